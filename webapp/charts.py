@@ -53,14 +53,12 @@ class CurveChart:
     marks: list[Mark]
 
 
-def bar(figure: Estimate, metric: Metric) -> str:
-    """Path data for a small bar, 100 wide and 8 high. Ratios run from 1/1,000 to 1,000 on a log scale."""
+def bar(numbers: Sequence[float], metric: Metric) -> list[int]:
+    """Where numbers fall on a figure's small bar. Ratios run from 1/1,000 to 1,000 on a log scale."""
     if metric.style == "ratio":
-        value, low, high = (50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3 for number in figure.numbers)
-    else:
-        scale = 100 / (1 - metric.bottom)
-        value, low, high = [(number - metric.bottom) * scale for number in figure.numbers]
-    return f"M{low:.0f} 3H{high:.0f}V5H{low:.0f}zM{value:.0f} 0V8"
+        return [round(50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3) for number in numbers]
+    bottom = metric.bottom
+    return [round(100 * (number - bottom) / (1 - bottom)) for number in numbers]
 
 
 def _interval_chart(

@@ -12,8 +12,6 @@ _EXTRA_DIGITS = 3
 
 def _rounded(value: float, digits: int, whole: float) -> str:
     """Shows more digits wherever fewer would turn the value into 0 or into `whole`."""
-    if 0.1 <= value <= whole - 0.1:
-        return f"{value * _HALF_UP:.{digits}f}"
     size = abs(value)
     sign = "-" if value < 0 else ""
     if size in (0, whole):
@@ -28,10 +26,14 @@ def _rounded(value: float, digits: int, whole: float) -> str:
 
 
 def percent(share: float, extra_digits: int = 0) -> str:
+    if 0.001 <= share <= 0.998 and not extra_digits:
+        return f"{share * 100 * _HALF_UP:.1f}%"
     return _rounded(share * 100, (3 if 0 < share < 0.000995 else 1) + extra_digits, 100) + "%"
 
 
 def score(value: float, extra_digits: int = 0) -> str:
+    if 0.001 <= value <= 0.999 and not extra_digits:
+        return f"{value * _HALF_UP:.3f}"
     return _rounded(value, 3 + extra_digits, 1)
 
 

@@ -42,7 +42,7 @@ def report_json(report: Report) -> Json:
     return body
 
 
-def _estimate(figure: Estimate, *, with_error: bool = False) -> Json:
+def _estimate(figure: Estimate, with_error: bool = False) -> Json:
     value, low, high, method, standard_error, reason, note = figure
     body: Json = {"value": value, "defined": reason is None, "low": low, "high": high, "method": method}
     if reason:
@@ -56,7 +56,7 @@ def _estimate(figure: Estimate, *, with_error: bool = False) -> Json:
 
 def _metrics(metrics: Metrics, labels: Sequence[str], *, with_error: bool = False) -> Json:
     def group(figures: Estimates) -> Json:
-        return {key: _estimate(figure, with_error=with_error) for key, figure in figures.items()}
+        return {key: _estimate(figure, with_error) for key, figure in figures.items()}
 
     return {
         "overall": group(metrics.overall),

@@ -1,8 +1,10 @@
 """The template environment that the page and the HTML and SVG exports share."""
 
 import re
+from collections.abc import MutableMapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
@@ -31,9 +33,15 @@ class _Unindented(Extension):
         return re.sub(r"(</?(?:table|thead|tbody|tfoot|tr|th|td|div|dl|dt|dd|ul|ol)\b[^<>]*>)\n", r"\1{#\n#}", source)
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain copy. Jinja's own live view is slow to copy, which every include and import does."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def environment() -> Environment:
-    found = Environment(
+    found = _Environment(
         loader=FileSystemLoader(asset_folder("templates")),
         autoescape=True,
         extensions=[_Unindented],
@@ -43,11 +51,8 @@ def environment() -> Environment:
         auto_reload=False,
     )
     found.globals.update(
-        class_heading=fragments.class_heading,
-        count_cells=fragments.count_cells,
         figure=fragments.figure,
-        figure_cells=fragments.figure_cells,
-        heading=fragments.heading,
+        fragments=fragments,
         term=fragments.term,
         charts=charts,
         figures=figures,

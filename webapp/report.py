@@ -33,8 +33,8 @@ class Report:
         return [(title, " ".join(answer)) for title, answer in titled.items() if answer]
 
 
-def build_report(scenario: Scenario) -> Report:
-    results = calculate(scenario)
+def build_report(scenario: Scenario, *, brief: bool = False) -> Report:
+    results = calculate(scenario, brief=brief)
     voice = Voice(results)
     return Report(
         results,

@@ -54,7 +54,7 @@ class Results:
         return [Confusion(-cases, i, j) for cases, i, j in heapq.nsmallest(10, errors)]
 
 
-def calculate(scenario: Scenario) -> Results:
+def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
     matrix, level = scenario.matrix, scenario.level
     tally = Tally(matrix.counts, scenario.beta)
     comparison = rate = None
@@ -65,7 +65,7 @@ def calculate(scenario: Scenario) -> Results:
     return Results(
         scenario,
         tally,
-        measure(tally, matrix.labels, level),
+        measure(tally, matrix.labels, level, brief=brief),
         chance_of_at_least(tally.correct, tally.total, max(tally.rows), tally.total) if tally.total else None,
         adjust(scenario, scenario.population) if scenario.population else None,
         comparison,

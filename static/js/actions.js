@@ -1,7 +1,8 @@
 // Changes that redraw the form, and the typing between them.
-import { UNREACHABLE, applyPartials, byId, errorMessage, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
-import { applyWaitingTables, refresh, showFailure, showReply } from "./live.js";
+import { UNREACHABLE, byId, errorMessage, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
+import { refresh, showFailure, showReply } from "./live.js";
 import { state } from "./paint.js";
+import { applyPartials } from "./partials.js";
 import { forget, formBefore, lastStep, remember, showUndo } from "./undo.js";
 
 let queue = Promise.resolve();
@@ -41,7 +42,6 @@ export async function exchange(url, body, { undoable = true, keepGridTyping = tr
   watchers.add(typed);
   const text = await send(url, body, onProgress).finally(() => watchers.delete(typed));
   if (!wanted()) return false;
-  applyWaitingTables();
   if (!text.includes('<hx-partial id="editor">')) return applyPartials(text).then(() => false);
 
   htmx.trigger(form, "htmx:abort");

@@ -40,8 +40,6 @@ export function debounced(milliseconds, action) {
 
 export const afterPaint = (action) => (document.hidden ? setTimeout(action) : requestAnimationFrame(() => setTimeout(action)));
 
-export const applyPartials = (text) => htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });
-
 export const UNREACHABLE = "Cannot reach the server.";
 
 /** The message of one of the server's JSON errors, or a stand-in for any other reply. */

@@ -1,12 +1,15 @@
 // Keeps the results and the address bar in step with what is typed.
-import { UNREACHABLE, afterPaint, applyPartials, byId, debounced, errorMessage, form, gridSize } from "./dom.js";
+import { UNREACHABLE, afterPaint, byId, debounced, errorMessage, form, gridSize } from "./dom.js";
 import { paint, state } from "./paint.js";
+import { patchPartials } from "./partials.js";
 
 const RETRY_MS = 1500;
 // Posting thousands of boxes on every key would hold up the next key.
 const LARGE_GRID = 12;
 let retry;
 
+// Past four classes a frame is too short for everything, so what is not on the screen follows it.
+const hurried = () => gridSize() > 4;
 const post = () => htmx.trigger(form, "refresh");
 const postSoon = debounced(250, post);
 
@@ -39,29 +42,12 @@ function updateAddress() {
 
 const announce = debounced(900, () => (byId("announcer").textContent = state.announce));
 
-// Long class tables take most of an update's time, so while they are out of sight they follow a frame later.
-const SHORT_TABLE = 4;
-let waitingTables = "";
-
-export function applyWaitingTables() {
-  if (waitingTables) applyPartials(waitingTables);
-  waitingTables = "";
-}
-
-function holdBackTables(ctx) {
-  applyWaitingTables();
-  const start = ctx.text.indexOf('<hx-partial id="classes"');
-  const outOfSight = () => byId("classes").querySelector("tbody")?.getBoundingClientRect().top >= innerHeight;
-  if (start < 0 || gridSize() <= SHORT_TABLE || !outOfSight()) return;
-  [ctx.text, waitingTables] = [ctx.text.slice(0, start), ctx.text.slice(start)];
-  afterPaint(applyWaitingTables);
-}
-
 export function showReply() {
   clearTimeout(retry);
   byId("banner").hidden = true;
   paint();
-  updateAddress();
+  if (hurried()) afterPaint(updateAddress);
+  else updateAddress();
   announce();
 }
 
@@ -82,7 +68,14 @@ export function startLive() {
     // The address holds the whole matrix, which has no business in a header.
     delete ctx.request.headers["HX-Current-URL"];
   });
-  form.addEventListener("htmx:after:request", ({ detail: { ctx } }) => holdBackTables(ctx));
+  form.addEventListener("htmx:after:request", (event) => {
+    const { ctx } = event.detail;
+    if (ctx.response.status !== 200) return;
+    ctx.text = patchPartials(ctx.text, hurried());
+    if (ctx.text) return;
+    event.preventDefault();
+    showReply();
+  });
   form.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
     if (ctx.response?.status === 200) showReply();
   });

@@ -2,6 +2,7 @@
 import { box, byId, field, form, position } from "./dom.js";
 
 export const state = {};
+const grouped = new Intl.NumberFormat("en");
 let painted = { grid: null };
 let lastCell = null;
 
@@ -104,7 +105,7 @@ export function describeCell() {
   const count = state.counts.split(",")[row * size + column];
   const share = (total, what) => {
     const whole = BigInt(total.replaceAll(",", ""));
-    return whole ? `${BigInt(count).toLocaleString("en")} of ${total} ${what} (${percent(BigInt(count), whole)})` : `no cases ${what}`;
+    return whole ? `${grouped.format(BigInt(count))} of ${total} ${what} (${percent(BigInt(count), whole)})` : `no cases ${what}`;
   };
   const totals = [state.totals[row], state.totals[size + column]];
   setText(

@@ -158,9 +158,9 @@ def test_every_slope_is_the_derivative_of_its_value(counts):
     base = np.array(counts) * 10**8
     shares = slopes.Shares(base / base.sum(), Tally(base.tolist(), 2.0))
     found = {("overall", key): metric.slope(shares) for key, metric in OVERALL_METRICS.items() if metric.slope}
-    for key, metric in AVERAGED.items():
-        found["macro", key] = slopes.mean_over(metric.parts, shares.tally.in_use, shares)
-        found["weighted", key] = slopes.mean_over(metric.parts, None, shares)
+    for key in AVERAGED:
+        found["macro", key] = shares.mean(key, shares.tally.in_use)
+        found["weighted", key] = shares.mean(key, None)
     nudge = np.random.default_rng(1).integers(-1000, 1000, base.shape)
     nudge[0, 0] -= nudge.sum()
     before, after = (

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from webapp.stats import slopes
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
+from webapp.stats.class_metrics import AVERAGED, BRIEF, CLASS_METRICS
 from webapp.stats.estimate import (
     Estimate,
     Level,
@@ -19,6 +18,7 @@ from webapp.stats.estimate import (
 from webapp.stats.metric import Metric
 from webapp.stats.overall_metrics import OVERALL_METRICS
 from webapp.stats.sampling import RandomSample, Sampling, Smooth
+from webapp.stats.slopes import Shares
 from webapp.stats.tally import Tally
 
 Estimates = dict[str, Estimate]
@@ -54,9 +54,10 @@ class Metrics:
                 yield scope, CATALOGUE[key], figure
 
 
-def measure(tally: Tally, labels: Sequence[str], level: Level) -> Metrics:
+def measure(tally: Tally, labels: Sequence[str], level: Level, *, brief: bool = False) -> Metrics:
+    """`brief` leaves out the class metrics that only "All metrics" shows."""
     if tally.total:
-        return measure_sample(RandomSample(tally, level), labels)
+        return measure_sample(RandomSample(tally, level), labels, brief=brief)
     nothing = {key: undefined(NO_CASES, unbounded=m.style == "ratio") for key, m in CATALOGUE.items()}
     return Metrics(
         {key: nothing[key] for key in OVERALL_METRICS},
@@ -65,9 +66,9 @@ def measure(tally: Tally, labels: Sequence[str], level: Level) -> Metrics:
     )
 
 
-def measure_sample(sample: Sampling, labels: Sequence[str]) -> Metrics:
+def measure_sample(sample: Sampling, labels: Sequence[str], *, brief: bool = False) -> Metrics:
     tally = sample.tally
-    classes = tuple(_class_estimates(sample, i, label) for i, label in enumerate(labels))
+    classes = tuple(_class_estimates(sample, i, label, brief) for i, label in enumerate(labels))
     accuracy = estimate(ratio(tally.correct, tally.total), sample.accuracy_limits())
     plans: dict[str, Plan] = {
         "accuracy": accuracy,
@@ -82,10 +83,10 @@ def measure_sample(sample: Sampling, labels: Sequence[str]) -> Metrics:
     return Metrics({key: found[key] for key in OVERALL_METRICS}, classes, averages)
 
 
-def _class_estimates(sample: Sampling, index: int, label: str) -> Estimates:
+def _class_estimates(sample: Sampling, index: int, label: str, brief: bool) -> Estimates:
     cells = sample.tally.cells[index]
     found: Estimates = {}
-    for key, metric in CLASS_METRICS.items():
+    for key, metric in (BRIEF if brief else CLASS_METRICS).items():
         numerator, denominator = metric.parts(cells)
         if key == "f_beta" and sample.tally.beta == 1:
             found[key] = found["f1"]
@@ -134,7 +135,7 @@ def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:
 def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates]) -> Iterator[tuple[str, Plan]]:
     for average, members in (("macro", tally.in_use), ("weighted", tally.with_cases)):
         weights = [1 if average == "macro" else tally.rows[i] for i in members]
-        for key, metric in AVERAGED.items():
+        for key in AVERAGED:
             name = f"{average} {key}"
             zeros = [labels[i] for i in members if classes[i][key].reason]
             if len(zeros) == len(members):
@@ -143,7 +144,7 @@ def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates])
                 yield name, twin
             else:
                 value = weighted_mean([classes[i][key].value or 0.0 for i in members], weights)
-                slope = partial(slopes.mean_over, metric.parts, members if average == "macro" else None)
+                slope = partial(Shares.mean, key=key, classes=members if average == "macro" else None)
                 note = f"counts 0 for {_some(zeros)}, where it is undefined" if zeros else None
                 yield name, Smooth(value, 0.0, slope, note)
 

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Literal
 
 from webapp.stats import slopes
-from webapp.stats.class_metrics import CLASS_METRICS
 from webapp.stats.estimate import ALMOST_ONE, ratio, weighted_mean
 from webapp.stats.metric import Metric
 from webapp.stats.tally import Tally, spread
@@ -119,7 +118,7 @@ _RECORDS = (
         formula="({sum of recalls}) / {classes with cases}",
         value=lambda t: weighted_mean(_recalls(t), [1] * len(t.with_cases)),
         terms=lambda t: {"sum of recalls": _recalls(t), "classes with cases": len(t.with_cases)},
-        slope=lambda s: slopes.mean_over(CLASS_METRICS["recall"].parts, s.tally.with_cases, s),
+        slope=lambda s: s.mean("recall", s.tally.with_cases),
     ),
     OverallMetric(
         key="mcc",

@@ -1,16 +1,16 @@
 """Whole-matrix metrics on a matrix of shares, each with its slope in every cell, for the delta method."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from webapp.stats.class_metrics import AVERAGED, ClassMetric
 from webapp.stats.tally import Cells, Tally, distances
 
 Floats = NDArray[np.float64]
-Parts = Callable[[Cells], tuple[Any, Any]]
 
 _STEP = 1e-100
 _NUDGES = (np.eye(4) * _STEP * 1j)[:, :, None]
@@ -35,18 +35,40 @@ class Shares:
         tn = _all_but_one(_all_but_one(table).T).diagonal()
         self.cells = np.array([table.diagonal(), errors.sum(axis=0), errors.sum(axis=1), tn])
         self._nudged = float_cells(self.cells[:, None, :] + _NUDGES, tally)
-        self._by_parts: dict[Parts, tuple[Floats, Floats]] = {}
+        self._means: dict[tuple[int, ...] | None, dict[str, Slope]] = {}
 
-    def class_slopes(self, parts: Parts) -> tuple[Floats, Floats]:
-        """Each class's value, and its slopes in TP, FP, FN and TN.
+    def class_slopes(self, metrics: Iterable[ClassMetric]) -> tuple[Floats, Floats]:
+        """For each metric, each class's value and its slopes in TP, FP, FN and TN.
 
         An imaginary step through the catalogue's own formula gives the derivative to full precision.
         """
-        if parts not in self._by_parts:
-            numerator, denominator = parts(self._nudged)
-            quotient = numerator / np.where(denominator.real > 0, denominator, np.inf)
-            self._by_parts[parts] = quotient[0].real, quotient.imag / _STEP
-        return self._by_parts[parts]
+        numerators, denominators = np.array([metric.parts(self._nudged) for metric in metrics]).swapaxes(0, 1)
+        quotients = numerators / np.where(denominators.real > 0, denominators, np.inf)
+        return quotients[:, 0].real, quotients.imag / _STEP
+
+    @cached_property
+    def _averaged(self) -> tuple[Floats, Floats]:
+        values, slopes = self.class_slopes(AVERAGED.values())
+        return values, (_TO_CELLS @ slopes).swapaxes(0, 1)
+
+    def mean(self, key: str, classes: Sequence[int] | None) -> Slope:
+        """The plain mean over `classes`, or with None the mean weighted by actual cases."""
+        members = None if classes is None else tuple(classes)
+        if members not in self._means:
+            self._means[members] = self._every_mean(classes)
+        return self._means[members][key]
+
+    def _every_mean(self, classes: Sequence[int] | None) -> dict[str, Slope]:
+        values, slopes = self._averaged
+        weights = self.rows
+        if classes is not None:
+            weights = np.zeros(len(weights))
+            weights[classes] = 1 / len(classes)
+        by_row, by_column, on_diagonal = slopes * weights
+        by_row = by_row + values if classes is None else by_row
+        by_cell = np.add(by_row[:, :, None], by_column[:, None, :], order="C")
+        by_cell.reshape(len(values), -1)[:, :: len(weights) + 1] += on_diagonal
+        return dict(zip(AVERAGED, map(Slope, (values @ weights).tolist(), by_cell), strict=True))
 
 
 def _all_but_one(table: Floats) -> Floats:
@@ -65,19 +87,6 @@ def costs(size: int, power: int) -> Floats:
 def float_cells(cells: Any, tally: Tally) -> Cells:
     tp, fp, fn, tn = cells
     return Cells(tp, fp, fn, tn, tally.beta**2, 1.0, len(tally.with_cases))
-
-
-def mean_over(parts: Parts, classes: list[int] | None, shares: Shares) -> Slope:
-    """The plain mean over `classes`, or with None the mean weighted by actual cases."""
-    values, slopes = shares.class_slopes(parts)
-    weights = shares.rows
-    if classes is not None:
-        weights = np.zeros(len(values))
-        weights[classes] = 1 / len(classes)
-    by_row, by_column, on_diagonal = _TO_CELLS @ slopes * weights
-    by_cell = np.add.outer(by_row + values if classes is None else by_row, by_column)
-    by_cell.ravel()[:: len(values) + 1] += on_diagonal
-    return Slope(float(values @ weights), by_cell)
 
 
 def accuracy(shares: Shares) -> Slope:

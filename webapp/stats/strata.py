@@ -156,7 +156,7 @@ class StratifiedSample:
         return [Limits(low, high, method, error) for low, high, error in rows]
 
     def _class_variances(self, metric: ClassMetric, at: Shares, shares: Floats) -> Floats:
-        _, (tp, fp, fn, tn) = at.class_slopes(metric.parts)
+        tp, fp, fn, tn = at.class_slopes([metric])[1][0]
         lost, gained = (fn, fp) if self.of == "actual" else (fp, fn)
         off_diagonal = slopes.costs(self.tally.size, 0)
         weight = self.weights**2 / np.maximum(self.cases - 1, 1)

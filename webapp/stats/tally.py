@@ -1,7 +1,7 @@
 """The exact sums that every metric is made from."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from decimal import Decimal
 from functools import cache
 from operator import mul
 from typing import Any, NamedTuple
@@ -50,7 +50,7 @@ class Tally:
         self.with_cases = [i for i, support in enumerate(self.rows) if support]
         # A class with no cases and no predictions is left out of every average.
         self.in_use = [i for i in range(self.size) if self.rows[i] or self.columns[i]]
-        weights = (Fraction(repr(beta)) ** 2).as_integer_ratio()
+        weights = [part**2 for part in Decimal(repr(beta)).as_integer_ratio()]
         self.cells = [self._cells(i, *weights) for i in range(self.size)]
 
     def _cells(self, i: int, miss_weight: int, alarm_weight: int) -> Cells:

@@ -99,7 +99,7 @@ def _verdict(results: Results) -> Iterator[Finding]:
 
     overall = results.metrics.overall
     if level.tail > level.significance:
-        overall = measure(tally, results.labels, Level(1 - 2 * level.significance)).overall
+        overall = measure(tally, results.labels, Level(1 - 2 * level.significance), brief=True).overall
     mcc, balanced = overall["mcc"], overall["balanced_accuracy"]
     chance = 1 / len(tally.with_cases)
     imbalanced = tally.rows[biggest] >= IMBALANCE * min(tally.rows[i] for i in tally.with_cases)

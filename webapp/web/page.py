@@ -64,7 +64,8 @@ class Page:
         self.problems = [*link_problems, *problems]
         self.scenario = None if link_problems else scenario
         self.stale = self.scenario is None
-        self.report: Report | None = build_report(self.scenario) if self.scenario else None
+        brief = not (self.view.open or self.view.explain or self.view.sort)
+        self.report: Report | None = build_report(self.scenario, brief=brief) if self.scenario else None
         self.invalid = {field_id(problem.field or ""): f"{_place_of(problem)}-problems" for problem in self.problems}
         self.row_totals = [_sum(row) for row in self.counts]
         self.column_totals = [_sum(column) for column in zip(*self.counts, strict=True)]
