@@ -17,11 +17,6 @@ _PART = CLASS_METRICS["balanced_accuracy_contribution"]
 _UNUSED = f'<td colspan="{len(AVERAGED)}" class="muted">No cases and no predictions: left out of the averages.</td>'
 
 
-def _bar(numbers: tuple[float, float, float], metric: Metric) -> str:
-    value, low, high = charts.bar(numbers, metric)
-    return f'<line x1="{low}%" x2="{high}%" y1="4" y2="4"/><line x1="{value}%" x2="{value}%" y2="8"/>'
-
-
 def _figure(estimate: Estimate, metric: Metric, scope: Scope | None) -> str:
     if estimate.reason:
         zero = "" if estimate.value is None else "0, "
@@ -31,7 +26,8 @@ def _figure(estimate: Estimate, metric: Metric, scope: Scope | None) -> str:
         # A rounded figure can start with < or >.
         shown = formatting.number(value, metric.style).replace("<", "&lt;") + ("*" if estimate.note else "")
         limits = " to ".join(formatting.apart(low, high, metric.style)).replace("<", "&lt;")
-        inner = f'<b>{shown} </b><svg aria-hidden="true">{_bar(numbers, metric)}</svg><small>{limits}</small>'
+        at, start, end = charts.bar(numbers, metric)
+        inner = f'<b>{shown} </b><i class="bar v{at} l{start} h{end}"></i><small>{limits}</small>'
     if scope is None:
         return f'<span class="figure">{inner}</span>'
     return f'<button class="figure" name="explain" value="{scope}.{metric.key}">{inner}</button>'

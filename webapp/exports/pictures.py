@@ -65,7 +65,9 @@ def svg(report: Report, _view: View) -> str:
 
 
 def html(report: Report, view: View) -> str:
-    styles = "".join((asset_folder("static") / "css" / name).read_text("utf-8") for name in ("base.css", "results.css"))
+    styles = "".join(
+        (asset_folder("static") / "css" / name).read_text("utf-8") for name in ("base.css", "results.css", "bars.css")
+    )
     return render(
         "exports/report.html",
         report=report,

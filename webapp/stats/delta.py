@@ -1,6 +1,7 @@
 """Intervals for smooth functions of the whole matrix. docs/methods.md gives the steps and their coverage."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,13 +14,19 @@ DELTA = "Delta method with Wilson limits"
 
 def pseudo_counts(tally: Tally) -> Floats:
     """One case, half right and half wrong, spread over the classes in use, so that no variance is zero."""
-    used = np.zeros(tally.size)
-    used[tally.in_use] = 1
-    if len(tally.in_use) < 2:
+    return _pseudo_counts(tally.size, tuple(tally.in_use))
+
+
+@lru_cache(maxsize=32)
+def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
+    used = np.zeros(size)
+    used[list(in_use)] = 1
+    if len(in_use) < 2:
         used[np.argmin(used)] = 1
     classes = used.sum()
-    wrong = np.outer(used, used) * costs(tally.size, 0) / (classes - 1)
+    wrong = np.outer(used, used) * costs(size, 0) / (classes - 1)
     pseudo: Floats = (np.diag(used) + wrong) / (2 * classes)
+    pseudo.flags.writeable = False
     return pseudo
 
 

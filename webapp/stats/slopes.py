@@ -31,8 +31,9 @@ class Shares:
         self.tally = tally
         self.rows: Floats = table.sum(axis=1)
         self.columns: Floats = table.sum(axis=0)
-        errors = table * costs(tally.size, 0)
-        tn = _all_but_one(_all_but_one(table).T).diagonal()
+        off_diagonal = costs(tally.size, 0)
+        errors = table * off_diagonal
+        tn = (_all_but_one(table) * off_diagonal).sum(axis=1)
         self.cells = np.array([table.diagonal(), errors.sum(axis=0), errors.sum(axis=1), tn])
         self._nudged = float_cells(self.cells[:, None, :] + _NUDGES, tally)
         self._means: dict[tuple[int, ...] | None, dict[str, Slope]] = {}
