@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from scipy import optimize
 from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.proportion import confint_proportions_2indep
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from tests.support import estimates, limits, random_matrices, report
 from webapp.errors import InputError
@@ -142,3 +142,11 @@ def test_a_true_rate_that_cannot_be_trusted_says_so(counts, flagged, defined, wo
     found = report(counts, flagged={"count": flagged, "of": 1000})
     assert found["true_rate"]["defined"] is defined
     assert words in found["true_rate_summary"]
+
+
+def test_pooled_strata_are_no_surer_than_their_own_cases():
+    # Of the 24 cases in two equal strata, 2 are false positives, and both come from one of them.
+    counts = [[12, 0, 0], [2, 10, 0], [0, 0, 12]]
+    body = report(counts, interval="exact", population={"of": "actual", "sizes": [1, 1, 1]})
+    low, high = proportion_confint(2, 24, method="beta")
+    assert limits(body["population"]["classes"][0]["false_positive_rate"]) == approx((low, high))

@@ -124,6 +124,8 @@ class StratifiedSample:
         variance = (mix**2 * p * q / cases).sum(axis=0)
         spread = (mix * p).sum(axis=0) * (mix * q).sum(axis=0)
         size = np.divide(spread, variance, out=np.ones_like(spread), where=variance > 0)
+        # Strata that differ would make the pool seem larger than it is (Korn and Graubard 1998).
+        size = np.minimum(size, np.maximum(self.cases @ (mix > 0), 1))
         no_others = mix.sum(axis=0) == 0
         return size * (mix * hits / cases).sum(axis=0), size * (mix * misses / cases).sum(axis=0) + no_others
 
