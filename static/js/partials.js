@@ -5,6 +5,7 @@ import { afterPaint, byId } from "./dom.js";
 const MORPHED = /<hx-partial id="([\w-]+)" hx-swap="innerMorph">(.*?)<\/hx-partial>/gs;
 // Splitting at this leaves markup at the even places, and attribute values and text at the odd ones.
 const VALUE = /(="[^"]*"|>[^<]+)/;
+const CAN_WAIT = "tr, .computed > .card, .computed";
 // By id: the split HTML that an element shows and, once they have been looked up, the nodes of its values.
 const shown = new Map();
 const decoder = document.createElement("template");
@@ -52,14 +53,12 @@ function write(nodes = [...unwritten.keys()]) {
   }
 }
 
+const inSight = ({ top, bottom }) => bottom >= 0 && top <= innerHeight;
+
 function writeThoseInSight() {
-  const blocks = Map.groupBy(unwritten.keys(), (node) => (node.parentElement ?? node.ownerElement).closest("tr, .card, main"));
-  const height = innerHeight;
-  const inSight = [...blocks].filter(([block]) => {
-    const { top, bottom } = block.getBoundingClientRect();
-    return bottom >= 0 && top <= height;
-  });
-  write(inSight.flatMap(([, nodes]) => nodes));
+  const blocks = Map.groupBy(unwritten.keys(), (node) => (node.parentElement ?? node.ownerElement).closest(CAN_WAIT));
+  const now = [...blocks].filter(([block]) => !block || inSight(block.getBoundingClientRect()));
+  write(now.flatMap(([, nodes]) => nodes));
   afterPaint(() => write());
 }
 

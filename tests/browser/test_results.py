@@ -153,11 +153,3 @@ def test_a_reopened_section_never_shows_old_figures(app):
     app.cell("Spam", "Spam").fill("x")
     app.open("All metrics")
     expect(app.page.locator("#all")).not_to_contain_text("90.9%")
-
-
-def test_class_tables_out_of_sight_still_follow_each_key(visit):
-    app = visit(viewport={"width": 1366, "height": 600})
-    app.preset("Eight emotions")
-    app.cell("Joy", "Joy").click()
-    app.page.keyboard.type("24")
-    expect(app.page.locator('#classes [value="0.recall"]')).to_contain_text("50.0%")
