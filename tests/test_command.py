@@ -68,6 +68,7 @@ def test_standard_input_and_chosen_columns():
         ("f2=0.5", 2),
         ("accuracy=80", 2),
         ("recall:Eggs=0.5", 2),
+        ("recall:Spam.low=0.5", 2),
         ("false_positive_rate=0.1", 2),
     ],
 )

@@ -1,12 +1,14 @@
 """Numbers on their way in from a box, and on their way out to a reader."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.support import BIGGEST
 from webapp import formatting
 from webapp.errors import InputError
+from webapp.stats.binomial import share
+from webapp.stats.estimate import Level
 from webapp.typed import parse_count, parse_number
 
 
@@ -101,3 +103,11 @@ def test_score(value, text):
 def test_rounding_never_reaches_an_end(share):
     for text, whole in ((formatting.percent(share), 100), (formatting.score(share), 1)):
         assert text[0] in "<>" or 0 < float(text.removesuffix("%")) < whole
+
+
+@given(st.integers(0, 10**9), st.integers(1, 10**9), st.sampled_from(["percent", "score"]))
+@example(997_800, 2_200, "percent")
+def test_a_value_as_shown_lies_within_its_limits_as_shown(hits, misses, style):
+    value, limits = formatting.with_limits(share(hits, hits + misses, Level()), style)
+    low, shown, high = (float(text.strip("<>%")) for text in limits.replace("to", value).split())
+    assert low <= shown <= high

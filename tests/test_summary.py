@@ -105,3 +105,9 @@ def test_any_summary_is_truthful(counts):
     assert ("got 100.0%" in found["summary"]) == (accuracy == 1)
     assert found["overall"]["mcc"]["defined"] or "MCC" not in found["summary"]
     assert not re.search(r"\b(nan|inf|None)\b", found["summary"])
+
+
+def test_the_headline_has_the_digits_of_its_interval():
+    # Wilson's limits for 997,800 of a million are 99.771% and 99.789%.
+    summary = report([[394000, 1000], [1200, 603800]])["summary"]
+    assert "got 99.78% of 1,000,000 predictions right (95% interval 99.77% to 99.79%)" in summary

@@ -53,12 +53,12 @@ class CurveChart:
     marks: list[Mark]
 
 
-def bar(numbers: Sequence[float], metric: Metric) -> list[int]:
-    """Where numbers fall on a figure's small bar. Ratios run from 1/1,000 to 1,000 on a log scale."""
+def bar(figure: Estimate, metric: Metric) -> list[int]:
+    """The value and limits in percent of a small bar. Ratios run from 1/1,000 to 1,000 on a log scale."""
     if metric.style == "ratio":
-        return [round(50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3) for number in numbers]
+        return [round(50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3) for number in figure.numbers]
     bottom = metric.bottom
-    return [round(100 * (number - bottom) / (1 - bottom)) for number in numbers]
+    return [round(100 * (number - bottom) / (1 - bottom)) for number in figure.numbers]
 
 
 def _interval_chart(

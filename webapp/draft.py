@@ -95,6 +95,14 @@ class Draft:
         """The labels as they are spoken, with a stand-in for an empty one."""
         return tuple(tidy_label(label) or f"Class {i + 1}" for i, label in enumerate(self.shown_labels))
 
+    @property
+    def positive_index(self) -> int:
+        return rules.default_positive(self.labels) if self.positive is None else self.positive
+
+    @property
+    def positive_name(self) -> str:
+        return self.names[self.positive_index]
+
     def opened(self, *sections: str) -> "Draft":
         return replace(self, view=replace(self.view, open=self.view.open.union(sections)))
 

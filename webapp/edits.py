@@ -8,10 +8,10 @@ from webapp import link
 from webapp.draft import Draft, Grid, check, current_rival, fingerprint, grid_of
 from webapp.errors import InputError, quoted
 from webapp.limits import MAX_NAME_LENGTH, MIN_CLASSES
-from webapp.matrix import Matrix, check_size, default_labels
+from webapp.matrix import Matrix, check_size, default_labels, label_problems
 from webapp.reading import Reading
 from webapp.scenario import Rival, default_positive
-from webapp.typed import parse_number
+from webapp.typed import parse_count, parse_number
 
 Groups = Sequence[Sequence[int]]
 
@@ -72,7 +72,7 @@ def _following_names(draft: Draft, labels: tuple[str, ...], cells: Grid, sizes: 
     if positive is None and labels[::-1] == draft.names and default_positive(labels) == default_positive(draft.names):
         # The same two classes in the other order: "the first" would silently become the other class.
         positive = draft.names[default_positive(draft.names)]
-    return replace(
+    changed = replace(
         draft,
         labels=labels,
         cells=cells,
@@ -82,6 +82,36 @@ def _following_names(draft: Draft, labels: tuple[str, ...], cells: Grid, sizes: 
         skipped=skipped,
         view=replace(draft.view, explain=""),
     )
+    if draft.size == 2 and draft.positive_name != changed.positive_name:
+        return replace(changed, flagged_count="", flagged_of="")
+    return changed
+
+
+def flag_the_other_class(draft: Draft) -> Draft:
+    """After the positive class changes, the cases flagged as it are those that were not flagged before."""
+    try:
+        rest = parse_count(draft.flagged_of) - parse_count(draft.flagged_count)
+    except InputError:
+        return draft
+    return replace(draft, flagged_count=str(rest)) if rest >= 0 and draft.flagged_of.strip() else draft
+
+
+def after_renaming(draft: Draft, earlier: tuple[str, ...]) -> Draft:
+    """A class renamed in the grid is renamed in the other matrix too, unless the aim is to make the names agree."""
+    rival, names = draft.rival, draft.names
+    if rival is None or len(earlier) != len(names) or earlier == names:
+        return draft
+    theirs = set(rival.matrix.labels)
+    matched = theirs <= set(earlier) or theirs >= set(earlier)
+    renamed = dict(zip(earlier, names, strict=True))
+    labels = tuple(renamed.get(label, label) for label in rival.matrix.labels)
+    if not matched or theirs == set(names) or any(label_problems(labels)):
+        return draft
+    draft = replace(draft, rival=replace(rival, matrix=Matrix(labels, rival.matrix.counts)))
+    matrix = check(draft).matrix if rival.pairing else None
+    if matrix and draft.paired_with == fingerprint(Matrix(earlier, matrix.counts)):
+        return replace(draft, paired_with=fingerprint(matrix))
+    return draft
 
 
 def place(draft: Draft, block: Grid, row: int, column: int) -> Draft:

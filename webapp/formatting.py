@@ -37,14 +37,15 @@ def score(value: float, extra_digits: int = 0) -> str:
     return _rounded(value, 3 + extra_digits, 1)
 
 
+def digits_apart(first: float, second: float, style: Style) -> int:
+    """How many more digits two different numbers need, if a few will do, so as not to look the same."""
+    extras = range(_EXTRA_DIGITS + 1 if first != second else 0)
+    return next((extra for extra in extras if number(first, style, extra) != number(second, style, extra)), 0)
+
+
 def apart(first: float, second: float, style: Style) -> tuple[str, str]:
-    """Two numbers, with a few more digits where different ones would look the same."""
-    texts = number(first, style), number(second, style)
-    if texts[0] == texts[1] and first != second and style != "ratio":
-        show = percent if style == "percent" else score
-        longer = ((show(first, extra), show(second, extra)) for extra in range(1, _EXTRA_DIGITS + 1))
-        return next((pair for pair in longer if pair[0] != pair[1]), texts)
-    return texts
+    extra = digits_apart(first, second, style)
+    return number(first, style, extra), number(second, style, extra)
 
 
 def significant(value: float) -> str:
@@ -54,10 +55,10 @@ def significant(value: float) -> str:
     return f"{value * _HALF_UP:#.3g}" if value else "0"
 
 
-def number(value: float, style: Style) -> str:
+def number(value: float, style: Style, extra_digits: int = 0) -> str:
     if style == "percent":
-        return percent(value)
-    return score(value) if style == "score" else significant(value)
+        return percent(value, extra_digits)
+    return score(value, extra_digits) if style == "score" else significant(value)
 
 
 def change(value: float, style: Style) -> str:
@@ -66,13 +67,22 @@ def change(value: float, style: Style) -> str:
     return f"+{text}" if value > 0 and text[0].isdigit() else text
 
 
+def with_limits(estimate: Estimate, style: Style, extra_digits: int = 0) -> tuple[str, str]:
+    """A value and its limits. All get the digits that set the limits apart, or the value could seem to lie outside."""
+    value, low, high = estimate.numbers
+    ends = number(low, style, extra_digits), number(high, style, extra_digits)
+    if ends[0] == ends[1] and (needed := digits_apart(low, high, style)) > extra_digits:
+        return with_limits(estimate, style, needed)
+    return number(value, style, extra_digits), " to ".join(ends)
+
+
 def figure(estimate: Estimate, style: Style) -> str:
-    return number(estimate.numbers[0], style) if estimate.defined else "undefined"
+    return with_limits(estimate, style)[0] if estimate.defined else "undefined"
 
 
 def limits(estimate: Estimate, style: Style, *, signed: bool = False) -> str:
     _, low, high = estimate.numbers
-    return " to ".join((change(low, style), change(high, style)) if signed else apart(low, high, style))
+    return f"{change(low, style)} to {change(high, style)}" if signed else with_limits(estimate, style)[1]
 
 
 def count(value: int) -> str:

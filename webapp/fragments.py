@@ -22,12 +22,11 @@ def _figure(estimate: Estimate, metric: Metric, scope: Scope | None) -> str:
         zero = "" if estimate.value is None else "0, "
         inner = f'<b class="undefined">{zero}undefined</b> <small class="reason">{escape(estimate.reason)}</small>'
     else:
-        value, low, high = numbers = estimate.numbers
+        value, limits = formatting.with_limits(estimate, metric.style)
         # A rounded figure can start with < or >.
-        shown = formatting.number(value, metric.style).replace("<", "&lt;") + ("*" if estimate.note else "")
-        limits = " to ".join(formatting.apart(low, high, metric.style)).replace("<", "&lt;")
-        at, start, end = charts.bar(numbers, metric)
-        inner = f'<b>{shown} </b><i class="bar v{at} l{start} h{end}"></i><small>{limits}</small>'
+        value, limits = value.replace("<", "&lt;") + ("*" if estimate.note else ""), limits.replace("<", "&lt;")
+        at, low, high = charts.bar(estimate, metric)
+        inner = f'<b>{value} </b><i class="bar v{at} l{low} h{high}"></i><small>{limits}</small>'
     if scope is None:
         return f'<span class="figure">{inner}</span>'
     return f'<button class="figure" name="explain" value="{scope}.{metric.key}">{inner}</button>'

@@ -53,6 +53,8 @@ def parse_gate(text: str) -> Gate:
 def failure(gate: Gate, results: Results) -> str | None:
     scope: Scope | None = gate.scope or results.scenario.positive
     if gate.label:
+        if gate.label.endswith(".low") and gate.label not in results.labels:
+            raise InputError(f"Put .low before the class: {gate.metric.key}.low:{gate.label[:-4]}={gate.floor:g}.")
         scope = find_positive(tidy_label(gate.label), results.labels)
     if scope is None:
         raise InputError(f"With more than two classes, name one: {gate.metric.key}:{results.labels[0]}={gate.floor:g}.")

@@ -113,5 +113,5 @@ def run(options: Namespace) -> int:
     for note in (*reading.notes, *edits.roles_of_models(reading), *swapped):
         print(f"Note: {note}", file=sys.stderr)
     for found in failures:
-        print(f"Failed: {found}", file=sys.stderr)
+        print(f"Failed{' for A' if reading.second else ''}: {found}", file=sys.stderr)
     return 1 if failures else 0

@@ -83,7 +83,7 @@ def find_positive(name: str, labels: Sequence[str]) -> int:
         if len(matches) == 1:
             return matches[0]
     choices = ", ".join(map(quoted, labels[:8]))
-    raise InputError(f"No class is called {quoted(name)}. Choose the positive class from {choices}.", "positive")
+    raise InputError(f"No class is called {quoted(name)}. Choose from {choices}.", "positive")
 
 
 def check_choice(value: object, choices: Sequence[Choice], field: str) -> Choice:

@@ -3,7 +3,7 @@ import { UNREACHABLE, byId, errorMessage, field, form, gridSize, on, position, r
 import { refresh, showFailure, showReply } from "./live.js";
 import { state } from "./paint.js";
 import { applyPartials } from "./partials.js";
-import { forget, formBefore, lastStep, remember, showUndo } from "./undo.js";
+import { formBefore, piles, remember, showUndo, turnOver } from "./undo.js";
 
 let queue = Promise.resolve();
 // One for each request on its way: the boxes typed in since it left, which its reply knows nothing of.
@@ -54,6 +54,8 @@ export async function exchange(url, body, { undoable = true, keepGridTyping = tr
     section.open ||= field("open").value.split(" ").includes(section.id);
   }
   showReply();
+  // Under a large grid, what was assumed would go unread.
+  byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
   const step = { before, after: snapshot() };
   if (undoable) remember(step);
   showUndo();
@@ -84,17 +86,19 @@ export function act(action, values = {}) {
   return inTurn(() => {
     const body = snapshot();
     for (const [name, value] of Object.entries(values)) body.set(name, value);
-    return redraw(body, action, { undoable: action !== "redraw" });
+    return redraw(body, action, { undoable: !["redraw", "positive"].includes(action) });
   });
 }
 
-async function undo() {
-  const step = lastStep();
+/** `pile` is "undo" or "redo". */
+async function takeBack(pile) {
+  const step = piles[pile].at(-1);
   if (step?.before) {
-    if (await redraw(formBefore(step), "redraw", { undoable: false })) forget(step);
+    const opposite = await redraw(formBefore(step), "redraw", { undoable: false });
+    if (opposite) turnOver(pile, step, opposite);
   } else if (step) {
-    forget(step);
     const input = byId(step.id);
+    turnOver(pile, step, input && { id: step.id, value: input.value });
     if (!input) return;
     input.value = step.value;
     input.focus();
@@ -107,7 +111,8 @@ function noteTyping(input) {
   for (const typed of watchers) typed.add(input);
   if (input.id === "positive") field("positive_by_name").value = "";
   if (position(input)) byId("notice").querySelector(".toolbar")?.remove();
-  refresh();
+  if (input.id === "positive" && byId("flagged-count").value) act("positive");
+  else refresh();
 }
 
 export function startActions() {
@@ -126,7 +131,7 @@ export function startActions() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const { name, value } = event.submitter ?? {};
-    if (name === "action" && value === "undo") inTurn(undo);
+    if (name === "action" && Object.hasOwn(piles, value)) inTurn(() => takeBack(value));
     else if (name === "action") act(value);
     else {
       if (name) field(name).value = name === "explain" && field(name).value === value ? "" : value;
@@ -142,14 +147,15 @@ export function startActions() {
 
   document.addEventListener("keydown", (event) => {
     const typing = event.target.matches("input, textarea") && !position(event.target);
-    if ((event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z" && !typing) {
-      event.preventDefault();
-      inTurn(undo);
-    }
+    const key = event.key?.toLowerCase();
+    const wanted = key === "z" ? event.ctrlKey || event.metaKey : key === "y" && event.ctrlKey;
+    if (!wanted || event.altKey || typing) return;
+    event.preventDefault();
+    inTurn(() => takeBack(key === "y" || event.shiftKey ? "redo" : "undo"));
   });
 
   // Leaving would lose whatever the address does not hold.
   window.addEventListener("beforeunload", (event) => {
-    if (lastStep() && (state.tooLong || !byId("banner").hidden)) event.preventDefault();
+    if (piles.undo.length && (state.tooLong || state.rivalLeftOut || !byId("banner").hidden)) event.preventDefault();
   });
 }

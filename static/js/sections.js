@@ -5,7 +5,7 @@ import { empty } from "./partials.js";
 
 function onToggle({ target }) {
   // A closed section is not kept up to date, so its figures must not be there when it opens again.
-  if (!target.open && target.matches("[data-section]")) empty(target.querySelector(".computed"));
+  if (!target.open) target.querySelectorAll(".computed").forEach(empty);
   if (recordOpenSections()) refresh();
 }
 

@@ -1,14 +1,18 @@
-// The steps that Undo can take back: a whole earlier form, or what one box held before it was typed in.
+// The steps that Undo and Redo can take back: a whole earlier form, or what one box held before it was typed in.
 import { byId, snapshot } from "./dom.js";
 
 const MOST_STEPS = 100;
-const steps = [];
+// Taking a step back leaves its opposite on the other pile.
+export const piles = { undo: [], redo: [] };
 
-export const showUndo = () => (byId("undo").disabled = steps.length === 0);
+export function showUndo() {
+  for (const [id, steps] of Object.entries(piles)) byId(id).disabled = steps.length === 0;
+}
 
 export function remember(step) {
-  steps.push(step);
-  if (steps.length > MOST_STEPS) steps.shift();
+  piles.undo.push(step);
+  if (piles.undo.length > MOST_STEPS) piles.undo.shift();
+  piles.redo.length = 0;
   showUndo();
 }
 
@@ -28,9 +32,11 @@ export function formBefore({ before, after }) {
   return body;
 }
 
-export const lastStep = () => steps.at(-1);
-
-export function forget(step) {
-  steps.splice(steps.lastIndexOf(step), 1);
+/** Records that a step was taken from one pile. If the user did something new meanwhile, there is nothing to redo. */
+export function turnOver(pile, step, opposite) {
+  const index = piles[pile].lastIndexOf(step);
+  const wasLast = index >= 0 && index === piles[pile].length - 1;
+  if (index >= 0) piles[pile].splice(index, 1);
+  if (opposite && wasLast) piles[pile === "undo" ? "redo" : "undo"].push(opposite);
   showUndo();
 }

@@ -126,6 +126,23 @@ def test_resize_swap_clear_and_preset_can_each_be_undone(app):
     app.expect_link(SPAM)
 
 
+def test_redo_takes_undone_steps_again_until_something_new_is_done(app):
+    app.cell("Spam", "Not spam").fill("7")
+    app.press("Swap axes")
+    states = [[[50, 10], [5, 85]], [[50, 7], [5, 85]], [[50, 5], [7, 85]]]
+    app.expect_grid(states[2])
+    undo, redo = "ControlOrMeta+z", "ControlOrMeta+Shift+z"
+    for keys, state in ((undo, 1), (undo, 0), (redo, 1), ("Control+y", 2), (undo, 1)):
+        app.page.keyboard.press(keys)
+        app.expect_grid(states[state])
+    app.press("Redo")
+    app.expect_link("label=Spam&label=Not+spam&row=50,5&row=7,85")
+    app.press("Undo")
+    app.expect_grid(states[1])
+    app.cell("Spam", "Spam").fill("1")
+    expect(app.page.get_by_role("button", name="Redo")).to_be_disabled()
+
+
 def test_every_preset_says_what_it_shows(app):
     for preset in reversed(PRESETS.values()):
         app.preset(preset.name)

@@ -64,8 +64,15 @@ def test_comparison(app):
     expect(section).to_contain_text("B's accuracy is 98.7% against A's 90.0%")
     expect(section.locator(".gain")).to_have_text(["89 +4", "1 -4", "1 -9", "59 +9"])
     app.name(1).fill("Ham")
-    expect(section).to_contain_text("only one matrix has Not spam")
+    expect(app.page).to_have_url(re.compile("label=Ham.*&a=50,10&a=5,85&other_label=Spam&other_label=Ham"))
+    expect(section).to_contain_text("B is better")
+    app.press("Clear")
+    app.paste("\tGood\tSpam\nGood\t89\t1\nSpam\t1\t59\n")
+    expect(section).to_contain_text("only one matrix has Ham")
     expect(section).not_to_contain_text("B is better")
+    expect(app.page.locator("#beside-grid")).to_contain_text("Matrix A is kept")
+    app.name(1).fill("Ham")
+    expect(section).to_contain_text("B is better")
 
 
 def test_a_file_with_two_models_is_paired_until_the_grid_changes(app):
@@ -74,6 +81,8 @@ def test_a_file_with_two_models_is_paired_until_the_grid_changes(app):
     expect(app.page).to_have_url(re.compile("paired=0,8"))
     app.page.reload()
     expect(section).to_contain_text("McNemar's exact test, p = 0.0078")
+    app.name(2).fill("z")
+    expect(app.page).to_have_url(re.compile("label=z.*paired=0,8"))
     app.cell("x", "x").fill("81")
     expect(section).to_contain_text("pairing no longer applies")
     expect(app.page).not_to_have_url(re.compile("paired"))
@@ -91,6 +100,33 @@ def test_the_true_rate(visit):
     )
     app.open("What is the true rate?")
     app.expect_link("label=pos&label=neg&row=84,43&row=13,96")
+
+
+def test_a_flagged_count_stays_with_its_class(visit):
+    app = visit(f"{SPAM}&flagged=200&of=1000")
+    app.page.get_by_label("Positive class").select_option("Not spam")
+    # Rogan-Gladen: (0.8 + 50/60 - 1) / (85/90 + 50/60 - 1).
+    expect(app.page.locator("#flagged")).to_contain_text("the true rate of Not spam is about 81.4%")
+    expect(app.page.get_by_label("New cases flagged")).to_have_value("800")
+    app.paste("\tcat\tdog\ncat\t9\t1\ndog\t2\t8\n")
+    app.expect_link("label=cat&label=dog&row=9,1&row=2,8&open=flagged")
+
+
+def test_the_rearranging_controls_stay_closed(app):
+    for _ in range(2):
+        app.open("Reorder, merge")
+    app.preset("Sentiment")
+    expect(app.page.get_by_role("button", name="Move up")).to_be_hidden()
+
+
+def test_what_a_large_paste_assumed_is_in_sight(app):
+    app.paste("\n".join("\t".join(str(50 * (i == j) + i) for j in range(30)) for i in range(30)))
+    expect(app.notice.get_by_role("button", name="Undo this")).to_be_in_viewport(ratio=1)
+
+
+def test_long_limits_keep_to_their_columns_on_a_phone(visit):
+    app = visit("row=12345678,2345&row=34567,987654321", viewport={"width": 360, "height": 700})
+    assert app.page.locator(".even td").evaluate_all("cells => cells.every(td => td.scrollWidth <= td.clientWidth)")
 
 
 def test_copy_buttons(app, server):

@@ -42,8 +42,7 @@ def test_after_each_edit_the_page_is_what_its_link_shows(visit, query):
     cells, names = app.page.locator('[name="cell"]').all(), iter([*AWKWARD_NAMES, '&amp; ="x"', "</hx-partial>"])
     for step in range(16):
         box = chance.choice(cells)
-        # Matrix A would no longer match a renamed class.
-        if step % 2 and "&a=" not in query:
+        if step % 2:
             fill(app, app.name(chance.choice([1, 2])), next(names))
         else:
             counts = {"1", "2", "17", "450", "900000000000"} - {box.input_value()}

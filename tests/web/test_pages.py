@@ -92,7 +92,9 @@ def test_a_mistyped_part_of_a_link_is_pointed_out(client):
 def test_a_closed_section_is_neither_calculated_nor_linked(client, monkeypatch):
     reports = []
     build = page_module.build_report
-    monkeypatch.setattr(page_module, "build_report", lambda scenario: reports.append(scenario) or build(scenario))
+    monkeypatch.setattr(
+        page_module, "build_report", lambda scenario, brief: reports.append(scenario) or build(scenario)
+    )
     typed = {**FORM, "class_size": ["1", "99"], "flagged_count": "x"}
     assert page_state(client.post("/metrics", data=typed).text)["link"] == SPAM
     assert page_state(client.post("/metrics", data={**typed, "open": "population"}).text)["link"].endswith("sizes=1,99")
@@ -168,3 +170,13 @@ def test_the_cell_share_page(client):
         part in reply.text
         for part in ("Cell count: 25 is more than the row total", "Column total: “lots”", 'value="lots"')
     )
+
+
+@pytest.mark.parametrize("path", ["/", "/export.html"])
+def test_all_metrics_adds_every_difference_to_a_comparison(client, path):
+    query = f"{path}?row=54,6&row=7,83&a=50,10&a=5,85"
+    assert "Lower is better" not in client.get(query).text
+    text = visible_text(client.get(f"{query}&open=all").text)
+    # The false negative rate goes from 10 of 60 to 6 of 60, and the odds ratio from 85 to 4,482 / 42.
+    assert "False negative rate Lower is better -6.7 points" in text
+    assert "Odds ratio +21.7 " in text

@@ -40,7 +40,7 @@ class _Notes(list[str]):
             return "undefined"
         if figure.note:
             self._add(f"* It {figure.note}.")
-        value = (formatting.change if signed else formatting.number)(figure.numbers[0], style)
+        value = formatting.change(figure.numbers[0], style) if signed else formatting.figure(figure, style)
         unit = " points" if signed and style == "percent" else ""
         return f"{value}{'*' if figure.note else ''}{unit} ({formatting.limits(figure, style, signed=signed)})"
 

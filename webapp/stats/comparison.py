@@ -26,6 +26,14 @@ class Comparison:
     # Without the pairing, the least and most that p could be if both matrices count the same cases.
     p_value_range: tuple[float, float] | None
 
+    @property
+    def by_class(self) -> list[tuple[str, Estimates]]:
+        return list(zip(self.first.labels, self.differences.classes, strict=True))
+
+    @property
+    def by_average(self) -> list[tuple[str, Estimates]]:
+        return [(name.capitalize(), figures) for name, figures in self.differences.averages.items()]
+
 
 def compare(first: Matrix, second: Matrix, pairing: Pairing | None, beta: float, level: Level) -> Comparison:
     a, b = (measure(Tally(matrix.counts, beta), matrix.labels, level) for matrix in (first, second))

@@ -57,14 +57,17 @@ class Voice:
         return listed([self.labels[i] for i in finding.classes])
 
     def with_limits(self, figure: Estimate) -> str:
-        return f"{percent(figure.numbers[0])} ({self.confidence} interval {formatting.limits(figure, 'percent')})"
+        value, limits = formatting.with_limits(figure, "percent")
+        return f"{value} ({self.confidence} interval {limits})"
 
     def baseline(self, finding: Finding) -> str:
-        return f"the {self.against_baseline()[1]} baseline of always guessing {self.labels[finding.classes[-1]]}"
+        share = percent(self.overall["baseline_accuracy"].numbers[0], self.baseline_digits)
+        return f"the {share} baseline of always guessing {self.labels[finding.classes[-1]]}"
 
-    def against_baseline(self) -> tuple[str, str]:
+    @property
+    def baseline_digits(self) -> int:
         accuracy, baseline = (self.overall[key].numbers[0] for key in ("accuracy", "baseline_accuracy"))
-        return formatting.apart(accuracy, baseline, "percent")
+        return formatting.digits_apart(accuracy, baseline, "percent")
 
 
 def word(finding: Finding, voice: Voice) -> Sentence:
@@ -77,11 +80,9 @@ def opening(text: str) -> str:
 
 
 def _accuracy(_: Finding, v: Voice) -> str:
-    accuracy = v.overall["accuracy"]
-    return (
-        f"The {v.subject} got {v.against_baseline()[0]} of {counted(v.tally.total, 'prediction')} right "
-        f"({v.confidence} interval {formatting.limits(accuracy, 'percent')})."
-    )
+    value, limits = formatting.with_limits(v.overall["accuracy"], "percent", v.baseline_digits)
+    predictions = counted(v.tally.total, "prediction")
+    return f"The {v.subject} got {value} of {predictions} right ({v.confidence} interval {limits})."
 
 
 def _background(f: Finding, v: Voice) -> str:
@@ -194,7 +195,7 @@ def _agreement(_: Finding, v: Voice) -> str:
     kappa = v.overall["kappa"].numbers[0]
     if mcc == 0:
         return "MCC and kappa are both 0: the predictions agree with the truth no more than chance would."
-    doubt = ", though chance alone could explain both" if mcc_low <= 0 <= mcc_high else ""
+    doubt = ", though MCC's interval still reaches 0" if mcc_low <= 0 <= mcc_high else ""
     if mcc < 0:
         return (
             f"MCC ({score(mcc)}) and kappa ({score(kappa)}) are below 0, where Landis and Koch's scale calls "

@@ -46,6 +46,7 @@ def read_form(form: Query) -> Draft:
         ),
     )
     draft = link.with_settings(draft, {key: last(form, key) for key in link.SETTINGS if key in form})
+    draft = edits.after_renaming(draft, tuple(rival.get("drawn", ())))
     return _with_shelved(draft, link.parse_query(last(form, "shelved")))
 
 
@@ -66,11 +67,13 @@ def hidden_fields(draft: Draft) -> dict[str, str]:
         shelved += [("label", label) for label in draft.labels[draft.size :]]
         shelved += [("cell", text) for row in draft.cells for text in row]
         shelved += [("class_size", text) for text in draft.class_sizes[draft.size :]]
+    # The grid's names as drawn show which classes have been renamed since.
+    rival = [*link.rival_pairs(draft.rival), *(("drawn", name) for name in draft.names)] if draft.rival else []
     return {
         "positive_by_name": str(default_positive(draft.labels)) if draft.positive is None else "",
         "skipped": str(draft.skipped),
         "shelved": link.query_string(shelved),
-        "rival": link.query_string(link.rival_pairs(draft.rival)) if draft.rival else "",
+        "rival": link.query_string(rival),
         "paired_with": draft.paired_with,
         "open": " ".join(sorted(draft.view.open)),
         "sort": draft.view.sort,
@@ -103,6 +106,7 @@ def act(draft: Draft, form: Query) -> tuple[Draft, int]:
         "clear": edits.clear,
         "keep": edits.keep_as_a,
         "other": edits.edit_the_other,
+        "positive": edits.flag_the_other_class,
         "match": edits.match_by_position,
     }
     if action in plain:

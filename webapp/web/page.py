@@ -13,7 +13,6 @@ from webapp.heat import heat_levels
 from webapp.limits import MAX_LINK_LENGTH
 from webapp.presets import PRESETS, Preset, preset_showing
 from webapp.report import Report, build_report
-from webapp.scenario import default_positive
 from webapp.stats.estimate import ratio
 from webapp.web.form import form_state, hidden_fields
 from webapp.working import Working, working
@@ -99,7 +98,7 @@ class Page:
 
     @property
     def positive(self) -> int:
-        return default_positive(self.draft.labels) if self.draft.positive is None else self.draft.positive
+        return self.draft.positive_index
 
     @cached_property
     def preset(self) -> Preset | None:
@@ -108,6 +107,11 @@ class Page:
     @property
     def lost_pairing(self) -> bool:
         return bool(self.matrix and self.draft.rival != current_rival(self.draft, self.matrix))
+
+    @property
+    def rival_left_out(self) -> bool:
+        """Whether a matrix is being kept for a comparison that the link does not hold."""
+        return bool(self.scenario and self.draft.rival and not self.scenario.rival)
 
     @cached_property
     def working(self) -> Working | None:
@@ -172,6 +176,7 @@ class Page:
         state = {
             "link": self.link,
             "tooLong": self.too_long,
+            "rivalLeftOut": self.rival_left_out,
             "stale": self.stale,
             "names": self.names,
             "positive": self.positive,
