@@ -126,7 +126,15 @@ def test_what_a_large_paste_assumed_is_in_sight(app):
 
 def test_long_limits_keep_to_their_columns_on_a_phone(visit):
     app = visit("row=12345678,2345&row=34567,987654321", viewport={"width": 360, "height": 700})
-    assert app.page.locator(".even td").evaluate_all("cells => cells.every(td => td.scrollWidth <= td.clientWidth)")
+    edges = app.page.locator(".even tbody tr:first-child small").evaluate_all(
+        """all => all.flatMap((small) => {
+            const text = new Range();
+            text.selectNodeContents(small);
+            return [text.getBoundingClientRect().left, text.getBoundingClientRect().right];
+        })"""
+    )
+    assert len(edges) == 10
+    assert edges == sorted(edges)
 
 
 def test_copy_buttons(app, server):
