@@ -1,6 +1,8 @@
 """Files of every kind, told by their content. All counts are made up."""
 
+import gzip
 import json
+import tarfile
 import zipfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +13,7 @@ import polars as pl
 import pytest
 
 from tests.reading.support import cells_of, counts_of, notes_of, write_ods, write_xlsx
-from webapp.errors import InputError
+from webapp.errors import InputError, TooLargeError
 from webapp.limits import MAX_PASTE_BYTES
 from webapp.reading import ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file, read_text
 from webapp.reading.streams import read_stream
@@ -34,6 +36,7 @@ WRITERS = {
     "excel's csv": lambda path: path.write_bytes(frame().write_csv(separator=";").encode("cp1252")),
     "csv with a byte-order mark": lambda path: path.write_bytes(frame().write_csv().encode("utf-8-sig")),
     "excel's unicode text": lambda path: path.write_bytes(frame().write_csv(separator="\t").encode("utf-16")),
+    "gzip": lambda path: path.write_bytes(gzip.compress(frame().write_csv().encode())),
     "json lines": lambda path: path.write_bytes(frame().write_ndjson().encode()),
     "parquet": lambda path: frame().write_parquet(path),
     "xlsx": lambda path: write_xlsx(path, Data=CASES),
@@ -114,7 +117,11 @@ def test_a_matrix_saved_as_parquet(path):
     [
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n", "picture"),
-        (b"\x1f\x8b\x08", "Unpack"),
+        (b"\x28\xb5\x2f\xfd", "Unpack"),
+        (gzip.compress(b"50,10\n5,85", mtime=0)[:-4], "cut short"),
+        (gzip.compress(b"PK\x03\x04", mtime=0), "Unpack"),
+        (gzip.compress(gzip.compress(b"50,10\n5,85", mtime=0), mtime=0), "Unpack"),
+        (gzip.compress(tarfile.TarInfo("cases.csv").tobuf(), mtime=0), "Unpack"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"PAR1\x15 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
@@ -143,6 +150,20 @@ def test_an_archive_and_a_missing_file_are_refused(path):
         archive.writestr("cases.csv", "actual,predicted")
     with pytest.raises(InputError, match="archive"):
         read_file(path)
+
+
+def test_gzip_is_held_to_the_limit_whatever_size_it_states(path):
+    # The size at the end of a file of several parts is that of the last part alone.
+    path.write_bytes(gzip.compress(b"actual,predicted\n" + b"a,b\n" * 1000) + gzip.compress(b"b,b\n"))
+    assert counts_of(read_file(path, ReadOptions(max_bytes=4021))) == [[0, 1000], [0, 1]]
+    with pytest.raises(TooLargeError, match="unpacks to over the limit"):
+        read_file(path, ReadOptions(max_bytes=4020))
+
+
+def test_a_long_gzip_file_is_streamed(path):
+    repeats = MAX_PASTE_BYTES // 12 + 1000
+    path.write_bytes(gzip.compress(b"actual,predicted\n" + b"a,a\na,b\na,b\n" * repeats, 1))
+    assert counts_of(read_file(path)) == [[repeats, 2 * repeats], [0, 0]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

@@ -1,12 +1,13 @@
 """Tells what a file is by its content, and hands it to the reader for that kind."""
 
 import codecs
+import gzip
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
 
 import charset_normalizer
 
@@ -20,6 +21,9 @@ from webapp.reading.text import read_text
 # What Excel and everything else save. UTF-32 is listed so that its byte-order mark is not taken for text.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _READABLE = "Give CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or Parquet, or paste the numbers as text."
+_SHRINK = "Keep only the label columns, or use the command line."
+_TAR_MARK_AT = 257
+_GZIP = b"\x1f\x8b"
 _OTHER_KINDS = {
     (
         b"\x89PNG",
@@ -29,7 +33,7 @@ _OTHER_KINDS = {
     ): "This is a picture, and numbers are not read from those.",
     (b"%PDF-",): "This is a PDF, and numbers are not read from those.",
     (
-        b"\x1f\x8b",
+        _GZIP,
         b"\xfd7zXZ",
         b"7z\xbc\xaf",
         b"\x28\xb5\x2f\xfd",
@@ -56,32 +60,59 @@ def read_file(path: Path, options: ReadOptions) -> Reading:
 def _read(path: Path, options: ReadOptions) -> Reading:
     size = path.stat().st_size
     if options.max_bytes is not None and size > options.max_bytes:
-        raise TooLargeError(
-            f"The file is over the limit of {megabytes(options.max_bytes)}. "
-            "Keep only the label columns, or use the command line."
-        )
+        raise TooLargeError(f"The file is over the limit of {megabytes(options.max_bytes)}. {_SHRINK}")
     with path.open("rb") as file:
-        head = file.read(MAX_PASTE_BYTES)
-        if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or (head[:4] == b"PAR1" and head[4:5] < b" "):
+        head = file.read(8)
+        if _is_container(head):
             from webapp.reading.isolation import read_isolated
 
             unpacked = _unpacked_size(path, size, options.max_bytes) if head.startswith(b"PK") else 2 * size
             return read_isolated("parquet" if head.startswith(b"PAR1") else "workbook", path, unpacked, options)
-        for marks, what in _OTHER_KINDS.items():
-            if head.startswith(marks):
-                raise InputError(f"{what} {_READABLE}")
-        if size <= MAX_PASTE_BYTES:
-            return read_text(str(_decoded(head)), options)
-        return read_stream(_chunks(file, size, _decoded(_whole_characters(head)).encoding, options), options)
+
+        def progress() -> None:
+            if options.on_progress:
+                options.on_progress(min(file.tell() / size, 1.0))
+
+        file.seek(0)
+        return (_read_gzip if head.startswith(_GZIP) else _read_plain)(file, options, progress)
 
 
-def _chunks(file: BinaryIO, size: int, encoding: str, options: ReadOptions) -> Iterator[bytes]:
+def _is_container(head: bytes) -> bool:
+    """Whether a file starts as a workbook or as Parquet does."""
+    return head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or (head[:4] == b"PAR1" and head[4:5] < b" ")
+
+
+def _read_gzip(file: BufferedIOBase, options: ReadOptions, progress: Callable[[], None]) -> Reading:
+    try:
+        with gzip.GzipFile(fileobj=file) as unpacked:
+            head = unpacked.read(512)
+            if _is_container(head) or head.startswith(b"ustar", _TAR_MARK_AT):
+                raise InputError(f"This file is a compressed archive or workbook. Unpack it first. {_READABLE}")
+            # The size that the file states may be false, and skipping through it is far faster than counting.
+            if options.max_bytes is not None and unpacked.seek(options.max_bytes + 1) > options.max_bytes:
+                raise TooLargeError(f"The file unpacks to over the limit of {megabytes(options.max_bytes)}. {_SHRINK}")
+            unpacked.seek(0)
+            return _read_plain(unpacked, options, progress)
+    except (gzip.BadGzipFile, zlib.error, EOFError):
+        raise InputError("The compressed file is damaged or cut short. Unpack it, or compress it again.") from None
+
+
+def _read_plain(file: BufferedIOBase, options: ReadOptions, progress: Callable[[], None]) -> Reading:
+    head = file.read(MAX_PASTE_BYTES)
+    for marks, what in _OTHER_KINDS.items():
+        if head.startswith(marks):
+            raise InputError(f"{what} {_READABLE}")
+    if not file.read(1):
+        return read_text(str(_decoded(head)), options)
+    return read_stream(_chunks(file, _decoded(_whole_characters(head)).encoding, progress), options)
+
+
+def _chunks(file: BufferedIOBase, encoding: str, progress: Callable[[], None]) -> Iterator[bytes]:
     file.seek(0)
     decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
     while chunk := file.read(CHUNK):
         yield chunk if encoding == "utf_8" else decoder.decode(chunk).encode()
-        if options.on_progress:
-            options.on_progress(min(file.tell() / size, 1.0))
+        progress()
 
 
 def _decoded(data: bytes) -> charset_normalizer.CharsetMatch:
