@@ -52,6 +52,17 @@ def test_columns_are_found_by_name_in_either_order(header):
         '{"y_true": [0, 0, 0, 1], "y_pred": [0, 0, 1, 1]}',
         '{"a": {"label": 0}, "pred": 0}\n' * 2 + '{"a": {"label": 0}, "pred": 1}\n{"a": {"label": 1}, "pred": 1}',
         "a,a,2\na,b,1\nb,b,1",
+        "y_true = ['a b', 'a b', 'a b', 'c']\ny_pred = ['a b', 'a b', 'c', 'c']",
+        "pred <- c(0, 0, 1, 1)\ntruth <- c(0, 0, 0, 1)",
+        "Predicted: [0 0\n 1 1]\nActual: [0 0\n 0 1]",
+        "Actual\ta\ta\ta\tb\nPredicted\ta\ta\tb\tb",
+        ",actual,predicted\n0,human,model\n1,human,human\n2,human,human\n3,model,model",
+        "Actual\tPredicted\tCount of id\na\ta\t2\n\tb\t1\na Total\t\t3\nb\tb\t1\nb Total\t\t1\nGrand Total\t\t4",
+        "actual,predicted\n" + ROWS + "# exported today, by me",
+        "actual,predicted\n" + ROWS + "a,(null)\nb,#NAME?\nb,#NV",
+        "actual,predicted\n0,0\n0,0\n0,1\n1,1\n1,.",
+        "actual,predicted\nnot_spam,not spam\nnot_spam,**not_spam**\nnot_spam,'spam'\nspam,spam",
+        "label,pred\ntensor(0),LABEL_0\ntensor(0),[0]\ntensor(0),01\ntensor(1),+1",
         "Counter({(0, 0): 2, (0, 1): 1, (1, 1): 1})",
         " label | prediction | count \n-------+------------+-------\n a | a | 2\n a | b | 1\n b | b | 1\n(3 rows)",
         "> select y, y_hat, count(*) from t;\n+--+--+--+\n| y | y_hat | count(*) |\n+--+--+--+\n| 0 | 0 | 2 |\n"
@@ -79,6 +90,32 @@ def test_missing_labels_are_counted_and_reported():
     assert (counts_of(reading), reading.skipped) == (COUNTS, 4)
     assert "4 rows with a missing label" in notes_of(reading)
     assert read_text("actual,predicted,n\na,a,2\nb,b,1\nb,,70").skipped == 70
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("model,actual,predicted\nA,a,a\nA,b,a\nB,a,a\nB,b,b", "values of “model” were counted together"),
+        ("y,pred\n-1,0\n-1,1\n1,1", "number the classes differently"),
+        ("actual,predicted,n\na,a,2\n,b,1\nb,b,1", "read as the label above it"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(text, note):
+    assert note in notes_of(read_text(text))
+
+
+def test_a_query_s_missing_labels_are_not_filled_from_above():
+    reading = read_text("actual,predicted,n\na,a,2\nb,b,1\n,a,70")
+    assert (counts_of(reading), reading.skipped) == ([[2, 0], [0, 1]], 70)
+
+
+def test_a_row_of_long_form_is_not_the_header_of_one_column():
+    reading = read_text("actual,predicted,\n0,0,4\n1,x,1\nx,0,2\nx,1,3\nx,x,1")
+    assert counts_of(reading) == [[4, 0, 0], [0, 0, 1], [2, 3, 1]]
+
+
+def test_a_likeness_never_merges_actual_classes():
+    assert read_text("actual,predicted\n01,1\n1,01\nA,A*").matrix.labels == ("01", "1", "A", "A*")
 
 
 def test_na_and_none_are_names_where_they_are_classes():
@@ -122,6 +159,9 @@ def test_columns_can_be_chosen():
         ("actual,predicted\ncat,0\ndog,1\ncat,1", {}, "no label in common"),
         ("actual,pred_a,pred_b,pred_c\na,a,a,b\nb,a,b,b\na,a,a,a", {}, "which holds the predicted"),
         ("actual,predicted,k\na,a,7\na,b,2\nb,a,1\nb,b,9", {}, "“k” may say how many cases"),
+        ("actual,predicted,qty\na,a,7\na,b,2\nb,b,9", {}, "“qty” may say"),
+        ("actual,predicted,id\na,a,7\na,b,2\nb,a,1\nb,b,9", {}, "“id” may say"),
+        ("label,pred,mails,x,y\na,a,7,.1,.2\na,b,2,.1,.2\nb,a,1,.1,.2\nb,b,9,.1,.2", {}, "“mails” may say"),
         ("fold,actual,predicted,total\n1,a,a,7\n1,b,b,2\n2,a,a,1\n2,b,b,9", {}, "“total” may say"),
         ("0\t1\n1\t1\n0\t0\n" * 10, {}, "“Column 1” and “Column 2”"),
         ('{"label": [1], "pred": [1]}\n{"label": [0], "pred": [1]}', {}, "holds lists"),

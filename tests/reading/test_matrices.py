@@ -35,10 +35,34 @@ UNNAMED = [
     "\tActual\t\nPredicted\t50\t5\n\t10\t85",
     "```\n\x1b[32m50\x1b[0m 10\r5 85\n```",
     "\\begin{bmatrix} 50 & 10 \\\\ 5 & 85 \\end{bmatrix}",
+    "DenseMatrix(2, 2, [50.0, 5.0, 10.0, 85.0], 0)",
+    "DenseMatrix(2, 2, [50.0, 10.0, 5.0, 85.0], True)",
+    "DenseMatrix([[50., 10.],\n             [ 5., 85.]])",
+    "matrix(c(50, 5, 10, 85), nrow = 2)",
+    "cm <- matrix(c(50, 10, 5, 85), ncol=2, byrow=TRUE)",
+    "confusion_matrix:\n  - [50, 10]\n  - [5, 85]",
+    "0,1\n50,10\n5,85",
+    "x-axis: actual, y-axis: predicted\n50 5\n10 85",
+    "# lignes = prédictions, colonnes = vérité\n50 5\n10 85",
+    "\tMalade\tNon malade\nTest positif\t50\t5\nTest négatif\t10\t85",
+    "\tEnfermo\tSano\nPrueba positiva\t50\t5\nPrueba negativa\t10\t85",
+    "\tkrank\tgesund\nTest positiv\t50\t5\nTest negativ\t10\t85",
+    "\t实际正类\t实际负类\n预测正类\t50\t5\n预测负类\t10\t85",
+    "\t実際：陽性\t実際：陰性\n予測：陽性\t50\t5\n予測：陰性\t10\t85",
+    "# A tibble: 2 × 3\n  predicted   `0`   `1`\n      <int> <int> <int>\n"
+    "1         0    50     5\n2         1    10    85",
+    "Key: <predicted>\n   predicted     0     1\n1:         0    50     5\n2:         1    10    85",
     '{"seed": 1, "metrics": {"confusion_matrix": [[50, 10], [5, 85]]}}',
 ]
 FOUR_COUNTS = [
     "TP=50,FP=5,FN=10,TN=85",
+    "VP = 50, FP = 5, FN = 10, VN = 85",
+    "VP;FP;FN;VN\n50;5;10;85",
+    "Vrais positifs : 50\nFaux positifs : 5\nFaux négatifs : 10\nVrais négatifs : 85",
+    "Verdaderos positivos (VP): 50\nVerdaderos negativos: 85\nFalsos positivos: 5\nFalsos negativos: 10",
+    "Richtig positiv: 50\nFalsch positiv: 5\nFalsch negativ: 10\nRichtig negativ: 85",
+    "TP = 50, FP = 5, FN = 10, TN = 85\nPrecision = TP / (TP + FP) = 0.91",
+    "\tPredicted 0\tPredicted 1\nActual 0\t85 (TN)\t5 (FP)\nActual 1\t10 (FN)\t50 (TP)",
     "TP 50 FP 5 FN 10 TN 85",
     "50 TP, 5 FP, 10 FN, 85 TN",
     "tn, fp, fn, tp = confusion_matrix(y_true, y_pred).ravel()\n(85, 5, 10, 50)",
@@ -79,6 +103,17 @@ NAMED = [
     "\\multirow{2}{*}{Predicted} & a & \\cellcolor{gray!20} 50 & 5 \\\\\n & b & $10$ & \\textbf{85} \\\\",
     '{"classes": ["a", "b"], "matrix": [[50, 10], [5, 85]]}',
     '{"a": [50, 10], "b": [5, 85]}',
+    "a: 50, 10\nb: 5, 85",
+    "predicted a: 50 5\npredicted b: 10 85",
+    "cm = {'a': {'a': 50, 'b': 10}, 'b': {'a': 5, 'b': 85}}",
+    "defaultdict(<class 'int'>, {('a', 'a'): 50, ('a', 'b'): 10, ('b', 'a'): 5, ('b', 'b'): 85})",
+    "  |  a  b |\n--+-------+\na |<50>10 |\nb |  5<85>|\n--+-------+\n(row = reference; col = test)",
+    "Valores predichos \\ Valores reales;a;b\na;50;5\nb;10;85",
+    "\tClasses réelles\t\nClasses prédites\ta\tb\na\t50\t5\nb\t10\t85",
+    "\t('Actual', 'a')\t('Actual', 'b')\n('Predicted', 'a')\t50\t5\n('Predicted', 'b')\t10\t85",
+    "        predicted\ntrue      a  b -err.-\n  a      50 10     10\n  b       5 85      5\n  -err.-  5 10     15",
+    " predicted          a          b\n         a 90.9% (50)  9.1%  (5)\n         b 10.5% (10) 89.5% (85)",
+    "Reference data\nClassified data a b Row total User's accuracy (%)\na 50 5 55 90.9\nb 10 85 95 89.5",
     '{"labels": ["a", "b"], "rows": "predicted", "columns": "actual", "matrix": [[50, 5], [10, 85]]}',
     ",a,b,,,a,b\na,50,10,,a,0.83,0.17\nb,5,85,,b,0.06,0.94",
     ",a,b,,,a,b\na,0.83,0.17,,a,50,10\nb,0.06,0.94,,b,5,85",
@@ -141,6 +176,12 @@ REFUSED = {
     "1\t0\n0\t1\n1\t1": "3 rows and 2 columns",
     "50\t10\t61\n5\t85\t90": "2 rows and 3 columns",
     "0,0,50\n0,1,10\n1,0,5\n1,1,85": "head its columns",
+    "0,0,5\n0,1,3\n1,0,2\n1,1,10": "head its columns",
+    "cat:\n  cat: 50\n  dog: 10\ndog:\n  cat: 5\n  dog: 85": "No confusion matrix",
+    "\tcat\tdog\ncat\t50*\t10\ndog\t5\t85†": "no label in common",
+    ",a,b\na,50.0,NaN\nb,5.0,85.0": "fillna",
+    "DenseMatrix(5, 5, [5.0, 1.0, ..., 2.0, 7.0], 0)": "shortened",
+    "TP: 50, 51\nFP: 5, 6": "each of the four",
     "1,004\n3,150": "one column",
     "1,204\n3,150\n2,115": "one column",
     "0,83;0,17": "1 row and 2 columns",
@@ -200,6 +241,45 @@ def test_counts_under_a_missing_label_are_reported(mark):
     reading = read_text(f",a,b,{mark},Total\na,50,10,2,62\nb,5,85,,90\n{mark},1,,4,5")
     assert (counts_of(reading), reading.skipped) == (COUNTS, 7)
     assert "7 cases with a missing label" in notes_of(reading)
+
+
+def test_nltk_print_with_dots_for_zero_and_names_written_downwards():
+    reading = read_text(
+        "    |  c  d  f |\n    |  a  o  o |\n    |  t  g  x |\n----+----------+\n"
+        "cat |<50>10  . |\ndog |  5<85> 7 |\nfox |  2  . <.>|\n----+----------+\n(row = reference; col = test)"
+    )
+    assert cells_of(reading) == by_name(("cat", "dog", "fox"), [[50, 10, 0], [5, 85, 7], [2, 0, 0]])
+    assert not reading.axes_assumed
+
+
+def test_an_array_above_a_report_on_numbered_classes():
+    text = (
+        "[[50 10  0]\n [ 5 85  7]\n [ 2  0 31]]\n   precision    recall  f1-score   support\n\n"
+        "0       0.88      0.83      0.85        60\n1       0.89      0.88      0.89        97\n"
+        "2       0.82      0.94      0.87        33"
+    )
+    assert counts_of(read_text(text)) == [[50, 10, 0], [5, 85, 7], [2, 0, 31]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubtful"),
+    [
+        ([[0, 0, 50], [0, 1, 10], [1, 1, 85]], True),
+        ([[50, 1, 1], [10, 2, 1], [85, 2, 2]], True),
+        ([[0, 0, 50], [1, 1, 85], [2, 2, 31]], True),
+        ([[50, 0, 0], [0, 85, 0], [0, 1, 31]], False),
+        ([[2, 0, 0], [0, 0, 1], [1, 0, 2]], False),
+    ],
+)
+def test_three_rows_that_could_be_long_form_say_so(rows, doubtful):
+    reading = read_text("\n".join(",".join(map(str, row)) for row in rows))
+    assert counts_of(reading) == rows
+    assert ("two labels and their count" in notes_of(reading)) is doubtful
+
+
+def test_small_counts_are_not_taken_for_names_after_row_numbers():
+    reading = read_text("actual,abstain,0,1\n0,1,50,10\n1,0,5,85")
+    assert cells_of(reading) == by_name(("0", "1", "abstain"), [[50, 10, 1], [5, 85, 0], [0, 0, 0]])
 
 
 def test_unlabelled_totals_can_be_kept():

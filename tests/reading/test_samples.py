@@ -22,15 +22,13 @@ CAUSES = {
     "three_decimal_shares": "shares",
     "totals_that_disagree": "“B” adds up to 90.*95",
 }
-# A flat list in column order is not read.
-UNREAD = {"spark_pyspark_repr": "1 row and 9 columns"}
 
 
 def paste(name):
     return (PASTES / f"{name}.txt").read_bytes().decode()
 
 
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - CAUSES.keys() - UNREAD.keys()))
+@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - CAUSES.keys()))
 def test_sample_is_read(name):
     expected, reading = EXPECTED[name], read_text(paste(name))
     if "labels" in expected:
@@ -40,7 +38,7 @@ def test_sample_is_read(name):
     assert read_file(PASTES / f"{name}.txt") == reading
 
 
-@pytest.mark.parametrize(("name", "cause"), (CAUSES | UNREAD).items())
+@pytest.mark.parametrize(("name", "cause"), CAUSES.items())
 def test_sample_is_refused_with_its_cause(name, cause):
     assert "refuse" in EXPECTED[name]["expect"]
     with pytest.raises(InputError, match=cause):

@@ -190,6 +190,8 @@ def _panel(before: list[Line], body: list[Line], widths: set[int]) -> _Panel:
     """Tries each way to part names from counts and to cut a header, and keeps the one whose names agree."""
     continues = bool(before) and bool(_MATLAB_PANEL.fullmatch(before[-1].text))
     continues_print = continues and before[-1].words[1] != "1"
+    # A caption may stand between the header and the rows, but a line of metrics is the header itself.
+    reach = 1 if before and sum(map(is_rate, before[-1].words[:50])) > 1 else 2
     best: tuple[tuple[int, ...], _Panel] | None = None
     for width in sorted(widths, reverse=True):
         for rows in _readings(body, width):
@@ -197,7 +199,7 @@ def _panel(before: list[Line], body: list[Line], widths: set[int]) -> _Panel:
             distinct = len(set(names)) == len(names) or not any(names)
             keys = set(map(name_key, names)) - {""}
             choices = [((0, 0, distinct, 0), _Panel([], None, "", rows, continues_print))]
-            for back in () if continues else range(1, min(len(before), 2) + 1):
+            for back in () if continues else range(1, min(len(before), reach) + 1):
                 for header, fit in _headers(before[-back], body[0], width, names):
                     shared = len(keys.intersection(map(name_key, header[1:])))
                     if shared or fit > (0 if any(names) and not all(map(is_number, names)) else 1):
@@ -243,6 +245,7 @@ def _headers(line: Line, first: Line, width: int, names: list[str]) -> Iterator[
         (_by_edges(line, first, width), 2),
         (_by_names(line.words, names, folded), 0),
         (_by_names(line.words, names, name_key), 0),
+        (_with_margins(_by_names(line.words, names, name_key), names), 0),
         (line.words, 1 if len(line.words) <= width + 1 else 0),
     ]
     for cells, fit in cuts:
@@ -268,6 +271,19 @@ def _by_edges(line: Line, first: Line, width: int) -> list[str]:
     else:
         return []
     return [" ".join(line.words[a:b]) for a, b in pairwise(cuts)]
+
+
+def _with_margins(cells: list[str], names: list[str]) -> list[str]:
+    """Joins the words after the last class into names such as "Row total" and "User's accuracy (%)"."""
+    keys = set(map(name_key, names))
+    start = 1 + max((k for k, cell in enumerate(cells) if name_key(cell) in keys and not is_total(cell)), default=0)
+    margins: list[str] = []
+    for word in cells[start:]:
+        if margins and (word.startswith("(") or not (is_total(margins[-1]) or is_metric(margins[-1]))):
+            margins[-1] += " " + word
+        else:
+            margins.append(word)
+    return cells[:start] + margins
 
 
 def _by_names(words: list[str], names: list[str], key: Callable[[str], str]) -> list[str]:

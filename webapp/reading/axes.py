@@ -17,9 +17,25 @@ _RATES_PER_CLASS: dict[Role, set[str]] = {
     "actual": {"recall", "sensitivity", "tpr", "producer", "producers", "p", "omission"},
     "predicted": {"precision", "ppv", "user", "users", "u", "consumer", "commission"},
 }
-_ROWS = frozenset(("row", "rows", "vertical", "down"))
-_COLUMNS = frozenset(("column", "columns", "col", "cols", "across", "horizontal"))
-_MENTIONS_AN_AXIS = re.compile(r"\b(?:rows?|col(?:umn)?s?|vertical|across)\b", re.IGNORECASE)
+_ROWS = frozenset(("row", "rows", "vertical", "down", "lignes", "filas", "linhas", "righe", "zeilen"))
+_COLUMNS = frozenset(
+    (
+        "column",
+        "columns",
+        "col",
+        "cols",
+        "across",
+        "horizontal",
+        "colonnes",
+        "columnas",
+        "colunas",
+        "colonne",
+        "spalten",
+    )
+)
+_MENTIONS_AN_AXIS = re.compile(
+    rf"\b(?:{'|'.join(sorted((_ROWS | _COLUMNS) - {'down', 'horizontal'}))}|[xy][- ]axis)\b", re.IGNORECASE
+)
 _ROWS_THEN_COLUMNS = re.compile(
     r"\b(?:table|crosstab)\(([^,()\n]{1,60}),([^,()\n]{1,60})"
     r"|Table of (\S{1,60}) by (\S{1,60})"
@@ -104,6 +120,7 @@ def _statement_signs(line: str) -> Iterator[Sign]:
     roles: list[Role] = []
     # A total or a number of rows says nothing of the axes, and neither does row_0 in a pandas print.
     line = re.sub(r"(?i)\b(?:row|col|column)(?:_\d| totals?| sums?| pct)|\d rows|\d columns", "", line)
+    line = re.sub(r"(?i)\b(?:(x)|y)[- ]axis", lambda found: "columns" if found[1] else "rows", line)
     for word in (word for part in re.split(r"[,;]", line) for word in words_of(part)):
         cue = cue_of(word)
         if word in _ROWS | _COLUMNS and (word in _ROWS) not in axes:

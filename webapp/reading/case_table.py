@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from webapp.errors import InputError, quoted
+from webapp.reading.long_form import FILLED_NOTE, filled_down
 from webapp.reading.names import class_name, folded
 from webapp.reading.numbers import is_number
 from webapp.reading.table import BrokenRow, Grid, cell_at
@@ -37,6 +38,7 @@ class CaseTable:
     sample: Grid
     count: Callable[[Sequence[int]], Tally]
     has_header: bool = True
+    notes: tuple[str, ...] = ()
 
     def values(self, column: int) -> list[str]:
         """The sample's filled cells in one column."""
@@ -67,6 +69,9 @@ def named_header(rows: Grid, chosen: Iterable[str | None] = ()) -> int | None:
         cells = [cell for cell in row[:MAX_COLUMNS] if cell and len(cell) <= 200]
         # A row of group names may stand over the header, which then has more names.
         if found is not None and len(cells) <= sum(map(bool, rows[found])):
+            break
+        # So has a numbered case under a header with a blank corner, and its labels may be "human" and "model".
+        if found is not None and cell_at(row, 0).isdecimal():
             break
         if len(cells) < 2 or not _has_rows_below(rows, i):
             continue
@@ -144,17 +149,20 @@ def from_grid(rows: Grid, top: int, has_header: bool = True) -> CaseTable:
     header, body = rows[top] if rows else [], list(islice(rows, top + has_header, None))
     while body and (not any(body[-1]) or _is_footer(body[-1], len(header))):
         body.pop()
+    filled = filled_down(body) if len(header) == 3 else None
+    body = filled or body
     sample = list(islice(filter(any, body), SAMPLE_ROWS))
-    width = used_width(header, sample)
+    width = _used_width(header, sample)
     return CaseTable(
         column_names(header if has_header else (), width),
         sample,
         lambda columns: count_rows(body, columns, max(width, len(header)), Counter()),
         has_header,
+        (FILLED_NOTE,) if filled else (),
     )
 
 
-def used_width(header: Sequence[str], sample: Grid) -> int:
+def _used_width(header: Sequence[str], sample: Grid) -> int:
     """The header's width, less the empty columns that spreadsheets leave at the end."""
     width = len(header)
     while 0 < width <= MAX_COLUMNS and not any(cell_at(row, width - 1) for row in (header, *sample)):

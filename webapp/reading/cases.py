@@ -1,5 +1,6 @@
 """Counts a table of cases into a matrix, and accounts for every row that is left out."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -10,15 +11,16 @@ from webapp.matrix import Matrix, Pairing
 from webapp.reading.case_table import NESTED, CaseTable, Tally, TooVariedError
 from webapp.reading.columns import Choice, choose, holds_scores
 from webapp.reading.layouts import is_rule
-from webapp.reading.names import class_name, folded, natural_order
+from webapp.reading.names import class_name, folded, loose, natural_order
 from webapp.reading.notes import listed, shortened, was
 from webapp.reading.numbers import ELLIPSES, decide_style, is_number
 from webapp.reading.outcomes import Reading, ReadOptions, SecondModel
 from webapp.reading.words import is_rate, is_total
 
 # What databases, data frames and spreadsheets write for no value.
-_NO_VALUE = frozenset(("NaN", "nan", "NULL", "null", "<NA>", "\\N", "#N/A", "#VALUE!", "#REF!", "#DIV/0!"))
-_NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a"))
+_NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
+_NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
+_DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
 _YES_AND_NO = ({"1", "0"}, {"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"positive", "negative"})
 _YES = frozenset(("1", "true", "yes", "y", "t", "positive"))
 # Past this many different values, a column is refused without a closer look at each.
@@ -74,11 +76,15 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         notes.append(f"{cases.title(2)} was taken as a second model, on the same cases.")
     if choice.count is not None:
         notes.append(f"Each row was counted as many times as {quoted(names[choice.count])} says.")
+    if pooled := choice.pooled():
+        notes.append(f"Rows with different values of {listed(pooled)} were counted together.")
     if strays := sorted(set(labels) - cases.labels(0), key=natural_order):
         cases.notes.append(f"{listed(strays)} {was(len(strays))} predicted but never the actual class.")
+        if len(cases.labels(0)) == len(cases.labels(1)) and all(map(is_number, labels)):
+            cases.notes.append("The two columns may number the classes differently. If so, recode one of them.")
     return Reading(
         _matrix(cases, labels, 1),
-        (*notes, *cases.notes),
+        (*notes, *table.notes, *cases.notes),
         axes_assumed=assumed,
         merged_spellings=merged,
         skipped=skipped,
@@ -134,6 +140,12 @@ def _drop_furniture(cases: _Cases) -> None:
     if rates := [key for key in figures if is_rate(key[0])]:
         cases.drop(rates)
         cases.notes.append(f"{listed([key[0] for key in rates])} {was(len(rates))} left out, as not a case.")
+    actual = cases.labels(0)
+    if comments := [
+        key for key in cases.tally if key[0].startswith("# ") and key[0] not in predicted and key[1] not in actual
+    ]:
+        cases.drop(comments)
+        cases.notes.append("Lines that start with # were left out, as comments.")
     for word in sorted(filter(is_total, cases.labels(0) | cases.labels(1))):
         keys = [key for key in cases.tally if word in key]
         if _are_totals(cases, word, keys):
@@ -158,7 +170,10 @@ def _drop_missing(cases: _Cases) -> int:
     everywhere = set.intersection(*map(cases.labels, cases.parts))
     present = set.union(*map(cases.labels, cases.parts))
     # NA is a class where both sides use it among other words. Otherwise it is R's mark for no value.
-    named = present - _NO_VALUE - _NAME_OR_NO_VALUE - {""}
+    named = {label for label in present - _NAME_OR_NO_VALUE if not _NO_VALUE.fullmatch(label)}
+    # Among numbers, a lone point is how SAS and Stata write no value.
+    if all(map(is_number, named - {"."})):
+        named.discard(".")
     coded = all(is_number(label) or folded(label) in ("true", "false") for label in named)
     kept = set() if coded else everywhere & _NAME_OR_NO_VALUE
     marks = present - named - kept
@@ -176,8 +191,15 @@ def _drop_missing(cases: _Cases) -> int:
 
 
 def _spelling(label: str) -> str:
-    # Language models often end a one-word answer with a full stop.
-    return folded(label).removesuffix(".")
+    # Language models often end a one-word answer with a full stop, or set it in bold.
+    return re.sub(r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", folded(label).removesuffix("."))
+
+
+def _undressed(label: str) -> str:
+    """Equal for a label and what code or a language model wraps it in: [1], tensor(1), LABEL_1, +1, 01, "spam"."""
+    found = _DRESSED.fullmatch(label)
+    bare = found[found.lastindex or 0] if found else label
+    return loose(re.sub(r"^\+?0*(?=\d+$)", "", class_name(bare))) or label
 
 
 def _merge_spellings(cases: _Cases) -> bool:
@@ -189,6 +211,11 @@ def _merge_spellings(cases: _Cases) -> bool:
     commonest: dict[str, str] = {}
     for label in sorted(uses, key=lambda label: (label not in actual, -uses[label], label)):
         commonest.setdefault(_spelling(label), label)
+    # A looser likeness counts only for a prediction that is no actual class, and fits just one.
+    bare = {label: _undressed(label) for label in commonest.values() if label in actual}
+    fits = Counter(bare.values())
+    sole = {key: label for label, key in bare.items() if fits[key] == 1}
+    commonest = {key: sole.get(_undressed(label), label) for key, label in commonest.items()}
     changed = {label: kept for label in sorted(uses) if (kept := commonest[_spelling(label)]) != label}
     if changed:
         cases.rename(changed)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from webapp.errors import InputError, quoted
 from webapp.reading.case_table import CaseTable
@@ -23,6 +24,7 @@ _MAYBE_COUNT = re.compile(
     r"|f 0|col \d|column(?: \d)?|no column name|0"
 )
 _SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
+_GROUP = re.compile(r"(?:model|classifier|split|set|subset|partition|dataset|run|epoch|threshold)(?: name| id)?")
 _EARLIER = frozenset(("old", "baseline", "base", "before", "current", "champion", "previous"))
 _LATER = frozenset(("new", "candidate", "after", "challenger"))
 
@@ -47,6 +49,17 @@ class Choice:
         )
         taken = (self.actual, self.predicted, self.second, self.count)
         return Columns(names, preview, *(None if j is None else names[j] for j in taken))
+
+    def pooled(self) -> list[str]:
+        """The other columns that tell models or data sets apart, and hold more than one."""
+        table = self.table
+        return [
+            name
+            for j, name in enumerate(table.names)
+            if j not in self.label_columns
+            and _GROUP.fullmatch(" ".join(words_of(name)))
+            and len(set(table.values(j))) > 1
+        ]
 
     def question(self, message: str) -> ColumnsQuestion:
         return ColumnsQuestion(f"{message} The columns are {listed(self.table.names, 40)}.", self.columns())
@@ -177,15 +190,19 @@ def _with_count(choice: Choice) -> Choice:
     table = choice.table
     free = {j: " ".join(words_of(name)) for j, name in enumerate(table.names) if j not in choice.label_columns}
     named = [j for j, name in free.items() if _COUNT.fullmatch(name)]
-    numeric = [j for j in free if "id" not in free[j].split() and _could_count(table.values(j))]
+    whole = [j for j in free if _could_count(table.values(j))]
+    numeric = [j for j in whole if "id" not in free[j].split() or "count" in free[j].split()]
     likely = [j for j in numeric if _MAYBE_COUNT.fullmatch(free[j])]
     if not named and _pairs_are_unique(choice):
         if shares := [table.names[j] for j, name in free.items() if _SHARE.fullmatch(name)]:
             raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
         narrow = len(free) <= 2
         named = likely if narrow else []
-        if not named and (likely or (numeric and narrow)) and len(table.sample) > 3:
-            raise _count_question(choice, likely or numeric)
+        # Cases soon repeat a pair, so whole numbers may be counts under any name: a count of ids is headed "id".
+        doubtful = [j for j in whole if j in numeric or not _rises(table.values(j))]
+        doubtful = [j for j in doubtful if not table.classes(j) <= {"0", "1"}]
+        if not named and (likely or doubtful) and (narrow or len(table.sample) > 3):
+            raise _count_question(choice, likely or doubtful)
     elif named and not _pairs_are_unique(choice) and not _is_grouped(choice, named[0]):
         raise _count_question(choice, named)
     elif not named and likely and len(free) > 1 and _is_grouped(choice, likely[0]):
@@ -201,6 +218,10 @@ def _could_count(values: list[str]) -> bool:
         return False
     numbers = [int(re.sub(r"\.0{1,2}$|\D", "", value)[:30]) for value in values]
     return numbers != list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _rises(values: list[str]) -> bool:
+    return all((len(one), one) < (len(after), after) for one, after in pairwise(values))
 
 
 def _is_grouped(choice: Choice, count: int) -> bool:

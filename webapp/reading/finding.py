@@ -160,6 +160,10 @@ class Search:
         if len(shared) < min(2, len(down), len(across)) or not shared or all(map(is_total, shared)):
             return False
         corner = cell_at(header, at)
+        # One column is thin evidence: it may be a heading over a list, or a row taken for a header.
+        corner_is_class = any(f"{name} ".startswith(f"{corner} ") for name in names)
+        if len(columns) == 1 and (corner_is_class or header[columns[0]].endswith(":")):
+            return False
         if all(is_number(header[j]) for j in columns):
             # Counts can pass for names by chance, as in a bare block whose first cell is a blank 0.
             if len(shared) < 2 and not cue_of(corner) and not self._captions(top, at, body).beside:
@@ -264,7 +268,11 @@ class Search:
             corner = cell_at(first, start)
             written = all(all(row[start:stop]) for row in rest) and all(names[1:])
             return (not corner and written) or (not is_figure(corner) and is_numbering(names[1:]))
-        return len(rest) == len(names) > 2 and names == [str(i) for i in range(len(names))]
+        # Three short rows that start with 0 and 1 may also be pairs of labels, or counts over their totals.
+        telling = len(names) > 2 or (
+            cell_at(rest[0], start) != cell_at(rest[1], start) and any(len(cell) > 1 for row in rest for cell in row)
+        )
+        return telling and len(rest) == len(names) and names == [str(i) for i in range(len(names))]
 
 
 def refuse_wide_matrix(rows: Grid) -> None:

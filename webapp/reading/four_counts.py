@@ -11,19 +11,25 @@ from webapp.reading.outcomes import Reading
 from webapp.reading.table import Grid, cell_at
 
 _ORDER = ("TP", "FN", "FP", "TN")
+# In French, Spanish, Portuguese and Italian, TP and TN are VP and VN.
+_TRUTH = r"true|false|vrais?|faux|verdadei?r[oa]s?|fals[oai]s?|ver[oi]|(?:richtig|falsch)e?"
 _NAME = (
-    r"(?<![^\W_])(?:(?P<short>[tf][pn])s?|(?P<truth>true|false)[ _.-]?(?P<sign>pos|neg)(?:itives?|atives?)?)"
+    rf"(?<![^\W_])(?:(?P<short>[tfv][pn])s?|(?P<truth>{_TRUTH})[ _.-]?(?P<sign>pos|n[eé]g)"
+    r"(?:(?:it|at)i(?:v[eoai]?|f)s?)?)"
     r"(?![^\W\d_])(?![ _]rate)(?:[ _]count)?(?: ?\((?:[a-z' -]{2,20})\))?"
 )
 _VALUE = r"(?P<value>(?<![\w.])[-−]?\d+(?:[.,'’\xa0\u202f]\d+)*(?:e[-+]?\d+)?%?)"
 _NAMES = re.compile(_NAME, re.IGNORECASE)
 _TOKENS = re.compile(f"{_NAME}|{_VALUE}", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"""(?:[\s:=|,;"'()\[\]*>&–-]|\b(?:is|are|was|were)\b)*+""")
+_SUM = re.compile(r"\b[TFV][PN](?: ?\+ ?[TFV][PN])+\b", re.IGNORECASE)
+_GIVEN = re.compile(r"\b[TFV][PN] ?[:=]? ?\d", re.IGNORECASE)
 _MOST_TEXT = 50_000
 
 
 def _key(found: re.Match[str]) -> str:
-    return (found["short"] or found["truth"][0] + found["sign"][0]).upper()
+    initials = (found["short"] or found["truth"][0] + found["sign"][0]).upper()
+    return ("F" if initials[0] == "F" else "T") + initials[1]
 
 
 def mentioned(text: str) -> list[str]:
@@ -47,7 +53,10 @@ def from_grid(grid: Grid) -> Reading | None:
 
 
 def from_text(text: str) -> Reading | None:
-    if len(text) > _MOST_TEXT or len(mentioned(text)) < 4:
+    if len(text) > _MOST_TEXT:
+        return None
+    text = "\n".join(line for line in text.split("\n") if not _is_formula(line))
+    if len(mentioned(text)) < 4:
         return None
     tokens = list(_TOKENS.finditer(text))
     names = [k for k, token in enumerate(tokens) if not token["value"]]
@@ -70,6 +79,12 @@ def from_text(text: str) -> Reading | None:
             return None
     by_name = dict(zip((_key(tokens[k]) for k in names), values, strict=True))
     return _reading([by_name[key] for key in _ORDER])
+
+
+def _is_formula(line: str) -> bool:
+    """Whether a line uses the counts, as "Recall = TP / (TP + FN)" does, and gives none."""
+    rest, sums = _SUM.subn("", line)
+    return sums > 0 and not _GIVEN.search(rest)
 
 
 def _gap(text: str, one: re.Match[str], another: re.Match[str]) -> str:
@@ -95,6 +110,8 @@ def _has_more_values(text: str, tokens: list[re.Match[str]], names: list[int], s
         value = tokens[k + step]
         if _gap(text, tokens[k], value) == "," and "," in value[0]:
             return True
+        if step < 0 and _gap(text, tokens[k], value) == " (":
+            continue
         beyond = k + 2 * step
         if 0 <= beyond < len(tokens) and tokens[beyond][0].isdecimal():
             gap = _gap(text, value, tokens[beyond])

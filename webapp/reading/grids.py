@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from webapp.errors import InputError
-from webapp.reading import case_table, four_counts
+from webapp.reading import case_table, four_counts, row_numbers
 from webapp.reading.axes import Sign
 from webapp.reading.case_table import CaseTable
 from webapp.reading.cases import read_cases
@@ -34,7 +34,7 @@ class GridReader:
     """Reads in two passes, so that a caller with several grids can try the sure pass on all of them first."""
 
     def __init__(self, grid: Grid, options: ReadOptions, signs: Sequence[Sign] = ()) -> None:
-        self.grid, self.options, self.signs = grid, options, signs
+        self.grid, self.options, self.signs = row_numbers.from_grid(grid), options, signs
 
     @cached_property
     def _search(self) -> Search:
@@ -72,6 +72,10 @@ class GridReader:
         if top is not None and (any(chosen) or self.surely_cases()):
             return read_cases(case_table.from_grid(self.grid, top), self.options)
         tables = [table for table in self._search.named_tables() if top is None or not _lists_cases(table)]
+        thin = bool(tables) and all(table.width == 1 for table in tables)
+        if thin and top is not None and _has_label_pair(self._first_cases(top)):
+            # A row of long form can pass for the header of one column.
+            tables = []
         if tables:
             self._refuse_open_quote()
             return read_tables(tables, self.options, self.signs, all_matter=True)

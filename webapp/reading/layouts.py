@@ -1,4 +1,4 @@
-"""Text whose cells are marked off, as grids: separated values, ruled tables and Weka."""
+"""Text whose cells are marked off, as grids: separated values, ruled tables, Weka and NLTK."""
 
 import csv
 import io
@@ -185,3 +185,19 @@ def weka(text: str) -> Grid | None:
         rows.append(["Actual \\ Predicted", *(row[2] for row in found)])
         rows += [[row[2], *row[1].split()] for row in found]
     return rows or None
+
+
+_DIAGONAL_ROW = re.compile(r"([^|]{1,200}+)\|([\d.% ]*+<[\d.%]++>[\d.% ]*+)\|")
+
+
+def marked_diagonal(text: str) -> Grid | None:
+    """NLTK writes its column names downwards, but marks the diagonal as <50>, so the row names serve both axes."""
+    found = [row for line in text.split("\n") if "<" in line and (row := _DIAGONAL_ROW.fullmatch(line.strip()))]
+    rows: list[list[str]] = []
+    for name, cells in ((row[1].strip(), row[2].replace("<", " <").replace(">", " ").split()) for row in found):
+        if cells[0].startswith("<") or not rows:
+            header = ["Actual \\ Predicted"]
+            rows.append(header)
+        header.append(name)
+        rows.append([name, *(cell.removeprefix("<") for cell in cells)])
+    return rows if any(len(row) > 2 for row in rows) else None

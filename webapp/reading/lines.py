@@ -7,7 +7,10 @@ from itertools import pairwise
 from webapp.reading.layouts import is_rule, is_type_row
 from webapp.reading.numbers import DASHES, ELLIPSES, is_figure, is_number
 
-_WORD = re.compile(r'"[^"]{1,80}"(?![^ ])|\d[\d,]{0,20}(?: / [\d,]+| \([\d.,]+ ?%\))(?![^ ])|[^ ]+')
+_WORD = re.compile(
+    r'(?:"[^"]{1,80}"|`[^`]{1,80}`|\d[\d,]{0,20}(?: / [\d,]+| \([\d.,]+ ?%\))|[\d.,]{1,8}% {1,12}\(\d[\d,]{0,20}\))'
+    r"(?![^ ])|[^ ]+"
+)
 # Web pages indent with no-break spaces, while numbers use them to group thousands.
 _WIDE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))")
 
@@ -41,6 +44,10 @@ class Line:
 
     def name(self, width: int) -> str:
         return " ".join(self.words[: len(self.words) - width])
+
+    def between(self, start: int, stop: int) -> str:
+        """The words that begin within these positions."""
+        return " ".join(word for word, (at, _) in zip(self.words, self.spans, strict=True) if start <= at < stop)
 
     def widths(self) -> set[int]:
         """How many counts the line may hold, since the last word of a name can be a number."""

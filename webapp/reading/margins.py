@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from webapp.errors import InputError, quoted
 from webapp.reading.finding import name_key
+from webapp.reading.long_form import could_be_long_form
 from webapp.reading.names import is_numbering
 from webapp.reading.notes import listed, was
 from webapp.reading.numbers import Style, is_figure, is_number
@@ -103,6 +104,7 @@ def _extras(table: Table, style: Style, counts: bool) -> list[int]:
         strays = sum(not is_figure(c) or (counts and is_number(c) and style.count(c) is None) for c in cells)
         if name and name_key(name) in across:
             extra = is_rate(name) and counts and any(style.count(cell) is None for cell in table.cells[i])
+            extra = extra or (is_metric(name) and _sums_the_errors(table, style, i))
         elif is_metric(name):
             extra = True
         else:
@@ -112,6 +114,15 @@ def _extras(table: Table, style: Style, counts: bool) -> list[int]:
         if extra:
             extras.append(i)
     return extras
+
+
+def _sums_the_errors(table: Table, style: Style, row: int) -> bool:
+    """Whether the last row of a square holds each column's sum without its cell on the diagonal."""
+    if not 2 <= row == table.height - 1 == table.width - 1:
+        return False
+    counts = [[style.count(cell) or 0 for cell in cells] for cells in table.cells]
+    sums = [sum(counts[i][j] for i in range(row) if i != j) for j in range(row)]
+    return any(sums) and counts[row] == [*sums, sum(sums)]
 
 
 def _agreement(table: Table, style: Style, total: int) -> list[bool]:
@@ -185,6 +196,8 @@ def _is_spare(table: Table, style: Style) -> bool:
     """Whether the last row is known not to be a class, so that it can be a total with no column of totals."""
     if table.row_names and table.column_names:
         return name_key(table.row_names[-1]) not in set(map(name_key, table.column_names))
+    if could_be_long_form(table):
+        return False
     # A few rows of 0 and 1 are labels more likely than counts, and add up by chance.
     return table.height == table.width + 1 and any((style.value(cell) or 0) > 1 for cell in table.cells[-1])
 

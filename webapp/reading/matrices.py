@@ -10,6 +10,7 @@ from webapp.limits import MAX_CLASSES, MAX_COUNT
 from webapp.matrix import Matrix, check_size
 from webapp.reading import axes, margins, shares
 from webapp.reading.finding import name_key
+from webapp.reading.long_form import LONG_FORM_NOTE, could_be_long_form
 from webapp.reading.matching import Matching, match
 from webapp.reading.notes import listed, several, shortened, was
 from webapp.reading.numbers import DASHES, ELLIPSES, Decision, Style, decide_style, is_number
@@ -75,6 +76,8 @@ def read_table(table: Table, options: ReadOptions, signs: Sequence[axes.Sign] = 
     counts, number_notes = _counts(inner, values, labels, decision, options)
     notes = [assumed] if assumed else [axes.SWAPPED] if swap else []
     notes += [*table.notes, *trimmed.notes, *matching.notes, *_absences(matching, swap), *number_notes]
+    if could_be_long_form(inner):
+        notes.append(LONG_FORM_NOTE)
     if skipped:
         notes.append(f"{counted(skipped, 'case')} with a missing label {was(skipped)} left out.")
     return Reading(

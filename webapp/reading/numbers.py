@@ -14,7 +14,8 @@ _LONGEST = 64
 _PLAIN_MARKS = str.maketrans("−\xa0\u202f\u2009\u2007，．", "-    ,.")
 _FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a|<na>|null", re.IGNORECASE)
 _SHAPE = re.compile(r"\(?[-+−]?[.,]?\d(?:[\d.,'’_]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?")
-_WITH_SHARE = re.compile(r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+)\s*\)")
+# A count with its share, as in "50 (83%)" and "83% (50)".
+_WITH_SHARE = re.compile(r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+)\s*\)|[\d.,]+\s?%\s*\(\s*(\d[\d.,]*)\)")
 
 
 class Typed(str):
@@ -40,7 +41,7 @@ def cell_text(value: object) -> str:
 
 def _without_share(cell: str) -> str:
     found = _WITH_SHARE.fullmatch(cell) if cell.endswith(")") else None
-    return found[1] if found else cell
+    return found[1] or found[2] if found else cell
 
 
 def is_number(cell: str) -> bool:
@@ -108,6 +109,8 @@ class Style:
             why = "which is not a whole number. Give counts of cases, not shares, weights or averages."
         elif any(Style(comma).value(cell) is not None for comma in (False, True)):
             why = "whose separators do not fit the other numbers. Write all the counts in one style."
+        elif cell.lower() in ("nan", "null", "na", "<na>"):
+            why = "which is not a count. If it stands for no cases, write 0 (in pandas, with fillna(0))."
         else:
             why = "which is not a count. Replace it with a whole number."
         return InputError(f"The cell at {place} holds {quoted(cell)}, {why}")

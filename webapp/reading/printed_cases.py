@@ -23,11 +23,16 @@ def printed_cases(text: str, chosen: tuple[str | None, ...]) -> Grid | None:
         return None
     lines = [line for line in lines_of(text) if not _FOOTER.fullmatch(line.text)]
     top = named_header([line.words if _could_be_header(line) else [] for line in lines[:60]], chosen)
+    above = lines[top - 1].words if top else []
     lines = lines[top or 0 :]
     if len(lines) < 2 or not _could_be_header(lines[0]):
         return None
     if _SERIES_END.fullmatch(lines[-1].text):
-        return _counted_series(lines[:-1])
+        return _counted_series(lines[:-1], "count")
+    # A label that is left blank where it repeats tells a series from a table whose header lost its indent.
+    indented = any(line.spans[0][0] > 1 for line in lines[1:])
+    if indented and (series := _counted_series(lines, above[0] if len(above) == 1 else "count")):
+        return series
     for rows in ([line.words for line in lines], [line.phrases() for line in lines], _by_gutters(lines)):
         header, body = rows[0], rows[1:]
         widths = set(map(len, body))
@@ -64,24 +69,28 @@ def _by_gutters(lines: list[Line]) -> list[list[str]]:
     for edge in (0, 1):
         edges = {span[edge] for span in header}
         if all(any(span[edge] in edges for span in line.spans[-2:]) for line in lines):
-            return [
-                [
-                    " ".join(w for w, (at, _) in zip(line.words, line.spans, strict=True) if start <= at < stop)
-                    for start, stop in pairwise(cuts)
-                ]
-                for line in lines
-            ]
+            return [[line.between(*cut) for cut in pairwise(cuts)] for line in lines]
     return [[], []]
 
 
-def _counted_series(lines: list[Line]) -> Grid | None:
-    """What value_counts() prints: no name over the counts, and a blank where a label repeats."""
-    header = lines[0].phrases()
-    rows = [[*header, "count"]]
+def _counted_series(lines: list[Line], count: str) -> Grid | None:
+    """What value_counts() prints: labels that start under their names, a blank where one repeats, then counts."""
+    header = lines[0]
+    if len(lines) < 2 or len(header.words) > _MOST_COLUMNS:
+        return None
+    # A number keeps a place for its sign.
+    starts = {at for start, _ in lines[1].spans[:-1] for at in (start, start - 1)}
+    shared = {start for start, _ in header.spans} & starts
+    cuts = list(pairwise([*sorted(shared), _LONGEST_LINE]))
+    if len(cuts) < 2 or header.spans[0][0] not in shared:
+        return None
+    rows = [[*(header.between(*cut) for cut in cuts), count]]
     for line in lines[1:]:
-        cells = line.phrases()
-        missing = len(header) + 1 - len(cells)
-        if missing < 0 or (missing and (len(rows) == 1 or line.spans[0][0] == 0)):
+        end = line.spans[-1][0]
+        labels = [line.between(start, min(stop, end)) for start, stop in cuts]
+        lined_up = not shared.isdisjoint((line.spans[0][0], line.spans[0][0] - 1))
+        if not (line.tail and lined_up and labels[-1]) or end < header.spans[-1][1]:
             return None
-        rows.append([*rows[-1][:missing], *cells])
+        repeated = next(j for j, label in enumerate(labels) if label)
+        rows.append([*rows[-1][:repeated], *labels[repeated:], line.words[-1]])
     return rows

@@ -29,6 +29,7 @@ _LONGEST_LITERAL = 200_000
 _DEEPEST_SEARCH = 5
 _MOST_VALUES = 1_500_000
 _MOST_CELLS = 5_000_000
+_WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
 _NAME_KEYS = frozenset(("labels", "label", "classes", "names", "categories"))
 _MATRIX_KEYS = frozenset(("counts", "matrix", "confusion", "cm", "confmat"))
 
@@ -111,8 +112,8 @@ def records_grid(records: Iterable[dict[Any, Any]]) -> Grid:
 def parse(text: str) -> Any:
     """The value that the whole text spells, or None."""
     text = text.strip()
-    if text.startswith("Counter({") and text.endswith(")"):
-        text = text[len("Counter(") : -1]
+    if wrapper := _WRAPPER.match(text):
+        text = text[wrapper.end() :].removesuffix(")")
     if not text.startswith(("[", "{")):
         return None
     if text.count(",") > _MOST_VALUES:
@@ -218,12 +219,25 @@ def _read_object(record: dict[Any, Any], options: ReadOptions) -> Reading | None
     nested = len(values) > 1 and all(isinstance(v, dict) and _is_scalars(list(v.values())) for v in values)
     if nested and (reading := _read_nested(names, values, options)):
         return reading
+    if records := _records_in(record):
+        return read_grid(records_grid(records), options)
     named = case_table.named_header([names], chosen_columns(options)) is not None
     if named and (reading := _read_columns(record, options)):
         return reading
     if _is_rows(values) and len(values) > 1 and all(len(row) == len(values) for row in values):
         return read_table(Table(_cells(values), names), options)
     return None
+
+
+def _records_in(record: dict[Any, Any]) -> list[dict[Any, Any]] | None:
+    """The records of pandas' "table" form, or of its "index" form, which keys them by row number."""
+    if "schema" in record and isinstance(record.get("data"), list):
+        records = record["data"]
+    elif all(str(key).isdecimal() for key in record) and _is_data(list(record.values())):
+        records = list(record.values())
+    else:
+        return None
+    return records if all(isinstance(item, dict) for item in records) else None
 
 
 def _read_nested(names: list[str], values: list[dict[Any, Any]], options: ReadOptions) -> Reading | None:
@@ -253,7 +267,9 @@ def _read_named_rows(record: dict[Any, Any], options: ReadOptions) -> Reading | 
         index = lists.get("index")
         if index is None or len(index) != len(rows):
             return read_grid([lists["columns"], *rows], options)
-        return read_grid([["", *lists["columns"]], *([n, *row] for n, row in zip(index, rows, strict=True))], options)
+        corner = lists.get("index_names", [""])[0]
+        header = [corner if cue_of(corner) else "", *lists["columns"]]
+        return read_grid([header, *([n, *row] for n, row in zip(index, rows, strict=True))], options)
     names = [value for key, value in lists.items() if _NAME_KEYS.intersection(words_of(key))]
     if len(names) == 1 and len(names[0]) == len(rows) == len(rows[0]):
         remarks = ", ".join(f"{key}: {value}" for key, value in record.items() if type(value) is str)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from webapp.errors import InputError, TooLargeError
 from webapp.limits import MAX_PASTE_BYTES
-from webapp.reading import four_counts, layouts, markup, own_exports, structured
+from webapp.reading import four_counts, layouts, markup, own_exports, row_numbers, structured
 from webapp.reading.aligned import aligned
 from webapp.reading.arrays import arrays
 from webapp.reading.axes import text_signs
 from webapp.reading.finding import Search, refuse_wide_print
 from webapp.reading.grids import GridReader, chosen_columns, nothing_found
 from webapp.reading.matrices import read_table, read_tables
+from webapp.reading.named_lists import read_named_lists
 from webapp.reading.notes import listed, megabytes, shortened
 from webapp.reading.outcomes import Reading, ReadOptions
 from webapp.reading.printed_cases import printed_cases
@@ -57,13 +58,18 @@ def read_text(text: str, options: ReadOptions) -> Reading:
             raise _refusal(text)
     if long:
         return read_long_text(text, options)
-    return _read_layouts(text, options)
+    try:
+        return _read_layouts(text, options)
+    except InputError:
+        if reading := read_named_lists(text, options):
+            return reading
+        raise
 
 
 def _marked_grids(text: str, printed: str) -> Iterator[Grid]:
     """The text cut by each kind of mark between cells that it has."""
-    if page := markup.html(text):
-        yield page
+    if whole := markup.html(text) or layouts.marked_diagonal(printed):
+        yield whole
         return
     separated = [layouts.separated(text, separator) for separator in layouts.separators(text)]
     drawn = [grid for layout in (layouts.weka, markup.latex, layouts.ruled) if (grid := layout(printed))]
@@ -81,7 +87,7 @@ def _read_layouts(text: str, options: ReadOptions) -> Reading:
         text = re.sub(" *[;/] *", "\n", text.strip())
     if layouts.is_column_with_commas(text):
         return _parted_by_commas(text, options)
-    printed = layouts.without_prefixes(text)
+    printed = row_numbers.from_print(layouts.without_prefixes(text))
     signs = text_signs(printed)
     marked = [GridReader(grid, options, signs) for grid in _marked_grids(text, printed)]
     for reader in marked:

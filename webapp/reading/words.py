@@ -24,13 +24,16 @@ def _vocabulary(text: str) -> frozenset[str]:
 
 _PREDICTED = _vocabulary(
     """predicted prediction predictions predict pred preds ypred yhat hat classified forecast inferred
-    estimate estimated guess guessed prédit prédite prévu vorhergesagt vorhergesagte vorhersage prognose
-    predicho predicha predicción previsto prevista predito predição predetto predetta voorspeld voorspelling
+    estimate estimated guess guessed prédit prédite prédits prédites prévu prévue
+    vorhergesagt vorhergesagte vorhersage prognose
+    predicho predicha predichos predichas predicción predicciones previsto prevista previstos previstas previsão
+    previsione predito predição predetto predetta voorspeld voorspelling predictedlabel predictedclass predlabel
     przewidywana przewidywane прогноз предсказание предсказанный
     预测 预测值 预测类别 预测标签 預測 予測 予測値 예측 예측값"""
 )
 _ACTUAL = _vocabulary(
-    """actual actuals actually true truth groundtruth gt gold ytrue ytest réel réelle vrai vraie vérité
+    """actual actuals actually true truth groundtruth gt gold ytrue ytest réel réelle réels réelles réalité
+    vrai vraie vérité reales realidad truelabel trueclass actuallabel actualclass
     tatsächlich tatsächliche wahr wahre verdadero verdadera verdadeiro reale effettivo werkelijk rzeczywista rzeczywiste
     факт фактический истинный 实际 实际值 真实 真实值 真实类别 真实标签 實際 実際 正解 실제 실제값"""
 )
@@ -40,12 +43,17 @@ _LIKELY_ACTUAL = _vocabulary(
 )
 _LABEL = _vocabulary("label labels annotation")
 _CLASS = _vocabulary("class classes category y outcome classe clase klasse")
-_FILLER = _LABEL | _CLASS | _vocabulary("value values condition ground standard as the data group result")
+_FILLER = (
+    _LABEL
+    | _CLASS
+    | _vocabulary("value values valeur valeurs valor valores wert condition ground standard as the data group result")
+)
 _CLINICAL: dict[Role, frozenset[str]] = {
     "actual": _vocabulary(
-        "disease diseased sick condition pathology biopsy histology diagnosis cancer infected infection"
+        "disease diseased sick condition pathology biopsy histology diagnosis cancer infected infection "
+        "malade malades maladie enfermo enfermos enfermedad doente doentes doença malato malati krank"
     ),
-    "predicted": _vocabulary("test screen screening scan assay map"),
+    "predicted": _vocabulary("test screen screening scan assay map prueba teste"),
 }
 _TOTALS = _vocabulary(
     """total totals all sum sums overall subtotal margin totale totali totaal totalt totaux totales
@@ -60,8 +68,14 @@ _RATES = _vocabulary(
 )
 _TALLIES = _vocabulary("error errors err correct incorrect wrong missed support cases samples threshold")
 _BLANKS = _vocabulary("(blank) (empty) (leer) (vide) (vuoto) (leeg) (vazio) (пусто) (空白) (enblanco)")
-_YES = _vocabulary("positive positives pos yes y true t 1 present abnormal sick diseased detected p")
-_NO = _vocabulary("negative negatives neg no not non n false f 0 absent normal healthy well without")
+_YES = _vocabulary(
+    """positive positives pos yes y true t 1 present abnormal sick diseased detected p
+    positif positivo positiva positiv"""
+)
+_NO = _vocabulary(
+    """negative negatives neg no not non n false f 0 absent normal healthy well without
+    négatif negativo negativa negativ não nicht sain sains sano sanos sani saudável gesund"""
+)
 
 
 def other(role: Role) -> Role:
@@ -125,9 +139,11 @@ _AFFIX = "|".join(
 )
 _PREFIXED = re.compile(
     rf"({_AFFIX})(?: as\b| says\b| (?:class|label)(?=:))?"
-    r"(?:[ _.:=]+(?:[-–] )?|-(?=\w)|(?=\d|[-+−]$|(?-i:[A-Z][a-z])))(\S.*)",
+    r"(?:[ _.:：=]+(?:[-–] )?|-(?=\w)|(?=[\d为正负負]|[-+−]$|(?-i:[A-Z][a-z])))(\S.*)",
     re.IGNORECASE,
 )
+# How pandas writes a name with two levels.
+_TUPLE = re.compile(rf"\('({_AFFIX})', '?([^']+)'?\)", re.IGNORECASE)
 _SUFFIXED = re.compile(rf"(.*?\S)[ _]\(?({_AFFIX})\)?", re.IGNORECASE)
 
 
@@ -135,7 +151,7 @@ def split_role(name: str) -> tuple[Role | None, str]:
     """The axis and the class in a name such as "Predicted: cat" or "cat (actual)"."""
     if len(name) > _LONGEST:
         return None, name
-    if found := _PREFIXED.fullmatch(name):
+    if found := _PREFIXED.fullmatch(name) or _TUPLE.fullmatch(name):
         affix, rest = found.groups()
     elif found := _SUFFIXED.fullmatch(name):
         rest, affix = found.groups()
