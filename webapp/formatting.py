@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from webapp.limits import MEGABYTE
 from webapp.stats.estimate import Estimate
 from webapp.stats.metric import Style
 
@@ -91,6 +92,13 @@ def count(value: int) -> str:
 
 def counted(value: int, noun: str, plural: str | None = None) -> str:
     return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
+
+
+def size_text(size: int) -> str:
+    for unit, name in ((1024 * MEGABYTE, "GB"), (MEGABYTE, "MB")):
+        if size >= unit:
+            return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"
+    return counted(size, "byte")
 
 
 def about(value: int) -> str:

@@ -60,7 +60,8 @@ def _read(options: Namespace) -> Reading:
                 shutil.copyfileobj(stream, copy)
             return read_file(path, how)
     except ColumnsQuestion as question:
-        raise InputError(f"{question.message} Use --actual COL and --predicted COL.") from None
+        way = 'Use --actual COL and --predicted COL, and for counts --count COL or --count "".'
+        raise InputError(f"{question.message} {way}") from None
     except ClassSizesQuestion as question:
         wanted = "the total" if question.of == "total" else f"sizes in the order {', '.join(question.labels)}"
         raise InputError(f"{question.message} Use --class-sizes with {wanted}.") from None

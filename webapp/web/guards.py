@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 from flask import Response, abort, current_app, request
 
 from webapp.errors import TooLargeError
-from webapp.limits import MAX_PASTE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
+from webapp.formatting import size_text
+from webapp.limits import MAX_PASTE_BYTES, MAX_REQUEST_BYTES
 
 POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
@@ -17,10 +18,6 @@ _WAYS_OUT = {
     "paste": "Save it as a file and import that.",
     "upload": "Keep only the two label columns, or use the command: confusion-calculator report FILE.",
 }
-
-
-def size_text(size: int) -> str:
-    return f"{size / MEGABYTE / 1024:g} GB" if size >= 1024 * MEGABYTE else f"{size / MEGABYTE:.3g} MB"
 
 
 def too_large(what: str, limit: int) -> TooLargeError:
