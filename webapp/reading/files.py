@@ -12,8 +12,8 @@ from pathlib import Path
 import charset_normalizer
 
 from webapp.errors import InputError, TooLargeError
+from webapp.formatting import size_text
 from webapp.limits import MAX_PASTE_BYTES, MEGABYTE
-from webapp.reading.notes import megabytes
 from webapp.reading.outcomes import Reading, ReadOptions
 from webapp.reading.streams import CHUNK, read_stream
 from webapp.reading.text import read_text
@@ -60,7 +60,7 @@ def read_file(path: Path, options: ReadOptions) -> Reading:
 def _read(path: Path, options: ReadOptions) -> Reading:
     size = path.stat().st_size
     if options.max_bytes is not None and size > options.max_bytes:
-        raise TooLargeError(f"The file is over the limit of {megabytes(options.max_bytes)}. {_SHRINK}")
+        raise TooLargeError(f"The file is over the limit of {size_text(options.max_bytes)}. {_SHRINK}")
     with path.open("rb") as file:
         head = file.read(8)
         if _is_container(head):
@@ -90,7 +90,7 @@ def _read_gzip(file: BufferedIOBase, options: ReadOptions, progress: Callable[[]
                 raise InputError(f"This file is a compressed archive or workbook. Unpack it first. {_READABLE}")
             # The size that the file states may be false, and skipping through it is far faster than counting.
             if options.max_bytes is not None and unpacked.seek(options.max_bytes + 1) > options.max_bytes:
-                raise TooLargeError(f"The file unpacks to over the limit of {megabytes(options.max_bytes)}. {_SHRINK}")
+                raise TooLargeError(f"The file unpacks to over the limit of {size_text(options.max_bytes)}. {_SHRINK}")
             unpacked.seek(0)
             return _read_plain(unpacked, options, progress)
     except (gzip.BadGzipFile, zlib.error, EOFError):
@@ -139,8 +139,8 @@ def _unpacked_size(path: Path, size: int, limit: int | None) -> int:
             unpacked = sum(part.file_size for part in parts)
             if unpacked > max(_HARMLESS_SIZE, _MOST_PACKING * size) or (limit is not None and unpacked > limit):
                 raise TooLargeError(
-                    f"The workbook unpacks to {megabytes(unpacked)}, which is too large for a file of "
-                    f"{megabytes(size)}. Save the sheet as CSV."
+                    f"The workbook unpacks to {size_text(unpacked)}, which is too large for a file of "
+                    f"{size_text(size)}. Save the sheet as CSV."
                 )
             if not any(part.filename.startswith("xl/") or part.filename == "content.xml" for part in parts):
                 raise InputError(f"This is an archive or a document, not a workbook. {_READABLE}")

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from webapp.errors import InputError, TooLargeError
+from webapp.formatting import size_text
 from webapp.reading.case_table import (
     MAX_COMBINATIONS,
     NESTED,
@@ -17,7 +18,6 @@ from webapp.reading.case_table import (
     TooVariedError,
     column_names,
 )
-from webapp.reading.notes import megabytes
 from webapp.reading.numbers import Typed
 from webapp.reading.outcomes import ReadOptions
 
@@ -108,7 +108,7 @@ def parquet_table(path: Path, options: ReadOptions) -> CaseTable:
     height: int = frame.select(pl.len()).collect().item()
     if options.max_bytes is not None and height * _BYTES_PER_CASE > options.max_bytes:
         raise TooLargeError(
-            f"The file unpacks to {height:,} rows, over the limit of {megabytes(options.max_bytes)}. "
+            f"The file unpacks to {height:,} rows, over the limit of {size_text(options.max_bytes)}. "
             "Count the pairs of labels first, or use the command line."
         )
     if not names:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from webapp.errors import InputError, quoted
-from webapp.formatting import counted
-from webapp.limits import MEGABYTE
 
 SHEET_TOO_LARGE = (
     "The workbook unpacks to too large a sheet, as happens when one stray cell lies far from the table. "
@@ -21,10 +19,6 @@ def listed(names: Sequence[str], limit: int = 5) -> str:
 
 def was(number: int) -> str:
     return "was" if number == 1 else "were"
-
-
-def megabytes(size: int) -> str:
-    return f"{size / MEGABYTE:,.0f} MB" if size >= MEGABYTE else counted(size, "byte")
 
 
 def shortened() -> InputError:

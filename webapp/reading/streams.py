@@ -14,12 +14,12 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from webapp.errors import InputError
+from webapp.formatting import size_text
 from webapp.reading import case_table, layouts, structured
 from webapp.reading.case_table import SAMPLE_ROWS, CaseTable, Tally, column_names, count_rows
 from webapp.reading.cases import read_cases
 from webapp.reading.finding import refuse_wide_matrix, refuse_wide_print
 from webapp.reading.grids import chosen_columns
-from webapp.reading.notes import megabytes
 from webapp.reading.outcomes import Reading, ReadOptions
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _lines(piece: bytes) -> Iterator[str]:
 
 def _endless() -> InputError:
     return InputError(
-        f"A line is longer than {megabytes(layouts.MAX_LINE_LENGTH)}, or a quotation mark is never closed. "
+        f"A line is longer than {size_text(layouts.MAX_LINE_LENGTH)}, or a quotation mark is never closed. "
         "A text this long must be CSV, TSV or JSON Lines, with one line for each case."
     )
 

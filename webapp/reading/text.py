@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from webapp.errors import InputError, TooLargeError
+from webapp.formatting import size_text
 from webapp.limits import MAX_PASTE_BYTES
 from webapp.reading import four_counts, layouts, markup, own_exports, row_numbers, structured
 from webapp.reading.aligned import aligned
@@ -13,7 +14,7 @@ from webapp.reading.finding import Search, refuse_wide_print
 from webapp.reading.grids import GridReader, chosen_columns, nothing_found
 from webapp.reading.matrices import read_table, read_tables
 from webapp.reading.named_lists import read_named_lists
-from webapp.reading.notes import listed, megabytes, shortened
+from webapp.reading.notes import listed, shortened
 from webapp.reading.outcomes import Reading, ReadOptions
 from webapp.reading.printed_cases import printed_cases
 from webapp.reading.streams import read_long_text
@@ -34,7 +35,7 @@ _SHORTENED = re.compile(
 def check_length(text: str) -> None:
     if len(text) > MAX_PASTE_BYTES:
         raise TooLargeError(
-            f"The text is over the limit of {megabytes(MAX_PASTE_BYTES)} for a paste. Import it as a file."
+            f"The text is over the limit of {size_text(MAX_PASTE_BYTES)} for a paste. Import it as a file."
         )
 
 
