@@ -167,7 +167,9 @@ def _run(lines: list[Line], start: int, before: list[Line]) -> tuple[int, set[in
         if shared == {1} and line.tail != lines[at - 1].tail and not (listed or lined_up or is_total(name)):
             return at, widths
         if shared and (listed or not name or not _is_remark(line)):
-            widths = widths if is_total(name) and not listed else shared
+            # Totals may have nothing under a column of rates.
+            short = not listed or (line.tail < lines[at - 1].tail and Style().count(lines[at - 1].words[-1]) is None)
+            widths = widths if is_total(name) and short else shared
         else:
             # A row that does not fit is kept if it surely belongs, so that its fault is reported.
             as_long = len(line.words) == len(lines[at - 1].words)

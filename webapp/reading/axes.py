@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from webapp.reading.table import Captions, Table
-from webapp.reading.words import Role, clinical_role, cue_of, is_rate, other, words_of
+from webapp.reading.words import Role, clinical_role, cue_of, is_rate, map_accuracy, method_role, other, words_of
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
@@ -42,6 +42,9 @@ _ROWS_THEN_COLUMNS = re.compile(
     r"|^(.{1,60}) \* (.{1,60}) Crosstabulation",
     re.MULTILINE,
 )
+# The user's accuracy ends the header of an error matrix, and the producer's starts a line under it.
+_USERS_BESIDE = re.compile(r"\b(?:UA|User['’]s|User Acc\w*\.?)(?: \(%\))? *$")
+_PRODUCERS_UNDER = re.compile(r"^(?:PA|Producer['’]s|Prod\. Acc\.)(?: \(%\))? +\d+[.,]\d")
 _CORNER_PARTS = re.compile(r"\\+|/|\||\bvs\b\.?|\bby\b|(?<=[↓→])\s+(?=\w)|\s(?=[↓→]\s?\w)|[,;\n]")
 
 
@@ -68,7 +71,9 @@ def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
 def caption_signs(captions: Captions) -> list[Sign]:
     signs = [sign for text in captions.above for sign in _sign(text, of_rows=False)]
     signs += [sign for text in captions.beside for sign in _sign(text, of_rows=True)]
-    return signs + list(_corner_signs(captions, signs))
+    signs += list(_corner_signs(captions, signs))
+    roles = [role for text in captions.pair if (role := method_role(text))]
+    return signs or ([(roles[0], 1)] if len(set(roles)) == 2 else [])
 
 
 def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
@@ -102,7 +107,8 @@ def rate_signs(table: Table) -> list[Sign]:
 
 def _rate_roles(names: list[str] | None) -> set[Role]:
     words = [set(words_of(name)) for name in names or () if is_rate(name)]
-    return {role for role, rates in _RATES_PER_CLASS.items() if any(rates & name for name in words)}
+    roles = {role for role, rates in _RATES_PER_CLASS.items() if any(rates & name for name in words)}
+    return roles or set(filter(None, map(map_accuracy, names or ())))
 
 
 def text_signs(text: str) -> list[Sign]:
@@ -112,6 +118,8 @@ def text_signs(text: str) -> list[Sign]:
     for found in _ROWS_THEN_COLUMNS.finditer("\n".join(lines)):
         rows, columns = (part.strip() for part in found.groups() if part)
         signs += [(role, 1) for role, _ in (*_sign(rows, True), *_sign(columns, False))]
+    if any(map(_USERS_BESIDE.search, lines)) and any(map(_PRODUCERS_UNDER.match, lines)):
+        signs.append(("predicted", 1))
     return signs
 
 

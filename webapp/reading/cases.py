@@ -21,8 +21,16 @@ from webapp.reading.words import is_rate, is_total
 _NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 _NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
 _DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
-_YES_AND_NO = ({"1", "0"}, {"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"positive", "negative"})
-_YES = frozenset(("1", "true", "yes", "y", "t", "positive"))
+_YES_AND_NO = (
+    {"1", "0"},
+    {"true", "false"},
+    {"yes", "no"},
+    {"y", "n"},
+    {"t", "f"},
+    {"positive", "negative"},
+    {"pass", "fail"},
+)
+_YES = frozenset(("1", "true", "yes", "y", "t", "positive", "pass"))
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
 

@@ -5,26 +5,33 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from webapp.errors import InputError, quoted
+from webapp.limits import MAX_CLASSES
 from webapp.reading.case_table import CaseTable
+from webapp.reading.long_form import lists_every_pair
 from webapp.reading.names import class_name, folded
 from webapp.reading.notes import listed
 from webapp.reading.numbers import is_number
 from webapp.reading.outcomes import Columns, ColumnsQuestion, ReadOptions
 from webapp.reading.table import cell_at
-from webapp.reading.words import Role, cue_of, polarity, words_of
+from webapp.reading.words import Cue, Role, cue_of, polarity, words_of
 
 _PREVIEW_ROWS = 5
 _NOT_LABELS = re.compile(
     r"prob|proba|probs|probability|probabilities|score|scores|confidence|conf|logit|logits|time|timestamp"
-    r"|date|at|correct|match|version|count|path|file|filename|url|reason|explanation|tokens|latency"
+    r"|date|at|correct|match|version|count|path|file|filename|url|reason|reasoning|rationale|explanation|tokens|latency"
 )
 _COUNT = re.compile(r"(?:count|counts|cnt|n|freq|frequency|anzahl|effectif|nombre)(?: star| 1)?")
 _MAYBE_COUNT = re.compile(
     r"(?:.* )?(?:count|cnt|n|num|number|total|cases|size|len|rows|records|sum|value)(?: .*)?"
     r"|f 0|col \d|column(?: \d)?|no column name|0"
 )
+_WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
 _SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
 _GROUP = re.compile(r"(?:model|classifier|split|set|subset|partition|dataset|run|epoch|threshold)(?: name| id)?")
+_GRADER = re.compile(
+    r"verdict|(?:llm |auto )?(?:judge|grader|autograder)"
+    r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"
+)
 _EARLIER = frozenset(("old", "baseline", "base", "before", "current", "champion", "previous"))
 _LATER = frozenset(("new", "candidate", "after", "challenger"))
 
@@ -71,14 +78,24 @@ def choose(table: CaseTable, options: ReadOptions) -> Choice:
     taken = [j for j in (*choice.label_columns, choice.count) if j is not None]
     if len(set(taken)) < len(taken):
         raise choice.question("One column was chosen twice. Choose a different column for each part.")
-    choice = _with_labels(choice, options) if table.has_header else _by_position(choice)
+    choice = _with_labels(choice, options) if table.has_header else _by_position(choice, options)
     if choice.actual is None or choice.predicted is None:
+        _refuse_worded_counts(table)
         lacking = [role for role, j in (("actual", choice.actual), ("predicted", choice.predicted)) if j is None]
         raise choice.question(
             f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
             f"Choose {'them' if len(lacking) > 1 else 'it'}."
         )
     return _with_count(choice) if options.count is None else choice
+
+
+def _refuse_worded_counts(table: CaseTable) -> None:
+    """A matrix whose counts come with words, as in "a = 50" or "50 cases", has no columns of labels to choose."""
+    cells = [cell for row in table.sample[:MAX_CLASSES] for cell in row[1:MAX_CLASSES] if cell]
+    worded = list(filter(_WORDED_COUNT.fullmatch, cells))
+    square = len(table.sample) <= len(table.names) + 1 and len(set(cells)) > 3
+    if square and worded and len(worded) + sum(map(is_number, cells)) == len(cells):
+        raise InputError(f"The cell {quoted(worded[0])} holds more than a count. Leave only the number in each cell.")
 
 
 def _find(table: CaseTable, name: str) -> int:
@@ -99,8 +116,10 @@ def _candidates(choice: Choice, role: Role) -> list[int]:
     """The free columns whose names best fit a role."""
     table, ranks = choice.table, {}
     known = table.classes(choice.label_columns[0]) if choice.label_columns else None
-    for j, name in enumerate(table.names):
-        cue = cue_of(name)
+    cues = list(map(cue_of, table.names))
+    if role == "predicted":
+        cues = _with_graders(table, cues)
+    for j, (name, cue) in enumerate(zip(table.names, cues, strict=True)):
         if cue is None or cue.role != role or j in (*choice.label_columns, choice.count):
             continue
         labels = not any(map(_NOT_LABELS.fullmatch, words_of(name))) and not holds_scores(table.values(j))
@@ -109,6 +128,20 @@ def _candidates(choice: Choice, role: Role) -> list[int]:
         ranks[j] = labels, shares, cue.strength, cue.alone and role == "actual"
     best = max(ranks.values(), default=None)
     return [j for j, rank in ranks.items() if rank == best]
+
+
+def _with_graders(table: CaseTable, cues: list[Cue | None]) -> list[Cue | None]:
+    """A grader's label is the prediction where a person's is the truth, and no other column is surely one."""
+    graders = {j for j, name in enumerate(table.names) if _GRADER.fullmatch(" ".join(words_of(name)))}
+    others = {j: cue for j, cue in enumerate(cues) if graders and cue and j not in graders}
+    judged = any(cue.role == "actual" and cue.strength + cue.alone > 1 for cue in others.values())
+    predicted = any(
+        cue.role == "predicted" and (cue.strength == 3 or set(map(polarity, table.classes(j))) == {True, False})
+        for j, cue in others.items()
+    )
+    if predicted or not judged:
+        return cues
+    return [Cue("predicted", 1, False) if j in graders else cue for j, cue in enumerate(cues)]
 
 
 def _with_labels(choice: Choice, options: ReadOptions) -> Choice:
@@ -169,11 +202,13 @@ def _is_second_model(choice: Choice, column: int) -> bool:
     return shares or {polarity(v) for v in table.values(column)} == {True, False}
 
 
-def _by_position(choice: Choice) -> Choice:
+def _by_position(choice: Choice, options: ReadOptions) -> Choice:
     """Two columns of words that share some, and perhaps their counts, need no header."""
     table = choice.table
     if choice.label_columns or len(table.names) not in (2, 3):
         return choice
+    if options.count is None and lists_every_pair(table.sample):
+        return replace(choice, actual=0, predicted=1, count=2)
     if all(map(is_number, table.values(0))) or table.classes(0).isdisjoint(table.classes(1)):
         return choice
     paired = replace(choice, actual=0, predicted=1)

@@ -3,17 +3,17 @@
 The surest sign is a row and a column that list the same names. Failing that, any block of numbers will do.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from webapp.limits import MAX_CLASSES
 from webapp.matrix import check_size
 from webapp.reading.names import class_name, is_numbering, loose
 from webapp.reading.notes import listed, was
-from webapp.reading.numbers import DASHES, Style, is_figure, is_number
+from webapp.reading.numbers import DASHES, Style, is_figure, is_number, is_withheld
 from webapp.reading.table import Captions, Grid, Table, cell_at
-from webapp.reading.words import cue_of, is_metric, is_total, split_role
+from webapp.reading.words import cue_of, is_metric, is_total, map_accuracy, split_role
 
 # Room for the largest matrix with its totals, its rates and a long report around it.
 _MOST_ROWS = 1500
@@ -27,6 +27,17 @@ _MOST_ABREAST = 8
 def name_key(name: str) -> str:
     """Equal for the names that one class may have on the two axes."""
     return loose(class_name(split_role(name)[1]))
+
+
+def _is_caption(name: str, cells: Iterable[str]) -> bool:
+    """Whether a row before the first counts only names an axis, though "True" and "Actual yes" may be classes."""
+    cue, text = cue_of(name), "".join(cell[:20] for cell in cells)
+    return cue is not None and (not text or (cue.alone and not any(map(str.isdecimal, text))))
+
+
+def _is_lone_caption(row: Sequence[str]) -> bool:
+    cue = None if any(row[1:]) else cue_of(row[0])
+    return cue is not None and cue.alone
 
 
 class Search:
@@ -117,6 +128,7 @@ class Search:
         header = self.rows[top]
         wanted = {self.key(header[j]) for j in columns}
         unseen, span = set(wanted), set(columns)
+        rated = any(map_accuracy(header[j]) for j in columns)
         body: list[int] = []
         skipped, closed, passed = 0, False, []
         for i in range(top + 1, min(top + 6 * MAX_CLASSES, len(self.rows))):
@@ -124,13 +136,17 @@ class Search:
             filled = len(span.intersection(self.numbers[i]))
             if body and all(cell_at(row, j) == header[j] for j in columns) and self.key(name) not in wanted:
                 break
-            if name and self.key(name) in unseen and (filled or body or not cue_of(name)):
+            if (
+                name
+                and self.key(name) in unseen
+                and (body or not _is_caption(name, (cell_at(row, j) for j in columns)))
+            ):
                 belongs = True
             elif not filled:
                 belongs = bool(name) and any(cell_at(row, j) in DASHES for j in columns)
             elif not name and body and self._has_shares(i, span) and not self._has_shares(body[0], span):
                 continue
-            elif is_total(name) or is_metric(name) or not body:
+            elif is_total(name) or is_metric(name) or not body or (rated and map_accuracy(name)):
                 belongs = True
             else:
                 apart = self.after_gap[i] and filled < len(span.intersection(self.numbers[body[0]]))
@@ -171,7 +187,9 @@ class Search:
             if 4 * len(shared) < 3 * min(len(down), len(across)):
                 return False
         inner = [cell_at(self.rows[i], j) for i in body for j in columns if self.key(header[j]) in shared]
-        return 2 * sum(map(is_figure, inner)) > len(inner) - inner.count("")
+        figures = sum(is_figure(cell) or is_withheld(cell) for cell in inner)
+        # Half is enough with two classes on both axes, so that one faulty row of the two is reported.
+        return figures > 0 and 2 * figures + (len(shared) > 1) > len(inner) - inner.count("")
 
     def _heading(self, top: int, column: int) -> str:
         """A column's name. That of a total or a rate is often merged with the cell above it."""
@@ -193,11 +211,17 @@ class Search:
                 above += over or axes
             elif row is self.rows[top - 1]:
                 above += [cell for cell in over if (cue := cue_of(cell)) and cue.alone]
+        # A corner that is split by a diagonal is copied as a stack of lines, which name both axes.
+        stack = list(takewhile(_is_lone_caption, self.rows[max(top - 4, 0) : top][::-1]))
+        above += [row[0] for row in stack[2:]]
         # Charts put the caption of the columns under them.
         under = self.rows[body[-1] + 1] if body[-1] + 1 < len(self.rows) else []
         if sum(map(bool, under)) == 1 and not self.after_gap[body[-1] + 1]:
             above += [cell for cell in under[at + 1 :] if (cue := cue_of(cell)) and cue.alone]
-        return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)))
+        heads = [c for c in self.rows[top - 1] if c and not (is_total(c) or is_metric(c))] if top else []
+        # In a header of two rows, the upper one may hold the caption of the rows too.
+        pair = heads if len(heads) == 2 and not corner else [*(beside[:1] or [corner]), *above[-1:]]
+        return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), tuple(pair))
 
     def blocks(self) -> Iterator[Table]:
         """Each run of rows of numbers, with whatever names it has."""
@@ -268,6 +292,9 @@ class Search:
             corner = cell_at(first, start)
             written = all(all(row[start:stop]) for row in rest) and all(names[1:])
             return (not corner and written) or (not is_figure(corner) and is_numbering(names[1:]))
+        if len(rest) == len(names) and all(name.endswith("*") for name in names):
+            # Star ratings, and not counts with a footnote.
+            return True
         # Three short rows that start with 0 and 1 may also be pairs of labels, or counts over their totals.
         telling = len(names) > 2 or (
             cell_at(rest[0], start) != cell_at(rest[1], start) and any(len(cell) > 1 for row in rest for cell in row)

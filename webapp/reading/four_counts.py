@@ -21,7 +21,7 @@ _NAME = (
 _VALUE = r"(?P<value>(?<![\w.])[-−]?\d+(?:[.,'’\xa0\u202f]\d+)*(?:e[-+]?\d+)?%?)"
 _NAMES = re.compile(_NAME, re.IGNORECASE)
 _TOKENS = re.compile(f"{_NAME}|{_VALUE}", re.IGNORECASE)
-_PUNCTUATION = re.compile(r"""(?:[\s:=|,;"'()\[\]*>&–-]|\b(?:is|are|was|were)\b)*+""")
+_PUNCTUATION = re.compile(r"""(?:[\s:=|,;"'()\[\]*>&–-]|\b(?:is|are|was|were)\b|(?<=\()n ?=)*+""")
 _SUM = re.compile(r"\b[TFV][PN](?: ?\+ ?[TFV][PN])+\b", re.IGNORECASE)
 _GIVEN = re.compile(r"\b[TFV][PN] ?[:=]? ?\d", re.IGNORECASE)
 _MOST_TEXT = 50_000

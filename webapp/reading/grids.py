@@ -9,6 +9,7 @@ from webapp.reading.axes import Sign
 from webapp.reading.case_table import CaseTable
 from webapp.reading.cases import read_cases
 from webapp.reading.finding import Search
+from webapp.reading.long_form import lists_coded_pairs
 from webapp.reading.matrices import MetricsError, read_tables
 from webapp.reading.numbers import is_figure, is_number
 from webapp.reading.outcomes import Reading, ReadOptions
@@ -168,5 +169,7 @@ def _looks_like_cases(table: CaseTable) -> bool:
             return True
         repeated = any(0 < len(set(v)) <= len(v) // 2 for v in columns)
         return len(table.sample) > len(table.names) + 2 and (repeated or len(table.sample) > 20)
+    if lists_coded_pairs(table.sample):
+        return True
     few = [values for values in columns if 3 * len(set(values)) <= len(values)]
     return len(table.sample) >= max(_FEWEST_NUMBERED_CASES, len(table.names) + 3) and len(few) > 1

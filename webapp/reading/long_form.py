@@ -28,6 +28,26 @@ def could_be_long_form(table: Table) -> bool:
     return False
 
 
+def lists_coded_pairs(rows: Grid) -> bool:
+    """Whether more rows than a square has hold most pairs of a few class codes, once each and with a count."""
+    if len(rows) < 4 or not all(len(row) == 3 and all(cell.lstrip("-").isdecimal() for cell in row) for row in rows):
+        return False
+    for pairs in ({(row[0], row[1]) for row in rows}, {(row[1], row[2]) for row in rows}):
+        if len(pairs) == len(rows) > len({code for pair in pairs for code in pair}) ** 2 / 2:
+            return True
+    return False
+
+
+def lists_every_pair(rows: Grid) -> bool:
+    """Whether the first two columns hold every pair of the codes, and the third more than codes."""
+    if not lists_coded_pairs(rows):
+        return False
+    codes = {code for row in rows for code in row[:2]}
+    return len({tuple(row[:2]) for row in rows}) == len(rows) == len(codes) ** 2 and any(
+        row[2] not in codes for row in rows
+    )
+
+
 def filled_down(rows: Grid) -> list[Sequence[str]] | None:
     """The rows of a pivot table that writes each outer label once, with that label in each and no subtotals."""
     if len(rows) > (MAX_CLASSES + 2) ** 2:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from webapp.errors import InputError, quoted
+from webapp.reading.derived import derived_rows
 from webapp.reading.finding import name_key
 from webapp.reading.long_form import could_be_long_form
 from webapp.reading.names import is_numbering
 from webapp.reading.notes import listed, was
-from webapp.reading.numbers import Style, is_figure, is_number
+from webapp.reading.numbers import Style, is_figure, is_number, is_withheld
 from webapp.reading.table import Table
 from webapp.reading.words import is_blank, is_metric, is_rate, is_total
 
@@ -98,14 +99,16 @@ def _extras(table: Table, style: Style, counts: bool) -> list[int]:
     across = set(map(name_key, table.column_names or ()))
     columns = _surest_rows(table.flipped())
     matched = any(name_key(name) in across for name in table.row_names if name)
+    derived = derived_rows(table, style) if counts else set()
     extras = []
     for i, name in enumerate(table.row_names):
         cells = [cell for j in columns if (cell := table.cells[i][j])]
+        cells = ["0" if is_withheld(cell) else cell for cell in cells]
         strays = sum(not is_figure(c) or (counts and is_number(c) and style.count(c) is None) for c in cells)
         if name and name_key(name) in across:
             extra = is_rate(name) and counts and any(style.count(cell) is None for cell in table.cells[i])
             extra = extra or (is_metric(name) and _sums_the_errors(table, style, i))
-        elif is_metric(name):
+        elif is_metric(name) or i in derived:
             extra = True
         else:
             # One odd cell among counts is a fault to report, not a reason to drop a class.
@@ -147,7 +150,9 @@ def _labelled_total(table: Table, style: Style) -> int | None:
         shares = any(style.count(cell) is None for cell in table.cells[i])
         if not could_be_class or 2 * sum(agrees) > len(agrees) or (shares and i > 1):
             return i
-    return None
+    # Totals may also come before a last class, such as "Unclassified".
+    inner = (i for i in range(2, len(names) - 1) if is_total(names[i]) and any(map(style.value, table.cells[i])))
+    return next((i for i in inner if all(_agreement(table, style, i))), None)
 
 
 def _check_totals(table: Table, style: Style, row: int | None, column: int | None) -> None:
@@ -180,6 +185,11 @@ def _unlabelled_totals(table: Table, style: Style, row: bool, column: bool) -> t
     row, column = row and _sums_the_rest(table, style), column and _sums_the_rest(flipped, style)
     if row and column:
         return True, True
+    if row and not (table.row_names or table.column_names) and table.height == 3 and list(table.cells[0]) == ["0", "1"]:
+        raise InputError(
+            "The first row may be the class names 0 and 1, or the last row may be totals. "
+            "Leave out the one that does not hold counts."
+        )
     return row and _is_spare(table, style), column and _is_spare(flipped, style)
 
 

@@ -16,7 +16,7 @@ from webapp.reading.notes import listed, several, shortened, was
 from webapp.reading.numbers import DASHES, ELLIPSES, Decision, Style, decide_style, is_number
 from webapp.reading.outcomes import ClassSizesQuestion, Reading, ReadOptions
 from webapp.reading.table import Table
-from webapp.reading.words import is_metric, is_rate, is_total
+from webapp.reading.words import is_metric, is_rate, is_total, map_accuracy
 
 # Totals and rates that may come with the largest matrix.
 _MOST_MARGINS = 12
@@ -111,7 +111,7 @@ def _check_shape(table: Table) -> None:
                 "cannot be recovered from it. Give the matrix of counts, or the predictions."
             )
     for i, row in enumerate(table.cells):
-        margin = i < len(down) and (is_total(down[i]) or is_metric(down[i]))
+        margin = i < len(down) and (is_total(down[i]) or is_metric(down[i]) or map_accuracy(down[i]))
         lacking = across[len(row) :]
         if len(row) < table.width and not margin and not (lacking and all(map(_is_margin, lacking))):
             raise InputError(

@@ -14,8 +14,13 @@ _LONGEST = 64
 _PLAIN_MARKS = str.maketrans("−\xa0\u202f\u2009\u2007，．", "-    ,.")
 _FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a|<na>|null", re.IGNORECASE)
 _SHAPE = re.compile(r"\(?[-+−]?[.,]?\d(?:[\d.,'’_]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?")
-# A count with its share, as in "50 (83%)" and "83% (50)".
-_WITH_SHARE = re.compile(r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+)\s*\)|[\d.,]+\s?%\s*\(\s*(\d[\d.,]*)\)")
+# A count with its share, as in "50 (83%)", "50 (83.3)" and "83% (50)".
+_WITH_SHARE = re.compile(
+    r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+|(?:\d\d?|100)[.,]\d\d?)\s*\)"
+    r"|[\d.,]+\s?%\s*\(\s*(\d[\d.,]*)\)"
+)
+# A raised digit is no such mark, since it may be a power.
+_FOOTNOTE = re.compile(r"(?<=[\d%)])(?:[*†‡§¶ᵃᵇᶜᵈᵉ]{1,3}|\[(?:\d\d?|[a-z])\])$")
 
 
 class Typed(str):
@@ -39,19 +44,27 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _without_share(cell: str) -> str:
+def _bare(cell: str) -> str:
+    """A number without the footnote mark or the share that follows it."""
+    if mark := _FOOTNOTE.search(cell):
+        cell = cell[: mark.start()]
     found = _WITH_SHARE.fullmatch(cell) if cell.endswith(")") else None
     return found[1] or found[2] if found else cell
 
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number of any kind, a count or not."""
-    return cell.isdecimal() or (len(cell) <= _LONGEST and bool(_SHAPE.fullmatch(_without_share(cell))))
+    return cell.isdecimal() or (len(cell) <= _LONGEST and bool(_SHAPE.fullmatch(_bare(cell))))
 
 
 def is_figure(cell: str) -> bool:
     """Whether a cell is a number, or a mark that stands where a number should."""
     return is_number(cell) or cell in DASHES or cell in ELLIPSES or bool(_FAULT.fullmatch(cell))
+
+
+def is_withheld(cell: str) -> bool:
+    """Whether a cell only bounds a count, as "<5" does in health data. As a name, it is a class like any other."""
+    return bool(re.fullmatch(r"[<>≤≥] ?\d{1,3}", cell))
 
 
 def _pattern(thousands: str, point: str) -> re.Pattern[str]:
@@ -75,7 +88,7 @@ class Style:
         if len(cell) > _LONGEST:
             return None
         pattern = _DECIMAL_COMMA if self.decimal_comma and not isinstance(cell, Typed) else _DECIMAL_POINT
-        found = pattern.fullmatch(_without_share(cell).translate(_PLAIN_MARKS))
+        found = pattern.fullmatch(_bare(cell).translate(_PLAIN_MARKS))
         if not found or not (found[2] or found[3]):
             return None
         if found[4] and not found[2].isdigit():
@@ -86,7 +99,7 @@ class Style:
 
     def count(self, cell: str) -> int | None:
         value = self.value(cell)
-        if value is None or cell.endswith("%") or not 0 <= value <= MAX_COUNT or value != int(value):
+        if value is None or _bare(cell).endswith("%") or not 0 <= value <= MAX_COUNT or value != int(value):
             return None
         return int(value)
 
@@ -125,7 +138,8 @@ class Decision:
 
 
 def decide_style(cells: Iterable[str]) -> Decision:
-    numbers = [_without_share(cell) for cell in dict.fromkeys(cells) if is_number(cell)]
+    written = [cell for cell in dict.fromkeys(cells) if is_number(cell)]
+    numbers = list(map(_bare, written))
     marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
 
     def merit(style: Style) -> tuple[int, int]:
@@ -147,6 +161,8 @@ def decide_style(cells: Iterable[str]) -> Decision:
                 "Write the counts without decimals or thousands separators."
             )
     notes = []
+    if footnoted := next(filter(_FOOTNOTE.search, written), None):
+        notes.append(f"Footnote marks, as in {quoted(footnoted)}, were ignored.")
     if style == comma and (grouped := next((c for c in marked if "." in c and comma.count(c)), None)):
         notes.append(f"Points were read as thousands separators, so {grouped} is {comma.count(grouped)}.")
     if rounded := next((cell for cell in numbers if _hides_digits(cell, style)), None):

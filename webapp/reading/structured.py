@@ -18,6 +18,7 @@ from webapp.reading.case_table import MAX_COLUMNS, NESTED
 from webapp.reading.cases import read_cases
 from webapp.reading.finding import name_key
 from webapp.reading.grids import chosen_columns, read_grid
+from webapp.reading.long_form import lists_coded_pairs
 from webapp.reading.matrices import read_table
 from webapp.reading.notes import several
 from webapp.reading.numbers import Style, Typed, cell_text, is_number
@@ -27,6 +28,7 @@ from webapp.reading.words import cue_of, words_of
 
 _LONGEST_LITERAL = 200_000
 _DEEPEST_SEARCH = 5
+_DEEPEST_FIELD = 3
 _MOST_VALUES = 1_500_000
 _MOST_CELLS = 5_000_000
 _WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
@@ -78,12 +80,12 @@ def records_of(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
         yield record
 
 
-def flat(record: dict[Any, Any]) -> dict[str, str]:
+def flat(record: dict[Any, Any], depth: int = _DEEPEST_FIELD) -> dict[str, str]:
     """A record's cells. Those of an object within it are named as in "result.label"."""
     cells: dict[str, str] = {}
     for key, value in record.items():
-        if isinstance(value, dict):
-            cells |= {f"{key}.{inner}": _cell(item) for inner, item in value.items()}
+        if isinstance(value, dict) and depth > 1:
+            cells |= {f"{key}.{inner}": cell for inner, cell in flat(value, depth - 1).items()}
         else:
             cells[cell_text(key)] = _cell(value)
     return cells
@@ -201,7 +203,7 @@ def _is_data(value: Any) -> bool:
 
 def _read_rows(rows: list[list[str]], options: ReadOptions) -> Reading:
     numbers = all(is_number(cell) for row in rows[: MAX_CLASSES + 2] for cell in row[: MAX_CLASSES + 2])
-    if numbers and len(rows) < len(rows[0]) + 8:
+    if numbers and len(rows) < len(rows[0]) + 8 and not lists_coded_pairs(rows):
         return read_table(Table(rows), options)
     return read_grid(rows, options)
 

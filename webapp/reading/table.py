@@ -31,6 +31,8 @@ class Captions:
     corner: str = ""
     above: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    # What stands where the caption of the rows would, then that of the columns.
+    pair: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,18 @@ _CLINICAL: dict[Role, frozenset[str]] = {
     ),
     "predicted": _vocabulary("test screen screening scan assay map prueba teste"),
 }
+# Each of these tells its axis only when the other axis is named as its opposite.
+_METHODS: dict[Role, frozenset[str]] = {
+    "actual": _ACTUAL
+    | _vocabulary(
+        "disease condition diagnosis pathology biopsy histology histopathology culture pcr "
+        "reference comparator field human expert radiologist pathologist"
+    ),
+    "predicted": _PREDICTED
+    | _CLINICAL["predicted"]
+    | _vocabulary("index candidate algorithm ai llm judge grader mri ct ultrasound mammogram mammography"),
+}
+_METHOD_FILLER = _FILLER - _CLINICAL["actual"] | _vocabulary("method status results")
 _TOTALS = _vocabulary(
     """total totals all sum sums overall subtotal margin totale totali totaal totalt totaux totales
     gesamt gesamtergebnis gesamtsumme summe insgesamt somme suma soma somma summa eindtotaal razem ogółem
@@ -66,14 +78,15 @@ _RATES = _vocabulary(
     """precision recall sensitivity specificity accuracy acc kappa mcc ppv npv tpr fpr tnr fnr iou auc
     rate percent percentage pct fscore fmeasure commission omission avg average"""
 )
-_TALLIES = _vocabulary("error errors err correct incorrect wrong missed support cases samples threshold")
+_MAP_ACCURACIES: dict[str, Role] = {"ua": "predicted", "user": "predicted", "pa": "actual", "producer": "actual"}
+_TALLIES = _vocabulary("error errors err correct incorrect wrong missed misclassified support cases samples threshold")
 _BLANKS = _vocabulary("(blank) (empty) (leer) (vide) (vuoto) (leeg) (vazio) (пусто) (空白) (enblanco)")
 _YES = _vocabulary(
     """positive positives pos yes y true t 1 present abnormal sick diseased detected p
     positif positivo positiva positiv"""
 )
 _NO = _vocabulary(
-    """negative negatives neg no not non n false f 0 absent normal healthy well without
+    """negative negatives neg no not non n false f 0 absent normal healthy well without benign uninfected
     négatif negativo negativa negativ não nicht sain sains sano sanos sani saudável gesund"""
 )
 
@@ -117,6 +130,16 @@ def clinical_role(text: str) -> Role | None:
     words = set(words_of(re.sub(r"^D ?[-+−](?!\w)", "disease ", text)))
     roles = [role for role, vocabulary in _CLINICAL.items() if words & vocabulary]
     return roles[0] if len(roles) == 1 else None
+
+
+def method_role(text: str) -> Role | None:
+    """The axis that a caption's last telling word suggests: "Rapid antigen test", "Reference test (PCR)"."""
+    words = [word for word in words_of(text.partition("(")[0]) if word not in _METHOD_FILLER]
+    for word in words[-2:] if words[-1:] == ["test"] else words[-1:]:
+        for role, vocabulary in _METHODS.items():
+            if word in vocabulary:
+                return role
+    return None
 
 
 _AFFIX = "|".join(
@@ -178,6 +201,12 @@ def is_rate(name: str) -> bool:
     return bool(_RATES.intersection(words)) or words[:2] == ["f", "1"] or name.strip("() ") == "%"
 
 
+def map_accuracy(name: str) -> Role | None:
+    """The axis that has the user's or the producer's accuracy for each class, if this is short for one."""
+    words = set(words_of(name)) - _TOTALS - {"s"}
+    return _MAP_ACCURACIES.get(words.pop()) if len(words) == 1 else None
+
+
 def is_metric(name: str) -> bool:
     """A rate, or a figure such as "errors" that sums up a row and is no class."""
     words = set(words_of(name))
@@ -186,8 +215,9 @@ def is_metric(name: str) -> bool:
 
 def polarity(name: str) -> bool | None:
     """True for a name that says yes, False for one that says no."""
+    name = re.sub(r" ?\([nN] ?= ?[\d,. ]{1,20}\)$", "", name)
     words = set(words_of(name))
-    if words & _NO or name.rstrip(")").endswith(("-", "−", "–", "-ve")) or name.startswith(("-1", "~")):
+    if words & _NO or name.rstrip(")").endswith(("-", "−", "–", "-ve", "-free")) or name.startswith(("-1", "~")):
         return False
     if words & _YES or name.rstrip(")").endswith(("+", "+ve")):
         return True
