@@ -172,9 +172,9 @@ def main() -> None:
         *(
             (
                 f"Key to paint, 8×8, {view}",
-                f"{full:.0f} ms",
-                f"empty reply {empty:.0f} ms",
-                f"{full - empty:.0f} ms more",
+                f"{full:.1f} ms",
+                f"empty reply {empty:.1f} ms",
+                f"{full - empty:.1f} ms more",
                 "17 ms",
             )
             for view, (full, empty) in zip(("first screen", "class tables in view"), keys, strict=True)

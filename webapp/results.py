@@ -10,7 +10,7 @@ from webapp.scenario import Population, Scenario, side_by_side
 from webapp.stats.binomial import chance_of_at_least
 from webapp.stats.comparison import Comparison, compare
 from webapp.stats.estimate import Estimate
-from webapp.stats.metrics import Metrics, measure, measure_sample
+from webapp.stats.metrics import BRIEF, CATALOGUE, Metrics, measure, measure_sample
 from webapp.stats.strata import StratifiedSample
 from webapp.stats.tally import Tally
 from webapp.stats.true_rate import TrueRate, true_rate
@@ -65,7 +65,7 @@ def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
     return Results(
         scenario,
         tally,
-        measure(tally, matrix.labels, level, brief=brief),
+        measure(tally, matrix.labels, level, BRIEF if brief else CATALOGUE),
         chance_of_at_least(tally.correct, tally.total, max(tally.rows), tally.total) if tally.total else None,
         adjust(scenario, scenario.population) if scenario.population else None,
         comparison,

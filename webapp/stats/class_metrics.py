@@ -221,5 +221,3 @@ _RECORDS = (
 
 CLASS_METRICS = {metric.key: metric for metric in _RECORDS}
 AVERAGED = {key: metric for key, metric in CLASS_METRICS.items() if metric.averaged}
-# What the summary and the page's two class tables need.
-BRIEF = {**AVERAGED, **{key: CLASS_METRICS[key] for key in ("prevalence", "balanced_accuracy_contribution")}}

@@ -1,10 +1,10 @@
 """Every catalogue metric for one matrix: overall, for each class, and averaged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from webapp.stats.class_metrics import AVERAGED, BRIEF, CLASS_METRICS
+from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
 from webapp.stats.estimate import (
     Estimate,
     Level,
@@ -33,6 +33,9 @@ AVERAGES = {
     "micro": "The metric of all classes' TP, FP, FN and TN added together, so that each case counts the same.",
 }
 CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
+# What the summary and the page need while no section is open.
+BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
+BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
 NO_CASES = "the matrix has no cases"
 
 
@@ -54,10 +57,9 @@ class Metrics:
                 yield scope, CATALOGUE[key], figure
 
 
-def measure(tally: Tally, labels: Sequence[str], level: Level, *, brief: bool = False) -> Metrics:
-    """`brief` leaves out the class metrics that only "All metrics" shows."""
+def measure(tally: Tally, labels: Sequence[str], level: Level, wanted: Container[str] = CATALOGUE) -> Metrics:
     if tally.total:
-        return measure_sample(RandomSample(tally, level), labels, brief=brief)
+        return measure_sample(RandomSample(tally, level), labels, wanted)
     nothing = {key: undefined(NO_CASES, unbounded=m.style == "ratio") for key, m in CATALOGUE.items()}
     return Metrics(
         {key: nothing[key] for key in OVERALL_METRICS},
@@ -66,27 +68,29 @@ def measure(tally: Tally, labels: Sequence[str], level: Level, *, brief: bool = 
     )
 
 
-def measure_sample(sample: Sampling, labels: Sequence[str], *, brief: bool = False) -> Metrics:
+def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[str] = CATALOGUE) -> Metrics:
     tally = sample.tally
-    classes = tuple(_class_estimates(sample, i, label, brief) for i, label in enumerate(labels))
+    by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
+    classes = tuple(_class_estimates(sample, i, label, by_class) for i, label in enumerate(labels))
     accuracy = estimate(ratio(tally.correct, tally.total), sample.accuracy_limits())
     plans: dict[str, Plan] = {
         "accuracy": accuracy,
         "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
-        **dict(_overall(tally)),
+        **dict(_overall(tally, wanted)),
         **dict(_averages(tally, labels, classes)),
         **{f"micro {key}": "accuracy" for key in AVERAGED},
         "micro specificity": _micro_specificity(tally, accuracy),
     }
     found = _carried_out(plans, sample)
     averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
-    return Metrics({key: found[key] for key in OVERALL_METRICS}, classes, averages)
+    return Metrics({key: found[key] for key in OVERALL_METRICS if key in wanted}, classes, averages)
 
 
-def _class_estimates(sample: Sampling, index: int, label: str, brief: bool) -> Estimates:
+def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
     cells = sample.tally.cells[index]
     found: Estimates = {}
-    for key, metric in (BRIEF if brief else CLASS_METRICS).items():
+    for metric in metrics:
+        key = metric.key
         numerator, denominator = metric.parts(cells)
         if key == "f_beta" and sample.tally.beta == 1:
             found[key] = found["f1"]
@@ -112,9 +116,9 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> Estimates:
     return found
 
 
-def _overall(tally: Tally) -> Iterator[tuple[str, Plan]]:
+def _overall(tally: Tally, wanted: Container[str]) -> Iterator[tuple[str, Plan]]:
     for key, metric in OVERALL_METRICS.items():
-        if metric.slope:
+        if metric.slope and key in wanted:
             value = metric.value(tally)
             yield key, undefined(value) if isinstance(value, str) else Smooth(value, metric.bottom, metric.slope)
 

@@ -7,7 +7,7 @@ from webapp.results import Results
 from webapp.stats.binomial import cases_for_margin, chance_of_at_least
 from webapp.stats.comparison import Comparison
 from webapp.stats.estimate import Estimate, Level
-from webapp.stats.metrics import measure
+from webapp.stats.metrics import BRIEF, measure
 
 Kind = Literal[
     "empty",
@@ -99,7 +99,7 @@ def _verdict(results: Results) -> Iterator[Finding]:
 
     overall = results.metrics.overall
     if level.tail > level.significance:
-        overall = measure(tally, results.labels, Level(1 - 2 * level.significance), brief=True).overall
+        overall = measure(tally, results.labels, Level(1 - 2 * level.significance), BRIEF).overall
     mcc, balanced = overall["mcc"], overall["balanced_accuracy"]
     chance = 1 / len(tally.with_cases)
     imbalanced = tally.rows[biggest] >= IMBALANCE * min(tally.rows[i] for i in tally.with_cases)
