@@ -1,8 +1,9 @@
 """Fuzzes the link codec for a bounded time: any link opens or names its fault, and what opens is written back whole.
 
-python scripts/fuzz_link.py [seconds]
+python scripts/fuzz_link.py [--seconds 60]
 """
 
+import argparse
 import sys
 import tempfile
 from dataclasses import replace
@@ -31,7 +32,9 @@ def try_link(data: bytes) -> None:
 
 
 def main() -> None:
-    seconds = sys.argv[1] if len(sys.argv) > 1 else "60"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=60)
+    seconds = parser.parse_args().seconds
     with tempfile.TemporaryDirectory() as corpus:
         for key, query in PRESET_LINKS.items():
             Path(corpus, key).write_text(query)
