@@ -27,6 +27,7 @@ def _rounded(value: float, digits: int, whole: float) -> str:
 
 
 def percent(share: float, extra_digits: int = 0) -> str:
+    # Most figures are too far from 0 and 1 to need more digits, and each key formats hundreds.
     if 0.001 <= share <= 0.998 and not extra_digits:
         return f"{share * 100 * _HALF_UP:.1f}%"
     return _rounded(share * 100, (3 if 0 < share < 0.000995 else 1) + extra_digits, 100) + "%"

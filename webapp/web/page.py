@@ -59,6 +59,7 @@ class Page:
         self.notice = notice
         self.chosen_class = chosen_class
         self.names = draft.names
+        self.positive = draft.positive_index
         self.counts, self.matrix, scenario, problems = check(draft)
         self.problems = [*link_problems, *problems]
         self.scenario = None if link_problems else scenario
@@ -95,10 +96,6 @@ class Page:
     @property
     def link(self) -> str:
         return TOO_LONG if self.too_long else self.query
-
-    @property
-    def positive(self) -> int:
-        return self.draft.positive_index
 
     @cached_property
     def preset(self) -> Preset | None:
