@@ -15,6 +15,8 @@ from webapp.reading.names import class_name, folded, loose, natural_order
 from webapp.reading.notes import listed, shortened, was
 from webapp.reading.numbers import ELLIPSES, decide_style, is_number
 from webapp.reading.outcomes import Reading, ReadOptions, SecondModel
+from webapp.reading.remarks import lone_rows, remarks_among
+from webapp.reading.table import cell_at
 from webapp.reading.words import is_rate, is_total
 
 # What databases, data frames and spreadsheets write for no value.
@@ -70,6 +72,8 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
     cases = _count(choice)
     cases.rename({label: class_name(label) for part in cases.parts for label in cases.labels(part)})
     _drop_furniture(cases)
+    if choice.count is None:
+        _drop_remarks(cases)
     skipped = _drop_missing(cases)
     merged = not options.exact_names and _merge_spellings(cases)
     _merge_yes_and_no(cases)
@@ -174,11 +178,31 @@ def _are_totals(cases: _Cases, word: str, keys: list[tuple[str, ...]]) -> bool:
     )
 
 
+def _drop_remarks(cases: _Cases) -> None:
+    lone, classes = lone_rows(cases.tally)
+    lone = [row for row in lone if row[0] and not any(map(_may_be_missing, filter(None, row)))]
+    columns = cases.choice.label_columns
+    first_rows = [tuple(class_name(cell_at(row, j)) for j in columns) for row in cases.choice.table.sample[:3]]
+    remarks = remarks_among(lone, classes, first_rows)
+    doubtful = [row for row in lone if row not in remarks and all(row) and row[0] != row[1]]
+    cases.drop(remarks)
+    for rows, fate in (
+        (remarks, "left out, as a heading or remark."),
+        (doubtful, "counted as a case, with labels that no other row has. Remove any heading or remark."),
+    ):
+        if rows:
+            cases.notes.append(f"{listed([', '.join(filter(None, row)) for row in rows])} {was(len(rows))} {fate}")
+
+
+def _may_be_missing(label: str) -> bool:
+    return label in _NAME_OR_NO_VALUE or bool(_NO_VALUE.fullmatch(label))
+
+
 def _drop_missing(cases: _Cases) -> int:
     everywhere = set.intersection(*map(cases.labels, cases.parts))
     present = set.union(*map(cases.labels, cases.parts))
     # NA is a class where both sides use it among other words. Otherwise it is R's mark for no value.
-    named = {label for label in present - _NAME_OR_NO_VALUE if not _NO_VALUE.fullmatch(label)}
+    named = {label for label in present if not _may_be_missing(label)}
     # Among numbers, a lone point is how SAS and Stata write no value.
     if all(map(is_number, named - {"."})):
         named.discard(".")

@@ -10,7 +10,7 @@ from webapp.reading.names import is_numbering
 from webapp.reading.notes import listed, was
 from webapp.reading.numbers import Style, is_figure, is_number, is_withheld
 from webapp.reading.table import Table
-from webapp.reading.words import is_blank, is_metric, is_rate, is_total
+from webapp.reading.words import is_blank, is_case_control, is_metric, is_rate, is_total
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,7 @@ def _extras(table: Table, style: Style, counts: bool) -> list[int]:
     columns = _surest_rows(table.flipped())
     matched = any(name_key(name) in across for name in table.row_names if name)
     derived = derived_rows(table, style) if counts else set()
+    groups = is_case_control([name for name in table.row_names if name_key(name) not in across])
     extras = []
     for i, name in enumerate(table.row_names):
         cells = [cell for j in columns if (cell := table.cells[i][j])]
@@ -108,7 +109,7 @@ def _extras(table: Table, style: Style, counts: bool) -> list[int]:
         if name and name_key(name) in across:
             extra = is_rate(name) and counts and any(style.count(cell) is None for cell in table.cells[i])
             extra = extra or (is_metric(name) and _sums_the_errors(table, style, i))
-        elif is_metric(name) or i in derived:
+        elif (is_rate(name) if groups else is_metric(name)) or i in derived:
             extra = True
         else:
             # One odd cell among counts is a fault to report, not a reason to drop a class.

@@ -13,7 +13,7 @@ from webapp.reading.axes import Sign
 from webapp.reading.names import class_name, folded, is_numbering, loose
 from webapp.reading.notes import listed
 from webapp.reading.table import Table
-from webapp.reading.words import Role, clinical_role, other, polarity, split_role
+from webapp.reading.words import Role, clinical_role, is_case_control, other, polarity, split_role
 
 _R_INDEX = re.compile(r"\[,?\d+,?\]")
 
@@ -165,10 +165,16 @@ def positive_of(names: list[str]) -> int | None:
     """Which of two names says yes, if they are a yes and a no."""
     if len(names) != 2:
         return None
+    if is_case_control(names):
+        return int(folded(names[0]).startswith("control"))
     signs = [polarity(name) for name in names]
     if signs.count(False) == 1:
         return 1 - signs.index(False)
     return None
+
+
+def _role_of(names: list[str]) -> Role | None:
+    return "actual" if is_case_control(names) else clinical_role(" ".join(names))
 
 
 def _pair_by_polarity(matching: Matching) -> bool:
@@ -182,7 +188,7 @@ def _pair_by_polarity(matching: Matching) -> bool:
     if not matching.row_of.items() <= pairs.items():
         return False
     matching.row_of, matching.by_meaning = pairs, True
-    down, across = clinical_role(" ".join(matching.rows)), clinical_role(" ".join(matching.columns))
+    down, across = _role_of(matching.rows), _role_of(matching.columns)
     matching.signs += [(role, 2) for role in (down, across and other(across)) if role]
     matching.notes.append(
         f"{quoted(matching.rows[row])} was matched with {quoted(matching.columns[column])}, "

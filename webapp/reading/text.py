@@ -12,6 +12,7 @@ from webapp.reading.arrays import arrays
 from webapp.reading.axes import text_signs
 from webapp.reading.finding import Search, refuse_wide_print
 from webapp.reading.grids import GridReader, chosen_columns, nothing_found
+from webapp.reading.listed_axes import read_listed_axes
 from webapp.reading.matrices import read_table, read_tables
 from webapp.reading.named_lists import read_named_lists
 from webapp.reading.notes import listed, shortened
@@ -59,6 +60,8 @@ def read_text(text: str, options: ReadOptions) -> Reading:
             raise _refusal(text)
     if long:
         return read_long_text(text, options)
+    if reading := read_listed_axes(text, options):
+        return reading
     try:
         return _read_layouts(text, options)
     except InputError:

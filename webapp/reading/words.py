@@ -43,6 +43,8 @@ _LIKELY_ACTUAL = _vocabulary(
 )
 _LABEL = _vocabulary("label labels annotation")
 _CLASS = _vocabulary("class classes category y outcome classe clase klasse")
+# Only a hint, since a column of this name may as well hold citations.
+_REFERENCES = _vocabulary("references refs")
 _FILLER = (
     _LABEL
     | _CLASS
@@ -118,6 +120,7 @@ def cue_of(text: str) -> Cue | None:
         (_LIKELY_PREDICTED, "predicted", 2),
         (_LABEL, "actual", 1),
         (_CLASS, "actual", 0),
+        (_REFERENCES, "actual", 0),
     )
     for vocabulary, role, strength in ranked:
         if words & vocabulary:
@@ -211,6 +214,11 @@ def is_metric(name: str) -> bool:
     """A rate, or a figure such as "errors" that sums up a row and is no class."""
     words = set(words_of(name))
     return is_rate(name) or (bool(words & _TALLIES) and words <= _TALLIES | _CLASS | _TOTALS)
+
+
+def is_case_control(names: list[str]) -> bool:
+    """Whether the names are a study's groups, in which "Cases" are the ill and not a tally."""
+    return {"case", "control"} <= {word.removesuffix("s") for name in names for word in words_of(name)[:1]}
 
 
 def polarity(name: str) -> bool | None:

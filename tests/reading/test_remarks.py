@@ -1,0 +1,153 @@
+"""Rows among cases that describe the table, and lines that list a matrix's names. All counts are made up."""
+
+import json
+
+import pytest
+
+from tests.reading.support import by_name, cells_of, counts_of, notes_of, write_xlsx
+from webapp.errors import InputError
+from webapp.reading import read_file, read_text
+
+PETS = by_name(["cat", "dog"], [[50, 10], [5, 85]])
+THREE = [[50, 3, 7], [12, 40, 1], [2, 9, 66]]
+
+
+def cases(first="cat", second="dog", times=1):
+    pairs = by_name([first, second], [[50, 10], [5, 85]])
+    return "".join(f"{actual},{predicted}\n" * count * times for (actual, predicted), count in pairs.items())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "True species,Model output",
+        "(label),(label)",
+        "[-],[-]",
+        "string,string",
+        "<chr>,<fct>",
+        "VARCHAR(20),VARCHAR(20)",
+        "discrete,discrete\nclass,",
+        "Which animal was it?,Which did the app say?",
+        'Species?,Guess?\n"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"',
+    ],
+)
+def test_rows_that_describe_the_columns_are_not_cases(rows):
+    reading = read_text(f"actual,predicted\n{rows}\n{cases()}")
+    assert cells_of(reading) == PETS
+    assert "left out, as a heading or remark" in notes_of(reading)
+
+
+@pytest.mark.parametrize("row", ["Source: shelter records, page 3", "Exported on December 3, 2025", "Note: made up"])
+def test_a_closing_remark_is_neither_a_case_nor_a_missing_label(row):
+    reading = read_text(f"actual,predicted\n{cases()}{row}\n")
+    assert (cells_of(reading), reading.skipped) == (PETS, 0)
+
+
+def test_words_over_coded_labels_are_a_heading():
+    reading = read_text(f"actual,predicted\nBiopsie,Schnelltest\n{cases('0', '1')}")
+    assert counts_of(reading) == [[50, 10], [5, 85]]
+
+
+def test_descriptions_are_left_out_of_long_files_and_workbooks(tmp_path):
+    head = "actual,predicted\nTrue species,Model output\n"
+    (tmp_path / "long.csv").write_text(head + cases(times=1000))
+    assert counts_of(read_file(tmp_path / "long.csv")) == [[50_000, 10_000], [5_000, 85_000]]
+    write_xlsx(tmp_path / "book.xlsx", Data=[line.split(",") for line in (head + cases()).splitlines()])
+    assert cells_of(read_file(tmp_path / "book.xlsx")) == PETS
+
+
+@pytest.mark.parametrize(
+    ("row", "others"),
+    [
+        ("aardvark,aardvark", ("cat", "dog")),
+        ("Other: not on the list,Other: not on the list", ("cat", "dog")),
+        ("Other: not on the list,cat", ("cat", "dog")),
+        ("cat,The answer is: a cat or so", ("cat", "dog")),
+        ("string,string", ("int", "float")),
+        ("(none),(none)", ("cat", "dog")),
+        ("text,text", ("image", "table")),
+        ("other,other", ("0", "1")),
+        ("bird: owl,bird: hawk", ("pet: cat", "pet: dog")),
+    ],
+)
+def test_the_one_case_of_a_rare_class_is_counted(row, others):
+    reading = read_text(f"actual,predicted\n{row}\n{cases(*others)}")
+    assert cells_of(reading)[tuple(row.split(","))] == 1
+    assert sum(cells_of(reading).values()) == 151
+
+
+def test_a_row_that_may_be_either_is_counted_and_named():
+    reading = read_text(f"actual,predicted\naardvark,anteater\n{cases()}")
+    assert cells_of(reading)["aardvark", "anteater"] == 1
+    assert "“aardvark, anteater” was counted as a case" in notes_of(reading)
+
+
+def test_references_beside_predictions_are_the_actual_classes():
+    reading = read_text(json.dumps({"predictions": [0, 1, 1, 1, 1], "references": [0, 0, 0, 1, 1]}))
+    assert counts_of(reading) == [[1, 2], [0, 2]]
+
+
+def test_references_give_way_to_a_column_of_labels():
+    rows = "".join(f"{i % 7},{line}\n" for i, line in enumerate(cases().splitlines()))
+    assert cells_of(read_text(f"references,label,predicted\n{rows}")) == PETS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\tCases\tControls\nTest positive\t50\t5\nTest negative\t10\t85",
+        "\tControls\tCases\tTotal\nPositive\t5\t50\t55\nNegative\t85\t10\t95\nTotal\t90\t60\t150",
+        "\tTest positive\tTest negative\nCases\t50\t10\nControls\t5\t85",
+        "               Cases  Controls\nTest positive     50         5\nTest negative     10        85",
+    ],
+)
+def test_cases_and_controls_are_the_actual_classes(text):
+    reading = read_text(text)
+    assert cells_of(reading) == by_name(["Cases", "Controls"], [[50, 10], [5, 85]])
+    assert not reading.axes_assumed
+
+
+ORFEO = "#Reference labels (rows):{}\n#Produced labels (columns):{}\n{}\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "block", "labels", "counts"),
+    [
+        ("1,2,3", "1,2,3", "50,3,7\n12,40,1\n2,9,66", "1 2 3", THREE),
+        ("11,12", "11,12", "227,150\n100,300", "11 12", [[227, 150], [100, 300]]),
+        ("1,2", "1,2,255", "50,3,7\n12,40,1", "1 2 255", [[50, 3, 7], [12, 40, 1], [0, 0, 0]]),
+        (
+            "1,2,3",
+            "2,3,4",
+            "50,3,7\n12,40,1\n2,9,66",
+            "1 2 3 4",
+            [[0, 50, 3, 7], [0, 12, 40, 1], [0, 2, 9, 66], [0, 0, 0, 0]],
+        ),
+    ],
+)
+def test_each_axis_may_list_its_own_names(rows, columns, block, labels, counts):
+    reading = read_text(ORFEO.format(rows, columns, block))
+    assert cells_of(reading) == by_name(labels.split(), counts)
+    assert not reading.axes_assumed
+
+
+def test_lists_of_names_say_which_axis_is_predicted():
+    reading = read_text("Rows (predicted): cat, dog\nColumns (actual): dog, cat\n5 50\n85 10")
+    assert cells_of(reading) == PETS
+
+
+def test_counts_that_do_not_fit_the_listed_names_are_refused():
+    with pytest.raises(InputError, match="3 rows and 3 columns"):
+        read_text(ORFEO.format("1,2,3", "1,2,3", "50,3,7\n12,40,1"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# labels: cat,dog\n50,10\n5,85",
+        "Classes: ['cat', 'dog']\nConfusion matrix:\n[[50 10]\n [ 5 85]]",
+        "labels: [cat, dog]\nmatrix:\n- [50, 10]\n- [5, 85]",
+    ],
+)
+def test_one_list_names_both_axes(text):
+    assert cells_of(read_text(text)) == PETS
