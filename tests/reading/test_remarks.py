@@ -37,10 +37,29 @@ def test_rows_that_describe_the_columns_are_not_cases(rows):
     assert "left out, as a heading or remark" in notes_of(reading)
 
 
-@pytest.mark.parametrize("row", ["Source: shelter records, page 3", "Exported on December 3, 2025", "Note: made up"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Source: shelter records, page 3",
+        "Exported on December 3, 2025",
+        "Note: made up",
+        "n,150",
+        "150,150",
+        "Correct,135\nWrong,15",
+        "Macro F1,0.89",
+        "Generated,2025-12-03",
+    ],
+)
 def test_a_closing_remark_is_neither_a_case_nor_a_missing_label(row):
     reading = read_text(f"actual,predicted\n{cases()}{row}\n")
     assert (cells_of(reading), reading.skipped) == (PETS, 0)
+
+
+@pytest.mark.parametrize("header", ["Actual,Predicted", "y_true,y_pred"])
+def test_joined_files_may_word_their_headers_differently(header):
+    reading = read_text(f"actual,predicted\n{cases()}" + f"{header}\n{cases()}" * 2)
+    assert counts_of(reading) == [[150, 30], [15, 255]]
+    assert "header came again" in notes_of(reading)
 
 
 def test_words_over_coded_labels_are_a_heading():
@@ -66,6 +85,10 @@ def test_descriptions_are_left_out_of_long_files_and_workbooks(tmp_path):
         ("string,string", ("int", "float")),
         ("(none),(none)", ("cat", "dog")),
         ("text,text", ("image", "table")),
+        ("aardvark,1", ("cat", "dog")),
+        ("404,404", ("cat", "dog")),
+        ("7,8", ("0", "1")),
+        ("150,150", ("0", "1")),
         ("other,other", ("0", "1")),
         ("bird: owl,bird: hawk", ("pet: cat", "pet: dog")),
     ],

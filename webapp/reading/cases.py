@@ -15,7 +15,7 @@ from webapp.reading.names import class_name, folded, loose, natural_order
 from webapp.reading.notes import listed, shortened, was
 from webapp.reading.numbers import ELLIPSES, decide_style, is_number
 from webapp.reading.outcomes import Reading, ReadOptions, SecondModel
-from webapp.reading.remarks import lone_rows, remarks_among
+from webapp.reading.remarks import lone_rows, remarks_among, repeated_headers
 from webapp.reading.table import cell_at
 from webapp.reading.words import is_rate, is_total
 
@@ -143,8 +143,8 @@ def _weighted(cases: _Cases, column: str) -> _Cases:
 def _drop_furniture(cases: _Cases) -> None:
     """Headers that come again where files were joined, ruled lines, totals and lines such as "Accuracy, 0.9"."""
     header = tuple(cases.choice.table.names[j] for j in cases.choice.label_columns)
-    if header in cases.tally and sum(header[0] in key for key in cases.tally) == 1:
-        cases.drop([header])
+    if headers := repeated_headers(cases.tally, header):
+        cases.drop(headers)
         cases.notes.append("The header came again among the rows, and was not counted.")
     cases.drop([key for key in cases.tally if all(map(is_rule, key))])
     predicted = cases.labels(1)
@@ -183,7 +183,7 @@ def _drop_remarks(cases: _Cases) -> None:
     lone = [row for row in lone if row[0] and not any(map(_may_be_missing, filter(None, row)))]
     columns = cases.choice.label_columns
     first_rows = [tuple(class_name(cell_at(row, j)) for j in columns) for row in cases.choice.table.sample[:3]]
-    remarks = remarks_among(lone, classes, first_rows)
+    remarks = remarks_among(lone, classes, first_rows, cases.tally.total() - len(lone))
     doubtful = [row for row in lone if row not in remarks and all(row) and row[0] != row[1]]
     cases.drop(remarks)
     for rows, fate in (
