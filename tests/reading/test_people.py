@@ -218,3 +218,28 @@ def test_other_columns_about_a_grader_get_a_question(name):
 def test_fields_three_levels_deep():
     records = ({"item": {"gold": a}, "result": {"grader": {"prediction": p, "score": 0.5}}} for a, p in GRADES)
     assert cells_of(read_text("\n".join(map(json.dumps, records)))) == by_name(["pass", "fail"], TWO)
+
+
+def test_references_beside_predictions_are_the_actual_classes():
+    reading = read_text(json.dumps({"predictions": [0, 1, 1, 1, 1], "references": [0, 0, 0, 1, 1]}))
+    assert counts_of(reading) == [[1, 2], [0, 2]]
+
+
+def test_references_give_way_to_a_column_of_labels():
+    rows = "".join(f"{i % 7},{actual},{predicted}\n" for i, (actual, predicted) in enumerate(GRADES))
+    assert cells_of(read_text(f"references,label,predicted\n{rows}")) == by_name(["pass", "fail"], TWO)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\tCases\tControls\nTest positive\t50\t5\nTest negative\t10\t85",
+        "\tControls\tCases\tTotal\nPositive\t5\t50\t55\nNegative\t85\t10\t95\nTotal\t90\t60\t150",
+        "\tTest positive\tTest negative\nCases\t50\t10\nControls\t5\t85",
+        "               Cases  Controls\nTest positive     50         5\nTest negative     10        85",
+    ],
+)
+def test_cases_and_controls_are_the_actual_classes(text):
+    reading = read_text(text)
+    assert cells_of(reading) == by_name(["Cases", "Controls"], TWO)
+    assert not reading.axes_assumed

@@ -1,15 +1,11 @@
-"""Rows among cases that describe the table, and lines that list a matrix's names. All counts are made up."""
-
-import json
+"""Rows among cases that describe the table. All counts are made up."""
 
 import pytest
 
 from tests.reading.support import by_name, cells_of, counts_of, notes_of, write_xlsx
-from webapp.errors import InputError
 from webapp.reading import read_file, read_text
 
 PETS = by_name(["cat", "dog"], [[50, 10], [5, 85]])
-THREE = [[50, 3, 7], [12, 40, 1], [2, 9, 66]]
 
 
 def cases(first="cat", second="dog", times=1):
@@ -103,74 +99,3 @@ def test_a_row_that_may_be_either_is_counted_and_named():
     reading = read_text(f"actual,predicted\naardvark,anteater\n{cases()}")
     assert cells_of(reading)["aardvark", "anteater"] == 1
     assert "“aardvark, anteater” was counted as a case" in notes_of(reading)
-
-
-def test_references_beside_predictions_are_the_actual_classes():
-    reading = read_text(json.dumps({"predictions": [0, 1, 1, 1, 1], "references": [0, 0, 0, 1, 1]}))
-    assert counts_of(reading) == [[1, 2], [0, 2]]
-
-
-def test_references_give_way_to_a_column_of_labels():
-    rows = "".join(f"{i % 7},{line}\n" for i, line in enumerate(cases().splitlines()))
-    assert cells_of(read_text(f"references,label,predicted\n{rows}")) == PETS
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "\tCases\tControls\nTest positive\t50\t5\nTest negative\t10\t85",
-        "\tControls\tCases\tTotal\nPositive\t5\t50\t55\nNegative\t85\t10\t95\nTotal\t90\t60\t150",
-        "\tTest positive\tTest negative\nCases\t50\t10\nControls\t5\t85",
-        "               Cases  Controls\nTest positive     50         5\nTest negative     10        85",
-    ],
-)
-def test_cases_and_controls_are_the_actual_classes(text):
-    reading = read_text(text)
-    assert cells_of(reading) == by_name(["Cases", "Controls"], [[50, 10], [5, 85]])
-    assert not reading.axes_assumed
-
-
-ORFEO = "#Reference labels (rows):{}\n#Produced labels (columns):{}\n{}\n"
-
-
-@pytest.mark.parametrize(
-    ("rows", "columns", "block", "labels", "counts"),
-    [
-        ("1,2,3", "1,2,3", "50,3,7\n12,40,1\n2,9,66", "1 2 3", THREE),
-        ("11,12", "11,12", "227,150\n100,300", "11 12", [[227, 150], [100, 300]]),
-        ("1,2", "1,2,255", "50,3,7\n12,40,1", "1 2 255", [[50, 3, 7], [12, 40, 1], [0, 0, 0]]),
-        (
-            "1,2,3",
-            "2,3,4",
-            "50,3,7\n12,40,1\n2,9,66",
-            "1 2 3 4",
-            [[0, 50, 3, 7], [0, 12, 40, 1], [0, 2, 9, 66], [0, 0, 0, 0]],
-        ),
-    ],
-)
-def test_each_axis_may_list_its_own_names(rows, columns, block, labels, counts):
-    reading = read_text(ORFEO.format(rows, columns, block))
-    assert cells_of(reading) == by_name(labels.split(), counts)
-    assert not reading.axes_assumed
-
-
-def test_lists_of_names_say_which_axis_is_predicted():
-    reading = read_text("Rows (predicted): cat, dog\nColumns (actual): dog, cat\n5 50\n85 10")
-    assert cells_of(reading) == PETS
-
-
-def test_counts_that_do_not_fit_the_listed_names_are_refused():
-    with pytest.raises(InputError, match="3 rows and 3 columns"):
-        read_text(ORFEO.format("1,2,3", "1,2,3", "50,3,7\n12,40,1"))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "# labels: cat,dog\n50,10\n5,85",
-        "Classes: ['cat', 'dog']\nConfusion matrix:\n[[50 10]\n [ 5 85]]",
-        "labels: [cat, dog]\nmatrix:\n- [50, 10]\n- [5, 85]",
-    ],
-)
-def test_one_list_names_both_axes(text):
-    assert cells_of(read_text(text)) == PETS

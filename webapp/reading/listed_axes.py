@@ -10,8 +10,8 @@ from webapp.reading.outcomes import Reading, ReadOptions
 from webapp.reading.table import Table
 from webapp.reading.words import words_of
 
-_LIST = re.compile(r"#? *+(?P<caption>[^\W\d][\w ()]{0,60}+)[:=] *+\[?(?P<names>[^\[\]:=]++)\]?")
-_COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d++(?:[,;\t ]++\d++)*+) *+\]*+,?")
+_LIST = re.compile(r"#? *+(?P<caption>[^\W\d][\w ()]{0,60}+)[:=] *+\[?(?P<names>[^\[\]():=]++)\]?")
+_COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d[\d.eE+, ]*+) *+\]*+")
 _BOTH = (["labels"], ["classes"], ["class", "names"], ["class", "labels"])
 
 
@@ -19,13 +19,15 @@ def read_listed_axes(text: str, options: ReadOptions) -> Reading | None:
     lists: dict[str, list[str]] = {}
     captions: list[str] = []
     block: list[list[str]] = []
-    for line in filter(None, map(str.strip, text.split("\n"))):
+    # A spreadsheet that the file has passed through may have quoted its cells, and padded or parted them its own way.
+    lines = (re.sub("[,;\t]", ",", line.replace('"', "")).strip(", ") for line in text.split("\n"))
+    for line in filter(None, lines):
         if found := _COUNTS.fullmatch(line):
-            block.append(re.split(r"[,;\t ]+", found["cells"]))
+            block.append(found["cells"].replace(",", " ").split())
         elif (found := _LIST.fullmatch(line)) and (axis := _axis(found["caption"])) and axis not in lists:
-            lists[axis] = [name.strip(" '\"") for name in found["names"].split(",")]
+            lists[axis] = [name.strip(" '") for name in found["names"].split(",")]
             captions.append(found["caption"])
-        elif line.endswith(":") and not block:
+        elif not block and (line.endswith(":") or not lists):
             captions.append(line)
         else:
             return None
