@@ -243,3 +243,9 @@ def test_cases_and_controls_are_the_actual_classes(text):
     reading = read_text(text)
     assert cells_of(reading) == by_name(["Cases", "Controls"], TWO)
     assert not reading.axes_assumed
+
+
+@pytest.mark.parametrize(("controls", "cases"), [("(Controls)", "(Cases)"), ("*Controls", "Cases")])
+def test_a_mark_before_controls_does_not_make_them_the_positive_class(controls, cases):
+    reading = read(f"|{controls}|{cases}\nTest positive|5|50\nTest negative|85|10")
+    assert cells_of(reading) == by_name([cases, controls], TWO)

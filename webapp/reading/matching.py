@@ -13,7 +13,7 @@ from webapp.reading.axes import Sign
 from webapp.reading.names import class_name, folded, is_numbering, loose
 from webapp.reading.notes import listed
 from webapp.reading.table import Table
-from webapp.reading.words import Role, clinical_role, is_case_control, other, polarity, split_role
+from webapp.reading.words import Role, clinical_role, is_case_control, other, polarity, split_role, study_group
 
 _R_INDEX = re.compile(r"\[,?\d+,?\]")
 
@@ -166,7 +166,7 @@ def positive_of(names: list[str]) -> int | None:
     if len(names) != 2:
         return None
     if is_case_control(names):
-        return int(folded(names[0]).startswith("control"))
+        return list(map(study_group, names)).index("case")
     signs = [polarity(name) for name in names]
     if signs.count(False) == 1:
         return 1 - signs.index(False)

@@ -216,9 +216,14 @@ def is_metric(name: str) -> bool:
     return is_rate(name) or (bool(words & _TALLIES) and words <= _TALLIES | _CLASS | _TOTALS)
 
 
+def study_group(name: str) -> str:
+    """The name's first word, in the singular: "control" for "Controls (n = 90)"."""
+    return "".join(words_of(name)[:1]).removesuffix("s")
+
+
 def is_case_control(names: list[str]) -> bool:
     """Whether the names are a study's groups, in which "Cases" are the ill and not a tally."""
-    return {"case", "control"} <= {word.removesuffix("s") for name in names for word in words_of(name)[:1]}
+    return {"case", "control"} <= set(map(study_group, names))
 
 
 def polarity(name: str) -> bool | None:
