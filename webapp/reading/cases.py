@@ -184,8 +184,8 @@ def _drop_remarks(cases: _Cases) -> None:
     columns = cases.choice.label_columns
     first_rows = [tuple(class_name(cell_at(row, j)) for j in columns) for row in cases.choice.table.sample[:3]]
     remarks = remarks_among(lone, classes, first_rows, cases.tally.total() - len(lone))
-    doubtful = [row for row in lone if row not in remarks and all(row) and row[0] != row[1]]
     cases.drop(remarks)
+    doubtful = [row for row in lone if row in cases.tally and all(row) and row[0] != row[1]]
     for rows, fate in (
         (remarks, "left out, as a heading or remark."),
         (doubtful, "counted as a case, with labels that no other row has. Remove any heading or remark."),

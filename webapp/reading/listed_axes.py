@@ -11,11 +11,13 @@ from webapp.reading.table import Table
 from webapp.reading.words import words_of
 
 _LIST = re.compile(r"#? *+(?P<caption>[^\W\d][\w ()]{0,60}+)[:=] *+\[?(?P<names>[^\[\]():=]++)\]?")
-_COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d[\d.eE+, ]*+) *+\]*+")
+_COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d[\d.eE+, ]*+)\]*+")
 _BOTH = (["labels"], ["classes"], ["class", "names"], ["class", "labels"])
 
 
 def read_listed_axes(text: str, options: ReadOptions) -> Reading | None:
+    if not re.search("[:=]", text):
+        return None
     lists: dict[str, list[str]] = {}
     captions: list[str] = []
     block: list[list[str]] = []
