@@ -40,11 +40,11 @@ def write_cases(path: Path, rows: int) -> None:
 
 
 def with_reader(path: Path) -> tuple[float, dict[str, int]]:
-    import webapp.reading.files
-    import webapp.reading.frames
+    import confusion_calculator.reading.files
+    import confusion_calculator.reading.frames
 
     start = time.perf_counter()
-    matrix = webapp.reading.read_file(path).matrix
+    matrix = confusion_calculator.reading.read_file(path).matrix
     seconds = time.perf_counter() - start
     rows = zip(matrix.labels, matrix.counts, strict=True)
     return seconds, {f"{a} {p}": n for a, row in rows for p, n in zip(matrix.labels, row, strict=True) if n}

@@ -19,9 +19,9 @@ from playwright.sync_api import Browser, sync_playwright
 from pycm import ConfusionMatrix
 from sklearn import metrics
 
+from confusion_calculator.core.matrix import Matrix
 from webapp import link
 from webapp.json_report import report_json
-from webapp.matrix import Matrix
 from webapp.presets import PRESETS
 from webapp.report import build_report
 from webapp.scenario import Scenario

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["webapp"]):
+with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
     from webapp import link
     from webapp.draft import whole_scenario
     from webapp.rendering import render

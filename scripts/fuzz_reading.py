@@ -16,13 +16,13 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["webapp"]):
-    from webapp.errors import InputError
-    from webapp.matrix import Matrix
-    from webapp.reading import ReadOptions
-    from webapp.reading.block import read_block
-    from webapp.reading.streams import read_stream
-    from webapp.reading.text import read_text
+with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
+    from confusion_calculator.core.errors import InputError
+    from confusion_calculator.core.matrix import Matrix
+    from confusion_calculator.reading import ReadOptions
+    from confusion_calculator.reading.block import read_block
+    from confusion_calculator.reading.streams import read_stream
+    from confusion_calculator.reading.text import read_text
 
 PASTES = Path(__file__).parents[1] / "tests" / "pastes"
 OPTIONS = (

@@ -16,14 +16,14 @@ from functools import partial
 
 import numpy as np
 
-from webapp.matrix import Matrix, Pairing, default_labels
-from webapp.stats.comparison import compare, paired_difference
-from webapp.stats.estimate import GIVEN, Estimate, Level
-from webapp.stats.metrics import Metrics, Scope, measure, measure_sample
-from webapp.stats.slopes import Floats
-from webapp.stats.strata import Axis, StratifiedSample
-from webapp.stats.tally import Tally
-from webapp.stats.true_rate import true_rate
+from confusion_calculator.analyses.comparison.differences import compare, paired_difference
+from confusion_calculator.analyses.real_use.strata import Axis, StratifiedSample
+from confusion_calculator.analyses.true_rate.correction import true_rate
+from confusion_calculator.core.matrix import Matrix, Pairing, default_labels
+from confusion_calculator.stats.estimate import GIVEN, Estimate, Level
+from confusion_calculator.stats.metrics import Metrics, Scope, measure, measure_sample
+from confusion_calculator.stats.slopes import Floats
+from confusion_calculator.stats.tally import Tally
 
 LEVEL = Level(0.95)
 BETA = 2.0

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+from confusion_calculator.core.matrix import tidy_label
 from webapp.json_report import report_json
 from webapp.json_request import parse_json, scenario_from
-from webapp.matrix import tidy_label
 from webapp.report import build_report
 
 ROOT = Path(__file__).parents[1]

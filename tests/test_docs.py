@@ -8,11 +8,11 @@ from urllib.request import urlopen
 
 import pytest
 
+from confusion_calculator.stats.metrics import CATALOGUE
 from scripts.harness import COMMAND
 from tests.support import ROOT, report
 from webapp import cli, link
 from webapp.json_request import OPTIONAL_KEYS
-from webapp.stats.metrics import CATALOGUE
 from webapp.web.openapi import READ_PARAMETERS
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

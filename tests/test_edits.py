@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.reading import Reading
 from tests.support import BIGGEST
 from webapp import edits, link
 from webapp.draft import Draft, whole_scenario
-from webapp.errors import InputError
-from webapp.matrix import Matrix, Pairing
-from webapp.reading import Reading
 from webapp.scenario import Population, Rival, Scenario
 from webapp.web.form import form_state, read_form
 

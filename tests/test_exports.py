@@ -8,12 +8,12 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.reading import read_file, read_text
 from tests.support import AWKWARD_NAMES, SPAM, named_counts, program, report, visible_text
 from webapp import link
 from webapp.draft import View
 from webapp.exports import FORMATS
-from webapp.matrix import Matrix
-from webapp.reading import read_file, read_text
 from webapp.report import build_report
 from webapp.scenario import Rival, Scenario
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Matrix, Pairing
 from tests.support import SPAM, named_counts
 from webapp import link
 from webapp.draft import View, check, whole_scenario
-from webapp.errors import InputError
-from webapp.matrix import Matrix, Pairing
 from webapp.presets import PRESETS
 from webapp.scenario import Flagged, Population, Rival, Scenario
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.typed import parse_count, parse_number
+from confusion_calculator.stats.binomial import share
+from confusion_calculator.stats.estimate import Level
 from tests.support import BIGGEST
 from webapp import formatting
-from webapp.errors import InputError
-from webapp.stats.binomial import share
-from webapp.stats.estimate import Level
-from webapp.typed import parse_count, parse_number
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from webapp.errors import InputError
-from webapp.stats.estimate import ratio
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.stats.estimate import ratio
 
 FIELDS = {"cellCount": "Cell count", "rowTotal": "Row total", "columnTotal": "Column total"}
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.analyses.true_rate.correction import TrueRate
+from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.tally import Cells
 from webapp import formatting
 from webapp.figures import Figure, compared, in_real_use, metric_name
 from webapp.results import Adjusted, Results
-from webapp.stats.class_metrics import CLASS_METRICS
-from webapp.stats.comparison import Comparison
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Metric
-from webapp.stats.tally import Cells
-from webapp.stats.true_rate import TrueRate
 
 # The prevalence curve and its slider run over these powers of ten of the odds.
 LOG_ODDS = (-5.0, 2.0)

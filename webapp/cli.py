@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from webapp.errors import InputError
-from webapp.limits import MAX_UPLOAD_BYTES, MEGABYTE
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
 
 REPORT_FORMATS = ("text", "json", "csv", "xlsx", "md", "tex", "svg", "html")
 

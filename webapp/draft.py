@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Counts, Matrix, label_problems, tidy_label
+from confusion_calculator.core.typed import parse_count, parse_number
+from confusion_calculator.stats.metric import VOCABULARIES
 from webapp import scenario as rules
-from webapp.errors import InputError
 from webapp.formatting import plain
-from webapp.matrix import Counts, Matrix, label_problems, tidy_label
 from webapp.scenario import Flagged, Population, Rival, Scenario
-from webapp.stats.metric import VOCABULARIES
-from webapp.typed import parse_count, parse_number
 
 Grid = tuple[tuple[str, ...], ...]
 PartialCounts = tuple[tuple[int | None, ...], ...]

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_NAME_LENGTH, MIN_CLASSES
+from confusion_calculator.core.matrix import Matrix, check_size, default_labels, label_problems
+from confusion_calculator.core.typed import parse_count, parse_number
+from confusion_calculator.reading import Reading
 from webapp import link
 from webapp.draft import Draft, Grid, check, current_rival, fingerprint, grid_of
-from webapp.errors import InputError, quoted
-from webapp.limits import MAX_NAME_LENGTH, MIN_CLASSES
-from webapp.matrix import Matrix, check_size, default_labels, label_problems
-from webapp.reading import Reading
 from webapp.scenario import Rival, default_positive
-from webapp.typed import parse_count, parse_number
 
 Groups = Sequence[Sequence[int]]
 

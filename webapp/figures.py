@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Metrics, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from webapp import formatting
 from webapp.results import Results
 from webapp.scenario import Scenario
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Metric
-from webapp.stats.metrics import AVERAGES, CATALOGUE, Metrics, Scope
-from webapp.stats.overall_metrics import OVERALL_METRICS
 
 CLASS_COUNTS = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "support": "Support", "predicted": "Predicted"}
 _MOST_CLASS_ROWS = 8

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from webapp.limits import MEGABYTE
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Style
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Style
 
 # Halves round up, as in a spreadsheet, even where the nearest float lies just under the half.
 _HALF_UP = 1 + 1e-14
@@ -89,17 +88,6 @@ def limits(estimate: Estimate, style: Style, *, signed: bool = False) -> str:
 
 def count(value: int) -> str:
     return f"{value:,}"
-
-
-def counted(value: int, noun: str, plural: str | None = None) -> str:
-    return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
-
-
-def size_text(size: int) -> str:
-    for unit, name in ((1024 * MEGABYTE, "GB"), (MEGABYTE, "MB")):
-        if size >= unit:
-            return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"
-    return counted(size, "byte")
 
 
 def about(value: int) -> str:

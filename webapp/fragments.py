@@ -5,13 +5,13 @@ from html import escape
 
 from markupsafe import Markup
 
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, Scope
 from webapp import charts, figures, formatting
 from webapp.results import Results
 from webapp.scenario import Scenario
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Metric
-from webapp.stats.metrics import AVERAGES, Scope
 
 _PART = CLASS_METRICS["balanced_accuracy_contribution"]
 _UNUSED = f'<td colspan="{len(AVERAGED)}" class="muted">No cases and no predictions: left out of the averages.</td>'

@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from webapp.errors import InputError, quoted
-from webapp.matrix import tidy_label
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.typed import parse_number
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from webapp.results import Results
 from webapp.scenario import find_positive
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.metric import Metric
-from webapp.stats.metrics import AVERAGES, CATALOGUE, Scope
-from webapp.stats.overall_metrics import OVERALL_METRICS
-from webapp.typed import parse_number
 
 _GATE = re.compile(r"(?P<name>\w+)(?P<low>\.low)?(?::(?P<label>.+))?=(?P<floor>[^=]+)")
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metrics import Estimates, Metrics
 from webapp.figures import CLASS_COUNTS
 from webapp.report import Report
 from webapp.results import Adjusted
-from webapp.stats.comparison import Comparison
-from webapp.stats.estimate import Estimate
-from webapp.stats.metrics import Estimates, Metrics
 
 Json = dict[str, Any]
 

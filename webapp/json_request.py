@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.core.matrix import Matrix, Pairing, check_count, check_size, tidy_label
+from confusion_calculator.stats.metric import VOCABULARIES
 from webapp import scenario as rules
-from webapp.errors import InputError, quoted
-from webapp.limits import MAX_COUNT
-from webapp.matrix import Matrix, Pairing, check_count, check_size, tidy_label
 from webapp.scenario import Flagged, Population, Rival, Scenario
-from webapp.stats.metric import VOCABULARIES
 
 OPTIONAL_KEYS = (
     *("labels", "positive", "beta", "confidence", "interval", "margin_points", "vocabulary", "skipped"),
@@ -32,6 +32,8 @@ def parse_json(data: bytes) -> Any:
         raise InputError("The JSON is nested too deeply. A request needs four levels at most.") from None
     except InvalidOperation:
         raise InputError("A number in the JSON has an exponent that is too large.") from None
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(f"The body is not valid JSON: {error}.") from None
 

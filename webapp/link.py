@@ -6,13 +6,13 @@ from dataclasses import astuple, replace
 from typing import Literal
 from urllib.parse import parse_qsl, quote_plus
 
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MIN_CLASSES
+from confusion_calculator.core.matrix import Matrix, Pairing, check_size, default_labels, tidy_label
+from confusion_calculator.core.typed import parse_count, parse_counts
 from webapp.draft import SECTIONS, SHARE_VIEWS, Draft, View, check, fingerprint
-from webapp.errors import InputError, quoted
 from webapp.formatting import plain
-from webapp.limits import MIN_CLASSES
-from webapp.matrix import Matrix, Pairing, check_size, default_labels, tidy_label
 from webapp.scenario import Rival, Scenario, default_positive, find_positive
-from webapp.typed import parse_count, parse_counts
 
 Pairs = list[tuple[str, str]]
 Query = Mapping[str, list[str]]

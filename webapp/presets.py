@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from webapp.matrix import Matrix
+from confusion_calculator.core.matrix import Matrix
 from webapp.scenario import Flagged, Population, Rival, Scenario
 
 

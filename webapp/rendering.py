@@ -9,14 +9,16 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 
-from webapp import charts, figures, formatting, fragments, heat, limits
+from confusion_calculator.core import limits
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.metric import VOCABULARIES
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from webapp import charts, figures, formatting, fragments, heat
 from webapp.draft import SHARE_VIEWS
 from webapp.presets import PRESETS
 from webapp.scenario import INTERVALS
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.metric import VOCABULARIES
-from webapp.stats.metrics import AVERAGES, CATALOGUE
-from webapp.stats.overall_metrics import OVERALL_METRICS
 
 
 def asset_folder(name: str) -> Path:
@@ -57,6 +59,7 @@ def environment() -> Environment:
         charts=charts,
         figures=figures,
         fmt=formatting,
+        counted=counted,
         heat=heat,
         limits=limits,
         AVERAGED=AVERAGED,

@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.typed import parse_counts
+from confusion_calculator.reading import ClassSizesQuestion, ColumnsQuestion, Reading, ReadOptions, read_file
 from webapp import edits, link
 from webapp.draft import Draft, whole_scenario
-from webapp.errors import InputError
 from webapp.exports import FORMATS, documents
 from webapp.gates import failure, parse_gate
-from webapp.matrix import tidy_label
-from webapp.reading import ClassSizesQuestion, ColumnsQuestion, Reading, ReadOptions, read_file
 from webapp.report import build_report
 from webapp.scenario import Scenario, find_positive
-from webapp.typed import parse_counts
 
 _QUIET_SECONDS = 1.0
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from confusion_calculator.analyses.comparison.differences import Comparison, compare
+from confusion_calculator.analyses.real_use.strata import StratifiedSample
+from confusion_calculator.analyses.true_rate.correction import TrueRate, true_rate
+from confusion_calculator.stats.binomial import chance_of_at_least
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure, measure_sample
+from confusion_calculator.stats.tally import Tally
 from webapp.scenario import Population, Scenario, side_by_side
-from webapp.stats.binomial import chance_of_at_least
-from webapp.stats.comparison import Comparison, compare
-from webapp.stats.estimate import Estimate
-from webapp.stats.metrics import BRIEF, CATALOGUE, Metrics, measure, measure_sample
-from webapp.stats.strata import StratifiedSample
-from webapp.stats.tally import Tally
-from webapp.stats.true_rate import TrueRate, true_rate
 
 
 class Confusion(NamedTuple):

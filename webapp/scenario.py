@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from confusion_calculator.analyses.comparison.differences import possible_pairings
+from confusion_calculator.analyses.real_use.strata import Axis
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import Matrix, Pairing, check_size
+from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.metric import Vocabulary
 from webapp import formatting
-from webapp.errors import InputError, quoted
-from webapp.matrix import Matrix, Pairing, check_size
-from webapp.stats.comparison import possible_pairings
-from webapp.stats.estimate import Level
-from webapp.stats.metric import Vocabulary
-from webapp.stats.strata import Axis
 
 Interval = Literal["wilson", "exact"]
 INTERVALS: dict[Interval, str] = {"wilson": "Wilson", "exact": "Clopper-Pearson"}

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS, Term
+from confusion_calculator.stats.tally import Cells
 from webapp import formatting
 from webapp.results import Results
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Metric
-from webapp.stats.metrics import AVERAGES, CATALOGUE, Scope
-from webapp.stats.overall_metrics import OVERALL_METRICS, Term
-from webapp.stats.tally import Cells
 
 _TERM = re.compile(r"\{([^}]+)\}")
 _MOST_TERMS = 12

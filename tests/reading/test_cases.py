@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Pairing
+from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_text
 from tests.reading.support import counts_of, notes_of
-from webapp.errors import InputError
-from webapp.matrix import Pairing
-from webapp.reading import ColumnsQuestion, ReadOptions, read_text
 
 ROWS = "a,a\na,a\na,b\nb,b\n"
 COUNTS = [[2, 1], [0, 1]]

@@ -12,11 +12,11 @@ import openpyxl
 import polars as pl
 import pytest
 
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.reading import ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file, read_text
+from confusion_calculator.reading.streams import read_stream
 from tests.reading.support import cells_of, counts_of, notes_of, write_ods, write_xlsx
-from webapp.errors import InputError, TooLargeError
-from webapp.limits import MAX_PASTE_BYTES
-from webapp.reading import ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file, read_text
-from webapp.reading.streams import read_stream
 
 CASES = [["actual", "predicted"], *[["café", "café"]] * 3, *[["café", "thé"]] * 2, ["thé", "thé"], ["thé", None]]
 MATRIX = [[None, "a", "b"], ["a", 1204, 1], ["b", 2, 7]]

@@ -11,10 +11,10 @@ import openpyxl
 import polars as pl
 import pytest
 
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_COUNT, MAX_PASTE_BYTES, MEGABYTE
+from confusion_calculator.reading import ReadOptions, read_file, read_text
 from tests.reading.support import counts_of, write_ods, write_xlsx
-from webapp.errors import InputError, TooLargeError
-from webapp.limits import MAX_COUNT, MAX_PASTE_BYTES, MEGABYTE
-from webapp.reading import ReadOptions, read_file, read_text
 
 # Only Linux enforces a cap on memory. Elsewhere the refusals are still checked.
 CAPPED = """
@@ -23,8 +23,8 @@ if sys.platform == "linux":
     import resource
     resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from webapp.errors import InputError
-from webapp.reading import ReadOptions, read_file
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ReadOptions, read_file
 try:
     read_file(pathlib.Path(sys.argv[1]), ReadOptions(max_bytes=int(sys.argv[2])))
 except InputError as fault:

@@ -2,9 +2,9 @@
 
 import pytest
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ClassSizesQuestion, ReadOptions, read_block, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of
-from webapp.errors import InputError
-from webapp.reading import ClassSizesQuestion, ReadOptions, read_block, read_text
 
 # Lopsided, so that a swap of the axes shows.
 COUNTS = [[50, 10], [5, 85]]

@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from confusion_calculator.reading import read_text
 from tests.reading.support import by_name, cells_of
-from webapp.reading import read_text
 
 COUNTS = [[50, 10, 0], [5, 85, 7], [2, 0, 31]]
 LABELS = [

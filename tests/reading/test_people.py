@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of
-from webapp.errors import InputError
-from webapp.reading import ColumnsQuestion, ReadOptions, read_text
 
 TWO = [[50, 10], [5, 85]]
 THREE = [[50, 3, 7], [12, 40, 1], [2, 9, 66]]

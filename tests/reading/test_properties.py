@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.reading import ReadOptions, read_block, read_file, read_text
 from tests.reading.support import by_name, cells_of, counts_of
-from webapp.errors import InputError
-from webapp.limits import MAX_COUNT
-from webapp.matrix import Matrix
-from webapp.reading import ReadOptions, read_block, read_file, read_text
 
 NAMES = [
     ["cat", "not spam", "Iris setosa", "None", "NA", "猫", "café", "B-PER", "real", "True", "support", "O"],

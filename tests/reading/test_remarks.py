@@ -2,8 +2,8 @@
 
 import pytest
 
+from confusion_calculator.reading import read_file, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of, write_xlsx
-from webapp.reading import read_file, read_text
 
 PETS = by_name(["cat", "dog"], [[50, 10], [5, 85]])
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_file, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of
-from webapp.errors import InputError
-from webapp.reading import ColumnsQuestion, ReadOptions, read_file, read_text
 
 PASTES = Path(__file__).parents[1] / "pastes"
 EXPECTED = json.loads((PASTES / "expected.json").read_text(encoding="utf-8"))

@@ -12,14 +12,14 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
+from confusion_calculator.stats import slopes
+from confusion_calculator.stats.binomial import cases_for_margin, chance_of_at_least, clopper_pearson
+from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.metrics import CATALOGUE
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.tally import Tally
 from scripts import interval_coverage
 from tests.support import BIGGEST, any_counts, estimates, limits, random_matrices, report
-from webapp.stats import slopes
-from webapp.stats.binomial import cases_for_margin, chance_of_at_least, clopper_pearson
-from webapp.stats.class_metrics import AVERAGED
-from webapp.stats.metrics import CATALOGUE
-from webapp.stats.overall_metrics import OVERALL_METRICS
-from webapp.stats.tally import Tally
 
 PROPORTIONS = {
     "precision": ("tp", "fp"),

@@ -9,8 +9,8 @@ from scipy import optimize
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
+from confusion_calculator.core.errors import InputError
 from tests.support import estimates, limits, random_matrices, report
-from webapp.errors import InputError
 
 A, B = [[63, 17], [16, 104]], [[68, 12], [13, 107]]
 

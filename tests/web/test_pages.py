@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.stats.metrics import CATALOGUE
 from tests.support import SPAM, any_counts, page_state, report, visible_text
 from webapp import formatting, link
-from webapp.matrix import Matrix
 from webapp.presets import PRESETS
 from webapp.scenario import Scenario
-from webapp.stats.metrics import CATALOGUE
 from webapp.web import page as page_module
 
 FORM = {"label": ["Spam", "Not spam"], "cell": ["50", "10", "5", "85"]}

@@ -14,9 +14,9 @@ import schemathesis
 from hypothesis import settings
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
+from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from scripts.harness import COMMAND, Server
 from tests.support import ROOT, SPAM, program
-from webapp.limits import MAX_LINK_LENGTH
 from webapp.web.app import create_app
 
 LONGEST_LINK = f"{SPAM}&sort=".ljust(MAX_LINK_LENGTH, "x")

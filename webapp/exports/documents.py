@@ -4,19 +4,19 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from confusion_calculator.core.escapes import to_latex, to_markdown
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Style
+from confusion_calculator.stats.metrics import Metrics
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from webapp import formatting
 from webapp.draft import View
-from webapp.escapes import to_latex, to_markdown
 from webapp.exports.methods import methods_paragraph
 from webapp.exports.tables import Table, counts_table, matrix_table
 from webapp.figures import compared, headline, in_real_use, metric_name
 from webapp.report import Report
 from webapp.results import Results
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Style
-from webapp.stats.metrics import Metrics
-from webapp.stats.overall_metrics import OVERALL_METRICS
 
 _MAIN_COLUMNS = (("precision", "recall", "f1"), ("specificity", "f_beta", "balanced_accuracy_contribution"))
 _TEXT_WIDTH = 100

@@ -1,5 +1,6 @@
 """A paragraph on how a report's figures were made, ready for a paper's methods section."""
 
+from confusion_calculator.core.phrases import counted
 from webapp import formatting
 from webapp.report import Report
 from webapp.scenario import INTERVALS
@@ -11,7 +12,7 @@ def methods_paragraph(report: Report) -> str:
     positive = "" if scenario.positive is None else f", with {results.labels[scenario.positive]} as the positive class"
     said = [
         f"Metrics were calculated with confusion-calculator from a confusion matrix of "
-        f"{formatting.counted(results.tally.total, 'case')} in {results.tally.size} classes{positive}, "
+        f"{counted(results.tally.total, 'case')} in {results.tally.size} classes{positive}, "
         "treating the cases as independent.",
         f"Intervals are {formatting.confidence(scenario.confidence)} confidence intervals: "
         f"{INTERVALS[scenario.interval]} intervals for proportions, carried over to the F scale for F scores; "

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from confusion_calculator.core.matrix import Matrix
 from webapp import formatting
 from webapp.draft import View
 from webapp.exports.methods import methods_paragraph
 from webapp.heat import STEPS, heat_levels
-from webapp.matrix import Matrix
 from webapp.rendering import asset_folder, render
 from webapp.report import Report
 

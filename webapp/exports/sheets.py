@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from confusion_calculator.core.escapes import to_sheet
 from webapp.draft import View
-from webapp.escapes import to_sheet
 from webapp.exports.pictures import shade
 from webapp.exports.tables import Cell, Number, Table, data_tables
 from webapp.heat import heat_levels

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.analyses.true_rate.correction import TrueRate
+from confusion_calculator.core.escapes import CORNER, export_title
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Style
 from webapp import formatting
-from webapp.escapes import CORNER, export_title
 from webapp.exports.methods import methods_paragraph
 from webapp.figures import CLASS_COUNTS, Figure, every_figure, metric_name
-from webapp.matrix import Matrix
 from webapp.report import Report
 from webapp.results import Adjusted, Results
-from webapp.stats.class_metrics import AVERAGED
-from webapp.stats.comparison import Comparison
-from webapp.stats.estimate import Estimate
-from webapp.stats.metric import Style
-from webapp.stats.true_rate import TrueRate
 
 
 class Number(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.stats.binomial import cases_for_margin, chance_of_at_least
+from confusion_calculator.stats.estimate import Estimate, Level
+from confusion_calculator.stats.metrics import BRIEF, measure
 from webapp.results import Results
-from webapp.stats.binomial import cases_for_margin, chance_of_at_least
-from webapp.stats.comparison import Comparison
-from webapp.stats.estimate import Estimate, Level
-from webapp.stats.metrics import BRIEF, measure
 
 Kind = Literal[
     "empty",

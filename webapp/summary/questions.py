@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.analyses.true_rate.correction import TrueRate
+from confusion_calculator.core.phrases import counted
 from webapp import formatting
-from webapp.formatting import count, counted, percent
+from webapp.formatting import count, percent
 from webapp.results import Adjusted
-from webapp.stats.comparison import Comparison
-from webapp.stats.true_rate import TrueRate
 from webapp.summary.findings import leader
 from webapp.summary.wording import Voice, opening
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metrics import CATALOGUE
 from webapp import formatting
-from webapp.formatting import count, counted, listed, percent, score
+from webapp.formatting import count, listed, percent, score
 from webapp.results import Results
-from webapp.stats.estimate import Estimate
-from webapp.stats.metrics import CATALOGUE
 from webapp.summary.findings import FEW_CASES, Finding, Kind
 
 CAUTIONS: frozenset[Kind] = frozenset(

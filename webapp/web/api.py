@@ -3,8 +3,8 @@
 import msgspec
 from flask import Blueprint, Response, request
 
+from confusion_calculator.core.errors import InputError, quoted
 from webapp.cell_share import FIELDS, CellShare, cell_share
-from webapp.errors import InputError, quoted
 from webapp.json_report import report_json
 from webapp.json_request import parse_json, record, scenario_from, whole_number
 from webapp.report import build_report

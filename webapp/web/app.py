@@ -9,9 +9,9 @@ from pathlib import Path
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from webapp.errors import InputError, TooLargeError
-from webapp.limits import MAX_PASTE_BYTES, MAX_UPLOAD_BYTES
-from webapp.reading.outcomes import ColumnsQuestion
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_UPLOAD_BYTES
+from confusion_calculator.reading.outcomes import ColumnsQuestion
 from webapp.rendering import asset_folder
 from webapp.web import guards
 from webapp.web.api import api, json_reply

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.typed import parse_count
 from webapp import edits, link
 from webapp.draft import SHARE_VIEWS, Draft, View
-from webapp.errors import InputError
 from webapp.link import Pairs, Query
-from webapp.matrix import check_size
 from webapp.presets import PRESETS, Preset
 from webapp.scenario import default_positive
-from webapp.typed import parse_count
 
 
 def last(form: Query, name: str, default: str = "") -> str:

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, current_app, request
 
-from webapp.errors import TooLargeError
-from webapp.formatting import size_text
-from webapp.limits import MAX_PASTE_BYTES, MAX_REQUEST_BYTES
+from confusion_calculator.core.errors import TooLargeError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_REQUEST_BYTES
+from confusion_calculator.core.phrases import size_text
 
 POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from flask import Blueprint, Response, request
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_PASTE_BYTES
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.reading import read_block, read_text
+from confusion_calculator.reading.outcomes import ClassSizesQuestion, Columns, ColumnsQuestion, Reading
 from webapp import edits, link
 from webapp.draft import Draft, Grid, grid_of
-from webapp.errors import InputError
-from webapp.formatting import counted
-from webapp.limits import MAX_CLASSES_BY_HAND, MAX_PASTE_BYTES
 from webapp.link import Query
-from webapp.reading import read_block, read_text
-from webapp.reading.outcomes import ClassSizesQuestion, Columns, ColumnsQuestion, Reading
 from webapp.web.form import form_state, index_from, last, read_form
 from webapp.web.guards import too_large
 from webapp.web.page import Notice, Page

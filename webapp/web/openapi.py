@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any, get_args
 
-from webapp import limits, scenario
+from confusion_calculator.core import limits
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.metric import VOCABULARIES
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from webapp import scenario
 from webapp.cell_share import FIELDS
 from webapp.figures import CLASS_COUNTS
-from webapp.stats.class_metrics import AVERAGED, CLASS_METRICS
-from webapp.stats.metric import VOCABULARIES
-from webapp.stats.metrics import AVERAGES, CATALOGUE
-from webapp.stats.overall_metrics import OVERALL_METRICS
 from webapp.summary.findings import Kind
 
 Schema = dict[str, Any]

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_LINK_LENGTH
+from confusion_calculator.stats.estimate import ratio
 from webapp import charts, formatting, link
 from webapp.draft import Draft, check, current_rival
-from webapp.errors import InputError
 from webapp.heat import heat_levels
-from webapp.limits import MAX_LINK_LENGTH
 from webapp.presets import PRESETS, Preset, preset_showing
 from webapp.report import Report, build_report
-from webapp.stats.estimate import ratio
 from webapp.web.form import form_state, hidden_fields
 from webapp.working import Working, working
 

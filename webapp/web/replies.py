@@ -2,8 +2,8 @@
 
 from flask import Response, current_app, url_for
 
+from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from webapp.exports import FORMATS
-from webapp.limits import MAX_PASTE_BYTES
 from webapp.rendering import render
 from webapp.web.guards import too_large
 from webapp.web.page import PRESET_LINKS, Page

@@ -15,8 +15,8 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
-from webapp.errors import InputError
-from webapp.limits import MEGABYTE
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MEGABYTE
 from webapp.web.app import create_app
 from webapp.web.guards import body_limit, is_loopback
 from webapp.web.uploads import LARGE_READS

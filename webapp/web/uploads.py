@@ -11,12 +11,13 @@ from typing import IO
 
 from flask import abort, current_app
 
-from webapp.errors import InputError
-from webapp.limits import MAX_PASTE_BYTES, MEGABYTE
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MEGABYTE
+from confusion_calculator.core.typed import parse_count
+from confusion_calculator.reading import read_file
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Reading
 from webapp.link import Query
-from webapp.reading import read_file
-from webapp.reading.outcomes import Reading, ReadOptions
-from webapp.typed import parse_count
 from webapp.web.form import last
 from webapp.web.guards import too_large
 

@@ -3,17 +3,17 @@
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from werkzeug import Response as BaseResponse
 
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_LINK_LENGTH
+from confusion_calculator.core.typed import parse_count
 from webapp import edits, link
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.draft import Draft, View, check, whole_scenario
-from webapp.errors import InputError, quoted
 from webapp.exports import CLIPBOARD, FORMATS
 from webapp.formatting import listed
-from webapp.limits import MAX_LINK_LENGTH
 from webapp.link import Query
 from webapp.presets import FIRST_PRESET
 from webapp.report import Report, build_report
-from webapp.typed import parse_count
 from webapp.web.form import act, form_state, last, read_form
 from webapp.web.page import TOO_LONG, Notice, Page
 from webapp.web.replies import html, partials, whole_page

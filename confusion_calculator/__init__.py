@@ -1,0 +1,1 @@
+"""Correct metrics, honest intervals and a plain summary for any confusion matrix."""

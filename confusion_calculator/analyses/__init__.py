@@ -1,0 +1,1 @@
+"""The further questions that a report can answer, one folder each."""

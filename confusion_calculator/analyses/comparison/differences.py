@@ -1,0 +1,116 @@
+"""Differences between two matrices with the same classes, second minus first."""
+
+import math
+from dataclasses import dataclass
+
+from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.stats.binomial import chance_of_at_least
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, measure
+from confusion_calculator.stats.tally import Tally
+
+INDEPENDENT = "Square-and-add, for independent samples"
+PAIRED = "Tango, for paired cases"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Matrix
+    second: Matrix
+    first_metrics: Metrics
+    second_metrics: Metrics
+    differences: Metrics
+    pairing: Pairing | None
+    # McNemar's exact two-sided p, known only with the pairing.
+    p_value: float | None
+    # Without the pairing, the least and most that p could be if both matrices count the same cases.
+    p_value_range: tuple[float, float] | None
+
+    @property
+    def by_class(self) -> list[tuple[str, Estimates]]:
+        return list(zip(self.first.labels, self.differences.classes, strict=True))
+
+    @property
+    def by_average(self) -> list[tuple[str, Estimates]]:
+        return [(name.capitalize(), figures) for name, figures in self.differences.averages.items()]
+
+
+def compare(first: Matrix, second: Matrix, pairing: Pairing | None, beta: float, level: Level) -> Comparison:
+    a, b = (measure(Tally(matrix.counts, beta), matrix.labels, level) for matrix in (first, second))
+    overall = _differences(a.overall, b.overall)
+    averages = {name: _differences(a.averages[name], b.averages[name]) for name in a.averages}
+    if pairing and first.total:
+        paired = paired_difference(pairing, first.total, level.z)
+        # The averages that are accuracy under another name share its interval.
+        for name, figures in averages.items():
+            for key in figures:
+                if all(side.averages[name][key] is side.overall["accuracy"] for side in (a, b)):
+                    figures[key] = paired
+        overall["accuracy"] = paired
+    classes = tuple(map(_differences, a.classes, b.classes))
+    extremes = None if pairing else possible_pairings(first, second)
+    return Comparison(
+        first,
+        second,
+        a,
+        b,
+        Metrics(overall, classes, averages),
+        pairing,
+        mcnemar(pairing) if pairing else None,
+        (mcnemar(extremes[0]), mcnemar(extremes[1])) if extremes else None,
+    )
+
+
+def _differences(first: Estimates, second: Estimates) -> Estimates:
+    return {key: _difference(key, first[key], second[key]) for key in first}
+
+
+def _difference(key: str, first: Estimate, second: Estimate) -> Estimate:
+    """Newcombe's square-and-add limits, which keep each interval's skew."""
+    metric = CATALOGUE[key]
+    for name, figure in (("A", first), ("B", second)):
+        if not figure.defined:
+            return undefined(f"in {name}, {figure.reason}", unbounded=metric.style == "ratio")
+    (a, a_low, a_high), (b, b_low, b_high) = first.numbers, second.numbers
+    down, up = math.hypot(b - b_low, a_high - a), math.hypot(b_high - b, a - a_low)
+    span = metric.top - metric.bottom
+    difference = estimate(b - a, Limits(b - a - down, b - a + up, INDEPENDENT), -span, span)
+    return difference._replace(note=first.note or second.note)
+
+
+def mcnemar(pairing: Pairing) -> float:
+    counts = pairing.only_first_right, pairing.only_second_right
+    return min(1.0, 2 * chance_of_at_least(max(counts), sum(counts), 1, 2))
+
+
+def possible_pairings(first: Matrix, second: Matrix) -> tuple[Pairing, Pairing] | None:
+    """The pairings with the fewest and the most disagreements, or None if the cases cannot be the same."""
+    if first.row_totals != second.row_totals or not first.total:
+        return None
+    fewest = most = 0
+    for i, cases in enumerate(first.row_totals):
+        a, b = first.counts[i][i], second.counts[i][i]
+        fewest += max(0, a - b)
+        most += min(a, cases - b)
+    gain = second.correct - first.correct
+    return Pairing(fewest, fewest + gain), Pairing(most, most + gain)
+
+
+def paired_difference(pairing: Pairing, cases: int, z: float) -> Estimate:
+    """Tango's score interval for the second model's accuracy minus the first's."""
+    gains, losses = pairing.only_second_right / cases, pairing.only_first_right / cases
+    value = (pairing.only_second_right - pairing.only_first_right) / cases
+
+    def plausible(difference: float) -> bool:
+        slope = gains + losses - (2 - gains + losses) * difference
+        lost = (math.sqrt(max(slope**2 + 8 * losses * difference * (1 - difference), 0)) + slope) / 4
+        return cases * (value - difference) ** 2 <= z * z * (2 * lost + difference * (1 - difference))
+
+    def limit(outside: float) -> float:
+        inside = value
+        for _ in range(100):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
+        return inside
+
+    return estimate(value, Limits(limit(-1.0), limit(1.0), PAIRED), -1.0)

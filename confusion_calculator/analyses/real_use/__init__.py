@@ -1,0 +1,1 @@
+"""What will I see in real use?"""

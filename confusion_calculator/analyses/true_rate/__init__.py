@@ -1,0 +1,1 @@
+"""My checker flagged some. What is the true rate?"""

@@ -1,0 +1,25 @@
+"""Errors whose message is written for the person who gave the input."""
+
+import re
+
+# What would steer a terminal, break a line, or turn the text around it the other way, and what cannot be encoded.
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the way out."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+
+
+class TooLargeError(InputError):
+    """Input with more bytes, packed or unpacked, than a stated limit allows."""
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """The user's text in quotation marks, short enough for a message."""
+    shown = text if len(text) <= limit else text[: limit - 1] + "…"
+    return f"“{CONTROLS.sub(' ', shown)}”"

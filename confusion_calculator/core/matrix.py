@@ -1,0 +1,121 @@
+"""A named confusion matrix, with actual classes in rows and predictions in columns."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from confusion_calculator.core.errors import CONTROLS, InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MIN_CLASSES
+
+Counts = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    labels: tuple[str, ...]
+    counts: Counts
+
+    @classmethod
+    def of(cls, counts: Sequence[Sequence[int]], labels: Sequence[str] | None = None) -> "Matrix":
+        """A matrix within every limit, or an InputError that names the field at fault."""
+        checked = check_counts(counts)
+        names = default_labels(len(checked)) if labels is None else tuple(map(tidy_label, labels))
+        if len(names) != len(checked):
+            raise InputError(
+                f"There are {len(names)} class names for {len(checked)} classes. Give one name for each row.",
+                "labels",
+            )
+        for problem in label_problems(names):
+            raise problem
+        return cls(names, checked)
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @property
+    def row_totals(self) -> tuple[int, ...]:
+        return tuple(map(sum, self.counts))
+
+    @property
+    def column_totals(self) -> tuple[int, ...]:
+        return tuple(map(sum, zip(*self.counts, strict=True)))
+
+    @property
+    def total(self) -> int:
+        return sum(self.row_totals)
+
+    @property
+    def correct(self) -> int:
+        return sum(row[i] for i, row in enumerate(self.counts))
+
+    def transposed(self) -> "Matrix":
+        return Matrix(self.labels, tuple(zip(*self.counts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Of the cases that two models both judged, how many just one of them got right."""
+
+    only_first_right: int
+    only_second_right: int
+
+
+def default_labels(size: int) -> tuple[str, ...]:
+    return tuple(f"Class {i + 1}" for i in range(size))
+
+
+def tidy_label(text: str) -> str:
+    """A name on one line, with single spaces and no control characters."""
+    return " ".join(unicodedata.normalize("NFC", CONTROLS.sub(" ", text)).split())
+
+
+def label_problems(labels: Sequence[str]) -> Iterator[InputError]:
+    first_use: dict[str, int] = {}
+    for i, label in enumerate(labels):
+        field = f"labels[{i}]"
+        if not label:
+            yield InputError(f"Class {i + 1} has no name. Type one.", field)
+        elif len(label) > MAX_NAME_LENGTH:
+            yield InputError(
+                f"The name of class {i + 1} has {len(label):,} characters. Shorten it to {MAX_NAME_LENGTH} or fewer.",
+                field,
+            )
+        elif first_use.setdefault(label, i) != i:
+            yield InputError(
+                f"Classes {first_use[label] + 1} and {i + 1} are both called {quoted(label)}. Rename one.",
+                field,
+            )
+
+
+def check_size(size: int, field: str | None = "counts") -> None:
+    if size < MIN_CLASSES:
+        raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, and this has {size}.", field)
+    if size > MAX_CLASSES:
+        raise InputError(
+            f"Found {size:,} classes, and the limit is {MAX_CLASSES}. Merge or drop some classes first.",
+            field,
+        )
+
+
+def check_count(count: int, field: str | None = None) -> int:
+    if count < 0:
+        raise InputError("A count cannot be negative. Enter 0 or more.", field)
+    if count > MAX_COUNT:
+        raise InputError(f"That count is too large. The largest is {MAX_COUNT:,}.", field)
+    return count
+
+
+def check_counts(counts: Sequence[Sequence[int]], field: str = "counts") -> Counts:
+    check_size(len(counts), field)
+    for i, row in enumerate(counts):
+        if len(row) != len(counts):
+            raise InputError(
+                f"The matrix has {len(counts)} rows, so each needs {len(counts)} counts, "
+                f"but row {i + 1} has {len(row)}.",
+                f"{field}[{i}]",
+            )
+        if min(row) < 0 or max(row) > MAX_COUNT:
+            for j, count in enumerate(row):
+                check_count(count, f"{field}[{i}][{j}]")
+    return tuple(map(tuple, counts))

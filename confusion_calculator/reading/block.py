@@ -1,0 +1,58 @@
+"""A bare block of numbers, to be placed at a cell of the grid and not read as a whole matrix."""
+
+import re
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.reading import layouts
+from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_figure
+from confusion_calculator.reading.table import Grid
+from confusion_calculator.reading.text import check_length
+
+_LONGEST_BLOCK = 2**20
+
+
+def _too_large() -> InputError:
+    return InputError(
+        f"The block is larger than the largest grid, {MAX_CLASSES} by {MAX_CLASSES}. Copy a smaller range."
+    )
+
+
+def read_block(text: str) -> tuple[tuple[str, ...], ...]:
+    check_length(text)
+    if len(text) > _LONGEST_BLOCK:
+        raise _too_large()
+    # A blank line within a copied column is a cell, so only the last line's end is taken off.
+    rows = _rows(layouts.clean(text).removesuffix("\n"))
+    cells = [cell for row in rows for cell in row]
+    if not any(cells):
+        raise InputError("There are no numbers to paste. Copy the counts first.")
+    width = max(map(len, rows))
+    if max(len(rows), width) > MAX_CLASSES:
+        raise _too_large()
+    for cell in cells:
+        if cell and (not is_figure(cell) or cell in ELLIPSES):
+            raise InputError(f"{quoted(cell)} is not a number. Copy only the counts, or the whole matrix.")
+    if any(len(row) not in (0, width) for row in rows):
+        raise InputError("The rows have different numbers of cells. Copy a rectangular block.")
+    decision = decide_style(cells)
+    # Where the style is in doubt, no number with a point is safe to rewrite.
+    counts = {cell: decision.style.count(cell) for cell in cells if not (decision.doubt and "." in cell)}
+    return tuple(
+        tuple(cell if (count := counts.get(cell)) is None else str(count) for cell in row) or ("0",) * width
+        for row in rows
+    )
+
+
+def _rows(text: str) -> Grid:
+    if re.fullmatch(r"\s*\[[^\[\]]*\]\s*", text):
+        text = " ".join(text.strip()[1:-1].replace(",", " ").split())
+    elif text.lstrip().startswith("[["):
+        text = "\n".join(" ".join(row.replace(",", " ").split()) for row in re.findall(r"\[([^\[\]]*)\]", text))
+    if separator := next(iter(layouts.separators(text)), None):
+        rows = list(layouts.split_rows(text.split("\n"), separator))
+    else:
+        rows = [re.findall("[^ ]+", line.strip()) for line in text.split("\n")]
+    if max(map(len, rows), default=0) > 1:
+        return [row for row in rows if len(row) > 1 or any(row)]
+    return rows

@@ -1,0 +1,53 @@
+"""When two spellings are one class, and the order in which classes are listed."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.matrix import tidy_label
+
+TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
+_NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
+
+
+def class_name(text: str) -> str:
+    """A name as it is shown: tidy, and with 1.0 written as 1."""
+    # Far past the limit, a name is refused whatever the rest of it says.
+    name = tidy_label(TERMINAL_CODES.sub("", text.strip()[: 20 * MAX_NAME_LENGTH]).translate(_INVISIBLE))
+    if _FLOAT.fullmatch(name):
+        value = Decimal(name.replace(",", "."))
+        if value == int(value):
+            return str(int(value))
+    return name
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or character width."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def loose(name: str) -> str:
+    """Also equal for a name and its form as an identifier: "not spam" and not.spam, "0" and X0. Emphasis is ignored."""
+    key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|:$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
+    return re.sub(r"^x(?=\d+$)", "", key)
+
+
+def natural_order(name: str) -> tuple[int, Decimal, list[tuple[str, int]], str]:
+    """A sort key: numbers by value, then words, with "class 2" before "class 10"."""
+    if _NUMBER.fullmatch(name):
+        return 0, Decimal(name), [], name
+    parts = re.findall(r"([^0-9]*)([0-9]*)", name.casefold())
+    return 1, Decimal(0), [(text, int(digits or -1)) for text, digits in parts], name
+
+
+def is_numbering(names: list[str]) -> bool:
+    """Whether names only count positions, as 0 1 2, V1 V2 V3 and a b c do."""
+    positions = [re.sub(r"^(?:v|x|col|column|row|class)_?", "", folded(name)) for name in names]
+    return positions in (
+        [str(i) for i in range(len(names))],
+        [str(i + 1) for i in range(len(names))],
+        [chr(ord("a") + i) for i in range(min(len(names), 26))],
+    )

@@ -1,0 +1,175 @@
+"""Cells as numbers. One style of separators is decided for a whole table, never cell by cell."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_COUNT
+
+DASHES = frozenset(("-", "–", "—", "−", "--", "."))
+ELLIPSES = frozenset(("...", "..", "…", "⋮", "⋯", "⋱", "·"))
+_LONGEST = 64
+_PLAIN_MARKS = str.maketrans("−\xa0\u202f\u2009\u2007，．", "-    ,.")
+_FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a|<na>|null", re.IGNORECASE)
+_SHAPE = re.compile(r"\(?[-+−]?[.,]?\d(?:[\d.,'’_]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?")
+# A count with its share, as in "50 (83%)", "50 (83.3)" and "83% (50)".
+_WITH_SHARE = re.compile(
+    r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+|(?:\d\d?|100)[.,]\d\d?)\s*\)"
+    r"|[\d.,]+\s?%\s*\(\s*(\d[\d.,]*)\)"
+)
+# A raised digit is no such mark, since it may be a power.
+_FOOTNOTE = re.compile(r"(?<=[\d%)])(?:[*†‡§¶ᵃᵇᶜᵈᵉ]{1,3}|\[(?:\d\d?|[a-z])\])$")
+
+
+class Typed(str):
+    """A number that its source stored as one, so that its point is known to be a decimal point."""
+
+    __slots__ = ()
+
+
+def cell_text(value: object) -> str:
+    """A value from a workbook or from JSON as the text of a cell."""
+    if isinstance(value, Typed):
+        return value
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
+        return Typed(int(value))
+    if isinstance(value, int | float):
+        return Typed(value)
+    return "" if value is None else str(value)
+
+
+def _bare(cell: str) -> str:
+    """A number without the footnote mark or the share that follows it."""
+    if mark := _FOOTNOTE.search(cell):
+        cell = cell[: mark.start()]
+    found = _WITH_SHARE.fullmatch(cell) if cell.endswith(")") else None
+    return found[1] or found[2] if found else cell
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number of any kind, a count or not."""
+    return cell.isdecimal() or (len(cell) <= _LONGEST and bool(_SHAPE.fullmatch(_bare(cell))))
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a number, or a mark that stands where a number should."""
+    return is_number(cell) or cell in DASHES or cell in ELLIPSES or bool(_FAULT.fullmatch(cell))
+
+
+def is_withheld(cell: str) -> bool:
+    """Whether a cell only bounds a count, as "<5" does in health data. As a name, it is a class like any other."""
+    return bool(re.fullmatch(r"[<>≤≥] ?\d{1,3}", cell))
+
+
+def _pattern(thousands: str, point: str) -> re.Pattern[str]:
+    group = f"[{thousands} '’_]"
+    whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}|\d*"
+    return re.compile(rf"([-+]?)({whole})(?:[{point}](\d*))?([eE][-+]?\d{{1,3}})? ?%?")
+
+
+_DECIMAL_POINT = _pattern(",", ".")
+_DECIMAL_COMMA = _pattern(".", ",")
+
+
+@dataclass(frozen=True)
+class Style:
+    decimal_comma: bool = False
+
+    def value(self, cell: str) -> Decimal | None:
+        """The number as written, so 12 for "12%". A blank or a dash is 0."""
+        if not cell or cell in DASHES:
+            return Decimal(0)
+        if len(cell) > _LONGEST:
+            return None
+        pattern = _DECIMAL_COMMA if self.decimal_comma and not isinstance(cell, Typed) else _DECIMAL_POINT
+        found = pattern.fullmatch(_bare(cell).translate(_PLAIN_MARKS))
+        if not found or not (found[2] or found[3]):
+            return None
+        if found[4] and not found[2].isdigit():
+            # Nobody groups thousands before an exponent: 1.204E+03 is 1204.
+            return None
+        whole = re.sub(r"\D", "", found[2])
+        return Decimal(f"{found[1]}{whole or 0}.{found[3] or ''}{found[4] or ''}")
+
+    def count(self, cell: str) -> int | None:
+        value = self.value(cell)
+        if value is None or _bare(cell).endswith("%") or not 0 <= value <= MAX_COUNT or value != int(value):
+            return None
+        return int(value)
+
+    def require_count(self, cell: str, place: str) -> int:
+        count = self.count(cell)
+        if count is None:
+            raise self.fault(cell, place)
+        return count
+
+    def fault(self, cell: str, place: str) -> InputError:
+        """Why a cell is not a count. The place reads as in "row 2, column 3"."""
+        value = self.value(cell)
+        if cell.startswith("##"):
+            why = "which a spreadsheet shows when a column is too narrow. Widen the column and copy again."
+        elif cell.isdecimal() or (value is not None and value > MAX_COUNT):
+            why = f"which is too large. The largest count is {MAX_COUNT:,}."
+        elif value is not None and value < 0:
+            why = "but a count cannot be negative. Correct it to 0 or more."
+        elif value is not None:
+            why = "which is not a whole number. Give counts of cases, not shares, weights or averages."
+        elif any(Style(comma).value(cell) is not None for comma in (False, True)):
+            why = "whose separators do not fit the other numbers. Write all the counts in one style."
+        elif cell.lower() in ("nan", "null", "na", "<na>"):
+            why = "which is not a count. If it stands for no cases, write 0 (in pandas, with fillna(0))."
+        else:
+            why = "which is not a count. Replace it with a whole number."
+        return InputError(f"The cell at {place} holds {quoted(cell)}, {why}")
+
+
+@dataclass(frozen=True)
+class Decision:
+    style: Style
+    notes: tuple[str, ...] = ()
+    # Set when both styles give counts, and nothing in the table tells which is meant.
+    doubt: str | None = None
+
+
+def decide_style(cells: Iterable[str]) -> Decision:
+    written = [cell for cell in dict.fromkeys(cells) if is_number(cell)]
+    numbers = list(map(_bare, written))
+    marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
+
+    def merit(style: Style) -> tuple[int, int]:
+        return (
+            sum(style.value(cell) is not None for cell in marked),
+            sum(style.count(cell) is not None for cell in marked),
+        )
+
+    point, comma = Style(), Style(decimal_comma=True)
+    style = comma if merit(comma) > merit(point) else point
+    doubt = None
+    if marked and merit(point) == merit(comma) == (len(marked), len(marked)) and "." in marked[0]:
+        # A print with three decimals gives them to every cell, so a plain 310 beside 12.000 means thousands.
+        if len(marked) < len(numbers):
+            style = comma
+        else:
+            doubt = (
+                f"{quoted(marked[0])} could be {point.count(marked[0])} or {comma.count(marked[0])}. "
+                "Write the counts without decimals or thousands separators."
+            )
+    notes = []
+    if footnoted := next(filter(_FOOTNOTE.search, written), None):
+        notes.append(f"Footnote marks, as in {quoted(footnoted)}, were ignored.")
+    if style == comma and (grouped := next((c for c in marked if "." in c and comma.count(c)), None)):
+        notes.append(f"Points were read as thousands separators, so {grouped} is {comma.count(grouped)}.")
+    if rounded := next((cell for cell in numbers if _hides_digits(cell, style)), None):
+        notes.append(f"Numbers such as {rounded} were read as shown, but that display may have rounded digits away.")
+    return Decision(style, tuple(notes), doubt)
+
+
+def _hides_digits(cell: str, style: Style) -> bool:
+    value = style.value(cell) if "e" in cell.lower() else None
+    return value is not None and value != 0 and int(value.as_tuple().exponent) > 0

@@ -1,0 +1,81 @@
+"""Intervals for one class against the rest, where they are not those of a plain proportion."""
+
+import math
+
+from confusion_calculator.stats.binomial import poisson_low, proportion
+from confusion_calculator.stats.estimate import Level, Limits
+from confusion_calculator.stats.tally import Cells
+
+
+def f_score(cells: Cells, level: Level) -> Limits:
+    """Limits for hits among hits and errors, carried over to the F scale.
+
+    F1 is a rising function of the Jaccard index, which is a proportion. F-beta counts its two kinds
+    of error unequally, so they become the number of equal errors with the same mean and variance.
+    """
+    miss = cells.miss_weight / (cells.miss_weight + cells.alarm_weight)
+    alarm = cells.alarm_weight / (cells.miss_weight + cells.alarm_weight)
+    fn, fp = cells.fn + 0.5, cells.fp + 0.5
+    cost = 0.5 if miss == alarm else (miss**2 * fn + alarm**2 * fp) / (miss * fn + alarm * fp)
+    low, high, method, _ = proportion(cells.tp, (miss * cells.fn + alarm * cells.fp) / cost, level)
+    return Limits(low / (low + cost * (1 - low)), high / (high + cost * (1 - high)), f"{method}, on the F scale")
+
+
+def f1(cells: Cells, level: Level) -> Limits:
+    return f_score(Cells(*cells[:4]), level)
+
+
+def contribution(cells: Cells, level: Level) -> Limits:
+    low, high, method, _ = proportion(cells.tp, cells.fn, level)
+    return Limits(low / cells.classes_with_cases, high / cells.classes_with_cases, method)
+
+
+def youden(cells: Cells, level: Level) -> Limits:
+    """Newcombe's square-and-add limits for recall minus the false positive rate."""
+    recall, alarms = cells.tp / cells.support, cells.fp / cells.others
+    first, second = proportion(cells.tp, cells.fn, level), proportion(cells.fp, cells.tn, level)
+    return Limits(
+        recall - alarms - math.hypot(recall - first.low, second.high - alarms),
+        recall - alarms + math.hypot(first.high - recall, alarms - second.low),
+        "Newcombe",
+    )
+
+
+def lr_positive(cells: Cells, level: Level) -> Limits:
+    return _ratio_of_shares(cells.tp, cells.fn, cells.fp, cells.tn, level)
+
+
+def lr_negative(cells: Cells, level: Level) -> Limits:
+    return _ratio_of_shares(cells.fn, cells.tp, cells.tn, cells.fp, level)
+
+
+def odds_ratio(cells: Cells, level: Level) -> Limits:
+    tp, fp, fn, tn = cells.tp or 0.5, cells.fp, cells.fn, cells.tn or 0.5
+    limits = _log_limits(tp * tn / (fp * fn), 1 / tp + 1 / fp + 1 / fn + 1 / tn, cells[:4], (fp, fn), level)
+    return limits if cells.tp and cells.tn else limits._replace(low=0.0)
+
+
+def _ratio_of_shares(hits: int, misses: int, other_hits: int, other_misses: int, level: Level) -> Limits:
+    counts = hits, misses, other_hits, other_misses
+    a, b, c, d = hits or 0.5, misses or 0.5, other_hits, other_misses or 0.5
+    centre = a * (other_hits + other_misses) / (c * (a + misses))
+    limits = _log_limits(centre, b / (a * (a + b)) + d / (c * (c + d)), counts, (c,), level)
+    return limits if hits else limits._replace(low=0.0)
+
+
+def _log_limits(
+    centre: float, variance: float, counts: tuple[int, ...], divisors: tuple[float, ...], level: Level
+) -> Limits:
+    """The usual limits on the log scale, with the upper one raised where the ratio divides by 1 or 2 cases.
+
+    So few cases may stand for a far smaller true rate than a normal curve allows, so their part of the
+    variance is taken from the exact Poisson limit.
+    """
+    method = "Log" if all(counts) else "Log, with ½ for a zero cell"
+    below = above = level.z**2 * variance
+    for count in divisors:
+        if count <= 2:
+            above += max(math.log(count / float(poisson_low(count, level.tail))) ** 2 - level.z**2 / count, 0)
+    if above > below:
+        method += ", widened for a tiny cell"
+    return Limits(centre / math.exp(math.sqrt(below)), centre * math.exp(math.sqrt(above)), method)

@@ -1,0 +1,59 @@
+"""Intervals for smooth functions of the whole matrix. docs/methods.md gives the steps and their coverage."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from confusion_calculator.stats.estimate import Limits
+from confusion_calculator.stats.slopes import Floats, Slope, costs
+from confusion_calculator.stats.tally import Tally
+
+DELTA = "Delta method with Wilson limits"
+
+
+def pseudo_counts(tally: Tally) -> Floats:
+    """One case, half right and half wrong, spread over the classes in use, so that no variance is zero."""
+    return _pseudo_counts(tally.size, tuple(tally.in_use))
+
+
+@lru_cache(maxsize=32)
+def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
+    used = np.zeros(size)
+    used[list(in_use)] = 1
+    if len(in_use) < 2:
+        used[np.argmin(used)] = 1
+    classes = used.sum()
+    wrong = np.outer(used, used) * costs(size, 0) / (classes - 1)
+    pseudo: Floats = (np.diag(used) + wrong) / (2 * classes)
+    pseudo.flags.writeable = False
+    return pseudo
+
+
+def delta_limits(
+    values: Sequence[float],
+    bottoms: Sequence[float],
+    slopes: Sequence[Slope],
+    variances: Floats,
+    influences: Floats,
+    z: float,
+    wilson: Callable[[Floats, Floats, float], tuple[Floats, Floats]],
+) -> list[Limits]:
+    """Wilson limits around each value, for the number of cases at which a proportion is as uncertain.
+
+    `slopes` and `variances` belong to the smoothed matrix. `influences` holds how far one more case
+    could move each metric, a row of them for each cell. Each limit allows for one such case in its own
+    direction, because the data cannot show errors that a small class was too small to make.
+    """
+    bottom = np.array(bottoms)
+    span = 1 - bottom
+    smoothed = np.clip((np.array([slope.value for slope in slopes]) - bottom) / span, 0, 1)
+    room = np.array([smoothed, 1 - smoothed])
+    step = np.maximum([-influences.min(axis=1), influences.max(axis=1)], 0) / span
+    step *= room / (room + step + 1e-300)
+    moved = smoothed + step * [[-1], [1]]
+    cases = np.maximum(moved * (1 - moved), 1e-16) / np.maximum(variances / span**2 + step**2, 1e-60)
+    share = (np.array(values) - bottom) / span
+    lows, highs = wilson(share * cases, (1 - share) * cases, z)
+    pairs = zip((bottom + span * lows[0]).tolist(), (bottom + span * highs[1]).tolist(), strict=True)
+    return [Limits(low, high, DELTA) for low, high in pairs]

@@ -1,0 +1,179 @@
+"""Every catalogue metric for one matrix: overall, for each class, and averaged."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
+from confusion_calculator.stats.estimate import (
+    Estimate,
+    Level,
+    Limits,
+    estimate,
+    ratio,
+    undefined,
+    weighted_mean,
+    z_for_tail,
+)
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
+from confusion_calculator.stats.slopes import Shares
+from confusion_calculator.stats.tally import Tally
+
+Estimates = dict[str, Estimate]
+# Where an estimate stands: "overall", an average's name, or a class's index.
+Scope = str | int
+# How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
+Plan = Estimate | Smooth | str
+
+AVERAGES = {
+    "macro": "The plain mean over the classes, so that each class counts the same.",
+    "weighted": "The mean over the classes, each weighted by its actual cases.",
+    "micro": "The metric of all classes' TP, FP, FN and TN added together, so that each case counts the same.",
+}
+CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
+# What the summary and the page need while no section is open.
+BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
+BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
+NO_CASES = "the matrix has no cases"
+
+
+@dataclass(frozen=True)
+class Metrics:
+    overall: Estimates
+    classes: tuple[Estimates, ...]
+    averages: dict[str, Estimates]
+
+    def of(self, scope: Scope) -> Estimates:
+        if isinstance(scope, int):
+            return self.classes[scope]
+        return self.overall if scope == "overall" else self.averages[scope]
+
+    def __iter__(self) -> Iterator[tuple[Scope, Metric, Estimate]]:
+        scopes: list[Scope] = ["overall", *range(len(self.classes)), *self.averages]
+        for scope in scopes:
+            for key, figure in self.of(scope).items():
+                yield scope, CATALOGUE[key], figure
+
+
+def measure(tally: Tally, labels: Sequence[str], level: Level, wanted: Container[str] = CATALOGUE) -> Metrics:
+    if tally.total:
+        return measure_sample(RandomSample(tally, level), labels, wanted)
+    nothing = {key: undefined(NO_CASES, unbounded=m.style == "ratio") for key, m in CATALOGUE.items()}
+    return Metrics(
+        {key: nothing[key] for key in OVERALL_METRICS},
+        tuple({key: nothing[key] for key in CLASS_METRICS} for _ in labels),
+        {average: {key: nothing[key] for key in AVERAGED} for average in AVERAGES},
+    )
+
+
+def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[str] = CATALOGUE) -> Metrics:
+    tally = sample.tally
+    by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
+    classes = tuple(_class_estimates(sample, i, label, by_class) for i, label in enumerate(labels))
+    accuracy = estimate(ratio(tally.correct, tally.total), sample.accuracy_limits())
+    plans: dict[str, Plan] = {
+        "accuracy": accuracy,
+        "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
+        **dict(_overall(tally, wanted)),
+        **dict(_averages(tally, labels, classes)),
+        **{f"micro {key}": "accuracy" for key in AVERAGED},
+        "micro specificity": _micro_specificity(tally, accuracy),
+    }
+    found = _carried_out(plans, sample)
+    averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
+    return Metrics({key: found[key] for key in OVERALL_METRICS if key in wanted}, classes, averages)
+
+
+def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
+    cells = sample.tally.cells[index]
+    found: Estimates = {}
+    for metric in metrics:
+        key = metric.key
+        numerator, denominator = metric.parts(cells)
+        if key == "f_beta" and sample.tally.beta == 1:
+            found[key] = found["f1"]
+        elif denominator:
+            found[key] = sample.class_estimate(metric, index, numerator, denominator)
+        else:
+            lack = next(need.lack for need in metric.needs if not need.count(cells))
+            found[key] = undefined(lack.format(label), unbounded=metric.style == "ratio")
+    return found
+
+
+def _carried_out(plans: dict[str, Plan], sample: Sampling) -> Estimates:
+    """All limits are found in one pass, which is several times as fast as one at a time."""
+    pending = {name: plan for name, plan in plans.items() if isinstance(plan, Smooth)}
+    limits = dict(zip(pending, sample.smooth_limits(list(pending.values())), strict=True))
+    found: Estimates = {}
+    for name, plan in plans.items():
+        if isinstance(plan, Smooth):
+            figure = estimate(plan.value, limits[name], plan.bottom)
+            found[name] = figure._replace(note=plan.note) if plan.note else figure
+        else:
+            found[name] = found[plan] if isinstance(plan, str) else plan
+    return found
+
+
+def _overall(tally: Tally, wanted: Container[str]) -> Iterator[tuple[str, Plan]]:
+    for key, metric in OVERALL_METRICS.items():
+        if metric.slope and key in wanted:
+            value = metric.value(tally)
+            yield key, undefined(value) if isinstance(value, str) else Smooth(value, metric.bottom, metric.slope)
+
+
+def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:
+    """The biggest class's share. The winner among many near ties is lucky, so its low limit is lowered."""
+    biggest = max(prevalences, key=lambda figure: figure.numbers)
+    value, low, _ = biggest.numbers
+    contenders = sum(figure.numbers[2] >= low for figure in prevalences)
+    if contenders <= 2 or low == value:
+        return biggest
+    stretch = z_for_tail(2 * level.tail / contenders) / level.z
+    return biggest._replace(
+        low=max(value - (value - low) * stretch, 0.0), method=f"{biggest.method}, widened for near ties"
+    )
+
+
+def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates]) -> Iterator[tuple[str, Plan]]:
+    for average, members in (("macro", tally.in_use), ("weighted", tally.with_cases)):
+        weights = [1 if average == "macro" else tally.rows[i] for i in members]
+        for key in AVERAGED:
+            name = f"{average} {key}"
+            zeros = [labels[i] for i in members if classes[i][key].reason]
+            if len(zeros) == len(members):
+                yield name, classes[members[0]][key]
+            elif twin := _twin(average, key, tally):
+                yield name, twin
+            else:
+                value = weighted_mean([classes[i][key].value or 0.0 for i in members], weights)
+                slope = partial(Shares.mean, key=key, classes=members if average == "macro" else None)
+                note = f"counts 0 for {_some(zeros)}, where it is undefined" if zeros else None
+                yield name, Smooth(value, 0.0, slope, note)
+
+
+def _twin(average: str, key: str, tally: Tally) -> str | None:
+    """The figure that an average equals by definition, and so shares an interval with."""
+    if key == "f_beta" and tally.beta == 1:
+        return f"{average} f1"
+    if average == "weighted":
+        return "accuracy" if key == "recall" else None
+    same_recalls = key == "recall" or (key == "specificity" and len(tally.in_use) == 2)
+    return "balanced_accuracy" if same_recalls and tally.in_use == tally.with_cases else None
+
+
+def _micro_specificity(tally: Tally, accuracy: Estimate) -> Estimate:
+    """Every case is a negative of all classes but its own, and each error is one false positive."""
+    others = len(tally.in_use) - 1
+    if others <= 1:
+        return accuracy if others else undefined("only one class is in use")
+    low, high = (1 - (1 - limit) / others for limit in accuracy.numbers[1:])
+    error = accuracy.standard_error and accuracy.standard_error / others
+    negatives = tally.total * others
+    value = ratio(negatives - (tally.total - tally.correct), negatives)
+    return estimate(value, Limits(low, high, f"{accuracy.method}", error))
+
+
+def _some(labels: Sequence[str]) -> str:
+    return " and ".join(labels) if len(labels) <= 2 else f"{len(labels)} classes"
