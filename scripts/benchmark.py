@@ -19,12 +19,12 @@ from playwright.sync_api import Browser, sync_playwright
 from pycm import ConfusionMatrix
 from sklearn import metrics
 
+from confusion_calculator.codecs import link
+from confusion_calculator.codecs.reply import report_json
 from confusion_calculator.core.matrix import Matrix
-from webapp import link
-from webapp.json_report import report_json
+from confusion_calculator.report.report import build_report
+from confusion_calculator.scenario.scenario import Scenario
 from webapp.presets import PRESETS
-from webapp.report import build_report
-from webapp.scenario import Scenario
 
 ROUNDS = 12
 CALLS = 20

@@ -12,10 +12,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
-    from webapp import link
-    from webapp.draft import whole_scenario
+    from confusion_calculator.codecs import link
+    from confusion_calculator.codecs.draft import whole_scenario
+    from confusion_calculator.core.queries import parse_query
+    from webapp.page import Page
+    from webapp.presets import PRESET_LINKS
     from webapp.rendering import render
-    from webapp.web.page import PRESET_LINKS, Page
 
 EVERY_SETTING = (
     "&beta=2&confidence=0.9&interval=exact&margin_points=3&skipped=1&show=rows&open=all&sort=-f1&explain=0.f1"
@@ -23,10 +25,10 @@ EVERY_SETTING = (
 
 
 def try_link(data: bytes) -> None:
-    page = Page(*link.decode(link.parse_query(data.decode(errors="replace"))))
-    render("update.html", page=page, redraw=True, reply=None, preset_links=PRESET_LINKS, url_for=lambda *_, **__: "")
+    page = Page(*link.decode(parse_query(data.decode(errors="replace"))))
+    render("update.html", page=page, redraw=True, reply=None, url_for=lambda *_, **__: "")
     if page.scenario:
-        again = whole_scenario(*link.decode(link.parse_query(page.query)))
+        again = whole_scenario(*link.decode(parse_query(page.query)))
         assert again.positive == page.scenario.positive
         assert replace(again, chosen_positive=page.scenario.chosen_positive) == page.scenario
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from scripts.harness import Server
-from webapp.web.app import create_app
+from webapp.app import create_app
 
 settings.register_profile(
     "seeded",

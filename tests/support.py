@@ -7,14 +7,16 @@ from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+from confusion_calculator.codecs.reply import reply_of
+from confusion_calculator.codecs.request import scenario_from
+from confusion_calculator.codecs.validation import parse_json
 from confusion_calculator.core.matrix import tidy_label
-from webapp.json_report import report_json
-from webapp.json_request import parse_json, scenario_from
-from webapp.report import build_report
+from confusion_calculator.report.report import build_report
 
 ROOT = Path(__file__).parents[1]
 PASTES = ROOT / "tests" / "pastes"
@@ -24,9 +26,9 @@ AWKWARD_NAMES = ["=1+1", "<b>x</b>", "a|b", "50%_$", 'x,"y"', "猫"]
 
 
 def report(counts, **options):
-    """What the API replies, without a server."""
+    """What the API replies, without a server. A NaN fails here, where msgspec would write null."""
     request = parse_json(json.dumps({"counts": counts, **options}).encode())
-    return json.loads(json.dumps(report_json(build_report(scenario_from(request))), allow_nan=False))
+    return json.loads(json.dumps(msgspec.to_builtins(reply_of(build_report(scenario_from(request)))), allow_nan=False))
 
 
 def estimates(body):

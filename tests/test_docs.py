@@ -3,17 +3,17 @@
 import re
 import shlex
 import subprocess
-import sys
 from urllib.request import urlopen
 
 import pytest
 
+from confusion_calculator import cli
+from confusion_calculator.codecs import link
+from confusion_calculator.codecs.request import CHOICES
+from confusion_calculator.reading import OPTIONS
 from confusion_calculator.stats.metrics import CATALOGUE
 from scripts.harness import COMMAND
 from tests.support import ROOT, report
-from webapp import cli, link
-from webapp.json_request import OPTIONAL_KEYS
-from webapp.web.openapi import READ_PARAMETERS
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 API, METHODS, HOSTING = (PAGES[ROOT / "docs" / f"{name}.md"] for name in ("api", "methods", "hosting"))
@@ -41,7 +41,7 @@ def test_every_metric_is_documented_with_its_formula():
 
 
 def test_every_key_and_option_is_documented(capsys):
-    keys = {*OPTIONAL_KEYS, *link.KEYS, *READ_PARAMETERS, *report([[1, 2], [3, 4]], flagged={"count": 1, "of": 2})}
+    keys = {"labels", *CHOICES, *link.KEYS, *OPTIONS, *report([[1, 2], [3, 4]], flagged={"count": 1, "of": 2})}
     assert [key for key in keys if f"`{key}" not in API] == []
     for arguments, page in ((["--help"], HOSTING), (["report", "--help"], API)):
         with pytest.raises(SystemExit):
@@ -55,8 +55,3 @@ def test_links_between_pages_lead_somewhere():
     targets = [path.parent / target for path, text in PAGES.items() for target in re.findall(r"\]\(([^)#:]+)", text)]
     assert targets
     assert [target for target in targets if not target.exists()] == []
-
-
-def test_only_the_web_layer_loads_flask():
-    code = "import sys, webapp.cli, webapp.report_command; sys.exit('flask' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,1 +1,1 @@
-"""Correct metrics, honest intervals and a plain summary for any confusion matrix."""
+"""The Flask app over the library: routes, guards, the server, and the editor's state."""

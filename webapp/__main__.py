@@ -1,6 +1,6 @@
 import sys
 
-from webapp.cli import main
+from confusion_calculator.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -1,12 +1,24 @@
 """One cell's share of its row and of its column, for someone who has only those three numbers."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.schema import Count, Record, Share, Total
 from confusion_calculator.stats.estimate import ratio
 
 FIELDS = {"cellCount": "Cell count", "rowTotal": "Row total", "columnTotal": "Column total"}
+
+
+class CellShareRequest(Record, frozen=True, rename="camel"):
+    cell_count: Count
+    row_total: Total
+    column_total: Total
+
+
+class CellShareReply(Record, frozen=True, rename="camel"):
+    row_share: Share
+    column_share: Share
 
 
 class CellShare(NamedTuple):
@@ -23,11 +35,11 @@ class CellShare(NamedTuple):
         return ratio(self.cell, self.column_total)
 
 
-def cell_share(given: Mapping[str, Any], parse: Callable[[Any, str], int]) -> CellShare | list[InputError]:
+def cell_share(number: Callable[[str], int]) -> CellShare | list[InputError]:
     numbers, problems = {}, []
     for key, name in FIELDS.items():
         try:
-            numbers[key] = parse(given[key], key)
+            numbers[key] = number(key)
             if key != "cellCount" and numbers[key] < 1:
                 raise InputError("A total must be at least 1.")
         except InputError as problem:

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+from confusion_calculator.analyses.comparison.rival import Rival
+from confusion_calculator.analyses.real_use.population import Population
+from confusion_calculator.analyses.true_rate.answer import Flagged
+from confusion_calculator.codecs import link
 from confusion_calculator.core.matrix import Matrix
-from webapp.scenario import Flagged, Population, Rival, Scenario
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ PRESETS = {
     "liver": Preset(
         "Liver scans",
         "344 scans checked against pathology, in medicine's words. From Altman and Bland, BMJ 1994.",
-        Scenario(Matrix.of([[231, 27], [32, 54]], ["Abnormal", "Normal"]), vocabulary="medicine"),
+        Scenario(Matrix.of([[231, 27], [32, 54]], ["Abnormal", "Normal"]), settings=Settings(vocabulary="medicine")),
     ),
     "emotions": Preset(
         "Eight emotions",
@@ -63,8 +68,8 @@ PRESETS = {
         "It looks excellent on a balanced test set, but at 1 in 100 most alarms are false. Made-up counts.",
         Scenario(
             Matrix.of([[188, 12], [11, 189]], ["Disease", "Healthy"]),
-            vocabulary="medicine",
-            population=Population("actual", (1.0, 99.0)),
+            settings=Settings(vocabulary="medicine"),
+            asked={"population": Population("actual", (1.0, 99.0))},
         ),
     ),
     "forest": Preset(
@@ -76,8 +81,8 @@ PRESETS = {
                 [[66, 0, 1, 2], [0, 55, 0, 1], [5, 8, 153, 9], [4, 12, 11, 313]],
                 ["Deforestation", "Forest gain", "Stable forest", "Stable non-forest"],
             ),
-            vocabulary="mapping",
-            population=Population("predicted", (18000.0, 13500.0, 288000.0, 580500.0)),
+            settings=Settings(vocabulary="mapping"),
+            asked={"population": Population("predicted", (18000.0, 13500.0, 288000.0, 580500.0))},
         ),
     ),
     "upgrade": Preset(
@@ -85,16 +90,17 @@ PRESETS = {
         "The new model gains four points on 200 cases, which is too close to call. Made-up counts.",
         Scenario(
             Matrix.of([[68, 12], [13, 107]], ["Urgent", "Routine"]),
-            rival=Rival(Matrix.of([[63, 17], [16, 104]], ["Urgent", "Routine"]), "a"),
+            asked={"compare": Rival(Matrix.of([[63, 17], [16, 104]], ["Urgent", "Routine"]), "a")},
         ),
     ),
     "grader": Preset(
         "Grader audit",
         "A grader flags 12% of new answers, but its false alarms hide a lower true rate. Made-up counts.",
-        Scenario(Matrix.of([[176, 24], [48, 752]], ["Unsafe", "Safe"]), flagged=Flagged(600, 5000)),
+        Scenario(Matrix.of([[176, 24], [48, 752]], ["Unsafe", "Safe"]), asked={"flagged": Flagged(600, 5000)}),
     ),
 }
 FIRST_PRESET = PRESETS["spam"]
+PRESET_LINKS = {key: link.encode(preset.scenario) for key, preset in PRESETS.items()}
 
 
 def preset_showing(matrix: Matrix | None) -> Preset | None:

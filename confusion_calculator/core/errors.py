@@ -1,6 +1,10 @@
 """Errors whose message is written for the person who gave the input."""
 
 import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 # What would steer a terminal, break a line, or turn the text around it the other way, and what cannot be encoded.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -17,6 +21,17 @@ class InputError(ValueError):
 
 class TooLargeError(InputError):
     """Input with more bytes, packed or unpacked, than a stated limit allows."""
+
+
+class Problems(list[InputError]):
+    """Collects errors where one must not hide the next, as in a form."""
+
+    def attempt(self, function: Callable[..., T], *arguments: Any) -> T | None:
+        try:
+            return function(*arguments)
+        except InputError as problem:
+            self.append(problem)
+            return None
 
 
 def quoted(text: str, limit: int = 40) -> str:

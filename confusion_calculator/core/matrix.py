@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import index
 
 from confusion_calculator.core.errors import CONTROLS, InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MIN_CLASSES
@@ -51,6 +52,15 @@ class Matrix:
 
     def transposed(self) -> "Matrix":
         return Matrix(self.labels, tuple(zip(*self.counts, strict=True)))
+
+    def regrouped(self, groups: Sequence[Sequence[int]]) -> "Matrix":
+        """One class for each group of classes, in that order. A class that is in no group is dropped."""
+        labels = [" + ".join(self.labels[i] for i in group) for group in groups]
+        for i, group in enumerate(groups):
+            if len(labels[i]) > MAX_NAME_LENGTH or (len(group) > 1 and labels[i] in self.labels):
+                labels[i] = self.labels[group[0]]
+        counts = [[sum(self.counts[i][j] for i in rows for j in columns) for columns in groups] for rows in groups]
+        return Matrix.of(counts, labels)
 
 
 @dataclass(frozen=True)
@@ -118,4 +128,5 @@ def check_counts(counts: Sequence[Sequence[int]], field: str = "counts") -> Coun
         if min(row) < 0 or max(row) > MAX_COUNT:
             for j, count in enumerate(row):
                 check_count(count, f"{field}[{i}][{j}]")
-    return tuple(map(tuple, counts))
+    # numpy's integers would overflow in the products that MCC and kappa take.
+    return tuple(tuple(map(index, row)) for row in counts)

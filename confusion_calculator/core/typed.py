@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import Decimal
+from typing import TypeVar
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import check_count
+
+Choice = TypeVar("Choice", bound=str)
 
 _LONGEST = 64
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([, '’_])[0-9]{3})(?:\1[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
@@ -61,3 +65,15 @@ def parse_number(text: str, field: str) -> float:
         problem = f"{quoted(text)} is not a number" if text else "This is empty"
         raise InputError(f"{problem}. Enter a number, with a dot for decimals, such as 2 or 0.5.", field)
     return float(value) + 0.0
+
+
+def plain(value: float) -> str:
+    """A number as the user would type it, and exactly enough to read back."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def parse_choice(text: str, choices: Collection[Choice], field: str) -> Choice:
+    for choice in choices:
+        if text == choice:
+            return choice
+    raise InputError(f"Choose {' or '.join(map(quoted, choices))}, not {quoted(text)}.", field)

@@ -1,8 +1,8 @@
 // Changes that redraw the form, and the typing between them.
-import { UNREACHABLE, byId, errorMessage, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
-import { refresh, showFailure, showReply } from "./live.js";
+import { byId, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
+import { callOffRefresh, refresh, showFailure, showReply } from "./live.js";
 import { state } from "./paint.js";
-import { applyPartials } from "./partials.js";
+import { post, showPartials } from "./server.js";
 import { formBefore, piles, remember, showUndo, turnOver } from "./undo.js";
 
 let queue = Promise.resolve();
@@ -17,38 +17,23 @@ export function inTurn(job) {
   return done;
 }
 
-/** Resolves to the reply's text, or rejects with a message for the user. */
-function send(url, body, onProgress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", url);
-    request.setRequestHeader("HX-Request", "true");
-    if (onProgress) request.upload.onprogress = onProgress;
-    else request.timeout = 60000;
-    request.onerror = request.ontimeout = () => reject(new Error(UNREACHABLE));
-    request.onload = () =>
-      request.status === 200 ? resolve(request.responseText) : reject(new Error(errorMessage(request.responseText, request.status)));
-    request.send(body);
-  });
-}
-
 /**
  * Posts and shows the reply. Resolves to the step taken if the form was redrawn, else to false.
  * `keepGridTyping` is false for an upload, whose matrix must not mix with counts typed while it ran.
  */
-export async function exchange(url, body, { undoable = true, keepGridTyping = true, onProgress, wanted = () => true } = {}) {
+export async function exchange(url, body, { undoable = true, keepGridTyping = true, wanted = () => true, ...sending } = {}) {
   const typed = new Set();
   const atStart = snapshot();
   watchers.add(typed);
-  const text = await send(url, body, onProgress).finally(() => watchers.delete(typed));
+  const text = await post(url, body, sending).finally(() => watchers.delete(typed));
   if (!wanted()) return false;
-  if (!text.includes('<hx-partial id="editor">')) return applyPartials(text).then(() => false);
+  if (!text.includes('<hx-partial id="editor">')) return showPartials(text).then(() => false);
 
-  htmx.trigger(form, "htmx:abort");
+  callOffRefresh();
   const before = keepGridTyping ? atStart : snapshot();
   const { scrollLeft, scrollTop } = byId("grid-scroll");
   const focused = document.activeElement;
-  await applyPartials(text);
+  await showPartials(text);
   byId("grid-scroll").scrollTo(scrollLeft, scrollTop);
   for (const section of form.querySelectorAll("[data-section]")) {
     section.open ||= field("open").value.split(" ").includes(section.id);
@@ -74,7 +59,7 @@ export async function exchange(url, body, { undoable = true, keepGridTyping = tr
 async function redraw(body, action, options) {
   body.set("action", action);
   try {
-    return await exchange(form.getAttribute("hx-post"), body, options);
+    return await exchange(form.dataset.update, body, options);
   } catch (error) {
     byId("size").value = gridSize();
     showFailure(error.message);

@@ -37,16 +37,3 @@ export function debounced(milliseconds, action) {
     timer = setTimeout(action, milliseconds);
   };
 }
-
-export const afterPaint = (action) => (document.hidden ? setTimeout(action) : requestAnimationFrame(() => setTimeout(action)));
-
-export const UNREACHABLE = "Cannot reach the server.";
-
-/** The message of one of the server's JSON errors, or a stand-in for any other reply. */
-export function errorMessage(text, status) {
-  try {
-    return JSON.parse(text).error.message;
-  } catch {
-    return status === 413 ? "That is more than the server accepts." : UNREACHABLE;
-  }
-}

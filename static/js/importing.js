@@ -1,7 +1,8 @@
 // Paste, drop and the Import panel. The server does all the reading.
 import { exchange, inTurn } from "./actions.js";
-import { UNREACHABLE, byId, on, position, snapshot } from "./dom.js";
+import { byId, on, position, snapshot } from "./dom.js";
 import { showFailure } from "./live.js";
+import { UNREACHABLE } from "./server.js";
 import { formBefore } from "./undo.js";
 
 const panel = byId("import");
@@ -51,7 +52,7 @@ async function read(options = []) {
       showPanel(true);
       showProgress({ loaded: 0, total: 1 });
     }
-    const how = { keepGridTyping: !file, onProgress: file && showProgress, wanted: () => ticket === latest };
+    const how = { wanted: () => ticket === latest, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
     const step = await exchange(importForm.action, body, how);
     if (step) current.step = { before, after: step.after };
     if (ticket === latest) showPanel(Boolean(panel.querySelector("#import-message *, #import-detail *")));

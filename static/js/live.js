@@ -1,23 +1,33 @@
 // Keeps the results and the address bar in step with what is typed.
-import { UNREACHABLE, afterPaint, byId, debounced, errorMessage, form, gridSize } from "./dom.js";
+import { byId, debounced, form, gridSize, snapshot } from "./dom.js";
 import { paint, state } from "./paint.js";
-import { patchPartials } from "./partials.js";
+import { UNREACHABLE, post, showPartials } from "./server.js";
 
 const RETRY_MS = 1500;
 // Posting thousands of boxes on every key would hold up the next key.
 const LARGE_GRID = 12;
 let retry;
+let pending = new AbortController();
 
-// Past four classes a frame is too short for everything, so what is not on the screen follows it.
-const hurried = () => gridSize() > 4;
-const post = () => htmx.trigger(form, "refresh");
-const postSoon = debounced(250, post);
+/** A reply on its way is for older text, and must not be taken for the newer text's. */
+export const callOffRefresh = () => pending.abort();
+
+async function update() {
+  callOffRefresh();
+  pending = new AbortController();
+  const text = await post(form.dataset.update, snapshot(), { signal: pending.signal, timeout: 20000 }).catch((error) =>
+    showFailure(error.message),
+  );
+  if (text == null) return;
+  await showPartials(text);
+  showReply();
+}
+const updateSoon = debounced(250, update);
 
 export function refresh() {
-  // A reply on its way is for older text, and must not be taken for the newer text's.
-  htmx.trigger(form, "htmx:abort");
-  if (gridSize() > LARGE_GRID) postSoon();
-  else post();
+  callOffRefresh();
+  if (gridSize() > LARGE_GRID) updateSoon();
+  else update();
 }
 
 const currentLink = () => new URL(`?${state.link}`, location.href).href;
@@ -46,8 +56,7 @@ export function showReply() {
   clearTimeout(retry);
   byId("banner").hidden = true;
   paint();
-  if (hurried()) afterPaint(updateAddress);
-  else updateAddress();
+  updateAddress();
   announce();
 }
 
@@ -60,29 +69,10 @@ export function showFailure(message) {
   byId("banner").hidden = false;
   byId("results").classList.add("stale");
   clearTimeout(retry);
-  if (unreachable) retry = setTimeout(post, RETRY_MS);
+  if (unreachable) retry = setTimeout(update, RETRY_MS);
 }
 
 export function startLive() {
-  form.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
-    // The address holds the whole matrix, which has no business in a header.
-    delete ctx.request.headers["HX-Current-URL"];
-  });
-  form.addEventListener("htmx:after:request", (event) => {
-    const { ctx } = event.detail;
-    if (ctx.response.status !== 200) return;
-    ctx.text = patchPartials(ctx.text, hurried());
-    if (ctx.text) return;
-    event.preventDefault();
-    showReply();
-  });
-  form.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
-    if (ctx.response?.status === 200) showReply();
-  });
-  form.addEventListener("htmx:response:error", ({ detail: { ctx } }) => {
-    showFailure(errorMessage(ctx.text, ctx.response.status));
-  });
-  form.addEventListener("htmx:error", () => showFailure(UNREACHABLE));
   // Back from a glossary link returns to an older address, though not to an older matrix.
   addEventListener("popstate", setAddress);
   paint();

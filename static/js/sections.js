@@ -1,11 +1,10 @@
 // The sections under the results: which are open, and the prevalence slider.
 import { byId, form, on, recordOpenSections } from "./dom.js";
 import { refresh } from "./live.js";
-import { empty } from "./partials.js";
 
 function onToggle({ target }) {
   // A closed section is not kept up to date, so its figures must not be there when it opens again.
-  if (!target.open) target.querySelectorAll(".computed").forEach(empty);
+  if (!target.open) target.querySelectorAll(".computed").forEach((figures) => figures.replaceChildren());
   if (recordOpenSections()) refresh();
 }
 

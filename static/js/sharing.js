@@ -1,5 +1,6 @@
 // Downloads and copy buttons. Each posts the form, so it gets what is typed now, however large.
-import { UNREACHABLE, byId, debounced, errorMessage, on, snapshot } from "./dom.js";
+import { byId, debounced, on, snapshot } from "./dom.js";
+import { post } from "./server.js";
 
 const urls = byId("sharing").dataset;
 const menu = document.querySelector(".menu");
@@ -9,14 +10,6 @@ const clearToast = debounced(4000, () => (byId("toast").textContent = ""));
 function toast(message) {
   byId("toast").textContent = message;
   clearToast();
-}
-
-async function fetchForm(url) {
-  const response = await fetch(url, { method: "POST", body: snapshot() }).catch(() => {
-    throw new Error(UNREACHABLE);
-  });
-  if (!response.ok) throw new Error(errorMessage(await response.text(), response.status));
-  return response;
 }
 
 async function asPng(svg) {
@@ -30,16 +23,16 @@ async function asPng(svg) {
 }
 
 async function download(format) {
-  const file = await (await fetchForm(urls.export.replace("FORMAT", format === "png" ? "svg" : format))).blob();
+  const file = await post(urls.export.replace("FORMAT", format === "png" ? "svg" : format), snapshot(), { type: "blob" });
   const href = URL.createObjectURL(format === "png" ? await asPng(file) : file);
   Object.assign(document.createElement("a"), { href, download: `confusion-matrix.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 async function copy(part) {
-  const text = fetchForm(urls.copyFrom.replace("PART", part))
-    .then((response) => response.text())
-    .then((reply) => (part === "link" ? new URL(`?${reply}`, location.href).href : reply));
+  const text = post(urls.copyFrom.replace("PART", part), snapshot()).then((reply) =>
+    part === "link" ? new URL(`?${reply}`, location.href).href : reply,
+  );
   try {
     // Safari allows a write only within the click, so it is handed the text as a promise.
     const blob = text.then((ready) => new Blob([ready], { type: "text/plain" }));

@@ -16,14 +16,15 @@ export function remember(step) {
   showUndo();
 }
 
-const SETTINGS = ["vocabulary", "confidence", "interval", "margin_points", "beta", "show", "sort", "picked_by", "flagged_count", "flagged_of"];
-const BY_CLASS = ["positive", "positive_by_name", "class_size"];
+const namesOf = (selector) => [...byId("results").querySelectorAll(selector)].map((control) => control.name);
+const settings = () => ["show", "sort", ...namesOf(':is(input, select)[name]:not([type="hidden"], [data-by-class])')];
+const byClass = () => ["positive", "positive_by_name", ...namesOf("[data-by-class]")];
 
 /** The form from before a step, with the settings that were changed by hand after it. */
 export function formBefore({ before, after }) {
   const [now, body] = [snapshot(), new URLSearchParams(before)];
   const same = (first, second, name) => JSON.stringify(first.getAll(name)) === JSON.stringify(second.getAll(name));
-  for (const name of [...SETTINGS, ...(same(before, now, "label") ? BY_CLASS : [])]) {
+  for (const name of new Set([...settings(), ...(same(before, now, "label") ? byClass() : [])])) {
     if (same(after, now, name)) continue;
     body.delete(name);
     for (const value of now.getAll(name)) body.append(name, value);

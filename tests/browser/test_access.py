@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import SPAM
-from webapp.web.page import PRESET_LINKS
+from webapp.presets import PRESET_LINKS
 
 STATES = {
     "every section": f"{SPAM}&population=actual&sizes=1,99&a=54,6&a=7,83&flagged=259&of=509&open=all&explain=0.recall",

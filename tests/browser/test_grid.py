@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from confusion_calculator.answers import formatting
 from scripts.harness import Server
 from tests.support import AWKWARD_NAMES, BIGGEST, SPAM
-from webapp import formatting
 from webapp.presets import PRESETS
 
 

@@ -1,4 +1,4 @@
-"""Replies to typing are written into the page value by value, so the page is held to a fresh load of its own link."""
+"""Replies to typing are morphed into the page, so the page is held to a fresh load of its own link."""
 
 import random
 
@@ -59,14 +59,12 @@ def test_figures_come_and_go_as_they_become_undefined(visit):
         assert app.page.evaluate(DIFFERENCE) == ""
 
 
-def test_a_key_changes_figures_without_parsing_the_reply(visit):
+def test_a_key_leaves_the_results_elements_in_place(visit):
     app = visit(f"{FIVE}&open=all")
-    box = app.cell("Class 5", "Class 5")
-    fill(app, box, "61")
-    app.page.evaluate("window.swaps = 0, addEventListener('htmx:before:swap', () => swaps++)")
-    fill(app, box, "62")
-    expect(app.page.locator('#classes [value="4.recall"]')).to_contain_text("92.5%")
-    assert app.page.evaluate("swaps") == 0
+    figure = app.page.locator('#classes [value="4.recall"]').element_handle()
+    fill(app, app.cell("Class 5", "Class 5"), "62")
+    assert figure.evaluate("figure => figure.isConnected")
+    assert "92.5%" in figure.text_content()
 
 
 def test_a_bar_is_drawn_where_its_numbers_lie(app):

@@ -1,0 +1,132 @@
+"""The sample's figures beside those for real use."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.real_use import wording
+from confusion_calculator.analyses.real_use.curve import prevalence_curve
+from confusion_calculator.analyses.real_use.population import Population, adjust
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
+from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick, short_title
+from confusion_calculator.answers.figures import Figure, every_figure, figures_of, main_scope
+from confusion_calculator.answers.sheets import (
+    Entry,
+    Number,
+    Sheet,
+    estimate_entries,
+    estimate_header,
+    name_entries,
+    value_entry,
+)
+from confusion_calculator.answers.structs import Estimate, MetricsShape, estimate_with_error, record
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.typed import plain
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.stats import estimate
+from confusion_calculator.stats.metric import Style
+
+_SHAPE = MetricsShape("PopulationClass", [("size", Estimate)], estimate_with_error)
+PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields], Population)
+_CLASS_COLUMNS = ("precision", "recall", "f1")
+
+
+class RealUseAnswer(Answer):
+    title = "In real use"
+
+    def __init__(self, population: Population, results: Results) -> None:
+        self.population = population
+        self.results = results
+        self.adjusted = adjust(results.scenario, population)
+        self.sentences = tuple(wording.sentences(Voice(results), self.adjusted))
+
+    def blocks(self, everything: bool) -> Iterator[Block]:
+        figures, sides = self._figures(), (self.results.metrics, self.adjusted.metrics)
+        yield prevalence_curve(self.results, self.adjusted) or self._chart(figures)
+        rows: list[list[Cell]] = [
+            [name_of(f), *(value_of(f.within(side), f.metric) for side in sides)] for f in figures
+        ]
+        yield Table("This sample beside real use", ["Metric", "In this sample", "In real use"], rows)
+        yield self._classes()
+        if self.population.of == "predicted":
+            yield self._sizes()
+
+    def _figures(self) -> list[Figure]:
+        scenario = self.results.scenario
+        keys = _CLASS_COLUMNS if scenario.positive is None else ("precision", "npv", "recall", "f1")
+        return [
+            *figures_of(scenario, "overall", ["accuracy"]),
+            *figures_of(scenario, main_scope(scenario), keys),
+            *figures_of(scenario, "overall", ["balanced_accuracy", "mcc", "kappa"]),
+        ]
+
+    def _chart(self, figures: list[Figure]) -> IntervalChart:
+        rows = [
+            (short_title(f), {"plain": f.within(self.results.metrics), "main": f.within(self.adjusted.metrics)})
+            for f in figures
+            if f.metric.style == "percent"
+        ]
+        description = "Each figure in this sample and in real use, with its interval. The table below has the numbers."
+        legend = {"plain": "In this sample", "main": "In real use"}
+        return interval_chart(description, rows, percent_tick, anchor=1.0, legend=legend)
+
+    def _classes(self) -> Table:
+        table, sample = (
+            class_table("Each class in real use", self.results.scenario, side, _CLASS_COLUMNS)
+            for side in (self.adjusted.metrics, self.results.metrics)
+        )
+        return replace(table, rows=[list(map(_beside, *rows)) for rows in zip(table.rows, sample.rows, strict=True)])
+
+    def _sizes(self) -> Table:
+        rows: list[list[Cell]] = [
+            [
+                label,
+                formatting.significant(given),
+                Value(size, "ratio"),
+                formatting.significant(size.standard_error or 0),
+            ]
+            for label, given, size in zip(self.results.labels, self.population.sizes, self.adjusted.sizes, strict=True)
+        ]
+        return Table("Each class's true size", ["Class", "Predicted size", "True size", "Standard error"], rows)
+
+    def sheets(self) -> Iterator[Sheet]:
+        results, adjusted = self.results, self.adjusted
+        rows: list[list[Entry]] = [
+            [
+                *name_entries(f),
+                value_entry(f.within(results.metrics), f.metric.style),
+                *_with_error(f.within(adjusted.metrics), f.metric.style),
+            ]
+            for f in every_figure(results.scenario, results.labels)
+        ]
+        for label, size in zip(results.labels, adjusted.sizes, strict=True):
+            rows.append(["True size", label, None, *_with_error(size, "ratio")])
+        for label, given in zip(results.labels, self.population.sizes, strict=True):
+            rows.append([f"Given {self.population.of} size", label, None, Number(given, "ratio")])
+        header = ["Metric", "Of", "In this sample", *estimate_header(results.settings, "In real use"), "Standard error"]
+        yield Sheet(self.title, self.title, header, rows)
+
+    def method(self) -> str:
+        sizes = ", ".join(map(plain, self.population.sizes))
+        return (
+            f"Figures for real use treat each {self.population.of} class as a stratum of known size ({sizes}), "
+            "following Olofsson et al. (2014), with uncertainty from the observed counts."
+        )
+
+    def reply(self) -> dict[str, Any]:
+        sizes = [[estimate_with_error(size)] for size in self.adjusted.sizes]
+        metrics = _SHAPE.filled(self.adjusted.metrics, self.results.labels, sizes)
+        return {"population": PopulationReply(self.population.of, self.population.sizes, self.text, **metrics)}
+
+
+def _beside(cell: Cell, sample: Cell) -> Cell:
+    if isinstance(cell, Value) and isinstance(sample, Value):
+        return replace(cell, aside=f"sample: {formatting.figure(sample.estimate, sample.style)}")
+    return cell
+
+
+def _with_error(figure: estimate.Estimate, style: Style) -> list[Entry]:
+    error = figure.standard_error
+    return [*estimate_entries(figure, style), None if error is None else Number(error, style)]

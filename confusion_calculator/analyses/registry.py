@@ -1,0 +1,10 @@
+"""Every analysis, in the order of the page, the link and the exports."""
+
+from typing import Any
+
+from confusion_calculator.analyses.analysis import Analysis
+from confusion_calculator.analyses.comparison.question import COMPARISON
+from confusion_calculator.analyses.real_use.question import REAL_USE
+from confusion_calculator.analyses.true_rate.question import TRUE_RATE
+
+ANALYSES: dict[str, Analysis[Any]] = {analysis.key: analysis for analysis in (REAL_USE, COMPARISON, TRUE_RATE)}

@@ -1,0 +1,58 @@
+"""The share that a checker flagged, beside the true rate."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.true_rate import wording
+from confusion_calculator.analyses.true_rate.correction import true_rate
+from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
+from confusion_calculator.answers.charts import interval_chart, percent_tick
+from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.structs import plain_estimate
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.schema import Count, Record, Total
+from confusion_calculator.scenario.results import Results
+
+
+class Flagged(Record, frozen=True):
+    """How many new cases the checker flagged as the positive class, and out of how many."""
+
+    count: Count
+    of: Total
+
+
+class TrueRateAnswer(Answer):
+    title = "The true rate"
+
+    def __init__(self, flagged: Flagged, results: Results) -> None:
+        self.flagged = flagged
+        self.settings = results.settings
+        cells = results.tally.cells[results.scenario.positive or 0]
+        self.found = true_rate(cells, flagged.count, flagged.of, self.settings.level)
+        self.sentences = tuple(wording.sentences(Voice(results), self.found))
+
+    def blocks(self, everything: bool) -> Iterator[Block]:
+        marks = [
+            (name if figure.defined else f"{name}: not given", {series: figure})
+            for series, (name, figure) in zip(("plain", "main"), self.found.named, strict=True)
+        ]
+        description = "The flagged share and the true rate, with their intervals. The table below has the numbers."
+        yield interval_chart(description, marks, percent_tick)
+        # The sentences already tell of a rate that was cut to its range.
+        rows: list[list[Cell]] = [[name, Value(rate._replace(note=None), "percent")] for name, rate in self.found.named]
+        yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows)
+        yield Remark("The Rogan-Gladen rate, with the Lang-Reiczigel interval.")
+
+    def sheets(self) -> Iterator[Sheet]:
+        rows = [[name, *estimate_entries(figure, "percent")] for name, figure in self.found.named]
+        yield Sheet("True rate", self.title, ["Rate", *estimate_header(self.settings)], rows)
+
+    def method(self) -> str:
+        return (
+            f"The true rate behind {self.flagged.count:,} flags among {self.flagged.of:,} new cases is the "
+            "Rogan-Gladen estimate, with the interval of Lang and Reiczigel (2014)."
+        )
+
+    def reply(self) -> dict[str, Any]:
+        return {"true_rate": plain_estimate(self.found.rate), "true_rate_summary": self.text}

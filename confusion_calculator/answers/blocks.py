@@ -1,0 +1,106 @@
+"""The blocks that an answer is shown in. They hold no markup: the page and each export render them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from confusion_calculator.answers.charts import CurveChart, IntervalChart
+from confusion_calculator.answers.figures import Figure, metric_name
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric, Style
+from confusion_calculator.stats.metrics import CATALOGUE, Metrics
+
+
+@dataclass(frozen=True)
+class Name:
+    """A metric's name, which the page links to its glossary."""
+
+    key: str
+    text: str
+    # The class or average that it is of.
+    of: str = ""
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Value:
+    estimate: Estimate
+    style: Style
+    # With its limits, without them, or as a signed difference with limits.
+    form: Literal["interval", "alone", "change"] = "interval"
+    # The metric on whose scale a bar can be drawn.
+    scale: Metric | None = None
+    # A reminder of a figure that stands elsewhere in the report, for formats that have the room.
+    aside: str = ""
+
+
+Cell = str | Name | Value
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of each row is its heading."""
+
+    title: str
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    # Whether it can have more columns than paper has room for.
+    wide: bool = False
+
+    def in_parts(self, columns: int) -> Iterator["Table"]:
+        step = columns if self.wide else len(self.header)
+        for start in range(1, len(self.header), step):
+            header, *rows = ([row[0], *row[start : start + step]] for row in (self.header, *self.rows))
+            yield replace(self, header=header, rows=rows)
+
+
+class Change(NamedTuple):
+    actual: int
+    predicted: int
+    by: int
+
+
+@dataclass(frozen=True)
+class MatrixPair:
+    """Matrices A and B, which have the same classes."""
+
+    first: Matrix
+    second: Matrix
+
+    @property
+    def changes(self) -> list[Change]:
+        """The cells that differ, the largest change first."""
+        pairs = enumerate(zip(self.first.counts, self.second.counts, strict=True))
+        found = [Change(i, j, b - a) for i, rows in pairs for j, (a, b) in enumerate(zip(*rows, strict=True)) if a != b]
+        return sorted(found, key=lambda change: -abs(change.by))
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+
+
+# Plain text has no charts, so a chart never holds a figure that no table does.
+Block = Table | MatrixPair | Remark | IntervalChart | CurveChart
+
+
+def name_of(figure: Figure) -> Name:
+    return Name(figure.metric.key, figure.name, figure.of)
+
+
+def value_of(estimate: Estimate, metric: Metric, aside: str = "") -> Value:
+    return Value(estimate, metric.style, scale=metric, aside=aside)
+
+
+def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence[str]) -> Table:
+    """A row for each class, and for each average that has one of these metrics."""
+    groups = [
+        *zip(scenario.matrix.labels, metrics.classes, strict=True),
+        *((f"{name.capitalize()} average", row) for name, row in metrics.averages.items() if row.keys() & keys),
+    ]
+    rows: list[list[Cell]] = [
+        [label, *(value_of(row[key], CATALOGUE[key]) if key in row else "" for key in keys)] for label, row in groups
+    ]
+    return Table(title, ["Class", *(Name(key, metric_name(key, scenario)) for key in keys)], rows)

@@ -1,0 +1,97 @@
+"""Chart geometry, in percent of the drawing's width so that text keeps its size on any screen."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.figures import Figure
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+
+
+class Mark(NamedTuple):
+    series: str
+    at: float
+    low: float
+    high: float
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+@dataclass(frozen=True)
+class IntervalChart:
+    description: str
+    rows: list[tuple[str, list[Mark]]]
+    ticks: list[Tick]
+    zero: float
+    title: str
+    # What each series stands for.
+    legend: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class CurveChart:
+    description: str
+    names: dict[str, str]
+    # Each series' line, as SVG points.
+    lines: dict[str, str]
+    ticks: list[Tick]
+    chosen: float | None
+    marks: list[Mark]
+    axis: str
+
+
+def _bar(figure: Estimate, metric: Metric) -> list[int]:
+    """The value and limits in percent of a small bar. Ratios run from 1/1,000 to 1,000 on a log scale."""
+    if metric.style == "ratio":
+        return [round(50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3) for number in figure.numbers]
+    bottom = metric.bottom
+    return [round(100 * (number - bottom) / (1 - bottom)) for number in figure.numbers]
+
+
+def drawn(figure: Estimate, metric: Metric) -> tuple[str, str, str]:
+    """A figure's value, starred if it has a note, its limits, and the classes that draw its bar."""
+    value, limits = formatting.with_limits(figure, metric.style)
+    at, low, high = _bar(figure, metric)
+    return f"{value}*" if figure.note else value, limits, f"v{at} l{low} h{high}"
+
+
+def interval_chart(
+    description: str,
+    rows: Sequence[tuple[str, dict[str, Estimate]]],
+    tick_text: Callable[[float], str],
+    *,
+    anchor: float = 0.0,
+    title: str = "",
+    legend: Mapping[str, str] | None = None,
+) -> IntervalChart:
+    """The scale covers every interval, and `anchor`."""
+    ends = [anchor, *(end for _, row in rows for figure in row.values() if figure.defined for end in figure.numbers)]
+    span = max(max(ends) - min(ends), 1e-4)
+    power = 10.0 ** math.floor(math.log10(span / 5))
+    step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 5)
+    first = math.floor(min(ends) / step - (1e-6 if min(ends) == 1 else 0))
+    last = max(math.ceil(max(ends) / step - 1e-9), first + 1)
+
+    def at(number: float) -> float:
+        return round(5 + 90 * (number / step - first) / (last - first), 2)
+
+    drawn = [
+        (label, [Mark(series, *map(at, figure.numbers)) for series, figure in row.items() if figure.defined])
+        for label, row in rows
+    ]
+    ticks = [Tick(at(i * step), tick_text(i * step)) for i in range(first, last + 1)]
+    return IntervalChart(description, drawn, ticks, at(0), title, legend or {})
+
+
+def percent_tick(share: float) -> str:
+    return f"{share * 100:.6g}%"
+
+
+def short_title(figure: Figure) -> str:
+    return figure.title if len(figure.title) <= 42 else f"{figure.title[:40]}…)"

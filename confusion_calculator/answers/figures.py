@@ -1,0 +1,97 @@
+"""Which figures each table and chart shows, and what they are called there."""
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.core.typed import plain
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Metrics, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+CLASS_COUNTS = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "support": "Support", "predicted": "Predicted"}
+class_counts = attrgetter(*CLASS_COUNTS)
+
+
+class Figure(NamedTuple):
+    scope: Scope
+    metric: Metric
+    name: str
+    # The class or the average that the figure belongs to, if any.
+    of: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.of})" if self.of else self.name
+
+    def within(self, metrics: Metrics) -> Estimate:
+        return metrics.of(self.scope)[self.metric.key]
+
+
+def metric_name(key: str, scenario: Scenario) -> str:
+    name = CATALOGUE[key].name_in(scenario.settings.vocabulary)
+    return f"{name} (β = {plain(scenario.settings.beta)})" if key == "f_beta" else name
+
+
+def figures_of(scenario: Scenario, scope: Scope, keys: Iterable[str], labels: Sequence[str] = ()) -> list[Figure]:
+    of = (
+        (labels or scenario.matrix.labels)[scope]
+        if isinstance(scope, int)
+        else ""
+        if scope == "overall"
+        else f"{scope} average"
+    )
+    return [Figure(scope, CATALOGUE[key], metric_name(key, scenario), of) for key in keys]
+
+
+def main_scope(scenario: Scenario) -> Scope:
+    return "macro" if scenario.positive is None else scenario.positive
+
+
+def every_figure(scenario: Scenario, labels: Sequence[str]) -> list[Figure]:
+    groups: list[tuple[Scope, Iterable[str]]] = [
+        ("overall", OVERALL_METRICS),
+        *((i, CLASS_METRICS) for i in range(len(labels))),
+        *((average, AVERAGED) for average in AVERAGES),
+    ]
+    return [figure for scope, keys in groups for figure in figures_of(scenario, scope, keys, labels)]
+
+
+def headline(scenario: Scenario) -> list[Figure]:
+    return [
+        *figures_of(scenario, "overall", ["accuracy"]),
+        *figures_of(scenario, main_scope(scenario), ["precision", "recall", "f1"]),
+        *figures_of(scenario, "overall", ["baseline_accuracy", "balanced_accuracy", "mcc", "kappa"]),
+    ]
+
+
+def basis(figure: Figure, results: Results) -> str:
+    """The counts behind a plain proportion, such as "50 of 55"."""
+    tally, key = results.tally, figure.metric.key
+    if isinstance(figure.scope, int) and key in ("precision", "recall"):
+        part, whole = AVERAGED[key].parts(tally.cells[figure.scope])
+    elif key in ("accuracy", "baseline_accuracy"):
+        part, whole = (tally.correct if key == "accuracy" else max(tally.rows)), tally.total
+    else:
+        return ""
+    return f"{formatting.count(part)} of {formatting.count(whole)}"
+
+
+def class_order(results: Results, sort: str) -> list[int]:
+    """`sort` is a column's key, with a minus for largest first. Undefined figures go last either way."""
+    key, order = sort.removeprefix("-"), list(range(results.tally.size))
+    if key == "label":
+        names = [label.zfill(20) if label.isdigit() else label.casefold() for label in results.labels]
+        return sorted(order, key=names.__getitem__, reverse=sort != key)
+    sign = 1 if sort == key else -1
+    if key in CLASS_COUNTS:
+        return sorted(order, key=lambda i: sign * getattr(results.tally.cells[i], key))
+    if key in results.metrics.classes[0]:
+        figures = [row[key] for row in results.metrics.classes]
+        return sorted(order, key=lambda i: (not figures[i].defined, sign * (figures[i].value or 0)))
+    return order

@@ -1,0 +1,52 @@
+"""The block for spreadsheets: a table of unrounded numbers, with a column for each limit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.figures import Figure
+from confusion_calculator.core.escapes import CORNER
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Style
+
+
+class Number(NamedTuple):
+    value: float
+    style: Style
+
+
+Entry = str | int | Number | None
+
+
+class Sheet(NamedTuple):
+    name: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Entry]]
+    is_matrix: bool = False
+
+
+def matrix_sheet(name: str, title: str, matrix: Matrix) -> Sheet:
+    rows: list[list[Entry]] = [[label, *row] for label, row in zip(matrix.labels, matrix.counts, strict=True)]
+    return Sheet(name, title, [CORNER, *matrix.labels], rows, is_matrix=True)
+
+
+def name_entries(figure: Figure) -> list[Entry]:
+    return [figure.name, figure.of or "whole matrix"]
+
+
+def value_entry(estimate: Estimate, style: Style) -> Entry:
+    return Number(estimate.numbers[0], style) if estimate.defined else "undefined"
+
+
+def estimate_entries(estimate: Estimate, style: Style) -> list[Entry]:
+    if not estimate.defined:
+        return ["undefined", None, None, None, estimate.reason]
+    return [*(Number(number, style) for number in estimate.numbers), estimate.method, estimate.note]
+
+
+def estimate_header(settings: Settings, name: str = "Value") -> list[str]:
+    level = formatting.confidence(settings.confidence)
+    return [name, f"{level} low", f"{level} high", "Interval method", "Note"]

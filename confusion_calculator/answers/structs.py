@@ -1,0 +1,105 @@
+"""Metrics as the JSON API and the Python library give them. Their fields come from the catalogue."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import UNSET, Meta, UnsetType, defstruct
+
+from confusion_calculator.core.schema import Record
+from confusion_calculator.stats import estimate
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Metrics
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+Field = tuple[str, Any] | tuple[str, Any, Any]
+
+
+class Estimate(Record, frozen=True, gc=False, repr_omit_defaults=True):
+    """A figure with its interval. One that is not defined has a reason, and no limits."""
+
+    value: float | None
+    defined: bool
+    low: float | None
+    high: float | None
+    method: str | None
+    reason: str | UnsetType = UNSET
+    note: str | UnsetType = UNSET
+    standard_error: float | UnsetType | None = UNSET
+
+
+class Estimates(Record, frozen=True):
+    """An Estimate under each metric's key."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Estimate: ...
+
+
+class ClassEstimates(Estimates, frozen=True):
+    label: str
+
+    if TYPE_CHECKING:
+        tp: int
+        fp: int
+        fn: int
+        tn: int
+        support: int
+        predicted: int
+
+
+class AverageEstimates(Record, frozen=True):
+    """Estimates under each average's name."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Estimates: ...
+
+
+def record(name: str, fields: Iterable[Field], base: type[Record] = Record) -> Any:
+    """A Struct whose fields follow from a catalogue."""
+    return defstruct(name, list(fields), bases=(base,), module="confusion_calculator")
+
+
+def _described(keys: Iterable[str]) -> list[Field]:
+    return [(key, Annotated[Estimate, Meta(description=CATALOGUE[key].meaning)]) for key in keys]
+
+
+_Overall = record("Overall", _described(OVERALL_METRICS), Estimates)
+_Average = record("Average", _described(AVERAGED), Estimates)
+_Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
+
+
+def plain_estimate(figure: estimate.Estimate) -> Estimate:
+    value, low, high, method, _, reason, note = figure
+    return Estimate(value, reason is None, low, high, method, reason or UNSET, note or UNSET)
+
+
+def estimate_with_error(figure: estimate.Estimate) -> Estimate:
+    value, low, high, method, error, reason, note = figure
+    return Estimate(value, reason is None, low, high, method, reason or UNSET, note or UNSET, error)
+
+
+class MetricsShape:
+    """The `overall`, `classes` and `averages` of a reply, whose classes may have fields of their own."""
+
+    def __init__(
+        self,
+        class_name: str,
+        extras: Sequence[Field] = (),
+        convert: Callable[[estimate.Estimate], Estimate] = plain_estimate,
+    ) -> None:
+        self._class = record(class_name, [*_described(CLASS_METRICS), *extras], ClassEstimates)
+        self._convert = convert
+        classes = list[self._class]  # type: ignore[name-defined]
+        self.fields: list[Field] = [("overall", _Overall), ("classes", classes), ("averages", _Averages)]
+
+    def filled(self, metrics: Metrics, labels: Sequence[str], extras: Sequence[Sequence[Any]] = ()) -> dict[str, Any]:
+        def each(figures: dict[str, estimate.Estimate], keys: Iterable[str]) -> Iterable[Estimate]:
+            return map(self._convert, map(figures.__getitem__, keys))
+
+        rows = zip(labels, metrics.classes, extras or [()] * len(labels), strict=True)
+        return {
+            "overall": _Overall(*each(metrics.overall, OVERALL_METRICS)),
+            "classes": [self._class(label, *each(row, CLASS_METRICS), *more) for label, row, more in rows],
+            "averages": _Averages(*(_Average(*each(metrics.averages[name], AVERAGED)) for name in AVERAGES)),
+        }

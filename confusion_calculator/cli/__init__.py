@@ -1,0 +1,21 @@
+"""The confusion-calculator command: serve the page, or report on a file."""
+
+import sys
+from collections.abc import Sequence
+
+from confusion_calculator.core.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        # Loading takes a moment, in which Ctrl+C should end the command as quietly as it does later.
+        from confusion_calculator.cli import report, serving
+        from confusion_calculator.cli.arguments import parser
+
+        options = parser().parse_args(arguments)
+        return report.run(options) if options.command == "report" else serving.run(options)
+    except InputError as error:
+        print(f"confusion-calculator: {error.message}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

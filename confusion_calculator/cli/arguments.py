@@ -1,0 +1,82 @@
+"""The command's flags. Those for reading and for settings follow from their records."""
+
+import argparse
+from importlib.metadata import version
+from typing import NoReturn
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
+from confusion_calculator.exports.formats import FORMATS
+from confusion_calculator.reading import OPTIONS
+from confusion_calculator.scenario.settings import SETTINGS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def _within(low: int, high: int, what: str, text: str) -> int:
+    if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
+        raise argparse.ArgumentTypeError(f"{what} is a whole number from {low} to {high}")
+    return int(text)
+
+
+def _flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def _help(text: str) -> str:
+    return text[0].lower() + text[1:].removesuffix(".").replace("%", "%%")
+
+
+def parser() -> argparse.ArgumentParser:
+    most = MAX_UPLOAD_BYTES // MEGABYTE
+    top = _Parser(prog="confusion-calculator", description="Serves the calculator and opens it in your browser.")
+    add = top.add_argument
+    add("--version", action="version", version=version("confusion-calculator"))
+    add("--host", default="127.0.0.1", help="address to listen on (default: 127.0.0.1)")
+    add("--port", type=lambda text: _within(0, 65535, "a port", text), help="default: 8000, or the next free one")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="also answer to this host name")
+    add("--url-prefix", default="", metavar="/PATH", help="serve under this path, behind a proxy")
+    add(
+        "--max-upload-mb",
+        type=lambda text: _within(1, most, "the limit", text),
+        default=most,
+        metavar="MB",
+        help=f"lower the upload limit (default: {most})",
+    )
+
+    about = "Reads a matrix, or predictions with one row for each case, and prints a report."
+    add = (
+        top.add_subparsers(dest="command").add_parser("report", help="report on a file", description=about).add_argument
+    )
+    add("file", metavar="FILE", help="any file that the page reads, or - for standard input")
+    add("--format", choices=("text", *FORMATS), default="text")
+    add("--output", "-o", metavar="PATH", help="write to this file instead of standard output")
+    add(
+        "--fail-under",
+        action="append",
+        default=[],
+        metavar="METRIC=VALUE",
+        help="exit 1 if a figure is lower or undefined: macro_f1=0.8, recall:Spam=0.9, accuracy.low=85%%",
+    )
+    add("--all", action="store_true", help="list every metric in text, md, tex and html")
+    # Each of these collects texts, as a query does.
+    for key, option in OPTIONS.items():
+        if option.kind == "switch":
+            add(_flag(key), action="append_const", const="true", help=_help(option.meaning))
+        else:
+            add(_flag(key), action="append", metavar=option.placeholder, help=_help(option.meaning))
+    add("--swap-axes", action="store_true", help="swap actual and predicted after reading")
+    add("--positive", metavar="NAME", help="the positive class of two")
+    for key, setting in SETTINGS.items():
+        add(
+            _flag(key),
+            action="append",
+            choices=None if setting.range else list(setting.choices),
+            metavar="NUMBER" if setting.range else None,
+            help=f"{_help(setting.meaning)} (default: {setting.default_text})",
+        )
+    return top

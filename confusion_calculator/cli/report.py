@@ -1,0 +1,121 @@
+"""confusion-calculator report: a file in, a report out."""
+
+import io
+import shutil
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from confusion_calculator.cli.gates import failure, parse_gate
+from confusion_calculator.codecs.draft import Draft, whole_scenario
+from confusion_calculator.codecs.readings import draft_of, notes_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.queries import Query
+from confusion_calculator.exports import documents
+from confusion_calculator.exports.formats import FORMATS, as_bytes
+from confusion_calculator.reading import OPTIONS, ClassSizesQuestion, ColumnsQuestion, Reading, ReadOptions, read_file
+from confusion_calculator.report.report import build_report
+from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.scenario.view import ALL_METRICS
+
+_QUIET_SECONDS = 1.0
+
+
+class _Progress:
+    """Silent for a quick read. A log gets a line each tenth of the way, and a terminal one moving line."""
+
+    def __init__(self) -> None:
+        self.started = time.monotonic()
+        self.shown = -1
+
+    def __call__(self, share: float) -> None:
+        live = sys.stderr.isatty()
+        percent = int(share * 100) if live else int(share * 10) * 10
+        if percent > self.shown and time.monotonic() - self.started > _QUIET_SECONDS:
+            self.shown = percent
+            print(f"Reading: {percent}%", end="\r" if live and percent < 100 else "\n", file=sys.stderr, flush=True)
+
+
+def _given(options: Namespace, keys: Iterable[str]) -> Query:
+    return {key: texts for key in keys if (texts := getattr(options, key))}
+
+
+def _with_flags(error: InputError) -> InputError:
+    """A reader's question, with the flags that answer it."""
+    match error:
+        case ColumnsQuestion():
+            way = 'Use --actual COL and --predicted COL, and for counts --count COL or --count "".'
+        case ClassSizesQuestion():
+            wanted = "the total" if error.of == "total" else f"sizes in the order {', '.join(error.labels)}"
+            way = f"Use --class-sizes with {wanted}."
+        case _:
+            return error
+    return InputError(f"{error.message} {way}")
+
+
+def _read(options: Namespace) -> Reading:
+    how = replace(ReadOptions.from_query(_given(options, OPTIONS)), max_bytes=None, on_progress=_Progress())
+    try:
+        if options.file != "-" and Path(options.file).is_file():
+            return read_file(Path(options.file), how)
+        # The readers seek, which a pipe cannot.
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "input")
+            source = sys.stdin.fileno() if options.file == "-" else options.file
+            with io.FileIO(source, closefd=options.file != "-") as stream, path.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
+            return read_file(path, how)
+    except InputError as error:
+        raise _with_flags(error) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {options.file}: {error.strerror}.") from None
+
+
+def _draft(reading: Reading, options: Namespace) -> Draft:
+    draft = draft_of(reading).with_settings(_given(options, SETTINGS))
+    if options.swap_axes:
+        draft = draft.swapped()
+    if options.positive is not None:
+        draft = draft.with_positive(options.positive)
+    return draft.opened(ALL_METRICS) if options.all else draft
+
+
+def _write(data: bytes, path: str | None) -> None:
+    try:
+        if path:
+            Path(path).write_bytes(data)
+        else:
+            sys.stdout.buffer.write(data)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        raise InputError(f"Cannot write {path or 'the report'}: {error.strerror}.") from None
+
+
+def run(options: Namespace) -> int:
+    gates = [parse_gate(text) for text in options.fail_under]
+    if options.format == "xlsx" and not options.output and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
+    reading = _read(options)
+    if (
+        options.output
+        and Path(options.output).exists()
+        and options.file != "-"
+        and Path(options.output).samefile(options.file)
+    ):
+        raise InputError("The report would overwrite the file that it is made from. Choose another --output.")
+    draft = _draft(reading, options)
+    report = build_report(whole_scenario(draft))
+    failures = [found for gate in gates if (found := failure(gate, report.results))]
+    written = (documents.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
+    _write(as_bytes(written), options.output)
+    for note in notes_of(reading, swapped=options.swap_axes):
+        print(f"Note: {note}", file=sys.stderr)
+    for found in failures:
+        print(f"Failed{' for A' if reading.second else ''}: {found}", file=sys.stderr)
+    return 1 if failures else 0

@@ -1,0 +1,97 @@
+"""The link format. Users store links, so whatever this module has ever written must keep opening."""
+
+from dataclasses import replace
+
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs.draft import Draft, check_grid
+from confusion_calculator.core.errors import InputError, Problems, quoted
+from confusion_calculator.core.limits import MAX_LINK_LENGTH, MIN_CLASSES
+from confusion_calculator.core.matrix import check_size, default_labels
+from confusion_calculator.core.queries import Query, last, padded, query_string
+from confusion_calculator.core.typed import parse_count
+from confusion_calculator.scenario.scenario import Scenario, default_positive
+from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.scenario.view import ALL_METRICS, SHARE_VIEWS, View
+
+_SECTIONS = (ALL_METRICS, *ANALYSES)
+_SINGLES = (
+    *("positive", *SETTINGS, "skipped", "show", "open", "sort", "explain"),
+    *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
+)
+KEYS = ("label", "row", *_SINGLES, *(key for analysis in ANALYSES.values() for key in analysis.link_lists))
+_BLANK = Draft(default_labels(2), (("", ""), ("", "")), 2)
+
+
+def encode(scenario: Scenario, view: View | None = None) -> str:
+    matrix = scenario.matrix
+    named = matrix.labels != default_labels(matrix.size)
+    pairs = [("label", label) for label in matrix.labels] if named else []
+    pairs += [("row", ",".join(map(str, row))) for row in matrix.counts]
+    if scenario.positive is not None and scenario.positive != default_positive(matrix.labels):
+        pairs.append(("positive", matrix.labels[scenario.positive]))
+    pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
+    if scenario.skipped:
+        pairs.append(("skipped", str(scenario.skipped)))
+    for key, analysis in ANALYSES.items():
+        if key in scenario.asked:
+            pairs += analysis.to_link(scenario.asked[key], matrix)
+    if view:
+        sections = ",".join(name for name in _SECTIONS if name in view.open and name not in scenario.asked)
+        shown = {"show": view.show, "open": sections, "sort": view.sort, "explain": view.explain}
+        pairs += [(key, value) for key, value in shown.items() if value and value != "counts"]
+    return query_string(pairs)
+
+
+def shareable(scenario: Scenario, view: View) -> str:
+    query = encode(scenario, view)
+    if len(query) > MAX_LINK_LENGTH:
+        raise InputError("This matrix is too long for a link. Export it as JSON, and share that file.")
+    return query
+
+
+def view_of(query: Query, sections: frozenset[str]) -> View:
+    show = last(query, "show")
+    return View(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
+
+
+def decode(query: Query) -> tuple[Draft, list[InputError]]:
+    """The draft that a link holds, as much of it as can be kept, and what is broken in the link itself."""
+    problems = Problems(
+        InputError(f"The link gives {quoted(key)} more than once. Keep one.", "link")
+        for key in _SINGLES
+        if len(set(query.get(key, ()))) > 1
+    )
+    try:
+        draft = _grid(query, problems).with_settings(query)
+    except InputError as problem:
+        return _BLANK, [problem]
+    view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
+    draft = replace(draft, view=view, skipped=problems.attempt(parse_count, last(query, "skipped"), "skipped") or 0)
+    if "positive" in query:
+        draft = problems.attempt(draft.with_positive, last(query, "positive")) or draft
+    _, matrix = check_grid(draft, Problems())
+    for key, analysis in ANALYSES.items():
+        if fields := analysis.link_fields(query, draft.names, matrix, problems):
+            draft = draft.with_fields(fields).opened(key)
+    return draft, problems
+
+
+def _grid(query: Query, problems: list[InputError]) -> Draft:
+    labels = query.get("label", [])
+    rows = [row.split(",") for row in query.get("row", [])]
+    size = max(MIN_CLASSES, len(labels), len(rows), *map(len, rows))
+    check_size(size, "link")
+    if len(rows) != size:
+        message = f"The link has {len(rows)} of the {size} rows that it needs. It may have been cut short"
+        problems.append(InputError(f"{message}: copy it again, or type the missing counts.", "link"))
+    if labels and len(labels) != size:
+        message = f"The link names {len(labels)} of its {size} classes. Check the names."
+        problems.append(InputError(message, f"labels[{len(labels)}]"))
+    cells = tuple(padded(row, size) for row in (*rows, *[[""]] * size)[:size])
+    problems.extend(
+        InputError("The link has no count here. Type one, or copy the whole link again.", f"counts[{i}][{j}]")
+        for i, row in enumerate(cells[: len(rows)])
+        for j, text in enumerate(row)
+        if not text.strip()
+    )
+    return Draft((*labels, *default_labels(size)[len(labels) :]), cells, size)

@@ -1,0 +1,56 @@
+"""A report as the Struct behind the API's reply, the JSON export and the library's attributes."""
+
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
+from confusion_calculator.answers.structs import MetricsShape, record
+from confusion_calculator.core.schema import CountRows, Labels, Share, Whole
+from confusion_calculator.report.findings import Kind
+from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.settings import SETTINGS
+
+_ECHOED = [key for key, setting in SETTINGS.items() if setting.echoed]
+_SHAPE = MetricsShape("Class", [(key, Whole) for key in CLASS_COUNTS])
+
+ReportReply = record(
+    "Report",
+    [
+        ("labels", Labels),
+        ("counts", CountRows),
+        ("total", Whole),
+        ("positive", str | None),
+        *((key, SETTINGS[key].type) for key in _ECHOED),
+        ("summary", str),
+        ("findings", list[Kind]),
+        ("baseline_p_value", Share | None),
+        *_SHAPE.fields,
+        *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
+    ],
+)
+
+
+def reply_of(report: Report) -> Any:
+    results = report.results
+    positive, tally = results.scenario.positive, results.tally
+    return ReportReply(
+        labels=list(results.labels),
+        counts=list(map(list, tally.counts)),
+        total=tally.total,
+        positive=None if positive is None else results.labels[positive],
+        **{key: getattr(results.settings, key) for key in _ECHOED},
+        summary=report.summary,
+        findings=[sentence.kind for sentence in report.sentences],
+        baseline_p_value=results.baseline_p_value,
+        **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
+        **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},
+    )
+
+
+def as_dict(reply: Any) -> dict[str, Any]:
+    """Exactly what a client of the API decodes."""
+    body: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(reply))
+    return body

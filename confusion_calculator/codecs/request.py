@@ -1,0 +1,71 @@
+"""The request for a report, which is also what a read replies and what Python's keywords fill."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, UnsetType
+
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.answers.structs import Field, record
+from confusion_calculator.codecs.validation import validated
+from confusion_calculator.core.matrix import Matrix, tidy_label
+from confusion_calculator.core.schema import Count, CountRows, Labels, Whole
+from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.settings import SETTINGS
+
+# All that a request may say besides the matrix. A key that is null is left out.
+CHOICES: dict[str, Any] = {
+    "positive": Annotated[str, Meta(description="The positive class of two.")],
+    **{
+        key: Annotated[setting.type, Meta(extra_json_schema={"default": setting.default})]
+        for key, setting in SETTINGS.items()
+    },
+    "skipped": Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")],
+    **{key: analysis.request_type for key, analysis in ANALYSES.items()},
+}
+_CHOICE_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in CHOICES.items()]
+_Choices = record("Choices", _CHOICE_FIELDS)
+ReportRequest = record("ReportRequest", [("counts", CountRows), ("labels", Labels | None, None), *_CHOICE_FIELDS])
+ReadReply = record(
+    "Reading",
+    [
+        ("labels", Labels),
+        ("counts", CountRows),
+        ("notes", list[str]),
+        ("skipped", Whole | UnsetType, UNSET),
+        *((key, analysis.request_type | UnsetType, UNSET) for key, analysis in ANALYSES.items()),
+    ],
+)
+
+
+def scenario_from(body: Any) -> Scenario:
+    request = validated(body, ReportRequest)
+    return _with_choices(Scenario(Matrix.of(request.counts, request.labels)), request)
+
+
+def amended(scenario: Scenario, choices: dict[str, Any]) -> Scenario:
+    """The scenario with these keys of a request laid over it."""
+    return _with_choices(scenario, validated(choices, _Choices))
+
+
+def _with_choices(scenario: Scenario, request: Any) -> Scenario:
+    matrix, positive = scenario.matrix, scenario.chosen_positive
+    given = {key: value for key in CHOICES if (value := getattr(request, key)) is not None}
+    if "positive" in given:
+        positive = find_class(tidy_label(given["positive"]), matrix.labels)
+    asked = {key: analysis.from_request(given[key], matrix) for key, analysis in ANALYSES.items() if key in given}
+    return replace(
+        scenario,
+        chosen_positive=positive if matrix.size == 2 else None,
+        settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
+        skipped=given.get("skipped", scenario.skipped),
+        asked={**scenario.asked, **asked},
+    )
+
+
+def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:
+    """Without its notes, it is the request for that scenario's report."""
+    matrix = scenario.matrix
+    asked = {key: ANALYSES[key].to_request(given, matrix) for key, given in scenario.asked.items()}
+    return ReadReply(matrix.labels, matrix.counts, notes, scenario.skipped or UNSET, **asked)

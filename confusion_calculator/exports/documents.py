@@ -1,0 +1,177 @@
+"""A report to be read, rounded as on the page: Markdown, LaTeX and plain text."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.blocks import (
+    Block,
+    Cell,
+    MatrixPair,
+    Name,
+    Remark,
+    Table,
+    Value,
+    class_table,
+    name_of,
+    value_of,
+)
+from confusion_calculator.answers.figures import figures_of, headline
+from confusion_calculator.answers.sheets import Sheet, matrix_sheet
+from confusion_calculator.core.escapes import to_latex, to_markdown
+from confusion_calculator.exports.tables import counts_table, matrix_table
+from confusion_calculator.report.methods import methods_paragraph
+from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.view import View
+from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+_MAIN_COLUMNS = ("precision", "recall", "f1", "specificity", "f_beta", "balanced_accuracy_contribution")
+_TEXT_WIDTH = 100
+_COLUMNS_IN_A_TABLE = 3
+
+
+class Part(NamedTuple):
+    """A heading with a paragraph, a table, or both. The table's first row is its header."""
+
+    title: str
+    text: str = ""
+    rows: Sequence[Sequence[str]] = ()
+    notes: Sequence[str] = ()
+
+
+def _value_text(cell: Value) -> str:
+    figure, style, signed = cell.estimate, cell.style, cell.form == "change"
+    if not figure.defined or cell.form == "alone":
+        return formatting.figure(figure, style)
+    value = formatting.change(figure.numbers[0], style) if signed else formatting.figure(figure, style)
+    unit = " points" if signed and style == "percent" else ""
+    return f"{value}{'*' if figure.note else ''}{unit} ({formatting.limits(figure, style, signed=signed)})"
+
+
+def _cell_text(cell: Cell) -> str:
+    if isinstance(cell, Name):
+        return " ".join([cell.text, *(f"({part})" for part in (cell.of, cell.remark.lower()) if part)])
+    return _value_text(cell) if isinstance(cell, Value) else cell
+
+
+def _table(table: Table) -> Part:
+    """The reasons for undefined and starred figures go under it."""
+    figures = [cell.estimate for row in table.rows for cell in row if isinstance(cell, Value) and cell.form != "alone"]
+    notes = [
+        f"Undefined because {figure.reason}." if figure.reason else f"* It {figure.note}."
+        for figure in figures
+        if figure.reason or figure.note
+    ]
+    rows = [list(map(_cell_text, row)) for row in (table.header, *table.rows)]
+    return Part(table.title, "", rows, list(dict.fromkeys(notes)))
+
+
+def _counts(sheet: Sheet) -> Part:
+    return Part(sheet.title, rows=[sheet.header, *([str(cell) for cell in row] for row in sheet.rows)])
+
+
+def _block(block: Block) -> Iterator[Part]:
+    match block:
+        case Table():
+            for i, part in enumerate(map(_table, block.in_parts(_COLUMNS_IN_A_TABLE))):
+                yield part._replace(title="") if i else part
+        case MatrixPair():
+            yield _counts(matrix_sheet("A", "Matrix A", block.first))
+            yield _counts(matrix_sheet("B", "Matrix B", block.second))
+        case Remark():
+            yield Part("", block.text)
+
+
+def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
+    scenario = results.scenario
+    figures = headline(scenario)
+    if everything:
+        figures += [figure for figure in figures_of(scenario, "overall", OVERALL_METRICS) if figure not in figures]
+    rows: list[list[Cell]] = [[name_of(f), value_of(f.within(results.metrics), f.metric)] for f in figures]
+    if results.baseline_p_value is not None:
+        rows.append(["Accuracy against the baseline", formatting.p_value(results.baseline_p_value)])
+    yield Table(
+        "Main figures", ["Metric", f"Value ({formatting.confidence(results.settings.confidence)} interval)"], rows
+    )
+    rest = [key for key in CLASS_METRICS if everything and key not in _MAIN_COLUMNS]
+    columns = [*_MAIN_COLUMNS, *rest]
+    for i in range(0, len(columns), _COLUMNS_IN_A_TABLE):
+        yield class_table("" if i else "Each class", scenario, results.metrics, columns[i : i + _COLUMNS_IN_A_TABLE])
+
+
+def _parts(report: Report, view: View) -> Iterator[Part]:
+    yield _counts(matrix_table(report.results))
+    yield Part("Summary", report.summary)
+    yield from map(_table, _main_tables(report.results, view.everything))
+    yield _counts(counts_table(report.results))
+    for answer in report.answers.values():
+        yield Part(answer.title, answer.text)
+        for block in answer.blocks(view.everything):
+            yield from _block(block)
+    yield Part("Methods", methods_paragraph(report))
+
+
+def _padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:
+    cells = [[escape(cell) for cell in row] for row in rows]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    return [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
+
+
+def _joined(blocks: Iterator[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def markdown(report: Report, view: View) -> str:
+    def blocks() -> Iterator[str]:
+        for i, part in enumerate(_parts(report, view)):
+            yield part.title and f"{'##' if i else '#'} {to_markdown(part.title)}"
+            yield to_markdown(part.text)
+            if part.rows:
+                header, *rows = _padded(part.rows, to_markdown)
+                rule = ["-" * len(header[0]), *("-" * (len(cell) - 1) + ":" for cell in header[1:])]
+                yield "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+            yield to_markdown(" ".join(part.notes))
+
+    return _joined(blocks())
+
+
+_PREAMBLE = r"""% Names outside the Latin alphabet need lualatex or xelatex, and a font that has them.
+\documentclass{article}
+\usepackage{iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
+\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,longtable}
+\setcounter{LTchunksize}{200}
+\setlength{\parindent}{0pt}
+\begin{document}\small"""
+
+
+def latex(report: Report, view: View) -> str:
+    def blocks() -> Iterator[str]:
+        yield _PREAMBLE
+        for part in _parts(report, view):
+            yield part.title and rf"\subsection*{{{to_latex(part.title)}}}"
+            yield to_latex(part.text)
+            if part.rows:
+                header, *rows = (" & ".join(row) + r" \\" for row in _padded(part.rows, to_latex))
+                begin = rf"\begin{{longtable}}[l]{{l{'r' * (len(part.rows[0]) - 1)}}}"
+                yield "\n".join([begin, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{longtable}"])
+            yield to_latex(" ".join(part.notes))
+        yield r"\end{document}"
+
+    return _joined(blocks())
+
+
+def text(report: Report, view: View) -> str:
+    def blocks() -> Iterator[str]:
+        for i, part in enumerate(_parts(report, view)):
+            title = part.title if i else "Confusion matrix"
+            yield title and f"{title}\n{'-' * len(title)}"
+            yield textwrap.fill(part.text, _TEXT_WIDTH)
+            yield "\n".join("  ".join(row).rstrip() for row in _padded(part.rows, str))
+            yield textwrap.fill(" ".join(part.notes), _TEXT_WIDTH)
+
+    return _joined(blocks())

@@ -1,0 +1,48 @@
+"""The formats. The page's menu, /export.FORMAT, the command and Report.save all offer what is listed here."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+from confusion_calculator.codecs import link
+from confusion_calculator.codecs.reply import as_dict, reply_of
+from confusion_calculator.exports import documents, pages, pictures, sheets
+from confusion_calculator.exports.tables import data_tables, estimate_table, matrix_table
+from confusion_calculator.report.methods import methods_paragraph
+from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.view import View
+
+
+class Format(NamedTuple):
+    name: str
+    mimetype: str
+    write: Callable[[Report, View], str | bytes]
+
+
+def as_bytes(written: str | bytes) -> bytes:
+    return written if isinstance(written, bytes) else written.encode()
+
+
+def _json(report: Report, view: View) -> str:
+    body = {"format": 1, "link": link.encode(report.results.scenario, view), **as_dict(reply_of(report))}
+    lines = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in body.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+FORMATS = {
+    "xlsx": Format("Excel workbook", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", sheets.xlsx),
+    "csv": Format("CSV", "text/csv", sheets.csv_file),
+    "html": Format("HTML report", "text/html", pages.html),
+    "md": Format("Markdown", "text/markdown", documents.markdown),
+    "tex": Format("LaTeX", "text/x-tex", documents.latex),
+    "json": Format("JSON", "application/json", _json),
+    "svg": Format("SVG heat map", "image/svg+xml", pictures.svg),
+}
+
+CLIPBOARD: dict[str, Callable[[Report], str]] = {
+    "summary": lambda report: report.in_words,
+    "methods": methods_paragraph,
+    "tables": lambda report: sheets.delimited(data_tables(report), "\t"),
+    "matrix": lambda report: sheets.delimited([matrix_table(report.results)], "\t"),
+    "classes": lambda report: sheets.delimited([estimate_table(report.results)], "\t"),
+}

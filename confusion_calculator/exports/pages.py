@@ -1,0 +1,42 @@
+"""A report as HTML that needs no script and no other file: a whole page, or a notebook's display."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from markupsafe import Markup
+
+from confusion_calculator.exports.pictures import heat_map
+from confusion_calculator.exports.rendering import STYLES, render
+from confusion_calculator.report.methods import methods_paragraph
+from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.view import View
+
+# The size that base.css gives the root, which in a notebook is not ours to set.
+_REM_PIXELS = 15
+
+
+@cache
+def _styles() -> str:
+    return "".join(path.read_text("utf-8") for path in sorted(STYLES.glob("*.css")))
+
+
+@cache
+def _nested_styles() -> str:
+    """The same rules, to stand inside the display's own selector and so leave the notebook's look alone."""
+    rules = re.sub(r"/\*.*?\*/", "", _styles(), flags=re.DOTALL)
+    rules = re.sub(r"(:root|\bbody) \{", "& {", rules)
+    return re.sub(r"(\d*\.?\d+)rem\b", lambda size: f"{float(size[1]) * _REM_PIXELS:g}px", rules)
+
+
+def _rendered(template: str, report: Report, view: View, styles: str, **more: object) -> str:
+    picture = Markup(heat_map(report.results.scenario.matrix))
+    return render(template, report=report, view=view, styles=Markup(styles), heat_map=picture, **more)
+
+
+def html(report: Report, view: View) -> str:
+    return _rendered("report.html", report, view, _styles(), methods=methods_paragraph(report))
+
+
+def notebook(report: Report, view: View, notes: Sequence[str]) -> str:
+    return _rendered("notebook.html", report, view, _nested_styles(), notes=notes)

@@ -1,0 +1,64 @@
+"""The templates' environment. The page makes its own on top of these templates, so both draw results alike."""
+
+import re
+from collections.abc import MutableMapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
+
+from confusion_calculator.answers import blocks, charts, figures, formatting, heat
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+TEMPLATES = Path(__file__).parent / "templates"
+STYLES = TEMPLATES / "styles"
+
+
+class _Unindented(Extension):
+    """Drops the templates' layout, whose every gap between table cells is a node for the browser to morph."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        source = re.sub(r"\n[ ]+", "\n", source)
+        return re.sub(r"(</?(?:table|thead|tbody|tfoot|tr|th|td|div|dl|dt|dd|ul|ol)\b[^<>]*>)\n", r"\1{#\n#}", source)
+
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain copy. Jinja's own live view is slow to copy, which every include and import does."""
+        return {**self.globals, **(d or {})}
+
+
+def make_environment(*folders: Path, **names: object) -> Environment:
+    found = _Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        extensions=[_Unindented],
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    found.tests["a"] = lambda value, kind: isinstance(value, getattr(blocks, kind))
+    found.globals.update(
+        drawn=charts.drawn,
+        figures=figures,
+        fmt=formatting,
+        counted=counted,
+        heat=heat,
+        AVERAGED=AVERAGED,
+        CLASS_METRICS=CLASS_METRICS,
+        OVERALL_METRICS=OVERALL_METRICS,
+        **names,
+    )
+    return found
+
+
+_environment = cache(make_environment)
+
+
+def render(template: str, **context: object) -> str:
+    return _environment().get_template(template).render(context)

@@ -1,0 +1,137 @@
+"""Counts two columns of labels into a matrix. Labels are taken as given: those that differ are never joined."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.library.columns import Column, column_of
+from confusion_calculator.library.values import is_fraction, is_missing, name_of
+
+
+class Counted(NamedTuple):
+    matrix: Matrix
+    skipped: int
+    # The name of each label that is a class.
+    classes: dict[Hashable, str]
+
+
+def count_cases(actual: Column, predicted: Column, labels: Iterable[object] | None) -> Counted:
+    _check_pairing(actual, predicted)
+    used = {"actual": _used(actual), "predicted": _used(predicted)}
+    order = _found_classes(used, actual.scale or predicted.scale) if labels is None else _listed_classes(used, labels)
+    classes = _named(order)
+    # One more row and column take the cases with a missing label.
+    side, places = len(order) + 1, {label: i for i, label in enumerate(order)}
+    cells = _places(actual, places, side)
+    cells += _places(predicted, places, 1)
+    counts = np.bincount(cells, minlength=side * side).reshape(side, side)[:-1, :-1]
+    if not (total := int(counts.sum())):
+        raise InputError("No case has both an actual and a predicted label. Check for missing values.")
+    return Counted(Matrix.of(counts.tolist(), list(classes.values())), len(cells) - total, classes)
+
+
+def _check_pairing(actual: Column, predicted: Column) -> None:
+    if len(actual.codes) != len(predicted.codes):
+        raise InputError(
+            f"actual has {len(actual.codes):,} labels and predicted has {len(predicted.codes):,}. "
+            "Give one of each for every case, in the same order.",
+            "predicted",
+        )
+    if not len(actual.codes):
+        raise InputError("There are no cases. Give an actual and a predicted label for each.", "actual")
+    if actual.index is not None and predicted.index is not None and not actual.index.equals(predicted.index):
+        raise InputError(
+            "The two series have different indexes, so their cases may not line up. Match them by index with "
+            "predicted.reindex(actual.index), or by position with predicted.to_numpy().",
+            "predicted",
+        )
+
+
+def _used(column: Column) -> list[Any]:
+    cases = np.bincount(column.codes, minlength=len(column.values))
+    return [label for i in np.flatnonzero(cases).tolist() if not is_missing(label := column.values[i])]
+
+
+def _places(column: Column, places: dict[Any, int], step: int) -> NDArray[np.intp]:
+    return np.array([step * places.get(label, len(places)) for label in column.values], np.intp).take(column.codes)
+
+
+def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[Any]:
+    for role, labels in used.items():
+        if fraction := next((label for label in labels if is_fraction(label) and label not in (scale or ())), None):
+            raise InputError(
+                f"{role} holds numbers such as {fraction:.4g}, which look like probabilities or scores and not like "
+                f"labels. Turn them into labels first, as with {role} >= 0.5. "
+                "If they are classes, list them in labels=.",
+                role,
+            )
+    found = dict.fromkeys([*(scale or ()), *used["actual"], *used["predicted"]])
+    _check_number(len(found))
+    kinds = [{isinstance(label, Real) for label in labels} for labels in used.values()]
+    if all(kinds) and kinds[0].isdisjoint(kinds[1]):
+        raise InputError(
+            f"actual has labels such as {used['actual'][0]!r} and predicted such as {used['predicted'][0]!r}, so no "
+            "prediction could be right. Write both in the same way first.",
+            "predicted",
+        )
+    on_scale = len(scale or ())
+    return [*list(found)[:on_scale], *sorted(list(found)[on_scale:], key=_natural_order)]
+
+
+def _listed_classes(used: dict[str, list[Any]], labels: Iterable[object]) -> list[Any]:
+    listed = column_of(labels, "labels")
+    order = [listed.values[code] for code in listed.codes]
+    known = set(order)
+    if len(known) < len(order) or any(map(is_missing, order)):
+        raise InputError("labels has a repeated or a missing value. List each class once.", "labels")
+    for role, found in used.items():
+        for label in found:
+            if label not in known:
+                raise InputError(
+                    f"{role} has the label {label!r}, which labels lacks. List every class there.", "labels"
+                )
+    _check_number(len(order))
+    return order
+
+
+def _check_number(classes: int) -> None:
+    if classes < MIN_CLASSES:
+        raise InputError(f"Fewer than {MIN_CLASSES} classes occur. List all the classes in labels=.", "labels")
+    if classes > MAX_CLASSES:
+        raise InputError(
+            f"Found {classes:,} classes, and the limit is {MAX_CLASSES}. Check that these are labels and not ids or "
+            "scores, or merge some classes first."
+        )
+
+
+def _natural_order(label: object) -> tuple[int, Any, str]:
+    if isinstance(label, Real):
+        return 0, label, ""
+    name = name_of(label)
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return 1, [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+
+
+def _named(order: Sequence[Hashable]) -> dict[Hashable, str]:
+    owners: dict[str, Hashable] = {}
+    for label in order:
+        name = name_of(label)
+        if not name:
+            raise InputError(
+                f"The label {label!r} is blank. Give it a name, or put None in its place to leave those out."
+            )
+        if len(name) > MAX_NAME_LENGTH:
+            raise InputError(f"The label {quoted(name)} is too long. Shorten it to {MAX_NAME_LENGTH} characters.")
+        if owners.setdefault(name, label) is not label:
+            raise InputError(
+                f"The labels {owners[name]!r} and {label!r} differ, but both would be called {quoted(name)}. "
+                "Make them equal if they are one class, or rename one."
+            )
+    return {label: name for name, label in owners.items()}

@@ -1,0 +1,126 @@
+"""The report as Python users hold it."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import UNSET
+
+from confusion_calculator.answers.structs import AverageEstimates, ClassEstimates, Estimates
+from confusion_calculator.cli.serving import background_address, open_browser
+from confusion_calculator.codecs import link
+from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.exports import documents, pages
+from confusion_calculator.exports.formats import FORMATS, as_bytes
+from confusion_calculator.library.values import name_of
+from confusion_calculator.report.methods import methods_paragraph
+from confusion_calculator.report.report import build_report
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.view import ALL_METRICS, View
+
+
+class Classes(Mapping[object, ClassEstimates]):
+    """Each class's figures by its label, and never by position: with labels 1 to 3, [1] is the class called 1."""
+
+    def __init__(self, classes: Sequence[ClassEstimates]) -> None:
+        self._by_name = {figures.label: figures for figures in classes}
+
+    def __getitem__(self, label: object) -> ClassEstimates:
+        return self._by_name[name_of(label)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __repr__(self) -> str:
+        return f"Classes({list(self)})"
+
+
+class Report:
+    """Every key of the API's reply is an attribute. That of a question which was not asked is None."""
+
+    labels: list[str]
+    counts: list[list[int]]
+    total: int
+    positive: str | None
+    summary: str
+    findings: list[str]
+    baseline_p_value: float | None
+    overall: Estimates
+    averages: AverageEstimates
+
+    if TYPE_CHECKING:
+        # The settings and answers, which follow from their own records.
+        def __getattr__(self, key: str) -> Any: ...
+
+    def __init__(self, scenario: Scenario, notes: Sequence[str] = ()) -> None:
+        self._scenario = scenario
+        self._report = build_report(scenario)
+        self._reply = reply_of(self._report)
+        for key in ReportReply.__struct_fields__:
+            value = getattr(self._reply, key)
+            setattr(self, key, None if value is UNSET else value)
+        self.classes = Classes(self._reply.classes)
+        self.notes = tuple(notes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, (self._scenario, self.notes)
+
+    @property
+    def methods(self) -> str:
+        """A paragraph on how the figures were made."""
+        return methods_paragraph(self._report)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The reply of /api/v1/report."""
+        return as_dict(self._reply)
+
+    def save(self, path: str | os.PathLike[str], *, all: bool = False) -> Path:
+        """Writes the export that the suffix names. `all` puts every metric in the rounded formats."""
+        file = Path(path).expanduser()
+        chosen = FORMATS.get(file.suffix.removeprefix(".").lower())
+        if chosen is None:
+            suffixes = ", ".join(f".{suffix}" for suffix in FORMATS)
+            raise InputError(f"The name {quoted(file.name)} tells no format. End it with one of {suffixes}.", "path")
+        file.write_bytes(as_bytes(chosen.write(self._report, View(open=frozenset([ALL_METRICS] if all else [])))))
+        return file
+
+    def link(self, base: str = "http://127.0.0.1:8000/") -> str:
+        """The address of this report in a calculator that runs at `base`."""
+        return f"{base.partition('?')[0].rstrip('/')}/?{link.shareable(self._scenario, View())}"
+
+    def show(self, *, wait: bool | None = None) -> str:
+        """Opens the report in the calculator, which runs on this machine until Python exits. Returns its address.
+
+        With `wait`, it returns on Ctrl+C. That is the default for a script in a terminal, which would else end at once.
+        """
+        address = self.link(background_address())
+        open_browser(address)
+        if _is_script_in_a_terminal() if wait is None else wait:
+            print(f"Confusion matrix calculator: {address}\nPress Ctrl+C to go on.", flush=True)
+            with suppress(KeyboardInterrupt):
+                # On Windows, only a wait with a time limit can be interrupted.
+                while not threading.Event().wait(0.5):
+                    pass
+        return address
+
+    def __str__(self) -> str:
+        return "\n".join([*(f"Note: {note}\n" for note in self.notes), documents.text(self._report, View())])
+
+    def __repr__(self) -> str:
+        return f"<Report on {len(self.labels)} classes. {self._report.sentences[0].text}>"
+
+    def _repr_html_(self) -> str:
+        return pages.notebook(self._report, View(), self.notes)
+
+
+def _is_script_in_a_terminal() -> bool:
+    interactive = hasattr(sys, "ps1") or sys.flags.interactive
+    return not interactive and sys.stdin is not None and sys.stdin.isatty()

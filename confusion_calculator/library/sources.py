@@ -1,0 +1,104 @@
+"""The three ways to a Report. Their keywords are the keys of the API's request, and for a file those of its query."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from confusion_calculator.codecs.draft import whole_scenario
+from confusion_calculator.codecs.readings import draft_of, notes_of
+from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.library.columns import column_of
+from confusion_calculator.library.counting import count_cases
+from confusion_calculator.library.counts import counts_and_labels
+from confusion_calculator.library.report import Report
+from confusion_calculator.library.values import as_json, name_among, name_of
+from confusion_calculator.reading import OPTIONS, ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file
+from confusion_calculator.scenario.scenario import Scenario
+
+
+def from_predictions(
+    actual: Iterable[object],
+    predicted: Iterable[object],
+    *,
+    labels: Iterable[object] | None = None,
+    positive: object = None,
+    **options: object,
+) -> Report:
+    """The report on one actual and one predicted label for each case.
+
+    Both may be lists, numpy arrays, or pandas or polars series. A case with a missing label is left out, and the
+    summary says so. `labels` lists every class, in order. `options` are settings such as `confidence=0.9`, and the
+    inputs of further questions, as in the JSON API.
+    """
+    choices = _choices(options, positive)
+    matrix, skipped, classes = count_cases(column_of(actual, "actual"), column_of(predicted, "predicted"), labels)
+    if positive is not None:
+        choices["positive"] = name_among(classes, positive)
+    return Report(amended(Scenario(matrix, skipped=skipped), choices))
+
+
+def from_counts(
+    counts: object, labels: Iterable[object] | None = None, *, positive: object = None, **options: object
+) -> Report:
+    """The report on a square matrix with actual classes in rows: nested lists, an array, or a data frame.
+
+    A data frame's rows and columns are matched by name. `options` are as for `from_predictions`.
+    """
+    choices = _choices(options, positive)
+    rows, names = counts_and_labels(counts, labels)
+    return Report(scenario_from({"counts": rows, "labels": names, **choices}))
+
+
+def from_file(
+    path: str | os.PathLike[str], *, positive: object = None, swap_axes: bool = False, **options: object
+) -> Report:
+    """The report on any file that the calculator reads. Its `notes` say what was assumed.
+
+    `options` are as for `from_predictions`, and also steer the reading: `actual="truth"`, `sheet="Run 7"` and so on.
+    """
+    choices = _choices(options, positive, OPTIONS)
+    query = {key: _texts(value) for key, value in options.items() if key in OPTIONS and value is not None}
+    how, file = replace(ReadOptions.from_query(query), max_bytes=None), Path(path).expanduser()
+    try:
+        reading = read_file(file, how)
+    except InputError as error:
+        raise _with_keywords(error) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.", "path") from None
+    draft = draft_of(reading)
+    scenario = whole_scenario(draft.swapped() if swap_axes else draft)
+    return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))
+
+
+def _choices(options: Mapping[str, object], positive: object, others: Iterable[str] = ()) -> dict[str, Any]:
+    known = dict.fromkeys([*CHOICES, *others])
+    for key in options:
+        if key not in known:
+            raise InputError(f"Unknown keyword {quoted(key)}. The keywords are {', '.join(known)}.", key)
+    choices = {key: as_json(value) for key, value in options.items() if key in CHOICES}
+    return choices if positive is None else {**choices, "positive": name_of(positive)}
+
+
+def _texts(value: object) -> list[str]:
+    """A keyword's value as a query would hold it."""
+    plain = as_json(value)
+    return [
+        str(each).lower() if isinstance(each, bool) else str(each)
+        for each in (plain if isinstance(plain, list) else [plain])
+    ]
+
+
+def _with_keywords(error: InputError) -> InputError:
+    """A reader's question, with the keywords that answer it."""
+    match error:
+        case ColumnsQuestion():
+            way = 'Pass actual="COL" and predicted="COL", and for counts count="COL" or count="".'
+        case ClassSizesQuestion():
+            wanted = "the total" if error.of == "total" else f"sizes in the order {', '.join(error.labels)}"
+            way = f"Pass class_sizes=[...] with {wanted}."
+        case _:
+            return error
+    return InputError(f"{error.message} {way}", error.field)

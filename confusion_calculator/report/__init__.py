@@ -1,0 +1,1 @@
+"""The report: which findings the evidence supports, their words, and each figure's working."""

@@ -1,0 +1,33 @@
+"""The one report that the page, the JSON, the exports, the command and the library all render."""
+
+from dataclasses import dataclass
+
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.report.findings import find
+from confusion_calculator.report.wording import Sentence, worded
+from confusion_calculator.scenario.results import Results, calculate
+from confusion_calculator.scenario.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Report:
+    results: Results
+    sentences: tuple[Sentence, ...]
+    # Under the key of each analysis that was asked for.
+    answers: dict[str, Answer]
+
+    @property
+    def summary(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def in_words(self) -> str:
+        """The summary, and a paragraph for each answer."""
+        return "\n\n".join([self.summary, *(f"{answer.title}: {answer.text}" for answer in self.answers.values())])
+
+
+def build_report(scenario: Scenario, *, brief: bool = False) -> Report:
+    results, asked = calculate(scenario, brief=brief), scenario.asked
+    answers = {key: analysis.answer(asked[key], results) for key, analysis in ANALYSES.items() if key in asked}
+    return Report(results, worded(find(results), results), answers)

@@ -1,0 +1,101 @@
+"""A metric's working: its formula with the user's own numbers, and the cells that go into it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Metric
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS, Term
+from confusion_calculator.stats.tally import Cells
+
+_TERM = re.compile(r"\{([^}]+)\}")
+_MOST_TERMS = 12
+# A cell's part in a working: in the numerator or otherwise leading, also used, or not used.
+LEADS, USED, UNUSED = "2", "1", "0"
+
+
+@dataclass(frozen=True)
+class Working:
+    metric: Metric
+    title: str
+    meaning: str
+    formula: str
+    numbers: str
+    figure: Estimate
+    # One character for each cell, row by row.
+    cells: str
+
+
+def working(results: Results, request: str) -> Working | None:
+    """`request` is a scope and a key, such as overall.mcc, 0.recall or macro.f1."""
+    name, _, key = request.partition(".")
+    scopes: dict[str, Scope] = {str(scope): scope for scope in ("overall", *AVERAGES, *range(results.tally.size))}
+    scope, tally = scopes.get(name), results.tally
+    if scope is None or key not in results.metrics.of(scope) or not tally.total:
+        return None
+    metric, size = CATALOGUE[key], range(tally.size)
+    title, meaning, formula = (
+        metric.name_in(results.settings.vocabulary),
+        metric.meaning,
+        metric.plain_formula,
+    )
+    leading = [i == j for i in size for j in size]
+    if isinstance(scope, int):
+        title = f"{title} of {results.labels[scope]}"
+        numbers = _filled(metric.formula, _class_terms(tally.cells[scope], tally.beta))
+        numerator = metric.formula.partition(" / ")[0]
+        parts = (("TN", "FP", "FN", "TP")[2 * (i == scope) + (j == scope)] for i in size for j in size)
+        cells = "".join(LEADS if part in numerator else USED if part in metric.formula else UNUSED for part in parts)
+        return Working(metric, title, meaning, formula, numbers, results.metrics.classes[scope][key], cells)
+    if scope == "overall":
+        record = OVERALL_METRICS[key]
+        numbers = _filled(metric.formula, record.terms(tally))
+        if record.leads == "errors":
+            leading = [not right for right in leading]
+        elif record.leads == "biggest row":
+            biggest = tally.rows.index(max(tally.rows))
+            leading = [i == biggest for i in size for _ in size]
+    else:
+        title, meaning = f"{title}, {scope} average", f"{meaning} {AVERAGES[scope]}"
+        formula, numbers = _average(results, scope, metric)
+    cells = "".join(LEADS if leads else USED for leads in leading)
+    return Working(metric, title, meaning, formula, numbers, results.metrics.of(scope)[key], cells)
+
+
+def _class_terms(cells: Cells, beta: float) -> dict[str, Term]:
+    counts = dict(zip(("TP", "FP", "FN", "TN"), cells[:4], strict=True))
+    return {**counts, "β": beta, "classes with cases": cells.classes_with_cases}
+
+
+def _average(results: Results, average: str, metric: Metric) -> tuple[str, str]:
+    tally = results.tally
+    if average == "micro":
+        pooled = Cells(*(sum(tally.cells[i][part] for i in tally.in_use) for part in range(4)))
+        return metric.plain_formula, _filled(metric.formula, _class_terms(pooled, tally.beta))
+    values = {i: _shown(results.metrics.classes[i][metric.key].value or 0.0) for i in tally.in_use}
+    if average == "macro":
+        return "(sum of the classes' values) / classes", f"({_added([*values.values()])}) / {len(values)}"
+    terms = [f"{formatting.count(tally.rows[i])} × {values[i]}" for i in tally.with_cases]
+    return "(sum of support × value) / total", f"({_added(terms)}) / {formatting.count(tally.total)}"
+
+
+def _filled(formula: str, terms: Mapping[str, Term]) -> str:
+    return _TERM.sub(lambda match: _shown(terms[match[1]]), formula)
+
+
+def _shown(term: Term) -> str:
+    if isinstance(term, tuple):
+        return _added([_shown(part) for part in term])
+    if isinstance(term, int):
+        return formatting.count(term)
+    # Enough digits that 1 minus the term still has three of its own.
+    texts = (f"{term:.{digits}g}" for digits in range(4, 18))
+    return next(text for text in texts if abs(float(text) - term) <= abs(1 - term) / 2000)
+
+
+def _added(terms: list[str]) -> str:
+    return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:4], "…", terms[-1]])

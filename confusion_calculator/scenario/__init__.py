@@ -1,0 +1,1 @@
+"""What the user chose, and the main numbers that follow from it."""

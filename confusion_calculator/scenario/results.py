@@ -1,0 +1,54 @@
+"""The main numbers of a scenario, before anything is said about them."""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.binomial import chance_of_at_least
+from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
+from confusion_calculator.stats.tally import Tally
+
+
+class Confusion(NamedTuple):
+    cases: int
+    actual: int
+    predicted: int
+
+
+@dataclass(frozen=True)
+class Results:
+    scenario: Scenario
+    tally: Tally
+    metrics: Metrics
+    # The one-sided exact test of accuracy against the biggest class's share. None without cases.
+    baseline_p_value: float | None
+
+    @property
+    def settings(self) -> Settings:
+        return self.scenario.settings
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.scenario.matrix.labels
+
+    @cached_property
+    def confusions(self) -> list[Confusion]:
+        """The ten commonest errors, most cases first."""
+        rows = enumerate(self.tally.counts)
+        errors = ((-cases, i, j) for i, row in rows for j, cases in enumerate(row) if cases and i != j)
+        return [Confusion(-cases, i, j) for cases, i, j in heapq.nsmallest(10, errors)]
+
+
+def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
+    """`brief` leaves out the metrics that neither the summary nor the main tables show."""
+    matrix, settings = scenario.matrix, scenario.settings
+    tally = Tally(matrix.counts, settings.beta)
+    return Results(
+        scenario,
+        tally,
+        measure(tally, matrix.labels, settings.level, BRIEF if brief else CATALOGUE),
+        chance_of_at_least(tally.correct, tally.total, max(tally.rows), tally.total) if tally.total else None,
+    )

@@ -1,0 +1,115 @@
+import json
+import subprocess
+
+import pytest
+
+from confusion_calculator.cli import main
+from confusion_calculator.cli import report as report_command
+from confusion_calculator.exports.formats import FORMATS
+from scripts.harness import COMMAND
+from tests.support import PASTES, SPAM, report
+
+CASES = "truth,guess,note\n" + "Spam,Spam,\n" * 50 + "Spam,Ham,\n" * 10 + "Ham,Spam,\n" * 5 + "Ham,Ham,\n" * 85
+
+
+@pytest.fixture
+def run(tmp_path, capsysbinary):
+    def run(*arguments, text=",Spam,Not spam\nSpam,50,10\nNot spam,5,85\n"):
+        (tmp_path / "input").write_text(text, "utf-8")
+        code = main(["report", str(tmp_path / "input"), *arguments])
+        out, err = capsysbinary.readouterr()
+        return code, out, err.decode()
+
+    return run
+
+
+def test_the_text_report(run):
+    code, out, err = run()
+    assert code == 0
+    assert report([[50, 10], [5, 85]], labels=["Spam", "Not spam"])["summary"] in " ".join(out.decode().split())
+    assert b"90.9% (80.4% to 96.1%)" in out
+    assert "rows were taken as actual" in err
+
+
+def test_reading_flags_follow_from_the_readers_options(run):
+    shares, totals = ((PASTES / f"{name}.txt").read_text("utf-8") for name in ("calc_percent", "unlabelled_totals"))
+    assert json.loads(run("--format", "json", "--class-sizes", "60,90", text=shares)[1])["counts"] == [
+        [50, 10],
+        [5, 85],
+    ]
+    assert len(json.loads(run("--format", "json", "--keep-totals", text=totals)[1])["counts"]) == 3
+    assert json.loads(run("--format", "json", "--swap-axes")[1])["counts"] == [[50, 5], [10, 85]]
+
+
+@pytest.mark.parametrize("extension", [extension for extension in FORMATS if extension != "xlsx"])
+def test_the_command_and_the_page_export_the_same(run, client, extension):
+    _, out, _ = run("--format", extension, "--beta", "2", "--positive", "Not spam")
+    assert out == client.get(f"/export.{extension}?{SPAM}&positive=Not+spam&beta=2").data
+
+
+def test_an_exported_json_file_brings_its_settings(run, client):
+    stored = client.get(f"/export.json?{SPAM}&confidence=0.9&flagged=259&of=509").text
+    assert run("--format", "json", text=stored)[1].decode() == stored
+
+
+def test_standard_input_and_chosen_columns():
+    arguments = ["report", "-", "--actual", "truth", "--predicted", "guess", "--positive", "Spam", "--format", "json"]
+    body = json.loads(
+        subprocess.run([*COMMAND, *arguments], input=CASES.encode(), capture_output=True, check=True).stdout
+    )
+    assert (body["labels"], body["counts"], body["positive"]) == (["Ham", "Spam"], [[85, 5], [10, 50]], "Spam")
+
+
+@pytest.mark.parametrize(
+    ("gate", "code"),
+    [
+        ("macro_f1=0.8", 0),
+        ("macro_f1=0.9", 1),
+        ("accuracy=90%", 0),
+        ("accuracy=0.9000001", 1),
+        ("accuracy.low=0.85", 1),
+        ("recall=0.9", 1),
+        ("recall:Not spam=0.9", 0),
+        ("macro_f1", 2),
+        ("f2=0.5", 2),
+        ("accuracy=80", 2),
+        ("recall:Eggs=0.5", 2),
+        ("recall:Spam.low=0.5", 2),
+        ("false_positive_rate=0.1", 2),
+    ],
+)
+def test_gates(run, gate, code):
+    found, out, err = run("--fail-under", gate)
+    assert (found, bool(out), "Failed:" in err) == (code, code != 2, code == 1)
+
+
+def test_an_undefined_figure_fails_any_gate(run):
+    code, _, err = run("--fail-under", "mcc=-0.5", text="0\t14\n0\t86")
+    assert (code, "undefined" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "words"),
+    [
+        ([], "", "empty"),
+        ([], "left,right\n" + "a,b\nb,b\n" * 9, "--actual"),
+        ([], (PASTES / "calc_percent.txt").read_text("utf-8"), "--class-sizes"),
+        (["--beta", "0"], "1\t2\n3\t4", "Beta"),
+        (["--positive", "Eggs"], "1\t2\n3\t4", "Eggs"),
+        (["--format", "pdf"], "1\t2\n3\t4", "invalid choice"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(run, arguments, text, words):
+    code, out, err = run(*arguments, text=text)
+    assert (code, out, err.count("\n"), words in err) == (2, b"", 1, True)
+
+
+def test_a_missing_file_and_the_input_as_output(run, tmp_path, capsysbinary):
+    assert main(["report", str(tmp_path / "nothing.csv")]) == 2
+    assert b"Cannot read" in capsysbinary.readouterr().err
+    assert "overwrite" in run("--output", str(tmp_path / "input"))[2]
+
+
+def test_a_long_read_shows_progress(run, monkeypatch):
+    monkeypatch.setattr(report_command, "_QUIET_SECONDS", -1)
+    assert "Reading: 100%" in run(text="actual,predicted\n" + "a,a\nb,a\n" * 9)[2]

@@ -1,0 +1,42 @@
+"""The JSON API."""
+
+from flask import Blueprint, Response, request
+
+from confusion_calculator.codecs.readings import scenario_of
+from confusion_calculator.codecs.reply import reply_of
+from confusion_calculator.codecs.request import read_reply, scenario_from
+from confusion_calculator.codecs.validation import parse_json, validated
+from confusion_calculator.reading import ReadOptions
+from confusion_calculator.report.report import build_report
+from webapp.cell_share import FIELDS, CellShare, CellShareReply, CellShareRequest, cell_share
+from webapp.openapi import description
+from webapp.replies import json_reply
+from webapp.uploads import read_stream
+
+api = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+@api.post("/report")
+def report() -> Response:
+    return json_reply(reply_of(build_report(scenario_from(parse_json(request.get_data())))))
+
+
+@api.post("/read")
+def read() -> Response:
+    reading = read_stream(request.stream, ReadOptions.from_query(request.args.to_dict(flat=False)))
+    return json_reply(read_reply(scenario_of(reading), reading.notes))
+
+
+@api.post("/cell-share")
+def shares() -> Response:
+    given = validated(parse_json(request.get_data()), CellShareRequest)
+    numbers = dict(zip(FIELDS, (given.cell_count, given.row_total, given.column_total), strict=True))
+    found = cell_share(numbers.__getitem__)
+    if not isinstance(found, CellShare):
+        raise found[0]
+    return json_reply(CellShareReply(found.of_row, found.of_column))
+
+
+@api.get("/openapi.json")
+def openapi() -> Response:
+    return json_reply(description(request.script_root))

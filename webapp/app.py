@@ -1,0 +1,68 @@
+"""The Flask app: routes, assets and compression."""
+
+import gzip
+import hashlib
+import mimetypes
+from collections.abc import Iterable
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_UPLOAD_BYTES
+from confusion_calculator.exports.rendering import STYLES
+from webapp import errors, guards
+from webapp.api import api
+from webapp.importing import importing
+from webapp.rendering import asset_folder
+from webapp.views import views
+
+_YEAR = 365 * 24 * 3600
+_COMPRESSED = ("text/html", "text/css", "text/javascript")
+
+
+def create_app(*, allowed_hosts: Iterable[str] | None = (), max_upload: int = MAX_UPLOAD_BYTES) -> Flask:
+    """`allowed_hosts` are the names accepted besides loopback ones, and None accepts any."""
+    # Windows takes these from its registry, where a script is often plain text that no browser will run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    static = asset_folder("static")
+    assets = f"/static/{_version_of(static, STYLES)}"
+    app = Flask(__name__, static_folder=static, static_url_path=assets)
+    styles = Blueprint("styles", __name__, static_folder=STYLES, static_url_path=f"{assets}/styles")
+    app.config.update(
+        ALLOWED_HOSTS=None if allowed_hosts is None else {host.lower() for host in allowed_hosts},
+        MAX_UPLOAD_BYTES=max_upload,
+        # Browsers send each line break of a paste as two bytes.
+        MAX_FORM_MEMORY_SIZE=2 * MAX_PASTE_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
+    )
+    for blueprint in (styles, views, importing, api):
+        app.register_blueprint(blueprint)
+    app.before_request(guards.refuse_early)
+    app.after_request(guards.add_headers)
+    app.after_request(_compress)
+    app.register_error_handler(InputError, errors.input_error)
+    app.register_error_handler(HTTPException, errors.http_error)
+    return app
+
+
+def _version_of(*folders: Path) -> str:
+    """Changes with any asset, so that browsers can keep assets for good."""
+    digest = hashlib.sha256()
+    for path in sorted(path for folder in folders for path in folder.rglob("*.*")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def _compress(response: Response) -> Response:
+    # An everyday reply to typing arrives sooner as it is.
+    urgent = request.method == "POST" and (response.content_length or 0) < 32_000
+    if response.mimetype in _COMPRESSED and response.status_code in (200, 422) and not urgent:
+        response.vary.add("Accept-Encoding")
+        if request.accept_encodings["gzip"]:
+            response.direct_passthrough = False
+            response.set_data(gzip.compress(response.get_data(), 5))
+            response.content_encoding = "gzip"
+    return response

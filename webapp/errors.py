@@ -1,0 +1,42 @@
+"""Replies to requests that fail: JSON for the API and the script, and a page for someone who is browsing."""
+
+from flask import Response, request
+from msgspec import UNSET, UnsetType
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.core.schema import Record
+from confusion_calculator.reading import ColumnsQuestion
+from webapp.guards import too_large
+from webapp.replies import html, json_reply
+
+
+class Error(Record, frozen=True):
+    message: str
+    field: str | UnsetType = UNSET
+    columns: tuple[str, ...] | UnsetType = UNSET
+
+
+class ErrorReply(Record, frozen=True):
+    error: Error
+
+
+def _reply(status: int, error: Error) -> Response:
+    if "text/html" in request.headers.get("Accept", "") and not request.path.startswith("/api/"):
+        return html("error.html", status, message=error.message)
+    return json_reply(ErrorReply(error), status)
+
+
+def input_error(error: InputError) -> Response:
+    """A reader's question comes with what is needed to answer it."""
+    columns = error.columns.names if isinstance(error, ColumnsQuestion) else UNSET
+    return _reply(413 if isinstance(error, TooLargeError) else 422, Error(error.message, error.field or UNSET, columns))
+
+
+def http_error(error: HTTPException) -> Response:
+    if isinstance(error, RequestEntityTooLarge):
+        return input_error(too_large("paste", MAX_PASTE_BYTES))
+    response = _reply(error.code or 500, Error(error.description or error.name))
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response

@@ -1,0 +1,74 @@
+"""The OpenAPI description. Its schemas come from the Structs that the API reads and writes."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs.reply import ReportReply
+from confusion_calculator.codecs.request import ReadReply, ReportRequest
+from confusion_calculator.reading import OPTIONS
+from webapp.cell_share import CellShareReply, CellShareRequest
+from webapp.errors import ErrorReply
+
+Schema = dict[str, Any]
+
+_TEXT = {"type": "string"}
+_PARAMETER_TYPES: dict[str, Schema] = {"switch": {"type": "boolean"}, "texts": {"type": "array", "items": _TEXT}}
+_ERRORS = {"413": "Too much input", "422": "Bad input", "4XX": "Refused for the reason given"}
+
+
+def description(script_root: str) -> Schema:
+    shapes = [ReportRequest, ReportReply, ReadReply, CellShareRequest, CellShareReply, ErrorReply]
+    references, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
+    schemas = dict(zip(shapes, references, strict=True))
+
+    def content(shape: type, *examples: Mapping[str, object]) -> Schema:
+        named = {f"example {i + 1}": {"value": example} for i, example in enumerate(examples)}
+        return {"application/json": {"schema": schemas[shape], **({"examples": named} if named else {})}}
+
+    def post(summary: str, body: Schema, reply: type, **more: object) -> Schema:
+        responses = {"200": {"description": "The result", "content": content(reply)}}
+        responses |= {code: {"description": text, "content": content(ErrorReply)} for code, text in _ERRORS.items()}
+        request = {"required": True, "content": body}
+        return {"post": {"summary": summary, "requestBody": request, "responses": responses, **more}}
+
+    spam = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
+    questions = {key: analysis.request_example for key, analysis in ANALYSES.items()}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "confusion-calculator", "version": version("confusion-calculator")},
+        "servers": [{"url": script_root or "/"}],
+        "paths": {
+            "/api/v1/report": post(
+                "Metrics, intervals and a summary for a confusion matrix",
+                content(ReportRequest, spam, {**spam, **questions}),
+                ReportReply,
+            ),
+            "/api/v1/read": post(
+                "The matrix in a pasted text or a file, whatever its content type",
+                {
+                    "text/plain": {"schema": _TEXT, "example": "TP: 50, FP: 5, FN: 10, TN: 85"},
+                    "application/octet-stream": {"schema": {**_TEXT, "format": "binary"}},
+                },
+                ReadReply,
+                parameters=[
+                    {
+                        "name": key,
+                        "in": "query",
+                        "schema": _PARAMETER_TYPES.get(option.kind, _TEXT),
+                        "description": option.meaning,
+                    }
+                    for key, option in OPTIONS.items()
+                ],
+            ),
+            "/api/v1/cell-share": post(
+                "One cell's share of its row and of its column",
+                content(CellShareRequest, {"cellCount": 12, "rowTotal": 20, "columnTotal": 30}),
+                CellShareReply,
+            ),
+        },
+        "components": {"schemas": components},
+    }

@@ -1,0 +1,37 @@
+"""Replies: JSON, the whole page, or the partials that update it."""
+
+import msgspec
+from flask import Response, current_app, url_for
+
+from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from webapp.guards import too_large
+from webapp.page import Page
+from webapp.rendering import render
+
+
+def json_reply(body: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(body), status, mimetype="application/json")
+
+
+def html(template: str, status: int = 200, **context: object) -> Response:
+    return Response(render(template, url_for=url_for, **context), status)
+
+
+def whole_page(page: Page, *, undo: str = "", shown: str | None = None, reply: object = None) -> Response:
+    max_upload = current_app.config["MAX_UPLOAD_BYTES"]
+    limits = {"paste": MAX_PASTE_BYTES, "upload": max_upload}
+    return html(
+        "index.html",
+        422 if page.problems else 200,
+        page=page,
+        undo=undo,
+        shown=page.link if shown is None else shown,
+        reply=reply,
+        max_upload=max_upload,
+        too_large={what: too_large(what, limit).message for what, limit in limits.items()},
+    )
+
+
+def partials(page: Page, *, redraw: bool = False, reply: object = None) -> Response:
+    """`redraw` also replaces the form's boxes, which a reply to typing must never do."""
+    return html("update.html", page=page, redraw=redraw, reply=reply)

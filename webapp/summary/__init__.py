@@ -1,1 +1,0 @@
-"""What the numbers mean: first which findings apply, then their words."""
