@@ -1,16 +1,21 @@
 """Times the calculator beside scikit-learn and PyCM. Prints the table in docs/performance.md.
 
-python scripts/benchmark.py
+python scripts/benchmark.py [reports] [labels] [import] [page]
 """
 
+import argparse
 import gzip
 import http.client
 import json
 import re
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
+from typing import Any
 from urllib.request import Request, urlopen
 
 import numpy as np
@@ -19,43 +24,44 @@ from playwright.sync_api import Browser, sync_playwright
 from pycm import ConfusionMatrix
 from sklearn import metrics
 
+import confusion_calculator as cc
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.reply import report_json
 from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.scenario import Scenario
 from webapp.presets import PRESETS
 
 ROUNDS = 12
 CALLS = 20
 KEYS = 100
+LABELS = 1_000_000
+EIGHT = PRESETS["emotions"].scenario
 
 # From the key going down until the frame that shows the reply has been drawn.
 KEY_TO_PAINT = """(empty) => {
     window.times = [];
     let pressed;
     addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
-    const form = document.getElementById("calculator");
-    if (empty) {
+    const { open } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.open = function (method, url) {
         // The server answers an unknown path at once, and the page is kept from drawing that answer.
-        form.addEventListener("htmx:config:request", (event) => (event.detail.ctx.request.action = "/empty"));
-        form.addEventListener("htmx:before:response", (event) => event.preventDefault());
-    }
-    form.addEventListener("htmx:finally:request", () =>
-        requestAnimationFrame(() =>
-            scheduler.postTask(() => times.push(performance.now() - pressed), { priority: "user-blocking" }),
-        ),
-    );
+        open.call(this, method, empty ? "/empty" : url);
+        if (empty) this.addEventListener("load", (event) => event.stopImmediatePropagation());
+        this.addEventListener("loadend", () =>
+            requestAnimationFrame(() =>
+                scheduler.postTask(() => times.push(performance.now() - pressed), { priority: "user-blocking" }),
+            ),
+        );
+    };
 }"""
 
 
-def side_by_side(jobs: dict[str, Callable[[], object]]) -> dict[str, float]:
+def side_by_side(jobs: dict[str, Callable[[], object]], rounds: int = ROUNDS, calls: int = CALLS) -> dict[str, float]:
     """Each job's median milliseconds. The jobs take turns, so that a busy moment costs them all alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, job in jobs.items():
             job()
-            for _ in range(CALLS):
+            for _ in range(calls):
                 start = time.perf_counter()
                 job()
                 times[name].append((time.perf_counter() - start) * 1000)
@@ -85,8 +91,8 @@ def report_times(server: Server, eight: Matrix) -> dict[str, float]:
 
     return side_by_side(
         {
-            "ours": lambda: report_json(build_report(Scenario(Matrix.of(eight.counts)))),
-            "eighty": lambda: report_json(build_report(Scenario(Matrix.of(eighty.counts)))),
+            "ours": lambda: cc.from_counts(eight.counts).to_dict(),
+            "eighty": lambda: cc.from_counts(eighty.counts).to_dict(),
             "http": over_http,
             "sklearn": lambda: [function(actual, predicted) for function in peers],
             "pycm": lambda: ConfusionMatrix(matrix=[list(row) for row in eight.counts]),
@@ -137,61 +143,77 @@ def first_load(url: str) -> int:
     )
 
 
-def main() -> None:
-    eight = PRESETS["emotions"].scenario
+Row = tuple[str, str, str, str, str]
+
+
+def as_fast(work: str, ours: float, peer: str, theirs: float, target: int) -> Row:
+    return work, f"{ours:,.1f} ms", f"{peer} {theirs:,.1f} ms", f"{theirs / ours:.1f}× as fast", f"{target}×"
+
+
+def report_rows() -> Iterator[Row]:
     with Server() as server:
-        ms = report_times(server, eight.matrix)
-        with sync_playwright() as playwright:
-            browser = launch_chromium(playwright)
-            keys = [key_to_paint(browser, f"{server.url}?{link.encode(eight)}", scroll) for scroll in (0, 700)]
-            kept = keys_kept(browser, f"{server.url}?{link.encode(Scenario(made_up(80)))}")
-            chromium = browser.version
-        size = first_load(server.url)
-    rows = [
-        (
-            "8×8 report, in process",
-            f"{ms['ours']:.1f} ms",
-            f"scikit-learn {ms['sklearn']:.1f} ms",
-            f"{ms['sklearn'] / ms['ours']:.1f}× as fast",
-            "10×",
-        ),
-        (
-            "The same",
-            f"{ms['ours']:.1f} ms",
-            f"PyCM {ms['pycm']:.1f} ms",
-            f"{ms['pycm'] / ms['ours']:.1f}× as fast",
-            "2×",
-        ),
-        (
-            "The same over HTTP",
-            f"{ms['http']:.1f} ms",
-            f"scikit-learn {ms['sklearn']:.1f} ms",
-            f"{ms['sklearn'] / ms['http']:.1f}× as fast",
-            "4×",
-        ),
-        *(
-            (
-                f"Key to paint, 8×8, {view}",
-                f"{full:.1f} ms",
-                f"empty reply {empty:.1f} ms",
-                f"{full - empty:.1f} ms more",
-                "17 ms",
-            )
-            for view, (full, empty) in zip(("first screen", "class tables in view"), keys, strict=True)
-        ),
-        (
-            "80×80 report",
-            f"{ms['eighty']:.1f} ms",
-            "the 8×8 report",
-            f"{ms['eighty'] / ms['ours']:.1f}× as long",
-            "20×",
-        ),
-        ("Typing in 80×80", "12 keys", "", "none dropped" if kept else "KEYS DROPPED", "none"),
-        ("First load, compressed", f"{size / 1000:.1f} KB", "", "", "60 KB"),
-    ]
+        ms = report_times(server, EIGHT.matrix)
+    yield as_fast("8×8 report, in process", ms["ours"], "scikit-learn", ms["sklearn"], 10)
+    yield as_fast("The same", ms["ours"], "PyCM", ms["pycm"], 2)
+    yield as_fast("The same over HTTP", ms["http"], "scikit-learn", ms["sklearn"], 6)
+    yield "80×80 report", f"{ms['eighty']:.1f} ms", "the 8×8 report", f"{ms['eighty'] / ms['ours']:.1f}× as long", "20×"
+
+
+def label_row(kind: str, actual: Any, predicted: Any, target: int) -> Row:
+    jobs: dict[str, Callable[[], object]] = {
+        "ours": lambda: cc.from_predictions(actual, predicted).to_dict(),
+        "sklearn": lambda: metrics.classification_report(actual, predicted),
+    }
+    ms = side_by_side(jobs, rounds=3, calls=1)
+    return as_fast(f"A million labels, {kind}", ms["ours"], "scikit-learn", ms["sklearn"], target)
+
+
+def label_rows() -> Iterator[Row]:
+    random, shares = np.random.default_rng(0), np.ravel(EIGHT.matrix.counts) / EIGHT.matrix.total
+    actual, predicted = np.divmod(random.choice(len(shares), LABELS, p=shares), EIGHT.matrix.size)
+    names = np.array(EIGHT.matrix.labels)
+    yield label_row("integers in arrays", actual, predicted, 10)
+    yield label_row("integers in lists", actual.tolist(), predicted.tolist(), 10)
+    yield label_row("strings in arrays", names[actual], names[predicted], 5)
+    yield label_row("strings in lists", names[actual].tolist(), names[predicted].tolist(), 5)
+
+
+def import_rows() -> Iterator[Row]:
+    # The package loads its parts on first use, so a bare import would prove nothing.
+    lines = {"ours": "from confusion_calculator import from_predictions", "sklearn": "import sklearn.metrics"}
+    ms = side_by_side(
+        {name: partial(subprocess.run, [sys.executable, "-c", line], check=True) for name, line in lines.items()},
+        rounds=5,
+        calls=1,
+    )
+    yield as_fast("Starting Python and importing", ms["ours"], "sklearn.metrics", ms["sklearn"], 1)
+
+
+def page_rows() -> Iterator[Row]:
+    with Server() as server, sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        for view, scroll in (("first screen", 0), ("class tables in view", 700)):
+            full, empty = key_to_paint(browser, f"{server.url}?{link.encode(EIGHT)}", scroll)
+            work = f"Key to paint, 8×8, {view}"
+            yield work, f"{full:.1f} ms", f"empty reply {empty:.1f} ms", f"{full - empty:.1f} ms more", "25 ms"
+        kept = keys_kept(browser, f"{server.url}?{link.encode(Scenario(made_up(80)))}")
+        typed = "none dropped" if kept else "KEYS DROPPED"
+        yield "Typing in 80×80", "12 keys", f"Chromium {browser.version}", typed, "none"
+        yield "First load, compressed", f"{first_load(server.url) / 1000:.1f} KB", "", "", "60 KB"
+
+
+def main() -> None:
+    parts = {"reports": report_rows, "labels": label_rows, "import": import_rows, "page": page_rows}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
+    chosen = parser.parse_args().parts or list(parts)
+    if unknown := set(chosen) - parts.keys():
+        parser.error(f"there is no part called {unknown.pop()}")
     print("| Work | Calculator | Beside | Result | Target |\n|---|---|---|---|---|")
-    print("\n".join(f"| {' | '.join(row)} |" for row in rows))
-    print(f"\nChromium {chromium},", ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "pycm")))
+    for part in chosen:
+        for row in parts[part]():
+            print(f"| {' | '.join(row)} |", flush=True)
+    print("\n" + ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "pycm")))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import UNSET, Meta, UnsetType, defstruct
+from msgspec import Meta, defstruct
 
 from confusion_calculator.core.schema import Record
 from confusion_calculator.stats import estimate
@@ -14,7 +14,7 @@ from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 Field = tuple[str, Any] | tuple[str, Any, Any]
 
 
-class Estimate(Record, frozen=True, gc=False, repr_omit_defaults=True):
+class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """A figure with its interval. One that is not defined has a reason, and no limits."""
 
     value: float | None
@@ -22,9 +22,15 @@ class Estimate(Record, frozen=True, gc=False, repr_omit_defaults=True):
     low: float | None
     high: float | None
     method: str | None
-    reason: str | UnsetType = UNSET
-    note: str | UnsetType = UNSET
-    standard_error: float | UnsetType | None = UNSET
+    reason: str | None = None
+    note: str | None = None
+    standard_error: float | None = None
+
+
+class EstimateWithError(Estimate, frozen=True, kw_only=True):
+    """Its JSON has a standard error even where that is null."""
+
+    standard_error: float | None
 
 
 class Estimates(Record, frozen=True):
@@ -71,12 +77,12 @@ _Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageE
 
 def plain_estimate(figure: estimate.Estimate) -> Estimate:
     value, low, high, method, _, reason, note = figure
-    return Estimate(value, reason is None, low, high, method, reason or UNSET, note or UNSET)
+    return Estimate(value, reason is None, low, high, method, reason, note)
 
 
 def estimate_with_error(figure: estimate.Estimate) -> Estimate:
     value, low, high, method, error, reason, note = figure
-    return Estimate(value, reason is None, low, high, method, reason or UNSET, note or UNSET, error)
+    return EstimateWithError(value, reason is None, low, high, method, reason, note, standard_error=error)
 
 
 class MetricsShape:

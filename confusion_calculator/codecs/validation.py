@@ -18,6 +18,12 @@ _PLACE = re.compile(r" - at `\$\.?([^`]*)`$")
 _STEP = re.compile(r"\[(\d+)\]|(\w+)")
 # Any longer whole number is out of every range, and would be slow to build.
 _MOST_DIGITS = 20
+_ITEMS = {
+    inspect.ListType: "rows",
+    inspect.IntType: "counts",
+    inspect.FloatType: "numbers",
+    inspect.StrType: "class names",
+}
 
 
 def parse_json(data: bytes) -> Any:
@@ -87,24 +93,19 @@ def _refusal(value: Any, annotated: inspect.Type, field: str) -> InputError:
         case inspect.StructType():
             return _object_refusal(value, wanted, field)
         case inspect.CollectionType():
-            problem = "must be a list"
+            problem = f"must be a list of {_ITEMS.get(type(_bare(wanted.item_type)[0]), 'values')}"
         case inspect.IntType() if is_number:
             check_count(value, field)
             problem = "is a fraction. Give a whole number of cases"
         case inspect.FloatType() if is_number:
-            if message := extra.get("out_of_range"):
-                return InputError(message, field)
-            limits = {"at least": wanted.ge, "over": wanted.gt, "at most": wanted.le, "under": wanted.lt}
-            problem = "must be " + " and ".join(
-                f"{how} {limit:g}" for how, limit in limits.items() if limit is not None
-            )
+            return InputError(extra.get("out_of_range") or f"{field} is out of range.", field)
         case inspect.IntType() | inspect.FloatType():
             problem = "must be a finite number, without quotation marks"
         case inspect.BoolType():
             problem = "must be true or false"
         case _:
             if isinstance(wanted, inspect.LiteralType) and isinstance(value, str):
-                parse_choice(value, list(map(str, wanted.values)), field)
+                parse_choice(value, extra.get("choices") or list(map(str, wanted.values)), field)
             problem = "must be a string"
     return InputError(f"{field} {problem}.", field)
 

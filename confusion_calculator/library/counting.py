@@ -75,7 +75,7 @@ def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[
     found = dict.fromkeys([*(scale or ()), *used["actual"], *used["predicted"]])
     _check_number(len(found))
     kinds = [{isinstance(label, Real) for label in labels} for labels in used.values()]
-    if all(kinds) and kinds[0].isdisjoint(kinds[1]):
+    if all(kinds) and kinds[0].isdisjoint(kinds[1]) and set(used["actual"]).isdisjoint(used["predicted"]):
         raise InputError(
             f"actual has labels such as {used['actual'][0]!r} and predicted such as {used['predicted'][0]!r}, so no "
             "prediction could be right. Write both in the same way first.",

@@ -21,24 +21,31 @@ def counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:
     """Position cannot be trusted: a crosstab leaves out a class that was never predicted, and may end in totals."""
     counts = as_json(frame.to_numpy())
-    rows, columns = (None if _is_unnamed(axis) else list(map(name_of, axis)) for axis in (frame.index, frame.columns))
-    own = rows or columns
-    if own is None:
+    if "pred" in str(frame.index.name).casefold() and "pred" not in str(frame.columns.name).casefold():
+        message = f"The rows are called {quoted(str(frame.index.name))}, but rows must be the actual classes."
+        raise InputError(f"{message} Pass the data frame's .T, or to_numpy() if they are.", "counts")
+    rows, columns = (list(map(name_of, axis)) for axis in (frame.index, frame.columns))
+    unnamed = _is_unnamed(frame.index), _is_unnamed(frame.columns)
+    if all(unnamed):
         return counts, names
-    rows, columns = rows or own, columns or own
-    if frame.shape != (len(own), len(own)) or sorted(rows) != sorted(columns) or len(set(own)) < len(own):
+    if any(unnamed):
+        if rows != columns and sorted(rows) == sorted(columns):
+            message = "The data frame numbers its rows and its columns in different orders. Name both axes."
+            raise InputError(message, "counts")
+        rows = columns = columns if unnamed[0] else rows
+    if frame.shape != (len(rows), len(rows)) or sorted(rows) != sorted(columns) or len(set(rows)) < len(rows):
         raise InputError(
             "The data frame's rows and columns do not name the same classes, once each. Complete it with "
             "reindex(index=classes, columns=classes, fill_value=0), or pass to_numpy() and labels.",
             "counts",
         )
-    if names is not None and sorted(names) != sorted(own):
+    if names is not None and sorted(names) != sorted(rows):
         raise InputError(
             "labels differ from the data frame's own names. Leave labels out, or pass to_numpy().", "labels"
         )
-    if own[-1].casefold() in ("all", "total") and counts[-1] == as_json(frame.iloc[:-1].sum()):
-        raise InputError(f"The last row, {quoted(own[-1])}, holds totals. Drop them with iloc[:-1, :-1].", "counts")
-    order = names or own
+    if rows[-1].casefold() in ("all", "total") and counts[-1] == as_json(frame.iloc[:-1].sum()):
+        raise InputError(f"The last row, {quoted(rows[-1])}, holds totals. Drop them with iloc[:-1, :-1].", "counts")
+    order = names or rows
     return [[counts[rows.index(actual)][columns.index(predicted)] for predicted in order] for actual in order], order
 
 

@@ -62,12 +62,12 @@ def from_file(
     choices = _choices(options, positive, OPTIONS)
     query = {key: _texts(value) for key, value in options.items() if key in OPTIONS and value is not None}
     how, file = replace(ReadOptions.from_query(query), max_bytes=None), Path(path).expanduser()
+    if not file.is_file():
+        raise InputError(f"There is no file at {file}.", "path")
     try:
         reading = read_file(file, how)
     except InputError as error:
         raise _with_keywords(error) from None
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.", "path") from None
     draft = draft_of(reading)
     scenario = whole_scenario(draft.swapped() if swap_axes else draft)
     return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))

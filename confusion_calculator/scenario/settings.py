@@ -33,7 +33,8 @@ class Setting:
 
     @cached_property
     def type(self) -> Any:
-        meta = Meta(**self.range, description=self.meaning, extra={"out_of_range": self.out_of_range})
+        for_messages = {"out_of_range": self.out_of_range, "choices": list(self.choices)}
+        meta = Meta(**self.range, description=self.meaning, extra=for_messages)
         return Annotated[float if self.range else Literal[tuple(self.choices)], meta]
 
     @property

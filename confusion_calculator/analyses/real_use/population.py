@@ -15,13 +15,14 @@ from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import Metrics, measure_sample
 
 SIZE_RANGE = (1e-12, 1e18)
+_SIZE_RULE = "must be 0, or a positive number from 1e-12 to 1e18."
 
 
 class Population(Record, frozen=True):
     """The real size of each class, in any unit, on the axis that the cases were picked by."""
 
     of: Axis
-    sizes: tuple[Annotated[float, Meta(ge=0, le=SIZE_RANGE[1])], ...]
+    sizes: tuple[Annotated[float, Meta(ge=0, le=SIZE_RANGE[1], extra={"out_of_range": f"A size {_SIZE_RULE}"})], ...]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def check_population(population: Population, matrix: Matrix) -> Population:
     for i, (label, size, cases) in enumerate(zip(matrix.labels, population.sizes, totals, strict=True)):
         field = f"population.sizes[{i}]"
         if size and not SIZE_RANGE[0] <= size <= SIZE_RANGE[1]:
-            raise InputError(f"The size of {label} must be 0, or a positive number from 1e-12 to 1e18.", field)
+            raise InputError(f"The size of {label} {_SIZE_RULE}", field)
         if size and not cases:
             raise InputError(
                 f"{label} has a size but no {population.of} cases in the matrix, so nothing shows how the "

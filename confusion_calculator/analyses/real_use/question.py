@@ -63,6 +63,8 @@ class RealUse(Analysis[Population]):
         return [("population", given.of), ("sizes", ",".join(map(plain, given.sizes)))]
 
     def follow(self, fields: Query, change: ClassChange) -> Query:
+        if change.positive == "other":
+            return {}
         sizes = _sizes(fields, len(change.before))
         return {"class_size": [_added([sizes[i] for i in sources]) for sources in change.sources]}
 

@@ -1,0 +1,58 @@
+"""Imports point down the list of folders in docs/architecture.md."""
+
+import ast
+import re
+import subprocess
+import sys
+
+from tests.support import ROOT
+
+LIBRARY = ROOT / "confusion_calculator"
+LAYERS = re.findall(r"^\| `(?:confusion_calculator/)?(\w+)/`", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_every_folder_is_in_the_list():
+    assert {"webapp", *(path.parent.name for path in LIBRARY.glob("*/__init__.py"))} == set(LAYERS)
+
+
+def test_imports_point_down():
+    upward = set()
+    for path in LIBRARY.glob("*/**/*.py"):
+        place = path.relative_to(LIBRARY)
+        below = LAYERS[LAYERS.index(place.parts[0]) :]
+        for top, *rest in imports(path):
+            if top in ("webapp", "flask", "werkzeug", "waitress"):
+                upward.add((place.as_posix(), top))
+            elif top == LIBRARY.name and not (rest and rest[0] in below):
+                upward.add((place.as_posix(), ".".join(rest)))
+    assert upward == {("cli/serving.py", "webapp")}
+
+
+def test_no_analysis_imports_another():
+    folders = {path.parent.name for path in LIBRARY.glob("analyses/*/__init__.py")}
+    for folder in folders:
+        used = {
+            parts[2]
+            for path in LIBRARY.glob(f"analyses/{folder}/*.py")
+            for parts in imports(path)
+            if parts[1:2] == ["analyses"]
+        }
+        assert used & folders == {folder}
+
+
+def test_a_report_loads_neither_the_web_app_nor_a_data_frame_library():
+    code = """
+import sys, confusion_calculator as cc, confusion_calculator.cli.report
+cc.from_predictions(["a", "b", None], ["a", "a", "b"])._repr_html_()
+print(sorted(sys.modules.keys() & {"flask", "webapp", "pandas", "polars", "sklearn"}))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
