@@ -1,6 +1,8 @@
 """One label for each case, from any container, as small integers and the values that they stand for."""
 
+import struct
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -64,6 +66,10 @@ def _flat(array: Any, role: str) -> Any:
 
 
 def _from_list(labels: list[Any], role: str) -> Column:
+    if labels and type(labels[0]) is int:
+        # Packing refuses all but integers, and is several times as fast as looking each label up.
+        with suppress(struct.error, TypeError):
+            return _from_array(np.frombuffer(struct.pack(f"{len(labels)}q", *labels), np.int64), role)
     try:
         places = {label: i for i, label in enumerate(dict.fromkeys(labels))}
     except TypeError:

@@ -56,7 +56,9 @@ export function showReply() {
   clearTimeout(retry);
   byId("banner").hidden = true;
   paint();
-  updateAddress();
+  // Past four classes a frame is too short for everything, so the address follows it.
+  if (gridSize() > 4 && !document.hidden) requestAnimationFrame(() => setTimeout(updateAddress));
+  else updateAddress();
   announce();
 }
 
