@@ -7,12 +7,11 @@ from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from confusion_calculator.codecs.reply import reply_of
+from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.codecs.request import scenario_from
 from confusion_calculator.codecs.validation import parse_json
 from confusion_calculator.core.matrix import tidy_label
@@ -26,9 +25,9 @@ AWKWARD_NAMES = ["=1+1", "<b>x</b>", "a|b", "50%_$", 'x,"y"', "猫"]
 
 
 def report(counts, **options):
-    """What the API replies, without a server. A NaN fails here, where msgspec would write null."""
+    """What the API replies, without a server. A NaN fails here, where the API would write null."""
     request = parse_json(json.dumps({"counts": counts, **options}).encode())
-    return json.loads(json.dumps(msgspec.to_builtins(reply_of(build_report(scenario_from(request)))), allow_nan=False))
+    return json.loads(json.dumps(as_dict(reply_of(build_report(scenario_from(request)))), allow_nan=False))
 
 
 def estimates(body):

@@ -51,6 +51,6 @@ def reply_of(report: Report) -> Any:
 
 
 def as_dict(reply: Any) -> dict[str, Any]:
-    """Exactly what a client of the API decodes."""
-    body: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(reply))
+    """What a client of the API decodes. For that, replies hold lists and never tuples."""
+    body: dict[str, Any] = msgspec.to_builtins(reply)
     return body

@@ -25,7 +25,9 @@ def as_bytes(written: str | bytes) -> bytes:
 
 def _json(report: Report, view: View) -> str:
     body = {"format": 1, "link": link.encode(report.results.scenario, view), **as_dict(reply_of(report))}
-    lines = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in body.items())
+    lines = (
+        f" {json.dumps(key)}: {json.dumps(value, allow_nan=False, ensure_ascii=False)}" for key, value in body.items()
+    )
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

@@ -47,7 +47,7 @@ class _Compared(Record, frozen=True):
     second_counts: CountRows
     paired: Paired | None
     mcnemar_p_value: Share | None
-    mcnemar_p_value_range: tuple[Share, Share] | None
+    mcnemar_p_value_range: list[Share] | None
     summary: str
 
 
@@ -150,7 +150,7 @@ class ComparisonAnswer(Answer):
             second_counts=list(map(list, found.second.counts)),
             paired=Paired.of(found.pairing),
             mcnemar_p_value=found.p_value,
-            mcnemar_p_value_range=found.p_value_range,
+            mcnemar_p_value_range=list(found.p_value_range) if found.p_value_range else None,
             summary=self.text,
             **_SHAPE.filled(found.differences, found.first.labels),
         )

@@ -118,7 +118,7 @@ class RealUseAnswer(Answer):
     def reply(self) -> dict[str, Any]:
         sizes = [[estimate_with_error(size)] for size in self.adjusted.sizes]
         metrics = _SHAPE.filled(self.adjusted.metrics, self.results.labels, sizes)
-        return {"population": PopulationReply(self.population.of, self.population.sizes, self.text, **metrics)}
+        return {"population": PopulationReply(self.population.of, list(self.population.sizes), self.text, **metrics)}
 
 
 def _beside(cell: Cell, sample: Cell) -> Cell:
