@@ -76,9 +76,7 @@ def _read(options: Namespace) -> Reading:
 
 
 def _draft(reading: Reading, options: Namespace) -> Draft:
-    draft = draft_of(reading).with_settings(_given(options, SETTINGS))
-    if options.swap_axes:
-        draft = draft.swapped()
+    draft = draft_of(reading, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
     if options.positive is not None:
         draft = draft.with_positive(options.positive)
     return draft.opened(ALL_METRICS) if options.all else draft

@@ -4,7 +4,7 @@ from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, grid_of
-from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.reading import Reading
 from confusion_calculator.scenario.scenario import Scenario
@@ -25,8 +25,13 @@ def exported_draft(reading: Reading) -> Draft | None:
     return draft if intact else None
 
 
-def draft_of(reading: Reading) -> Draft:
-    return exported_draft(reading) or Draft.of(scenario_of(reading))
+def draft_of(reading: Reading, *, swapped: bool = False) -> Draft:
+    if swapped and reading.second:
+        raise InputError(
+            "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
+        )
+    draft = exported_draft(reading) or Draft.of(scenario_of(reading))
+    return draft.swapped() if swapped else draft
 
 
 def notes_of(reading: Reading, *, swapped: bool = False) -> list[str]:

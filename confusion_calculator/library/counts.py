@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import check_size
 from confusion_calculator.library.values import as_json, is_a, name_of
 
 
@@ -20,6 +21,7 @@ def counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any
 
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:
     """Position cannot be trusted: a crosstab leaves out a class that was never predicted, and may end in totals."""
+    check_size(len(frame))
     counts = as_json(frame.to_numpy())
     if "pred" in str(frame.index.name).casefold() and "pred" not in str(frame.columns.name).casefold():
         message = f"The rows are called {quoted(str(frame.index.name))}, but rows must be the actual classes."

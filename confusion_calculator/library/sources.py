@@ -68,8 +68,7 @@ def from_file(
         reading = read_file(file, how)
     except InputError as error:
         raise _with_keywords(error) from None
-    draft = draft_of(reading)
-    scenario = whole_scenario(draft.swapped() if swap_axes else draft)
+    scenario = whole_scenario(draft_of(reading, swapped=swap_axes))
     return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))
 
 

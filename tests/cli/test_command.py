@@ -94,6 +94,7 @@ def test_an_undefined_figure_fails_any_gate(run):
         ([], "", "empty"),
         ([], "left,right\n" + "a,b\nb,b\n" * 9, "--actual"),
         ([], (PASTES / "calc_percent.txt").read_text("utf-8"), "--class-sizes"),
+        (["--swap-axes"], "actual,pred_a,pred_b\n" + "x,x,y\ny,x,y\n" * 9, "cannot be swapped"),
         (["--beta", "0"], "1\t2\n3\t4", "Beta"),
         (["--positive", "Eggs"], "1\t2\n3\t4", "Eggs"),
         (["--format", "pdf"], "1\t2\n3\t4", "invalid choice"),

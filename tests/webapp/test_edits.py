@@ -89,3 +89,9 @@ def test_a_files_second_model_goes_with_the_file_and_a_kept_matrix_stays():
     paired = Draft.of(Scenario(ABC, asked={"compare": Rival(ABC, "b", Pairing(1, 1))}))
     assert whole_scenario(with_reading(paired, Reading(ABC))).asked == {}
     assert whole_scenario(with_reading(comparing.keep_as_a(THREE), Reading(ABC))).asked["compare"] == Rival(ABC, "a")
+
+
+def test_choosing_the_other_positive_class_keeps_the_sizes_of_hidden_classes():
+    small = posted(edits.resize(Draft.of(Scenario(ABC, asked={"population": Population("actual", (1, 2, 3))})), 2))
+    grown = edits.resize(posted(edits.with_other_positive(small)), 3)
+    assert whole_scenario(posted(grown)).asked["population"].sizes == (1, 2, 3)
