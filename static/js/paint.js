@@ -18,7 +18,7 @@ export function paint() {
     painted = { ...state, grid, cells: [...grid.querySelectorAll("td[data-heat]")] };
   }
   if (state.heat.length !== painted.cells.length) return;
-  if (grid.dataset.width !== `${state.width}`) grid.dataset.width = state.width;
+  if (grid.dataset.width !== `${state.width}`) setWidth(grid);
   paintCells();
   paintNames();
   paintProblems();
@@ -26,6 +26,12 @@ export function paint() {
   paintControls();
   describeCell();
   Object.assign(painted, state);
+}
+
+/** Wider columns would push the box that is being typed in out of sight. */
+function setWidth(grid) {
+  grid.dataset.width = state.width;
+  if (position(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function paintCells() {

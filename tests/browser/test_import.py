@@ -134,6 +134,8 @@ def test_a_hundred_classes_stay_editable_sortable_and_linkable(app, shared):
     app.page.locator("#counts-99-98").click()
     app.page.keyboard.type("1234567", delay=30)
     expect(app.page.locator("#counts-99-98")).to_have_value("1234567")
+    # The reply widens the columns.
+    app.page.wait_for_function("() => location.search.includes(1234567)", timeout=60_000)
     expect(app.page.locator("#grid thead th").nth(98)).to_be_in_viewport()
     expect(app.page.locator("#labels-99")).to_be_in_viewport()
     app.page.locator('[aria-label="Sort by Recall"]').click()
