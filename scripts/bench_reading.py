@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 CLASSES = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
-LEAST_SPEEDUP = 1.5
-MOST_MEGABYTES = 500
+LEAST_SPEEDUP = 2
+MOST_MEGABYTES = 250
 # Ten times the rows may take this many times as long, and still count as linear.
 MOST_GROWTH = 13
 
@@ -40,8 +40,9 @@ def write_cases(path: Path, rows: int) -> None:
 
 
 def with_reader(path: Path) -> tuple[float, dict[str, int]]:
-    import confusion_calculator.reading.files
-    import confusion_calculator.reading.frames
+    import chardet  # noqa: F401
+
+    import confusion_calculator.reading.tokens.bulk
 
     start = time.perf_counter()
     matrix = confusion_calculator.reading.read_file(path).matrix

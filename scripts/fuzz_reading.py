@@ -2,8 +2,8 @@
 
     python scripts/fuzz_reading.py [--seconds 120]
 
-It starts from tests/pastes. An input that fails is saved as crash-* or timeout-* in the current folder:
-add it to tests/reading/test_properties.py.
+It starts from tests/pastes and tests/awkward. An input that fails is saved as crash-* or timeout-* in the
+current folder: add it to tests/reading/test_properties.py.
 """
 
 import argparse
@@ -19,16 +19,17 @@ import atheris
 with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
     from confusion_calculator.core.errors import InputError
     from confusion_calculator.core.matrix import Matrix
-    from confusion_calculator.reading import ReadOptions
-    from confusion_calculator.reading.block import read_block
-    from confusion_calculator.reading.streams import read_stream
-    from confusion_calculator.reading.text import read_text
+    from confusion_calculator.reading import ReadOptions, read_block, read_text
+    from confusion_calculator.reading.decide import read_any_length
+    from confusion_calculator.reading.sources.text import Text
 
 PASTES = Path(__file__).parents[1] / "tests" / "pastes"
 OPTIONS = (
     ReadOptions(),
     ReadOptions(keep_totals=True, exact_names=True, class_sizes=(10, 20)),
     ReadOptions(actual="actual", predicted="predicted", class_sizes=(5, 6, 7)),
+    ReadOptions(ignore=("a", "0"), no_answer=("b", "1"), where=("split=test",), rows="predicted", quotes=False),
+    ReadOptions(ignore=("a",), no_answer=("1",), keep=("Total",), margin=("b",), table="2", shares=True),
 )
 MORE_SEEDS = (
     json.dumps({"labels": ["a", "b"], "counts": [[5, 1], [2, 7]]}),
@@ -46,14 +47,17 @@ def read_every_way(data: bytes) -> None:
     text = data.decode(errors="replace")
     options = OPTIONS[len(data) % len(OPTIONS)]
     with suppress(InputError):
-        matrix = read_text(text, options).matrix
+        reading = read_text(text, options)
+        matrix, source = reading.matrix, reading.source
+        if source and source.rows != source.counted + sum(out.rows for out in source.left_out):
+            raise AssertionError("a row is not accounted for")
         if Matrix.of(matrix.counts, matrix.labels) != matrix:
             raise AssertionError("the matrix is outside the limits")
     with suppress(InputError):
         if len(set(map(len, read_block(text)))) != 1:
             raise AssertionError("the block is not a rectangle")
     with suppress(InputError):
-        read_stream([data[:100], data[100:]], options)
+        read_any_length(Text(lambda: [data[:100], data[100:]]), options)
 
 
 def main() -> None:
@@ -64,6 +68,9 @@ def main() -> None:
     corpus = Path(tempfile.gettempdir()) / "confusion-calculator-fuzz-reading"
     shutil.rmtree(corpus, ignore_errors=True)
     shutil.copytree(PASTES, corpus, ignore=shutil.ignore_patterns("*.xlsx", "*.json", ".*"))
+    shutil.copytree(
+        PASTES.with_name("awkward"), corpus, ignore=shutil.ignore_patterns("*.xlsx", ".*"), dirs_exist_ok=True
+    )
     for number, seed in enumerate(MORE_SEEDS):
         (corpus / f"seed-{number}").write_text(seed, encoding="utf-8")
     flags = [f"-max_total_time={seconds}", "-timeout=10", "-max_len=1500", "-rss_limit_mb=1500"]

@@ -4,10 +4,9 @@ import re
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.reading import layouts
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_figure
-from confusion_calculator.reading.table import Grid
-from confusion_calculator.reading.text import check_length
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens.separated import separators, split_rows
 
 _LONGEST_BLOCK = 2**20
 
@@ -19,11 +18,10 @@ def _too_large() -> InputError:
 
 
 def read_block(text: str) -> tuple[tuple[str, ...], ...]:
-    check_length(text)
     if len(text) > _LONGEST_BLOCK:
         raise _too_large()
     # A blank line within a copied column is a cell, so only the last line's end is taken off.
-    rows = _rows(layouts.clean(text).removesuffix("\n"))
+    rows = _rows((Text.of(text).whole or "").removesuffix("\n"))
     cells = [cell for row in rows for cell in row]
     if not any(cells):
         raise InputError("There are no numbers to paste. Copy the counts first.")
@@ -44,13 +42,13 @@ def read_block(text: str) -> tuple[tuple[str, ...], ...]:
     )
 
 
-def _rows(text: str) -> Grid:
+def _rows(text: str) -> list[list[str]]:
     if re.fullmatch(r"\s*\[[^\[\]]*\]\s*", text):
         text = " ".join(text.strip()[1:-1].replace(",", " ").split())
     elif text.lstrip().startswith("[["):
         text = "\n".join(" ".join(row.replace(",", " ").split()) for row in re.findall(r"\[([^\[\]]*)\]", text))
-    if separator := next(iter(layouts.separators(text)), None):
-        rows = list(layouts.split_rows(text.split("\n"), separator))
+    if separator := next(iter(separators(text.split("\n")[:300])), None):
+        rows: list[list[str]] = list(split_rows(text.split("\n"), separator))
     else:
         rows = [re.findall("[^ ]+", line.strip()) for line in text.split("\n")]
     if max(map(len, rows), default=0) > 1:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading.words import split_axis
 
-TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
+TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
@@ -17,7 +19,7 @@ def class_name(text: str) -> str:
     """A name as it is shown: tidy, and with 1.0 written as 1."""
     # Far past the limit, a name is refused whatever the rest of it says.
     name = tidy_label(TERMINAL_CODES.sub("", text.strip()[: 20 * MAX_NAME_LENGTH]).translate(_INVISIBLE))
-    if _FLOAT.fullmatch(name):
+    if _FLOAT.fullmatch(name) or name == "-0":
         value = Decimal(name.replace(",", "."))
         if value == int(value):
             return str(int(value))
@@ -31,8 +33,18 @@ def folded(name: str) -> str:
 
 def loose(name: str) -> str:
     """Also equal for a name and its form as an identifier: "not spam" and not.spam, "0" and X0. Emphasis is ignored."""
-    key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|:$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
+    key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|[:,]$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
     return re.sub(r"^x(?=\d+$)", "", key)
+
+
+def name_key(name: str) -> str:
+    """Equal for the names that one class may have on the two axes."""
+    return loose(class_name(split_axis(name)[1]))
+
+
+def is_among(name: str, given: Sequence[str]) -> bool:
+    """Whether a name is one that the user gave, who may have typed it in another case."""
+    return any(folded(name) == folded(class_name(text)) for text in given)
 
 
 def natural_order(name: str) -> tuple[int, Decimal, list[tuple[str, int]], str]:
@@ -43,7 +55,7 @@ def natural_order(name: str) -> tuple[int, Decimal, list[tuple[str, int]], str]:
     return 1, Decimal(0), [(text, int(digits or -1)) for text, digits in parts], name
 
 
-def is_numbering(names: list[str]) -> bool:
+def is_numbering(names: Sequence[str]) -> bool:
     """Whether names only count positions, as 0 1 2, V1 V2 V3 and a b c do."""
     positions = [re.sub(r"^(?:v|x|col|column|row|class)_?", "", folded(name)) for name in names]
     return positions in (

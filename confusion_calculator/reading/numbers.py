@@ -7,13 +7,18 @@ from decimal import Decimal
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.reading.messages import NEVER_CALCULATED
 
+# Stands in a workbook's cell for a formula without a result.
+UNCALCULATED = "#UNCALCULATED"
 DASHES = frozenset(("-", "–", "—", "−", "--", "."))
 ELLIPSES = frozenset(("...", "..", "…", "⋮", "⋯", "⋱", "·"))
 _LONGEST = 64
 _PLAIN_MARKS = str.maketrans("−\xa0\u202f\u2009\u2007，．", "-    ,.")
 _FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a|<na>|null", re.IGNORECASE)
-_SHAPE = re.compile(r"\(?[-+−]?[.,]?\d(?:[\d.,'’_]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?")
+_SHAPE = re.compile(
+    r"\(?[-+−]?[.,]?\d(?:[\d.'’_]|,(?=\d)|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?"
+)
 # A count with its share, as in "50 (83%)", "50 (83.3)" and "83% (50)".
 _WITH_SHARE = re.compile(
     r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+|(?:\d\d?|100)[.,]\d\d?)\s*\)"
@@ -87,6 +92,8 @@ class Style:
             return Decimal(0)
         if len(cell) > _LONGEST:
             return None
+        if cell.isascii() and cell.isdigit():
+            return Decimal(cell)
         pattern = _DECIMAL_COMMA if self.decimal_comma and not isinstance(cell, Typed) else _DECIMAL_POINT
         found = pattern.fullmatch(_bare(cell).translate(_PLAIN_MARKS))
         if not found or not (found[2] or found[3]):
@@ -112,6 +119,8 @@ class Style:
     def fault(self, cell: str, place: str) -> InputError:
         """Why a cell is not a count. The place reads as in "row 2, column 3"."""
         value = self.value(cell)
+        if cell == UNCALCULATED:
+            return InputError(NEVER_CALCULATED)
         if cell.startswith("##"):
             why = "which a spreadsheet shows when a column is too narrow. Widen the column and copy again."
         elif cell.isdecimal() or (value is not None and value > MAX_COUNT):

@@ -12,6 +12,8 @@ Query = Mapping[str, Sequence[str]]
 # One text; true or false; texts that may be repeated; counts with commas between.
 Kind = Literal["text", "switch", "texts", "counts"]
 
+_LONGEST_QUERY = 20_000
+
 
 class Option(NamedTuple):
     kind: Kind
@@ -21,8 +23,7 @@ class Option(NamedTuple):
 
 
 def _option(kind: Kind, placeholder: str, meaning: str) -> Any:
-    default = {"switch": False, "texts": ()}.get(kind)
-    return field(default=default, metadata={"option": Option(kind, placeholder, meaning)})
+    return field(default=() if kind == "texts" else None, metadata={"option": Option(kind, placeholder, meaning)})
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,22 @@ class ReadOptions:
     predicted: str | None = _option("text", "COL", "The column of predicted labels.")
     second: str | None = _option("text", "COL", "A second model's column. Empty takes none.")
     count: str | None = _option("text", "COL", "The column that says how many cases a row stands for, or empty.")
+    where: tuple[str, ...] = _option("texts", "COL=VALUE", "Count only the rows with this value in this column.")
+    pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.")
+    ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")
+    no_answer: tuple[str, ...] = _option("texts", "LABEL", "This prediction means that the model gave none.")
+    keep: tuple[str, ...] = _option("texts", "LABEL", "This is a class, though it looks like a total, remark or gap.")
+    margin: tuple[str, ...] = _option("texts", "NAME", "This row or column of a matrix is a total or a rate.")
     sheet: str | None = _option("text", "NAME", "The workbook's sheet.")
+    table: str | None = _option("text", "N", "Which of several readings to take, counted from 1.")
+    rows: str | None = _option("text", "AXIS", "What a matrix's rows hold: actual or predicted.")
+    encoding: str | None = _option("text", "NAME", "The text's encoding, such as windows-1251.")
     class_sizes: tuple[int, ...] | None = _option("counts", "N,N", "For a matrix of shares: the cases in each class.")
-    keep_totals: bool = _option("switch", "", "Keep a last row and column that look like totals.")
-    exact_names: bool = _option("switch", "", "Keep names apart that differ only in case or spacing.")
+    shares: bool | None = _option("switch", "", "Whether whole numbers that add up to 100 are percentages.")
+    keep_totals: bool | None = _option("switch", "", "Keep an unmarked last row and column that look like totals.")
+    exact_names: bool | None = _option("switch", "", "Whether to keep names apart that differ in case or spacing.")
+    hidden_rows: bool | None = _option("switch", "", "Whether to count the rows that a sheet hides.")
+    quotes: bool | None = _option("switch", "", "Whether quotation marks enclose a cell, or are only text.")
     # The most bytes that a file may hold, packed or unpacked. None is no limit.
     max_bytes: int | None = MAX_UPLOAD_BYTES
     # Called now and then during a long read with the share done, from 0 to 1.
@@ -46,7 +59,18 @@ class ReadOptions:
     def from_query(cls, query: Query) -> "ReadOptions":
         for key in query.keys() - OPTIONS.keys():
             raise InputError(f"Unknown parameter {quoted(key)}. The parameters are {', '.join(OPTIONS)}.", key)
+        if sum(len(text) + 10 for texts in query.values() for text in texts) > _LONGEST_QUERY:
+            raise InputError(f"The options are longer than {_LONGEST_QUERY:,} characters. Give fewer.")
         return cls(**{key: _parsed(key, texts) for key, texts in query.items() if texts})
+
+    def __post_init__(self) -> None:
+        if self.rows not in (None, "", "actual", "predicted"):
+            raise InputError(f"rows must be actual or predicted, not {quoted(self.rows)}.", "rows")
+
+    def adding(self, key: str, *values: str) -> dict[str, str | list[str]]:
+        """A query that gives these values of a repeated option, and loses none that was given before."""
+        texts = [*getattr(self, key), *values]
+        return {key: texts if len(texts) > 1 else texts[0]}
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(ReadOptions) if entry.metadata}

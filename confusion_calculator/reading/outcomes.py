@@ -1,66 +1,132 @@
 """What a read can end in: a matrix, a question, or a refusal (a plain InputError)."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.core.source import Source
+from confusion_calculator.reading.grid import Grid
+
+Axis = Literal["actual", "predicted"]
+Role = Literal["count", "class", "caption", "total", "rate", "size", "missing", "unused", "actual", "predicted"]
+
+
+class Choice(NamedTuple):
+    """Another way to read the same input: the options to add."""
+
+    text: str
+    query: Mapping[str, str | list[str]]
+
+
+class PreviewRow(NamedTuple):
+    line: int
+    cells: tuple[tuple[str, Role], ...]
+    # Why a row of cases was not counted.
+    left_out: str = ""
+
+
+Preview = tuple[PreviewRow, ...]
 
 
 @dataclass(frozen=True)
 class Columns:
-    """A table of cases: its columns, its first rows, and the columns that were taken."""
+    """A table of cases: its columns, and those that were taken."""
 
     names: tuple[str, ...]
-    preview: tuple[tuple[str, ...], ...]
     actual: str | None = None
     predicted: str | None = None
     second: str | None = None
     count: str | None = None
 
 
+class Sizes(NamedTuple):
+    """What turns shares into counts: the size of each of these classes, or for "total" the one grand total."""
+
+    labels: tuple[str, ...]
+    of: Literal["actual", "predicted", "total"]
+
+
 @dataclass(frozen=True)
 class SecondModel:
-    """Another model's results on the same cases, with the same labels as the first."""
+    """Another model's results on the same rows, with the same labels as the first."""
 
     matrix: Matrix
-    pairing: Pairing
+    # None where the two models answered different cases.
+    pairing: Pairing | None
+    unanswered: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Reading:
     matrix: Matrix
-    # Whole sentences that say what was assumed.
+    # Whole sentences that say what was assumed, and the ways to assume otherwise.
     notes: tuple[str, ...] = ()
+    offers: tuple[Choice, ...] = ()
     # False when the input had no class names, so that the labels are the defaults.
     named: bool = True
     axes_assumed: bool = False
-    dropped_unlabelled_totals: bool = False
-    merged_spellings: bool = False
     # Cases left out because a label was missing.
     skipped: int = 0
+    # For each class, those of them that had no prediction. Empty if there are none.
+    unanswered: tuple[int, ...] = ()
+    source: Source | None = None
+    preview: Preview = ()
     columns: Columns | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     second: SecondModel | None = None
-    # The query string that one of our own exports carries, with every setting in it.
+    # What one of our own files carries: the query string with every setting in it, or the positive class.
     link: str | None = None
+    positive: str | None = None
 
 
-class ColumnsQuestion(InputError):
-    """The names do not tell which columns hold the labels, or a chosen column cannot hold them."""
+class Question(InputError):
+    """The input can be read once the user has taken a choice, named the columns or given the sizes."""
 
-    def __init__(self, message: str, columns: Columns, sheets: tuple[str, ...] = (), sheet: str | None = None) -> None:
+    def __init__(
+        self, message: str, choices: Sequence[Choice] = (), columns: Columns | None = None, sizes: Sizes | None = None
+    ) -> None:
         super().__init__(message)
-        self.columns = columns
-        self.sheets = sheets
-        self.sheet = sheet
+        self.choices, self.columns, self.sizes = tuple(choices), columns, sizes
+        self.preview: Preview = ()
+        self.sheets: tuple[str, ...] = ()
+        self.sheet: str | None = None
 
 
-class ClassSizesQuestion(InputError):
-    """The table holds shares. Counts need the size of each class, or for "total" the one grand total."""
+class Evidence(IntEnum):
+    """What speaks for a candidate, from the weakest to the surest."""
 
-    def __init__(self, message: str, labels: tuple[str, ...], of: Literal["actual", "predicted", "total"]) -> None:
-        super().__init__(message)
-        self.labels = labels
-        self.of = of
+    TABLE = auto()  # a header over some rows
+    NUMBERS = auto()  # a block of numbers that is no matrix
+    LISTED = auto()  # columns in which a few labels repeat
+    SQUARE = auto()  # a square of counts
+    BRACKETED = auto()  # an array, whose brackets mark its edges
+    HEADED = auto()  # columns called actual and predicted, or called what the user chose
+    FOUR_NAMES = auto()  # TP, FP, FN and TN, each near a number
+    FOUR_COLUMNS = auto()  # the same as a header
+    LABELLED = auto()  # the same classes in an actual and a predicted column
+    NAMED = auto()  # the same classes on both axes
+    CHOSEN = auto()  # the columns that the user chose
+
+
+@dataclass
+class Candidate:
+    """One way to understand some lines of a grid. It is worked out only if it comes to matter."""
+
+    title: str
+    evidence: Evidence
+    grid: Grid = field(repr=False)
+    lines: range
+    read: Callable[[], Reading]
+    of_cases: bool = False
+
+    @cached_property
+    def outcome(self) -> Reading | InputError:
+        try:
+            return self.read()
+        except InputError as fault:
+            return fault

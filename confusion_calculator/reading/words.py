@@ -1,237 +1,123 @@
-"""The vocabulary of matrices: words for the two axes, for totals, for rates, and for yes and no."""
+"""What a name suggests, going by the lexicon."""
 
 import re
-import unicodedata
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-Role = Literal["actual", "predicted"]
-
-# No caption is longer, and cutting text here keeps every search in this module cheap.
-_LONGEST = 120
-
-
-def words_of(text: str) -> list[str]:
-    """The words of a caption or a variable name, in lower case and without accents."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:_LONGEST])
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return re.findall(r"[^\W\d_]+|\d+", text.casefold())
+from confusion_calculator.core.wordlists import LONGEST_CAPTION, words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.outcomes import Axis
 
 
-def _vocabulary(text: str) -> frozenset[str]:
-    return frozenset("".join(words_of(word)) for word in text.split())
-
-
-_PREDICTED = _vocabulary(
-    """predicted prediction predictions predict pred preds ypred yhat hat classified forecast inferred
-    estimate estimated guess guessed prédit prédite prédits prédites prévu prévue
-    vorhergesagt vorhergesagte vorhersage prognose
-    predicho predicha predichos predichas predicción predicciones previsto prevista previstos previstas previsão
-    previsione predito predição predetto predetta voorspeld voorspelling predictedlabel predictedclass predlabel
-    przewidywana przewidywane прогноз предсказание предсказанный
-    预测 预测值 预测类别 预测标签 預測 予測 予測値 예측 예측값"""
-)
-_ACTUAL = _vocabulary(
-    """actual actuals actually true truth groundtruth gt gold ytrue ytest réel réelle réels réelles réalité
-    vrai vraie vérité reales realidad truelabel trueclass actuallabel actualclass
-    tatsächlich tatsächliche wahr wahre verdadero verdadera verdadeiro reale effettivo werkelijk rzeczywista rzeczywiste
-    факт фактический истинный 实际 实际值 真实 真实值 真实类别 真实标签 實際 実際 正解 실제 실제값"""
-)
-_LIKELY_PREDICTED = _vocabulary("output outputs model classifier classification fitted detected assigned")
-_LIKELY_ACTUAL = _vocabulary(
-    "reference ref referenz referencia obs observed observation target targets expected real act human"
-)
-_LABEL = _vocabulary("label labels annotation")
-_CLASS = _vocabulary("class classes category y outcome classe clase klasse")
-# Only a hint, since a column of this name may as well hold citations.
-_REFERENCES = _vocabulary("references refs")
-_FILLER = (
-    _LABEL
-    | _CLASS
-    | _vocabulary("value values valeur valeurs valor valores wert condition ground standard as the data group result")
-)
-_CLINICAL: dict[Role, frozenset[str]] = {
-    "actual": _vocabulary(
-        "disease diseased sick condition pathology biopsy histology diagnosis cancer infected infection "
-        "malade malades maladie enfermo enfermos enfermedad doente doentes doença malato malati krank"
-    ),
-    "predicted": _vocabulary("test screen screening scan assay map prueba teste"),
-}
-# Each of these tells its axis only when the other axis is named as its opposite.
-_METHODS: dict[Role, frozenset[str]] = {
-    "actual": _ACTUAL
-    | _vocabulary(
-        "disease condition diagnosis pathology biopsy histology histopathology culture pcr "
-        "reference comparator field human expert radiologist pathologist"
-    ),
-    "predicted": _PREDICTED
-    | _CLINICAL["predicted"]
-    | _vocabulary("index candidate algorithm ai llm judge grader mri ct ultrasound mammogram mammography"),
-}
-_METHOD_FILLER = _FILLER - _CLINICAL["actual"] | _vocabulary("method status results")
-_TOTALS = _vocabulary(
-    """total totals all sum sums overall subtotal margin totale totali totaal totalt totaux totales
-    gesamt gesamtergebnis gesamtsumme summe insgesamt somme suma soma somma summa eindtotaal razem ogółem
-    celkem összesen yhteensä toplam jumlah ialt σ σύνολο итого итог всего сумма всього
-    合计 总计 總計 合計 総計 計 합계 총계 المجموع कुल"""
-)
-_TOTAL_FILLER = _vocabulary("grand general geral row rows column columns col общий genel complessivo")
-_RATES = _vocabulary(
-    """precision recall sensitivity specificity accuracy acc kappa mcc ppv npv tpr fpr tnr fnr iou auc
-    rate percent percentage pct fscore fmeasure commission omission avg average"""
-)
-_MAP_ACCURACIES: dict[str, Role] = {"ua": "predicted", "user": "predicted", "pa": "actual", "producer": "actual"}
-_TALLIES = _vocabulary("error errors err correct incorrect wrong missed misclassified support cases samples threshold")
-_BLANKS = _vocabulary("(blank) (empty) (leer) (vide) (vuoto) (leeg) (vazio) (пусто) (空白) (enblanco)")
-_YES = _vocabulary(
-    """positive positives pos yes y true t 1 present abnormal sick diseased detected p
-    positif positivo positiva positiv"""
-)
-_NO = _vocabulary(
-    """negative negatives neg no not non n false f 0 absent normal healthy well without benign uninfected
-    négatif negativo negativa negativ não nicht sain sains sano sanos sani saudável gesund"""
-)
-
-
-def other(role: Role) -> Role:
-    return "predicted" if role == "actual" else "actual"
+def other(axis: Axis) -> Axis:
+    return "predicted" if axis == "actual" else "actual"
 
 
 class Cue(NamedTuple):
     """What a name says about its axis or column."""
 
-    role: Role
+    axis: Axis
     # 3 leaves no doubt ("truth"), 2 is likely ("target"), 1 and 0 are hints ("label", "class").
     strength: int
     # The name holds nothing else, as in "Predicted class" but not "Predictions for March".
     alone: bool
 
 
+_CUES: tuple[tuple[frozenset[str], Axis, int], ...] = (
+    (lexicon.PREDICTED, "predicted", 3),
+    (lexicon.ACTUAL, "actual", 3),
+    (lexicon.LIKELY_ACTUAL, "actual", 2),
+    (lexicon.LIKELY_PREDICTED, "predicted", 2),
+    (lexicon.LABEL, "actual", 1),
+    (lexicon.CLASS, "actual", 0),
+)
+
+
 def cue_of(text: str) -> Cue | None:
     words = set(words_of(text))
-    if words & _PREDICTED and words & _ACTUAL:
+    if words & lexicon.PREDICTED and words & lexicon.ACTUAL:
         return None
-    if "y" in words and words & {"test", "val", "valid"} and not words & _PREDICTED:
+    if "y" in words and words & {"test", "val", "valid"} and not words & lexicon.PREDICTED:
         return Cue("actual", 3, len(words) == 2)
-    ranked: tuple[tuple[frozenset[str], Role, int], ...] = (
-        (_PREDICTED, "predicted", 3),
-        (_ACTUAL, "actual", 3),
-        (_LIKELY_ACTUAL, "actual", 2),
-        (_LIKELY_PREDICTED, "predicted", 2),
-        (_LABEL, "actual", 1),
-        (_CLASS, "actual", 0),
-        (_REFERENCES, "actual", 0),
-    )
-    for vocabulary, role, strength in ranked:
-        if words & vocabulary:
-            return Cue(role, strength, words <= vocabulary | _FILLER)
+    for known, axis, strength in _CUES:
+        if words & known:
+            return Cue(axis, strength, words - known <= lexicon.FILLER)
     return None
 
 
-def clinical_role(text: str) -> Role | None:
+def axis_named(text: str, strength: int = 0) -> Axis | None:
+    """The axis that a text names, if it says nothing else."""
+    cue = cue_of(text)
+    return cue.axis if cue and cue.alone and cue.strength >= strength else None
+
+
+def clinical_axis(text: str) -> Axis | None:
     """In a diagnostic table the test is the prediction and the disease is the fact."""
     words = set(words_of(re.sub(r"^D ?[-+−](?!\w)", "disease ", text)))
-    roles = [role for role, vocabulary in _CLINICAL.items() if words & vocabulary]
-    return roles[0] if len(roles) == 1 else None
+    disease, test = bool(words & lexicon.DISEASE), bool(words & lexicon.TEST)
+    return None if disease == test else "actual" if disease else "predicted"
 
 
-def method_role(text: str) -> Role | None:
+def method_axis(text: str) -> Axis | None:
     """The axis that a caption's last telling word suggests: "Rapid antigen test", "Reference test (PCR)"."""
-    words = [word for word in words_of(text.partition("(")[0]) if word not in _METHOD_FILLER]
+    words = [word for word in words_of(text.partition("(")[0]) if word not in lexicon.METHOD_FILLER]
     for word in words[-2:] if words[-1:] == ["test"] else words[-1:]:
-        for role, vocabulary in _METHODS.items():
-            if word in vocabulary:
-                return role
+        if word in lexicon.REFERENCE_METHODS | lexicon.JUDGED_METHODS:
+            return "actual" if word in lexicon.REFERENCE_METHODS else "predicted"
     return None
 
 
-_AFFIX = "|".join(
-    sorted(
-        {
-            *_PREDICTED,
-            *_ACTUAL,
-            "ground[ _]truth",
-            "(?:gold|reference) standard",
-            "reference",
-            "observed",
-            "obs",
-            "target",
-            "real",
-            "act",
-        }
-        | {"y_true", "y_pred", "human", "model", "output", "expected", "prédit", "réel", "tatsächlich"},
-        key=lambda word: (-len(word), word),
-    )
-)
-_PREFIXED = re.compile(
-    rf"({_AFFIX})(?: as\b| says\b| (?:class|label)(?=:))?"
-    r"(?:[ _.:：=]+(?:[-–] )?|-(?=\w)|(?=[\d为正负負]|[-+−]$|(?-i:[A-Z][a-z])))(\S.*)",
-    re.IGNORECASE,
+_AFFIX = "|".join(sorted(lexicon.AFFIXES, key=lambda word: (-len(word), word)))
+_PREFIXED = (
+    rf"(?i)({_AFFIX})(?: as\b| says\b| (?:class|label)(?=:))?"
+    r"(?:[ _.:：=]+(?:[-–] )?|-(?=\w)|(?=[\d为正负負]|[-+−]$|(?-i:[A-Z][a-z])))(\S.*)"
 )
 # How pandas writes a name with two levels.
-_TUPLE = re.compile(rf"\('({_AFFIX})', '?([^']+)'?\)", re.IGNORECASE)
-_SUFFIXED = re.compile(rf"(.*?\S)[ _]\(?({_AFFIX})\)?", re.IGNORECASE)
+_TUPLE = rf"(?i)\('({_AFFIX})', '?([^']+)'?\)"
+_SUFFIXED = rf"(?i)(.*?\S)[ _]\(?({_AFFIX})\)?"
 
 
-def split_role(name: str) -> tuple[Role | None, str]:
+def split_axis(name: str) -> tuple[Axis | None, str]:
     """The axis and the class in a name such as "Predicted: cat" or "cat (actual)"."""
-    if len(name) > _LONGEST:
-        return None, name
-    if found := _PREFIXED.fullmatch(name) or _TUPLE.fullmatch(name):
+    match = partial(re.fullmatch, string=name if len(name) <= LONGEST_CAPTION else "")
+    if found := match(_PREFIXED) or match(_TUPLE):
         affix, rest = found.groups()
-    elif found := _SUFFIXED.fullmatch(name):
+    elif found := match(_SUFFIXED):
         rest, affix = found.groups()
     else:
         return None, name
     cue = cue_of(affix)
-    if rest.startswith("(") and rest.endswith(")") and len(rest) > 2:
-        rest = rest[1:-1]
-    return (cue.role, rest) if cue else (None, name)
+    return (cue.axis, re.sub(r"^\((.+)\)$", r"\1", rest)) if cue else (None, name)
 
 
 def is_total(name: str) -> bool:
     words = set(words_of(name))
-    return name == "∑" or (bool(words & _TOTALS) and words <= _TOTALS | _TOTAL_FILLER | _ACTUAL | _PREDICTED)
+    return name == "∑" or (bool(words & lexicon.TOTALS) and words - lexicon.TOTALS <= lexicon.TOTAL_FILLER)
 
 
 def is_blank(name: str) -> bool:
-    """Whether a name is what a pivot table or R writes for a missing label."""
-    return name == "<NA>" or (name[:1] + name[-1:] == "()" and "".join(words_of(name)) in _BLANKS)
+    """Whether a name is what a pivot table, pandas or R writes for a missing label."""
+    return name in ("<NA>", "NaN") or (name[:1] + name[-1:] == "()" and "".join(words_of(name)) in lexicon.PIVOT_BLANKS)
 
 
 def is_rate(name: str) -> bool:
     words = words_of(name)
-    return bool(_RATES.intersection(words)) or words[:2] == ["f", "1"] or name.strip("() ") == "%"
+    return not lexicon.RATES.isdisjoint(words) or "f 1" in (" ".join(words[:2]), " ".join(words[-2:]))
 
 
-def map_accuracy(name: str) -> Role | None:
+def is_size(name: str) -> bool:
+    words = set(words_of(name))
+    return bool(words & lexicon.SIZES) and words - lexicon.SIZES <= lexicon.TOTALS | lexicon.CLASS | {"of", "number"}
+
+
+def map_accuracy(name: str) -> Axis | None:
     """The axis that has the user's or the producer's accuracy for each class, if this is short for one."""
-    words = set(words_of(name)) - _TOTALS - {"s"}
-    return _MAP_ACCURACIES.get(words.pop()) if len(words) == 1 else None
+    word = " ".join(word for word in words_of(name) if word not in lexicon.TOTALS | {"s"})
+    return "predicted" if word in ("ua", "user") else "actual" if word in ("pa", "producer") else None
 
 
-def is_metric(name: str) -> bool:
-    """A rate, or a figure such as "errors" that sums up a row and is no class."""
-    words = set(words_of(name))
-    return is_rate(name) or (bool(words & _TALLIES) and words <= _TALLIES | _CLASS | _TOTALS)
-
-
-def study_group(name: str) -> str:
-    """The name's first word, in the singular: "control" for "Controls (n = 90)"."""
-    return "".join(words_of(name)[:1]).removesuffix("s")
-
-
-def is_case_control(names: list[str]) -> bool:
-    """Whether the names are a study's groups, in which "Cases" are the ill and not a tally."""
-    return {"case", "control"} <= set(map(study_group, names))
-
-
-def polarity(name: str) -> bool | None:
-    """True for a name that says yes, False for one that says no."""
-    name = re.sub(r" ?\([nN] ?= ?[\d,. ]{1,20}\)$", "", name)
-    words = set(words_of(name))
-    if words & _NO or name.rstrip(")").endswith(("-", "−", "–", "-ve", "-free")) or name.startswith(("-1", "~")):
-        return False
-    if words & _YES or name.rstrip(")").endswith(("+", "+ve")):
-        return True
-    return None
+def is_margin(name: str) -> bool:
+    """Whether a name could head a total, a rate, or another figure that is worked out from the counts."""
+    words = set(words_of(name)) - lexicon.CLASS - lexicon.TOTALS
+    tally = bool(words) and words <= lexicon.TALLIES
+    return tally or is_total(name) or is_rate(name) or is_size(name) or bool(map_accuracy(name))

@@ -2,6 +2,8 @@ import zipfile
 
 import openpyxl
 
+from confusion_calculator.reading import Question, ReadOptions, read_text
+
 
 def by_name(labels, counts):
     """Counts keyed by (actual, predicted), so that the order of classes does not matter."""
@@ -18,6 +20,23 @@ def counts_of(reading):
 
 def notes_of(reading):
     return " ".join(reading.notes)
+
+
+def offered(reading):
+    return [dict(choice.query) for choice in reading.offers]
+
+
+def options_of(query):
+    return ReadOptions.from_query({key: [value] if isinstance(value, str) else value for key, value in query.items()})
+
+
+def answers(source, query=(), read=read_text, depth=3):
+    """Every reading that some way of answering the questions leads to, the likeliest first."""
+    try:
+        yield read(source, options_of(dict(query)))
+    except Question as question:
+        for choice in question.choices if depth else ():
+            yield from answers(source, {**dict(query), **choice.query}, read, depth - 1)
 
 
 def write_xlsx(path, **sheets):

@@ -5,8 +5,9 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Pairing
-from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_text
-from tests.reading.support import counts_of, notes_of
+from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.reading import Question, ReadOptions, read_text
+from tests.reading.support import counts_of, notes_of, offered
 
 ROWS = "a,a\na,a\na,b\nb,b\n"
 COUNTS = [[2, 1], [0, 1]]
@@ -88,14 +89,14 @@ def test_classes_are_in_natural_order():
 def test_missing_labels_are_counted_and_reported():
     reading = read_text(f"actual,predicted\n{ROWS}a,\n,b\na,NA\nNULL,b\n\n")
     assert (counts_of(reading), reading.skipped) == (COUNTS, 4)
-    assert "4 rows with a missing label" in notes_of(reading)
+    assert reading.unanswered == (2, 0)
+    assert reading.source == Source(8, 4, (LeftOut("no prediction", 2, 6), LeftOut("no actual label", 2, 7)))
     assert read_text("actual,predicted,n\na,a,2\nb,b,1\nb,,70").skipped == 70
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("model,actual,predicted\nA,a,a\nA,b,a\nB,a,a\nB,b,b", "values of “model” were counted together"),
         ("y,pred\n-1,0\n-1,1\n1,1", "number the classes differently"),
         ("actual,predicted,n\na,a,2\n,b,1\nb,b,1", "read as the label above it"),
     ],
@@ -125,27 +126,27 @@ def test_na_and_none_are_names_where_they_are_classes():
 
 def test_spellings_can_be_kept_apart():
     text = "actual,predicted\nyes,Yes\nyes,yes\nno,no"
-    assert read_text(text).merged_spellings
+    assert {"exact_names": "true"} in offered(read_text(text))
     assert read_text(text, ReadOptions(exact_names=True)).matrix.labels == ("no", "Yes", "yes")
 
 
 @pytest.mark.parametrize("header", ["label,pred_a,pred_b", "truth,old_model,new_model"])
 def test_two_models_share_labels_and_cases(header):
-    rows = "a,a,a\na,a,b\na,a,c\na,b,a\nb,b,b\nb,a,a\nb,b,\n"
+    rows = "a,a,a\na,a,b\na,a,c\na,b,a\nb,b,b\nb,a,a\nb,,\n"
     reading = read_text(f"{header}\n{rows}")
     assert counts_of(reading) == [[3, 1, 0], [1, 1, 0], [0, 0, 0]]
     assert reading.second.matrix.counts == ((2, 1, 1), (1, 1, 0), (0, 0, 0))
     assert reading.second.matrix.labels == reading.matrix.labels == ("a", "b", "c")
     assert (reading.second.pairing, reading.skipped) == (Pairing(2, 1), 1)
     alone = read_text(f"{header}\n{rows}", ReadOptions(second=""))
-    assert (alone.second, counts_of(alone)) == (None, [[3, 1], [1, 2]])
+    assert (alone.second, counts_of(alone)) == (None, [[3, 1], [1, 1]])
 
 
 def test_columns_can_be_chosen():
     text = "one,two,three,weight\na,a,b,2\na,b,b,1\nb,b,a,1"
-    with pytest.raises(ColumnsQuestion, match="“one”, “two”, “three” and “weight”") as asked:
+    with pytest.raises(Question, match="“one”, “two”, “three” and “weight”") as asked:
         read_text(text)
-    assert asked.value.columns.preview[0] == ("a", "a", "b", "2")
+    assert [text for text, _ in asked.value.preview[1].cells] == ["a", "a", "b", "2"]
     reading = read_text(text, ReadOptions(actual="one", predicted="TWO", second="three", count="weight"))
     assert (counts_of(reading), reading.second.matrix.counts) == (COUNTS, ((0, 3), (1, 0)))
     assert counts_of(read_text("actual,predicted,n\na,a,2\nb,b,5", ReadOptions(count=""))) == [[1, 0], [0, 1]]
@@ -170,7 +171,7 @@ def test_columns_can_be_chosen():
     ],
 )
 def test_doubt_about_columns_is_a_question(text, options, cause):
-    with pytest.raises(ColumnsQuestion, match=cause):
+    with pytest.raises(Question, match=cause):
         read_text(text, ReadOptions(**options))
 
 
@@ -200,4 +201,4 @@ def test_the_actual_column_may_be_named_for_what_was_predicted(header):
 def test_a_rate_under_the_cases_is_not_a_case():
     reading = read_text("actual,predicted\na,a\na,b\na,b\nb,b\n\nAccuracy,0.5")
     assert counts_of(reading) == [[1, 2], [0, 1]]
-    assert "“Accuracy” was left out" in " ".join(reading.notes)
+    assert "“Accuracy, 0.5” was left out" in " ".join(reading.notes)

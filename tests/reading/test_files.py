@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import subprocess
 import tarfile
 import zipfile
 from collections import Counter
@@ -14,9 +15,12 @@ import pytest
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.reading import ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file, read_text
-from confusion_calculator.reading.streams import read_stream
-from tests.reading.support import cells_of, counts_of, notes_of, write_ods, write_xlsx
+from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
+from confusion_calculator.reading.decide import read_any_length
+from confusion_calculator.reading.sources.text import Text
+from tests.reading.support import answers, cells_of, counts_of, notes_of, write_ods, write_xlsx
+from tests.support import program
 
 CASES = [["actual", "predicted"], *[["café", "café"]] * 3, *[["café", "thé"]] * 2, ["thé", "thé"], ["thé", None]]
 MATRIX = [[None, "a", "b"], ["a", 1204, 1], ["b", 2, 7]]
@@ -69,13 +73,13 @@ def test_the_sheet_with_a_matrix_is_found_and_another_can_be_chosen(path):
 
 def test_questions_about_a_workbook_keep_their_details(path):
     write_xlsx(path, Data=[["mine", "yours"], *CASES[1:]])
-    with pytest.raises(ColumnsQuestion) as asked:
+    with pytest.raises(Question) as asked:
         read_file(path)
     assert (asked.value.columns.names, asked.value.sheet) == (("mine", "yours"), "Data")
     write_xlsx(path, Data=[[None, "a", "b"], ["a", 0.875, 0.125], ["b", 0.25, 0.75]])
-    with pytest.raises(ClassSizesQuestion) as asked:
+    with pytest.raises(Question) as asked:
         read_file(path)
-    assert (asked.value.labels, asked.value.of) == (("a", "b"), "actual")
+    assert (asked.value.sizes.labels, asked.value.sizes.of) == (("a", "b"), "actual")
 
 
 @pytest.mark.parametrize(("value", "cause"), [(2.115, "not a whole number"), ("#REF!", "#REF!")])
@@ -193,7 +197,7 @@ ODD_ROWS = {
 def streamed(text):
     # Small chunks put a boundary in every awkward place.
     data = text.encode()
-    return read_stream((data[at : at + 251] for at in range(0, len(data), 251)), ReadOptions())
+    return read_any_length(Text(lambda: (data[at : at + 251] for at in range(0, len(data), 251))), ReadOptions())
 
 
 @pytest.mark.parametrize("kind", ODD_ROWS)
@@ -241,3 +245,41 @@ def test_reads_in_several_threads_do_not_mix(tmp_path):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, range(8))) == [[[0, 40_000 + n], [0, 1]] for n in range(8)]
+
+
+def test_cases_with_repeated_ids_in_a_workbook(path):
+    write_xlsx(path, Data=[["id", "actual", "predicted"], *([i // 2, i % 2, i % 3 % 2] for i in range(12))])
+    assert counts_of(read_file(path)) == [[4, 2], [4, 2]]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods", "xls"])
+def test_rows_that_a_sheet_hides_are_a_question(tmp_path, kind):
+    book = openpyxl.Workbook()
+    for row in CASES[:-1]:
+        book.active.append(row)
+    for line in (2, 5):
+        book.active.row_dimensions[line].hidden = True
+    book.save(tmp_path / "book.xlsx")
+    if kind != "xlsx":
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = [program("soffice"), profile, "--headless", "--convert-to", kind, "book.xlsx"]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    in_view, every = answers(tmp_path / f"book.{kind}", read=read_file)
+    assert (counts_of(in_view), counts_of(every)) == ([[2, 1], [0, 1]], [[3, 2], [0, 1]])
+    assert in_view.source == Source(6, 4, (LeftOut("hidden in the sheet", 2, 2),))
+
+
+def test_formulas_never_calculated_matter_only_where_they_are_used(path):
+    write_xlsx(path, Data=[[None, "a", "b", "Total"], ["a", 5, 1, "=B2+C2"], ["b", 2, 7, "=B3+C3"]])
+    assert counts_of(read_file(path)) == [[5, 1], [2, 7]]
+    write_xlsx(path, Data=[["actual", "predicted"], ["a", "a"], ["b", "b"], ["a", "=A2"]])
+    with pytest.raises(InputError, match="never calculated"):
+        read_file(path)
+
+
+@pytest.mark.parametrize("header", ["actual;predicted", "факт;прогноз"])
+def test_windows_1251_is_asked_about(path, header):
+    path.write_bytes(f"{header}\nда;да\nда;нет\nнет;нет\n".encode("cp1251"))
+    assert next(answers(path, read=read_file)).matrix.labels == ("да", "нет")
+    with pytest.raises(InputError, match="not a known encoding"):
+        read_file(path, ReadOptions(encoding="rot13"))

@@ -3,8 +3,8 @@
 import pytest
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading import ClassSizesQuestion, ReadOptions, read_block, read_text
-from tests.reading.support import by_name, cells_of, counts_of, notes_of
+from confusion_calculator.reading import Question, ReadOptions, read_block, read_text
+from tests.reading.support import answers, by_name, cells_of, counts_of, notes_of, offered
 
 # Lopsided, so that a swap of the axes shows.
 COUNTS = [[50, 10], [5, 85]]
@@ -105,7 +105,6 @@ NAMED = [
     '{"a": [50, 10], "b": [5, 85]}',
     "a: 50, 10\nb: 5, 85",
     "predicted a: 50 5\npredicted b: 10 85",
-    "cm = {'a': {'a': 50, 'b': 10}, 'b': {'a': 5, 'b': 85}}",
     "defaultdict(<class 'int'>, {('a', 'a'): 50, ('a', 'b'): 10, ('b', 'a'): 5, ('b', 'b'): 85})",
     "  |  a  b |\n--+-------+\na |<50>10 |\nb |  5<85>|\n--+-------+\n(row = reference; col = test)",
     "Valores predichos \\ Valores reales;a;b\na;50;5\nb;10;85",
@@ -268,10 +267,9 @@ def test_an_array_above_a_report_on_numbered_classes():
         ([[2, 0, 0], [0, 0, 1], [1, 0, 2]], False),
     ],
 )
-def test_three_rows_that_could_be_long_form_say_so(rows, doubtful):
-    reading = read_text("\n".join(",".join(map(str, row)) for row in rows))
-    assert counts_of(reading) == rows
-    assert ("two labels and their count" in notes_of(reading)) is doubtful
+def test_three_rows_that_could_be_long_form_are_a_question(rows, doubtful):
+    found = [counts_of(reading) for reading in answers("\n".join(",".join(map(str, row)) for row in rows))]
+    assert (found[0], len(found)) == (rows, 1 + doubtful)
 
 
 def test_small_counts_are_not_taken_for_names_after_row_numbers():
@@ -281,14 +279,15 @@ def test_small_counts_are_not_taken_for_names_after_row_numbers():
 
 def test_unlabelled_totals_can_be_kept():
     text = "50\t10\t60\n5\t85\t90\n55\t95\t150"
-    assert read_text(text).dropped_unlabelled_totals
+    assert offered(read_text(text)) == [{"keep_totals": "true"}]
     assert counts_of(read_text(text, ReadOptions(keep_totals=True))) == [[50, 10, 60], [5, 85, 90], [55, 95, 150]]
-    assert "nearly the sums" in notes_of(read_text(text.replace("85", "58")))
+    with pytest.raises(Question, match="nearly the sums"):
+        read_text(text.replace("85", "58"))
 
 
 def test_spellings_can_be_kept_apart():
     text = ",a,B\na,50,10\nb,5,85"
-    assert read_text(text).merged_spellings
+    assert {"exact_names": "true"} in offered(read_text(text))
     assert read_text(text, ReadOptions(exact_names=True)).matrix.labels == ("a", "b", "B")
 
 
@@ -305,10 +304,10 @@ def test_spellings_can_be_kept_apart():
     ],
 )
 def test_shares_ask_for_sizes_and_are_rebuilt(text, of, sizes):
-    with pytest.raises(ClassSizesQuestion) as asked:
+    with pytest.raises(Question) as asked:
         read_text(text)
-    assert (asked.value.of, len(asked.value.labels)) == (of, len(sizes))
-    assert counts_of(read_text(text, ReadOptions(class_sizes=sizes))) == COUNTS
+    assert (asked.value.sizes.of, len(asked.value.sizes.labels)) == (of, len(sizes))
+    assert counts_of(read_text(text, ReadOptions(class_sizes=sizes, rows="actual" * (of == "predicted")))) == COUNTS
 
 
 def test_our_own_report_is_taken_verbatim():

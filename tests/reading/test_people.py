@@ -5,7 +5,7 @@ import json
 import pytest
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_text
+from confusion_calculator.reading import Question, ReadOptions, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of
 
 TWO = [[50, 10], [5, 85]]
@@ -176,7 +176,7 @@ def test_every_pair_of_codes_is_long_form(text, counts):
 
 def test_most_pairs_of_codes_get_a_question():
     text = "0,0,50\n0,1,3\n1,0,12\n1,1,40\n2,1,9\n2,2,66"
-    with pytest.raises(ColumnsQuestion):
+    with pytest.raises(Question):
         read_text(text)
     reading = read_text(text, ReadOptions(actual="Column 1", predicted="Column 2"))
     assert counts_of(reading) == [[50, 3, 0], [12, 40, 0], [0, 9, 66]]
@@ -211,7 +211,7 @@ def test_a_named_prediction_outranks_a_grader():
 
 @pytest.mark.parametrize("name", ["is_ai", "judge_id", "judge_agrees"])
 def test_other_columns_about_a_grader_get_a_question(name):
-    with pytest.raises(ColumnsQuestion):
+    with pytest.raises(Question):
         read_text(f"human,{name},result\n" + "0,1,0\n1,1,1\n1,0,0\n" * 4)
 
 

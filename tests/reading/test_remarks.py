@@ -3,7 +3,7 @@
 import pytest
 
 from confusion_calculator.reading import read_file, read_text
-from tests.reading.support import by_name, cells_of, counts_of, notes_of, write_xlsx
+from tests.reading.support import answers, by_name, cells_of, counts_of, notes_of, write_xlsx
 
 PETS = by_name(["cat", "dog"], [[50, 10], [5, 85]])
 
@@ -55,7 +55,7 @@ def test_a_closing_remark_is_neither_a_case_nor_a_missing_label(row):
 def test_joined_files_may_word_their_headers_differently(header):
     reading = read_text(f"actual,predicted\n{cases()}" + f"{header}\n{cases()}" * 2)
     assert counts_of(reading) == [[150, 30], [15, 255]]
-    assert "header came again" in notes_of(reading)
+    assert "the header again" in notes_of(reading)
 
 
 def test_words_over_coded_labels_are_a_heading():
@@ -90,12 +90,14 @@ def test_descriptions_are_left_out_of_long_files_and_workbooks(tmp_path):
     ],
 )
 def test_the_one_case_of_a_rare_class_is_counted(row, others):
-    reading = read_text(f"actual,predicted\n{row}\n{cases(*others)}")
+    *_, reading = answers(f"actual,predicted\n{row}\n{cases(*others)}")
     assert cells_of(reading)[tuple(row.split(","))] == 1
     assert sum(cells_of(reading).values()) == 151
 
 
-def test_a_row_that_may_be_either_is_counted_and_named():
-    reading = read_text(f"actual,predicted\naardvark,anteater\n{cases()}")
-    assert cells_of(reading)["aardvark", "anteater"] == 1
-    assert "“aardvark, anteater” was counted as a case" in notes_of(reading)
+@pytest.mark.parametrize("row", ["aardvark,anteater", "Model,resnet50", "Model,resnet50\nSeed,seven"])
+@pytest.mark.parametrize("place", ["{row}\n{cases}", "{cases}{row}", "{cases}{row}\n{cases}"])
+def test_a_row_that_may_be_either_is_a_question(row, place):
+    without, counted = answers("actual,predicted\n" + place.format(row=row, cases=cases()))
+    assert without.matrix.labels == ("cat", "dog")
+    assert counted.source.counted == counted.source.rows == without.source.rows

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading import ColumnsQuestion, ReadOptions, read_file, read_text
+from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
 from tests.reading.support import by_name, cells_of, counts_of, notes_of
 
 PASTES = Path(__file__).parents[1] / "pastes"
@@ -76,7 +76,7 @@ def test_public_predictions(shared, name):
     expected = json.loads((shared / "predictions/expected.json").read_text())[f"{name}.csv"]
     path, options = shared / f"predictions/{name}.csv", ReadOptions()
     if name == "pathology":
-        with pytest.raises(ColumnsQuestion, match="“pathology” and “scan”"):
+        with pytest.raises(Question, match="“pathology” and “scan”"):
             read_file(path)
         options = ReadOptions(actual="pathology", predicted="scan")
     reading = read_file(path, options)

@@ -1,0 +1,84 @@
+"""A grid as a candidate for a table of cases, with the evidence that it is one."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from confusion_calculator.reading.cases.columns import coded_pairs
+from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
+from confusion_calculator.reading.cases.tallying import read_cases
+from confusion_calculator.reading.grid import Grid
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.numbers import is_figure
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Candidate, Evidence
+from confusion_calculator.reading.words import axis_named, cue_of
+
+# A shorter list of number pairs is more likely a block of counts than a list of cases.
+_FEWEST_NUMBERED_CASES = 10
+
+
+def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
+    chosen = (options.actual, options.predicted)
+    top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, chosen)
+    found: list[tuple[CaseTable, Evidence | None]] = []
+    if top is not None:
+        found.append((table := CaseTable(grid, top), _by_names(table, any(chosen))))
+    if grid.rows and not any((evidence or 0) >= Evidence.HEADED for _, evidence in found):
+        found.append((table := plain_table(grid), _by_shape(table, any(chosen))))
+    for table, evidence in found:
+        if (
+            evidence
+            and not (table.has_header and grid.suits == "matrix")
+            and (evidence >= Evidence.LABELLED or not grid.doubtful)
+        ):
+            # Of two cuts of one text, the right one gives more rows the width of their header.
+            even = sum(len(row) == table.width for row in table.sample) / max(len(table.sample), 1)
+            first, last = grid.rows[table.top].line, grid.rows[-1].line
+            lines = range(first, first + 1 + round((last - first) * even))
+            title = "Labels and their counts, one pair a row" if coded_pairs(table) else "A table of cases"
+            yield Candidate(title, evidence, grid, lines, partial(read_cases, table, options), of_cases=True)
+
+
+def _by_names(table: CaseTable, chosen: bool) -> Evidence:
+    if chosen:
+        return Evidence.CHOSEN
+    axes = {j: cue.axis for j, name in enumerate(table.names[:2000]) if (cue := cue_of(name))}
+    actual = {label for j in axes if axes[j] == "actual" for label in table.classes(j)}
+    predicted = [table.values(j) for j in axes if axes[j] == "predicted"]
+    # A matrix's captions also name both axes, but only a row or two under them share a label.
+    if any(2 * sum(folded(class_name(value)) in actual for value in values) > len(values) for values in predicted):
+        return Evidence.LABELLED
+    header, long = table.grid.rows[table.top], len(table.sample) > len(table.names) + 1
+    full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
+    plain = len({axis_named(cell, 1) for cell in header} - {None}) == 2
+    return Evidence.HEADED if plain and full else Evidence.LISTED if long else Evidence.TABLE
+
+
+def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
+    if table.grid.pairs:
+        return Evidence.LABELLED
+    if len(table.names) < 2 or not any(len(row) > 1 for row in table.sample):
+        return None
+    if chosen:
+        return Evidence.HEADED
+    if coded_pairs(table):
+        # Three such rows are a square too, and then neither reading is the surer.
+        return Evidence.BRACKETED if table.grid.bracketed or len(table.sample) > 3 else Evidence.SQUARE
+    if _lists_labels(table):
+        return Evidence.LISTED
+    return Evidence.TABLE if table.has_header and len(table.sample) > 1 else None
+
+
+def _lists_labels(table: CaseTable) -> bool:
+    columns = [table.values(j) for j in range(min(len(table.names), 50))]
+    words = [{value for value in set(values) if not is_figure(value)} for values in columns]
+    if sum(len(values) > 1 for values in columns) < 2:
+        return False
+    if not table.grid.is_short or any(one & another for k, one in enumerate(words) for another in words[:k]):
+        return True
+    if table.has_header:
+        repeated = any(0 < len(set(values)) <= len(values) // 2 for values in columns)
+        long = len(table.sample) > len(table.names) + 2 and (repeated or len(table.sample) > 20)
+        return long or any(axis_named(name) == "predicted" for name in table.names[1:50])
+    few = [values for values in columns if 3 * len(set(values)) <= len(values)]
+    return len(table.sample) >= max(_FEWEST_NUMBERED_CASES, len(table.names) + 3) and len(few) > 1

@@ -1,0 +1,278 @@
+"""Chooses the columns of a table of cases by their names and what they hold, or asks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, permutations
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Axis, Choice, Columns, Question
+from confusion_calculator.reading.words import Cue, cue_of, method_axis
+
+_MOST_CHOICES = 8
+_WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
+_WHOLE = re.compile(r"\d{1,19}(?:\.0+)?|\d{1,3}(?:[,.\s]\d{3})+")
+ONE_CASE_A_ROW = Choice("One case a row", {"count": ""})
+
+
+@dataclass(frozen=True)
+class Chosen:
+    table: CaseTable
+    actual: int | None = None
+    predicted: int | None = None
+    second: int | None = None
+    count: int | None = None
+
+    @property
+    def labels(self) -> list[int]:
+        return [j for j in (self.actual, self.predicted, self.second) if j is not None]
+
+    @property
+    def free(self) -> dict[int, str]:
+        """The other columns, each with its name's words."""
+        names = enumerate(self.table.names)
+        return {j: " ".join(words_of(name)) for j, name in names if j not in (*self.labels, self.count)}
+
+    @property
+    def columns(self) -> Columns:
+        names, taken = self.table.names, (self.actual, self.predicted, self.second, self.count)
+        return Columns(names, *(None if j is None else names[j] for j in taken))
+
+    def title(self, part: int) -> str:
+        return quoted(self.table.names[self.labels[part]])
+
+    def question(self, message: str, choices: Sequence[Choice] = ()) -> Question:
+        return Question(f"{message} The columns are {listed(self.table.names, 40)}.", choices, self.columns)
+
+    def other_pairs(self) -> list[Choice]:
+        """The pairs of columns that hold some of the same few labels, the likeliest first."""
+        table, names = self.table, self.table.names
+        classes = {j: table.classes(j) for j in range(min(len(names), 60)) if not holds_scores(table.values(j))}
+        few = [j for j in classes if len(classes[j]) <= min(MAX_CLASSES, max(5, len(table.sample) - 1))]
+
+        def merit(pair: tuple[int, ...]) -> tuple[float, ...]:
+            one, another = (classes[j] for j in pair)
+            axes = [cue.axis if (cue := cue_of(names[j])) else method_axis(names[j]) for j in pair]
+            fit = (axes[0] == "actual") + (axes[1] == "predicted") - (axes[0] == "predicted") - (axes[1] == "actual")
+            kept = (pair[0] == self.actual) + (pair[1] == self.predicted)
+            return kept, 2 * len(one & another) >= len(one | another), fit, pair[0] < pair[1]
+
+        pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
+        return [
+            Choice(
+                f"{quoted(names[a])} is actual, {quoted(names[p])} predicted",
+                {"actual": names[a], "predicted": names[p]},
+            )
+            for a, p in sorted(pairs, key=merit, reverse=True)[:_MOST_CHOICES]
+            if (a, p) != (self.actual, self.predicted)
+        ]
+
+
+def choose(table: CaseTable, options: ReadOptions) -> Chosen:
+    wanted = (options.actual, options.predicted, options.second, options.count)
+    chosen = Chosen(table, *(find(table, name) if name else None for name in wanted))
+    taken = [j for j in (*chosen.labels, chosen.count) if j is not None]
+    if len(set(taken)) < len(taken):
+        raise chosen.question("One column was chosen twice. Choose a different column for each part.")
+    chosen = _by_names(chosen, options) if table.has_header else _by_position(chosen, options)
+    if chosen.actual is None or chosen.predicted is None:
+        _refuse_worded_counts(table)
+        lacking = [axis for axis, j in (("actual", chosen.actual), ("predicted", chosen.predicted)) if j is None]
+        raise chosen.question(
+            f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
+            f"Choose {'them' if len(lacking) > 1 else 'it'}.",
+            chosen.other_pairs(),
+        )
+    return _with_count(chosen) if options.count is None and chosen.count is None else chosen
+
+
+def find(table: CaseTable, name: str) -> int:
+    alike = [j for j, known in enumerate(table.names) if folded(known) == folded(class_name(name))]
+    if name not in table.names and len(alike) != 1:
+        raise Chosen(table).question(f"There is no column called {quoted(name)}. Choose another.")
+    return table.names.index(name) if name in table.names else alike[0]
+
+
+def _refuse_worded_counts(table: CaseTable) -> None:
+    """A matrix whose counts come with words, as in "a = 50" or "50 cases", has no columns of labels to choose."""
+    cells = [cell for row in table.sample[:MAX_CLASSES] for cell in row[1:MAX_CLASSES] if cell]
+    worded = list(filter(_WORDED_COUNT.fullmatch, cells))
+    square = len(table.sample) <= len(table.names) + 1 and len(set(cells)) > 3
+    if square and worded and len(worded) + sum(map(is_number, cells)) == len(cells):
+        raise InputError(f"The cell {quoted(worded[0])} holds more than a count. Leave only the number in each cell.")
+
+
+def is_fraction(value: str) -> bool:
+    return is_number(value) and bool(re.search(r"\d?[.,]\d*[1-9]|e-", class_name(value)))
+
+
+def holds_scores(values: Sequence[str]) -> bool:
+    return 2 * sum(map(is_fraction, set(values))) > len(set(values))
+
+
+def _holds_labels(table: CaseTable, column: int) -> bool:
+    return lexicon.NOT_LABELS.isdisjoint(words_of(table.names[column])) and not holds_scores(table.values(column))
+
+
+def _fitting(chosen: Chosen, axis: Axis) -> list[int]:
+    """The free columns whose names best fit an axis."""
+    table, ranks = chosen.table, {}
+    known = table.classes(chosen.labels[0]) if chosen.labels else None
+    cues = list(map(cue_of, table.names))
+    for j, cue in enumerate(_with_graders(table, cues) if axis == "predicted" else cues):
+        if cue and cue.axis == axis and j not in (*chosen.labels, chosen.count):
+            # "pred" and "pred_new" rank alike, since they may be two models.
+            shares = known is None or not known.isdisjoint(table.classes(j))
+            ranks[j] = _holds_labels(table, j), shares, cue.strength, cue.alone and axis == "actual"
+    return [j for j, rank in ranks.items() if rank == max(ranks.values())]
+
+
+def _with_graders(table: CaseTable, cues: list[Cue | None]) -> list[Cue | None]:
+    """A grader's label is the prediction where a person's is the truth, and no other column is surely one."""
+    graders = {j for j, name in enumerate(table.names) if lexicon.GRADER.fullmatch(" ".join(words_of(name)))}
+    others = {j: cue for j, cue in enumerate(cues) if graders and cue and j not in graders}
+    judged = any(cue.axis == "actual" and cue.strength + cue.alone > 1 for cue in others.values())
+    predicted = any(
+        cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in others.items()
+    )
+    return [
+        Cue("predicted", 1, False) if j in graders and judged and not predicted else cue for j, cue in enumerate(cues)
+    ]
+
+
+def _is_yes_or_no(table: CaseTable, column: int) -> bool:
+    return positive_of(list(table.classes(column))) is not None
+
+
+def _by_names(chosen: Chosen, options: ReadOptions) -> Chosen:
+    table = chosen.table
+    if chosen.actual is None:
+        # Predictions are judged against the actual classes and the reverse, so a first look settles one side.
+        found = _fitting(chosen, "predicted") if chosen.predicted is None else []
+        actuals = _fitting(replace(chosen, predicted=found[0]) if len(found) == 1 else chosen, "actual")
+        surest = _fitting(replace(chosen, predicted=None), "actual")
+        if len(actuals) == 1 and (actuals[0] in surest or chosen.predicted is not None):
+            chosen = replace(chosen, actual=actuals[0])
+        elif len(surest) == 1 and surest[0] != chosen.predicted:
+            chosen = replace(chosen, actual=surest[0])
+    models = sorted(_fitting(chosen, "predicted"), key=lambda j: _age(table.names[j]))
+    if chosen.predicted is None and 1 <= len(models) <= 2:
+        chosen, models = replace(chosen, predicted=models[0]), models[1:]
+    elif chosen.predicted is not None:
+        cue = cue_of(table.names[chosen.predicted])
+        models = [j for j in models if cue and cue.axis == "predicted" and _strength(table.names[j]) >= cue.strength]
+    if chosen.actual is None and chosen.predicted is not None:
+        # "species" beside "predicted_species" is named for what was predicted.
+        subject = [word for word in words_of(table.names[chosen.predicted]) if _strength(word) < 2 and word != "is"]
+        namesakes = [j for j, name in chosen.free.items() if subject and name.removeprefix("is ").split() == subject]
+        chosen = replace(chosen, actual=namesakes[0]) if len(namesakes) == 1 else chosen
+    if options.second is None and chosen.actual is not None and len(models) == 1 and _holds_labels(table, models[0]):
+        alike = table.classes(chosen.actual) & table.classes(models[0]) or _is_yes_or_no(table, models[0])
+        chosen = replace(chosen, second=models[0]) if alike else chosen
+    if len(table.names) == 2 and (options.actual or options.predicted) and len(chosen.labels) == 1:
+        rest = 1 - chosen.labels[0]
+        chosen = replace(chosen, actual=rest) if chosen.actual is None else replace(chosen, predicted=rest)
+    return chosen
+
+
+def _strength(name: str) -> int:
+    return cue.strength if (cue := cue_of(name)) else -1
+
+
+def _age(name: str) -> int:
+    words = set(words_of(name))
+    return bool(words & lexicon.LATER) - bool(words & lexicon.EARLIER)
+
+
+def coded_pairs(table: CaseTable) -> tuple[int, float] | None:
+    """For bare whole numbers that could be long form: the column of counts, and the share of all pairs listed."""
+    rows = table.sample
+    if table.has_header or not all(len(row) == 3 and all(cell.lstrip("-").isdecimal() for cell in row) for row in rows):
+        return None
+    for count, (a, p) in ((2, (0, 1)), (0, (1, 2))):
+        codes = {row[j] for row in rows for j in (a, p)}
+        share = len(rows) / len(codes) ** 2
+        small = codes <= set("0123") and (len(codes) == 2 or {row[a] for row in rows} == {row[p] for row in rows})
+        likely = share > 0.5 if len(rows) > 3 else len(rows) == 3 and small and all(int(row[count]) for row in rows)
+        if (
+            likely
+            and len({(row[a], row[p]) for row in rows}) == len(rows)
+            and any(row[count] not in codes for row in rows)
+        ):
+            return count, share
+    return None
+
+
+def _by_position(chosen: Chosen, options: ReadOptions) -> Chosen:
+    """Two columns of words that share some, and perhaps their counts, need no header."""
+    table = chosen.table
+    if chosen.labels or len(table.names) not in (2, 3):
+        return chosen
+    count, share = (2, 1.0) if table.grid.pairs else coded_pairs(table) or (None, 0.0)
+    if options.count is None and count is not None and (len(table.sample) == 3 or (count, share) == (2, 1)):
+        return replace(chosen, actual=int(count == 0), predicted=1 + (count == 0), count=count)
+    if all(map(is_number, table.values(0))) or table.classes(0).isdisjoint(table.classes(1)):
+        return chosen
+    paired = replace(chosen, actual=0, predicted=1)
+    return paired if len(table.names) == 2 or _are_unique(table, paired.labels) else chosen
+
+
+def _are_unique(table: CaseTable, columns: Sequence[int]) -> bool:
+    return len({tuple(row.at(j) for j in columns) for row in table.sample}) == len(table.sample)
+
+
+def _with_count(chosen: Chosen) -> Chosen:
+    """Finds the column of counts in long form, where a row stands for many cases."""
+    table, free = chosen.table, chosen.free
+    named = [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]
+    once = _are_unique(table, chosen.labels)
+    likely = [j for j, name in free.items() if lexicon.LIKELY_COUNT.fullmatch(name) and _could_count(table.values(j))]
+    if once and not named:
+        if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
+            raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
+        named = likely if len(free) <= 2 else []
+        # Cases soon repeat a pair, so whole numbers may be counts under any name: a count of ids is headed "id".
+        whole = [j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values)]
+        doubtful = [] if named or (len(free) > 2 and len(table.sample) <= 3) else likely or whole
+    elif named:
+        doubtful = [] if once or _is_grouped(chosen, named[0]) else named
+    else:
+        doubtful = likely if likely and len(free) > 1 and _is_grouped(chosen, likely[0]) else []
+    if doubtful := doubtful or named * (len(named) > 1):
+        names = [table.names[j] for j in doubtful[:_MOST_CHOICES]]
+        choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
+        raise chosen.question(
+            f"{listed(names)} may say how many cases each row stands for. "
+            "Choose the count column, or none if each row is one case.",
+            [*choices, ONE_CASE_A_ROW] if set(doubtful) & {*named, *likely} else [ONE_CASE_A_ROW, *choices],
+        )
+    return replace(chosen, count=named[0]) if named else chosen
+
+
+def _could_count(values: list[str]) -> bool:
+    """Whole numbers, unless they run on as row numbers do."""
+    if not values or not all(map(_WHOLE.fullmatch, values)):
+        return False
+    numbers = [int(re.sub(r"\.0{1,2}$|\D", "", value)[:30]) for value in values]
+    return numbers != list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _are_ids(name: str, values: list[str]) -> bool:
+    rising = all((len(one), one) < (len(after), after) for one, after in pairwise(values))
+    return set(values) <= {"0", "1"} or ("id" in name.split() and rising)
+
+
+def _is_grouped(chosen: Chosen, count: int) -> bool:
+    """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
+    table, others = chosen.table, [j for j in chosen.free if j != count]
+    groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
+    return not others or _are_unique(table, [*chosen.labels, *groups])

@@ -1,0 +1,123 @@
+"""Which rows belong together. Splits and models are not pooled unasked, nor are weights or a sheet's filter ignored."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.columns import Chosen, find
+from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
+from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Choice, Question
+
+# A column with more values than this among the first rows describes the cases, and does not part them into runs.
+_MOST_RUNS = 50
+_MOST_CHOICES = 12
+
+
+def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
+    """The values that `where` allows in each of its columns."""
+    found: dict[int, list[str]] = {}
+    for text in options.where:
+        name = next((name for name in table.names if text.startswith(f"{name}=")), text.partition("=")[0])
+        if name == text:
+            raise InputError(f"where takes COLUMN=VALUE, such as split=test, not {quoted(text)}.", "where")
+        found.setdefault(find(table, name), []).append(text[len(name) + 1 :])
+    return found
+
+
+def run_columns(chosen: Chosen, options: ReadOptions) -> list[int]:
+    """The columns that may tell splits or models apart. The first rows may all be of one, so the count decides."""
+    table, pooled = chosen.table, {find(chosen.table, name) for name in options.pool}
+
+    def may_part(j: int, name: str) -> bool:
+        values = {row.at(j) for row in table.sample}
+        named = lexicon.MODEL.fullmatch(name) or lexicon.SPLIT_FLAG.fullmatch(name) or "split" in name.split()
+        splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
+        return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
+
+    return [j for j, name in list(chosen.free.items())[:200] if j not in pooled and may_part(j, name)]
+
+
+def _split(value: str) -> int | None:
+    words = [word for word in words_of(value) if word not in ("set", "data", "split")]
+    return lexicon.SPLITS.index(words[0]) if len(words) == 1 and words[0] in lexicon.SPLITS else None
+
+
+def select(ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: ReadOptions) -> None:
+    """`columns` are those of an entry's key."""
+    names, wanted = chosen.table.names, conditions(chosen.table, options)
+    for j, values in wanted.items():
+        place = columns.index(j)
+        present = {entry.key[place] for entry in ledger.kept}
+        if lacking := [value for value in values if not any(is_among(class_name(cell), [value]) for cell in present)]:
+            raise InputError(
+                f"No row has {quoted(lacking[0])} in {quoted(names[j])}. It holds {listed(sorted(present), 10)}.",
+                "where",
+            )
+        unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
+        ledger.leave_out(
+            (e for e in ledger.kept if e.key[place] in unwanted), f"{names[j]} is not {' or '.join(values)}"
+        )
+    for j in run_columns(chosen, options):
+        rows: Counter[str] = Counter()
+        spellings: dict[str, str] = {}
+        for entry in ledger.where(all) if j not in wanted else ():
+            value = class_name(entry.key[columns.index(j)])
+            rows[spellings.setdefault(folded(value), value)] += entry.rows
+        _ask_unless_one_run(names[j], rows, options)
+
+
+def _ask_unless_one_run(name: str, rows: Counter[str], options: ReadOptions) -> None:
+    words = " ".join(words_of(name))
+    flag, splits = lexicon.SPLIT_FLAG.fullmatch(words), any(_split(value) is not None for value in rows)
+    flagged = flag and any(set(map(folded, rows)) == set(coding) for coding in lexicon.CODINGS[:5])
+    if len(rows) < 2 or not (splits or flagged or lexicon.MODEL.fullmatch(words)):
+        return
+    values = sorted(rows, key=lambda value: (_split(value) is None, _split(value), natural_order(value)))
+    values = values[::-1] if flagged and "train" not in words else values
+    choices = [
+        Choice(f"Only {quoted(value)} ({counted(rows[value], 'row')})", options.adding("where", f"{name}={value}"))
+        for value in values[:_MOST_CHOICES]
+    ]
+    what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
+    raise Question(
+        f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
+        [*choices, Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name))],
+    )
+
+
+def ask_about_weights(chosen: Chosen) -> None:
+    table = chosen.table
+    for j, name in chosen.free.items():
+        values = set(table.values(j)) if lexicon.WEIGHT.fullmatch(name) else set()
+        if (
+            values
+            and all(map(is_number, values))
+            and any(row.at(j) not in values for row in table.rows()) | (len(values) > 1)
+        ):
+            title = quoted(table.names[j])
+            counts = [Choice(f"{title} counts the cases", {"count": table.names[j]})]
+            raise Question(
+                f"{title} looks like a weight for each row. Weighted figures are not supported, and they can differ "
+                "much from unweighted ones.",
+                [Choice("Ignore the weights", {"count": ""}), *counts * (None not in map(Style().count, values))],
+            )
+
+
+def ask_about_hidden_rows(table: CaseTable) -> None:
+    hidden = sum(row.line in table.grid.hidden_lines for row in table.rows()) if table.grid.hidden_lines else 0
+    if hidden:
+        raise Question(
+            f"The sheet hides {counted(hidden, 'row')}, as a filter does.",
+            [
+                Choice("Count only the rows in view", {"hidden_rows": "false"}),
+                Choice("Count every row", {"hidden_rows": "true"}),
+            ],
+        )

@@ -1,0 +1,136 @@
+"""A table of cases within a grid: where its header is, and what its first rows hold."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.words import cue_of
+
+_HEADER_SEARCH = 60
+
+
+@dataclass
+class CaseTable:
+    grid: Grid
+    # The place of the header among the grid's rows, or else of the first case.
+    top: int
+    has_header: bool = True
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.grid.rows[self.top])
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """A distinct name for each column, less the empty ones that spreadsheets leave at the end."""
+        header, width = self.grid.rows[self.top], self.width
+        if width > MAX_COLUMNS:
+            raise InputError(f"The table has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Drop some first.")
+        while width and not header.at(width - 1) and not any(row.at(width - 1) for row in self.sample):
+            width -= 1
+        names: dict[str, None] = {}
+        for j in range(width):
+            name = class_name(header[j] * self.has_header)[:200] or f"Column {j + 1}"
+            while name in names:
+                name = f"{name} (column {j + 1})"
+            names[name] = None
+        return tuple(names)
+
+    @property
+    def last_line_before(self) -> int:
+        return self.grid.rows[self.top].line - (not self.has_header)
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        return list(self._filled(self.grid.rows[self.top + self.has_header :]))
+
+    def rows(self) -> Iterable[Row]:
+        if self.grid.is_short:
+            return self.sample
+        before = self.last_line_before
+        return self._filled(row for row in self.grid.every_row() if row.line > before and type(row) is not Aside)
+
+    def values(self, column: int) -> list[str]:
+        """The sample's filled cells in one column."""
+        return [cell for row in self.sample if (cell := row.at(column))]
+
+    def classes(self, column: int) -> set[str]:
+        return {folded(class_name(value)) for value in set(self.values(column))}
+
+    @cached_property
+    def fills_down(self) -> bool:
+        """Whether this is long form that writes each outer label once, as a pivot table does."""
+        rows = self.grid.rows[self.top + self.has_header :]
+        counts = (Style().count(row.at(2)) or Style(decimal_comma=True).count(row.at(2)) for row in rows)
+        if self.width != 3 or not rows or not rows[0].at(0) or None in counts:
+            return False
+        pairs = [(row[0], row.at(1)) for row in rows if row.at(1)]
+        outer = [label for label, _ in pairs if label]
+        blanks = [inner for label, inner in pairs if not label]
+        # A query lists its missing labels together at one end, and no pair twice.
+        at_the_end = len(set(blanks)) == len(blanks) and not any(label for label, _ in pairs[len(outer) :])
+        filled = [(row[0], row[1]) for row in _filled_down(rows) if row.at(1)]
+        return not at_the_end and len(set(outer)) == len(outer) and len(set(filled)) == len(filled)
+
+    def _filled(self, rows: Iterable[Row]) -> Iterable[Row]:
+        return _filled_down(rows) if self.fills_down else rows
+
+
+def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
+    label = ""
+    for row in rows:
+        label = row[0] or label
+        yield Row([label, *row[1:]], row.line)
+
+
+def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | None:
+    """The row that names an actual and a predicted column, or the columns that the user chose."""
+    wanted = {folded(class_name(name)) for name in chosen if name}
+    found = None
+    for i, row in enumerate(rows[:_HEADER_SEARCH]):
+        cells = [cell for cell in row[:MAX_COLUMNS] if cell and len(cell) <= 200]
+        # A row of group names may stand over the header, which then has more names.
+        # So has a numbered case under a header with a blank corner, and its labels may be "human" and "model".
+        if found is not None and (len(cells) <= sum(map(bool, rows[found])) or row[0].isdecimal()):
+            break
+        below = rows[i + 1 : i + 12]
+        if len(cells) < 2 or 2 * sum(len(other) > 1 for other in below) < len(below):
+            continue
+        axes = {cue.axis for cell in cells if not _is_prose(cell) and (cue := cue_of(cell))}
+        if (wanted <= {folded(class_name(cell)) for cell in cells}) if wanted else len(axes) == 2:
+            found = i
+        elif found is not None or (i > 3 and _repeats(row, rows[i + 1 : i + _HEADER_SEARCH])):
+            break
+    return found
+
+
+def _is_prose(cell: str) -> bool:
+    """Whether a cell is a piece of a sentence or of code, cut out by a comma that was no separator."""
+    return len(cell.split()) > 5 or cell.count("(") != cell.count(")") or bool(re.search("=|: ", cell))
+
+
+def _repeats(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row is data, since a value of it comes again in the same column."""
+    return any(cell and other.at(j) == cell for j, cell in enumerate(row[:50]) for other in below)
+
+
+def plain_table(grid: Grid) -> CaseTable:
+    """The table as its shape gives it, where no names tell."""
+    if grid.headed or grid.pairs:
+        return CaseTable(grid, 0, grid.headed)
+    rows = grid.rows
+    filled = [len(row) - row.count("") for row in rows[:_HEADER_SEARCH]]
+    usual = Counter(size for size in filled if size > 1).most_common(1)
+    least = max(2, usual[0][0] - 1) if usual else 1
+    top = next((i for i, size in enumerate(filled) if size >= least), 0)
+    below = rows[top + 1 :]
+    words = {j: cell for j, cell in enumerate(rows[top][:50]) if cell and not is_number(cell)}
+    over_numbers = bool(below) and any(all(is_number(row.at(j)) for row in below) for j in words)
+    unique = bool(words) and set(words.values()).isdisjoint(cell for row in below for cell in row[:50])
+    return CaseTable(grid, top, over_numbers or unique)

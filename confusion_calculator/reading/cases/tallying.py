@@ -1,0 +1,202 @@
+"""A table of cases becomes a matrix: its rows are counted, each finds its place in the ledger, and the rest add up."""
+
+from collections import Counter
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases import counting, labels, remarks, selection
+from confusion_calculator.reading.cases.columns import Chosen, choose
+from confusion_calculator.reading.cases.ledger import Entry, Ledger
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside, Tally
+from confusion_calculator.reading.messages import listed, shortened, was
+from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
+from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Choice, Preview, PreviewRow, Question, Reading, Role, SecondModel
+
+# Past this many different values, a column is refused without a closer look at each.
+_MOST_SPELLINGS = 50 * MAX_CLASSES
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
+_REASONS = {counting.HEADER: "the header again", counting.HIDDEN: "hidden in the sheet"}
+
+
+def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
+    if not table.sample:
+        raise InputError("The table has a header but no rows under it. Give a row for each case.")
+    if any(lexicon.SHORTENED.search(row[0]) for row in table.grid.head if type(row) is Aside):
+        raise shortened()
+    chosen = Chosen(table)
+    try:
+        chosen = choose(table, options)
+        return _read(chosen, options)
+    except Question as question:
+        taken = question.columns
+        if taken:
+            places = (
+                table.names.index(name) if name else None
+                for name in (taken.actual, taken.predicted, taken.second, taken.count)
+            )
+            chosen = Chosen(table, *places)
+        question.preview = _preview(chosen, {})
+        raise
+
+
+def _read(chosen: Chosen, options: ReadOptions) -> Reading:
+    table, parts = chosen.table, range(len(chosen.labels))
+    if options.hidden_rows is None:
+        selection.ask_about_hidden_rows(table)
+    selecting = {*selection.conditions(table, options), *selection.run_columns(chosen, options)}
+    columns = [*chosen.labels, *([] if chosen.count is None else [chosen.count])]
+    columns += sorted(selecting - set(columns))
+    ledger = _ledger(
+        counting.Counter(table, columns, bool(options.quotes), options.hidden_rows is False).tally(), chosen
+    )
+    if chosen.count is None:
+        remarks.leave_out_remarks(ledger, options, [row.line for row in table.sample[:10]])
+    else:
+        _weigh(ledger, chosen)
+        remarks.leave_out_totals(ledger, options)
+    selection.select(ledger, chosen, columns, options)
+    if options.count is None and chosen.count is None:
+        selection.ask_about_weights(chosen)
+    for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
+        ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
+    labels.blank_missing(ledger, options, parts)
+    skipped = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
+    merged = not options.exact_names and labels.merge_spellings(ledger, options)
+    labels.merge_codings(ledger, chosen)
+    labels.check_classes(ledger, chosen, options)
+
+    pairs, strays = ledger.pairs(), sorted(ledger.labels(1) - ledger.labels(0), key=natural_order)
+    classes = sorted({label for row in pairs for label in row} - {""}, key=natural_order)
+    notes = [*_origin(chosen), *ledger.notes]
+    if strays:
+        notes.append(f"{listed(strays)} {was(len(strays))} predicted but never the actual class.")
+        if len(ledger.labels(0)) == len(ledger.labels(1)) and all(map(is_number, classes)):
+            notes.append("The two columns may number the classes differently. If so, recode one of them.")
+    skipped += ledger.leave_out(ledger.where(lambda row: not row[1]), "no prediction")
+    source, (matrix, unanswered) = ledger.source(), _matrix(pairs, classes, 1)
+    notes += [
+        f"Left out {counted(out.rows, 'row')}, from line {out.first_line:,}: {out.reason}." for out in source.left_out
+    ]
+    unsure = sorted(strays, key=lambda label: folded(label) not in lexicon.NO_ANSWERS)[:3]
+    offers = [Choice(f"{quoted(label)} is no answer", options.adding("no_answer", label)) for label in unsure]
+    fates = {entry.key: entry.left_out for entry in ledger.entries}
+    return Reading(
+        matrix,
+        tuple(notes),
+        (*[labels.APART] * merged, *offers),
+        axes_assumed=not table.has_header and not options.actual,
+        skipped=skipped,
+        unanswered=unanswered,
+        source=source,
+        preview=_preview(
+            chosen,
+            {row.line: fates.get(tuple(map(row.at, columns)), "not a case") for row in table.sample[:_PREVIEW_ROWS]},
+        ),
+        columns=chosen.columns,
+        second=None if chosen.second is None else _second(pairs, classes),
+    )
+
+
+def _ledger(tally: Tally, chosen: Chosen) -> Ledger:
+    size, total = len(chosen.labels), sum(rows for rows, _ in tally.values())
+    whole = len(tally) <= MAX_COMBINATIONS
+    names: dict[str, str] = {}
+    for part in range(size):
+        cells = {key[part] for key in tally if key not in _REASONS}
+        if len(cells) > _MOST_SPELLINGS:
+            found = f"{'' if whole else 'at least '}{len(cells):,}"
+            raise chosen.question(labels.too_many(chosen.title(part), cells, total, found), chosen.other_pairs())
+        names |= {cell: class_name(cell) for cell in cells}
+    if not whole:
+        raise chosen.question(
+            "The chosen columns have too many different combinations of values to be classes and counts. "
+            f"A matrix has at most {MAX_CLASSES} classes. Choose other columns."
+        )
+    entries = [
+        Entry(tuple(names.get(cell, "") for cell in key[:size]), key, rows, line, rows, _REASONS.get(key, ""))
+        for key, (rows, line) in tally.items()
+    ]
+    # A print shows a row of dots, once, for the rows that it leaves out.
+    dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
+    if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)):
+        raise shortened()
+    return Ledger(entries)
+
+
+def _weigh(ledger: Ledger, chosen: Chosen) -> None:
+    """In long form, a row stands for as many cases as its count says."""
+    place, column = len(chosen.labels), quoted(chosen.columns.count or "")
+    decision = decide_style(entry.key[place] for entry in ledger.kept)
+    if decision.doubt:
+        raise InputError(decision.doubt)
+    ledger.notes += decision.notes
+    for entry in ledger.kept:
+        cell, filled = entry.key[place], list(filter(None, entry.key[: place + 1]))
+        if all(map(lexicon.TYPE.fullmatch, filled)) or (filled == [entry.key[0]] and entry.rows == 1):
+            ledger.leave_out([entry], "a heading or remark")
+        elif not cell:
+            raise InputError(f"The row of {listed(entry.labels)} has no count. Fill it in, with 0 for no cases.")
+        else:
+            entry.cases *= decision.style.require_count(cell, f"the row of {listed(entry.labels)}, column {column}")
+
+
+def _origin(chosen: Chosen) -> list[str]:
+    notes = [f"Actual classes came from {chosen.title(0)} and predictions from {chosen.title(1)}."]
+    if not chosen.table.has_header and chosen.actual == 0:
+        notes = ["There is no header, so the first column was taken as actual."]
+    if chosen.second is not None:
+        notes.append(f"{chosen.title(2)} was taken as a second model, on the same cases.")
+    if chosen.columns.count:
+        notes.append(f"Each row was counted as many times as {quoted(chosen.columns.count)} says.")
+    if chosen.table.fills_down:
+        notes.append("A blank in the first column was read as the label above it.")
+    return notes
+
+
+def _matrix(pairs: Counter[tuple[str, ...]], classes: list[str], part: int) -> tuple[Matrix, tuple[int, ...]]:
+    """One model's matrix, and each class's cases that it did not answer."""
+    place = {label: i for i, label in enumerate([*classes, ""])}
+    counts = [[0] * len(place) for _ in classes]
+    for row, cases in pairs.items():
+        counts[place[row[0]]][place[row[part]]] += cases
+    unanswered = tuple(row.pop() for row in counts)
+    return Matrix.of(counts, classes), unanswered if any(unanswered) else ()
+
+
+def _second(pairs: Counter[tuple[str, ...]], classes: list[str]) -> SecondModel:
+    matrix, unanswered = _matrix(pairs, classes, 2)
+    pairing = Pairing(
+        sum(cases for (actual, first, second), cases in pairs.items() if first == actual != second),
+        sum(cases for (actual, first, second), cases in pairs.items() if second == actual != first),
+    )
+    same_cases = all(bool(first) == bool(second) for _, first, second in +pairs)
+    return SecondModel(matrix, pairing if same_cases else None, unanswered)
+
+
+def _preview(chosen: Chosen, fates: dict[int, str]) -> Preview:
+    table = chosen.table
+    taken: dict[int | None, Role] = {
+        chosen.count: "count",
+        chosen.second: "predicted",
+        chosen.predicted: "predicted",
+        chosen.actual: "actual",
+    }
+    shown = [j for j in range(len(table.names)) if j < _PREVIEW_COLUMNS or j in taken]
+    header = PreviewRow(
+        table.last_line_before * table.has_header, tuple((table.names[j], taken.get(j, "unused")) for j in shown)
+    )
+    return header, *(
+        _row_under(header, row.line, [class_name(row.at(j)[:80]) for j in shown], fates.get(row.line, ""))
+        for row in table.sample[:_PREVIEW_ROWS]
+    )
+
+
+def _row_under(header: PreviewRow, line: int, cells: list[str], left_out: str) -> PreviewRow:
+    roles = ("unused" if left_out else role for _, role in header.cells)
+    return PreviewRow(line, tuple(zip(cells, roles, strict=True)), left_out)

@@ -1,0 +1,159 @@
+"""Weighs the candidates: one reading where it is plainly right or all agree, and otherwise a question."""
+
+from collections.abc import Iterable, Sequence
+
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.phrases import size_text
+from confusion_calculator.reading import stored
+from confusion_calculator.reading.cases import candidates as cases
+from confusion_calculator.reading.grid import MOST_TABLES, Grid
+from confusion_calculator.reading.matrices import candidates as matrices
+from confusion_calculator.reading.matrices import four_counts
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens import grids_of, records
+
+_DEFAULTS = ReadOptions()
+NOTHING_FOUND = (
+    "No confusion matrix was found. Give a square block of counts, with or without class names, "
+    "or a table with a column of actual classes and a column of predicted ones."
+)
+
+
+def read_text(text: str, options: ReadOptions = _DEFAULTS) -> Reading:
+    """The matrix in a pasted text. Raises a Question, or an InputError that names the cause."""
+    if len(text) > MAX_PASTE_BYTES:
+        raise TooLargeError(
+            f"The text is over the limit of {size_text(MAX_PASTE_BYTES)} for a paste. Import it as a file."
+        )
+    return stored.from_text(text) or read_any_length(Text.of(text), options)
+
+
+def read_any_length(text: Text, options: ReadOptions) -> Reading:
+    value = records.parse(text.whole or "")
+    if reading := stored.from_json(value):
+        return reading
+    found = candidates(grids_of(text, options) if value is None else records.grids(value, options), options)
+    if not isinstance(value, list):
+        found += four_counts.in_text(text.short or "")
+    if not found:
+        raise _why_nothing(text)
+    return decide(found, options)
+
+
+def candidates(grids: Iterable[Grid], options: ReadOptions) -> list[Candidate]:
+    return [found for grid in grids for kind in (matrices, cases) for found in kind.candidates(grid, options)]
+
+
+def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
+    # The same matrix is often printed again as shares, or beside its metrics.
+    standing = surviving(found)
+    if all(_needs_counts(candidate) for candidate in standing):
+        rest = [c for c in found if c.evidence >= (Evidence.LABELLED if c.of_cases else Evidence.SQUARE)]
+        rest = [c for c in rest if c.of_cases or not any(_overlap(c, other) for other in standing)]
+        standing = surviving([c for c in rest if isinstance(c.outcome, Reading)]) or standing
+    standing = [candidate for candidate in standing if not _needs_counts(candidate)] or standing[:1]
+    distinct: dict[object, Candidate] = {}
+    for candidate in standing:
+        outcome = candidate.outcome
+        distinct.setdefault(outcome.matrix if isinstance(outcome, Reading) else outcome.message, candidate)
+    outcome = _taken(list(distinct.values()), options).outcome
+    if isinstance(outcome, InputError):
+        raise outcome
+    if options.where and not outcome.source:
+        raise InputError("where selects rows of cases, but this is a matrix of counts. Leave it out.", "where")
+    return outcome
+
+
+def surviving(found: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates with the surest evidence, less any that another explains better."""
+    found = [c for c in found if not any(_is_part_of(c, other) for other in found)]
+    surest = [c for c in found if c.evidence == max(other.evidence for other in found)]
+    widest = [c for c in surest if not any(_overlap(c, other) and _reach(other) > _reach(c) for other in surest)]
+    # Of two cuts of the same lines, one that gives a matrix beats one that does not, and else the likelier cut wins.
+    ranked = sorted(widest, key=lambda c: len(widest) > 1 and type(c.outcome) is InputError)
+    kept: list[Candidate] = []
+    for c in ranked:
+        rivals = [o for o in kept if _overlap(c, o)]
+        if all(o.grid is c.grid and type(c.outcome) is not InputError for o in rivals):
+            kept.append(c)
+    return [c for c in widest if any(c is o for o in kept)]
+
+
+def _reach(candidate: Candidate) -> tuple[bool, int]:
+    return not candidate.grid.doubtful, len(candidate.lines)
+
+
+def _is_part_of(matrix: Candidate, cases: Candidate) -> bool:
+    """A few rows of a longer table of cases can pass for a matrix."""
+    if matrix.of_cases or not cases.of_cases or not _overlap(matrix, cases):
+        return False
+    longer = len(cases.lines) - len(matrix.lines)
+    if cases.evidence == Evidence.LISTED:
+        return matrix.evidence <= Evidence.BRACKETED and longer > 2
+    return cases.evidence == Evidence.LABELLED and longer > 0
+
+
+def _overlap(one: Candidate, another: Candidate) -> bool:
+    """Whether the two are readings of the same lines. Two matrices of one grid never share a cell."""
+    if one is another or one.grid.part != another.grid.part:
+        return False
+    abreast = (
+        one.grid is another.grid or one.grid.bracketed & another.grid.bracketed
+    ) and one.of_cases == another.of_cases
+    return not abreast and one.lines.start < another.lines.stop and another.lines.start < one.lines.stop
+
+
+def _needs_counts(candidate: Candidate) -> bool:
+    outcome = None if candidate.of_cases else candidate.outcome
+    return isinstance(outcome, matrices.MetricsError) or (isinstance(outcome, Question) and outcome.sizes is not None)
+
+
+def _taken(standing: list[Candidate], options: ReadOptions) -> Candidate:
+    """A fault in any of them may hide the matrix that was meant."""
+    numbers = [str(number + 1) for number in range(len(standing))]
+    if options.table and options.table not in numbers:
+        raise InputError(
+            f"There is no reading number {listed([options.table])}. Choose from 1 to {len(standing)}.", "table"
+        )
+    if options.table or len(standing) == 1:
+        return standing[int(options.table or 1) - 1]
+    if len(standing) > MOST_TABLES:
+        raise InputError("Found too many matrices to tell which is meant. Give only one.")
+    if faulty := [candidate for candidate in standing if type(candidate.outcome) is InputError]:
+        if standing[0].evidence >= Evidence.HEADED or len(faulty) == len(standing):
+            return faulty[0]
+        if len(standing) - len(faulty) == 1:
+            return next(candidate for candidate in standing if candidate not in faulty)
+    choices = [
+        Choice(candidate.title, {"table": n})
+        for n, candidate in zip(numbers, standing, strict=True)
+        if candidate not in faulty
+    ]
+    if any(candidate.of_cases for candidate in standing):
+        raise Question("These rows can be read in more than one way, and the counts would differ.", choices)
+    raise Question(f"Found {len(choices):,} different matrices. Choose one, or give one at a time.", choices)
+
+
+def _why_nothing(text: Text) -> InputError:
+    whole = text.whole or ""
+    if text.whole is not None and not whole.strip():
+        return InputError("There is nothing to read: it is empty. Give a confusion matrix or predictions.")
+    if classes := matrices.classes_across([line.split() for line in text.first_lines[:20]]):
+        check_size(classes, None)
+    if fault := four_counts.incomplete(whole):
+        return fault
+    if whole.lstrip().startswith(("[", "{")) and whole.count("[") + whole.count("{") > whole.count("]") + whole.count(
+        "}"
+    ):
+        return InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
+    if text.short is None:
+        return InputError(
+            "A text this long is read only as a table with a row for each case. "
+            "Save it as CSV, TSV, JSON Lines or Parquet."
+        )
+    return InputError(NOTHING_FOUND)

@@ -1,0 +1,123 @@
+"""Cells with their places, before any of them is understood."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+# The first rows settle what a table is, whatever its length. The largest matrix fits in them in any layout.
+_HEAD_ROWS = 3000
+_HEAD_CELLS = 150_000
+# Counting stops at this many combinations of values, which only ids, scores or free text reach.
+MAX_COMBINATIONS = 300_000
+MAX_COLUMNS = 16_384
+MOST_TABLES = 50
+# Stands for a value that is itself a list or an object.
+NESTED = "[…]"
+
+# For each combination of values in some columns: how many rows have it, and the line of the first.
+Tally = dict[tuple[str, ...], list[int]]
+
+
+class Row(list[str]):
+    """Cells without surrounding spaces. An empty line gives no row, and shows as a gap between line numbers."""
+
+    __slots__ = ("line",)
+
+    def __init__(self, cells: Iterable[str], line: int) -> None:
+        super().__init__(cells)
+        self.line = line
+
+    def at(self, column: int | None) -> str:
+        return self[column] if column is not None and 0 <= column < len(self) else ""
+
+
+class Aside(Row):
+    """A line of a drawn or printed table that is none of its rows: a rule, a prompt or a footer."""
+
+    __slots__ = ()
+
+
+class Spanning(Row):
+    """A row whose quoted text runs over several lines. If the quotation marks are stray, those lines are rows."""
+
+    __slots__ = ("closed", "lines")
+    closed: bool
+    lines: list[list[str]]
+
+
+class Unplaced(str):
+    """A caption in a print's corner, which names the columns if pandas wrote it and otherwise the rows."""
+
+    __slots__ = ()
+
+
+@dataclass(eq=False)
+class Grid:
+    """One way to cut an input into cells."""
+
+    # Gives all the rows afresh, so that a long file is never held in memory.
+    every_row: Callable[[], Iterable[Row]]
+    # Counts the rows after a line by some columns, given the table's width. None where rows need a closer look.
+    count_fast: Callable[[Sequence[int], int, int], Tally | None] | None = None
+    # The lines as written, where cutting them changes their wording.
+    text: Sequence[str] = ()
+    # For a row that goes on further down, the line where it ends.
+    wrapped: Mapping[int, int] = field(default_factory=dict)
+    # Text about the table that is on none of its lines.
+    remarks: Sequence[str] = ()
+    # Grids of different parts, such as two values of a JSON object, share no lines.
+    part: int = 0
+    # The marks that were cut at may be chance, so only names can vouch for a table.
+    doubtful: bool = False
+    # The whole grid is one array.
+    bracketed: bool = False
+    # The first row is known to be a header.
+    headed: bool = False
+    # A cut that is made for one kind of table would misplace the other's header.
+    suits: Literal["matrix", "cases", "both"] = "both"
+    # Each row is known to be two labels and their count.
+    pairs: bool = False
+    # Its source may have written it transposed.
+    either_way: bool = False
+    hidden_lines: frozenset[int] = frozenset()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, cells: Iterable[Iterable[str]], first_line: int = 1) -> "Grid":
+        rows = [row for line, texts in enumerate(cells, first_line) if any(row := Row(texts, line))]
+        return cls(lambda: rows)
+
+    @cached_property
+    def _start(self) -> tuple[list[Row], bool]:
+        rows: list[Row] = []
+        cells = 0
+        for row in self.every_row():
+            if len(rows) == _HEAD_ROWS or (cells > _HEAD_CELLS and len(rows) > 10):
+                return rows, False
+            rows.append(row)
+            cells += len(row) - row.count("")
+        return rows, True
+
+    @property
+    def head(self) -> list[Row]:
+        return self._start[0]
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the head is all of it."""
+        return self._start[1]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The head's rows of cells."""
+        return [row for row in self.head if not isinstance(row, Aside)]
+
+    @cached_property
+    def after_gap(self) -> set[int]:
+        """The lines that follow an empty one."""
+        return {row.line for before, row in zip(self.head, self.head[1:], strict=False) if row.line > before.line + 1}
+
+    def lines_besides(self, lines: range) -> Iterator[str]:
+        written = enumerate(self.text[:_HEAD_ROWS], 1) if self.text else ((r.line, ", ".join(r)) for r in self.head)
+        return (text for text in (*self.remarks, *(t for line, t in written if line not in lines)) if len(text) < 300)

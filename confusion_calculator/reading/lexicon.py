@@ -1,0 +1,146 @@
+"""Every word that the reader knows. Words name columns and axes; among cells and rows they only break ties."""
+
+import re
+
+from confusion_calculator.core.wordlists import vocabulary
+
+# The two axes.
+PREDICTED = vocabulary(
+    """predicted prediction predictions predict pred preds ypred yhat hat classified forecast inferred
+    estimate estimated guess guessed prédit prédite prédits prédites prévu prévue
+    vorhergesagt vorhergesagte vorhersage prognose
+    predicho predicha predichos predichas predicción predicciones previsto prevista previstos previstas previsão
+    previsione predito predição predetto predetta voorspeld voorspelling predictedlabel predictedclass predlabel
+    przewidywana przewidywane прогноз предсказание предсказанный
+    预测 预测值 预测类别 预测标签 預測 予測 予測値 예측 예측값"""
+)
+ACTUAL = vocabulary(
+    """actual actuals actually true truth groundtruth gt gold ytrue ytest réel réelle réels réelles réalité
+    vrai vraie vérité reales realidad truelabel trueclass actuallabel actualclass
+    tatsächlich tatsächliche wahr wahre verdadero verdadera verdadeiro reale effettivo werkelijk rzeczywista rzeczywiste
+    факт фактический истинный 实际 实际值 真实 真实值 真实类别 真实标签 實際 実際 正解 실제 실제값"""
+)
+LIKELY_PREDICTED = vocabulary("output outputs model classifier classification fitted detected assigned")
+LIKELY_ACTUAL = vocabulary(
+    "reference ref referenz referencia obs observed observation target targets expected real act human"
+)
+LABEL = vocabulary("label labels annotation")
+# A column of references may as well hold citations.
+CLASS = vocabulary("class classes category y outcome classe clase klasse references refs")
+FILLER = (
+    LABEL
+    | CLASS
+    | vocabulary("value values valeur valeurs valor valores wert condition ground standard as the data group result")
+)
+AFFIXES = (
+    PREDICTED
+    | ACTUAL
+    | vocabulary("reference observed obs target real act human model output expected")
+    | {"ground[ _]truth", "(?:gold|reference) standard", "y_true", "y_pred", "prédit", "réel", "tatsächlich"}
+)
+DISEASE = vocabulary(
+    """disease diseased sick condition pathology biopsy histology diagnosis cancer infected infection controls
+    malade malades maladie enfermo enfermos enfermedad doente doentes doença malato malati krank"""
+)
+TEST = vocabulary("test screen screening scan assay map prueba teste")
+# Each of these tells its axis only when the other axis is named as its opposite.
+REFERENCE_METHODS = ACTUAL | vocabulary(
+    """disease condition diagnosis pathology biopsy histology histopathology culture pcr reference comparator field
+    human expert radiologist pathologist"""
+)
+JUDGED_METHODS = (
+    PREDICTED
+    | TEST
+    | vocabulary("index candidate algorithm ai llm judge grader mri ct ultrasound mammogram mammography")
+)
+METHOD_FILLER = FILLER - DISEASE | vocabulary("method status results")
+ROWS = vocabulary("row rows vertical down lignes filas linhas righe zeilen")
+COLUMNS = vocabulary("column columns col cols across horizontal colonnes columnas colunas colonne spalten")
+# What may stand between an axis and its role, as in "each row shows the true class".
+LINKS = FILLER - {"y"} | vocabulary(
+    """is are in on along each of to a show shows give gives hold holds contain contains represent represents denote
+    denotes indicate indicates correspond corresponds and while with s axis les la le sont die sind las son"""
+)
+
+# The margins of a matrix.
+TOTALS = vocabulary(
+    """total totals all sum sums overall subtotal margin totale totali totaal totalt totaux totales
+    gesamt gesamtergebnis gesamtsumme summe insgesamt somme suma soma somma summa eindtotaal razem ogółem
+    celkem összesen yhteensä toplam jumlah ialt σ σύνολο итого итог всего сумма всього
+    合计 总计 總計 合計 総計 計 합계 총계 المجموع कुल"""
+)
+TOTAL_FILLER = (
+    vocabulary("grand general geral row rows column columns col общий genel complessivo") | ACTUAL | PREDICTED
+)
+RATES = vocabulary(
+    """precision recall sensitivity specificity accuracy acc kappa mcc ppv npv tpr fpr tnr fnr iou auc
+    rate percent percentage pct fscore fmeasure commission omission"""
+)
+TALLIES = vocabulary(
+    "avg average mean error errors err correct incorrect wrong missed misclassified threshold tp fp fn tn"
+)
+SIZES = vocabulary("n support count cases samples size")
+RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p omission")
+RATES_OF_PREDICTED = vocabulary("precision ppv user users u consumer commission")
+PIVOT_BLANKS = vocabulary("blank empty leer vide vuoto leeg vazio пусто 空白 enblanco")
+
+# The columns of a table of cases, by their names' words with a space between.
+NOT_LABELS = vocabulary(
+    """prob proba probs probability probabilities score scores confidence conf logit logits time timestamp date at
+    correct match version count path file filename url reason reasoning rationale explanation tokens latency"""
+)
+GRADER = re.compile(
+    r"verdict|(?:llm |auto )?(?:judge|grader|autograder)"
+    r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"
+)
+EARLIER = vocabulary("old baseline base before current champion previous")
+LATER = vocabulary("new candidate after challenger")
+COUNT = re.compile(r"(?:count|counts|cnt|n|freq|frequency|anzahl|effectif|nombre)(?: star| 1)?")
+# What SQL clients, data frames and pivot tables call a count.
+LIKELY_COUNT = re.compile(
+    r"(?:(?:n|num|number|total|count|sum)(?: of)? )?"
+    r"(?:count|cnt|n|num|number|total|size|len|sum|value|cases|rows|records|samples|items|examples|pixels|obs)"
+    r"(?: count)?"
+    r"|(?:count|anzahl|nombre) (?:of |von |de )?\w+|f 0|col \d|column(?: \d)?|no column name|0"
+)
+SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
+WEIGHT = re.compile(r"(?:\w+ )?(?:weights?|wt|wgt|gewicht|poids)|w|ipw|[a-z]{1,8}weights?|weight \w+")
+MODEL = re.compile(
+    r"(?:model|classifier|system|algorithm|method|run|epoch|checkpoint|threshold|experiment)"
+    r"(?: name| id| version| type)?"
+)
+SPLIT_FLAG = re.compile(r"(?:is |in )?(?:train|training|test|holdout|val|valid|validation)(?: set)?")
+# In the order in which they are offered.
+SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "dev", "train", "training")
+
+# Labels that are none.
+NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
+NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
+NO_ANSWERS = vocabulary("abstain abstained refused refusal unknown unsure unparsed invalid error timeout none")
+CODINGS = (
+    ("1", "0"),
+    ("true", "false"),
+    ("yes", "no"),
+    ("y", "n"),
+    ("t", "f"),
+    ("positive", "negative"),
+    ("pass", "fail"),
+)
+
+# Rows about a table.
+TYPE = re.compile(
+    r"[(\[<]?(?:-+|label|class|cat|category|categorical|enum|nominal|discrete|factor|fct|ord|string|str|object|character"
+    r"|chr|n?varchar(?:\(\d+\))?|integer|bigint|u?int\d*|[iuf]\d\d?|float\d*|double|dbl|numeric|num|char|fctr|bool|boolean"
+    r"|lgl)[)\]>]?",
+    re.IGNORECASE,
+)
+SUMMARY = re.compile(r"rows|records|date|generated|exported|created|updated|version|page \d+", re.IGNORECASE)
+FOOTER = re.compile(r"[\[(]?\d[\d,]* rows?\b.*|# .*|>+(?: .*)?|(?:Name: .*, |Length: .*, )?dtype: \w+|only showing .*")
+SHORTENED = re.compile(
+    r"^(?:only showing top \d+ rows?|# .{1,12}\d+ more rows?\b| ?\[ ?reached .{1,40}omitted)"
+    r"|\(\d+ shown\)|Length: \d+, dtype"
+)
+
+# Keys of a JSON object.
+NAME_KEYS = vocabulary("labels label classes names categories")
+MATRIX_KEYS = vocabulary("counts matrix confusion cm confmat")

@@ -1,0 +1,1 @@
+"""Grids understood as matrices of counts."""

@@ -1,0 +1,164 @@
+"""Each frame of a grid as a candidate, with a role for every cell around it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.grid import MOST_TABLES, Grid, Spanning
+from confusion_calculator.reading.matrices import four_counts
+from confusion_calculator.reading.matrices.captions import table_in
+from confusion_calculator.reading.matrices.counts import TableReader
+from confusion_calculator.reading.matrices.frames import Frame, Search
+from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.messages import listed, never_closed, shortened
+from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.numbers import ELLIPSES, is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Candidate, Evidence, Preview, PreviewRow, Question, Reading, Role
+from confusion_calculator.reading.words import is_rate, is_total
+
+# Totals and rates that may come with the largest matrix.
+_MOST_MARGINS = 12
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 16, 16
+
+
+class MetricsError(InputError):
+    """A table of precision, recall and the like, from which the counts cannot be recovered."""
+
+
+def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
+    yield from four_counts.in_grid(grid)
+    if (classes := classes_across(grid.rows)) > MAX_CLASSES + _MOST_MARGINS:
+        lines = range(grid.rows[0].line, grid.rows[-1].line + 1)
+        yield Candidate("A wide matrix", Evidence.SQUARE, grid, lines, partial(_too_wide, classes))
+    elif grid.is_short and grid.suits != "cases":
+        search = Search(grid)
+        named = [] if grid.bracketed else list(islice(search.named(), MOST_TABLES + 1))
+        for frame in named:
+            # One name over one column may be chance.
+            thin = frame.top is not None and sum(bool(grid.rows[frame.top].at(j)) for j in frame.columns) == 1
+            yield _candidate(frame, Evidence.BRACKETED if thin else Evidence.NAMED, options)
+        if not grid.doubtful:
+            yield from _blocks(list(islice(search.blocks(), 4 * MOST_TABLES)), options)
+
+
+def classes_across(rows: Sequence[Sequence[str]]) -> int:
+    """How many classes a matrix has that is too wide to search, going by its first rows. Otherwise 0."""
+    for top, header in enumerate(rows[:10]):
+        below = [row for row in rows[top + 1 : top + 4] if len(row) > MAX_CLASSES]
+        if len(header) > MAX_CLASSES and below and all(all(map(is_number, row[1:50])) for row in below):
+            if is_number(header[0]) and len(header) == len(below[0]):
+                return len(header)
+            if name_key(below[0][0]) in map(name_key, header[:2]):
+                return len(below[0]) - 1 - is_total(header[-1])
+    return 0
+
+
+def _too_wide(classes: int) -> Reading:
+    check_size(classes, None)
+    raise AssertionError
+
+
+def _blocks(frames: list[Frame], options: ReadOptions) -> list[Candidate]:
+    """A block counts for much only if it turns out to be a matrix, and no far larger one beside it has a fault."""
+    found = [(len(f.body) * len(f.columns), _candidate(f, Evidence.SQUARE, options)) for f in frames]
+    faulty = [(size, block) for size, block in found if type(block.outcome) is InputError]
+    largest = max((size for size, _ in faulty), default=0)
+    for _, block in found:
+        if block.grid.bracketed:
+            block.evidence = Evidence.BRACKETED
+        elif type(block.outcome) is InputError:
+            block.evidence = Evidence.NUMBERS
+    return [block for size, block in sorted(found, key=lambda entry: -entry[0]) if largest <= 2 * size + 2]
+
+
+def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candidate:
+    first = frame.grid.rows[frame.body[0]]
+    start = ", ".join(first.at(j) for j in frame.columns[:3])
+    title = f"The matrix whose counts start with {listed([start])}"
+    return Candidate(title, evidence, frame.grid, frame.lines, partial(_read, frame, options))
+
+
+def _read(frame: Frame, options: ReadOptions) -> Reading:
+    grid, table = frame.grid, table_in(frame)
+    _check_whole(frame, table)
+    reader = TableReader(table, options, list(grid.notes))
+    counts = [j for j in reader.columns.having("class") if not table.column_names or table.flipped.name(j)]
+    counts = [j for j in counts if not is_total(table.flipped.name(j))]
+    for i in reader.rows.having("class"):
+        written = sum(j < len(grid.rows[frame.body[i]]) for j in frame.columns)
+        if written <= max(counts, default=-1) and not is_total(table.name(i)):
+            raise InputError(
+                f"Row {table.title(i)} has {counted(written, 'cell')}, but the table has "
+                f"{counted(table.width, 'column')}. Fill in what is missing, with 0 for no cases."
+            )
+    try:
+        reading = reader.read(grid.lines_besides(frame.lines), grid.either_way)
+    except Question as question:
+        question.preview = _preview(frame, reader)
+        raise
+    return replace(reading, preview=_preview(frame, reader), notes=(*reading.notes, *_passed_over(frame)))
+
+
+def _check_whole(frame: Frame, table: Table) -> None:
+    grid, down, across = frame.grid, table.row_names, table.column_names
+    for row in grid.rows:
+        if isinstance(row, Spanning) and not row.closed:
+            raise InputError(never_closed(row.line))
+    following = [" ".join(row).strip() for row in grid.head if 0 <= row.line - frame.lines.stop < 3]
+    cut = any(text in ELLIPSES or lexicon.SHORTENED.search(text) for text in following)
+    if cut or any(not ELLIPSES.isdisjoint(cells) for cells in (down, across, *table.cells)):
+        raise shortened()
+    if max(table.height, table.width) > MAX_CLASSES + _MOST_MARGINS and not frame.named:
+        raise InputError(
+            f"Found {counted(table.height, 'row')} and {counted(table.width, 'column')} of numbers, but a "
+            f"confusion matrix is square, with at most {MAX_CLASSES} classes."
+        )
+    if not frame.named and (fault := four_counts.incomplete(" ".join(down))):
+        raise fault
+    for names in (across, down):
+        rates = list(filter(is_rate, names))
+        whole_square = table.height == table.width and all(cell.isdecimal() for row in table.cells for cell in row)
+        if not (frame.named or whole_square) and len(rates) >= 2 and len(names) - len(rates) < max(3, len(rates)):
+            raise MetricsError(
+                f"This is a table of metrics ({listed(rates, 3)}), not a confusion matrix, and the counts "
+                "cannot be recovered from it. Give the matrix of counts, or the predictions."
+            )
+
+
+def _passed_over(frame: Frame) -> list[str]:
+    """Numbers that stand close to the table, and might have been meant as part of it."""
+    rows, right = frame.grid.rows, max(frame.columns[-1], frame.at or 0) + 1
+    notes = ["Cells beside the table were left out."] * any(any(rows[i][right:]) for i in frame.body)
+    near = (rows[i] for i in range(frame.body[0], min(frame.body[-1] + 2, len(rows))) if i not in frame.body)
+    names = [row.at(frame.at) for row in near if row.at(frame.at) and is_number(row.at(frame.columns[0]))]
+    return [*notes, f"The line of {listed(names)} was left out."] if names else notes
+
+
+def _preview(frame: Frame, reader: TableReader) -> Preview:
+    rows, captions = frame.grid.rows, reader.table.captions
+    down, across = (
+        dict(zip(frame.body, reader.rows.of, strict=True)),
+        dict(zip(frame.columns, reader.columns.of, strict=True)),
+    )
+
+    def role(i: int, j: int) -> Role:
+        own = [down.get(i), across.get(j)]
+        if None not in own:
+            return next((found for found in own if found and found != "class"), "count")
+        if found := (own[0] if j == frame.at else own[1] if i == frame.top else None):
+            return found
+        return "caption" if rows[i][j] in (captions.corner, *captions.above, *captions.beside) else "unused"
+
+    first = max((frame.body[0] if frame.top is None else frame.top) - 2, 0)
+    shown = range(first, min(frame.body[-1] + 3, len(rows), first + _PREVIEW_ROWS))
+    return tuple(
+        PreviewRow(rows[i].line, tuple((cell[:80], role(i, j)) for j, cell in enumerate(rows[i][:_PREVIEW_COLUMNS])))
+        for i in shown
+    )

@@ -1,0 +1,220 @@
+"""Finds the parts of a grid that may be matrices.
+
+The surest sign is a row and a column that list the same names. Failing that, any block of numbers will do.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.names import is_numbering, name_key
+from confusion_calculator.reading.numbers import DASHES, is_figure, is_number, is_withheld
+from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is_total
+
+# How many rows of captions, units or remarks may come between the rows of one table.
+_MOST_SKIPPED = 4
+_MOST_ABREAST = 8
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Places in a grid's rows: the header, the column of names, and the rows and columns of numbers."""
+
+    grid: Grid
+    top: int | None
+    at: int | None
+    body: list[int]
+    columns: list[int]
+    named: bool = False
+
+    @property
+    def lines(self) -> range:
+        rows = self.grid.rows
+        last = rows[self.body[-1]]
+        return range(
+            rows[self.body[0] if self.top is None else self.top].line, self.grid.wrapped.get(last.line, last.line) + 1
+        )
+
+
+class Search:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.rows = grid, grid.rows
+        self.numbers = [[j for j, cell in enumerate(row) if cell and is_number(cell)] for row in self.rows]
+        self.key = cache(name_key)
+
+    def named(self) -> Iterator[Frame]:
+        top = 0
+        while top < len(self.rows):
+            found = [frame for at in self._name_columns(top) if (frame := self._named_at(top, at, at + 1))]
+            frame = max(found, key=self._merit, default=None)
+            top = frame.body[-1] + 1 if frame else top + 1
+            for _ in range(_MOST_ABREAST if frame else 0):
+                assert frame is not None
+                yield frame
+                if not (frame := self._beside(frame)):
+                    break
+
+    def _name_columns(self, top: int) -> list[int]:
+        """Where the row names could be, if this row is the header."""
+        below = range(top + 1, min(top + 1 + _MOST_SKIPPED, len(self.rows)))
+        first = next((i for i in below if self.numbers[i]), None)
+        if first is None:
+            return []
+        row, (start, *_, stop) = self.rows[first], self.numbers[first] * 2
+        words = [j for j, cell in enumerate(row) if cell and not is_figure(cell)]
+        left, right = [j for j in words if j < start][-2:], [j for j in words if j > start][:1]
+        places = {*left, start - 1, start, start + 1, 0, *right, stop + 1} - {-1}
+        return sorted(j for j in places if not is_number(self.rows[top].at(j)))
+
+    def _merit(self, frame: Frame) -> tuple[int, ...]:
+        """Row numbers, and small counts, can pass for the names of numbered classes."""
+        assert frame.top is not None
+        header = self.rows[frame.top]
+        down = {self.key(self.rows[i].at(frame.at)) for i in frame.body}
+        across = {self.key(header.at(j)) for j in frame.columns}
+        captioned = cue_of(header.at(frame.at)) is not None
+        return len(down & across), captioned, (frame.at or 0) * captioned, -len(down ^ across)
+
+    def _beside(self, frame: Frame) -> Frame | None:
+        """The next table to the right, which has its own names or shares this one's."""
+        assert frame.top is not None
+        assert frame.at is not None
+        header, right = self.rows[frame.top], max(frame.columns[-1], frame.at) + 1
+        own = [j for j, cell in enumerate(self.rows[frame.body[0]]) if j >= right and cell and not is_figure(cell)]
+        found = (
+            self._named_at(frame.top, at, max(right, at + 1)) for at in (*own[:2], frame.at) if any(header[right:])
+        )
+        return next((other for other in found if other and other.columns[0] >= right), None)
+
+    def _named_at(self, top: int, at: int, start: int) -> Frame | None:
+        header = self.rows[top]
+        side = range(start, len(header)) if any(header[start:]) else range(min(at, len(header)))
+        columns = [j for j in side if header[j]]
+        below = {self.key(row.at(at)) for row in self.rows[top + 1 : top + 6 * MAX_CLASSES]}
+        firsts = {self.key(header[j]): j for j in reversed(columns)}
+        last_class = max((j for key, j in firsts.items() if key in below), default=None)
+        if last_class is None:
+            return None
+        # The header ends at the first gap after its last class.
+        columns = columns[: next((k for k, j in enumerate(columns) if j > max(last_class, columns[k - 1] + 1)), None)]
+        body = self._body(top, at, columns)
+        if not self._names_agree(top, at, body, columns):
+            return None
+        # Counts under no name are totals or a fault, and either way must not go unseen.
+        span = range(start if start == at + 1 <= columns[0] else columns[0], columns[-1] + 2)
+        columns = [j for j in span if j != at and (j in columns or any(j in self.numbers[i] for i in body))]
+        return Frame(self.grid, top, at, body, columns, named=True)
+
+    def _body(self, top: int, at: int, columns: list[int]) -> list[int]:
+        header, span = self.rows[top], set(columns)
+        wanted = {self.key(header[j]) for j in columns}
+        unseen, skipped, apart = set(wanted), 0, False
+        body: list[int] = []
+        for i in range(top + 1, min(top + 6 * MAX_CLASSES, len(self.rows))):
+            row, name = self.rows[i], self.rows[i].at(at)
+            cells, filled = [row.at(j) for j in columns], len(span.intersection(self.numbers[i]))
+            apart = self.key(name) not in unseen and (apart or row.line in self.grid.after_gap)
+            if body and cells == [header[j] for j in columns] and self.key(name) not in wanted:
+                break
+            if name and self.key(name) in unseen:
+                # Before the first counts, "True" or "Actual" alone is the caption of the rows.
+                belongs = bool(body or filled) or not (cue_of(name) and (axis_named(name) or not any(cells)))
+            elif filled and body and not is_margin(name):
+                thin = filled < len(span.intersection(self.numbers[body[0]]))
+                belongs = not skipped and not (thin and apart)
+            else:
+                belongs = bool(filled) or (bool(name) and not DASHES.isdisjoint(cells))
+            skipped = 0 if belongs else skipped + 1
+            if belongs:
+                unseen.discard(self.key(name))
+                body.append(i)
+            elif skipped >= _MOST_SKIPPED or (body and not unseen and not filled):
+                break
+        return body
+
+    def _names_agree(self, top: int, at: int, body: list[int], columns: list[int]) -> bool:
+        header, corner = self.rows[top], self.rows[top].at(at)
+        names = [name for i in body if (name := self.rows[i].at(at))]
+        down, across = set(map(self.key, names)), {self.key(header[j]) for j in columns}
+        shared = down & across
+        least = min(2, *(len([key for key in keys if not is_total(key)]) for keys in (down, across)))
+        classes = len(shared) - any(map(is_total, shared)) * (len(down | across) > 2)
+        if len(set(names)) < len(names) or len(down | across) < 2 or classes < max(least, 1):
+            return False
+        # One column is thin evidence: it may be a heading over a list, or a row taken for a header.
+        corner_is_class = any(f"{name} ".startswith(f"{corner} ") for name in names)
+        if len(columns) == 1 and (corner_is_class or header[columns[0]].endswith(":")):
+            return False
+        if all(is_number(header[j]) for j in columns):
+            # Counts can pass for names by chance, as in a bare block whose first cell is a blank 0.
+            captioned = cue_of(corner) or body[0] > top + 1
+            if (len(shared) < 2 and not captioned) or 4 * len(shared) < 3 * min(len(down), len(columns)):
+                return False
+        elif is_numbering(names) and set(names).isdisjoint(header):
+            # So can row numbers, beside columns such as human_1 and human_2.
+            spare = [j for j in columns if self.key(header[j]) not in shared and not is_margin(header[j])]
+            if len(names) > len(shared) and (spare or len(names) > 2 * len(columns)):
+                return False
+        inner = [self.rows[i].at(j) for i in body for j in columns if self.key(header[j]) in shared]
+        figures = sum(is_figure(cell) or is_withheld(cell) for cell in inner)
+        # Half is enough with two classes on both axes, so that one faulty row of the two is reported.
+        return figures > 0 and 2 * figures + (len(shared) > 1) > len(inner) - inner.count("")
+
+    def blocks(self) -> Iterator[Frame]:
+        """Each run of rows of numbers, with whatever names it has."""
+        holding: list[bool] = []
+        for i in range(len(self.rows)):
+            holding.append(self.grid.bracketed or self._holds_counts(i, any(holding[-1:])))
+        for holds, run in groupby(range(len(self.rows)), holding.__getitem__):
+            if holds and (frame := self._block(list(run))):
+                yield frame
+
+    def _holds_counts(self, i: int, continues: bool) -> bool:
+        row = self.rows[i]
+        first = next(filter(None, row), "")
+        if len(row) > 1 and all(is_figure(cell) for cell in row if cell):
+            return continues or bool(self.numbers[i]) or all(row)
+        if len(self.numbers[i]) != 1:
+            return bool(self.numbers[i])
+        if first.startswith("#") or first.endswith((":", "=")) or is_margin(first):
+            return False
+        return (continues and row.line not in self.grid.after_gap) or sum(map(is_figure, row)) > 1
+
+    def _block(self, run: list[int]) -> Frame | None:
+        figures = [j for i in run for j, cell in enumerate(self.rows[i]) if is_figure(cell)]
+        if not figures:
+            return None
+        start, stop = min(figures), max(figures) + 1
+        first, top = self.rows[run[0]], None
+        if not self.grid.bracketed and _is_numbered_header(first, [self.rows[i] for i in run[1:]], start, stop):
+            top, run = run[0], run[1:]
+            start += not is_number(first.at(start))
+        for i in range(run[0] - 1, max(run[0] - 3, -1), -1):
+            names = self.rows[i][start:stop]
+            if top is None and sum(map(bool, names)) >= max(2, stop - start - 1) and not all(map(is_figure, names)):
+                top, named = i, any(self.rows[k].at(start - 1) for k in run)
+                start += not named and (not names[0] or (len(run) < len(names) and bool(cue_of(names[0]))))
+        # Columns that are blank throughout are only spacing.
+        used = {j for i in [*run, run[0] if top is None else top] for j, cell in enumerate(self.rows[i]) if cell}
+        at = max((j for j in used if j < start), default=None)
+        columns = sorted(j for j in used if start <= j < stop)
+        return Frame(self.grid, top, at, run, columns) if columns else None
+
+
+def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int) -> bool:
+    names, corner = first[start:stop], first.at(start)
+    if len(rest) < 2:
+        return False
+    if all(row.at(start - 1) for row in rest):
+        return not first.at(start - 1) or (is_numbering(names) and len(rest) == len(names))
+    if not is_number(corner):
+        # One blank among written counts is a corner, since a 0 would have been written too.
+        written = all(all(row[start:stop]) for row in rest) and all(names[1:])
+        return (not corner and written) or (not is_figure(corner) and is_numbering(names[1:]))
+    # Three short rows that start with 0 and 1 may also be pairs of labels, or counts over their totals.
+    telling = len(names) > 2 or (rest[0].at(start) != rest[1].at(start) and any(len(c) > 1 for r in rest for c in r))
+    stars = all(name.endswith("*") for name in names)
+    return len(rest) == len(names) and (stars or (telling and names == [str(i) for i in range(len(names))]))

@@ -1,0 +1,65 @@
+"""A block of a grid's cells with the names and captions around it, before any line of it has a role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.reading.names import name_key
+
+
+@dataclass(frozen=True)
+class Captions:
+    """Words around a table that may say what its axes are."""
+
+    # Where the row of names meets the column of names.
+    corner: str = ""
+    above: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    # What stands where the caption of the rows would, then that of the columns.
+    pair: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: Sequence[Sequence[str]]
+    # Empty for an axis without names.
+    row_names: Sequence[str] = ()
+    column_names: Sequence[str] = ()
+    captions: Captions = field(default_factory=Captions)
+
+    @property
+    def height(self) -> int:
+        return len(self.cells)
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0])
+
+    @cached_property
+    def flipped(self) -> "Table":
+        """Rows as columns, so that one rule can serve both axes."""
+        return Table(list(zip(*self.cells, strict=True)), self.column_names, self.row_names)
+
+    @cached_property
+    def opposite(self) -> dict[int, int]:
+        """For each row whose name is also a column's, that column."""
+        across = {name_key(name): j for j, name in enumerate(self.column_names) if name}
+        return {i: across[key] for i, key in enumerate(map(name_key, self.row_names)) if key in across}
+
+    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":
+        return replace(
+            self,
+            cells=[[self.cells[i][j] for j in columns] for i in rows],
+            row_names=[self.row_names[i] for i in rows if self.row_names],
+            column_names=[self.column_names[j] for j in columns if self.column_names],
+        )
+
+    def name(self, row: int) -> str:
+        return self.row_names[row] if self.row_names else ""
+
+    def title(self, row: int) -> str:
+        return quoted(self.name(row)) if self.name(row) else str(row + 1)
+
+    def place(self, row: int, column: int) -> str:
+        return f"row {self.title(row)}, column {self.flipped.title(column)}"

@@ -1,0 +1,36 @@
+"""Phrases and refusals that several parts of the reader share."""
+
+from collections.abc import Sequence
+
+from confusion_calculator.core.errors import InputError, quoted
+
+SHEET_TOO_LARGE = (
+    "The workbook unpacks to too large a sheet, as happens when one stray cell lies far from the table. "
+    "Delete the rows and columns beyond the table, or save the sheet as CSV."
+)
+NEVER_CALCULATED = (
+    "The workbook has formulas that were never calculated, so their saved results mean nothing. "
+    "Open it in a spreadsheet and save it again."
+)
+
+
+def listed(names: Sequence[str], limit: int = 5) -> str:
+    shown = [quoted(name) for name in names[:limit]]
+    if len(names) > limit:
+        shown.append(f"{len(names) - limit:,} more")
+    return " and ".join(shown) if len(shown) < 3 else ", ".join(shown[:-1]) + " and " + shown[-1]
+
+
+def was(number: int) -> str:
+    return "was" if number == 1 else "were"
+
+
+def shortened() -> InputError:
+    return InputError(
+        "The print is shortened: “...” or a closing remark stands for rows or columns that were left out. "
+        "Print it in full (in numpy, with cm.tolist(); in pandas, with to_string()) or save it as CSV."
+    )
+
+
+def never_closed(line: int) -> str:
+    return f"A quotation mark on line {line:,} is never closed. Close it or remove it."

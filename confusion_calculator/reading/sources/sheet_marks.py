@@ -1,0 +1,98 @@
+"""What a workbook says of a sheet beyond its values: the rows that it hides, and formulas without a result."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import IO
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+_OLD_FORMAT = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class Marks:
+    hidden_lines: set[int] = field(default_factory=set)
+    # Each as its line, and its column counted from 0.
+    uncalculated: list[tuple[int, int]] = field(default_factory=list)
+
+
+def marks_of(file: IO[bytes], sheet: str) -> Marks:
+    file.seek(0)
+    if file.read(4) == _OLD_FORMAT:
+        return _of_xls(file, sheet)
+    book = zipfile.ZipFile(file)
+    try:
+        return _of_ods(book, sheet) if "content.xml" in book.namelist() else _of_xlsx(book, sheet)
+    except (KeyError, ParseError, ValueError):
+        # The values were read, so these are parts that the workbook does without.
+        return Marks()
+
+
+def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[str, dict[str, str], Element]]:
+    """Each such element as it closes, with its name and its attributes' names free of their namespaces."""
+    for _, element in iterparse(book.open(part)):
+        if (tag := element.tag.rpartition("}")[2]) in tags:
+            yield tag, {key.rpartition("}")[2]: value for key, value in element.items()}, element
+            element.clear()
+
+
+def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
+    if "xl/workbook.xml" not in book.namelist():
+        return Marks()
+    listed = [entry for _, entry, _ in _elements(book, "xl/workbook.xml", "sheet", "calcPr")]
+    targets = {e["Id"]: e["Target"] for _, e, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")}
+    target = targets[{entry.get("name"): entry.get("id", "") for entry in listed}[sheet]]
+    part = target[1:] if target.startswith("/") else f"xl/{target}"
+    marks, line, results = Marks(), 0, {}
+    plain = not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", book.read(part))
+    for _, row, element in () if plain else _elements(book, part, "row"):
+        line = int(row.get("r", line + 1))
+        if row.get("hidden") in ("1", "true"):
+            marks.hidden_lines.add(line)
+        for place, cell in enumerate(element):
+            parts = {child.tag.rpartition("}")[2]: child.text or "" for child in cell}
+            if "f" in parts and (parts.get("v") or cell.get("t") != "str"):
+                results[line, _column(cell.get("r", ""), place)] = parts.get("v", "")
+    # A script stores no result, or 0 for every formula and a request to calculate them when the file is opened.
+    pending = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in listed) and set(results.values()) <= {
+        "",
+        "0",
+    }
+    marks.uncalculated = [cell for cell, result in results.items() if pending or not result]
+    return marks
+
+
+def _column(reference: str, place: int) -> int:
+    letters = reference.rstrip("0123456789")
+    return (
+        sum((ord(letter) - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(letters))) - 1
+        if letters
+        else place
+    )
+
+
+def _of_ods(book: zipfile.ZipFile, sheet: str) -> Marks:
+    hidden: list[range] = []
+    line = 1
+    for tag, entry, _ in _elements(book, "content.xml", "table", "table-row"):
+        if tag == "table-row":
+            rows = range(line, line + min(int(entry.get("number-rows-repeated", 1)), 2**20))
+            hidden += [rows] if entry.get("visibility", "visible") != "visible" else []
+            line = rows.stop
+        elif entry.get("name") == sheet:
+            return Marks({number for rows in hidden for number in rows})
+        else:
+            hidden, line = [], 1
+    return Marks()
+
+
+def _of_xls(file: IO[bytes], sheet: str) -> Marks:
+    import xlrd
+
+    file.seek(0)
+    with xlrd.open_workbook(
+        file_contents=file.read(), formatting_info=True, on_demand=True, logfile=io.StringIO()
+    ) as book:
+        return Marks({i + 1 for i, row in book.sheet_by_name(sheet).rowinfo_map.items() if row.hidden})

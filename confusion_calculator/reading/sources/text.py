@@ -1,0 +1,83 @@
+"""A text of any length, which can be gone through again and again without being held in memory."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MEGABYTE
+from confusion_calculator.core.phrases import size_text
+from confusion_calculator.reading.names import TERMINAL_CODES
+
+CHUNK = 4 * MEGABYTE
+# One case's row may hold a whole document beside its labels.
+MAX_LINE_LENGTH = 4 * MEGABYTE
+# The largest matrix fits in this in any layout, so a longer text is JSON or a table of cases.
+_SHORT_SIZE, _SHORT_LINES = MEGABYTE, 30_000
+_FENCE = re.compile(r"^ {0,8}(?:```|~~~(?=\w))[\w-]{0,20} *$", re.MULTILINE)
+_TERMINAL_CODES = re.compile(TERMINAL_CODES.pattern.encode())
+
+
+def endless() -> InputError:
+    return InputError(
+        f"A line is longer than {size_text(MAX_LINE_LENGTH)}, or a quotation mark is never closed. "
+        "A text this long must be CSV, TSV or JSON Lines, with one line for each case."
+    )
+
+
+def without_terminal_codes(data: bytes) -> bytes:
+    return _TERMINAL_CODES.sub(b"", data) if b"\x1b" in data else data
+
+
+class Text:
+    def __init__(self, chunks: Callable[[], Iterable[bytes]], whole: str | None = None) -> None:
+        """`chunks` gives UTF-8, cut anywhere. `whole` is all of it, where it is no longer than a paste."""
+        self._chunks, self.whole = chunks, whole
+
+    @classmethod
+    def of(cls, text: str) -> "Text":
+        whole = _FENCE.sub("", _plain(text.encode(errors="replace")).decode())
+        data = whole.encode()
+        return cls(lambda: (data[at : at + CHUNK] for at in range(0, len(data), CHUNK)), whole)
+
+    @cached_property
+    def short(self) -> str | None:
+        text = self.whole
+        return text if text and len(text) <= _SHORT_SIZE and text.rstrip().count("\n") <= _SHORT_LINES else None
+
+    def pieces(self) -> Iterator[bytes]:
+        """Runs of whole lines, each of which ends in a line feed but perhaps the last."""
+        carried = b""
+        for chunk in self._chunks():
+            # A carriage return at the very end may be half of a line end.
+            end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+            if end:
+                yield _plain(b"".join((carried, memoryview(chunk)[:end])))
+                carried = b""
+            carried += chunk[end:]
+            if len(carried) > MAX_LINE_LENGTH:
+                raise endless()
+        if carried:
+            yield _plain(carried)
+
+    def lines(self) -> Iterator[str]:
+        for piece in self.pieces():
+            yield from io.TextIOWrapper(io.BytesIO(piece), "utf-8", "replace", "\n")
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        start = b"".join(islice(self.pieces(), 2))
+        return [line.decode(errors="replace") for line in islice(io.BytesIO(start), 300)]
+
+
+def _plain(data: bytes) -> bytes:
+    """With one kind of line end, and without what is not text at all."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    for mark in (b"\0", codecs.BOM_UTF8):
+        if mark[:1] in data:
+            data = data.replace(mark, b"")
+    return without_terminal_codes(data)

@@ -1,0 +1,106 @@
+"""XLSX, XLS and ODS workbooks: each sheet is a grid, and the first with the surest evidence is read."""
+
+from dataclasses import replace
+from typing import IO
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from confusion_calculator.core.errors import InputError, TooLargeError, quoted
+from confusion_calculator.reading import stored
+from confusion_calculator.reading.decide import NOTHING_FOUND, candidates, decide, surviving
+from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
+from confusion_calculator.reading.numbers import UNCALCULATED, cell_text, is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
+from confusion_calculator.reading.sources.sheet_marks import marks_of
+
+_MOST_SHEETS_SEARCHED = 50
+_MOST_MERGED_CELLS = 100_000
+
+
+def read(file: IO[bytes], options: ReadOptions) -> Reading:
+    try:
+        with CalamineWorkbook.from_filelike(file) as book:
+            return _read_book(book, file, options)
+    except PasswordError:
+        raise InputError("The workbook is locked with a password. Save a copy without one.") from None
+    except CalamineError as fault:
+        if "limit exceeded" in str(fault):
+            raise TooLargeError(SHEET_TOO_LARGE) from None
+        raise InputError(
+            "The file is not a workbook that can be read, or it is damaged. Save it again as XLSX or CSV."
+        ) from None
+
+
+def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) -> Reading:
+    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets = tuple(s.name for s in [s for s in worksheets if s.visible == SheetVisibleEnum.Visible] or worksheets)
+    if options.sheet and options.sheet not in sheets:
+        raise InputError(f"There is no sheet called {quoted(options.sheet)}. The sheets are {listed(sheets, 20)}.")
+    best: tuple[int, str, list[Candidate]] = 0, options.sheet or "", []
+    for name in [options.sheet] if options.sheet else sheets[:_MOST_SHEETS_SEARCHED]:
+        grid = _grid(book, file, name)
+        if reading := stored.from_rows(grid.rows, name):
+            return replace(reading, sheets=sheets, sheet=name)
+        found = candidates([grid], options)
+        # Among sheets as sure as each other, one that gives a matrix goes before one that does not.
+        ranks = [2 * min(c.evidence, Evidence.HEADED) + isinstance(c.outcome, Reading) for c in surviving(found)]
+        best = max(best, (max(ranks, default=0), name, found), key=lambda entry: entry[0])
+        if best[0] > 2 * Evidence.HEADED:
+            break
+    _, name, found = best
+    several = len(sheets) > 1
+    try:
+        if not found:
+            raise InputError(NOTHING_FOUND)
+        reading = decide(found, options)
+    except InputError as fault:
+        if not isinstance(fault, Question) and several and name:
+            others = [
+                Choice(f"Read the sheet {quoted(other)}", {"sheet": other}) for other in sheets[:12] if other != name
+            ]
+            fault = Question(fault.message, others)
+        if isinstance(fault, Question):
+            fault.sheets, fault.sheet = sheets, name
+            fault.message += f" This is about the sheet {quoted(name)}." * several
+        raise fault from None
+    note = [f"Of the {len(sheets):,} sheets, {quoted(name)} was read."] * several
+    return replace(reading, notes=(*note, *reading.notes), sheets=sheets, sheet=name)
+
+
+def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    top, left = sheet.start or (0, 0)
+    # Labels repeat, and sharing their texts keeps a long sheet small.
+    shared: dict[str, str] = {}
+    rows = []
+    for values in sheet.to_python(preserve_errors=True):
+        cells = [value.value if isinstance(value, CellError) else cell_text(value) for value in values]
+        rows.append(
+            Row([shared.setdefault(cell, cell) if type(cell) is str else cell for cell in cells], top + len(rows) + 1)
+        )
+    # A label merged down over several rows belongs to each of them.
+    for (first, column), (last, _) in merged[:_MOST_MERGED_CELLS]:
+        if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
+            label = rows[first - top][column - left]
+            if not is_number(label) or column == left:
+                for row in rows[first - top + 1 : last - top + 1]:
+                    row[column - left] = row[column - left] or label
+    marks = marks_of(file, name)
+    for line, column in marks.uncalculated:
+        if 0 < line - top <= len(rows) and 0 <= column - left < len(rows[0]):
+            rows[line - top - 1][column - left] = UNCALCULATED
+    return Grid([row for row in rows if any(row)].copy, hidden_lines=frozenset(marks.hidden_lines))

@@ -1,0 +1,102 @@
+"""Our own exports, whose names are taken exactly: a class may be called Total, or 1 beside 1.0."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.escapes import CORNER, export_title, from_latex, from_markdown, from_sheet
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.typed import parse_count
+from confusion_calculator.reading.numbers import Style, cell_text
+from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.tokens.records import is_rows, is_scalars
+
+_TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,3})"))
+# The title comes first, or after LaTeX's preamble.
+_TITLE_WITHIN = 1000
+_LINES_AROUND_MATRIX = 10
+
+
+def from_text(text: str) -> Reading | None:
+    title = _TITLE.search(text, endpos=_TITLE_WITHIN)
+    if not title or text.lstrip().startswith(("{", "[")):
+        return None
+    lines = text[title.end() :].split("\n", MAX_CLASSES + _LINES_AROUND_MATRIX)[1 : MAX_CLASSES + _LINES_AROUND_MATRIX]
+    header = next((line.rstrip("\r") for line in lines if CORNER in line), "")
+    size = int(title[1])
+    if header.startswith("|"):
+        rows = [_cells(line.strip()[1:], "|") for line in lines if line.startswith("|")]
+        return _exactly(rows[:1] + rows[2:], size, from_markdown)
+    if header.endswith(r" \\"):
+        return _exactly([_cells(line.rstrip()[:-2], "&") for line in lines if " & " in line], size, from_latex)
+    # A spreadsheet may have saved it again with its own separator.
+    separator = re.search(f'{CORNER}"?([,;\t])', header)
+    try:
+        return _exactly(list(csv.reader(lines, delimiter=separator[1])), size, from_sheet) if separator else None
+    except csv.Error:
+        return None
+
+
+def from_rows(rows: Sequence[Sequence[str]], sheet: str) -> Reading | None:
+    title = _TITLE.fullmatch(rows[0][0]) if rows and rows[0] else None
+    # On any other sheet than our own, the cells came from the CSV or the clipboard.
+    return _exactly(rows[1:], int(title[1]), str if sheet == "Matrix" else from_sheet) if title else None
+
+
+def from_json(value: Any) -> Reading | None:
+    """Our own report, request or reply to a read: rows are actual, and nothing is a total."""
+    if not isinstance(value, dict) or "labels" not in value or "counts" not in value:
+        return None
+    labels, counts, unanswered = value["labels"], value["counts"], value.get("unanswered") or ()
+    if not is_rows(counts) or not is_scalars(labels or ()):
+        raise InputError('In the JSON, "labels" must be a list of names and "counts" a list of rows of counts.')
+    check_size(len(counts), None)
+    if not is_scalars(unanswered) or len(unanswered) not in (0, len(counts)):
+        raise InputError('In the JSON, "unanswered" must be a list with a count for each class.')
+    rows = [
+        [_count(cell, f"row {i + 1}, column {j + 1}") for j, cell in enumerate(row)] for i, row in enumerate(counts)
+    ]
+    unanswered = tuple(_count(cell, "“unanswered”") for cell in unanswered)
+    link, positive = (text if type(text := value.get(key)) is str else None for key in ("link", "positive"))
+    return Reading(
+        Matrix.of(rows, None if labels is None else [str(cell_text(label)) for label in labels]),
+        named=labels is not None,
+        skipped=max(_count(value.get("skipped") or 0, "“skipped”"), sum(unanswered)),
+        unanswered=unanswered,
+        link=link,
+        positive=positive,
+    )
+
+
+def _count(value: Any, place: str) -> int:
+    return Style().require_count(cell_text(value) or "null", place)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    def parts() -> Iterator[str]:
+        start = 0
+        for mark in re.finditer(rf"\\.|[{separator}]", line):
+            if mark[0] == separator:
+                yield line[start : mark.start()]
+                start = mark.end()
+        yield line[start:]
+
+    return [part.strip() for part in parts()]
+
+
+def _exactly(rows: Sequence[Sequence[str]], size: int, unescape: Callable[[str], str]) -> Reading | None:
+    """None once someone has changed the table's shape, which leaves it to the general rules."""
+    header, *body = [*rows[: size + 1]] or [[]]
+    if len(body) != size or any(len(row) <= size or any(row[size + 1 :]) for row in (header, *body)):
+        return None
+    names = list(header[1 : size + 1])
+    if header[0] != CORNER or [row[0] for row in body] != names:
+        return None
+    try:
+        counts = [[parse_count(cell) for cell in row[1 : size + 1]] for row in body]
+        return Reading(Matrix.of(counts, [unescape(name) for name in names]))
+    except InputError:
+        return None

@@ -1,0 +1,44 @@
+"""Tokenizers: each cuts a text into cells in its own way, and keeps them all. None decides what the cells mean."""
+
+import re
+from collections.abc import Iterator
+
+from confusion_calculator.reading.grid import Grid
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens import brackets, columns, lists, markup, records, ruled, separated, spaced
+
+# What loggers and notebooks put before each printed line.
+_PREFIX = re.compile(
+    r"^(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.,:+Z]{0,16}\]?"
+    r"(?:[^\n\t,;]{0,40}?\b(?:INFO|DEBUG)\b\]?(?: ?[-:|])?| -)? |\[?(?:INFO|DEBUG)\]?(?::[\w.]{1,40}:|:? )"
+    r"|#>|##(?= |$)|Out ?\[\d{1,6}\]:)",
+    re.MULTILINE,
+)
+
+
+def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
+    """Every cut that may make sense. Where two come to the same, the earlier is the likelier."""
+    whole = text.short or ""
+    if found := records.json_lines(text) or markup.html(whole) or ruled.legends(whole):
+        return found
+    found = lists.listed_names(whole) or separated.grids(text, options)
+    if not whole:
+        return found
+    # A class may be called INFO, so the text is also tried as it stands.
+    unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) * prefix[0].startswith("Out"), whole)
+    for printed in dict.fromkeys((whole, unprefixed)):
+        found += _printed(printed)
+    return found
+
+
+def _printed(text: str) -> Iterator[Grid]:
+    yield from markup.latex(text)
+    drawn = list(ruled.grids(text))
+    yield from drawn
+    yield from brackets.grids(text)
+    yield from lists.grids(text)
+    for grid in (*columns.grids(text), *spaced.grids(text)):
+        # Tabs and bars are never there by chance, and a blank between two of them is a cell.
+        grid.doubtful = "\t" in text or bool(drawn)
+        yield grid

@@ -1,0 +1,70 @@
+"""Arrays in brackets, as numpy, PyTorch, TensorFlow and most languages print or write them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from math import isqrt
+
+from confusion_calculator.reading.grid import MOST_TABLES, Grid, Row
+from confusion_calculator.reading.messages import shortened
+from confusion_calculator.reading.numbers import Typed, is_figure
+
+_INNERMOST = re.compile(r"[\[({]([^\[\](){}]+)[\])}]")
+_BETWEEN_ROWS = re.compile(r"(?:[\s,;)]|- |array\(|tensor\(|list\(|dtype=[\w.]+|\.\.\.)*+")
+# A flat list with its shape, as Spark prints and R writes it. Both fill column by column unless a flag is set.
+_FLAT = re.compile(
+    r"\bDenseMatrix\((?P<rows>\d{1,3}), \d{1,3}, \[(?P<values>[^\[\]]++)\], (?P<flag>\w{1,5})\)"
+    r"|\bmatrix\(\s*+c\((?P<r_values>[^()]++)\)(?P<arguments>(?:,\s*+(?:(?:nrow|ncol|byrow) ?= ?)?\w{1,5}){1,3})\s*+\)"
+)
+_SCALAR = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,100})\)")
+
+
+def without_scalar_types(text: str) -> str:
+    """np.int64(50) as 50."""
+    return _SCALAR.sub(r"\1", text)
+
+
+def _cells(text: str) -> list[str] | None:
+    cells = re.split(r"\s*+,\s*+|\s++", " ".join(text.split()).removesuffix(","))
+    return list(map(Typed, cells)) if len(cells) > 1 and all(map(is_figure, cells)) else None
+
+
+def _shaped(found: re.Match[str]) -> list[list[str]]:
+    cells = _cells(found["values"] or found["r_values"]) or []
+    if "..." in cells:
+        raise shortened()
+    side = isqrt(len(cells))
+    sizes = re.findall(r"\d+", found["rows"] or found["arguments"])
+    if side < 2 or side**2 != len(cells) or set(sizes) != {str(side)}:
+        return []
+    by_row = re.search(r"\b(?:True|TRUE|T)\b", found["flag"] or found["arguments"]) or found["flag"] == "1"
+    return [cells[i * side : (i + 1) * side] if by_row else cells[i::side] for i in range(side)]
+
+
+def _arrays(text: str) -> Iterator[tuple[int, list[list[str]]]]:
+    """Where each array starts, and its rows."""
+    yield from ((found.start(), _shaped(found)) for found in _FLAT.finditer(text))
+    rows: list[list[str]] = []
+    start = end = 0
+    for found in _INNERMOST.finditer(text):
+        # MATLAB and Julia write all rows in one pair of brackets.
+        inner = [_cells(line) or [] for line in found[1].split(";") if line.strip()]
+        gap, end = text[end : found.start()], found.end()
+        if len(inner) != 1 or not inner[0] or not _BETWEEN_ROWS.fullmatch(gap):
+            yield start, rows
+            rows = []
+        elif rows and "..." in gap:
+            raise shortened()
+        start = start if rows else found.start()
+        rows += inner if all(inner) else []
+    yield start, rows
+
+
+def grids(text: str) -> Iterator[Grid]:
+    text = without_scalar_types(text)
+    lines = text.split("\n")
+    found = ((start, rows) for start, rows in _arrays(text) if len(rows) > 1)
+    for start, cells in islice(found, MOST_TABLES + 1):
+        first = text.count("\n", 0, start) + 1
+        rows = [Row(row, min(first + i, len(lines))) for i, row in enumerate(cells)]
+        yield Grid(rows.copy, remarks=lines[:1000], bracketed=True)

@@ -1,0 +1,102 @@
+"""Lists that each follow a name, and rows typed on one line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.tokens.brackets import without_scalar_types
+from confusion_calculator.reading.tokens.separated import is_column_with_commas
+from confusion_calculator.reading.words import axis_named
+
+_LIST = re.compile(
+    r"^ *+(?P<name>[^\W\d][\w .+-]{0,60}+)(?:[:=]|<-|(?P<separator>[,;\t]))[ \t]*+"
+    r"(?:\n?(?:[\w.]{0,20}\(?\[(?P<square>[^\[\]]*+)\](?:, ?\w+=[\w.':]+)*+\)?|c\((?P<round>[^()]*+)\));? *+$"
+    r"|(?P<bare>[^\n\[\](){}]++)$)",
+    re.MULTILINE,
+)
+_QUOTED = re.compile(r"'([^']*+)'|\"([^\"]*+)\"|([^\s,]++)")
+# As in "50 10; 5 85". A slash needs spaces around it, or it is a fraction, and "0,83;0,17" is shares.
+_ROWS_IN_ONE_LINE = re.compile(r"(?!0,\d)\d++(?:[ ,]++\d++)++(?:(?: *+; *+| ++/ ++)\d++(?:[ ,]++\d++)++)++;?")
+_NAMES = re.compile(r"#? *+(?P<caption>[^\W\d][\w ()]{0,60}+)[:=] *+\[?(?P<names>[^\[\]():=]++)\]?")
+_COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d[\d.eE+, ]*+)\]*+")
+_OF_BOTH_AXES = (["labels"], ["classes"], ["class", "names"], ["class", "labels"])
+_FEWEST_CASES = 4
+
+
+def grids(text: str) -> Iterator[Grid]:
+    lines = [line for line in text.split("\n") if line.strip()]
+    if _ROWS_IN_ONE_LINE.fullmatch(text.strip()):
+        yield replace(Grid.of(re.findall(r"\d+", row) for row in re.split("[;/]", text)), bracketed=True)
+    if is_column_with_commas(lines):
+        yield _parted_by_commas(lines)
+    # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
+    found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
+    lists = [[entry["name"].strip(), *_values(entry)] for entry in found]
+    sides = [cells for cells in lists if axis_named(cells[0]) and len(cells) > _FEWEST_CASES]
+    square = all(len(cells) == len(lists) + 1 and all(map(is_number, cells[1:])) for cells in lists)
+    # Labels repeat, unlike the sizes of classes.
+    if len(sides) == 2 and len(sides[0]) == len(sides[1]) > len({*sides[0][1:], *sides[1][1:]}) + 1:
+        yield replace(Grid.of(zip(*sides, strict=True), 0), bracketed=True)
+    elif len(lists) > 1 and square and not any(entry["separator"] for entry in found):
+        yield replace(Grid.of(lists), bracketed=True)
+
+
+def _values(found: re.Match[str]) -> list[str]:
+    text = found["square"] or found["round"] or found["bare"] or ""
+    mark = next((mark for mark in "\t;," if mark in text), None)
+    if mark and not text.lstrip().startswith(("'", '"')):
+        return [value.strip() for value in text.strip().removesuffix(mark).split(mark)]
+    return ["".join(groups) for groups in _QUOTED.findall(text)]
+
+
+def _parted_by_commas(lines: list[str]) -> Grid:
+    """One column is never a matrix, so commas that could group thousands part the counts if that gives a square."""
+    rows = [line.strip().split(",") for line in lines]
+    if any(len(row) != len(rows) or any(cell.startswith("0") for cell in row[1:]) for row in rows):
+        raise InputError(
+            "This reads as one column of numbers with thousands commas, not as a matrix. "
+            "If the commas part the counts, put a space after each."
+        )
+    note = f"Commas were read as parting the counts, so {','.join(rows[0][:3])} is not one number."
+    return replace(Grid.of(rows), notes=(note,))
+
+
+def listed_names(text: str) -> list[Grid]:
+    """A bare block with its names listed above it: once for both axes or, as in Orfeo ToolBox, once for each."""
+    lists: dict[str, list[str]] = {}
+    captions: list[str] = []
+    block: list[Row] = []
+    # A spreadsheet that the file has passed through may have quoted its cells, and padded or parted them its own way.
+    lines = (re.sub("[,;\t]", ",", line.replace('"', "")).strip(", ") for line in text.split("\n"))
+    for number, line in enumerate(lines if re.search("[:=]", text) else (), 1):
+        if found := _COUNTS.fullmatch(line):
+            block.append(Row(found["cells"].replace(",", " ").split(), number))
+        elif (found := _NAMES.fullmatch(line)) and (axis := _axis(found["caption"])) and axis not in lists:
+            lists[axis] = [name.strip(" '") for name in found["names"].split(",")]
+            line = found["caption"]
+        elif line and (block or (lists and not line.endswith(":"))):
+            return []
+        captions += [] if block else [line]
+    if set(lists) not in ({"both"}, {"rows", "columns"}) or not block or min(map(len, lists.values())) < 2:
+        return []
+    down, across = (lists.get("both") or lists[axis] for axis in ("rows", "columns"))
+    if len(block) == len(down) and all(len(row) == len(across) for row in block):
+        rows = [Row(["", *across], 0), *(Row([name, *row], row.line) for name, row in zip(down, block, strict=True))]
+        return [Grid(rows.copy, remarks=captions)]
+    if "both" in lists:
+        return []
+    raise InputError(
+        f"The names are for {counted(len(down), 'row')} and {counted(len(across), 'column')}, "
+        "but the counts do not have that shape. Copy the whole matrix."
+    )
+
+
+def _axis(caption: str) -> str | None:
+    words = words_of(caption)
+    axes = [axis for axis in ("rows", "columns") if axis in words]
+    return "both" if words in _OF_BOTH_AXES else axes[0] if len(axes) == 1 else None

@@ -1,0 +1,240 @@
+"""JSON, JSON Lines and Python literals. In a document, a row's line is its place in the list."""
+
+import ast
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from confusion_calculator.core.errors import InputError, TooLargeError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.grid import MAX_COLUMNS, MOST_TABLES, NESTED, Grid, Row, Tally
+from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.numbers import Typed, cell_text, is_figure
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens.brackets import without_scalar_types
+from confusion_calculator.reading.words import cue_of
+
+Record = dict[Any, Any]
+
+_LONGEST_LITERAL = 200_000
+_DEEPEST_SEARCH = 5
+_DEEPEST_FIELD = 3
+_MOST_VALUES = 1_500_000
+_RECORDS_FOR_KEYS = 3000
+_WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
+_JSON_LINES = re.compile(r'\s*+\{ *+"[^\n]*\}[ \t]*+\n\s*+\{')
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> Record:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"The JSON has the key {quoted(repeated)} twice in one object. Keep one of them.")
+    return record
+
+
+# Numbers stay text, since converting one with a million digits takes quadratic time.
+_DECODER = json.JSONDecoder(parse_int=Typed, parse_float=Typed, parse_constant=Typed, object_pairs_hook=_unique_keys)
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise InputError("The JSON is nested too deeply to be a matrix. Give only the counts.") from None
+    except json.JSONDecodeError:
+        return None
+
+
+def parse(text: str) -> Any:
+    """The value that the whole text spells, or None."""
+    text = text.strip()
+    if wrapper := _WRAPPER.match(text):
+        text = text[wrapper.end() :].removesuffix(")")
+    if not text.startswith(("[", "{")) or _JSON_LINES.match(text):
+        return None
+    if text.count(",") > _MOST_VALUES:
+        raise TooLargeError("The JSON has too many values to read at once. Save it as JSON Lines or CSV.")
+    if (value := _decoded(text)) is not None or len(text) > _LONGEST_LITERAL:
+        return value
+    # Python's parser warns about unknown escapes on the terminal, where a user's text must not appear.
+    if re.search(r"\\[^'\"\\]|\d[a-df-zA-DF-Z]", re.sub(r"'[^'\\]*'", "", text)):
+        return None
+    try:
+        return ast.literal_eval(re.sub(r"\barray\(", "(", without_scalar_types(text)))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def grids(value: Any, options: ReadOptions) -> list[Grid]:
+    if is_scalars(value) and len(value) > 1:
+        raise InputError(
+            f"This is one list of {len(value):,} values, which does not tell how they form a matrix. "
+            "Give a list for each row, as in [[50, 10], [5, 85]]."
+        )
+    found = islice(_search(value, options, 0), MOST_TABLES + 1)
+    return [replace(grid, part=part) for part, grid in enumerate(found)]
+
+
+def json_lines(text: Text) -> list[Grid]:
+    def records() -> Iterator[tuple[int, Record]]:
+        for number, line in enumerate(text.lines(), 1):
+            if isinstance(record := _decoded(line), dict):
+                yield number, record
+            elif line.strip():
+                raise InputError(
+                    f"Line {number:,}, {quoted(line.strip())}, is not a JSON object. Correct or remove it."
+                )
+
+    def count(columns: Sequence[int], _after: int, _width: int) -> Tally | None:
+        from confusion_calculator.reading.tokens import bulk
+
+        keys = [grid.head[0][j] for j in columns]
+        return None if "." in "".join(keys) else bulk.count(text, 0, partial(bulk.group_json_lines, keys))
+
+    if not _JSON_LINES.match("".join(text.first_lines[:10])):
+        return []
+    grid = replace(_of_records(records), count_fast=count)
+    return [grid]
+
+
+def _of_records(records: Callable[[], Iterable[tuple[int, Record]]]) -> Grid:
+    keys = dict.fromkeys(key for _, record in islice(records(), _RECORDS_FOR_KEYS) for key in _flat(record))
+    if len(keys) > MAX_COLUMNS:
+        raise InputError("The JSON records have too many different keys. Give each the same few keys.")
+
+    def rows() -> Iterator[Row]:
+        yield Row(keys, 0)
+        for number, record in records():
+            cells = _flat(record)
+            yield Row([cells.get(key, "") for key in keys], number)
+
+    return Grid(rows, headed=True)
+
+
+def _flat(record: Record, depth: int = _DEEPEST_FIELD) -> dict[str, str]:
+    """A record's cells. Those of an object within it are named as in "result.label"."""
+    cells: dict[str, str] = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and depth > 1:
+            cells |= {f"{key}.{inner}": cell for inner, cell in _flat(value, depth - 1).items()}
+        else:
+            cells[cell_text(key)] = _cell(value, "")
+    return cells
+
+
+def _cell(value: Any, nothing: str = "null") -> str:
+    return NESTED if isinstance(value, list | tuple | dict) else nothing if value is None else cell_text(value)
+
+
+def is_scalars(value: Any) -> bool:
+    return isinstance(value, list | tuple) and not any(isinstance(v, list | tuple | dict) for v in value)
+
+
+def is_rows(value: Any) -> bool:
+    return isinstance(value, list | tuple) and bool(value) and all(map(is_scalars, value))
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def _grid(rows: Iterable[Iterable[Any]], first_line: int = 0) -> Grid:
+    return Grid.of((map(_cell, row) for row in rows), first_line)
+
+
+def _search(value: Any, options: ReadOptions, depth: int) -> Iterator[Grid]:
+    if is_rows(value):
+        yield replace(_grid(value, 1), bracketed=all(is_figure(_cell(cell)) for cell in value[0]))
+    elif isinstance(value, list) and all(map(is_rows, value)):
+        yield from (grid for rows in value for grid in _search(rows, options, depth + 1))
+    elif _is_records(value):
+        inner = list(_search(value[0], options, depth + 1)) if len(value) == 1 else []
+        yield from inner or [_of_records(partial(enumerate, value, 1))]
+    elif isinstance(value, dict) and value:
+        if grid := _of_pairs(value) or _of_named_rows(value) or _of_objects(value) or _of_lists(value, options):
+            yield grid
+            return
+        yield replace(_grid([value, value.values()]), doubtful=True)
+        # An object may wrap the matrix among other results, which are no concern here.
+        keys = [key for key in value if lexicon.MATRIX_KEYS.intersection(words_of(str(key)))]
+        for inner in (value[key] for key in keys or list(value)[:200] if depth < _DEEPEST_SEARCH):
+            square = is_rows(inner) and len(inner) == len(inner[0]) > 1
+            for grid in _search(inner, options, depth + 1):
+                meant = keys or len(value) == 1 or square or isinstance(inner, dict) or "schema" in value
+                yield grid if meant else replace(grid, doubtful=True)
+
+
+def _of_pairs(record: Record) -> Grid | None:
+    """A Counter of pairs, which is long form without a header."""
+    paired = all(isinstance(key, tuple) and len(key) == 2 for key in record)
+    return replace(_grid(([*key, n] for key, n in record.items()), 1), pairs=True) if paired else None
+
+
+def _of_named_rows(record: Record) -> Grid | None:
+    """Rows under one key and their names under others."""
+    blocks = [rows for rows in record.values() if is_rows(rows)]
+    lists = {str(key): value for key, value in record.items() if is_scalars(value) and value}
+    if len(blocks) != 1:
+        return None
+    rows, index = blocks[0], lists.get("index", ())
+    if "columns" in lists:
+        # pandas' "split" and "tight" forms, of a matrix or of cases.
+        if len(index) != len(rows):
+            return _grid([lists["columns"], *rows])
+        down, across = ((lists.get(key, [""])[0] or "") for key in ("index_names", "column_names"))
+        corner = down if cue_of(_cell(down)) or not across else f"{across}:"
+        return _grid([[corner, *lists["columns"]], *([name, *row] for name, row in zip(index, rows, strict=True))])
+    names = [value for key, value in lists.items() if lexicon.NAME_KEYS.intersection(words_of(key))]
+    if len(names) != 1 or not len(names[0]) == len(rows) == len(rows[0]):
+        return None
+    remarks = [", ".join(f"{key}: {value}" for key, value in record.items() if type(value) is str)[:300]]
+    grid = _grid([["", *names[0]], *([name, *row] for name, row in zip(names[0], rows, strict=True))])
+    return replace(grid, remarks=remarks)
+
+
+def _of_objects(record: Record) -> Grid | None:
+    """An object of objects: a matrix, in which a pair that is left out has no cases, or records by row number."""
+    if len(record) < 2 or not all(isinstance(row, dict) and is_scalars([*row.values()]) for row in record.values()):
+        return None
+    rows = {cell_text(name): {cell_text(key): n for key, n in row.items()} for name, row in record.items()}
+    across = list(dict.fromkeys(key for row in rows.values() for key in row))
+    if set(map(name_key, across[: 2 * MAX_CLASSES])).isdisjoint(map(name_key, islice(rows, 2 * MAX_CLASSES))):
+        numbered = all(map(str.isdecimal, rows))
+        return _of_records(partial(enumerate, record.values(), 1)) if numbered else None
+    if (size := max(len(rows), len(across))) > MAX_CLASSES + 1:
+        check_size(size, None)
+    grid = _grid([["", *across], *([name, *(row.get(key, 0) for key in across)] for name, row in rows.items())])
+    # pandas writes every pair, with the columns as the outer keys.
+    return replace(grid, either_way=all(len(row) == len(across) for row in rows.values()))
+
+
+def _of_lists(record: Record, options: ReadOptions) -> Grid | None:
+    """Cases stored column by column, as lists or as pandas' objects keyed by row. Else a named list for each row."""
+    columns = {
+        cell_text(key): value if isinstance(value, dict) else dict(enumerate(value))
+        for key, value in record.items()
+        if isinstance(value, dict | list | tuple)
+    }
+    square = len(record) > 1 and is_rows([*record.values()]) and all(len(c) == len(record) for c in columns.values())
+    cues = {name: cue for name in columns if (cue := cue_of(name))}
+    labelled = [name for name in columns if name in (options.actual, options.predicted)]
+    if len(labelled) < 2 and len({cue.axis for cue in cues.values()}) == 2:
+        sure = [name for name, cue in cues.items() if cue.strength > 1]
+        labelled = sure if len(sure) > 1 else list(cues)
+    if len(labelled) < 2:
+        return _grid(([name, *row] for name, row in record.items()), 1) if square else None
+    index = columns[labelled[0]].keys()
+    if any(columns[name].keys() != index for name in labelled):
+        raise InputError("The lists of actual and predicted labels differ in length. Give one of each per case.")
+    kept = [name for name, column in columns.items() if column.keys() == index]
+    return replace(_grid([kept, *([columns[name][at] for name in kept] for at in index)]), headed=True)

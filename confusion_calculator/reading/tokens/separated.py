@@ -1,0 +1,113 @@
+"""Text with a tab, semicolon or comma between its cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+from confusion_calculator.reading.grid import Grid, Row, Spanning, Tally
+from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
+
+
+def grids(text: Text, options: ReadOptions) -> list[Grid]:
+    lines, quotes = text.first_lines, options.quotes is not False
+    numbered = sum(bool(re.search(r"\d", line)) for line in lines)
+    found = []
+    for separator, rows in separators(lines, "\t;,|" if text.short is None else "\t;,").items():
+        grid = Grid(partial(_rows, text, separator, quotes), partial(_count, text, separator, quotes))
+        # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
+        grid.doubtful = separator != "\t" and 2 * rows < min(numbered, 6)
+        found.append(grid)
+    return found
+
+
+def separators(lines: Sequence[str], marks: str = "\t;,") -> dict[str, int]:
+    """For each mark that cuts the lines, how many it cuts alike. The likeliest mark comes first."""
+    found = {}
+    for mark in marks:
+        if any(mark in line for line in lines) and not (mark == "," and _commas_are_in_numbers(lines)):
+            widths = Counter(len(row) for row in split_rows(lines, mark) if len(row) > 1)
+            # Tabs are rarely in text by chance, while commas are also in names and numbers.
+            found[mark] = widths.total() if mark == "\t" else max(widths.values(), default=0)
+    return {mark: rows for mark, rows in sorted(found.items(), key=lambda entry: -entry[1]) if rows}
+
+
+def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
+    """Whether spaces part the numbers, as in "1,204 96", or each line is one number."""
+    spaced = [
+        sum(map(is_number, words)) > 1
+        and all(re.fullmatch(rf"{_GROUPED}(?:\.\d+)?|0,\d+|\d+,\d+%", word) for word in words if "," in word)
+        for words in (line.strip().split(" ", 200) for line in lines if "," in line)
+    ]
+    return 2 * sum(spaced) >= len(spaced) or is_column_with_commas(lines)
+
+
+def is_column_with_commas(lines: Sequence[str]) -> bool:
+    return all(re.fullmatch(rf"\d*|{_GROUPED}", line.strip()) for line in lines) and "," in "".join(lines)
+
+
+def split_rows(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterator[Row]:
+    taken: list[str] = []
+
+    def watched() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader(watched(), quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE):
+            if len(taken) == 1:
+                yield Row(map(str.strip, cells), line)
+            else:
+                row = Spanning(map(str.strip, cells), line)
+                row.closed = _is_well_quoted(reader(taken, strict=True))
+                row.lines = [[cell.strip() for cell in text.split(separator)] for text in taken[:50] if text.strip()]
+                yield row
+            line += len(taken)
+            taken.clear()
+    except csv.Error:
+        raise endless() from None
+
+
+def _is_well_quoted(strict_reader: Iterable[list[str]]) -> bool:
+    try:
+        return bool(list(strict_reader))
+    except csv.Error:
+        return False
+
+
+def _rows(text: Text, separator: str, quotes: bool) -> Iterator[Row]:
+    rows = filter(any, split_rows(text.lines(), separator, quotes))
+    first = list(islice(rows, 200))
+    _align_header([row for row in first if len(row) > 1])
+    return chain(first, rows)
+
+
+def _align_header(rows: list[Row]) -> None:
+    """R writes no cell above the row names, and trimming a paste takes away the tab that stood there."""
+    for header, below in ((rows[i], rows[i + 1 :]) for i in range(min(3, len(rows) - 1))):
+        if all(len(row) == len(header) + 1 for row in below) and any(row[-1] for row in below):
+            names = [row[0] for row in below]
+            numbered = len(names) > 2 and names == [str(i + 1) for i in range(len(names))]
+            keys = set(map(name_key, names))
+            square = len(below) == len(header) and all(all(map(is_number, row[1:])) for row in below)
+            reworded = square and keys.isdisjoint(map(name_key, header)) and not any(map(is_number, names))
+            if name_key(header[0]) in keys or ((numbered or reworded) and not is_number(header[0])):
+                header.insert(0, "")
+                return
+
+
+def _count(text: Text, separator: str, quotes: bool, columns: Sequence[int], after: int, width: int) -> Tally | None:
+    from confusion_calculator.reading.tokens import bulk
+
+    return bulk.count(text, after, partial(bulk.group_separated, separator, quotes, width, columns))
