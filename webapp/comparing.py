@@ -15,6 +15,7 @@ from confusion_calculator.codecs.draft import Draft, check_grid
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, label_problems
 from confusion_calculator.core.queries import last
+from confusion_calculator.core.source import Uncounted
 from webapp.edits import matrix_of, with_matrix
 
 
@@ -32,16 +33,19 @@ def edit_the_other(draft: Draft) -> Draft:
     rival = current_rival(draft.fields, matrix)
     if rival is None:
         return draft
-    kept = Rival(matrix, "b" if rival.role == "a" else "a", rival.pairing)
+    kept = Rival(matrix, "b" if rival.role == "a" else "a", rival.pairing, draft.shown_uncounted.unanswered)
     traded = with_matrix(draft, rival.matrix).with_fields(COMPARISON.to_fields(kept, rival.matrix))
-    return replace(traded, skipped=draft.skipped if rival.pairing else 0)
+    # Paired models answered the same rows, so what one left out the other did.
+    uncounted = draft.uncounted if rival.pairing else Uncounted(sum(rival.unanswered), rival.unanswered)
+    return replace(traded, uncounted=uncounted)
 
 
 def match_by_position(draft: Draft) -> Draft:
     rival = kept_rival(draft.fields)
     if rival is None or rival.matrix.size != draft.size:
         raise InputError("Classes can be matched by position only when both matrices have as many.")
-    return draft.with_fields(rival_field(Rival(Matrix(matrix_of(draft).labels, rival.matrix.counts), rival.role)))
+    matrix = Matrix(matrix_of(draft).labels, rival.matrix.counts)
+    return draft.with_fields(rival_field(replace(rival, matrix=matrix, pairing=None)))
 
 
 ACTIONS: dict[str, Callable[[Draft], Draft]] = {
@@ -73,7 +77,11 @@ def after_renaming(draft: Draft, earlier: Sequence[str]) -> Draft:
 def without_files_model(draft: Draft) -> Draft:
     """A second model that came with a file goes when that file's matrix does."""
     rival = kept_rival(draft.fields)
-    return forget(draft) if rival and rival.role == "b" and rival.pairing else draft
+    return (
+        forget(draft)
+        if rival and rival.role == "b" and (rival.pairing or rival.unanswered or draft.uncounted.source)
+        else draft
+    )
 
 
 def carried_over(draft: Draft, exported: Draft) -> Draft:

@@ -11,6 +11,7 @@ from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.limits import MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.queries import padded
+from confusion_calculator.core.source import Uncounted
 from confusion_calculator.scenario.scenario import default_positive
 
 Groups = Sequence[Sequence[int]]
@@ -29,18 +30,26 @@ def resize(draft: Draft, size: int) -> Draft:
     while len(labels) < size:
         labels.append(next(name for n in count(len(labels) + 1) if (name := f"Class {n}") not in labels))
     cells = tuple(padded(row, len(labels)) for row in (*draft.cells, *[()] * size)[: len(labels)])
-    return replace(draft, labels=tuple(labels), cells=cells, size=size)
+    uncounted = draft.uncounted.regrouped([[i] for i in range(len(labels))])
+    return replace(draft, labels=tuple(labels), cells=cells, size=size, uncounted=uncounted)
 
 
 def clear(draft: Draft) -> Draft:
-    return replace(draft, labels=draft.shown_labels, cells=(("",) * draft.size,) * draft.size, skipped=0)
+    return replace(
+        draft,
+        labels=draft.shown_labels,
+        cells=(("",) * draft.size,) * draft.size,
+        uncounted=Uncounted(),
+        borrowed_names=False,
+    )
 
 
 def place(draft: Draft, block: Grid, row: int, column: int) -> Draft:
     size = max(draft.size, row + len(block), column + len(block[0]))
     if size > draft.size:
         # Counts from before an earlier shrink would mix, unseen, with the pasted ones.
-        draft = resize(replace(draft, labels=draft.shown_labels, cells=draft.shown_cells), size)
+        shown = replace(draft, labels=draft.shown_labels, cells=draft.shown_cells, uncounted=draft.shown_uncounted)
+        draft = resize(shown, size)
     cells = [list(texts) for texts in draft.cells]
     for i, texts in enumerate(block):
         cells[row + i][column : column + len(texts)] = texts
@@ -52,12 +61,18 @@ def with_matrix(draft: Draft, matrix: Matrix, *, named: bool = True) -> Draft:
     names = draft.names
     labels = matrix.labels if named else names if matrix.size == draft.size else default_labels(matrix.size)
     sources = [[names.index(label)] if label in names else [] for label in labels]
-    return replace(_with_classes(draft, Matrix(labels, matrix.counts), sources, regrouped=False), skipped=0)
+    changed = _with_classes(draft, Matrix(labels, matrix.counts), sources, regrouped=False)
+    return replace(changed, uncounted=Uncounted(), borrowed_names=not named)
 
 
 def with_other_positive(draft: Draft) -> Draft:
     """For a draft whose positive class has just been changed to the other one."""
     return _followed(draft, ClassChange(draft.names, [[i] for i in range(draft.size)], False, "other"))
+
+
+def with_positive(draft: Draft, index: int) -> Draft:
+    chosen = replace(draft, positive=index)
+    return chosen if index == draft.positive_index else with_other_positive(chosen)
 
 
 def move(draft: Draft, index: int, step: int) -> Draft:
@@ -79,7 +94,8 @@ def merge(draft: Draft, index: int, into: int) -> Draft:
 def _regrouped(draft: Draft, groups: Groups) -> Draft:
     if len(groups) < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, so these two have to stay.")
-    return _with_classes(draft, matrix_of(draft).regrouped(groups), groups, regrouped=True)
+    changed = _with_classes(draft, matrix_of(draft).regrouped(groups), groups, regrouped=True)
+    return replace(changed, uncounted=draft.shown_uncounted.regrouped(groups))
 
 
 def _with_classes(draft: Draft, matrix: Matrix, sources: Groups, *, regrouped: bool) -> Draft:

@@ -7,15 +7,23 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.schema import Record
-from confusion_calculator.reading import ColumnsQuestion
+from confusion_calculator.reading import Question
 from webapp.guards import too_large
 from webapp.replies import html, json_reply
+
+
+class Choice(Record, frozen=True):
+    """The same body, sent with this query added, gives a matrix or the next question."""
+
+    text: str
+    query: dict[str, str | list[str]]
 
 
 class Error(Record, frozen=True):
     message: str
     field: str | UnsetType = UNSET
     columns: tuple[str, ...] | UnsetType = UNSET
+    choices: list[Choice] | UnsetType = UNSET
 
 
 class ErrorReply(Record, frozen=True):
@@ -30,8 +38,11 @@ def _reply(status: int, error: Error) -> Response:
 
 def input_error(error: InputError) -> Response:
     """A reader's question comes with what is needed to answer it."""
-    columns = error.columns.names if isinstance(error, ColumnsQuestion) else UNSET
-    return _reply(413 if isinstance(error, TooLargeError) else 422, Error(error.message, error.field or UNSET, columns))
+    found = Error(error.message, error.field or UNSET)
+    if isinstance(error, Question) and (error.choices or error.columns):
+        choices = [Choice(text, dict(query)) for text, query in error.choices]
+        found = Error(error.message, found.field, error.columns.names if error.columns else UNSET, choices)
+    return _reply(413 if isinstance(error, TooLargeError) else 422, found)
 
 
 def http_error(error: HTTPException) -> Response:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs import uncounted
 from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.codecs.link import view_of
 from confusion_calculator.core.errors import InputError
@@ -36,7 +37,8 @@ def read_form(form: Query) -> Draft:
         cells,
         size,
         positive=int(positive) if positive in ("0", "1") and positive != last(form, "positive_by_name") else None,
-        skipped=parse_count(last(form, "skipped")),
+        uncounted=uncounted.from_query(parse_query(last(form, "uncounted"))),
+        borrowed_names=bool(last(form, "borrowed_names")),
         fields={name: form[name] for name in _FIELDS if name in form},
         view=view_of(form, frozenset(" ".join(form.get("open", ())).split())),
     )
@@ -62,7 +64,8 @@ def hidden_fields(draft: Draft) -> dict[str, str]:
         shelved += [(name, text) for name in _CLASS_FIELDS for text in draft.fields.get(name, ())[draft.size :]]
     return {
         "positive_by_name": str(default_positive(draft.labels)) if draft.positive is None else "",
-        "skipped": str(draft.skipped),
+        "uncounted": query_string(uncounted.to_pairs(draft.uncounted)),
+        "borrowed_names": "true" if draft.borrowed_names else "",
         "shelved": query_string(shelved),
         "open": " ".join(sorted(draft.view.open)),
         "sort": draft.view.sort,
@@ -94,6 +97,8 @@ def act(draft: Draft, form: Query) -> tuple[Draft, int]:
         return _PLAIN_ACTIONS[action](draft), 0
     if action == "resize":
         return edits.resize(draft, parse_count(last(form, "size"))), 0
+    if action == "choose" and argument in ("0", "1"):
+        return edits.with_positive(draft, int(argument)), 0
     if action == "preset" and argument in PRESETS:
         return _with_preset(draft, PRESETS[argument]), 0
     if action not in ("up", "down", "remove", "merge"):

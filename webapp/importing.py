@@ -1,7 +1,7 @@
 """Paste, drop and Import on the page: what the reader found, applied to the grid."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from flask import Blueprint, Response, request
 
@@ -9,80 +9,61 @@ from confusion_calculator.codecs.draft import Draft, Grid, grid_of
 from confusion_calculator.codecs.readings import exported_draft, notes_of, scenario_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_PASTE_BYTES
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
-from confusion_calculator.reading import (
-    OPTIONS,
-    ClassSizesQuestion,
-    Columns,
-    ColumnsQuestion,
-    Reading,
-    ReadOptions,
-    read_block,
-    read_text,
-)
+from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, read_block
 from webapp import comparing, edits
 from webapp.form import form_state, index_from, read_form
 from webapp.guards import too_large
-from webapp.page import Notice, Page
+from webapp.page import Page
+from webapp.read_view import PLACE, ReadView, answers_in, headline
 from webapp.replies import html, partials, whole_page
-from webapp.uploads import read_stream
+from webapp.uploads import read_paste, read_stream
 
 importing = Blueprint("importing", __name__)
 
 Cell = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Reply:
-    """What the import panel shows: a refusal or question, the columns, or nothing."""
-
-    message: str = ""
-    columns: Columns | None = None
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-    sizes_of: ClassSizesQuestion | None = None
-    typed_sizes: tuple[str, ...] = ()
-    text: str = ""
-
-    @property
-    def needs_panel(self) -> bool:
-        return bool(self.message or self.columns or len(self.sheets) > 1)
-
-
 @importing.post("/import")
 def import_() -> Response:
-    fields = request.form.to_dict(flat=False)
-    draft = read_form(parse_query(last(fields, "state")))
-    scripted = "HX-Request" in request.headers
-    page = None
+    form = request.form.to_dict(flat=False)
+    draft, answers, page = read_form(parse_query(last(form, "state"))), answers_in(form), None
     try:
-        page, reply = _imported(draft, fields)
-    except ColumnsQuestion as question:
-        reply = Reply(question.message, question.columns, question.sheets, question.sheet)
-    except ClassSizesQuestion as question:
-        reply = Reply(question.message, sizes_of=question)
+        page, reply = _imported(draft, form, answers)
+    except Question as asked:
+        reply = ReadView(
+            answers,
+            asked.message,
+            choices=asked.choices,
+            preview=asked.preview,
+            columns=asked.columns,
+            sheets=asked.sheets,
+            sheet=asked.sheet,
+            sizes=asked.sizes,
+        )
     except InputError as refusal:
-        reply = Reply(refusal.message, sizes_of=_open_question(fields))
-    reply = replace(reply, typed_sizes=tuple(fields.get("class_sizes", ())), text=last(fields, "text"))
-    if not scripted:
+        reply = ReadView(answers, refusal.message, sizes=_sizes_asked(form, answers))
+    reply = replace(reply, text=last(form, "text"))
+    if "HX-Request" not in request.headers:
         return whole_page(page or Page(draft), undo=form_state(draft) if page else "", reply=reply)
     return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply)
 
 
-def _open_question(fields: Query) -> ClassSizesQuestion | None:
+def _sizes_asked(form: Query, answers: Query) -> Sizes | None:
     """The question that the posted class sizes answer, so that a wrong answer can be corrected."""
-    if "class_sizes" in fields:
-        try:
-            _read({key: value for key, value in fields.items() if key != "class_sizes"})
-        except InputError as error:
-            return error if isinstance(error, ClassSizesQuestion) else None
+    try:
+        if "class_sizes" in answers:
+            _read(form, {**answers, "class_sizes": []})
+    except InputError as error:
+        return error.sizes if isinstance(error, Question) else None
     return None
 
 
-def _read(fields: Query) -> Reading:
-    text = last(fields, "text").replace("\r\n", "\n")
-    options = ReadOptions.from_query({key: texts for key, texts in fields.items() if key in OPTIONS})
+def _read(form: Query, answers: Query) -> Reading:
+    text = last(form, "text").replace("\r\n", "\n")
+    options = ReadOptions.from_query({key: texts for key, texts in answers.items() if key != PLACE})
     if file := request.files.get("file"):
         file.stream.seek(0)
         return read_stream(file.stream, options)
@@ -90,31 +71,48 @@ def _read(fields: Query) -> Reading:
         raise InputError("There is nothing to read yet. Choose a file, or paste text into the box.")
     if len(text.encode()) > MAX_PASTE_BYTES:
         raise too_large("paste", MAX_PASTE_BYTES)
-    return read_text(text, options)
+    return read_paste(text, options)
 
 
-def with_reading(draft: Draft, reading: Reading) -> Draft:
+def with_reading(draft: Draft, reading: Reading, name: str | None = None) -> Draft:
     """The reading in place of the grid. Settings stay, and so do the inputs of questions that it does not bring."""
     if exported := exported_draft(reading):
         return comparing.carried_over(draft, exported)
-    found = Draft.of(scenario_of(reading))
+    found = Draft.of(scenario_of(reading, name))
     draft = edits.with_matrix(comparing.without_files_model(draft), reading.matrix, named=reading.named)
-    return replace(draft, skipped=found.skipped).with_fields(found.fields).opened(*found.view.open)
+    draft = draft if found.positive is None else edits.with_positive(draft, found.positive)
+    return replace(draft, uncounted=found.uncounted).with_fields(found.fields).opened(*found.view.open)
 
 
-def _imported(draft: Draft, fields: Query) -> tuple[Page, Reply]:
+def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page, ReadView]:
     cell = block = None
-    if "row" in fields:
-        cell = index_from(fields, "row", draft.size), index_from(fields, "column", draft.size)
+    if "row" in form:
+        cell = index_from(form, "row", draft.size), index_from(form, "column", draft.size)
         with suppress(InputError):
-            block = read_block(last(fields, "text"))
-    if cell and block and (_is_part_of_a_matrix(block, draft) or last(fields, "place")):
-        return _placed(draft, block, cell), Reply()
-    reading = _read(fields)
-    if cell and last(fields, "place"):
-        return _placed(draft, grid_of(reading.matrix.counts), cell), Reply()
-    page = Page(with_reading(draft, reading), notice=_notice(reading, draft, cell))
-    return page, Reply("", reading.columns, reading.sheets, reading.sheet)
+            block = read_block(last(form, "text"))
+    if cell and block and (_is_part_of_a_matrix(block, draft) or PLACE in answers):
+        return _placed(draft, block, cell), ReadView()
+    reading = _read(form, answers)
+    if cell and PLACE in answers:
+        return _placed(draft, grid_of(reading.matrix.counts), cell), ReadView()
+    name = tidy_label(file.filename or "") if (file := request.files.get("file")) else None
+    notes, choices = notes_of(reading), list(reading.offers)
+    if not reading.named and reading.matrix.size == draft.size:
+        notes.append("The class names are the ones that were here before.")
+    if cell and not reading.columns:
+        choices.append(Choice("Place it at that cell instead", {PLACE: "true"}))
+    view = ReadView(
+        answers,
+        headline=headline(reading, name or "Pasted"),
+        notes=notes,
+        choices=choices,
+        swappable=reading.axes_assumed and not reading.columns,
+        preview=reading.preview,
+        columns=reading.columns,
+        sheets=reading.sheets,
+        sheet=reading.sheet,
+    )
+    return Page(with_reading(draft, reading, name), imported=True), view
 
 
 def _is_part_of_a_matrix(block: Grid, draft: Draft) -> bool:
@@ -130,19 +128,4 @@ def _placed(draft: Draft, block: Grid, cell: Cell) -> Page:
     said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
     if changed.size > draft.size:
         said.append(f"The grid grew to {changed.size} classes to fit.")
-    return Page(changed, notice=Notice(said, undoable=True))
-
-
-def _notice(reading: Reading, before: Draft, cell: Cell | None) -> Notice:
-    matrix = reading.matrix
-    said = [f"Replaced the whole grid with {matrix.size} classes and {counted(matrix.total, 'case')}."]
-    said += notes_of(reading)
-    if not reading.named and matrix.size == before.size:
-        said.append("The class names are the ones that were here before.")
-    offers = [
-        ("Place it at that cell instead", "place", cell and not reading.columns),
-        ("Keep the last row and column", "keep_totals", reading.dropped_unlabelled_totals),
-        ("Keep the spellings apart", "exact_names", reading.merged_spellings),
-    ]
-    wanted = [(text, option) for text, option, applies in offers if applies]
-    return Notice(said, wanted, undoable=True, swappable=reading.axes_assumed)
+    return Page(changed, notice=" ".join(said))

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from confusion_calculator.analyses.comparison.question import COMPARISON, kept_rival
@@ -17,6 +16,7 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, check
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
+from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.working import Working, working
 from confusion_calculator.scenario.settings import SETTINGS
@@ -31,15 +31,6 @@ _BOX_NAMES = {
     **{field: name for analysis in ANALYSES.values() for field, name in analysis.box_names.items()},
 }
 _CELL_WIDTHS = (3, 4, 5, 7, 10, 14, 21)
-
-
-@dataclass(frozen=True)
-class Notice:
-    sentences: Sequence[str]
-    # Buttons, as their text and the option that reads the same input again another way.
-    offers: Sequence[tuple[str, str]] = ()
-    undoable: bool = False
-    swappable: bool = False
 
 
 def field_id(field: str) -> str:
@@ -62,12 +53,14 @@ class Page:
         self,
         draft: Draft,
         link_problems: Sequence[InputError] = (),
-        notice: Notice | None = None,
+        notice: str = "",
         chosen_class: int = 0,
+        imported: bool = False,
     ) -> None:
         self.draft = draft
         self.view = draft.view
         self.notice = notice
+        self.imported = imported or draft.uncounted.source is not None
         self.chosen_class = chosen_class
         self.names = draft.names
         self.positive = draft.positive_index
@@ -98,6 +91,13 @@ class Page:
     @cached_property
     def query(self) -> str:
         return link.encode(self.scenario, self.view) if self.scenario else ""
+
+    @property
+    def asks_for_positive(self) -> bool:
+        """After an import whose names do not tell."""
+        draft = self.draft
+        untold = draft.borrowed_names or (self.imported and positive_of(self.names) is None)
+        return draft.size == 2 and draft.positive is None and untold
 
     @property
     def too_long(self) -> bool:

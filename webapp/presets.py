@@ -90,6 +90,7 @@ PRESETS = {
         "The new model gains four points on 200 cases, which is too close to call. Made-up counts.",
         Scenario(
             Matrix.of([[68, 12], [13, 107]], ["Urgent", "Routine"]),
+            chosen_positive=0,
             asked={"compare": Rival(Matrix.of([[63, 17], [16, 104]], ["Urgent", "Routine"]), "a")},
         ),
     ),

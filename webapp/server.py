@@ -17,7 +17,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
 from webapp.app import create_app
 from webapp.guards import body_limit, is_loopback
-from webapp.uploads import LARGE_READS
+from webapp.uploads import READS_AT_ONCE, READS_WAITING
 
 DEFAULT_PORT = 8000
 _PORTS_TO_TRY = 100
@@ -86,7 +86,7 @@ def listening(
     server: Any = create_server(
         create_app(allowed_hosts=None if any_host else [host, *allowed_hosts], max_upload=max_upload),
         sockets=[listener],
-        threads=LARGE_READS + 3,
+        threads=READS_AT_ONCE + READS_WAITING + 3,
         url_prefix=prefix,
         max_request_body_size=sys.maxsize,
         max_request_header_size=MEGABYTE,

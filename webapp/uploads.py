@@ -1,46 +1,58 @@
-"""Reading a request's body from a temporary file that is gone before the reply leaves."""
+"""Reading what a request brings, a few at a time, from a file that has no name and so cannot be left behind."""
 
+import os
 import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from typing import IO
 
 from flask import abort, current_app
 
-from confusion_calculator.core.limits import MAX_PASTE_BYTES, MEGABYTE
-from confusion_calculator.reading import Reading, ReadOptions, read_file
+from confusion_calculator.core.limits import MEGABYTE
+from confusion_calculator.reading import Reading, ReadOptions, is_slight, read_file, read_text
 from webapp.guards import too_large
 
-# Large reads may not take every server thread, or nobody's typing would be answered.
-LARGE_READS = 3
-_large_reads = threading.BoundedSemaphore(LARGE_READS)
+# Reads may not take every server thread, or nobody's typing would be answered.
+READS_AT_ONCE, READS_WAITING = 3, 6
+_LONGEST_WAIT = 10
+_reading = threading.BoundedSemaphore(READS_AT_ONCE)
+_admitted = threading.BoundedSemaphore(READS_AT_ONCE + READS_WAITING)
+_BUSY = "The server is busy with other files. Try again in a moment."
 
 
 def read_stream(stream: IO[bytes], options: ReadOptions) -> Reading:
-    limit = current_app.config["MAX_UPLOAD_BYTES"]
-    with TemporaryDirectory(prefix="confusion-calculator-") as folder:
-        path = Path(folder, "upload")
-        with path.open("wb") as file:
-            shutil.copyfileobj(stream, file, MEGABYTE)
-        size = path.stat().st_size
-        if size > limit:
+    limit, start = current_app.config["MAX_UPLOAD_BYTES"], stream.read(MEGABYTE)
+    with _turn(is_slight(start, len(start))), TemporaryFile() as file:
+        file.write(start)
+        shutil.copyfileobj(stream, file, MEGABYTE)
+        if file.seek(0, os.SEEK_END) > limit:
             raise too_large("upload", limit)
-        with _turn(size):
-            return read_file(path, replace(options, max_bytes=limit))
+        return read_file(file, replace(options, max_bytes=limit))
+
+
+def read_paste(text: str, options: ReadOptions) -> Reading:
+    with _turn(is_slight(b"", len(text))):
+        return read_text(text, options)
 
 
 @contextmanager
-def _turn(size: int) -> Iterator[None]:
-    if size <= MAX_PASTE_BYTES:
+def _turn(slight: bool) -> Iterator[None]:
+    """A short plain text costs no more than typing does, and does not queue."""
+    if slight:
         yield
         return
-    if not _large_reads.acquire(blocking=False):
-        abort(429, "The server is busy with other large files. Try again in a moment.")
+    with _holding(_admitted, 0), _holding(_reading, _LONGEST_WAIT):
+        yield
+
+
+@contextmanager
+def _holding(places: threading.BoundedSemaphore, wait: float) -> Iterator[None]:
+    if not places.acquire(timeout=wait):
+        abort(429, _BUSY)
     try:
         yield
     finally:
-        _large_reads.release()
+        places.release()

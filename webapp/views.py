@@ -17,7 +17,7 @@ from confusion_calculator.scenario.view import View
 from webapp import edits
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.form import act, form_state, read_form
-from webapp.page import TOO_LONG, Notice, Page
+from webapp.page import TOO_LONG, Page
 from webapp.presets import FIRST_PRESET
 from webapp.replies import html, partials, whole_page
 
@@ -33,10 +33,10 @@ def index() -> Response:
     query: Query = request.args.to_dict(flat=False)
     first = Draft.of(FIRST_PRESET.scenario)
     if TOO_LONG in query:
-        notice = Notice(["That matrix was too long for a link. Import its exported file to see it again."])
+        notice = "That matrix was too long for a link. Import its exported file to see it again."
         return whole_page(Page(edits.clear(first), notice=notice))
     unknown = [quoted(key) for key in query if key not in link.KEYS][:5]
-    ignored = Notice([f"The link has parts that mean nothing here: {', '.join(unknown)}."]) if unknown else None
+    ignored = f"The link has parts that mean nothing here: {', '.join(unknown)}." if unknown else ""
     if not query.keys() & {"label", "row"}:
         query = {**parse_query(link.encode(FIRST_PRESET.scenario)), **query}
     return whole_page(Page(*link.decode(query), notice=ignored))
@@ -46,18 +46,18 @@ def _after_action(draft: Draft, form: Query) -> Page:
     try:
         changed, chosen_class = act(draft, form)
     except InputError as problem:
-        return Page(draft, notice=Notice([problem.message]))
+        return Page(draft, notice=problem.message)
     return Page(changed, notice=_side_effects(changed, last(form, "action")), chosen_class=chosen_class)
 
 
-def _side_effects(draft: Draft, action: str) -> Notice | None:
+def _side_effects(draft: Draft, action: str) -> str:
     if action == "swap" and (rival := kept_rival(draft.fields)):
-        return Notice([f"Only the grid was swapped. Matrix {rival.role.upper()} is as it was."])
+        return f"Only the grid was swapped. Matrix {rival.role.upper()} is as it was."
     cells = ((i, j, text) for i, row in enumerate(draft.cells) for j, text in enumerate(row))
     if action == "resize" and any(text.strip("0 ") for i, j, text in cells if max(i, j) >= draft.size):
         hidden = listed(draft.labels[draft.size :])
-        return Notice([f"The results leave out the counts of {hidden}. Growing the grid brings them back."])
-    return None
+        return f"The results leave out the counts of {hidden}. Growing the grid brings them back."
+    return ""
 
 
 @views.post("/metrics")

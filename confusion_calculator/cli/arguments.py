@@ -22,7 +22,7 @@ def _within(low: int, high: int, what: str, text: str) -> int:
     return int(text)
 
 
-def _flag(key: str) -> str:
+def flag(key: str) -> str:
     return f"--{key.replace('_', '-')}"
 
 
@@ -62,18 +62,26 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRIC=VALUE",
         help="exit 1 if a figure is lower or undefined: macro_f1=0.8, recall:Spam=0.9, accuracy.low=85%%",
     )
+    add(
+        "--unanswered",
+        choices=("error", "skip"),
+        default="error",
+        help="how gates take cases without a prediction (default: error)",
+    )
     add("--all", action="store_true", help="list every metric in text, md, tex and html")
     # Each of these collects texts, as a query does.
     for key, option in OPTIONS.items():
         if option.kind == "switch":
-            add(_flag(key), action="append_const", const="true", help=_help(option.meaning))
+            add(flag(key), action="append_const", const="true", help=_help(option.meaning))
+            if option.meaning.startswith("Whether"):
+                add(flag(f"no_{key}"), action="append_const", const="false", dest=key, help="the opposite")
         else:
-            add(_flag(key), action="append", metavar=option.placeholder, help=_help(option.meaning))
+            add(flag(key), action="append", metavar=option.placeholder, help=_help(option.meaning))
     add("--swap-axes", action="store_true", help="swap actual and predicted after reading")
     add("--positive", metavar="NAME", help="the positive class of two")
     for key, setting in SETTINGS.items():
         add(
-            _flag(key),
+            flag(key),
             action="append",
             choices=None if setting.range else list(setting.choices),
             metavar="NUMBER" if setting.range else None,

@@ -1,12 +1,16 @@
 """Thresholds that a pipeline can gate on, such as macro_f1=0.8."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.source import with_unanswered_as_errors
 from confusion_calculator.core.typed import parse_number
-from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.metric import Metric
@@ -50,12 +54,26 @@ def parse_gate(text: str) -> Gate:
     return Gate(text.rpartition("=")[0], metric, scope, match["label"], bool(match["low"]), floor)
 
 
-def failure(gate: Gate, results: Results) -> str | None:
+def failures_of(gates: Sequence[Gate], results: Results, *, skip_unanswered: bool) -> list[str]:
+    scenario, remark = results.scenario, ""
+    if gates and not skip_unanswered and (unanswered := scenario.uncounted.unanswered):
+        results = calculate(replace(scenario, matrix=with_unanswered_as_errors(scenario.matrix, unanswered)))
+        cases = counted(sum(unanswered), "unanswered case")
+        remark = f" That counts {cases} as wrong; --unanswered skip judges only the answered ones."
+    return [found + remark for gate in gates if (found := _failure(gate, results))]
+
+
+def _failure(gate: Gate, results: Results) -> str | None:
     scope: Scope | None = gate.scope or results.scenario.positive
     if gate.label:
         if gate.label.endswith(".low") and gate.label not in results.labels:
             raise InputError(f"Put .low before the class: {gate.metric.key}.low:{gate.label[:-4]}={gate.floor:g}.")
         scope = find_class(tidy_label(gate.label), results.labels)
+    elif not gate.scope and len(results.labels) == 2 and not results.scenario.positive_is_known:
+        raise InputError(
+            f"A gate on {gate.title} needs the positive class, and {' and '.join(map(quoted, results.labels))} "
+            f"do not tell which it is. Add --positive NAME, or write {gate.title}:NAME={gate.floor:g}."
+        )
     if scope is None:
         raise InputError(f"With more than two classes, name one: {gate.metric.key}:{results.labels[0]}={gate.floor:g}.")
     figure = results.metrics.of(scope)[gate.metric.key]

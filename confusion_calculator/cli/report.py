@@ -1,6 +1,7 @@
 """confusion-calculator report: a file in, a report out."""
 
 import io
+import shlex
 import shutil
 import sys
 import time
@@ -8,16 +9,17 @@ from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
-from confusion_calculator.cli.gates import failure, parse_gate
+from confusion_calculator.cli.arguments import flag
+from confusion_calculator.cli.gates import failures_of, parse_gate
 from confusion_calculator.codecs.draft import Draft, whole_scenario
-from confusion_calculator.codecs.readings import draft_of, notes_of
+from confusion_calculator.codecs.readings import draft_of, notes_of, with_ways_out
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.queries import Query
 from confusion_calculator.exports import documents
 from confusion_calculator.exports.formats import FORMATS, as_bytes
-from confusion_calculator.reading import OPTIONS, ClassSizesQuestion, ColumnsQuestion, Reading, ReadOptions, read_file
+from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.view import ALL_METRICS
@@ -44,17 +46,12 @@ def _given(options: Namespace, keys: Iterable[str]) -> Query:
     return {key: texts for key in keys if (texts := getattr(options, key))}
 
 
-def _with_flags(error: InputError) -> InputError:
-    """A reader's question, with the flags that answer it."""
-    match error:
-        case ColumnsQuestion():
-            way = 'Use --actual COL and --predicted COL, and for counts --count COL or --count "".'
-        case ClassSizesQuestion():
-            wanted = "the total" if error.of == "total" else f"sizes in the order {', '.join(error.labels)}"
-            way = f"Use --class-sizes with {wanted}."
-        case _:
-            return error
-    return InputError(f"{error.message} {way}")
+def _as_flags(key: str, value: str | list[str]) -> str:
+    if OPTIONS[key].kind == "switch":
+        return flag(key if value == "true" else f"no_{key}")
+    texts = [value] if isinstance(value, str) else value
+    # A value that starts with a dash would be taken for a flag of its own.
+    return " ".join(f"{flag(key)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}" for text in texts)
 
 
 def _read(options: Namespace) -> Reading:
@@ -63,20 +60,19 @@ def _read(options: Namespace) -> Reading:
         if options.file != "-" and Path(options.file).is_file():
             return read_file(Path(options.file), how)
         # The readers seek, which a pipe cannot.
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "input")
-            source = sys.stdin.fileno() if options.file == "-" else options.file
-            with io.FileIO(source, closefd=options.file != "-") as stream, path.open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
-            return read_file(path, how)
-    except InputError as error:
-        raise _with_flags(error) from None
+        source = sys.stdin.fileno() if options.file == "-" else options.file
+        with io.FileIO(source, closefd=options.file != "-") as stream, TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            return read_file(copy, how)
+    except Question as question:
+        raise InputError(with_ways_out(question, _as_flags, " ")) from None
     except OSError as error:
         raise InputError(f"Cannot read {options.file}: {error.strerror}.") from None
 
 
 def _draft(reading: Reading, options: Namespace) -> Draft:
-    draft = draft_of(reading, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
+    name = None if options.file == "-" else Path(options.file).name
+    draft = draft_of(reading, name, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
     if options.positive is not None:
         draft = draft.with_positive(options.positive)
     return draft.opened(ALL_METRICS) if options.all else draft
@@ -109,7 +105,7 @@ def run(options: Namespace) -> int:
         raise InputError("The report would overwrite the file that it is made from. Choose another --output.")
     draft = _draft(reading, options)
     report = build_report(whole_scenario(draft))
-    failures = [found for gate in gates if (found := failure(gate, report.results))]
+    failures = failures_of(gates, report.results, skip_unanswered=options.unanswered == "skip")
     written = (documents.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
     _write(as_bytes(written), options.output)
     for note in notes_of(reading, swapped=options.swap_axes):

@@ -8,6 +8,7 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Counts, Matrix, label_problems, tidy_label
 from confusion_calculator.core.queries import Query, last
+from confusion_calculator.core.source import Uncounted
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.scenario import Scenario, default_positive, find_class
 from confusion_calculator.scenario.settings import SETTINGS, Settings
@@ -25,10 +26,11 @@ class Draft:
     size: int
     positive: int | None = None
     settings: Mapping[str, str] = field(default_factory=Settings().texts)
-    skipped: int = 0
+    uncounted: Uncounted = field(default_factory=Uncounted)
     # The analyses' inputs, under the names in each one's `fields`.
     fields: Query = field(default_factory=dict)
     view: View = field(default_factory=View)
+    borrowed_names: bool = False
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -40,9 +42,10 @@ class Draft:
             matrix.size,
             scenario.chosen_positive,
             scenario.settings.texts(),
-            scenario.skipped,
+            scenario.uncounted,
             {name: texts for fields in typed for name, texts in fields.items()},
             View(open=frozenset(scenario.asked)),
+            scenario.borrowed_names,
         )
 
     @property
@@ -52,6 +55,12 @@ class Draft:
     @property
     def shown_cells(self) -> Grid:
         return tuple(row[: self.size] for row in self.cells[: self.size])
+
+    @property
+    def shown_uncounted(self) -> Uncounted:
+        if len(self.uncounted.unanswered) != len(self.labels):
+            return self.uncounted
+        return self.uncounted.regrouped([[i] for i in range(self.size)])
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -70,7 +79,9 @@ class Draft:
         return replace(self, view=replace(self.view, open=self.view.open.union(sections)))
 
     def swapped(self) -> "Draft":
-        return replace(self, cells=tuple(zip(*self.cells, strict=True)))
+        # The cases that had no prediction now have no actual class.
+        uncounted = Uncounted(self.uncounted.skipped) if self.uncounted.skipped else self.uncounted
+        return replace(self, cells=tuple(zip(*self.cells, strict=True)), uncounted=uncounted)
 
     def with_positive(self, name: str) -> "Draft":
         positive = find_class(tidy_label(name), self.names)
@@ -108,7 +119,8 @@ def check(draft: Draft) -> Checked:
     problems = Problems()
     counts, matrix = check_grid(draft, problems)
     values = {key: problems.attempt(setting.parse, draft.settings[key]) for key, setting in SETTINGS.items()}
-    if matrix is None or problems:
+    uncounted = problems.attempt(draft.shown_uncounted.beside, matrix) if matrix else None
+    if matrix is None or uncounted is None or problems:
         return Checked(counts, matrix, None, problems)
     asked = {
         key: given
@@ -116,7 +128,9 @@ def check(draft: Draft) -> Checked:
         if key in draft.view.open and (given := problems.attempt(analysis.from_fields, draft.fields, matrix, problems))
     }
     settings = Settings(**cast(dict[str, Any], values))
-    return Checked(counts, matrix, Scenario(matrix, draft.positive, settings, draft.skipped, asked), problems)
+    return Checked(
+        counts, matrix, Scenario(matrix, draft.positive, settings, uncounted, asked, draft.borrowed_names), problems
+    )
 
 
 def whole_scenario(draft: Draft, earlier_problems: Sequence[InputError] = ()) -> Scenario:

@@ -3,22 +3,30 @@
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs import uncounted
 from confusion_calculator.codecs.draft import Draft, check_grid
 from confusion_calculator.core.errors import InputError, Problems, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import check_size, default_labels
-from confusion_calculator.core.queries import Query, last, padded, query_string
-from confusion_calculator.core.typed import parse_count
-from confusion_calculator.scenario.scenario import Scenario, default_positive
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.queries import Pairs, Query, last, padded, query_string
+from confusion_calculator.core.source import Uncounted
+from confusion_calculator.scenario.scenario import Scenario, default_positive, unstated_positive
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.view import ALL_METRICS, SHARE_VIEWS, View
 
 _SECTIONS = (ALL_METRICS, *ANALYSES)
 _SINGLES = (
-    *("positive", *SETTINGS, "skipped", "show", "open", "sort", "explain"),
+    *("positive", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
     *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
 )
-KEYS = ("label", "row", *_SINGLES, *(key for analysis in ANALYSES.values() for key in analysis.link_lists))
+KEYS = (
+    "label",
+    "row",
+    *_SINGLES,
+    *uncounted.LISTS,
+    *(key for analysis in ANALYSES.values() for key in analysis.link_lists),
+)
 _BLANK = Draft(default_labels(2), (("", ""), ("", "")), 2)
 
 
@@ -27,11 +35,9 @@ def encode(scenario: Scenario, view: View | None = None) -> str:
     named = matrix.labels != default_labels(matrix.size)
     pairs = [("label", label) for label in matrix.labels] if named else []
     pairs += [("row", ",".join(map(str, row))) for row in matrix.counts]
-    if scenario.positive is not None and scenario.positive != default_positive(matrix.labels):
-        pairs.append(("positive", matrix.labels[scenario.positive]))
+    pairs += _positive(scenario)
     pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
-    if scenario.skipped:
-        pairs.append(("skipped", str(scenario.skipped)))
+    pairs += uncounted.to_pairs(scenario.uncounted)
     for key, analysis in ANALYSES.items():
         if key in scenario.asked:
             pairs += analysis.to_link(scenario.asked[key], matrix)
@@ -40,6 +46,17 @@ def encode(scenario: Scenario, view: View | None = None) -> str:
         shown = {"show": view.show, "open": sections, "sort": view.sort, "explain": view.explain}
         pairs += [(key, value) for key, value in shown.items() if value and value != "counts"]
     return query_string(pairs)
+
+
+def _positive(scenario: Scenario) -> Pairs:
+    """Nothing where that comes to the same, and an empty name where the class is still to be chosen."""
+    labels, positive = scenario.matrix.labels, scenario.positive
+    told = positive_of(labels)
+    if positive is None or (told == positive == unstated_positive(labels) and scenario.positive_is_known):
+        return []
+    if scenario.positive_is_known:
+        return [("positive", labels[positive])]
+    return [] if told is None else [("positive", "")]
 
 
 def shareable(scenario: Scenario, view: View) -> str:
@@ -66,9 +83,13 @@ def decode(query: Query) -> tuple[Draft, list[InputError]]:
     except InputError as problem:
         return _BLANK, [problem]
     view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
-    draft = replace(draft, view=view, skipped=problems.attempt(parse_count, last(query, "skipped"), "skipped") or 0)
-    if "positive" in query:
+    draft = replace(draft, view=view, uncounted=problems.attempt(uncounted.from_query, query) or Uncounted())
+    if last(query, "positive"):
         draft = problems.attempt(draft.with_positive, last(query, "positive")) or draft
+    elif "positive" in query:
+        draft = replace(draft, borrowed_names=True)
+    elif draft.size == 2 and default_positive(draft.names) != unstated_positive(draft.names):
+        draft = replace(draft, positive=unstated_positive(draft.names))
     _, matrix = check_grid(draft, Problems())
     for key, analysis in ANALYSES.items():
         if fields := analysis.link_fields(query, draft.names, matrix, problems):

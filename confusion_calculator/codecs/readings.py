@@ -1,19 +1,27 @@
 """What the reader found, as a scenario. The page, the API, the command and the library all come through here."""
 
+from collections.abc import Callable
+
 from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, grid_of
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.reading import Reading
+from confusion_calculator.core.source import Uncounted
+from confusion_calculator.reading import Choice, Question, Reading
 from confusion_calculator.scenario.scenario import Scenario
 
 
-def scenario_of(reading: Reading) -> Scenario:
-    second = reading.second
-    asked = {COMPARISON.key: Rival(second.matrix, "b", second.pairing)} if second else {}
-    return Scenario(reading.matrix, skipped=reading.skipped, asked=asked)
+def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
+    """`name` is the file's, where there is one."""
+    matrix, second, source = reading.matrix, reading.second, reading.source
+    asked = {COMPARISON.key: Rival(second.matrix, "b", second.pairing, second.unanswered)} if second else {}
+    uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
+    # An export's link says whether its positive class was chosen, or only stood first.
+    stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
+    positive = matrix.labels.index(reading.positive or "") if stated else None
+    return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked)
 
 
 def exported_draft(reading: Reading) -> Draft | None:
@@ -25,12 +33,17 @@ def exported_draft(reading: Reading) -> Draft | None:
     return draft if intact else None
 
 
-def draft_of(reading: Reading, *, swapped: bool = False) -> Draft:
+def draft_of(reading: Reading, name: str | None, *, swapped: bool = False) -> Draft:
     if swapped and reading.second:
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
         )
-    draft = exported_draft(reading) or Draft.of(scenario_of(reading))
+    if swapped and reading.skipped and not reading.link:
+        raise InputError(
+            "Some labels are missing, and which cases went unanswered depends on the axes. "
+            "Name the actual and predicted columns, or what the rows hold, in place of swapping."
+        )
+    draft = exported_draft(reading) or Draft.of(scenario_of(reading, name))
     return draft.swapped() if swapped else draft
 
 
@@ -41,3 +54,16 @@ def notes_of(reading: Reading, *, swapped: bool = False) -> list[str]:
         first, second = (quoted(name or "") for name in (reading.columns.predicted, reading.columns.second))
         notes.append(f"A is {first}, which the main results describe, and B is {second}.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
+
+
+def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], str], between: str) -> str:
+    """A question's message, then a line for each way to answer it. `spell` writes one option as the user would."""
+    ways = list(question.choices)
+    if question.columns and not any("count" in choice.query for choice in ways):
+        ways.append(Choice("Any two columns", {"actual": "COL", "predicted": "COL"}))
+    if sizes := question.sizes:
+        wanted = "The total" if sizes.of == "total" else f"The sizes of {', '.join(sizes.labels)}"
+        ways.append(Choice(wanted, {"class_sizes": ",".join("N" for _ in sizes.labels)}))
+    written = (between.join(spell(key, value) for key, value in way.query.items()) for way in ways)
+    lines = [f"  {way.text}: {options}" for way, options in zip(ways, written, strict=True)]
+    return "\n".join([f"{question.message} Add{' one of these' if len(lines) > 1 else ''}:", *lines])

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
 from confusion_calculator.answers.structs import MetricsShape, record
+from confusion_calculator.codecs.request import UNCOUNTED_FIELDS, uncounted_fields
 from confusion_calculator.core.schema import CountRows, Labels, Share, Whole
 from confusion_calculator.report.findings import Kind
 from confusion_calculator.report.report import Report
@@ -28,6 +29,7 @@ ReportReply = record(
         ("findings", list[Kind]),
         ("baseline_p_value", Share | None),
         *_SHAPE.fields,
+        *UNCOUNTED_FIELDS,
         *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
     ],
 )
@@ -45,6 +47,7 @@ def reply_of(report: Report) -> Any:
         summary=report.summary,
         findings=[sentence.kind for sentence in report.sentences],
         baseline_p_value=results.baseline_p_value,
+        **uncounted_fields(results.scenario),
         **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
         **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},
     )

@@ -11,6 +11,7 @@ from confusion_calculator.answers.structs import Field, record
 from confusion_calculator.codecs.validation import validated
 from confusion_calculator.core.matrix import Matrix, tidy_label
 from confusion_calculator.core.schema import Count, CountRows, Labels, Whole
+from confusion_calculator.core.source import Source
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
 
@@ -22,18 +23,23 @@ CHOICES: dict[str, Any] = {
         for key, setting in SETTINGS.items()
     },
     "skipped": Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")],
+    "unanswered": Annotated[list[Count], Meta(description="For each class, its cases that got no prediction.")],
+    "source": Source,
     **{key: analysis.request_type for key, analysis in ANALYSES.items()},
 }
 _CHOICE_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in CHOICES.items()]
 _Choices = record("Choices", _CHOICE_FIELDS)
 ReportRequest = record("ReportRequest", [("counts", CountRows), ("labels", Labels | None, None), *_CHOICE_FIELDS])
+UNCOUNTED_FIELDS: list[Field] = [("unanswered", list[Whole] | UnsetType, UNSET), ("source", Source | UnsetType, UNSET)]
 ReadReply = record(
     "Reading",
     [
         ("labels", Labels),
         ("counts", CountRows),
         ("notes", list[str]),
+        ("positive", str | UnsetType, UNSET),
         ("skipped", Whole | UnsetType, UNSET),
+        *UNCOUNTED_FIELDS,
         *((key, analysis.request_type | UnsetType, UNSET) for key, analysis in ANALYSES.items()),
     ],
 )
@@ -55,11 +61,13 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
     if "positive" in given:
         positive = find_class(tidy_label(given["positive"]), matrix.labels)
     asked = {key: analysis.from_request(given[key], matrix) for key, analysis in ANALYSES.items() if key in given}
+    uncounted = replace(scenario.uncounted, source_cases=matrix.total)
+    uncounted = replace(uncounted, **{key: given[key] for key in ("skipped", "unanswered", "source") if key in given})
     return replace(
         scenario,
         chosen_positive=positive if matrix.size == 2 else None,
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
-        skipped=given.get("skipped", scenario.skipped),
+        uncounted=uncounted.beside(matrix),
         asked={**scenario.asked, **asked},
     )
 
@@ -68,4 +76,11 @@ def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:
     """Without its notes, it is the request for that scenario's report."""
     matrix = scenario.matrix
     asked = {key: ANALYSES[key].to_request(given, matrix) for key, given in scenario.asked.items()}
-    return ReadReply(matrix.labels, matrix.counts, notes, scenario.skipped or UNSET, **asked)
+    positive = matrix.labels[scenario.positive or 0] if scenario.positive_is_known else UNSET
+    skipped = scenario.uncounted.skipped or UNSET
+    return ReadReply(matrix.labels, matrix.counts, notes, positive, skipped, **uncounted_fields(scenario), **asked)
+
+
+def uncounted_fields(scenario: Scenario) -> dict[str, Any]:
+    uncounted = scenario.uncounted
+    return {"unanswered": list(uncounted.unanswered) or UNSET, "source": uncounted.source or UNSET}

@@ -66,6 +66,8 @@ def validated(value: Any, shape: type[T]) -> T:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         place = _PLACE.search(str(error))
+    except UnicodeEncodeError:
+        raise InputError("A text in the request holds half of a surrogate pair, which is no character.") from None
     field, wanted = place[1] if place else "", inspect.type_info(shape)
     for index, key in _STEP.findall(field):
         inner: Any = _bare(wanted)[0]

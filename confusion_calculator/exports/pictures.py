@@ -49,13 +49,15 @@ def _layout(matrix: Matrix) -> Layout:
     name = max(_text_width(label, font) for label in matrix.labels)
     slanted = name > cell - 4
     left, top, side = name + 48, (name if slanted else font) + 44, cell * matrix.size
-    return Layout(font, cell, left, top, left + max(side, 220) + 16, top + side + 76, slanted, with_counts)
+    return Layout(font, cell, left, top, left + max(side, 220) + 16, top + side + 88, slanted, with_counts)
 
 
-def heat_map(matrix: Matrix) -> str:
+def heat_map(matrix: Matrix, remark: str = "") -> str:
     levels = heat_levels(matrix.counts)
-    return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=levels, shade=shade)
+    return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=levels, shade=shade, remark=remark)
 
 
 def svg(report: Report, _view: View) -> str:
-    return heat_map(report.results.scenario.matrix)
+    scenario = report.results.scenario
+    source = scenario.uncounted.source
+    return heat_map(scenario.matrix, source.share if source and source.left_out else "")

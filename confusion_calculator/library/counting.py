@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.source import Uncounted
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.values import is_fraction, is_missing, name_of
 
 
 class Counted(NamedTuple):
     matrix: Matrix
-    skipped: int
+    uncounted: Uncounted
     # The name of each label that is a class.
     classes: dict[Hashable, str]
 
@@ -31,10 +32,12 @@ def count_cases(actual: Column, predicted: Column, labels: Iterable[object] | No
     side, places = len(order) + 1, {label: i for i, label in enumerate(order)}
     cells = _places(actual, places, side)
     cells += _places(predicted, places, 1)
-    counts = np.bincount(cells, minlength=side * side).reshape(side, side)[:-1, :-1]
+    table = np.bincount(cells, minlength=side * side).reshape(side, side)
+    counts, unanswered = table[:-1, :-1], tuple(table[:-1, -1].tolist())
     if not (total := int(counts.sum())):
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
-    return Counted(Matrix.of(counts.tolist(), list(classes.values())), len(cells) - total, classes)
+    matrix = Matrix.of(counts.tolist(), list(classes.values()))
+    return Counted(matrix, Uncounted(len(cells) - total, unanswered).beside(matrix), classes)
 
 
 def _check_pairing(actual: Column, predicted: Column) -> None:

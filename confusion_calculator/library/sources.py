@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from confusion_calculator.codecs.draft import whole_scenario
-from confusion_calculator.codecs.readings import draft_of, notes_of
+from confusion_calculator.codecs.readings import draft_of, notes_of, with_ways_out
 from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.library.columns import column_of
@@ -15,7 +15,7 @@ from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import counts_and_labels
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.values import as_json, name_among, name_of
-from confusion_calculator.reading import OPTIONS, ClassSizesQuestion, ColumnsQuestion, ReadOptions, read_file
+from confusion_calculator.reading import OPTIONS, Question, ReadOptions, read_file
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -29,15 +29,16 @@ def from_predictions(
 ) -> Report:
     """The report on one actual and one predicted label for each case.
 
-    Both may be lists, numpy arrays, or pandas or polars series. A case with a missing label is left out, and the
-    summary says so. `labels` lists every class, in order. `options` are settings such as `confidence=0.9`, and the
+    Both may be lists, numpy arrays, or pandas or polars series. A case without an actual label is left out, one
+    without a prediction is unanswered, and the summary says so.
+    `labels` lists every class, in order. `options` are settings such as `confidence=0.9`, and the
     inputs of further questions, as in the JSON API.
     """
     choices = _choices(options, positive)
-    matrix, skipped, classes = count_cases(column_of(actual, "actual"), column_of(predicted, "predicted"), labels)
+    matrix, uncounted, classes = count_cases(column_of(actual, "actual"), column_of(predicted, "predicted"), labels)
     if positive is not None:
         choices["positive"] = name_among(classes, positive)
-    return Report(amended(Scenario(matrix, skipped=skipped), choices))
+    return Report(amended(Scenario(matrix, uncounted=uncounted), choices))
 
 
 def from_counts(
@@ -66,9 +67,9 @@ def from_file(
         raise InputError(f"There is no file at {file}.", "path")
     try:
         reading = read_file(file, how)
-    except InputError as error:
-        raise _with_keywords(error) from None
-    scenario = whole_scenario(draft_of(reading, swapped=swap_axes))
+    except Question as question:
+        raise _with_keywords(question) from None
+    scenario = whole_scenario(draft_of(reading, file.name, swapped=swap_axes))
     return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))
 
 
@@ -90,14 +91,8 @@ def _texts(value: object) -> list[str]:
     ]
 
 
-def _with_keywords(error: InputError) -> InputError:
-    """A reader's question, with the keywords that answer it."""
-    match error:
-        case ColumnsQuestion():
-            way = 'Pass actual="COL" and predicted="COL", and for counts count="COL" or count="".'
-        case ClassSizesQuestion():
-            wanted = "the total" if error.of == "total" else f"sizes in the order {', '.join(error.labels)}"
-            way = f"Pass class_sizes=[...] with {wanted}."
-        case _:
-            return error
-    return InputError(f"{error.message} {way}", error.field)
+def _with_keywords(question: Question) -> InputError:
+    def keyword(key: str, value: str | list[str]) -> str:
+        return f"{key}={value == 'true' if OPTIONS[key].kind == 'switch' else value!r}"
+
+    return InputError(with_ways_out(question, keyword, ", "), question.field)

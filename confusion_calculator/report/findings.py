@@ -25,6 +25,7 @@ Kind = Literal[
     "never_occurs",
     "few_cases",
     "positive_class",
+    "both_classes",
     "weakest_class",
     "commonest_confusion",
     "agreement",
@@ -57,6 +58,8 @@ def find(results: Results) -> Iterator[Finding]:
     verdict = (
         [Finding("accuracy"), *_verdict(results)] if background is None else [Finding("background", (background,))]
     )
+    if background is not None and results.scenario.uncounted.unanswered:
+        yield Finding("accuracy")
     yield from verdict
     yield from _cautions(results, classes)
     yield from _details(results, classes)
@@ -67,8 +70,9 @@ def find(results: Results) -> Iterator[Finding]:
             yield from _more_cases(results)
     if unused := tuple(i for i in range(tally.size) if i not in tally.in_use):
         yield Finding("left_out", unused)
-    if results.scenario.skipped:
-        yield Finding("skipped_rows", cases=results.scenario.skipped)
+    uncounted = results.scenario.uncounted
+    if uncounted.skipped > sum(uncounted.unanswered) or (uncounted.source and uncounted.source.left_out):
+        yield Finding("skipped_rows")
 
 
 def _background(results: Results) -> int | None:
@@ -137,7 +141,9 @@ def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
     tally, positive = results.tally, results.scenario.positive
     if positive is not None:
         subject = positive if len(classes) == len(tally.in_use) else classes[0]
-        if len(tally.with_cases) > 1 and tally.columns[subject]:
+        if len(classes) == 2 and not results.scenario.positive_is_known:
+            yield Finding("both_classes", (0, 1))
+        elif len(tally.with_cases) > 1 and tally.columns[subject]:
             yield Finding("positive_class", (subject,))
         return
     if not results.confusions:

@@ -58,7 +58,13 @@ def worded(findings: Iterable[Finding], results: Results) -> tuple[Sentence, ...
 
 def _accuracy(_: Finding, v: _Voice) -> str:
     value, limits = formatting.with_limits(v.overall["accuracy"], "percent", v.baseline_digits)
-    predictions = counted(v.tally.total, "prediction")
+    predictions, answered = counted(v.tally.total, "prediction"), v.tally.total
+    if (cases := answered + sum(v.results.scenario.uncounted.unanswered)) > answered:
+        return (
+            f"The {v.subject} answered {count(answered)} of {count(cases)} cases ({percent(answered / cases)}) and got "
+            f"{percent(v.tally.correct / cases)} of all of them right, or {value} of those that it answered "
+            f"({v.confidence} interval {limits}), which the other figures describe."
+        )
     return f"The {v.subject} got {value} of {predictions} right ({v.confidence} interval {limits})."
 
 
@@ -148,6 +154,27 @@ def _positive_class(f: Finding, v: _Voice) -> str:
     )
 
 
+def _both_classes(f: Finding, v: _Voice) -> str:
+    def figures(i: int) -> str:
+        precision, recall = (
+            formatting.figure(v.results.metrics.classes[i][key], "percent") for key in ("precision", "recall")
+        )
+        return f"for {v.labels[i]}, {v.term('precision')} is {precision} and {v.term('recall')} {recall}"
+
+    return f"No positive class has been chosen: {'; '.join(map(figures, f.classes))}."
+
+
+def _skipped_rows(_: Finding, v: _Voice) -> str:
+    uncounted = v.results.scenario.uncounted
+    if not uncounted.source or not uncounted.source.left_out:
+        rows = uncounted.skipped - sum(uncounted.unanswered)
+        return f"These figures leave out {counted(rows, 'row')} with a missing label."
+    parts = sorted(uncounted.source.left_out, key=lambda out: -out.rows)
+    reasons = [f"{count(out.rows)} ({out.reason})" for out in parts[:3]]
+    reasons += [f"{count(sum(out.rows for out in parts[3:]))} more"] if parts[3:] else []
+    return f"These figures count {uncounted.source.share}, and leave out {listed(reasons, 4)}."
+
+
 def _weakest_class(f: Finding, v: _Voice) -> str:
     first = f.classes[0]
     f1 = score(v.results.metrics.classes[first]["f1"].numbers[0])
@@ -228,5 +255,6 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "agreement": _agreement,
     "more_cases": _more_cases,
     "left_out": _left_out,
-    "skipped_rows": lambda f, v: f"These figures leave out {counted(f.cases, 'row')} with a missing label.",
+    "skipped_rows": _skipped_rows,
+    "both_classes": _both_classes,
 }

@@ -39,7 +39,7 @@ export async function exchange(url, body, { undoable = true, keepGridTyping = tr
     section.open ||= field("open").value.split(" ").includes(section.id);
   }
   showReply();
-  // Under a large grid, what was assumed would go unread.
+  // Under a large grid, a notice would go unread.
   byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
   const step = { before, after: snapshot() };
   if (undoable) remember(step);
@@ -68,6 +68,7 @@ async function redraw(body, action, options) {
 }
 
 export function act(action, values = {}) {
+  if (action === "clear" || action.startsWith("preset:")) byId("reading").replaceChildren();
   return inTurn(() => {
     const body = snapshot();
     for (const [name, value] of Object.entries(values)) body.set(name, value);
@@ -81,6 +82,7 @@ async function takeBack(pile) {
   if (step?.before) {
     const opposite = await redraw(formBefore(step), "redraw", { undoable: false });
     if (opposite) turnOver(pile, step, opposite);
+    if (opposite && step.read) byId("reading").replaceChildren();
   } else if (step) {
     const input = byId(step.id);
     turnOver(pile, step, input && { id: step.id, value: input.value });
@@ -94,8 +96,11 @@ async function takeBack(pile) {
 
 function noteTyping(input) {
   for (const typed of watchers) typed.add(input);
-  if (input.id === "positive") field("positive_by_name").value = "";
-  if (position(input)) byId("notice").querySelector(".toolbar")?.remove();
+  if (position(input)) byId("reading").firstElementChild?.classList.add("edited");
+  if (input.id === "positive") {
+    field("positive_by_name").value = "";
+    byId("ask-positive")?.remove();
+  }
   if (input.id === "positive" && byId("flagged-count").value) act("positive");
   else refresh();
 }
@@ -107,7 +112,7 @@ export function startActions() {
   });
   on("focusout", "#grid input", () => (editing = null));
 
-  on("input", "#calculator :is(input, select)", (input) => {
+  on("input", "#calculator :is(input, select):not([form])", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
     else if (input.id === "show") act("redraw", { show: input.value });
     else if (!input.closest(".rearrange")) noteTyping(input);

@@ -33,15 +33,27 @@ function showProgress({ loaded, total }) {
   byId("progress-text").textContent = loaded < total ? `Uploading: ${Math.floor((100 * loaded) / total)}%` : "Reading…";
 }
 
+/** A question or a refusal stays in the panel. A reading takes one line by the grid. */
+function showOutcome(open) {
+  showPanel(byId("import-message").childElementCount > 0);
+  const line = byId("reading").firstElementChild;
+  if (line) Object.assign(line, { open }).scrollIntoView({ block: "nearest" });
+  const focusWasLost = !document.activeElement.checkVisibility?.() || document.activeElement === document.body;
+  if (focusWasLost) (panel.open ? panel.querySelector(".choices button") : line?.firstElementChild)?.focus({ preventScroll: true });
+}
+
 async function read(options = []) {
   const current = source;
+  const wasOpen = Boolean(byId("reading").firstElementChild?.open);
   const ticket = ++latest;
   const { file, text, cell } = current;
   const limits = importForm.dataset;
   if (file && file.size > +limits.maxUpload) return refuse(limits.uploadTooLarge);
   if (!file && new Blob([text]).size > +limits.maxPaste) return refuse(limits.pasteTooLarge);
 
-  const before = current.step ? formBefore(current.step) : snapshot();
+  // Reading again starts from the form as it was before the first read, unless it has been changed since.
+  const unchanged = current.step && String(current.step.after) === String(snapshot());
+  const before = unchanged ? formBefore(current.step) : snapshot();
   const body = new FormData();
   body.set("state", before);
   for (const [name, value] of options) body.append(name, value);
@@ -54,8 +66,8 @@ async function read(options = []) {
     }
     const how = { wanted: () => ticket === latest, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
     const step = await exchange(importForm.action, body, how);
-    if (step) current.step = { before, after: step.after };
-    if (ticket === latest) showPanel(Boolean(panel.querySelector("#import-message *, #import-detail *")));
+    if (step) current.step = { before, after: Object.assign(step, { read: true }).after };
+    if (ticket === latest) showOutcome(wasOpen);
   } catch (error) {
     if (error.message === UNREACHABLE) showFailure(UNREACHABLE);
     refuse(error.message === UNREACHABLE ? `${UNREACHABLE} Press Read to try again.` : error.message);
@@ -71,6 +83,7 @@ function take(fresh) {
   source = fresh;
   byId("import-detail").replaceChildren();
   byId("import-message").replaceChildren();
+  byId("reading").replaceChildren();
   if (fresh.file) {
     const chosen = new DataTransfer();
     chosen.items.add(fresh.file);
@@ -81,7 +94,11 @@ function take(fresh) {
   start();
 }
 
-const choices = (selector = "[name]") => [...byId("import-detail").querySelectorAll(selector)].map((e) => [e.name, e.value]);
+/** The earlier answers, the menus and boxes, and last the choice that was pressed. */
+function answers(pressed) {
+  const given = [...new FormData(importForm)].filter(([name]) => !["state", "file", "text"].includes(name));
+  return pressed?.name ? [...given, [pressed.name, pressed.value]] : given;
+}
 
 function onPaste(event) {
   const text = event.clipboardData.getData("text/plain");
@@ -113,22 +130,18 @@ export function startImporting() {
   byId("text").addEventListener("input", ({ target }) => {
     source = { text: target.value };
     byId("file").value = "";
-    if (byId("import-actual")) byId("import-detail").replaceChildren();
+    byId("reading").replaceChildren();
+    if (!byId("import-size-0")) byId("import-detail").replaceChildren();
   });
   importForm.addEventListener("submit", (event) => {
     event.preventDefault();
     source ??= { text: byId("text").value };
-    delete source.step;
-    start(choices());
+    start(answers(event.submitter));
   });
-  on("change", "#import-detail select", (select) => {
+  on("change", 'select[form="import-form"]', (select) => {
     const unanswered = ["import-actual", "import-predicted"].some((id) => byId(id)?.value === "");
-    // The form may have changed since the first read, and only the matrix is to be read again.
-    if (!byId("notice").querySelector(".toolbar")) delete source.step;
-    if (select.name === "sheet") start(choices("#import-sheet"));
-    else if (!unanswered) start(choices());
+    if (select.name === "sheet" || !unanswered) start(answers());
   });
-  on("click", "[data-reread]", (button) => start([...choices(), [button.dataset.reread, "true"]]));
 
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;

@@ -13,6 +13,7 @@ class Calculator:
         self.results = page.get_by_role("region", name="Results")
         self.summary = self.results.get_by_role("region", name="Summary")
         self.notice = page.locator("#notice")
+        self.reading = page.locator("#reading")
         self.size = page.get_by_label("Number of classes")
 
     def cell(self, actual, predicted):
@@ -31,6 +32,9 @@ class Calculator:
 
     def open(self, title):
         self.page.locator("summary", has_text=title).click()
+
+    def open_reading(self):
+        self.reading.locator("summary").click()
 
     def paste(self, text):
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)

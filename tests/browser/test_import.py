@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.harness import Server
+from tests.reading.support import write_xlsx
 from tests.support import PASTES, SPAM
 
 
@@ -15,7 +16,7 @@ def test_a_spreadsheet_range_replaces_the_grid_from_any_cell(app):
     expect(app.summary).to_contain_text(
         "When it says Fraud, it is right 27.7% of the time (precision), and it finds 92.6%"
     )
-    expect(app.notice).to_contain_text("rows were taken as actual")
+    expect(app.reading.get_by_text("rows taken as actual")).to_be_in_viewport()
     app.size.select_option("3")
     expect(app.cell("Class 3", "Class 3")).to_have_value("")
 
@@ -23,7 +24,8 @@ def test_a_spreadsheet_range_replaces_the_grid_from_any_cell(app):
 def test_a_square_can_be_placed_at_the_cell_instead(app):
     app.cell("Not spam", "Not spam").click()
     app.paste("1\t2\n3\t4\n")
-    app.expect_link("label=Spam&label=Not+spam&row=1,2&row=3,4")
+    app.expect_link("label=Spam&label=Not+spam&row=1,2&row=3,4&positive=")
+    app.open_reading()
     app.press("Place it at that cell instead")
     app.expect_grid([[50, 10, ""], [5, 1, 2], ["", 3, 4]])
 
@@ -50,13 +52,15 @@ def test_other_pastes_land_at_the_cell(app, text, rows):
 def test_a_paste_anywhere_says_what_it_assumed_and_can_be_undone(app):
     app.paste_sample("caret_two_classes")
     app.expect_link("label=Class1&label=Class2&row=227,31&row=50,192")
-    expect(app.notice).to_contain_text("swapped")
+    app.open_reading()
+    expect(app.reading).to_contain_text("swapped")
     app.press("Undo this")
     app.expect_link(SPAM)
 
 
 def test_guessed_totals_can_be_kept_and_guessed_axes_swapped(app):
     app.paste_sample("unlabelled_totals")
+    app.open_reading()
     app.press("Keep the last row and column")
     app.expect_grid([[50, 10, 60], [5, 85, 90], [55, 95, 150]])
     app.press("Rows are predicted: swap them")
@@ -91,11 +95,74 @@ def test_columns_are_asked_for_and_can_be_changed(app):
     app.upload("left,middle,right\n" + "a,a,b\n" * 3 + "b,a,b\n" * 2 + ",a,a\n")
     app.page.get_by_label("Actual column").select_option("left")
     app.page.get_by_label("Predicted column").select_option("middle")
-    app.expect_link("label=a&label=b&row=3,0&row=2,0&skipped=1")
-    expect(app.summary).to_contain_text("leave out 1 row with a missing label")
-    expect(app.page.locator(".preview th")).to_have_text(["left actual", "middle predicted", "right"])
+    app.expect_grid([[3, 0], [2, 0]])
+    expect(app.summary).to_contain_text("5 of 6 rows")
+    expect(app.reading.locator("summary")).to_contain_text("cases.csv: 5 of 6 rows")
+    expect(app.page.locator("#import")).to_be_hidden()
+    app.open_reading()
+    expect(app.page.locator('.preview tr:first-child [data-role="predicted"]')).to_have_text("middle")
+    expect(app.page.locator(".preview .fate")).to_have_text("left out: no actual label")
     app.page.get_by_label("Predicted column").select_option("right")
-    app.expect_link("label=a&label=b&row=0,3&row=0,2&skipped=1")
+    app.expect_grid([[0, 3], [0, 2]])
+    app.press("Undo this")
+    app.expect_grid([[3, 0], [2, 0]])
+    expect(app.reading).to_be_empty()
+
+
+def test_questions_are_answered_with_buttons_and_answers_can_be_taken_back(app):
+    app.upload("actual,predicted,split,weight\n" + "yes,yes,train,1\n" * 5 + "yes,no,test,2.5\nno,no,test,1\n" * 2)
+    app.press("Only “test” (4 rows)")
+    expect(app.page.locator("#import-message")).to_contain_text("Weighted figures are not supported")
+    app.expect_grid([[50, 10], [5, 85]])
+    app.press("Ignore the weights")
+    app.expect_grid([[2, 0], [2, 0]])
+    app.open_reading()
+    app.press("Take back where: split=test")
+    app.press("All 9 rows together")
+    app.expect_grid([[2, 0], [2, 5]])
+
+
+def test_the_sheet_stays_while_the_columns_change(app, tmp_path):
+    rows = [["actual", "predicted", "other"], ["a", "a", "b"], ["b", "a", "b"], ["b", "a", "a"]]
+    write_xlsx(tmp_path / "book.xlsx", First=rows[:3], Second=rows)
+    app.press("Import")
+    app.page.get_by_label("Choose a file").set_input_files(tmp_path / "book.xlsx")
+    app.expect_grid([[1, 0], [1, 0]])
+    app.open_reading()
+    app.page.get_by_label("Sheet").select_option("Second")
+    app.expect_grid([[1, 0], [2, 0]])
+    app.page.get_by_label("Predicted column").select_option("other")
+    app.expect_grid([[0, 1], [1, 1]])
+    expect(app.page.get_by_label("Sheet")).to_have_value("Second")
+
+
+@pytest.mark.parametrize("chosen", ["Spam", "Not spam"])
+def test_the_positive_class_is_asked_for_where_an_import_does_not_name_it(app, chosen):
+    app.paste("[[9899, 1], [95, 5]]")
+    expect(app.summary).to_contain_text("recall 5.0%")
+    app.page.reload()
+    app.page.get_by_role("group", name="Which class are you looking for?").get_by_role(
+        "button", name=chosen, exact=True
+    ).click()
+    expect(app.summary).to_contain_text(f"When it says {chosen},")
+    expect(app.page.locator("#ask-positive")).to_have_count(0)
+
+
+def test_unanswered_cases_follow_their_class(app):
+    app.upload("actual,predicted\n" + "a,a\nb,b\nc,c\n" * 4 + "c,\n" * 8)
+    expect(app.summary).to_contain_text("answered 12 of 20 cases")
+    app.size.select_option("2")
+    expect(app.summary).to_contain_text("100.0% of 8 predictions")
+    app.size.select_option("3")
+    expect(app.summary).to_contain_text("12 of 20 rows")
+
+
+def test_a_public_file_from_question_to_answer(app, shared):
+    app.press("Import")
+    app.page.get_by_label("Choose a file").set_input_files(shared / "predictions" / "pathology.csv")
+    app.page.locator(".choices button").first.click()
+    app.expect_grid([[231, 27], [32, 54]])
+    expect(app.summary).to_contain_text("When it says abnorm")
 
 
 def test_a_dropped_workbook(app):

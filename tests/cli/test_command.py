@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 
 import pytest
@@ -102,7 +103,7 @@ def test_an_undefined_figure_fails_any_gate(run):
 )
 def test_bad_input_exits_2_with_one_message(run, arguments, text, words):
     code, out, err = run(*arguments, text=text)
-    assert (code, out, err.count("\n"), words in err) == (2, b"", 1, True)
+    assert (code, out, err.count("confusion-calculator:"), words in err) == (2, b"", 1, True)
 
 
 def test_a_missing_file_and_the_input_as_output(run, tmp_path, capsysbinary):
@@ -114,3 +115,59 @@ def test_a_missing_file_and_the_input_as_output(run, tmp_path, capsysbinary):
 def test_a_long_read_shows_progress(run, monkeypatch):
     monkeypatch.setattr(report_command, "_QUIET_SECONDS", -1)
     assert "Reading: 100%" in run(text="actual,predicted\n" + "a,a\nb,a\n" * 9)[2]
+
+
+MOSTLY_UNANSWERED = "actual,predicted\n" + "spam,spam\nham,ham\n" * 10 + "spam,\nham,abstain\n" * 40
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "recall", "specificity", "macro_f1", "balanced_accuracy"])
+def test_gates_count_unanswered_cases_as_errors(run, metric):
+    def code(floor, *more):
+        return run("--no-answer", "abstain", "--fail-under", f"{metric}={floor}", *more, text=MOSTLY_UNANSWERED)[0]
+
+    assert (code(0.2), code(0.21), code(1, "--unanswered", "skip")) == (0, 1, 0)
+
+
+def test_an_export_keeps_its_unanswered_cases_for_a_later_gate(run):
+    stored = run("--no-answer", "abstain", "--format", "json", text=MOSTLY_UNANSWERED)[1].decode()
+    assert run("--fail-under", "accuracy=0.9", text=stored)[0] == 1
+
+
+def test_a_gate_on_the_positive_class_needs_to_know_it(run):
+    text = "[[9899, 1], [95, 5]]"
+    code, out, err = run("--fail-under", "recall=0.9", text=text)
+    assert (code, out, "--positive" in err) == (2, b"", True)
+    assert run("--fail-under", "recall=0.9", "--positive", "Class 2", text=text)[0] == 1
+    assert run("--fail-under", "recall:Class 1=0.9", "--fail-under", "accuracy=0.9", text=text)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "total"), [("training_and_test_rows.csv", 80), ("weights.csv", 20), ("letters_in_both_cases.csv", 40)]
+)
+def test_a_question_gives_flags_that_answer_it(run, name, total):
+    text = (PASTES.with_name("awkward") / name).read_text("utf-8")
+    code, _, err = run("--fail-under", "accuracy=0.1", text=text)
+    assert code == 2
+    ways = [shlex.split(line[line.index(" --") :]) for line in err.splitlines()[1:]]
+    totals = [json.loads(run(*way, "--format", "json", text=text)[1])["total"] for way in ways]
+    assert totals[0] == total
+
+
+@pytest.mark.parametrize("extension", ["text", "csv", "md", "tex", "json", "html", "svg"])
+def test_every_format_says_how_many_rows_were_counted(run, extension):
+    _, out, _ = run("--format", extension, text="actual,predicted\n" + "a,a\nb,a\n" * 50 + ",a\n" * 5)
+    assert "100 of 105 rows" in " ".join(out.decode().split())
+
+
+@pytest.mark.parametrize(
+    "text", ["a\x1b]0;x\x07,b\u202e\n1,2\n3,4\n5,6\n7,8\n9,1", ",a\u202e,b\x9b\na\u202e,5,1\nb\x9b,2,7"]
+)
+def test_a_file_cannot_steer_the_terminal(run, text):
+    _, out, err = run(text=text)
+    assert out or err
+    assert set(out.decode() + err).isdisjoint("\x1b\x07\x9b\u202e")
+
+
+def test_a_public_file(shared, capsysbinary):
+    assert main(["report", str(shared / "predictions" / "hpc_cv.csv"), "--fail-under", "accuracy=0.7"]) == 0
+    assert b"70.9% of 3,467" in capsysbinary.readouterr().out

@@ -12,6 +12,7 @@ from confusion_calculator.codecs.draft import check, whole_scenario
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import parse_query
+from confusion_calculator.core.source import Uncounted
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.scenario.view import View
@@ -38,7 +39,7 @@ def test_a_stored_link_with_every_part_of_format_1_opens_whole():
         Matrix(("Spam", "Not spam"), ((50, 10), (5, 85))),
         1,
         Settings(2.0, 0.9, "exact", 3.0, "medicine"),
-        4,
+        Uncounted(skipped=4),
         {
             "population": Population("predicted", (1.5, 1e16)),
             "compare": Rival(Matrix(("Not spam", "Spam"), ((83, 7), (6, 54))), "a", Pairing(6, 4)),
@@ -97,3 +98,21 @@ def test_any_link_gives_a_draft_or_problems(query):
     checked = check(draft)
     assert problems or checked.problems or checked.scenario
     assert all(len(row) == draft.size for row in draft.shown_cells)
+
+
+@pytest.mark.parametrize(("labels", "positive"), [("label=Not+spam&label=Spam", "Not spam"), ("label=2&label=1", "1")])
+def test_a_stored_link_without_a_positive_class_keeps_the_one_that_it_had(client, labels, positive):
+    body = client.get(f"/export.json?{labels}&row=85,5&row=10,50").json
+    assert body["positive"] == positive
+    assert client.get(f"/export.json?{body['link']}").json == body
+
+
+def test_a_link_holds_the_account_of_the_rows(client):
+    parts = "skipped=5&unanswered=2,1&file=run+7.csv&counted=150,150&left_out=3,9,no+prediction&left_out=2,4,a,+b"
+    body = client.get(f"/export.json?{SPAM}&{parts}").json
+    assert (body["link"], body["unanswered"]) == (f"{SPAM}&{parts}", [2, 1])
+    assert (body["source"]["rows"], body["source"]["left_out"][1]) == (
+        155,
+        {"reason": "a, b", "rows": 2, "first_line": 4},
+    )
+    assert "source" not in client.get(f"/export.json?{SPAM}1&{parts}").json

@@ -66,11 +66,11 @@ def test_bad_counts_say_what_to_do(counts, labels, words):
 def test_a_files_question_names_the_keywords_that_answer_it(tmp_path):
     path = tmp_path / "cases.csv"
     path.write_text("left,right\n" + "a,b\nb,b\nb,b\na,a\n" * 5)
-    with pytest.raises(cc.InputError, match='Pass actual="COL"'):
+    with pytest.raises(cc.InputError, match="actual='left', predicted='right'"):
         cc.from_file(path)
     report = cc.from_file(str(path), actual="left", predicted="right", positive="b", beta=2)
     assert (report.counts, report.positive, report.beta) == ([[5, 5], [0, 10]], "b", 2)
-    with pytest.raises(cc.InputError, match=r"Pass class_sizes=\["):
+    with pytest.raises(cc.InputError, match="class_sizes="):
         cc.from_file(PASTES / "calc_percent.txt")
     assert cc.from_file(PASTES / "calc_percent.txt", class_sizes=np.array([60, 90])).counts == COUNTS
 

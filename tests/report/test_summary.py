@@ -12,7 +12,7 @@ DETECTOR = [[80, 3, 17], [2, 60, 8], [25, 12, 0]]
 @pytest.mark.parametrize(
     ("counts", "must", "must_not"),
     [
-        ([[50, 10], [5, 85]], {"beats_baseline", "positive_class", "agreement", "more_cases"}, WARNINGS),
+        ([[50, 10], [5, 85]], {"beats_baseline", "both_classes", "agreement", "more_cases"}, WARNINGS),
         ([[5000, 1000], [500, 8500]], {"beats_baseline"}, {*WARNINGS, "more_cases"}),
         ([[4, 1], [2, 3]], {"cannot_tell", "few_cases", "more_cases"}, {"beats_baseline", "below_baseline"}),
         ([[2, 0], [0, 2]], {"cannot_tell", "few_cases"}, {"beats_baseline"}),
@@ -73,7 +73,7 @@ def test_the_cases_asked_for_reach_the_margin():
 
 
 def test_thin_evidence_and_slight_gains_are_named():
-    assert "(precision, from only 1 prediction)" in report([[1, 99], [0, 9900]])["summary"]
+    assert "(precision, from only 1 prediction)" in report([[1, 99], [0, 9900]], positive="Class 1")["summary"]
     assert "only 0.2% fewer errors" in report([[501000, 499000], [499000, 501000]])["summary"]
 
 
@@ -111,3 +111,18 @@ def test_the_headline_has_the_digits_of_its_interval():
     # Wilson's limits for 997,800 of a million are 99.771% and 99.789%.
     summary = report([[394000, 1000], [1200, 603800]])["summary"]
     assert "got 99.78% of 1,000,000 predictions right (95% interval 99.77% to 99.79%)" in summary
+
+
+def test_both_classes_are_given_until_one_is_known_to_be_positive():
+    counts = [[9899, 1], [95, 5]]
+    assert "for Class 2, precision is 83.3% and recall 5.0%" in report(counts)["summary"]
+    for told in (report(counts, labels=["No fraud", "Fraud"]), report(counts, positive="Class 2")):
+        assert "it finds 5.0%" in told["summary"]
+        assert "99.99%" not in told["summary"]
+
+
+def test_the_first_sentence_counts_unanswered_cases():
+    summary = report([[50, 10], [5, 85]], unanswered=[100, 50])["summary"]
+    assert summary.startswith(
+        "The model answered 150 of 300 cases (50.0%) and got 45.0% of all of them right, or 90.0%"
+    )

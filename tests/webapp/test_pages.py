@@ -119,7 +119,9 @@ def test_a_matrix_too_long_for_a_link_offers_the_file(client):
     assert client.post("/export.json", data=form).json["total"] == 1234567890000
 
 
-@pytest.mark.parametrize("form", [{}, {"label": ["a", "b"]}, {**FORM, "rival": "a=1"}, {**FORM, "skipped": "x"}])
+@pytest.mark.parametrize(
+    "form", [{}, {"label": ["a", "b"]}, {**FORM, "rival": "a=1"}, {**FORM, "uncounted": "skipped=x"}]
+)
 def test_a_mangled_form_is_refused(client, form):
     assert client.post("/metrics", data=form).status_code == 422
 

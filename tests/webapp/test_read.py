@@ -1,14 +1,25 @@
 """The reader behind POST /api/v1/read. tests/reading has its rules in depth."""
 
+import gzip
 import io
 import json
+import signal
+import sys
 import tempfile
+import threading
+import time
+from contextlib import suppress
+from http.client import HTTPConnection
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scripts.harness import Server
+from tests.reading.support import write_xlsx
 from tests.support import PASTES
+from webapp import uploads
 from webapp.app import create_app
 
 EXPECTED = json.loads((PASTES / "expected.json").read_text("utf-8"))
@@ -83,3 +94,60 @@ def test_nothing_of_an_upload_stays_on_disk(client, tmp_path, monkeypatch, data)
 def test_the_host_can_lower_the_upload_limit():
     reply = create_app(max_upload=2**20).test_client().post("/api/v1/read", data=b"a,a\n" * 300_000)
     assert (reply.status_code, "limit of 1 MB" in reply.json["error"]["message"]) == (413, True)
+
+
+def test_a_question_has_choices_and_a_refusal_has_none(client):
+    data = (PASTES.with_name("awkward") / "training_and_test_rows.csv").read_bytes()
+    choice = client.post("/api/v1/read", data=data).json["error"]["choices"][0]
+    body = client.post("/api/v1/read", data=data, query_string=choice["query"]).json
+    assert (body["counts"], body["positive"], body["source"]["counted"]) == ([[20, 20], [20, 20]], "yes", 80)
+    del body["notes"]
+    assert "80 of 680 rows" in client.post("/api/v1/report", json=body).json["summary"]
+    assert client.post("/api/v1/read", data="50\t-1\n5\t85").json["error"].keys() == {"message"}
+
+
+def test_a_second_model_s_blanks_are_its_own(client):
+    body = client.post(
+        "/api/v1/read", data=(PASTES.with_name("awkward") / "second_model_on_some_rows.csv").read_bytes()
+    ).json
+    del body["notes"]
+    reply = client.post("/api/v1/report", json=body).json
+    assert reply["overall"]["accuracy"]["value"] == 0.2
+    assert "B answered 20 of 100 and got 20.0% of all of them right" in reply["comparison"]["summary"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [gzip.compress(b"5,1\n2,7"), (PASTES / "calc_title_merged_totals.xlsx").read_bytes(), b"a,a\nb,a\n" * 10**4],
+    ids=["gzip", "workbook", "text"],
+)
+def test_every_kind_of_read_waits_its_turn(client, monkeypatch, data):
+    monkeypatch.setattr(uploads, "_reading", threading.Semaphore(0))
+    monkeypatch.setattr(uploads, "_LONGEST_WAIT", 0)
+    assert client.post("/api/v1/read", data=data).status_code == 429
+    assert client.post("/api/v1/read", data=b"5,1\n2,7").status_code == 200
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals differ")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_nothing_is_left_of_an_upload_when_the_server_is_stopped(tmp_path, name):
+    book = io.BytesIO()
+    write_xlsx(book, Data=[["actual", "predicted"], *[["a", "b"]] * 20_000])
+    with Server(environment={"TMPDIR": str(tmp_path)}) as server:
+        parent, connection = psutil.Process(server.process.pid), HTTPConnection("127.0.0.1", server.port)
+        connection.request("POST", "/api/v1/read", book.getvalue())
+        deadline = time.monotonic() + 60
+        while not (children := parent.children()) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        (child,) = children
+        child.suspend()
+        parent.send_signal(getattr(signal, name))
+        server.process.wait()
+        child.resume()
+        connection.close()
+        server.process.stdout.close()
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+    assert not list(tmp_path.iterdir())

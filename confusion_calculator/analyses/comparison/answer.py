@@ -64,7 +64,9 @@ class ComparisonAnswer(Answer):
         first, second = side_by_side(self.scenario.matrix, rival)
         self.found = compare(first, second, rival.pairing, results.settings.beta, results.settings.level)
         self.sides = self.found.first_metrics, self.found.second_metrics
-        self.sentences = tuple(wording.sentences(Voice(results), self.found))
+        own, theirs = sum(self.scenario.uncounted.unanswered), sum(rival.unanswered)
+        unanswered = (theirs, own) if rival.role == "a" else (own, theirs)
+        self.sentences = tuple(wording.sentences(Voice(results), self.found, unanswered))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         found, figures = self.found, self._figures()

@@ -11,7 +11,8 @@ from confusion_calculator.analyses.comparison.rival import Rival, check_rival
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import Pairs, Query, last, parse_query, query_string
-from confusion_calculator.core.schema import CountRows, Labels, Record
+from confusion_calculator.core.schema import Count, CountRows, Labels, Record
+from confusion_calculator.core.source import Uncounted, check_unanswered
 from confusion_calculator.core.typed import parse_counts
 from confusion_calculator.scenario.results import Results
 
@@ -22,6 +23,7 @@ class Compare(Record, frozen=True, omit_defaults=True):
     counts: CountRows
     labels: Labels | None = None
     paired: Paired | None = None
+    unanswered: list[Count] | None = None
 
 
 class Comparing(Analysis[Rival]):
@@ -31,7 +33,7 @@ class Comparing(Analysis[Rival]):
     request_type = Compare
     request_example: ClassVar[Mapping[str, Any]] = {"counts": [[54, 6], [7, 83]]}
     reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply}
-    link_keys = ("paired",)
+    link_keys = ("paired", "other_unanswered")
     link_lists = ("a", "b", "other_label")
     # The rival as in a link, and the fingerprint of the grid that its pairing was counted on.
     fields = ("rival", "paired_with")
@@ -47,13 +49,18 @@ class Comparing(Analysis[Rival]):
             other = Matrix.of(request.counts, matrix.labels if request.labels is None else request.labels)
         except InputError as error:
             raise InputError(error.message, f"compare.{error.field}") from None
-        paired = request.paired
+        paired, unanswered = (
+            request.paired,
+            check_unanswered(request.unanswered or (), other.size, "compare.unanswered"),
+        )
         pairing = Pairing(paired.only_first_right, paired.only_second_right) if paired else None
-        return check_rival(Rival(other, "b", pairing), matrix)
+        return check_rival(Rival(other, "b", pairing, unanswered), matrix)
 
     def to_request(self, given: Rival, matrix: Matrix) -> Compare:
         labels = None if given.matrix.labels == matrix.labels else list(given.matrix.labels)
-        return Compare(list(map(list, given.matrix.counts)), labels, Paired.of(given.pairing))
+        return Compare(
+            list(map(list, given.matrix.counts)), labels, Paired.of(given.pairing), list(given.unanswered) or None
+        )
 
     def from_fields(self, fields: Query, matrix: Matrix, problems: Problems) -> Rival | None:
         rival = current_rival(fields, matrix)
@@ -77,7 +84,8 @@ class Comparing(Analysis[Rival]):
         if rival is None or set(rival.matrix.labels) != set(change.before):
             return {}
         groups = [[rival.matrix.labels.index(change.before[i]) for i in sources] for sources in change.sources]
-        return rival_field(replace(rival, matrix=rival.matrix.regrouped(groups)))
+        unanswered = Uncounted(0, rival.unanswered).regrouped(groups).unanswered
+        return rival_field(replace(rival, matrix=rival.matrix.regrouped(groups), unanswered=unanswered))
 
 
 def fingerprint(matrix: Matrix) -> str:
@@ -109,6 +117,8 @@ def _pairs(rival: Rival, own_labels: tuple[str, ...]) -> Pairs:
         pairs += [("other_label", label) for label in rival.matrix.labels]
     if rival.pairing:
         pairs.append(("paired", ",".join(map(str, astuple(rival.pairing)))))
+    if rival.unanswered:
+        pairs.append(("other_unanswered", ",".join(map(str, rival.unanswered))))
     return pairs
 
 
@@ -121,11 +131,13 @@ def _decoded(query: Query, own_labels: tuple[str, ...]) -> Rival | None:
             raise InputError("It gives both “a” and “b”, but one of the two is the link's own rows.")
         matrix = Matrix.of([parse_counts(row) for row in query[role]], query.get("other_label", own_labels))
         paired = parse_counts(last(query, "paired")) if "paired" in query else None
+        missing = parse_counts(last(query, "other_unanswered")) if "other_unanswered" in query else ()
+        unanswered = check_unanswered(missing, matrix.size)
         if paired and len(paired) != 2:
             raise InputError("“paired” takes two counts.")
     except InputError as problem:
         raise InputError(f"The link's other matrix is broken. {problem.message}", "link") from None
-    return Rival(matrix, role, Pairing(*paired) if paired else None)
+    return Rival(matrix, role, Pairing(*paired) if paired else None, unanswered)
 
 
 COMPARISON = Comparing()

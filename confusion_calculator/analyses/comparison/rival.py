@@ -16,6 +16,8 @@ class Rival:
     matrix: Matrix
     role: Literal["a", "b"] = "b"
     pairing: Pairing | None = None
+    # For each of its classes, the cases that it gave no prediction for.
+    unanswered: tuple[int, ...] = ()
 
 
 def check_rival(rival: Rival, matrix: Matrix) -> Rival:

@@ -23,11 +23,13 @@ def leader(comparison: Comparison, key: str, level: Level) -> Literal["A", "B"] 
     return "B" if value > (value - low) * stretch else "A" if -value > (high - value) * stretch else None
 
 
-def sentences(v: Voice, found: Comparison) -> Iterator[str]:
+def sentences(v: Voice, found: Comparison, unanswered: tuple[int, int]) -> Iterator[str]:
     level = v.results.settings.level
     if not found.first.total or not found.second.total:
         yield f"{'B' if found.first.total else 'A'} has no cases yet. Type, paste or import its counts."
         return
+    if any(unanswered) and not found.pairing:
+        yield _answered(found, unanswered)
     if found.first == found.second and not found.pairing:
         yield "A and B have the same counts. Edit the grid, or paste or import the other model's results."
         return
@@ -44,6 +46,15 @@ def sentences(v: Voice, found: Comparison) -> Iterator[str]:
     if balanced and balanced != accuracy:
         yield _gap(v, found, "balanced_accuracy")
     yield from _pairing(found)
+
+
+def _answered(found: Comparison, unanswered: tuple[int, int]) -> str:
+    parts = [
+        f"{name} answered {count(side.total)} of {count(side.total + missing)} and got "
+        f"{formatting.percent(side.correct / (side.total + missing))} of all of them right"
+        for name, side, missing in zip("AB", (found.first, found.second), unanswered, strict=True)
+    ]
+    return f"{'; '.join(parts)}. What follows compares only the cases that each answered."
 
 
 def _gap(v: Voice, found: Comparison, key: str) -> str:

@@ -1,0 +1,83 @@
+"""What the page shows of a read, and the user's answers as they go to and fro."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.queries import Query, last, parse_query, query_string
+from confusion_calculator.reading import OPTIONS, Choice, Columns, Preview, Reading, Sizes
+
+_COLUMNS = ("actual", "predicted", "second", "count")
+# Pastes a square at the selected cell. It is the page's own answer, and none of the reader's.
+PLACE = "place"
+
+
+def answers_in(form: Query) -> Query:
+    """The earlier answers or a pressed choice, with the menus that were changed. An untouched menu answers nothing."""
+    answers, shown = dict(parse_query(last(form, "answers"))), parse_query(last(form, "menus"))
+    changed = {key: [last(form, key)] for key in shown if key in form and last(form, key) != last(shown, key)}
+    if "sheet" in changed:
+        return {"sheet": changed["sheet"]}
+    if changed.keys() & {"actual", "predicted"}:
+        changed |= {key: [last(form, key)] for key in ("actual", "predicted")}
+    sizes = {"class_sizes": form["class_sizes"]} if "class_sizes" in form else {}
+    return {key: texts for key, texts in {**answers, **changed, **sizes}.items() if key in (*OPTIONS, PLACE)}
+
+
+def headline(reading: Reading, name: str) -> str:
+    """The one line that stands by the grid."""
+    amount = reading.source.share if reading.source else counted(reading.matrix.total, "case")
+    said = [f"{name}: {amount}"]
+    if reading.columns and not reading.axes_assumed:
+        said.append(f"{reading.columns.predicted} against {reading.columns.actual}")
+    elif reading.axes_assumed:
+        said.append("first column taken as actual" if reading.columns else "rows taken as actual")
+    return ", ".join(said)
+
+
+@dataclass(frozen=True)
+class ReadView:
+    answers: Query = field(default_factory=dict)
+    # A refusal or a question. Without one, the input was read.
+    message: str = ""
+    headline: str = ""
+    notes: Sequence[str] = ()
+    choices: Sequence[Choice] = ()
+    swappable: bool = False
+    preview: Preview = ()
+    columns: Columns | None = None
+    sheets: Sequence[str] = ()
+    sheet: str | None = None
+    sizes: Sizes | None = None
+    text: str = ""
+
+    @property
+    def menus(self) -> dict[str, str]:
+        """What each menu shows."""
+        shown = {key: getattr(self.columns, key) or "" for key in _COLUMNS} if self.columns else {}
+        return {**shown, "sheet": self.sheet} if self.sheet and len(self.sheets) > 1 else shown
+
+    @property
+    def hidden_fields(self) -> dict[str, str]:
+        return {"answers": self._written({}), "menus": query_string(self.menus.items())}
+
+    @property
+    def buttons(self) -> list[tuple[str, str]]:
+        """Each choice's text, and all the answers once it is taken."""
+        queries = ({k: [v] if isinstance(v, str) else v for k, v in choice.query.items()} for choice in self.choices)
+        return [(choice.text, self._written(query)) for choice, query in zip(self.choices, queries, strict=True)]
+
+    @property
+    def given(self) -> list[tuple[str, str]]:
+        """Each answer that no menu or box shows, and all the answers once it is taken back."""
+        shown = (*self.menus, "class_sizes" if self.sizes else "")
+        return [
+            (f"{key.replace('_', ' ')}: {', '.join(texts) or 'none'}", self._written({key: []}))
+            for key, texts in self.answers.items()
+            if key not in (*shown, "sheet")
+        ]
+
+    def _written(self, changed: Query) -> str:
+        # The sheet that was found stays, though another might fit the new answers better.
+        answers = {**({"sheet": [self.sheet]} if self.sheet else {}), **self.answers, **changed}
+        return query_string((key, text) for key, texts in answers.items() for text in texts)
