@@ -57,10 +57,14 @@ def odds_ratio(cells: Cells, level: Level) -> Limits:
 
 def _ratio_of_shares(hits: int, misses: int, other_hits: int, other_misses: int, level: Level) -> Limits:
     counts = hits, misses, other_hits, other_misses
-    a, b, c, d = hits or 0.5, misses or 0.5, other_hits, other_misses or 0.5
-    centre = a * (other_hits + other_misses) / (c * (a + misses))
-    limits = _log_limits(centre, b / (a * (a + b)) + d / (c * (c + d)), counts, (c,), level)
-    return limits if hits else limits._replace(low=0.0)
+    a, b, c, d = hits, misses or 0.5, other_hits, other_misses or 0.5
+    if hits:
+        centre = a * (other_hits + other_misses) / (c * (a + misses))
+        return _log_limits(centre, b / (a * (a + b)) + d / (c * (c + d)), counts, (c,), level)
+    # Half a case on the log scale would allow for 8 unseen ones at 95%, where a proportion's limit allows for 4.
+    _, most, method, _ = proportion(0, misses, level)
+    limits = _log_limits(most * (other_hits + other_misses) / c, d / (c * (c + d)), counts[2:], (c,), level)
+    return Limits(0.0, limits.high, f"{limits.method}, from {method}'s limit for no cases")
 
 
 def _log_limits(
