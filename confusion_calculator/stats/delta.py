@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from confusion_calculator.stats.estimate import Limits
-from confusion_calculator.stats.slopes import Floats, Slope, costs
+from confusion_calculator.stats.slopes import Floats, off_diagonal
 from confusion_calculator.stats.tally import Tally
 
 DELTA = "Delta method with Wilson limits"
@@ -17,14 +17,14 @@ def pseudo_counts(tally: Tally) -> Floats:
     return _pseudo_counts(tally.size, tuple(tally.in_use))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
     used = np.zeros(size)
     used[list(in_use)] = 1
-    if len(in_use) < 2:
+    while used.sum() < 2:
         used[np.argmin(used)] = 1
     classes = used.sum()
-    wrong = np.outer(used, used) * costs(size, 0) / (classes - 1)
+    wrong = np.outer(used, used) * off_diagonal(size) / (classes - 1)
     pseudo: Floats = (np.diag(used) + wrong) / (2 * classes)
     pseudo.flags.writeable = False
     return pseudo
@@ -33,26 +33,29 @@ def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
 def delta_limits(
     values: Sequence[float],
     bottoms: Sequence[float],
-    slopes: Sequence[Slope],
+    smoothed_values: Sequence[float],
     variances: Floats,
+    added_variances: Sequence[float],
     influences: Floats,
     z: float,
     wilson: Callable[[Floats, Floats, float], tuple[Floats, Floats]],
 ) -> list[Limits]:
     """Wilson limits around each value, for the number of cases at which a proportion is as uncertain.
 
-    `slopes` and `variances` belong to the smoothed matrix. `influences` holds how far one more case
-    could move each metric, a row of them for each cell. Each limit allows for one such case in its own
-    direction, because the data cannot show errors that a small class was too small to make.
+    `variances` belong to the smoothed matrix. `influences` holds how far one more case could move each
+    metric, a row of them for each cell. Each limit allows for one such case in its own direction, because
+    the data cannot show errors that a small class was too small to make. An added variance makes up for
+    small classes too, so only the larger of the two counts.
     """
     bottom = np.array(bottoms)
     span = 1 - bottom
-    smoothed = np.clip((np.array([slope.value for slope in slopes]) - bottom) / span, 0, 1)
+    smoothed = np.clip((np.array(smoothed_values) - bottom) / span, 0, 1)
     room = np.array([smoothed, 1 - smoothed])
     step = np.maximum([-influences.min(axis=1), influences.max(axis=1)], 0) / span
     step *= room / (room + step + 1e-300)
     moved = smoothed + step * [[-1], [1]]
-    cases = np.maximum(moved * (1 - moved), 1e-16) / np.maximum(variances / span**2 + step**2, 1e-60)
+    allowance = np.maximum(step**2, added_variances / span**2)
+    cases = np.maximum(moved * (1 - moved), 1e-16) / np.maximum(variances / span**2 + allowance, 1e-60)
     share = (np.array(values) - bottom) / span
     lows, highs = wilson(share * cases, (1 - share) * cases, z)
     pairs = zip((bottom + span * lows[0]).tolist(), (bottom + span * highs[1]).tolist(), strict=True)

@@ -1,8 +1,10 @@
 """Every catalogue metric for one matrix: overall, for each class, and averaged."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+
+import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.estimate import (
@@ -15,11 +17,12 @@ from confusion_calculator.stats.estimate import (
     weighted_mean,
     z_for_tail,
 )
+from confusion_calculator.stats.jackknife import Correction, corrections
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
 from confusion_calculator.stats.slopes import Shares
-from confusion_calculator.stats.tally import Tally
+from confusion_calculator.stats.tally import NO_CASES, Tally
 
 Estimates = dict[str, Estimate]
 # Where an estimate stands: "overall", an average's name, or a class's index.
@@ -36,7 +39,6 @@ CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
-NO_CASES = "the matrix has no cases"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Metrics:
     overall: Estimates
     classes: tuple[Estimates, ...]
     averages: dict[str, Estimates]
+    # By scope and key, each average less its bias, with limits not yet stretched to hold the observed value.
+    unbiased: dict[tuple[Scope, str], Estimate] = field(default_factory=dict)
 
     def of(self, scope: Scope) -> Estimates:
         if isinstance(scope, int):
@@ -72,7 +76,8 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
     tally = sample.tally
     by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
     classes = tuple(_class_estimates(sample, i, label, by_class) for i, label in enumerate(labels))
-    accuracy = estimate(ratio(tally.correct, tally.total), sample.accuracy_limits())
+    right = sample.share_limits(tally.correct, np.eye(tally.size, dtype=np.bool_))
+    accuracy = estimate(ratio(tally.correct, tally.total), right)
     plans: dict[str, Plan] = {
         "accuracy": accuracy,
         "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
@@ -81,9 +86,15 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
         **{f"micro {key}": "accuracy" for key in AVERAGED},
         "micro specificity": _micro_specificity(tally, accuracy),
     }
-    found = _carried_out(plans, sample)
+    found, unbiased = _carried_out(plans, sample)
     averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
-    return Metrics({key: found[key] for key in OVERALL_METRICS if key in wanted}, classes, averages)
+    overall = {key: found[key] for key in OVERALL_METRICS if key in wanted}
+    return Metrics(overall, classes, averages, {_place(name): figure for name, figure in unbiased.items()})
+
+
+def _place(name: str) -> tuple[Scope, str]:
+    average, _, key = name.rpartition(" ")
+    return average or "overall", key
 
 
 def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
@@ -102,25 +113,45 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
     return found
 
 
-def _carried_out(plans: dict[str, Plan], sample: Sampling) -> Estimates:
-    """All limits are found in one pass, which is several times as fast as one at a time."""
-    pending = {name: plan for name, plan in plans.items() if isinstance(plan, Smooth)}
+def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Estimates]:
+    """Every figure, and the averages less their bias. Finding all limits in one pass is several times as fast."""
+    needed = corrections(sample.deletions(), sample.tally.beta)
+    pending = {name: _corrected(plan, needed.get(name)) for name, plan in plans.items() if isinstance(plan, Smooth)}
     limits = dict(zip(pending, sample.smooth_limits(list(pending.values())), strict=True))
     found: Estimates = {}
+    unbiased: Estimates = {}
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
+            if name in needed:
+                low, high, method, error = limits[name]
+                limits[name] = Limits(low, high + needed[name].unknown, f"{method}, corrected by jackknife", error)
+                unbiased[name] = estimate(pending[name].value, limits[name])
             figure = estimate(plan.value, limits[name], plan.bottom)
             found[name] = figure._replace(note=plan.note) if plan.note else figure
+        elif isinstance(plan, str):
+            found[name] = found[plan]
+            if plan in unbiased:
+                unbiased[name] = unbiased[plan]
         else:
-            found[name] = found[plan] if isinstance(plan, str) else plan
-    return found
+            found[name] = plan
+    return found, unbiased
+
+
+def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:
+    if correction is None:
+        return plan
+    centre = min(max(plan.value - correction.bias, 0.0), 1.0)
+    return Smooth(centre, plan.bottom, plan.slope, added_variance=correction.added_variance)
 
 
 def _overall(tally: Tally, wanted: Container[str]) -> Iterator[tuple[str, Plan]]:
     for key, metric in OVERALL_METRICS.items():
         if metric.slope and key in wanted:
             value = metric.value(tally)
-            yield key, undefined(value) if isinstance(value, str) else Smooth(value, metric.bottom, metric.slope)
+            if isinstance(value, str):
+                yield key, undefined(value)
+            else:
+                yield key, Smooth(value, metric.bottom, metric.slope, quotes_error=metric.quotes_error)
 
 
 def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:

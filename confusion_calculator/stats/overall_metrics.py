@@ -22,6 +22,8 @@ class OverallMetric(Metric):
     terms: Callable[[Tally], Mapping[str, Term]]
     # None for the two metrics that are proportions, which take a proportion's interval.
     slope: Callable[[slopes.Shares], slopes.Slope] | None = None
+    # Whether a random sample gives its large-sample standard error, which reports customarily quote.
+    quotes_error: bool = False
     # The cells that the working lights up most.
     leads: Literal["diagonal", "errors", "biggest row"] = "diagonal"
 
@@ -52,6 +54,8 @@ def _mcc(tally: Tally) -> float | str:
 
 
 def _kappa(tally: Tally, power: int) -> float | str:
+    if power and tally.no_order is not None:
+        return tally.no_order
     observed, chance = tally.disagreement(power)
     return ratio(chance - observed, chance) if chance else "every case and every prediction is the same class"
 
@@ -72,10 +76,11 @@ def _weighted_kappa(key: str, name: str, power: int, cost: str) -> OverallMetric
         bottom=-1.0,
         value=partial(_kappa, power=power),
         terms=lambda t: {
-            term: amount / t.total**2
+            term: amount / (t.total**2 * t.scale.step**power)
             for term, amount in zip(("mean cost", "mean cost by chance"), t.disagreement(power), strict=True)
         },
         slope=partial(slopes.kappa, power=power),
+        quotes_error=True,
         leads="errors",
     )
 
@@ -143,6 +148,7 @@ _RECORDS = (
         value=partial(_kappa, power=0),
         terms=_kappa_terms,
         slope=partial(slopes.kappa, power=0),
+        quotes_error=True,
     ),
     _weighted_kappa("kappa_linear", "Linear weighted kappa", 1, "the number of steps it is off by"),
     _weighted_kappa("kappa_quadratic", "Quadratic weighted kappa", 2, "the square of the steps it is off by"),

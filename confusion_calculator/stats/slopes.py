@@ -1,14 +1,14 @@
 """Whole-matrix metrics on a matrix of shares, each with its slope in every cell, for the delta method."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.stats.class_metrics import AVERAGED, ClassMetric
-from confusion_calculator.stats.tally import Cells, Tally, distances
+from confusion_calculator.stats.tally import Cells, Tally
 
 Floats = NDArray[np.float64]
 
@@ -24,19 +24,28 @@ class Slope(NamedTuple):
 
 
 class Shares:
-    """A matrix that sums to 1, with the tally whose classes and beta it follows."""
+    """A matrix that sums to 1, with the tally whose classes, scale and beta it follows.
 
-    def __init__(self, table: Floats, tally: Tally) -> None:
+    `reach` and `case` bear only on the cases that smoothing imagines. An error counts as `reach` steps off at most,
+    and no class's ratio is steeper than if it rested on one case, whose share is `case`.
+    """
+
+    def __init__(self, table: Floats, tally: Tally, reach: float = np.inf, case: float = 0.0) -> None:
         self.table = table
         self.tally = tally
+        self.reach = reach
+        self.case = case
         self.rows: Floats = table.sum(axis=1)
         self.columns: Floats = table.sum(axis=0)
-        off_diagonal = costs(tally.size, 0)
-        errors = table * off_diagonal
-        tn = (_all_but_one(table) * off_diagonal).sum(axis=1)
-        self.cells = np.array([table.diagonal(), errors.sum(axis=0), errors.sum(axis=1), tn])
-        self._nudged = float_cells(self.cells[:, None, :] + _NUDGES, tally)
         self._means: dict[tuple[int, ...] | None, dict[str, Slope]] = {}
+
+    @cached_property
+    def cells(self) -> Floats:
+        return class_cells(self.table)
+
+    @cached_property
+    def _nudged(self) -> Cells:
+        return float_cells(self.cells[:, None, :] + _NUDGES, self.tally)
 
     def class_slopes(self, metrics: Iterable[ClassMetric]) -> tuple[Floats, Floats]:
         """For each metric, each class's value and its slopes in TP, FP, FN and TN.
@@ -49,8 +58,12 @@ class Shares:
 
     @cached_property
     def _averaged(self) -> tuple[Floats, Floats]:
-        values, slopes = self.class_slopes(AVERAGED.values())
-        return values, (_TO_CELLS @ slopes).swapaxes(0, 1)
+        forms = averaged_forms(self.tally.beta)
+        tops, bottoms = forms @ self.cells
+        bottoms[bottoms == 0] = np.inf
+        values = tops / bottoms
+        top_slopes, bottom_slopes = (_TO_CELLS @ forms.swapaxes(1, 2))[..., None]
+        return values, (top_slopes - values * bottom_slopes) / np.maximum(bottoms, self.case)
 
     def mean(self, key: str, classes: Sequence[int] | None) -> Slope:
         """The plain mean over `classes`, or with None the mean weighted by actual cases."""
@@ -72,7 +85,16 @@ class Shares:
         return dict(zip(AVERAGED, map(Slope, (values @ weights).tolist(), by_cell), strict=True))
 
 
-def _all_but_one(table: Floats) -> Floats:
+def class_cells(table: Floats) -> Floats:
+    """TP, FP, FN and TN, each for every class."""
+    wrong = off_diagonal(len(table))
+    errors = table * wrong
+    return np.array(
+        [table.diagonal(), errors.sum(axis=0), errors.sum(axis=1), (all_but_one(table) * wrong).sum(axis=1)]
+    )
+
+
+def all_but_one(table: Floats) -> Floats:
     """Each row replaced by the sum of the others. Subtracting from the total would lose small rows."""
     sums = np.zeros(table.shape)
     sums[1:] = table[:-1].cumsum(axis=0)
@@ -80,9 +102,16 @@ def _all_but_one(table: Floats) -> Floats:
     return sums
 
 
-@cache
-def costs(size: int, power: int) -> Floats:
-    return np.array(distances(size, power), dtype=np.float64)
+@lru_cache(maxsize=8)
+def off_diagonal(size: int) -> Floats:
+    return 1 - np.eye(size)
+
+
+@lru_cache(maxsize=8)
+def averaged_forms(beta: float) -> Floats:
+    """The numerator and the denominator of each averaged metric, as weights on TP, FP, FN and TN."""
+    tp, fp, fn, tn = np.eye(4)
+    return np.array([metric.parts(Cells(tp, fp, fn, tn, beta**2)) for metric in AVERAGED.values()]).swapaxes(0, 1)
 
 
 def float_cells(cells: Any, tally: Tally) -> Cells:
@@ -90,20 +119,26 @@ def float_cells(cells: Any, tally: Tally) -> Cells:
     return Cells(tp, fp, fn, tn, tally.beta**2, 1.0, len(tally.with_cases))
 
 
-def accuracy(shares: Shares) -> Slope:
-    return Slope(float(shares.cells[0].sum()), -costs(shares.tally.size, 0))
-
-
 def kappa(shares: Shares, power: int) -> Slope:
-    cost = costs(shares.tally.size, power)
+    cost = charged = off_diagonal(shares.tally.size)
+    if power:
+        cost = shares.tally.scale.distances**power
+        charged = np.minimum(cost, shares.reach**power)
     by_row, by_column = cost @ shares.columns, cost @ shares.rows
     chance = shares.rows @ by_row
-    shortfall = (shares.table * cost).sum() / chance
-    return Slope(float(1 - shortfall), (shortfall * (by_row[:, None] + by_column) - cost) / chance)
+    shortfall = (shares.table * charged).sum() / chance
+    return Slope(float(1 - shortfall), (shortfall * (by_row[:, None] + by_column) - charged) / chance)
+
+
+def signed_difference(shares: Shares) -> Slope:
+    """As a share of the scale's span, so that it lies between −1 and 1."""
+    scale = shares.tally.scale
+    by_cell = np.clip(scale.offsets, -shares.reach, shares.reach) / scale.span
+    return Slope(float((shares.table * by_cell).sum()), by_cell)
 
 
 def mcc(shares: Shares) -> Slope:
-    cost = costs(shares.tally.size, 0)
+    cost = off_diagonal(shares.tally.size)
     other_columns, other_rows = cost @ shares.columns, cost @ shares.rows
     actual, predicted = shares.rows @ other_rows, shares.columns @ other_columns
     scale = np.sqrt(actual * predicted)
@@ -114,7 +149,7 @@ def mcc(shares: Shares) -> Slope:
 
 
 def gwet_ac1(shares: Shares) -> Slope:
-    cost = costs(shares.tally.size, 0)
+    cost = off_diagonal(shares.tally.size)
     usage = (shares.rows + shares.columns) / 2
     others = cost @ usage / (shares.tally.size - 1)
     room = 1 - usage @ others

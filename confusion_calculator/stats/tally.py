@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
 from operator import mul
 from typing import Any, NamedTuple
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.stats.scale import Order, Scale, Unordered, even_scale
+
+NO_CASES = "the matrix has no cases"
 
 
 class Cells(NamedTuple):
@@ -32,17 +37,21 @@ class Cells(NamedTuple):
         return self.fp + self.tn
 
 
-@cache
-def distances(size: int, power: int) -> tuple[tuple[int, ...], ...]:
-    """What each confusion costs: 1 for power 0, else the steps between the classes to that power."""
-    return tuple(tuple(abs(i - j) ** power if i != j else 0 for j in range(size)) for i in range(size))
+@lru_cache(maxsize=4)
+def _costs(marks: tuple[int, ...], power: int) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(abs(a - b) ** power for b in marks) for a in marks)
 
 
 class Tally:
-    def __init__(self, counts: Sequence[Sequence[int]], beta: float = 1.0) -> None:
+    def __init__(self, counts: Sequence[Sequence[int]], beta: float = 1.0, order: Order | None = None) -> None:
+        """Without `order`, the classes are a scale as they stand, one step apart."""
         self.counts = counts
         self.size = len(counts)
         self.beta = beta
+        self.scale = order if isinstance(order, Scale) else even_scale(self.size)
+        self.no_order = order.reason if isinstance(order, Unordered) else None
+        if len(self.scale.marks) != self.size:
+            raise InputError(f"The scale has {len(self.scale.marks)} positions for {self.size} classes.", "order")
         self.rows = [sum(row) for row in counts]
         self.columns = [sum(column) for column in zip(*counts, strict=True)]
         self.total = sum(self.rows)
@@ -59,11 +68,14 @@ class Tally:
         return Cells(tp, fp, fn, self.total - tp - fp - fn, miss_weight, alarm_weight, len(self.with_cases))
 
     def disagreement(self, power: int) -> tuple[int, int]:
-        """The observed and the chance cost of confusions, both over the total squared."""
+        """The observed and the chance cost of confusions, both over the total squared.
+
+        A confusion costs 1 for power 0, else the distance between its classes' marks to that power.
+        """
         if power == 0:
             observed = self.total - self.correct
             return observed * self.total, self.total**2 - sum(map(mul, self.rows, self.columns))
-        costs = distances(self.size, power)
+        costs = _costs(self.scale.marks, power)
         observed = sum(sum(map(mul, cost, row)) for cost, row in zip(costs, self.counts, strict=True))
         by_row = (sum(map(mul, cost, self.columns)) for cost in costs)
         return observed * self.total, sum(map(mul, self.rows, by_row))

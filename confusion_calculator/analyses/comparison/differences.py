@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.stats.binomial import chance_of_at_least
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
-from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, measure
+from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, Scope, measure
+from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.tally import Tally
 
 INDEPENDENT = "Square-and-add, for independent samples"
@@ -35,10 +36,12 @@ class Comparison:
         return [(name.capitalize(), figures) for name, figures in self.differences.averages.items()]
 
 
-def compare(first: Matrix, second: Matrix, pairing: Pairing | None, beta: float, level: Level) -> Comparison:
-    a, b = (measure(Tally(matrix.counts, beta), matrix.labels, level) for matrix in (first, second))
-    overall = _differences(a.overall, b.overall)
-    averages = {name: _differences(a.averages[name], b.averages[name]) for name in a.averages}
+def compare(
+    first: Matrix, second: Matrix, pairing: Pairing | None, beta: float, level: Level, order: Order | None = None
+) -> Comparison:
+    a, b = (measure(Tally(matrix.counts, beta, order), matrix.labels, level) for matrix in (first, second))
+    overall = differences_in("overall", a, b)
+    averages = {name: differences_in(name, a, b) for name in a.averages}
     if pairing and first.total:
         paired = paired_difference(pairing, first.total, level.z)
         # The averages that are accuracy under another name share its interval.
@@ -47,7 +50,7 @@ def compare(first: Matrix, second: Matrix, pairing: Pairing | None, beta: float,
                 if all(side.averages[name][key] is side.overall["accuracy"] for side in (a, b)):
                     figures[key] = paired
         overall["accuracy"] = paired
-    classes = tuple(map(_differences, a.classes, b.classes))
+    classes = tuple(differences_in(i, a, b) for i in range(first.size))
     extremes = None if pairing else possible_pairings(first, second)
     return Comparison(
         first,
@@ -61,21 +64,33 @@ def compare(first: Matrix, second: Matrix, pairing: Pairing | None, beta: float,
     )
 
 
-def _differences(first: Estimates, second: Estimates) -> Estimates:
-    return {key: _difference(key, first[key], second[key]) for key in first}
+def differences_in(scope: Scope, a: Metrics, b: Metrics) -> Estimates:
+    """Limits come from the figures less their bias where they have one, so that like biases cancel."""
+    found = {}
+    for key, first in a.of(scope).items():
+        second, metric = b.of(scope)[key], CATALOGUE[key]
+        unbiased = a.unbiased.get((scope, key), first), b.unbiased.get((scope, key), second)
+        found[key] = difference(first, second, metric.top - metric.bottom, unbiased)
+    return found
 
 
-def _difference(key: str, first: Estimate, second: Estimate) -> Estimate:
-    """Newcombe's square-and-add limits, which keep each interval's skew."""
-    metric = CATALOGUE[key]
+def difference(
+    first: Estimate, second: Estimate, span: float, unbiased: tuple[Estimate, Estimate] | None = None
+) -> Estimate:
+    """Second minus first, for independent figures whose range is `span` wide."""
     for name, figure in (("A", first), ("B", second)):
         if not figure.defined:
-            return undefined(f"in {name}, {figure.reason}", unbounded=metric.style == "ratio")
+            return undefined(f"in {name}, {figure.reason}", unbounded=span == math.inf)
+    limits = _square_and_add(*unbiased or (first, second))
+    found = estimate(second.numbers[0] - first.numbers[0], limits, -span, span)
+    return found._replace(note=first.note or second.note)
+
+
+def _square_and_add(first: Estimate, second: Estimate) -> Limits:
+    """Newcombe's limits, which keep each interval's skew."""
     (a, a_low, a_high), (b, b_low, b_high) = first.numbers, second.numbers
     down, up = math.hypot(b - b_low, a_high - a), math.hypot(b_high - b, a - a_low)
-    span = metric.top - metric.bottom
-    difference = estimate(b - a, Limits(b - a - down, b - a + up, INDEPENDENT), -span, span)
-    return difference._replace(note=first.note or second.note)
+    return Limits(b - a - down, b - a + up, INDEPENDENT)
 
 
 def mcnemar(pairing: Pairing) -> float:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from confusion_calculator.core.matrix import Matrix
@@ -14,7 +16,9 @@ from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modifie
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.estimate import GIVEN, Estimate, Level, Limits, estimate, ratio
+from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.sampling import Smooth
+from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Floats, Shares
 from confusion_calculator.stats.tally import Tally
 
@@ -36,24 +40,28 @@ def reweighted(rows: Sequence[Sequence[int]], sizes: Sequence[float]) -> list[li
 class StratifiedSample:
     """Arrays here have one stratum in each row, whichever axis the cases were picked by."""
 
-    def __init__(self, matrix: Matrix, of: Axis, sizes: Sequence[float], beta: float, level: Level) -> None:
+    def __init__(
+        self, matrix: Matrix, of: Axis, sizes: Sequence[float], beta: float, level: Level, order: Order | None = None
+    ) -> None:
         self.of = of
         self.level = level
         rows = matrix.counts if of == "actual" else matrix.transposed().counts
         weighted = reweighted(rows, sizes)
-        self.tally = Tally(weighted if of == "actual" else list(zip(*weighted, strict=True)), beta)
+        self.tally = Tally(weighted if of == "actual" else list(zip(*weighted, strict=True)), beta, order)
         self.weights = np.array(sizes, dtype=np.float64) / math.fsum(sizes)
         self.counts = np.array(rows, dtype=np.float64)
         self.cases = np.maximum(self.counts.sum(axis=1), 1)
+        self._variance_weights = self.weights**2 / np.maximum(self.cases - 1, 1)
 
         pseudo = pseudo_counts(self.tally)
         self.smoothed = _row_shares(self.counts + pseudo)
-        self.shares = Shares(self._turned(self.smoothed * self.weights[:, None]), self.tally)
+        reach = self.tally.scale.reach(self.counts)
+        lightest = float((self.weights / (self.cases + 1))[self.weights > 0].min())
+        self.shares = Shares(self._turned(self.smoothed * self.weights[:, None]), self.tally, reach, lightest)
         # Olofsson's variance is zero for a stratum whose cases all fell in one cell.
-        uniform = (self.counts > 0).sum(axis=1, keepdims=True) == 1
-        self.observed = _row_shares(self.counts + pseudo * uniform)
-        self.plain = Shares(self._turned(_row_shares(self.counts) * self.weights[:, None]), self.tally)
-        self._corners = self._propagated_cells()
+        self._uniform = (self.counts > 0).sum(axis=1, keepdims=True) == 1
+        self.observed = _row_shares(self.counts + pseudo * self._uniform)
+        self.plain = Shares(self._turned(_row_shares(self.counts) * self.weights[:, None]), self.tally, reach)
         self._by_metric: dict[str, list[Limits]] = {}
 
     def _turned(self, table: Floats) -> Floats:
@@ -67,38 +75,82 @@ class StratifiedSample:
             self._by_metric[metric.key] = self._all_class_limits(metric)
         return estimate(value, self._by_metric[metric.key][index], metric.bottom, metric.top)
 
-    def accuracy_limits(self) -> Limits:
-        value = self.tally.correct / self.tally.total
-        return self.smooth_limits([Smooth(value, 0.0, slopes.accuracy)])[0]
+    def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
+        """Each stratum is reduced to its cases inside the cells and those outside."""
+        inside = cells if self.of == "actual" else cells.T
+        counts = np.array([(self.counts * side).sum(axis=1) for side in (inside, ~inside)]).T
+        pseudo = 0.5 / max(len(self.tally.in_use), 2)
+        smoothed = _row_shares(counts + pseudo)
+        observed = _row_shares(counts + pseudo * self._uniform)
+        by_cell = np.array([[[0.0, -1.0]]])
+        centred = _centred(by_cell, smoothed)
+        variances = self._variances(centred, smoothed)
+        [limits] = delta_limits(
+            [hits / self.tally.total],
+            [0.0],
+            [float(self.weights @ smoothed[:, 0])],
+            variances,
+            [0.0],
+            self._influences(centred, smoothed),
+            self.level.z,
+            modified_wilson,
+        )
+        textbook = self._variances(_centred(by_cell, observed), observed)
+        return limits._replace(standard_error=float(_standard_errors(textbook, variances)[0]))
 
-    def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
-        values, bottoms, functions, _ = zip(*figures, strict=True)
-        found = [function(self.shares) for function in functions]
-        by_cell = self._turned(np.array([slope.by_cell for slope in found]))
-        variances = self._variances(by_cell, self.smoothed, self.cases)
-        centred = by_cell - (by_cell * self.smoothed).sum(axis=2, keepdims=True)
-        influences = centred * (self.weights / (self.cases + 1))[:, None] * (self.smoothed > 0)
-        limits = delta_limits(
-            values, bottoms, found, variances, influences.reshape(len(found), -1), self.level.z, modified_wilson
+    def deletions(self) -> Deletions:
+        """A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow."""
+        strata, classes = np.nonzero(self.counts * (self.cases > 1)[:, None])
+        cases = self.cases[strata]
+        share = self.counts[strata, classes] / cases
+        rest = (cases - self.counts[strata, classes]) / cases
+        own = (strata == classes).astype(np.float64)
+        # What a class gains in its own stratum is a TP instead of a miss; in another, a stray instead of a TN.
+        lost, gained = -own, 1 - own
+        fp, fn = (gained, lost) if self.of == "actual" else (lost, gained)
+        gain = np.array([own, fp, fn, -gained]) * self.weights[strata] / (cases - 1)
+        return Deletions(
+            self.plain.cells,
+            np.tile(classes, 2),
+            np.concatenate([-gain * rest, gain * share], axis=1),
+            np.concatenate([share, rest]) * np.tile(cases - 1, 2),
         )
 
-        at_data = self._turned(np.array([function(self.plain).by_cell for function in functions]))
-        textbook = self._variances(at_data, self.observed, np.maximum(self.cases - 1, 1))
-        errors = np.sqrt(np.where(textbook > variances * 1e-12, textbook, variances)).tolist()
+    def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
+        found = [figure.slope(self.shares) for figure in figures]
+        centred = _centred(self._turned(np.array([slope.by_cell for slope in found])), self.smoothed)
+        variances = self._variances(centred, self.smoothed)
+        limits = delta_limits(
+            [figure.value for figure in figures],
+            [figure.bottom for figure in figures],
+            [slope.value for slope in found],
+            variances,
+            [figure.added_variance for figure in figures],
+            self._influences(centred, self.smoothed),
+            self.level.z,
+            modified_wilson,
+        )
+        at_data = self._turned(np.array([figure.slope(self.plain).by_cell for figure in figures]))
+        textbook = self._variances(_centred(at_data, self.observed), self.observed)
+        errors = _standard_errors(textbook, variances).tolist()
         return [limit._replace(standard_error=error) for limit, error in zip(limits, errors, strict=True)]
 
-    def _variances(self, by_cell: Floats, shares: Floats, cases: Floats) -> Floats:
-        centred = by_cell - (by_cell * shares).sum(axis=2, keepdims=True)
-        variances: Floats = (centred**2 * shares).sum(axis=2) @ (self.weights**2 / cases)
+    def _variances(self, centred: Floats, shares: Floats) -> Floats:
+        variances: Floats = (centred**2 * shares).sum(axis=2) @ self._variance_weights
         return variances
 
-    def _propagated_cells(self) -> Floats:
+    def _influences(self, centred: Floats, shares: Floats) -> Floats:
+        influences: Floats = centred * ((self.weights / (self.cases + 1))[:, None] * (shares > 0))
+        return influences.reshape(len(centred), -1)
+
+    @cached_property
+    def _corners(self) -> Floats:
         """Each class's TP, FP, FN and TN at the edge of what its two sources of error allow.
 
         The sources are the share right in the class's own stratum, and the share of the other strata
         that falls to the class. The result's axes are cell, point on the edge, and class.
         """
-        off_diagonal = slopes.costs(self.tally.size, 0)
+        off_diagonal = slopes.off_diagonal(self.tally.size)
         hits, misses = self.counts.diagonal(), (self.counts * off_diagonal).sum(axis=1)
         own = self._share_limits(hits, misses + (hits + misses == 0), np.cos(_ANGLES))
         other_weights = self.weights[:, None] * off_diagonal
@@ -152,7 +204,7 @@ class StratifiedSample:
         highs = np.where(usable, values, -np.inf).max(axis=0)
         textbook = self._class_variances(metric, self.plain, self.observed)
         smoothed = self._class_variances(metric, self.shares, self.smoothed)
-        errors = np.sqrt(np.where(textbook > smoothed * 1e-12, textbook, smoothed))
+        errors = _standard_errors(textbook, smoothed)
         method = f"{CLOPPER_PEARSON if self.level.exact else WILSON} limits, propagated"
         rows = zip(lows.tolist(), highs.tolist(), errors.tolist(), strict=True)
         return [Limits(low, high, method, error) for low, high, error in rows]
@@ -160,12 +212,21 @@ class StratifiedSample:
     def _class_variances(self, metric: ClassMetric, at: Shares, shares: Floats) -> Floats:
         tp, fp, fn, tn = at.class_slopes([metric])[1][0]
         lost, gained = (fn, fp) if self.of == "actual" else (fp, fn)
-        off_diagonal = slopes.costs(self.tally.size, 0)
-        weight = self.weights**2 / np.maximum(self.cases - 1, 1)
-        by_cell = shares * (shares @ off_diagonal) * weight[:, None]
+        off_diagonal = slopes.off_diagonal(self.tally.size)
+        by_cell = shares * slopes.all_but_one(shares.T).T * self._variance_weights[:, None]
         others = (by_cell * off_diagonal).sum(axis=0)
         variances: Floats = (tp - lost) ** 2 * by_cell.diagonal() + (gained - tn) ** 2 * others
         return variances
+
+
+def _centred(by_cell: Floats, shares: Floats) -> Floats:
+    """Each figure's slopes about their mean in each stratum."""
+    centred: Floats = by_cell - (by_cell * shares).sum(axis=2, keepdims=True)
+    return centred
+
+
+def _standard_errors(textbook: Floats, smoothed: Floats) -> Floats:
+    return np.sqrt(np.where(textbook > smoothed * 1e-12, textbook, smoothed))
 
 
 def _row_shares(table: Floats) -> Floats:

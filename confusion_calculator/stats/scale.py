@@ -1,0 +1,80 @@
+"""Where ordered classes stand on their scale, and so how far off each error is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.errors import InputError
+
+# Past this, floats cannot tell the nearest two classes apart beside the farthest two.
+_MOST_STEPS = 10**12
+
+
+@dataclass(frozen=True)
+class Unordered:
+    """The classes have no known order. Figures that need one are undefined, for this reason."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Each class's position and the length of one step, as whole numbers so that the values stay exact."""
+
+    marks: tuple[int, ...]
+    step: int
+
+    @classmethod
+    def of(cls, positions: Sequence[float], step: float | None = None) -> "Scale":
+        """Positions follow the matrix's classes and need not rise. A step is by default their smallest gap."""
+        if not all(map(math.isfinite, positions)) or len(set(positions)) < max(len(positions), 2):
+            raise InputError("Each class needs a number of its own on the scale.", "order")
+        if step is not None and not 0 < step < math.inf:
+            raise InputError("A step on the scale must be a number above 0.", "order")
+        exact = [Fraction(str(position)) for position in positions]
+        gap = min(b - a for a, b in pairwise(sorted(exact)))
+        length = gap if step is None else Fraction(str(step))
+        lowest = min(exact)
+        if max(max(exact) - lowest, length) > _MOST_STEPS * min(gap, length):
+            raise InputError("The numbers are too unevenly spaced for a scale. Give the classes' order.", "order")
+        unit = math.lcm(length.denominator, *(position.denominator for position in exact))
+        return cls(tuple(int((position - lowest) * unit) for position in exact), int(length * unit))
+
+    @cached_property
+    def span(self) -> float:
+        """The steps from one end to the other."""
+        return max(self.marks) / self.step
+
+    @cached_property
+    def offsets(self) -> NDArray[np.float64]:
+        """For each cell, the steps by which its prediction lies above its actual class."""
+        places = np.array([mark / self.step for mark in self.marks], dtype=np.float64)
+        return places - places[:, None]
+
+    @cached_property
+    def distances(self) -> NDArray[np.float64]:
+        return np.abs(self.offsets)
+
+    def reach(self, counts: NDArray[np.float64]) -> float:
+        """How many steps off an error that the sample did not show is taken to be, at most.
+
+        With no errors seen it is the whole scale. As more are seen, it closes in on one step past the farthest.
+        """
+        farthest = float(self.distances[counts > 0].max(initial=0))
+        errors = float(counts[self.distances > 0].sum())
+        return farthest + max((self.span - farthest) / math.sqrt(errors + 1), 1)
+
+
+Order = Scale | Unordered
+
+
+@lru_cache(maxsize=8)
+def even_scale(size: int) -> Scale:
+    """The classes as they stand in the matrix, one step apart."""
+    return Scale(tuple(range(size)), 1)
