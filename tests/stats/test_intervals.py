@@ -18,7 +18,8 @@ from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.tally import Tally
-from scripts import interval_coverage
+from scripts.coverage_study.settings import Setting
+from scripts.coverage_study.study import run_setting
 from tests.support import BIGGEST, any_counts, estimates, limits, random_matrices, report
 
 PROPORTIONS = {
@@ -138,7 +139,8 @@ def test_ratios_and_youden_agree_with_statsmodels(counts):
 def test_ratios_stay_sensible_with_a_zero_cell():
     row = report([[20, 0], [4, 16]])["classes"][0]
     assert (row["lr_negative"]["value"], row["lr_negative"]["low"]) == (0, 0)
-    assert 0.1 < row["lr_negative"]["high"] < 1
+    most_missed = proportion_confint(0, 20, method="wilson")[1]
+    assert most_missed / (16 / 20) < row["lr_negative"]["high"] < most_missed / (12 / 20)
     assert 1.5 < row["lr_positive"]["low"] < 5 == row["lr_positive"]["value"] < row["lr_positive"]["high"] < 15
     assert row["odds_ratio"]["value"] is None
 
@@ -193,6 +195,6 @@ def test_the_cases_needed_are_the_fewest_that_reach_the_margin(share, margin):
 
 
 def test_a_small_simulation_holds_its_coverage():
-    found = interval_coverage.run_setting("matrix", 300, interval_coverage.Setting(3, 300, 20, 0.9))
+    found = run_setting("matrix", 300, Setting(3, 300, 20, 0.9))
     assert found.keys() >= CATALOGUE.keys()
     assert all(0.9 <= coverage <= 0.995 for coverage in found.values()), found

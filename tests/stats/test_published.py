@@ -7,6 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.metrics import measure
+from confusion_calculator.stats.tally import Tally
 from tests.support import report
 
 PUBLISHED = json.loads((Path(__file__).parent / "published.json").read_text("utf-8"))
@@ -57,12 +60,14 @@ def ours(entry, name):
     if key == "p_acc_gt_nir":
         return body["baseline_p_value"]
     figure = figure_in(body.get("population", body), key, label)
-    if part and key in ("kappa", "macro_f1"):
+    if name == "kappa_var":
+        return measure(Tally(counts), entry["labels"], Level()).overall["kappa"].standard_error ** 2
+    if part and key == "macro_f1":
         # These are plain normal limits, which ours become as the same matrix grows.
         large = figure_in(report((np.array(counts) * 10**10).tolist()), key, label)
         error = (large["high"] - large["low"]) / 2 / 1.959964 * 10**5
         value = figure["value"]
-        return {"se": error, "var": error**2, "lo": value - 1.96 * error, "hi": value + 1.96 * error}[part]
+        return {"se": error, "lo": value - 1.96 * error, "hi": value + 1.96 * error}[part]
     return 1.96 * figure["standard_error"] if part == "hw" else figure[{None: "value", "lo": "low", "hi": "high"}[part]]
 
 

@@ -1,0 +1,1 @@
+"""The simulation behind docs/coverage.md. scripts/interval_coverage.py runs it."""
