@@ -19,8 +19,9 @@ NORMAL_FROM = 10**11
 def wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
     """Wilson's limits for numbers or arrays, in a form that never subtracts."""
     total = hits + misses
-    reach = 2 * hits + z * z + z * (z * z + 4 * hits * misses / total) ** 0.5
-    return 2 * hits * hits / (total * reach), reach / (2 * (total + z * z))
+    twice, square = 2.0 * hits, z * z
+    reach = twice + square + z * (square + 2.0 * twice * misses / total) ** 0.5
+    return twice * hits / (total * reach), reach / (2.0 * (total + square))
 
 
 def poisson_low(count: Any, tail: Any) -> Any:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from confusion_calculator.stats.estimate import Limits
-from confusion_calculator.stats.slopes import Floats, off_diagonal
+from confusion_calculator.stats.slopes import Floats, class_cells, off_diagonal
 from confusion_calculator.stats.tally import Tally
 
 DELTA = "Delta method with Wilson limits"
@@ -14,11 +14,16 @@ DELTA = "Delta method with Wilson limits"
 
 def pseudo_counts(tally: Tally) -> Floats:
     """One case, half right and half wrong, spread over the classes in use, so that no variance is zero."""
-    return _pseudo_counts(tally.size, tuple(tally.in_use))
+    return _pseudo_counts(tally.size, tuple(tally.in_use))[0]
+
+
+def pseudo_cells(tally: Tally) -> Floats:
+    """What that case adds to each class's TP, FP, FN and TN."""
+    return _pseudo_counts(tally.size, tuple(tally.in_use))[1]
 
 
 @lru_cache(maxsize=8)
-def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
+def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> tuple[Floats, Floats]:
     used = np.zeros(size)
     used[list(in_use)] = 1
     while used.sum() < 2:
@@ -27,7 +32,7 @@ def _pseudo_counts(size: int, in_use: tuple[int, ...]) -> Floats:
     wrong = np.outer(used, used) * off_diagonal(size) / (classes - 1)
     pseudo: Floats = (np.diag(used) + wrong) / (2 * classes)
     pseudo.flags.writeable = False
-    return pseudo
+    return pseudo, class_cells(pseudo)
 
 
 def delta_limits(

@@ -8,10 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.delta import DELTA
 from confusion_calculator.stats.slopes import Floats, averaged_forms
+
+JACKKNIFED = f"{DELTA}, corrected by jackknife"
 
 # What is left of a sum after its only case is taken out is rounding error, far below this share of it.
 _NOTHING = 1e-9
@@ -24,12 +26,13 @@ _PRESENCE = np.array([_USE] * len(AVERAGED) + [_SUPPORT] * (len(AVERAGED) + 1))
 
 
 class Deletions(NamedTuple):
-    """Each way in which leaving out a case changes one class's TP, FP, FN and TN, as shares of the whole."""
+    """The ways in which leaving out a case changes each class's TP, FP, FN and TN, as shares of the whole."""
 
+    # By cell and class.
     cells: Floats
-    classes: NDArray[np.intp]
+    # By cell, way and class.
     changes: Floats
-    # How many of the jackknife's samples make that change, times its factor of (n − 1) / n.
+    # By way and class: how many of the jackknife's samples make that change, times its factor of (n − 1) / n.
     times: Floats
 
 
@@ -42,48 +45,50 @@ class Correction(NamedTuple):
 
 def corrections(deletions: Deletions, beta: float) -> dict[str, Correction]:
     """For balanced accuracy and each macro and weighted average, by name."""
-    cells, classes, changes, times = deletions
+    cells, changes, times = deletions
     forms = _linear_forms(beta)
-    tops, bottoms, weights = forms @ cells
+    tops, bottoms, weights = (forms @ cells).reshape(3, len(_NAMES), 1, -1)
     known = bottoms > 0
     bottoms[~known] = np.inf
     values = tops / bottoms
     weights[:_PLAIN] = weights[:_PLAIN] > 0
-    weights /= weights.sum(axis=1, keepdims=True)
-    observed = (values * weights).sum(axis=1)
-    unknown_weight = (weights * ~known).sum(axis=1)
-    weights *= known
-    means = observed / np.maximum(weights.sum(axis=1), 1e-300)
+    unknown = weights * ~known
+    weights -= unknown
+    observed, counted, uncounted = np.array([values * weights, weights, unknown]).sum(axis=3, keepdims=True)
+    means = observed / (counted + 1e-300)
+    excess = (values - means) * known
 
-    top_change, bottom_change, weight_change = forms @ changes
+    top_change, bottom_change, weight_change = (forms @ changes.reshape(4, -1)).reshape(3, len(_NAMES), *times.shape)
     weight_change[:_PLAIN] = 0
-    value, bottom, weight = np.array([values, bottoms, weights])[:, :, classes]
-    excess = (value - means[:, None]) * known[:, classes]
     # The change in a ratio is split into a straight and a curved part by algebra, since a difference
     # of two values would be all rounding error at large counts.
-    straight = (top_change - value * bottom_change) / bottom
-    growth = bottom_change / bottom
+    straight = (top_change - values * bottom_change) / bottoms
+    shrinkage = bottom_change / -bottoms
+    left = 1 - shrinkage
     # A class that loses the last case behind its ratio becomes like the rest.
-    curved = np.divide(-straight * growth, 1 + growth, out=-excess - straight, where=1 + growth > _NOTHING)
+    curved = np.divide(straight * shrinkage, left, out=-excess - straight, where=left > _NOTHING)
 
-    linear = weight * straight + weight_change * excess
-    missed = weight * curved + weight_change * (straight + curved)
+    linear = weights * straight + weight_change * excess
+    missed = weights * curved + weight_change * (straight + curved)
+    biases = missed * times
+    by_class = biases.sum(axis=1)
+    sums = by_class, by_class * by_class, (biases * (2 * linear + missed)).sum(axis=1)
+    rows = np.concatenate([np.array(sums).sum(axis=2), np.array([means, counted, uncounted])[..., 0, 0]]).T
+    return {name: _correction(*row) for name, row in zip(_NAMES, rows.tolist(), strict=True)}
+
+
+def _correction(
+    bias: float, squares: float, variance: float, mean: float, counted: float, uncounted: float
+) -> Correction:
+    weight = counted + uncounted
+    # Alone, a small class's bias is mostly noise, so the sum is shrunk by the part that one class could make up.
+    shared = bias - squares / bias if bias * bias > squares else 0.0
     # The jackknife overstates a small class's variance by about as much as the delta method understates it.
-    added = np.maximum((missed * (2 * linear + missed)) @ times, 0) / 2
-    by_class = np.array([np.bincount(classes, row, cells.shape[1]) for row in missed * times], dtype=np.float64)
-    found = zip(_shared(by_class).tolist(), added.tolist(), (means * unknown_weight).tolist(), strict=True)
-    return dict(zip(_NAMES, map(Correction._make, found), strict=True))
-
-
-def _shared(by_class: Floats) -> Floats:
-    """Each row's sum, shrunk by the part that one class could make up. Alone, a small class's bias is mostly noise."""
-    total = by_class.sum(axis=1)
-    shared: Floats = np.maximum(total**2 - (by_class**2).sum(axis=1), 0) / np.where(total, total, 1)
-    return shared
+    return Correction(shared / weight, max(variance, 0) / (2 * weight**2), mean * uncounted / weight)
 
 
 @lru_cache(maxsize=8)
 def _linear_forms(beta: float) -> Floats:
     """For each average, its metric's numerator and denominator, and a class's presence, as sums of the cells."""
     forms = averaged_forms(beta)
-    return np.array([*np.concatenate([forms, forms[:, [_RECALL]], forms], axis=1), _PRESENCE])
+    return np.array([*np.concatenate([forms, forms[:, [_RECALL]], forms], axis=1), _PRESENCE]).reshape(-1, 4)

@@ -17,7 +17,7 @@ from confusion_calculator.stats.estimate import (
     weighted_mean,
     z_for_tail,
 )
-from confusion_calculator.stats.jackknife import Correction, corrections
+from confusion_calculator.stats.jackknife import JACKKNIFED, Correction, corrections
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
@@ -29,6 +29,7 @@ Estimates = dict[str, Estimate]
 Scope = str | int
 # How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
 Plan = Estimate | Smooth | str
+Centres = dict[str, tuple[float, Limits]]
 
 AVERAGES = {
     "macro": "The plain mean over the classes, so that each class counts the same.",
@@ -46,8 +47,12 @@ class Metrics:
     overall: Estimates
     classes: tuple[Estimates, ...]
     averages: dict[str, Estimates]
-    # By scope and key, each average less its bias, with limits not yet stretched to hold the observed value.
-    unbiased: dict[tuple[Scope, str], Estimate] = field(default_factory=dict)
+    # By name, each average less its bias, with limits not yet stretched to hold the observed value.
+    centres: Centres = field(default_factory=dict)
+
+    def unbiased(self, scope: Scope, key: str) -> Estimate:
+        centre = self.centres.get(key if scope == "overall" else f"{scope} {key}")
+        return estimate(*centre) if centre else self.of(scope)[key]
 
     def of(self, scope: Scope) -> Estimates:
         if isinstance(scope, int):
@@ -86,15 +91,10 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
         **{f"micro {key}": "accuracy" for key in AVERAGED},
         "micro specificity": _micro_specificity(tally, accuracy),
     }
-    found, unbiased = _carried_out(plans, sample)
+    found, centres = _carried_out(plans, sample)
     averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
     overall = {key: found[key] for key in OVERALL_METRICS if key in wanted}
-    return Metrics(overall, classes, averages, {_place(name): figure for name, figure in unbiased.items()})
-
-
-def _place(name: str) -> tuple[Scope, str]:
-    average, _, key = name.rpartition(" ")
-    return average or "overall", key
+    return Metrics(overall, classes, averages, centres)
 
 
 def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
@@ -102,10 +102,11 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
     found: Estimates = {}
     for metric in metrics:
         key = metric.key
-        numerator, denominator = metric.parts(cells)
         if key == "f_beta" and sample.tally.beta == 1:
             found[key] = found["f1"]
-        elif denominator:
+            continue
+        numerator, denominator = metric.parts(cells)
+        if denominator:
             found[key] = sample.class_estimate(metric, index, numerator, denominator)
         else:
             lack = next(need.lack for need in metric.needs if not need.count(cells))
@@ -113,28 +114,28 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
     return found
 
 
-def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Estimates]:
+def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Centres]:
     """Every figure, and the averages less their bias. Finding all limits in one pass is several times as fast."""
     needed = corrections(sample.deletions(), sample.tally.beta)
     pending = {name: _corrected(plan, needed.get(name)) for name, plan in plans.items() if isinstance(plan, Smooth)}
     limits = dict(zip(pending, sample.smooth_limits(list(pending.values())), strict=True))
     found: Estimates = {}
-    unbiased: Estimates = {}
+    centres: Centres = {}
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
             if name in needed:
-                low, high, method, error = limits[name]
-                limits[name] = Limits(low, high + needed[name].unknown, f"{method}, corrected by jackknife", error)
-                unbiased[name] = estimate(pending[name].value, limits[name])
+                low, high, _, error = limits[name]
+                limits[name] = Limits(low, high + needed[name].unknown, JACKKNIFED, error)
+                centres[name] = pending[name].value, limits[name]
             figure = estimate(plan.value, limits[name], plan.bottom)
             found[name] = figure._replace(note=plan.note) if plan.note else figure
         elif isinstance(plan, str):
             found[name] = found[plan]
-            if plan in unbiased:
-                unbiased[name] = unbiased[plan]
+            if plan in centres:
+                centres[name] = centres[plan]
         else:
             found[name] = plan
-    return found, unbiased
+    return found, centres
 
 
 def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:

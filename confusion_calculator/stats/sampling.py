@@ -1,5 +1,6 @@
 """How the cases were drawn, which decides how uncertain each figure is."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -8,13 +9,13 @@ from numpy.typing import NDArray
 
 from confusion_calculator.stats.binomial import proportion, share, wilson
 from confusion_calculator.stats.class_metrics import ClassMetric
-from confusion_calculator.stats.delta import delta_limits, pseudo_counts
+from confusion_calculator.stats.delta import delta_limits, pseudo_cells, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
 from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.slopes import Floats, Shares, Slope
 from confusion_calculator.stats.tally import Tally
 
-_ONE_LESS = -np.eye(4)
+_ONE_LESS = -np.eye(4)[:, :, None]
 
 
 class Smooth(NamedTuple):
@@ -49,9 +50,12 @@ class RandomSample:
         self.tally = tally
         self.level = level
         counts = np.array(tally.counts, dtype=np.float64)
-        smoothed = counts + pseudo_counts(tally)
-        self.shares = Shares(smoothed / smoothed.sum(), tally, tally.scale.reach(counts), 1 / (tally.total + 1))
-        self.plain = Shares(counts / max(float(tally.total), 1), tally)
+        self.cells = np.array([each[:4] for each in tally.cells], dtype=np.float64).T
+        case = 1 / (tally.total + 1)
+        self.shares = Shares((counts + pseudo_counts(tally)) * case, tally, tally.scale.reach(counts), case)
+        # The tally has these sums already, and adding up the table again is slow.
+        self.shares.cells = (self.cells + pseudo_cells(tally)) * case
+        self.plain = Shares(counts / float(tally.total or 1), tally)
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
         if metric.limits is None:
@@ -65,29 +69,22 @@ class RandomSample:
     def deletions(self) -> Deletions:
         """To each class, the case left out is a TP, an FP, an FN or a TN."""
         total = float(self.tally.total)
-        cells = np.array([each[:4] for each in self.tally.cells], dtype=np.float64).T / total
-        kinds, classes = cells.nonzero()
-        return Deletions(cells, classes, _ONE_LESS[:, kinds] / total, cells[kinds, classes] * (total - 1))
+        cells = self.cells / total
+        return Deletions(cells, _ONE_LESS.repeat(self.tally.size, axis=2) / total, cells * (total - 1))
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
         total = float(self.tally.total)
-        slopes = [figure.slope(self.shares) for figure in figures]
+        values, bottoms, functions, _, quoting, added = zip(*figures, strict=True)
+        slopes = [function(self.shares) for function in functions]
         by_cell, spreads = _centred(slopes, self.shares)
-        limits = delta_limits(
-            [figure.value for figure in figures],
-            [figure.bottom for figure in figures],
-            [slope.value for slope in slopes],
-            spreads / total,
-            [figure.added_variance for figure in figures],
-            by_cell / (total + 1),
-            self.level.z,
-            wilson,
-        )
-        if quoting := [i for i, figure in enumerate(figures) if figure.quotes_error]:
+        smoothed = [slope.value for slope in slopes]
+        influences = by_cell / (total + 1)
+        limits = delta_limits(values, bottoms, smoothed, spreads / total, added, influences, self.level.z, wilson)
+        if places := [i for i, quotes in enumerate(quoting) if quotes]:
             # Unsmoothed, the delta method's variance of a kappa is Fleiss, Cohen and Everitt's.
-            _, spreads = _centred([figures[i].slope(self.plain) for i in quoting], self.plain)
-            for i, error in zip(quoting, np.sqrt(spreads / total).tolist(), strict=True):
-                limits[i] = limits[i]._replace(standard_error=error)
+            _, spreads = _centred([functions[i](self.plain) for i in places], self.plain)
+            for i, spread in zip(places, spreads.tolist(), strict=True):
+                limits[i] = Limits(*limits[i][:3], math.sqrt(spread / total))
         return limits
 
 
@@ -95,6 +92,6 @@ def _centred(slopes: Sequence[Slope], at: Shares) -> tuple[Floats, Floats]:
     """Each figure's slopes about their mean, in the cells that have a share, and their variance for one case."""
     shares = at.table.ravel()
     by_cell = np.array([slope.by_cell for slope in slopes]).reshape(len(slopes), -1)
-    by_cell -= (by_cell * shares).sum(axis=1, keepdims=True)
+    by_cell -= (by_cell @ shares)[:, None]
     by_cell *= shares > 0
-    return by_cell, (by_cell * by_cell * shares).sum(axis=1)
+    return by_cell, (by_cell * by_cell) @ shares

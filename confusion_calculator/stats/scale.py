@@ -61,6 +61,11 @@ class Scale:
     def distances(self) -> NDArray[np.float64]:
         return np.abs(self.offsets)
 
+    @cached_property
+    def costs(self) -> dict[int, NDArray[np.float64]]:
+        """The distances to each power that a weighted kappa uses."""
+        return {1: self.distances, 2: self.distances**2}
+
     def reach(self, counts: NDArray[np.float64]) -> float:
         """How many steps off an error that the sample did not show is taken to be, at most.
 

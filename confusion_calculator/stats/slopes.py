@@ -1,5 +1,6 @@
 """Whole-matrix metrics on a matrix of shares, each with its slope in every cell, for the delta method."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -120,14 +121,13 @@ def float_cells(cells: Any, tally: Tally) -> Cells:
 
 
 def kappa(shares: Shares, power: int) -> Slope:
-    cost = charged = off_diagonal(shares.tally.size)
-    if power:
-        cost = shares.tally.scale.distances**power
+    cost = charged = shares.tally.scale.costs[power] if power else off_diagonal(shares.tally.size)
+    if power and shares.reach < shares.tally.scale.span:
         charged = np.minimum(cost, shares.reach**power)
-    by_row, by_column = cost @ shares.columns, cost @ shares.rows
-    chance = shares.rows @ by_row
-    shortfall = (shares.table * charged).sum() / chance
-    return Slope(float(1 - shortfall), (shortfall * (by_row[:, None] + by_column) - charged) / chance)
+    by_row, by_column = cost.dot(shares.columns), cost.dot(shares.rows)
+    chance = float(shares.rows.dot(by_row))
+    shortfall = float(np.vdot(shares.table, charged)) / chance
+    return Slope(1 - shortfall, (shortfall * np.add.outer(by_row, by_column) - charged) / chance)
 
 
 def signed_difference(shares: Shares) -> Slope:
@@ -139,19 +139,19 @@ def signed_difference(shares: Shares) -> Slope:
 
 def mcc(shares: Shares) -> Slope:
     cost = off_diagonal(shares.tally.size)
-    other_columns, other_rows = cost @ shares.columns, cost @ shares.rows
-    actual, predicted = shares.rows @ other_rows, shares.columns @ other_columns
-    scale = np.sqrt(actual * predicted)
-    value = (shares.rows @ other_columns - shares.cells[1].sum()) / scale
-    covariance = other_columns[:, None] + other_rows - cost
-    variances = other_rows[:, None] / actual + other_columns / predicted
-    return Slope(float(value), covariance / scale - value * variances)
+    other_columns, other_rows = cost.dot(shares.columns), cost.dot(shares.rows)
+    actual, predicted = float(shares.rows.dot(other_rows)), float(shares.columns.dot(other_columns))
+    scale = math.sqrt(actual * predicted)
+    value = float(shares.rows.dot(other_columns) - np.vdot(shares.table, cost)) / scale
+    by_row = other_columns / scale - other_rows * (value / actual)
+    by_column = other_rows / scale - other_columns * (value / predicted)
+    return Slope(value, np.add.outer(by_row, by_column) - cost / scale)
 
 
 def gwet_ac1(shares: Shares) -> Slope:
     cost = off_diagonal(shares.tally.size)
     usage = (shares.rows + shares.columns) / 2
-    others = cost @ usage / (shares.tally.size - 1)
-    room = 1 - usage @ others
-    shortfall = shares.cells[1].sum() / room
-    return Slope(float(1 - shortfall), -(cost + shortfall * (others[:, None] + others)) / room)
+    others = cost.dot(usage) / (shares.tally.size - 1)
+    room = 1 - float(usage.dot(others))
+    shortfall = float(np.vdot(shares.table, cost)) / room
+    return Slope(1 - shortfall, (cost + shortfall * np.add.outer(others, others)) / -room)

@@ -69,7 +69,7 @@ def differences_in(scope: Scope, a: Metrics, b: Metrics) -> Estimates:
     found = {}
     for key, first in a.of(scope).items():
         second, metric = b.of(scope)[key], CATALOGUE[key]
-        unbiased = a.unbiased.get((scope, key), first), b.unbiased.get((scope, key), second)
+        unbiased = a.unbiased(scope, key), b.unbiased(scope, key)
         found[key] = difference(first, second, metric.top - metric.bottom, unbiased)
     return found
 

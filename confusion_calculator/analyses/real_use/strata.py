@@ -100,20 +100,21 @@ class StratifiedSample:
 
     def deletions(self) -> Deletions:
         """A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow."""
-        strata, classes = np.nonzero(self.counts * (self.cases > 1)[:, None])
+        counts = self.counts * (self.cases > 1)[:, None]
+        # For each class, the strata that send it cases come first. Most of a large matrix is empty and is skipped.
+        strata = np.argsort(counts == 0, axis=0, kind="stable")[: (counts > 0).sum(axis=0).max()]
+        classes = np.arange(len(counts))
         cases = self.cases[strata]
-        share = self.counts[strata, classes] / cases
-        rest = (cases - self.counts[strata, classes]) / cases
+        share, rest = counts[strata, classes] / cases, (cases - counts[strata, classes]) / cases
         own = (strata == classes).astype(np.float64)
         # What a class gains in its own stratum is a TP instead of a miss; in another, a stray instead of a TN.
         lost, gained = -own, 1 - own
         fp, fn = (gained, lost) if self.of == "actual" else (lost, gained)
-        gain = np.array([own, fp, fn, -gained]) * self.weights[strata] / (cases - 1)
+        gain = np.array([own, fp, fn, -gained]) * (self.weights[strata] / np.maximum(cases - 1, 1) * (share > 0))
         return Deletions(
             self.plain.cells,
-            np.tile(classes, 2),
             np.concatenate([-gain * rest, gain * share], axis=1),
-            np.concatenate([share, rest]) * np.tile(cases - 1, 2),
+            np.concatenate([share * (cases - 1), rest * (cases - 1)]),
         )
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
