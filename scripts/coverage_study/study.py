@@ -38,8 +38,9 @@ def run_setting(
     run = Run(setting, np.random.default_rng(zlib.crc32(str(setting).encode())), samples, classes)
     tried: Counter[str] = Counter()
     held: Counter[str] = Counter()
-    fewest = min(FEWEST_INTERVALS, samples // 5)
-    for _ in range(MOST_ROUNDS if setting.five_each and name != "pycm" else 1):
+    ours = name != "pycm"
+    fewest = min(FEWEST_INTERVALS, samples // 5) if ours else FEWEST_INTERVALS
+    for _ in range(MOST_ROUNDS if setting.five_each and ours else 1):
         for (figure, holds), count in Counter(EXPERIMENTS[name](run)).items():
             if figures is None or figure in figures:
                 tried[figure] += count
