@@ -1,8 +1,10 @@
 """Every catalogue metric for one matrix: overall, for each class, and averaged."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+
+import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.estimate import (
@@ -15,17 +17,19 @@ from confusion_calculator.stats.estimate import (
     weighted_mean,
     z_for_tail,
 )
+from confusion_calculator.stats.jackknife import JACKKNIFED, Correction, corrections
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
 from confusion_calculator.stats.slopes import Shares
-from confusion_calculator.stats.tally import Tally
+from confusion_calculator.stats.tally import NO_CASES, Tally
 
 Estimates = dict[str, Estimate]
 # Where an estimate stands: "overall", an average's name, or a class's index.
 Scope = str | int
 # How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
 Plan = Estimate | Smooth | str
+Centres = dict[str, tuple[float, Limits]]
 
 AVERAGES = {
     "macro": "The plain mean over the classes, so that each class counts the same.",
@@ -36,7 +40,6 @@ CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
-NO_CASES = "the matrix has no cases"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,12 @@ class Metrics:
     overall: Estimates
     classes: tuple[Estimates, ...]
     averages: dict[str, Estimates]
+    # By name, each average less its bias, with limits not yet stretched to hold the observed value.
+    centres: Centres = field(default_factory=dict)
+
+    def unbiased(self, scope: Scope, key: str) -> Estimate:
+        centre = self.centres.get(key if scope == "overall" else f"{scope} {key}")
+        return estimate(*centre) if centre else self.of(scope)[key]
 
     def of(self, scope: Scope) -> Estimates:
         if isinstance(scope, int):
@@ -72,7 +81,8 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
     tally = sample.tally
     by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
     classes = tuple(_class_estimates(sample, i, label, by_class) for i, label in enumerate(labels))
-    accuracy = estimate(ratio(tally.correct, tally.total), sample.accuracy_limits())
+    right = sample.share_limits(tally.correct, np.eye(tally.size, dtype=np.bool_))
+    accuracy = estimate(ratio(tally.correct, tally.total), right)
     plans: dict[str, Plan] = {
         "accuracy": accuracy,
         "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
@@ -81,9 +91,10 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
         **{f"micro {key}": "accuracy" for key in AVERAGED},
         "micro specificity": _micro_specificity(tally, accuracy),
     }
-    found = _carried_out(plans, sample)
+    found, centres = _carried_out(plans, sample)
     averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
-    return Metrics({key: found[key] for key in OVERALL_METRICS if key in wanted}, classes, averages)
+    overall = {key: found[key] for key in OVERALL_METRICS if key in wanted}
+    return Metrics(overall, classes, averages, centres)
 
 
 def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
@@ -91,10 +102,11 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
     found: Estimates = {}
     for metric in metrics:
         key = metric.key
-        numerator, denominator = metric.parts(cells)
         if key == "f_beta" and sample.tally.beta == 1:
             found[key] = found["f1"]
-        elif denominator:
+            continue
+        numerator, denominator = metric.parts(cells)
+        if denominator:
             found[key] = sample.class_estimate(metric, index, numerator, denominator)
         else:
             lack = next(need.lack for need in metric.needs if not need.count(cells))
@@ -102,25 +114,45 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
     return found
 
 
-def _carried_out(plans: dict[str, Plan], sample: Sampling) -> Estimates:
-    """All limits are found in one pass, which is several times as fast as one at a time."""
-    pending = {name: plan for name, plan in plans.items() if isinstance(plan, Smooth)}
+def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Centres]:
+    """Every figure, and the averages less their bias. Finding all limits in one pass is several times as fast."""
+    needed = corrections(sample.deletions(), sample.tally.beta)
+    pending = {name: _corrected(plan, needed.get(name)) for name, plan in plans.items() if isinstance(plan, Smooth)}
     limits = dict(zip(pending, sample.smooth_limits(list(pending.values())), strict=True))
     found: Estimates = {}
+    centres: Centres = {}
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
+            if name in needed:
+                low, high, _, error = limits[name]
+                limits[name] = Limits(low, high + needed[name].unknown, JACKKNIFED, error)
+                centres[name] = pending[name].value, limits[name]
             figure = estimate(plan.value, limits[name], plan.bottom)
             found[name] = figure._replace(note=plan.note) if plan.note else figure
+        elif isinstance(plan, str):
+            found[name] = found[plan]
+            if plan in centres:
+                centres[name] = centres[plan]
         else:
-            found[name] = found[plan] if isinstance(plan, str) else plan
-    return found
+            found[name] = plan
+    return found, centres
+
+
+def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:
+    if correction is None:
+        return plan
+    centre = min(max(plan.value - correction.bias, 0.0), 1.0)
+    return Smooth(centre, plan.bottom, plan.slope, added_variance=correction.added_variance)
 
 
 def _overall(tally: Tally, wanted: Container[str]) -> Iterator[tuple[str, Plan]]:
     for key, metric in OVERALL_METRICS.items():
         if metric.slope and key in wanted:
             value = metric.value(tally)
-            yield key, undefined(value) if isinstance(value, str) else Smooth(value, metric.bottom, metric.slope)
+            if isinstance(value, str):
+                yield key, undefined(value)
+            else:
+                yield key, Smooth(value, metric.bottom, metric.slope, quotes_error=metric.quotes_error)
 
 
 def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:

@@ -1,16 +1,21 @@
 """How the cases were drawn, which decides how uncertain each figure is."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from confusion_calculator.stats.binomial import proportion, share, wilson
 from confusion_calculator.stats.class_metrics import ClassMetric
-from confusion_calculator.stats.delta import delta_limits, pseudo_counts
+from confusion_calculator.stats.delta import delta_limits, pseudo_cells, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
-from confusion_calculator.stats.slopes import Shares, Slope
+from confusion_calculator.stats.jackknife import Deletions
+from confusion_calculator.stats.slopes import Floats, Shares, Slope
 from confusion_calculator.stats.tally import Tally
+
+_ONE_LESS = -np.eye(4)[:, :, None]
 
 
 class Smooth(NamedTuple):
@@ -20,6 +25,8 @@ class Smooth(NamedTuple):
     bottom: float
     slope: Callable[[Shares], Slope]
     note: str | None = None
+    quotes_error: bool = False
+    added_variance: float = 0.0
 
 
 class Sampling(Protocol):
@@ -28,7 +35,10 @@ class Sampling(Protocol):
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate: ...
 
-    def accuracy_limits(self) -> Limits: ...
+    def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
+        """For the share of all cases that lie in `cells`, where the tally has `hits`."""
+
+    def deletions(self) -> Deletions: ...
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]: ...
 
@@ -39,8 +49,13 @@ class RandomSample:
     def __init__(self, tally: Tally, level: Level) -> None:
         self.tally = tally
         self.level = level
-        smoothed = np.array(tally.counts, dtype=np.float64) + pseudo_counts(tally)
-        self.shares = Shares(smoothed / smoothed.sum(), tally)
+        counts = np.array(tally.counts, dtype=np.float64)
+        self.cells = np.array([each[:4] for each in tally.cells], dtype=np.float64).T
+        case = 1 / (tally.total + 1)
+        self.shares = Shares((counts + pseudo_counts(tally)) * case, tally, tally.scale.reach(counts), case)
+        # The tally has these sums already, and adding up the table again is slow.
+        self.shares.cells = (self.cells + pseudo_cells(tally)) * case
+        self.plain = Shares(counts / float(tally.total or 1), tally)
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
         if metric.limits is None:
@@ -48,17 +63,35 @@ class RandomSample:
         limits = metric.limits(self.tally.cells[index], self.level)
         return estimate(ratio(numerator, denominator), limits, metric.bottom, metric.top)
 
-    def accuracy_limits(self) -> Limits:
-        return proportion(self.tally.correct, self.tally.total - self.tally.correct, self.level)
+    def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
+        return proportion(hits, self.tally.total - hits, self.level)
+
+    def deletions(self) -> Deletions:
+        """To each class, the case left out is a TP, an FP, an FN or a TN."""
+        total = float(self.tally.total)
+        cells = self.cells / total
+        return Deletions(cells, _ONE_LESS.repeat(self.tally.size, axis=2) / total, cells * (total - 1))
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
-        values, bottoms, functions, _ = zip(*figures, strict=True)
-        slopes = [function(self.shares) for function in functions]
-        shares = self.shares.table.ravel()
-        possible = shares > 0
-        shares = shares[possible]
-        by_cell = np.array([slope.by_cell for slope in slopes]).reshape(len(slopes), -1)[:, possible]
-        by_cell -= (by_cell * shares).sum(axis=1, keepdims=True)
         total = float(self.tally.total)
-        variances = (by_cell**2 * shares).sum(axis=1) / total
-        return delta_limits(values, bottoms, slopes, variances, by_cell / (total + 1), self.level.z, wilson)
+        values, bottoms, functions, _, quoting, added = zip(*figures, strict=True)
+        slopes = [function(self.shares) for function in functions]
+        by_cell, spreads = _centred(slopes, self.shares)
+        smoothed = [slope.value for slope in slopes]
+        influences = by_cell / (total + 1)
+        limits = delta_limits(values, bottoms, smoothed, spreads / total, added, influences, self.level.z, wilson)
+        if places := [i for i, quotes in enumerate(quoting) if quotes]:
+            # Unsmoothed, the delta method's variance of a kappa is Fleiss, Cohen and Everitt's.
+            _, spreads = _centred([functions[i](self.plain) for i in places], self.plain)
+            for i, spread in zip(places, spreads.tolist(), strict=True):
+                limits[i] = Limits(*limits[i][:3], math.sqrt(spread / total))
+        return limits
+
+
+def _centred(slopes: Sequence[Slope], at: Shares) -> tuple[Floats, Floats]:
+    """Each figure's slopes about their mean, in the cells that have a share, and their variance for one case."""
+    shares = at.table.ravel()
+    by_cell = np.array([slope.by_cell for slope in slopes]).reshape(len(slopes), -1)
+    by_cell -= (by_cell @ shares)[:, None]
+    by_cell *= shares > 0
+    return by_cell, (by_cell * by_cell) @ shares

@@ -1,0 +1,94 @@
+"""What the delta method misses in an average over small classes, found by leaving out one case at a time.
+
+A class's ratio is curved in its counts. That biases it by about 1 / cases, and averaging more classes
+shrinks the standard error but not the bias.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.delta import DELTA
+from confusion_calculator.stats.slopes import Floats, averaged_forms
+
+JACKKNIFED = f"{DELTA}, corrected by jackknife"
+
+# What is left of a sum after its only case is taken out is rounding error, far below this share of it.
+_NOTHING = 1e-9
+_RECALL = list(AVERAGED).index("recall")
+_NAMES = [*(f"macro {key}" for key in AVERAGED), "balanced_accuracy", *(f"weighted {key}" for key in AVERAGED)]
+_PLAIN = len(AVERAGED) + 1
+# Over TP, FP, FN and TN: what makes a class count in each average of _NAMES.
+_USE, _SUPPORT = [1.0, 1, 1, 0], [1.0, 0, 1, 0]
+_PRESENCE = np.array([_USE] * len(AVERAGED) + [_SUPPORT] * (len(AVERAGED) + 1))
+
+
+class Deletions(NamedTuple):
+    """The ways in which leaving out a case changes each class's TP, FP, FN and TN, as shares of the whole."""
+
+    # By cell and class.
+    cells: Floats
+    # By cell, way and class.
+    changes: Floats
+    # By way and class: how many of the jackknife's samples make that change, times its factor of (n − 1) / n.
+    times: Floats
+
+
+class Correction(NamedTuple):
+    bias: float
+    added_variance: float
+    # How much higher the average would be if the classes that count 0 for being undefined were like the rest.
+    unknown: float
+
+
+def corrections(deletions: Deletions, beta: float) -> dict[str, Correction]:
+    """For balanced accuracy and each macro and weighted average, by name."""
+    cells, changes, times = deletions
+    forms = _linear_forms(beta)
+    tops, bottoms, weights = (forms @ cells).reshape(3, len(_NAMES), 1, -1)
+    known = bottoms > 0
+    bottoms[~known] = np.inf
+    values = tops / bottoms
+    weights[:_PLAIN] = weights[:_PLAIN] > 0
+    unknown = weights * ~known
+    weights -= unknown
+    observed, counted, uncounted = np.array([values * weights, weights, unknown]).sum(axis=3, keepdims=True)
+    means = observed / (counted + 1e-300)
+    excess = (values - means) * known
+
+    top_change, bottom_change, weight_change = (forms @ changes.reshape(4, -1)).reshape(3, len(_NAMES), *times.shape)
+    weight_change[:_PLAIN] = 0
+    # The change in a ratio is split into a straight and a curved part by algebra, since a difference
+    # of two values would be all rounding error at large counts.
+    straight = (top_change - values * bottom_change) / bottoms
+    shrinkage = bottom_change / -bottoms
+    left = 1 - shrinkage
+    # A class that loses the last case behind its ratio becomes like the rest.
+    curved = np.divide(straight * shrinkage, left, out=-excess - straight, where=left > _NOTHING)
+
+    linear = weights * straight + weight_change * excess
+    missed = weights * curved + weight_change * (straight + curved)
+    biases = missed * times
+    by_class = biases.sum(axis=1)
+    sums = by_class, by_class * by_class, (biases * (2 * linear + missed)).sum(axis=1)
+    rows = np.concatenate([np.array(sums).sum(axis=2), np.array([means, counted, uncounted])[..., 0, 0]]).T
+    return {name: _correction(*row) for name, row in zip(_NAMES, rows.tolist(), strict=True)}
+
+
+def _correction(
+    bias: float, squares: float, variance: float, mean: float, counted: float, uncounted: float
+) -> Correction:
+    weight = counted + uncounted
+    # Alone, a small class's bias is mostly noise, so the sum is shrunk by the part that one class could make up.
+    shared = bias - squares / bias if bias * bias > squares else 0.0
+    # The jackknife overstates a small class's variance by about as much as the delta method understates it.
+    return Correction(shared / weight, max(variance, 0) / (2 * weight**2), mean * uncounted / weight)
+
+
+@lru_cache(maxsize=8)
+def _linear_forms(beta: float) -> Floats:
+    """For each average, its metric's numerator and denominator, and a class's presence, as sums of the cells."""
+    forms = averaged_forms(beta)
+    return np.array([*np.concatenate([forms, forms[:, [_RECALL]], forms], axis=1), _PRESENCE]).reshape(-1, 4)
