@@ -31,6 +31,7 @@ class Draft:
     fields: Query = field(default_factory=dict)
     view: View = field(default_factory=View)
     borrowed_names: bool = False
+    ordered: bool | None = None
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -46,6 +47,7 @@ class Draft:
             {name: texts for fields in typed for name, texts in fields.items()},
             View(open=frozenset(scenario.asked)),
             scenario.borrowed_names,
+            scenario.ordered,
         )
 
     @property
@@ -129,7 +131,10 @@ def check(draft: Draft) -> Checked:
     }
     settings = Settings(**cast(dict[str, Any], values))
     return Checked(
-        counts, matrix, Scenario(matrix, draft.positive, settings, uncounted, asked, draft.borrowed_names), problems
+        counts,
+        matrix,
+        Scenario(matrix, draft.positive, settings, uncounted, asked, draft.borrowed_names, draft.ordered),
+        problems,
     )
 
 

@@ -17,7 +17,7 @@ from confusion_calculator.scenario.view import ALL_METRICS, SHARE_VIEWS, View
 
 _SECTIONS = (ALL_METRICS, *ANALYSES)
 _SINGLES = (
-    *("positive", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
+    *("positive", "ordered", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
     *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
 )
 KEYS = (
@@ -36,6 +36,7 @@ def encode(scenario: Scenario, view: View | None = None) -> str:
     pairs = [("label", label) for label in matrix.labels] if named else []
     pairs += [("row", ",".join(map(str, row))) for row in matrix.counts]
     pairs += _positive(scenario)
+    pairs += [] if scenario.ordered is None else [("ordered", str(scenario.ordered).lower())]
     pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
     pairs += uncounted.to_pairs(scenario.uncounted)
     for key, analysis in ANALYSES.items():
@@ -66,6 +67,10 @@ def shareable(scenario: Scenario, view: View) -> str:
     return query
 
 
+def ordered_in(query: Query) -> bool | None:
+    return {"true": True, "false": False}.get(last(query, "ordered"))
+
+
 def view_of(query: Query, sections: frozenset[str]) -> View:
     show = last(query, "show")
     return View(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
@@ -84,6 +89,7 @@ def decode(query: Query) -> tuple[Draft, list[InputError]]:
         return _BLANK, [problem]
     view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
     draft = replace(draft, view=view, uncounted=problems.attempt(uncounted.from_query, query) or Uncounted())
+    draft = replace(draft, ordered=ordered_in(query))
     if last(query, "positive"):
         draft = problems.attempt(draft.with_positive, last(query, "positive")) or draft
     elif "positive" in query:

@@ -25,6 +25,7 @@ CHOICES: dict[str, Any] = {
     "skipped": Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")],
     "unanswered": Annotated[list[Count], Meta(description="For each class, its cases that got no prediction.")],
     "source": Source,
+    "ordered": Annotated[bool, Meta(description="Whether the classes, in this order, are a scale.")],
     **{key: analysis.request_type for key, analysis in ANALYSES.items()},
 }
 _CHOICE_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in CHOICES.items()]
@@ -40,6 +41,7 @@ ReadReply = record(
         ("positive", str | UnsetType, UNSET),
         ("skipped", Whole | UnsetType, UNSET),
         *UNCOUNTED_FIELDS,
+        ("ordered", bool | UnsetType, UNSET),
         *((key, analysis.request_type | UnsetType, UNSET) for key, analysis in ANALYSES.items()),
     ],
 )
@@ -68,6 +70,7 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
         chosen_positive=positive if matrix.size == 2 else None,
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
         uncounted=uncounted.beside(matrix),
+        ordered=given.get("ordered", scenario.ordered),
         asked={**scenario.asked, **asked},
     )
 
@@ -78,7 +81,10 @@ def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:
     asked = {key: ANALYSES[key].to_request(given, matrix) for key, given in scenario.asked.items()}
     positive = matrix.labels[scenario.positive or 0] if scenario.positive_is_known else UNSET
     skipped = scenario.uncounted.skipped or UNSET
-    return ReadReply(matrix.labels, matrix.counts, notes, positive, skipped, **uncounted_fields(scenario), **asked)
+    ordered = UNSET if scenario.ordered is None else scenario.ordered
+    return ReadReply(
+        matrix.labels, matrix.counts, notes, positive, skipped, ordered=ordered, **uncounted_fields(scenario), **asked
+    )
 
 
 def uncounted_fields(scenario: Scenario) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from confusion_calculator.core.source import LeftOut, Source, Uncounted
 from confusion_calculator.core.typed import parse_count, parse_counts
 
 SINGLES = ("skipped", "unanswered", "counted", "file")
-LISTS = ("left_out",)
+LISTS = ("left_out", "removed")
 
 
 def to_pairs(uncounted: Uncounted) -> Pairs:
@@ -17,15 +17,15 @@ def to_pairs(uncounted: Uncounted) -> Pairs:
         pairs += [("file", source.name)] if source.name else []
         pairs.append(("counted", f"{source.counted},{uncounted.source_cases}"))
         pairs += [("left_out", f"{out.rows},{out.first_line},{out.reason}") for out in source.left_out]
-    return pairs
+    return pairs + [("removed", name) for name in uncounted.removed]
 
 
 def from_query(query: Query) -> Uncounted:
-    skipped = parse_count(last(query, "skipped"), "skipped")
+    skipped, removed = parse_count(last(query, "skipped"), "skipped"), tuple(query.get("removed", ()))
     try:
         unanswered = tuple(parse_counts(last(query, "unanswered"))) if "unanswered" in query else ()
         if "counted" not in query:
-            return Uncounted(skipped, unanswered)
+            return Uncounted(skipped, unanswered, removed=removed)
         rows, cases = parse_counts(last(query, "counted"))
         parts = (text.split(",", 2) for text in query.get("left_out", ()))
         left_out = tuple(LeftOut(reason, parse_count(number), parse_count(line)) for number, line, reason in parts)
@@ -34,4 +34,4 @@ def from_query(query: Query) -> Uncounted:
             "The link's account of the rows that were left out is broken. Copy it again.", "link"
         ) from None
     source = Source(rows + sum(out.rows for out in left_out), rows, left_out, last(query, "file"))
-    return Uncounted(skipped, unanswered, source, cases)
+    return Uncounted(skipped, unanswered, source, cases, removed)

@@ -1,7 +1,7 @@
 """Where a matrix's cases came from, and what became of those that are not in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, tidy_label
@@ -72,14 +72,17 @@ class Uncounted:
     source: Source | None = None
     # The cases that the source gave. A matrix that has been edited to hold other cases is no longer that source's.
     source_cases: int = 0
+    # The names of the classes that the user removed, with their cases and their predictions.
+    removed: tuple[str, ...] = ()
 
     def beside(self, matrix: Matrix) -> "Uncounted":
         unanswered = check_unanswered(self.unanswered, matrix.size)
         source = self.source.checked() if self.source and self.source_cases == matrix.total else None
-        return Uncounted(max(self.skipped, sum(unanswered)), unanswered, source, matrix.total if source else 0)
+        skipped, removed = max(self.skipped, sum(unanswered)), tuple(map(_short, self.removed))
+        return Uncounted(skipped, unanswered, source, matrix.total if source else 0, removed)
 
     def regrouped(self, groups: Sequence[Sequence[int]]) -> "Uncounted":
         """After classes are moved, merged, added or removed. A class takes its unanswered cases with it."""
         unanswered = tuple(sum(self.unanswered[i] for i in group if i < len(self.unanswered)) for group in groups)
         skipped = self.skipped - sum(self.unanswered) + sum(unanswered)
-        return Uncounted(max(skipped, 0), unanswered if any(unanswered) else (), self.source, self.source_cases)
+        return replace(self, skipped=max(skipped, 0), unanswered=unanswered if any(unanswered) else ())

@@ -24,6 +24,8 @@ class Scenario:
     asked: Mapping[str, Any] = field(default_factory=dict)
     # The names are not the input's own, so they do not tell which class is positive.
     borrowed_names: bool = False
+    # True says that the classes are a scale in this order, False that their order was made up. None leaves it open.
+    ordered: bool | None = None
 
     @property
     def positive(self) -> int | None:

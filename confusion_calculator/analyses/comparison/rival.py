@@ -18,6 +18,8 @@ class Rival:
     pairing: Pairing | None = None
     # For each of its classes, the cases that it gave no prediction for.
     unanswered: tuple[int, ...] = ()
+    # What A and B are called.
+    names: tuple[str, str] = ("A", "B")
 
 
 def check_rival(rival: Rival, matrix: Matrix) -> Rival:
