@@ -5,11 +5,30 @@ bytes to      grids of     candidates, in which      a reading, a question
 text, sheets  every cell   each cell has its role    or a refusal
 """
 
-from confusion_calculator.reading.block import read_block
-from confusion_calculator.reading.decide import read_text
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from confusion_calculator.reading.options import OPTIONS, ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Columns, Preview, Question, Reading, SecondModel, Sizes
-from confusion_calculator.reading.sources.files import is_slight, read_file
+
+if TYPE_CHECKING:
+    from confusion_calculator.reading.block import read_block
+    from confusion_calculator.reading.decide import read_text
+    from confusion_calculator.reading.sources.files import is_slight, read_file
+else:
+
+    def __getattr__(name):
+        """The readers are imported on first use, so that a command that reads nothing starts at once."""
+        homes = {
+            "read_block": "block",
+            "read_text": "decide",
+            "read_file": "sources.files",
+            "is_slight": "sources.files",
+        }
+        if name not in homes:
+            raise AttributeError(name)
+        return getattr(import_module(f"{__name__}.{homes[name]}"), name)
+
 
 __all__ = [
     "OPTIONS",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.phrases import size_text
@@ -11,17 +11,12 @@ from confusion_calculator.reading.cases import candidates as cases
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import candidates as matrices
 from confusion_calculator.reading.matrices import four_counts
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import grids_of, records
 
 _DEFAULTS = ReadOptions()
-NOTHING_FOUND = (
-    "No confusion matrix was found. Give a square block of counts, with or without class names, "
-    "or a table with a column of actual classes and a column of predicted ones."
-)
 
 
 def read_text(text: str, options: ReadOptions = _DEFAULTS) -> Reading:
@@ -41,7 +36,7 @@ def read_any_length(text: Text, options: ReadOptions) -> Reading:
     if not isinstance(value, list):
         found += four_counts.in_text(text.short or "")
     if not found:
-        raise _why_nothing(text)
+        _refuse_with_cause(text)
     return decide(found, options)
 
 
@@ -50,13 +45,12 @@ def candidates(grids: Iterable[Grid], options: ReadOptions) -> list[Candidate]:
 
 
 def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
-    # The same matrix is often printed again as shares, or beside its metrics.
-    standing = surviving(found)
-    if all(_needs_counts(candidate) for candidate in standing):
-        rest = [c for c in found if c.evidence >= (Evidence.LABELLED if c.of_cases else Evidence.SQUARE)]
-        rest = [c for c in rest if c.of_cases or not any(_overlap(c, other) for other in standing)]
-        standing = surviving([c for c in rest if isinstance(c.outcome, Reading)]) or standing
-    standing = [candidate for candidate in standing if not _needs_counts(candidate)] or standing[:1]
+    if not found:
+        raise InputError(
+            "No confusion matrix was found. Give a square block of counts, with or without class names, "
+            "or a table with a column of actual classes and a column of predicted ones."
+        )
+    standing = _with_counts(found)
     distinct: dict[object, Candidate] = {}
     for candidate in standing:
         outcome = candidate.outcome
@@ -72,16 +66,25 @@ def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
 def surviving(found: Sequence[Candidate]) -> list[Candidate]:
     """The candidates with the surest evidence, less any that another explains better."""
     found = [c for c in found if not any(_is_part_of(c, other) for other in found)]
-    surest = [c for c in found if c.evidence == max(other.evidence for other in found)]
+    best = max((c.evidence for c in found), default=None)
+    surest = [c for c in found if c.evidence == best]
     widest = [c for c in surest if not any(_overlap(c, other) and _reach(other) > _reach(c) for other in surest)]
     # Of two cuts of the same lines, one that gives a matrix beats one that does not, and else the likelier cut wins.
-    ranked = sorted(widest, key=lambda c: len(widest) > 1 and type(c.outcome) is InputError)
     kept: list[Candidate] = []
-    for c in ranked:
-        rivals = [o for o in kept if _overlap(c, o)]
-        if all(o.grid is c.grid and type(c.outcome) is not InputError for o in rivals):
+    for c in sorted(widest, key=lambda c: c.is_refused):
+        if all(other.grid is c.grid and not c.is_refused for other in kept if _overlap(c, other)):
             kept.append(c)
-    return [c for c in widest if any(c is o for o in kept)]
+    return [c for c in widest if c in kept]
+
+
+def _with_counts(found: Sequence[Candidate]) -> list[Candidate]:
+    """The same matrix is often printed again as shares, or beside its metrics, which then give way to it."""
+    standing = surviving(found)
+    if counts := [c for c in standing if not _needs_counts(c)]:
+        return counts
+    rest = [c for c in found if c.evidence >= (Evidence.LABELLED if c.of_cases else Evidence.SQUARE)]
+    rest = [c for c in rest if c.of_cases or not any(_overlap(c, other) for other in standing)]
+    return surviving([c for c in rest if isinstance(c.outcome, Reading)]) or standing[:1]
 
 
 def _reach(candidate: Candidate) -> tuple[bool, int]:
@@ -102,9 +105,8 @@ def _overlap(one: Candidate, another: Candidate) -> bool:
     """Whether the two are readings of the same lines. Two matrices of one grid never share a cell."""
     if one is another or one.grid.part != another.grid.part:
         return False
-    abreast = (
-        one.grid is another.grid or one.grid.bracketed & another.grid.bracketed
-    ) and one.of_cases == another.of_cases
+    together = one.grid is another.grid or (one.grid.bracketed and another.grid.bracketed)
+    abreast = together and one.of_cases == another.of_cases
     return not abreast and one.lines.start < another.lines.stop and another.lines.start < one.lines.stop
 
 
@@ -114,46 +116,39 @@ def _needs_counts(candidate: Candidate) -> bool:
 
 
 def _taken(standing: list[Candidate], options: ReadOptions) -> Candidate:
-    """A fault in any of them may hide the matrix that was meant."""
-    numbers = [str(number + 1) for number in range(len(standing))]
-    if options.table and options.table not in numbers:
-        raise InputError(
-            f"There is no reading number {listed([options.table])}. Choose from 1 to {len(standing)}.", "table"
-        )
-    if options.table or len(standing) == 1:
-        return standing[int(options.table or 1) - 1]
+    numbered = {str(number): candidate for number, candidate in enumerate(standing, 1)}
+    if options.table and options.table not in numbered:
+        message = f"There is no reading number {quoted(options.table)}. Choose from 1 to {len(standing)}."
+        raise InputError(message, "table")
+    if options.table:
+        return numbered[options.table]
     if len(standing) > MOST_TABLES:
         raise InputError("Found too many matrices to tell which is meant. Give only one.")
-    if faulty := [candidate for candidate in standing if type(candidate.outcome) is InputError]:
-        if standing[0].evidence >= Evidence.HEADED or len(faulty) == len(standing):
-            return faulty[0]
-        if len(standing) - len(faulty) == 1:
-            return next(candidate for candidate in standing if candidate not in faulty)
-    choices = [
-        Choice(candidate.title, {"table": n})
-        for n, candidate in zip(numbers, standing, strict=True)
-        if candidate not in faulty
-    ]
+    sound = {number: candidate for number, candidate in numbered.items() if not candidate.is_refused}
+    # Where names vouch for the tables, a fault in any of them may hide the matrix that was meant.
+    if not sound or (len(sound) < len(standing) and standing[0].evidence >= Evidence.HEADED):
+        return next(candidate for candidate in standing if candidate.is_refused)
+    if len(sound) == 1:
+        return sound.popitem()[1]
+    choices = [Choice(candidate.title, {"table": number}) for number, candidate in sound.items()]
     if any(candidate.of_cases for candidate in standing):
         raise Question("These rows can be read in more than one way, and the counts would differ.", choices)
     raise Question(f"Found {len(choices):,} different matrices. Choose one, or give one at a time.", choices)
 
 
-def _why_nothing(text: Text) -> InputError:
-    whole = text.whole or ""
-    if text.whole is not None and not whole.strip():
-        return InputError("There is nothing to read: it is empty. Give a confusion matrix or predictions.")
+def _refuse_with_cause(text: Text) -> None:
+    """Says why a text gave no candidate, where that can be told."""
+    whole = (text.whole or "").strip()
+    if text.whole is not None and not whole:
+        raise InputError("There is nothing to read: it is empty. Give a confusion matrix or predictions.")
     if classes := matrices.classes_across([line.split() for line in text.first_lines[:20]]):
         check_size(classes, None)
     if fault := four_counts.incomplete(whole):
-        return fault
-    if whole.lstrip().startswith(("[", "{")) and whole.count("[") + whole.count("{") > whole.count("]") + whole.count(
-        "}"
-    ):
-        return InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
+        raise fault
+    if whole.startswith(("[", "{")) and sum(map(whole.count, "[{")) > sum(map(whole.count, "]}")):
+        raise InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
     if text.short is None:
-        return InputError(
+        raise InputError(
             "A text this long is read only as a table with a row for each case. "
             "Save it as CSV, TSV, JSON Lines or Parquet."
         )
-    return InputError(NOTHING_FOUND)

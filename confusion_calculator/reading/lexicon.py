@@ -80,8 +80,8 @@ TALLIES = vocabulary(
     "avg average mean error errors err correct incorrect wrong missed misclassified threshold tp fp fn tn"
 )
 SIZES = vocabulary("n support count cases samples size")
-RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p omission")
-RATES_OF_PREDICTED = vocabulary("precision ppv user users u consumer commission")
+RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p pa omission")
+RATES_OF_PREDICTED = vocabulary("precision ppv user users u ua consumer commission")
 PIVOT_BLANKS = vocabulary("blank empty leer vide vuoto leeg vazio пусто 空白 enblanco")
 
 # The columns of a table of cases, by their names' words with a space between.

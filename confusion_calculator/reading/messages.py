@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES
 
 SHEET_TOO_LARGE = (
     "The workbook unpacks to too large a sheet, as happens when one stray cell lies far from the table. "
@@ -30,6 +31,10 @@ def shortened() -> InputError:
         "The print is shortened: “...” or a closing remark stands for rows or columns that were left out. "
         "Print it in full (in numpy, with cm.tolist(); in pandas, with to_string()) or save it as CSV."
     )
+
+
+def too_many_classes(found: str) -> str:
+    return f"Found {found} classes, and the limit is {MAX_CLASSES}. Merge or drop some classes first."
 
 
 def never_closed(line: int) -> str:

@@ -22,6 +22,9 @@ class Choice(NamedTuple):
     query: Mapping[str, str | list[str]]
 
 
+APART = Choice("Keep the spellings apart", {"exact_names": "true"})
+
+
 class PreviewRow(NamedTuple):
     line: int
     cells: tuple[tuple[str, Role], ...]
@@ -113,7 +116,7 @@ class Evidence(IntEnum):
     CHOSEN = auto()  # the columns that the user chose
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     """One way to understand some lines of a grid. It is worked out only if it comes to matter."""
 
@@ -130,3 +133,8 @@ class Candidate:
             return self.read()
         except InputError as fault:
             return fault
+
+    @property
+    def is_refused(self) -> bool:
+        """A question is no refusal, since its answer may give a matrix."""
+        return type(self.outcome) is InputError

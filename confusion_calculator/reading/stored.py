@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from confusion_calculator.core.errors import InputError
@@ -76,15 +77,8 @@ def _count(value: Any, place: str) -> int:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    def parts() -> Iterator[str]:
-        start = 0
-        for mark in re.finditer(rf"\\.|[{separator}]", line):
-            if mark[0] == separator:
-                yield line[start : mark.start()]
-                start = mark.end()
-        yield line[start:]
-
-    return [part.strip() for part in parts()]
+    cuts = [-1, *(mark.start() for mark in re.finditer(rf"\\.|[{separator}]", line) if mark[0] == separator), len(line)]
+    return [line[start + 1 : stop].strip() for start, stop in pairwise(cuts)]
 
 
 def _exactly(rows: Sequence[Sequence[str]], size: int, unescape: Callable[[str], str]) -> Reading | None:

@@ -110,14 +110,19 @@ def is_size(name: str) -> bool:
     return bool(words & lexicon.SIZES) and words - lexicon.SIZES <= lexicon.TOTALS | lexicon.CLASS | {"of", "number"}
 
 
-def map_accuracy(name: str) -> Axis | None:
-    """The axis that has the user's or the producer's accuracy for each class, if this is short for one."""
-    word = " ".join(word for word in words_of(name) if word not in lexicon.TOTALS | {"s"})
-    return "predicted" if word in ("ua", "user") else "actual" if word in ("pa", "producer") else None
+def rated(name: str) -> Axis | None:
+    """The axis whose classes a rate is of. A map's user's and producer's accuracies are often only UA and PA."""
+    words = set(words_of(name)) - lexicon.TOTALS - {"s"}
+    if is_rate(name) or words in ({"ua"}, {"user"}, {"pa"}, {"producer"}):
+        if words & lexicon.RATES_OF_ACTUAL:
+            return "actual"
+        if words & lexicon.RATES_OF_PREDICTED:
+            return "predicted"
+    return None
 
 
 def is_margin(name: str) -> bool:
     """Whether a name could head a total, a rate, or another figure that is worked out from the counts."""
     words = set(words_of(name)) - lexicon.CLASS - lexicon.TOTALS
     tally = bool(words) and words <= lexicon.TALLIES
-    return tally or is_total(name) or is_rate(name) or is_size(name) or bool(map_accuracy(name))
+    return tally or is_total(name) or is_rate(name) or is_size(name) or bool(rated(name))

@@ -18,37 +18,38 @@ _FEWEST_NUMBERED_CASES = 10
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
-    chosen = (options.actual, options.predicted)
-    top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, chosen)
-    found: list[tuple[CaseTable, Evidence | None]] = []
+    wanted = (options.actual, options.predicted)
+    top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is not None:
-        found.append((table := CaseTable(grid, top), _by_names(table, any(chosen))))
-    if grid.rows and not any((evidence or 0) >= Evidence.HEADED for _, evidence in found):
-        found.append((table := plain_table(grid), _by_shape(table, any(chosen))))
-    for table, evidence in found:
-        if (
-            evidence
-            and not (table.has_header and grid.suits == "matrix")
-            and (evidence >= Evidence.LABELLED or not grid.doubtful)
-        ):
-            # Of two cuts of one text, the right one gives more rows the width of their header.
-            even = sum(len(row) == table.width for row in table.sample) / max(len(table.sample), 1)
-            first, last = grid.rows[table.top].line, grid.rows[-1].line
-            lines = range(first, first + 1 + round((last - first) * even))
-            title = "Labels and their counts, one pair a row" if coded_pairs(table) else "A table of cases"
-            yield Candidate(title, evidence, grid, lines, partial(read_cases, table, options), of_cases=True)
+        table = CaseTable(grid, top)
+        by_names = Evidence.CHOSEN if any(wanted) else _by_names(table)
+        if by_names >= Evidence.LABELLED or not grid.doubtful:
+            yield _candidate(table, by_names, options)
+        if by_names >= Evidence.HEADED:
+            return
+    if grid.rows and (grid.pairs or not grid.doubtful):
+        table = plain_table(grid)
+        if not (table.has_header and grid.suits == "matrix") and (by_shape := _by_shape(table, any(wanted))):
+            yield _candidate(table, by_shape, options)
 
 
-def _by_names(table: CaseTable, chosen: bool) -> Evidence:
-    if chosen:
-        return Evidence.CHOSEN
+def _candidate(table: CaseTable, evidence: Evidence, options: ReadOptions) -> Candidate:
+    # Of two cuts of one text, the right one gives more rows the width of their header.
+    even = sum(len(row) == table.width for row in table.sample) / max(len(table.sample), 1)
+    first, last = table.grid.rows[table.top].line, table.grid.rows[-1].line
+    lines = range(first, first + 1 + round((last - first) * even))
+    title = "Labels and their counts, one pair a row" if coded_pairs(table) else "A table of cases"
+    return Candidate(title, evidence, table.grid, lines, partial(read_cases, table, options), of_cases=True)
+
+
+def _by_names(table: CaseTable) -> Evidence:
     axes = {j: cue.axis for j, name in enumerate(table.names[:2000]) if (cue := cue_of(name))}
     actual = {label for j in axes if axes[j] == "actual" for label in table.classes(j)}
     predicted = [table.values(j) for j in axes if axes[j] == "predicted"]
     # A matrix's captions also name both axes, but only a row or two under them share a label.
     if any(2 * sum(folded(class_name(value)) in actual for value in values) > len(values) for values in predicted):
         return Evidence.LABELLED
-    header, long = table.grid.rows[table.top], len(table.sample) > len(table.names) + 1
+    header, long = table.header, len(table.sample) > len(table.names) + 1
     full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
     plain = len({axis_named(cell, 1) for cell in header} - {None}) == 2
     return Evidence.HEADED if plain and full else Evidence.LISTED if long else Evidence.TABLE

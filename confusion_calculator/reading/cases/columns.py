@@ -21,7 +21,6 @@ from confusion_calculator.reading.words import Cue, cue_of, method_axis
 _MOST_CHOICES = 8
 _WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
 _WHOLE = re.compile(r"\d{1,19}(?:\.0+)?|\d{1,3}(?:[,.\s]\d{3})+")
-ONE_CASE_A_ROW = Choice("One case a row", {"count": ""})
 
 
 @dataclass(frozen=True)
@@ -67,13 +66,10 @@ class Chosen:
             return kept, 2 * len(one & another) >= len(one | another), fit, pair[0] < pair[1]
 
         pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
+        best = [(names[a], names[p]) for a, p in sorted(pairs, key=merit, reverse=True)[:_MOST_CHOICES]]
+        others = [pair for pair in best if pair != (self.columns.actual, self.columns.predicted)]
         return [
-            Choice(
-                f"{quoted(names[a])} is actual, {quoted(names[p])} predicted",
-                {"actual": names[a], "predicted": names[p]},
-            )
-            for a, p in sorted(pairs, key=merit, reverse=True)[:_MOST_CHOICES]
-            if (a, p) != (self.actual, self.predicted)
+            Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others
         ]
 
 
@@ -92,7 +88,7 @@ def choose(table: CaseTable, options: ReadOptions) -> Chosen:
             f"Choose {'them' if len(lacking) > 1 else 'it'}.",
             chosen.other_pairs(),
         )
-    return _with_count(chosen) if options.count is None and chosen.count is None else chosen
+    return replace(chosen, count=_count_column(chosen)) if options.count is None and chosen.count is None else chosen
 
 
 def find(table: CaseTable, name: str) -> int:
@@ -127,8 +123,9 @@ def _fitting(chosen: Chosen, axis: Axis) -> list[int]:
     """The free columns whose names best fit an axis."""
     table, ranks = chosen.table, {}
     known = table.classes(chosen.labels[0]) if chosen.labels else None
-    cues = list(map(cue_of, table.names))
-    for j, cue in enumerate(_with_graders(table, cues) if axis == "predicted" else cues):
+    graders = _graders(table) if axis == "predicted" else set()
+    for j, name in enumerate(table.names):
+        cue = Cue("predicted", 1, False) if j in graders else cue_of(name)
         if cue and cue.axis == axis and j not in (*chosen.labels, chosen.count):
             # "pred" and "pred_new" rank alike, since they may be two models.
             shares = known is None or not known.isdisjoint(table.classes(j))
@@ -136,17 +133,13 @@ def _fitting(chosen: Chosen, axis: Axis) -> list[int]:
     return [j for j, rank in ranks.items() if rank == max(ranks.values())]
 
 
-def _with_graders(table: CaseTable, cues: list[Cue | None]) -> list[Cue | None]:
+def _graders(table: CaseTable) -> set[int]:
     """A grader's label is the prediction where a person's is the truth, and no other column is surely one."""
     graders = {j for j, name in enumerate(table.names) if lexicon.GRADER.fullmatch(" ".join(words_of(name)))}
-    others = {j: cue for j, cue in enumerate(cues) if graders and cue and j not in graders}
-    judged = any(cue.axis == "actual" and cue.strength + cue.alone > 1 for cue in others.values())
-    predicted = any(
-        cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in others.items()
-    )
-    return [
-        Cue("predicted", 1, False) if j in graders and judged and not predicted else cue for j, cue in enumerate(cues)
-    ]
+    others = {j: cue for j, name in enumerate(table.names) if graders and j not in graders and (cue := cue_of(name))}
+    if any(cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in others.items()):
+        return set()
+    return graders if any(cue.axis == "actual" and cue.strength + cue.alone > 1 for cue in others.values()) else set()
 
 
 def _is_yes_or_no(table: CaseTable, column: int) -> bool:
@@ -230,32 +223,37 @@ def _are_unique(table: CaseTable, columns: Sequence[int]) -> bool:
     return len({tuple(row.at(j) for j in columns) for row in table.sample}) == len(table.sample)
 
 
-def _with_count(chosen: Chosen) -> Chosen:
+def _count_column(chosen: Chosen) -> int | None:
     """Finds the column of counts in long form, where a row stands for many cases."""
-    table, free = chosen.table, chosen.free
-    named = [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]
-    once = _are_unique(table, chosen.labels)
+    table, free, once = chosen.table, chosen.free, _are_unique(chosen.table, chosen.labels)
+    if named := [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]:
+        if len(named) == 1 and (once or _is_grouped(chosen, named[0])):
+            return named[0]
+        raise _which_count(chosen, named, likely=True)
     likely = [j for j, name in free.items() if lexicon.LIKELY_COUNT.fullmatch(name) and _could_count(table.values(j))]
-    if once and not named:
-        if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
-            raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
-        named = likely if len(free) <= 2 else []
-        # Cases soon repeat a pair, so whole numbers may be counts under any name: a count of ids is headed "id".
-        whole = [j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values)]
-        doubtful = [] if named or (len(free) > 2 and len(table.sample) <= 3) else likely or whole
-    elif named:
-        doubtful = [] if once or _is_grouped(chosen, named[0]) else named
-    else:
-        doubtful = likely if likely and len(free) > 1 and _is_grouped(chosen, likely[0]) else []
-    if doubtful := doubtful or named * (len(named) > 1):
-        names = [table.names[j] for j in doubtful[:_MOST_CHOICES]]
-        choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
-        raise chosen.question(
-            f"{listed(names)} may say how many cases each row stands for. "
-            "Choose the count column, or none if each row is one case.",
-            [*choices, ONE_CASE_A_ROW] if set(doubtful) & {*named, *likely} else [ONE_CASE_A_ROW, *choices],
-        )
-    return replace(chosen, count=named[0]) if named else chosen
+    if not once:
+        if likely and len(free) > 1 and _is_grouped(chosen, likely[0]):
+            raise _which_count(chosen, likely, likely=True)
+        return None
+    if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
+        raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
+    if len(likely) == 1 and len(free) <= 2:
+        return likely[0]
+    # Cases soon repeat a pair, so whole numbers may be counts under any name: a count of ids is headed "id".
+    whole = likely or [j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values)]
+    if whole and (len(free) <= 2 or len(table.sample) > 3):
+        raise _which_count(chosen, whole, bool(likely))
+    return None
+
+
+def _which_count(chosen: Chosen, columns: list[int], likely: bool) -> Question:
+    names, none = [chosen.table.names[j] for j in columns[:_MOST_CHOICES]], Choice("One case a row", {"count": ""})
+    choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
+    return chosen.question(
+        f"{listed(names)} may say how many cases each row stands for. "
+        "Choose the count column, or none if each row is one case.",
+        [*choices, none] if likely else [none, *choices],
+    )
 
 
 def _could_count(values: list[str]) -> bool:

@@ -8,6 +8,7 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Row, Spanning, Tally
 from confusion_calculator.reading.messages import never_closed
 from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import axis_named
 
@@ -20,18 +21,15 @@ HIDDEN: Key = ("\nhidden",)
 class Counter:
     """`columns` starts with the actual and the predicted one. Past MAX_COMBINATIONS, the tally is unfinished."""
 
-    def __init__(self, table: CaseTable, columns: Sequence[int], quotes_are_meant: bool, skip_hidden: bool) -> None:
-        self.table, self.columns, self.quotes_are_meant = table, tuple(columns), quotes_are_meant
-        self.hidden = table.grid.hidden_lines if skip_hidden else frozenset()
-        self.header = table.grid.rows[table.top] if table.has_header else Row((), 0)
+    def __init__(self, table: CaseTable, columns: Sequence[int], options: ReadOptions) -> None:
+        self.table, self.header, self.columns, self.options = table, table.header, tuple(columns), options
+        self.hidden = table.grid.hidden_lines if options.hidden_rows is False else frozenset()
         self.names = [_spelling(self.header.at(j)) for j in columns]
 
     def tally(self) -> Tally:
-        table, grid = self.table, self.table.grid
-        plain = grid.count_fast and not grid.is_short and not table.fills_down and not isinstance(self.header, Spanning)
-        tally = (
-            grid.count_fast(self.columns, table.last_line_before, table.width) if grid.count_fast and plain else None
-        )
+        table, grid, tally = self.table, self.table.grid, None
+        if grid.count_fast and not (grid.is_short or table.fills_down or isinstance(self.header, Spanning)):
+            tally = grid.count_fast(self.columns, table.last_line_before, table.width)
         if tally is None:
             return self._row_by_row()
         if (own := tuple(self.header.at(j) for j in self.columns)) in tally and self._columns_under(self.header):
@@ -93,7 +91,7 @@ class Counter:
         """Lines that are shaped like the other rows are cases, which a stray quotation mark would swallow."""
         shaped = all(len(cells) == self.table.width for cells in row.lines)
         cases = sum(cells[actual] in self._labels for cells in row.lines) if shaped else 0
-        if row.closed and (cases < 2 or self.quotes_are_meant):
+        if row.closed and (cases < 2 or self.options.quotes):
             return
         choices = [Choice("Quotation marks are only text", {"quotes": "false"})]
         if row.closed:

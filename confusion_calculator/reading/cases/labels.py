@@ -10,16 +10,15 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.columns import Chosen, holds_scores, is_fraction
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.grid import NESTED
-from confusion_calculator.reading.messages import NEVER_CALCULATED, listed
+from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
 from confusion_calculator.reading.names import class_name, folded, is_among, loose
 from confusion_calculator.reading.numbers import UNCALCULATED, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.outcomes import APART, Choice, Question
 
 _DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
 # With more of the cases than this, NA is too common to be taken for a gap unasked.
 _FEW_GAPS = 0.1
-APART = Choice("Keep the spellings apart", {"exact_names": "true"})
 
 
 def blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
@@ -42,7 +41,7 @@ def blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
 
 def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptions) -> bool:
     """NA is R's mark for no value, but also North America and "not applicable"."""
-    if is_among(label, options.keep) or is_among(label, (*options.ignore, *options.no_answer)):
+    if is_among(label, (*options.keep, *options.ignore, *options.no_answer)):
         return not is_among(label, options.keep)
     pairs = ledger.pairs()
     actual, predicted = (sum(n for pair, n in pairs.items() if pair[k] == label) for k in (0, 1))
@@ -55,13 +54,10 @@ def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptio
             return False
     elif not among_codes and actual <= _FEW_GAPS * pairs.total():
         return True
-    choices = [
-        Choice(f"{quoted(label)} is a class", options.adding("keep", label)),
-        Choice(f"{quoted(label)} means no label", options.adding("ignore" if actual else "no_answer", label)),
-    ]
-    raise Question(
-        f"{quoted(label)} may be a class, or stand for a missing label.", choices[:: 1 if among_codes else -1]
-    )
+    keep = Choice(f"{quoted(label)} is a class", options.adding("keep", label))
+    drop = Choice(f"{quoted(label)} means no label", options.adding("ignore" if actual else "no_answer", label))
+    message = f"{quoted(label)} may be a class, or stand for a missing label."
+    raise Question(message, [keep, drop] if among_codes else [drop, keep])
 
 
 def _spelling(label: str) -> str:
@@ -155,7 +151,7 @@ def check_classes(ledger: Ledger, chosen: Chosen, options: ReadOptions) -> None:
                 "Use the same labels in both, or choose other columns."
             )
     if len(everything) > MAX_CLASSES:
-        raise question(too_many("", set(), rows, f"{len(everything):,}"))
+        raise question(too_many_classes(f"{len(everything):,}"))
     if len(everything) < 2:
         raise InputError(f"Every label is {quoted(min(everything))}, and a matrix needs at least 2 classes.")
 
@@ -175,4 +171,4 @@ def too_many(title: str, labels: set[str], rows: int, found: str) -> str:
             f"{title} has {found} different values, about one for each row, so it looks like ids and not class "
             f"labels (the limit is {MAX_CLASSES} classes). Choose another column."
         )
-    return f"Found {found} classes, and the limit is {MAX_CLASSES}. Merge or drop some classes first."
+    return too_many_classes(found)

@@ -1,7 +1,7 @@
 """The account of a table's rows: each is counted, or left out with a reason."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from confusion_calculator.core.source import LeftOut, Source
@@ -50,19 +50,16 @@ class Ledger:
     def where(self, test: Callable[[tuple[str, ...]], bool]) -> list[Entry]:
         return [entry for entry in self.kept if test(entry.labels)]
 
-    def rename(self, names: Mapping[str, str], parts: Iterable[int] = range(3)) -> None:
-        parts = set(parts)
+    def rename(self, names: Mapping[str, str], parts: Container[int] | None = None) -> None:
+        """In every column of labels, or only in some."""
         for entry in self.kept if names else ():
-            entry.labels = tuple(
-                names.get(label, label) if k in parts else label for k, label in enumerate(entry.labels)
-            )
+            labels = enumerate(entry.labels)
+            entry.labels = tuple(names.get(name, name) if parts is None or k in parts else name for k, name in labels)
 
     def source(self) -> Source:
-        reasons: dict[str, list[Entry]] = {}
+        rows: Counter[str] = Counter()
+        first: dict[str, int] = {}
         for entry in sorted(self.entries, key=lambda entry: entry.first_line):
-            reasons.setdefault(entry.left_out, []).append(entry)
-        rows = {reason: sum(entry.rows for entry in entries) for reason, entries in reasons.items()}
-        left_out = (
-            LeftOut(reason, rows[reason], entries[0].first_line) for reason, entries in reasons.items() if reason
-        )
-        return Source(sum(rows.values()), rows.get("", 0), tuple(left_out))
+            rows[entry.left_out] += entry.rows
+            first.setdefault(entry.left_out, entry.first_line)
+        return Source(rows.total(), rows[""], tuple(LeftOut(why, rows[why], first[why]) for why in first if why))

@@ -62,13 +62,12 @@ def select(ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: Read
                 "where",
             )
         unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
-        ledger.leave_out(
-            (e for e in ledger.kept if e.key[place] in unwanted), f"{names[j]} is not {' or '.join(values)}"
-        )
-    for j in run_columns(chosen, options):
+        reason = f"{names[j]} is not {' or '.join(values)}"
+        ledger.leave_out([entry for entry in ledger.kept if entry.key[place] in unwanted], reason)
+    for j in (j for j in run_columns(chosen, options) if j not in wanted):
         rows: Counter[str] = Counter()
         spellings: dict[str, str] = {}
-        for entry in ledger.where(all) if j not in wanted else ():
+        for entry in ledger.where(all):
             value = class_name(entry.key[columns.index(j)])
             rows[spellings.setdefault(folded(value), value)] += entry.rows
         _ask_unless_one_run(names[j], rows, options)
@@ -97,27 +96,22 @@ def ask_about_weights(chosen: Chosen) -> None:
     table = chosen.table
     for j, name in chosen.free.items():
         values = set(table.values(j)) if lexicon.WEIGHT.fullmatch(name) else set()
-        if (
-            values
-            and all(map(is_number, values))
-            and any(row.at(j) not in values for row in table.rows()) | (len(values) > 1)
-        ):
-            title = quoted(table.names[j])
-            counts = [Choice(f"{title} counts the cases", {"count": table.names[j]})]
+        if not values or not all(map(is_number, values)):
+            continue
+        if len(values) > 1 or any(row.at(j) not in values for row in table.rows()):
+            title, choices = quoted(table.names[j]), [Choice("Ignore the weights", {"count": ""})]
+            if None not in map(Style().count, values):
+                choices.append(Choice(f"{title} counts the cases", {"count": table.names[j]}))
             raise Question(
                 f"{title} looks like a weight for each row. Weighted figures are not supported, and they can differ "
                 "much from unweighted ones.",
-                [Choice("Ignore the weights", {"count": ""}), *counts * (None not in map(Style().count, values))],
+                choices,
             )
 
 
 def ask_about_hidden_rows(table: CaseTable) -> None:
     hidden = sum(row.line in table.grid.hidden_lines for row in table.rows()) if table.grid.hidden_lines else 0
     if hidden:
-        raise Question(
-            f"The sheet hides {counted(hidden, 'row')}, as a filter does.",
-            [
-                Choice("Count only the rows in view", {"hidden_rows": "false"}),
-                Choice("Count every row", {"hidden_rows": "true"}),
-            ],
-        )
+        in_view = Choice("Count only the rows in view", {"hidden_rows": "false"})
+        every = Choice("Count every row", {"hidden_rows": "true"})
+        raise Question(f"The sheet hides {counted(hidden, 'row')}, as a filter does.", [in_view, every])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +10,11 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Role
 from confusion_calculator.reading.words import cue_of
 
 _HEADER_SEARCH = 60
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
 
 
 @dataclass
@@ -23,20 +25,24 @@ class CaseTable:
     has_header: bool = True
 
     @cached_property
+    def header(self) -> Row:
+        return self.grid.rows[self.top] if self.has_header else Row((), 0)
+
+    @cached_property
     def width(self) -> int:
         return len(self.grid.rows[self.top])
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """A distinct name for each column, less the empty ones that spreadsheets leave at the end."""
-        header, width = self.grid.rows[self.top], self.width
+        first, width = self.grid.rows[self.top], self.width
         if width > MAX_COLUMNS:
             raise InputError(f"The table has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Drop some first.")
-        while width and not header.at(width - 1) and not any(row.at(width - 1) for row in self.sample):
+        while width and not first.at(width - 1) and not any(row.at(width - 1) for row in self.sample):
             width -= 1
         names: dict[str, None] = {}
         for j in range(width):
-            name = class_name(header[j] * self.has_header)[:200] or f"Column {j + 1}"
+            name = class_name(self.header.at(j))[:200] or f"Column {j + 1}"
             while name in names:
                 name = f"{name} (column {j + 1})"
             names[name] = None
@@ -62,6 +68,18 @@ class CaseTable:
 
     def classes(self, column: int) -> set[str]:
         return {folded(class_name(value)) for value in set(self.values(column))}
+
+    def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
+        roles: dict[str | None, Role] = {taken.actual: "actual", taken.count: "count"}
+        roles |= dict.fromkeys((taken.predicted, taken.second), "predicted")
+        names = enumerate(self.names)
+        shown = {j: roles.get(name, "unused") for j, name in names if j < _PREVIEW_COLUMNS or name in roles}
+        rows = [PreviewRow(self.header.line, tuple((self.names[j], role) for j, role in shown.items()))]
+        for row in self.sample[:_PREVIEW_ROWS]:
+            why = why_left_out(row)
+            cells = tuple((class_name(row.at(j)[:80]), "unused" if why else role) for j, role in shown.items())
+            rows.append(PreviewRow(row.line, cells, why))
+        return tuple(rows)
 
     @cached_property
     def fills_down(self) -> bool:

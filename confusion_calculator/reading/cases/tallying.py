@@ -16,11 +16,10 @@ from confusion_calculator.reading.messages import listed, shortened, was
 from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Preview, PreviewRow, Question, Reading, Role, SecondModel
+from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading, SecondModel
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
 _REASONS = {counting.HEADER: "the header again", counting.HIDDEN: "hidden in the sheet"}
 
 
@@ -34,14 +33,7 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         chosen = choose(table, options)
         return _read(chosen, options)
     except Question as question:
-        taken = question.columns
-        if taken:
-            places = (
-                table.names.index(name) if name else None
-                for name in (taken.actual, taken.predicted, taken.second, taken.count)
-            )
-            chosen = Chosen(table, *places)
-        question.preview = _preview(chosen, {})
+        question.preview = table.preview(question.columns or chosen.columns, lambda _: "")
         raise
 
 
@@ -52,9 +44,7 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     selecting = {*selection.conditions(table, options), *selection.run_columns(chosen, options)}
     columns = [*chosen.labels, *([] if chosen.count is None else [chosen.count])]
     columns += sorted(selecting - set(columns))
-    ledger = _ledger(
-        counting.Counter(table, columns, bool(options.quotes), options.hidden_rows is False).tally(), chosen
-    )
+    ledger = _ledger(counting.Counter(table, columns, options).tally(), chosen)
     if chosen.count is None:
         remarks.leave_out_remarks(ledger, options, [row.line for row in table.sample[:10]])
     else:
@@ -85,19 +75,16 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     ]
     unsure = sorted(strays, key=lambda label: folded(label) not in lexicon.NO_ANSWERS)[:3]
     offers = [Choice(f"{quoted(label)} is no answer", options.adding("no_answer", label)) for label in unsure]
-    fates = {entry.key: entry.left_out for entry in ledger.entries}
+    reasons = {entry.key: entry.left_out for entry in ledger.entries}
     return Reading(
         matrix,
         tuple(notes),
-        (*[labels.APART] * merged, *offers),
+        (APART, *offers) if merged else tuple(offers),
         axes_assumed=not table.has_header and not options.actual,
         skipped=skipped,
         unanswered=unanswered,
         source=source,
-        preview=_preview(
-            chosen,
-            {row.line: fates.get(tuple(map(row.at, columns)), "not a case") for row in table.sample[:_PREVIEW_ROWS]},
-        ),
+        preview=table.preview(chosen.columns, lambda row: reasons.get(tuple(map(row.at, columns)), "not a case")),
         columns=chosen.columns,
         second=None if chosen.second is None else _second(pairs, classes),
     )
@@ -177,26 +164,3 @@ def _second(pairs: Counter[tuple[str, ...]], classes: list[str]) -> SecondModel:
     )
     same_cases = all(bool(first) == bool(second) for _, first, second in +pairs)
     return SecondModel(matrix, pairing if same_cases else None, unanswered)
-
-
-def _preview(chosen: Chosen, fates: dict[int, str]) -> Preview:
-    table = chosen.table
-    taken: dict[int | None, Role] = {
-        chosen.count: "count",
-        chosen.second: "predicted",
-        chosen.predicted: "predicted",
-        chosen.actual: "actual",
-    }
-    shown = [j for j in range(len(table.names)) if j < _PREVIEW_COLUMNS or j in taken]
-    header = PreviewRow(
-        table.last_line_before * table.has_header, tuple((table.names[j], taken.get(j, "unused")) for j in shown)
-    )
-    return header, *(
-        _row_under(header, row.line, [class_name(row.at(j)[:80]) for j in shown], fates.get(row.line, ""))
-        for row in table.sample[:_PREVIEW_ROWS]
-    )
-
-
-def _row_under(header: PreviewRow, line: int, cells: list[str], left_out: str) -> PreviewRow:
-    roles = ("unused" if left_out else role for _, role in header.cells)
-    return PreviewRow(line, tuple(zip(cells, roles, strict=True)), left_out)

@@ -1,14 +1,19 @@
 """Which axis of a table is actual and which is predicted, from the words around it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.matrices.table import Captions, Table
+from confusion_calculator.reading.grid import Unplaced
+from confusion_calculator.reading.matrices.frames import Frame
+from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.names import is_numbering
+from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.outcomes import Axis
-from confusion_calculator.reading.words import clinical_axis, cue_of, is_rate, map_accuracy, method_axis, other
+from confusion_calculator.reading.words import axis_named, clinical_axis, cue_of, is_margin, method_axis, other, rated
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
@@ -22,10 +27,59 @@ _TITLE = re.compile(r"Table of (\S{1,60}) by (\S{1,60})|^(.{1,60}) \* (.{1,60}) 
 _CORNER_PARTS = re.compile(r"\\+|/|\||\bvs\b\.?|\bby\b|(?<=[↓→])\s+(?=\w)|\s(?=[↓→]\s?\w)|[,;\n]")
 
 
-def orientation(table: Table, around: Iterable[str], signs: Sequence[Sign]) -> tuple[Axis, str | None]:
+class Captions(NamedTuple):
+    """Words around a table that may say what its axes are."""
+
+    # Where the row of names meets the column of names.
+    corner: str = ""
+    above: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    # What stands where the caption of the rows would, then that of the columns.
+    pair: tuple[str, ...] = ()
+
+
+def captions_of(frame: Frame) -> Captions:
+    rows, top, body = frame.grid.rows, frame.top, frame.body
+    if top is None:
+        over = list(filter(None, rows[body[0] - 1])) if body[0] else []
+        return Captions("", tuple(over) if len(over) == 1 and axis_named(over[0]) else (), (frame.lone_caption,))
+    # The cells up to here are beside the counts, and the rest are over them.
+    edge = 0 if frame.at is None else frame.at + 1
+    corner = next(filter(None, rows[top][:edge][::-1]), "")
+    beside = [cell for row in rows[top + 1 : body[0]] for cell in row[: max(edge, 1)] if cell[:1] not in "<"]
+    beside += [cell for i in body for cell in rows[i][: max(edge - 1, 0)] if cell and not is_figure(cell.rstrip(":"))]
+    above: list[str] = []
+    for row in rows[max(top - 2, 0) : top]:
+        over, aside = list(filter(None, row[edge:])), [cell for cell in row[:edge] if cell and cell != corner]
+        # A cell that starts a row is a title, unless it names an axis and nothing else.
+        axes = list(filter(axis_named, aside))
+        beside += axes if over else []
+        if not aside or axes:
+            above += over or axes
+        elif row is rows[top - 1]:
+            above += filter(axis_named, over)
+    # A corner that is split by a diagonal is copied as a stack of lines, which name both axes.
+    stack = list(takewhile(lambda row: not any(row[1:]) and axis_named(row[0]), rows[max(top - 4, 0) : top][::-1]))
+    above += [row[0] for row in stack[2:]]
+    # Charts put the caption of the columns under them, and pandas puts it over its row numbers.
+    for under in rows[body[-1] + 1 : body[-1] + 2]:
+        if sum(map(bool, under)) == 1 and under.line not in frame.grid.after_gap:
+            above += filter(axis_named, under[edge:])
+    if edge > 1 and is_numbering([rows[i].at(edge - 2) for i in body]):
+        above += filter(axis_named, rows[top][edge - 2 : edge - 1])
+    if isinstance(corner, Unplaced) and axis_named(corner) and not above and not beside:
+        corner = ""
+    heads = [cell for cell in rows[top - 1] if cell and not is_margin(cell)] if top else []
+    # In a header of two rows, the upper one may hold the caption of the rows too.
+    pair = heads if len(heads) == 2 and not corner else [*(beside[:1] or [corner]), *above[-1:]]
+    return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), tuple(pair))
+
+
+def orientation(frame: Frame, table: Table, signs: Sequence[Sign]) -> tuple[Axis, str | None]:
     """What the rows hold by the surest signs, and a note if it had to be assumed."""
-    signs = [*signs, *_caption_signs(table.captions), *_rate_signs(table)]
-    signs += [sign for line in around for sign in (*_statement_signs(line), *_code_signs(line))]
+    signs = [*signs, *_caption_signs(captions_of(frame)), *_rate_signs(table)]
+    for line in frame.grid.lines_besides(frame.lines):
+        signs += [*_statement_signs(line), *_code_signs(line)]
     surest = max((strength for _, strength in signs), default=0)
     axes = {axis for axis, strength in signs if strength == surest}
     return (axes.pop(), None) if len(axes) == 1 else ("actual", DISAGREED if axes else ASSUMED)
@@ -72,15 +126,11 @@ def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
 
 def _rate_signs(table: Table) -> list[Sign]:
     """Precision beside each row and recall under each column mean that the rows are predictions."""
-    beside, under = _rated_axes(table.flipped), _rated_axes(table)
+    beside, under = (
+        {axis for i, name in enumerate(side.row_names) if i not in side.opposite and (axis := rated(name))}
+        for side in (table.flipped, table)
+    )
     return [(beside.pop(), 1)] if len(beside) == len(under) == 1 and beside != under else []
-
-
-def _rated_axes(table: Table) -> set[Axis]:
-    names = [name for i, name in enumerate(table.row_names) if i not in table.opposite]
-    words = {word for name in names if is_rate(name) for word in words_of(name)}
-    rates: dict[Axis, frozenset[str]] = {"actual": lexicon.RATES_OF_ACTUAL, "predicted": lexicon.RATES_OF_PREDICTED}
-    return {axis for axis in rates if words & rates[axis]} or set(filter(None, map(map_accuracy, names)))
 
 
 def _code_signs(line: str) -> Iterator[Sign]:

@@ -7,16 +7,15 @@ from itertools import islice
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid, Spanning
 from confusion_calculator.reading.matrices import four_counts
-from confusion_calculator.reading.matrices.captions import table_in
+from confusion_calculator.reading.matrices.axes import captions_of
 from confusion_calculator.reading.matrices.counts import TableReader
 from confusion_calculator.reading.matrices.frames import Frame, Search
 from confusion_calculator.reading.matrices.table import Table
-from confusion_calculator.reading.messages import listed, never_closed, shortened
+from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import ELLIPSES, is_number
 from confusion_calculator.reading.options import ReadOptions
@@ -61,19 +60,17 @@ def classes_across(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _too_wide(classes: int) -> Reading:
-    check_size(classes, None)
-    raise AssertionError
+    raise InputError(too_many_classes(f"{classes:,}"))
 
 
 def _blocks(frames: list[Frame], options: ReadOptions) -> list[Candidate]:
     """A block counts for much only if it turns out to be a matrix, and no far larger one beside it has a fault."""
     found = [(len(f.body) * len(f.columns), _candidate(f, Evidence.SQUARE, options)) for f in frames]
-    faulty = [(size, block) for size, block in found if type(block.outcome) is InputError]
-    largest = max((size for size, _ in faulty), default=0)
+    largest = max((size for size, block in found if block.is_refused), default=0)
     for _, block in found:
         if block.grid.bracketed:
             block.evidence = Evidence.BRACKETED
-        elif type(block.outcome) is InputError:
+        elif block.is_refused:
             block.evidence = Evidence.NUMBERS
     return [block for size, block in sorted(found, key=lambda entry: -entry[0]) if largest <= 2 * size + 2]
 
@@ -86,24 +83,30 @@ def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candid
 
 
 def _read(frame: Frame, options: ReadOptions) -> Reading:
-    grid, table = frame.grid, table_in(frame)
+    table = frame.table()
     _check_whole(frame, table)
-    reader = TableReader(table, options, list(grid.notes))
-    counts = [j for j in reader.columns.having("class") if not table.column_names or table.flipped.name(j)]
-    counts = [j for j in counts if not is_total(table.flipped.name(j))]
+    reader = TableReader(frame, table, options)
+    _check_rows_are_full(reader)
+    try:
+        reading = reader.read()
+    except Question as question:
+        question.preview = _preview(reader)
+        raise
+    return replace(reading, preview=_preview(reader), notes=(*reading.notes, *_passed_over(frame)))
+
+
+def _check_rows_are_full(reader: TableReader) -> None:
+    """A blank cell is a 0, but a row that stops early may have lost any of its counts."""
+    frame, table, across = reader.frame, reader.table, reader.table.flipped
+    counts = [j for j in reader.columns.having("class") if across.name(j) or not across.row_names]
+    last = max((j for j in counts if not is_total(across.name(j))), default=-1)
     for i in reader.rows.having("class"):
-        written = sum(j < len(grid.rows[frame.body[i]]) for j in frame.columns)
-        if written <= max(counts, default=-1) and not is_total(table.name(i)):
+        written = sum(j < len(frame.grid.rows[frame.body[i]]) for j in frame.columns)
+        if written <= last and not is_total(table.name(i)):
             raise InputError(
                 f"Row {table.title(i)} has {counted(written, 'cell')}, but the table has "
                 f"{counted(table.width, 'column')}. Fill in what is missing, with 0 for no cases."
             )
-    try:
-        reading = reader.read(grid.lines_besides(frame.lines), grid.either_way)
-    except Question as question:
-        question.preview = _preview(frame, reader)
-        raise
-    return replace(reading, preview=_preview(frame, reader), notes=(*reading.notes, *_passed_over(frame)))
 
 
 def _check_whole(frame: Frame, table: Table) -> None:
@@ -115,17 +118,20 @@ def _check_whole(frame: Frame, table: Table) -> None:
     cut = any(text in ELLIPSES or lexicon.SHORTENED.search(text) for text in following)
     if cut or any(not ELLIPSES.isdisjoint(cells) for cells in (down, across, *table.cells)):
         raise shortened()
-    if max(table.height, table.width) > MAX_CLASSES + _MOST_MARGINS and not frame.named:
+    if frame.named:
+        return
+    if max(table.height, table.width) > MAX_CLASSES + _MOST_MARGINS:
         raise InputError(
             f"Found {counted(table.height, 'row')} and {counted(table.width, 'column')} of numbers, but a "
             f"confusion matrix is square, with at most {MAX_CLASSES} classes."
         )
-    if not frame.named and (fault := four_counts.incomplete(" ".join(down))):
+    if fault := four_counts.incomplete(" ".join(down)):
         raise fault
+    if table.height == table.width and all(cell.isdecimal() for row in table.cells for cell in row):
+        return
     for names in (across, down):
         rates = list(filter(is_rate, names))
-        whole_square = table.height == table.width and all(cell.isdecimal() for row in table.cells for cell in row)
-        if not (frame.named or whole_square) and len(rates) >= 2 and len(names) - len(rates) < max(3, len(rates)):
+        if len(rates) >= 2 and len(names) - len(rates) < max(3, len(rates)):
             raise MetricsError(
                 f"This is a table of metrics ({listed(rates, 3)}), not a confusion matrix, and the counts "
                 "cannot be recovered from it. Give the matrix of counts, or the predictions."
@@ -135,25 +141,24 @@ def _check_whole(frame: Frame, table: Table) -> None:
 def _passed_over(frame: Frame) -> list[str]:
     """Numbers that stand close to the table, and might have been meant as part of it."""
     rows, right = frame.grid.rows, max(frame.columns[-1], frame.at or 0) + 1
-    notes = ["Cells beside the table were left out."] * any(any(rows[i][right:]) for i in frame.body)
+    notes = ["Cells beside the table were left out."] if any(any(rows[i][right:]) for i in frame.body) else []
     near = (rows[i] for i in range(frame.body[0], min(frame.body[-1] + 2, len(rows))) if i not in frame.body)
     names = [row.at(frame.at) for row in near if row.at(frame.at) and is_number(row.at(frame.columns[0]))]
     return [*notes, f"The line of {listed(names)} was left out."] if names else notes
 
 
-def _preview(frame: Frame, reader: TableReader) -> Preview:
-    rows, captions = frame.grid.rows, reader.table.captions
-    down, across = (
-        dict(zip(frame.body, reader.rows.of, strict=True)),
-        dict(zip(frame.columns, reader.columns.of, strict=True)),
-    )
+def _preview(reader: TableReader) -> Preview:
+    frame, rows, captions = reader.frame, reader.frame.grid.rows, captions_of(reader.frame)
+    down = dict(zip(frame.body, reader.rows.of, strict=True))
+    across = dict(zip(frame.columns, reader.columns.of, strict=True))
 
     def role(i: int, j: int) -> Role:
-        own = [down.get(i), across.get(j)]
-        if None not in own:
-            return next((found for found in own if found and found != "class"), "count")
-        if found := (own[0] if j == frame.at else own[1] if i == frame.top else None):
-            return found
+        if i in down and j in across:
+            return next((own for own in (down[i], across[j]) if own != "class"), "count")
+        if i in down and j == frame.at:
+            return down[i]
+        if j in across and i == frame.top:
+            return across[j]
         return "caption" if rows[i][j] in (captions.corner, *captions.above, *captions.beside) else "unused"
 
     first = max((frame.body[0] if frame.top is None else frame.top) - 2, 0)

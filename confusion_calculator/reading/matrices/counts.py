@@ -1,72 +1,98 @@
 """A table becomes a matrix: its lines get roles, rows are paired with columns, and the axes are set."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
-from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading.matrices import axes, shares
-from confusion_calculator.reading.matrices.matching import Matching, match
+from confusion_calculator.reading.matrices.frames import Frame
+from confusion_calculator.reading.matrices.matching import match
 from confusion_calculator.reading.matrices.roles import Roles, core_rows
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import is_among, name_key
 from confusion_calculator.reading.numbers import DASHES, Decision, Style, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question, Reading
+from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading
 from confusion_calculator.reading.words import is_size
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
 _SWAP_FIRST = (Choice("Columns are actual", {"rows": "predicted"}), Choice("Rows are actual", {"rows": "actual"}))
+_Sizes = tuple[int, ...] | None
 
 
-@dataclass
+class _Axis(NamedTuple):
+    roles: Roles
+    # Each class's place among the table's lines, or None where this axis lacks it.
+    places: list[int | None]
+
+
 class TableReader:
-    table: Table
-    options: ReadOptions
-    notes: list[str] = field(default_factory=list)
-    offers: list[Choice] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        table = self.table
+    def __init__(self, frame: Frame, table: Table, options: ReadOptions) -> None:
+        self.frame, self.table, self.options = frame, table, options
+        self.notes = list(frame.grid.notes)
+        self.offers: list[Choice] = []
         core = table.only(core_rows(table), core_rows(table.flipped))
         self.decision = _style_of(core)
         self.style = style = self.decision.style
         whole = all(style.count(cell) is not None or not is_number(cell) for row in core.cells for cell in row)
         self.whole = whole and not any(_has_sizes(side, style) for side in (table, table.flipped))
-        self.rows = Roles(table, style, self.whole, self.options, "row")
-        self.columns = Roles(table.flipped, style, self.whole, self.options, "column")
+        self.rows = Roles(table, style, self.whole, options, "row")
+        self.columns = Roles(table.flipped, style, self.whole, options, "column")
 
-    def read(self, around: Iterable[str], either_way: bool) -> Reading:
-        """`around` is the text outside the table. `either_way` says that its source may have transposed it."""
+    def read(self) -> Reading:
         self._set_margins()
         rows, columns = self.rows.having("class"), self.columns.having("class")
         if not rows or not columns:
             raise InputError("There are no counts of classes here, only totals or rates. Give the counts.")
         inner = self.table.only(rows, columns)
         matching = match(inner, bool(self.options.exact_names))
-        axis, assumed = axes.orientation(self.table, around, matching.signs)
-        if self.options.rows:
-            axis, assumed = "actual" if self.options.rows == "actual" else "predicted", None
+        axis, assumed = self.options.rows, None
+        if not axis:
+            axis, assumed = axes.orientation(self.frame, self.table, matching.signs)
         swap = axis == "predicted"
-        labels, values, places = _arrange(inner, matching, self.style, swap)
-        if assumed and either_way and values != [list(column) for column in zip(*values, strict=True)]:
+        classes = matching.classes(swap)
+        labels = tuple(label for label, _, _ in classes)
+        values = [[self._value(inner, i, j) for _, _, j in classes] for _, i, _ in classes]
+        flipped = [list(column) for column in zip(*values, strict=True)]
+        if assumed and self.frame.grid.either_way and values != flipped:
             raise Question(
                 "Nothing says what the outer keys are. From a crosstab's to_dict() or to_json(), "
                 "they are the predictions.",
-                [choice._replace(text=f"The outer keys are {choice.query['rows']}") for choice in _SWAP_FIRST],
+                [Choice(f"The outer keys are {axis}", {"rows": axis}) for axis in ("predicted", "actual")],
             )
-        actual, predicted = (self.columns, self.rows) if swap else (self.rows, self.columns)
-        counts = self._counts(inner, values, labels, bool(assumed), self._stated_sizes(actual, predicted, places))
-        self.notes[:0] = [assumed] if assumed else [axes.SWAPPED] if swap else []
-        self.notes += [*matching.notes, *_absences(matching, swap)]
+        actual = _Axis(self.rows, [None if i is None else rows[i] for _, i, _ in classes])
+        predicted = _Axis(self.columns, [None if j is None else columns[j] for _, _, j in classes])
+        if swap:
+            actual, predicted, values = predicted, actual, flipped
+        sizes = {"actual": _stated_sizes(actual, predicted), "predicted": _stated_sizes(predicted, actual)}
+        counts = self._counts(inner, values, labels, bool(assumed), sizes)
+        if assumed or swap:
+            self.notes.insert(0, assumed or axes.SWAPPED)
+        self.notes += matching.notes
+        for name, side in (("predicted", predicted), ("actual", actual)):
+            if absent := [label for label, place in zip(labels, side.places, strict=True) if place is None]:
+                self.notes.append(
+                    f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
+                )
         if matching.merged_spellings:
-            self.offers.append(Choice("Keep the spellings apart", {"exact_names": "true"}))
-        return self._answered(labels, counts, actual, places[0], matching.named, bool(assumed))
+            self.offers.append(APART)
+        reading = self._answered(labels, counts, actual, predicted.roles)
+        return replace(reading, named=matching.named, axes_assumed=bool(assumed))
+
+    def _value(self, table: Table, i: int | None, j: int | None) -> Decimal:
+        if i is None or j is None:
+            return Decimal(0)
+        value = self.style.value(table.cells[i][j])
+        if value is None or not 0 <= value <= MAX_COUNT:
+            raise self.style.fault(table.cells[i][j], table.place(i, j))
+        return value
 
     def _set_margins(self) -> None:
         rows, columns = self.rows, self.columns
@@ -103,33 +129,22 @@ class TableReader:
                     [Choice("They are a class", {"keep_totals": "true"})],
                 )
 
-    def _stated_sizes(self, actual: Roles, predicted: Roles, places: Sequence[list[int]]) -> dict[str, list[int]]:
-        """The class sizes that a table of shares gives beside them, by the axis whose classes they are of."""
-        found: dict[str, list[int]] = {}
-        for axis, own, across, order in (
-            ("actual", actual, predicted, places[0]),
-            ("predicted", predicted, actual, places[1]),
-        ):
-            for j in across.having("size"):
-                sizes = [self.style.count(own.table.cells[i][j]) or 0 for i in own.having("class")]
-                found[axis] = [sizes[i] if i >= 0 else 0 for i in order]
-        return found
-
     def _counts(
-        self, table: Table, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, list[int]]
+        self, table: Table, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
     ) -> list[list[int]]:
-        cells, sizes = [cell for row in table.cells for cell in row], self.options.class_sizes
+        cells = [cell for row in table.cells for cell in row]
         whole = self.whole and all(self.style.count(cell) is not None for cell in cells)
         # A perfect model's shares are all 1.0 and 0.0.
         ones = all(sum(row) == 1 for row in values) and any("." in cell or "," in cell for cell in cells)
         base = shares.base_of(values, (whole and not ones) or any(cell.endswith("%") for cell in cells), assumed)
         if base and (not whole or ones or (base != "total" and self._are_percentages(values, base))):
-            if assumed and base == "predicted" and (sizes or base in stated):
+            sizes = self.options.class_sizes or stated.get(base)
+            if assumed and base == "predicted" and sizes:
                 raise Question("The columns add up to the whole, so they may be the actual classes.", _SWAP_FIRST)
             self.notes.append(
                 "Counts were rebuilt from shares and sizes. If the shares were rounded, they may be a little off."
             )
-            return shares.rebuild(values, labels, base, sizes or (tuple(stated[base]) if base in stated else None))
+            return shares.rebuild(values, labels, base, sizes)
         for i, row in enumerate(() if whole else table.cells):
             for j, cell in enumerate(row):
                 self.style.require_count(cell, table.place(i, j))
@@ -154,49 +169,34 @@ class TableReader:
         self.offers.append(choices[1])
         return False
 
-    def _answered(
-        self,
-        labels: tuple[str, ...],
-        counts: list[list[int]],
-        actual: Roles,
-        order: list[int],
-        named: bool,
-        assumed: bool,
-    ) -> Reading:
+    def _answered(self, labels: tuple[str, ...], counts: list[list[int]], actual: _Axis, predicted: Roles) -> Reading:
         """The matrix without the cases that lack a label, or that the user set aside."""
-        table, predicted = actual.table, self.columns if actual is self.rows else self.rows
+        table = actual.roles.table
 
         def cases(rows: Sequence[int], columns: Sequence[int]) -> int:
             return sum(self.style.require_count(table.cells[i][j], table.place(i, j)) for i in rows for j in columns)
 
-        classes, blank = actual.having("class"), predicted.having("missing")
-        unanswered = [cases([classes[i]], blank) if i >= 0 else 0 for i in order]
-        skipped = cases(actual.having("missing"), predicted.having("class", "missing"))
+        unanswered = [0 if i is None else cases([i], predicted.having("missing")) for i in actual.places]
+        skipped = cases(actual.roles.having("missing"), predicted.having("class", "missing"))
         gone = set()
         for k, label in enumerate(labels):
             if is_among(label, self.options.ignore):
-                self.notes.append(
-                    f"{counted(sum(counts[k]), 'case')} of {quoted(label)} {was(sum(counts[k]))} left out."
-                )
+                size = sum(counts[k])
+                self.notes.append(f"{counted(size, 'case')} of {quoted(label)} {was(size)} left out.")
                 counts[k], unanswered[k] = [0] * len(labels), 0
                 gone.add(k)
         for k in (k for k, label in enumerate(labels) if is_among(label, self.options.no_answer)):
             for i, row in enumerate(counts):
                 unanswered[i], row[k] = unanswered[i] + row[k], 0
             gone.add(k)
-        kept = [
-            k
-            for k in range(len(labels))
-            if k not in gone or unanswered[k] or any(counts[k]) or any(r[k] for r in counts)
-        ]
+        empty = {k for k in gone if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
+        kept = [k for k in range(len(labels)) if k not in empty]
         if skipped := skipped + sum(unanswered):
             self.notes.append(f"{counted(skipped, 'case')} with a missing label {was(skipped)} left out.")
         return Reading(
             Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept]),
             tuple(self.notes),
             tuple(self.offers),
-            named=named,
-            axes_assumed=assumed,
             skipped=skipped,
             unanswered=tuple(unanswered[k] for k in kept) if any(unanswered) else (),
         )
@@ -240,37 +240,9 @@ def _is_spare(side: Roles, across: Roles, i: int) -> bool:
     return large and len(side.having("class")) == len(across.having("class")) + 1
 
 
-def _arrange(
-    table: Table, matching: Matching, style: Style, swap: bool
-) -> tuple[tuple[str, ...], list[list[Decimal]], Sequence[list[int]]]:
-    """The class names, the values with actual classes in rows, and each class's place on the two axes, or -1."""
-    column_of = {i: j for j, i in matching.row_of.items()}
-    places = [(i, column_of.get(i, -1)) for i in range(table.height)] + [(-1, j) for j in matching.spare_columns()]
-    check_size(len(places), None)
-    # Where only the columns list every class, theirs is the order that the author gave.
-    if matching.spare_columns() and not matching.spare_rows():
-        places.sort(key=lambda place: place[1])
-    labels = [matching.columns[j] if i < 0 or (matching.by_meaning and swap) else matching.rows[i] for i, j in places]
-
-    def value(i: int, j: int) -> Decimal:
-        found = style.value(table.cells[i][j]) if min(i, j) >= 0 else Decimal(0)
-        if found is None or not 0 <= found <= MAX_COUNT:
-            raise style.fault(table.cells[i][j], table.place(i, j))
-        return found
-
-    down, across = [i for i, _ in places], [j for _, j in places]
-    values = [[value(i, j) for j in across] for i in down]
-    if swap:
-        return tuple(labels), [list(column) for column in zip(*values, strict=True)], (across, down)
-    return tuple(labels), values, (down, across)
-
-
-def _absences(matching: Matching, swap: bool) -> list[str]:
-    only_rows = [matching.rows[i] for i in matching.spare_rows()]
-    only_columns = [matching.columns[j] for j in matching.spare_columns()]
-    only_actual, only_predicted = (only_columns, only_rows) if swap else (only_rows, only_columns)
-    return [
-        f"{listed(names)} {was(len(names))} missing from the {axis} axis, and got zeros there."
-        for names, axis in ((only_actual, "predicted"), (only_predicted, "actual"))
-        if names
-    ]
+def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:
+    """The sizes of one axis's classes, where a table of shares gives them beside the shares."""
+    cells, columns = own.roles.table.cells, across.roles.having("size")
+    if not columns:
+        return None
+    return tuple(0 if i is None else own.roles.style.count(cells[i][columns[-1]]) or 0 for i in own.places)

@@ -5,11 +5,12 @@ The surest sign is a row and a column that list the same names. Failing that, an
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
+from functools import cache, partial
+from itertools import islice
 
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_numbering, name_key
 from confusion_calculator.reading.numbers import DASHES, is_figure, is_number, is_withheld
 from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is_total
@@ -32,11 +33,27 @@ class Frame:
 
     @property
     def lines(self) -> range:
-        rows = self.grid.rows
-        last = rows[self.body[-1]]
-        return range(
-            rows[self.body[0] if self.top is None else self.top].line, self.grid.wrapped.get(last.line, last.line) + 1
-        )
+        first = self.grid.rows[self.body[0] if self.top is None else self.top].line
+        last = self.grid.rows[self.body[-1]].line
+        return range(first, self.grid.wrapped.get(last, last) + 1)
+
+    @property
+    def lone_caption(self) -> str:
+        """One word beside all the rows is their caption, and none of their names."""
+        words = {self.grid.rows[i].at(self.at) for i in self.body} - {""}
+        return max(words) if len(words) == 1 < len(self.body) and axis_named(max(words)) else ""
+
+    def table(self) -> Table:
+        rows, top = self.grid.rows, self.top
+        cells = [[rows[i].at(j) for j in self.columns] for i in self.body]
+        names = [rows[i].at(self.at) for i in self.body]
+        if not any(names) or (self.lone_caption and not self.named):
+            names = []
+        if top is None:
+            return Table(cells, names)
+        # The name of a total or a rate is often merged with the cell above it.
+        upper = {j: rows[top - 1].at(j) for j in self.columns if top and is_margin(rows[top - 1].at(j))}
+        return Table(cells, names, [rows[top].at(j) or upper.get(j, "") for j in self.columns])
 
 
 class Search:
@@ -46,16 +63,15 @@ class Search:
         self.key = cache(name_key)
 
     def named(self) -> Iterator[Frame]:
+        """Each header that lists the same names as a column under it."""
         top = 0
         while top < len(self.rows):
             found = [frame for at in self._name_columns(top) if (frame := self._named_at(top, at, at + 1))]
-            frame = max(found, key=self._merit, default=None)
-            top = frame.body[-1] + 1 if frame else top + 1
-            for _ in range(_MOST_ABREAST if frame else 0):
-                assert frame is not None
-                yield frame
-                if not (frame := self._beside(frame)):
-                    break
+            if found:
+                frame = max(found, key=partial(self._merit, self.rows[top]))
+                yield from islice(self._abreast(top, frame), _MOST_ABREAST)
+                top = frame.body[-1]
+            top += 1
 
     def _name_columns(self, top: int) -> list[int]:
         """Where the row names could be, if this row is the header."""
@@ -63,31 +79,29 @@ class Search:
         first = next((i for i in below if self.numbers[i]), None)
         if first is None:
             return []
-        row, (start, *_, stop) = self.rows[first], self.numbers[first] * 2
+        row, start, stop = self.rows[first], self.numbers[first][0], self.numbers[first][-1]
         words = [j for j, cell in enumerate(row) if cell and not is_figure(cell)]
         left, right = [j for j in words if j < start][-2:], [j for j in words if j > start][:1]
         places = {*left, start - 1, start, start + 1, 0, *right, stop + 1} - {-1}
         return sorted(j for j in places if not is_number(self.rows[top].at(j)))
 
-    def _merit(self, frame: Frame) -> tuple[int, ...]:
+    def _merit(self, header: Row, frame: Frame) -> tuple[int, ...]:
         """Row numbers, and small counts, can pass for the names of numbered classes."""
-        assert frame.top is not None
-        header = self.rows[frame.top]
         down = {self.key(self.rows[i].at(frame.at)) for i in frame.body}
         across = {self.key(header.at(j)) for j in frame.columns}
         captioned = cue_of(header.at(frame.at)) is not None
         return len(down & across), captioned, (frame.at or 0) * captioned, -len(down ^ across)
 
-    def _beside(self, frame: Frame) -> Frame | None:
-        """The next table to the right, which has its own names or shares this one's."""
-        assert frame.top is not None
-        assert frame.at is not None
-        header, right = self.rows[frame.top], max(frame.columns[-1], frame.at) + 1
-        own = [j for j, cell in enumerate(self.rows[frame.body[0]]) if j >= right and cell and not is_figure(cell)]
-        found = (
-            self._named_at(frame.top, at, max(right, at + 1)) for at in (*own[:2], frame.at) if any(header[right:])
-        )
-        return next((other for other in found if other and other.columns[0] >= right), None)
+    def _abreast(self, top: int, frame: Frame | None) -> Iterator[Frame]:
+        """A table and those to its right, which have their own names or share its."""
+        while frame and frame.at is not None:
+            yield frame
+            right, first = max(frame.columns[-1], frame.at) + 1, self.rows[frame.body[0]]
+            if not any(self.rows[top][right:]):
+                return
+            own = [j for j in range(right, len(first)) if first[j] and not is_figure(first[j])]
+            found = [self._named_at(top, at, max(right, at + 1)) for at in (*own[:2], frame.at)]
+            frame = next((other for other in found if other and other.columns[0] >= right), None)
 
     def _named_at(self, top: int, at: int, start: int) -> Frame | None:
         header = self.rows[top]
@@ -141,7 +155,7 @@ class Search:
         down, across = set(map(self.key, names)), {self.key(header[j]) for j in columns}
         shared = down & across
         least = min(2, *(len([key for key in keys if not is_total(key)]) for keys in (down, across)))
-        classes = len(shared) - any(map(is_total, shared)) * (len(down | across) > 2)
+        classes = len(shared) - 1 if any(map(is_total, shared)) and len(down | across) > 2 else len(shared)
         if len(set(names)) < len(names) or len(down | across) < 2 or classes < max(least, 1):
             return False
         # One column is thin evidence: it may be a heading over a list, or a row taken for a header.
@@ -165,12 +179,14 @@ class Search:
 
     def blocks(self) -> Iterator[Frame]:
         """Each run of rows of numbers, with whatever names it has."""
-        holding: list[bool] = []
-        for i in range(len(self.rows)):
-            holding.append(self.grid.bracketed or self._holds_counts(i, any(holding[-1:])))
-        for holds, run in groupby(range(len(self.rows)), holding.__getitem__):
-            if holds and (frame := self._block(list(run))):
-                yield frame
+        run: list[int] = []
+        for i in range(len(self.rows) + 1):
+            if i < len(self.rows) and (self.grid.bracketed or self._holds_counts(i, bool(run))):
+                run.append(i)
+            elif run:
+                if frame := self._block(run):
+                    yield frame
+                run = []
 
     def _holds_counts(self, i: int, continues: bool) -> bool:
         row = self.rows[i]

@@ -40,6 +40,18 @@ class Matching:
     def spare_columns(self) -> list[int]:
         return [j for j in range(len(self.columns)) if j not in self.row_of]
 
+    def classes(self, swap: bool) -> list[tuple[str, int | None, int | None]]:
+        """Each class's name, its row and its column, in the order that the author gave."""
+        column_of = {i: j for j, i in self.row_of.items()}
+        found: list[tuple[str, int | None, int | None]] = [
+            (self.columns[column_of[i]] if self.by_meaning and swap else name, i, column_of.get(i))
+            for i, name in enumerate(self.rows)
+        ]
+        found += [(self.columns[j], None, j) for j in self.spare_columns()]
+        check_size(len(found), None)
+        only_columns_list_all = self.spare_columns() and not self.spare_rows()
+        return sorted(found, key=lambda entry: entry[2] or 0) if only_columns_list_all else found
+
     def pair_by(self, key: Callable[[str], str]) -> list[tuple[str, str]]:
         """Pairs the spare names whose key is theirs alone on each axis."""
         rows = {i: key(self.rows[i]) for i in self.spare_rows()}

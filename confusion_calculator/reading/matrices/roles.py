@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import product
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading.matrices.table import Table
@@ -87,9 +88,9 @@ class Roles:
 
     def _fits(self, cell: str) -> bool:
         """Whether a cell is like the table's others, or a mark that stands for one."""
-        return is_withheld(cell) or (
-            is_figure(cell) and not (self.whole and is_number(cell) and not self._is_count(cell))
-        )
+        if self.whole and is_number(cell):
+            return self._is_count(cell)
+        return is_figure(cell) or is_withheld(cell)
 
     def _gives_sizes(self, i: int) -> bool:
         name, values = self.table.name(i), {self.style.value(self.table.cells[i][j]) for j in self._core_columns}
@@ -102,13 +103,11 @@ class Roles:
             return False
         own, *square = ([self.style.count(self.table.cells[k][j]) or 0 for _, j in pairs] for k in (i, *dict(pairs)))
         worded = is_margin(self.table.name(i))
-        return any(own) and any(
-            all(
-                abs(n - figure) < 1 if worded else abs(n - figure) <= 0.5 < n
-                for n, figure in zip(own, figures, strict=True)
-            )
-            for figures in _figures(square, worded)
-        )
+
+        def fits(n: int, figure: float) -> bool:
+            return abs(n - figure) < 1 if worded else abs(n - figure) <= 0.5 < n
+
+        return any(own) and any(all(map(fits, own, figures)) for figures in _figures(square, worded))
 
     def _values(self, i: int, columns: Sequence[int]) -> list[Decimal]:
         return [self.style.value(self.table.cells[i][j]) or Decimal(0) for j in columns]
@@ -134,16 +133,13 @@ class Roles:
             before = [k for k in others if k < i or k in table.opposite]
             exact = [parts for parts in (others, before) if parts and not self.misses(i, parts, columns)]
             if exact:
-                self._mark(i, "total", *(set(others) - set(exact[0])))
+                for k in set(others) - set(exact[0]):
+                    self.of[k] = "rate"
+                self.of[i] = "total"
                 return
             if is_total(table.name(i)) and len(others) > 1 and i in (rows[0], rows[-1]) and self._is_faulty(i, columns):
-                self._mark(i, "total")
+                self.of[i] = "total"
                 return
-
-    def _mark(self, total: int, role: Role, *rates: int) -> None:
-        self.of[total] = role
-        for i in rates:
-            self.of[i] = "rate"
 
     def _is_faulty(self, i: int, columns: Sequence[int]) -> bool:
         """Whether a row is surely totals though they do not add up. Asks or refuses where a count may be wrong."""
@@ -155,11 +151,9 @@ class Roles:
         largest = map(max, zip(*(self._values(k, columns) for k in others), strict=True))
         if not misses or any(own < part / 2 for own, part in zip(self._values(i, columns), largest, strict=True)):
             return False
-        for k in others:
-            for j in columns:
-                self.style.require_count(
-                    table.cells[k][j], table.place(k, j) if self.noun == "row" else table.flipped.place(j, k)
-                )
+        for k, j in product(others, columns):
+            place = table.place(k, j) if self.noun == "row" else table.flipped.place(j, k)
+            self.style.require_count(table.cells[k][j], place)
         j, found = misses[0]
         across = "Column" if self.noun == "row" else "Row"
         fault = (
@@ -182,9 +176,8 @@ class Roles:
         if len(rows) < 3 or self.having("total") or not any(self._values(rows[-1], columns)):
             return None
         # A name that carries on a numbering is a class, whatever its counts add up to.
-        if names and (
-            is_number(names[rows[-1]]) or is_numbering(names) or is_among(names[rows[-1]], self.options.keep)
-        ):
+        name = self.table.name(rows[-1])
+        if name and (is_number(name) or is_numbering(names) or is_among(name, self.options.keep)):
             return None
         filled = all(self.table.cells[rows[-1]][j] for j in columns[:-1])
         return rows[-1] if filled and not self.misses(rows[-1], rows[:-1], columns) else None

@@ -1,23 +1,11 @@
-"""A block of a grid's cells with the names and captions around it, before any line of it has a role."""
+"""A block of a grid's cells with the names of its rows and columns, before any line of it has a role."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.reading.names import name_key
-
-
-@dataclass(frozen=True)
-class Captions:
-    """Words around a table that may say what its axes are."""
-
-    # Where the row of names meets the column of names.
-    corner: str = ""
-    above: tuple[str, ...] = ()
-    beside: tuple[str, ...] = ()
-    # What stands where the caption of the rows would, then that of the columns.
-    pair: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,7 +14,6 @@ class Table:
     # Empty for an axis without names.
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
-    captions: Captions = field(default_factory=Captions)
 
     @property
     def height(self) -> int:
@@ -48,11 +35,10 @@ class Table:
         return {i: across[key] for i, key in enumerate(map(name_key, self.row_names)) if key in across}
 
     def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":
-        return replace(
-            self,
-            cells=[[self.cells[i][j] for j in columns] for i in rows],
-            row_names=[self.row_names[i] for i in rows if self.row_names],
-            column_names=[self.column_names[j] for j in columns if self.column_names],
+        return Table(
+            [[self.cells[i][j] for j in columns] for i in rows],
+            [self.row_names[i] for i in rows if self.row_names],
+            [self.column_names[j] for j in columns if self.column_names],
         )
 
     def name(self, row: int) -> str:

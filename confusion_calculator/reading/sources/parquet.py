@@ -7,7 +7,7 @@ import polars as pl
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.phrases import size_text
-from confusion_calculator.reading.decide import NOTHING_FOUND, candidates, decide
+from confusion_calculator.reading.decide import candidates, decide
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Grid, Row, Tally
 from confusion_calculator.reading.numbers import Typed
 from confusion_calculator.reading.options import ReadOptions
@@ -22,11 +22,9 @@ _LONGEST_CELL = 200
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
     try:
-        if found := candidates([_grid(pl.scan_parquet(file), options.max_bytes)], options):
-            return decide(found, options)
+        return decide(candidates([_grid(pl.scan_parquet(file), options.max_bytes)], options), options)
     except (*bulk.POLARS_ERRORS, OSError):
         raise InputError("The Parquet file is damaged or cut short. Export it again.") from None
-    raise InputError(NOTHING_FOUND)
 
 
 def _grid(frame: pl.LazyFrame, limit: int | None) -> Grid:

@@ -39,8 +39,6 @@ def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[st
 
 
 def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
-    if "xl/workbook.xml" not in book.namelist():
-        return Marks()
     listed = [entry for _, entry, _ in _elements(book, "xl/workbook.xml", "sheet", "calcPr")]
     targets = {e["Id"]: e["Target"] for _, e, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")}
     target = targets[{entry.get("name"): entry.get("id", "") for entry in listed}[sheet]]
@@ -56,21 +54,17 @@ def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
             if "f" in parts and (parts.get("v") or cell.get("t") != "str"):
                 results[line, _column(cell.get("r", ""), place)] = parts.get("v", "")
     # A script stores no result, or 0 for every formula and a request to calculate them when the file is opened.
-    pending = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in listed) and set(results.values()) <= {
-        "",
-        "0",
-    }
+    requested = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in listed)
+    pending = requested and set(results.values()) <= {"", "0"}
     marks.uncalculated = [cell for cell, result in results.items() if pending or not result]
     return marks
 
 
 def _column(reference: str, place: int) -> int:
-    letters = reference.rstrip("0123456789")
-    return (
-        sum((ord(letter) - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(letters))) - 1
-        if letters
-        else place
-    )
+    number = 0
+    for letter in reference.rstrip("0123456789"):
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1 if number else place
 
 
 def _of_ods(book: zipfile.ZipFile, sheet: str) -> Marks:
@@ -79,7 +73,8 @@ def _of_ods(book: zipfile.ZipFile, sheet: str) -> Marks:
     for tag, entry, _ in _elements(book, "content.xml", "table", "table-row"):
         if tag == "table-row":
             rows = range(line, line + min(int(entry.get("number-rows-repeated", 1)), 2**20))
-            hidden += [rows] if entry.get("visibility", "visible") != "visible" else []
+            if entry.get("visibility", "visible") != "visible":
+                hidden.append(rows)
             line = rows.stop
         elif entry.get("name") == sheet:
             return Marks({number for rows in hidden for number in rows})

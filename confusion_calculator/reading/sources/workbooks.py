@@ -15,7 +15,7 @@ from python_calamine import (
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.reading import stored
-from confusion_calculator.reading.decide import NOTHING_FOUND, candidates, decide, surviving
+from confusion_calculator.reading.decide import candidates, decide, surviving
 from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
 from confusion_calculator.reading.numbers import UNCALCULATED, cell_text, is_number
@@ -60,21 +60,18 @@ def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) ->
     _, name, found = best
     several = len(sheets) > 1
     try:
-        if not found:
-            raise InputError(NOTHING_FOUND)
         reading = decide(found, options)
     except InputError as fault:
         if not isinstance(fault, Question) and several and name:
-            others = [
-                Choice(f"Read the sheet {quoted(other)}", {"sheet": other}) for other in sheets[:12] if other != name
-            ]
-            fault = Question(fault.message, others)
+            others = [other for other in sheets[:12] if other != name]
+            fault = Question(fault.message, [Choice(f"Read the sheet {quoted(s)}", {"sheet": s}) for s in others])
         if isinstance(fault, Question):
             fault.sheets, fault.sheet = sheets, name
-            fault.message += f" This is about the sheet {quoted(name)}." * several
+            if several:
+                fault.message += f" This is about the sheet {quoted(name)}."
         raise fault from None
-    note = [f"Of the {len(sheets):,} sheets, {quoted(name)} was read."] * several
-    return replace(reading, notes=(*note, *reading.notes), sheets=sheets, sheet=name)
+    notes = [f"Of the {len(sheets):,} sheets, {quoted(name)} was read."] if several else []
+    return replace(reading, notes=(*notes, *reading.notes), sheets=sheets, sheet=name)
 
 
 def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
@@ -89,9 +86,8 @@ def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
     rows = []
     for values in sheet.to_python(preserve_errors=True):
         cells = [value.value if isinstance(value, CellError) else cell_text(value) for value in values]
-        rows.append(
-            Row([shared.setdefault(cell, cell) if type(cell) is str else cell for cell in cells], top + len(rows) + 1)
-        )
+        cells = [shared.setdefault(cell, cell) if type(cell) is str else cell for cell in cells]
+        rows.append(Row(cells, top + len(rows) + 1))
     # A label merged down over several rows belongs to each of them.
     for (first, column), (last, _) in merged[:_MOST_MERGED_CELLS]:
         if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):

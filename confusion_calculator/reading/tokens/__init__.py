@@ -26,7 +26,7 @@ def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
     if not whole:
         return found
     # A class may be called INFO, so the text is also tried as it stands.
-    unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) * prefix[0].startswith("Out"), whole)
+    unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) if prefix[0].startswith("Out") else "", whole)
     for printed in dict.fromkeys((whole, unprefixed)):
         found += _printed(printed)
     return found

@@ -64,16 +64,13 @@ def _by_gutters(lines: list[Line]) -> list[list[str]] | None:
     # A word that the header has twice, as in "True label" and "Predicted label", belongs to the one before.
     twice = (start for word, (start, _) in zip(header.words, header.spans, strict=True) if header.words.count(word) > 1)
     used = filled | named | {start - 1 for start in twice if start - 2 in named}
-    runs = zip(
-        sorted(at for at in used if at - 1 not in used),
-        sorted(at + 1 for at in used if at + 1 not in used),
-        strict=True,
-    )
+    starts = sorted(at for at in used if at - 1 not in used)
+    stops = sorted(at + 1 for at in used if at + 1 not in used)
     # A column is complete where every row ends a word under the end of a name, or holds a number of its own.
     ends = set.intersection(*({end for _, end in line.spans} for line in lines))
     numbered = len({line.words[0] for line in body if line.words[0].isdecimal()}) == len(body)
     columns: list[range] = []
-    for start, end in runs:
+    for start, end in zip(starts, stops, strict=True):
         last = columns[-1] if columns else range(-2, -2)
         whole = all(not named.isdisjoint(part) and not filled.isdisjoint(part) for part in (last, range(start, end)))
         complete = last.stop in ends or (numbered and len(columns) == 1 and named.isdisjoint(last))

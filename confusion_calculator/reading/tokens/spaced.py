@@ -26,11 +26,36 @@ _MATLAB_PANEL = re.compile(r"Columns? (\d+)(?: (?:through|to|and) \d+)?:?")
 _MATLAB_SCALE = re.compile(r"(?m)^ *(1\.0+e[-+]\d{1,3}) \* *$")
 
 
-class _Panel(NamedTuple):
-    """A run of rows, cut under the header that fits them best."""
+class _Merit(NamedTuple):
+    """How well a header fits some rows, with the weightiest sign first."""
 
-    # How many names the header shares with the rows, then other signs of a good fit.
-    merit: tuple[int, ...]
+    # How many names it has in common with them, and how many of those are spelled just the same.
+    shared: int
+    same: int
+    distinct_names: bool
+    usual_width: bool
+    layout: int
+
+
+class _Body(NamedTuple):
+    """Lines cut into a name and so many numbers."""
+
+    lines: list[Line]
+    rows: list[Row]
+    width: int
+    usual: bool
+
+    @property
+    def names(self) -> list[str]:
+        return [row[-self.width - 1] for row in self.rows]
+
+    @property
+    def distinct(self) -> bool:
+        return len(set(self.names)) == len(self.rows) or not any(self.names)
+
+
+class _Panel(NamedTuple):
+    merit: _Merit
     header: Row | None
     rows: list[Row]
 
@@ -64,9 +89,8 @@ def grids(text: str) -> Iterator[Grid]:
         )
     if {row[0] for row in rows.values() if len(row) > 2} == {""}:
         rows = {n: Row(row[1:], n) if len(row) > 1 and not row[0] else row for n, row in rows.items()}
-    yield Grid(
-        lambda: [rows[number] for number in sorted(rows)], text=text.split("\n"), wrapped=wrapped, suits="matrix"
-    )
+    ordered = [rows[number] for number in sorted(rows)]
+    yield Grid(ordered.copy, text=text.split("\n"), wrapped=wrapped, suits="matrix")
 
 
 def _loose_row(headings: set[str], line: Line, above: Line) -> Row:
@@ -76,6 +100,10 @@ def _loose_row(headings: set[str], line: Line, above: Line) -> Row:
         width = above.tail
     if not width or _MATLAB_PANEL.fullmatch(line.text):
         return Row(["", line.text] if line.indent > 4 else [line.text], line.number)
+    return _row(line, width)
+
+
+def _row(line: Line, width: int) -> Row:
     return Row([" ".join(line.words[:-width]), *line.words[-width:]], line.number)
 
 
@@ -98,44 +126,51 @@ def _panels(before: list[Line], run: list[Line]) -> Iterator[_Panel]:
     # The first of the numbers may be a row's name, or end it, and a data frame's row number may come before that.
     for width in range(usual, max(usual - 3, 0), -1):
         first, *others = (k for k, line in enumerate(run) if line.tail >= width)
-        body, above = [run[k] for k in (first, *others)], [*before, *run[:first]]
+        lines, above = [run[k] for k in (first, *others)], [*before, *run[:first]]
         # A caption or the columns' types may stand under the header, but a line of metrics is the header itself.
         headers = above[-1:] if above and sum(map(is_rate, above[-1].words[:50])) > 1 else above[:-3:-1]
-        for rows in _bodies(body, width):
-            names = [row[-width - 1] for row in rows]
-            if width == usual or not any(map(is_number, names)):
-                yield _Panel((0, 0, len(set(names)) == len(names) or not any(names), width == usual, 0), None, rows)
+        for body in _bodies(lines, width, width == usual):
+            if body.usual or not any(map(is_number, body.names)):
+                yield _Panel(_Merit(0, 0, body.distinct, body.usual, 0), None, body.rows)
             for line in headers:
-                yield from _headed(line, line is above[-1], body, rows, width, width == usual)
+                yield from _headed(line, line is above[-1], body)
         # Numbered classes make the header look like a row.
-        for rows in _bodies(body[1:], width) if others else ():
-            yield from _headed(body[0], True, body[1:], rows, width, width == usual)
+        for body in _bodies(lines[1:], width, width == usual) if others else ():
+            yield from _headed(lines[0], True, body)
 
 
-def _headed(line: Line, adjacent: bool, body: list[Line], rows: list[Row], width: int, usual: bool) -> Iterator[_Panel]:
-    names = [row[-width - 1] for row in rows]
-    keys, distinct = set(map(name_key, names)) - {""}, len(set(names)) == len(names) or not any(names)
-    for (corner, *cells), fit in _cuts(line, body[0], width, names):
-        shared = len(keys.intersection(map(name_key, cells))) * distinct
-        # One name in common, or a few numbers, may be chance.
-        if (shared == 1 and not cue_of(corner) and (line.tail or not usual)) or (
-            line.tail >= width and 4 * shared < 3 * min(width, len(rows))
-        ):
-            shared = 0
-        if shared or (usual and line.tail < width and fit > (not any(names)) and not cells[-1].endswith(":")):
-            flush = adjacent and all(row.indent <= 1 for row in body) and not corner.endswith(":")
-            start = _corners(corner, line) if len(rows[0]) > width + 1 else [Unplaced(corner) if flush else corner]
-            same = len(set(names).intersection(cells)) * bool(shared)
-            merit = shared, same + (len(start) > 1 and bool(shared and cue_of(start[1]))), distinct, usual, fit
-            yield _Panel(merit, Row([*start, *cells], line.number), rows)
-
-
-def _bodies(body: list[Line], width: int) -> Iterator[list[Row]]:
-    rows = [Row([" ".join(line.words[:-width]), *line.words[-width:]], line.number) for line in body]
-    yield rows
+def _bodies(lines: list[Line], width: int, usual: bool) -> Iterator[_Body]:
+    rows = [_row(line, width) for line in lines]
+    yield _Body(lines, rows, width, usual)
     parts = [row[0].partition(" ") for row in rows]
-    if rows and all(rest for _, _, rest in parts) and is_numbering([number.rstrip(":") for number, _, _ in parts]):
-        yield [Row([number, rest, *row[1:]], row.line) for (number, _, rest), row in zip(parts, rows, strict=True)]
+    if all(rest for _, _, rest in parts) and is_numbering([number.rstrip(":") for number, _, _ in parts]):
+        rows = [Row([number, rest, *row[1:]], row.line) for (number, _, rest), row in zip(parts, rows, strict=True)]
+        yield _Body(lines, rows, width, usual)
+
+
+def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
+    names, width = body.names, body.width
+    keys = set(map(name_key, names)) - {""} if body.distinct else set()
+    worded = line.tail < width
+    flush = adjacent and all(row.indent <= 1 for row in body.lines)
+    for (corner, *cells), layout in _cuts(line, body.lines[0], width, names):
+        shared = len(keys.intersection(map(name_key, cells)))
+        # One name in common, or a few numbers, may be chance.
+        if shared == 1 and not cue_of(corner) and (line.tail or not body.usual):
+            shared = 0
+        if not worded and 4 * shared < 3 * min(width, len(names)):
+            shared = 0
+        lined_up = layout >= (1 if any(names) else 2) and not cells[-1].endswith(":")
+        if not shared and not (body.usual and worded and lined_up):
+            continue
+        same = len(set(names).intersection(cells))
+        if len(body.rows[0]) > width + 1:
+            start = _corners(corner, line)
+            same += bool(cue_of(start[1]))
+        else:
+            start = [Unplaced(corner) if flush and not corner.endswith(":") else corner]
+        merit = _Merit(shared, same if shared else 0, body.distinct, body.usual, layout)
+        yield _Panel(merit, Row([*start, *cells], line.number), body.rows)
 
 
 def _corners(corner: str, line: Line) -> list[str]:
@@ -152,12 +187,12 @@ def _cuts(line: Line, first: Line, width: int, names: list[str]) -> Iterator[tup
         return
     phrases, by_names = line.phrases(), _by_names(line.words, names, name_key)
     for cells, fit in (
-        (phrases, 3 * (1 < len(phrases) <= width + 1)),
+        (phrases, 3 if 1 < len(phrases) <= width + 1 else 0),
         (_by_edges(line, first, width), 2),
         (_by_names(line.words, names, folded), 0),
         (by_names, 0),
         (_with_margins(by_names, names), 0),
-        (line.words, int(len(line.words) <= width + 1)),
+        (line.words, 1 if len(line.words) <= width + 1 else 0),
     ):
         if len(cells) >= width:
             yield [" ".join(cells[:-width]), *cells[-width:]], fit
