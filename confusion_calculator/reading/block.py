@@ -33,9 +33,9 @@ def read_block(text: str) -> tuple[tuple[str, ...], ...]:
             raise InputError(f"{quoted(cell)} is not a number. Copy only the counts, or the whole matrix.")
     if any(len(row) not in (0, width) for row in rows):
         raise InputError("The rows have different numbers of cells. Copy a rectangular block.")
-    decision = decide_style(cells)
+    style = decide_style(cells)
     # Where the style is in doubt, no number with a point is safe to rewrite.
-    counts = {cell: decision.style.count(cell) for cell in cells if not (decision.doubt and "." in cell)}
+    counts = {cell: style.count(cell) for cell in cells if not (style.doubt and "." in cell)}
     return tuple(
         tuple(cell if (count := counts.get(cell)) is None else str(count) for cell in row) or ("0",) * width
         for row in rows

@@ -91,14 +91,17 @@ def _reach(candidate: Candidate) -> tuple[bool, int]:
     return not candidate.grid.doubtful, len(candidate.lines)
 
 
-def _is_part_of(matrix: Candidate, cases: Candidate) -> bool:
-    """A few rows of a longer table of cases can pass for a matrix."""
-    if matrix.of_cases or not cases.of_cases or not _overlap(matrix, cases):
+def _is_part_of(matrix: Candidate, whole: Candidate) -> bool:
+    """A few lines of a wrapped array, or a few rows of a longer table of cases, can pass for a matrix."""
+    if matrix.of_cases or not _overlap(matrix, whole):
         return False
-    longer = len(cases.lines) - len(matrix.lines)
-    if cases.evidence == Evidence.LISTED:
+    longer = len(whole.lines) - len(matrix.lines)
+    if not whole.of_cases:
+        within = matrix.lines[0] in whole.lines and matrix.lines[-1] in whole.lines
+        return whole.grid.bracketed and bool(whole.grid.wrapped) and within and longer > 0
+    if whole.evidence == Evidence.LISTED:
         return matrix.evidence <= Evidence.BRACKETED and longer > 2
-    return cases.evidence == Evidence.LABELLED and longer > 0
+    return whole.evidence == Evidence.LABELLED and longer > 0
 
 
 def _overlap(one: Candidate, another: Candidate) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 # The first rows settle what a table is, whatever its length. The largest matrix fits in them in any layout.
@@ -50,6 +51,13 @@ class Unplaced(str):
     """A caption in a print's corner, which names the columns if pandas wrote it and otherwise the rows."""
 
     __slots__ = ()
+
+
+def after_gaps(lines: Iterable[int]) -> set[int]:
+    """Those of the filled lines that follow a gap. Where copying has put one after every line, it parts nothing."""
+    steps = {line: line - before for before, line in pairwise(lines)}
+    usual = 1 if min(steps.values(), default=0) < 2 else 2
+    return {line for line, step in steps.items() if step > usual}
 
 
 @dataclass(eq=False)
@@ -115,8 +123,7 @@ class Grid:
 
     @cached_property
     def after_gap(self) -> set[int]:
-        """The lines that follow an empty one."""
-        return {row.line for before, row in zip(self.head, self.head[1:], strict=False) if row.line > before.line + 1}
+        return after_gaps(row.line for row in self.head)
 
     def lines_besides(self, lines: range) -> Iterator[str]:
         written = enumerate(self.text[:_HEAD_ROWS], 1) if self.text else ((r.line, ", ".join(r)) for r in self.head)

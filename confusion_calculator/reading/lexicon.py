@@ -106,8 +106,8 @@ LIKELY_COUNT = re.compile(
 SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
 WEIGHT = re.compile(r"(?:\w+ )?(?:weights?|wt|wgt|gewicht|poids)|w|ipw|[a-z]{1,8}weights?|weight \w+")
 MODEL = re.compile(
-    r"(?:model|classifier|system|algorithm|method|run|epoch|checkpoint|threshold|experiment)"
-    r"(?: name| id| version| type)?"
+    r"(?:(?:judge |grader |llm )?model|classifier|system|algorithm|method|run|epoch|checkpoint|threshold|experiment"
+    r"|config|wflow)(?: name| name or path| id| version| type)?|prompt (?:version|variant|template)"
 )
 SPLIT_FLAG = re.compile(r"(?:is |in )?(?:train|training|test|holdout|val|valid|validation)(?: set)?")
 # In the order in which they are offered.

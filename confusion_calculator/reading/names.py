@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.reading.words import split_axis
+from confusion_calculator.reading.words import remembered, split_axis
 
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -37,6 +37,7 @@ def loose(name: str) -> str:
     return re.sub(r"^x(?=\d+$)", "", key)
 
 
+@remembered
 def name_key(name: str) -> str:
     """Equal for the names that one class may have on the two axes."""
     return loose(class_name(split_axis(name)[1]))

@@ -85,6 +85,9 @@ _DECIMAL_COMMA = _pattern(".", ",")
 @dataclass(frozen=True)
 class Style:
     decimal_comma: bool = False
+    notes: tuple[str, ...] = ()
+    # Set when both styles give counts, and nothing in the table tells which is meant.
+    doubt: str | None = None
 
     def value(self, cell: str) -> Decimal | None:
         """The number as written, so 12 for "12%". A blank or a dash is 0."""
@@ -138,15 +141,7 @@ class Style:
         return InputError(f"The cell at {place} holds {quoted(cell)}, {why}")
 
 
-@dataclass(frozen=True)
-class Decision:
-    style: Style
-    notes: tuple[str, ...] = ()
-    # Set when both styles give counts, and nothing in the table tells which is meant.
-    doubt: str | None = None
-
-
-def decide_style(cells: Iterable[str]) -> Decision:
+def decide_style(cells: Iterable[str]) -> Style:
     written = [cell for cell in dict.fromkeys(cells) if is_number(cell)]
     numbers = list(map(_bare, written))
     marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
@@ -176,7 +171,7 @@ def decide_style(cells: Iterable[str]) -> Decision:
         notes.append(f"Points were read as thousands separators, so {grouped} is {comma.count(grouped)}.")
     if rounded := next((cell for cell in numbers if _hides_digits(cell, style)), None):
         notes.append(f"Numbers such as {rounded} were read as shown, but that display may have rounded digits away.")
-    return Decision(style, tuple(notes), doubt)
+    return Style(style.decimal_comma, tuple(notes), doubt)
 
 
 def _hides_digits(cell: str, style: Style) -> bool:

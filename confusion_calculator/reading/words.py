@@ -1,12 +1,21 @@
 """What a name suggests, going by the lexicon."""
 
 import re
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar
 
 from confusion_calculator.core.wordlists import LONGEST_CAPTION, words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.outcomes import Axis
+
+_Found = TypeVar("_Found")
+
+
+def remembered(look_up: Callable[[str], _Found]) -> Callable[[str], _Found]:
+    """Every cut of a text asks about the same names again. Long texts are not kept, so that memory stays small."""
+    cached = lru_cache(8192)(look_up)
+    return lambda text: cached(text) if len(text) <= 300 else look_up(text)
 
 
 def other(axis: Axis) -> Axis:
@@ -33,6 +42,7 @@ _CUES: tuple[tuple[frozenset[str], Axis, int], ...] = (
 )
 
 
+@remembered
 def cue_of(text: str) -> Cue | None:
     words = set(words_of(text))
     if words & lexicon.PREDICTED and words & lexicon.ACTUAL:
@@ -121,6 +131,7 @@ def rated(name: str) -> Axis | None:
     return None
 
 
+@remembered
 def is_margin(name: str) -> bool:
     """Whether a name could head a total, a rate, or another figure that is worked out from the counts."""
     words = set(words_of(name)) - lexicon.CLASS - lexicon.TOTALS

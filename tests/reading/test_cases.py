@@ -74,10 +74,34 @@ def test_columns_are_found_by_name_in_either_order(header):
         "actual  predicted\na       a            2\n        b            1\nb       b            1\ndtype: int64",
         "fold,actual,predicted,n\n1,a,a,1\n1,a,b,1\n2,a,a,1\n2,b,b,1",
         "actual,predicted,n\na,a,2\na,b,1\na,All,3\nb,b,1\nb,All,1\nAll,a,2\nAll,b,2\nAll,All,4",
+        "actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1\nb,,1\n,,4",
+        "actual,predicted,n\nNULL,NULL,4\nNULL,a,2\nNULL,b,2\na,NULL,3\na,a,2\na,b,1\nb,NULL,1\nb,b,1",
+        "actual,predicted,n\na,a,2\na,b,1\nb,b,1\nAccuracy,0.75",
     ],
 )
 def test_cases_are_counted(text):
     assert counts_of(read_text(text)) == COUNTS
+
+
+def test_totals_without_labels_are_no_missing_cases():
+    reading = read_text("actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1\nb,,1\n,,4")
+    assert (reading.skipped, reading.unanswered, reading.source) == (0, (), Source(6, 3, (LeftOut("totals", 3, 4),)))
+    assert read_text("actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1").unanswered == (3, 0)
+
+
+def test_two_pivot_tables_in_long_form_add_up():
+    pivot = "Actual\tPredicted\tCount of id\na\ta\t2\n\tb\t1\na Total\t\t3\nb\tb\t1\nb Total\t\t1\nGrand Total\t\t4\n"
+    reading = read_text(pivot + "\n" + pivot)
+    assert (counts_of(reading), reading.skipped) == ([[4, 2], [0, 2]], 0)
+
+
+@pytest.mark.parametrize(
+    "remark", ["Accuracy: 0.75", "Accuracy,0.75", "Source: our tests, March", "\nAccuracy 0.75\nF1 0.8"]
+)
+@pytest.mark.parametrize("separator", [",", " ", "\t"])
+def test_coded_long_form_with_a_remark(separator, remark):
+    text = f"0,0,5\n0,1,3\n1,0,2\n1,1,10\n{remark}".replace(",", separator)
+    assert counts_of(read_text(text)) == [[5, 3], [2, 10]]
 
 
 def test_classes_are_in_natural_order():

@@ -1,5 +1,6 @@
 """Matrices in the layouts that people and tools write. All counts are made up."""
 
+import polars as pl
 import pytest
 
 from confusion_calculator.core.errors import InputError
@@ -52,6 +53,7 @@ UNNAMED = [
     "# A tibble: 2 × 3\n  predicted   `0`   `1`\n      <int> <int> <int>\n"
     "1         0    50     5\n2         1    10    85",
     "Key: <predicted>\n   predicted     0     1\n1:         0    50     5\n2:         1    10    85",
+    "Key: <predicted>\n\n   predicted     0     1\n\n1:         0    50     5\n\n2:         1    10    85",
     '{"seed": 1, "metrics": {"confusion_matrix": [[50, 10], [5, 85]]}}',
 ]
 FOUR_COUNTS = [
@@ -358,3 +360,19 @@ def test_emphasis_left_on_one_axis_does_not_split_a_class(name):
         (2, 52, 0),
         (1, 4, 27),
     )
+
+
+def test_a_class_called_like_a_total_may_match_a_rate_by_chance():
+    reading = read_text("actual,cat,dog,All\ncat,58,6,5\ndog,3,80,6")
+    assert counts_of(reading) == [[58, 6, 5], [3, 80, 6], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"y_true": ["a", "b"], "a": [50, 5], "b": [10, 85]}, {"y_pred": ["a", "b"], "a": [50, 10], "b": [5, 85]}],
+)
+@pytest.mark.parametrize("style", ["UTF8_FULL_CONDENSED", "ASCII_FULL", "MARKDOWN"])
+def test_the_types_under_a_header_are_no_caption_of_the_rows(columns, style):
+    with pl.Config(tbl_formatting=style):
+        reading = read_text(str(pl.DataFrame(columns)))
+    assert (counts_of(reading), reading.axes_assumed) == ([[50, 10], [5, 85]], False)

@@ -31,6 +31,10 @@ def choices_of(text, **options):
         ("Stage", "Training", "Validation"),
         ("is_train", "True", "False"),
         ("model", "v2", "v1"),
+        ("model_name_or_path", "roberta", "bert"),
+        ("judge_model", "small", "large"),
+        ("prompt_version", "v2", "v1"),
+        (".config", "Preprocessor1_Model2", "Preprocessor1_Model1"),
     ],
 )
 def test_splits_and_models_are_not_pooled_unasked(column, first, wanted, times):
@@ -40,6 +44,30 @@ def test_splits_and_models_are_not_pooled_unasked(column, first, wanted, times):
     assert counts_of(chosen) == POOR
     assert chosen.source == Source(20 * times + 20, 20, (LeftOut(f"{column} is not {wanted}", 20 * times, 2),))
     assert pooled.matrix.total == 20 * times + 20
+
+
+@pytest.mark.parametrize("stale", ["Total,,25", "All,All,25", "a Total,,11\nb Total,,10\nGrand Total,,21"])
+def test_totals_in_long_form_that_do_not_add_up_are_no_classes_unasked(stale):
+    text = f"actual,predicted,n\na,a,9\na,b,1\nb,a,2\nb,b,8\n{stale}"
+    left_out, kept = answers(text)
+    assert (counts_of(left_out), left_out.skipped) == (GOOD, 0)
+    assert len(kept.matrix.labels) > 2
+
+
+def test_long_forms_joined_without_a_header_are_not_one_case_a_row_unasked():
+    text = "actual,predicted,total\n" + "a,a,9\na,b,1\nb,a,2\nb,b,8\n" + "a,a,2\na,b,8\nb,a,7\n"
+    assert counts_of(next(answers(text))) == [[11, 9], [9, 8]]
+
+
+def test_counts_for_each_site_under_any_name_are_not_one_case_a_row_unasked():
+    sites = {"north": GOOD, "south": POOR}
+    lines = [f"{site},{a},{p},{n}" for site, counts in sites.items() for (a, p), n in by_name("ab", counts).items()]
+    assert counts_of(next(answers("\n".join(["site,actual,predicted,patients", *lines])))) == [[11, 9], [9, 11]]
+
+
+def test_a_shuffled_index_is_not_taken_for_counts():
+    frame = pd.DataFrame({"y_true": list("aab"), "y_pred": list("abb")}, index=[73, 18, 118])
+    assert counts_of(next(answers(frame.to_csv()))) == [[1, 1], [0, 1]]
 
 
 def test_a_second_answer_keeps_the_first():

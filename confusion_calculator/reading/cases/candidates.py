@@ -62,9 +62,9 @@ def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
         return None
     if chosen:
         return Evidence.HEADED
-    if coded_pairs(table):
+    if coded := coded_pairs(table):
         # Three such rows are a square too, and then neither reading is the surer.
-        return Evidence.BRACKETED if table.grid.bracketed or len(table.sample) > 3 else Evidence.SQUARE
+        return Evidence.BRACKETED if table.grid.bracketed or coded.rows > 3 else Evidence.SQUARE
     if _lists_labels(table):
         return Evidence.LISTED
     return Evidence.TABLE if table.has_header and len(table.sample) > 1 else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, permutations
+from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
@@ -19,6 +20,7 @@ from confusion_calculator.reading.outcomes import Axis, Choice, Columns, Questio
 from confusion_calculator.reading.words import Cue, cue_of, method_axis
 
 _MOST_CHOICES = 8
+_MOST_JOINED = 5
 _WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
 _WHOLE = re.compile(r"\d{1,19}(?:\.0+)?|\d{1,3}(?:[,.\s]\d{3})+")
 
@@ -149,14 +151,11 @@ def _is_yes_or_no(table: CaseTable, column: int) -> bool:
 def _by_names(chosen: Chosen, options: ReadOptions) -> Chosen:
     table = chosen.table
     if chosen.actual is None:
-        # Predictions are judged against the actual classes and the reverse, so a first look settles one side.
-        found = _fitting(chosen, "predicted") if chosen.predicted is None else []
-        actuals = _fitting(replace(chosen, predicted=found[0]) if len(found) == 1 else chosen, "actual")
-        surest = _fitting(replace(chosen, predicted=None), "actual")
-        if len(actuals) == 1 and (actuals[0] in surest or chosen.predicted is not None):
-            chosen = replace(chosen, actual=actuals[0])
-        elif len(surest) == 1 and surest[0] != chosen.predicted:
-            chosen = replace(chosen, actual=surest[0])
+        actuals, models = _fitting(chosen, "actual"), _fitting(chosen, "predicted")
+        if len(actuals) > 1 and chosen.predicted is None and len(models) == 1:
+            # Between names that fit equally well, the labels of the predictions decide.
+            actuals = [j for j in _fitting(replace(chosen, predicted=models[0]), "actual") if j in actuals]
+        chosen = replace(chosen, actual=actuals[0]) if len(actuals) == 1 else chosen
     models = sorted(_fitting(chosen, "predicted"), key=lambda j: _age(table.names[j]))
     if chosen.predicted is None and 1 <= len(models) <= 2:
         chosen, models = replace(chosen, predicted=models[0]), models[1:]
@@ -186,22 +185,28 @@ def _age(name: str) -> int:
     return bool(words & lexicon.LATER) - bool(words & lexicon.EARLIER)
 
 
-def coded_pairs(table: CaseTable) -> tuple[int, float] | None:
-    """For bare whole numbers that could be long form: the column of counts, and the share of all pairs listed."""
-    rows = table.sample
+class CodedPairs(NamedTuple):
+    """Rows of three bare whole numbers that could be two labels and their count."""
+
+    count: int
+    rows: int
+    # Whether every pair of the codes is listed.
+    complete: bool
+
+
+def coded_pairs(table: CaseTable) -> CodedPairs | None:
+    # A line of words that is too short for a row is a remark.
+    rows = [row for row in table.sample if is_number(row[0]) or len(row) - row.count("") > 2]
     if table.has_header or not all(len(row) == 3 and all(cell.lstrip("-").isdecimal() for cell in row) for row in rows):
         return None
-    for count, (a, p) in ((2, (0, 1)), (0, (1, 2))):
+    for count, a, p in ((2, 0, 1), (0, 1, 2)):
         codes = {row[j] for row in rows for j in (a, p)}
-        share = len(rows) / len(codes) ** 2
+        if len({(row[a], row[p]) for row in rows}) < len(rows) or all(row[count] in codes for row in rows):
+            continue
         small = codes <= set("0123") and (len(codes) == 2 or {row[a] for row in rows} == {row[p] for row in rows})
-        likely = share > 0.5 if len(rows) > 3 else len(rows) == 3 and small and all(int(row[count]) for row in rows)
-        if (
-            likely
-            and len({(row[a], row[p]) for row in rows}) == len(rows)
-            and any(row[count] not in codes for row in rows)
-        ):
-            return count, share
+        dense = len(rows) > 3 and 2 * len(rows) > len(codes) ** 2
+        if dense or (len(rows) == 3 and small and all(int(row[count]) for row in rows)):
+            return CodedPairs(count, len(rows), len(rows) == len(codes) ** 2)
     return None
 
 
@@ -210,39 +215,41 @@ def _by_position(chosen: Chosen, options: ReadOptions) -> Chosen:
     table = chosen.table
     if chosen.labels or len(table.names) not in (2, 3):
         return chosen
-    count, share = (2, 1.0) if table.grid.pairs else coded_pairs(table) or (None, 0.0)
-    if options.count is None and count is not None and (len(table.sample) == 3 or (count, share) == (2, 1)):
-        return replace(chosen, actual=int(count == 0), predicted=1 + (count == 0), count=count)
+    coded = CodedPairs(2, len(table.sample), complete=True) if table.grid.pairs else coded_pairs(table)
+    if options.count is None and coded and (coded.rows == 3 or (coded.count == 2 and coded.complete)):
+        return Chosen(table, 0, 1, count=2) if coded.count == 2 else Chosen(table, 1, 2, count=0)
     if all(map(is_number, table.values(0))) or table.classes(0).isdisjoint(table.classes(1)):
         return chosen
     paired = replace(chosen, actual=0, predicted=1)
-    return paired if len(table.names) == 2 or _are_unique(table, paired.labels) else chosen
-
-
-def _are_unique(table: CaseTable, columns: Sequence[int]) -> bool:
-    return len({tuple(row.at(j) for j in columns) for row in table.sample}) == len(table.sample)
+    return paired if len(table.names) == 2 or table.repeats(paired.labels) == 1 else chosen
 
 
 def _count_column(chosen: Chosen) -> int | None:
     """Finds the column of counts in long form, where a row stands for many cases."""
-    table, free, once = chosen.table, chosen.free, _are_unique(chosen.table, chosen.labels)
+    table, free, repeats = chosen.table, chosen.free, chosen.table.repeats(chosen.labels)
     if named := [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]:
-        if len(named) == 1 and (once or _is_grouped(chosen, named[0])):
+        if len(named) == 1 and (repeats == 1 or _is_grouped(chosen, named[0])):
             return named[0]
         raise _which_count(chosen, named, likely=True)
     likely = [j for j, name in free.items() if lexicon.LIKELY_COUNT.fullmatch(name) and _could_count(table.values(j))]
-    if not once:
-        if likely and len(free) > 1 and _is_grouped(chosen, likely[0]):
+    # A first column without a name is a data frame's index, in any order once the rows were shuffled.
+    likely = [j for j in likely if j or table.header.at(0) or not table.has_header]
+    # Whole numbers may be counts under any name: a count of ids is headed "id".
+    whole = (j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values))
+    if repeats > 1:
+        # A few long forms may have been joined, each of which lists a pair once.
+        if likely and (_is_grouped(chosen, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):
             raise _which_count(chosen, likely, likely=True)
+        if len(free) <= 4 and (stacked := [j for j in whole if _is_stacked(chosen, j)]):
+            raise _which_count(chosen, stacked, likely=True)
         return None
     if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
         raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
     if len(likely) == 1 and len(free) <= 2:
         return likely[0]
-    # Cases soon repeat a pair, so whole numbers may be counts under any name: a count of ids is headed "id".
-    whole = likely or [j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values)]
-    if whole and (len(free) <= 2 or len(table.sample) > 3):
-        raise _which_count(chosen, whole, bool(likely))
+    # Cases would soon repeat a pair.
+    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole)):
+        raise _which_count(chosen, doubtful, bool(likely))
     return None
 
 
@@ -269,8 +276,15 @@ def _are_ids(name: str, values: list[str]) -> bool:
     return set(values) <= {"0", "1"} or ("id" in name.split() and rising)
 
 
+def _is_stacked(chosen: Chosen, count: int) -> bool:
+    """Whether all the other columns part the rows into tables, each of which lists several pairs once."""
+    table, others = chosen.table, [j for j in chosen.free if j != count]
+    tables = {tuple(map(row.at, others)) for row in table.sample}
+    return len(table.sample) > 2 * len(tables) and table.repeats([*chosen.labels, *others]) == 1
+
+
 def _is_grouped(chosen: Chosen, count: int) -> bool:
     """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
     table, others = chosen.table, [j for j in chosen.free if j != count]
     groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
-    return not others or _are_unique(table, [*chosen.labels, *groups])
+    return not others or table.repeats([*chosen.labels, *groups]) == 1

@@ -17,14 +17,16 @@ from confusion_calculator.reading.words import cue_of, is_margin, is_total
 _FIGURE_OR_DATE = re.compile(r"\d[\d.,/:% -]*+")
 # How many more words than any class make a label a sentence.
 _WORDIER = 3
-_FIRST_ROWS = 3
 
 
 def leave_out_totals(ledger: Ledger, options: ReadOptions) -> None:
     """In long form, a label is a total's if a word says so and every row that has it adds up."""
     pairs = ledger.pairs()
+    labels = {label for pair in pairs for label in pair[:2] if not is_among(label, options.keep)}
     # A pivot table closes each group with a row such as "cat Total", and the whole with "Grand Total".
-    closing = {pair for pair in pairs if not pair[1] and any(map(is_total, pair[0].split()))}
+    closing = {pair for pair in pairs if pair[0] in labels and not pair[1] and any(map(is_total, pair[0].split()))}
+    # SQL's ROLLUP and CUBE give their totals no label, and always end in a row with neither.
+    unlabelled = {a for a, p, *_ in pairs if a == p and lexicon.NO_VALUE.fullmatch(a)}
 
     def add_up(rows: set[tuple[str, ...]], word: str) -> bool:
         parts = [(pair, n) for pair, n in pairs.items() if pair not in rows and pair not in closing]
@@ -35,15 +37,35 @@ def leave_out_totals(ledger: Ledger, options: ReadOptions) -> None:
                 return False
         return True
 
-    words = {label for pair in pairs for label in pair[:2] if is_total(label) and not is_among(label, options.keep)}
-    groups = [({pair for pair in pairs if word in pair[:2]}, word) for word in words] + [(closing, "")]
-    for rows, word in groups:
+    words = sorted(label for label in labels if is_total(label) or label in unlabelled)[:MAX_CLASSES]
+    for rows, word in [({pair for pair in pairs if word in pair[:2]}, word) for word in words] + [(closing, "")]:
         if len(rows) <= 2 * MAX_CLASSES + 1 and add_up(rows, word):
             ledger.leave_out(ledger.where(rows.__contains__), "totals")
+    _ask_about_stale_totals(ledger, options)
 
 
-def leave_out_remarks(ledger: Ledger, options: ReadOptions, lines: list[int]) -> None:
-    """A remark has labels that no other row has. So has the one case of a rare class, which must stay."""
+def _ask_about_stale_totals(ledger: Ledger, options: ReadOptions) -> None:
+    """A label that is called a total, and is confused with no other, may be a total that no longer adds up."""
+    pairs = ledger.pairs()
+    mixed = {label for a, p, *_ in pairs if a and p and a != p for label in (a, p)}
+    largest = max(pairs.values(), default=0)
+    worded = {a for (a, p, *_), n in pairs.items() if any(map(is_total, a.split())) and (not p or n == largest)}
+    if names := sorted(name for name in worded - mixed if not is_among(name, (*options.keep, *options.ignore))):
+        message = f"The rows of {listed(names)} are called totals, but are not the sums of the other rows."
+        raise _leave_or_count(f"{message} A count may be mistyped or missing.", names[:MAX_CLASSES], options)
+
+
+def _leave_or_count(message: str, names: list[str], options: ReadOptions) -> Question:
+    them = "it" if len(names) == 1 else "them"
+    leave = Choice(f"Leave {them} out", options.adding("ignore", *names))
+    return Question(message, [leave, Choice(f"Count {them}", options.adding("keep", *names))])
+
+
+def leave_out_remarks(ledger: Ledger, options: ReadOptions, top: list[int]) -> None:
+    """A remark has labels that no other row has. So has the one case of a rare class, which must stay.
+
+    `top` has the lines of the first rows, where types and second headers stand.
+    """
     key = cache(folded)
     uses: Counter[str] = Counter()
     for entry in ledger.kept:
@@ -65,27 +87,17 @@ def leave_out_remarks(ledger: Ledger, options: ReadOptions, lines: list[int]) ->
         return
     # Where other classes are as rare, or there are few cases, a lone row is nothing odd.
     odd = sum(uses[key(label)] == 1 for label in classes) <= len(lone) and 4 <= 2 * len(classes) <= total
-    remarks = [
-        e
-        for e in lone
-        if _is_remark(e, classes, total, e.first_line in lines[:_FIRST_ROWS]) or (odd and not e.labels[1])
-    ]
+    remarks = [e for e in lone if (odd and not e.labels[1]) or _is_remark(e, classes, total, e.first_line in top)]
     ledger.leave_out(remarks, "a heading or remark")
     if remarks:
         ledger.notes.append(f"{_quoted(remarks)} {was(len(remarks))} left out, as a heading or remark.")
-    doubtful = [
-        e for e in lone if not e.left_out and e.labels[0] != e.labels[1] and not is_among(e.labels[0], options.ignore)
-    ]
-    if doubtful and odd:
-        names, them = [entry.labels[0] for entry in doubtful[:20]], "it" if len(doubtful) == 1 else "them"
-        raise Question(
+    errors = [e for e in lone if not e.left_out and e.labels[0] != e.labels[1]]
+    if odd and (doubtful := [e for e in errors if not is_among(e.labels[0], options.ignore)]):
+        message = (
             f"No other row has the labels of {_quoted(doubtful)}, on line {doubtful[0].first_line:,}. "
-            "That may be a remark, or the one case of a rare class.",
-            [
-                Choice(f"Leave {them} out", options.adding("ignore", *names)),
-                Choice(f"Count {them}", options.adding("keep", *names)),
-            ],
+            "That may be a remark, or the one case of a rare class."
         )
+        raise _leave_or_count(message, [entry.labels[0] for entry in doubtful[:20]], options)
 
 
 def _quoted(entries: list[Entry]) -> str:
@@ -95,13 +107,13 @@ def _quoted(entries: list[Entry]) -> str:
 def _is_remark(entry: Entry, classes: set[str], total: int, near_top: bool) -> bool:
     actual, predicted = entry.labels[:2]
     worded = not any(map(_FIGURE_OR_DATE.fullmatch, classes))
-    typed = sum(bool(lexicon.TYPE.fullmatch(label)) for label in classes - {"cat"}) > 0
+    typed = any(map(lexicon.TYPE.fullmatch, classes - {"cat"}))
     if near_top and not typed and all(map(lexicon.TYPE.fullmatch, filter(None, entry.labels))):
         return True
     if actual == predicted:
         return worded and actual == str(total)
-    summary = is_margin(actual) or bool(lexicon.SUMMARY.fullmatch(actual))
-    if (summary and bool(_FIGURE_OR_DATE.fullmatch(predicted or "0"))) or lexicon.FOOTER.fullmatch(actual):
+    summary = is_margin(actual) or lexicon.SUMMARY.fullmatch(actual)
+    if (summary and _FIGURE_OR_DATE.fullmatch(predicted or "0")) or lexicon.FOOTER.fullmatch(actual):
         return True
     if total < 2 * len(classes):
         return False

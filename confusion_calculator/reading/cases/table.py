@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
@@ -50,11 +51,15 @@ class CaseTable:
 
     @property
     def last_line_before(self) -> int:
-        return self.grid.rows[self.top].line - (not self.has_header)
+        return self.header.line if self.has_header else self.grid.rows[self.top].line - 1
+
+    @cached_property
+    def _written(self) -> list[Row]:
+        return self.grid.rows[self.top + 1 if self.has_header else self.top :]
 
     @cached_property
     def sample(self) -> list[Row]:
-        return list(self._filled(self.grid.rows[self.top + self.has_header :]))
+        return list(self._filled(self._written))
 
     def rows(self) -> Iterable[Row]:
         if self.grid.is_short:
@@ -63,11 +68,19 @@ class CaseTable:
         return self._filled(row for row in self.grid.every_row() if row.line > before and type(row) is not Aside)
 
     def values(self, column: int) -> list[str]:
-        """The sample's filled cells in one column."""
-        return [cell for row in self.sample if (cell := row.at(column))]
+        """The sample's filled cells in one column, but for those of the header where it comes again."""
+        return [cell for row in self.sample if (cell := row.at(column)) and row != self.header]
 
     def classes(self, column: int) -> set[str]:
         return {folded(class_name(value)) for value in set(self.values(column))}
+
+    def repeats(self, columns: Sequence[int]) -> int:
+        """How many rows at most are alike in these columns."""
+        return max(Counter(tuple(map(row.at, columns)) for row in self._first_part(self.sample)).values(), default=0)
+
+    def _first_part(self, rows: list[Row]) -> list[Row]:
+        """Where tables were joined, the first tells how all are written."""
+        return list(takewhile(lambda row: row != self.header, rows))
 
     def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
         roles: dict[str | None, Role] = {taken.actual: "actual", taken.count: "count"}
@@ -84,7 +97,7 @@ class CaseTable:
     @cached_property
     def fills_down(self) -> bool:
         """Whether this is long form that writes each outer label once, as a pivot table does."""
-        rows = self.grid.rows[self.top + self.has_header :]
+        rows = self._first_part(self._written)
         counts = (Style().count(row.at(2)) or Style(decimal_comma=True).count(row.at(2)) for row in rows)
         if self.width != 3 or not rows or not rows[0].at(0) or None in counts:
             return False

@@ -46,7 +46,7 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     columns += sorted(selecting - set(columns))
     ledger = _ledger(counting.Counter(table, columns, options).tally(), chosen)
     if chosen.count is None:
-        remarks.leave_out_remarks(ledger, options, [row.line for row in table.sample[:10]])
+        remarks.leave_out_remarks(ledger, options, [row.line for row in table.sample[:3]])
     else:
         _weigh(ledger, chosen)
         remarks.leave_out_totals(ledger, options)
@@ -119,18 +119,20 @@ def _ledger(tally: Tally, chosen: Chosen) -> Ledger:
 def _weigh(ledger: Ledger, chosen: Chosen) -> None:
     """In long form, a row stands for as many cases as its count says."""
     place, column = len(chosen.labels), quoted(chosen.columns.count or "")
-    decision = decide_style(entry.key[place] for entry in ledger.kept)
-    if decision.doubt:
-        raise InputError(decision.doubt)
-    ledger.notes += decision.notes
+    style = decide_style(entry.key[place] for entry in ledger.kept)
+    if style.doubt:
+        raise InputError(style.doubt)
+    ledger.notes += style.notes
+    known = {label for entry in ledger.kept if entry.key[place] for label in entry.labels}
     for entry in ledger.kept:
         cell, filled = entry.key[place], list(filter(None, entry.key[: place + 1]))
-        if all(map(lexicon.TYPE.fullmatch, filled)) or (filled == [entry.key[0]] and entry.rows == 1):
+        strange = not cell and known.isdisjoint(entry.labels) and entry.labels[0] != entry.labels[1]
+        if strange or (filled == [entry.key[0]] and entry.rows == 1) or all(map(lexicon.TYPE.fullmatch, filled)):
             ledger.leave_out([entry], "a heading or remark")
         elif not cell:
             raise InputError(f"The row of {listed(entry.labels)} has no count. Fill it in, with 0 for no cases.")
         else:
-            entry.cases *= decision.style.require_count(cell, f"the row of {listed(entry.labels)}, column {column}")
+            entry.cases *= style.require_count(cell, f"the row of {listed(entry.labels)}, column {column}")
 
 
 def _origin(chosen: Chosen) -> list[str]:

@@ -6,14 +6,14 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading import lexicon
+from confusion_calculator.reading import lexicon, words
 from confusion_calculator.reading.grid import Unplaced
 from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.outcomes import Axis
-from confusion_calculator.reading.words import axis_named, clinical_axis, cue_of, is_margin, method_axis, other, rated
+from confusion_calculator.reading.words import axis_named, cue_of, other
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
@@ -46,7 +46,11 @@ def captions_of(frame: Frame) -> Captions:
     # The cells up to here are beside the counts, and the rest are over them.
     edge = 0 if frame.at is None else frame.at + 1
     corner = next(filter(None, rows[top][:edge][::-1]), "")
-    beside = [cell for row in rows[top + 1 : body[0]] for cell in row[: max(edge, 1)] if cell[:1] not in "<"]
+    # Under the header, a row that also fills the columns gives their types or units.
+    between = [
+        row for row in rows[top + 1 : body[0]] if not any(row[max(edge, 1) :]) or axis_named(row.at(edge - 1), 2)
+    ]
+    beside = [cell for row in between for cell in row[: max(edge, 1)] if cell and not cell.startswith("<")]
     beside += [cell for i in body for cell in rows[i][: max(edge - 1, 0)] if cell and not is_figure(cell.rstrip(":"))]
     above: list[str] = []
     for row in rows[max(top - 2, 0) : top]:
@@ -69,7 +73,7 @@ def captions_of(frame: Frame) -> Captions:
         above += filter(axis_named, rows[top][edge - 2 : edge - 1])
     if isinstance(corner, Unplaced) and axis_named(corner) and not above and not beside:
         corner = ""
-    heads = [cell for cell in rows[top - 1] if cell and not is_margin(cell)] if top else []
+    heads = [cell for cell in rows[top - 1] if cell and not words.is_margin(cell)] if top else []
     # In a header of two rows, the upper one may hold the caption of the rows too.
     pair = heads if len(heads) == 2 and not corner else [*(beside[:1] or [corner]), *above[-1:]]
     return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), tuple(pair))
@@ -78,8 +82,7 @@ def captions_of(frame: Frame) -> Captions:
 def orientation(frame: Frame, table: Table, signs: Sequence[Sign]) -> tuple[Axis, str | None]:
     """What the rows hold by the surest signs, and a note if it had to be assumed."""
     signs = [*signs, *_caption_signs(captions_of(frame)), *_rate_signs(table)]
-    for line in frame.grid.lines_besides(frame.lines):
-        signs += [*_statement_signs(line), *_code_signs(line)]
+    signs += [sign for line in frame.grid.lines_besides(frame.lines) for sign in _line_signs(line)]
     surest = max((strength for _, strength in signs), default=0)
     axes = {axis for axis, strength in signs if strength == surest}
     return (axes.pop(), None) if len(axes) == 1 else ("actual", DISAGREED if axes else ASSUMED)
@@ -92,7 +95,7 @@ def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
         short = len(text.split()) <= 3 and not re.search(r"[\d,]", text)
         if (cue.strength == 3 and short) or cue.alone or not re.search(r"\s", text):
             yield cue.axis if of_rows else other(cue.axis), cue.strength
-    elif (axis := clinical_axis(text)) and set(words_of(text)[1:]) <= {"result", "status", "outcome", "data"}:
+    elif (axis := words.clinical_axis(text)) and set(words_of(text)[1:]) <= {"result", "status", "outcome", "data"}:
         yield axis if of_rows else other(axis), 1
 
 
@@ -100,7 +103,7 @@ def _caption_signs(captions: Captions) -> list[Sign]:
     signs = [sign for text in captions.above for sign in _sign(text, of_rows=False)]
     signs += [sign for text in captions.beside for sign in _sign(text, of_rows=True)]
     signs += list(_corner_signs(captions, signs))
-    axes = [axis for text in captions.pair if (axis := method_axis(text))]
+    axes = [axis for text in captions.pair if (axis := words.method_axis(text))]
     return signs or ([(axes[0], 1)] if len(set(axes)) == 2 else [])
 
 
@@ -127,10 +130,15 @@ def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
 def _rate_signs(table: Table) -> list[Sign]:
     """Precision beside each row and recall under each column mean that the rows are predictions."""
     beside, under = (
-        {axis for i, name in enumerate(side.row_names) if i not in side.opposite and (axis := rated(name))}
+        {axis for i, name in enumerate(side.row_names) if i not in side.opposite and (axis := words.rated(name))}
         for side in (table.flipped, table)
     )
     return [(beside.pop(), 1)] if len(beside) == len(under) == 1 and beside != under else []
+
+
+@words.remembered
+def _line_signs(line: str) -> tuple[Sign, ...]:
+    return *_statement_signs(line), *_code_signs(line)
 
 
 def _code_signs(line: str) -> Iterator[Sign]:
@@ -146,8 +154,8 @@ def _code_signs(line: str) -> Iterator[Sign]:
 def _statement_signs(line: str) -> Iterator[Sign]:
     """A statement puts an axis next to what it holds, with only linking words between: "rows are predictions"."""
     line = re.sub(r"(?i)\b(?:(x)|y)[- ]axis", lambda found: "columns" if found[1] else "rows", line)
-    words = [word for part in re.split("[,;]", line) for word in words_of(part) if word not in lexicon.LINKS]
-    kinds = "".join(kind for kind, _ in groupby(map(_kind, words)))
+    telling = [word for part in re.split("[,;]", line) for word in words_of(part) if word not in lexicon.LINKS]
+    kinds = "".join(kind for kind, _ in groupby(map(_kind, telling)))
     pairs = re.findall("[RC][ap]|[ap][RC]", kinds)
     said = {("R" in pair) == ("a" in pair) for pair in pairs}
     both = {"R", "C"} <= set("".join(pairs))
@@ -157,7 +165,7 @@ def _statement_signs(line: str) -> Iterator[Sign]:
 
 
 def _kind(word: str) -> str:
-    if word in lexicon.ROWS | lexicon.COLUMNS:
+    if word in lexicon.ROWS or word in lexicon.COLUMNS:
         return "R" if word in lexicon.ROWS else "C"
     cue = cue_of(word)
     return cue.axis[0] if cue and cue.strength > 1 else "."

@@ -16,7 +16,7 @@ from confusion_calculator.reading.matrices.roles import Roles, core_rows
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import is_among, name_key
-from confusion_calculator.reading.numbers import DASHES, Decision, Style, decide_style, is_number
+from confusion_calculator.reading.numbers import DASHES, Style, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading
 from confusion_calculator.reading.words import is_size
@@ -39,8 +39,7 @@ class TableReader:
         self.notes = list(frame.grid.notes)
         self.offers: list[Choice] = []
         core = table.only(core_rows(table), core_rows(table.flipped))
-        self.decision = _style_of(core)
-        self.style = style = self.decision.style
+        self.style = style = _style_of(core)
         whole = all(style.count(cell) is not None or not is_number(cell) for row in core.cells for cell in row)
         self.whole = whole and not any(_has_sizes(side, style) for side in (table, table.flipped))
         self.rows = Roles(table, style, self.whole, options, "row")
@@ -148,9 +147,9 @@ class TableReader:
         for i, row in enumerate(() if whole else table.cells):
             for j, cell in enumerate(row):
                 self.style.require_count(cell, table.place(i, j))
-        if self.decision.doubt:
-            raise InputError(self.decision.doubt)
-        self.notes += self.decision.notes
+        if self.style.doubt:
+            raise InputError(self.style.doubt)
+        self.notes += self.style.notes
         if any(not cell or cell in DASHES for cell in cells):
             self.notes.append("Blank cells and dashes were read as 0.")
         return [list(map(int, row)) for row in values]
@@ -202,17 +201,15 @@ class TableReader:
         )
 
 
-def _style_of(core: Table) -> Decision:
+def _style_of(core: Table) -> Style:
     cells = [cell for row in core.cells for cell in row]
-    decision = decide_style(cells)
+    style = decide_style(cells)
     # 83.333 and 16.667 pass for thousands, until they are seen to add up to 100.
-    as_decimals = Style(not decision.style.decimal_comma)
+    as_decimals = Style(not style.decimal_comma)
     values = [[as_decimals.value(cell) for cell in row] for row in core.cells]
-    if any(is_number(cell) and as_decimals.count(cell) is None for cell in cells) and all(
-        None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in values
-    ):
-        return Decision(as_decimals)
-    return decision
+    fractions = any(is_number(cell) and as_decimals.count(cell) is None for cell in cells)
+    hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in values)
+    return as_decimals if fractions and hundreds else style
 
 
 def _has_sizes(table: Table, style: Style) -> bool:

@@ -118,10 +118,10 @@ def _has_more_values(text: str, tokens: list[re.Match[str]], names: list[int], s
 def _reading(cells: Sequence[str]) -> Reading:
     if not cells:
         raise InputError(f"It is not clear which number belongs to each of TP, FP, FN and TN. {_EXAMPLE}")
-    decision = decide_style(cells)
-    tp, fn, fp, tn = (decision.style.require_count(c, key) for c, key in zip(cells, _ORDER, strict=True))
-    if decision.doubt:
-        raise InputError(decision.doubt)
+    style = decide_style(cells)
+    tp, fn, fp, tn = (style.require_count(c, key) for c, key in zip(cells, _ORDER, strict=True))
+    if style.doubt:
+        raise InputError(style.doubt)
     note = "TP, FP, FN and TN were laid out as a matrix, with the positive class first."
     preview = tuple(PreviewRow(0, ((key, "class"), (cell, "count"))) for key, cell in zip(_ORDER, cells, strict=True))
-    return Reading(Matrix.of([[tp, fn], [fp, tn]], ("Positive", "Negative")), (note, *decision.notes), preview=preview)
+    return Reading(Matrix.of([[tp, fn], [fp, tn]], ("Positive", "Negative")), (note, *style.notes), preview=preview)

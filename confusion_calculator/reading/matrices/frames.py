@@ -18,6 +18,7 @@ from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is
 # How many rows of captions, units or remarks may come between the rows of one table.
 _MOST_SKIPPED = 4
 _MOST_ABREAST = 8
+_COUNTS_WITHIN = 12
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Search:
         self.grid, self.rows = grid, grid.rows
         self.numbers = [[j for j, cell in enumerate(row) if cell and is_number(cell)] for row in self.rows]
         self.key = cache(name_key)
+        self.keys_down = cache(lambda j: [self.key(row.at(j)) for row in self.rows])
 
     def named(self) -> Iterator[Frame]:
         """Each header that lists the same names as a column under it."""
@@ -90,7 +92,7 @@ class Search:
         down = {self.key(self.rows[i].at(frame.at)) for i in frame.body}
         across = {self.key(header.at(j)) for j in frame.columns}
         captioned = cue_of(header.at(frame.at)) is not None
-        return len(down & across), captioned, (frame.at or 0) * captioned, -len(down ^ across)
+        return len(down & across), captioned, (frame.at or 0) if captioned else 0, -len(down ^ across)
 
     def _abreast(self, top: int, frame: Frame | None) -> Iterator[Frame]:
         """A table and those to its right, which have their own names or share its."""
@@ -107,13 +109,14 @@ class Search:
         header = self.rows[top]
         side = range(start, len(header)) if any(header[start:]) else range(min(at, len(header)))
         columns = [j for j in side if header[j]]
-        below = {self.key(row.at(at)) for row in self.rows[top + 1 : top + 6 * MAX_CLASSES]}
+        below = set(self.keys_down(at)[top + 1 : top + 6 * MAX_CLASSES])
         firsts = {self.key(header[j]): j for j in reversed(columns)}
-        last_class = max((j for key, j in firsts.items() if key in below), default=None)
-        if last_class is None:
+        shared = [j for key, j in firsts.items() if key in below]
+        # Any row of a long table of cases shares names with a column, but has no counts under them.
+        if not any(is_figure(row.at(j)) for row in self.rows[top + 1 : top + _COUNTS_WITHIN] for j in shared):
             return None
         # The header ends at the first gap after its last class.
-        columns = columns[: next((k for k, j in enumerate(columns) if j > max(last_class, columns[k - 1] + 1)), None)]
+        columns = columns[: next((k for k, j in enumerate(columns) if j > max(*shared, columns[k - 1] + 1)), None)]
         body = self._body(top, at, columns)
         if not self._names_agree(top, at, body, columns):
             return None
@@ -175,7 +178,8 @@ class Search:
         inner = [self.rows[i].at(j) for i in body for j in columns if self.key(header[j]) in shared]
         figures = sum(is_figure(cell) or is_withheld(cell) for cell in inner)
         # Half is enough with two classes on both axes, so that one faulty row of the two is reported.
-        return figures > 0 and 2 * figures + (len(shared) > 1) > len(inner) - inner.count("")
+        others = len(inner) - inner.count("") - figures
+        return figures > others or (figures == others > 0 and len(shared) > 1)
 
     def blocks(self) -> Iterator[Frame]:
         """Each run of rows of numbers, with whatever names it has."""
@@ -207,17 +211,25 @@ class Search:
         first, top = self.rows[run[0]], None
         if not self.grid.bracketed and _is_numbered_header(first, [self.rows[i] for i in run[1:]], start, stop):
             top, run = run[0], run[1:]
-            start += not is_number(first.at(start))
-        for i in range(run[0] - 1, max(run[0] - 3, -1), -1):
-            names = self.rows[i][start:stop]
-            if top is None and sum(map(bool, names)) >= max(2, stop - start - 1) and not all(map(is_figure, names)):
-                top, named = i, any(self.rows[k].at(start - 1) for k in run)
-                start += not named and (not names[0] or (len(run) < len(names) and bool(cue_of(names[0]))))
+            start = start if is_number(first.at(start)) else start + 1
+        elif (top := self._header_over(run[0], start, stop)) is not None:
+            # With no names beside the block, a blank or a caption over its first column shows that this holds them.
+            names = self.rows[top][start:stop]
+            cornered = not names[0] or (len(run) < len(names) and cue_of(names[0]))
+            if cornered and not any(self.rows[i].at(start - 1) for i in run):
+                start += 1
         # Columns that are blank throughout are only spacing.
         used = {j for i in [*run, run[0] if top is None else top] for j, cell in enumerate(self.rows[i]) if cell}
         at = max((j for j in used if j < start), default=None)
         columns = sorted(j for j in used if start <= j < stop)
         return Frame(self.grid, top, at, run, columns) if columns else None
+
+    def _header_over(self, first: int, start: int, stop: int) -> int | None:
+        for i in range(first - 1, max(first - 3, -1), -1):
+            names = self.rows[i][start:stop]
+            if sum(map(bool, names)) >= max(2, stop - start - 1) and not all(map(is_figure, names)):
+                return i
+        return None
 
 
 def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int) -> bool:

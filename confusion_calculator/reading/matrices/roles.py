@@ -55,33 +55,46 @@ class Roles:
         return core_rows(self.table)[0] in self.table.opposite
 
     def _first_role(self, i: int) -> Role:
-        table, name = self.table, self.table.name(i)
-        if not table.row_names or is_among(name, self.options.keep):
+        """A row's role before totals are looked for."""
+        name = self.table.name(i)
+        if not self.table.row_names or is_among(name, self.options.keep):
             return "class"
         if is_among(name, self.options.margin):
             return "rate"
         if is_blank(name):
             return "missing"
-        if i in table.opposite:
-            fractions = self.whole and is_rate(name) and not all(map(self._is_count, table.cells[i]))
-            counts = [self.style.count(cell) or 0 for cell in table.cells[i]]
-            summed = i == max(table.opposite) and is_margin(name) and 2 * counts[table.opposite[i]] == sum(counts)
-            return "rate" if fractions or (summed and not is_total(name) and self._is_derived(i)) else "class"
-        cells = [cell for j in self._core_columns if (cell := table.cells[i][j])]
+        if i in self.table.opposite:
+            return "rate" if self._is_rate_on_both_axes(i, name) else "class"
+        cells = [cell for j in self._core_columns if (cell := self.table.cells[i][j])]
         if not self.whole and cells and all(map(self._is_count, cells)) and self._gives_sizes(i):
             return "size"
+        return "rate" if self._is_rate_on_one_axis(i, name, cells) else "class"
+
+    def _is_rate_on_both_axes(self, i: int, name: str) -> bool:
+        row, opposite = self.table.cells[i], self.table.opposite
+        if self.whole and is_rate(name) and not all(map(self._is_count, row)):
+            return True
+        # Where a last row of tallies meets its column stands their sum.
+        counts = [self.style.count(cell) or 0 for cell in row]
+        summed = i == max(opposite) and 2 * counts[opposite[i]] == sum(counts)
+        return summed and is_margin(name) and not is_total(name) and self._is_derived(i)
+
+    def _is_rate_on_one_axis(self, i: int, name: str, cells: list[str]) -> bool:
+        table, classes = self.table, len(self._core_columns)
+        blank = not cells and not name
+        thin = len(cells) < classes and (is_rate(name) or name.endswith((":", "=")))
+        marked = self._matched and name.rstrip(")").endswith("%") and not any(map(str.isdecimal, name))
+        if blank or thin or marked or self._is_derived(i):
+            return True
+        if is_total(name):
+            return False
         # One odd cell among counts is a fault to report, not a reason to leave a class out.
         odd = 2 * sum(not self._fits(cell) for cell in cells) > len(cells)
-        spare = self._matched or not name or i >= len(self._core_columns) or is_margin(name)
-        thin = len(cells) < len(self._core_columns) and (is_rate(name) or name.endswith((":", "=")))
-        marked = name.rstrip(")").endswith("%") and not any(map(str.isdecimal, name)) and self._matched
-        if (odd and spare and not is_total(name)) or not (cells or name) or thin or marked or self._is_derived(i):
-            return "rate"
+        if odd and (self._matched or not name or i >= classes or is_margin(name)):
+            return True
         # Where names cannot be matched or counts checked, only the words and the shape are left to go by.
-        unchecked = not self.whole or not self._matched
-        surplus = table.height > (len(self._core_columns) if table.column_names else table.width - 1)
-        worded = i not in core_rows(table) and is_margin(name) and not is_total(name)
-        return "rate" if unchecked and worded and surplus and i >= 2 else "class"
+        surplus = i >= 2 and table.height > (classes if table.column_names else table.width - 1)
+        return not (self.whole and self._matched) and surplus and is_margin(name) and i not in core_rows(table)
 
     def _is_count(self, cell: str) -> bool:
         return self.style.count(cell) is not None
@@ -102,7 +115,9 @@ class Roles:
         if not self.whole or len(pairs) < 2:
             return False
         own, *square = ([self.style.count(self.table.cells[k][j]) or 0 for _, j in pairs] for k in (i, *dict(pairs)))
-        worded = is_margin(self.table.name(i))
+        name = self.table.name(i)
+        # A total or a size has its own test, so one that matches a rate does so by chance.
+        worded = is_margin(name) and not (is_total(name) or is_size(name))
 
         def fits(n: int, figure: float) -> bool:
             return abs(n - figure) < 1 if worded else abs(n - figure) <= 0.5 < n

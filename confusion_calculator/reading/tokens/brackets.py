@@ -41,30 +41,29 @@ def _shaped(found: re.Match[str]) -> list[list[str]]:
     return [cells[i * side : (i + 1) * side] if by_row else cells[i::side] for i in range(side)]
 
 
-def _arrays(text: str) -> Iterator[tuple[int, list[list[str]]]]:
-    """Where each array starts, and its rows."""
-    yield from ((found.start(), _shaped(found)) for found in _FLAT.finditer(text))
+def _arrays(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
+    """Where each array starts and ends, and its rows."""
+    yield from ((*found.span(), _shaped(found)) for found in _FLAT.finditer(text))
     rows: list[list[str]] = []
     start = end = 0
     for found in _INNERMOST.finditer(text):
         # MATLAB and Julia write all rows in one pair of brackets.
         inner = [_cells(line) or [] for line in found[1].split(";") if line.strip()]
-        gap, end = text[end : found.start()], found.end()
+        gap = text[end : found.start()]
         if len(inner) != 1 or not inner[0] or not _BETWEEN_ROWS.fullmatch(gap):
-            yield start, rows
+            yield start, end, rows
             rows = []
         elif rows and "..." in gap:
             raise shortened()
-        start = start if rows else found.start()
+        start, end = start if rows else found.start(), found.end()
         rows += inner if all(inner) else []
-    yield start, rows
+    yield start, end, rows
 
 
 def grids(text: str) -> Iterator[Grid]:
     text = without_scalar_types(text)
     lines = text.split("\n")
-    found = ((start, rows) for start, rows in _arrays(text) if len(rows) > 1)
-    for start, cells in islice(found, MOST_TABLES + 1):
-        first = text.count("\n", 0, start) + 1
-        rows = [Row(row, min(first + i, len(lines))) for i, row in enumerate(cells)]
-        yield Grid(rows.copy, remarks=lines[:1000], bracketed=True)
+    for start, end, cells in islice((array for array in _arrays(text) if len(array[2]) > 1), MOST_TABLES + 1):
+        first, last = (text.count("\n", 0, at) + 1 for at in (start, end))
+        rows = [Row(row, min(first + i, last)) for i, row in enumerate(cells)]
+        yield Grid(rows.copy, remarks=lines[:1000], wrapped={rows[-1].line: last}, bracketed=True)

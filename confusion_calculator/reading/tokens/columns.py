@@ -43,16 +43,17 @@ def _cut(lines: list[Line], count: str) -> list[list[str]] | None:
     if by_gutters and not by_gutters[0][-1]:
         return _counted_series(by_gutters, count) if all(line.tail for line in lines[1:]) else None
     for header, *body in ([line.words for line in lines], [line.phrases() for line in lines], by_gutters or [[]]):
-        if len(set(header)) < len(header):
+        if len(header) < 2 or len(set(header)) < len(header):
             continue
         # A tibble and data.table give each column's type, and leave the place of the row number empty.
-        typed = bool(body) and len(body[0]) == len(header) and all(re.fullmatch("<.+>", cell) for cell in body[0])
-        widths, starts = set(map(len, body[typed:])), [row[0].rstrip(":") for row in body[typed:]]
-        if len(header) > 1 and widths == {len(header)}:
+        types = [row for row in body[:1] if len(row) == len(header) and all(re.fullmatch("<.+>", c) for c in row)]
+        rows = body[len(types) :]
+        widths, starts = set(map(len, rows)), [row[0].rstrip(":") for row in rows]
+        if widths == {len(header)}:
             return [header, *body]
         numbers = all(start.isdecimal() or not start.strip(".") for start in starts) and len(set(starts)) == len(starts)
-        if len(header) > 1 and widths == {len(header) + 1} and numbers:
-            return [["", *row] for row in (header, *body[:typed])] + body[typed:]
+        if widths == {len(header) + 1} and numbers:
+            return [["", *row] for row in (header, *types)] + rows
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from confusion_calculator.reading.grid import Aside
+from confusion_calculator.reading.grid import Aside, after_gaps
 from confusion_calculator.reading.numbers import DASHES, ELLIPSES, is_figure, is_number
 from confusion_calculator.reading.tokens.ruled import rules
 
@@ -69,9 +69,7 @@ def lines_of(text: str, blanked: str = "") -> tuple[list[Line], list[Aside]]:
         return [], []
     texts = _WIDE_SPACE.sub(" ", text).expandtabs().split("\n")
     drawn = rules(texts)
-    lines = (
-        Line.of(i + 1, line.replace(blanked or " ", " "), i > 0 and not texts[i - 1].strip())
-        for i, line in enumerate(texts)
-        if i not in drawn and line.strip()
-    )
+    filled = {number: line.replace(blanked or " ", " ") for number, line in enumerate(texts, 1) if line.strip()}
+    gaps = after_gaps(filled)
+    lines = (Line.of(number, line, number in gaps) for number, line in filled.items() if number - 1 not in drawn)
     return [line for line in lines if line.words], [Aside([texts[i].strip()], i + 1) for i in drawn]

@@ -64,7 +64,7 @@ def legends(text: str) -> list[Grid]:
         weka, nltk = _WEKA_ROW.fullmatch(line) if header else None, _NLTK_ROW.fullmatch(line)
         # NLTK marks the diagonal as <50>, so the row that starts with the mark is the first.
         if line.endswith("<-- classified as") or (nltk and (nltk[2].lstrip().startswith("<") or not header)):
-            rows.append(header := Row([_CORNER], number - bool(nltk)))
+            rows.append(header := Row([_CORNER], number - 1 if nltk else number))
         if header and (found := weka or nltk):
             counts, name = found.groups() if weka else found.groups()[::-1]
             header.append(name.strip())

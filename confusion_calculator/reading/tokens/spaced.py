@@ -160,8 +160,9 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
             shared = 0
         if not worded and 4 * shared < 3 * min(width, len(names)):
             shared = 0
-        lined_up = layout >= (1 if any(names) else 2) and not cells[-1].endswith(":")
-        if not shared and not (body.usual and worded and lined_up):
+        lined_up = body.usual and worded and layout >= (1 if any(names) else 2)
+        heads_list = cells[-1].endswith(":") and (width == 1 or not shared)
+        if heads_list or not (shared or lined_up):
             continue
         same = len(set(names).intersection(cells))
         if len(body.rows[0]) > width + 1:
