@@ -77,6 +77,8 @@ def test_columns_are_found_by_name_in_either_order(header):
         "actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1\nb,,1\n,,4",
         "actual,predicted,n\nNULL,NULL,4\nNULL,a,2\nNULL,b,2\na,NULL,3\na,a,2\na,b,1\nb,NULL,1\nb,b,1",
         "actual,predicted,n\na,a,2\na,b,1\nb,b,1\nAccuracy,0.75",
+        "Row\tactual\tpredicted\tf0_\n1\ta\ta\t2\n2\ta\tb\t1\n3\tb\tb\t1\n\nAccuracy 0.75\nF1 0.8",
+        "actual,predicted\na,a\nA, a \na,B.\nb,b\n\nSource: our test set, March 2025",
     ],
 )
 def test_cases_are_counted(text):

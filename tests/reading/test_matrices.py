@@ -54,6 +54,7 @@ UNNAMED = [
     "1         0    50     5\n2         1    10    85",
     "Key: <predicted>\n   predicted     0     1\n1:         0    50     5\n2:         1    10    85",
     "Key: <predicted>\n\n   predicted     0     1\n\n1:         0    50     5\n\n2:         1    10    85",
+    "Epoch 2/2 loss 0.30\n\nRows are predictions, columns are truth\n50 5\n10 85",
     '{"seed": 1, "metrics": {"confusion_matrix": [[50, 10], [5, 85]]}}',
 ]
 FOUR_COUNTS = [

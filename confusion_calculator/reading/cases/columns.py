@@ -188,7 +188,7 @@ def _age(name: str) -> int:
 class CodedPairs(NamedTuple):
     """Rows of three bare whole numbers that could be two labels and their count."""
 
-    count: int
+    count_column: int
     rows: int
     # Whether every pair of the codes is listed.
     complete: bool
@@ -216,8 +216,8 @@ def _by_position(chosen: Chosen, options: ReadOptions) -> Chosen:
     if chosen.labels or len(table.names) not in (2, 3):
         return chosen
     coded = CodedPairs(2, len(table.sample), complete=True) if table.grid.pairs else coded_pairs(table)
-    if options.count is None and coded and (coded.rows == 3 or (coded.count == 2 and coded.complete)):
-        return Chosen(table, 0, 1, count=2) if coded.count == 2 else Chosen(table, 1, 2, count=0)
+    if options.count is None and coded and (coded.rows == 3 or (coded.count_column == 2 and coded.complete)):
+        return Chosen(table, 0, 1, count=2) if coded.count_column == 2 else Chosen(table, 1, 2, count=0)
     if all(map(is_number, table.values(0))) or table.classes(0).isdisjoint(table.classes(1)):
         return chosen
     paired = replace(chosen, actual=0, predicted=1)

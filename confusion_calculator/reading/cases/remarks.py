@@ -115,10 +115,11 @@ def _is_remark(entry: Entry, classes: set[str], total: int, near_top: bool) -> b
     summary = is_margin(actual) or lexicon.SUMMARY.fullmatch(actual)
     if (summary and _FIGURE_OR_DATE.fullmatch(predicted or "0")) or lexicon.FOOTER.fullmatch(actual):
         return True
+    if any(mark in actual and mark not in "".join(classes) for mark in ":?"):
+        return True
     if total < 2 * len(classes):
         return False
-    marked = any(mark in actual and mark not in "".join(classes) for mark in ":?")
-    if marked or len(actual.split()) >= max((len(label.split()) for label in classes), default=0) + _WORDIER:
+    if len(actual.split()) >= max((len(label.split()) for label in classes), default=0) + _WORDIER:
         return True
     axes = [cue.axis for cue in map(cue_of, (actual, predicted)) if cue]
     uncoded = all(map(is_number, classes)) and all(label and not is_number(label) for label in entry.labels)

@@ -15,6 +15,7 @@ from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, 
 from confusion_calculator.reading.words import cue_of
 
 _HEADER_SEARCH = 60
+_MOST_CLOSING = 5
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
 
 
@@ -67,16 +68,22 @@ class CaseTable:
         before = self.last_line_before
         return self._filled(row for row in self.grid.every_row() if row.line > before and type(row) is not Aside)
 
+    @cached_property
+    def _typical(self) -> list[Row]:
+        """The sample less any short lines that close it, which would give a false idea of the columns."""
+        closing = takewhile(lambda row: len(row) < len(self.sample[0]), self.sample[::-1][:_MOST_CLOSING])
+        return self.sample[: len(self.sample) - len(list(closing))]
+
     def values(self, column: int) -> list[str]:
         """The sample's filled cells in one column, but for those of the header where it comes again."""
-        return [cell for row in self.sample if (cell := row.at(column)) and row != self.header]
+        return [cell for row in self._typical if (cell := row.at(column)) and row != self.header]
 
     def classes(self, column: int) -> set[str]:
         return {folded(class_name(value)) for value in set(self.values(column))}
 
     def repeats(self, columns: Sequence[int]) -> int:
         """How many rows at most are alike in these columns."""
-        return max(Counter(tuple(map(row.at, columns)) for row in self._first_part(self.sample)).values(), default=0)
+        return max(Counter(tuple(map(row.at, columns)) for row in self._first_part(self._typical)).values(), default=0)
 
     def _first_part(self, rows: list[Row]) -> list[Row]:
         """Where tables were joined, the first tells how all are written."""

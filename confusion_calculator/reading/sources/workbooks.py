@@ -83,7 +83,7 @@ def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
     top, left = sheet.start or (0, 0)
     # Labels repeat, and sharing their texts keeps a long sheet small.
     shared: dict[str, str] = {}
-    rows = []
+    rows: list[Row] = []
     for values in sheet.to_python(preserve_errors=True):
         cells = [value.value if isinstance(value, CellError) else cell_text(value) for value in values]
         cells = [shared.setdefault(cell, cell) if type(cell) is str else cell for cell in cells]

@@ -160,7 +160,8 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
             shared = 0
         if not worded and 4 * shared < 3 * min(width, len(names)):
             shared = 0
-        lined_up = body.usual and worded and layout >= (1 if any(names) else 2)
+        # A line of a log that ends in a number is no header of rows that stand further down.
+        lined_up = body.usual and worded and (adjacent or not line.tail) and layout >= (1 if any(names) else 2)
         heads_list = cells[-1].endswith(":") and (width == 1 or not shared)
         if heads_list or not (shared or lined_up):
             continue
