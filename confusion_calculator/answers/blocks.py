@@ -68,6 +68,7 @@ class MatrixPair:
 
     first: Matrix
     second: Matrix
+    names: tuple[str, str] = ("A", "B")
 
     @property
     def changes(self) -> list[Change]:

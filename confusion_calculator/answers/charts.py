@@ -51,7 +51,7 @@ def _bar(figure: Estimate, metric: Metric) -> list[int]:
     if metric.style == "ratio":
         return [round(50 + math.log10(min(max(number, 1e-3), 1e3)) * 50 / 3) for number in figure.numbers]
     bottom = metric.bottom
-    return [round(100 * (number - bottom) / (1 - bottom)) for number in figure.numbers]
+    return [round(100 * (min(max(number, bottom), 1) - bottom) / (1 - bottom)) for number in figure.numbers]
 
 
 def drawn(figure: Estimate, metric: Metric) -> tuple[str, str, str]:

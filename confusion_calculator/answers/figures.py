@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.typed import plain
+from confusion_calculator.scenario.headline import headline_keys
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Metric
-from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Metrics, Scope
+from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS, near_cases
 
 CLASS_COUNTS = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "support": "Support", "predicted": "Predicted"}
 class_counts = attrgetter(*CLASS_COUNTS)
@@ -34,7 +36,7 @@ class Figure(NamedTuple):
 
 
 def metric_name(key: str, scenario: Scenario) -> str:
-    name = CATALOGUE[key].name_in(scenario.settings.vocabulary)
+    name = EVERY_METRIC[key].name_in(scenario.settings.vocabulary)
     return f"{name} (β = {plain(scenario.settings.beta)})" if key == "f_beta" else name
 
 
@@ -42,11 +44,16 @@ def figures_of(scenario: Scenario, scope: Scope, keys: Iterable[str], labels: Se
     of = (
         (labels or scenario.matrix.labels)[scope]
         if isinstance(scope, int)
-        else ""
-        if scope == "overall"
         else f"{scope} average"
+        if scope in AVERAGES
+        else ""
     )
-    return [Figure(scope, CATALOGUE[key], metric_name(key, scenario), of) for key in keys]
+    return [Figure(scope, EVERY_METRIC[key], metric_name(key, scenario), of) for key in keys]
+
+
+def distinct(keys: Iterable[str], scenario: Scenario) -> list[str]:
+    """The metrics worth showing: F-beta is F1 while beta is 1."""
+    return [key for key in keys if key != "f_beta" or scenario.settings.beta != 1]
 
 
 def main_scope(scenario: Scenario) -> Scope:
@@ -63,22 +70,26 @@ def every_figure(scenario: Scenario, labels: Sequence[str]) -> list[Figure]:
 
 
 def headline(scenario: Scenario) -> list[Figure]:
-    return [
-        *figures_of(scenario, "overall", ["accuracy"]),
-        *figures_of(scenario, main_scope(scenario), ["precision", "recall", "f1"]),
-        *figures_of(scenario, "overall", ["baseline_accuracy", "balanced_accuracy", "mcc", "kappa"]),
-    ]
+    def scope_of(key: str) -> Scope:
+        return "overall" if key in OVERALL_METRICS else "ratings" if key in RATING_METRICS else main_scope(scenario)
+
+    return [figures_of(scenario, scope_of(key), [key])[0] for key in headline_keys(scenario)]
 
 
 def basis(figure: Figure, results: Results) -> str:
-    """The counts behind a plain proportion, such as "50 of 55"."""
+    """The counts behind a plain proportion, such as "50 of 55", or the standard error that is quoted with a kappa."""
     tally, key = results.tally, figure.metric.key
-    if isinstance(figure.scope, int) and key in ("precision", "recall"):
-        part, whole = AVERAGED[key].parts(tally.cells[figure.scope])
+    if isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
+        part, whole = CLASS_METRICS[key].parts(tally.cells[figure.scope])
     elif key in ("accuracy", "baseline_accuracy"):
         part, whole = (tally.correct if key == "accuracy" else max(tally.rows)), tally.total
+    elif key == "within_one_step":
+        part, whole = near_cases(tally), tally.total
+    elif key == "mean_signed_difference":
+        return "steps; above 0, it rates higher"
     else:
-        return ""
+        error = figure.within(results.metrics).standard_error
+        return "" if error is None else f"standard error {formatting.score(error)}"
     return f"{formatting.count(part)} of {formatting.count(whole)}"
 
 

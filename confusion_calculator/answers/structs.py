@@ -8,8 +8,9 @@ from msgspec import Meta, defstruct
 from confusion_calculator.core.schema import Record
 from confusion_calculator.stats import estimate
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
-from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Metrics
+from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS
 
 Field = tuple[str, Any] | tuple[str, Any, Any]
 
@@ -67,17 +68,18 @@ def record(name: str, fields: Iterable[Field], base: type[Record] = Record) -> A
 
 
 def _described(keys: Iterable[str]) -> list[Field]:
-    return [(key, Annotated[Estimate, Meta(description=CATALOGUE[key].meaning)]) for key in keys]
+    return [(key, Annotated[Estimate, Meta(description=EVERY_METRIC[key].meaning)]) for key in keys]
 
 
 _Overall = record("Overall", _described(OVERALL_METRICS), Estimates)
+Ratings = record("Ratings", _described(RATING_METRICS), Estimates)
 _Average = record("Average", _described(AVERAGED), Estimates)
 _Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
 
 
 def plain_estimate(figure: estimate.Estimate) -> Estimate:
-    value, low, high, method, _, reason, note = figure
-    return Estimate(value, reason is None, low, high, method, reason, note)
+    value, low, high, method, error, reason, note = figure
+    return Estimate(value, reason is None, low, high, method, reason, note, error)
 
 
 def estimate_with_error(figure: estimate.Estimate) -> Estimate:

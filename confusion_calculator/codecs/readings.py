@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from confusion_calculator.analyses.comparison.differences import UNNAMED, Names
 from confusion_calculator.analyses.comparison.question import COMPARISON
-from confusion_calculator.analyses.comparison.rival import Rival
+from confusion_calculator.analyses.comparison.rival import Rival, check_names
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, grid_of
 from confusion_calculator.core.errors import InputError, quoted
@@ -16,12 +17,22 @@ from confusion_calculator.scenario.scenario import Scenario
 def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
     """`name` is the file's, where there is one."""
     matrix, second, source = reading.matrix, reading.second, reading.source
-    asked = {COMPARISON.key: Rival(second.matrix, "b", second.pairing, second.unanswered)} if second else {}
+    rival = second and Rival(second.matrix, "b", second.pairing, second.unanswered, _model_names(reading))
+    asked = {COMPARISON.key: rival} if rival else {}
     uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
     # An export's link says whether its positive class was chosen, or only stood first.
     stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
     positive = matrix.labels.index(reading.positive or "") if stated else None
     return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked)
+
+
+def _model_names(reading: Reading) -> Names:
+    """The columns' own names, where they can tell the models apart."""
+    columns = reading.columns
+    try:
+        return check_names([columns.predicted or "", columns.second or ""]) if columns else UNNAMED
+    except InputError:
+        return UNNAMED
 
 
 def exported_draft(reading: Reading) -> Draft | None:

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
-from confusion_calculator.answers.structs import MetricsShape, record
+from confusion_calculator.answers.structs import MetricsShape, Ratings, plain_estimate, record
 from confusion_calculator.codecs.request import UNCOUNTED_FIELDS, uncounted_fields
 from confusion_calculator.core.schema import CountRows, Labels, Share, Whole
 from confusion_calculator.report.findings import Kind
@@ -28,7 +28,9 @@ ReportReply = record(
         ("summary", str),
         ("findings", list[Kind]),
         ("baseline_p_value", Share | None),
+        ("baseline_paired_p_value", Share | None),
         *_SHAPE.fields,
+        ("ratings", Ratings | UnsetType, UNSET),
         *UNCOUNTED_FIELDS,
         *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
     ],
@@ -37,7 +39,7 @@ ReportReply = record(
 
 def reply_of(report: Report) -> Any:
     results = report.results
-    positive, tally = results.scenario.positive, results.tally
+    positive, tally, ratings = results.scenario.positive, results.tally, results.metrics.ratings
     return ReportReply(
         labels=list(results.labels),
         counts=list(map(list, tally.counts)),
@@ -47,6 +49,8 @@ def reply_of(report: Report) -> Any:
         summary=report.summary,
         findings=[sentence.kind for sentence in report.sentences],
         baseline_p_value=results.baseline_p_value,
+        baseline_paired_p_value=results.baseline_paired_p_value,
+        ratings=Ratings(*map(plain_estimate, ratings.values())) if ratings else UNSET,
         **uncounted_fields(results.scenario),
         **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
         **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},

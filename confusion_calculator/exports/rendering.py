@@ -13,6 +13,7 @@ from confusion_calculator.answers import blocks, charts, figures, formatting, he
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS
 
 TEMPLATES = Path(__file__).parent / "templates"
 STYLES = TEMPLATES / "styles"
@@ -52,6 +53,7 @@ def make_environment(*folders: Path, **names: object) -> Environment:
         AVERAGED=AVERAGED,
         CLASS_METRICS=CLASS_METRICS,
         OVERALL_METRICS=OVERALL_METRICS,
+        RATING_METRICS=RATING_METRICS,
         **names,
     )
     return found

@@ -53,7 +53,9 @@ class Report:
     summary: str
     findings: list[str]
     baseline_p_value: float | None
+    baseline_paired_p_value: float | None
     overall: Estimates
+    ratings: Estimates | None
     averages: AverageEstimates
 
     if TYPE_CHECKING:

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Metric
-from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, Scope
+from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS, Term
+from confusion_calculator.stats.ratings import RATING_METRICS
 from confusion_calculator.stats.tally import Cells
 
 _TERM = re.compile(r"\{([^}]+)\}")
@@ -33,16 +35,15 @@ class Working:
 def working(results: Results, request: str) -> Working | None:
     """`request` is a scope and a key, such as overall.mcc, 0.recall or macro.f1."""
     name, _, key = request.partition(".")
-    scopes: dict[str, Scope] = {str(scope): scope for scope in ("overall", *AVERAGES, *range(results.tally.size))}
+    scopes: dict[str, Scope] = {
+        str(scope): scope for scope in ("overall", "ratings", *AVERAGES, *range(results.tally.size))
+    }
     scope, tally = scopes.get(name), results.tally
     if scope is None or key not in results.metrics.of(scope) or not tally.total:
         return None
-    metric, size = CATALOGUE[key], range(tally.size)
-    title, meaning, formula = (
-        metric.name_in(results.settings.vocabulary),
-        metric.meaning,
-        metric.plain_formula,
-    )
+    metric, size = EVERY_METRIC[key], range(tally.size)
+    vocabulary = results.settings.vocabulary
+    title, meaning, formula = metric.name_in(vocabulary), translated(metric.meaning, vocabulary), metric.plain_formula
     leading = [i == j for i in size for j in size]
     if isinstance(scope, int):
         title = f"{title} of {results.labels[scope]}"
@@ -50,7 +51,8 @@ def working(results: Results, request: str) -> Working | None:
         numerator = metric.formula.partition(" / ")[0]
         parts = (("TN", "FP", "FN", "TP")[2 * (i == scope) + (j == scope)] for i in size for j in size)
         cells = "".join(LEADS if part in numerator else USED if part in metric.formula else UNUSED for part in parts)
-        return Working(metric, title, meaning, formula, numbers, results.metrics.classes[scope][key], cells)
+        figure = results.metrics.classes[scope][key]
+        return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
     if scope == "overall":
         record = OVERALL_METRICS[key]
         numbers = _filled(metric.formula, record.terms(tally))
@@ -59,11 +61,18 @@ def working(results: Results, request: str) -> Working | None:
         elif record.leads == "biggest row":
             biggest = tally.rows.index(max(tally.rows))
             leading = [i == biggest for i in size for _ in size]
+    elif scope == "ratings":
+        numbers = _filled(metric.formula, RATING_METRICS[key].terms(tally))
+        leading = RATING_METRICS[key].leads(tally).ravel().tolist()
     else:
-        title, meaning = f"{title}, {scope} average", f"{meaning} {AVERAGES[scope]}"
+        title, meaning = f"{title}, {scope} average", f"{meaning} {translated(AVERAGES[scope], vocabulary)}"
         formula, numbers = _average(results, scope, metric)
     cells = "".join(LEADS if leads else USED for leads in leading)
-    return Working(metric, title, meaning, formula, numbers, results.metrics.of(scope)[key], cells)
+    figure = results.metrics.of(scope)[key]
+    if scope == "overall" and figure.standard_error is not None:
+        error = formatting.score(figure.standard_error)
+        figure = figure._replace(note=f"has a standard error of {error} (Fleiss, Cohen and Everitt)")
+    return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
 
 
 def _class_terms(cells: Cells, beta: float) -> dict[str, Term]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from confusion_calculator.scenario.headline import headline_keys
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.baseline import contest
 from confusion_calculator.stats.binomial import chance_of_at_least
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
 from confusion_calculator.stats.tally import Tally
@@ -25,6 +27,8 @@ class Results:
     metrics: Metrics
     # The one-sided exact test of accuracy against the biggest class's share. None without cases.
     baseline_p_value: float | None
+    # The same question put to the cases on which the two differ. The summary goes by this one.
+    baseline_paired_p_value: float | None
 
     @property
     def settings(self) -> Settings:
@@ -45,10 +49,12 @@ class Results:
 def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
     """`brief` leaves out the metrics that neither the summary nor the main tables show."""
     matrix, settings = scenario.matrix, scenario.settings
-    tally = Tally(matrix.counts, settings.beta)
+    tally = Tally(matrix.counts, settings.beta, scenario.ordering.order)
+    wanted = {*(BRIEF if brief else CATALOGUE), *headline_keys(scenario)}
     return Results(
         scenario,
         tally,
-        measure(tally, matrix.labels, settings.level, BRIEF if brief else CATALOGUE),
+        measure(tally, matrix.labels, settings.level, wanted, settings.vocabulary),
         chance_of_at_least(tally.correct, tally.total, max(tally.rows), tally.total) if tally.total else None,
+        contest(tally).p_value if tally.total else None,
     )

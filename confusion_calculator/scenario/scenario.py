@@ -8,6 +8,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.source import Uncounted
+from confusion_calculator.scenario.ordering import Ordering, ordering_of
 from confusion_calculator.scenario.settings import Settings
 
 _POSITIVE_NAMES = {"1", "1.0", "+1", "+", "true", "yes", "positive", "pos"}
@@ -26,6 +27,10 @@ class Scenario:
     borrowed_names: bool = False
     # True says that the classes are a scale in this order, False that their order was made up. None leaves it open.
     ordered: bool | None = None
+
+    @property
+    def ordering(self) -> Ordering:
+        return ordering_of(self.matrix.labels, self.ordered)
 
     @property
     def positive(self) -> int | None:

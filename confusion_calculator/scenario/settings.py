@@ -10,8 +10,8 @@ from msgspec import Meta
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.typed import parse_choice, parse_number, plain
+from confusion_calculator.core.vocabulary import VOCABULARIES, Vocabulary
 from confusion_calculator.stats.estimate import Level
-from confusion_calculator.stats.metric import VOCABULARIES, Vocabulary
 
 Interval = Literal["wilson", "exact"]
 INTERVALS: dict[Interval, str] = {"wilson": "Wilson", "exact": "Clopper-Pearson"}

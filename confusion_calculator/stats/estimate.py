@@ -52,6 +52,7 @@ class Estimate(NamedTuple):
     method: str | None = None
     standard_error: float | None = None
     reason: str | None = None
+    # Completes a sentence that starts with "It" or with the figure's name.
     note: str | None = None
 
     @property

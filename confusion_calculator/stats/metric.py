@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-Vocabulary = Literal["ml", "medicine", "mapping"]
-VOCABULARIES: dict[Vocabulary, str] = {"ml": "Machine learning", "medicine": "Medicine", "mapping": "Mapping"}
+from confusion_calculator.core.vocabulary import Vocabulary
 
 Style = Literal["percent", "score", "ratio"]
 

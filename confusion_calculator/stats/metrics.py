@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from confusion_calculator.core.vocabulary import Vocabulary, translated
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.estimate import (
     Estimate,
@@ -20,12 +21,13 @@ from confusion_calculator.stats.estimate import (
 from confusion_calculator.stats.jackknife import JACKKNIFED, Correction, corrections
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
 from confusion_calculator.stats.slopes import Shares
 from confusion_calculator.stats.tally import NO_CASES, Tally
 
 Estimates = dict[str, Estimate]
-# Where an estimate stands: "overall", an average's name, or a class's index.
+# Where an estimate stands: "overall", "ratings", an average's name, or a class's index.
 Scope = str | int
 # How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
 Plan = Estimate | Smooth | str
@@ -37,6 +39,7 @@ AVERAGES = {
     "micro": "The metric of all classes' TP, FP, FN and TN added together, so that each case counts the same.",
 }
 CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
+EVERY_METRIC: dict[str, Metric] = {**CATALOGUE, **RATING_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
@@ -49,6 +52,8 @@ class Metrics:
     averages: dict[str, Estimates]
     # By name, each average less its bias, with limits not yet stretched to hold the observed value.
     centres: Centres = field(default_factory=dict)
+    # Only those that were asked for by name.
+    ratings: Estimates = field(default_factory=dict)
 
     def unbiased(self, scope: Scope, key: str) -> Estimate:
         centre = self.centres.get(key if scope == "overall" else f"{scope} {key}")
@@ -57,7 +62,7 @@ class Metrics:
     def of(self, scope: Scope) -> Estimates:
         if isinstance(scope, int):
             return self.classes[scope]
-        return self.overall if scope == "overall" else self.averages[scope]
+        return self.overall if scope == "overall" else self.ratings if scope == "ratings" else self.averages[scope]
 
     def __iter__(self) -> Iterator[tuple[Scope, Metric, Estimate]]:
         scopes: list[Scope] = ["overall", *range(len(self.classes)), *self.averages]
@@ -66,27 +71,33 @@ class Metrics:
                 yield scope, CATALOGUE[key], figure
 
 
-def measure(tally: Tally, labels: Sequence[str], level: Level, wanted: Container[str] = CATALOGUE) -> Metrics:
+def measure(
+    tally: Tally, labels: Sequence[str], level: Level, wanted: Container[str] = CATALOGUE, vocabulary: Vocabulary = "ml"
+) -> Metrics:
     if tally.total:
-        return measure_sample(RandomSample(tally, level), labels, wanted)
-    nothing = {key: undefined(NO_CASES, unbounded=m.style == "ratio") for key, m in CATALOGUE.items()}
+        return measure_sample(RandomSample(tally, level), labels, wanted, vocabulary)
+    reason = translated(NO_CASES, vocabulary)
+    nothing = {key: undefined(reason, unbounded=m.style == "ratio") for key, m in EVERY_METRIC.items()}
     return Metrics(
         {key: nothing[key] for key in OVERALL_METRICS},
         tuple({key: nothing[key] for key in CLASS_METRICS} for _ in labels),
         {average: {key: nothing[key] for key in AVERAGED} for average in AVERAGES},
+        ratings={key: nothing[key] for key in RATING_METRICS if key in wanted},
     )
 
 
-def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[str] = CATALOGUE) -> Metrics:
+def measure_sample(
+    sample: Sampling, labels: Sequence[str], wanted: Container[str] = CATALOGUE, vocabulary: Vocabulary = "ml"
+) -> Metrics:
     tally = sample.tally
     by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
-    classes = tuple(_class_estimates(sample, i, label, by_class) for i, label in enumerate(labels))
+    classes = tuple(_class_estimates(sample, i, label, by_class, vocabulary) for i, label in enumerate(labels))
     right = sample.share_limits(tally.correct, np.eye(tally.size, dtype=np.bool_))
     accuracy = estimate(ratio(tally.correct, tally.total), right)
     plans: dict[str, Plan] = {
         "accuracy": accuracy,
         "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
-        **dict(_overall(tally, wanted)),
+        **dict(_overall(tally, wanted, vocabulary)),
         **dict(_averages(tally, labels, classes)),
         **{f"micro {key}": "accuracy" for key in AVERAGED},
         "micro specificity": _micro_specificity(tally, accuracy),
@@ -94,10 +105,13 @@ def measure_sample(sample: Sampling, labels: Sequence[str], wanted: Container[st
     found, centres = _carried_out(plans, sample)
     averages = {average: {key: found[f"{average} {key}"] for key in AVERAGED} for average in AVERAGES}
     overall = {key: found[key] for key in OVERALL_METRICS if key in wanted}
-    return Metrics(overall, classes, averages, centres)
+    ratings = {key: metric.estimate(sample) for key, metric in RATING_METRICS.items() if key in wanted}
+    return Metrics(overall, classes, averages, centres, ratings)
 
 
-def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric]) -> Estimates:
+def _class_estimates(
+    sample: Sampling, index: int, label: str, metrics: Sequence[ClassMetric], vocabulary: Vocabulary
+) -> Estimates:
     cells = sample.tally.cells[index]
     found: Estimates = {}
     for metric in metrics:
@@ -110,7 +124,7 @@ def _class_estimates(sample: Sampling, index: int, label: str, metrics: Sequence
             found[key] = sample.class_estimate(metric, index, numerator, denominator)
         else:
             lack = next(need.lack for need in metric.needs if not need.count(cells))
-            found[key] = undefined(lack.format(label), unbounded=metric.style == "ratio")
+            found[key] = undefined(translated(lack, vocabulary).format(label), unbounded=metric.style == "ratio")
     return found
 
 
@@ -145,12 +159,12 @@ def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:
     return Smooth(centre, plan.bottom, plan.slope, added_variance=correction.added_variance)
 
 
-def _overall(tally: Tally, wanted: Container[str]) -> Iterator[tuple[str, Plan]]:
+def _overall(tally: Tally, wanted: Container[str], vocabulary: Vocabulary) -> Iterator[tuple[str, Plan]]:
     for key, metric in OVERALL_METRICS.items():
         if metric.slope and key in wanted:
             value = metric.value(tally)
             if isinstance(value, str):
-                yield key, undefined(value)
+                yield key, undefined(translated(value, vocabulary))
             else:
                 yield key, Smooth(value, metric.bottom, metric.slope, quotes_error=metric.quotes_error)
 

@@ -70,7 +70,8 @@ def _weighted_kappa(key: str, name: str, power: int, cost: str) -> OverallMetric
     return OverallMetric(
         key=key,
         name=name,
-        meaning=f"Kappa for ordered classes only, taken in the grid's order. An error costs {cost}.",
+        meaning="Kappa for classes on a scale, in the grid's order, with numbers as far apart as their values. "
+        f"An error costs {cost}.",
         formula="1 − {mean cost} / {mean cost by chance}",
         style="score",
         bottom=-1.0,

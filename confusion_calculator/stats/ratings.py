@@ -1,13 +1,41 @@
-"""Figures for classes on a scale. They are not in the catalogue, since most matrices have no order."""
+"""Figures for classes on a scale. They have a catalogue of their own, since most matrices have no order."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from operator import mul
 
 import numpy as np
+from numpy.typing import NDArray
 
 from confusion_calculator.stats import slopes
 from confusion_calculator.stats.estimate import Estimate, Limits, estimate, ratio, undefined
+from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.sampling import Sampling, Smooth
-from confusion_calculator.stats.tally import NO_CASES
+from confusion_calculator.stats.tally import NO_CASES, Tally
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RatingMetric(Metric):
+    estimate: Callable[[Sampling], Estimate]
+    terms: Callable[[Tally], Mapping[str, int | float]]
+    # The cells that the working lights up most.
+    leads: Callable[[Tally], NDArray[np.bool_]]
+
+
+def near_cells(tally: Tally) -> NDArray[np.bool_]:
+    """Nearer to one step than to two, so that rounded positions such as 0, 0.33, 0.67 and 1 are neighbours."""
+    return tally.scale.distances < 1.5 - 1e-9
+
+
+def near_cases(tally: Tally) -> int:
+    return sum(tally.counts[i][j] for i, j in np.argwhere(near_cells(tally)).tolist())
+
+
+def _steps_off(tally: Tally, sign: int) -> int | float:
+    marks, step = tally.scale.marks, tally.scale.step
+    rows = zip(marks, tally.counts, strict=True)
+    off = sum(max(sign * (to - at), 0) * cases for at, row in rows for to, cases in zip(marks, row, strict=True))
+    return off / step if off % step else off // step
 
 
 def within_one_step(sample: Sampling) -> Estimate:
@@ -15,11 +43,10 @@ def within_one_step(sample: Sampling) -> Estimate:
     tally = sample.tally
     if reason := _lack(sample):
         return undefined(reason)
-    # Nearer to one step than to two, so that rounded positions such as 0, 0.33, 0.67 and 1 are neighbours.
-    near = tally.scale.distances < 1.5 - 1e-9
+    near = near_cells(tally)
     if near.all():
         return undefined("the scale is only one step long")
-    hits = sum(tally.counts[i][j] for i, j in np.argwhere(near).tolist())
+    hits = near_cases(tally)
     return estimate(ratio(hits, tally.total), sample.share_limits(hits, near))
 
 
@@ -37,3 +64,30 @@ def mean_signed_difference(sample: Sampling) -> Estimate:
 
 def _lack(sample: Sampling) -> str | None:
     return sample.tally.no_order if sample.tally.total else NO_CASES
+
+
+_RECORDS = (
+    RatingMetric(
+        key="within_one_step",
+        name="Within one step",
+        meaning="For a scale: the share of predictions that are right or only one step off.",
+        formula="{right or one step off} / {total}",
+        estimate=within_one_step,
+        terms=lambda t: {"right or one step off": near_cases(t), "total": t.total},
+        leads=near_cells,
+    ),
+    RatingMetric(
+        key="mean_signed_difference",
+        name="Mean signed difference",
+        meaning="For a scale: predicted minus actual, in steps. Above 0, the model rates higher than the reference.",
+        formula="({steps too high} − {steps too low}) / {total}",
+        style="score",
+        bottom=-1.0,
+        direction=0,
+        estimate=mean_signed_difference,
+        terms=lambda t: {"steps too high": _steps_off(t, 1), "steps too low": _steps_off(t, -1), "total": t.total},
+        leads=lambda t: t.scale.distances > 0,
+    ),
+)
+
+RATING_METRICS = {metric.key: metric for metric in _RECORDS}

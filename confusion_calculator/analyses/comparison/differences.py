@@ -13,6 +13,9 @@ from confusion_calculator.stats.tally import Tally
 INDEPENDENT = "Square-and-add, for independent samples"
 PAIRED = "Tango, for paired cases"
 
+Names = tuple[str, str]
+UNNAMED: Names = ("A", "B")
+
 
 @dataclass(frozen=True)
 class Comparison:

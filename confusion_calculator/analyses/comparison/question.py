@@ -3,11 +3,14 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import astuple, replace
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta
 
 from confusion_calculator.analyses.analysis import Analysis, Answer, ClassChange
 from confusion_calculator.analyses.comparison.answer import ComparisonAnswer, ComparisonReply, Paired
-from confusion_calculator.analyses.comparison.rival import Rival, check_rival
+from confusion_calculator.analyses.comparison.differences import UNNAMED
+from confusion_calculator.analyses.comparison.rival import Rival, check_names, check_rival
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import Pairs, Query, last, parse_query, query_string
@@ -15,6 +18,8 @@ from confusion_calculator.core.schema import Count, CountRows, Labels, Record
 from confusion_calculator.core.source import Uncounted, check_unanswered
 from confusion_calculator.core.typed import parse_counts
 from confusion_calculator.scenario.results import Results
+
+_NAME_KEYS = ("a_name", "b_name")
 
 
 class Compare(Record, frozen=True, omit_defaults=True):
@@ -24,6 +29,7 @@ class Compare(Record, frozen=True, omit_defaults=True):
     labels: Labels | None = None
     paired: Paired | None = None
     unanswered: list[Count] | None = None
+    names: Annotated[list[str], Meta(description="What the first and the second model are called.")] | None = None
 
 
 class Comparing(Analysis[Rival]):
@@ -33,7 +39,7 @@ class Comparing(Analysis[Rival]):
     request_type = Compare
     request_example: ClassVar[Mapping[str, Any]] = {"counts": [[54, 6], [7, 83]]}
     reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply}
-    link_keys = ("paired", "other_unanswered")
+    link_keys = ("paired", "other_unanswered", *_NAME_KEYS)
     link_lists = ("a", "b", "other_label")
     # The rival as in a link, and the fingerprint of the grid that its pairing was counted on.
     fields = ("rival", "paired_with")
@@ -54,13 +60,14 @@ class Comparing(Analysis[Rival]):
             check_unanswered(request.unanswered or (), other.size, "compare.unanswered"),
         )
         pairing = Pairing(paired.only_first_right, paired.only_second_right) if paired else None
-        return check_rival(Rival(other, "b", pairing, unanswered), matrix)
+        names = UNNAMED if request.names is None else check_names(request.names)
+        return check_rival(Rival(other, "b", pairing, unanswered, names), matrix)
 
     def to_request(self, given: Rival, matrix: Matrix) -> Compare:
         labels = None if given.matrix.labels == matrix.labels else list(given.matrix.labels)
-        return Compare(
-            list(map(list, given.matrix.counts)), labels, Paired.of(given.pairing), list(given.unanswered) or None
-        )
+        names = None if given.names == UNNAMED else list(given.names)
+        counts = list(map(list, given.matrix.counts))
+        return Compare(counts, labels, Paired.of(given.pairing), list(given.unanswered) or None, names)
 
     def from_fields(self, fields: Query, matrix: Matrix, problems: Problems) -> Rival | None:
         rival = current_rival(fields, matrix)
@@ -119,6 +126,8 @@ def _pairs(rival: Rival, own_labels: tuple[str, ...]) -> Pairs:
         pairs.append(("paired", ",".join(map(str, astuple(rival.pairing)))))
     if rival.unanswered:
         pairs.append(("other_unanswered", ",".join(map(str, rival.unanswered))))
+    if rival.names != UNNAMED:
+        pairs += zip(_NAME_KEYS, rival.names, strict=True)
     return pairs
 
 
@@ -133,11 +142,12 @@ def _decoded(query: Query, own_labels: tuple[str, ...]) -> Rival | None:
         paired = parse_counts(last(query, "paired")) if "paired" in query else None
         missing = parse_counts(last(query, "other_unanswered")) if "other_unanswered" in query else ()
         unanswered = check_unanswered(missing, matrix.size)
+        names = check_names([last(query, key, letter) for key, letter in zip(_NAME_KEYS, UNNAMED, strict=True)])
         if paired and len(paired) != 2:
             raise InputError("“paired” takes two counts.")
     except InputError as problem:
         raise InputError(f"The link's other matrix is broken. {problem.message}", "link") from None
-    return Rival(matrix, role, Pairing(*paired) if paired else None, unanswered)
+    return Rival(matrix, role, Pairing(*paired) if paired else None, unanswered, names)
 
 
 COMPARISON = Comparing()

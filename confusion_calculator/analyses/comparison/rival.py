@@ -1,12 +1,14 @@
 """The other matrix of a comparison, and how its classes are matched with the scenario's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from confusion_calculator.analyses.comparison.differences import possible_pairings
+from confusion_calculator.analyses.comparison.differences import UNNAMED, Names, possible_pairings
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.matrix import Matrix, Pairing, check_size
+from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.matrix import Matrix, Pairing, check_size, tidy_label
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,14 @@ class Rival:
     # For each of its classes, the cases that it gave no prediction for.
     unanswered: tuple[int, ...] = ()
     # What A and B are called.
-    names: tuple[str, str] = ("A", "B")
+    names: Names = UNNAMED
+
+
+def check_names(names: Sequence[str], field: str = "compare.names") -> Names:
+    tidy = [tidy_label(name) for name in names]
+    if len(tidy) != 2 or tidy[0] == tidy[1] or not all(0 < len(name) <= MAX_NAME_LENGTH for name in tidy):
+        raise InputError(f"Give the two models different names, of 1 to {MAX_NAME_LENGTH} characters.", field)
+    return tidy[0], tidy[1]
 
 
 def check_rival(rival: Rival, matrix: Matrix) -> Rival:

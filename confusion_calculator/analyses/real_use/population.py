@@ -58,7 +58,9 @@ def check_population(population: Population, matrix: Matrix) -> Population:
 
 def adjust(scenario: Scenario, population: Population) -> Adjusted:
     matrix, settings = scenario.matrix, scenario.settings
-    sample = StratifiedSample(matrix, population.of, population.sizes, settings.beta, settings.level)
-    metrics = measure_sample(sample, matrix.labels)
+    sample = StratifiedSample(
+        matrix, population.of, population.sizes, settings.beta, settings.level, scenario.ordering.order
+    )
+    metrics = measure_sample(sample, matrix.labels, vocabulary=settings.vocabulary)
     whole = math.fsum(population.sizes)
     return Adjusted(population, metrics, tuple(figures["prevalence"].scaled(whole) for figures in metrics.classes))

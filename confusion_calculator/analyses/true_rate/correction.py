@@ -67,6 +67,6 @@ def true_rate(cells: Cells, count: int, of: int, level: Level) -> TrueRate:
         return TrueRate(flagged, rate, "corrected")
     return TrueRate(
         flagged,
-        rate._replace(note=f"the correction fell outside 0 to 1 and was cut to {clipped:g}"),
+        rate._replace(note=f"was cut to {clipped:g}, since the correction fell outside 0 to 1"),
         "clipped",
     )
