@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from confusion_calculator.answers.charts import CurveChart, IntervalChart
 from confusion_calculator.answers.figures import Figure, metric_name
+from confusion_calculator.answers.sheets import Sheet, matrix_sheet
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate
@@ -69,6 +70,11 @@ class MatrixPair:
     first: Matrix
     second: Matrix
     names: tuple[str, str] = ("A", "B")
+
+    def sheets(self) -> Iterator[Sheet]:
+        """A sheet is called by its letter, since a model's name may not be allowed as one."""
+        for letter, name, matrix in zip("AB", self.names, (self.first, self.second), strict=True):
+            yield matrix_sheet(letter, f"Matrix {letter}" if name == letter else f"Matrix of {name}", matrix)
 
     @property
     def changes(self) -> list[Change]:

@@ -109,7 +109,7 @@ def spoken(label: str) -> str:
     return label if any(map(str.isalpha, label)) else f"class {label}"
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
+def listed(names: Sequence[str], most: int = 3, rest: str = "other classes") -> str:
     if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} other classes"]
+        names = [*names[: most - 1], f"{len(names) - most + 1} {rest}"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

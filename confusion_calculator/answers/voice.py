@@ -1,11 +1,13 @@
 """The phrases that sentences share, in the user's vocabulary."""
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.typed import plain
+from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
-from confusion_calculator.stats.metrics import CATALOGUE
-
-_SUBJECTS = {"ml": "model", "medicine": "test", "mapping": "map"}
+from confusion_calculator.stats.metric import Style
+from confusion_calculator.stats.metrics import EVERY_METRIC
 
 
 class Voice:
@@ -14,16 +16,28 @@ class Voice:
         self.tally = results.tally
         self.labels = [formatting.spoken(label) for label in results.labels]
         self.overall = results.metrics.overall
-        self.subject = _SUBJECTS[results.settings.vocabulary]
+        self.vocabulary = results.settings.vocabulary
         self.confidence = formatting.confidence(results.settings.confidence)
+
+    def say(self, text: str, /, **values: object) -> str:
+        """Our own text in the field's words. The values go in afterwards, so a user's name is never reworded."""
+        return translated(text, self.vocabulary).format_map(values)
+
+    def counted(self, number: int, noun: str, plural: str = "") -> str:
+        return counted(number, self.say(noun), self.say(plural or f"{noun}s"))
+
+    def listed(self, names: list[str]) -> str:
+        return formatting.listed(names, rest=self.say("other classes"))
 
     def term(self, key: str) -> str:
         """A metric's name as it stands inside a sentence."""
-        name = CATALOGUE[key].name_in(self.results.settings.vocabulary)
+        name = EVERY_METRIC[key].name_in(self.vocabulary)
+        if key == "f_beta":
+            return f"{name} (β = {plain(self.results.settings.beta)})"
         return name.lower() if name[1].islower() and not name.startswith(("Cohen", "Gwet", "Youden")) else name
 
-    def with_limits(self, figure: Estimate) -> str:
-        value, limits = formatting.with_limits(figure, "percent")
+    def with_limits(self, figure: Estimate, style: Style = "percent") -> str:
+        value, limits = formatting.with_limits(figure, style)
         return f"{value} ({self.confidence} interval {limits})"
 
 

@@ -63,7 +63,7 @@ def notes_of(reading: Reading, *, swapped: bool = False) -> list[str]:
     notes = list(reading.notes)
     if reading.second and reading.columns:
         first, second = (quoted(name or "") for name in (reading.columns.predicted, reading.columns.second))
-        notes.append(f"A is {first}, which the main results describe, and B is {second}.")
+        notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 
 

@@ -17,10 +17,10 @@ from confusion_calculator.answers.blocks import (
     name_of,
     value_of,
 )
-from confusion_calculator.answers.figures import figures_of, headline
-from confusion_calculator.answers.sheets import Sheet, matrix_sheet
+from confusion_calculator.answers.figures import distinct, figures_of, headline
+from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.core.escapes import to_latex, to_markdown
-from confusion_calculator.exports.tables import counts_table, matrix_table
+from confusion_calculator.exports.tables import baseline_tests, counts_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.results import Results
@@ -29,6 +29,7 @@ from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
 _MAIN_COLUMNS = ("precision", "recall", "f1", "specificity", "f_beta", "balanced_accuracy_contribution")
+_MAIN_OVERALL = ("balanced_accuracy", "mcc", "kappa")
 _TEXT_WIDTH = 100
 _COLUMNS_IN_A_TABLE = 3
 
@@ -79,8 +80,7 @@ def _block(block: Block) -> Iterator[Part]:
             for i, part in enumerate(map(_table, block.in_parts(_COLUMNS_IN_A_TABLE))):
                 yield part._replace(title="") if i else part
         case MatrixPair():
-            yield _counts(matrix_sheet("A", "Matrix A", block.first))
-            yield _counts(matrix_sheet("B", "Matrix B", block.second))
+            yield from map(_counts, block.sheets())
         case Remark():
             yield Part("", block.text)
 
@@ -88,16 +88,18 @@ def _block(block: Block) -> Iterator[Part]:
 def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
     scenario = results.scenario
     figures = headline(scenario)
-    if everything:
-        figures += [figure for figure in figures_of(scenario, "overall", OVERALL_METRICS) if figure not in figures]
+    overall = figures_of(scenario, "overall", OVERALL_METRICS if everything else _MAIN_OVERALL)
+    figures += [figure for figure in overall if figure not in figures]
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(results.metrics), f.metric)] for f in figures]
-    if results.baseline_p_value is not None:
-        rows.append(["Accuracy against the baseline", formatting.p_value(results.baseline_p_value)])
+    for figure in figures:
+        if figure.scope == "overall" and (error := figure.within(results.metrics).standard_error) is not None:
+            rows.append([f"{figure.name}, standard error", formatting.score(error)])
+    rows += [[f"Accuracy {against}", formatting.p_value(p)] for against, _, p in baseline_tests(results)]
     yield Table(
         "Main figures", ["Metric", f"Value ({formatting.confidence(results.settings.confidence)} interval)"], rows
     )
     rest = [key for key in CLASS_METRICS if everything and key not in _MAIN_COLUMNS]
-    columns = [*_MAIN_COLUMNS, *rest]
+    columns = distinct([*_MAIN_COLUMNS, *rest], scenario)
     for i in range(0, len(columns), _COLUMNS_IN_A_TABLE):
         yield class_table("" if i else "Each class", scenario, results.metrics, columns[i : i + _COLUMNS_IN_A_TABLE])
 

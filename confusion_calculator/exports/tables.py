@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 
-from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, every_figure, metric_name
+from confusion_calculator.answers.figures import (
+    CLASS_COUNTS,
+    class_counts,
+    distinct,
+    every_figure,
+    figures_of,
+    metric_name,
+)
 from confusion_calculator.answers.sheets import (
+    Entry,
     Number,
     Sheet,
     estimate_entries,
@@ -12,6 +20,7 @@ from confusion_calculator.answers.sheets import (
     name_entries,
 )
 from confusion_calculator.core.escapes import export_title
+from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.results import Results
@@ -29,17 +38,38 @@ def counts_table(results: Results) -> Sheet:
 
 def estimate_table(results: Results) -> Sheet:
     """The page's class table, with a column for each limit."""
-    names = [metric_name(key, results.scenario) for key in AVERAGED]
+    keys = distinct(AVERAGED, results.scenario)
+    names = [metric_name(key, results.scenario) for key in keys]
     groups = [
         *zip(results.labels, results.metrics.classes, strict=True),
         *((f"{name.capitalize()} average", row) for name, row in results.metrics.averages.items()),
     ]
     rows = [
-        [label, *(cell for key, metric in AVERAGED.items() for cell in estimate_entries(row[key], metric.style)[:3])]
+        [label, *(cell for key in keys for cell in estimate_entries(row[key], AVERAGED[key].style)[:3])]
         for label, row in groups
     ]
     header = [f"{name} {part}".strip() for name in names for part in ("", *estimate_header(results.settings)[1:3])]
     return Sheet("Classes", "Each class", ["Class", *header], rows)
+
+
+def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
+    """What each test is against, its name and its p-value."""
+    against = translated("against the baseline", results.settings.vocabulary)
+    if results.baseline_p_value is not None and results.baseline_paired_p_value is not None:
+        yield against, "exact one-sided test", results.baseline_p_value
+        yield f"{against}, paired", "McNemar's exact one-sided test", results.baseline_paired_p_value
+
+
+def _metrics_table(results: Results) -> Sheet:
+    scenario = results.scenario
+    rows: list[list[Entry]] = []
+    for figure in every_figure(scenario, results.labels) + figures_of(scenario, "ratings", results.metrics.ratings):
+        estimate, style = figure.within(results.metrics), figure.metric.style
+        error = None if estimate.standard_error is None else Number(estimate.standard_error, style)
+        rows.append([*name_entries(figure), *estimate_entries(estimate, style), error])
+    for against, test, p_value in baseline_tests(results):
+        rows.append([f"p {against}", "whole matrix", Number(p_value, "ratio"), None, None, None, test, None])
+    return Sheet("Metrics", "Metrics", ["Metric", "Of", *estimate_header(results.settings), "Standard error"], rows)
 
 
 def data_tables(report: Report) -> Iterator[Sheet]:
@@ -49,14 +79,7 @@ def data_tables(report: Report) -> Iterator[Sheet]:
     if results.scenario.positive is not None:
         words.insert(0, ("Positive class", results.labels[results.scenario.positive]))
     yield Sheet("Summary", "In words", ["Topic", "Text"], [*words, ("Methods", methods_paragraph(report))])
-    rows = [
-        [*name_entries(figure), *estimate_entries(figure.within(results.metrics), figure.metric.style)]
-        for figure in every_figure(results.scenario, results.labels)
-    ]
-    if results.baseline_p_value is not None:
-        p_value = Number(results.baseline_p_value, "ratio")
-        rows.append(["p against the baseline", "whole matrix", p_value, None, None, None, "exact one-sided test"])
-    yield Sheet("Metrics", "Metrics", ["Metric", "Of", *estimate_header(results.settings)], rows)
+    yield _metrics_table(results)
     yield counts_table(results)
     for answer in answers:
         yield from answer.sheets()

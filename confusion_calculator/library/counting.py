@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.source import Uncounted
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.values import is_fraction, is_missing, name_of
@@ -21,12 +22,16 @@ class Counted(NamedTuple):
     uncounted: Uncounted
     # The name of each label that is a class.
     classes: dict[Hashable, str]
+    # As in a scenario.
+    ordered: bool | None
 
 
-def count_cases(actual: Column, predicted: Column, labels: Iterable[object] | None) -> Counted:
+def count_cases(
+    actual: Column, predicted: Column, labels: Iterable[object] | None, scale: Iterable[object] | None
+) -> Counted:
     _check_pairing(actual, predicted)
     used = {"actual": _used(actual), "predicted": _used(predicted)}
-    order = _found_classes(used, actual.scale or predicted.scale) if labels is None else _listed_classes(used, labels)
+    order, ordered = _classes(used, labels, scale, actual.scale or predicted.scale)
     classes = _named(order)
     # One more row and column take the cases with a missing label.
     side, places = len(order) + 1, {label: i for i, label in enumerate(order)}
@@ -37,7 +42,27 @@ def count_cases(actual: Column, predicted: Column, labels: Iterable[object] | No
     if not (total := int(counts.sum())):
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
     matrix = Matrix.of(counts.tolist(), list(classes.values()))
-    return Counted(matrix, Uncounted(len(cells) - total, unanswered).beside(matrix), classes)
+    return Counted(matrix, Uncounted(len(cells) - total, unanswered).beside(matrix), classes, ordered)
+
+
+def _classes(
+    used: dict[str, list[Any]], labels: Iterable[object] | None, scale: Iterable[object] | None, typed: list[Any] | None
+) -> tuple[list[Any], bool | None]:
+    """The classes in order, and whether that is a scale. `typed` holds an ordered categorical's."""
+    if scale is not None:
+        if labels is not None:
+            raise InputError("order already lists every class. Leave labels out.", "order")
+        return _listed_classes(used, scale, "order"), True
+    if labels is not None:
+        listed = _listed_classes(used, labels, "labels")
+        return listed, True if listed == typed else None
+    found = _found_classes(used, typed)
+    if typed and len(found) == len(typed):
+        return found, True
+    if len(found) == MIN_CLASSES:
+        return found, None
+    places = None if typed else order_of(list(map(name_of, found)))
+    return (found, False) if places is None else ([found[i] for i in places], None)
 
 
 def _check_pairing(actual: Column, predicted: Column) -> None:
@@ -88,17 +113,17 @@ def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[
     return [*list(found)[:on_scale], *sorted(list(found)[on_scale:], key=_natural_order)]
 
 
-def _listed_classes(used: dict[str, list[Any]], labels: Iterable[object]) -> list[Any]:
-    listed = column_of(labels, "labels")
+def _listed_classes(used: dict[str, list[Any]], labels: Iterable[object], keyword: str) -> list[Any]:
+    listed = column_of(labels, keyword)
     order = [listed.values[code] for code in listed.codes]
     known = set(order)
     if len(known) < len(order) or any(map(is_missing, order)):
-        raise InputError("labels has a repeated or a missing value. List each class once.", "labels")
+        raise InputError(f"{keyword} has a repeated or a missing value. List each class once.", keyword)
     for role, found in used.items():
         for label in found:
             if label not in known:
                 raise InputError(
-                    f"{role} has the label {label!r}, which labels lacks. List every class there.", "labels"
+                    f"{role} has the label {label!r}, which {keyword} lacks. List every class there.", keyword
                 )
     _check_number(len(order))
     return order

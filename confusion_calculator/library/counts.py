@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.matrix import Matrix, check_size
 from confusion_calculator.library.values import as_json, is_a, name_of
 
 
@@ -17,6 +17,22 @@ def counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any
     if is_a(counts, "polars", "DataFrame"):
         return as_json(counts.rows()), names or counts.columns
     return as_json(counts), names
+
+
+def in_order(matrix: Matrix, order: Iterable[object], *, named: bool) -> Matrix:
+    """A matrix without names takes those of `order`. A point of the scale that it lacks gets no cases."""
+    if isinstance(order, str | set | frozenset) or not isinstance(order, Iterable):
+        raise InputError("order must be a list of class names, from low to high.", "order")
+    names = list(map(name_of, order))
+    if not named and len(names) == matrix.size and set(names) != set(matrix.labels):
+        return Matrix.of(matrix.counts, names)
+    if len(set(names)) < len(names) or not set(names) >= set(matrix.labels):
+        raise InputError("order must list each of the matrix's classes once, from low to high.", "order")
+    check_size(len(names), "order")
+    groups = [[matrix.labels.index(name)] if name in matrix.labels else [] for name in names]
+    return Matrix.of(
+        [[sum(matrix.counts[i][j] for i in row for j in column) for column in groups] for row in groups], names
+    )
 
 
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:

@@ -12,7 +12,7 @@ from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.library.columns import column_of
 from confusion_calculator.library.counting import count_cases
-from confusion_calculator.library.counts import counts_and_labels
+from confusion_calculator.library.counts import counts_and_labels, in_order
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.values import as_json, name_among, name_of
 from confusion_calculator.reading import OPTIONS, Question, ReadOptions, read_file
@@ -24,6 +24,7 @@ def from_predictions(
     predicted: Iterable[object],
     *,
     labels: Iterable[object] | None = None,
+    order: Iterable[object] | None = None,
     positive: object = None,
     **options: object,
 ) -> Report:
@@ -31,26 +32,37 @@ def from_predictions(
 
     Both may be lists, numpy arrays, or pandas or polars series. A case without an actual label is left out, one
     without a prediction is unanswered, and the summary says so.
-    `labels` lists every class, in order. `options` are settings such as `confidence=0.9`, and the
-    inputs of further questions, as in the JSON API.
+    `labels` lists every class, in order. `order` does the same and makes them a scale, from low to high, as an ordered
+    categorical does. `options` are settings such as `confidence=0.9`, and the inputs of further questions, as in
+    the JSON API.
     """
     choices = _choices(options, positive)
-    matrix, uncounted, classes = count_cases(column_of(actual, "actual"), column_of(predicted, "predicted"), labels)
+    columns = column_of(actual, "actual"), column_of(predicted, "predicted")
+    matrix, uncounted, classes, ordered = count_cases(*columns, labels, order)
     if positive is not None:
         choices["positive"] = name_among(classes, positive)
-    return Report(amended(Scenario(matrix, uncounted=uncounted), choices))
+    return Report(amended(Scenario(matrix, uncounted=uncounted, ordered=ordered), choices))
 
 
 def from_counts(
-    counts: object, labels: Iterable[object] | None = None, *, positive: object = None, **options: object
+    counts: object,
+    labels: Iterable[object] | None = None,
+    *,
+    order: Iterable[object] | None = None,
+    positive: object = None,
+    **options: object,
 ) -> Report:
     """The report on a square matrix with actual classes in rows: nested lists, an array, or a data frame.
 
-    A data frame's rows and columns are matched by name. `options` are as for `from_predictions`.
+    A data frame's rows and columns are matched by name. `order` lists the classes from low to high, which makes them a
+    scale and rearranges the matrix. `options` are as for `from_predictions`.
     """
     choices = _choices(options, positive)
     rows, names = counts_and_labels(counts, labels)
-    return Report(scenario_from({"counts": rows, "labels": names, **choices}))
+    if order is None:
+        return Report(scenario_from({"counts": rows, "labels": names, **choices}))
+    matrix = in_order(scenario_from({"counts": rows, "labels": names}).matrix, order, named=names is not None)
+    return Report(amended(Scenario(matrix, ordered=True), choices))
 
 
 def from_file(

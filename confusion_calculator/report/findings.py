@@ -1,44 +1,58 @@
-"""The summary's judgement: which findings the evidence supports, most important first."""
+"""The summary's judgement: which findings the evidence supports, and the few that most change a decision."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from confusion_calculator.report.weak_classes import weak_classes
+from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats.binomial import cases_for_margin, chance_of_at_least
+from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.stats.baseline import chance_of_trailing, contest
+from confusion_calculator.stats.binomial import cases_for_margin
 from confusion_calculator.stats.estimate import Estimate, Level
-from confusion_calculator.stats.metrics import BRIEF, measure
+from confusion_calculator.stats.metrics import BRIEF, Metrics, measure
 
+# In the order in which they are told, which is also the order in which they get a place.
 Kind = Literal[
     "empty",
-    "accuracy",
     "background",
     "one_class",
+    "worse_than_chance",
+    "swapped_pair",
     "one_prediction",
+    "accuracy",
     "beats_baseline",
     "cannot_tell",
     "below_baseline",
-    "worse_than_chance",
-    "swapped_pair",
     "finds_rare_class",
     "flattered",
+    "scale_agreement",
+    "rating_bias",
     "never_predicted",
-    "never_occurs",
-    "few_cases",
     "positive_class",
     "both_classes",
     "weakest_class",
+    "few_cases",
+    "never_occurs",
+    "f_score",
     "commonest_confusion",
     "agreement",
     "more_cases",
     "left_out",
+    "removed_classes",
     "skipped_rows",
 ]
 
+MOST_FINDINGS = 5
 FEW_CASES = 10
 IMBALANCE = 2
 FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
-_BACKGROUND_NAMES = {"background", "bg", "background fn", "background fp"}
+_RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
+# With any of these, more cases are not what is needed.
+_SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
+# More cases are within reach up to this many times those at hand, held between these bounds.
+_REACH, _REACH_BOUNDS = 5, (1_000, 10_000)
 
 
 class Finding(NamedTuple):
@@ -46,77 +60,93 @@ class Finding(NamedTuple):
     classes: tuple[int, ...] = ()
     metric: str = ""
     cases: int = 0
+    # Whether the evidence allows the stronger of its two wordings.
+    strong: bool = False
+    # It says what the figures are of, or what the user asked for, so the limit never cuts it.
+    kept: bool = False
 
 
-def find(results: Results) -> Iterator[Finding]:
-    tally = results.tally
+def find(results: Results) -> list[Finding]:
+    found = sorted(supported(results), key=lambda finding: (not finding.kept, _RANKS[finding.kind]))
+    unanswered = bool(results.scenario.uncounted.unanswered)
+
+    def place(finding: Finding) -> float:
+        if finding.kind == "accuracy" and unanswered:
+            return -1
+        # A class that is mostly missed matters more than the accuracy that hides it.
+        return _RANKS["accuracy"] - 0.5 if finding.kind == "flattered" and finding.strong else _RANKS[finding.kind]
+
+    return sorted(found[:MOST_FINDINGS], key=place)
+
+
+def supported(results: Results) -> Iterator[Finding]:
+    """Every finding that the evidence supports, before the limit."""
+    tally, uncounted = results.tally, results.scenario.uncounted
     if not tally.total:
         yield Finding("empty")
         return
-    background = _background(results)
+    background = results.background
     classes = [i for i in tally.in_use if i != background]
-    verdict = (
-        [Finding("accuracy"), *_verdict(results)] if background is None else [Finding("background", (background,))]
-    )
-    if background is not None and results.scenario.uncounted.unanswered:
-        yield Finding("accuracy")
+    verdict = list(_verdict(results)) if background is None else [Finding("background", (background,), kept=True)]
+    if background is None or uncounted.unanswered:
+        yield Finding("accuracy", kept=True)
     yield from verdict
     yield from _cautions(results, classes)
     yield from _details(results, classes)
-    if background is None and results.metrics.overall["mcc"].defined:
-        yield Finding("agreement")
-        # With swapped labels, more cases are not what is needed.
-        if not any(finding.kind in ("worse_than_chance", "swapped_pair") for finding in verdict):
-            yield from _more_cases(results)
+    if background is None:
+        yield from _agreement(results)
+        if results.metrics.overall["mcc"].defined:
+            yield from _more_cases(results, settled=any(finding.kind in _SETTLED for finding in verdict))
     if unused := tuple(i for i in range(tally.size) if i not in tally.in_use):
         yield Finding("left_out", unused)
-    uncounted = results.scenario.uncounted
+    if uncounted.removed:
+        yield Finding("removed_classes", kept=True)
     if uncounted.skipped > sum(uncounted.unanswered) or (uncounted.source and uncounted.source.left_out):
-        yield Finding("skipped_rows")
+        yield Finding("skipped_rows", kept=True)
 
 
-def _background(results: Results) -> int | None:
-    for i in results.tally.in_use:
-        if results.labels[i].casefold().strip("_ ") in _BACKGROUND_NAMES and not results.tally.cells[i].tp:
-            return i if len(results.tally.in_use) > 1 else None
-    return None
+def _strict(results: Results) -> Metrics:
+    """The figures with intervals wide enough to base a claim on, which those of a low confidence are not."""
+    level = results.settings.level
+    if level.tail <= level.significance:
+        return results.metrics
+    return measure(results.tally, results.labels, Level(1 - 2 * level.significance), {*BRIEF, *results.metrics.ratings})
 
 
 def _verdict(results: Results) -> Iterator[Finding]:
-    tally, level = results.tally, results.settings.level
-    biggest = tally.rows.index(max(tally.rows))
+    tally, significance = results.tally, results.settings.level.significance
+    biggest, wins, losses = contest(tally)
     if len(tally.with_cases) == 1:
         yield Finding("one_class", (biggest,))
         return
-    errors, others = tally.total - tally.correct, tally.total - tally.rows[biggest]
     only_guess = tally.columns.index(tally.total) if tally.total in tally.columns else None
-    beats = results.baseline_p_value is not None and results.baseline_p_value < level.significance
+    beats = results.baseline_paired_p_value is not None and results.baseline_paired_p_value < significance
     if beats:
         yield Finding("beats_baseline", (biggest,))
-    elif chance_of_at_least(errors, tally.total, others, tally.total) < level.significance:
+    elif losses > wins and chance_of_trailing(tally) < significance:
         yield Finding("below_baseline", (biggest,))
     elif only_guess is None:
         yield Finding("cannot_tell", (biggest,))
     if only_guess is not None:
         yield Finding("one_prediction", (only_guess, biggest))
 
-    overall = results.metrics.overall
-    if level.tail > level.significance:
-        overall = measure(tally, results.labels, Level(1 - 2 * level.significance), BRIEF).overall
-    mcc, balanced = overall["mcc"], overall["balanced_accuracy"]
+    metrics = _strict(results)
+    mcc, balanced = metrics.overall["mcc"], metrics.overall["balanced_accuracy"]
     chance = 1 / len(tally.with_cases)
-    imbalanced = tally.rows[biggest] >= IMBALANCE * min(tally.rows[i] for i in tally.with_cases)
+    recalls = {i: metrics.classes[i]["recall"].numbers for i in tally.with_cases}
+    rare = [i for i in tally.with_cases if IMBALANCE * tally.rows[i] <= tally.rows[biggest]]
     if mcc.defined and mcc.numbers[2] < 0 and balanced.numbers[0] < chance:
         yield Finding("worse_than_chance")
     elif pair := _swapped_pair(results):
         yield Finding("swapped_pair", pair)
-    elif imbalanced and not beats and mcc.defined and mcc.numbers[1] > 0 and balanced.numbers[1] > chance:
-        rare = [i for i in tally.with_cases if IMBALANCE * tally.rows[i] <= tally.rows[biggest]]
-        best = max(rare, key=lambda i: tally.cells[i].tp / tally.rows[i])
-        if 2 * tally.cells[best].tp >= tally.rows[best]:
+    elif rare and not beats and mcc.defined and mcc.numbers[1] > 0 and balanced.numbers[1] > chance:
+        best = max(rare, key=recalls.__getitem__)
+        if recalls[best][0] >= 0.5:
             yield Finding("finds_rare_class", (best,))
-    if imbalanced and overall["accuracy"].numbers[0] - balanced.numbers[0] >= FLATTERING_GAP:
-        yield Finding("flattered", (biggest,))
+    if rare and metrics.overall["accuracy"].numbers[0] - balanced.numbers[0] >= FLATTERING_GAP:
+        missed = min(rare, key=lambda i: recalls[i][2])
+        hidden = recalls[missed][2] < 0.5 < recalls[biggest][1] and len(tally.with_cases) == 2
+        yield Finding("flattered", (biggest, missed), strong=hidden and only_guess is None)
 
 
 def _swapped_pair(results: Results) -> tuple[int, int] | None:
@@ -138,28 +168,40 @@ def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
 
 
 def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
-    tally, positive = results.tally, results.scenario.positive
+    tally, scenario = results.tally, results.scenario
+    positive, asked_for_beta = scenario.positive, f_key(scenario) == "f_beta"
     if positive is not None:
         subject = positive if len(classes) == len(tally.in_use) else classes[0]
-        if len(classes) == 2 and not results.scenario.positive_is_known:
-            yield Finding("both_classes", (0, 1))
+        if len(classes) == 2 and not scenario.positive_is_known:
+            yield Finding("both_classes", (0, 1), kept=True)
         elif len(tally.with_cases) > 1 and tally.columns[subject]:
-            yield Finding("positive_class", (subject,))
+            yield Finding("positive_class", (subject,), kept=asked_for_beta)
         return
-    if not results.confusions:
-        return
-    scores = {i: results.metrics.classes[i]["f1"].numbers[0] for i in classes if tally.rows[i]}
-    lowest = min(scores.values(), default=0)
-    weakest = tuple(i for i, score in scores.items() if score == lowest)
-    if len(weakest) < len(scores):
-        yield Finding("weakest_class", weakest)
-    yield Finding("commonest_confusion")
+    if asked_for_beta:
+        yield Finding("f_score", kept=True)
+    if results.confusions:
+        if weak := weak_classes(tally, classes, results.settings.level.significance):
+            yield Finding("weakest_class", weak.classes, strong=weak.alone)
+        yield Finding("commonest_confusion")
 
 
-def _more_cases(results: Results) -> Iterator[Finding]:
+def _agreement(results: Results) -> Iterator[Finding]:
+    if not results.scenario.ordering.is_scale:
+        if results.metrics.overall["mcc"].defined:
+            yield Finding("agreement")
+    elif results.metrics.overall["kappa_quadratic"].defined:
+        yield Finding("scale_agreement")
+        _, low, high = _strict(results).ratings["mean_signed_difference"].numbers
+        yield Finding("rating_bias", strong=low > 0 or high < 0)
+
+
+def _more_cases(results: Results, *, settled: bool) -> Iterator[Finding]:
     """Speaks of accuracy if its interval is wide, and otherwise of the widest headline share."""
     tally, scenario = results.tally, results.scenario
     margin = scenario.settings.margin_points / 100
+    asked = scenario.settings.margin_points != SETTINGS["margin_points"].default
+    if settled and not asked:
+        return
     candidates = [(Finding("more_cases", (), "accuracy"), results.metrics.overall["accuracy"], tally.total)]
     if _half_width(candidates[0][1]) <= margin:
         positive = scenario.positive
@@ -180,7 +222,9 @@ def _more_cases(results: Results) -> Iterator[Finding]:
         if scenario.settings.level.exact:
             # Exact limits lie about half a case further out on each side.
             needed += round(1 / margin)
-        yield finding._replace(cases=-(-max(needed - cases, 1) * tally.total // cases))
+        more = -(-max(needed - cases, 1) * tally.total // cases)
+        if asked or more <= min(max(_REACH * tally.total, _REACH_BOUNDS[0]), _REACH_BOUNDS[1]):
+            yield finding._replace(cases=more, kept=asked)
 
 
 def _half_width(figure: Estimate) -> float:

@@ -1,29 +1,62 @@
 """A paragraph on how a report's figures were made, ready for a paper's methods section."""
 
+from collections.abc import Iterator
+
 from confusion_calculator.answers import formatting
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.settings import INTERVALS
 
 
 def methods_paragraph(report: Report) -> str:
-    results = report.results
-    scenario, settings = results.scenario, results.settings
-    positive = "" if scenario.positive is None else f", with {results.labels[scenario.positive]} as the positive class"
-    said = [
-        f"Metrics were calculated with confusion-calculator from a confusion matrix of "
-        f"{counted(results.tally.total, 'case')} in {results.tally.size} classes{positive}, "
-        "treating the cases as independent.",
-        f"Intervals are {formatting.confidence(settings.confidence)} confidence intervals: "
-        f"{INTERVALS[settings.interval]} intervals for proportions, carried over to the F scale for F scores; "
-        "Newcombe's for Youden's J; log intervals for likelihood and odds ratios, widened where a ratio divides "
-        "by one or two cases; and, for balanced accuracy, MCC, the kappas and macro and weighted averages, "
-        "Wilson intervals at the effective sample size that the delta method gives on a smoothed matrix.",
-        "Accuracy was tested against the biggest class's share with a one-sided exact binomial test at the "
-        f"{settings.level.significance:.3g} level.",
-        "Averages count an undefined metric as 0 and leave out classes with no cases and no predictions.",
-    ]
+    return " ".join([*_sentences(report), *(answer.method() for answer in report.answers.values())])
+
+
+def _sentences(report: Report) -> Iterator[str]:
+    results, v = report.results, Voice(report.results)
+    positive, settings = results.scenario.positive, results.settings
+    chosen = "" if positive is None else v.say(", with {name} as the positive class", name=results.labels[positive])
+    yield v.say(
+        "Metrics were calculated with confusion-calculator from a confusion matrix of {cases} in {size} "
+        "classes{chosen}, treating the cases as independent.",
+        cases=v.counted(results.tally.total, "case"),
+        size=results.tally.size,
+        chosen=chosen,
+    )
+    yield v.say(
+        "Intervals are {confidence} confidence intervals: {method} intervals for proportions, carried over to the F "
+        "scale for F scores; Newcombe's for Youden's J; log intervals for likelihood and odds ratios, widened where a "
+        "ratio divides by one or two cases; and, for balanced accuracy, MCC, the kappas and macro and weighted "
+        "averages, Wilson intervals at the effective sample size that the delta method gives on a smoothed matrix. "
+        "For balanced accuracy and those averages, a jackknife corrects the interval for the bias and variance of "
+        "small classes. The kappas' standard errors are Fleiss, Cohen and Everitt's.",
+        confidence=v.confidence,
+        method=INTERVALS[settings.interval],
+    )
+    if results.scenario.ordering.is_scale:
+        yield _scale(v)
+    yield v.say(
+        "Accuracy was tested against always guessing the biggest class on the same cases, with McNemar's exact test, "
+        "one-sided at the {level:.3g} level.",
+        level=settings.level.significance,
+    )
+    if any(sentence.kind == "weakest_class" for sentence in report.sentences):
+        yield v.say(
+            "The recall of each class was tested against that of the rest with Fisher's exact test and Holm's "
+            "correction, at the same level."
+        )
+    yield v.say("Averages count an undefined metric as 0 and leave out classes with no actual or predicted cases.")
     if settings.beta != 1:
-        said.append(f"F-beta uses β = {plain(settings.beta)}.")
-    return " ".join([*said, *(answer.method() for answer in report.answers.values())])
+        yield f"F-beta uses β = {plain(settings.beta)}."
+
+
+def _scale(v: Voice) -> str:
+    scale = v.tally.scale
+    ranked = sorted(zip(scale.marks, v.results.labels, strict=True))
+    return v.say(
+        "The classes were taken as a scale, from low to high: {names}, at {steps} steps. Agreement within one step is "
+        "a proportion, and the mean signed difference has the same kind of interval as the kappas.",
+        names=", ".join(label for _, label in ranked),
+        steps=formatting.listed([f"{mark / scale.step:g}" for mark, _ in ranked], len(ranked)),
+    )

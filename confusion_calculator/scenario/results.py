@@ -13,6 +13,8 @@ from confusion_calculator.stats.binomial import chance_of_at_least
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
 from confusion_calculator.stats.tally import Tally
 
+_BACKGROUND_NAMES = {"background", "bg", "background fn", "background fp"}
+
 
 class Confusion(NamedTuple):
     cases: int
@@ -37,6 +39,14 @@ class Results:
     @property
     def labels(self) -> tuple[str, ...]:
         return self.scenario.matrix.labels
+
+    @cached_property
+    def background(self) -> int | None:
+        """An object detector's class for what is no object, whose true negatives are not counted."""
+        for i in self.tally.in_use:
+            if not self.tally.cells[i].tp and self.labels[i].casefold().strip("_ ") in _BACKGROUND_NAMES:
+                return i if len(self.tally.in_use) > 1 else None
+        return None
 
     @cached_property
     def confusions(self) -> list[Confusion]:

@@ -6,22 +6,26 @@ from typing import Any
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
-from confusion_calculator.analyses.comparison.rival import Rival, side_by_side
-from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Table, Value, name_of
+from confusion_calculator.analyses.comparison.rival import Rival, side_by_side, unanswered_of
+from confusion_calculator.analyses.comparison.verdict import Gap, Verdict, judge
+from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, short_title
-from confusion_calculator.answers.figures import Figure, every_figure, figures_of, main_scope, metric_name
+from confusion_calculator.answers.figures import Figure, distinct, every_figure, figures_of, main_scope, metric_name
+from confusion_calculator.answers.formatting import percent
 from confusion_calculator.answers.sheets import (
+    Entry,
+    Number,
     Sheet,
     estimate_entries,
     estimate_header,
-    matrix_sheet,
     name_entries,
     value_entry,
 )
-from confusion_calculator.answers.structs import MetricsShape, record
+from confusion_calculator.answers.structs import Estimate, MetricsShape, plain_estimate, record
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
+from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.metrics import Estimates
@@ -41,7 +45,20 @@ class Paired(Record, frozen=True):
         return cls(pairing.only_first_right, pairing.only_second_right) if pairing else None
 
 
+class ChangedClass(Record, frozen=True):
+    """A class whose recall changed by more than chance. The p-value allows for the number of classes."""
+
+    label: str
+    first_recall: Share
+    second_recall: Share
+    p_value: Share
+
+
 class _Compared(Record, frozen=True):
+    verdict: Verdict
+    names: list[str]
+    accuracy_at_common_mix: Estimate
+    changed_classes: list[ChangedClass]
     labels: Labels
     first_counts: CountRows
     second_counts: CountRows
@@ -57,20 +74,25 @@ ComparisonReply = record("ComparisonReport", _SHAPE.fields, _Compared)
 
 class ComparisonAnswer(Answer):
     title = "Comparison"
-    lead_in = "A against B:"
+    lead_in = "Comparison:"
 
     def __init__(self, rival: Rival, results: Results) -> None:
-        self.scenario = results.scenario
-        first, second = side_by_side(self.scenario.matrix, rival)
-        self.found = compare(first, second, rival.pairing, results.settings.beta, results.settings.level)
+        self.scenario = scenario = results.scenario
+        self.voice = Voice(results)
+        first, second = side_by_side(scenario.matrix, rival)
+        order = widened(scenario.matrix.labels, scenario.ordered, first.labels)
+        self.found = compare(first, second, rival.pairing, results.settings, order, rival.names)
         self.sides = self.found.first_metrics, self.found.second_metrics
-        own, theirs = sum(self.scenario.uncounted.unanswered), sum(rival.unanswered)
-        unanswered = (theirs, own) if rival.role == "a" else (own, theirs)
-        self.sentences = tuple(wording.sentences(Voice(results), self.found, unanswered))
+        self.minus = "{1} minus {0}".format(*rival.names)
+        unanswered = unanswered_of(scenario.matrix, scenario.uncounted.unanswered, rival, first.labels)
+        # Paired models answered the same cases, so neither gained by what it left.
+        self.unanswered = [] if rival.pairing or not any(map(any, unanswered)) else unanswered
+        self.judged = judge(self.found, self.unanswered, results.settings.level)
+        self.sentences = tuple(wording.sentences(self.voice, self.found, self.judged, list(map(sum, self.unanswered))))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         found, figures = self.found, self._figures()
-        yield MatrixPair(found.first, found.second)
+        yield MatrixPair(found.first, found.second, found.names)
         if not (found.first.total and found.second.total):
             return
         yield self._chart(figures)
@@ -82,51 +104,66 @@ class ComparisonAnswer(Answer):
             ]
             for f in figures
         ]
-        yield Table("Differences between A and B", ["Metric", "A", "B", "B minus A"], rows)
+        for name, gap in self._judged_accuracy():
+            sides = (percent(gap.first), percent(gap.second))
+            rows.insert(0, [name, *sides, Value(gap.difference, "percent", "change")])
+        yield Table("Differences between {} and {}".format(*found.names), ["Metric", *found.names, self.minus], rows)
+        if not self.judged.same_mix:
+            text = "The class mix moves most of these figures by itself. It leaves the recall of each class as it is."
+            yield Remark(self.voice.say(text))
+        if found.pairing:
+            yield Remark("The interval for accuracy uses the pairing; the others are for independent samples.")
         if everything:
             yield self._differences("the averages", found.by_average, AVERAGED)
-            yield self._differences("each class", found.by_class, CLASS_METRICS)
+            yield self._differences(self.voice.say("each class"), found.by_class, CLASS_METRICS)
+
+    def _judged_accuracy(self) -> Iterator[tuple[str, Gap]]:
+        """The accuracy that the verdict goes by, where that is not the plain one."""
+        terms = ["at a common class mix"] * (not self.judged.same_mix)
+        terms += ["with unanswered cases as wrong"] * bool(self.unanswered)
+        if terms and self.judged.accuracy:
+            yield self.voice.say(f"Accuracy {', '.join(terms)}"), self.judged.accuracy
 
     def _figures(self) -> list[Figure]:
         """More is better in all of these, and all share one scale."""
-        scenario, size = self.scenario, self.scenario.matrix.size
+        scenario, labels = self.scenario, self.found.first.labels
         overall = [key for key, metric in OVERALL_METRICS.items() if metric.direction]
-        overall = [key for key in overall if size > 2 or not key.startswith("kappa_")]
-        keys = [key for key in AVERAGED if key != "f_beta" or scenario.settings.beta != 1]
-        figures = figures_of(scenario, "overall", overall) + figures_of(scenario, main_scope(scenario), keys)
-        if size == 2:
+        overall = [key for key in overall if scenario.ordering.is_scale or not key.startswith("kappa_")]
+        figures = figures_of(scenario, "overall", overall)
+        figures += figures_of(scenario, main_scope(scenario), distinct(AVERAGED, scenario))
+        if scenario.matrix.size == 2:
             return figures + figures_of(scenario, main_scope(scenario), ["npv"])
-        return figures + [figures_of(scenario, i, ["f1"])[0] for i in range(size) if size <= _MOST_CLASS_ROWS]
+        changed = sorted(shift.place for shift in self.judged.shifts)
+        classes = range(len(labels)) if len(labels) <= _MOST_CLASS_ROWS else changed
+        return figures + [figures_of(scenario, i, ["recall"], labels)[0] for i in classes]
 
     def _chart(self, figures: list[Figure]) -> IntervalChart:
+        gaps = [(name, gap.difference) for name, gap in self._judged_accuracy()]
+        gaps += [(short_title(figure), figure.within(self.found.differences)) for figure in figures]
         rows = []
-        for figure in figures:
-            gap = figure.within(self.found.differences)
+        for name, gap in gaps:
             clear = gap.defined and (gap.numbers[1] > 0 or gap.numbers[2] < 0)
-            rows.append(
-                (short_title(figure) + ("" if gap.defined else ": undefined"), {"main" if clear else "plain": gap})
-            )
+            rows.append((name + ("" if gap.defined else ": undefined"), {"main" if clear else "plain": gap}))
         return interval_chart(
-            "B minus A for each metric, with its interval. The table below has the same figures.",
+            f"{self.minus} for each metric, with its interval. The table below has the same figures.",
             rows,
             lambda gap: f"{gap * 100:+.6g}" if gap else "0",
-            title="B minus A, in points (hundredths of a score). Right of 0, B is better",
+            title=f"{self.minus}, in points (hundredths of a score). Right of 0, {self.found.names[1]} is higher",
             legend={"main": "Interval clear of 0", "plain": "Interval includes 0"},
         )
 
     def _differences(self, of: str, columns: list[tuple[str, Estimates]], keys: Iterable[str]) -> Table:
         rows: list[list[Cell]] = []
-        for key in keys:
+        for key in distinct(keys, self.scenario):
             metric = CLASS_METRICS[key]
             name = Name(key, metric_name(key, self.scenario), remark="Lower is better" if metric.direction < 0 else "")
             rows.append([name, *(Value(gaps[key], metric.style, "change") for _, gaps in columns)])
-        return Table(f"B minus A, for {of}", ["Metric", *(title for title, _ in columns)], rows, wide=True)
+        return Table(f"{self.minus}, for {of}", ["Metric", *(title for title, _ in columns)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
         found = self.found
-        yield matrix_sheet("A", "Matrix A", found.first)
-        yield matrix_sheet("B", "Matrix B", found.second)
-        rows = [
+        yield from MatrixPair(found.first, found.second, found.names).sheets()
+        rows: list[list[Entry]] = [
             [
                 *name_entries(f),
                 *(value_entry(f.within(side), f.metric.style) for side in self.sides),
@@ -134,19 +171,33 @@ class ComparisonAnswer(Answer):
             ]
             for f in every_figure(self.scenario, found.first.labels)
         ]
-        header = ["Metric", "Of", "A", "B", *estimate_header(self.scenario.settings, "B minus A")]
-        yield Sheet(self.title, "B minus A", header, rows)
+        for name, gap in self._judged_accuracy():
+            sides = (Number(gap.first, "percent"), Number(gap.second, "percent"))
+            rows.append([name, "whole matrix", *sides, *estimate_entries(gap.difference, "percent")])
+        header = ["Metric", "Of", *found.names, *estimate_header(self.scenario.settings, self.minus)]
+        yield Sheet(self.title, self.minus, header, rows)
 
     def method(self) -> str:
         paired = ", except accuracy, which has Tango's paired interval and McNemar's exact test"
-        return (
+        mix = " Accuracy was compared at the class mix of both samples together, with a normal interval."
+        return self.voice.say(
             "Differences between models have square-and-add intervals for independent samples"
-            f"{paired if self.found.pairing else ''}."
+            f"{paired if self.found.pairing else ''}.{'' if self.judged.same_mix else mix}"
+            f"{' The verdict counts unanswered cases as wrong.' if self.unanswered else ''} "
+            "The recall of each class was compared with Fisher's exact test and Holm's correction."
         )
 
     def reply(self) -> dict[str, Any]:
         found = self.found
+        changed = [
+            ChangedClass(found.first.labels[place], first.share, second.share, p_value)
+            for place, first, second, p_value in self.judged.shifts
+        ]
         reply = ComparisonReply(
+            verdict=self.judged.verdict,
+            names=list(found.names),
+            accuracy_at_common_mix=plain_estimate(self.judged.at_common_mix),
+            changed_classes=changed,
             labels=list(found.first.labels),
             first_counts=list(map(list, found.first.counts)),
             second_counts=list(map(list, found.second.counts)),

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.binomial import chance_of_at_least
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
 from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, Scope, measure
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.tally import Tally
@@ -29,6 +30,7 @@ class Comparison:
     p_value: float | None
     # Without the pairing, the least and most that p could be if both matrices count the same cases.
     p_value_range: tuple[float, float] | None
+    names: Names
 
     @property
     def by_class(self) -> list[tuple[str, Estimates]]:
@@ -40,11 +42,15 @@ class Comparison:
 
 
 def compare(
-    first: Matrix, second: Matrix, pairing: Pairing | None, beta: float, level: Level, order: Order | None = None
+    first: Matrix, second: Matrix, pairing: Pairing | None, settings: Settings, order: Order, names: Names
 ) -> Comparison:
-    a, b = (measure(Tally(matrix.counts, beta, order), matrix.labels, level) for matrix in (first, second))
-    overall = differences_in("overall", a, b)
-    averages = {name: differences_in(name, a, b) for name in a.averages}
+    level = settings.level
+    a, b = (
+        measure(Tally(matrix.counts, settings.beta, order), matrix.labels, level, vocabulary=settings.vocabulary)
+        for matrix in (first, second)
+    )
+    overall = differences_in("overall", a, b, names)
+    averages = {name: differences_in(name, a, b, names) for name in a.averages}
     if pairing and first.total:
         paired = paired_difference(pairing, first.total, level.z)
         # The averages that are accuracy under another name share its interval.
@@ -53,7 +59,7 @@ def compare(
                 if all(side.averages[name][key] is side.overall["accuracy"] for side in (a, b)):
                     figures[key] = paired
         overall["accuracy"] = paired
-    classes = tuple(differences_in(i, a, b) for i in range(first.size))
+    classes = tuple(differences_in(i, a, b, names) for i in range(first.size))
     extremes = None if pairing else possible_pairings(first, second)
     return Comparison(
         first,
@@ -64,24 +70,29 @@ def compare(
         pairing,
         mcnemar(pairing) if pairing else None,
         (mcnemar(extremes[0]), mcnemar(extremes[1])) if extremes else None,
+        names,
     )
 
 
-def differences_in(scope: Scope, a: Metrics, b: Metrics) -> Estimates:
+def differences_in(scope: Scope, a: Metrics, b: Metrics, names: Names = UNNAMED) -> Estimates:
     """Limits come from the figures less their bias where they have one, so that like biases cancel."""
     found = {}
     for key, first in a.of(scope).items():
         second, metric = b.of(scope)[key], CATALOGUE[key]
         unbiased = a.unbiased(scope, key), b.unbiased(scope, key)
-        found[key] = difference(first, second, metric.top - metric.bottom, unbiased)
+        found[key] = difference(first, second, metric.top - metric.bottom, unbiased, names)
     return found
 
 
 def difference(
-    first: Estimate, second: Estimate, span: float, unbiased: tuple[Estimate, Estimate] | None = None
+    first: Estimate,
+    second: Estimate,
+    span: float,
+    unbiased: tuple[Estimate, Estimate] | None = None,
+    names: Names = UNNAMED,
 ) -> Estimate:
     """Second minus first, for independent figures whose range is `span` wide."""
-    for name, figure in (("A", first), ("B", second)):
+    for name, figure in zip(names, (first, second), strict=True):
         if not figure.defined:
             return undefined(f"in {name}, {figure.reason}", unbounded=span == math.inf)
     limits = _square_and_add(*unbiased or (first, second))

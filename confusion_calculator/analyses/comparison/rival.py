@@ -50,9 +50,7 @@ def check_rival(rival: Rival, matrix: Matrix) -> Rival:
 
 def side_by_side(matrix: Matrix, rival: Rival) -> tuple[Matrix, Matrix]:
     """A and B with their classes matched by name. A class that only one of them has gets zeros in the other."""
-    own = {_loose(label): label for label in matrix.labels}
-    loose = len(own) == matrix.size and len(set(map(_loose, rival.matrix.labels))) == rival.matrix.size
-    names = tuple(own.get(_loose(label), label) if loose else label for label in rival.matrix.labels)
+    names = _matched_labels(matrix, rival)
     extra = [name for name in names if name not in matrix.labels]
     missing = [name for name in matrix.labels if name not in names]
     if extra and missing:
@@ -65,6 +63,21 @@ def side_by_side(matrix: Matrix, rival: Rival) -> tuple[Matrix, Matrix]:
     check_size(len(labels), "compare.labels")
     mine, theirs = _arranged(matrix, labels), _arranged(Matrix(names, rival.matrix.counts), labels)
     return (theirs, mine) if rival.role == "a" else (mine, theirs)
+
+
+def unanswered_of(matrix: Matrix, own: Sequence[int], rival: Rival, labels: Sequence[str]) -> list[list[int]]:
+    """A's and B's unanswered cases, for each of the classes that they have side by side."""
+    mine = dict(zip(matrix.labels, own, strict=False))
+    theirs = dict(zip(_matched_labels(matrix, rival), rival.unanswered, strict=False))
+    sides = (theirs, mine) if rival.role == "a" else (mine, theirs)
+    return [[side.get(label, 0) for label in labels] for side in sides]
+
+
+def _matched_labels(matrix: Matrix, rival: Rival) -> tuple[str, ...]:
+    """The rival's class names, spelt as the matrix spells them."""
+    own = {_loose(label): label for label in matrix.labels}
+    loose = len(own) == matrix.size and len(set(map(_loose, rival.matrix.labels))) == rival.matrix.size
+    return tuple(own.get(_loose(label), label) if loose else label for label in rival.matrix.labels)
 
 
 def _loose(label: str) -> str:

@@ -1,90 +1,159 @@
-"""A comparison's verdict, and its sentences."""
+"""A comparison's verdict and its grounds, in sentences."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterator, Sequence
 
 from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.analyses.comparison.verdict import Gap, Ground, Judgement, Shift
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.formatting import count
+from confusion_calculator.answers.formatting import count, percent
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.phrases import counted
-from confusion_calculator.stats.estimate import Level
+
+_MIXED: dict[Ground, str] = {
+    "balance": "It is a trade: {ahead} is more accurate overall, but {behind} is ahead when classes count equally.",
+    "given up": "It is a trade: {ahead} is more accurate overall, but finds far fewer {label} cases.",
+    "coverage": "It is a trade: {ahead} gets more cases right, but {behind} is right more often when it answers.",
+    "balanced": "The result is mixed: {ahead} is ahead when every class counts equally, but no more accurate overall.",
+}
+_CLEAR: dict[Ground, str] = {
+    "accuracy": "{ahead} is better: it is more accurate{terms}, by more than chance explains.",
+    "balanced": "{ahead} is better when every class counts equally, though accuracy is too close to call.",
+    "class": "{ahead} is better at finding {label}, though accuracy is too close to call.",
+}
 
 
-def leader(comparison: Comparison, key: str, level: Level) -> Literal["A", "B"] | None:
-    """The model that the evidence puts ahead on an overall metric, if it puts either."""
-    difference = comparison.differences.overall[key]
-    if not difference.defined:
-        return None
-    if key == "accuracy" and comparison.p_value is not None and comparison.p_value >= 2 * level.significance:
-        return None
-    value, low, high = difference.numbers
-    stretch = max(Level(1 - 2 * level.significance).z / level.z, 1)
-    return "B" if value > (value - low) * stretch else "A" if -value > (high - value) * stretch else None
-
-
-def sentences(v: Voice, found: Comparison, unanswered: tuple[int, int]) -> Iterator[str]:
-    level = v.results.settings.level
+def sentences(v: Voice, found: Comparison, judged: Judgement, unanswered: Sequence[int]) -> Iterator[str]:
+    """`unanswered` holds each model's number, where the verdict counts them."""
+    a, b = found.names
     if not found.first.total or not found.second.total:
-        yield f"{'B' if found.first.total else 'A'} has no cases yet. Type, paste or import its counts."
-        return
-    if any(unanswered) and not found.pairing:
-        yield _answered(found, unanswered)
-    if found.first == found.second and not found.pairing:
-        yield "A and B have the same counts. Edit the grid, or paste or import the other model's results."
-        return
-    accuracy, balanced = (leader(found, key, level) for key in ("accuracy", "balanced_accuracy"))
-    if accuracy and balanced and accuracy != balanced:
-        yield f"It is a trade: {accuracy} is more accurate overall, but {balanced} is ahead when classes count equally."
-    elif accuracy:
-        yield f"{accuracy} is better: it is more accurate, by more than chance explains."
-    elif balanced:
-        yield f"Accuracy is too close to call, but {balanced} is ahead when every class counts equally."
+        yield v.say("{name} has no cases yet. Type, paste or import its counts.", name=b if found.first.total else a)
+    elif found.first == found.second and not found.pairing and not any(unanswered):
+        text = "{a} and {b} have the same counts. Edit the grid, or paste or import the other model's results."
+        yield v.say(text, a=a, b=b)
+    elif not judged.accuracy:
+        yield v.say("No class has cases in both {a} and {b}, so they cannot be compared.", a=a, b=b)
     else:
-        yield "It is too close to call."
-    yield _gap(v, found, "accuracy")
-    if balanced and balanced != accuracy:
-        yield _gap(v, found, "balanced_accuracy")
-    yield from _pairing(found)
+        yield _verdict(v, found, judged, any(unanswered))
+        yield from _classes(v, found, judged)
+        if any(unanswered):
+            yield _answered(v, found, unanswered)
+        yield _accuracy(v, found, judged, judged.accuracy, any(unanswered))
+        if judged.balanced and judged.ground in ("balance", "balanced"):
+            yield f"Balanced accuracy is {_gap(v, found, judged.balanced)}."
+        if judged.unshared:
+            names = v.listed([_label(found, i) for i in judged.unshared])
+            yield v.say("The verdict leaves out {names}, for which only one of the two has cases.", names=names)
+        yield _pairing(v, found)
 
 
-def _answered(found: Comparison, unanswered: tuple[int, int]) -> str:
+def _label(found: Comparison, i: int) -> str:
+    return formatting.spoken(found.first.labels[i])
+
+
+def _verdict(v: Voice, found: Comparison, judged: Judgement, with_unanswered: bool) -> str:
+    if judged.verdict == "unclear":
+        return "Overall, it is too close to call." if judged.shifts else "It is too close to call."
+    if judged.ground == "classes":
+        return _trade(v, found, judged)
+    behind, ahead = found.names[:: judged.side]
+    subject = judged.given_up or next(iter(judged.shifts), None)
+    terms = " once unanswered cases count as wrong" if with_unanswered else ""
+    terms = terms or ("" if judged.same_mix else " at a common class mix")
+    text = (_MIXED if judged.verdict == "mixed" else _CLEAR)[judged.ground]
+    return v.say(text, ahead=ahead, behind=behind, label=subject and _label(found, subject.place), terms=v.say(terms))
+
+
+def _trade(v: Voice, found: Comparison, judged: Judgement) -> str:
+    def named(side: int) -> str:
+        names = [_label(found, shift.place) for shift in judged.shifts if shift.side == side]
+        return v.listed(names) if names else ""
+
+    if judged.side and (lost := named(-judged.side)):
+        text = "It is a trade: {name} is more accurate overall, but worse at finding {lost}."
+        return v.say(text, name=found.names[judged.side > 0], lost=lost)
+    gained, lost = named(1), named(-1)
+    if gained and lost:
+        text = "It is a trade: {name} is better at finding {gained}, but worse at finding {lost}."
+    elif lost:
+        text = "The result is mixed: {name} is worse at finding {lost}, but not at the rest."
+    else:
+        text = "The result is mixed: {name} is better at finding {gained}, but not at the rest."
+    return v.say(text, name=found.names[1], gained=gained, lost=lost)
+
+
+def _classes(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
+    a, b = found.names
+    if lost := judged.given_up:
+        yield v.say(
+            "Of the {label} cases, {a} finds {first} and {b} finds {second}: too few to be sure, but too large a "
+            "fall to pass over.",
+            label=_label(found, lost.place),
+            a=a,
+            b=b,
+            first=f"{count(lost.first.found)} of {count(lost.first.cases)}",
+            second=f"{count(lost.second.found)} of {count(lost.second.cases)}",
+        )
+    if judged.shifts:
+        text = "From {a} to {b}, recall {parts}, by more than chance explains."
+        parts = [_shifted(v, found, [shift for shift in judged.shifts if shift.side == side]) for side in (-1, 1)]
+        yield v.say(text, a=a, b=b, parts=", and ".join(filter(None, parts)))
+
+
+def _shifted(v: Voice, found: Comparison, shifts: Sequence[Shift]) -> str:
+    """For classes that all changed the same way."""
+    parts = []
+    for place, first, second, _ in shifts:
+        before, after = formatting.apart(first.share, second.share, "percent")
+        parts.append(f"{_label(found, place)} ({before} to {after})")
+    return f"{'rises' if shifts[0].side > 0 else 'falls'} for {v.listed(parts)}" if parts else ""
+
+
+def _answered(v: Voice, found: Comparison, unanswered: Sequence[int]) -> str:
     parts = [
         f"{name} answered {count(side.total)} of {count(side.total + missing)} and got "
-        f"{formatting.percent(side.correct / (side.total + missing))} of all of them right"
-        for name, side, missing in zip("AB", (found.first, found.second), unanswered, strict=True)
+        f"{percent(side.correct / side.total)} of those right"
+        for name, side, missing in zip(found.names, (found.first, found.second), unanswered, strict=True)
     ]
-    return f"{'; '.join(parts)}. What follows compares only the cases that each answered."
+    return v.say("{parts}; the tables describe only those cases.", parts=", and ".join(parts))
 
 
-def _gap(v: Voice, found: Comparison, key: str) -> str:
-    first, second = (side.overall[key].numbers[0] for side in (found.first_metrics, found.second_metrics))
-    a, b = formatting.apart(first, second, "percent")
-    gap = found.differences.overall[key]
+def _accuracy(v: Voice, found: Comparison, judged: Judgement, gap: Gap, with_unanswered: bool) -> str:
+    values = {"name": v.term("accuracy"), "gap": _gap(v, found, gap)}
+    if with_unanswered:
+        mix = "" if judged.same_mix else " and the same class mix for both"
+        return v.say("With unanswered cases counted as wrong" + mix + ", {name} is {gap}.", **values)
+    if judged.same_mix:
+        return f"{values['name'].capitalize()} is {values['gap']}."
+    plain = formatting.change(found.differences.overall["accuracy"].numbers[0], "percent")
+    text = (
+        "Their class totals differ, so the plain gap of {plain} points partly reflects the cases: at a common class "
+        "mix, {name} is {gap}."
+    )
+    return v.say(text, plain=plain, **values)
+
+
+def _gap(v: Voice, found: Comparison, gap: Gap) -> str:
+    first, second = formatting.apart(gap.first, gap.second, "percent")
+    change = formatting.change(gap.difference.numbers[0], "percent")
     return (
-        f"B's {v.term(key)} is {b} against A's {a}, a difference of {formatting.change(gap.numbers[0], 'percent')} "
-        f"points ({v.confidence} interval {formatting.limits(gap, 'percent', signed=True)})."
+        f"{second} for {found.names[1]} against {first} for {found.names[0]}, a difference of {change} points "
+        f"({v.confidence} interval {formatting.limits(gap.difference, 'percent', signed=True)})"
     )
 
 
-def _pairing(found: Comparison) -> Iterator[str]:
+def _pairing(v: Voice, found: Comparison) -> str:
     if found.pairing and found.p_value is not None:
-        yield (
-            f"Both judged the same {counted(found.first.total, 'case')}: only A got "
-            f"{count(found.pairing.only_first_right)} right and only B got {count(found.pairing.only_second_right)} "
+        a, b = found.names
+        return (
+            f"Both judged the same {v.counted(found.first.total, 'case')}: only {a} got "
+            f"{count(found.pairing.only_first_right)} right and only {b} got {count(found.pairing.only_second_right)} "
             f"(McNemar's exact test, {formatting.p_value(found.p_value)})."
         )
-        yield "The interval for accuracy uses that pairing; the others treat A and B as independent samples."
-        return
-    yield "Two matrices do not say which cases both got wrong, so they are treated as independent samples."
+    text = "They are treated as independent samples"
     if not found.p_value_range:
-        yield "Their class totals differ, so part of any gap may come from the cases and not the models."
-        return
+        return f"{text}."
     least, most = map(formatting.p_value, found.p_value_range)
+    text += "; if both judged the same cases, McNemar's exact test "
     if least == most:
-        yield f"If both judged the same cases, McNemar's exact test gives {least} however their errors overlap."
-    else:
-        yield (
-            f"If both judged the same cases, McNemar's exact test could give anything from {least} to {most}; "
-            "import a file with both prediction columns to settle it."
-        )
+        return v.say(text + "gives {least} however their errors overlap.", least=least)
+    text += "could give anything from {least} to {most}, which a file with a column for each model would settle."
+    return v.say(text, least=least, most=most)

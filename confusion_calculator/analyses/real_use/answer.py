@@ -24,13 +24,13 @@ from confusion_calculator.answers.sheets import (
 from confusion_calculator.answers.structs import Estimate, MetricsShape, estimate_with_error, record
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.typed import plain
+from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats import estimate
 from confusion_calculator.stats.metric import Style
 
 _SHAPE = MetricsShape("PopulationClass", [("size", Estimate)], estimate_with_error)
 PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields], Population)
-_CLASS_COLUMNS = ("precision", "recall", "f1")
 
 
 class RealUseAnswer(Answer):
@@ -40,7 +40,9 @@ class RealUseAnswer(Answer):
         self.population = population
         self.results = results
         self.adjusted = adjust(results.scenario, population)
-        self.sentences = tuple(wording.sentences(Voice(results), self.adjusted))
+        self.voice = Voice(results)
+        self.class_keys = ("precision", "recall", f_key(results.scenario))
+        self.sentences = tuple(wording.sentences(self.voice, self.adjusted))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         figures, sides = self._figures(), (self.results.metrics, self.adjusted.metrics)
@@ -55,7 +57,7 @@ class RealUseAnswer(Answer):
 
     def _figures(self) -> list[Figure]:
         scenario = self.results.scenario
-        keys = _CLASS_COLUMNS if scenario.positive is None else ("precision", "npv", "recall", "f1")
+        keys = self.class_keys if scenario.positive is None else ("precision", "npv", *self.class_keys[1:])
         return [
             *figures_of(scenario, "overall", ["accuracy"]),
             *figures_of(scenario, main_scope(scenario), keys),
@@ -74,7 +76,7 @@ class RealUseAnswer(Answer):
 
     def _classes(self) -> Table:
         table, sample = (
-            class_table("Each class in real use", self.results.scenario, side, _CLASS_COLUMNS)
+            class_table(self.voice.say("Each class in real use"), self.results.scenario, side, self.class_keys)
             for side in (self.adjusted.metrics, self.results.metrics)
         )
         return replace(table, rows=[list(map(_beside, *rows)) for rows in zip(table.rows, sample.rows, strict=True)])
@@ -89,7 +91,8 @@ class RealUseAnswer(Answer):
             ]
             for label, given, size in zip(self.results.labels, self.population.sizes, self.adjusted.sizes, strict=True)
         ]
-        return Table("Each class's true size", ["Class", "Predicted size", "True size", "Standard error"], rows)
+        header = map(self.voice.say, ["Class", "Predicted size", "True size", "Standard error"])
+        return Table(self.voice.say("Each class's true size"), list(header), rows)
 
     def sheets(self) -> Iterator[Sheet]:
         results, adjusted = self.results, self.adjusted
@@ -110,9 +113,10 @@ class RealUseAnswer(Answer):
 
     def method(self) -> str:
         sizes = ", ".join(map(plain, self.population.sizes))
-        return (
-            f"Figures for real use treat each {self.population.of} class as a stratum of known size ({sizes}), "
-            "following Olofsson et al. (2014), with uncertainty from the observed counts."
+        return self.voice.say(
+            f"Figures for real use treat each {self.population.of} class as a stratum of known size ({{sizes}}), "
+            "following Olofsson et al. (2014), with uncertainty from the observed counts.",
+            sizes=sizes,
         )
 
     def reply(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The figures for real use, in sentences."""
 
+import math
 from collections.abc import Iterator
 
 from confusion_calculator.analyses.real_use.population import Adjusted
@@ -7,25 +8,43 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import count, percent
 from confusion_calculator.answers.voice import Voice, opening
 
+_MOST_SHARES = 4
+
 
 def sentences(v: Voice, adjusted: Adjusted) -> Iterator[str]:
     results, positive = v.results, v.results.scenario.positive
-    scope, key = (positive, "precision" if adjusted.population.of == "actual" else "recall")
-    if scope is not None and (figure := adjusted.metrics.classes[scope][key]).defined:
-        raw = percent(results.metrics.classes[scope][key].numbers[0])
+    setting = f"In real use, {_assumed(v, adjusted)}, "
+    key = "precision" if adjusted.population.of == "actual" else "recall"
+    if positive is not None and (figure := adjusted.metrics.classes[positive][key]).defined:
+        raw = formatting.figure(results.metrics.classes[positive][key], "percent")
         yield (
-            f"In real use the {v.term(key)} of {v.labels[scope]} would be {v.with_limits(figure)}, "
+            f"{setting}the {v.term(key)} of {v.labels[positive]} would be {v.with_limits(figure)}, "
             f"against {raw} in this sample."
         )
+        setting = v.say("The model's ")
     raw = percent(v.overall["accuracy"].numbers[0])
     yield (
-        f"With the real class sizes, {v.term('accuracy')} is {v.with_limits(adjusted.metrics.overall['accuracy'])}, "
+        f"{setting}{v.term('accuracy')} would be {v.with_limits(adjusted.metrics.overall['accuracy'])}, "
         f"against {raw} in this sample."
     )
     if adjusted.population.of == "predicted":
         yield opening(_true_size(v, adjusted))
     elif positive is not None:
-        yield _natural_frequencies(adjusted, positive, v.labels[positive])
+        yield _natural_frequencies(v, adjusted, positive)
+
+
+def _assumed(v: Voice, adjusted: Adjusted) -> str:
+    """The shares that the user's sizes come to: the positive class's, or else the largest few."""
+    sizes, positive = adjusted.population.sizes, v.results.scenario.positive
+    shares = [percent(size / math.fsum(sizes)) for size in sizes]
+    if positive is not None and adjusted.population.of == "actual":
+        return f"at a prevalence of {shares[positive]}"
+    largest = sorted(range(len(sizes)), key=lambda i: -sizes[i])[:_MOST_SHARES]
+    parts = [f"{shares[i]} {v.labels[i]}" for i in (sorted(largest) if positive is None else [positive])]
+    if rest := len(sizes[_MOST_SHARES:]):
+        parts.append(f"the rest in {v.counted(rest, 'other class', 'other classes')}")
+    text = "where cases are {mix}" if adjusted.population.of == "actual" else "where cases are predicted as {mix}"
+    return v.say(text, mix=formatting.listed(parts, len(parts)))
 
 
 def _true_size(v: Voice, adjusted: Adjusted) -> str:
@@ -36,12 +55,12 @@ def _true_size(v: Voice, adjusted: Adjusted) -> str:
         i = max(range(len(given)), key=lambda j: abs(found[j] - given[j]) / (found[j] + given[j] or 1))
     size = adjusted.sizes[i]
     return (
-        f"{v.labels[i]} was predicted at {formatting.significant(given[i])}; its true size is about "
+        f"{v.labels[i]} was {v.say('predicted')} at {formatting.significant(given[i])}; its true size is about "
         f"{formatting.figure(size, 'ratio')} ({formatting.limits(size, 'ratio')}), in the same unit."
     )
 
 
-def _natural_frequencies(adjusted: Adjusted, positive: int, label: str) -> str:
+def _natural_frequencies(v: Voice, adjusted: Adjusted, positive: int) -> str:
     figures = adjusted.metrics.classes[positive]
     prevalence, recall, alarms = (figures[key].value or 0.0 for key in ("prevalence", "recall", "false_positive_rate"))
     cases = 1000
@@ -50,6 +69,6 @@ def _natural_frequencies(adjusted: Adjusted, positive: int, label: str) -> str:
     real = round(cases * prevalence)
     found, false_alarms = round(real * recall), round((cases - real) * alarms)
     return (
-        f"Of {count(cases)} cases it flags about {count(found + false_alarms)} as {label}, and {count(found)} of "
-        f"those {'is' if found == 1 else 'are'} real; it misses {count(real - found)}."
+        f"Of {v.counted(cases, 'case')} it flags about {count(found + false_alarms)} as {v.labels[positive]}, and "
+        f"{count(found)} of those {'is' if found == 1 else 'are'} real; it misses {count(real - found)}."
     )

@@ -1,6 +1,7 @@
 """The share that a checker flagged, beside the true rate."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from confusion_calculator.analyses.analysis import Answer
@@ -30,7 +31,10 @@ class TrueRateAnswer(Answer):
         self.settings = results.settings
         cells = results.tally.cells[results.scenario.positive or 0]
         self.found = true_rate(cells, flagged.count, flagged.of, self.settings.level)
-        self.sentences = tuple(wording.sentences(Voice(results), self.found))
+        self.voice = Voice(results)
+        if reason := self.found.rate.reason:
+            self.found = replace(self.found, rate=self.found.rate._replace(reason=self.voice.say(reason)))
+        self.sentences = tuple(wording.sentences(self.voice, self.found))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         marks = [
@@ -49,7 +53,7 @@ class TrueRateAnswer(Answer):
         yield Sheet("True rate", self.title, ["Rate", *estimate_header(self.settings)], rows)
 
     def method(self) -> str:
-        return (
+        return self.voice.say(
             f"The true rate behind {self.flagged.count:,} flags among {self.flagged.of:,} new cases is the "
             "Rogan-Gladen estimate, with the interval of Lang and Reiczigel (2014)."
         )

@@ -1,0 +1,40 @@
+"""The classes that are found less often than the rest, by more than chance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
+from confusion_calculator.stats.tally import Tally
+
+_MOST_NAMED = 3
+
+
+class Weak(NamedTuple):
+    # The lowest recall first.
+    classes: tuple[int, ...]
+    # Whether the first is also below each other class, and so the weakest of all.
+    alone: bool
+
+
+def pooled(tally: Tally, classes: Sequence[int]) -> Hits:
+    return Hits(sum(tally.cells[i].tp for i in classes), sum(tally.rows[i] for i in classes))
+
+
+def weak_classes(tally: Tally, classes: Sequence[int], significance: float) -> Weak | None:
+    """Goes by recall, since precision and F1 are lower for a rare class that is recognised just as well."""
+    hits = {i: Hits(tally.cells[i].tp, tally.rows[i]) for i in classes if tally.rows[i]}
+    whole = pooled(tally, list(hits))
+    p_values = {
+        i: chance_of_so_few(own, Hits(whole.found - own.found, whole.cases - own.cases))
+        for i, own in hits.items()
+        if own.is_below(whole)
+    }
+    weak = sorted((i for i, p in holm(p_values, len(hits)).items() if p < significance), key=lambda i: hits[i].share)
+    if not weak:
+        return None
+    ranked = sorted(hits, key=lambda i: hits[i].share)
+    if all(chance_of_so_few(hits[weak[0]], hits[i]) < significance for i in ranked if i != weak[0]):
+        return Weak((weak[0],), True)
+    # Beside one large, easy class every other is below the pool, so only the lower half is named.
+    lower = [i for i in weak if hits[i].share <= hits[ranked[len(ranked) // 2]].share]
+    return Weak(tuple(lower[:_MOST_NAMED]), False) if lower else None
