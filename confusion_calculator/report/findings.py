@@ -34,11 +34,11 @@ Kind = Literal[
     "weakest_class",
     "few_cases",
     "never_occurs",
+    "left_out",
     "f_score",
     "commonest_confusion",
     "agreement",
     "more_cases",
-    "left_out",
     "removed_classes",
     "skipped_rows",
 ]
@@ -49,6 +49,8 @@ IMBALANCE = 2
 FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
 _RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
+# These say what the figures are of, so the limit never cuts them.
+_KEPT: frozenset[Kind] = frozenset(["background", "accuracy", "both_classes", "removed_classes", "skipped_rows"])
 # With any of these, more cases are not what is needed.
 _SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
@@ -62,12 +64,14 @@ class Finding(NamedTuple):
     cases: int = 0
     # Whether the evidence allows the stronger of its two wordings.
     strong: bool = False
-    # It says what the figures are of, or what the user asked for, so the limit never cuts it.
-    kept: bool = False
+    # The user asked for it, or it is the way out of a doubt, so it gets a place before its turn.
+    wanted: bool = False
 
 
 def find(results: Results) -> list[Finding]:
-    found = sorted(supported(results), key=lambda finding: (not finding.kept, _RANKS[finding.kind]))
+    found = sorted(
+        supported(results), key=lambda finding: (finding.kind not in _KEPT, not finding.wanted, _RANKS[finding.kind])
+    )
     unanswered = bool(results.scenario.uncounted.unanswered)
 
     def place(finding: Finding) -> float:
@@ -87,22 +91,22 @@ def supported(results: Results) -> Iterator[Finding]:
         return
     background = results.background
     classes = [i for i in tally.in_use if i != background]
-    verdict = list(_verdict(results)) if background is None else [Finding("background", (background,), kept=True)]
+    verdict = list(_verdict(results)) if background is None else [Finding("background", (background,))]
     if background is None or uncounted.unanswered:
-        yield Finding("accuracy", kept=True)
+        yield Finding("accuracy")
     yield from verdict
     yield from _cautions(results, classes)
     yield from _details(results, classes)
     if background is None:
         yield from _agreement(results)
         if results.metrics.overall["mcc"].defined:
-            yield from _more_cases(results, settled=any(finding.kind in _SETTLED for finding in verdict))
+            yield from _more_cases(results, {finding.kind for finding in verdict})
     if unused := tuple(i for i in range(tally.size) if i not in tally.in_use):
         yield Finding("left_out", unused)
     if uncounted.removed:
-        yield Finding("removed_classes", kept=True)
+        yield Finding("removed_classes")
     if uncounted.skipped > sum(uncounted.unanswered) or (uncounted.source and uncounted.source.left_out):
-        yield Finding("skipped_rows", kept=True)
+        yield Finding("skipped_rows")
 
 
 def _strict(results: Results) -> Metrics:
@@ -173,12 +177,12 @@ def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
     if positive is not None:
         subject = positive if len(classes) == len(tally.in_use) else classes[0]
         if len(classes) == 2 and not scenario.positive_is_known:
-            yield Finding("both_classes", (0, 1), kept=True)
+            yield Finding("both_classes", (0, 1))
         elif len(tally.with_cases) > 1 and tally.columns[subject]:
-            yield Finding("positive_class", (subject,), kept=asked_for_beta)
+            yield Finding("positive_class", (subject,), wanted=asked_for_beta)
         return
     if asked_for_beta:
-        yield Finding("f_score", kept=True)
+        yield Finding("f_score", wanted=True)
     if results.confusions:
         if weak := weak_classes(tally, classes, results.settings.level.significance):
             yield Finding("weakest_class", weak.classes, strong=weak.alone)
@@ -195,12 +199,12 @@ def _agreement(results: Results) -> Iterator[Finding]:
         yield Finding("rating_bias", strong=low > 0 or high < 0)
 
 
-def _more_cases(results: Results, *, settled: bool) -> Iterator[Finding]:
+def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
     """Speaks of accuracy if its interval is wide, and otherwise of the widest headline share."""
     tally, scenario = results.tally, results.scenario
     margin = scenario.settings.margin_points / 100
     asked = scenario.settings.margin_points != SETTINGS["margin_points"].default
-    if settled and not asked:
+    if verdict & _SETTLED and not asked:
         return
     candidates = [(Finding("more_cases", (), "accuracy"), results.metrics.overall["accuracy"], tally.total)]
     if _half_width(candidates[0][1]) <= margin:
@@ -224,7 +228,7 @@ def _more_cases(results: Results, *, settled: bool) -> Iterator[Finding]:
             needed += round(1 / margin)
         more = -(-max(needed - cases, 1) * tally.total // cases)
         if asked or more <= min(max(_REACH * tally.total, _REACH_BOUNDS[0]), _REACH_BOUNDS[1]):
-            yield finding._replace(cases=more, kept=asked)
+            yield finding._replace(cases=more, wanted=asked or "cannot_tell" in verdict)
 
 
 def _half_width(figure: Estimate) -> float:

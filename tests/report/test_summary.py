@@ -29,7 +29,7 @@ DETECTOR = [[80, 3, 17], [2, 60, 8], [25, 12, 0]]
         ([[25, 0], [0, 0]], {"one_class", "left_out"}, {"agreement", "beats_baseline", "cannot_tell"}),
         ([[18, 2, 0], [3, 27, 0], [0, 0, 0]], {"left_out"}, WARNINGS),
         ([[16, 2, 2], [3, 27, 0], [0, 0, 0]], {"never_occurs"}, {"left_out", "never_predicted"}),
-        ([[90, 5, 5], [4, 92, 4], [1, 1, 3]], {"few_cases", "weakest_class"}, {"never_predicted"}),
+        ([[90, 5, 5], [4, 92, 4], [1, 1, 3]], {"few_cases"}, {"never_predicted", "weakest_class"}),
         ([[30, 0, 0], [0, 30, 0], [0, 0, 30]], {"beats_baseline"}, {"weakest_class", "commonest_confusion"}),
         ([[50, 0, 0], [0, 0, 50], [0, 50, 0]], {"swapped_pair"}, {"more_cases"}),
         ([[50, 0, 0], [0, 25, 25], [0, 25, 25]], {"beats_baseline"}, {"swapped_pair"}),
@@ -46,8 +46,9 @@ def test_findings(counts, must, must_not):
 
 def test_a_detectors_background_class_comes_first_and_silences_the_misleading_figures():
     found = report(DETECTOR, labels=["car", "bus", "Background"])
-    assert found["findings"] == ["background", "weakest_class", "commonest_confusion"]
-    assert "The weakest class is car" in found["summary"]
+    assert found["findings"] == ["background", "commonest_confusion"]
+    weak = report([[50, 3, 47], [2, 60, 8], [25, 12, 0]], labels=["car", "bus", "Background"])["summary"]
+    assert "The weakest class is car: 50 of its 100 cases found, a recall of 50.0% against 85.7%" in weak
     segmentation = report([[80, 17], [25, 900]], labels=["road", "background"])
     assert "background" not in segmentation["findings"]
 
@@ -83,7 +84,7 @@ def test_low_confidence_does_not_buy_a_verdict():
 
 def test_vocabulary_and_numeric_names():
     summary = report([[85, 5], [10, 50]], labels=["0", "1"], vocabulary="medicine")["summary"]
-    assert all(part in summary for part in ("The test got", "(PPV)", "(sensitivity)", "When it says class 1,"))
+    assert all(part in summary for part in ("The test got", "(PPV)", "(sensitivity)", "of the class 1 cases"))
 
 
 def test_a_narrow_lead_is_shown_with_the_digits_that_tell():
@@ -99,11 +100,12 @@ def test_any_summary_is_truthful(counts):
     assert ("beats" in found["summary"]) == ("beats_baseline" in found["findings"])
     if "beats_baseline" in found["findings"]:
         assert accuracy >= baseline
-        assert found["baseline_p_value"] < 0.025
+        assert found["baseline_paired_p_value"] < 0.025
     if "below_baseline" in found["findings"]:
         assert accuracy <= baseline
     assert ("got 100.0%" in found["summary"]) == (accuracy == 1)
     assert found["overall"]["mcc"]["defined"] or "MCC" not in found["summary"]
+    assert len(found["findings"]) <= 5
     assert not re.search(r"\b(nan|inf|None)\b", found["summary"])
 
 

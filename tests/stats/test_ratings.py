@@ -16,6 +16,7 @@ from confusion_calculator.analyses.comparison.differences import compare, differ
 from confusion_calculator.analyses.real_use.strata import StratifiedSample
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, default_labels
+from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.metrics import measure, measure_sample
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
@@ -110,7 +111,7 @@ def test_real_use_and_differences_follow_the_scale():
 
     better = (np.array(RATED) + 30 * np.eye(4, dtype=int)).tolist()
     gain = cohen_kappa_score(*cases(better, GAPPED), **options) - cohen_kappa_score(actual, predicted, **options)
-    found = compare(matrix, Matrix.of(better), None, 1.0, LEVEL, scale)
+    found = compare(matrix, Matrix.of(better), None, Settings(), scale)
     assert found.differences.overall["kappa_quadratic"].value == approx(gain)
 
 
@@ -121,7 +122,7 @@ def test_without_an_order_only_the_figures_that_need_one_are_undefined():
         found = measure_sample(drawn, matrix.labels).overall
         assert {key: f.reason for key, f in found.items() if not f.defined} == dict.fromkeys(POWERS, "give the order")
         assert within_one_step(drawn).reason == mean_signed_difference(drawn).reason == "give the order"
-    differences = compare(matrix, matrix, None, 1.0, LEVEL, order).differences.overall
+    differences = compare(matrix, matrix, None, Settings(), order).differences.overall
     assert "give the order" in differences["kappa_linear"].reason
 
 

@@ -42,7 +42,12 @@ class Comparison:
 
 
 def compare(
-    first: Matrix, second: Matrix, pairing: Pairing | None, settings: Settings, order: Order, names: Names
+    first: Matrix,
+    second: Matrix,
+    pairing: Pairing | None,
+    settings: Settings,
+    order: Order | None = None,
+    names: Names = UNNAMED,
 ) -> Comparison:
     level = settings.level
     a, b = (

@@ -110,10 +110,10 @@ def _shifted(v: Voice, found: Comparison, shifts: Sequence[Shift]) -> str:
 def _answered(v: Voice, found: Comparison, unanswered: Sequence[int]) -> str:
     parts = [
         f"{name} answered {count(side.total)} of {count(side.total + missing)} and got "
-        f"{percent(side.correct / side.total)} of those right"
+        f"{percent(side.correct / (side.total + missing))} of all of them right"
         for name, side, missing in zip(found.names, (found.first, found.second), unanswered, strict=True)
     ]
-    return v.say("{parts}; the tables describe only those cases.", parts=", and ".join(parts))
+    return v.say("{parts}. The tables describe only the cases that each answered.", parts="; ".join(parts))
 
 
 def _accuracy(v: Voice, found: Comparison, judged: Judgement, gap: Gap, with_unanswered: bool) -> str:
