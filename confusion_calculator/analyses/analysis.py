@@ -64,8 +64,13 @@ class Analysis(ABC, Generic[Given]):
     question: ClassVar[str]
     hint: ClassVar[str]
 
+    # Whether only a file can give its input, so that the page offers it only then.
+    needs_a_file: ClassVar[bool] = False
+
     request_type: ClassVar[type[Record]]
     request_example: ClassVar[Mapping[str, Any]]
+    # Further keys of a request that belong to it.
+    more_request_types: ClassVar[Mapping[str, Any]] = {}
     reply_types: ClassVar[Mapping[str, Any]]
 
     # Its parts of a link: those that stand once, and those that are repeated.
@@ -84,6 +89,10 @@ class Analysis(ABC, Generic[Given]):
     @abstractmethod
     def from_request(self, request: Any, matrix: Matrix) -> Given:
         """The checked input, from an instance of `request_type`."""
+
+    def with_more(self, given: Given | None, more: Mapping[str, Any]) -> Given | None:
+        """The input with the values of `more_request_types` that a request gives."""
+        return given
 
     def to_request(self, given: Given, matrix: Matrix) -> Any:
         return given

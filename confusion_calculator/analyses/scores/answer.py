@@ -1,0 +1,158 @@
+"""How well the scores rank the cases, and the threshold that meets a goal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.real_use.population import Population
+from confusion_calculator.analyses.scores import goals, pictures, wording
+from confusion_calculator.analyses.scores.goals import Goal
+from confusion_calculator.answers.blocks import Block, Cell, Table, Value
+from confusion_calculator.answers.plots import Plot, Plots
+from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.structs import Estimate, estimate_with_error, plain_estimate
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.schema import CountRows, Record, Share
+from confusion_calculator.core.scores import Scores
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.stats import curves, estimate
+from confusion_calculator.stats.binomial import share
+from confusion_calculator.stats.metric import Style
+
+
+@dataclass(frozen=True)
+class Thresholding:
+    scores: Scores
+    goal: Goal | None = None
+
+
+class Cut(Record, frozen=True):
+    threshold: float
+    counts: CountRows
+
+
+class ScoresReport(Record, frozen=True):
+    name: str
+    positive: str
+    threshold: float
+    auc: Estimate
+    average_precision: Estimate
+    summary: str
+    auc_difference: Estimate | UnsetType = UNSET
+    delong_p_value: Share | UnsetType = UNSET
+    choice: Cut | UnsetType | None = UNSET
+    safe_choice: Cut | UnsetType | None = UNSET
+
+
+class ScoresAnswer(Answer):
+    title = "Scores and threshold"
+
+    def __init__(self, given: Thresholding, results: Results) -> None:
+        self.scores, self.goal, self.results, self.voice = given.scores, given.goal, results, Voice(results)
+        steps, level = self.scores.steps, results.settings.level
+        self.auc, self.average_precision = curves.auc(steps, level), curves.average_precision(steps, level)
+        second = self.scores.second if self.auc.defined else None
+        self.difference = curves.difference(self.auc.numbers[0], second, level) if second else None
+        self.prevalence = _real_prevalence(results, self.scores.positive)
+        self.choice = self.safe_choice = None
+        if self.goal and self.auc.defined:
+            self.choice = goals.chosen_step(steps, self.goal, self.prevalence)
+            self.safe_choice = goals.safe_step(steps, self.goal.recall, level.confidence) if self.goal.recall else None
+        self.sentences = tuple(wording.sentences(self))
+
+    @property
+    def offers(self) -> list[tuple[str, int]]:
+        """What each threshold that answers the goal is called, and its step."""
+        named = {"Meets the goal here": self.choice, "Keeps it on new cases": self.safe_choice}
+        return [(name, step) for name, step in named.items() if step is not None]
+
+    @property
+    def areas(self) -> list[tuple[str, estimate.Estimate]]:
+        named = [("Area under the ROC curve (AUC)", self.auc), ("Average precision", self.average_precision)]
+        if self.difference and self.scores.second:
+            named.append((f"AUC of {self.scores.second.name} minus that of {self.scores.name}", self.difference[0]))
+        return named
+
+    def plots(self) -> list[Plot]:
+        scores, v, labels = self.scores, self.voice, self.results.labels
+        found = [pictures.spread_of_scores(scores, (labels[scores.positive], labels[1 - scores.positive]))]
+        if self.auc.defined:
+            terms = v.term("precision"), v.term("recall")
+            found += [pictures.roc(scores, terms[1]), pictures.precision_recall(scores, terms)]
+        return found
+
+    def blocks(self, everything: bool) -> Iterator[Block]:
+        yield Plots(self.plots())
+        if self.offers:
+            names = [self.voice.term(key) for key in ("recall", "precision", "specificity")]
+            header: list[Cell] = ["Threshold", "Value", *(name[0].upper() + name[1:] for name in names)]
+            rows = [[name, *self._figures_at(step)] for name, step in [("Now", self.scores.step), *self.offers]]
+            yield Table("Thresholds, on these cases", header, rows)
+        areas: list[list[Cell]] = [
+            [name, Value(figure, "score", "change" if i == 2 else "interval")] for i, (name, figure) in enumerate(self.areas)
+        ]
+        yield Table("Over all thresholds", ["Figure", "Value"], areas)
+
+    def _figures_at(self, step: int) -> list[Cell]:
+        (tp, fn), (fp, tn) = self.scores.steps.counts_at(step, 0)
+        level, unflagged = self.results.settings.level, estimate.undefined("nothing is flagged")
+        parts = ((tp, tp + fn), (tp, tp + fp), (tn, tn + fp))
+        figures = (share(hits, cases, level) if cases else unflagged for hits, cases in parts)
+        return [wording.threshold(self.scores, step), *(Value(figure, "percent") for figure in figures)]
+
+    def sheets(self) -> Iterator[Sheet]:
+        style: Style = "score"
+        rows = [[name, *estimate_entries(figure, style)] for name, figure in self.areas]
+        if self.difference:
+            rows.append(["p of DeLong's paired test", Number(self.difference[1], "ratio")])
+        named = [("Now", self.scores.step), *self.offers]
+        rows += [[f"Threshold: {name.lower()}", self._exact(self.scores, step)] for name, step in named]
+        yield Sheet("Scores", self.title, ["Figure", *estimate_header(self.results.settings)], rows)
+        scores = curves.portable(self.scores)
+        steps = scores.steps
+        curve: list[list[Entry]] = [
+            [self._exact(scores, step), *(count for row in steps.counts_at(step, 0) for count in row)]
+            for step in range(len(steps) + 1)
+        ]
+        yield Sheet("Curves", "The counts at each threshold", ["Threshold", "TP", "FN", "FP", "TN"], curve)
+
+    @staticmethod
+    def _exact(scores: Scores, step: int) -> Number:
+        return Number(scores.steps.threshold_of(step), "ratio")
+
+    def method(self) -> str:
+        side = "at or below" if self.scores.steps.low else "at or above"
+        said = (
+            f"A case was predicted as {self.results.labels[self.scores.positive]} where {self.scores.name} was {side} "
+            f"{wording.threshold(self.scores, self.scores.step)}. AUC has DeLong's interval on the logit scale, and "
+            "average precision a Wilson interval at the effective sample size that the delta method gives."
+        )
+        said += " The two areas were compared by DeLong's paired test." if self.difference else ""
+        safe = " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
+        return said + (safe if self.safe_choice is not None else "")
+
+    def reply(self) -> dict[str, Any]:
+        scores, more = self.scores, dict[str, Any]()
+
+        def cut(step: int | None) -> Cut | None:
+            if step is None:
+                return None
+            return Cut(scores.steps.threshold_of(step), list(map(list, scores.steps.counts_at(step, scores.positive))))
+
+        if self.difference:
+            more |= {"auc_difference": estimate_with_error(self.difference[0]), "delong_p_value": self.difference[1]}
+        if self.goal:
+            more |= {"choice": cut(self.choice)} | ({"safe_choice": cut(self.safe_choice)} if self.goal.recall else {})
+        areas = estimate_with_error(self.auc), plain_estimate(self.average_precision)
+        positive = self.results.labels[scores.positive]
+        return {"scores": ScoresReport(scores.name, positive, scores.threshold, *areas, self.text, **more)}
+
+
+def _real_prevalence(results: Results, positive: int) -> float | None:
+    population = results.scenario.asked.get("population")
+    if not isinstance(population, Population) or population.of != "actual":
+        return None
+    return population.sizes[positive] / sum(population.sizes)

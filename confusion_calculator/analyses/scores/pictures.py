@@ -1,0 +1,89 @@
+"""Each class's scores with the cut on them, and the two curves with the present point."""
+
+import math
+
+import numpy as np
+
+from confusion_calculator.analyses.scores.goals import precisions
+from confusion_calculator.answers.charts import Tick
+from confusion_calculator.answers.formatting import percent
+from confusion_calculator.answers.plots import Plot
+from confusion_calculator.core.scores import Floats, Integers, Scores
+
+_POINTS = 120
+_BARS = 24
+_ACROSS = [Tick(at, f"{at}%") for at in (0, 25, 50, 75, 100)]
+_UP = [Tick(100 - at, f"{at}%") for at in (0, 25, 50, 75, 100)]
+
+
+def _points(across: Floats, up: Floats) -> str:
+    """From shares of the width and of the height."""
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip((100 * across).tolist(), (100 - 100 * up).tolist(), strict=True))
+
+
+def _spread(scores: Scores) -> Integers:
+    """Few enough steps to draw, evenly along the ROC curve."""
+    steps = scores.steps
+    along = steps.hits / steps.sizes[0] + steps.alarms / steps.sizes[1]
+    edges = np.flatnonzero(np.diff(np.floor(along * _POINTS / 2)))
+    return np.unique(np.r_[0, edges, edges + 1, len(steps)]) if len(steps) <= 4 * _POINTS else np.r_[0, edges + 1]
+
+
+def roc(scores: Scores, recall_name: str) -> Plot:
+    steps, shown = scores.steps, _spread(scores)
+    alarms, hits = steps.alarms / steps.sizes[1], steps.hits / steps.sizes[0]
+    x, y = float(alarms[scores.step]), float(hits[scores.step])
+    description = f"ROC curve. At this threshold, {recall_name} is {percent(y)} and the false positive rate {percent(x)}."
+    lines = {"main": _points(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
+    mark = round(100 * x, 1), round(100 - 100 * y, 1)
+    up = recall_name.capitalize()
+    return Plot("ROC curve", description, lines, "False positive rate", up, _ACROSS, _UP, mark, shown.tolist(), {})
+
+
+def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
+    steps, step = scores.steps, scores.step
+    hits, found = steps.hits / steps.sizes[0], precisions(steps, None)
+    shown = _spread(scores)
+    shown = shown[shown < len(steps)]
+    chance = round(100 - 100 * steps.sizes[0] / sum(steps.sizes), 1)
+    description, mark = "Precision-recall curve. This threshold flags nothing.", None
+    if step < len(steps):
+        x, y = float(hits[step]), float(found[step])
+        description = f"Precision-recall curve. At this threshold, {names[0]} is {percent(y)} and {names[1]} {percent(x)}."
+        mark = round(100 * x, 1), round(100 - 100 * y, 1)
+    lines = {"main": _points(hits[shown], found[shown]), "plain": f"0,{chance} 100,{chance}"}
+    up, across = (name[0].upper() + name[1:] for name in names)
+    return Plot("Precision-recall curve", description, lines, across, up, _ACROSS, _UP, mark, shown.tolist(), {})
+
+
+def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
+    """`labels` are the positive class and the other. Each is drawn as shares of its own cases."""
+    steps = scores.steps
+    # A few far-off scores would squeeze the rest into one bar, so the ends take them in.
+    cases = (steps.hits[:-1] + steps.alarms[:-1]) / sum(steps.sizes)
+    ends = sorted(steps.sign * float(steps.values[np.flatnonzero(cases >= share)[-1]]) for share in (0.995, 0.005))
+    span = (ends[1] - ends[0]) or max(abs(ends[0]), 1.0)
+    power = 10.0 ** math.floor(math.log10(span / 4))
+    tick = next(power * factor for factor in (1, 2, 2.5, 5, 10) if span / (power * factor) <= 4.01)
+    first, last = math.floor(ends[0] / tick), max(math.ceil(ends[1] / tick), math.floor(ends[0] / tick) + 1)
+    start, width = first * tick, (last - first) * tick
+    bars = np.clip((steps.sign * steps.values - start) / width * _BARS, 0, _BARS - 1).astype(np.intp)
+    heights = [np.bincount(bars, side, _BARS) / max(side.sum(), 1) for side in (steps.positives, steps.negatives)]
+    tallest = math.ceil(20 * max(map(np.max, heights))) / 20
+    edges = np.repeat(np.arange(_BARS + 1) / _BARS, 2)
+    lines = {
+        series: _points(edges, np.r_[0, np.repeat(height, 2), 0] / tallest)
+        for series, height in zip(("main", "second"), heights, strict=True)
+    }
+    return Plot(
+        "Each class's scores",
+        f"The scores of {labels[0]} and of {labels[1]}, each as shares of its own cases, with the threshold on them.",
+        lines,
+        scores.name,
+        "Share of the class",
+        [Tick(round(100 * (i - first) / (last - first), 1), f"{i * tick:.6g}") for i in range(first, last + 1)],
+        [Tick(100 - at, f"{tallest * at:.3g}%") for at in (0, 50, 100)],
+        (round(100 * min(max((scores.threshold - start) / width, 0), 1), 1), None),
+        [steps.step_at(start + width * edge) for edge in edges.tolist()],
+        dict(zip(("main", "second"), labels, strict=True)),
+    )

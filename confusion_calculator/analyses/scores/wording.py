@@ -1,0 +1,95 @@
+"""What the scores and a chosen threshold mean, in sentences."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from confusion_calculator.analyses.scores import goals
+from confusion_calculator.analyses.scores.goals import Goal
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.formatting import percent
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.scores import Scores
+
+if TYPE_CHECKING:
+    from confusion_calculator.analyses.scores.answer import ScoresAnswer
+
+
+def threshold(scores: Scores, step: int) -> str:
+    """Typed back, it gives the same step."""
+    value = scores.threshold if step == scores.step else scores.steps.shown_threshold(step)
+    return repr(value).removesuffix(".0")
+
+
+def sentences(found: "ScoresAnswer") -> Iterator[str]:
+    scores, v = found.scores, found.voice
+    label, other = v.labels[scores.positive], v.labels[1 - scores.positive]
+    side = "at or below" if scores.steps.low else "at or above"
+    cut = f"The matrix takes {scores.name} {side} {threshold(scores, scores.step)} as {label}."
+    if not found.auc.defined:
+        yield "The cases are all of one class, so nothing shows how the scores tell the classes apart."
+        yield cut
+        return
+    area, limits = formatting.with_limits(found.auc, "score")
+    interval = f"{v.confidence} interval {limits}"
+    if len(scores.steps) == 1:
+        yield f"Every case has the same score, so no threshold tells the classes apart: AUC is {area}."
+    elif found.auc.numbers[2] < 0.5:
+        yield (
+            f"AUC is {area} ({interval}), clearly under the 0.5 of chance, so {'high' if scores.steps.low else 'low'} "
+            f"scores may mean {label}. If they do, read the file again with “low scores” {'off' if scores.steps.low else 'on'}."
+        )
+    else:
+        chance = ", which chance could explain" if found.auc.numbers[1] <= 0.5 else ""
+        yield (
+            f"AUC is {area} ({interval}): a case of {label} outranks one of {other} "
+            f"{percent(found.auc.numbers[0])} of the time{chance}."
+        )
+    yield cut
+    if found.difference and scores.second:
+        gap, p_value = found.difference
+        verdict = "too close to call" if gap.numbers[1] <= 0 <= gap.numbers[2] else "more than chance explains"
+        yield (
+            f"The AUC of {scores.second.name} is {formatting.score(scores.second.auc)}; the difference of "
+            f"{formatting.change(gap.numbers[0], 'score')} is {verdict} (DeLong's test, {formatting.p_value(p_value)})."
+        )
+    if found.goal:
+        yield from _goal(found, found.goal)
+    yield "Figures at a threshold that was tuned on these cases are optimistic: check it on cases that had no part in the choice."
+
+
+def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
+    scores, v = found.scores, found.voice
+    steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
+    where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"
+    if found.choice is None:
+        best = percent(float(goals.precisions(steps, found.prevalence).max()))
+        yield f"No threshold gives a {v.term('precision')} of {percent(goal.precision or 0)} {where}; the most is {best}."
+        return
+    if goal.recall or goal.precision:
+        aim = f"a {v.term('recall' if goal.recall else 'precision')} of at least {percent(goal.recall or goal.precision or 0)}"
+    else:
+        aim = {"f1": "the best F1", "youden": "the best Youden's J", None: "the least cost"}[goal.best]
+    yield f"For {aim} {where}, take {_outcome(found, found.choice, real)}."
+    if not goal.recall:
+        return
+    confidence = v.results.settings.confidence
+    if found.safe_choice is not None:
+        warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
+        yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {_outcome(found, found.safe_choice, False)}."
+    elif needed := goals.positives_needed(goal.recall, confidence):
+        yield (
+            f"On new cases that may well fall short. A threshold that keeps it with {v.confidence} confidence needs "
+            f"{counted(needed, 'case')} of {v.labels[scores.positive]}, and there are {steps.sizes[0]:,}."
+        )
+    else:
+        yield "No number of cases can promise that every new one is found."
+
+
+def _outcome(found: "ScoresAnswer", step: int, real: bool) -> str:
+    scores, v = found.scores, found.voice
+    steps, shown = scores.steps, threshold(scores, step)
+    if step == len(steps):
+        return f"{shown}, which flags nothing"
+    precision = float(goals.precisions(steps, found.prevalence if real else None)[step])
+    recall = int(steps.hits[step]) / steps.sizes[0]
+    return f"{shown}: {v.term('recall')} {percent(recall)}, {v.term('precision')} {percent(precision)}"

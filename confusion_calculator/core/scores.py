@@ -1,0 +1,134 @@
+"""A model's scores for two classes, as the cases of each at every step of score."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.matrix import Counts
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+class SecondScore(NamedTuple):
+    """Another model's scores on the same cases, as far as the paired test needs them."""
+
+    name: str
+    auc: float
+    # Of the difference between the two areas.
+    standard_error: float
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """From the least to the most positive score. Step `len(steps)` is past them all, and flags nothing."""
+
+    values: Floats
+    positives: Integers
+    negatives: Integers
+    # Whether low scores mean positive. The values are then held with their signs turned, so that they still rise.
+    low: bool = False
+    # Whether each step stands for the scores from its value up to the next, and not for one score.
+    pooled: bool = False
+
+    @classmethod
+    def of(cls, positives: Floats, negatives: Floats, *, low: bool = False) -> "Steps":
+        sides = [np.sort(-side if low else side) for side in (positives, negatives)]
+        values = np.concatenate(sides)
+        values.sort(kind="stable")
+        values = values[np.r_[True, values[1:] != values[:-1]]] + 0.0
+        counts = (np.diff(np.searchsorted(side, values, "right"), prepend=0) for side in sides)
+        return cls(values, next(counts), next(counts), low)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Steps) and all(
+            np.array_equal(getattr(self, key), getattr(other, key)) for key in self.__dataclass_fields__
+        )
+
+    @cached_property
+    def hits(self) -> Integers:
+        """For each step, the positives that a threshold there flags."""
+        return np.r_[self.positives[::-1].cumsum()[::-1], 0]
+
+    @cached_property
+    def alarms(self) -> Integers:
+        return np.r_[self.negatives[::-1].cumsum()[::-1], 0]
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return int(self.hits[0]), int(self.alarms[0])
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.low else 1
+
+    def step_at(self, threshold: float) -> int:
+        """A score at the threshold is positive."""
+        return int(np.searchsorted(self.values, self.sign * threshold))
+
+    def threshold_of(self, step: int) -> float:
+        if step < len(self):
+            return self.sign * float(self.values[step]) + 0.0
+        top = float(self.values[-1])
+        return self.sign * _shortest(top, top + max(abs(top), top - float(self.values[0]), 1e-9) / 100) + 0.0
+
+    def shown_threshold(self, step: int) -> float:
+        """With as few digits as still give this step."""
+        if self.pooled or step == len(self):
+            return self.threshold_of(step)
+        below = float(self.values[step - 1]) if step else -math.inf
+        return self.sign * _shortest(below, float(self.values[step])) + 0.0
+
+    def counts_at(self, step: int, positive: int) -> Counts:
+        """`positive` is the place of the positive class among the two."""
+        (positives, negatives), tp, fp = self.sizes, int(self.hits[step]), int(self.alarms[step])
+        fn, tn = positives - tp, negatives - fp
+        return ((tn, fp), (fn, tp)) if positive else ((tp, fn), (fp, tn))
+
+    def pooled_into(self, number: int, threshold: float) -> "Steps":
+        """About this many steps, each with as small a share of either class as can be. `threshold` starts one."""
+        shares = sum(flagged[:-1] / max(flagged[0], 1) for flagged in (self.hits, self.alarms))
+        edges, cut = np.flatnonzero(np.diff(np.floor(shares * (number - 2) / 2), append=0)), self.step_at(threshold)
+        starts = np.unique(np.r_[0, cut, edges])
+        starts = starts[starts < len(self)]
+        belows = np.r_[-math.inf, self.values][starts]
+        values = np.array([_shortest(*ends) for ends in zip(belows.tolist(), self.values[starts].tolist(), strict=True)])
+        values[starts == cut] = self.sign * threshold
+        positives, negatives = (np.add.reduceat(side, starts) for side in (self.positives, self.negatives))
+        return replace(self, values=values, positives=positives, negatives=negatives, pooled=True)
+
+
+def _shortest(below: float, value: float) -> float:
+    """The value, cut to the fewest digits, from three, that keep it above `below`."""
+    exact = Decimal(repr(value))
+    for digits in range(3, 17):
+        cut = float(exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR))
+        if below < cut:
+            return cut
+    return value
+
+
+@dataclass(frozen=True)
+class Scores:
+    name: str
+    steps: Steps
+    # The place, among the two classes, of the one that the scores point to.
+    positive: int
+    threshold: float
+    second: SecondScore | None = None
+
+    @property
+    def step(self) -> int:
+        return self.steps.step_at(self.threshold)
+
+    @property
+    def counts(self) -> Counts:
+        return self.steps.counts_at(self.step, self.positive)

@@ -1,0 +1,127 @@
+"""The areas under the ROC and precision-recall curves, with their intervals, and DeLong's paired test."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, logit, ndtr
+
+from confusion_calculator.core.scores import Floats, Scores, SecondScore, Steps
+from confusion_calculator.stats.binomial import wilson
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+
+# Up to this many distinct scores travel whole. More are pooled, as finely as these errors need.
+MOST_EXACT_STEPS = 1000
+MOST_STEPS = 4000
+_AUC_ERROR, _AVERAGE_PRECISION_ERROR = 0.0005, 0.001
+_PRIOR_CASES = 10
+
+
+def _placements(steps: Steps) -> tuple[Floats, Floats]:
+    """At each step, the share of negatives that a positive outranks, and of positives that outrank a negative."""
+    positives, negatives = steps.sizes
+    return 1 - (steps.alarms[1:] + steps.negatives / 2) / negatives, (steps.hits[1:] + steps.positives / 2) / positives
+
+
+def _area(steps: Steps) -> tuple[float, float | None]:
+    """The area under the ROC curve, and DeLong's variance of it."""
+    (positives, negatives), (beaten, beating) = steps.sizes, _placements(steps)
+    area = min(float(beaten @ steps.positives) / positives, 1.0)
+    if min(positives, negatives) < 2:
+        return area, None
+    sides = ((beaten, steps.positives, positives), (beating, steps.negatives, negatives))
+    return area, sum(float((shares - area) ** 2 @ cases) / size / (size - 1) for shares, cases, size in sides)
+
+
+def auc(steps: Steps, level: Level) -> Estimate:
+    if not all(steps.sizes):
+        return undefined("the cases are all of one class")
+    area, variance = _area(steps)
+    error = None if variance is None else math.sqrt(variance)
+    if not error or error < 1e-12 or not 0 < area < 1:
+        return estimate(area, Limits(*_newcombe(area, *steps.sizes, level.z), "Newcombe's score interval", error))
+    reach = level.z * error / (area * (1 - area))
+    low, high = (float(expit(logit(area) + side * reach)) for side in (-1, 1))
+    return estimate(area, Limits(low, high, "DeLong, on the logit scale", error))
+
+
+def _newcombe(area: float, positives: int, negatives: int, z: float) -> tuple[float, float]:
+    """The areas that the observed one is within z standard errors of, by Hanley and McNeil's variance."""
+    others = (positives + negatives) / 2 - 1
+
+    def fits(at: float) -> bool:
+        variance = at * (1 - at) * (1 + others * ((1 - at) / (2 - at) + at / (1 + at))) / positives / negatives
+        return (at - area) ** 2 <= z * z * variance
+
+    def limit(outside: float) -> float:
+        inside = area
+        for _ in range(60):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if fits(middle) else (inside, middle)
+        return inside
+
+    return limit(0.0), limit(1.0)
+
+
+def _precisions(steps: Steps) -> Floats:
+    return steps.hits[:-1] / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
+
+
+def _mean_precision(steps: Steps) -> float:
+    return min(float(_precisions(steps) @ steps.positives) / steps.sizes[0], 1.0)
+
+
+def average_precision(steps: Steps, level: Level) -> Estimate:
+    positives, negatives = steps.sizes
+    if not (positives and negatives):
+        return undefined("the cases are all of one class")
+    value, precisions = _mean_precision(steps), _precisions(steps)
+    # One more case at a step changes the precision at every threshold that flags it.
+    weights = steps.positives / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
+    variance = float((weights * precisions).cumsum() ** 2 @ steps.negatives)
+    variance += float((precisions - value + (weights * (1 - precisions)).cumsum()) ** 2 @ steps.positives)
+    # Few positives understate the variance, so a few cases' worth of a proportion's own are mixed in.
+    spread = value * (1 - value)
+    each = (variance + _PRIOR_CASES * spread) / (positives + _PRIOR_CASES)
+    size = positives * spread / each if spread > 1e-12 else positives
+    low, high = wilson(value * size, (1 - value) * size, level.z)
+    return estimate(value, Limits(float(low), float(high), "Wilson, at the delta method's effective size"))
+
+
+def paired(name: str, first: tuple[Floats, Floats], second: tuple[Floats, Floats], *, low: bool) -> SecondScore | None:
+    """Each model's scores are those of the positives and those of the negatives, in the same order for both."""
+    if min(map(len, first)) < 2:
+        return None
+    placed = []
+    for sides in (first, second):
+        steps = Steps.of(*sides, low=low)
+        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
+        placed.append([shares[at] for shares, at in zip(_placements(steps), found, strict=True)])
+    variance = sum(float(np.var(b - a, ddof=1)) / len(a) for a, b in zip(*placed, strict=True))
+    return SecondScore(name, min(float(placed[1][0].mean()), 1.0), math.sqrt(variance))
+
+
+def difference(first: float, second: SecondScore, level: Level) -> tuple[Estimate, float]:
+    """The second area minus the first, and the two-sided p-value."""
+    gap, error = second.auc - first, second.standard_error
+    gap = 0.0 if abs(gap) < 1e-12 else gap
+    p_value = 2 * float(ndtr(-abs(gap) / error)) if error else float(not gap)
+    return estimate(gap, Limits(gap - level.z * error, gap + level.z * error, "DeLong, paired", error), -1.0), p_value
+
+
+def portable(scores: Scores) -> Scores:
+    """Few enough steps for a page or a link, with the same counts at the threshold and nearly the same areas."""
+    steps = scores.steps
+    if len(steps) <= (MOST_STEPS if steps.pooled else MOST_EXACT_STEPS):
+        return scores
+    area, precision = (_area(steps)[0], _mean_precision(steps)) if all(steps.sizes) else (None, 0.0)
+    for number in (MOST_EXACT_STEPS, 1400, 2000, MOST_STEPS):
+        pooled = steps.pooled_into(number, scores.threshold)
+        if area is None:
+            return replace(scores, steps=pooled)
+        shift = _area(pooled)[0] - area
+        if abs(shift) <= _AUC_ERROR and abs(_mean_precision(pooled) - precision) <= _AVERAGE_PRECISION_ERROR:
+            break
+    # The difference between the two models stays exact.
+    second = scores.second and scores.second._replace(auc=min(max(scores.second.auc + shift, 0.0), 1.0))
+    return replace(scores, steps=pooled, second=second)
