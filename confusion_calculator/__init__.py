@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from confusion_calculator.core.errors import InputError
 
-__all__ = ["Estimate", "InputError", "Report", "from_counts", "from_file", "from_predictions"]
+__all__ = ["Estimate", "InputError", "Report", "from_counts", "from_file", "from_predictions", "from_scores"]
 
 if TYPE_CHECKING:
-    from confusion_calculator.library import Estimate, Report, from_counts, from_file, from_predictions
+    from confusion_calculator.library import Estimate, Report, from_counts, from_file, from_predictions, from_scores
 else:
 
     def __getattr__(name):

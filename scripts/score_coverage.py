@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from confusion_calculator.analyses.scores import goals
-from confusion_calculator.core.scores import Steps
+from confusion_calculator.core.scores import Steps, paired
 from confusion_calculator.stats import curves
 from confusion_calculator.stats.estimate import Estimate, Level
 
@@ -41,14 +41,16 @@ def outcomes(cases: int, prevalence: float, area: float, rated: bool, samples: i
     auc, precision = true_areas(shift, prevalence, cuts)
     for positives in random.binomial(cases, prevalence, samples):
         noise = [random.normal(size=(2, size)) for size in (positives, cases - positives)]
-        sides = [(each[0] + mean, 0.6 * each[0] + 0.8 * each[1] + mean) for each, mean in zip(noise, (shift, 0), strict=True)]
+        sides = [
+            (each[0] + mean, 0.6 * each[0] + 0.8 * each[1] + mean) for each, mean in zip(noise, (shift, 0), strict=True)
+        ]
         first, second = ([np.searchsorted(cuts, s[k]) * 1.0 if rated else s[k] for s in sides] for k in (0, 1))
         if not 1 < positives < cases - 1:
             continue
         steps = Steps.of(*first)
         yield "AUC", holds(found := curves.auc(steps, LEVEL), auc)
         yield "Average precision", holds(curves.average_precision(steps, LEVEL), precision)
-        if other := curves.paired("", (first[0], first[1]), (second[0], second[1]), low=False):
+        if other := paired("", (first[0], first[1]), (second[0], second[1]), low=False):
             yield "Difference in AUC", holds(curves.difference(found.numbers[0], other, LEVEL)[0], 0)
         chosen = {
             "The threshold for these cases keeps its recall": goals.chosen_step(steps, goals.Goal(recall=RECALL), None),

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from confusion_calculator.answers.charts import CurveChart, IntervalChart
 from confusion_calculator.answers.figures import Figure, metric_name
+from confusion_calculator.answers.plots import Plots
 from confusion_calculator.answers.sheets import Sheet, matrix_sheet
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.scenario.scenario import Scenario
@@ -90,7 +91,7 @@ class Remark:
 
 
 # Plain text has no charts, so a chart never holds a figure that no table does.
-Block = Table | MatrixPair | Remark | IntervalChart | CurveChart
+Block = Table | MatrixPair | Remark | IntervalChart | CurveChart | Plots
 
 
 def name_of(figure: Figure) -> Name:

@@ -78,7 +78,12 @@ def parser() -> argparse.ArgumentParser:
         else:
             add(flag(key), action="append", metavar=option.placeholder, help=_help(option.meaning))
     add("--swap-axes", action="store_true", help="swap actual and predicted after reading")
-    add("--positive", metavar="NAME", help="the positive class of two")
+    add(
+        "--goal",
+        metavar="GOAL",
+        help="with scores, find the threshold for recall=0.9, precision=0.8, miss_cost=10,false_alarm_cost=1, "
+        "best=f1 or best=youden",
+    )
     for key, setting in SETTINGS.items():
         add(
             flag(key),

@@ -12,9 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from confusion_calculator.cli.arguments import flag
-from confusion_calculator.cli.gates import failures_of, parse_gate
-from confusion_calculator.codecs.draft import Draft, whole_scenario
-from confusion_calculator.codecs.readings import draft_of, notes_of, with_ways_out
+from confusion_calculator.cli.gates import failures_of, parse_gate, parse_share
+from confusion_calculator.codecs.draft import Draft
+from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of, with_ways_out
+from confusion_calculator.codecs.request import amended
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.queries import Query
 from confusion_calculator.exports import documents
@@ -73,9 +74,14 @@ def _read(options: Namespace) -> Reading:
 def _draft(reading: Reading, options: Namespace) -> Draft:
     name = None if options.file == "-" else Path(options.file).name
     draft = draft_of(reading, name, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
-    if options.positive is not None:
-        draft = draft.with_positive(options.positive)
+    if options.positive:
+        draft = draft.with_positive(reading.positive or "")
     return draft.opened(ALL_METRICS) if options.all else draft
+
+
+def _goal(text: str) -> dict[str, str | float]:
+    parts = (part.strip().partition("=") for part in text.lower().split(","))
+    return {key: value if key == "best" else parse_share(value, "goal") for key, _, value in parts}
 
 
 def _write(data: bytes, path: str | None) -> None:
@@ -104,7 +110,8 @@ def run(options: Namespace) -> int:
     ):
         raise InputError("The report would overwrite the file that it is made from. Choose another --output.")
     draft = _draft(reading, options)
-    report = build_report(whole_scenario(draft))
+    scenario = exact_scenario(draft, reading)
+    report = build_report(amended(scenario, {"goal": _goal(options.goal)}) if options.goal else scenario)
     failures = failures_of(gates, report.results, skip_unanswered=options.unanswered == "skip")
     written = (documents.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
     _write(as_bytes(written), options.output)

@@ -1,12 +1,16 @@
 """What the reader found, as a scenario. The page, the API, the command and the library all come through here."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from confusion_calculator.analyses.comparison.differences import UNNAMED, Names
 from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.analyses.comparison.rival import Rival, check_names
+from confusion_calculator.analyses.scores.answer import Thresholding
+from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, grid_of
+from confusion_calculator.codecs.draft import Draft, grid_of, whole_scenario
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.source import Uncounted
@@ -18,12 +22,22 @@ def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
     """`name` is the file's, where there is one."""
     matrix, second, source = reading.matrix, reading.second, reading.source
     rival = second and Rival(second.matrix, "b", second.pairing, second.unanswered, _model_names(reading))
-    asked = {COMPARISON.key: rival} if rival else {}
+    asked = _thresholding(reading) | ({COMPARISON.key: rival} if rival else {})
     uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
     # An export's link says whether its positive class was chosen, or only stood first.
     stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
     positive = matrix.labels.index(reading.positive or "") if stated else None
-    return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked)
+    return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked, ordered=reading.ordered)
+
+
+def _thresholding(reading: Reading) -> dict[str, Any]:
+    return {SCORES.key: Thresholding(reading.scores)} if reading.scores else {}
+
+
+def exact_scenario(draft: Draft, reading: Reading) -> Scenario:
+    """The scenario of `draft_of`'s draft, which leaves the scores out, since a draft would pool them as a link does."""
+    scenario = whole_scenario(draft)
+    return replace(scenario, asked={**_thresholding(reading), **scenario.asked})
 
 
 def _model_names(reading: Reading) -> Names:
@@ -49,12 +63,14 @@ def draft_of(reading: Reading, name: str | None, *, swapped: bool = False) -> Dr
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
         )
+    if swapped and reading.scores:
+        raise InputError("Scores are predictions, so the axes cannot be swapped. Name the columns instead.")
     if swapped and reading.skipped and not reading.link:
         raise InputError(
             "Some labels are missing, and which cases went unanswered depends on the axes. "
             "Name the actual and predicted columns, or what the rows hold, in place of swapping."
         )
-    draft = exported_draft(reading) or Draft.of(scenario_of(reading, name))
+    draft = exported_draft(reading) or Draft.of(scenario_of(replace(reading, scores=None), name))
     return draft.swapped() if swapped else draft
 
 

@@ -27,6 +27,7 @@ CHOICES: dict[str, Any] = {
     "source": Source,
     "ordered": Annotated[bool, Meta(description="Whether the classes, in this order, are a scale.")],
     **{key: analysis.request_type for key, analysis in ANALYSES.items()},
+    **{key: shape for analysis in ANALYSES.values() for key, shape in analysis.more_request_types.items()},
 }
 _CHOICE_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in CHOICES.items()]
 _Choices = record("Choices", _CHOICE_FIELDS)
@@ -63,6 +64,9 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
     if "positive" in given:
         positive = find_class(tidy_label(given["positive"]), matrix.labels)
     asked = {key: analysis.from_request(given[key], matrix) for key, analysis in ANALYSES.items() if key in given}
+    for key, analysis in ANALYSES.items():
+        if more := {name: given[name] for name in analysis.more_request_types if name in given}:
+            asked[key] = analysis.with_more(asked.get(key, scenario.asked.get(key)), more)
     uncounted = replace(scenario.uncounted, source_cases=matrix.total)
     uncounted = replace(uncounted, **{key: given[key] for key in ("skipped", "unanswered", "source") if key in given})
     return replace(

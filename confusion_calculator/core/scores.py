@@ -1,6 +1,7 @@
 """A model's scores for two classes, as the cases of each at every step of score."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
@@ -45,6 +46,14 @@ class Steps:
         counts = (np.diff(np.searchsorted(side, values, "right"), prepend=0) for side in sides)
         return cls(values, next(counts), next(counts), low)
 
+    @classmethod
+    def weighed(cls, sides: tuple[Floats, Floats], weights: Sequence[Integers], *, low: bool) -> "Steps":
+        """The positives' scores and the negatives', where each stands for a number of cases."""
+        steps = cls.of(*sides, low=low)
+        for counts, side, cases in zip((steps.positives, steps.negatives), sides, weights, strict=True):
+            np.add.at(counts, np.searchsorted(steps.values, steps.sign * side), cases.astype(np.int64) - 1)
+        return steps
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -56,11 +65,11 @@ class Steps:
     @cached_property
     def hits(self) -> Integers:
         """For each step, the positives that a threshold there flags."""
-        return np.r_[self.positives[::-1].cumsum()[::-1], 0]
+        return _from_the_top(self.positives)
 
     @cached_property
     def alarms(self) -> Integers:
-        return np.r_[self.negatives[::-1].cumsum()[::-1], 0]
+        return _from_the_top(self.negatives)
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -69,6 +78,11 @@ class Steps:
     @property
     def sign(self) -> int:
         return -1 if self.low else 1
+
+    def placements(self) -> tuple[Floats, Floats]:
+        """At each step, the share of negatives that a positive outranks, and of positives that outrank a negative."""
+        positives, negatives = self.sizes
+        return 1 - (self.alarms[1:] + self.negatives / 2) / negatives, (self.hits[1:] + self.positives / 2) / positives
 
     def step_at(self, threshold: float) -> int:
         """A score at the threshold is positive."""
@@ -100,10 +114,18 @@ class Steps:
         starts = np.unique(np.r_[0, cut, edges])
         starts = starts[starts < len(self)]
         belows = np.r_[-math.inf, self.values][starts]
-        values = np.array([_shortest(*ends) for ends in zip(belows.tolist(), self.values[starts].tolist(), strict=True)])
+        values = np.array(
+            [_shortest(*ends) for ends in zip(belows.tolist(), self.values[starts].tolist(), strict=True)]
+        )
         values[starts == cut] = self.sign * threshold
         positives, negatives = (np.add.reduceat(side, starts) for side in (self.positives, self.negatives))
         return replace(self, values=values, positives=positives, negatives=negatives, pooled=True)
+
+
+def _from_the_top(counts: Integers) -> Integers:
+    totals = np.zeros(len(counts) + 1, dtype=np.int64)
+    np.cumsum(counts[::-1], out=totals[-2::-1])
+    return totals
 
 
 def _shortest(below: float, value: float) -> float:
@@ -114,6 +136,23 @@ def _shortest(below: float, value: float) -> float:
         if below < cut:
             return cut
     return value
+
+
+def score_text(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def paired(name: str, first: tuple[Floats, Floats], second: tuple[Floats, Floats], *, low: bool) -> SecondScore | None:
+    """DeLong's method. Each model's scores are the positives' and the negatives', in the same order for both."""
+    if min(map(len, first)) < 2:
+        return None
+    placed = []
+    for sides in (first, second):
+        steps = Steps.of(*sides, low=low)
+        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
+        placed.append([shares[at] for shares, at in zip(steps.placements(), found, strict=True)])
+    variance = sum(float(np.var(b - a, ddof=1)) / len(a) for a, b in zip(*placed, strict=True))
+    return SecondScore(name, min(float(placed[1][0].mean()), 1.0), math.sqrt(variance))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The heat map as SVG."""
+"""The heat map and any plots as SVG."""
 
 import math
 import unicodedata
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import STEPS, heat_levels
+from confusion_calculator.answers.plots import Plots
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.exports.rendering import render
 from confusion_calculator.report.report import Report
@@ -60,4 +61,7 @@ def heat_map(matrix: Matrix, remark: str = "") -> str:
 def svg(report: Report, _view: View) -> str:
     scenario = report.results.scenario
     source = scenario.uncounted.source
-    return heat_map(scenario.matrix, source.share if source and source.left_out else "")
+    picture = heat_map(scenario.matrix, source.share if source and source.left_out else "")
+    blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
+    plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
+    return render("pictures.svg", heat_map=picture, plots=plots, layout=_layout(scenario.matrix)) if plots else picture

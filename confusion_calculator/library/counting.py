@@ -29,7 +29,7 @@ class Counted(NamedTuple):
 def count_cases(
     actual: Column, predicted: Column, labels: Iterable[object] | None, scale: Iterable[object] | None
 ) -> Counted:
-    _check_pairing(actual, predicted)
+    check_pairing(actual, "predicted", len(predicted.codes), predicted.index)
     used = {"actual": _used(actual), "predicted": _used(predicted)}
     order, ordered = _classes(used, labels, scale, actual.scale or predicted.scale)
     classes = _named(order)
@@ -65,20 +65,24 @@ def _classes(
     return (found, False) if places is None else ([found[i] for i in places], None)
 
 
-def _check_pairing(actual: Column, predicted: Column) -> None:
-    if len(actual.codes) != len(predicted.codes):
+def classes_of(actual: Column) -> dict[Hashable, str]:
+    return _named(_found_classes({"actual": _used(actual), "predicted": []}, actual.scale))
+
+
+def check_pairing(actual: Column, role: str, cases: int, index: Any) -> None:
+    if len(actual.codes) != cases:
         raise InputError(
-            f"actual has {len(actual.codes):,} labels and predicted has {len(predicted.codes):,}. "
+            f"actual has {len(actual.codes):,} labels and {role} has {cases:,}. "
             "Give one of each for every case, in the same order.",
-            "predicted",
+            role,
         )
-    if not len(actual.codes):
-        raise InputError("There are no cases. Give an actual and a predicted label for each.", "actual")
-    if actual.index is not None and predicted.index is not None and not actual.index.equals(predicted.index):
+    if not cases:
+        raise InputError(f"There are no cases. Give actual and {role} a value for each.", "actual")
+    if actual.index is not None and index is not None and not actual.index.equals(index):
         raise InputError(
             "The two series have different indexes, so their cases may not line up. Match them by index with "
-            "predicted.reindex(actual.index), or by position with predicted.to_numpy().",
-            "predicted",
+            f"{role}.reindex(actual.index), or by position with {role}.to_numpy().",
+            role,
         )
 
 
@@ -96,7 +100,7 @@ def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[
         if fraction := next((label for label in labels if is_fraction(label) and label not in (scale or ())), None):
             raise InputError(
                 f"{role} holds numbers such as {fraction:.4g}, which look like probabilities or scores and not like "
-                f"labels. Turn them into labels first, as with {role} >= 0.5. "
+                f"labels. Give them to from_scores, or turn them into labels first, as with {role} >= 0.5. "
                 "If they are classes, list them in labels=.",
                 role,
             )

@@ -1,4 +1,4 @@
-"""The three ways to a Report. Their keywords are the keys of the API's request, and for a file those of its query."""
+"""The ways to a Report. Their keywords are the keys of the API's request, and for a file those of its query."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from confusion_calculator.codecs.draft import whole_scenario
-from confusion_calculator.codecs.readings import draft_of, notes_of, with_ways_out
+from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of, with_ways_out
 from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.library.columns import column_of
 from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import counts_and_labels, in_order
 from confusion_calculator.library.report import Report
+from confusion_calculator.library.scores import scored_scenario
 from confusion_calculator.library.values import as_json, name_among, name_of
 from confusion_calculator.reading import OPTIONS, Question, ReadOptions, read_file
 from confusion_calculator.scenario.scenario import Scenario
@@ -42,6 +42,26 @@ def from_predictions(
     if positive is not None:
         choices["positive"] = name_among(classes, positive)
     return Report(amended(Scenario(matrix, uncounted=uncounted, ordered=ordered), choices))
+
+
+def from_scores(
+    actual: Iterable[object],
+    scores: Iterable[object],
+    *,
+    positive: object = None,
+    threshold: float | None = None,
+    second_scores: Iterable[object] | None = None,
+    low_scores: bool = False,
+    **options: object,
+) -> Report:
+    """The report on one actual label and one score for each case, with the curves' areas.
+
+    A score at the threshold or above is positive, and a case without one is unanswered. With more than two classes,
+    `positive` stands against the rest. `options` are as for `from_predictions`, such as `goal={"recall": 0.9}`.
+    """
+    choices = _choices(options, None)
+    models = {"scores": scores} | ({} if second_scores is None else {"second_scores": second_scores})
+    return Report(amended(scored_scenario(actual, models, positive, threshold, low=low_scores), choices))
 
 
 def from_counts(
@@ -74,6 +94,7 @@ def from_file(
     """
     choices = _choices(options, positive, OPTIONS)
     query = {key: _texts(value) for key, value in options.items() if key in OPTIONS and value is not None}
+    query |= {} if positive is None else {"positive": [choices["positive"]]}
     how, file = replace(ReadOptions.from_query(query), max_bytes=None), Path(path).expanduser()
     if not file.is_file():
         raise InputError(f"There is no file at {file}.", "path")
@@ -81,7 +102,8 @@ def from_file(
         reading = read_file(file, how)
     except Question as question:
         raise _with_keywords(question) from None
-    scenario = whole_scenario(draft_of(reading, file.name, swapped=swap_axes))
+    scenario = exact_scenario(draft_of(reading, file.name, swapped=swap_axes), reading)
+    choices |= {} if positive is None else {"positive": reading.positive}
     return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))
 
 

@@ -1,17 +1,21 @@
 """Weighs the candidates: one reading where it is plainly right or all agree, and otherwise a question."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.matrix import check_size, tidy_label
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading import stored
 from confusion_calculator.reading.cases import candidates as cases
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import candidates as matrices
 from confusion_calculator.reading.matrices import four_counts
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.ordering import in_order
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import grids_of, records
@@ -25,13 +29,14 @@ def read_text(text: str, options: ReadOptions = _DEFAULTS) -> Reading:
         raise TooLargeError(
             f"The text is over the limit of {size_text(MAX_PASTE_BYTES)} for a paste. Import it as a file."
         )
-    return stored.from_text(text) or read_any_length(Text.of(text), options)
+    reading = stored.from_text(text)
+    return _steered(reading, options) if reading else read_any_length(Text.of(text), options)
 
 
 def read_any_length(text: Text, options: ReadOptions) -> Reading:
     value = records.parse(text.whole or "")
     if reading := stored.from_json(value):
-        return reading
+        return _steered(reading, options)
     found = candidates(grids_of(text, options) if value is None else records.grids(value, options), options)
     if not isinstance(value, list):
         found += four_counts.in_text(text.short or "")
@@ -58,9 +63,22 @@ def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
     outcome = _taken(list(distinct.values()), options).outcome
     if isinstance(outcome, InputError):
         raise outcome
-    if options.where and not outcome.source:
+    return _steered(outcome, options)
+
+
+def _steered(reading: Reading, options: ReadOptions) -> Reading:
+    """With the options that apply whatever was read."""
+    if options.where and not reading.source:
         raise InputError("where selects rows of cases, but this is a matrix of counts. Leave it out.", "where")
-    return outcome
+    if options.wants_scores and not reading.scores:
+        raise InputError("Scores need a table with a row for each case, but this is a matrix of counts.", "score")
+    if options.positive and not reading.scores:
+        labels, given = reading.matrix.labels, tidy_label(options.positive)
+        alike = [given] if given in labels else [label for label in labels if is_among(label, [given])]
+        if len(alike) != 1:
+            raise InputError(f"There is no class {quoted(given)}. The classes are {listed(labels, 10)}.", "positive")
+        reading = replace(reading, positive=alike[0])
+    return in_order(reading, options)
 
 
 def surviving(found: Sequence[Candidate]) -> list[Candidate]:

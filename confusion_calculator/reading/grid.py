@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from confusion_calculator.reading.score_cells import ScoreCells
+
 # The first rows settle what a table is, whatever its length. The largest matrix fits in them in any layout.
 _HEAD_ROWS = 3000
 _HEAD_CELLS = 150_000
@@ -67,7 +69,7 @@ class Grid:
     # Gives all the rows afresh, so that a long file is never held in memory.
     every_row: Callable[[], Iterable[Row]]
     # Counts the rows after a line by some columns, given the table's width. None where rows need a closer look.
-    count_fast: Callable[[Sequence[int], int, int], Tally | None] | None = None
+    count_fast: Callable[[Sequence[int], int, int, ScoreCells | None], Tally | None] | None = None
     # The lines as written, where cutting them changes their wording.
     text: Sequence[str] = ()
     # For a row that goes on further down, the line where it ends.

@@ -89,6 +89,18 @@ NOT_LABELS = vocabulary(
     """prob proba probs probability probabilities score scores confidence conf logit logits time timestamp date at
     correct match version count path file filename url reason reasoning rationale explanation tokens latency"""
 )
+CONFIDENCE = vocabulary("confidence conf certainty max top")
+LOGITS = vocabulary("logit logits logodds decision")
+PERCENTAGES = vocabulary("percent percentage pct prob proba probability confidence conf risk")
+SCORES = LOGITS | vocabulary(
+    """prob proba probs probability probabilities score scores confidence conf certainty risk likelihood
+    wahrscheinlichkeit probabilité probabilidad"""
+)
+# What stands beside a class's name in the heading of its scores.
+SCORE_FILLER = SCORES | vocabulary("p pr y pred predicted predict class label of is")
+NOT_SCORES = vocabulary(
+    "id idx index row time timestamp date at year version count tokens latency fold epoch seed threshold unnamed"
+)
 GRADER = re.compile(
     r"verdict|(?:llm |auto )?(?:judge|grader|autograder)"
     r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"

@@ -62,6 +62,10 @@ def is_number(cell: str) -> bool:
     return cell.isdecimal() or (len(cell) <= _LONGEST and bool(_SHAPE.fullmatch(_bare(cell))))
 
 
+def is_fraction(cell: str) -> bool:
+    return is_number(cell) and bool(re.search(r"[.,]\d*[1-9]|[eE]-0*[1-9]", cell))
+
+
 def is_figure(cell: str) -> bool:
     """Whether a cell is a number, or a mark that stands where a number should."""
     return is_number(cell) or cell in DASHES or cell in ELLIPSES or bool(_FAULT.fullmatch(cell))

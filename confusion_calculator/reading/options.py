@@ -34,6 +34,13 @@ class ReadOptions:
     predicted: str | None = _option("text", "COL", "The column of predicted labels.")
     second: str | None = _option("text", "COL", "A second model's column. Empty takes none.")
     count: str | None = _option("text", "COL", "The column that says how many cases a row stands for, or empty.")
+    score: str | None = _option("text", "COL", "The column of scores, which takes the place of predicted labels.")
+    second_score: str | None = _option("text", "COL", "A second model's scores for the same cases.")
+    positive: str | None = _option("text", "NAME", "The positive class of two, or the one that high scores point to.")
+    threshold: str | None = _option("text", "NUMBER", "The cut. A score at it or above is positive.")
+    low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.")
+    own_confidence: bool | None = _option("switch", "", "Whether the score is the confidence in the predicted class.")
+    order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
     where: tuple[str, ...] = _option("texts", "COL=VALUE", "Count only the rows with this value in this column.")
     pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.")
     ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")
@@ -66,6 +73,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.rows not in (None, "", "actual", "predicted"):
             raise InputError(f"rows must be actual or predicted, not {quoted(self.rows)}.", "rows")
+
+    @property
+    def wants_scores(self) -> bool:
+        return bool(self.score or self.second_score or self.threshold or self.low_scores or self.own_confidence)
 
     def adding(self, key: str, *values: str) -> dict[str, str | list[str]]:
         """A query that gives these values of a repeated option, and loses none that was given before."""

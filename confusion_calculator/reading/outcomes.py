@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.core.scores import Scores
 from confusion_calculator.core.source import Source
 from confusion_calculator.reading.grid import Grid
 
@@ -44,6 +45,8 @@ class Columns:
     predicted: str | None = None
     second: str | None = None
     count: str | None = None
+    score: str | None = None
+    second_score: str | None = None
 
 
 class Sizes(NamedTuple):
@@ -82,7 +85,10 @@ class Reading:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     second: SecondModel | None = None
-    # What one of our own files carries: the query string with every setting in it, or the positive class.
+    scores: Scores | None = None
+    # True where the user gave the classes' order, and False where it is known to be no one's choice.
+    ordered: bool | None = None
+    # What one of our own files carries: the query string with every setting in it.
     link: str | None = None
     positive: str | None = None
 

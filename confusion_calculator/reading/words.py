@@ -100,6 +100,11 @@ def split_axis(name: str) -> tuple[Axis | None, str]:
     return (cue.axis, re.sub(r"^\((.+)\)$", r"\1", rest)) if cue else (None, name)
 
 
+def is_score_name(name: str) -> bool:
+    words = words_of(name)
+    return not lexicon.SCORES.isdisjoint(words) or words[:1] == ["p"]
+
+
 def is_total(name: str) -> bool:
     words = set(words_of(name))
     return name == "∑" or (bool(words & lexicon.TOTALS) and words - lexicon.TOTALS <= lexicon.TOTAL_FILLER)

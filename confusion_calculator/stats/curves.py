@@ -15,17 +15,12 @@ MOST_EXACT_STEPS = 1000
 MOST_STEPS = 4000
 _AUC_ERROR, _AVERAGE_PRECISION_ERROR = 0.0005, 0.001
 _PRIOR_CASES = 10
-
-
-def _placements(steps: Steps) -> tuple[Floats, Floats]:
-    """At each step, the share of negatives that a positive outranks, and of positives that outrank a negative."""
-    positives, negatives = steps.sizes
-    return 1 - (steps.alarms[1:] + steps.negatives / 2) / negatives, (steps.hits[1:] + steps.positives / 2) / positives
+_FEW_CASES = 20
 
 
 def _area(steps: Steps) -> tuple[float, float | None]:
     """The area under the ROC curve, and DeLong's variance of it."""
-    (positives, negatives), (beaten, beating) = steps.sizes, _placements(steps)
+    (positives, negatives), (beaten, beating) = steps.sizes, steps.placements()
     area = min(float(beaten @ steps.positives) / positives, 1.0)
     if min(positives, negatives) < 2:
         return area, None
@@ -42,7 +37,11 @@ def auc(steps: Steps, level: Level) -> Estimate:
         return estimate(area, Limits(*_newcombe(area, *steps.sizes, level.z), "Newcombe's score interval", error))
     reach = level.z * error / (area * (1 - area))
     low, high = (float(expit(logit(area) + side * reach)) for side in (-1, 1))
-    return estimate(area, Limits(low, high, "DeLong, on the logit scale", error))
+    if min(steps.sizes) >= _FEW_CASES:
+        return estimate(area, Limits(low, high, "DeLong, on the logit scale", error))
+    # A few cases can all miss the overlap, and then understate their own variance.
+    least, _ = _newcombe(area, *steps.sizes, level.z)
+    return estimate(area, Limits(min(low, least), high, "DeLong on the logit scale, widened to Newcombe's", error))
 
 
 def _newcombe(area: float, positives: int, negatives: int, z: float) -> tuple[float, float]:
@@ -64,7 +63,8 @@ def _newcombe(area: float, positives: int, negatives: int, z: float) -> tuple[fl
 
 
 def _precisions(steps: Steps) -> Floats:
-    return steps.hits[:-1] / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
+    precisions: Floats = steps.hits[:-1] / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
+    return precisions
 
 
 def _mean_precision(steps: Steps) -> float:
@@ -86,19 +86,6 @@ def average_precision(steps: Steps, level: Level) -> Estimate:
     size = positives * spread / each if spread > 1e-12 else positives
     low, high = wilson(value * size, (1 - value) * size, level.z)
     return estimate(value, Limits(float(low), float(high), "Wilson, at the delta method's effective size"))
-
-
-def paired(name: str, first: tuple[Floats, Floats], second: tuple[Floats, Floats], *, low: bool) -> SecondScore | None:
-    """Each model's scores are those of the positives and those of the negatives, in the same order for both."""
-    if min(map(len, first)) < 2:
-        return None
-    placed = []
-    for sides in (first, second):
-        steps = Steps.of(*sides, low=low)
-        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
-        placed.append([shares[at] for shares, at in zip(_placements(steps), found, strict=True)])
-    variance = sum(float(np.var(b - a, ddof=1)) / len(a) for a, b in zip(*placed, strict=True))
-    return SecondScore(name, min(float(placed[1][0].mean()), 1.0), math.sqrt(variance))
 
 
 def difference(first: float, second: SecondScore, level: Level) -> tuple[Estimate, float]:

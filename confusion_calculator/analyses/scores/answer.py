@@ -92,7 +92,8 @@ class ScoresAnswer(Answer):
             rows = [[name, *self._figures_at(step)] for name, step in [("Now", self.scores.step), *self.offers]]
             yield Table("Thresholds, on these cases", header, rows)
         areas: list[list[Cell]] = [
-            [name, Value(figure, "score", "change" if i == 2 else "interval")] for i, (name, figure) in enumerate(self.areas)
+            [name, Value(figure, "score", "change" if i == 2 else "interval")]
+            for i, (name, figure) in enumerate(self.areas)
         ]
         yield Table("Over all thresholds", ["Figure", "Value"], areas)
 
@@ -131,7 +132,9 @@ class ScoresAnswer(Answer):
             "average precision a Wilson interval at the effective sample size that the delta method gives."
         )
         said += " The two areas were compared by DeLong's paired test." if self.difference else ""
-        safe = " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
+        safe = (
+            " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
+        )
         return said + (safe if self.safe_choice is not None else "")
 
     def reply(self) -> dict[str, Any]:

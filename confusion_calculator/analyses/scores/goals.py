@@ -11,7 +11,9 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.schema import Record
 from confusion_calculator.core.scores import Floats, Steps
 
-_Share = Annotated[float, Meta(gt=0, le=1, extra={"out_of_range": "A goal's share is above 0 and at most 1, such as 0.9."})]
+_Share = Annotated[
+    float, Meta(gt=0, le=1, extra={"out_of_range": "A goal's share is above 0 and at most 1, such as 0.9."})
+]
 _Cost = Annotated[float, Meta(ge=1e-9, le=1e15, extra={"out_of_range": "A cost is a number from 1e-9 to 1e15."})]
 # Floating point puts 9 of 10 a hair under 0.9 after reweighting, and breaks ties between equal merits.
 _ROUNDING = 1e-12
@@ -37,7 +39,7 @@ def shares(steps: Steps, prevalence: float | None) -> tuple[Floats, Floats, floa
     """At each step, the shares of all cases that are hits and false alarms; and the share that are positive."""
     positives, negatives = steps.sizes
     share = positives / (positives + negatives) if prevalence is None else prevalence
-    return steps.hits * (share / positives), steps.alarms * ((1 - share) / negatives), share
+    return np.multiply(steps.hits, share / positives), np.multiply(steps.alarms, (1 - share) / negatives), share
 
 
 def precisions(steps: Steps, prevalence: float | None) -> Floats:

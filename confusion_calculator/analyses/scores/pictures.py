@@ -33,7 +33,9 @@ def roc(scores: Scores, recall_name: str) -> Plot:
     steps, shown = scores.steps, _spread(scores)
     alarms, hits = steps.alarms / steps.sizes[1], steps.hits / steps.sizes[0]
     x, y = float(alarms[scores.step]), float(hits[scores.step])
-    description = f"ROC curve. At this threshold, {recall_name} is {percent(y)} and the false positive rate {percent(x)}."
+    description = (
+        f"ROC curve. At this threshold, {recall_name} is {percent(y)} and the false positive rate {percent(x)}."
+    )
     lines = {"main": _points(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
     mark = round(100 * x, 1), round(100 - 100 * y, 1)
     up = recall_name.capitalize()
@@ -49,7 +51,9 @@ def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
     description, mark = "Precision-recall curve. This threshold flags nothing.", None
     if step < len(steps):
         x, y = float(hits[step]), float(found[step])
-        description = f"Precision-recall curve. At this threshold, {names[0]} is {percent(y)} and {names[1]} {percent(x)}."
+        description = (
+            f"Precision-recall curve. At this threshold, {names[0]} is {percent(y)} and {names[1]} {percent(x)}."
+        )
         mark = round(100 * x, 1), round(100 - 100 * y, 1)
     lines = {"main": _points(hits[shown], found[shown]), "plain": f"0,{chance} 100,{chance}"}
     up, across = (name[0].upper() + name[1:] for name in names)

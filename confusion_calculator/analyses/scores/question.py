@@ -16,7 +16,7 @@ from confusion_calculator.core.limits import MAX_COUNT, MAX_NAME_LENGTH, MAX_SCO
 from confusion_calculator.core.matrix import Matrix, tidy_label
 from confusion_calculator.core.queries import Pairs, Query, last, parse_query, query_string
 from confusion_calculator.core.schema import Count, Record, Share
-from confusion_calculator.core.scores import Scores, SecondScore, Steps
+from confusion_calculator.core.scores import Scores, SecondScore, Steps, score_text
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.curves import portable
@@ -81,7 +81,9 @@ class Choosing(Analysis[Thresholding]):
     def from_request(self, request: ScoresRequest, matrix: Matrix) -> Thresholding:
         scores = _checked(request)
         if matrix.counts != scores.counts:
-            raise InputError("The counts are not those of the scores at their threshold. Change both, or neither.", "scores")
+            raise InputError(
+                "The counts are not those of the scores at their threshold. Change both, or neither.", "scores"
+            )
         return Thresholding(scores)
 
     def with_more(self, given: Thresholding | None, more: Mapping[str, Any]) -> Thresholding:
@@ -118,9 +120,20 @@ class Choosing(Analysis[Thresholding]):
         found = self.to_request(given, matrix)
         parts = zip(found.steps, found.positives, found.negatives, strict=True)
         kind = ",".join(word for word, applies in (("low", found.low_scores), ("pooled", found.pooled)) if applies)
-        second = found.second and f"{found.second.auc!r},{found.second.standard_error!r},{found.second.name}"
-        data = (found.name, str(found.positive), ",".join(f"{_text(s)}_{p}_{n}" for s, p, n in parts), kind, second)
-        pairs = [*zip(_DATA_KEYS, data, strict=True), ("threshold", _text(found.threshold)), *_goal_pairs(given.goal)]
+        other = found.second
+        second = f"{other.auc!r},{other.standard_error!r},{other.name}" if other else ""
+        data = (
+            found.name,
+            str(found.positive),
+            ",".join(f"{score_text(s)}_{p}_{n}" for s, p, n in parts),
+            kind,
+            second,
+        )
+        pairs = [
+            *zip(_DATA_KEYS, data, strict=True),
+            ("threshold", score_text(found.threshold)),
+            *_goal_pairs(given.goal),
+        ]
         return [(key, text) for key, text in pairs if text]
 
     def follow(self, fields: Query, change: ClassChange) -> Query:
@@ -132,10 +145,6 @@ class Choosing(Analysis[Thresholding]):
         data = {key: texts[-1] for key, texts in parse_query(last(fields, "scores")).items()}
         place = next(i for i, sources in enumerate(change.sources) if int(data["score_class"]) in sources)
         return {"scores": [query_string({**data, "score_class": str(place)}.items())]}
-
-
-def _text(number: float) -> str:
-    return repr(number).removesuffix(".0")
 
 
 def _checked(request: ScoresRequest) -> Scores:
@@ -166,7 +175,9 @@ def _decoded(data: str) -> Scores:
         body |= {"threshold": 0, "positive": last(query, "score_class"), "name": last(query, "scores")}
         body |= {"low_scores": "low" in kind, "pooled": "pooled" in kind}
         if "second_score" in query:
-            body["second"] = dict(zip(("auc", "standard_error", "name"), last(query, "second_score").split(",", 2), strict=True))
+            body["second"] = dict(
+                zip(("auc", "standard_error", "name"), last(query, "second_score").split(",", 2), strict=True)
+            )
         return _checked(msgspec.convert(body, ScoresRequest, strict=False))
     except (ValueError, msgspec.ValidationError):
         raise InputError("The link's scores are broken. Copy it again, or import the file.", "link") from None
@@ -193,7 +204,11 @@ def _goal_pairs(goal: Goal | None) -> Pairs:
     if share := goal.recall or goal.precision:
         return [("goal", "recall" if goal.recall else "precision"), ("goal_share", f"{100 * share:.15g}")]
     if goal.miss_cost and goal.false_alarm_cost:
-        return [("goal", "cost"), ("miss_cost", _text(goal.miss_cost)), ("false_alarm_cost", _text(goal.false_alarm_cost))]
+        return [
+            ("goal", "cost"),
+            ("miss_cost", score_text(goal.miss_cost)),
+            ("false_alarm_cost", score_text(goal.false_alarm_cost)),
+        ]
     return [("goal", goal.best or "")]
 
 
@@ -202,14 +217,18 @@ def _typed_goal(fields: Query) -> Goal | None:
     kind = last(fields, "goal")
     if kind in ("f1", "youden"):
         return Goal(best="f1" if kind == "f1" else "youden")
-    keys = {"recall": ["goal_share"], "precision": ["goal_share"], "cost": ["miss_cost", "false_alarm_cost"]}.get(kind, [])
+    keys = {"recall": ["goal_share"], "precision": ["goal_share"], "cost": ["miss_cost", "false_alarm_cost"]}.get(
+        kind, []
+    )
     texts = {key: last(fields, key).strip().removesuffix("%") for key in keys}
     if not texts or not all(texts.values()):
         return None
     numbers = [parse_number(text, f"scores.{key}") for key, text in texts.items()]
     if kind == "cost":
         if not all(1e-9 <= cost <= 1e15 for cost in numbers):
-            raise InputError("A cost is a number above 0, such as 10 for a miss and 1 for a false alarm.", "scores.miss_cost")
+            raise InputError(
+                "A cost is a number above 0, such as 10 for a miss and 1 for a false alarm.", "scores.miss_cost"
+            )
         return Goal(miss_cost=numbers[0], false_alarm_cost=numbers[1])
     if not 1 <= numbers[0] <= 100:
         raise InputError("Give the goal in percent, from 1 to 100, such as 90.", "scores.goal_share")

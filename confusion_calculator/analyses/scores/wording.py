@@ -8,7 +8,7 @@ from confusion_calculator.analyses.scores.goals import Goal
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.scores import Scores
+from confusion_calculator.core.scores import Scores, score_text
 
 if TYPE_CHECKING:
     from confusion_calculator.analyses.scores.answer import ScoresAnswer
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def threshold(scores: Scores, step: int) -> str:
     """Typed back, it gives the same step."""
     value = scores.threshold if step == scores.step else scores.steps.shown_threshold(step)
-    return repr(value).removesuffix(".0")
+    return score_text(value)
 
 
 def sentences(found: "ScoresAnswer") -> Iterator[str]:
@@ -34,9 +34,10 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
     if len(scores.steps) == 1:
         yield f"Every case has the same score, so no threshold tells the classes apart: AUC is {area}."
     elif found.auc.numbers[2] < 0.5:
+        end, switch = ("high", "off") if scores.steps.low else ("low", "on")
         yield (
-            f"AUC is {area} ({interval}), clearly under the 0.5 of chance, so {'high' if scores.steps.low else 'low'} "
-            f"scores may mean {label}. If they do, read the file again with “low scores” {'off' if scores.steps.low else 'on'}."
+            f"AUC is {area} ({interval}), clearly under the 0.5 of chance, so {end} scores may mean {label}. "
+            f"If they do, read the file again with “low scores” {switch}."
         )
     else:
         chance = ", which chance could explain" if found.auc.numbers[1] <= 0.5 else ""
@@ -54,19 +55,20 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
         )
     if found.goal:
         yield from _goal(found, found.goal)
-    yield "Figures at a threshold that was tuned on these cases are optimistic: check it on cases that had no part in the choice."
+    yield "Figures at a threshold that was tuned on these cases are optimistic: check it on other cases."
 
 
 def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     scores, v = found.scores, found.voice
     steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
     where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"
+    term, share = v.term("recall" if goal.recall else "precision"), goal.recall or goal.precision
     if found.choice is None:
         best = percent(float(goals.precisions(steps, found.prevalence).max()))
-        yield f"No threshold gives a {v.term('precision')} of {percent(goal.precision or 0)} {where}; the most is {best}."
+        yield f"No threshold gives a {term} of {percent(share or 0)} {where}; the most is {best}."
         return
-    if goal.recall or goal.precision:
-        aim = f"a {v.term('recall' if goal.recall else 'precision')} of at least {percent(goal.recall or goal.precision or 0)}"
+    if share:
+        aim = f"a {term} of at least {percent(share)}"
     else:
         aim = {"f1": "the best F1", "youden": "the best Youden's J", None: "the least cost"}[goal.best]
     yield f"For {aim} {where}, take {_outcome(found, found.choice, real)}."
@@ -75,7 +77,8 @@ def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     confidence = v.results.settings.confidence
     if found.safe_choice is not None:
         warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
-        yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {_outcome(found, found.safe_choice, False)}."
+        outcome = _outcome(found, found.safe_choice, False)
+        yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {outcome}."
     elif needed := goals.positives_needed(goal.recall, confidence):
         yield (
             f"On new cases that may well fall short. A threshold that keeps it with {v.confidence} confidence needs "

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from confusion_calculator.reading.cases.columns import coded_pairs
+from confusion_calculator.reading.cases.score_columns import actual_classes, holds_scores, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
 from confusion_calculator.reading.grid import Grid
@@ -18,7 +19,7 @@ _FEWEST_NUMBERED_CASES = 10
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
-    wanted = (options.actual, options.predicted)
+    wanted = (options.actual, options.predicted, options.score)
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is not None:
         table = CaseTable(grid, top)
@@ -49,10 +50,21 @@ def _by_names(table: CaseTable) -> Evidence:
     # A matrix's captions also name both axes, but only a row or two under them share a label.
     if any(2 * sum(folded(class_name(value)) in actual for value in values) > len(values) for values in predicted):
         return Evidence.LABELLED
+    if any(_has_scores(table, j) for j in axes if axes[j] == "actual"):
+        return Evidence.LABELLED
     header, long = table.header, len(table.sample) > len(table.names) + 1
     full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
     plain = len({axis_named(cell, 1) for cell in header} - {None}) == 2
     return Evidence.HEADED if plain and full else Evidence.LISTED if long else Evidence.TABLE
+
+
+def _has_scores(table: CaseTable, actual: int) -> bool:
+    """Two classes that repeat, beside a column of scores."""
+    labels = table.values(actual)
+    if not 0 < len(actual_classes(table, actual)) <= 2 < len(labels) or holds_scores(labels):
+        return False
+    named, others = score_columns(table, actual, ())
+    return bool(named) or any(holds_scores(table.values(j)) for j in others)
 
 
 def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
@@ -65,7 +77,9 @@ def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
     if coded := coded_pairs(table):
         # Three such rows are a square too, and then neither reading is the surer.
         return Evidence.BRACKETED if table.grid.bracketed or coded.rows > 3 else Evidence.SQUARE
-    if _lists_labels(table):
+    if _lists_labels(table) or (
+        len(table.sample) > len(table.names) + 2 and any(_has_scores(table, j) for j in range(min(len(table.names), 6)))
+    ):
         return Evidence.LISTED
     return Evidence.TABLE if table.has_header and len(table.sample) > 1 else None
 

@@ -11,10 +11,18 @@ from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.score_columns import (
+    actual_classes,
+    holds_numbers,
+    holds_scores,
+    likeliest,
+    score_choices,
+    score_columns,
+)
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded
-from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.numbers import is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Axis, Choice, Columns, Question
 from confusion_calculator.reading.words import Cue, cue_of, method_axis
@@ -32,6 +40,9 @@ class Chosen:
     predicted: int | None = None
     second: int | None = None
     count: int | None = None
+    # Whether `predicted` and `second` hold scores, and then any column of labels that the model predicted too.
+    scored: bool = False
+    own_label: int | None = None
 
     @property
     def labels(self) -> list[int]:
@@ -41,11 +52,12 @@ class Chosen:
     def free(self) -> dict[int, str]:
         """The other columns, each with its name's words."""
         names = enumerate(self.table.names)
-        return {j: " ".join(words_of(name)) for j, name in names if j not in (*self.labels, self.count)}
+        return {j: " ".join(words_of(name)) for j, name in names if j not in (*self.labels, self.count, self.own_label)}
 
     @property
     def columns(self) -> Columns:
-        names, taken = self.table.names, (self.actual, self.predicted, self.second, self.count)
+        names, models, neither = self.table.names, (self.predicted, self.second), (None, None)
+        taken = (self.actual, *(neither if self.scored else models), self.count, *(models if self.scored else neither))
         return Columns(names, *(None if j is None else names[j] for j in taken))
 
     def title(self, part: int) -> str:
@@ -77,20 +89,85 @@ class Chosen:
 
 def choose(table: CaseTable, options: ReadOptions) -> Chosen:
     wanted = (options.actual, options.predicted, options.second, options.count)
-    chosen = Chosen(table, *(find(table, name) if name else None for name in wanted))
+    actual, predicted, second, count = (find(table, name) if name else None for name in wanted)
+    chosen = Chosen(table, actual, predicted, second, count)
     taken = [j for j in (*chosen.labels, chosen.count) if j is not None]
     if len(set(taken)) < len(taken):
         raise chosen.question("One column was chosen twice. Choose a different column for each part.")
     chosen = _by_names(chosen, options) if table.has_header else _by_position(chosen, options)
+    if scored := _with_scores(chosen, options):
+        return scored
     if chosen.actual is None or chosen.predicted is None:
         _refuse_worded_counts(table)
         lacking = [axis for axis, j in (("actual", chosen.actual), ("predicted", chosen.predicted)) if j is None]
+        pairs, scores = chosen.other_pairs(), _ways_to_scores(chosen)
         raise chosen.question(
             f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
-            f"Choose {'them' if len(lacking) > 1 else 'it'}.",
-            chosen.other_pairs(),
+            f"Choose {'them' if len(lacking) > 1 else 'it'}{', or a column of scores' if scores else ''}.",
+            [*pairs, *scores],
         )
     return replace(chosen, count=_count_column(chosen)) if options.count is None and chosen.count is None else chosen
+
+
+def _actual_beside_scores(chosen: Chosen, score: int | None) -> int | None:
+    """The one that is named so, or else the only column with two labels."""
+    table = chosen.table
+    if chosen.actual is not None and chosen.actual != score:
+        return chosen.actual
+    free = [j for j in range(min(len(table.names), 60)) if j not in (score, chosen.predicted, chosen.count)]
+    two = [j for j in free if len(actual_classes(table, j)) == 2 and not holds_scores(table.values(j))]
+    return two[0] if len(two) == 1 and len(table.sample) > 3 else None
+
+
+def _ways_to_scores(chosen: Chosen) -> list[Choice]:
+    if (actual := _actual_beside_scores(chosen, None)) is None:
+        return []
+    named, others = score_columns(chosen.table, actual, [chosen.count])
+    few = len(actual_classes(chosen.table, actual)) <= 2
+    return score_choices(chosen.table, actual, [*named, *others] if few else named)
+
+
+def _with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
+    """None unless scores were asked for, or are plainly all that the model gave."""
+    table, asked = chosen.table, options.wants_scores
+    score, second = (find(table, name) if name else None for name in (options.score, options.second_score))
+    actual = _actual_beside_scores(chosen, score)
+    if actual is None:
+        if asked:
+            raise chosen.question("The column names do not tell which holds the actual classes. Choose it.")
+        return None
+    classes, own = actual_classes(table, actual), chosen.predicted
+    if own is not None and (own in (score, second) or _is_scored(table, own, classes)):
+        score, own = own if score is None and own != second else score, None
+    if not asked and (own is not None or options.keep or holds_scores(classes)):
+        return None
+    named, others = score_columns(table, actual, [chosen.count, own, second])
+    if score is None:
+        measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
+        score = likeliest(table, named or measured, classes, options.positive)
+        # Labels that may be the model's own come first, and many classes are not made two unasked.
+        if not asked and (chosen.other_pairs() or (len(classes) > 2 and not options.positive)):
+            return None
+    if score is None:
+        if asked:
+            raise chosen.question("Choose the column of scores.", score_choices(table, actual, [*named, *others]))
+        return None
+    if not (asked or chosen.actual is not None or named or len(table.names) == 2):
+        return None
+    if len({actual, score, second}) < 3:
+        raise chosen.question("One column was chosen twice. Choose a different column for each part.")
+    found = Chosen(table, actual, score, second, chosen.count, scored=True, own_label=own)
+    counts = [j for j, name in found.free.items() if lexicon.COUNT.fullmatch(name)]
+    if options.count is None and counts:
+        raise _which_count(found, counts, likely=True)
+    return found
+
+
+def _is_scored(table: CaseTable, column: int, classes: list[str]) -> bool:
+    """Whether a column of predictions for two classes holds scores, though it may have been cut to few digits."""
+    values = set(table.values(column))
+    strays = [value for value in values if is_fraction(value) and class_name(value) not in classes]
+    return len(classes) <= 2 and holds_numbers(list(values)) and bool(strays) and len(values) > len(classes)
 
 
 def find(table: CaseTable, name: str) -> int:
@@ -107,14 +184,6 @@ def _refuse_worded_counts(table: CaseTable) -> None:
     square = len(table.sample) <= len(table.names) + 1 and len(set(cells)) > 3
     if square and worded and len(worded) + sum(map(is_number, cells)) == len(cells):
         raise InputError(f"The cell {quoted(worded[0])} holds more than a count. Leave only the number in each cell.")
-
-
-def is_fraction(value: str) -> bool:
-    return is_number(value) and bool(re.search(r"\d?[.,]\d*[1-9]|e-", class_name(value)))
-
-
-def holds_scores(values: Sequence[str]) -> bool:
-    return 2 * sum(map(is_fraction, set(values))) > len(set(values))
 
 
 def _holds_labels(table: CaseTable, column: int) -> bool:

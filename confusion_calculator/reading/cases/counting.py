@@ -10,6 +10,7 @@ from confusion_calculator.reading.messages import never_closed
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.words import axis_named
 
 Key = tuple[str, ...]
@@ -21,7 +22,10 @@ HIDDEN: Key = ("\nhidden",)
 class Counter:
     """`columns` starts with the actual and the predicted one. Past MAX_COMBINATIONS, the tally is unfinished."""
 
-    def __init__(self, table: CaseTable, columns: Sequence[int], options: ReadOptions) -> None:
+    def __init__(
+        self, table: CaseTable, columns: Sequence[int], options: ReadOptions, scores: ScoreCells | None
+    ) -> None:
+        self.scores = scores
         self.table, self.header, self.columns, self.options = table, table.header, tuple(columns), options
         self.hidden = table.grid.hidden_lines if options.hidden_rows is False else frozenset()
         self.names = [_spelling(self.header.at(j)) for j in columns]
@@ -29,7 +33,7 @@ class Counter:
     def tally(self) -> Tally:
         table, grid, tally = self.table, self.table.grid, None
         if grid.count_fast and not (grid.is_short or table.fills_down or isinstance(self.header, Spanning)):
-            tally = grid.count_fast(self.columns, table.last_line_before, table.width)
+            tally = grid.count_fast(self.columns, table.last_line_before, table.width, self.scores)
         if tally is None:
             return self._row_by_row()
         if (own := tuple(self.header.at(j) for j in self.columns)) in tally and self._columns_under(self.header):
@@ -41,7 +45,9 @@ class Counter:
 
     def _row_by_row(self) -> Tally:
         tally: Tally = {}
-        columns, width = self.columns, self.table.width
+        columns, width, scores = self.columns, self.table.width, self.scores
+        if scores:
+            scores.forget()
         for row in self.table.rows():
             if type(row) is Spanning:
                 self._check_quotes(row, columns[0])
@@ -53,6 +59,8 @@ class Counter:
                 )
             size = len(row)
             key = HIDDEN if row.line in self.hidden else tuple([row[j] if j < size else "" for j in columns])
+            if scores and key is not HIDDEN:
+                key = scores.take(key)
             if key not in tally:
                 if key is not HIDDEN and (moved := self._columns_under(row)):
                     key, columns = HEADER, moved

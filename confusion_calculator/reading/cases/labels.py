@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.columns import Chosen, holds_scores, is_fraction
+from confusion_calculator.reading.cases.columns import Chosen
 from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.score_columns import holds_scores, score_choices
 from confusion_calculator.reading.grid import NESTED
-from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
+from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes, was
 from confusion_calculator.reading.names import class_name, folded, is_among, loose
-from confusion_calculator.reading.numbers import UNCALCULATED, is_number
+from confusion_calculator.reading.numbers import UNCALCULATED, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Question
 
@@ -135,14 +138,11 @@ def check_classes(ledger: Ledger, chosen: Chosen, options: ReadOptions) -> None:
             raise question(f"{title} holds lists, but a case has one label. Choose another column.")
         if fractions and (among_whole or (holds_scores(list(own)) and 2 * len(strays) > len(own))):
             keep = [Choice("They are classes", options.adding("keep", *fractions))] if len(fractions) <= 10 else []
-            raise question(_scores(title, fractions), *keep)
+            scores = score_choices(chosen.table, chosen.labels[0], chosen.labels[part:][:1]) if part else []
+            raise question(_scores(title, fractions), *keep, *scores)
         if len(own) > MAX_CLASSES or (len(own) == rows > 5 and 2 * len(strays) > len(own) and chosen.count is None):
             raise question(too_many(title, own, rows, f"{len(own if len(own) > 0.9 * rows else everything):,}"))
-        if long := [label for label in sorted(own) if len(label) > MAX_NAME_LENGTH]:
-            raise question(
-                f"{title} holds text such as {quoted(long[0])}, but a class name has at most {MAX_NAME_LENGTH} "
-                "characters. Shorten the labels or choose another column."
-            )
+        check_names(chosen, part, own)
     for part, own in enumerate(columns):
         if columns[0].isdisjoint(own) and len(columns[0] | own) > 2:
             raise question(
@@ -156,10 +156,37 @@ def check_classes(ledger: Ledger, chosen: Chosen, options: ReadOptions) -> None:
         raise InputError(f"Every label is {quoted(min(everything))}, and a matrix needs at least 2 classes.")
 
 
+def check_names(chosen: Chosen, part: int, names: Iterable[str]) -> None:
+    if long := [label for label in sorted(names) if len(label) > MAX_NAME_LENGTH]:
+        raise chosen.question(
+            f"{chosen.title(part)} holds text such as {quoted(long[0])}, but a class name has at most "
+            f"{MAX_NAME_LENGTH} characters. Shorten the labels or choose another column.",
+            chosen.other_pairs(),
+        )
+
+
+def ask_about_non_ratings(ledger: Ledger, options: ReadOptions) -> None:
+    """Among ratings, a prediction that is no step of the scale is more likely no answer than a class."""
+    scale = sorted(ledger.labels(0))
+    if options.order or len(scale) < 3 or not order_of(scale) or may_be_codes(scale):
+        return
+    strays = sorted({label for labels in ledger.pairs() for label in labels[1:]} - {"", *scale})
+    if odd := [label for label in strays if not order_of([*scale, label]) and not is_among(label, options.keep)]:
+        these = quoted(odd[0]) + " is" if len(odd) == 1 else "These are"
+        raise Question(
+            f"{listed(odd)} {was(len(odd))} predicted, but the actual classes are ratings, among which that has no "
+            "place.",
+            [
+                Choice(f"{these} no answer", options.adding("no_answer", *odd)),
+                Choice(f"{these} to be counted like the ratings", options.adding("keep", *odd)),
+            ],
+        )
+
+
 def _scores(title: str, some: list[str]) -> str:
     return (
         f"{title} holds scores such as {quoted(some[len(some) // 2])}, not class labels. "
-        "Turn them into labels first, for example with a threshold, or choose another column."
+        "Take it as the column of scores, or choose another column."
     )
 
 

@@ -12,7 +12,7 @@ from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Role
-from confusion_calculator.reading.words import cue_of
+from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
 
 _HEADER_SEARCH = 60
 _MOST_CLOSING = 5
@@ -91,7 +91,7 @@ class CaseTable:
 
     def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
         roles: dict[str | None, Role] = {taken.actual: "actual", taken.count: "count"}
-        roles |= dict.fromkeys((taken.predicted, taken.second), "predicted")
+        roles |= dict.fromkeys((taken.predicted, taken.second, taken.score, taken.second_score), "predicted")
         names = enumerate(self.names)
         shown = {j: roles.get(name, "unused") for j, name in names if j < _PREVIEW_COLUMNS or name in roles}
         rows = [PreviewRow(self.header.line, tuple((self.names[j], role) for j, role in shown.items()))]
@@ -141,6 +141,10 @@ def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | Non
         if len(cells) < 2 or 2 * sum(len(other) > 1 for other in below) < len(below):
             continue
         axes = {cue.axis for cell in cells if not _is_prose(cell) and (cue := cue_of(cell))}
+        if "actual" in axes and any(
+            is_score_name(cell) for cell in cells if not _is_prose(cell) and not axis_named(cell)
+        ):
+            axes.add("predicted")
         if (wanted <= {folded(class_name(cell)) for cell in cells}) if wanted else len(axes) == 2:
             found = i
         elif found is not None or (i > 3 and _repeats(row, rows[i + 1 : i + _HEADER_SEARCH])):

@@ -1,22 +1,27 @@
 """A table of cases becomes a matrix: its rows are counted, each finds its place in the ledger, and the rest add up."""
 
 from collections import Counter
+from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, labels, remarks, selection
 from confusion_calculator.reading.cases.columns import Chosen, choose
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
+from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
+from confusion_calculator.reading.cases.scoring import Scoring
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside, Tally
+from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside, Row, Tally
 from confusion_calculator.reading.messages import listed, shortened, was
 from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading, SecondModel
+from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
@@ -38,15 +43,45 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
 
 
 def _read(chosen: Chosen, options: ReadOptions) -> Reading:
-    table, parts = chosen.table, range(len(chosen.labels))
+    table = chosen.table
     if options.hidden_rows is None:
         selection.ask_about_hidden_rows(table)
     selecting = {*selection.conditions(table, options), *selection.run_columns(chosen, options)}
-    columns = [*chosen.labels, *([] if chosen.count is None else [chosen.count])]
+    columns = [*chosen.labels, *(j for j in (chosen.count, chosen.own_label) if j is not None)]
+    if chosen.scored and not selecting.isdisjoint(chosen.labels[1:]):
+        raise InputError("where cannot select rows by their score. Move the threshold instead.", "where")
     columns += sorted(selecting - set(columns))
-    ledger = _ledger(counting.Counter(table, columns, options).tally(), chosen)
+    scores = [cell for j in chosen.labels[1:] for cell in table.values(j)]
+    cells = ScoreCells(len(chosen.labels) - 1, scores) if chosen.scored else None
+    ledger = _ledger(counting.Counter(table, columns, options, cells).tally(), chosen, cells)
+    _leave_out_non_cases(ledger, chosen, columns, options)
+    labels.blank_missing(ledger, options, range(1 if cells else len(chosen.labels)))
+    unlabelled = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
+    merged = not options.exact_names and labels.merge_spellings(ledger, options)
+    found = Scoring(ledger, chosen, columns, options).reading(cells) if cells else _of_labels(ledger, chosen, options)
+
+    source, reasons = ledger.source(), {entry.key: entry.left_out for entry in ledger.entries}
+    left_out = [f"Left out {counted(o.rows, 'row')}, from line {o.first_line:,}: {o.reason}." for o in source.left_out]
+
+    def why_left_out(row: Row) -> str:
+        key = tuple(map(row.at, columns))
+        return reasons.get(cells.take(key, 0) if cells else key, "not a case")
+
+    return replace(
+        found,
+        notes=(*_origin(chosen, found), *ledger.notes, *left_out),
+        offers=(APART, *found.offers) if merged else found.offers,
+        axes_assumed=not (table.has_header or options.actual or chosen.scored),
+        skipped=unlabelled + found.skipped,
+        source=source,
+        preview=table.preview(chosen.columns, why_left_out),
+        columns=chosen.columns,
+    )
+
+
+def _leave_out_non_cases(ledger: Ledger, chosen: Chosen, columns: list[int], options: ReadOptions) -> None:
     if chosen.count is None:
-        remarks.leave_out_remarks(ledger, options, [row.line for row in table.sample[:3]])
+        remarks.leave_out_remarks(ledger, options, [row.line for row in chosen.table.sample[:3]])
     else:
         _weigh(ledger, chosen)
         remarks.leave_out_totals(ledger, options)
@@ -55,42 +90,30 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
         selection.ask_about_weights(chosen)
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
-    labels.blank_missing(ledger, options, parts)
-    skipped = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
-    merged = not options.exact_names and labels.merge_spellings(ledger, options)
+
+
+def _of_labels(ledger: Ledger, chosen: Chosen, options: ReadOptions) -> Reading:
     labels.merge_codings(ledger, chosen)
     labels.check_classes(ledger, chosen, options)
-
+    labels.ask_about_non_ratings(ledger, options)
     pairs, strays = ledger.pairs(), sorted(ledger.labels(1) - ledger.labels(0), key=natural_order)
     classes = sorted({label for row in pairs for label in row} - {""}, key=natural_order)
-    notes = [*_origin(chosen), *ledger.notes]
     if strays:
-        notes.append(f"{listed(strays)} {was(len(strays))} predicted but never the actual class.")
+        ledger.notes.append(f"{listed(strays)} {was(len(strays))} predicted but never the actual class.")
         if len(ledger.labels(0)) == len(ledger.labels(1)) and all(map(is_number, classes)):
-            notes.append("The two columns may number the classes differently. If so, recode one of them.")
-    skipped += ledger.leave_out(ledger.where(lambda row: not row[1]), "no prediction")
-    source, (matrix, unanswered) = ledger.source(), _matrix(pairs, classes, 1)
-    notes += [
-        f"Left out {counted(out.rows, 'row')}, from line {out.first_line:,}: {out.reason}." for out in source.left_out
-    ]
+            ledger.notes.append("The two columns may number the classes differently. If so, recode one of them.")
+    skipped = ledger.leave_out(ledger.where(lambda row: not row[1]), "no prediction")
+    matrix, unanswered = _matrix(pairs, classes, 1)
     unsure = sorted(strays, key=lambda label: folded(label) not in lexicon.NO_ANSWERS)[:3]
     offers = [Choice(f"{quoted(label)} is no answer", options.adding("no_answer", label)) for label in unsure]
-    reasons = {entry.key: entry.left_out for entry in ledger.entries}
-    return Reading(
-        matrix,
-        tuple(notes),
-        (APART, *offers) if merged else tuple(offers),
-        axes_assumed=not table.has_header and not options.actual,
-        skipped=skipped,
-        unanswered=unanswered,
-        source=source,
-        preview=table.preview(chosen.columns, lambda row: reasons.get(tuple(map(row.at, columns)), "not a case")),
-        columns=chosen.columns,
-        second=None if chosen.second is None else _second(pairs, classes),
-    )
+    named, _ = score_columns(chosen.table, chosen.labels[0], [*chosen.labels, chosen.count])
+    usable = [j for j in named if len(classes) == 2 or class_of(chosen.table.names[j], classes)]
+    offers += score_choices(chosen.table, chosen.labels[0], usable)
+    second = None if chosen.second is None else _second(pairs, classes)
+    return Reading(matrix, offers=tuple(offers), skipped=skipped, unanswered=unanswered, second=second)
 
 
-def _ledger(tally: Tally, chosen: Chosen) -> Ledger:
+def _ledger(tally: Tally, chosen: Chosen, scores: ScoreCells | None) -> Ledger:
     size, total = len(chosen.labels), sum(rows for rows, _ in tally.values())
     whole = len(tally) <= MAX_COMBINATIONS
     names: dict[str, str] = {}
@@ -109,6 +132,10 @@ def _ledger(tally: Tally, chosen: Chosen) -> Ledger:
         Entry(tuple(names.get(cell, "") for cell in key[:size]), key, rows, line, rows, _REASONS.get(key, ""))
         for key, (rows, line) in tally.items()
     ]
+    if scores:
+        # Where remarks are told from cases, a row's score stands for its prediction.
+        for entry in entries:
+            entry.labels = entry.labels[0], score_text(scores.first(entry.key)) if SCORED in entry.key else ""
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
     if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)):
@@ -135,9 +162,15 @@ def _weigh(ledger: Ledger, chosen: Chosen) -> None:
             entry.cases *= style.require_count(cell, f"the row of {listed(entry.labels)}, column {column}")
 
 
-def _origin(chosen: Chosen) -> list[str]:
+def _origin(chosen: Chosen, found: Reading) -> list[str]:
     notes = [f"Actual classes came from {chosen.title(0)} and predictions from {chosen.title(1)}."]
-    if not chosen.table.has_header and chosen.actual == 0:
+    if scores := found.scores:
+        side = "Low" if scores.steps.low else "High"
+        notes = [
+            f"Actual classes came from {chosen.title(0)} and scores from {chosen.title(1)}.",
+            f"{side} scores were taken to point to {quoted(found.positive or '')}.",
+        ]
+    elif not chosen.table.has_header and chosen.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
     if chosen.second is not None:
         notes.append(f"{chosen.title(2)} was taken as a second model, on the same cases.")

@@ -12,6 +12,7 @@ from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Grid, Ro
 from confusion_calculator.reading.numbers import Typed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.tokens import bulk
 
 _ROWS_COUNTED_AT_ONCE, _CELLS_LISTED_AT_ONCE = 2_000_000, 200_000
@@ -47,12 +48,14 @@ def _grid(frame: pl.LazyFrame, limit: int | None) -> Grid:
             for line, cells in enumerate(frame.slice(start, step).select(texts).collect().iter_rows(), start + 1):
                 yield Row([kind(cell or "") for kind, cell in zip(kinds, cells, strict=True)], line)
 
-    def count(columns: Sequence[int], _after: int, _width: int) -> Tally:
+    def count(columns: Sequence[int], _after: int, _width: int, scores: ScoreCells | None) -> Tally | None:
         tally: Tally = {}
         for start in range(0, height, _ROWS_COUNTED_AT_ONCE):
             if len(tally) <= MAX_COMBINATIONS:
-                piece = frame.slice(start, _ROWS_COUNTED_AT_ONCE)
-                bulk.add(tally, bulk.grouped(piece, [texts[j] for j in columns]), start + 1)
+                groups = bulk.grouped(frame.slice(start, _ROWS_COUNTED_AT_ONCE), [texts[j] for j in columns], scores)
+                if scores and groups.height > MAX_COMBINATIONS:
+                    return None
+                bulk.add(tally, groups, start + 1, scores)
         return tally
 
     return Grid(rows, count, headed=True)

@@ -11,7 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
+from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Tally
+from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 from confusion_calculator.reading.sources.text import Text
 
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
@@ -20,28 +22,49 @@ _PIECES_AT_ONCE = 2
 Groups = tuple[pl.DataFrame, int]
 
 
-def grouped(frame: pl.LazyFrame, keys: Sequence[pl.Expr], kept: pl.Expr | None = None) -> pl.DataFrame:
-    """Each combination of the keys' values, then its number of rows, then the place of the first."""
+def grouped(
+    frame: pl.LazyFrame, keys: Sequence[pl.Expr], scores: ScoreCells | None, kept: pl.Expr | None = None
+) -> pl.DataFrame:
+    """Each combination of the keys' values, then its number of rows, the place of the first, and any scores."""
     names = [f"key{k}" for k in range(len(keys))]
     frame = frame.select(*map(pl.Expr.alias, keys, names), kept=True if kept is None else kept)
+    numbers = {f"score{k}": _number(pl.col(names[k]), scores) for k in scores.places} if scores else {}
+    if scores:
+        # A score that polars cannot read stays in the key, for a closer look.
+        plain = pl.all_horizontal(pl.col(name).abs() <= MAX_SCORE for name in numbers)
+        marked = {names[k]: pl.when(plain).then(pl.lit(SCORED)).otherwise(names[k]) for k in scores.places}
+        frame = frame.with_columns(**numbers).with_columns(**marked)
     rows = frame.with_row_index().filter("kept").group_by(names)
-    return rows.agg(pl.len(), pl.col("index").min()).collect(engine="streaming")
+    return rows.agg(pl.len(), pl.col("index").min(), *numbers).collect(engine="streaming")
 
 
-def add(tally: Tally, groups: pl.DataFrame, first_line: int) -> None:
-    for *cells, rows, place in groups.sort("index").head(MAX_COMBINATIONS + 1).iter_rows():
-        entry = tally.setdefault(tuple([(cell or "").strip() for cell in cells]), [0, first_line + place])
-        entry[0] += rows
+def _number(text: pl.Expr, scores: ScoreCells) -> pl.Expr:
+    text = text.str.strip_suffix("%") if scores.percent else text
+    if scores.style.decimal_comma:
+        text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
+    return text.cast(pl.Float64, strict=False)
 
 
-def count(text: Text, after: int, group: Callable[[bytes], Groups | None]) -> Tally | None:
+def add(tally: Tally, groups: pl.DataFrame, first_line: int, scores: ScoreCells | None) -> None:
+    groups = groups.sort("index").head(MAX_COMBINATIONS + 1)
+    lists = groups.select(pl.col("^score.*$")).get_columns()
+    for i, (*cells, rows, place) in enumerate(groups.select(pl.exclude("^score.*$")).iter_rows()):
+        key = tuple([cell if cell == SCORED else (cell or "").strip() for cell in cells])
+        if scores and key[1] == SCORED:
+            scores.add(key, np.column_stack([column[i].to_numpy() for column in lists]))
+        elif scores:
+            key = scores.take(key, rows)
+        tally.setdefault(key, [0, first_line + place])[0] += rows
+
+
+def count(text: Text, after: int, group: Callable[[bytes], Groups | None], scores: ScoreCells | None) -> Tally | None:
     tally: Tally = {}
     line = after + 1
     try:
         for found in _in_order(group, _pieces_after(text, after)):
-            if found is None:
+            if found is None or (scores and found[0].height > MAX_COMBINATIONS):
                 return None
-            add(tally, found[0], line)
+            add(tally, found[0], line, scores)
             line += found[1]
             if len(tally) > MAX_COMBINATIONS:
                 break
@@ -70,7 +93,9 @@ def _in_order(group: Callable[[bytes], Groups | None], pieces: Iterator[bytes]) 
         yield from (job.result() for job in running)
 
 
-def group_separated(separator: str, quotes: bool, width: int, columns: Sequence[int], data: bytes) -> Groups | None:
+def group_separated(
+    separator: str, quotes: bool, width: int, columns: Sequence[int], scores: ScoreCells | None, data: bytes
+) -> Groups | None:
     codes = np.frombuffer(data, dtype=np.uint8)
     quoted = quotes and b'"' in data
     if quoted and not _quotes_are_plain(data, separator):
@@ -80,7 +105,7 @@ def group_separated(separator: str, quotes: bool, width: int, columns: Sequence[
     header = separator.join(schema).encode() + b"\n"
     frame = pl.scan_csv(header + data, separator=separator, quote_char='"' if quoted else None, schema=schema)
     keys = [pl.nth(j) for j in columns]
-    groups = grouped(frame, [*keys, pl.nth(width).is_not_null()])
+    groups = grouped(frame, [*keys, pl.nth(width).is_not_null()], scores)
     lines = int(groups["len"].sum())
     marks = codes == ord(separator)
     if quoted:
@@ -89,7 +114,7 @@ def group_separated(separator: str, quotes: bool, width: int, columns: Sequence[
         return None
     if groups.select(_is_blank(len(keys)).any()).item():
         # Only the other columns tell an empty line from a case with no labels.
-        return grouped(frame, keys, ~_is_blank(width)), lines
+        return grouped(frame, keys, scores, ~_is_blank(width)), lines
     return groups.drop(f"key{len(keys)}"), lines
 
 
@@ -107,9 +132,9 @@ def _is_blank(width: int) -> pl.Expr:
     return pl.all_horizontal(pl.nth(range(width)).fill_null("").str.strip_chars() == "")
 
 
-def group_json_lines(keys: Sequence[str], data: bytes) -> Groups | None:
+def group_json_lines(keys: Sequence[str], scores: ScoreCells | None, data: bytes) -> Groups | None:
     frame = pl.read_ndjson(data, schema=dict.fromkeys(keys, pl.String))
-    groups = grouped(frame.lazy(), [pl.nth(k) for k in range(len(keys))])
+    groups = grouped(frame.lazy(), [pl.nth(k) for k in range(len(keys))], scores)
     # polars has its own way to write lists, fractions and long numbers, and passes over empty lines.
     odd = pl.any_horizontal(pl.nth(range(len(keys))).str.contains(r"^[\[{]|^-?\d+[.e]|^-?\d{16}")).any()
     return None if groups.select(odd).item() or frame.height < data.count(b"\n") else (groups, frame.height)

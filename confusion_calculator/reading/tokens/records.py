@@ -19,6 +19,7 @@ from confusion_calculator.reading.grid import MAX_COLUMNS, MOST_TABLES, NESTED, 
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import Typed, cell_text, is_figure
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
 from confusion_calculator.reading.words import cue_of
@@ -95,11 +96,13 @@ def json_lines(text: Text) -> list[Grid]:
                     f"Line {number:,}, {quoted(line.strip())}, is not a JSON object. Correct or remove it."
                 )
 
-    def count(columns: Sequence[int], _after: int, _width: int) -> Tally | None:
+    def count(columns: Sequence[int], _after: int, _width: int, scores: ScoreCells | None) -> Tally | None:
         from confusion_calculator.reading.tokens import bulk
 
         keys = [grid.head[0][j] for j in columns]
-        return None if "." in "".join(keys) else bulk.count(text, 0, partial(bulk.group_json_lines, keys))
+        return (
+            None if "." in "".join(keys) else bulk.count(text, 0, partial(bulk.group_json_lines, keys, scores), scores)
+        )
 
     if not _JSON_LINES.match("".join(text.first_lines[:10])):
         return []

@@ -11,6 +11,7 @@ from confusion_calculator.reading.grid import Grid, Row, Spanning, Tally
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
@@ -107,7 +108,9 @@ def _align_header(rows: list[Row]) -> None:
                 return
 
 
-def _count(text: Text, separator: str, quotes: bool, columns: Sequence[int], after: int, width: int) -> Tally | None:
+def _count(
+    text: Text, separator: str, quotes: bool, columns: Sequence[int], after: int, width: int, scores: ScoreCells | None
+) -> Tally | None:
     from confusion_calculator.reading.tokens import bulk
 
-    return bulk.count(text, after, partial(bulk.group_separated, separator, quotes, width, columns))
+    return bulk.count(text, after, partial(bulk.group_separated, separator, quotes, width, columns, scores), scores)

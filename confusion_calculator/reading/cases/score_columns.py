@@ -1,0 +1,84 @@
+"""Which columns hold scores, and which class a column's name speaks of."""
+
+from collections.abc import Collection, Sequence
+
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.names import class_name, folded, natural_order
+from confusion_calculator.reading.numbers import is_figure, is_fraction, is_number
+from confusion_calculator.reading.outcomes import Choice
+from confusion_calculator.reading.words import is_score_name
+
+_MOST_COLUMNS, _MOST_CHOICES = 300, 8
+
+
+def holds_scores(values: Sequence[str]) -> bool:
+    return 2 * sum(map(is_fraction, set(values))) > len(set(values))
+
+
+def holds_numbers(values: Sequence[str]) -> bool:
+    numbers = sum(map(is_number, values))
+    return numbers > 0 and 2 * numbers > sum(is_number(value) or not is_figure(value) for value in values)
+
+
+def class_of(name: str, classes: Collection[str]) -> str | None:
+    """The class in a name such as "cat", "prob_cat", ".pred_cat" or "P(cat)"."""
+    subject = [word for word in words_of(name) if word not in lexicon.SCORE_FILLER]
+    exact = [label for label in classes if folded(label) == folded(name)]
+    found = exact or [
+        label
+        for label in classes
+        if subject and subject == [word for word in words_of(label) if word not in lexicon.SCORE_FILLER]
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def actual_classes(table: CaseTable, actual: int) -> list[str]:
+    """Those of the first rows, in one spelling each, and without what may stand for no label."""
+    names = {folded(name): name for name in sorted(map(class_name, set(table.values(actual))))}
+    gaps = [key for key, name in names.items() if lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE]
+    return sorted((name for key, name in names.items() if key not in gaps), key=natural_order)
+
+
+def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) -> tuple[list[int], list[int]]:
+    """The columns whose names say that they hold scores, and the other columns of measurements."""
+    classes, named, others = actual_classes(table, actual), [], []
+    for j, name in enumerate(table.names[:_MOST_COLUMNS]):
+        words = words_of(name)
+        if j == actual or j in taken or not lexicon.NOT_SCORES.isdisjoint(words) or not holds_numbers(table.values(j)):
+            continue
+        values = table.values(j)
+        if is_score_name(name) or (class_of(name, classes) and any(map(is_fraction, values))):
+            named.append(j)
+        elif len(set(values)) > 2 and not lexicon.WEIGHT.fullmatch(" ".join(words)) and not _is_index(table, j):
+            others.append(j)
+    return named, others
+
+
+def _is_index(table: CaseTable, column: int) -> bool:
+    return not holds_scores(table.values(column)) and not table.header.at(column)
+
+
+def likeliest(table: CaseTable, columns: list[int], classes: list[str], positive: str | None) -> int | None:
+    """The one column, or of a column for each class, the positive class's."""
+    own = {class_of(table.names[j], classes): j for j in columns}
+    if len(columns) == 1 or len(own) < len(columns) or None in own:
+        return columns[0] if len(columns) == 1 else None
+    if positive:
+        return own.get(class_of(positive, classes))
+    told = positive_of(classes)
+    return None if len(classes) > 2 else columns[0] if told is None else own.get(classes[told])
+
+
+def score_choices(table: CaseTable, actual: int, columns: Sequence[int]) -> list[Choice]:
+    classes, choices = actual_classes(table, actual), []
+    for name in (table.names[j] for j in columns[:_MOST_CHOICES]):
+        text, query = f"Use the scores in {quoted(name)}", {"actual": table.names[actual], "score": name}
+        if label := class_of(name, classes):
+            text += f": {quoted(label)} against the rest" if len(classes) > 2 else ""
+            query["positive"] = label
+        choices.append(Choice(text, query))
+    return choices
