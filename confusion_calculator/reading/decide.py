@@ -116,7 +116,7 @@ def _is_part_of(matrix: Candidate, whole: Candidate) -> bool:
     longer = len(whole.lines) - len(matrix.lines)
     if not whole.of_cases:
         within = matrix.lines[0] in whole.lines and matrix.lines[-1] in whole.lines
-        return whole.grid.bracketed and bool(whole.grid.wrapped) and within and longer > 0
+        return whole.grid.bracketed and bool(whole.grid.wrapped) and within
     if whole.evidence == Evidence.LISTED:
         return matrix.evidence <= Evidence.BRACKETED and longer > 2
     return whole.evidence == Evidence.LABELLED and longer > 0

@@ -363,6 +363,16 @@ def test_emphasis_left_on_one_axis_does_not_split_a_class(name):
     )
 
 
+def test_an_array_on_one_line_may_be_printed_twice():
+    counts = [[0, 0, 0, 0], [0, 58, 7, 3], [0, 12, 41, 9], [0, 0, 5, 26]]
+    assert counts_of(read_text(f"{counts}\n\n\n{counts}\n")) == counts
+
+
+def test_totals_under_totals_are_dropped_too():
+    text = "actual,a,b,Total\na,50,10,60\nb,5,85,90\nTotal,55,95,150\nSum,110,190,300"
+    assert counts_of(read_text(text)) == [[50, 10], [5, 85]]
+
+
 def test_a_class_called_like_a_total_may_match_a_rate_by_chance():
     reading = read_text("actual,cat,dog,All\ncat,58,6,5\ndog,3,80,6")
     assert counts_of(reading) == [[58, 6, 5], [3, 80, 6], [0, 0, 0]]

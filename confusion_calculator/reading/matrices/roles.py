@@ -142,7 +142,8 @@ class Roles:
         """A row that is called a total is one if it adds up, and a class if it plainly cannot be one."""
         table, rows = self.table, self.having("class", "missing")
         named = [i for i in rows if is_total(table.name(i)) or (is_size(table.name(i)) and i not in table.opposite)]
-        for i in reversed([i for i in named if not is_among(table.name(i), self.options.keep)]):
+        named = [i for i in named if not is_among(table.name(i), self.options.keep)]
+        for i in reversed(named):
             others = [k for k in rows if k != i]
             # Rates may follow the totals, and so may a last class such as "Unclassified".
             before = [k for k in others if k < i or k in table.opposite]
@@ -151,6 +152,10 @@ class Roles:
                 for k in set(others) - set(exact[0]):
                     self.of[k] = "rate"
                 self.of[i] = "total"
+                # A sum of the whole sheet takes in the totals that it already had.
+                *classes, last = exact[0]
+                if last in named and len(classes) > 1 and not self.misses(last, classes, columns):
+                    self.of[last] = "total"
                 return
             if is_total(table.name(i)) and len(others) > 1 and i in (rows[0], rows[-1]) and self._is_faulty(i, columns):
                 self.of[i] = "total"

@@ -65,5 +65,6 @@ def grids(text: str) -> Iterator[Grid]:
     lines = text.split("\n")
     for start, end, cells in islice((array for array in _arrays(text) if len(array[2]) > 1), MOST_TABLES + 1):
         first, last = (text.count("\n", 0, at) + 1 for at in (start, end))
-        rows = [Row(row, min(first + i, last)) for i, row in enumerate(cells)]
-        yield Grid(rows.copy, remarks=lines[:1000], wrapped={rows[-1].line: last}, bracketed=True)
+        rows = [Row(row, min(first + i, len(lines))) for i, row in enumerate(cells)]
+        wrapped = {rows[-1].line: last} if last > rows[-1].line else {}
+        yield Grid(rows.copy, remarks=lines[:1000], wrapped=wrapped, bracketed=True)
