@@ -6,12 +6,15 @@ MAX_CLASSES = 100
 MAX_COUNT = 2**53 - 1
 MAX_GROUPS = 50
 MAX_MODELS = 20
+# In all the groups' matrices together, or all the models'.
+MAX_GROUP_CELLS = 5_000_000
 MAX_NAME_LENGTH = 80
 MAX_SCORE = 1e100
 
 MEGABYTE = 2**20
 MAX_REQUEST_BYTES = MEGABYTE
 MAX_PASTE_BYTES = 10 * MEGABYTE
+MAX_ROWS_BYTES = 256 * MEGABYTE
 MAX_UPLOAD_BYTES = 1024 * MEGABYTE
 
 # The server and the nginx settings in docs/hosting.md both open links of twice this length.

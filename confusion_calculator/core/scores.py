@@ -42,7 +42,7 @@ class Steps:
         sides = [np.sort(-side if low else side) for side in (positives, negatives)]
         values = np.concatenate(sides)
         values.sort(kind="stable")
-        values = values[np.r_[True, values[1:] != values[:-1]]] + 0.0
+        values = values[np.r_[True, values[1:] != values[:-1]][: len(values)]] + 0.0
         counts = (np.diff(np.searchsorted(side, values, "right"), prepend=0) for side in sides)
         return cls(values, next(counts), next(counts), low)
 

@@ -67,7 +67,7 @@ def _numbers(data: Any, role: str, actual: Column) -> Floats:
 
 def _title(data: Any, role: str) -> str:
     name = getattr(data, "name", None)
-    return name[:MAX_NAME_LENGTH] if name and isinstance(name, str) else f"the {role.replace('_', ' ')[:-1]}"
+    return name[:MAX_NAME_LENGTH] if name and isinstance(name, str) else role.replace("_", " ")[:-1]
 
 
 def _threshold(steps: Steps, given: float | None) -> float:

@@ -8,8 +8,17 @@ text, sheets  every cell   each cell has its role    or a refusal
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from confusion_calculator.reading.options import OPTIONS, ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Columns, Preview, Question, Reading, SecondModel, Sizes
+from confusion_calculator.reading.options import OPTIONS, ReadOptions, WantedCell
+from confusion_calculator.reading.outcomes import (
+    CellRows,
+    Choice,
+    Columns,
+    Preview,
+    Question,
+    Reading,
+    SecondModel,
+    Sizes,
+)
 
 if TYPE_CHECKING:
     from confusion_calculator.reading.block import read_block
@@ -32,6 +41,7 @@ else:
 
 __all__ = [
     "OPTIONS",
+    "CellRows",
     "Choice",
     "Columns",
     "Preview",
@@ -40,6 +50,7 @@ __all__ = [
     "Reading",
     "SecondModel",
     "Sizes",
+    "WantedCell",
     "is_slight",
     "read_block",
     "read_file",

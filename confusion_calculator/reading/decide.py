@@ -70,8 +70,9 @@ def _steered(reading: Reading, options: ReadOptions) -> Reading:
     """With the options that apply whatever was read."""
     if options.where and not reading.source:
         raise InputError("where selects rows of cases, but this is a matrix of counts. Leave it out.", "where")
-    if options.wants_scores and not reading.scores:
-        raise InputError("Scores need a table with a row for each case, but this is a matrix of counts.", "score")
+    asked = {"score": options.wants_scores, "by": options.by, "model": options.model, "actual_class": options.cell}
+    if not reading.columns and (key := next((key for key in asked if asked[key]), None)):
+        raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", key)
     if options.positive and not reading.scores:
         labels, given = reading.matrix.labels, tidy_label(options.positive)
         alike = [given] if given in labels else [label for label in labels if is_among(label, [given])]

@@ -22,6 +22,13 @@ class Option(NamedTuple):
     meaning: str
 
 
+class WantedCell(NamedTuple):
+    actual: str
+    predicted: str
+    # How many rows to give as cells. None asks for all of them, as CSV.
+    first: int | None = None
+
+
 def _option(kind: Kind, placeholder: str, meaning: str) -> Any:
     return field(default=() if kind == "texts" else None, metadata={"option": Option(kind, placeholder, meaning)})
 
@@ -41,6 +48,10 @@ class ReadOptions:
     low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.")
     own_confidence: bool | None = _option("switch", "", "Whether the score is the confidence in the predicted class.")
     order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
+    by: str | None = _option("text", "COL", "Break the results down by the groups in this column.")
+    model: tuple[str, ...] = _option(
+        "texts", "COL", "Rank the models in these columns, or those that one column names."
+    )
     where: tuple[str, ...] = _option("texts", "COL=VALUE", "Count only the rows with this value in this column.")
     pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.")
     ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")
@@ -57,6 +68,8 @@ class ReadOptions:
     exact_names: bool | None = _option("switch", "", "Whether to keep names apart that differ in case or spacing.")
     hidden_rows: bool | None = _option("switch", "", "Whether to count the rows that a sheet hides.")
     quotes: bool | None = _option("switch", "", "Whether quotation marks enclose a cell, or are only text.")
+    # The cell whose rows are to be listed too.
+    cell: WantedCell | None = None
     # The most bytes that a file may hold, packed or unpacked. None is no limit.
     max_bytes: int | None = MAX_UPLOAD_BYTES
     # Called now and then during a long read with the share done, from 0 to 1.

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
+from confusion_calculator.core.breakdowns import Group, Model
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.matrix import Counts, Matrix, check_size
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question, Reading
+from confusion_calculator.reading.outcomes import Choice, Question, Reading, SecondModel
+
+_Part = TypeVar("_Part", Group, Model)
 
 
 def in_order(reading: Reading, options: ReadOptions) -> Reading:
@@ -58,13 +62,23 @@ def _arranged(reading: Reading, order: Sequence[str]) -> Reading:
     def row(counts: Sequence[int]) -> tuple[int, ...]:
         return tuple(counts[places[label]] if label in places else 0 for label in order) if counts else ()
 
-    def matrix(found: Matrix) -> Matrix:
-        return Matrix.of([row(found.counts[places[c]]) if c in places else [0] * len(order) for c in order], order)
+    def square(counts: Counts) -> Counts:
+        return tuple(row(counts[places[label]]) if label in places else (0,) * len(order) for label in order)
 
-    second, notes = reading.second, reading.notes
-    second = second and replace(second, matrix=matrix(second.matrix), unanswered=row(second.unanswered))
+    def arranged(part: _Part) -> _Part:
+        return replace(part, counts=square(part.counts), unanswered=row(part.unanswered))
+
+    second, groups, models, notes = reading.second, reading.groups, reading.models, reading.notes
+    if second:
+        second = SecondModel(Matrix.of(square(second.matrix.counts), order), second.pairing, row(second.unanswered))
     if added := [label for label in order if label not in places]:
         notes += (f"No case has {listed(added)}, which the order names.",)
     return replace(
-        reading, matrix=matrix(reading.matrix), unanswered=row(reading.unanswered), second=second, notes=notes
+        reading,
+        matrix=Matrix.of(square(reading.matrix.counts), order),
+        unanswered=row(reading.unanswered),
+        second=second,
+        groups=groups and replace(groups, groups=tuple(map(arranged, groups.groups))),
+        models=models and replace(models, models=tuple(map(arranged, models.models))),
+        notes=notes,
     )

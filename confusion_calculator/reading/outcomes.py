@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from confusion_calculator.core.breakdowns import Groups, Models
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.scores import Scores
@@ -47,6 +48,8 @@ class Columns:
     count: str | None = None
     score: str | None = None
     second_score: str | None = None
+    by: str | None = None
+    ranked: tuple[str, ...] = ()
 
 
 class Sizes(NamedTuple):
@@ -64,6 +67,15 @@ class SecondModel:
     # None where the two models answered different cases.
     pairing: Pairing | None
     unanswered: tuple[int, ...] = ()
+
+
+class CellRows(NamedTuple):
+    columns: tuple[str, ...]
+    # Whether the most confident come first.
+    ranked: bool
+    # Each row's line, and its cells.
+    first: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    csv: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,9 @@ class Reading:
     sheet: str | None = None
     second: SecondModel | None = None
     scores: Scores | None = None
+    groups: Groups | None = None
+    models: Models | None = None
+    cell_rows: CellRows | None = None
     # True where the user gave the classes' order, and False where it is known to be no one's choice.
     ordered: bool | None = None
     # What one of our own files carries: the query string with every setting in it.

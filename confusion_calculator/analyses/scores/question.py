@@ -49,7 +49,7 @@ class ScoresRequest(Record, frozen=True, omit_defaults=True):
     threshold: _Score
     # The place in `labels` of the class that the scores point to.
     positive: int
-    name: str = "the score"
+    name: str = "score"
     low_scores: bool = False
     pooled: bool = False
     second: Second | None = None
@@ -157,7 +157,7 @@ def _checked(request: ScoresRequest) -> Scores:
     counts = (np.array(side, dtype=np.int64) for side in (request.positives, request.negatives))
     steps, other = Steps(values, next(counts), next(counts), request.low_scores, request.pooled), request.second
     second = SecondScore(tidy_label(other.name[:MAX_NAME_LENGTH]), other.auc, other.standard_error) if other else None
-    return at_threshold(Scores(name or "the score", steps, request.positive, 0.0, second), request.threshold)
+    return at_threshold(Scores(name or "score", steps, request.positive, 0.0, second), request.threshold)
 
 
 def at_threshold(scores: Scores, threshold: float) -> Scores:

@@ -7,6 +7,7 @@ from confusion_calculator.analyses.scores import goals
 from confusion_calculator.analyses.scores.goals import Goal
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent
+from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import Scores, score_text
 
@@ -24,7 +25,7 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
     scores, v = found.scores, found.voice
     label, other = v.labels[scores.positive], v.labels[1 - scores.positive]
     side = "at or below" if scores.steps.low else "at or above"
-    cut = f"The matrix takes {scores.name} {side} {threshold(scores, scores.step)} as {label}."
+    cut = f"The matrix predicts {label} where {quoted(scores.name)} is {side} {threshold(scores, scores.step)}."
     if not found.auc.defined:
         yield "The cases are all of one class, so nothing shows how the scores tell the classes apart."
         yield cut

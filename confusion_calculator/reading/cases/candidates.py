@@ -19,7 +19,7 @@ _FEWEST_NUMBERED_CASES = 10
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
-    wanted = (options.actual, options.predicted, options.score)
+    wanted = (options.actual, options.predicted, options.score, *options.model)
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is not None:
         table = CaseTable(grid, top)

@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
@@ -43,10 +43,14 @@ class Chosen:
     # Whether `predicted` and `second` hold scores, and then any column of labels that the model predicted too.
     scored: bool = False
     own_label: int | None = None
+    # The other models of a ranking: a column for each, or one that names each row's model.
+    ranked: tuple[int, ...] = ()
+    model_names: int | None = None
+    by: int | None = None
 
     @property
     def labels(self) -> list[int]:
-        return [j for j in (self.actual, self.predicted, self.second) if j is not None]
+        return [j for j in (self.actual, self.predicted, self.second, *self.ranked) if j is not None]
 
     @property
     def free(self) -> dict[int, str]:
@@ -56,9 +60,13 @@ class Chosen:
 
     @property
     def columns(self) -> Columns:
-        names, models, neither = self.table.names, (self.predicted, self.second), (None, None)
-        taken = (self.actual, *(neither if self.scored else models), self.count, *(models if self.scored else neither))
-        return Columns(names, *(None if j is None else names[j] for j in taken))
+        names = self.table.names
+        actual, first, second, count, by = (
+            None if j is None else names[j] for j in (self.actual, self.predicted, self.second, self.count, self.by)
+        )
+        if self.scored:
+            return Columns(names, actual, count=count, score=first, second_score=second, by=by)
+        return Columns(names, actual, first, second, count, by=by, ranked=tuple(names[j] for j in self.ranked))
 
     def title(self, part: int) -> str:
         return quoted(self.table.names[self.labels[part]])
@@ -88,14 +96,15 @@ class Chosen:
 
 
 def choose(table: CaseTable, options: ReadOptions) -> Chosen:
-    wanted = (options.actual, options.predicted, options.second, options.count)
-    actual, predicted, second, count = (find(table, name) if name else None for name in wanted)
-    chosen = Chosen(table, actual, predicted, second, count)
+    wanted = (options.actual, options.predicted, options.second, options.count, options.by)
+    actual, predicted, second, count, by = (find(table, name) if name else None for name in wanted)
+    chosen = _with_models(Chosen(table, actual, predicted, second, count, by=by), options)
+    options = replace(options, second="") if options.model else options
     taken = [j for j in (*chosen.labels, chosen.count) if j is not None]
     if len(set(taken)) < len(taken):
         raise chosen.question("One column was chosen twice. Choose a different column for each part.")
     chosen = _by_names(chosen, options) if table.has_header else _by_position(chosen, options)
-    if scored := _with_scores(chosen, options):
+    if not options.model and (scored := _with_scores(chosen, options)):
         return scored
     if chosen.actual is None or chosen.predicted is None:
         _refuse_worded_counts(table)
@@ -104,9 +113,32 @@ def choose(table: CaseTable, options: ReadOptions) -> Chosen:
         raise chosen.question(
             f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
             f"Choose {'them' if len(lacking) > 1 else 'it'}{', or a column of scores' if scores else ''}.",
-            [*pairs, *scores],
+            [*_ranking_on_offer(chosen), *pairs, *scores],
         )
     return replace(chosen, count=_count_column(chosen)) if options.count is None and chosen.count is None else chosen
+
+
+def _with_models(chosen: Chosen, options: ReadOptions) -> Chosen:
+    models = list(dict.fromkeys(find(chosen.table, name) for name in options.model))
+    if models and (options.second or options.wants_scores):
+        raise InputError("A ranking takes predicted labels, and neither scores nor a second column.", "model")
+    if len(models) == 1:
+        return replace(chosen, model_names=models[0])
+    models = list(dict.fromkeys([*([] if chosen.predicted is None else [chosen.predicted]), *models]))
+    if len(models) > MAX_MODELS:
+        raise InputError(f"A ranking takes at most {MAX_MODELS} models, not {len(models):,}.", "model")
+    return replace(chosen, predicted=models[0], ranked=tuple(models[1:])) if models else chosen
+
+
+def _ranking_on_offer(chosen: Chosen) -> list[Choice]:
+    """For the columns that hold the same labels as the actual one."""
+    if chosen.actual is None:
+        return []
+    table, classes = chosen.table, chosen.table.classes(chosen.actual)
+    alike = (j for j in list(chosen.free)[:200] if 2 * len(classes & (own := table.classes(j))) > len(classes | own))
+    names = [table.names[j] for j in alike if _holds_labels(table, j)]
+    query: dict[str, str | list[str]] = {"actual": table.names[chosen.actual], "model": names}
+    return [Choice(f"Rank {listed(names)} as models", query)] if 2 < len(names) <= MAX_MODELS else []
 
 
 def _actual_beside_scores(chosen: Chosen, score: int | None) -> int | None:
@@ -141,7 +173,7 @@ def _with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
         score, own = own if score is None and own != second else score, None
     if not asked and (own is not None or options.keep or holds_scores(classes)):
         return None
-    named, others = score_columns(table, actual, [chosen.count, own, second])
+    named, others = score_columns(table, actual, [chosen.count, chosen.by, own, second])
     if score is None:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
@@ -156,7 +188,7 @@ def _with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
         return None
     if len({actual, score, second}) < 3:
         raise chosen.question("One column was chosen twice. Choose a different column for each part.")
-    found = Chosen(table, actual, score, second, chosen.count, scored=True, own_label=own)
+    found = Chosen(table, actual, score, second, chosen.count, scored=True, own_label=own, by=chosen.by)
     counts = [j for j, name in found.free.items() if lexicon.COUNT.fullmatch(name)]
     if options.count is None and counts:
         raise _which_count(found, counts, likely=True)

@@ -1,6 +1,6 @@
 """Counts a table's rows by their cells in some columns, in the same way at any size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -45,9 +45,19 @@ class Counter:
 
     def _row_by_row(self) -> Tally:
         tally: Tally = {}
-        columns, width, scores = self.columns, self.table.width, self.scores
-        if scores:
-            scores.forget()
+        if self.scores:
+            self.scores.forget()
+        for key, row in self.keyed_rows(gather=True):
+            if key not in tally:
+                tally[key] = [0, row.line]
+                if len(tally) > MAX_COMBINATIONS:
+                    break
+            tally[key][0] += 1
+        return tally
+
+    def keyed_rows(self, *, gather: bool) -> Iterator[tuple[Key, Row]]:
+        """Each row with its key. `gather` keeps their scores."""
+        columns, width, scores, known = self.columns, self.table.width, self.scores, {HIDDEN}
         for row in self.table.rows():
             if type(row) is Spanning:
                 self._check_quotes(row, columns[0])
@@ -60,15 +70,18 @@ class Counter:
             size = len(row)
             key = HIDDEN if row.line in self.hidden else tuple([row[j] if j < size else "" for j in columns])
             if scores and key is not HIDDEN:
-                key = scores.take(key)
-            if key not in tally:
-                if key is not HIDDEN and (moved := self._columns_under(row)):
+                key = scores.take(key, gather)
+            if key not in known:
+                if moved := self._columns_under(row):
                     key, columns = HEADER, moved
-                tally.setdefault(key, [0, row.line])
-                if len(tally) > MAX_COMBINATIONS:
-                    break
-            tally[key][0] += 1
-        return tally
+                known.add(key)
+            yield key, row if gather or columns == self.columns else self._as_at_first(row, columns)
+
+    def _as_at_first(self, row: Row, columns: Sequence[int]) -> Row:
+        """A row under a later header, with the counted columns where the first header has them."""
+        others = iter([cell for j, cell in enumerate(row) if j not in columns])
+        moved = dict(zip(self.columns, columns, strict=True))
+        return Row((row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)), row.line)
 
     @cached_property
     def _labels(self) -> set[str]:

@@ -65,7 +65,7 @@ def _is_index(table: CaseTable, column: int) -> bool:
 def likeliest(table: CaseTable, columns: list[int], classes: list[str], positive: str | None) -> int | None:
     """The one column, or of a column for each class, the positive class's."""
     own = {class_of(table.names[j], classes): j for j in columns}
-    if len(columns) == 1 or len(own) < len(columns) or None in own:
+    if len(columns) < 2 or len(own) < len(columns) or None in own:
         return columns[0] if len(columns) == 1 else None
     if positive:
         return own.get(class_of(positive, classes))

@@ -1,9 +1,11 @@
 """Cases with scores become a matrix: the class that the scores point to, against the rest, at a threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from confusion_calculator.core.breakdowns import Group, Groups
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MAX_SCORE
 from confusion_calculator.core.matrix import Matrix
@@ -12,10 +14,11 @@ from confusion_calculator.core.scores import Floats, Scores, SecondScore, Steps,
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import labels
+from confusion_calculator.reading.cases import grouping, labels
 from confusion_calculator.reading.cases.columns import Chosen
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
+from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
 from confusion_calculator.reading.options import ReadOptions
@@ -28,20 +31,27 @@ _MOST_CHOICES = 12
 class Scoring:
     """`columns` are those of an entry's key."""
 
-    def __init__(self, ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: ReadOptions) -> None:
+    def __init__(
+        self, ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: ReadOptions, cells: ScoreCells
+    ) -> None:
+        self.columns, self.cells = columns, cells
+        # For a confidence in the predicted class: the entries whose scores are turned, and what they are taken from.
+        self.turned: set[Entry] = set()
+        self.whole = 0
+        self.threshold = 0.0
         self.ledger, self.chosen, self.options, self.title = ledger, chosen, options, chosen.title(1)
         self.name = chosen.columns.score or ""
         self.own_place = None if chosen.own_label is None else columns.index(chosen.own_label)
         self.classes = sorted(ledger.labels(0), key=natural_order)
         self.offers: list[Choice] = []
 
-    def reading(self, cells: ScoreCells) -> Reading:
+    def reading(self) -> Reading:
         self._check_classes()
         unscored = [entry for entry in self.ledger.kept if entry.key[1] != SCORED]
         self.ledger.leave_out(unscored, "no score")
         if not any(entry.cases for entry in self.ledger.kept):
             raise self.chosen.question(f"No case has a number in {self.title}. Choose another column of scores.")
-        found = {entry: cells.pop(entry.key) for entry in self.ledger.kept}
+        found = {entry: self.cells.pop(entry.key) for entry in self.ledger.kept}
         of_own_label = self._is_of_own_label(found)
         positive = self._positive(found, of_own_label)
         names = self._two_classes(positive)
@@ -49,18 +59,41 @@ class Scoring:
         if of_own_label:
             cut = self._convert(found, positive)
             unscored += [entry for entry in found if entry.left_out]
-        steps, second = self._steps(found, positive)
-        threshold = self._threshold(steps, cells.percent, cut)
-        scores = Scores(self.name[:MAX_NAME_LENGTH], steps, place, threshold, second)
-        unanswered = [sum(e.cases for e in unscored if (e.labels[0] == positive) == (i == place)) for i in (0, 1)]
+        cases, by = [*self.ledger.kept, *unscored], self.chosen.by
+        column = self.chosen.columns.by or ""
+        parts = [] if by is None else grouping.parts_of(cases, self.columns.index(by), column, 2, self.options)
+        own = [self._steps(part.entries, found.__getitem__, positive, False)[0] for part in parts]
+        steps, second = self._steps(cases, found.pop, positive, self.chosen.second is not None)
+        self.threshold = self._threshold(steps, self.cells.percent, cut)
+        scores = Scores(self.name[:MAX_NAME_LENGTH], steps, place, self.threshold, second)
+
+        def unanswered(entries: list[Entry]) -> tuple[int, ...]:
+            left = [entry for entry in entries if entry.left_out]
+            missed = tuple(sum(e.cases for e in left if (e.labels[0] == positive) == (i == place)) for i in (0, 1))
+            return missed if any(missed) else ()
+
+        groups = tuple(
+            Group(part.name, replace(scores, steps=each).counts, unanswered(part.entries), each, part.pooled)
+            for part, each in zip(parts, own, strict=True)
+        )
         return Reading(
             Matrix.of(scores.counts, names),
             offers=(*self.offers, *self._other_readings(steps)),
-            skipped=sum(unanswered),
-            unanswered=tuple(unanswered) if any(unanswered) else (),
+            skipped=sum(unanswered(cases)),
+            unanswered=unanswered(cases),
             positive=positive,
             scores=scores,
+            groups=Groups(column, groups, scores=scores) if groups else None,
         )
+
+    def past(self, entry: Entry, row: Row) -> float:
+        """How far a counted row's score lies past the threshold, on the positive side."""
+        score = np.array([self.cells.number(row.at(self.chosen.predicted))])
+        past = float((self._turn(score) if entry in self.turned else score)[0]) - self.threshold
+        return -past if self.options.low_scores else past
+
+    def _turn(self, scores: Floats) -> Floats:
+        return np.round(self.whole - scores, 13) if self.whole else -scores
 
     def _check_classes(self) -> None:
         title, rows = self.chosen.title(0), sum(entry.rows for entry in self.ledger.kept)
@@ -145,11 +178,10 @@ class Scoring:
 
     def _convert(self, found: dict[Entry, Floats], positive: str) -> float:
         """Turns each confidence into the positive class's score, and gives the cut between the two predictions."""
-        whole = _whole_of(found) or 0
+        self.whole = whole = _whole_of(found) or 0
         self.ledger.leave_out([entry for entry in found if not self._own_label(entry)], "no prediction")
-        for entry, block in found.items():
-            if self._own_label(entry) != positive:
-                block[:] = np.round(whole - block, 13) if whole else -block
+        self.turned = {entry for entry in found if self._own_label(entry) != positive}
+        found |= {entry: self._turn(found[entry]) for entry in self.turned}
         how = f"taken from {whole}" if whole else "made negative"
         self.ledger.notes.append(
             f"{self.title} was read as the confidence in the predicted class, and {how} where that is not "
@@ -158,18 +190,20 @@ class Scoring:
         self.offers.append(Choice(f"{self.title} is the positive class's score", {"own_confidence": "false"}))
         return whole / 2
 
-    def _steps(self, found: dict[Entry, Floats], positive: str) -> tuple[Steps, SecondScore | None]:
+    def _steps(
+        self, entries: list[Entry], scores_of: Callable[[Entry], Floats], positive: str, compared: bool
+    ) -> tuple[Steps, SecondScore | None]:
         low, width = bool(self.options.low_scores), len(self.chosen.labels) - 1
-        kept = [entry for entry in self.ledger.kept if entry.cases]
+        kept = [entry for entry in entries if entry.cases and not entry.left_out]
         sides = [[entry for entry in kept if (entry.labels[0] == positive) == wanted] for wanted in (True, False)]
-        ups, downs = (np.concatenate([np.empty((0, width)), *map(found.pop, side)]) for side in sides)
+        ups, downs = (np.concatenate([np.empty((0, width)), *map(scores_of, side)]) for side in sides)
         if self.chosen.count is not None:
             if width > 1:
                 raise InputError("Two models' scores are compared only with one case a row, not with counts.")
             weights = [np.repeat([e.cases // e.rows for e in side], [e.rows for e in side]) for side in sides]
             return Steps.weighed((ups[:, 0], downs[:, 0]), weights, low=low), None
         name = (self.chosen.columns.second_score or "")[:MAX_NAME_LENGTH]
-        second = paired(name, (ups[:, 0], downs[:, 0]), (ups[:, 1], downs[:, 1]), low=low) if width > 1 else None
+        second = paired(name, (ups[:, 0], downs[:, 0]), (ups[:, 1], downs[:, 1]), low=low) if compared else None
         return Steps.of(ups[:, 0], downs[:, 0], low=low), second
 
     def _threshold(self, steps: Steps, percent: bool, cut: float | None) -> float:

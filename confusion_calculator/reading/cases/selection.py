@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
@@ -35,6 +36,7 @@ def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
 def run_columns(chosen: Chosen, options: ReadOptions) -> list[int]:
     """The columns that may tell splits or models apart. The first rows may all be of one, so the count decides."""
     table, pooled = chosen.table, {find(chosen.table, name) for name in options.pool}
+    parted = (chosen.by, chosen.model_names)
 
     def may_part(j: int, name: str) -> bool:
         values = {row.at(j) for row in table.sample}
@@ -42,7 +44,7 @@ def run_columns(chosen: Chosen, options: ReadOptions) -> list[int]:
         splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
         return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 
-    return [j for j, name in list(chosen.free.items())[:200] if j not in pooled and may_part(j, name)]
+    return [j for j, name in list(chosen.free.items())[:200] if j not in (*pooled, *parted) and may_part(j, name)]
 
 
 def _split(value: str) -> int | None:
@@ -86,6 +88,8 @@ def _ask_unless_one_run(name: str, rows: Counter[str], options: ReadOptions) -> 
         for value in values[:_MOST_CHOICES]
     ]
     what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
+    apart = Choice("Each as a group", {"by": name}) if splits or flagged else Choice("Rank them", {"model": name})
+    choices += [apart] if len(values) <= MAX_MODELS and not options.wants_scores else []
     raise Question(
         f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
         [*choices, Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name))],

@@ -1,26 +1,24 @@
 """A table of cases becomes a matrix: its rows are counted, each finds its place in the ledger, and the rest add up."""
 
-from collections import Counter
 from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import counting, labels, remarks, selection
+from confusion_calculator.reading.cases import counting, grouping, labels, listing, remarks, selection
+from confusion_calculator.reading.cases.adding_up import add_up
 from confusion_calculator.reading.cases.columns import Chosen, choose
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
-from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
 from confusion_calculator.reading.cases.scoring import Scoring
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside, Row, Tally
-from confusion_calculator.reading.messages import listed, shortened, was
-from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
-from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_number
+from confusion_calculator.reading.messages import listed, shortened
+from confusion_calculator.reading.names import class_name, is_among
+from confusion_calculator.reading.numbers import ELLIPSES, decide_style
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading, SecondModel
+from confusion_calculator.reading.outcomes import APART, Question, Reading
 from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 
 # Past this many different values, a column is refused without a closer look at each.
@@ -46,19 +44,31 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     table = chosen.table
     if options.hidden_rows is None:
         selection.ask_about_hidden_rows(table)
-    selecting = {*selection.conditions(table, options), *selection.run_columns(chosen, options)}
-    columns = [*chosen.labels, *(j for j in (chosen.count, chosen.own_label) if j is not None)]
+    parting = {j for j in (chosen.by, chosen.model_names) if j is not None}
+    selecting = {*parting, *selection.conditions(table, options), *selection.run_columns(chosen, options)}
     if chosen.scored and not selecting.isdisjoint(chosen.labels[1:]):
-        raise InputError("where cannot select rows by their score. Move the threshold instead.", "where")
+        raise InputError("The column of scores cannot also select or group the rows. Choose another.")
+    columns = [*chosen.labels, *(j for j in (chosen.count, chosen.own_label) if j is not None)]
     columns += sorted(selecting - set(columns))
     scores = [cell for j in chosen.labels[1:] for cell in table.values(j)]
     cells = ScoreCells(len(chosen.labels) - 1, scores) if chosen.scored else None
-    ledger = _ledger(counting.Counter(table, columns, options, cells).tally(), chosen, cells)
+    counter = counting.Counter(table, columns, options, cells)
+    tally = counter.tally()
+    if chosen.by is not None and len(tally) > MAX_COMBINATIONS:
+        values = {key[place] for key in tally if len(key) > (place := columns.index(chosen.by))}
+        grouping.check_groups(table.names[chosen.by], len(values), len(tally))
+    ledger = _ledger(tally, chosen, cells)
     _leave_out_non_cases(ledger, chosen, columns, options)
     labels.blank_missing(ledger, options, range(1 if cells else len(chosen.labels)))
     unlabelled = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
     merged = not options.exact_names and labels.merge_spellings(ledger, options)
-    found = Scoring(ledger, chosen, columns, options).reading(cells) if cells else _of_labels(ledger, chosen, options)
+    scoring = Scoring(ledger, chosen, columns, options, cells) if cells else None
+    found = scoring.reading() if scoring else add_up(ledger, chosen, columns, options)
+    if options.cell:
+        listed = (counter, ledger, chosen, found, options.cell)
+        found = replace(
+            found, cell_rows=listing.by_scores(*listed, scoring.past) if scoring else listing.by_labels(*listed)
+        )
 
     source, reasons = ledger.source(), {entry.key: entry.left_out for entry in ledger.entries}
     left_out = [f"Left out {counted(o.rows, 'row')}, from line {o.first_line:,}: {o.reason}." for o in source.left_out]
@@ -70,7 +80,7 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     return replace(
         found,
         notes=(*_origin(chosen, found), *ledger.notes, *left_out),
-        offers=(APART, *found.offers) if merged else found.offers,
+        offers=(*[APART] * merged, *found.offers, *(grouping.group_offers(chosen) if chosen.by is None else ())),
         axes_assumed=not (table.has_header or options.actual or chosen.scored),
         skipped=unlabelled + found.skipped,
         source=source,
@@ -90,27 +100,6 @@ def _leave_out_non_cases(ledger: Ledger, chosen: Chosen, columns: list[int], opt
         selection.ask_about_weights(chosen)
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
-
-
-def _of_labels(ledger: Ledger, chosen: Chosen, options: ReadOptions) -> Reading:
-    labels.merge_codings(ledger, chosen)
-    labels.check_classes(ledger, chosen, options)
-    labels.ask_about_non_ratings(ledger, options)
-    pairs, strays = ledger.pairs(), sorted(ledger.labels(1) - ledger.labels(0), key=natural_order)
-    classes = sorted({label for row in pairs for label in row} - {""}, key=natural_order)
-    if strays:
-        ledger.notes.append(f"{listed(strays)} {was(len(strays))} predicted but never the actual class.")
-        if len(ledger.labels(0)) == len(ledger.labels(1)) and all(map(is_number, classes)):
-            ledger.notes.append("The two columns may number the classes differently. If so, recode one of them.")
-    skipped = ledger.leave_out(ledger.where(lambda row: not row[1]), "no prediction")
-    matrix, unanswered = _matrix(pairs, classes, 1)
-    unsure = sorted(strays, key=lambda label: folded(label) not in lexicon.NO_ANSWERS)[:3]
-    offers = [Choice(f"{quoted(label)} is no answer", options.adding("no_answer", label)) for label in unsure]
-    named, _ = score_columns(chosen.table, chosen.labels[0], [*chosen.labels, chosen.count])
-    usable = [j for j in named if len(classes) == 2 or class_of(chosen.table.names[j], classes)]
-    offers += score_choices(chosen.table, chosen.labels[0], usable)
-    second = None if chosen.second is None else _second(pairs, classes)
-    return Reading(matrix, offers=tuple(offers), skipped=skipped, unanswered=unanswered, second=second)
 
 
 def _ledger(tally: Tally, chosen: Chosen, scores: ScoreCells | None) -> Ledger:
@@ -174,28 +163,10 @@ def _origin(chosen: Chosen, found: Reading) -> list[str]:
         notes = ["There is no header, so the first column was taken as actual."]
     if chosen.second is not None:
         notes.append(f"{chosen.title(2)} was taken as a second model, on the same cases.")
+    if found.models:
+        notes.append(f"The main results describe {quoted(found.models.models[0].name)}, the first of the models.")
     if chosen.columns.count:
         notes.append(f"Each row was counted as many times as {quoted(chosen.columns.count)} says.")
     if chosen.table.fills_down:
         notes.append("A blank in the first column was read as the label above it.")
     return notes
-
-
-def _matrix(pairs: Counter[tuple[str, ...]], classes: list[str], part: int) -> tuple[Matrix, tuple[int, ...]]:
-    """One model's matrix, and each class's cases that it did not answer."""
-    place = {label: i for i, label in enumerate([*classes, ""])}
-    counts = [[0] * len(place) for _ in classes]
-    for row, cases in pairs.items():
-        counts[place[row[0]]][place[row[part]]] += cases
-    unanswered = tuple(row.pop() for row in counts)
-    return Matrix.of(counts, classes), unanswered if any(unanswered) else ()
-
-
-def _second(pairs: Counter[tuple[str, ...]], classes: list[str]) -> SecondModel:
-    matrix, unanswered = _matrix(pairs, classes, 2)
-    pairing = Pairing(
-        sum(cases for (actual, first, second), cases in pairs.items() if first == actual != second),
-        sum(cases for (actual, first, second), cases in pairs.items() if second == actual != first),
-    )
-    same_cases = all(bool(first) == bool(second) for _, first, second in +pairs)
-    return SecondModel(matrix, pairing if same_cases else None, unanswered)
