@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from confusion_calculator.core.matrix import Counts
-from confusion_calculator.core.scores import Steps
+from confusion_calculator.core.scores import Scores, Steps
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Groups:
 
     column: str
     groups: tuple[Group, ...]
+    scores: Scores | None = None
 
 
 @dataclass(frozen=True)
