@@ -98,12 +98,12 @@ def label_problems(labels: Sequence[str]) -> Iterator[InputError]:
             )
 
 
-def check_size(size: int, field: str | None = "counts") -> None:
+def check_size(size: int, field: str | None = "counts", most: int = MAX_CLASSES) -> None:
     if size < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, and this has {size}.", field)
-    if size > MAX_CLASSES:
+    if size > most:
         raise InputError(
-            f"Found {size:,} classes, and the limit is {MAX_CLASSES}. Merge or drop some classes first.",
+            f"Found {size:,} classes, and the limit is {most:,}. Merge or drop some classes first.",
             field,
         )
 

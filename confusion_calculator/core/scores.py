@@ -111,13 +111,15 @@ class Steps:
         """About this many steps, each with as small a share of either class as can be. `threshold` starts one."""
         shares = sum(flagged[:-1] / max(flagged[0], 1) for flagged in (self.hits, self.alarms))
         edges, cut = np.flatnonzero(np.diff(np.floor(shares * (number - 2) / 2), append=0)), self.step_at(threshold)
-        starts = np.unique(np.r_[0, cut, edges])
+        starts = np.unique(np.r_[0, cut, edges, len(self) - 1])
         starts = starts[starts < len(self)]
         belows = np.r_[-math.inf, self.values][starts]
         values = np.array(
             [_shortest(*ends) for ends in zip(belows.tolist(), self.values[starts].tolist(), strict=True)]
         )
         values[starts == cut] = self.sign * threshold
+        # The top score stays as it is, so that a threshold past it is known to flag nothing.
+        values[-1] = self.values[-1]
         positives, negatives = (np.add.reduceat(side, starts) for side in (self.positives, self.negatives))
         return replace(self, values=values, positives=positives, negatives=negatives, pooled=True)
 

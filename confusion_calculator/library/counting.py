@@ -66,7 +66,11 @@ def _classes(
 
 
 def classes_of(actual: Column) -> dict[Hashable, str]:
-    return _named(_found_classes({"actual": _used(actual), "predicted": []}, actual.scale))
+    """Where the cases are all of one class, its opposite is the other."""
+    used = _used(actual)
+    if len(used) == 1:
+        used.append(type(used[0])(not used[0]) if used[0] in (0, 1) else f"not {name_of(used[0])}")
+    return _named(_found_classes({"actual": used, "predicted": []}, actual.scale))
 
 
 def check_pairing(actual: Column, role: str, cases: int, index: Any) -> None:

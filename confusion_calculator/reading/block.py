@@ -3,7 +3,7 @@
 import re
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_figure
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.separated import separators, split_rows
@@ -13,7 +13,7 @@ _LONGEST_BLOCK = 2**20
 
 def _too_large() -> InputError:
     return InputError(
-        f"The block is larger than the largest grid, {MAX_CLASSES} by {MAX_CLASSES}. Copy a smaller range."
+        f"The block is larger than the largest grid, {MAX_GRID_CLASSES} by {MAX_GRID_CLASSES}. Copy a smaller range."
     )
 
 
@@ -26,7 +26,7 @@ def read_block(text: str) -> tuple[tuple[str, ...], ...]:
     if not any(cells):
         raise InputError("There are no numbers to paste. Copy the counts first.")
     width = max(map(len, rows))
-    if max(len(rows), width) > MAX_CLASSES:
+    if max(len(rows), width) > MAX_GRID_CLASSES:
         raise _too_large()
     for cell in cells:
         if cell and (not is_figure(cell) or cell in ELLIPSES):

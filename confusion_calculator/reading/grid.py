@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading.score_cells import ScoreCells
 
-# The first rows settle what a table is, whatever its length. The largest matrix fits in them in any layout.
+# The first rows settle what a table is, whatever its length. They are never fewer than a square needs.
 _HEAD_ROWS = 3000
 _HEAD_CELLS = 150_000
+_AROUND_A_SQUARE = 20
 # Counting stops at this many combinations of values, which only ids, scores or free text reach.
 MAX_COMBINATIONS = 300_000
 MAX_COLUMNS = 16_384
@@ -103,7 +105,8 @@ class Grid:
         rows: list[Row] = []
         cells = 0
         for row in self.every_row():
-            if len(rows) == _HEAD_ROWS or (cells > _HEAD_CELLS and len(rows) > 10):
+            square = len(row) + _AROUND_A_SQUARE if len(row) <= MAX_CLASSES + _AROUND_A_SQUARE else 10
+            if len(rows) == _HEAD_ROWS or (cells > _HEAD_CELLS and len(rows) > square):
                 return rows, False
             rows.append(row)
             cells += len(row) - row.count("")

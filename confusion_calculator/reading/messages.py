@@ -34,7 +34,7 @@ def shortened() -> InputError:
 
 
 def too_many_classes(found: str) -> str:
-    return f"Found {found} classes, and the limit is {MAX_CLASSES}. Merge or drop some classes first."
+    return f"Found {found} classes, and the limit is {MAX_CLASSES:,}. Merge or drop some classes first."
 
 
 def never_closed(line: int) -> str:

@@ -15,7 +15,7 @@ from confusion_calculator.reading.numbers import Style, cell_text
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
 
-_TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,3})"))
+_TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,4})"))
 # The title comes first, or after LaTeX's preamble.
 _TITLE_WITHIN = 1000
 _LINES_AROUND_MATRIX = 10

@@ -76,6 +76,9 @@ class ScoresAnswer(Answer):
             named.append((f"AUC of {self.scores.second.name} minus that of {self.scores.name}", self.difference[0]))
         return named
 
+    def threshold_text(self, step: int) -> str:
+        return wording.threshold(self.scores, step)
+
     def plots(self) -> list[Plot]:
         scores, v, labels = self.scores, self.voice, self.results.labels
         found = [pictures.spread_of_scores(scores, (labels[scores.positive], labels[1 - scores.positive]))]

@@ -178,7 +178,8 @@ def _with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
         # Labels that may be the model's own come first, and many classes are not made two unasked.
-        if not asked and (chosen.other_pairs() or (len(classes) > 2 and not options.positive)):
+        alike = any(set() < table.classes(j) <= table.classes(actual) for j in list(chosen.free)[:60] if j != actual)
+        if not asked and (alike or (len(classes) > 2 and not options.positive)):
             return None
     if score is None:
         if asked:

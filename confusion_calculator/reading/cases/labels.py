@@ -196,6 +196,6 @@ def too_many(title: str, labels: set[str], rows: int, found: str) -> str:
     if len(labels) > 0.9 * rows:
         return (
             f"{title} has {found} different values, about one for each row, so it looks like ids and not class "
-            f"labels (the limit is {MAX_CLASSES} classes). Choose another column."
+            f"labels (the limit is {MAX_CLASSES:,} classes). Choose another column."
         )
     return too_many_classes(found)

@@ -1,5 +1,6 @@
 """Which columns hold scores, and which class a column's name speaks of."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from confusion_calculator.core.errors import quoted
@@ -10,7 +11,7 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.names import class_name, folded, natural_order
 from confusion_calculator.reading.numbers import is_figure, is_fraction, is_number
 from confusion_calculator.reading.outcomes import Choice
-from confusion_calculator.reading.words import is_score_name
+from confusion_calculator.reading.words import is_margin, is_score_name
 
 _MOST_COLUMNS, _MOST_CHOICES = 300, 8
 
@@ -37,10 +38,11 @@ def class_of(name: str, classes: Collection[str]) -> str | None:
 
 
 def actual_classes(table: CaseTable, actual: int) -> list[str]:
-    """Those of the first rows, in one spelling each, and without what may stand for no label."""
-    names = {folded(name): name for name in sorted(map(class_name, set(table.values(actual))))}
-    gaps = [key for key, name in names.items() if lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE]
-    return sorted((name for key, name in names.items() if key not in gaps), key=natural_order)
+    """Those of the first rows, in one spelling each, and without what may be a gap or a closing remark."""
+    uses = Counter(table.values(actual))
+    names = sorted(class_name(cell) for cell in uses if uses[cell] > 1 or not (is_margin(cell) or len(cell) > 40))
+    known = (name for name in names if not (lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE))
+    return sorted({folded(name): name for name in known}.values(), key=natural_order)
 
 
 def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) -> tuple[list[int], list[int]]:

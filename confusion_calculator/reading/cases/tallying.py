@@ -115,16 +115,17 @@ def _ledger(tally: Tally, chosen: Chosen, scores: ScoreCells | None) -> Ledger:
     if not whole:
         raise chosen.question(
             "The chosen columns have too many different combinations of values to be classes and counts. "
-            f"A matrix has at most {MAX_CLASSES} classes. Choose other columns."
+            f"A matrix has at most {MAX_CLASSES:,} classes. Choose other columns."
         )
     entries = [
         Entry(tuple(names.get(cell, "") for cell in key[:size]), key, rows, line, rows, _REASONS.get(key, ""))
         for key, (rows, line) in tally.items()
     ]
     if scores:
-        # Where remarks are told from cases, a row's score stands for its prediction.
+        # Where remarks are told from cases, a lone row's score stands for its prediction.
         for entry in entries:
-            entry.labels = entry.labels[0], score_text(scores.first(entry.key)) if SCORED in entry.key else ""
+            alone = entry.rows == 1 and SCORED in entry.key
+            entry.labels = entry.labels[0], score_text(scores.first(entry.key)) if alone else entry.labels[1]
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
     if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)):

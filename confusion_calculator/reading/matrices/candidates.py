@@ -123,7 +123,7 @@ def _check_whole(frame: Frame, table: Table) -> None:
     if max(table.height, table.width) > MAX_CLASSES + _MOST_MARGINS:
         raise InputError(
             f"Found {counted(table.height, 'row')} and {counted(table.width, 'column')} of numbers, but a "
-            f"confusion matrix is square, with at most {MAX_CLASSES} classes."
+            f"confusion matrix is square, with at most {MAX_CLASSES:,} classes."
         )
     if fault := four_counts.incomplete(" ".join(down)):
         raise fault
