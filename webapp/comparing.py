@@ -1,30 +1,29 @@
 """The editor's side of a comparison: keeping a matrix, trading it with the grid, and keeping the two in step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from confusion_calculator.analyses.comparison.question import (
-    COMPARISON,
-    current_rival,
-    fingerprint,
-    kept_rival,
-    rival_field,
-)
+from confusion_calculator.analyses.comparison.differences import UNNAMED
+from confusion_calculator.analyses.comparison.question import COMPARISON, current_rival, kept_rival, rival_field
 from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.codecs.draft import Draft, check_grid
-from confusion_calculator.core.errors import InputError, Problems
-from confusion_calculator.core.matrix import Matrix, label_problems
-from confusion_calculator.core.queries import last
+from confusion_calculator.codecs.draft import Draft
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.source import Uncounted
 from webapp.edits import matrix_of, with_matrix
+from webapp.presets import preset_showing
+
+
+def _own(draft: Draft) -> Draft:
+    return replace(draft, lent=draft.lent - {COMPARISON.key})
 
 
 def keep_as_a(draft: Draft) -> Draft:
-    return draft.with_fields(rival_field(Rival(matrix_of(draft), "a"))).opened(COMPARISON.key)
+    return _own(draft).with_fields(rival_field(Rival(matrix_of(draft), "a"))).opened(COMPARISON.key)
 
 
 def forget(draft: Draft) -> Draft:
-    return draft.with_fields(rival_field(None))
+    return _own(draft).with_fields(rival_field(None))
 
 
 def edit_the_other(draft: Draft) -> Draft:
@@ -33,11 +32,14 @@ def edit_the_other(draft: Draft) -> Draft:
     rival = current_rival(draft.fields, matrix)
     if rival is None:
         return draft
-    kept = Rival(matrix, "b" if rival.role == "a" else "a", rival.pairing, draft.shown_uncounted.unanswered)
+    kept = replace(
+        rival, matrix=matrix, role="b" if rival.role == "a" else "a", unanswered=draft.shown_uncounted.unanswered
+    )
     traded = with_matrix(draft, rival.matrix).with_fields(COMPARISON.to_fields(kept, rival.matrix))
     # Paired models answered the same rows, so what one left out the other did.
-    uncounted = draft.uncounted if rival.pairing else Uncounted(sum(rival.unanswered), rival.unanswered)
-    return replace(traded, uncounted=uncounted)
+    alone = Uncounted(sum(rival.unanswered), rival.unanswered, removed=draft.uncounted.removed)
+    traded = replace(traded, uncounted=draft.uncounted if rival.pairing else alone)
+    return traded if preset_showing(matrix) else _own(traded)
 
 
 def match_by_position(draft: Draft) -> Draft:
@@ -56,32 +58,16 @@ ACTIONS: dict[str, Callable[[Draft], Draft]] = {
 }
 
 
-def after_renaming(draft: Draft, earlier: Sequence[str]) -> Draft:
-    """A class renamed in the grid is renamed in the other matrix too, unless the aim is to make the names agree."""
-    rival, names = kept_rival(draft.fields), draft.names
-    if rival is None or len(earlier) != len(names) or tuple(earlier) == names:
-        return draft
-    theirs = set(rival.matrix.labels)
-    matched = theirs <= set(earlier) or theirs >= set(earlier)
-    new_names = dict(zip(earlier, names, strict=True))
-    labels = tuple(new_names.get(label, label) for label in rival.matrix.labels)
-    if not matched or theirs == set(names) or any(label_problems(labels)):
-        return draft
-    renamed = replace(rival, matrix=Matrix(labels, rival.matrix.counts))
-    _, matrix = check_grid(draft, Problems())
-    if matrix and last(draft.fields, "paired_with") == fingerprint(Matrix(tuple(earlier), matrix.counts)):
-        return draft.with_fields(COMPARISON.to_fields(renamed, matrix))
-    return draft.with_fields(rival_field(renamed))
-
-
 def without_files_model(draft: Draft) -> Draft:
-    """A second model that came with a file goes when that file's matrix does."""
+    """A second model that came with a file goes when that file's matrix does. A first one stays, for the next B."""
     rival = kept_rival(draft.fields)
-    return (
-        forget(draft)
-        if rival and rival.role == "b" and (rival.pairing or rival.unanswered or draft.uncounted.source)
-        else draft
-    )
+    if rival is None:
+        return draft
+    if rival.role == "a":
+        names = UNNAMED if rival.names[0] in UNNAMED else (rival.names[0], UNNAMED[1])
+        return draft.with_fields(rival_field(replace(rival, names=names)))
+    from_file = rival.pairing or rival.unanswered or rival.names != UNNAMED or draft.uncounted.source
+    return forget(draft) if from_file else draft
 
 
 def carried_over(draft: Draft, exported: Draft) -> Draft:

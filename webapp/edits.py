@@ -13,6 +13,7 @@ from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.queries import padded
 from confusion_calculator.core.source import Uncounted
 from confusion_calculator.scenario.scenario import default_positive
+from webapp.examples import without_lent
 
 Groups = Sequence[Sequence[int]]
 
@@ -36,12 +37,18 @@ def resize(draft: Draft, size: int) -> Draft:
 
 def clear(draft: Draft) -> Draft:
     return replace(
-        draft,
+        without_lent(draft),
         labels=draft.shown_labels,
         cells=(("",) * draft.size,) * draft.size,
         uncounted=Uncounted(),
         borrowed_names=False,
+        ordered=None,
+        faults=(),
     )
+
+
+def accept_link(draft: Draft) -> Draft:
+    return replace(draft, faults=())
 
 
 def place(draft: Draft, block: Grid, row: int, column: int) -> Draft:
@@ -62,7 +69,9 @@ def with_matrix(draft: Draft, matrix: Matrix, *, named: bool = True) -> Draft:
     labels = matrix.labels if named else names if matrix.size == draft.size else default_labels(matrix.size)
     sources = [[names.index(label)] if label in names else [] for label in labels]
     changed = _with_classes(draft, Matrix(labels, matrix.counts), sources, regrouped=False)
-    return replace(changed, uncounted=Uncounted(), borrowed_names=not named)
+    if labels != names:
+        changed = replace(changed, ordered=None, known_as=())
+    return replace(changed, uncounted=Uncounted(), borrowed_names=not named, faults=())
 
 
 def with_other_positive(draft: Draft) -> Draft:
@@ -82,7 +91,9 @@ def move(draft: Draft, index: int, step: int) -> Draft:
 
 
 def remove(draft: Draft, index: int) -> Draft:
-    return _regrouped(draft, [[i] for i in range(draft.size) if i != index])
+    changed = _regrouped(draft, [[i] for i in range(draft.size) if i != index])
+    removed = (*draft.uncounted.removed, draft.names[index])
+    return replace(changed, uncounted=replace(changed.uncounted, removed=removed))
 
 
 def merge(draft: Draft, index: int, into: int) -> Draft:
@@ -95,7 +106,7 @@ def _regrouped(draft: Draft, groups: Groups) -> Draft:
     if len(groups) < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, so these two have to stay.")
     changed = _with_classes(draft, matrix_of(draft).regrouped(groups), groups, regrouped=True)
-    return replace(changed, uncounted=draft.shown_uncounted.regrouped(groups))
+    return replace(changed, uncounted=draft.shown_uncounted.regrouped(groups), known_as=())
 
 
 def _with_classes(draft: Draft, matrix: Matrix, sources: Groups, *, regrouped: bool) -> Draft:

@@ -1,24 +1,29 @@
 """The page's form: its fields read as a Draft, and the buttons that change one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs import uncounted
 from confusion_calculator.codecs.draft import Draft
-from confusion_calculator.codecs.link import view_of
+from confusion_calculator.codecs.link import ordered_in, view_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.queries import Pairs, Query, last, padded, parse_query, query_string
 from confusion_calculator.core.typed import parse_count
+from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import default_positive
-from webapp import comparing, edits
-from webapp.presets import PRESETS, Preset
+from webapp import comparing, edits, examples
+from webapp.presets import PRESETS
+from webapp.renaming import after_renaming
 
 _FIELDS = [name for analysis in ANALYSES.values() for name in analysis.fields]
 _CLASS_FIELDS = [name for analysis in ANALYSES.values() for name in analysis.class_fields]
-_PLAIN_ACTIONS = {
+_PLAIN_ACTIONS: dict[str, Callable[[Draft], Draft]] = {
     "swap": Draft.swapped,
-    "clear": edits.clear,
+    "clear": lambda draft: edits.clear(comparing.without_files_model(draft)),
+    "accept": edits.accept_link,
+    "return": examples.without_lent,
     "positive": edits.with_other_positive,
     **comparing.ACTIONS,
 }
@@ -31,19 +36,32 @@ def read_form(form: Query) -> Draft:
     if len(texts) != size * size:
         raise InputError("The form is incomplete. Reload the page and try again.")
     cells = tuple(tuple(texts[i * size : (i + 1) * size]) for i in range(size))
-    positive = last(form, "positive")
+    positive = {"0": 0, "1": 1}.get(last(form, "positive"))
     draft = Draft(
         tuple(labels),
         cells,
         size,
-        positive=int(positive) if positive in ("0", "1") and positive != last(form, "positive_by_name") else None,
+        positive=None if str(positive) == last(form, "positive_by_name") else positive,
         uncounted=uncounted.from_query(parse_query(last(form, "uncounted"))),
         borrowed_names=bool(last(form, "borrowed_names")),
         fields={name: form[name] for name in _FIELDS if name in form},
         view=view_of(form, frozenset(" ".join(form.get("open", ())).split())),
+        ordered=_ordered(form),
+        faults=tuple(last(form, "faults").splitlines()),
     )
-    draft = comparing.after_renaming(draft.with_settings(form), form.get("drawn", ()))
-    return _with_shelved(draft, parse_query(last(form, "shelved")))
+    draft = _with_shelved(draft.with_settings(form), parse_query(last(form, "shelved")))
+    draft = examples.still_lent(draft, last(form, "lent"))
+    return after_renaming(draft, parse_query(last(form, "drawn")).get("label", ()), positive)
+
+
+def _ordered(form: Query) -> bool | None:
+    """A box has two states and the order three, so the box speaks only once it differs from what it was given."""
+    ticked = "scale" in form
+    return ordered_in(form) if ticked == bool(last(form, "scale_shown")) else ticked
+
+
+def is_scale(draft: Draft) -> bool:
+    return draft.size > 2 and ordering_of(draft.names, draft.ordered).is_scale
 
 
 def _with_shelved(draft: Draft, shelved: Query) -> Draft:
@@ -62,7 +80,13 @@ def hidden_fields(draft: Draft) -> dict[str, str]:
         shelved += [("label", label) for label in draft.labels[draft.size :]]
         shelved += [("cell", text) for row in draft.cells for text in row]
         shelved += [(name, text) for name in _CLASS_FIELDS for text in draft.fields.get(name, ())[draft.size :]]
+    drawn = (*draft.known_as, *draft.names[len(draft.known_as) :])[: draft.size]
     return {
+        "drawn": query_string(("label", name) for name in drawn),
+        "ordered": "" if draft.ordered is None else str(draft.ordered).lower(),
+        "scale_shown": "on" if is_scale(draft) else "",
+        "faults": "\n".join(draft.faults),
+        "lent": examples.seals(draft),
         "positive_by_name": str(default_positive(draft.labels)) if draft.positive is None else "",
         "uncounted": query_string(uncounted.to_pairs(draft.uncounted)),
         "borrowed_names": "true" if draft.borrowed_names else "",
@@ -78,7 +102,7 @@ def form_state(draft: Draft) -> str:
     pairs = [("label", label) for label in draft.shown_labels]
     pairs += [("cell", text) for row in draft.shown_cells for text in row]
     pairs += [(name, text) for name, texts in draft.fields.items() for text in texts]
-    pairs += draft.settings.items()
+    pairs += [*draft.settings.items(), *([("scale", "on")] if is_scale(draft) else [])]
     pairs += [("positive", str(draft.positive)), ("show", draft.view.show), *hidden_fields(draft).items()]
     return query_string(pairs)
 
@@ -100,7 +124,7 @@ def act(draft: Draft, form: Query) -> tuple[Draft, int]:
     if action == "choose" and argument in ("0", "1"):
         return edits.with_positive(draft, int(argument)), 0
     if action == "preset" and argument in PRESETS:
-        return _with_preset(draft, PRESETS[argument]), 0
+        return examples.with_example(draft, PRESETS[argument]), 0
     if action not in ("up", "down", "remove", "merge"):
         return draft, 0
     index = index_from(form, "chosen_class", draft.size)
@@ -110,12 +134,3 @@ def act(draft: Draft, form: Query) -> tuple[Draft, int]:
         return edits.merge(draft, index, index_from(form, "merge_into", draft.size)), 0
     step = -1 if action == "up" else 1
     return edits.move(draft, index, step), min(max(index + step, 0), draft.size - 1)
-
-
-def _with_preset(draft: Draft, preset: Preset) -> Draft:
-    fresh = Draft.of(preset.scenario)
-    # An example speaks its own field's words.
-    settings = {**draft.settings, "vocabulary": fresh.settings["vocabulary"]}
-    return replace(
-        fresh, settings=settings, view=replace(draft.view, open=draft.view.open | fresh.view.open, explain="")
-    )

@@ -14,6 +14,7 @@ from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, read_block
 from webapp import comparing, edits
+from webapp.examples import without_lent
 from webapp.form import form_state, index_from, read_form
 from webapp.guards import too_large
 from webapp.page import Page
@@ -75,13 +76,16 @@ def _read(form: Query, answers: Query) -> Reading:
 
 
 def with_reading(draft: Draft, reading: Reading, name: str | None = None) -> Draft:
-    """The reading in place of the grid. Settings stay, and so do the inputs of questions that it does not bring."""
+    """The reading in place of the grid. The user's settings stay, and their inputs that it does not replace."""
+    draft = without_lent(draft)
     if exported := exported_draft(reading):
         return comparing.carried_over(draft, exported)
     found = Draft.of(scenario_of(reading, name))
     draft = edits.with_matrix(comparing.without_files_model(draft), reading.matrix, named=reading.named)
     draft = draft if found.positive is None else edits.with_positive(draft, found.positive)
-    return replace(draft, uncounted=found.uncounted).with_fields(found.fields).opened(*found.view.open)
+    # A scale that the user has confirmed for these very classes outranks the reader's doubt.
+    ordered = draft.ordered or found.ordered
+    return replace(draft, uncounted=found.uncounted, ordered=ordered).with_fields(found.fields).opened(*found.view.open)
 
 
 def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page, ReadView]:

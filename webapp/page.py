@@ -7,7 +7,6 @@ from functools import cached_property
 
 from confusion_calculator.analyses.comparison.question import COMPARISON, kept_rival
 from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.analyses.real_use.curve import log_odds
 from confusion_calculator.analyses.real_use.question import REAL_USE
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers import formatting
@@ -21,8 +20,10 @@ from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.working import Working, working
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.stats.estimate import ratio
-from webapp.form import form_state, hidden_fields
+from webapp.form import form_state, hidden_fields, is_scale
 from webapp.presets import Preset, preset_showing
+from webapp.prevalence import STOPS, nearest_stop
+from webapp.short_names import short_names
 
 TOO_LONG = "too_long"
 _BOX_NAMES = {
@@ -63,9 +64,11 @@ class Page:
         self.imported = imported or draft.uncounted.source is not None
         self.chosen_class = chosen_class
         self.names = draft.names
+        self.short_names = short_names(self.names)
+        self.is_scale = is_scale(draft)
         self.positive = draft.positive_index
         self.counts, self.matrix, scenario, problems = check(draft)
-        self.problems = [*link_problems, *problems]
+        self.problems = [*(found for found in link_problems if found.message not in draft.faults), *problems]
         self.scenario = None if link_problems else scenario
         self.stale = self.scenario is None
         brief = not (self.view.open or self.view.explain or self.view.sort)
@@ -116,6 +119,20 @@ class Page:
         return kept_rival(self.draft.fields)
 
     @property
+    def kept_name(self) -> str:
+        return self.rival.names[self.rival.role == "b"] if self.rival else ""
+
+    @property
+    def grid_name(self) -> str:
+        return self.rival.names[self.rival.role == "a"] if self.rival else ""
+
+    @property
+    def lent_questions(self) -> list[str]:
+        """The questions that answer with an example's input, though the matrix is no longer that example's."""
+        asked = self.scenario.asked if self.scenario and not self.preset else ()
+        return [ANALYSES[key].question for key in asked if key in self.draft.lent]
+
+    @property
     def lost_pairing(self) -> bool:
         return bool(self.scenario and self.scenario.asked.get(COMPARISON.key, self.rival) != self.rival)
 
@@ -135,8 +152,8 @@ class Page:
         return population.sizes[self.positive] / sum(population.sizes) if population else None
 
     @property
-    def slider(self) -> float:
-        return 0.0 if self.prevalence is None else round(log_odds(self.prevalence), 2)
+    def slider(self) -> int:
+        return STOPS.index(50) if self.prevalence is None else nearest_stop(self.prevalence)
 
     @property
     def prevalence_text(self) -> str:
@@ -187,10 +204,11 @@ class Page:
         state = {
             "link": self.link,
             "tooLong": self.too_long,
-            "rivalLeftOut": self.rival_left_out,
             "stale": self.stale,
             "names": self.names,
+            "short": self.short_names if self.short_names != self.names else None,
             "positive": self.positive,
+            "scale": self.is_scale,
             "counts": ",".join("" if cases is None else str(cases) for row in self.counts for cases in row),
             "totals": [self.total_text(total) for total in (*self.row_totals, *self.column_totals, self.total)],
             "heat": "".join(self.heat),

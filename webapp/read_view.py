@@ -52,6 +52,17 @@ class ReadView:
     text: str = ""
 
     @property
+    def rows(self) -> Preview:
+        """Of a file that was read, the columns that were counted come first, since a wide one's may be out of sight."""
+        if not (self.headline and self.columns and self.preview):
+            return self.preview
+        unused = [role == "unused" for _, role in self.preview[0].cells]
+        if any(len(row.cells) != len(unused) for row in self.preview):
+            return self.preview
+        order = sorted(range(len(unused)), key=unused.__getitem__)
+        return tuple(row._replace(cells=tuple(row.cells[j] for j in order)) for row in self.preview)
+
+    @property
     def menus(self) -> dict[str, str]:
         """What each menu shows."""
         shown = {key: getattr(self.columns, key) or "" for key in _COLUMNS} if self.columns else {}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from confusion_calculator.analyses.real_use.curve import LOG_ODDS
 from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs.link import marked
 from confusion_calculator.core import limits
 from confusion_calculator.core.queries import last, padded
 from confusion_calculator.exports.formats import FORMATS
@@ -15,6 +15,7 @@ from confusion_calculator.scenario.settings import INTERVALS, SETTINGS
 from confusion_calculator.scenario.view import SHARE_VIEWS
 from confusion_calculator.stats.metrics import AVERAGES
 from webapp.presets import PRESET_LINKS, PRESETS
+from webapp.prevalence import STOPS
 
 
 def asset_folder(name: str) -> Path:
@@ -29,12 +30,13 @@ def _environment() -> Environment:
         asset_folder("templates"),
         last=last,
         limits=limits,
+        marked_link=marked,
         padded=padded,
         ANALYSES=ANALYSES,
         AVERAGES=AVERAGES,
         FORMATS=FORMATS,
         INTERVALS=INTERVALS,
-        LOG_ODDS=LOG_ODDS,
+        PREVALENCE_STOPS=STOPS,
         PRESET_LINKS=PRESET_LINKS,
         PRESETS=PRESETS,
         SETTINGS=SETTINGS,

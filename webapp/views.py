@@ -1,5 +1,7 @@
 """The calculator's page, its live updates, its exports and the small cell-share page."""
 
+from dataclasses import replace
+
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from werkzeug import Response as BaseResponse
 
@@ -14,7 +16,7 @@ from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports.formats import CLIPBOARD, FORMATS
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.view import View
-from webapp import edits
+from webapp import edits, examples
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.form import act, form_state, read_form
 from webapp.page import TOO_LONG, Page
@@ -36,10 +38,12 @@ def index() -> Response:
         notice = "That matrix was too long for a link. Import its exported file to see it again."
         return whole_page(Page(edits.clear(first), notice=notice))
     unknown = [quoted(key) for key in query if key not in link.KEYS][:5]
-    ignored = f"The link has parts that mean nothing here: {', '.join(unknown)}." if unknown else ""
-    if not query.keys() & {"label", "row"}:
+    cut = link.is_cut(query)
+    ignored = f"The link has parts that mean nothing here: {', '.join(unknown)}." if unknown and not cut else ""
+    if not (cut or query.keys() & {"label", "row"}):
         query = {**parse_query(link.encode(FIRST_PRESET.scenario)), **query}
-    return whole_page(Page(*link.decode(query), notice=ignored))
+    draft, problems = link.decode(query)
+    return whole_page(Page(examples.recognised(draft), problems, notice=ignored))
 
 
 def _after_action(draft: Draft, form: Query) -> Page:
@@ -52,9 +56,11 @@ def _after_action(draft: Draft, form: Query) -> Page:
 
 def _side_effects(draft: Draft, action: str) -> str:
     if action == "swap" and (rival := kept_rival(draft.fields)):
-        return f"Only the grid was swapped. Matrix {rival.role.upper()} is as it was."
+        return f"Only the grid was swapped. Matrix {rival.names[rival.role == 'b']} is as it was."
+    if action == "remove":
+        return f"{draft.uncounted.removed[-1]} was removed, with its cases and those predicted as it."
     cells = ((i, j, text) for i, row in enumerate(draft.cells) for j, text in enumerate(row))
-    if action == "resize" and any(text.strip("0 ") for i, j, text in cells if max(i, j) >= draft.size):
+    if action in ("resize", "restore") and any(text.strip("0 ") for i, j, text in cells if max(i, j) >= draft.size):
         hidden = listed(draft.labels[draft.size :])
         return f"The results leave out the counts of {hidden}. Growing the grid brings them back."
     return ""
@@ -85,7 +91,7 @@ def submit() -> BaseResponse:
         earlier = None if problems else check(shown).scenario
         page.report = build_report(earlier) if earlier else None
     elif not page.too_long and _fits_link(page):
-        return redirect(f"{url_for('.index')}?{page.query}", 303)
+        return redirect(f"{url_for('.index')}?{link.marked(page.query)}", 303)
     return whole_page(page, undo=last(form, "undo"), shown=last(form, "shown") if page.stale else None)
 
 
@@ -96,7 +102,8 @@ def _filled(draft: Draft) -> set[str]:
 def _fits_link(page: Page) -> bool:
     """Whether going to the link would lose nothing that was typed."""
     draft, scenario = page.draft, page.scenario
-    return bool(scenario and len(draft.labels) == draft.size and _filled(draft) == scenario.asked.keys())
+    whole = scenario and len(draft.labels) == draft.size and _filled(draft) == scenario.asked.keys()
+    return bool(whole and draft.lent == examples.recognised(replace(draft, lent=frozenset())).lent)
 
 
 def _requested() -> tuple[Report, View]:
@@ -120,7 +127,7 @@ def export(extension: str) -> Response:
 @views.post("/copy/link")
 def copy_link() -> Response:
     draft = read_form(_posted())
-    return Response(link.shareable(whole_scenario(draft), draft.view), mimetype="text/plain")
+    return Response(link.marked(link.shareable(whole_scenario(draft), draft.view)), mimetype="text/plain")
 
 
 @views.post("/copy/<part>")

@@ -16,6 +16,8 @@ from confusion_calculator.scenario.view import View
 
 Grid = tuple[tuple[str, ...], ...]
 PartialCounts = tuple[tuple[int | None, ...], ...]
+# Ends the text of a cell that a link lacked or cut short. As part of the text, it stays through every edit.
+DOUBT = "?"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ class Draft:
     view: View = field(default_factory=View)
     borrowed_names: bool = False
     ordered: bool | None = None
+    # What was broken in the link that it came from, which withholds the results until the user accepts it.
+    faults: tuple[str, ...] = ()
+    # The analyses and settings whose input is an example's, and not the user's.
+    lent: frozenset[str] = frozenset()
+    # The names by which the analyses still know the classes, while the typed ones cannot be passed on.
+    known_as: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -82,7 +90,8 @@ class Draft:
 
     def swapped(self) -> "Draft":
         # The cases that had no prediction now have no actual class.
-        uncounted = Uncounted(self.uncounted.skipped) if self.uncounted.skipped else self.uncounted
+        skipped, removed = self.uncounted.skipped, self.uncounted.removed
+        uncounted = Uncounted(skipped, removed=removed) if skipped else self.uncounted
         return replace(self, cells=tuple(zip(*self.cells, strict=True)), uncounted=uncounted)
 
     def with_positive(self, name: str) -> "Draft":
@@ -120,6 +129,7 @@ def check_grid(draft: Draft, problems: Problems) -> tuple[PartialCounts, Matrix 
 def check(draft: Draft) -> Checked:
     problems = Problems()
     counts, matrix = check_grid(draft, problems)
+    problems.extend(InputError(fault, "link") for fault in draft.faults)
     values = {key: problems.attempt(setting.parse, draft.settings[key]) for key, setting in SETTINGS.items()}
     uncounted = problems.attempt(draft.shown_uncounted.beside, matrix) if matrix else None
     if matrix is None or uncounted is None or problems:
@@ -151,4 +161,12 @@ def _row(texts: Sequence[str], i: int, problems: Problems) -> tuple[int | None, 
     try:
         return tuple(map(parse_count, texts))
     except InputError:
-        return tuple(problems.attempt(parse_count, text, f"counts[{i}][{j}]") for j, text in enumerate(texts))
+        return tuple(problems.attempt(_count, text, f"counts[{i}][{j}]") for j, text in enumerate(texts))
+
+
+def _count(text: str, field: str) -> int:
+    if text == DOUBT:
+        raise InputError("The link has no count here. Type one, or copy the whole link again.", field)
+    if text.removesuffix(DOUBT).isdigit() and text.endswith(DOUBT):
+        raise InputError("The link was cut short here. Type this count, or copy the whole link again.", field)
+    return parse_count(text, field)

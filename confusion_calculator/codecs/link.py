@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs import uncounted
-from confusion_calculator.codecs.draft import Draft, check_grid
+from confusion_calculator.codecs.draft import DOUBT, Draft, check_grid
 from confusion_calculator.core.errors import InputError, Problems, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import check_size, default_labels
@@ -20,7 +20,11 @@ _SINGLES = (
     *("positive", "ordered", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
     *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
 )
+# A link that has the first and lacks the second was cut short. One with neither is taken as it stands.
+_BEGIN, _END = "begin", "end"
 KEYS = (
+    _BEGIN,
+    _END,
     "label",
     "row",
     *_SINGLES,
@@ -60,6 +64,15 @@ def _positive(scenario: Scenario) -> Pairs:
     return [] if told is None else [("positive", "")]
 
 
+def marked(query: str) -> str:
+    """The query between marks that show when its end is lost, as in a wrapped line or a partial selection."""
+    return f"{_BEGIN}=1&{query}&{_END}=1"
+
+
+def is_cut(query: Query) -> bool:
+    return _BEGIN in query and _END not in query
+
+
 def shareable(scenario: Scenario, view: View) -> str:
     query = encode(scenario, view)
     if len(query) > MAX_LINK_LENGTH:
@@ -83,10 +96,14 @@ def decode(query: Query) -> tuple[Draft, list[InputError]]:
         for key in _SINGLES
         if len(set(query.get(key, ()))) > 1
     )
+    gaps: list[InputError] = []
     try:
-        draft = _grid(query, problems).with_settings(query)
+        draft = _grid(query, gaps).with_settings(query)
     except InputError as problem:
         return _BLANK, [problem]
+    if is_cut(query) and not any(DOUBT in text for row in draft.cells for text in row):
+        message = "The link was cut short, so its last figure may be wrong and later parts are missing. Copy it again."
+        problems.insert(0, InputError(message, "link"))
     view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
     draft = replace(draft, view=view, uncounted=problems.attempt(uncounted.from_query, query) or Uncounted())
     draft = replace(draft, ordered=ordered_in(query))
@@ -100,10 +117,11 @@ def decode(query: Query) -> tuple[Draft, list[InputError]]:
     for key, analysis in ANALYSES.items():
         if fields := analysis.link_fields(query, draft.names, matrix, problems):
             draft = draft.with_fields(fields).opened(key)
-    return draft, problems
+    return replace(draft, faults=tuple(problem.message for problem in problems)), [*gaps, *problems]
 
 
 def _grid(query: Query, problems: list[InputError]) -> Draft:
+    """What the link lacks is left faulty in the draft, so that only typing it mends it."""
     labels = query.get("label", [])
     rows = [row.split(",") for row in query.get("row", [])]
     size = max(MIN_CLASSES, len(labels), len(rows), *map(len, rows))
@@ -114,11 +132,9 @@ def _grid(query: Query, problems: list[InputError]) -> Draft:
     if labels and len(labels) != size:
         message = f"The link names {len(labels)} of its {size} classes. Check the names."
         problems.append(InputError(message, f"labels[{len(labels)}]"))
-    cells = tuple(padded(row, size) for row in (*rows, *[[""]] * size)[:size])
-    problems.extend(
-        InputError("The link has no count here. Type one, or copy the whole link again.", f"counts[{i}][{j}]")
-        for i, row in enumerate(cells[: len(rows)])
-        for j, text in enumerate(row)
-        if not text.strip()
+    if is_cut(query) and list(query)[-1] == "row":
+        rows[-1][-1] += DOUBT
+    cells = tuple(
+        tuple(text if text.strip() else DOUBT for text in padded(row, size)) for row in (*rows, *[[""]] * size)[:size]
     )
-    return Draft((*labels, *default_labels(size)[len(labels) :]), cells, size)
+    return Draft(padded(labels, size) if labels else default_labels(size), cells, size)

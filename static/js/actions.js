@@ -1,14 +1,19 @@
 // Changes that redraw the form, and the typing between them.
 import { byId, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
-import { callOffRefresh, refresh, showFailure, showReply } from "./live.js";
+import { callOffRefresh, refresh, setAddress, showFailure, showReply } from "./live.js";
 import { state } from "./paint.js";
+import { forgetReading } from "./reading.js";
 import { post, showPartials } from "./server.js";
+import { beginEntry, keepDraft } from "./tab.js";
 import { formBefore, piles, remember, showUndo, turnOver } from "./undo.js";
 
 let queue = Promise.resolve();
 // One for each request on its way: the boxes typed in since it left, which its reply knows nothing of.
 const watchers = new Set();
 let editing = null;
+// Pressing these again means one more step. Any other button's second press is the first one's echo.
+const REPEATABLE = ["up", "down", "undo", "redo"];
+const underWay = new Set();
 
 /** Redraws run one at a time, so that each starts from the form that the one before left. */
 export function inTurn(job) {
@@ -21,7 +26,8 @@ export function inTurn(job) {
  * Posts and shows the reply. Resolves to the step taken if the form was redrawn, else to false.
  * `keepGridTyping` is false for an upload, whose matrix must not mix with counts typed while it ran.
  */
-export async function exchange(url, body, { undoable = true, keepGridTyping = true, wanted = () => true, ...sending } = {}) {
+export async function exchange(url, body, options = {}) {
+  const { undoable = true, keepGridTyping = true, wanted = () => true, beforeRedraw, ...sending } = options;
   const typed = new Set();
   const atStart = snapshot();
   watchers.add(typed);
@@ -30,13 +36,16 @@ export async function exchange(url, body, { undoable = true, keepGridTyping = tr
   if (!text.includes('<hx-partial id="editor">')) return showPartials(text).then(() => false);
 
   callOffRefresh();
+  beforeRedraw?.();
   const before = keepGridTyping ? atStart : snapshot();
   const { scrollLeft, scrollTop } = byId("grid-scroll");
   const focused = document.activeElement;
   await showPartials(text);
   byId("grid-scroll").scrollTo(scrollLeft, scrollTop);
+  // Only what the reply changed, since a section may have been opened or closed while it was on its way.
+  const [was, is] = [atStart.get("open"), field("open").value].map((open) => open.split(" "));
   for (const section of form.querySelectorAll("[data-section]")) {
-    section.open ||= field("open").value.split(" ").includes(section.id);
+    if (was.includes(section.id) !== is.includes(section.id)) section.open = is.includes(section.id);
   }
   showReply();
   // Under a large grid, a notice would go unread.
@@ -67,13 +76,31 @@ async function redraw(body, action, options) {
   }
 }
 
-export function act(action, values = {}) {
-  if (action === "clear" || action.startsWith("preset:")) byId("reading").replaceChildren();
+function beforeExample() {
+  setAddress();
+  beginEntry();
+  forgetReading();
+}
+
+function act(action, values = {}) {
+  const beforeRedraw = action.startsWith("preset:") ? beforeExample : action === "clear" ? forgetReading : undefined;
   return inTurn(() => {
     const body = snapshot();
     for (const [name, value] of Object.entries(values)) body.set(name, value);
-    return redraw(body, action, { undoable: !["redraw", "positive"].includes(action) });
+    return redraw(body, action, { undoable: !["redraw", "positive"].includes(action), beforeRedraw });
   });
+}
+
+/** The box and its record change together, so the form that Undo keeps still has the earlier order. */
+function setScale({ checked }) {
+  field("scale_shown").value = checked ? "on" : "";
+  act("scale", { ordered: checked });
+}
+
+function press(action) {
+  if (underWay.has(action) && !REPEATABLE.includes(action)) return;
+  underWay.add(action);
+  act(action).finally(() => underWay.delete(action));
 }
 
 /** `pile` is "undo" or "redo". */
@@ -82,7 +109,7 @@ async function takeBack(pile) {
   if (step?.before) {
     const opposite = await redraw(formBefore(step), "redraw", { undoable: false });
     if (opposite) turnOver(pile, step, opposite);
-    if (opposite && step.read) byId("reading").replaceChildren();
+    if (opposite && step.read) forgetReading();
   } else if (step) {
     const input = byId(step.id);
     turnOver(pile, step, input && { id: step.id, value: input.value });
@@ -96,7 +123,6 @@ async function takeBack(pile) {
 
 function noteTyping(input) {
   for (const typed of watchers) typed.add(input);
-  if (position(input)) byId("reading").firstElementChild?.classList.add("edited");
   if (input.id === "positive") {
     field("positive_by_name").value = "";
     byId("ask-positive")?.remove();
@@ -115,14 +141,23 @@ export function startActions() {
   on("input", "#calculator :is(input, select):not([form])", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
     else if (input.id === "show") act("redraw", { show: input.value });
+    else if (input.id === "scale") setScale(input);
     else if (!input.closest(".rearrange")) noteTyping(input);
+  });
+
+  // The redraw may move another button under the pointer between the two clicks of a double click.
+  let pressed = null;
+  form.addEventListener("click", (event) => {
+    const button = event.target.closest('button[name="action"]');
+    if (event.detail <= 1) pressed = button?.value;
+    else if (pressed && !(REPEATABLE.includes(pressed) && button?.value === pressed)) event.preventDefault();
   });
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const { name, value } = event.submitter ?? {};
     if (name === "action" && Object.hasOwn(piles, value)) inTurn(() => takeBack(value));
-    else if (name === "action") act(value);
+    else if (name === "action") press(value);
     else {
       if (name) field(name).value = name === "explain" && field(name).value === value ? "" : value;
       refresh();
@@ -132,11 +167,11 @@ export function startActions() {
   on("click", "a[data-preset]", (link, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    act(`preset:${link.dataset.preset}`);
+    if (event.detail <= 1) press(`preset:${link.dataset.preset}`);
   });
 
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.matches("input, textarea") && !position(event.target);
+    const typing = event.target.matches("input:not([type]), textarea") && !position(event.target);
     const key = event.key?.toLowerCase();
     const wanted = key === "z" ? event.ctrlKey || event.metaKey : key === "y" && event.ctrlKey;
     if (!wanted || event.altKey || typing) return;
@@ -144,8 +179,9 @@ export function startActions() {
     inTurn(() => takeBack(key === "y" || event.shiftKey ? "redo" : "undo"));
   });
 
-  // Leaving would lose whatever the address does not hold.
+  // Closing the tab ends its draft, and here the address is no way back to it.
   window.addEventListener("beforeunload", (event) => {
-    if (piles.undo.length && (state.tooLong || state.rivalLeftOut || !byId("banner").hidden)) event.preventDefault();
+    const safe = keepDraft();
+    if (piles.undo.length && (state.tooLong || !byId("banner").hidden || (state.stale && !safe))) event.preventDefault();
   });
 }

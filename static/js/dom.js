@@ -5,6 +5,7 @@ export const form = byId("calculator");
 
 export const field = (name) => form.querySelector(`input[type="hidden"][name="${name}"]`);
 export const snapshot = () => new URLSearchParams(new FormData(form));
+export const markedLink = (query) => form.dataset.link.replace("QUERY", () => query);
 export const gridSize = () => byId("grid").tBodies[0].rows.length;
 
 /** Brings the form's record of open sections in line with the page, and says whether that changed it. */

@@ -2,13 +2,14 @@
 import { exchange, inTurn } from "./actions.js";
 import { byId, on, position, snapshot } from "./dom.js";
 import { showFailure } from "./live.js";
+import { forgetReading, noteReading, readingLine } from "./reading.js";
 import { UNREACHABLE } from "./server.js";
 import { formBefore } from "./undo.js";
 
 const panel = byId("import");
 const importForm = byId("import-form");
-// Digits with thousands separators, or one word or decimal: what a box can take as it is.
-const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[^\s,;[{]*|\d{1,2}(?:,\d\d)+,\d{3})$/;
+// Digits with thousands separators, or one other number: what a box can take as it is.
+const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(?:e[-+]?\d+)?%?|\d{1,2}(?:,\d\d)+,\d{3})$/i;
 // The last text or file, with where it was pasted and, once it has been read, the step that took it in.
 let source = null;
 let latest = 0;
@@ -36,15 +37,25 @@ function showProgress({ loaded, total }) {
 /** A question or a refusal stays in the panel. A reading takes one line by the grid. */
 function showOutcome(open) {
   showPanel(byId("import-message").childElementCount > 0);
-  const line = byId("reading").firstElementChild;
+  const line = readingLine();
   if (line) Object.assign(line, { open }).scrollIntoView({ block: "nearest" });
   const focusWasLost = !document.activeElement.checkVisibility?.() || document.activeElement === document.body;
   if (focusWasLost) (panel.open ? panel.querySelector(".choices button") : line?.firstElementChild)?.focus({ preventScroll: true });
 }
 
+/** A request whose file cannot be read fails just as one to a stopped server does. */
+async function whyUnreadable(file) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+    return null;
+  } catch {
+    return `“${file.name}” has changed on disk, or was moved, since it was chosen. Choose it again.`;
+  }
+}
+
 async function read(options = []) {
   const current = source;
-  const wasOpen = Boolean(byId("reading").firstElementChild?.open);
+  const wasOpen = Boolean(readingLine()?.open);
   const ticket = ++latest;
   const { file, text, cell } = current;
   const limits = importForm.dataset;
@@ -67,10 +78,14 @@ async function read(options = []) {
     const how = { wanted: () => ticket === latest, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
     const step = await exchange(importForm.action, body, how);
     if (step) current.step = { before, after: Object.assign(step, { read: true }).after };
+    if (step) noteReading();
     if (ticket === latest) showOutcome(wasOpen);
   } catch (error) {
-    if (error.message === UNREACHABLE) showFailure(UNREACHABLE);
-    refuse(error.message === UNREACHABLE ? `${UNREACHABLE} Press Read to try again.` : error.message);
+    const message = (file && (await whyUnreadable(file))) || error.message;
+    // The line's menus now show a choice that the grid did not follow.
+    forgetReading();
+    if (message === UNREACHABLE) showFailure(UNREACHABLE);
+    refuse(message === UNREACHABLE ? `${UNREACHABLE} Press Read to try again.` : message);
   } finally {
     if (ticket === latest) byId("progress").hidden = true;
   }
@@ -83,7 +98,7 @@ function take(fresh) {
   source = fresh;
   byId("import-detail").replaceChildren();
   byId("import-message").replaceChildren();
-  byId("reading").replaceChildren();
+  forgetReading();
   if (fresh.file) {
     const chosen = new DataTransfer();
     chosen.items.add(fresh.file);
@@ -92,6 +107,11 @@ function take(fresh) {
   // A text box takes seconds to lay out megabytes, and the text is still on the clipboard.
   byId("text").value = fresh.file || fresh.text.length > 1e6 ? "" : fresh.text;
   start();
+}
+
+function takeFile(file) {
+  if (file.type.startsWith("image/")) refuse("That is a picture, and counts cannot be read from one. Paste them as text, or type them.");
+  else take({ file });
 }
 
 /** The earlier answers, the menus and boxes, and last the choice that was pressed. */
@@ -105,11 +125,14 @@ function onPaste(event) {
   const [file] = event.clipboardData.files;
   const cell = position(event.target);
   // Spreadsheets put a picture of the range on the clipboard too, so text comes first.
-  if (!text.trim()) return file && take({ file });
+  if (!text.trim() && (file || cell)) {
+    event.preventDefault();
+    return file ? takeFile(file) : refuse("The clipboard holds no text to paste. Copy the counts, and paste again.");
+  }
   const oneLine = !/[\t\r\n]/.test(text.replace(/[\r\n]+$/, ""));
   const inOtherBox = !cell && event.target.matches?.("input:not([type]), textarea");
   const fitsBox = cell && oneLine && (cell[1] === -1 ? !/^\s*[[{]/.test(text) : ONE_VALUE.test(text.trim()));
-  if (inOtherBox || fitsBox) return;
+  if (inOtherBox || fitsBox || !text.trim()) return;
   event.preventDefault();
   take({ text, cell });
 }
@@ -126,11 +149,11 @@ export function startImporting() {
   });
   // Emptied first, so that choosing the same file again, perhaps changed, reads it again.
   byId("file").addEventListener("click", ({ target }) => (target.value = ""));
-  byId("file").addEventListener("change", ({ target }) => target.files[0] && take({ file: target.files[0] }));
+  byId("file").addEventListener("change", ({ target }) => target.files[0] && takeFile(target.files[0]));
   byId("text").addEventListener("input", ({ target }) => {
     source = { text: target.value };
     byId("file").value = "";
-    byId("reading").replaceChildren();
+    forgetReading();
     if (!byId("import-size-0")) byId("import-detail").replaceChildren();
   });
   importForm.addEventListener("submit", (event) => {
@@ -151,10 +174,11 @@ export function startImporting() {
   document.addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dragging"));
   document.addEventListener("drop", (event) => {
     document.body.classList.remove("dragging");
-    const { files } = event.dataTransfer;
+    const { files, items } = event.dataTransfer;
     if (!files.length) return;
     event.preventDefault();
     if (files.length > 1) refuse(`That was ${files.length} files. Drop one at a time.`);
-    else take({ file: files[0] });
+    else if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) refuse(`“${files[0].name}” is a folder. Drop one file from it.`);
+    else takeFile(files[0]);
   });
 }

@@ -1,9 +1,11 @@
 // Keeps the results and the address bar in step with what is typed.
-import { byId, debounced, form, gridSize, snapshot } from "./dom.js";
+import { byId, debounced, form, gridSize, markedLink, snapshot } from "./dom.js";
 import { paint, state } from "./paint.js";
+import { checkReading } from "./reading.js";
 import { UNREACHABLE, post, showPartials } from "./server.js";
+import { holdsWantedDraft, keepDraftSoon } from "./tab.js";
 
-const RETRY_MS = 1500;
+export const RETRY_MS = 1500;
 // Posting thousands of boxes on every key would hold up the next key.
 const LARGE_GRID = 12;
 let retry;
@@ -25,22 +27,23 @@ async function update() {
 const updateSoon = debounced(250, update);
 
 export function refresh() {
+  keepDraftSoon();
   callOffRefresh();
   if (gridSize() > LARGE_GRID) updateSoon();
   else update();
 }
 
-const currentLink = () => new URL(`?${state.link}`, location.href).href;
+const currentQuery = () => `?${state.tooLong ? state.link : markedLink(state.link)}`;
 
 // Browsers ignore a page that keeps changing its address, so a long burst of keys waits for a pause.
 const CHANGES_PER_BURST = 40;
 const BURST_MS = 30000;
 let changes = [];
 
-function setAddress() {
-  if (!state.link || location.search === `?${state.link}`) return;
+export function setAddress(hash = "") {
+  if (!state.link || !holdsWantedDraft() || location.search === currentQuery()) return;
   changes.push(performance.now());
-  history.replaceState(null, "", currentLink());
+  history.replaceState(history.state, "", currentQuery() + hash);
 }
 const setAddressSoon = debounced(300, setAddress);
 
@@ -56,6 +59,8 @@ export function showReply() {
   clearTimeout(retry);
   byId("banner").hidden = true;
   paint();
+  checkReading();
+  keepDraftSoon();
   // Past four classes a frame is too short for everything, so the address follows it.
   if (gridSize() > 4 && !document.hidden) requestAnimationFrame(() => setTimeout(updateAddress));
   else updateAddress();
@@ -75,8 +80,6 @@ export function showFailure(message) {
 }
 
 export function startLive() {
-  // Back from a glossary link returns to an older address, though not to an older matrix.
-  addEventListener("popstate", setAddress);
   paint();
-  if (state.link && !state.tooLong) history.replaceState(null, "", currentLink() + location.hash);
+  setAddress(location.hash);
 }

@@ -1,5 +1,5 @@
 // Paints the server's state onto the grid and controls, whose boxes stay in place while someone types.
-import { box, byId, field, form, position } from "./dom.js";
+import { box, byId, field, form, markedLink, position } from "./dom.js";
 
 export const state = {};
 const grouped = new Intl.NumberFormat("en");
@@ -47,12 +47,14 @@ function paintCells() {
 
 function paintNames() {
   const { names } = state;
+  (state.short ?? names).forEach((short, i) => {
+    if (short === (painted.short ?? painted.names)[i]) return;
+    for (const element of form.querySelectorAll(`[data-short="${i}"]`)) element.textContent = short;
+  });
   names.forEach((name, i) => {
     if (name === painted.names[i]) return;
-    for (const element of form.querySelectorAll(`[data-name="${i}"]`)) {
-      element.textContent = name;
-      if (element.title) element.title = name;
-    }
+    for (const element of form.querySelectorAll(`[data-name="${i}"]`)) element.textContent = name;
+    for (const element of form.querySelectorAll(`[data-short="${i}"][title]`)) element.title = name;
     names.forEach((other, j) => {
       box(i, j).ariaLabel = `Actual ${name}, predicted ${other}`;
       box(j, i).ariaLabel = `Actual ${other}, predicted ${name}`;
@@ -75,6 +77,10 @@ function paintControls() {
   if (field("positive_by_name").value !== "") {
     field("positive_by_name").value = form.querySelector('[name="positive"]').value = state.positive;
   }
+  if (state.scale !== painted.scale && byId("scale")) {
+    byId("scale").checked = state.scale;
+    field("scale_shown").value = state.scale ? "on" : "";
+  }
   for (const link of document.querySelectorAll(".examples a")) {
     link.ariaCurrent = link.textContent === state.preset ? "true" : null;
   }
@@ -86,7 +92,7 @@ function paintControls() {
     setText(byId("prevalence-text"), state.prevalence);
   }
   if (state.link) {
-    for (const link of document.querySelectorAll("a[data-format]")) link.search = state.link;
+    for (const link of document.querySelectorAll("a[data-format]")) link.search = markedLink(state.link);
   }
 }
 

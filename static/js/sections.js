@@ -8,12 +8,9 @@ function onToggle({ target }) {
   if (recordOpenSections()) refresh();
 }
 
-/** The slider runs over powers of ten of the odds, and writes round percentages into the size boxes. */
 function slide(slider) {
-  const odds = 10 ** slider.value;
-  const smaller = +((100 * Math.min(odds, 1)) / (1 + odds)).toPrecision(2);
-  const sizes = [smaller, +(100 - smaller).toFixed(5)];
-  if (odds > 1) sizes.reverse();
+  const percent = +slider.dataset.stops.split(" ")[slider.value];
+  const sizes = [percent, +(100 - percent).toFixed(5)];
   const positive = +byId("positive").value;
   byId(`population-sizes-${positive}`).value = sizes[0];
   byId(`population-sizes-${1 - positive}`).value = sizes[1];

@@ -3,7 +3,7 @@ import { byId, debounced, on, snapshot } from "./dom.js";
 import { post } from "./server.js";
 
 const urls = byId("sharing").dataset;
-const menu = document.querySelector(".menu");
+const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/;
 const PNG_SCALE = 3;
 const clearToast = debounced(4000, () => (byId("toast").textContent = ""));
 
@@ -44,20 +44,18 @@ async function copy(part) {
     byId("copy-by-hand").showModal();
     byId("copy-text").select();
   }
+  if (part === "link") byId("local-link").hidden = !LOOPBACK.test(location.hostname);
 }
 
 export function startSharing() {
   on("click", "[data-format], [data-copy]", (button, event) => {
     event.preventDefault();
-    if (menu.contains(button)) menu.firstElementChild.focus();
-    menu.open = false;
+    byId("local-link").hidden = true;
     const { format, copy: part } = button.dataset;
     (format ? download(format) : copy(part)).catch((error) => toast(`Not ${format ? "exported" : "copied"}. ${error.message}`));
   });
-  document.addEventListener("click", (event) => menu.contains(event.target) || (menu.open = false));
-  menu.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    menu.open = false;
-    menu.firstElementChild.focus();
+  byId("close-local-link").addEventListener("click", () => {
+    byId("local-link").hidden = true;
+    byId("copy-link").focus();
   });
 }

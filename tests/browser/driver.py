@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from confusion_calculator.codecs.link import marked
 from tests.support import PASTES
 
 
@@ -26,12 +27,20 @@ class Calculator:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def preset(self, name):
-        link = self.page.get_by_role("link", name=name, exact=True)
+        link = self.page.get_by_role("link", name=name, exact=True, include_hidden=True)
+        if not link.is_visible():
+            self.open("More examples")
         link.click()
         expect(link).to_have_attribute("aria-current", "true")
 
     def open(self, title):
         self.page.locator("summary", has_text=title).click()
+
+    def setting(self, name):
+        box = self.page.get_by_label(name)
+        if not box.is_visible():
+            self.open("Settings")
+        return box
 
     def open_reading(self):
         self.reading.locator("summary").click()
@@ -54,7 +63,7 @@ class Calculator:
         return self.page.evaluate("document.getElementById('toast').textContent = '', navigator.clipboard.readText()")
 
     def expect_link(self, query):
-        expect(self.page).to_have_url(re.compile(rf"\?{re.escape(query)}(#.*)?$"))
+        expect(self.page).to_have_url(re.compile(rf"\?{re.escape(marked(query))}(#.*)?$"))
 
     def expect_grid(self, rows):
         texts = [str(count) for row in rows for count in row]

@@ -140,7 +140,7 @@ def test_redo_takes_undone_steps_again_until_something_new_is_done(app):
     app.press("Undo")
     app.expect_grid(states[1])
     app.cell("Spam", "Spam").fill("1")
-    expect(app.page.get_by_role("button", name="Redo")).to_be_disabled()
+    expect(app.page.get_by_role("button", name="Redo")).to_be_hidden()
 
 
 def test_every_preset_says_what_it_shows(app):
@@ -175,9 +175,9 @@ def test_shares(app):
     app.cell("Spam", "Not spam").click()
     expect(app.page.get_by_text("10 of 60 actual Spam (16.7%), 10 of 95 predicted Not spam (10.5%)")).to_be_visible()
     app.page.get_by_label("Show in the grid").select_option("columns")
-    expect(app.page.locator("#grid tbody span")).to_have_text(["90.9%", "10.5%", "9.1%", "89.5%"])
+    expect(app.page.locator("#grid td span")).to_have_text(["90.9%", "10.5%", "9.1%", "89.5%"])
     app.cell("Spam", "Spam").fill("15")
-    expect(app.page.locator("#grid tbody span")).to_have_text(["75.0%", "10.5%", "25.0%", "89.5%"])
+    expect(app.page.locator("#grid td span")).to_have_text(["75.0%", "10.5%", "25.0%", "89.5%"])
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_classes_can_be_moved_merged_and_removed(visit):
     app.page.get_by_label("Class to change").select_option(label="c")
     app.page.get_by_label("Merge it into").select_option(label="a")
     app.press("Merge")
-    app.expect_link("label=a+%2B+c&label=b&row=20,10&row=10,5")
+    app.expect_link("label=a+%2B+c&label=b&row=20,10&row=10,5&removed=d")
 
 
 def test_awkward_names_stay_text_and_survive_the_link(app):

@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -6,6 +7,19 @@ from playwright.sync_api import expect
 from scripts.harness import Server
 from tests.reading.support import write_xlsx
 from tests.support import PASTES, SPAM
+
+COPY_PICTURE = """async () => {
+    const canvas = new OffscreenCanvas(4, 4);
+    canvas.getContext("2d");
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": await canvas.convertToBlob() })]);
+}"""
+COPY_FLAVOURS = """(flavours) => {
+    document.addEventListener("copy", (event) => {
+        for (const [type, text] of Object.entries(flavours)) event.clipboardData.setData(type, text);
+        event.preventDefault();
+    });
+    return document.execCommand("copy");
+}"""
 
 
 def test_a_spreadsheet_range_replaces_the_grid_from_any_cell(app):
@@ -224,3 +238,83 @@ def test_limits_are_refused_on_the_page(visit):
         app.paste("\n".join(["\t".join("1" * 101)] * 101))
         expect(message).to_contain_text("101")
         app.expect_grid([[50, 10], [5, 85]])
+
+
+def test_a_spreadsheets_plain_and_html_flavours_together(app):
+    kinds = {"text/plain": "txt", "text/html": "html"}
+    flavours = {kind: (PASTES / f"calc_title_merged_totals.{end}").read_text("utf-8") for kind, end in kinds.items()}
+    app.cell("Spam", "Not spam").click()
+    assert app.page.evaluate(COPY_FLAVOURS, flavours)
+    app.page.keyboard.press("ControlOrMeta+v")
+    app.expect_link("label=Cat&label=Dog&label=Bird&row=41,6,3&row=9,52,0&row=1,4,27")
+
+
+def test_a_picture_pasted_into_a_cell_leaves_it(app):
+    app.cell("Spam", "Spam").click()
+    app.page.evaluate(COPY_PICTURE)
+    app.page.keyboard.press("ControlOrMeta+v")
+    expect(app.page.locator("#import-message")).to_contain_text("That is a picture")
+    app.expect_grid([[50, 10], [5, 85]])
+
+
+@pytest.mark.parametrize("text", ["We got 50 right, and 10 wrong.", "Thanks!", "模型表现很好。", " \n"])
+def test_words_pasted_into_a_cell_leave_it(app, text):
+    app.cell("Spam", "Spam").click()
+    app.paste(text)
+    expect(app.page.locator("#import-message .problems")).to_be_in_viewport()
+    app.expect_grid([[50, 10], [5, 85]])
+
+
+def test_a_dropped_folder_is_called_one(app, tmp_path):
+    session = app.page.context.new_cdp_session(app.page)
+    data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 300, "data": data})
+    expect(app.page.locator("#import-message")).to_contain_text("is a folder")
+    expect(app.page.locator("#banner")).to_be_hidden()
+
+
+def test_a_file_that_changed_on_disk_is_said_to_have(app, tmp_path):
+    path = tmp_path / "cases.csv"
+    path.write_text("actual,predicted,other\na,a,b\nb,a,b\nb,b,a\n")
+    os.utime(path, (0, 10**9))
+    app.press("Import")
+    app.page.get_by_label("Choose a file").set_input_files(path)
+    app.open_reading()
+    path.write_text("actual,predicted,other\na,a,b\nb,b,b\n")
+    app.page.get_by_label("Predicted column").select_option("other")
+    expect(app.page.locator("#import-message")).to_contain_text("has changed on disk")
+    expect(app.page.locator("#banner")).to_be_hidden()
+    expect(app.reading).to_be_empty()
+    app.expect_grid([[1, 0], [1, 1]])
+
+
+def test_the_reading_is_one_line_and_shows_a_wide_files_counted_columns(app):
+    others = "".join(f"feature_{i}," for i in range(20))
+    rows = "".join(f"{label},{f'{n}.5,' * 20}{label}\n" for n, label in enumerate("abab"))
+    app.upload(f"actual,{others}predicted\n{rows}", "a rather long name for a file of predictions.csv")
+    assert app.reading.locator("summary").bounding_box()["height"] < 40
+    app.open_reading()
+    expect(app.page.locator('.preview tr:first-child [data-role="predicted"]')).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_reading_says_when_the_grid_is_no_longer_as_read(app):
+    app.paste("[[1, 2], [3, 4]]")
+    edited = app.reading.get_by_text("edited", exact=True)
+    app.expect_grid([[1, 2], [3, 4]])
+    expect(edited).to_be_hidden()
+    app.press("Swap axes")
+    expect(edited).to_be_visible()
+    app.press("Undo")
+    expect(edited).to_be_hidden()
+
+
+@pytest.mark.parametrize("way", ["Clear", "Undo", "Back"])
+def test_nothing_of_an_import_outlasts_its_matrix(app, way):
+    app.preset("Hallucination check")
+    app.upload("actual,predicted\ncat,cat\ndog,cat\n,dog\n")
+    expect(app.page.locator("#ask-positive")).to_be_visible()
+    app.page.go_back() if way == "Back" else app.press(way)
+    expect(app.page.locator("#ask-positive")).to_have_count(0)
+    expect(app.reading).to_be_empty()
+    expect(app.page).not_to_have_url(re.compile("cases.csv"))

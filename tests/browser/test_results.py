@@ -8,13 +8,18 @@ from tests.support import SPAM, report
 
 
 def test_settings_change_words_and_intervals(app):
-    app.page.get_by_label("Vocabulary").select_option("medicine")
-    app.page.get_by_label("Confidence").select_option("0.99")
+    app.setting("Vocabulary").select_option("medicine")
+    app.setting("Confidence").select_option("0.99")
     app.page.get_by_label("Beta", exact=True).fill("2")
-    app.page.get_by_label("Margin").fill("1")
+    app.setting("Margin").fill("1")
     app.expect_link(f"{SPAM}&beta=2&confidence=0.99&margin_points=1&vocabulary=medicine")
     expected = report(
-        [[50, 10], [5, 85]], labels=["Spam", "Not spam"], confidence=0.99, margin_points=1, vocabulary="medicine"
+        [[50, 10], [5, 85]],
+        labels=["Spam", "Not spam"],
+        beta=2,
+        confidence=0.99,
+        margin_points=1,
+        vocabulary="medicine",
     )
     expect(app.summary).to_have_text(expected["summary"])
     expect(app.page.locator('[value="0.f_beta"]')).to_contain_text("0.847")
@@ -61,7 +66,7 @@ def test_comparison(app):
     expect(section).to_contain_text("B is better")
     expect(app.page).to_have_url(re.compile("row=89,1&row=1,59.*&a=50,10&a=5,85"))
     app.page.reload()
-    expect(section).to_contain_text("B's accuracy is 98.7% against A's 90.0%")
+    expect(section).to_contain_text("+8.7 points")
     expect(section.locator(".gain")).to_have_text(["89 +4", "1 -4", "1 -9", "59 +9"])
     app.name(1).fill("Ham")
     expect(app.page).to_have_url(re.compile("label=Ham.*&a=50,10&a=5,85&other_label=Spam&other_label=Ham"))
@@ -86,6 +91,17 @@ def test_a_file_with_two_models_is_paired_until_the_grid_changes(app):
     app.cell("x", "x").fill("81")
     expect(section).to_contain_text("pairing no longer applies")
     expect(app.page).not_to_have_url(re.compile("paired"))
+
+
+def test_models_are_called_by_their_columns_until_their_file_goes(app):
+    app.upload("actual,pred_old,pred_new\n" + "x,x,x\n" * 8 + "x,y,x\n" * 3 + "y,y,y\n" * 9)
+    expect(app.page.locator("#matrix-title")).to_have_text("Matrix pred_old")
+    expect(app.page.locator(".small-matrix caption")).to_have_text(["pred_old", "pred_new, with its changes"])
+    app.press("Put pred_new in the grid")
+    expect(app.page.locator("#matrix-title")).to_have_text("Matrix pred_new")
+    app.press("Clear")
+    expect(app.page.locator("#matrix-title")).to_have_text("Matrix B")
+    expect(app.page.get_by_role("button", name="Put pred_old in the grid")).to_be_visible()
 
 
 def test_the_true_rate(visit):
@@ -121,26 +137,13 @@ def test_the_rearranging_controls_stay_closed(app):
 
 def test_what_a_large_paste_assumed_is_in_sight(app):
     app.paste("\n".join("\t".join(str(50 * (i == j) + i) for j in range(30)) for i in range(30)))
-    expect(app.notice.get_by_role("button", name="Undo this")).to_be_in_viewport(ratio=1)
-
-
-def test_long_limits_keep_to_their_columns_on_a_phone(visit):
-    app = visit("row=12345678,2345&row=34567,987654321", viewport={"width": 360, "height": 700})
-    edges = app.page.locator(".even tbody tr:first-child small").evaluate_all(
-        """all => all.flatMap((small) => {
-            const text = new Range();
-            text.selectNodeContents(small);
-            return [text.getBoundingClientRect().left, text.getBoundingClientRect().right];
-        })"""
-    )
-    assert len(edges) == 10
-    assert edges == sorted(edges)
+    expect(app.reading.locator("summary")).to_be_in_viewport(ratio=1)
 
 
 def test_copy_buttons(app, server):
     app.cell("Spam", "Spam").fill("51")
     app.press("Copy link")
-    assert app.clipboard() == f"{server.url}?label=Spam&label=Not+spam&row=51,10&row=5,85"
+    assert app.clipboard() == f"{server.url}?begin=1&label=Spam&label=Not+spam&row=51,10&row=5,85&end=1"
     for name, part in (
         ("Copy summary", "90.1% of 151"),
         ("Copy methods paragraph", "Wilson"),
@@ -156,7 +159,7 @@ def test_a_png_and_a_json_file_that_opens_whole(app, tmp_path):
     for name, file in (("PNG heat map", "map.png"), ("JSON", "all.json")):
         app.open("Export")
         with app.page.expect_download() as download:
-            app.page.locator(".menu").get_by_text(name, exact=True).click()
+            app.page.locator("#sharing .menu").get_by_text(name, exact=True).click()
         download.value.save_as(tmp_path / file)
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
     app.preset("Sentiment")
@@ -184,7 +187,7 @@ def test_undo_keeps_the_settings_and_sections_that_came_after(app):
     app.press("Swap axes")
     app.expect_grid([[50, 5], [10, 85]])
     app.open("All metrics")
-    app.page.get_by_label("Confidence").select_option("0.99")
+    app.setting("Confidence").select_option("0.99")
     app.press("Undo")
     app.expect_link(f"{SPAM}&confidence=0.99&open=all")
     expect(app.page.locator('#all [value="0.precision"]')).to_contain_text("90.9%")

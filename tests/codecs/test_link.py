@@ -116,3 +116,13 @@ def test_a_link_holds_the_account_of_the_rows(client):
         {"reason": "a, b", "rows": 2, "first_line": 4},
     )
     assert "source" not in client.get(f"/export.json?{SPAM}1&{parts}").json
+
+
+@pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+def test_a_marked_link_cut_anywhere_gives_no_answer_however_it_is_edited(preset):
+    whole = link.marked(link.encode(preset.scenario))
+    assert opened(whole) == preset.scenario
+    for length in range(len("begin"), whole.rindex("&end") + len("&end")):
+        draft, _ = link.decode(parse_query(whole[:length]))
+        assert check(draft).scenario is None, whole[:length]
+        assert check(draft.swapped()).scenario is None, whole[:length]
