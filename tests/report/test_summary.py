@@ -128,3 +128,47 @@ def test_the_first_sentence_counts_unanswered_cases():
     assert summary.startswith(
         "The model answered 150 of 300 cases (50.0%) and got 45.0% of all of them right, or 90.0%"
     )
+
+
+def test_the_baseline_is_judged_on_the_same_cases():
+    found = report([[15, 85], [0, 900]])
+    assert found["baseline_paired_p_value"] == pytest.approx(0.5**15)
+    assert found["baseline_p_value"] > 0.05
+    assert "beats_baseline" in found["findings"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "first"),
+    [
+        ([[50, 10], [5, 85]], "accuracy"),
+        ([[18, 82], [12, 9888]], "flattered"),
+        ([[5, 45], [40, 10]], "worse_than_chance"),
+        ([[0, 14], [0, 86]], "one_prediction"),
+    ],
+)
+def test_what_most_changes_a_decision_comes_first(counts, first):
+    assert report(counts)["findings"][0] == first
+
+
+def test_the_limit_never_cuts_what_the_figures_are_of(client):
+    query = "row=0,7&row=0,86&unanswered=3,4&skipped=12&removed=Other&margin_points=1&beta=2"
+    found = client.get(f"/export.json?{query}").json
+    assert found["findings"] == ["accuracy", "one_prediction", "both_classes", "removed_classes", "skipped_rows"]
+    assert "Other was removed" in found["summary"]
+
+
+def test_more_cases_are_not_asked_for_out_of_reach():
+    counts = [[98, 12], [20, 98800]]
+    assert "more_cases" not in report(counts, positive="Class 1")["findings"]
+    assert "more_cases" in report(counts, positive="Class 1", margin_points=4)["findings"]
+
+
+def test_a_class_is_the_weakest_only_if_it_is_clearly_below_each_other():
+    def summary(*hits):
+        return report(
+            [[hit if i == j else (100 - hit) * (j == (i + 1) % 4) for j in range(4)] for i, hit in enumerate(hits)]
+        )["summary"]
+
+    assert "The weakest class is Class 2" in summary(90, 60, 88, 91)
+    assert "Class 2 and Class 3 are among the weakest" in summary(95, 60, 62, 96)
+    assert "weakest" not in summary(85, 78, 88, 84)

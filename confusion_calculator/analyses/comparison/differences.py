@@ -1,6 +1,7 @@
 """Differences between two matrices with the same classes, second minus first."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 
 from confusion_calculator.core.matrix import Matrix, Pairing
@@ -48,10 +49,11 @@ def compare(
     settings: Settings,
     order: Order | None = None,
     names: Names = UNNAMED,
+    wanted: Container[str] = CATALOGUE,
 ) -> Comparison:
     level = settings.level
     a, b = (
-        measure(Tally(matrix.counts, settings.beta, order), matrix.labels, level, vocabulary=settings.vocabulary)
+        measure(Tally(matrix.counts, settings.beta, order), matrix.labels, level, wanted, settings.vocabulary)
         for matrix in (first, second)
     )
     overall = differences_in("overall", a, b, names)
