@@ -63,8 +63,8 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
     if "positive" in given:
         positive = find_class(tidy_label(given["positive"]), matrix.labels)
     asked = {key: analysis.from_request(given[key], matrix) for key, analysis in ANALYSES.items() if key in given}
-    uncounted = replace(scenario.uncounted, source_cases=matrix.total)
-    uncounted = replace(uncounted, **{key: given[key] for key in ("skipped", "unanswered", "source") if key in given})
+    left_out = {key: given[key] for key in ("skipped", "unanswered", "source") if key in given}
+    uncounted = replace(scenario.uncounted, source_cases=matrix.total, **left_out)
     return replace(
         scenario,
         chosen_positive=positive if matrix.size == 2 else None,

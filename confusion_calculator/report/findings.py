@@ -68,10 +68,13 @@ class Finding(NamedTuple):
     wanted: bool = False
 
 
+def _priority(finding: Finding) -> tuple[bool, bool, int]:
+    rank = _RANKS[finding.kind]
+    return finding.kind not in _KEPT, not finding.wanted and rank > _RANKS["accuracy"], rank
+
+
 def find(results: Results) -> list[Finding]:
-    found = sorted(
-        supported(results), key=lambda finding: (finding.kind not in _KEPT, not finding.wanted, _RANKS[finding.kind])
-    )
+    found = sorted(supported(results), key=_priority)
     unanswered = bool(results.scenario.uncounted.unanswered)
 
     def place(finding: Finding) -> float:
@@ -147,7 +150,9 @@ def _verdict(results: Results) -> Iterator[Finding]:
         best = max(rare, key=recalls.__getitem__)
         if recalls[best][0] >= 0.5:
             yield Finding("finds_rare_class", (best,))
-    if rare and metrics.overall["accuracy"].numbers[0] - balanced.numbers[0] >= FLATTERING_GAP:
+    # Ratings are not judged by balanced accuracy, and a point of the scale that is missed shows as the weakest class.
+    gap = 0 if results.scenario.ordering.is_scale else metrics.overall["accuracy"].numbers[0] - balanced.numbers[0]
+    if rare and gap >= FLATTERING_GAP:
         missed = min(rare, key=lambda i: recalls[i][2])
         hidden = recalls[missed][2] < 0.5 < recalls[biggest][1] and len(tally.with_cases) == 2
         yield Finding("flattered", (biggest, missed), strong=hidden and only_guess is None)
@@ -206,21 +211,15 @@ def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
     asked = scenario.settings.margin_points != SETTINGS["margin_points"].default
     if verdict & _SETTLED and not asked:
         return
-    candidates = [(Finding("more_cases", (), "accuracy"), results.metrics.overall["accuracy"], tally.total)]
-    if _half_width(candidates[0][1]) <= margin:
-        positive = scenario.positive
-        wanted = [(i, "recall") for i in tally.with_cases]
+    figure, cases, finding = results.metrics.overall["accuracy"], tally.total, Finding("more_cases", (), "accuracy")
+    if _half_width(figure) <= margin:
+        classes, positive = results.metrics.classes, scenario.positive
+        shares = [(i, "recall") for i in tally.with_cases]
         if positive is not None:
-            wanted = [(positive, "recall"), (positive, "precision")]
-        candidates = [
-            (
-                Finding("more_cases", (i,), key),
-                results.metrics.classes[i][key],
-                tally.rows[i] if key == "recall" else tally.columns[i],
-            )
-            for i, key in wanted
-        ]
-    finding, figure, cases = max(candidates, key=lambda candidate: _half_width(candidate[1]))
+            shares = [(positive, "recall"), (positive, "precision")]
+        i, key = max(shares, key=lambda share: _half_width(classes[share[0]][share[1]]))
+        figure, finding = classes[i][key], Finding("more_cases", (i,), key)
+        cases = tally.rows[i] if key == "recall" else tally.columns[i]
     if _half_width(figure) > margin:
         needed = cases_for_margin(figure.numbers[0], margin, scenario.settings.level.z)
         if scenario.settings.level.exact:
@@ -232,4 +231,4 @@ def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
 
 
 def _half_width(figure: Estimate) -> float:
-    return (figure.numbers[2] - figure.numbers[1]) / 2 if figure.defined else 0.0
+    return 0.0 if figure.high is None or figure.low is None else (figure.high - figure.low) / 2

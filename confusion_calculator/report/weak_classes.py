@@ -29,12 +29,14 @@ def weak_classes(tally: Tally, classes: Sequence[int], significance: float) -> W
         for i, own in hits.items()
         if own.is_below(whole)
     }
-    weak = sorted((i for i, p in holm(p_values, len(hits)).items() if p < significance), key=lambda i: hits[i].share)
+    adjusted = holm(p_values, len(hits))
+    shares = {i: own.share for i, own in hits.items()}
+    ranked = sorted(shares, key=shares.__getitem__)
+    weak = [i for i in ranked if adjusted.get(i, 1) < significance]
     if not weak:
         return None
-    ranked = sorted(hits, key=lambda i: hits[i].share)
     if all(chance_of_so_few(hits[weak[0]], hits[i]) < significance for i in ranked if i != weak[0]):
         return Weak((weak[0],), True)
     # Beside one large, easy class every other is below the pool, so only the lower half is named.
-    lower = [i for i in weak if hits[i].share <= hits[ranked[len(ranked) // 2]].share]
+    lower = [i for i in weak if shares[i] <= shares[ranked[len(ranked) // 2]]]
     return Weak(tuple(lower[:_MOST_NAMED]), False) if lower else None

@@ -52,8 +52,10 @@ class Results:
     def confusions(self) -> list[Confusion]:
         """The ten commonest errors, most cases first."""
         rows = enumerate(self.tally.counts)
-        errors = ((-cases, i, j) for i, row in rows for j, cases in enumerate(row) if cases and i != j)
-        return [Confusion(-cases, i, j) for cases, i, j in heapq.nsmallest(10, errors)]
+        errors = [(-cases, i, j) for i, row in rows for j, cases in enumerate(row) if cases and i != j]
+        heapq.heapify(errors)
+        commonest = (heapq.heappop(errors) for _ in range(min(len(errors), 10)))
+        return [Confusion(-cases, i, j) for cases, i, j in commonest]
 
 
 def calculate(scenario: Scenario, *, brief: bool = False) -> Results:

@@ -91,7 +91,7 @@ class Settings:
     )
     vocabulary: Vocabulary = _setting("ml", "Vocabulary", "The field whose words are used.", choices=VOCABULARIES)
 
-    @property
+    @cached_property
     def level(self) -> Level:
         return Level(self.confidence, self.interval == "exact")
 

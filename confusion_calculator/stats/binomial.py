@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaincc, betainccinv, betaincinv, gammaincinv, ndtr
 
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, filled_estimate, ratio
 
 WILSON = "Wilson"
 CLOPPER_PEARSON = "Clopper-Pearson"
@@ -80,7 +80,7 @@ def share(hits: int, total: int, level: Level) -> Estimate:
         value = hits / total
         low, high = wilson(float(hits), float(total - hits), level.z)
         if low < value < high < 1:
-            return Estimate(value, low, high, WILSON)
+            return filled_estimate((value, low, high, WILSON, None, None, None))
     return estimate(ratio(hits, total), proportion(hits, total - hits, level))
 
 

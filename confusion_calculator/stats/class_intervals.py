@@ -22,7 +22,9 @@ def f_score(cells: Cells, level: Level) -> Limits:
 
 
 def f1(cells: Cells, level: Level) -> Limits:
-    return f_score(Cells(*cells[:4]), level)
+    """Its errors already count equally, each as half a case."""
+    low, high, method, _ = proportion(cells.tp, cells.fn + cells.fp, level)
+    return Limits(2 * low / (1 + low), 2 * high / (1 + high), f"{method}, on the F scale")
 
 
 def contribution(cells: Cells, level: Level) -> Limits:

@@ -10,7 +10,7 @@ Key = TypeVar("Key")
 
 # From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
 _NORMAL_FROM = 10**4
-_NEGLIGIBLE = 1e-17
+_NEGLIGIBLE = 1e-12
 
 
 class Hits(NamedTuple):
@@ -34,18 +34,21 @@ def chance_of_so_few(one: Hits, other: Hits) -> float:
     variance = one.cases * other.cases * (a + c) * (b + d) / (total**2 * (total - 1))
     if variance > _NORMAL_FROM:
         return float(ndtr(((a * d - b * c) / total + 0.5) / math.sqrt(variance)))
-    fewer, more = 1 + _beyond(a, d, b, c), _beyond(b, c, a, d)
+    cells = float(a), float(d), float(b), float(c)
+    fewer, more = 1 + _beyond(*cells), _beyond(*cells[::-1])
     return 1.0 if fewer == math.inf else fewer / (fewer + more)
 
 
-def _beyond(a: int, d: int, b: int, c: int) -> float:
+def _beyond(a: float, d: float, b: float, c: float) -> float:
     """The chance of the tables with less in cells a and d and the same totals, as a multiple of this table's."""
     weight, found = 1.0, 0.0
-    for step in range(min(a, d)):
-        weight *= (a - step) * (d - step) / ((b + step + 1) * (c + step + 1))
+    while weight > _NEGLIGIBLE * found:
+        b += 1.0
+        c += 1.0
+        weight *= a * d / (b * c)
         found += weight
-        if weight <= _NEGLIGIBLE * found:
-            break
+        a -= 1.0
+        d -= 1.0
     return found
 
 

@@ -1,9 +1,9 @@
 """A figure with its interval, and the guarded arithmetic that produces one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import mul
 from statistics import NormalDist
 from typing import NamedTuple
@@ -74,6 +74,10 @@ class Estimate(NamedTuple):
         return self._replace(value=value, low=low, high=high, standard_error=error)
 
 
+# From all seven fields. A report makes hundreds of estimates, and the constructor's defaults double the cost of each.
+filled_estimate: Callable[[tuple[float, float, float, str, float | None, None, None]], Estimate]
+filled_estimate = partial(tuple.__new__, Estimate)
+
 # The method of a figure that the user's own class sizes fix, and so the one interval without width.
 GIVEN = "Fixed by the class sizes"
 
@@ -86,7 +90,7 @@ def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0
     """Limits that hold the value and stay in range, and keep a width that rounding would lose."""
     low, high, method, error = limits
     if bottom < low < value < high < top and value:
-        return Estimate(value, low, high, method, error)
+        return filled_estimate((value, low, high, method, error, None, None))
     if not low < value:
         low = math.nextafter(value, -math.inf)
     if not high > value:
