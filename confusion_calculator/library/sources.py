@@ -61,7 +61,12 @@ def from_counts(
     rows, names = counts_and_labels(counts, labels)
     if order is None:
         return Report(scenario_from({"counts": rows, "labels": names, **choices}))
-    matrix = in_order(scenario_from({"counts": rows, "labels": names}).matrix, order, named=names is not None)
+    given = scenario_from({"counts": rows, "labels": names}).matrix
+    matrix = in_order(given, order, named=names is not None)
+    moved = matrix.labels != given.labels and set(given.labels) <= set(matrix.labels)
+    if moved and (by_class := [key for key, value in choices.items() if isinstance(value, list | dict)]):
+        message = f"order moves the classes, so it is unclear which order {by_class[0]} is in."
+        raise InputError(f"{message} Give the counts and labels in the scale's order.", "order")
     return Report(amended(Scenario(matrix, ordered=True), choices))
 
 

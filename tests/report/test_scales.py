@@ -66,6 +66,8 @@ def test_a_made_up_order_gives_no_weighted_kappa_until_one_is_given():
             cohen_kappa_score(actual, predicted, labels=names, weights="quadratic")
         )
         assert "scale_agreement" in found.findings
+    with pytest.raises(cc.InputError, match="unclear which order compare is in"):
+        cc.from_counts(unknown.counts, unknown.labels, order=names, compare={"counts": unknown.counts})
     for wrong in (names[:2], "VF", [*names, "F"]):
         with pytest.raises(cc.InputError, match="order"):
             cc.from_predictions(actual, predicted, order=wrong)

@@ -69,7 +69,7 @@ class Judgement:
 def judge(found: Comparison, unanswered: Sequence[Sequence[int]], level: Level) -> Judgement:
     """`unanswered` holds each model's by class, if any. They count as wrong, or skipping hard cases would win."""
     answered = _judged(found, (), level)
-    if not unanswered:
+    if not unanswered or not answered.accuracy:
         return answered
     whole = _judged(found, unanswered, level)
     if {whole.verdict, answered.verdict} == {"better", "worse"}:
