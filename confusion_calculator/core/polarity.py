@@ -44,7 +44,7 @@ def _leads(one: list[str], another: list[str]) -> tuple[bool, ...]:
         bool(own and their) and YES.issuperset(own) and NO.issuperset(their),
         any("".join(another) == prefix + "".join(one) for prefix in _PREFIXES)
         or (len(another) > 1 and not _NEGATIONS.isdisjoint(their) and not NO.intersection(own)),
-        " ".join(one) in _SOUGHT or " ".join(another) in _BACKGROUND,
+        (" ".join(one) in _SOUGHT and not YES.issuperset([*one, *another])) or " ".join(another) in _BACKGROUND,
     )
 
 

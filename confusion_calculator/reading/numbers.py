@@ -112,6 +112,8 @@ class Style:
         return Decimal(f"{found[1]}{whole or 0}.{found[3] or ''}{found[4] or ''}")
 
     def count(self, cell: str) -> int | None:
+        if len(cell) < 16 and cell.isascii() and cell.isdigit():
+            return int(cell)
         value = self.value(cell)
         if value is None or _bare(cell).endswith("%") or not 0 <= value <= MAX_COUNT or value != int(value):
             return None

@@ -39,8 +39,10 @@ def choices_of(text, **options):
 )
 def test_splits_and_models_are_not_pooled_unasked(column, first, wanted, times):
     text = f"actual,predicted,{column}\n" + rows(GOOD, first) * times + rows(POOR, wanted)
-    assert choices_of(text) == [{"where": f"{column}={wanted}"}, {"where": f"{column}={first}"}, {"pool": column}]
-    chosen, _, pooled = answers(text)
+    ways = [{"where": f"{column}={wanted}"}, {"where": f"{column}={first}"}, {"pool": column}]
+    assert choices_of(text)[:3] == ways
+    chosen, _, pooled, apart = answers(text)
+    assert len(apart.groups.groups if apart.groups else apart.models.models) == 2
     assert counts_of(chosen) == POOR
     assert chosen.source == Source(20 * times + 20, 20, (LeftOut(f"{column} is not {wanted}", 20 * times, 2),))
     assert pooled.matrix.total == 20 * times + 20

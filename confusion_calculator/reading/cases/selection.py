@@ -89,10 +89,11 @@ def _ask_unless_one_run(name: str, rows: Counter[str], options: ReadOptions) -> 
     ]
     what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
     apart = Choice("Each as a group", {"by": name}) if splits or flagged else Choice("Rank them", {"model": name})
+    choices.append(Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)))
     choices += [apart] if len(values) <= MAX_MODELS and not options.wants_scores else []
     raise Question(
         f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
-        [*choices, Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name))],
+        choices,
     )
 
 
