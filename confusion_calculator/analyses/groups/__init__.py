@@ -1,0 +1,1 @@
+"""Where does it fail? The same figures for each group of cases."""

@@ -1,0 +1,385 @@
+"""A chosen metric for each group, the groups that stand out, and the figures for fairness and for folds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import UNSET, UnsetType
+
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.groups import folds, gaps, wording
+from confusion_calculator.answers import formatting, structs
+from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
+from confusion_calculator.answers.charts import IntervalChart, Tick, interval_chart, percent_tick
+from confusion_calculator.answers.figures import (
+    CLASS_COUNTS,
+    Figure,
+    class_counts,
+    distinct,
+    figures_of,
+    headline,
+    main_scope,
+    metric_name,
+)
+from confusion_calculator.answers.sheets import (
+    Entry,
+    Number,
+    Sheet,
+    estimate_entries,
+    estimate_header,
+    name_entries,
+    value_entry,
+)
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.breakdowns import Group, Groups, class_hits, class_sizes
+from confusion_calculator.core.matrix import Counts
+from confusion_calculator.core.schema import CountRows, Record, Share, Whole
+from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.binomial import share
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate, undefined
+from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, EVERY_METRIC, Metrics, measure
+from confusion_calculator.stats.outliers import Finding, standing_out
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS
+from confusion_calculator.stats.tally import Tally
+
+Standing = Literal["worse", "better", "mixed"]
+
+# The metrics that have a better end, and a scale that a chart can hold.
+METRICS = [
+    key
+    for key, metric in EVERY_METRIC.items()
+    if metric.direction and metric.style != "ratio" and key != "balanced_accuracy_contribution"
+]
+_STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", None: "No"}
+_WHOLE = "All together"
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    groups: Groups
+    # A key of `metric_choices`. One that these classes do not have stands for the default.
+    metric: str = ""
+
+
+def _figures(scenario: Scenario) -> dict[str, Figure]:
+    scale = scenario.ordering.is_scale
+    found = figures_of(scenario, "overall", (key for key in OVERALL_METRICS if scale or not key.startswith("kappa_")))
+    by_class = distinct(AVERAGED if scenario.positive is None else CLASS_METRICS, scenario)
+    found += figures_of(scenario, main_scope(scenario), by_class)
+    found += figures_of(scenario, "ratings", RATING_METRICS if scale else ())
+    return {figure.metric.key: figure for figure in found if figure.metric.key in METRICS}
+
+
+def metric_choices(scenario: Scenario) -> dict[str, str]:
+    """The first, accuracy, is the default, and its key is empty."""
+    return {"" if key == "accuracy" else key: figure.title for key, figure in _figures(scenario).items()}
+
+
+class Measured:
+    """One matrix's figures. Plain proportions are quick, so the rest is measured only once something needs it."""
+
+    def __init__(self, counts: Counts, scenario: Scenario, keys: set[str]) -> None:
+        self.tally = Tally(counts, scenario.settings.beta, scenario.ordering.order)
+        self._scenario, self._keys = scenario, keys
+
+    def __getitem__(self, figure: Figure) -> Estimate:
+        key, tally, part, whole = figure.metric.key, self.tally, 0, 0
+        if key == "accuracy":
+            part, whole = tally.correct, tally.total
+        elif isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
+            part, whole = CLASS_METRICS[key].parts(tally.cells[figure.scope])
+        return share(part, whole, self._scenario.settings.level) if whole else figure.within(self._shown)
+
+    @cached_property
+    def _shown(self) -> Metrics:
+        return self.metrics(BRIEF | self._keys)
+
+    def metrics(self, keys: set[str]) -> Metrics:
+        settings = self._scenario.settings
+        return measure(self.tally, self._scenario.matrix.labels, settings.level, keys, settings.vocabulary)
+
+
+@dataclass(frozen=True)
+class Row:
+    # Its place among the groups as they were given.
+    index: int
+    group: Group
+    measured: Measured
+    # Of the chosen metric.
+    value: Estimate
+    findings: list[Finding]
+
+    @property
+    def name(self) -> str:
+        return self.group.name
+
+    @property
+    def counts(self) -> Counts:
+        return self.group.counts
+
+    @property
+    def stands_out(self) -> bool:
+        return bool(self.findings)
+
+    @property
+    def standing(self) -> Standing | None:
+        sides = {finding.worse for finding in self.findings}
+        return "mixed" if len(sides) == 2 else "worse" if True in sides else "better" if sides else None
+
+
+class Reason(Record, frozen=True):
+    """Why a group stands out: in one actual class, or in all where that is null. The p-value allows for every test."""
+
+    group: str
+    actual: str | None
+    worse: bool
+    right: Whole
+    cases: Whole
+    expected: Share
+    p_value: Share
+
+
+class LargestGap(Record, frozen=True):
+    rate: str
+    highest: str
+    lowest: str
+    difference: structs.Estimate
+
+
+class OverFolds(Record, frozen=True):
+    metric: str
+    pooled: float | None
+    mean: float
+    standard_deviation: float
+    lowest: float
+    highest: float
+    folds: Whole
+
+
+class BreakdownReport(Record, frozen=True):
+    column: str
+    metric: str
+    summary: str
+    worst_first: list[str]
+    reasons: list[Reason]
+    gaps: list[LargestGap] | UnsetType = UNSET
+    folds: list[OverFolds] | UnsetType = UNSET
+
+
+class _Group(Record, frozen=True):
+    name: str
+    counts: CountRows
+    total: Whole
+    stands_out: bool
+
+
+_SHAPE = structs.MetricsShape("GroupClass", [(key, Whole) for key in CLASS_COUNTS])
+GroupReport = structs.record(
+    "GroupReport",
+    [
+        *_SHAPE.fields,
+        ("unanswered", list[Whole] | UnsetType, UNSET),
+        ("share_flagged", structs.Estimate | UnsetType, UNSET),
+    ],
+    _Group,
+)
+
+
+class GroupsAnswer(Answer):
+    title = "Groups"
+
+    def __init__(self, given: Breakdown, results: Results) -> None:
+        self.kept_groups, self.scenario, self.voice = given.groups, results.scenario, Voice(results)
+        scenario, groups, choices = self.scenario, given.groups.groups, _figures(results.scenario)
+        self.level = scenario.settings.level
+        self.figure = choices.get(given.metric, choices["accuracy"])
+        usual = [figure for figure in headline(scenario) if figure.metric.key in choices]
+        self.figures = list(dict.fromkeys([self.figure, *usual]))
+        keys = {figure.metric.key for figure in self.figures}
+        self.whole = Measured(scenario.matrix.counts, scenario, keys)
+        found = standing_out(
+            list(map(class_hits, groups)), list(map(class_sizes, groups)), min(2 * self.level.tail, 0.05)
+        )
+        measured = [Measured(group.counts, scenario, keys) for group in groups]
+        self._as_given = [Row(i, groups[i], m, m[self.figure], found.get(i, [])) for i, m in enumerate(measured)]
+        direction = self.figure.metric.direction
+        self.rows = sorted(self._as_given, key=lambda row: (not row.value.defined, direction * (row.value.value or 0)))
+        self.are_folds = folds.are_folds(given.groups)
+        spreads = {f: folds.spread_of(m[f] for m in measured) for f in self.figures if self.are_folds}
+        self.spreads = {figure: spread for figure, spread in spreads.items() if spread}
+        self.sentences = tuple(wording.sentences(self))
+
+    def _rates(self, counts: Counts) -> dict[str, Estimate]:
+        """Empty unless there are two classes."""
+        positive = self.scenario.positive
+        rates = {} if positive is None else gaps.rates_of(counts, positive)
+        return {key: share(*r, self.level) if r.cases else undefined(gaps.RATES[key]) for key, r in rates.items()}
+
+    @cached_property
+    def largest_gaps(self) -> list[tuple[str, str, str, Estimate]]:
+        """Each rate's key, the groups where it is highest and lowest, and the gap between them."""
+        positive, groups = self.scenario.positive, self.kept_groups.groups
+        if positive is None:
+            return []
+        rates = [gaps.rates_of(group.counts, positive) for group in groups]
+        found = {key: gaps.largest_gap([each[key] for each in rates], self.level) for key in gaps.RATES}
+        return [(key, groups[g.highest].name, groups[g.lowest].name, g.difference) for key, g in found.items() if g]
+
+    def _rate_name(self, key: str) -> str:
+        return "Share flagged" if key == gaps.FLAGGED else metric_name(key, self.scenario)
+
+    def blocks(self, everything: bool) -> Iterator[Block]:
+        figure, say, column = self.figure, self.voice.say, self.kept_groups.column
+        if self.whole[figure].defined:
+            yield self._chart()
+        figures = self.figures if everything else [figure]
+
+        def cells(measured: Measured) -> list[Cell]:
+            return [formatting.count(measured.tally.total), *(value_of(measured[f], f.metric) for f in figures)]
+
+        rows: list[list[Cell]] = [[row.name, *cells(row.measured), _STANDINGS[row.standing]] for row in self.rows]
+        header: list[Cell] = [column, say("Cases"), *map(name_of, figures), "Stands out"]
+        yield Table("Each group, worst first", header, [*rows, [_WHOLE, *cells(self.whole), ""]], wide=everything)
+        yield Remark(
+            say(
+                "Whether a group stands out is judged within each actual class, so a group can be last here for its "
+                "class mix or by chance, and not stand out. A small group can hide a real difference."
+            )
+        )
+        if self.spreads:
+            yield self._folds_table()
+        if self.scenario.positive is not None and (everything or not self.are_folds):
+            yield from self._fairness(self.scenario.matrix.labels[self.scenario.positive])
+
+    def _chart(self) -> IntervalChart:
+        figure = self.figure
+        rows = [(_WHOLE, {"plain": self.whole[figure]})]
+        for row in self.rows:
+            remark = ": undefined" if not row.value.defined else ": stands out" if row.stands_out else ""
+            rows.append((row.name + remark, {"main" if row.stands_out else "plain": row.value}))
+        chart = interval_chart(
+            f"{figure.title} of each group, with its interval. The table below has the same figures.",
+            rows,
+            percent_tick if figure.metric.style == "percent" else lambda value: f"{value:.6g}",
+            anchor=self.whole[figure].numbers[0],
+            title=f"{figure.title}, worst first. The dark line marks the whole",
+            legend={"main": "Stands out", "plain": "Does not"},
+        )
+        line = chart.rows[0][1][0].at
+        return IntervalChart(
+            chart.description, chart.rows, [*chart.ticks, Tick(line, "")], line, chart.title, chart.legend
+        )
+
+    def _folds_table(self) -> Table:
+        rows: list[list[Cell]] = []
+        for figure, spread in self.spreads.items():
+            mean, deviation, lowest, highest = (formatting.number(value, figure.metric.style) for value in spread[:4])
+            numbers = mean, deviation.replace("%", " points"), f"{lowest} to {highest}", str(spread.folds)
+            rows.append([name_of(figure), value_of(self.whole[figure], figure.metric), *numbers])
+        return Table("Over the folds", ["Metric", "Pooled", "Mean", "Standard deviation", "Range", "Folds"], rows)
+
+    def _fairness(self, positive: str) -> Iterator[Block]:
+        names = {key: self._rate_name(key) for key in gaps.RATES}
+        header: list[Cell] = [name if key == gaps.FLAGGED else Name(key, name) for key, name in names.items()]
+        named = [*((row.name, row.counts) for row in self.rows), (_WHOLE, self.scenario.matrix.counts)]
+        rows: list[list[Cell]] = [
+            [name, *(Value(rate, "percent") for rate in self._rates(counts).values())] for name, counts in named
+        ]
+        yield Table(f"Errors in each group, with {positive} as positive", [self.kept_groups.column, *header], rows)
+        if self.largest_gaps:
+            rows = [[names[key], *ends, Value(gap, "percent", "change")] for key, *ends, gap in self.largest_gaps]
+            yield Table("The largest gaps between groups", ["Rate", "Highest in", "Lowest in", "Gap"], rows)
+            yield Remark(
+                self.voice.say(
+                    "Each gap's interval allows for its being the largest of all pairs. Precision and the share "
+                    "flagged move with a group's class mix, even where the model treats all groups alike."
+                )
+            )
+
+    def sheets(self) -> Iterator[Sheet]:
+        settings, labels = self.scenario.settings, self.scenario.matrix.labels
+        rows: list[list[Entry]] = []
+        for row in self.rows:
+            start: list[Entry] = [row.name, row.measured.tally.total, _STANDINGS[row.standing]]
+            rows += [
+                [*start, *name_entries(f), *estimate_entries(row.measured[f], f.metric.style)] for f in self.figures
+            ]
+            rows += [
+                [*start, self._rate_name(key), labels[self.scenario.positive or 0], *estimate_entries(rate, "percent")]
+                for key, rate in self._rates(row.counts).items()
+                if all(key != figure.metric.key for figure in self.figures)
+            ]
+        header = ["Group", "Cases", "Stands out", "Metric", "Of", *estimate_header(settings)]
+        yield Sheet("Groups", f"Groups by {self.kept_groups.column}", header, rows)
+        rows = [
+            [group.name, labels[i], labels[j], cases]
+            for group in self.kept_groups.groups
+            for i, counts in enumerate(group.counts)
+            for j, cases in enumerate(counts)
+            if cases
+        ]
+        yield Sheet("Group counts", "The cells of each group", ["Group", "Actual", "Predicted", "Cases"], rows)
+        if self.largest_gaps:
+            rows = [
+                [self._rate_name(k), *ends, *estimate_entries(gap, "percent")] for k, *ends, gap in self.largest_gaps
+            ]
+            header = ["Rate", "Highest in", "Lowest in", *estimate_header(settings, "Gap")]
+            yield Sheet("Gaps", "The largest gaps between groups", header, rows)
+        if self.spreads:
+            rows = [
+                [
+                    *name_entries(f),
+                    value_entry(self.whole[f], f.metric.style),
+                    *(Number(value, f.metric.style) for value in spread[:4]),
+                    spread.folds,
+                ]
+                for f, spread in self.spreads.items()
+            ]
+            header = ["Metric", "Of", "Pooled", "Mean", "Standard deviation", "Lowest", "Highest", "Folds"]
+            yield Sheet("Folds", "Over the folds", header, rows)
+
+    def method(self) -> str:
+        said = (
+            "Each group was compared with the others by Fisher's exact test within each actual class, and by the exact "
+            "stratified test over all classes, with Bonferroni's correction; a group that stood out was set aside "
+            "before the rest were compared again."
+        )
+        if self.largest_gaps:
+            said += " The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
+        return self.voice.say(
+            said + (" The spread over folds is the sample standard deviation." if self.spreads else "")
+        )
+
+    def _group_report(self, row: Row) -> Any:
+        tally, flagged = row.measured.tally, self._rates(row.counts).get(gaps.FLAGGED)
+        metrics = row.measured.metrics(set(CATALOGUE))
+        return GroupReport(
+            name=row.name,
+            counts=list(map(list, row.counts)),
+            total=tally.total,
+            stands_out=row.stands_out,
+            unanswered=list(row.group.unanswered) or UNSET,
+            share_flagged=structs.plain_estimate(flagged) if flagged else UNSET,
+            **_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
+        )
+
+    def reply(self) -> dict[str, Any]:
+        labels = self.scenario.matrix.labels
+        reasons = [
+            Reason(row.name, None if f.place is None else labels[f.place], f.worse, *f.own, f.expected, f.p_value)
+            for row in self.rows
+            for f in row.findings
+        ]
+        largest = [LargestGap(key, high, low, structs.plain_estimate(gap)) for key, high, low, gap in self.largest_gaps]
+        spreads = [OverFolds(f.metric.key, self.whole[f].value, *spread) for f, spread in self.spreads.items()]
+        names, metric = [row.name for row in self.rows], self.figure.metric.key
+        return {
+            "groups": list(map(self._group_report, self._as_given)),
+            "breakdown": BreakdownReport(
+                self.kept_groups.column, metric, self.text, names, reasons, largest or UNSET, spreads or UNSET
+            ),
+        }

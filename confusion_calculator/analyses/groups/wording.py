@@ -1,0 +1,90 @@
+"""The sentences about groups."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.stats.outliers import Finding
+
+if TYPE_CHECKING:
+    from confusion_calculator.analyses.groups.answer import GroupsAnswer, Row
+
+_MOST_EXPLAINED = 3
+
+
+def _named(name: str) -> str:
+    return quoted(name, MAX_NAME_LENGTH)
+
+
+def sentences(answer: "GroupsAnswer") -> Iterator[str]:
+    v, rows, column = answer.voice, answer.rows, _named(answer.kept_groups.column)
+    if len(rows) == 1:
+        yield v.say("All cases have the same {column}, so there are no groups to compare.", column=column)
+        return
+    noun = "fold" if answer.are_folds else "group"
+    among = f"the {counted(len(rows), noun)} by {column}"
+    apart = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
+    if apart:
+        clauses = []
+        for standing, said in (("worse", "worse"), ("mixed", "making other errors"), ("better", "better")):
+            if names := [_named(row.name) for row in apart if row.standing == standing]:
+                verb = "stands" if len(names) == 1 else "stand"
+                clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {said}")
+        yield f"Of {among}, {', and '.join(clauses)}."
+        yield from (_why(v, row, len(rows)) for row in apart[:_MOST_EXPLAINED])
+    else:
+        yield v.say(
+            "None of {among} stands out: within each actual class, they differ by no more than chance could explain.",
+            among=among,
+        )
+    yield from _range(answer)
+    if left := sum(sum(row.group.unanswered) for row in rows):
+        yield v.say(
+            "The tests count the {cases} without a prediction as wrong, and the figures leave them out.",
+            cases=v.counted(left, "case"),
+        )
+
+
+def _why(v: Voice, row: "Row", groups: int) -> str:
+    by_class = [finding for finding in row.findings if finding.place is not None]
+    worse, better = ([finding for finding in by_class if finding.worse == side] for side in (True, False))
+    shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
+    if not shown or shown[0].worse != row.findings[0].worse:
+        shown = [row.findings[0]]
+    rest = "the other group" if groups == 2 else "the other groups" if shown[0].others == groups - 1 else "those left"
+    parts = (_finding(v, finding, rest) for finding in shown)
+    return v.say("In {name} the model gets {parts}.", name=_named(row.name), parts=", and ".join(parts))
+
+
+def _finding(v: Voice, finding: Finding, rest: str) -> str:
+    own, expected = formatting.apart(finding.own.share, finding.expected, "percent")
+    basis = f"{formatting.count(finding.own.found)} of {formatting.count(finding.own.cases)}"
+    values = {"own": own, "basis": basis, "expected": expected, "rest": rest}
+    if finding.place is None:
+        return v.say("{own} right ({basis}) against {expected} in {rest} at the same class mix", **values)
+    text = "{own} of actual {label} right ({basis}) against {expected} in {rest}"
+    return v.say(text, label=v.labels[finding.place], **values)
+
+
+def _range(answer: "GroupsAnswer") -> Iterator[str]:
+    figure, defined = answer.figure, [row for row in answer.rows if row.value.defined]
+    if len(defined) < 2:
+        return
+    style = figure.metric.style
+    whole = formatting.figure(answer.whole[figure], style)
+    if spread := answer.spreads.get(figure):
+        deviation = formatting.number(spread.standard_deviation, style).replace("%", " points")
+        yield (
+            f"{figure.title} has a mean of {formatting.number(spread.mean, style)} over {spread.folds} folds, with a "
+            f"standard deviation of {deviation}; pooled, it is {whole}."
+        )
+        return
+    first, last = (f"{formatting.figure(row.value, style)} in {_named(row.name)}" for row in (defined[0], defined[-1]))
+    if defined[0].value.value == defined[-1].value.value:
+        yield f"{figure.title} is {formatting.figure(defined[0].value, style)} in each."
+    else:
+        yield f"{figure.title} runs from {first} to {last}, and is {whole} for the whole."

@@ -1,0 +1,1 @@
+"""Which model is best? Several models, ranked and tested against the first."""
