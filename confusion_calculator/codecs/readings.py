@@ -7,6 +7,9 @@ from typing import Any
 from confusion_calculator.analyses.comparison.differences import UNNAMED, Names
 from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.analyses.comparison.rival import Rival, check_names
+from confusion_calculator.analyses.groups.answer import Breakdown
+from confusion_calculator.analyses.groups.question import GROUPS
+from confusion_calculator.analyses.models.question import MODELS
 from confusion_calculator.analyses.scores.answer import Thresholding
 from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.codecs import link
@@ -22,7 +25,7 @@ def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
     """`name` is the file's, where there is one."""
     matrix, second, source = reading.matrix, reading.second, reading.source
     rival = second and Rival(second.matrix, "b", second.pairing, second.unanswered, _model_names(reading))
-    asked = _thresholding(reading) | ({COMPARISON.key: rival} if rival else {})
+    asked = _from_cases(reading) | ({COMPARISON.key: rival} if rival else {})
     uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
     # An export's link says whether its positive class was chosen, or only stood first.
     stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
@@ -30,14 +33,17 @@ def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
     return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked, ordered=reading.ordered)
 
 
-def _thresholding(reading: Reading) -> dict[str, Any]:
-    return {SCORES.key: Thresholding(reading.scores)} if reading.scores else {}
+def _from_cases(reading: Reading) -> dict[str, Any]:
+    """The inputs of the analyses that only a table of cases can feed."""
+    scores, groups = reading.scores and Thresholding(reading.scores), reading.groups and Breakdown(reading.groups)
+    found = {SCORES.key: scores, GROUPS.key: groups, MODELS.key: reading.models}
+    return {key: given for key, given in found.items() if given}
 
 
 def exact_scenario(draft: Draft, reading: Reading) -> Scenario:
-    """The scenario of `draft_of`'s draft, which leaves the scores out, since a draft would pool them as a link does."""
+    """The scenario of `draft_of`'s draft, which leaves these analyses out, since its texts would pool the scores."""
     scenario = whole_scenario(draft)
-    return replace(scenario, asked={**_thresholding(reading), **scenario.asked})
+    return replace(scenario, asked={**_from_cases(reading), **scenario.asked})
 
 
 def _model_names(reading: Reading) -> Names:
@@ -63,14 +69,14 @@ def draft_of(reading: Reading, name: str | None, *, swapped: bool = False) -> Dr
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
         )
-    if swapped and reading.scores:
-        raise InputError("Scores are predictions, so the axes cannot be swapped. Name the columns instead.")
+    if swapped and _from_cases(reading):
+        raise InputError("With scores, groups or a ranking, the axes cannot be swapped. Name the columns instead.")
     if swapped and reading.skipped and not reading.link:
         raise InputError(
             "Some labels are missing, and which cases went unanswered depends on the axes. "
             "Name the actual and predicted columns, or what the rows hold, in place of swapping."
         )
-    draft = exported_draft(reading) or Draft.of(scenario_of(replace(reading, scores=None), name))
+    draft = exported_draft(reading) or Draft.of(scenario_of(replace(reading, scores=None, groups=None, models=None), name))
     return draft.swapped() if swapped else draft
 
 
