@@ -1,7 +1,7 @@
 """A model's scores for two classes, as the cases of each at every step of score."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
@@ -40,10 +40,14 @@ class Steps:
     @classmethod
     def of(cls, positives: Floats, negatives: Floats, *, low: bool = False) -> "Steps":
         sides = [np.sort(-side if low else side) for side in (positives, negatives)]
-        values = np.concatenate(sides)
+        cases, values = len(positives), np.concatenate(sides)
+        del sides
+        # Two sorted runs are merged in one pass.
+        is_positive = np.argsort(values, kind="stable") < cases
         values.sort(kind="stable")
-        values = values[np.r_[True, values[1:] != values[:-1]][: len(values)]] + 0.0
-        counts = (np.diff(np.searchsorted(side, values, "right"), prepend=0) for side in sides)
+        starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]][: len(values)])
+        values = values[starts] + 0.0
+        counts = (np.add.reduceat(side, starts, dtype=np.int64) for side in (is_positive, ~is_positive))
         return cls(values, next(counts), next(counts), low)
 
     @classmethod
@@ -79,10 +83,11 @@ class Steps:
     def sign(self) -> int:
         return -1 if self.low else 1
 
-    def placements(self) -> tuple[Floats, Floats]:
-        """At each step, the share of negatives that a positive outranks, and of positives that outrank a negative."""
+    def placements(self) -> Iterator[Floats]:
+        """At each step, the share of negatives that a positive outranks. Then that of positives over a negative."""
         positives, negatives = self.sizes
-        return 1 - (self.alarms[1:] + self.negatives / 2) / negatives, (self.hits[1:] + self.positives / 2) / positives
+        yield 1 - (self.alarms[1:] + self.alarms[:-1]) / (2 * negatives)
+        yield (self.hits[1:] + self.hits[:-1]) / (2 * positives)
 
     def step_at(self, threshold: float) -> int:
         """A score at the threshold is positive."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
-from confusion_calculator.core.scores import Floats, Scores, SecondScore, Steps
+from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps
 from confusion_calculator.stats.binomial import wilson
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
 
@@ -20,12 +20,18 @@ _FEW_CASES = 20
 
 def _area(steps: Steps) -> tuple[float, float | None]:
     """The area under the ROC curve, and DeLong's variance of it."""
-    (positives, negatives), (beaten, beating) = steps.sizes, steps.placements()
-    area = min(float(beaten @ steps.positives) / positives, 1.0)
-    if min(positives, negatives) < 2:
-        return area, None
-    sides = ((beaten, steps.positives, positives), (beating, steps.negatives, negatives))
-    return area, sum(float((shares - area) ** 2 @ cases) / size / (size - 1) for shares, cases, size in sides)
+    sides, variance = zip(steps.placements(), (steps.positives, steps.negatives), steps.sizes, strict=True), 0.0
+    areas = []
+    # In place, here and below, since there may be millions of steps.
+    for shares, cases, size in sides:
+        areas.append(min(_weighed(shares, cases) / size, 1.0))
+        shares -= areas[0]
+        variance += _weighed(np.square(shares, out=shares), cases) / size / max(size - 1, 1)
+    return areas[0], variance if min(steps.sizes) > 1 else None
+
+
+def _weighed(values: Floats, cases: Integers) -> float:
+    return float(np.einsum("i,i", values, cases))
 
 
 def auc(steps: Steps, level: Level) -> Estimate:
@@ -68,7 +74,7 @@ def _precisions(steps: Steps) -> Floats:
 
 
 def _mean_precision(steps: Steps) -> float:
-    return min(float(_precisions(steps) @ steps.positives) / steps.sizes[0], 1.0)
+    return min(_weighed(_precisions(steps), steps.positives) / steps.sizes[0], 1.0)
 
 
 def average_precision(steps: Steps, level: Level) -> Estimate:
@@ -78,8 +84,13 @@ def average_precision(steps: Steps, level: Level) -> Estimate:
     value, precisions = _mean_precision(steps), _precisions(steps)
     # One more case at a step changes the precision at every threshold that flags it.
     weights = steps.positives / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
-    variance = float((weights * precisions).cumsum() ** 2 @ steps.negatives)
-    variance += float((precisions - value + (weights * (1 - precisions)).cumsum()) ** 2 @ steps.positives)
+    lost = np.cumsum(weights * precisions)
+    gained = np.cumsum(weights, out=weights)
+    gained -= lost
+    gained += precisions
+    gained -= value
+    variance = _weighed(np.square(lost, out=lost), steps.negatives)
+    variance += _weighed(np.square(gained, out=gained), steps.positives)
     # Few positives understate the variance, so a few cases' worth of a proportion's own are mixed in.
     spread = value * (1 - value)
     each = (variance + _PRIOR_CASES * spread) / (positives + _PRIOR_CASES)

@@ -181,7 +181,7 @@ def test_columns_can_be_chosen():
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        ("y_true,y_pred\n1,0.91\n0,0.2\n1,0.4", {}, "“y_pred” holds scores"),
+        ("y_true,y_pred\n1,0.91\n0,0.2\n2,1.4", {}, "“y_pred” holds scores"),
         ("label,pred\n" + "".join(f"img{i},cat\n" for i in range(30)), {}, "“label” has 30.*ids"),
         ("actual,predicted\ncat,0\ndog,1\ncat,1", {}, "no label in common"),
         ("actual,pred_a,pred_b,pred_c\na,a,a,b\nb,a,b,b\na,a,a,a", {}, "which holds the predicted"),
