@@ -103,7 +103,7 @@ class _Round:
 
 
 def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
-    """The signed root of the deviance in each class, Mantel and Haenszel's z over all, and 1 where a test can be made."""
+    """The signed root deviance in each class, Mantel and Haenszel's z over all, and 1 where a test is possible."""
     all_hits, all_cases = hits.sum(axis=0), cases.sum(axis=0)
     rate, rest = all_hits / np.maximum(all_cases, 1), all_cases - cases
     variance = cases * rest * rate * (1 - rate) / np.maximum(all_cases - 1, 1)

@@ -52,7 +52,7 @@ class OneGroup(Record, frozen=True, omit_defaults=True):
 
 
 class GroupsRequest(Record, frozen=True, omit_defaults=True):
-    """A matrix for each group, which together add up to the counts. `scores` is the whole's, where groups have steps."""
+    """A matrix for each group. They add up to the counts. `scores` is the whole's, where the groups have steps."""
 
     groups: list[OneGroup]
     column: str = "group"
@@ -71,7 +71,7 @@ class BreakingDown(Analysis[Breakdown]):
         "groups": [{"name": "English", "counts": [[38, 2], [3, 57]]}, {"name": "Welsh", "counts": [[12, 8], [2, 28]]}],
     }
     reply_types: ClassVar[Mapping[str, Any]] = {
-        "groups": list[GroupReport],  # type: ignore[valid-type]
+        "groups": list[GroupReport],
         "breakdown": BreakdownReport,
     }
     link_keys = (_COLUMN, _STEPS, _METRIC)

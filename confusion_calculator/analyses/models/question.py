@@ -61,7 +61,7 @@ class Ranking(Analysis[Models]):
         ]
     }
     reply_types: ClassVar[Mapping[str, Any]] = {
-        "models": list[ModelReport],  # type: ignore[valid-type]
+        "models": list[ModelReport],
         "ranking": RankingReport,
     }
     link_keys = (_ONLY_RIGHT,)
