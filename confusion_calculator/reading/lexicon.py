@@ -111,7 +111,7 @@ COUNT = re.compile(r"(?:count|counts|cnt|n|freq|frequency|anzahl|effectif|nombre
 # What SQL clients, data frames and pivot tables call a count.
 LIKELY_COUNT = re.compile(
     r"(?:(?:n|num|number|total|count|sum)(?: of)? )?"
-    r"(?:count|cnt|n|num|number|total|size|len|sum|value|cases|rows|records|samples|items|examples|pixels|obs)"
+    r"(?:count|cnt|n|num|number|total|size|len|sum|value|cases|rows|records|samples|items|examples|pixels|obs|qty|quantity)"
     r"(?: count)?"
     r"|(?:count|anzahl|nombre) (?:of |von |de )?\w+|f 0|col \d|column(?: \d)?|no column name|0"
 )

@@ -15,7 +15,7 @@ MOST_EXACT_STEPS = 1000
 MOST_STEPS = 4000
 _AUC_ERROR, _AVERAGE_PRECISION_ERROR = 0.0005, 0.001
 _PRIOR_CASES = 10
-_FEW_CASES = 20
+_FEW_CASES = 40
 
 
 def _area(steps: Steps) -> tuple[float, float | None]:

@@ -1,7 +1,6 @@
 """Curves, goals and their links, against pROC's published figures, scikit-learn and SciPy."""
 
 import json
-from pathlib import Path
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
@@ -18,8 +17,7 @@ from confusion_calculator.codecs.draft import whole_scenario
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.scores import Steps
 
-ASAH = Path(__file__).parents[3] / "shared" / "predictions" / "asah.csv"
-needs_asah = pytest.mark.skipif(not ASAH.exists(), reason="The public prediction files are not beside the project.")
+
 
 
 def cases(seed, size=200, digits=1, prevalence=0.3):
@@ -33,20 +31,18 @@ def reopened(report):
     return cc.Report(whole_scenario(draft, problems))
 
 
-@needs_asah
 @pytest.mark.parametrize(
     ("score", "area", "error", "p_value"),
     [("ndka", 0.6119579946, 0.0564872601, 0.1642951752), ("wfns", 0.8236788618, 0.0383394667, 0.0271757822)],
 )
-def test_procs_figures(score, area, error, p_value):
-    found = cc.from_file(ASAH, score=score, second_score="s100b", positive="Poor").scores
+def test_procs_figures(shared, score, area, error, p_value):
+    found = cc.from_file(shared / "predictions" / "asah.csv", score=score, second_score="s100b", positive="Poor").scores
     assert (found.auc.value, found.auc.standard_error) == pytest.approx((area, error), abs=1e-9)
     assert (found.auc_difference.value, found.delong_p_value) == pytest.approx((0.7313685637 - area, p_value), abs=1e-9)
 
 
-@needs_asah
-def test_youdens_best_cut_is_procs():
-    report = cc.from_file(ASAH, score="s100b", positive="poor", goal={"best": "youden"})
+def test_youdens_best_cut_is_procs(shared):
+    report = cc.from_file(shared / "predictions" / "asah.csv", score="s100b", positive="poor", goal={"best": "youden"})
     assert (report.labels, report.scores.choice.counts) == (["Good", "Poor"], [[58, 14], [15, 26]])
 
 

@@ -243,3 +243,11 @@ def test_the_preview_marks_each_cell():
     _, missing, counted, *_ = read_text("id,actual,predicted\n1,,a\n2,a,a\n3,b,a").preview
     assert (missing.line, missing.left_out) == (2, "no actual label")
     assert counted.cells == (("2", "unused"), ("a", "actual"), ("a", "predicted"))
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [("qty", "a,a,30 a,b,2 b,a,1 b,b,40 a,a,7"), ("total", "a,a,1 a,b,2 b,a,3 b,b,4")],
+)
+def test_counts_that_repeat_a_pair_or_look_like_row_numbers_are_asked_about(column, cells):
+    assert {"count": column} in choices_of("\n".join([f"actual,predicted,{column}", *cells.split()]))

@@ -113,7 +113,7 @@ def test_what_may_be_such_a_confidence_brings_a_question(header, row):
 
 def test_names_that_do_not_tell_the_positive_class_bring_a_question():
     text = table("label,score", lambda t, s: f"{['cat', 'dog'][t]},{s}")
-    with pytest.raises(Question, match="Which class do high scores") as asked:
+    with pytest.raises(Question, match="Which class of “label” do high scores") as asked:
         read(text)
     assert read(text, **asked.value.choices[0].query).matrix.counts == COUNTS
     with pytest.raises(InputError, match="There is no class “cow”"):

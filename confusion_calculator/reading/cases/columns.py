@@ -350,7 +350,9 @@ def _count_column(chosen: Chosen) -> int | None:
     if len(likely) == 1 and len(free) <= 2:
         return likely[0]
     # Cases would soon repeat a pair.
-    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole)):
+    named = [j for j, name in free.items() if j and lexicon.LIKELY_COUNT.fullmatch(name) and table.values(j)]
+    numbered = [j for j in named if all(map(_WHOLE.fullmatch, table.values(j)))]
+    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole) or numbered):
         raise _which_count(chosen, doubtful, bool(likely))
     return None
 

@@ -42,7 +42,7 @@ def actual_classes(table: CaseTable, actual: int) -> list[str]:
     uses = Counter(table.values(actual))
     names = sorted(class_name(cell) for cell in uses if uses[cell] > 1 or not (is_margin(cell) or len(cell) > 40))
     known = (name for name in names if not (lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE))
-    return sorted({folded(name): name for name in known}.values(), key=natural_order)
+    return sorted({folded(name).removesuffix("."): name for name in reversed([*known])}.values(), key=natural_order)
 
 
 def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) -> tuple[list[int], list[int]]:

@@ -165,7 +165,7 @@ class Scoring:
             return named or pair[told or 0]
         rest = " against the rest" if len(classes) > 2 else ""
         raise Question(
-            f"Which class do high scores in {self.title} point to?",
+            f"Which class of {self.chosen.title(0)} do high scores in {self.title} point to?",
             [Choice(quoted(label) + rest, {"positive": label}) for label in classes[::-1][:_MOST_CHOICES]],
         )
 
