@@ -4,7 +4,8 @@ import zlib
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.codecs.draft import Draft, check
+from confusion_calculator.codecs.draft import Draft, check_grid
+from confusion_calculator.core.errors import Problems
 from confusion_calculator.scenario.settings import SETTINGS
 from webapp.presets import Preset, preset_showing
 
@@ -22,7 +23,7 @@ def with_example(draft: Draft, preset: Preset) -> Draft:
 
 def recognised(draft: Draft) -> Draft:
     """A link does not say that it is an example's, but what it holds does."""
-    preset = preset_showing(check(draft).matrix)
+    preset = preset_showing(check_grid(draft, Problems())[1])
     if preset is None:
         return draft
     example = Draft.of(preset.scenario)

@@ -25,14 +25,16 @@ def _with_positive_kept(draft: Draft, drawn: Sequence[str], shown: int | None) -
     """New names decide only if they tell, and the old ones either told nothing or are both gone."""
     if draft.size != 2 or draft.positive is not None:
         return draft
-    anew = draft.borrowed_names or positive_of(drawn) is None or all(map(str.__ne__, drawn, draft.names))
+    told = not draft.borrowed_names and positive_of(drawn) is not None
+    tell = positive_of(draft.names) is not None
     if shown is not None and _hangs_on_positive(draft):
         kept = shown
-    elif anew and positive_of(draft.names) is not None:
+    elif tell and (not told or all(map(str.__ne__, drawn, draft.names))):
         return draft
     else:
         kept = default_positive(drawn)
-    return draft if kept == draft.positive_index else replace(draft, positive=kept)
+    # What the old names told stays known, though the new ones do not tell it.
+    return replace(draft, positive=kept) if kept != draft.positive_index or (told and not tell) else draft
 
 
 def _hangs_on_positive(draft: Draft) -> bool:

@@ -95,3 +95,21 @@ def test_choosing_the_other_positive_class_keeps_the_sizes_of_hidden_classes():
     small = posted(edits.resize(Draft.of(Scenario(ABC, asked={"population": Population("actual", (1, 2, 3))})), 2))
     grown = edits.resize(posted(edits.with_other_positive(small)), 3)
     assert whole_scenario(posted(grown)).asked["population"].sizes == (1, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "positive", "known"),
+    [
+        (["1", "0"], ["Churn risk", "0"], 0, True),
+        (["0", "1"], ["yes", "1"], 1, True),
+        (["0", "1"], ["cat", "dog"], 1, True),
+        (["Spam", "Not spam"], ["Healthy", "Sick"], 1, True),
+        (["Class 1", "Class 2"], ["Class 1", "yes"], 1, True),
+        (["Class 1", "Class 2"], ["cat", "dog"], 0, False),
+    ],
+)
+def test_new_names_decide_the_positive_class_only_where_the_old_ones_no_longer_do(before, after, positive, known):
+    draft = Draft.of(Scenario(Matrix.of([[1, 2], [3, 4]], before)))
+    form = {**parse_query(form_state(draft)), "positive": [str(draft.positive_index)], "label": after}
+    scenario = whole_scenario(read_form(form))
+    assert (scenario.positive, scenario.positive_is_known) == (positive, known)
