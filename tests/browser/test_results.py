@@ -22,7 +22,7 @@ def test_settings_change_words_and_intervals(app):
         vocabulary="medicine",
     )
     expect(app.summary).to_have_text(expected["summary"])
-    expect(app.page.locator('[value="0.f_beta"]')).to_contain_text("0.847")
+    expect(app.page.locator('.tiles [value="0.f_beta"]')).to_contain_text("0.847")
 
 
 def test_a_figure_shows_its_working_and_a_name_its_glossary_entry(app):

@@ -57,7 +57,11 @@ def test_a_reply_can_be_sent_on_for_a_paired_report(client):
     body = client.post("/api/v1/read", data=rows).json
     assert body.pop("notes")
     assert body["skipped"] == 1
-    assert body["compare"] == {"counts": [[8, 0], [1, 4]], "paired": {"only_first_right": 1, "only_second_right": 3}}
+    assert body["compare"] == {
+        "counts": [[8, 0], [1, 4]],
+        "paired": {"only_first_right": 1, "only_second_right": 3},
+        "names": ["pred_a", "pred_b"],
+    }
     assert client.post("/api/v1/report", json=body).json["comparison"]["mcnemar_p_value"] == pytest.approx(10 / 16)
 
 
@@ -113,7 +117,7 @@ def test_a_second_model_s_blanks_are_its_own(client):
     del body["notes"]
     reply = client.post("/api/v1/report", json=body).json
     assert reply["overall"]["accuracy"]["value"] == 0.2
-    assert "B answered 20 of 100 and got 20.0% of all of them right" in reply["comparison"]["summary"]
+    assert "pred_v2 answered 20 of 100 and got 20.0% of all of them right" in reply["comparison"]["summary"]
 
 
 @pytest.mark.parametrize(
