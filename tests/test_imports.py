@@ -37,7 +37,8 @@ def test_imports_point_down():
     assert upward == {("cli/serving.py", "webapp")}
 
 
-def test_no_analysis_imports_another():
+def test_an_analysis_imports_only_one_that_it_builds_on():
+    builds_on = {"groups": {"scores"}, "scores": {"real_use"}, "models": {"comparison"}}
     folders = {path.parent.name for path in LIBRARY.glob("analyses/*/__init__.py")}
     for folder in folders:
         used = {
@@ -46,7 +47,7 @@ def test_no_analysis_imports_another():
             for parts in imports(path)
             if parts[1:2] == ["analyses"]
         }
-        assert used & folders == {folder}
+        assert used & folders == {folder, *builds_on.get(folder, ())}
 
 
 def test_a_report_loads_neither_the_web_app_nor_a_data_frame_library():

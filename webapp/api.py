@@ -1,16 +1,19 @@
 """The JSON API."""
 
+from dataclasses import replace
+
 from flask import Blueprint, Response, request
 
 from confusion_calculator.codecs.readings import scenario_of
 from confusion_calculator.codecs.reply import reply_of
 from confusion_calculator.codecs.request import read_reply, scenario_from
 from confusion_calculator.codecs.validation import parse_json, validated
-from confusion_calculator.reading import ReadOptions
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ReadOptions, WantedCell
 from confusion_calculator.report.report import build_report
 from webapp.cell_share import FIELDS, CellShare, CellShareReply, CellShareRequest, cell_share
-from webapp.openapi import description
-from webapp.replies import json_reply
+from webapp.openapi import CELL_KEYS, description
+from webapp.replies import download, json_reply
 from webapp.uploads import read_stream
 
 api = Blueprint("api", __name__, url_prefix="/api/v1")
@@ -25,6 +28,16 @@ def report() -> Response:
 def read() -> Response:
     reading = read_stream(request.stream, ReadOptions.from_query(request.args.to_dict(flat=False)))
     return json_reply(read_reply(scenario_of(reading), reading.notes))
+
+
+@api.post("/rows")
+def rows() -> Response:
+    query = request.args.to_dict(flat=False)
+    for key in CELL_KEYS.keys() - query.keys():
+        raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}.", key)
+    cell = WantedCell(query.pop("actual_class")[-1], query.pop("predicted_class")[-1])
+    found = read_stream(request.stream, replace(ReadOptions.from_query(query), cell=cell)).cell_rows
+    return download(found.csv if found else b"", "rows.csv", "text/csv")
 
 
 @api.post("/cell-share")

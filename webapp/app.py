@@ -14,6 +14,7 @@ from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_UPLOAD_BYTES
 from confusion_calculator.exports.rendering import STYLES
 from webapp import errors, guards
 from webapp.api import api
+from webapp.from_file import from_file
 from webapp.importing import importing
 from webapp.rendering import asset_folder
 from webapp.views import views
@@ -38,7 +39,7 @@ def create_app(*, allowed_hosts: Iterable[str] | None = (), max_upload: int = MA
         MAX_FORM_MEMORY_SIZE=2 * MAX_PASTE_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
     )
-    for blueprint in (styles, views, importing, api):
+    for blueprint in (styles, views, importing, from_file, api):
         app.register_blueprint(blueprint)
     app.before_request(guards.refuse_early)
     app.after_request(guards.add_headers)

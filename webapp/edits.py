@@ -8,7 +8,7 @@ from confusion_calculator.analyses.analysis import ClassChange
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs.draft import Draft, Grid, check_grid, grid_of
 from confusion_calculator.core.errors import InputError, Problems
-from confusion_calculator.core.limits import MIN_CLASSES
+from confusion_calculator.core.limits import MAX_GRID_CLASSES, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.queries import padded
 from confusion_calculator.core.source import Uncounted
@@ -26,7 +26,7 @@ def matrix_of(draft: Draft) -> Matrix:
 
 
 def resize(draft: Draft, size: int) -> Draft:
-    check_size(size, "size")
+    check_size(size, "size", MAX_GRID_CLASSES)
     labels = list(draft.labels)
     while len(labels) < size:
         labels.append(next(name for n in count(len(labels) + 1) if (name := f"Class {n}") not in labels))

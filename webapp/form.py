@@ -8,20 +8,22 @@ from confusion_calculator.codecs import uncounted
 from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.codecs.link import ordered_in, view_of
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.queries import Pairs, Query, last, padded, parse_query, query_string
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import default_positive
-from webapp import comparing, edits, examples
+from webapp import comparing, edits, examples, parts, thresholds
 from webapp.presets import PRESETS
 from webapp.renaming import after_renaming
 
-_FIELDS = [name for analysis in ANALYSES.values() for name in analysis.fields]
+_FIELDS = [parts.PART, parts.WHOLE, *(name for analysis in ANALYSES.values() for name in analysis.fields)]
 _CLASS_FIELDS = [name for analysis in ANALYSES.values() for name in analysis.class_fields]
 _PLAIN_ACTIONS: dict[str, Callable[[Draft], Draft]] = {
     "swap": Draft.swapped,
-    "clear": lambda draft: edits.clear(comparing.without_files_model(draft)),
+    "clear": lambda draft: edits.clear(parts.without_files_parts(comparing.without_files_model(draft))),
+    "whole": lambda draft: replace(read_form(parse_query(last(draft.fields, parts.WHOLE))), settings=draft.settings),
     "accept": edits.accept_link,
     "return": examples.without_lent,
     "positive": edits.with_other_positive,
@@ -32,7 +34,7 @@ _PLAIN_ACTIONS: dict[str, Callable[[Draft], Draft]] = {
 def read_form(form: Query) -> Draft:
     labels, texts = form.get("label", []), form.get("cell", [])
     size = len(labels)
-    check_size(size, None)
+    check_size(size, None, MAX_GRID_CLASSES)
     if len(texts) != size * size:
         raise InputError("The form is incomplete. Reload the page and try again.")
     cells = tuple(tuple(texts[i * size : (i + 1) * size]) for i in range(size))
@@ -68,7 +70,7 @@ def _with_shelved(draft: Draft, shelved: Query) -> Draft:
     labels, texts = (*draft.labels, *shelved.get("label", ())), shelved.get("cell", [])
     if not shelved or len(labels) ** 2 != len(texts):
         return draft
-    check_size(len(labels), None)
+    check_size(len(labels), None, MAX_GRID_CLASSES)
     whole = replace(draft, labels=labels, cells=tuple(zip(*[iter(texts)] * len(labels), strict=True)))
     fields = {name: (*padded(draft.fields.get(name, ()), draft.size), *shelved.get(name, ())) for name in _CLASS_FIELDS}
     return edits.place(whole, draft.cells, 0, 0).with_fields(fields)
@@ -85,6 +87,7 @@ def hidden_fields(draft: Draft) -> dict[str, str]:
         "drawn": query_string(("label", name) for name in drawn),
         "ordered": "" if draft.ordered is None else str(draft.ordered).lower(),
         "scale_shown": "on" if is_scale(draft) else "",
+        **{name: last(draft.fields, name) for name in (parts.PART, parts.WHOLE) if name in draft.fields},
         "faults": "\n".join(draft.faults),
         "lent": examples.seals(draft),
         "positive_by_name": str(default_positive(draft.labels)) if draft.positive is None else "",
@@ -101,7 +104,9 @@ def form_state(draft: Draft) -> str:
     """All that the form would post for this draft, for a page that has no script to collect it."""
     pairs = [("label", label) for label in draft.shown_labels]
     pairs += [("cell", text) for row in draft.shown_cells for text in row]
-    pairs += [(name, text) for name, texts in draft.fields.items() for text in texts]
+    pairs += [
+        (name, text) for name, texts in draft.fields.items() if name not in (parts.PART, parts.WHOLE) for text in texts
+    ]
     pairs += [*draft.settings.items(), *([("scale", "on")] if is_scale(draft) else [])]
     pairs += [("positive", str(draft.positive)), ("show", draft.view.show), *hidden_fields(draft).items()]
     return query_string(pairs)
@@ -123,6 +128,13 @@ def act(draft: Draft, form: Query) -> tuple[Draft, int]:
         return edits.resize(draft, parse_count(last(form, "size"))), 0
     if action == "choose" and argument in ("0", "1"):
         return edits.with_positive(draft, int(argument)), 0
+    if action == "threshold":
+        return thresholds.with_threshold(draft, argument), 0
+    if action == "group":
+        return parts.with_group(draft, form_state(draft), parse_count(argument)), 0
+    if action == "pair":
+        first, second = (parse_count(last(form, name)) for name in ("first_model", "second_model"))
+        return parts.with_two_models(draft, form_state(draft), first, second), 0
     if action == "preset" and argument in PRESETS:
         return examples.with_example(draft, PRESETS[argument]), 0
     if action not in ("up", "down", "remove", "merge"):

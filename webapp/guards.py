@@ -1,12 +1,13 @@
 """Which requests are refused before any view runs, and the headers that every reply carries."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
 from flask import Response, abort, current_app, request
 
 from confusion_calculator.core.errors import TooLargeError
-from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_REQUEST_BYTES
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_REPORT_BYTES, MAX_REQUEST_BYTES
 from confusion_calculator.core.phrases import size_text
 
 POLICY = (
@@ -26,9 +27,11 @@ def too_large(what: str, limit: int) -> TooLargeError:
 
 def body_limit(path: str, max_upload: int) -> tuple[int, TooLargeError]:
     """The most bytes that a request to this path may carry, and the refusal of more."""
-    if path.endswith("/api/v1/read"):
+    if path.endswith(("/api/v1/read", "/api/v1/rows")):
         return max_upload, too_large("upload", max_upload)
-    if path.endswith("/import"):
+    if path.endswith("/api/v1/report"):
+        return MAX_REPORT_BYTES, too_large("request", MAX_REPORT_BYTES)
+    if re.search(r"/import(?:/[\w.]+)?$", path):
         # The file or paste comes with the page's state, and each is checked again on its own.
         return max(max_upload, 2 * MAX_PASTE_BYTES) + 2 * MAX_REQUEST_BYTES, too_large("upload", max_upload)
     return MAX_REQUEST_BYTES, too_large("request", MAX_REQUEST_BYTES)

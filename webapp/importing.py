@@ -8,16 +8,18 @@ from flask import Blueprint, Response, request
 from confusion_calculator.codecs.draft import Draft, Grid, grid_of
 from confusion_calculator.codecs.readings import exported_draft, notes_of, scenario_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_PASTE_BYTES
+from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
-from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, read_block
+from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
+from confusion_calculator.report.report import Report, build_report
 from webapp import comparing, edits
 from webapp.examples import without_lent
 from webapp.form import form_state, index_from, read_form
 from webapp.guards import too_large
 from webapp.page import Page
+from webapp.parts import without_files_parts
 from webapp.read_view import PLACE, ReadView, answers_in, headline
 from webapp.replies import html, partials, whole_page
 from webapp.uploads import read_paste, read_stream
@@ -30,9 +32,10 @@ Cell = tuple[int, int]
 @importing.post("/import")
 def import_() -> Response:
     form = request.form.to_dict(flat=False)
-    draft, answers, page = read_form(parse_query(last(form, "state"))), answers_in(form), None
+    draft, answers = read_form(parse_query(last(form, "state"))), answers_in(form)
+    shown: Page | Report | None = None
     try:
-        page, reply = _imported(draft, form, answers)
+        shown, reply = _imported(draft, form, answers)
     except Question as asked:
         reply = ReadView(
             answers,
@@ -47,24 +50,30 @@ def import_() -> Response:
     except InputError as refusal:
         reply = ReadView(answers, refusal.message, sizes=_sizes_asked(form, answers))
     reply = replace(reply, text=last(form, "text"))
+    page, many = (shown if isinstance(shown, Page) else None), (shown if isinstance(shown, Report) else None)
     if "HX-Request" not in request.headers:
-        return whole_page(page or Page(draft), undo=form_state(draft) if page else "", reply=reply)
-    return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply)
+        return whole_page(page or Page(draft), undo=form_state(draft) if page else "", reply=reply, many=many)
+    return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply, many=many)
 
 
 def _sizes_asked(form: Query, answers: Query) -> Sizes | None:
     """The question that the posted class sizes answer, so that a wrong answer can be corrected."""
     try:
         if "class_sizes" in answers:
-            _read(form, {**answers, "class_sizes": []})
+            read_posted(form, {**answers, "class_sizes": []})
     except InputError as error:
         return error.sizes if isinstance(error, Question) else None
     return None
 
 
-def _read(form: Query, answers: Query) -> Reading:
+def file_name() -> str | None:
+    return tidy_label(file.filename or "") if (file := request.files.get("file")) else None
+
+
+def read_posted(form: Query, answers: Query, cell: WantedCell | None = None) -> Reading:
     text = last(form, "text").replace("\r\n", "\n")
     options = ReadOptions.from_query({key: texts for key, texts in answers.items() if key != PLACE})
+    options = replace(options, cell=cell)
     if file := request.files.get("file"):
         file.stream.seek(0)
         return read_stream(file.stream, options)
@@ -77,7 +86,7 @@ def _read(form: Query, answers: Query) -> Reading:
 
 def with_reading(draft: Draft, reading: Reading, name: str | None = None) -> Draft:
     """The reading in place of the grid. The user's settings stay, and their inputs that it does not replace."""
-    draft = without_lent(draft)
+    draft = without_files_parts(without_lent(draft))
     if exported := exported_draft(reading):
         return comparing.carried_over(draft, exported)
     found = Draft.of(scenario_of(reading, name))
@@ -88,7 +97,7 @@ def with_reading(draft: Draft, reading: Reading, name: str | None = None) -> Dra
     return replace(draft, uncounted=found.uncounted, ordered=ordered).with_fields(found.fields).opened(*found.view.open)
 
 
-def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page, ReadView]:
+def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page | Report, ReadView]:
     cell = block = None
     if "row" in form:
         cell = index_from(form, "row", draft.size), index_from(form, "column", draft.size)
@@ -96,14 +105,14 @@ def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page, ReadView
             block = read_block(last(form, "text"))
     if cell and block and (_is_part_of_a_matrix(block, draft) or PLACE in answers):
         return _placed(draft, block, cell), ReadView()
-    reading = _read(form, answers)
+    reading = read_posted(form, answers)
     if cell and PLACE in answers:
         return _placed(draft, grid_of(reading.matrix.counts), cell), ReadView()
-    name = tidy_label(file.filename or "") if (file := request.files.get("file")) else None
+    name = file_name()
     notes, choices = notes_of(reading), list(reading.offers)
     if not reading.named and reading.matrix.size == draft.size:
         notes.append("The class names are the ones that were here before.")
-    if cell and not reading.columns:
+    if cell and not reading.columns and reading.matrix.size <= MAX_GRID_CLASSES:
         choices.append(Choice("Place it at that cell instead", {PLACE: "true"}))
     view = ReadView(
         answers,
@@ -116,6 +125,8 @@ def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page, ReadView
         sheets=reading.sheets,
         sheet=reading.sheet,
     )
+    if reading.matrix.size > MAX_GRID_CLASSES:
+        return build_report(scenario_of(reading, name), brief=True), replace(view, swappable=False)
     return Page(with_reading(draft, reading, name), imported=True), view
 
 

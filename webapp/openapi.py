@@ -17,6 +17,7 @@ Schema = dict[str, Any]
 
 _TEXT = {"type": "string"}
 _PARAMETER_TYPES: dict[str, Schema] = {"switch": {"type": "boolean"}, "texts": {"type": "array", "items": _TEXT}}
+CELL_KEYS = {"actual_class": "The cell's actual class.", "predicted_class": "The cell's predicted class."}
 _ERRORS = {"413": "Too much input", "422": "Bad input", "4XX": "Refused for the reason given"}
 
 
@@ -29,14 +30,23 @@ def description(script_root: str) -> Schema:
         named = {f"example {i + 1}": {"value": example} for i, example in enumerate(examples)}
         return {"application/json": {"schema": schemas[shape], **({"examples": named} if named else {})}}
 
-    def post(summary: str, body: Schema, reply: type, **more: object) -> Schema:
-        responses = {"200": {"description": "The result", "content": content(reply)}}
+    def post(summary: str, body: Schema, reply: Schema, **more: object) -> Schema:
+        responses = {"200": {"description": "The result", "content": reply}}
         responses |= {code: {"description": text, "content": content(ErrorReply)} for code, text in _ERRORS.items()}
         request = {"required": True, "content": body}
         return {"post": {"summary": summary, "requestBody": request, "responses": responses, **more}}
 
     spam = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
     questions = {key: analysis.request_example for key, analysis in ANALYSES.items()}
+    file = {"application/octet-stream": {"schema": {**_TEXT, "format": "binary"}}}
+    options = [
+        {"name": key, "in": "query", "schema": _PARAMETER_TYPES.get(option.kind, _TEXT), "description": option.meaning}
+        for key, option in OPTIONS.items()
+    ]
+    cell = [
+        {"name": key, "in": "query", "required": True, "schema": _TEXT, "description": meaning, "example": "cat"}
+        for key, meaning in CELL_KEYS.items()
+    ]
     return {
         "openapi": "3.1.0",
         "info": {"title": "confusion-calculator", "version": version("confusion-calculator")},
@@ -45,29 +55,24 @@ def description(script_root: str) -> Schema:
             "/api/v1/report": post(
                 "Metrics, intervals and a summary for a confusion matrix",
                 content(ReportRequest, spam, {**spam, **questions}),
-                ReportReply,
+                content(ReportReply),
             ),
             "/api/v1/read": post(
                 "The matrix in a pasted text or a file, whatever its content type",
-                {
-                    "text/plain": {"schema": _TEXT, "example": "TP: 50, FP: 5, FN: 10, TN: 85"},
-                    "application/octet-stream": {"schema": {**_TEXT, "format": "binary"}},
-                },
-                ReadReply,
-                parameters=[
-                    {
-                        "name": key,
-                        "in": "query",
-                        "schema": _PARAMETER_TYPES.get(option.kind, _TEXT),
-                        "description": option.meaning,
-                    }
-                    for key, option in OPTIONS.items()
-                ],
+                {"text/plain": {"schema": _TEXT, "example": "TP: 50, FP: 5, FN: 10, TN: 85"}, **file},
+                content(ReadReply),
+                parameters=options,
+            ),
+            "/api/v1/rows": post(
+                "The rows of a table of cases that are behind one cell",
+                {"text/plain": {"schema": _TEXT, "example": "actual,predicted\ncat,cat\ndog,cat\ndog,dog"}, **file},
+                {"text/csv": {"schema": _TEXT}},
+                parameters=[*cell, *options],
             ),
             "/api/v1/cell-share": post(
                 "One cell's share of its row and of its column",
                 content(CellShareRequest, {"cellCount": 12, "rowTotal": 20, "columnTotal": 30}),
-                CellShareReply,
+                content(CellShareReply),
             ),
         },
         "components": {"schemas": components},

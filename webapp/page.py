@@ -7,8 +7,10 @@ from functools import cached_property
 
 from confusion_calculator.analyses.comparison.question import COMPARISON, kept_rival
 from confusion_calculator.analyses.comparison.rival import Rival
+from confusion_calculator.analyses.groups.answer import metric_choices
 from confusion_calculator.analyses.real_use.question import REAL_USE
 from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.codecs import link
@@ -24,6 +26,7 @@ from webapp.form import form_state, hidden_fields, is_scale
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
+from webapp.thresholds import Slider, slider_of
 
 TOO_LONG = "too_long"
 _BOX_NAMES = {
@@ -71,7 +74,7 @@ class Page:
         self.problems = [*(found for found in link_problems if found.message not in draft.faults), *problems]
         self.scenario = None if link_problems else scenario
         self.stale = self.scenario is None
-        brief = not (self.view.open or self.view.explain or self.view.sort)
+        brief = not (self.view.open - {SCORES.key} or self.view.explain or self.view.sort)
         self.report: Report | None = build_report(self.scenario, brief=brief) if self.scenario else None
         self.invalid = {field_id(problem.field or ""): f"{_place_of(problem)}-problems" for problem in self.problems}
         self.row_totals = [_sum(row) for row in self.counts]
@@ -125,6 +128,25 @@ class Page:
     @property
     def grid_name(self) -> str:
         return self.rival.names[self.rival.role == "a"] if self.rival else ""
+
+    @property
+    def file_questions(self) -> list[str]:
+        """The keys of the analyses that a file has fed."""
+        return [key for key, found in ANALYSES.items() if found.needs_a_file and found.is_filled(self.draft.fields)]
+
+    @property
+    def detached(self) -> list[str]:
+        """Those of them whose counts the grid no longer holds."""
+        faulty = {_place_of(problem) for problem in self.problems}
+        return [key for key in self.file_questions if self.scenario and key not in {*self.scenario.asked, *faulty}]
+
+    @property
+    def threshold_slider(self) -> Slider | None:
+        return slider_of(self.draft)
+
+    @property
+    def group_metrics(self) -> dict[str, str]:
+        return metric_choices(self.scenario) if self.scenario else {"": "Accuracy"}
 
     @property
     def lent_questions(self) -> list[str]:

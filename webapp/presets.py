@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from confusion_calculator.analyses.comparison.rival import Rival
+from confusion_calculator.analyses.groups.answer import Breakdown
 from confusion_calculator.analyses.real_use.population import Population
+from confusion_calculator.analyses.scores.answer import Thresholding
+from confusion_calculator.analyses.scores.goals import Goal
 from confusion_calculator.analyses.true_rate.answer import Flagged
 from confusion_calculator.codecs import link
+from confusion_calculator.core.breakdowns import Group, Groups
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.scores import Scores, Steps
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
 
@@ -17,6 +24,27 @@ class Preset:
     shows: str
     scenario: Scenario
 
+
+_RISK = Scores(
+    "risk",
+    Steps(
+        np.arange(20) / 20,
+        np.array([1, 1, 2, 2, 3, 4, 4, 6, 7, 8, 9, 11, 12, 13, 14, 14, 13, 11, 9, 6]),
+        np.array([118, 131, 112, 96, 81, 66, 55, 45, 36, 28, 22, 17, 13, 10, 7, 5, 4, 2, 1, 1]),
+    ),
+    0,
+    0.5,
+)
+_LANGUAGES = Groups(
+    "language",
+    (
+        Group("English", ((268, 32), (27, 673))),
+        Group("Spanish", ((105, 15), (13, 267))),
+        Group("German", ((55, 5), (9, 231))),
+        Group("French", ((88, 12), (6, 144))),
+        Group("Swahili", ((37, 23), (7, 133))),
+    ),
+)
 
 PRESETS = {
     "spam": Preset(
@@ -98,6 +126,20 @@ PRESETS = {
         "Grader audit",
         "A grader flags 12% of new answers, but its false alarms hide a lower true rate. Made-up counts.",
         Scenario(Matrix.of([[176, 24], [48, 752]], ["Unsafe", "Safe"]), asked={"flagged": Flagged(600, 5000)}),
+    ),
+    "risk": Preset(
+        "Risk scores",
+        "Move the threshold to trade misses for false alarms, or let a goal choose it. Made-up scores.",
+        Scenario(
+            Matrix.of(_RISK.counts, ["Default", "Repaid"]),
+            chosen_positive=0,
+            asked={"scores": Thresholding(_RISK, Goal(recall=0.9))},
+        ),
+    ),
+    "languages": Preset(
+        "Five languages",
+        "A toxicity filter that looks good overall, but misses far more in one language. Made-up groups.",
+        Scenario(Matrix.of([[553, 87], [62, 1448]], ["Toxic", "Fine"]), asked={"groups": Breakdown(_LANGUAGES)}),
     ),
 }
 FIRST_PRESET = PRESETS["spam"]

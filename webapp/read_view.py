@@ -7,7 +7,18 @@ from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query, query_string
 from confusion_calculator.reading import OPTIONS, Choice, Columns, Preview, Reading, Sizes
 
-_COLUMNS = ("actual", "predicted", "second", "count")
+_COLUMNS = ("actual", "predicted", "second", "count", "score", "second_score", "by")
+_OF_PREDICTIONS = (
+    "predicted",
+    "model",
+    "score",
+    "second_score",
+    "positive",
+    "threshold",
+    "low_scores",
+    "own_confidence",
+)
+_FURTHER = frozenset(("score", "second_score", "low_scores", "by"))
 # Pastes a square at the selected cell. It is the page's own answer, and none of the reader's.
 PLACE = "place"
 
@@ -18,8 +29,12 @@ def answers_in(form: Query) -> Query:
     changed = {key: [last(form, key)] for key in shown if key in form and last(form, key) != last(shown, key)}
     if "sheet" in changed:
         return {"sheet": changed["sheet"]}
-    if changed.keys() & {"actual", "predicted"}:
-        changed |= {key: [last(form, key)] for key in ("actual", "predicted")}
+    if changed.keys() & {"actual", "predicted", "score"}:
+        # Predictions and scores take each other's place, and what was said of the earlier column goes with it.
+        taken = "predicted" if changed.get("predicted", [""])[0] or not last(form, "score") else "score"
+        answers = {key: texts for key, texts in answers.items() if key not in _OF_PREDICTIONS}
+        changed = {key: texts for key, texts in changed.items() if key not in _OF_PREDICTIONS}
+        changed |= {key: [last(form, key)] for key in ("actual", taken)}
     sizes = {"class_sizes": form["class_sizes"]} if "class_sizes" in form else {}
     return {key: texts for key, texts in {**answers, **changed, **sizes}.items() if key in (*OPTIONS, PLACE)}
 
@@ -29,7 +44,7 @@ def headline(reading: Reading, name: str) -> str:
     amount = reading.source.share if reading.source else counted(reading.matrix.total, "case")
     said = [f"{name}: {amount}"]
     if reading.columns and not reading.axes_assumed:
-        said.append(f"{reading.columns.predicted} against {reading.columns.actual}")
+        said.append(f"{reading.columns.predicted or reading.columns.score} against {reading.columns.actual}")
     elif reading.axes_assumed:
         said.append("first column taken as actual" if reading.columns else "rows taken as actual")
     return ", ".join(said)
@@ -77,6 +92,16 @@ class ReadView:
         """Each choice's text, and all the answers once it is taken."""
         queries = ({k: [v] if isinstance(v, str) else v for k, v in choice.query.items()} for choice in self.choices)
         return [(choice.text, self._written(query)) for choice, query in zip(self.choices, queries, strict=True)]
+
+    @property
+    def next_buttons(self) -> list[tuple[str, str]]:
+        """The choices that open a further question, which stand in sight."""
+        pairs = zip(self.buttons, self.choices, strict=True)
+        return [button for button, choice in pairs if not _FURTHER.isdisjoint(choice.query)]
+
+    @property
+    def other_buttons(self) -> list[tuple[str, str]]:
+        return [button for button in self.buttons if button not in self.next_buttons]
 
     @property
     def given(self) -> list[tuple[str, str]]:

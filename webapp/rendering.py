@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment
 
 from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.scores.question import GOALS
 from confusion_calculator.codecs.link import marked
 from confusion_calculator.core import limits
 from confusion_calculator.core.queries import last, padded
@@ -35,10 +36,12 @@ def _environment() -> Environment:
         ANALYSES=ANALYSES,
         AVERAGES=AVERAGES,
         FORMATS=FORMATS,
+        GOALS=GOALS,
         INTERVALS=INTERVALS,
         PREVALENCE_STOPS=STOPS,
         PRESET_LINKS=PRESET_LINKS,
         PRESETS=PRESETS,
+        TYPED_QUESTIONS=[key for key, analysis in ANALYSES.items() if not analysis.needs_a_file],
         SETTINGS=SETTINGS,
         SHARE_VIEWS=SHARE_VIEWS,
     )

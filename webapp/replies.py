@@ -4,6 +4,7 @@ import msgspec
 from flask import Response, current_app, url_for
 
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.report.report import Report
 from webapp.guards import too_large
 from webapp.page import Page
 from webapp.rendering import render
@@ -17,7 +18,14 @@ def html(template: str, status: int = 200, **context: object) -> Response:
     return Response(render(template, url_for=url_for, **context), status)
 
 
-def whole_page(page: Page, *, undo: str = "", shown: str | None = None, reply: object = None) -> Response:
+def download(data: bytes | str, name: str, mimetype: str) -> Response:
+    return Response(data, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def whole_page(
+    page: Page, *, undo: str = "", shown: str | None = None, reply: object = None, many: Report | None = None
+) -> Response:
+    """`many` is the report on more classes than the grid holds, which then stands in the calculator's place."""
     max_upload = current_app.config["MAX_UPLOAD_BYTES"]
     limits = {"paste": MAX_PASTE_BYTES, "upload": max_upload}
     return html(
@@ -27,6 +35,7 @@ def whole_page(page: Page, *, undo: str = "", shown: str | None = None, reply: o
         undo=undo,
         shown=page.link if shown is None else shown,
         reply=reply,
+        many=many,
         max_upload=max_upload,
         too_large={what: too_large(what, limit).message for what, limit in limits.items()},
     )
@@ -34,4 +43,4 @@ def whole_page(page: Page, *, undo: str = "", shown: str | None = None, reply: o
 
 def partials(page: Page, *, redraw: bool = False, reply: object = None) -> Response:
     """`redraw` also replaces the form's boxes, which a reply to typing must never do."""
-    return html("update.html", page=page, redraw=redraw, reply=reply)
+    return html("update.html", page=page, redraw=redraw, reply=reply, many=None)

@@ -1,5 +1,6 @@
 """The calculator's page, its live updates, its exports and the small cell-share page."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from flask import Blueprint, Response, abort, redirect, request, url_for
@@ -11,6 +12,7 @@ from confusion_calculator.answers.formatting import listed
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, check, whole_scenario
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports.formats import CLIPBOARD, FORMATS
@@ -21,7 +23,7 @@ from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.form import act, form_state, read_form
 from webapp.page import TOO_LONG, Page
 from webapp.presets import FIRST_PRESET
-from webapp.replies import html, partials, whole_page
+from webapp.replies import download, html, partials, whole_page
 
 views = Blueprint("views", __name__)
 
@@ -43,6 +45,8 @@ def index() -> Response:
     if not (cut or query.keys() & {"label", "row"}):
         query = {**parse_query(link.encode(FIRST_PRESET.scenario)), **query}
     draft, problems = link.decode(query)
+    if draft.size > MAX_GRID_CLASSES:
+        return whole_page(Page(first), many=build_report(whole_scenario(draft, problems)))
     return whole_page(Page(examples.recognised(draft), problems, notice=ignored))
 
 
@@ -116,12 +120,14 @@ def _requested() -> tuple[Report, View]:
 
 @views.route("/export.<extension>", methods=["GET", "POST"])
 def export(extension: str) -> Response:
+    return export_reply(extension, _requested)
+
+
+def export_reply(extension: str, requested: Callable[[], tuple[Report, View]]) -> Response:
     if extension not in FORMATS:
         abort(404, f"There is no {quoted(extension)} export. The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[extension]
-    response = Response(chosen.write(*_requested()), mimetype=chosen.mimetype)
-    response.headers["Content-Disposition"] = f'attachment; filename="confusion-matrix.{extension}"'
-    return response
+    return download(chosen.write(*requested()), f"confusion-matrix.{extension}", chosen.mimetype)
 
 
 @views.post("/copy/link")

@@ -137,7 +137,8 @@ def check(draft: Draft) -> Checked:
     asked = {
         key: given
         for key, analysis in ANALYSES.items()
-        if key in draft.view.open and (given := problems.attempt(analysis.from_fields, draft.fields, matrix, problems))
+        if (key in draft.view.open or analysis.needs_a_file)
+        and (given := problems.attempt(analysis.from_fields, draft.fields, matrix, problems))
     }
     settings = Settings(**cast(dict[str, Any], values))
     return Checked(

@@ -76,7 +76,9 @@ def draft_of(reading: Reading, name: str | None, *, swapped: bool = False) -> Dr
             "Some labels are missing, and which cases went unanswered depends on the axes. "
             "Name the actual and predicted columns, or what the rows hold, in place of swapping."
         )
-    draft = exported_draft(reading) or Draft.of(scenario_of(replace(reading, scores=None, groups=None, models=None), name))
+    draft = exported_draft(reading) or Draft.of(
+        scenario_of(replace(reading, scores=None, groups=None, models=None), name)
+    )
     return draft.swapped() if swapped else draft
 
 

@@ -79,6 +79,7 @@ async function redraw(body, action, options) {
 function beforeExample() {
   setAddress();
   beginEntry();
+  byId("many").replaceChildren();
   forgetReading();
 }
 

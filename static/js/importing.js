@@ -14,6 +14,8 @@ const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(
 let source = null;
 let latest = 0;
 
+export const currentSource = () => source;
+
 function showPanel(open) {
   panel.open = open;
   byId("import-button").ariaExpanded = open;
@@ -44,7 +46,7 @@ function showOutcome(open) {
 }
 
 /** A request whose file cannot be read fails just as one to a stopped server does. */
-async function whyUnreadable(file) {
+export async function whyUnreadable(file) {
   try {
     await file.slice(0, 1).arrayBuffer();
     return null;
@@ -162,8 +164,8 @@ export function startImporting() {
     start(answers(event.submitter));
   });
   on("change", 'select[form="import-form"]', (select) => {
-    const unanswered = ["import-actual", "import-predicted"].some((id) => byId(id)?.value === "");
-    if (select.name === "sheet" || !unanswered) start(answers());
+    const [actual, predicted, score] = ["actual", "predicted", "score"].map((name) => byId(`import-${name}`)?.value);
+    if (select.name === "sheet" || (actual !== "" && (predicted !== "" || score))) start(answers());
   });
 
   document.addEventListener("dragover", (event) => {

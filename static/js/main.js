@@ -4,9 +4,11 @@ import { startImporting } from "./importing.js";
 import { startLive } from "./live.js";
 import { startMenus } from "./menus.js";
 import { startReturning } from "./returning.js";
+import { startRows } from "./rows.js";
 import { startSections } from "./sections.js";
 import { startSharing } from "./sharing.js";
 import { startTab } from "./tab.js";
+import { startThreshold } from "./threshold.js";
 
 startTab();
 startLive();
@@ -17,3 +19,5 @@ startImporting();
 startSharing();
 startMenus();
 startReturning();
+startThreshold();
+startRows();

@@ -8,11 +8,13 @@ const gridText = () => JSON.stringify([...form.querySelectorAll("#grid input")].
 export const readingLine = () => byId("reading").firstElementChild;
 export const forgetReading = () => byId("reading").replaceChildren();
 
+export const isAsRead = () => gridText() === asRead;
+
 export function noteReading() {
   asRead = gridText();
   checkReading();
 }
 
 export function checkReading() {
-  readingLine()?.classList.toggle("edited", gridText() !== asRead);
+  readingLine()?.classList.toggle("edited", !isAsRead());
 }

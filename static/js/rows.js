@@ -54,7 +54,7 @@ function cellValues() {
 function showSelected() {
   const place = byId("cell-rows");
   const line = readingLine();
-  if (!selected || !new URLSearchParams(field("uncounted").value).has("source")) return place.replaceChildren();
+  if (!selected || !new URLSearchParams(field("uncounted").value).has("counted")) return place.replaceChildren();
   if (!line || !currentSource()) return place.replaceChildren(paragraph("To see the rows behind a cell, import the file again: it is not kept."));
   if (!isAsRead()) return place.replaceChildren(paragraph("The grid has changed since the file was read, so its cells are no longer the file's rows."));
   if ((currentSource().file?.size ?? 0) <= AT_ONCE_BYTES) return showRows(place, cellValues());

@@ -22,11 +22,15 @@ async function asPng(svg) {
   return canvas.convertToBlob();
 }
 
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
 async function download(format) {
   const file = await post(urls.export.replace("FORMAT", format === "png" ? "svg" : format), snapshot(), { type: "blob" });
-  const href = URL.createObjectURL(format === "png" ? await asPng(file) : file);
-  Object.assign(document.createElement("a"), { href, download: `confusion-matrix.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  save(format === "png" ? await asPng(file) : file, `confusion-matrix.${format}`);
 }
 
 async function copy(part) {

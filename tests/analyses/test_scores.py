@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binom
-from sklearn.metrics import average_precision_score, confusion_matrix, f1_score, precision_score, recall_score, roc_auc_score
+from sklearn.metrics import (
+    average_precision_score,
+    confusion_matrix,
+    f1_score,
+    precision_score,
+    recall_score,
+    roc_auc_score,
+)
 
 import confusion_calculator as cc
 from confusion_calculator.cli import main
@@ -16,8 +23,6 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import whole_scenario
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.scores import Steps
-
-
 
 
 def cases(seed, size=200, digits=1, prevalence=0.3):
@@ -96,7 +101,9 @@ def test_a_goals_threshold_is_the_best_of_all(goal, merit):
 def test_precision_is_judged_at_the_real_prevalence():
     truth, scores = cases(3, 2000, 2)
     population = {"of": "actual", "sizes": [90, 10]}
-    (tn, fp), (fn, tp) = cc.from_scores(truth, scores, goal={"precision": 0.5}, population=population).scores.choice.counts
+    (tn, fp), (fn, tp) = cc.from_scores(
+        truth, scores, goal={"precision": 0.5}, population=population
+    ).scores.choice.counts
     assert 0.5 <= 10 * tp / (tp + fn) / (10 * tp / (tp + fn) + 90 * fp / (fp + tn)) < 0.55
 
 

@@ -110,7 +110,10 @@ def test_a_cells_rows_show_as_text_download_and_need_the_file_after_a_reload(sco
 
 
 def test_a_ranking_opens_any_two_models_as_a_comparison(app):
-    models = {name: np.where(RANDOM.random(300) < share, TRUTH, 1 - TRUTH) for name, share in zip("xyz", (0.7, 0.9, 0.88), strict=True)}
+    models = {
+        name: np.where(RANDOM.random(300) < share, TRUTH, 1 - TRUTH)
+        for name, share in zip("xyz", (0.7, 0.9, 0.88), strict=True)
+    }
     app.upload(pd.DataFrame({"truth": TRUTH, **models}).to_csv(index=False))
     app.page.get_by_role("button", name="Rank").click()
     app.expect_grid(confusion_matrix(TRUTH, models["x"]))
@@ -139,7 +142,10 @@ def test_past_a_hundred_classes_the_results_are_only_shown(app):
 
 
 def test_the_threshold_moves_without_javascript(visit):
-    app = visit("label=a&label=b&row=5,5&row=1,9&steps=0.1_1_6,0.4_4_3,0.8_5_1&score_class=0&threshold=0.5", java_script_enabled=False)
+    app = visit(
+        "label=a&label=b&row=5,5&row=1,9&steps=0.1_1_6,0.4_4_3,0.8_5_1&score_class=0&threshold=0.5",
+        java_script_enabled=False,
+    )
     threshold_box(app).fill("0.3")
     app.press("Apply this cut")
     app.expect_grid([[9, 1], [4, 6]])
