@@ -11,7 +11,9 @@ from confusion_calculator.answers.plots import Plot
 from confusion_calculator.core.scores import Floats, Integers, Scores
 
 _POINTS = 120
-_BARS = 24
+_BARS = 20
+# Keeps a round score such as 0.15 out of the bar below its own.
+_ROUNDING = 1e-9
 _ACROSS = [Tick(at, f"{at}%") for at in (0, 25, 50, 75, 100)]
 _UP = [Tick(100 - at, f"{at}%") for at in (0, 25, 50, 75, 100)]
 
@@ -71,7 +73,7 @@ def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
     tick = next(power * factor for factor in (1, 2, 2.5, 5, 10) if span / (power * factor) <= 4.01)
     first, last = math.floor(ends[0] / tick), max(math.ceil(ends[1] / tick), math.floor(ends[0] / tick) + 1)
     start, width = first * tick, (last - first) * tick
-    bars = np.clip((steps.sign * steps.values - start) / width * _BARS, 0, _BARS - 1).astype(np.intp)
+    bars = np.clip((steps.sign * steps.values - start) / width * _BARS + _ROUNDING, 0, _BARS - 1).astype(np.intp)
     heights = [np.bincount(bars, side, _BARS) / max(side.sum(), 1) for side in (steps.positives, steps.negatives)]
     tallest = math.ceil(20 * max(map(np.max, heights))) / 20
     edges = np.repeat(np.arange(_BARS + 1) / _BARS, 2)

@@ -28,6 +28,7 @@ def add_up(ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: Read
     labels.ask_about_non_ratings(ledger, options)
     classes = sorted({label for row in ledger.pairs() for label in row} - {""}, key=natural_order)
     offers = [*_about_strays(ledger, classes, options), *_scores_on_offer(chosen, classes)]
+    models: Models | None
     if chosen.model_names is not None:
         models = _in_long_form(ledger, columns.index(chosen.model_names), classes)
     else:
