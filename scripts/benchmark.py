@@ -12,7 +12,9 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+import timeit
+import tracemalloc
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -25,8 +27,10 @@ from pycm import ConfusionMatrix
 from sklearn import metrics
 
 import confusion_calculator as cc
+from confusion_calculator.analyses.scores.answer import Thresholding
 from confusion_calculator.codecs import link
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.scores import Scores, Steps
 from confusion_calculator.scenario.scenario import Scenario
 from webapp.presets import PRESETS
 
@@ -73,6 +77,12 @@ def made_up(size: int) -> Matrix:
     return Matrix.of((random.integers(0, 10, (size, size)) + np.diag(random.integers(50, 200, size))).tolist())
 
 
+def scored() -> Scenario:
+    random = np.random.default_rng(0)
+    scores = Scores("score", Steps.of(random.beta(4, 2, 5000), random.beta(2, 4, 5000)), 0, 0.5)
+    return Scenario(Matrix.of(scores.counts), asked={"scores": Thresholding(scores)})
+
+
 def report_times(server: Server, eight: Matrix) -> dict[str, float]:
     eighty = made_up(80)
     actual, predicted = np.divmod(np.repeat(np.arange(64), np.ravel(eight.counts)), 8)
@@ -100,18 +110,18 @@ def report_times(server: Server, eight: Matrix) -> dict[str, float]:
     )
 
 
-def key_to_paint(browser: Browser, url: str, scroll: int) -> list[float]:
+def key_to_paint(browser: Browser, url: str, scroll: int, control: str, keys: Sequence[str]) -> list[float]:
     """The median with the real reply and with an empty one. Two windows take keys in turn."""
     pages = [browser.new_page(viewport={"width": 1440, "height": 900}) for _ in range(2)]
     for page, empty in zip(pages, (False, True), strict=True):
         page.goto(url)
         page.evaluate(KEY_TO_PAINT, empty)
-        page.locator("#counts-2-3").click()
+        page.locator(control).click()
         page.evaluate("top => scrollTo(0, top)", scroll)
     pauses = np.random.default_rng(0)
-    for i in range(KEYS):
+    for key in keys:
         for page in pages:
-            page.keyboard.press("Backspace" if i % 2 and i > 1 else str(i % 9 + 1))
+            page.keyboard.press(key)
             time.sleep(pauses.uniform(0.12, 0.16))
     medians = [float(statistics.median(page.evaluate("times"))) for page in pages]
     for page in pages:
@@ -178,6 +188,22 @@ def label_rows() -> Iterator[Row]:
     yield label_row("strings in lists", names[actual].tolist(), names[predicted].tolist(), 5)
 
 
+def class_rows() -> Iterator[Row]:
+    """Memory is the most that Python and numpy hold at once, which tracing slows, so it has a run of its own."""
+    for size in (100, 1000):
+        counts = made_up(size).counts
+        seconds = statistics.median(timeit.repeat(partial(cc.from_counts, counts), number=1, repeat=3))
+        tracemalloc.start()
+        cc.from_counts(counts)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        work, each = (
+            f"Report on {size:,} classes",
+            f"{1e6 * seconds / size**2:.1f} µs and {peak / size**2:.0f} bytes a cell",
+        )
+        yield work, f"{1000 * seconds:,.0f} ms, {peak / 1e6:.0f} MB", "", each, "no more for each cell"
+
+
 def import_rows() -> Iterator[Row]:
     # The package loads its parts on first use, so a bare import would prove nothing.
     lines = {"ours": "from confusion_calculator import from_predictions", "sklearn": "import sklearn.metrics"}
@@ -192,9 +218,13 @@ def import_rows() -> Iterator[Row]:
 def page_rows() -> Iterator[Row]:
     with Server() as server, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        for view, scroll in (("first screen", 0), ("class tables in view", 700)):
-            full, empty = key_to_paint(browser, f"{server.url}?{link.encode(EIGHT)}", scroll)
-            work = f"Key to paint, 8×8, {view}"
+        typing = ["Backspace" if i % 2 and i > 1 else str(i % 9 + 1) for i in range(KEYS)]
+        for work, scenario, scroll, control, keys in (
+            ("Key to paint, 8×8, first screen", EIGHT, 0, "#counts-2-3", typing),
+            ("Key to paint, 8×8, class tables in view", EIGHT, 700, "#counts-2-3", typing),
+            ("Slider to paint, 1,000 steps", scored(), 0, "#threshold-slider", ["ArrowRight"] * KEYS),
+        ):
+            full, empty = key_to_paint(browser, f"{server.url}?{link.encode(scenario)}", scroll, control, keys)
             yield work, f"{full:.1f} ms", f"empty reply {empty:.1f} ms", f"{full - empty:.1f} ms more", "25 ms"
         kept = keys_kept(browser, f"{server.url}?{link.encode(Scenario(made_up(80)))}")
         typed = "none dropped" if kept else "KEYS DROPPED"
@@ -203,7 +233,13 @@ def page_rows() -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {"reports": report_rows, "labels": label_rows, "import": import_rows, "page": page_rows}
+    parts = {
+        "reports": report_rows,
+        "labels": label_rows,
+        "classes": class_rows,
+        "import": import_rows,
+        "page": page_rows,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     chosen = parser.parse_args().parts or list(parts)

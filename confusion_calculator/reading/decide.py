@@ -19,6 +19,7 @@ from confusion_calculator.reading.ordering import in_order
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import grids_of, records
+from confusion_calculator.reading.tokens.lines import MOST_WORDS
 
 _DEFAULTS = ReadOptions()
 
@@ -169,8 +170,8 @@ def _refuse_with_cause(text: Text) -> None:
         raise fault
     if whole.startswith(("[", "{")) and sum(map(whole.count, "[{")) > sum(map(whole.count, "]}")):
         raise InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
-    if text.short is None:
+    if text.short is None or len(whole.split(None, MOST_WORDS)) > MOST_WORDS:
         raise InputError(
-            "A text this long is read only as a table with a row for each case. "
+            "A text this long is not read as a print, only as a table with a row for each case or each class. "
             "Save it as CSV, TSV, JSON Lines or Parquet."
         )

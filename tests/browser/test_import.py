@@ -235,8 +235,8 @@ def test_limits_are_refused_on_the_page(visit):
         app.cell("Spam", "Spam").click()
         app.paste("1\t" * (5 * 2**20 + 1))
         expect(message).to_contain_text("larger than the limit of 10 MB")
-        app.paste("\n".join(["\t".join("1" * 101)] * 101))
-        expect(message).to_contain_text("101")
+        app.paste("\n".join(["\t".join("1" * 1020)] * 1020))
+        expect(message).to_contain_text("1,020")
         app.expect_grid([[50, 10], [5, 85]])
 
 

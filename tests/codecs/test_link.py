@@ -84,7 +84,7 @@ def test_any_scenario_survives_a_link(named, beta, confidence, second):
         (f"{SPAM}&sizes=1,2,3", "3 sizes for 2"),
         (f"{SPAM}&a=1,2&a=3", "other matrix is broken"),
         (f"{SPAM}&b=54,6&b=7,83&paired=1,1", "do not fit"),
-        ("row=" + "1," * 100 + "1", "Found 101 classes"),
+        ("row=" + "1," * 1000 + "1", "Found 1,001 classes"),
     ],
 )
 def test_a_broken_link_names_its_fault(query, words):

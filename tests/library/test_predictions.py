@@ -166,7 +166,7 @@ def test_fractions_are_classes_only_when_listed():
         ([1, 1], [1, 1], {}, "labels="),
         ([], [], {}, "no cases"),
         ([0, None], [None, 1], {}, "No case has both"),
-        (range(101), range(101), {}, "101 classes"),
+        (range(1001), range(1001), {}, "1,001 classes"),
         ("actual", "guess!", {}, "not a str"),
         ({0, 1}, {0, 1}, {}, "not a set"),
         (np.array(1), 1, {}, "single value"),

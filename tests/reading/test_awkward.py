@@ -39,7 +39,12 @@ def test_one_way_of_answering_is_right(name):
     assert any(is_right(reading, entry) for reading in answers(AWKWARD / name, entry.get("query", {}), read_file))
 
 
-@pytest.mark.parametrize("name", named("ask", "not as classes"))
+@pytest.mark.parametrize("name", named("not as classes"))
+def test_taken_as_scores(name):
+    assert read_file(AWKWARD / name).scores
+
+
+@pytest.mark.parametrize("name", named("ask"))
 def test_asked(name):
     with pytest.raises(Question) as asked:
         read_file(AWKWARD / name, options_of(EXPECTED[name].get("query", {})))

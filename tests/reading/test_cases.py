@@ -186,7 +186,7 @@ def test_columns_can_be_chosen():
         ("actual,predicted\ncat,0\ndog,1\ncat,1", {}, "no label in common"),
         ("actual,pred_a,pred_b,pred_c\na,a,a,b\nb,a,b,b\na,a,a,a", {}, "which holds the predicted"),
         ("actual,predicted,k\na,a,7\na,b,2\nb,a,1\nb,b,9", {}, "“k” may say how many cases"),
-        ("actual,predicted,qty\na,a,7\na,b,2\nb,b,9", {}, "“qty” may say"),
+        ("actual,predicted,heads\na,a,7\na,b,2\nb,b,9", {}, "“heads” may say"),
         ("actual,predicted,id\na,a,7\na,b,2\nb,a,1\nb,b,9", {}, "“id” may say"),
         ("label,pred,mails,x,y\na,a,7,.1,.2\na,b,2,.1,.2\nb,a,1,.1,.2\nb,b,9,.1,.2", {}, "“mails” may say"),
         ("fold,actual,predicted,total\n1,a,a,7\n1,b,b,2\n2,a,a,1\n2,b,b,9", {}, "“total” may say"),

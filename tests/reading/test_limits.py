@@ -49,12 +49,18 @@ def pairs(classes, repeats=3):
     return "actual,predicted\n" + "".join(f"c{i},c{i}\n" for i in range(classes)) * repeats
 
 
-@pytest.mark.parametrize("text", [square(100, True), square(100, False), pairs(100)], ids=["named", "bare", "cases"])
-def test_a_hundred_classes_are_read(text):
-    assert read_text(text).matrix.size == 100
+@pytest.mark.parametrize("text", [square(150, True), square(150, False), pairs(150)], ids=["named", "bare", "cases"])
+def test_more_classes_than_the_grid_holds_are_read(text):
+    assert read_text(text).matrix.size == 150
 
 
-@pytest.mark.parametrize("size", [101, 150, 400, 1000])
+def test_a_thousand_classes_of_cases_are_read_and_a_print_of_too_many_names_the_cause():
+    assert read_text(pairs(1000)).matrix.size == 1000
+    with pytest.raises(InputError, match="not read as a print"):
+        read_text(square(400, False).replace("\t", " "))
+
+
+@pytest.mark.parametrize("size", [1001, 1100])
 @pytest.mark.parametrize("layout", ["named", "bare", "spaces", "json", "cases"])
 def test_more_classes_are_refused_with_their_number(size, layout):
     text = {

@@ -36,7 +36,7 @@ def test_the_spam_example(client):
         ({"counts": [[1]]}, "counts"),
         ({"counts": [[1, 2], [3]]}, "counts[1]"),
         ({"counts": [[1, 2], 3]}, "counts[1]"),
-        ({"counts": [[0] * 101] * 101}, "counts"),
+        ({"counts": [[0]] * 1001}, "counts"),
         *(
             ({"counts": [[1, bad], [3, 4]]}, "counts[0][1]")
             for bad in (-1, 1.5, "2", True, None, BIGGEST + 1, float("nan"), 10**30)
@@ -77,7 +77,7 @@ def test_bad_input_names_its_field(client, change, field):
         (b'{"counts": [[1,2],[3,1e99999999999999999999]]}', 422, "too large"),
         (b'{"counts": [[1,2],[3,' + b"9" * 10**6 + b"]]}", 422, "too large"),
         (b"[" * 500_000, 422, "nested too deeply"),
-        (b" " * (2**20 + 1), 413, "1 MB"),
+        pytest.param(b" " * (2**24 + 1), 413, "16 MB", id="too large"),
     ],
     ids=lambda value: str(value)[:30],
 )

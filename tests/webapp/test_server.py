@@ -62,7 +62,7 @@ def test_nothing_is_logged():
         assert "50" not in server.stop()
 
 
-@pytest.mark.parametrize(("path", "size", "words"), [("read", 2**30 + 1, "1 GB"), ("report", 2**29, "1 MB")])
+@pytest.mark.parametrize(("path", "size", "words"), [("read", 2**30 + 1, "1 GB"), ("report", 2**29, "16 MB")])
 def test_a_huge_body_is_refused_from_its_header_alone(server, path, size, words):
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
         connection.request("POST", f"/api/v1/{path}", headers={"Content-Length": str(size)})

@@ -7,7 +7,7 @@ from confusion_calculator.reading.grid import Aside, after_gaps
 from confusion_calculator.reading.numbers import DASHES, ELLIPSES, is_figure, is_number
 from confusion_calculator.reading.tokens.ruled import rules
 
-_MOST_WORDS = 120_000
+MOST_WORDS = 120_000
 _WORD = re.compile(
     r'(?:"[^"]{1,80}"|`[^`]{1,80}`|\d[\d,]{0,20}(?: / [\d,]+| \([\d.,]+ ?%\))|[\d.,]{1,8}% {1,12}\(\d[\d,]{0,20}\))'
     r"(?![^ ])|[^ ]+"
@@ -65,7 +65,7 @@ class Line:
 
 def lines_of(text: str, blanked: str = "") -> tuple[list[Line], list[Aside]]:
     """The lines that hold words, and those that only draw. `blanked` is a mark that counts as a space."""
-    if len(text.split(None, _MOST_WORDS)) > _MOST_WORDS:
+    if len(text.split(None, MOST_WORDS)) > MOST_WORDS:
         return [], []
     texts = _WIDE_SPACE.sub(" ", text).expandtabs().split("\n")
     drawn = rules(texts)
