@@ -55,6 +55,7 @@ def parser() -> argparse.ArgumentParser:
     add("file", metavar="FILE", help="any file that the page reads, or - for standard input")
     add("--format", choices=("text", *FORMATS), default="text")
     add("--output", "-o", metavar="PATH", help="write to this file instead of standard output")
+    add("--title", metavar="TEXT", help="a name for the report")
     add(
         "--fail-under",
         action="append",
@@ -62,13 +63,22 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRIC=VALUE",
         help="exit 1 if a figure is lower or undefined: macro_f1=0.8, recall:Spam=0.9, accuracy.low=85%%",
     )
+    add("--baseline", metavar="FILE", help="compare with an earlier run: its JSON export, or any file that can be read")
+    add(
+        "--max-drop",
+        action="append",
+        default=[],
+        metavar="METRIC=VALUE",
+        help="exit 1 if a figure is lower than the baseline's by more than this: macro_f1=0.02, recall:Spam=1%%",
+    )
+    add("--each-group", action="store_true", help="with --by, every gate also judges each group")
     add(
         "--unanswered",
         choices=("error", "skip"),
         default="error",
         help="how gates take cases without a prediction (default: error)",
     )
-    add("--all", action="store_true", help="list every metric in text, md, tex and html")
+    add("--all", action="store_true", help="give every metric and the full methods in text, md, tex and html")
     # Each of these collects texts, as a query does.
     for key, option in OPTIONS.items():
         if option.kind == "switch":

@@ -1,6 +1,7 @@
 """confusion-calculator report: a file in, a report out."""
 
 import io
+import os
 import shlex
 import shutil
 import sys
@@ -8,20 +9,23 @@ import time
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from confusion_calculator.cli.arguments import flag
-from confusion_calculator.cli.gates import failures_of, parse_gate, parse_share
+from confusion_calculator.codecs.baselines import read_baseline
 from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of, with_ways_out
 from confusion_calculator.codecs.request import amended
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query
-from confusion_calculator.exports import documents
+from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
 from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
-from confusion_calculator.report.report import build_report
+from confusion_calculator.report.gates.checks import Checks
+from confusion_calculator.report.gates.rules import Gate, parse_gate, parse_share
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.view import ALL_METRICS
 
@@ -55,25 +59,28 @@ def _as_flags(key: str, value: str | list[str]) -> str:
     return " ".join(f"{flag(key)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}" for text in texts)
 
 
-def _read(options: Namespace) -> Reading:
-    how = replace(ReadOptions.from_query(_given(options, OPTIONS)), max_bytes=None, on_progress=_Progress())
+def _read(file: str, how: ReadOptions) -> Reading:
+    how = replace(how, max_bytes=None, on_progress=_Progress())
     try:
-        if options.file != "-" and Path(options.file).is_file():
-            return read_file(Path(options.file), how)
+        if file != "-" and Path(file).is_file():
+            return read_file(Path(file), how)
         # The readers seek, which a pipe cannot.
-        source = sys.stdin.fileno() if options.file == "-" else options.file
-        with io.FileIO(source, closefd=options.file != "-") as stream, TemporaryFile() as copy:
+        source = sys.stdin.fileno() if file == "-" else file
+        with io.FileIO(source, closefd=file != "-") as stream, TemporaryFile() as copy:
             shutil.copyfileobj(stream, copy)
             return read_file(copy, how)
     except Question as question:
         raise InputError(with_ways_out(question, _as_flags, " ")) from None
     except OSError as error:
-        raise InputError(f"Cannot read {options.file}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _name(file: str) -> str:
+    return "" if file == "-" else tidy_label(Path(file).name)
 
 
 def _draft(reading: Reading, options: Namespace) -> Draft:
-    name = None if options.file == "-" else Path(options.file).name
-    draft = draft_of(reading, name, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
+    draft = draft_of(reading, _name(options.file) or None, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
     if options.positive:
         draft = draft.with_positive(reading.positive or "")
     return draft.opened(ALL_METRICS) if options.all else draft
@@ -97,26 +104,56 @@ def _write(data: bytes, path: str | None) -> None:
         raise InputError(f"Cannot write {path or 'the report'}: {error.strerror}.") from None
 
 
-def run(options: Namespace) -> int:
-    gates = [parse_gate(text) for text in options.fail_under]
+def _gates(options: Namespace) -> list[Gate]:
+    gates = [parse_gate("fail_under", text, "--fail-under") for text in options.fail_under]
+    gates += [parse_gate("max_drop", text, "--max-drop") for text in options.max_drop]
+    if options.max_drop and options.baseline is None:
+        raise InputError("--max-drop needs an earlier run. Give its file with --baseline.")
+    if options.each_group and not gates:
+        raise InputError("--each-group needs a gate to apply. Add --fail-under or --max-drop.")
+    return list(dict.fromkeys(gates))
+
+
+def _check_files(options: Namespace) -> None:
     if options.format == "xlsx" and not options.output and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
-    reading = _read(options)
-    if (
-        options.output
-        and Path(options.output).exists()
-        and options.file != "-"
-        and Path(options.output).samefile(options.file)
-    ):
-        raise InputError("The report would overwrite the file that it is made from. Choose another --output.")
-    draft = _draft(reading, options)
-    scenario = exact_scenario(draft, reading)
-    report = build_report(amended(scenario, {"goal": _goal(options.goal)}) if options.goal else scenario)
-    failures = failures_of(gates, report.results, skip_unanswered=options.unanswered == "skip")
-    written = (documents.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
+    if options.baseline == "":
+        raise InputError("--baseline is empty. Give it the earlier run's file.")
+    if options.file == options.baseline == "-":
+        raise InputError("Standard input can hold this run or the baseline, but not both.")
+    for file in {options.file, options.baseline} - {"-", None} if options.output else ():
+        if Path(options.output).exists() and Path(file).exists() and Path(options.output).samefile(file):
+            raise InputError("The report would overwrite a file that it is made from. Choose another --output.")
+
+
+def _shows_once(options: Namespace) -> bool:
+    """Whether the text report, which ends with the failures, goes where standard error does."""
+    try:
+        together = os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (OSError, ValueError):
+        return False
+    return together and options.format == "text" and not options.output
+
+
+def run(options: Namespace) -> int:
+    checks = Checks(_gates(options), each_group=options.each_group, skip_unanswered=options.unanswered == "skip")
+    _check_files(options)
+    how, swapped = ReadOptions.from_query(_given(options, OPTIONS)), options.swap_axes
+    reading = _read(options.file, how)
+    draft, notes = _draft(reading, options), notes_of(reading, swapped=swapped)
+    choices = {"title": options.title, "goal": _goal(options.goal) if options.goal else None}
+    scenario = amended(exact_scenario(draft, reading), choices)
+    if options.baseline:
+        read = partial(_read, options.baseline)
+        baseline, remarks = read_baseline(Path(options.baseline), how, read, swapped=swapped)
+        checks, notes = replace(checks, baseline=baseline), notes + remarks
+    report, remarks = checks.report_on(scenario)
+    report = replace(report, file=_name(options.file), repeatable=True)
+    written = (terminal.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
+    for note in notes + remarks:
+        print(f"Note: {note}", file=sys.stderr, flush=True)
     _write(as_bytes(written), options.output)
-    for note in notes_of(reading, swapped=options.swap_axes):
-        print(f"Note: {note}", file=sys.stderr)
-    for found in failures:
-        print(f"Failed{' for A' if reading.second else ''}: {found}", file=sys.stderr)
+    failures = [outcome for outcome in report.gates if not outcome.passed]
+    for outcome in () if _shows_once(options) else failures:
+        print(f"Failed{' for A' if reading.second and not checks.baseline else ''}: {outcome.message}", file=sys.stderr)
     return 1 if failures else 0

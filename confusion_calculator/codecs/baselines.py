@@ -1,0 +1,43 @@
+"""An earlier run from its file, for the command and the library."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading import Reading, ReadOptions
+from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.report.gates.rules import AREAS
+
+
+def read_baseline(
+    path: Path, how: ReadOptions, read: Callable[[ReadOptions], Reading], *, swapped: bool = False
+) -> tuple[Baseline, list[str]]:
+    """Cases are read as this run's were. A finished matrix has no columns for those options to choose among."""
+    try:
+        reading = read(how)
+    except InputError as problem:
+        reading = _as_a_matrix(read, problem)
+    swapped = swapped and bool(reading.axes_assumed or reading.columns)
+    scenario = exact_scenario(draft_of(reading, path.name, swapped=swapped), reading)
+    notes = notes_of(replace(reading, second=None), swapped=swapped)
+    baseline = Baseline(scenario, tidy_label(path.name), _stated_areas(path) if reading.link else {})
+    return baseline, [f"In the baseline: {note}" for note in notes]
+
+
+def _as_a_matrix(read: Callable[[ReadOptions], Reading], problem: InputError) -> Reading:
+    with suppress(InputError):
+        if (reading := read(ReadOptions(max_bytes=None))).columns is None:
+            return reading
+    raise InputError(f"In the baseline: {problem.message}", "baseline")
+
+
+def _stated_areas(path: Path) -> dict[str, float]:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        scores = json.loads(path.read_bytes() if path.is_file() else b"")["scores"]
+        return {key: float(scores[key]["value"]) for key in AREAS if 0 <= scores[key]["value"] <= 1}
+    return {}

@@ -1,0 +1,39 @@
+"""What a report is about: its file, columns, rows and models, and when and with what it was made."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+
+from confusion_calculator.analyses.comparison.differences import UNNAMED
+from confusion_calculator.analyses.comparison.question import COMPARISON
+from confusion_calculator.report.dates import date_of_writing
+from confusion_calculator.report.report import Report
+
+
+@cache
+def our_version() -> str:
+    return version("confusion-calculator")
+
+
+def facts(report: Report) -> Iterator[tuple[str, str]]:
+    scenario = report.results.scenario
+    source, columns, rival = scenario.uncounted.source, scenario.uncounted.columns, scenario.asked.get(COMPARISON.key)
+    if name := (source and source.name) or report.file:
+        yield "File", name
+    if columns:
+        yield "Columns", ", ".join(role if role == column else f"{column} ({role})" for role, column in columns)
+    if source:
+        yield "Counted", source.share
+        if source.left_out:
+            yield "Left out", ", ".join(f"{out.rows:,} ({out.reason})" for out in source.left_out)
+    if rival and rival.names != UNNAMED and not report.earlier_run:
+        yield "Models", " and ".join(rival.names)
+    if report.earlier_run:
+        yield "Earlier run", report.earlier_run
+    if day := date_of_writing(repeatable=report.repeatable):
+        yield "Date", day.isoformat()
+    yield "Made with", f"confusion-calculator {our_version()}"
+
+
+def in_a_line(report: Report) -> str:
+    return " ".join(f"{name}: {text}." for name, text in facts(report))

@@ -1,0 +1,168 @@
+"""Gates put to a run, to its groups, and to its change since an earlier run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from confusion_calculator.analyses.comparison.differences import difference
+from confusion_calculator.answers import formatting
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.report.gates.rules import AREAS, Gate, Outcome, range_of
+from confusion_calculator.report.gates.runs import Figure, Run, spelt_like
+from confusion_calculator.scenario.scenario import Scenario, find_class
+
+# Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
+_ROUNDING = 1e-15
+
+
+def judge(
+    gates: Sequence[Gate],
+    scenario: Scenario,
+    baseline: Baseline | None = None,
+    *,
+    each_group: bool = False,
+    skip_unanswered: bool = False,
+) -> tuple[Outcome, ...]:
+    """For each gate, its outcome for all the cases and then for each group."""
+    now, before = Run.of(scenario, skip_unanswered=skip_unanswered), None
+    if baseline:
+        before = Run.of(baseline.scenario, skip_unanswered=skip_unanswered)
+        before = replace(before, stated_areas=baseline.areas).spelt_like(now)
+    if each_group and not now.groups:
+        raise InputError("Gates for each group need groups. Name their column with --by.", "each_group")
+    outcomes = []
+    for gate in gates:
+        earlier = _earlier(gate, before, each_group)
+        label = _class_of(gate, now, earlier)
+        outcomes.append(_outcome(gate, label, now, earlier, whole=True))
+        outcomes += _for_groups(gate, label, now, earlier) if each_group else ()
+    return tuple(outcomes)
+
+
+def _earlier(gate: Gate, before: Run | None, each_group: bool) -> Run | None:
+    if gate.kind == "fail_under":
+        return None
+    if before is None:
+        raise InputError("A limit on the drop needs an earlier run. Give its file with --baseline.", "baseline")
+    if each_group and not before.groups:
+        raise InputError("The baseline has no groups. Give its cases, or a JSON export made with --by.", "baseline")
+    if gate.key in AREAS and not before.scores:
+        raise InputError("The baseline has no scores. Give its cases, or a JSON export made with --score.", "baseline")
+    return before
+
+
+def _class_of(gate: Gate, now: Run, before: Run | None) -> str | None:
+    labels, scenario = now.matrix.labels, now.scenario
+    if gate.key in AREAS:
+        if not now.scores:
+            raise InputError(f"A gate on {gate.key} needs scores. Name their column with --score.")
+        return labels[now.scores.positive]
+    if gate.scope:
+        return None
+    if gate.label:
+        known = list(dict.fromkeys([*labels, *(before.matrix.labels if before else ())]))
+        if gate.label.endswith(".low") and gate.label not in known:
+            raise InputError(f"Put .low before the class: {gate.key}.low:{gate.label[:-4]}={gate.limit:g}.")
+        return known[find_class(gate.label, known)]
+    if scenario.positive is None:
+        raise InputError(f"With more than two classes, name one: {gate.key}:{labels[0]}={gate.limit:g}.")
+    if not scenario.positive_is_known:
+        raise InputError(
+            f"A gate on {gate.title} needs the positive class, and {' and '.join(map(quoted, labels))} "
+            f"do not tell which it is. Add --positive NAME, or write {gate.title}:NAME={gate.limit:g}."
+        )
+    return labels[scenario.positive]
+
+
+def _for_groups(gate: Gate, label: str | None, now: Run, before: Run | None) -> Iterator[Outcome]:
+    earlier = before.groups if before else {}
+    earlier = dict(zip(spelt_like(list(earlier), list(now.groups)), earlier.values(), strict=True))
+    for name in {**now.groups, **earlier}:
+        if name not in now.groups:
+            found = _result(gate, False, None, "cannot be compared: the group has vanished since the baseline.")
+        elif before and name not in earlier:
+            figure = now.groups[name].figure(gate, label)
+            value = _value(gate, figure)
+            text = _undefined(figure) if value is None else f"is {value:.4g}. The group is new, so nothing fell."
+            found = _result(gate, value is not None, value, text)
+        else:
+            found = _outcome(gate, label, now.groups[name], earlier.get(name), whole=False)
+        yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
+
+
+def _outcome(gate: Gate, label: str | None, now: Run, before: Run | None, *, whole: bool) -> Outcome:
+    found = _drop(gate, label, now, before, whole) if before else _floor(gate, now.figure(gate, label))
+    missed = sum(now.missed), sum(before.missed) if before else 0
+    if not any(missed):
+        return found
+    cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
+    way_out = "" if found.passed or not whole else "; --unanswered skip judges only the answered ones"
+    return structs.replace(found, message=f"{found.message} That counts {cases} as wrong{way_out}.")
+
+
+def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: float | None = None) -> Outcome:
+    return Outcome(gate.kind, gate.title, gate.limit, passed, value, f"{gate.title} {text}", earlier)
+
+
+def _value(gate: Gate, figure: Figure) -> float | None:
+    return float(figure.estimate.numbers[gate.lower_limit]) if figure.estimate.defined else None
+
+
+def _undefined(figure: Figure, where: str = "") -> str:
+    return f"is undefined{where}: {figure.estimate.reason}."
+
+
+def _apart(value: float, limit: float) -> str:
+    """With the digits that keep it on its side of the limit."""
+    if abs(value - limit) <= _ROUNDING:
+        return f"{limit:.15g}"
+    texts = (f"{value:.{digits}g}" for digits in range(4, 18))
+    return next(text for text in texts if (float(text) - limit) * (value - limit) > 0)
+
+
+def _floor(gate: Gate, figure: Figure) -> Outcome:
+    value = _value(gate, figure)
+    if value is None:
+        return _result(gate, False, None, _undefined(figure))
+    passed = value >= gate.limit - _ROUNDING
+    text = f"is {_apart(value, gate.limit)}, {'at least' if passed else 'under'} {gate.limit:.15g}."
+    return _result(gate, passed, value, text)
+
+
+def _drop(gate: Gate, label: str | None, now: Run, before: Run, whole: bool) -> Outcome:
+    first, second = before.figure(gate, label), now.figure(gate, label)
+    earlier, value = _value(gate, first), _value(gate, second)
+    # Losing a hard class raises a figure of the whole matrix. A small group often lacks a class by chance.
+    gone = [name for name in before.classes if name not in now.classes and (name == label or (whole and gate.scope))]
+    if gone:
+        names = formatting.listed([quoted(name, 80) for name in gone])
+        text = f"cannot be compared: {names} {'has' if len(gone) == 1 else 'have'} vanished since the baseline."
+        return _result(gate, False, value, text, earlier)
+    if value is None:
+        was = "" if earlier is None else f" It was {earlier:.4g} in the baseline."
+        return _result(gate, False, None, _undefined(second) + was, earlier)
+    if earlier is None:
+        return _result(gate, False, value, _undefined(first, " in the baseline"))
+    fall = earlier - value
+    if abs(fall) <= _ROUNDING:
+        return _result(gate, True, value, f"is {value:.4g}, as in the baseline.", earlier)
+    digits = next(digits for digits in range(4, 18) if f"{earlier:.{digits}g}" != f"{value:.{digits}g}")
+    move = f"from {earlier:.{digits}g} to {value:.{digits}g}"
+    if fall < 0:
+        return _result(gate, True, value, f"rose {move}.", earlier)
+    passed = fall <= gate.limit + _ROUNDING
+    size = f"by {_apart(fall, gate.limit)}, {'within' if passed else 'more than'} the {gate.limit:.15g} allowed"
+    return _result(gate, passed, value, f"fell {move}: {size}. {_chance(gate, first, second, now)}", earlier)
+
+
+def _chance(gate: Gate, first: Figure, second: Figure, now: Run) -> str:
+    bottom, top = range_of(gate.key)
+    _, low, high = difference(first.estimate, second.estimate, top - bottom, (first.unbiased, second.unbiased)).numbers
+    return (
+        f"{'Chance is unlikely to explain' if high < 0 else 'Chance could explain'} the fall "
+        f"({formatting.confidence(now.scenario.settings.confidence)} interval of the change, for independent samples: "
+        f"{formatting.change(low, 'score')} to {formatting.change(high, 'score')})."
+    )

@@ -1,0 +1,85 @@
+"""A gate as the user writes it, such as macro_f1=0.8, and what comes of it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.schema import Record
+from confusion_calculator.core.typed import parse_number
+from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.curves import auc, average_precision
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+Kind = Literal["fail_under", "max_drop"]
+AREAS = {"auc": auc, "average_precision": average_precision}
+
+_GATE = re.compile(r"(?P<name>\w+)(?P<low>\.low)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
+_EXAMPLES = {"fail_under": "macro_f1=0.8", "max_drop": "macro_f1=0.02"}
+_PLACES: dict[str, tuple[str | None, str]] = {
+    **{key: ("overall", key) for key in OVERALL_METRICS},
+    **{f"{average}_{key}": (average, key) for average in AVERAGES for key in AVERAGED},
+    **{key: (None, key) for key in CLASS_METRICS},
+}
+_PLACES = {name: place for name, place in _PLACES.items() if CATALOGUE[place[1]].direction >= 0}
+_PLACES |= {key: ("scores", key) for key in AREAS}
+
+
+class Gate(NamedTuple):
+    kind: Kind
+    title: str
+    key: str
+    # None stands for a class: the one named by `label`, or else the positive one.
+    scope: str | None
+    label: str | None
+    lower_limit: bool
+    # The floor, or the largest fall.
+    limit: float
+
+
+class Outcome(Record, frozen=True):
+    """A gate's result for all the cases, or for one group. A figure that is undefined or gone is None."""
+
+    kind: Kind
+    metric: str
+    limit: float
+    passed: bool
+    value: float | None
+    message: str
+    baseline: float | None = None
+    group: str | None = None
+
+    @property
+    def word(self) -> str:
+        return "Passed" if self.passed else "Failed"
+
+
+def parse_share(text: str, field: str) -> float:
+    """0.8 or 80%."""
+    text = text.strip()
+    return parse_number(text.removesuffix("%"), field) / (100 if text.endswith("%") else 1)
+
+
+def range_of(key: str) -> tuple[float, float]:
+    return (0.0, 1.0) if key in AREAS else (CATALOGUE[key].bottom, CATALOGUE[key].top)
+
+
+def parse_gate(kind: Kind, text: str, option: str) -> Gate:
+    """`option` is the flag or keyword that the text came with."""
+    match = _GATE.fullmatch(text.strip())
+    if not match:
+        raise InputError(f"{option} takes METRIC=VALUE, such as {_EXAMPLES[kind]}, not {quoted(text)}.", kind)
+    name = match["name"]
+    if name.lower() not in _PLACES:
+        raise InputError(f"{option} cannot gate on {quoted(name)}. Choose from {', '.join(_PLACES)}.", kind)
+    scope, key = _PLACES[name.lower()]
+    if scope and match["label"]:
+        raise InputError(f"{name} is for the whole matrix, so it takes no class name.", kind)
+    (bottom, top), limit = range_of(key), parse_share(match["limit"], kind)
+    if kind == "fail_under" and not bottom <= limit <= top:
+        raise InputError(f"{name} runs from {bottom:g} to {top:g}. Write 0.8 or 80%.", kind)
+    if kind == "max_drop" and not 0 <= limit <= top - bottom:
+        raise InputError(f"{name} can fall by 0 to {top - bottom:g}. For two points, write 0.02 or 2%.", kind)
+    title, label = tidy_label(text.rpartition("=")[0]), match["label"] and tidy_label(match["label"])
+    return Gate(kind, title, key, scope, label, bool(match["low"]), limit)
