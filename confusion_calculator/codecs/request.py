@@ -67,8 +67,8 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
     for key, analysis in ANALYSES.items():
         if more := {name: given[name] for name in analysis.more_request_types if name in given}:
             asked[key] = analysis.with_more(asked.get(key, scenario.asked.get(key)), more)
-    uncounted = replace(scenario.uncounted, source_cases=matrix.total)
-    uncounted = replace(uncounted, **{key: given[key] for key in ("skipped", "unanswered", "source") if key in given})
+    left_out = {key: given[key] for key in ("skipped", "unanswered", "source") if key in given}
+    uncounted = replace(scenario.uncounted, source_cases=matrix.total, **left_out)
     return replace(
         scenario,
         chosen_positive=positive if matrix.size == 2 else None,
