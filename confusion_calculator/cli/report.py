@@ -25,6 +25,7 @@ from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
 from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
 from confusion_calculator.report.gates.checks import Checks
+from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.gates.rules import Gate, parse_gate, parse_share
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.view import ALL_METRICS
@@ -147,7 +148,7 @@ def run(options: Namespace) -> int:
         read = partial(_read, options.baseline)
         baseline, remarks = read_baseline(Path(options.baseline), how, read, swapped=swapped)
         checks, notes = replace(checks, baseline=baseline), notes + remarks
-    report, remarks = checks.report_on(scenario)
+    report, remarks = checked_report(scenario, checks)
     report = replace(report, file=_name(options.file), repeatable=True)
     written = (terminal.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
     for note in notes + remarks:

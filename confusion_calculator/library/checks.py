@@ -1,4 +1,4 @@
-"""The keywords of Report.check, as gates and an earlier run."""
+"""The keywords of Report.check, as gates, and the error that it raises."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING

@@ -1,13 +1,10 @@
-"""All that a run is held to, and the report that carries the outcomes."""
+"""All that a run is held to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from confusion_calculator.report.gates.baseline import Baseline, compared_with
-from confusion_calculator.report.gates.judging import judge
+from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.rules import Gate
-from confusion_calculator.report.report import Report, build_report
-from confusion_calculator.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -16,12 +13,10 @@ class Checks:
     baseline: Baseline | None = None
     each_group: bool = False
     skip_unanswered: bool = False
+    in_python: bool = False
 
-    def report_on(self, scenario: Scenario) -> tuple[Report, list[str]]:
-        """The report, and notes on the comparison."""
-        baseline = self.baseline
-        outcomes = judge(
-            self.gates, scenario, baseline, each_group=self.each_group, skip_unanswered=self.skip_unanswered
-        )
-        scenario, notes = compared_with(scenario, baseline) if baseline else (scenario, [])
-        return replace(build_report(scenario), gates=outcomes, earlier_run=baseline.name if baseline else ""), notes
+    def option(self, key: str, value: str = "") -> str:
+        """As the user would write it."""
+        if self.in_python:
+            return f'{key}="{value}"' if value else f"{key}="
+        return f"--{key} {value}".strip()

@@ -9,7 +9,9 @@ from confusion_calculator.analyses.comparison.differences import difference
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.report.gates.baseline import compared_with
+from confusion_calculator.report.gates.checks import Checks
+from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.gates.rules import AREAS, Gate, Outcome, range_of
 from confusion_calculator.report.gates.runs import Figure, Run, spelt_like
 from confusion_calculator.scenario.scenario import Scenario, find_class
@@ -18,47 +20,49 @@ from confusion_calculator.scenario.scenario import Scenario, find_class
 _ROUNDING = 1e-15
 
 
-def judge(
-    gates: Sequence[Gate],
-    scenario: Scenario,
-    baseline: Baseline | None = None,
-    *,
-    each_group: bool = False,
-    skip_unanswered: bool = False,
-) -> tuple[Outcome, ...]:
+def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str]]:
+    """The report with the gates' outcomes and the comparison with an earlier run, and notes on that."""
+    outcomes, baseline = tuple(_outcomes(scenario, checks)), checks.baseline
+    scenario, notes = compared_with(scenario, baseline) if baseline else (scenario, [])
+    return replace(build_report(scenario), gates=outcomes, earlier_run=baseline.name if baseline else ""), notes
+
+
+def _outcomes(scenario: Scenario, checks: Checks) -> Iterator[Outcome]:
     """For each gate, its outcome for all the cases and then for each group."""
-    now, before = Run.of(scenario, skip_unanswered=skip_unanswered), None
-    if baseline:
-        before = Run.of(baseline.scenario, skip_unanswered=skip_unanswered)
-        before = replace(before, stated_areas=baseline.areas).spelt_like(now)
-    if each_group and not now.groups:
-        raise InputError("Gates for each group need groups. Name their column with --by.", "each_group")
-    outcomes = []
-    for gate in gates:
-        earlier = _earlier(gate, before, each_group)
-        label = _class_of(gate, now, earlier)
-        outcomes.append(_outcome(gate, label, now, earlier, whole=True))
-        outcomes += _for_groups(gate, label, now, earlier) if each_group else ()
-    return tuple(outcomes)
+    now, before = Run.of(scenario, skip_unanswered=checks.skip_unanswered), None
+    if checks.baseline:
+        before = Run.of(checks.baseline.scenario, skip_unanswered=checks.skip_unanswered)
+        before = replace(before, stated_areas=checks.baseline.areas).spelt_like(now)
+    if checks.each_group and not now.groups:
+        raise InputError(f"Gates for each group need groups. Name their column with {checks.option('by')}.", "by")
+    for gate in checks.gates:
+        earlier = _earlier(gate, before, checks)
+        label = _class_of(gate, now, earlier, checks)
+        way_out = f"; {checks.option('unanswered', 'skip')} judges only the answered ones"
+        yield _with_unanswered(_outcome(gate, label, now, earlier, whole=True), now, earlier, way_out)
+        yield from _for_groups(gate, label, now, earlier) if checks.each_group else ()
 
 
-def _earlier(gate: Gate, before: Run | None, each_group: bool) -> Run | None:
+def _earlier(gate: Gate, before: Run | None, checks: Checks) -> Run | None:
     if gate.kind == "fail_under":
         return None
     if before is None:
-        raise InputError("A limit on the drop needs an earlier run. Give its file with --baseline.", "baseline")
-    if each_group and not before.groups:
-        raise InputError("The baseline has no groups. Give its cases, or a JSON export made with --by.", "baseline")
-    if gate.key in AREAS and not before.scores:
-        raise InputError("The baseline has no scores. Give its cases, or a JSON export made with --score.", "baseline")
+        raise InputError(f"A limit on a drop needs an earlier run. Give it with {checks.option('baseline')}.", "baseline")
+    for lacking, what, key in (
+        (checks.each_group and not before.groups, "groups", "by"),
+        (gate.key in AREAS and not before.scores, "scores", "score"),
+    ):
+        if lacking:
+            message = f"The baseline has no {what}. Give its cases, or a JSON export made with {checks.option(key)}."
+            raise InputError(message, "baseline")
     return before
 
 
-def _class_of(gate: Gate, now: Run, before: Run | None) -> str | None:
+def _class_of(gate: Gate, now: Run, before: Run | None, checks: Checks) -> str | None:
     labels, scenario = now.matrix.labels, now.scenario
     if gate.key in AREAS:
         if not now.scores:
-            raise InputError(f"A gate on {gate.key} needs scores. Name their column with --score.")
+            raise InputError(f"A gate on {gate.key} needs scores. Name their column with {checks.option('score')}.")
         return labels[now.scores.positive]
     if gate.scope:
         return None
@@ -72,7 +76,8 @@ def _class_of(gate: Gate, now: Run, before: Run | None) -> str | None:
     if not scenario.positive_is_known:
         raise InputError(
             f"A gate on {gate.title} needs the positive class, and {' and '.join(map(quoted, labels))} "
-            f"do not tell which it is. Add --positive NAME, or write {gate.title}:NAME={gate.limit:g}."
+            f"do not tell which it is. Add {checks.option('positive', 'NAME')}, "
+            f"or write {gate.title}:NAME={gate.limit:g}."
         )
     return labels[scenario.positive]
 
@@ -89,18 +94,21 @@ def _for_groups(gate: Gate, label: str | None, now: Run, before: Run | None) -> 
             text = _undefined(figure) if value is None else f"is {value:.4g}. The group is new, so nothing fell."
             found = _result(gate, value is not None, value, text)
         else:
-            found = _outcome(gate, label, now.groups[name], earlier.get(name), whole=False)
+            runs = now.groups[name], earlier.get(name)
+            found = _with_unanswered(_outcome(gate, label, *runs, whole=False), *runs)
         yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
 
 
 def _outcome(gate: Gate, label: str | None, now: Run, before: Run | None, *, whole: bool) -> Outcome:
-    found = _drop(gate, label, now, before, whole) if before else _floor(gate, now.figure(gate, label))
+    return _drop(gate, label, now, before, whole) if before else _floor(gate, now.figure(gate, label))
+
+
+def _with_unanswered(found: Outcome, now: Run, before: Run | None, way_out: str = "") -> Outcome:
     missed = sum(now.missed), sum(before.missed) if before else 0
     if not any(missed):
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
-    way_out = "" if found.passed or not whole else "; --unanswered skip judges only the answered ones"
-    return structs.replace(found, message=f"{found.message} That counts {cases} as wrong{way_out}.")
+    return structs.replace(found, message=f"{found.message} That counts {cases} as wrong{'' if found.passed else way_out}.")
 
 
 def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: float | None = None) -> Outcome:
