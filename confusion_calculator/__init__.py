@@ -13,10 +13,27 @@ from typing import TYPE_CHECKING
 
 from confusion_calculator.core.errors import InputError
 
-__all__ = ["Estimate", "InputError", "Report", "from_counts", "from_file", "from_predictions", "from_scores"]
+__all__ = [
+    "Estimate",
+    "GateError",
+    "InputError",
+    "Report",
+    "from_counts",
+    "from_file",
+    "from_predictions",
+    "from_scores",
+]
 
 if TYPE_CHECKING:
-    from confusion_calculator.library import Estimate, Report, from_counts, from_file, from_predictions, from_scores
+    from confusion_calculator.library import (
+        Estimate,
+        GateError,
+        Report,
+        from_counts,
+        from_file,
+        from_predictions,
+        from_scores,
+    )
 else:
 
     def __getattr__(name):

@@ -81,7 +81,9 @@ def _name(file: str) -> str:
 
 
 def _draft(reading: Reading, options: Namespace) -> Draft:
-    draft = draft_of(reading, _name(options.file) or None, swapped=options.swap_axes).with_settings(_given(options, SETTINGS))
+    draft = draft_of(reading, _name(options.file) or None, swapped=options.swap_axes).with_settings(
+        _given(options, SETTINGS)
+    )
     if options.positive:
         draft = draft.with_positive(reading.positive or "")
     return draft.opened(ALL_METRICS) if options.all else draft

@@ -14,6 +14,7 @@ from confusion_calculator.core.schema import Count, CountRows, Labels, Whole
 from confusion_calculator.core.source import Source
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.scenario.title import check_title
 
 # All that a request may say besides the matrix. A key that is null is left out.
 CHOICES: dict[str, Any] = {
@@ -25,6 +26,7 @@ CHOICES: dict[str, Any] = {
     "skipped": Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")],
     "unanswered": Annotated[list[Count], Meta(description="For each class, its cases that got no prediction.")],
     "source": Source,
+    "title": Annotated[str, Meta(description="A name for the report.")],
     "ordered": Annotated[bool, Meta(description="Whether the classes, in this order, are a scale.")],
     **{key: analysis.request_type for key, analysis in ANALYSES.items()},
     **{key: shape for analysis in ANALYSES.values() for key, shape in analysis.more_request_types.items()},
@@ -75,6 +77,7 @@ def _with_choices(scenario: Scenario, request: Any) -> Scenario:
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
         uncounted=uncounted.beside(matrix),
         ordered=given.get("ordered", scenario.ordered),
+        title=check_title(given.get("title", scenario.title)),
         asked={**scenario.asked, **asked},
     )
 

@@ -74,12 +74,15 @@ class Uncounted:
     source_cases: int = 0
     # The names of the classes that the user removed, with their cases and their predictions.
     removed: tuple[str, ...] = ()
+    # What each of the source's columns was taken for, and its name.
+    columns: tuple[tuple[str, str], ...] = ()
 
     def beside(self, matrix: Matrix) -> "Uncounted":
         unanswered = check_unanswered(self.unanswered, matrix.size)
         source = self.source.checked() if self.source and self.source_cases == matrix.total else None
         skipped, removed = max(self.skipped, sum(unanswered)), tuple(map(_short, self.removed))
-        return Uncounted(skipped, unanswered, source, matrix.total if source else 0, removed)
+        columns = tuple((_short(role), _short(name)) for role, name in self.columns) if source else ()
+        return Uncounted(skipped, unanswered, source, matrix.total if source else 0, removed, columns)
 
     def regrouped(self, groups: Sequence[Sequence[int]]) -> "Uncounted":
         """After classes are moved, merged, added or removed. A class takes its unanswered cases with it."""

@@ -1,7 +1,7 @@
-"""A report to be read, rounded as on the page: Markdown, LaTeX and plain text."""
+"""The parts of a report that is to be read, rounded as on the page, for Markdown, LaTeX and the terminal."""
 
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
@@ -19,18 +19,16 @@ from confusion_calculator.answers.blocks import (
 )
 from confusion_calculator.answers.figures import distinct, figures_of, headline
 from confusion_calculator.answers.sheets import Sheet
-from confusion_calculator.core.escapes import to_latex, to_markdown
 from confusion_calculator.exports.tables import baseline_tests, counts_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.scenario.view import View
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
 _MAIN_COLUMNS = ("precision", "recall", "f1", "specificity", "f_beta", "balanced_accuracy_contribution")
 _MAIN_OVERALL = ("balanced_accuracy", "mcc", "kappa")
-_TEXT_WIDTH = 100
 _COLUMNS_IN_A_TABLE = 3
 
 
@@ -41,6 +39,7 @@ class Part(NamedTuple):
     text: str = ""
     rows: Sequence[Sequence[str]] = ()
     notes: Sequence[str] = ()
+    is_matrix: bool = False
 
 
 def _value_text(cell: Value) -> str:
@@ -71,18 +70,26 @@ def _table(table: Table) -> Part:
 
 
 def _counts(sheet: Sheet) -> Part:
-    return Part(sheet.title, rows=[sheet.header, *([str(cell) for cell in row] for row in sheet.rows)])
+    return Part(
+        sheet.title,
+        rows=[sheet.header, *([str(cell) for cell in row] for row in sheet.rows)],
+        is_matrix=sheet.is_matrix,
+    )
 
 
-def _block(block: Block) -> Iterator[Part]:
+def _block(block: Block, matrices: bool) -> Iterator[Part]:
     match block:
         case Table():
             for i, part in enumerate(map(_table, block.in_parts(_COLUMNS_IN_A_TABLE))):
                 yield part._replace(title="") if i else part
-        case MatrixPair():
+        case MatrixPair() if matrices:
             yield from map(_counts, block.sheets())
         case Remark():
             yield Part("", block.text)
+
+
+def _figures_header(results: Results) -> list[str]:
+    return ["Metric", f"Value ({formatting.confidence(results.settings.confidence)} interval)"]
 
 
 def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
@@ -95,85 +102,54 @@ def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
         if figure.scope == "overall" and (error := figure.within(results.metrics).standard_error) is not None:
             rows.append([f"{figure.name}, standard error", formatting.score(error)])
     rows += [[f"Accuracy {against}", formatting.p_value(p)] for against, _, p in baseline_tests(results)]
-    yield Table(
-        "Main figures", ["Metric", f"Value ({formatting.confidence(results.settings.confidence)} interval)"], rows
-    )
+    yield Table("Main figures", _figures_header(results), rows)
     rest = [key for key in CLASS_METRICS if everything and key not in _MAIN_COLUMNS]
     columns = distinct([*_MAIN_COLUMNS, *rest], scenario)
     for i in range(0, len(columns), _COLUMNS_IN_A_TABLE):
         yield class_table("" if i else "Each class", scenario, results.metrics, columns[i : i + _COLUMNS_IN_A_TABLE])
 
 
-def _parts(report: Report, view: View) -> Iterator[Part]:
-    yield _counts(matrix_table(report.results))
-    yield Part("Summary", report.summary)
-    yield from map(_table, _main_tables(report.results, view.everything))
-    yield _counts(counts_table(report.results))
+def matrix(report: Report) -> Part:
+    return _counts(matrix_table(report.results))
+
+
+def figures(report: Report, everything: bool) -> Iterator[Part]:
+    """The whole matrix's table, then those of the classes."""
+    return map(_table, _main_tables(report.results, everything))
+
+
+def main_figures(report: Report) -> Iterator[Part]:
+    """Only the headline figures, and three for each class."""
+    scenario, metrics = report.results.scenario, report.results.metrics
+    rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in headline(scenario)]
+    main = _table(Table("", _figures_header(report.results), rows))
+    keys = ["precision", "recall", "specificity" if scenario.settings.vocabulary == "medicine" else f_key(scenario)]
+    table = class_table("", scenario, metrics, keys)
+    classes = _table(replace(table, rows=table.rows[: scenario.matrix.size]))
+    yield main._replace(notes=())
+    yield classes._replace(notes=list(dict.fromkeys([*main.notes, *classes.notes])))
+
+
+def counts(report: Report) -> Part:
+    return _counts(counts_table(report.results))
+
+
+def answers(report: Report, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
     for answer in report.answers.values():
         yield Part(answer.title, answer.text)
-        for block in answer.blocks(view.everything):
-            yield from _block(block)
-    yield Part("Methods", methods_paragraph(report))
+        for block in answer.blocks(everything):
+            yield from _block(block, matrices)
 
 
-def _padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:
+def methods(report: Report) -> Part:
+    return Part("Methods", methods_paragraph(report))
+
+
+def padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:
     cells = [[escape(cell) for cell in row] for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     return [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
 
 
-def _joined(blocks: Iterator[str]) -> str:
+def joined(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def markdown(report: Report, view: View) -> str:
-    def blocks() -> Iterator[str]:
-        for i, part in enumerate(_parts(report, view)):
-            yield part.title and f"{'##' if i else '#'} {to_markdown(part.title)}"
-            yield to_markdown(part.text)
-            if part.rows:
-                header, *rows = _padded(part.rows, to_markdown)
-                rule = ["-" * len(header[0]), *("-" * (len(cell) - 1) + ":" for cell in header[1:])]
-                yield "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-            yield to_markdown(" ".join(part.notes))
-
-    return _joined(blocks())
-
-
-_PREAMBLE = r"""% Names outside the Latin alphabet need lualatex or xelatex, and a font that has them.
-\documentclass{article}
-\usepackage{iftex}
-\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
-\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs,longtable}
-\setcounter{LTchunksize}{200}
-\setlength{\parindent}{0pt}
-\begin{document}\small"""
-
-
-def latex(report: Report, view: View) -> str:
-    def blocks() -> Iterator[str]:
-        yield _PREAMBLE
-        for part in _parts(report, view):
-            yield part.title and rf"\subsection*{{{to_latex(part.title)}}}"
-            yield to_latex(part.text)
-            if part.rows:
-                header, *rows = (" & ".join(row) + r" \\" for row in _padded(part.rows, to_latex))
-                begin = rf"\begin{{longtable}}[l]{{l{'r' * (len(part.rows[0]) - 1)}}}"
-                yield "\n".join([begin, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{longtable}"])
-            yield to_latex(" ".join(part.notes))
-        yield r"\end{document}"
-
-    return _joined(blocks())
-
-
-def text(report: Report, view: View) -> str:
-    def blocks() -> Iterator[str]:
-        for i, part in enumerate(_parts(report, view)):
-            title = part.title if i else "Confusion matrix"
-            yield title and f"{title}\n{'-' * len(title)}"
-            yield textwrap.fill(part.text, _TEXT_WIDTH)
-            yield "\n".join("  ".join(row).rstrip() for row in _padded(part.rows, str))
-            yield textwrap.fill(" ".join(part.notes), _TEXT_WIDTH)
-
-    return _joined(blocks())

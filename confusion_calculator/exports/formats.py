@@ -4,9 +4,11 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
+import msgspec
+
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
-from confusion_calculator.exports import documents, pages, pictures, sheets
+from confusion_calculator.exports import latex, markdown, pages, pictures, sheets
 from confusion_calculator.exports.tables import data_tables, estimate_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
@@ -25,6 +27,7 @@ def as_bytes(written: str | bytes) -> bytes:
 
 def _json(report: Report, view: View) -> str:
     body = {"format": 1, "link": link.encode(report.results.scenario, view), **as_dict(reply_of(report))}
+    body |= {"gates": msgspec.to_builtins(report.gates)} if report.gates else {}
     lines = (
         f" {json.dumps(key)}: {json.dumps(value, allow_nan=False, ensure_ascii=False)}" for key, value in body.items()
     )
@@ -35,8 +38,8 @@ FORMATS = {
     "xlsx": Format("Excel workbook", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", sheets.xlsx),
     "csv": Format("CSV", "text/csv", sheets.csv_file),
     "html": Format("HTML report", "text/html", pages.html),
-    "md": Format("Markdown", "text/markdown", documents.markdown),
-    "tex": Format("LaTeX", "text/x-tex", documents.latex),
+    "md": Format("Markdown", "text/markdown", markdown.markdown),
+    "tex": Format("LaTeX", "text/x-tex", latex.latex),
     "json": Format("JSON", "application/json", _json),
     "svg": Format("SVG heat map", "image/svg+xml", pictures.svg),
 }

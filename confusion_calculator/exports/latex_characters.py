@@ -14,8 +14,8 @@ _SIGNS = (
     "✗times ✘times ❌times ★bigstar ■blacksquare □square ▲blacktriangle ▼blacktriangledown ●bullet ϵepsilon ϕphi"
 )
 _NAMES = {
-    **{chr(ord("α") + i): name for i, name in enumerate(_GREEK.split())},  # noqa: RUF001
-    **{chr(ord("Α") + i): name for i, name in enumerate(_CAPITALS.split())},  # noqa: RUF001
+    **{chr(ord("α") + i): name for i, name in enumerate(_GREEK.split())},
+    **{chr(ord("Α") + i): name for i, name in enumerate(_CAPITALS.split())},
     **{entry[0]: entry[1:] for entry in _SIGNS.split()},
 }
 _MATHS = {char: f"\\{name}" if len(name) > 1 else rf"\mathrm{{{name}}}" for char, name in _NAMES.items()}

@@ -7,8 +7,10 @@ from functools import cache
 from markupsafe import Markup
 
 from confusion_calculator.exports.pictures import heat_map
-from confusion_calculator.exports.rendering import STYLES, render
-from confusion_calculator.report.methods import methods_paragraph
+from confusion_calculator.exports.rendering import STYLES, TEMPLATES, render
+from confusion_calculator.report import about
+from confusion_calculator.report.gates import wording
+from confusion_calculator.report.methods import method_line, methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.view import View
 
@@ -31,11 +33,14 @@ def _nested_styles() -> str:
 
 def _rendered(template: str, report: Report, view: View, styles: str, **more: object) -> str:
     picture = Markup(heat_map(report.results.scenario.matrix))
-    return render(template, report=report, view=view, styles=Markup(styles), heat_map=picture, **more)
+    gates = {"gates": wording.lines(report.gates), "tally": wording.tally(report.gates)}
+    return render(template, report=report, view=view, styles=Markup(styles), heat_map=picture, **gates, **more)
 
 
 def html(report: Report, view: View) -> str:
-    return _rendered("report.html", report, view, _styles(), methods=methods_paragraph(report))
+    styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
+    methods = {"methods": methods_paragraph(report), "method_line": method_line(report)}
+    return _rendered("report.html", report, view, styles, about=about.facts(report), **methods)
 
 
 def notebook(report: Report, view: View, notes: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """The heat map and any plots as SVG."""
 
 import math
+import re
 import unicodedata
 from typing import NamedTuple
 
@@ -9,11 +10,18 @@ from confusion_calculator.answers.heat import STEPS, heat_levels
 from confusion_calculator.answers.plots import Plots
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.exports.rendering import render
+from confusion_calculator.report import about
+from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.view import View
 
 _RIGHT, _WRONG = (94, 160, 240), (245, 150, 70)
 _MOST_CLASSES_WITH_COUNTS = 30
+_MOST_CLASSES_IN_LARGE_TYPE = 12
+_WIDEST_NAME = 190
+_LINES_OF_A_NAME = 3
+_NARROWEST_PICTURE = 440
+_MARGIN = 16
 
 
 def shade(level: str, *, right: bool) -> str:
@@ -32,6 +40,8 @@ class Layout(NamedTuple):
     height: int
     slanted: bool
     with_counts: bool
+    # The lines of each class's name.
+    names: list[list[str]]
 
 
 def _text_width(text: str, font: int) -> int:
@@ -42,26 +52,58 @@ def _text_width(text: str, font: int) -> int:
     return math.ceil(sum(wide) * font)
 
 
+def _wrapped(text: str, font: int, width: float) -> list[str]:
+    """Lines that join to the text again. A word breaks only where it is too long for a line."""
+    lines = [""]
+    for word in re.findall(r"\S+ ?", text):
+        for piece in [word] if _text_width(word.rstrip(), font) <= width else word:
+            if lines[-1] and _text_width((lines[-1] + piece).rstrip(), font) > width:
+                lines.append("")
+            lines[-1] += piece
+    return lines
+
+
+def _name_lines(label: str, font: int) -> list[str]:
+    width = _WIDEST_NAME if _text_width(label, font) <= _WIDEST_NAME else _WIDEST_NAME * 0.6
+    while len(lines := _wrapped(label, font, width)) > _LINES_OF_A_NAME:
+        width *= 1.1
+    return lines
+
+
 def _layout(matrix: Matrix) -> Layout:
-    with_counts = matrix.size <= _MOST_CLASSES_WITH_COUNTS
-    font = 14 if matrix.size <= 12 else 11 if with_counts else 9
+    with_counts, large = matrix.size <= _MOST_CLASSES_WITH_COUNTS, matrix.size <= _MOST_CLASSES_IN_LARGE_TYPE
+    font = 14 if large else 11 if with_counts else 9
     widest_count = _text_width(formatting.count(max(map(max, matrix.counts))), font) + 12
-    cell = max(widest_count, 96 if matrix.size <= 3 else 64 if matrix.size <= 12 else 30) if with_counts else 11
-    name = max(_text_width(label, font) for label in matrix.labels)
+    least = 96 if matrix.size <= 3 else 64 if matrix.size <= 5 else 50 if large else 30
+    cell = max(widest_count, least) if with_counts else 11
+    names = [_name_lines(label, font) if large else [label] for label in matrix.labels]
+    name = max(_text_width(line.rstrip(), font) for lines in names for line in lines)
+    cell = max(cell, name + 4) if matrix.size <= 3 and name < 140 else cell
     slanted = name > cell - 4
-    left, top, side = name + 48, (name if slanted else font) + 44, cell * matrix.size
-    return Layout(font, cell, left, top, left + max(side, 220) + 16, top + side + 88, slanted, with_counts)
+    left, top, side = name + 48, (name if slanted else font * max(map(len, names))) + 44, cell * matrix.size
+    return Layout(font, cell, left, top, left + max(side, 220) + 16, top + side + 72, slanted, with_counts, names)
 
 
-def heat_map(matrix: Matrix, remark: str = "") -> str:
-    levels = heat_levels(matrix.counts)
-    return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=levels, shade=shade, remark=remark)
+def heat_map(matrix: Matrix) -> str:
+    return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=heat_levels(matrix.counts), shade=shade)
 
 
 def svg(report: Report, _view: View) -> str:
-    scenario = report.results.scenario
-    source = scenario.uncounted.source
-    picture = heat_map(scenario.matrix, source.share if source and source.left_out else "")
+    matrix = report.results.scenario.matrix
     blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
-    return render("pictures.svg", heat_map=picture, plots=plots, layout=_layout(scenario.matrix)) if plots else picture
+    layout = _layout(matrix)
+    room = max(layout.width, _NARROWEST_PICTURE) - 2 * _MARGIN
+    facts = [f"{wording.tally(report.gates)}."] if report.gates else []
+    facts += [f"{name}: {text}." for name, text in about.facts(report)]
+    return render(
+        "pictures.svg",
+        name=report.title,
+        title=_wrapped(report.title, 18, room),
+        caption=[line for fact in facts for line in _wrapped(fact, 10, room)],
+        heat_map=heat_map(matrix),
+        plots=plots,
+        layout=layout,
+        least_width=room + 2 * _MARGIN,
+        margin=_MARGIN,
+    )

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable
+from datetime import date, datetime, time
 from functools import cache
 from typing import Any
 
@@ -11,12 +12,15 @@ from confusion_calculator.answers.sheets import Entry, Number, Sheet
 from confusion_calculator.core.escapes import to_sheet
 from confusion_calculator.exports.pictures import shade
 from confusion_calculator.exports.tables import data_tables
+from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.view import View
 
 # Excel shows fifteen digits of a number and turns the rest into zeros.
 _LONGEST_NUMBER = 10**15
 _WIDEST_COLUMN = 100
+# A workbook must say when it was made. This is the first day that a zip file can name.
+_NO_DATE = date(1980, 1, 1)
 
 
 def delimited(tables: Iterable[Sheet], separator: str) -> str:
@@ -46,6 +50,8 @@ def xlsx(report: Report, _view: View) -> bytes:
 
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
+        day = date_of_writing(repeatable=report.repeatable) or _NO_DATE
+        book.set_properties({"title": report.title, "created": datetime.combine(day, time())})
 
         @cache
         def style(**properties: Any) -> Any:

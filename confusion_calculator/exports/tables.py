@@ -1,6 +1,6 @@
 """A report as tables of unrounded numbers, for spreadsheets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from confusion_calculator.answers.figures import (
     CLASS_COUNTS,
@@ -21,6 +21,8 @@ from confusion_calculator.answers.sheets import (
 )
 from confusion_calculator.core.escapes import export_title
 from confusion_calculator.core.vocabulary import translated
+from confusion_calculator.report import about
+from confusion_calculator.report.gates.rules import Outcome
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.results import Results
@@ -72,13 +74,28 @@ def _metrics_table(results: Results) -> Sheet:
     return Sheet("Metrics", "Metrics", ["Metric", "Of", *estimate_header(results.settings), "Standard error"], rows)
 
 
+def _gates_table(outcomes: Sequence[Outcome]) -> Sheet:
+    rows: list[list[Entry]] = []
+    for found in outcomes:
+        numbers = (
+            None if each is None else Number(each, "score") for each in (found.limit, found.value, found.baseline)
+        )
+        rows.append([found.metric, found.kind, found.group, found.word, *numbers, found.message])
+    return Sheet(
+        "Gates", "Gates", ["Metric", "Gate", "Group", "Outcome", "Limit", "Value", "Baseline", "Message"], rows
+    )
+
+
 def data_tables(report: Report) -> Iterator[Sheet]:
     results, answers = report.results, report.answers.values()
     yield matrix_table(results)
     words = [("Summary", report.summary), *((answer.title, answer.text) for answer in answers)]
     if results.scenario.positive is not None:
         words.insert(0, ("Positive class", results.labels[results.scenario.positive]))
-    yield Sheet("Summary", "In words", ["Topic", "Text"], [*words, ("Methods", methods_paragraph(report))])
+    words = [("Title", report.title), *words, ("Methods", methods_paragraph(report)), *about.facts(report)]
+    yield Sheet("Summary", "In words", ["Topic", "Text"], words)
+    if report.gates:
+        yield _gates_table(report.gates)
     yield _metrics_table(results)
     yield counts_table(results)
     for answer in answers:

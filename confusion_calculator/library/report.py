@@ -5,8 +5,9 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import UNSET
 
@@ -15,11 +16,16 @@ from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.exports import documents, pages
+from confusion_calculator.exports import pages, terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
+from confusion_calculator.library.checks import GateError, gates_of
+from confusion_calculator.library.files import Origin, baseline_in
 from confusion_calculator.library.values import name_of
+from confusion_calculator.report.gates import wording
+from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.report.gates.checks import Checks
+from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.methods import methods_paragraph
-from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.view import ALL_METRICS, View
 
@@ -50,6 +56,7 @@ class Report:
     counts: list[list[int]]
     total: int
     positive: str | None
+    title: str | None
     summary: str
     findings: list[str]
     baseline_p_value: float | None
@@ -62,23 +69,58 @@ class Report:
         # The settings and answers, which follow from their own records.
         def __getattr__(self, key: str) -> Any: ...
 
-    def __init__(self, scenario: Scenario, notes: Sequence[str] = ()) -> None:
-        self._scenario = scenario
-        self._report = build_report(scenario)
+    def __init__(
+        self, scenario: Scenario, notes: Sequence[str] = (), origin: Origin | None = None, checks: Checks | None = None
+    ) -> None:
+        self._scenario, self._given_notes, self._origin, self._checks = scenario, notes, origin or Origin(), checks
+        report, remarks = checked_report(scenario, checks or Checks())
+        self._report = replace(report, file=self._origin.name)
         self._reply = reply_of(self._report)
         for key in ReportReply.__struct_fields__:
             value = getattr(self._reply, key)
             setattr(self, key, None if value is UNSET else value)
         self.classes = Classes(self._reply.classes)
-        self.notes = tuple(notes)
+        self.notes = (*notes, *remarks)
+        self.gates = report.gates
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Report, (self._scenario, self.notes)
+        return Report, (self._scenario, self._given_notes, self._origin, self._checks)
 
     @property
     def methods(self) -> str:
         """A paragraph on how the figures were made."""
         return methods_paragraph(self._report)
+
+    def check(
+        self,
+        *,
+        fail_under: Mapping[str, float | str] | None = None,
+        max_drop: Mapping[str, float | str] | None = None,
+        baseline: "Report | str | os.PathLike[str] | None" = None,
+        each_group: bool = False,
+        unanswered: Literal["error", "skip"] = "error",
+    ) -> "Report":
+        """The command's gates, as in `check(fail_under={"recall:spam": 0.8})`. Raises GateError if one fails.
+
+        Returns this report with the gates' outcomes, and with the comparison if there is a baseline.
+        """
+        __tracebackhide__ = True
+        gates = list(dict.fromkeys([*gates_of("fail_under", fail_under), *gates_of("max_drop", max_drop)]))
+        if not gates and (baseline is None or each_group):
+            raise InputError("There is nothing to check. Give fail_under or max_drop.", "fail_under")
+        if unanswered not in ("error", "skip"):
+            raise InputError('unanswered is "error" or "skip".', "unanswered")
+        earlier, notes = None, list(self._given_notes)
+        if isinstance(baseline, Report):
+            earlier = Baseline(baseline._scenario, baseline._origin.name or baseline._scenario.title)
+        elif baseline is not None:
+            earlier, remarks = baseline_in(baseline, self._origin)
+            notes += remarks
+        checks = Checks(gates, earlier, each_group, unanswered == "skip", in_python=True)
+        checked = Report(self._scenario, notes, self._origin, checks)
+        if failures := [outcome.message for outcome in checked.gates if not outcome.passed]:
+            raise GateError("\n".join([f"{wording.tally(checked.gates)}:", *failures]), checked)
+        return checked
 
     def to_dict(self) -> dict[str, Any]:
         """The reply of /api/v1/report."""
@@ -96,7 +138,7 @@ class Report:
 
     def link(self, base: str = "http://127.0.0.1:8000/") -> str:
         """The address of this report in a calculator that runs at `base`."""
-        return f"{base.partition('?')[0].rstrip('/')}/?{link.shareable(self._scenario, View())}"
+        return f"{base.partition('?')[0].rstrip('/')}/?{link.shareable(self._report.results.scenario, View())}"
 
     def show(self, *, wait: bool | None = None) -> str:
         """Opens the report in the calculator, which runs on this machine until Python exits. Returns its address.
@@ -114,7 +156,7 @@ class Report:
         return address
 
     def __str__(self) -> str:
-        return "\n".join([*(f"Note: {note}\n" for note in self.notes), documents.text(self._report, View())])
+        return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report, View())])
 
     def __repr__(self) -> str:
         return f"<Report on {len(self.labels)} classes. {self._report.sentences[0].text}>"

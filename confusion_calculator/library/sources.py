@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of, with_ways_out
+from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of
 from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.library.columns import column_of
 from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import counts_and_labels, in_order
+from confusion_calculator.library.files import Origin, existing_file, read
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import scored_scenario
 from confusion_calculator.library.values import as_json, name_among, name_of
-from confusion_calculator.reading import OPTIONS, Question, ReadOptions, read_file
+from confusion_calculator.reading import OPTIONS, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -100,16 +100,12 @@ def from_file(
     choices = _choices(options, positive, OPTIONS)
     query = {key: _texts(value) for key, value in options.items() if key in OPTIONS and value is not None}
     query |= {} if positive is None else {"positive": [choices["positive"]]}
-    how, file = replace(ReadOptions.from_query(query), max_bytes=None), Path(path).expanduser()
-    if not file.is_file():
-        raise InputError(f"There is no file at {file}.", "path")
-    try:
-        reading = read_file(file, how)
-    except Question as question:
-        raise _with_keywords(question) from None
+    file = existing_file(path, "path")
+    origin = Origin(tidy_label(file.name), ReadOptions.from_query(query), swap_axes)
+    reading = read(file, origin.how)
     scenario = exact_scenario(draft_of(reading, file.name, swapped=swap_axes), reading)
     choices |= {} if positive is None else {"positive": reading.positive}
-    return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes))
+    return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes), origin)
 
 
 def _choices(options: Mapping[str, object], positive: object, others: Iterable[str] = ()) -> dict[str, Any]:
@@ -128,10 +124,3 @@ def _texts(value: object) -> list[str]:
         str(each).lower() if isinstance(each, bool) else str(each)
         for each in (plain if isinstance(plain, list) else [plain])
     ]
-
-
-def _with_keywords(question: Question) -> InputError:
-    def keyword(key: str, value: str | list[str]) -> str:
-        return f"{key}={value == 'true' if OPTIONS[key].kind == 'switch' else value!r}"
-
-    return InputError(with_ways_out(question, keyword, ", "), question.field)

@@ -13,6 +13,17 @@ def methods_paragraph(report: Report) -> str:
     return " ".join([*_sentences(report), *(answer.method() for answer in report.answers.values())])
 
 
+def method_line(report: Report) -> str:
+    settings, v = report.results.settings, Voice(report.results)
+    return v.say(
+        "Intervals are {confidence} confidence intervals for independent cases: {method} intervals for proportions, "
+        "and the delta method for averages, MCC and kappa. The test against always guessing the biggest class is "
+        "McNemar's, exact and one-sided.",
+        confidence=v.confidence,
+        method=INTERVALS[settings.interval],
+    )
+
+
 def _sentences(report: Report) -> Iterator[str]:
     results, v = report.results, Voice(report.results)
     positive, settings = results.scenario.positive, results.settings

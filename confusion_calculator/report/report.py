@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.report.findings import find
+from confusion_calculator.report.gates.rules import Outcome
+from confusion_calculator.report.verdict import Verdict, verdict_of
 from confusion_calculator.report.wording import Sentence, worded
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
@@ -16,6 +18,20 @@ class Report:
     sentences: tuple[Sentence, ...]
     # Under the key of each analysis that was asked for.
     answers: dict[str, Answer]
+    gates: tuple[Outcome, ...] = ()
+    # The names of the file that was read and of the run that it is set against, where the scenario has neither.
+    file: str = ""
+    earlier_run: str = ""
+    # Whether the same input must give the same bytes, which rules out today's date.
+    repeatable: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.results.scenario.title or "Confusion matrix report"
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return verdict_of(self.sentences)
 
     @property
     def summary(self) -> str:

@@ -27,6 +27,7 @@ class Scenario:
     borrowed_names: bool = False
     # True says that the classes are a scale in this order, False that their order was made up. None leaves it open.
     ordered: bool | None = None
+    title: str = ""
 
     @property
     def ordering(self) -> Ordering:

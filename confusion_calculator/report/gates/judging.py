@@ -1,6 +1,6 @@
 """Gates put to a run, to its groups, and to its change since an earlier run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
@@ -11,9 +11,9 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.report.gates.baseline import compared_with
 from confusion_calculator.report.gates.checks import Checks
-from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.gates.rules import AREAS, Gate, Outcome, range_of
 from confusion_calculator.report.gates.runs import Figure, Run, spelt_like
+from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.scenario import Scenario, find_class
 
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
@@ -47,7 +47,9 @@ def _earlier(gate: Gate, before: Run | None, checks: Checks) -> Run | None:
     if gate.kind == "fail_under":
         return None
     if before is None:
-        raise InputError(f"A limit on a drop needs an earlier run. Give it with {checks.option('baseline')}.", "baseline")
+        raise InputError(
+            f"A limit on a drop needs an earlier run. Give it with {checks.option('baseline')}.", "baseline"
+        )
     for lacking, what, key in (
         (checks.each_group and not before.groups, "groups", "by"),
         (gate.key in AREAS and not before.scores, "scores", "score"),
@@ -108,7 +110,9 @@ def _with_unanswered(found: Outcome, now: Run, before: Run | None, way_out: str 
     if not any(missed):
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
-    return structs.replace(found, message=f"{found.message} That counts {cases} as wrong{'' if found.passed else way_out}.")
+    return structs.replace(
+        found, message=f"{found.message} That counts {cases} as wrong{'' if found.passed else way_out}."
+    )
 
 
 def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: float | None = None) -> Outcome:
