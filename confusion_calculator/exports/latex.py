@@ -16,6 +16,9 @@ from confusion_calculator.scenario.view import View
 _LINE, _GAP = 102, 3
 _LONGEST_WORD = 14
 _MOST_CLASSES_UPRIGHT = 12
+# A larger matrix could not be read once it was shrunk, and would be wider than TeX can measure.
+_MOST_CLASSES_SET = 100
+_TOO_LARGE = "Too many classes to print. The counts are at the top of this document's source."
 
 _PREAMBLE = r"""% For names in other scripts than Latin and Greek, use lualatex or xelatex with a font that has them.
 \documentclass[a4paper]{article}
@@ -100,7 +103,7 @@ def _matrix(rows: Sequence[Sequence[str]]) -> str:
 
 def _table(part: Part) -> str:
     if part.is_matrix:
-        return _matrix(part.rows)
+        return _matrix(part.rows) if len(part.rows) - 1 <= _MOST_CLASSES_SET else "Too many classes to print."
     widths, escape = _longest(part.rows), to_latex
     if _fits(widths):
         columns = "l" + "r" * (len(widths) - 1)
@@ -109,7 +112,7 @@ def _table(part: Part) -> str:
         columns, escape = _shares(widths, least), _breakable
     header, *rows = _lines([[escape(cell) for cell in row] for row in part.rows])
     begin = rf"\begin{{longtable}}[l]{{{columns}}}"
-    return "\n".join([begin, r"\toprule", header, r"\midrule\endhead", *rows, r"\bottomrule", r"\end{longtable}"])
+    return "\n".join([begin, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{longtable}"])
 
 
 def _part(part: Part) -> Iterator[str]:
@@ -131,7 +134,8 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
     if report.gates:
         yield rf"\subsection*{{{wording.tally(report.gates)}}}"
         yield from (rf"\textbf{{{line.word}:}} {_prose(line.text)}" for line in wording.lines(report.gates))
-    yield "\\subsection*{Confusion matrix}\n\\confusionmatrix"
+    yield r"\subsection*{Confusion matrix}"
+    yield r"\confusionmatrix" if report.results.tally.size <= _MOST_CLASSES_SET else _TOO_LARGE
     parts = [*documents.figures(report, everything), documents.counts(report), *documents.answers(report, everything)]
     for part in (*parts, documents.methods(report)):
         yield from _part(part)

@@ -10,8 +10,8 @@ from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.view import View
 
-# The reader looks for the matrix in the file's first hundred lines or so. One that is large, or would follow many
-# gates, is folded away above them.
+# The reader looks for the matrix near the top of the file. One that is large, or would follow many gates, is folded
+# away above them.
 _MOST_CLASSES_SHOWN = 12
 _MOST_GATES_ABOVE = 50
 

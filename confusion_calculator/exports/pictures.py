@@ -52,10 +52,14 @@ def _text_width(text: str, font: int) -> int:
     return math.ceil(sum(wide) * font)
 
 
+def _words(text: str) -> list[str]:
+    return re.split(r"(?<=[ _/-])(?=[^ ])", text)
+
+
 def _wrapped(text: str, font: int, width: float) -> list[str]:
     """Lines that join to the text again. A word breaks only where it is too long for a line."""
     lines = [""]
-    for word in re.findall(r"\S+ ?", text):
+    for word in _words(text):
         for piece in [word] if _text_width(word.rstrip(), font) <= width else word:
             if lines[-1] and _text_width((lines[-1] + piece).rstrip(), font) > width:
                 lines.append("")
@@ -64,7 +68,10 @@ def _wrapped(text: str, font: int, width: float) -> list[str]:
 
 
 def _name_lines(label: str, font: int) -> list[str]:
-    width = _WIDEST_NAME if _text_width(label, font) <= _WIDEST_NAME else _WIDEST_NAME * 0.6
+    if _text_width(label, font) <= _WIDEST_NAME:
+        return [label]
+    longest_word = max(_text_width(word, font) for word in _words(label))
+    width = min(max(longest_word, _WIDEST_NAME * 0.6), _WIDEST_NAME)
     while len(lines := _wrapped(label, font, width)) > _LINES_OF_A_NAME:
         width *= 1.1
     return lines

@@ -43,9 +43,13 @@ def test_reading_flags_follow_from_the_readers_options(run):
 
 
 @pytest.mark.parametrize("extension", [extension for extension in FORMATS if extension != "xlsx"])
-def test_the_command_and_the_page_export_the_same(run, client, extension):
-    _, out, _ = run("--format", extension, "--beta", "2", "--positive", "Not spam")
-    assert out == client.get(f"/export.{extension}?{SPAM}&positive=Not+spam&beta=2").data
+def test_the_command_and_the_page_export_the_same(client, monkeypatch, extension):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    arguments = ["report", "-", "--format", extension, "--beta", "2", "--positive", "Not spam", "--title", "Run 7"]
+    done = subprocess.run(
+        [*COMMAND, *arguments], input=b",Spam,Not spam\nSpam,50,10\nNot spam,5,85", capture_output=True
+    )
+    assert done.stdout == client.get(f"/export.{extension}?{SPAM}&positive=Not+spam&beta=2&title=Run+7").data
 
 
 def test_an_exported_json_file_brings_its_settings(run, client):
