@@ -45,9 +45,11 @@ _PREAMBLE = r"""% For names in other scripts than Latin and Greek, use lualatex 
 % Sets a character that the engine or its font lacks.
 \ifPDFTeX
   \newcommand{\standin}[3]{\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi}
+  \newcommand{\showmatrix}{\confusionmatrix}
 \else
   \newcommand{\standin}[3]{\AtBeginDocument{\iffontchar\font"#2 \else\catcode"#2=\active
     \begingroup\lccode`\~="#2 \lowercase{\endgroup\protected\def~}{#3}\fi}}
+  \newcommand{\showmatrix}{\scantokens\expandafter{\confusionmatrix}}
 \fi"""
 
 
@@ -135,7 +137,7 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
         yield rf"\subsection*{{{wording.tally(report.gates)}}}"
         yield from (rf"\textbf{{{line.word}:}} {_prose(line.text)}" for line in wording.lines(report.gates))
     yield r"\subsection*{Confusion matrix}"
-    yield r"\confusionmatrix" if report.results.tally.size <= _MOST_CLASSES_SET else _TOO_LARGE
+    yield r"\showmatrix" if report.results.tally.size <= _MOST_CLASSES_SET else _TOO_LARGE
     parts = [*documents.figures(report, everything), documents.counts(report), *documents.answers(report, everything)]
     for part in (*parts, documents.methods(report)):
         yield from _part(part)
