@@ -12,6 +12,7 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading import Reading, ReadOptions
 from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.rules import AREAS
+from confusion_calculator.report.gates.runs import Areas
 
 
 def read_baseline(
@@ -36,8 +37,9 @@ def _as_a_matrix(read: Callable[[ReadOptions], Reading], problem: InputError) ->
     raise InputError(f"In the baseline: {problem.message}", "baseline")
 
 
-def _stated_areas(path: Path) -> dict[str, float]:
+def _stated_areas(path: Path) -> Areas:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        scores = json.loads(path.read_bytes() if path.is_file() else b"")["scores"]
-        return {key: float(scores[key]["value"]) for key in AREAS if 0 <= scores[key]["value"] <= 1}
+        body = json.loads(path.read_bytes() if path.is_file() else b"")
+        stated = {"": {key: body["scores"][key]["value"] for key in AREAS}} | body.get("group_areas", {})
+        return {name: {key: float(own[key]) for key in AREAS if 0 <= own[key] <= 1} for name, own in stated.items()}
     return {}

@@ -10,6 +10,7 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.exports import latex, markdown, pages, pictures, sheets
 from confusion_calculator.exports.tables import data_tables, estimate_table, matrix_table
+from confusion_calculator.report.gates.runs import group_areas
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.view import View
@@ -27,7 +28,8 @@ def as_bytes(written: str | bytes) -> bytes:
 
 def _json(report: Report, view: View) -> str:
     body = {"format": 1, "link": link.encode(report.results.scenario, view), **as_dict(reply_of(report))}
-    body |= {"gates": msgspec.to_builtins(report.gates)} if report.gates else {}
+    more = {"gates": msgspec.to_builtins(report.gates), "group_areas": group_areas(report.results.scenario)}
+    body |= {key: value for key, value in more.items() if value}
     lines = (
         f" {json.dumps(key)}: {json.dumps(value, allow_nan=False, ensure_ascii=False)}" for key, value in body.items()
     )

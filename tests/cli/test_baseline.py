@@ -124,6 +124,16 @@ def test_each_group_names_those_that_fail(run, export):
     assert (code, bool(re.search("“west”.*vanished", err))) == (1, True)
 
 
+def test_a_groups_area_is_its_own_in_an_export(run):
+    random = np.random.default_rng(1)
+    actual = random.integers(2, size=4000)
+    scores = (random.random(4000) + actual / 2) / 1.5
+    text = "label,score,site\n" + "".join(f"{actual[i]},{scores[i]},{'ab'[i % 2]}\n" for i in range(4000))
+    code, body, _ = run(text, text, "--max-drop auc=0 --each-group", both="--actual label --score score --by site")
+    expected = [roc_auc_score(actual[i::2], scores[i::2]) for i in (0, 1)]
+    assert (code, [gate["baseline"] for gate in body["gates"][1:]]) == (0, pytest.approx(expected, rel=1e-12))
+
+
 def test_a_groups_unanswered_cases_are_errors(run):
     before = grouped(north=GOOD, south=GOOD)
     now, flags = before + "spam,,south\n" * 20, "--fail-under accuracy=0.8 --each-group"

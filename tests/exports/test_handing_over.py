@@ -88,6 +88,14 @@ def test_an_export_with_a_title_and_gates_opens_again(tmp_path, extension, label
     assert (again.labels, again.counts) == (found.labels, found.counts)
 
 
+@pytest.mark.parametrize("labels", [["Spam", "Ham"], ["New York", "Los Angeles", "1"]])
+def test_the_terminals_text_opens_again(tmp_path, labels):
+    found = gated(made_up(labels, title="Run 7"))
+    (tmp_path / "log.txt").write_text(str(found), "utf-8")
+    again = cc.from_file(tmp_path / "log.txt")
+    assert (again.labels, again.counts) == (found.labels, found.counts)
+
+
 @pytest.mark.parametrize("extension", ["csv", "json", "md", "tex", "html"])
 def test_gates_show_with_their_outcome(tmp_path, extension):
     text = text_of(tmp_path, gated(cc.from_counts([[50, 10], [5, 85]], ["a", "b"])), extension)

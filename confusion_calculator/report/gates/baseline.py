@@ -1,13 +1,12 @@
 """An earlier run, and the comparison with it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.report.gates.runs import spelt_like
+from confusion_calculator.report.gates.runs import Areas, spelt_like
 from confusion_calculator.scenario.scenario import Scenario
 
 # "The baseline" alone already means always guessing the biggest class.
@@ -20,7 +19,7 @@ class Baseline:
     # Its file's name or its title, if it has one.
     name: str = ""
     # The areas under its curves, as an export states them.
-    areas: Mapping[str, float] = field(default_factory=dict)
+    areas: Areas = field(default_factory=dict)
 
 
 def compared_with(scenario: Scenario, baseline: Baseline) -> tuple[Scenario, list[str]]:

@@ -18,6 +18,9 @@ from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.metrics import Metrics, Scope
 
+# Under the name of each group, or "" for all the cases, the areas under its curves.
+Areas = Mapping[str, Mapping[str, float]]
+
 
 class Figure(NamedTuple):
     estimate: Estimate
@@ -31,7 +34,7 @@ class Run:
     skip_unanswered: bool
     scores: Scores | None = None
     # An export's link pools the scores, so the areas that it states outrank those of its steps.
-    stated_areas: Mapping[str, float] = field(default_factory=dict)
+    stated_areas: Areas = field(default_factory=dict)
 
     @classmethod
     def of(cls, scenario: Scenario, *, skip_unanswered: bool) -> "Run":
@@ -62,7 +65,7 @@ class Run:
             matrix, uncounted = Matrix(self.matrix.labels, group.counts), Uncounted(unanswered=group.unanswered)
             scores = replace(self.scores, steps=group.steps) if self.scores and group.steps else None
             scenario = replace(self.scenario, matrix=matrix, uncounted=uncounted, asked={})
-            runs[group.name] = Run(scenario, self.skip_unanswered, scores)
+            runs[group.name] = Run(scenario, self.skip_unanswered, scores, {"": self.stated_areas.get(group.name, {})})
         return runs
 
     def spelt_like(self, other: "Run") -> "Run":
@@ -95,10 +98,20 @@ class Run:
             negatives = np.r_[0, steps.negatives, missed[1 - scores.positive]]
             steps = Steps(np.r_[-np.inf, steps.values, np.inf], positives, negatives)
         found = AREAS[key](steps, level)
-        if found.defined and key in self.stated_areas and (pooled := AREAS[key](scores.steps, level).value):
-            value, low, high = (min(number / pooled * self.stated_areas[key], 1.0) for number in found.numbers)
+        stated = self.stated_areas.get("", {})
+        if found.defined and key in stated and (pooled := AREAS[key](scores.steps, level).value):
+            value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
             return found._replace(value=value, low=low, high=high)
         return found
+
+
+def group_areas(scenario: Scenario) -> Areas:
+    """Those of each group that has both classes, for an export to state."""
+    level, found = scenario.settings.level, {}
+    for name, run in Run.of(scenario, skip_unanswered=True).groups.items():
+        if run.scores and all(run.scores.steps.sizes):
+            found[name] = {key: float(area(run.scores.steps, level).numbers[0]) for key, area in AREAS.items()}
+    return found
 
 
 def _both(estimate: Estimate) -> Figure:
