@@ -23,10 +23,11 @@ def read_baseline(
         reading = read(how)
     except InputError as problem:
         reading = _as_a_matrix(read, problem)
+    name = "standard input" if str(path) == "-" else tidy_label(path.name)
     swapped = swapped and bool(reading.axes_assumed or reading.columns)
     scenario = exact_scenario(draft_of(reading, path.name, swapped=swapped), reading)
     notes = notes_of(replace(reading, second=None), swapped=swapped)
-    baseline = Baseline(scenario, tidy_label(path.name), _stated_areas(path) if reading.link else {})
+    baseline = Baseline(scenario, name, _stated_areas(path) if reading.link else {})
     return baseline, [f"In the baseline: {note}" for note in notes]
 
 

@@ -31,7 +31,7 @@ class Report:
 
     @property
     def verdict(self) -> Verdict | None:
-        return verdict_of(self.sentences)
+        return verdict_of(self.sentences, beside_a_run=bool(self.earlier_run))
 
     @property
     def summary(self) -> str:

@@ -23,8 +23,15 @@ _VERDICTS: dict[Kind, Verdict] = {
     "beats_baseline": Verdict("good", "Beats the baseline"),
     "cannot_tell": Verdict("caution", "Cannot tell yet"),
 }
+# Beside an earlier run, "the baseline" would be taken for that run.
+_BESIDE_A_RUN: dict[Kind, Verdict] = {
+    **_VERDICTS,
+    "below_baseline": Verdict("bad", "Below guessing the biggest class"),
+    "beats_baseline": Verdict("good", "Beats guessing the biggest class"),
+}
 
 
-def verdict_of(sentences: Sequence[Sentence]) -> Verdict | None:
+def verdict_of(sentences: Sequence[Sentence], *, beside_a_run: bool) -> Verdict | None:
     kinds = {sentence.kind for sentence in sentences}
-    return next((verdict for kind, verdict in _VERDICTS.items() if kind in kinds), None)
+    verdicts = _BESIDE_A_RUN if beside_a_run else _VERDICTS
+    return next((verdict for kind, verdict in verdicts.items() if kind in kinds), None)

@@ -24,7 +24,8 @@ def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str
     """The report with the gates' outcomes and the comparison with an earlier run, and notes on that."""
     outcomes, baseline = tuple(_outcomes(scenario, checks)), checks.baseline
     scenario, notes = compared_with(scenario, baseline) if baseline else (scenario, [])
-    return replace(build_report(scenario), gates=outcomes, earlier_run=baseline.name if baseline else ""), notes
+    name = baseline.name or "untitled" if baseline else ""
+    return replace(build_report(scenario), gates=outcomes, earlier_run=name), notes
 
 
 def _outcomes(scenario: Scenario, checks: Checks) -> Iterator[Outcome]:
