@@ -12,6 +12,7 @@ from confusion_calculator.core.source import Uncounted
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.scenario import Scenario, default_positive, find_class
 from confusion_calculator.scenario.settings import SETTINGS, Settings
+from confusion_calculator.scenario.title import check_title
 from confusion_calculator.scenario.view import View
 
 Grid = tuple[tuple[str, ...], ...]
@@ -40,6 +41,7 @@ class Draft:
     lent: frozenset[str] = frozenset()
     # The names by which the analyses still know the classes, while the typed ones cannot be passed on.
     known_as: tuple[str, ...] = ()
+    title: str = ""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -56,6 +58,7 @@ class Draft:
             View(open=frozenset(scenario.asked)),
             scenario.borrowed_names,
             scenario.ordered,
+            title=scenario.title,
         )
 
     @property
@@ -91,7 +94,9 @@ class Draft:
     def swapped(self) -> "Draft":
         # The cases that had no prediction now have no actual class.
         skipped, removed = self.uncounted.skipped, self.uncounted.removed
-        uncounted = Uncounted(skipped, removed=removed) if skipped else self.uncounted
+        other = {"actual": "predicted", "predicted": "actual"}
+        columns = tuple((other.get(role, role), name) for role, name in self.uncounted.columns)
+        uncounted = Uncounted(skipped, removed=removed) if skipped else replace(self.uncounted, columns=columns)
         return replace(self, cells=tuple(zip(*self.cells, strict=True)), uncounted=uncounted)
 
     def with_positive(self, name: str) -> "Draft":
@@ -132,6 +137,7 @@ def check(draft: Draft) -> Checked:
     problems.extend(InputError(fault, "link") for fault in draft.faults)
     values = {key: problems.attempt(setting.parse, draft.settings[key]) for key, setting in SETTINGS.items()}
     uncounted = problems.attempt(draft.shown_uncounted.beside, matrix) if matrix else None
+    title = problems.attempt(check_title, draft.title) or ""
     if matrix is None or uncounted is None or problems:
         return Checked(counts, matrix, None, problems)
     asked = {
@@ -143,7 +149,7 @@ def check(draft: Draft) -> Checked:
     return Checked(
         counts,
         matrix,
-        Scenario(matrix, draft.positive, settings, uncounted, asked, draft.borrowed_names, draft.ordered),
+        Scenario(matrix, draft.positive, settings, uncounted, asked, draft.borrowed_names, draft.ordered, title=title),
         problems,
     )
 

@@ -17,7 +17,7 @@ from confusion_calculator.scenario.view import ALL_METRICS, SHARE_VIEWS, View
 
 _SECTIONS = (ALL_METRICS, *ANALYSES)
 _SINGLES = (
-    *("positive", "ordered", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
+    *("title", "positive", "ordered", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
     *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
 )
 # A link that has the first and lacks the second was cut short. One with neither is taken as it stands.
@@ -42,6 +42,7 @@ def encode(scenario: Scenario, view: View | None = None) -> str:
     pairs += _positive(scenario)
     pairs += [] if scenario.ordered is None else [("ordered", str(scenario.ordered).lower())]
     pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
+    pairs += [("title", scenario.title)] if scenario.title else []
     pairs += uncounted.to_pairs(scenario.uncounted)
     for key, analysis in ANALYSES.items():
         if key in scenario.asked:
@@ -106,7 +107,7 @@ def decode(query: Query) -> tuple[Draft, list[InputError]]:
         problems.insert(0, InputError(message, "link"))
     view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
     draft = replace(draft, view=view, uncounted=problems.attempt(uncounted.from_query, query) or Uncounted())
-    draft = replace(draft, ordered=ordered_in(query))
+    draft = replace(draft, ordered=ordered_in(query), title=last(query, "title"))
     if last(query, "positive"):
         draft = problems.attempt(draft.with_positive, last(query, "positive")) or draft
     elif "positive" in query:
