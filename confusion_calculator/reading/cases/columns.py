@@ -178,7 +178,8 @@ def _with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
         # Labels that may be the model's own come first, and many classes are not made two unasked.
-        if not asked and (chosen.other_pairs() or (len(classes) > 2 and not options.positive)):
+        alike = any(set() < table.classes(j) <= table.classes(actual) for j in list(chosen.free)[:60] if j != actual)
+        if not asked and (alike or (len(classes) > 2 and not options.positive)):
             return None
     if score is None:
         if asked:
@@ -349,7 +350,9 @@ def _count_column(chosen: Chosen) -> int | None:
     if len(likely) == 1 and len(free) <= 2:
         return likely[0]
     # Cases would soon repeat a pair.
-    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole)):
+    named = [j for j, name in free.items() if j and lexicon.LIKELY_COUNT.fullmatch(name) and table.values(j)]
+    numbered = [j for j in named if all(map(_WHOLE.fullmatch, table.values(j)))]
+    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole) or numbered):
         raise _which_count(chosen, doubtful, bool(likely))
     return None
 
