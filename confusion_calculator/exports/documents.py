@@ -30,6 +30,7 @@ from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 _MAIN_COLUMNS = ("precision", "recall", "f1", "specificity", "f_beta", "balanced_accuracy_contribution")
 _MAIN_OVERALL = ("balanced_accuracy", "mcc", "kappa")
 _COLUMNS_IN_A_TABLE = 3
+_MOST_COLUMNS_ALIGNED = 101
 
 
 class Part(NamedTuple):
@@ -148,6 +149,8 @@ def methods(report: Report) -> Part:
 def padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:
     cells = [[escape(cell) for cell in row] for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    # Nobody reads so wide a table as text, and the spaces would make the file too large to read back.
+    widths = widths if len(widths) <= _MOST_COLUMNS_ALIGNED else [2] * len(widths)
     return [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
 
 
