@@ -146,6 +146,9 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
 def latex(report: Report, view: View) -> str:
     """The matrix stands first in the file, where the reader looks for it."""
     matrix, body = documents.matrix(report), documents.joined(_body(report, view.everything))
-    table = f"% {matrix.title}\n\\newcommand{{\\confusionmatrix}}{{%\n{_matrix(matrix.rows)}}}"
+    # TeX has no memory for the largest matrices, so it skips one that it will not set.
+    is_set = report.results.tally.size <= _MOST_CLASSES_SET
+    begin, end = (r"\newcommand{\confusionmatrix}{%", "}") if is_set else (r"\iffalse", r"\fi")
+    table = f"% {matrix.title}\n{begin}\n{_matrix(matrix.rows)}{end}"
     preamble = "\n".join([_PREAMBLE, *declarations(table + body)])
     return documents.joined([table, preamble, r"\begin{document}\small\raggedright", body + r"\end{document}"])

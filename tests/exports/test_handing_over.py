@@ -173,8 +173,9 @@ def test_up_to_eight_classes_print_on_one_a4_page(tmp_path):
         ["≥65", "\N{GREEK SMALL LETTER ALPHA}", "Ω≤µ²", "猫", "кот", "Tiếng Việt", "😀", "é°½€₂"],
         [letter * 80 for letter in "AbW"],
         [f"class {i}" for i in range(100)],
+        [f"class {i}" for i in range(101)],
     ],
-    ids=["six long", "three long", "awkward", "signs and scripts", "longest", "many"],
+    ids=["six long", "three long", "awkward", "signs and scripts", "longest", "many", "too many to print"],
 )
 def test_latex_compiles_and_keeps_within_the_page(tmp_path, labels):
     found = made_up(labels, title=TITLE)
