@@ -10,6 +10,8 @@ from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.source import Uncounted
+from confusion_calculator.report.gates.baseline import Baseline, compared_with
+from confusion_calculator.scenario.scenario import Scenario
 from webapp.edits import matrix_of, with_matrix
 from webapp.presets import preset_showing
 
@@ -20,6 +22,12 @@ def _own(draft: Draft) -> Draft:
 
 def keep_as_a(draft: Draft) -> Draft:
     return _own(draft).with_fields(rival_field(Rival(matrix_of(draft), "a"))).opened(COMPARISON.key)
+
+
+def against_earlier(draft: Draft, earlier: Scenario) -> tuple[Draft, list[str]]:
+    scenario, notes = compared_with(Scenario(matrix_of(draft)), Baseline(earlier))
+    rival = scenario.asked.get(COMPARISON.key)
+    return _own(draft).with_fields(rival_field(rival)).opened(COMPARISON.key) if rival else draft, notes
 
 
 def forget(draft: Draft) -> Draft:

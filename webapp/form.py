@@ -49,6 +49,7 @@ def read_form(form: Query) -> Draft:
         fields={name: form[name] for name in _FIELDS if name in form},
         view=view_of(form, frozenset(" ".join(form.get("open", ())).split())),
         ordered=_ordered(form),
+        title=last(form, "title"),
         faults=tuple(last(form, "faults").splitlines()),
     )
     draft = _with_shelved(draft.with_settings(form), parse_query(last(form, "shelved")))
@@ -109,6 +110,7 @@ def form_state(draft: Draft) -> str:
     ]
     pairs += [*draft.settings.items(), *([("scale", "on")] if is_scale(draft) else [])]
     pairs += [("positive", str(draft.positive)), ("show", draft.view.show), *hidden_fields(draft).items()]
+    pairs.append(("title", draft.title))
     return query_string(pairs)
 
 

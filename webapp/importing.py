@@ -33,6 +33,8 @@ Cell = tuple[int, int]
 def import_() -> Response:
     form = request.form.to_dict(flat=False)
     draft, answers = read_form(parse_query(last(form, "state"))), answers_in(form)
+    if "earlier" in form:
+        return partials(_against_earlier(draft, form), redraw=True)
     shown: Page | Report | None = None
     try:
         shown, reply = _imported(draft, form, answers)
@@ -54,6 +56,20 @@ def import_() -> Response:
     if "HX-Request" not in request.headers:
         return whole_page(page or Page(draft), undo=form_state(draft) if page else "", reply=reply, many=many)
     return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply, many=many)
+
+
+def _against_earlier(draft: Draft, form: Query) -> Page:
+    """The file becomes the model to compare with, and the grid stays."""
+    try:
+        reading = read_posted(form, {})
+        if reading.matrix.size > MAX_GRID_CLASSES:
+            raise InputError(f"The page compares up to {MAX_GRID_CLASSES} classes. Use the command's --baseline.")
+        draft, notes = comparing.against_earlier(draft, scenario_of(reading))
+    except Question as asked:
+        return Page(draft, notice=f"{asked.message} Import that file first, and keep it as A.")
+    except InputError as refusal:
+        return Page(draft, notice=refusal.message)
+    return Page(draft, notice=" ".join([*reading.notes, *notes]))
 
 
 def _sizes_asked(form: Query, answers: Query) -> Sizes | None:

@@ -27,10 +27,27 @@ def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
     rival = second and Rival(second.matrix, "b", second.pairing, second.unanswered, _model_names(reading))
     asked = _from_cases(reading) | ({COMPARISON.key: rival} if rival else {})
     uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
+    uncounted = replace(uncounted, columns=_columns_taken(reading))
     # An export's link says whether its positive class was chosen, or only stood first.
     stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
     positive = matrix.labels.index(reading.positive or "") if stated else None
     return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked, ordered=reading.ordered)
+
+
+def _columns_taken(reading: Reading) -> tuple[tuple[str, str], ...]:
+    if not (columns := reading.columns):
+        return ()
+    predicted: list[tuple[str, str | None]] = [("model", name) for name in columns.ranked]
+    taken = [
+        ("actual", columns.actual),
+        *(predicted or [("predicted", columns.predicted)]),
+        ("second model", columns.second),
+        ("score", columns.score),
+        ("second score", columns.second_score),
+        ("count", columns.count),
+        ("group", columns.by),
+    ]
+    return tuple((role, name) for role, name in taken if name)
 
 
 def _from_cases(reading: Reading) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from confusion_calculator.core.source import LeftOut, Source, Uncounted
 from confusion_calculator.core.typed import parse_count, parse_counts
 
 SINGLES = ("skipped", "unanswered", "counted", "file")
-LISTS = ("left_out", "removed")
+LISTS = ("left_out", "column", "removed")
 
 
 def to_pairs(uncounted: Uncounted) -> Pairs:
@@ -17,6 +17,7 @@ def to_pairs(uncounted: Uncounted) -> Pairs:
         pairs += [("file", source.name)] if source.name else []
         pairs.append(("counted", f"{source.counted},{uncounted.source_cases}"))
         pairs += [("left_out", f"{out.rows},{out.first_line},{out.reason}") for out in source.left_out]
+        pairs += [("column", f"{role},{name}") for role, name in uncounted.columns]
     return pairs + [("removed", name) for name in uncounted.removed]
 
 
@@ -34,4 +35,5 @@ def from_query(query: Query) -> Uncounted:
             "The link's account of the rows that were left out is broken. Copy it again.", "link"
         ) from None
     source = Source(rows + sum(out.rows for out in left_out), rows, left_out, last(query, "file"))
-    return Uncounted(skipped, unanswered, source, cases, removed)
+    columns = tuple(text.partition(",")[::2] for text in query.get("column", ()))
+    return Uncounted(skipped, unanswered, source, cases, removed, columns)

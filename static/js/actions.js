@@ -139,7 +139,7 @@ export function startActions() {
   });
   on("focusout", "#grid input", () => (editing = null));
 
-  on("input", "#calculator :is(input, select):not([form])", (input) => {
+  on("input", "#calculator :is(input, select):not([form]), #title", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
     else if (input.id === "show") act("redraw", { show: input.value });
     else if (input.id === "scale") setScale(input);

@@ -139,7 +139,20 @@ function onPaste(event) {
   take({ text, cell });
 }
 
+function chooseEarlierRun() {
+  const chooser = Object.assign(document.createElement("input"), { type: "file" });
+  chooser.addEventListener("change", () => {
+    const body = new FormData();
+    body.set("state", snapshot());
+    body.set("earlier", "true");
+    body.set("file", chooser.files[0]);
+    exchange(importForm.action, body, { timeout: 0 }).catch((error) => showFailure(error.message));
+  });
+  chooser.click();
+}
+
 export function startImporting() {
+  on("click", "#open-earlier", chooseEarlierRun);
   document.addEventListener("paste", onPaste);
   byId("import-button").addEventListener("click", () => {
     showPanel(!panel.open);

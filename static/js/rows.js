@@ -97,6 +97,10 @@ export function startRows() {
     const blob = await send(`export.${dataset.fileExport}`, [], byId("toast"), { type: "blob" });
     if (blob) save(blob, `confusion-matrix.${dataset.fileExport}`);
   });
+  // Links and exports are of the grid, which is out of sight while many classes are shown.
+  const markIdle = () => byId("sharing").classList.toggle("idle", byId("many").childElementCount > 0);
+  new MutationObserver(markIdle).observe(byId("many"), { childList: true });
+  markIdle();
   on("input", "#find-class", findClass);
   on("click", "#close-many", (_, event) => {
     if (!byId("many-reading")) return;

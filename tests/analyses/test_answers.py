@@ -14,7 +14,7 @@ from confusion_calculator.codecs.draft import Draft, whole_scenario
 from confusion_calculator.codecs.request import scenario_from
 from confusion_calculator.core.escapes import from_latex, from_markdown
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.exports import documents, pages
+from confusion_calculator.exports import pages, terminal
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.view import View
 from tests.support import visible_text
@@ -62,7 +62,7 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
         "notebook": visible_text(pages.notebook(report, view, [])),
         "md": from_markdown(client.get(f"/export.md?{query}").text),
         "tex": from_latex(client.get(f"/export.tex?{query}").text),
-        "terminal": flat(documents.text(report, view)),
+        "terminal": flat(terminal.text(report, view)),
     }
     tables = [block for block in answer.blocks(everything=True) if isinstance(block, Table)]
     values = [cell for table in tables for row in table.rows for cell in row if isinstance(cell, Value)]

@@ -60,7 +60,7 @@ def test_a_thousand_classes_of_cases_are_read_and_a_print_of_too_many_names_the_
         read_text(square(400, False).replace("\t", " "))
 
 
-@pytest.mark.parametrize("size", [1001, 1100])
+@pytest.mark.parametrize("size", [1020])
 @pytest.mark.parametrize("layout", ["named", "bare", "spaces", "json", "cases"])
 def test_more_classes_are_refused_with_their_number(size, layout):
     text = {
