@@ -35,6 +35,7 @@ def slider_of(draft: Draft) -> Slider | None:
     data = {
         "sign": steps.sign,
         "positive": scores.positive,
+        "pooled": steps.pooled,
         "values": steps.values.tolist(),
         "shown": [score_text(steps.shown_threshold(at)) for at in range(len(steps) + 1)],
         "hits": steps.hits.tolist(),

@@ -55,6 +55,10 @@ function clickedStep(plot, { clientX, clientY }) {
 
 export function startThreshold() {
   on("beforeinput", "#scores-threshold", beginMove);
+  // Between pooled steps the counts are not known, so the box ends up at the step that the grid holds.
+  on("change", "#scores-threshold", (input) => {
+    if (scores().pooled && Number.isFinite(Number(input.value || NaN))) input.value = scores().shown[byId("threshold-slider").value];
+  });
   on("focusout", "#threshold input, [data-steps]", () => (moving = null));
   // Before the form's own handler, which posts the boxes that this fills.
   form.addEventListener(

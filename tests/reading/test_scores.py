@@ -50,6 +50,11 @@ def test_scores_without_predictions_start_at_their_natural_cut(layout, times):
     assert len(reading.scores.steps) == len(set(SCORES))
 
 
+@pytest.mark.parametrize("form", ["y_true = {}\ny_score = {}", '{{"y_true": {}, "scores": {}}}'])
+def test_labels_and_scores_may_be_two_lists(form):
+    assert read(form.format(TRUTH.tolist(), SCORES.tolist())).matrix.counts == COUNTS
+
+
 def test_parquet_gives_the_same_as_text(tmp_path):
     frame = pl.DataFrame({"label": np.tile(TRUTH, 60), "score": np.tile(SCORES, 60).astype(np.float32)})
     frame.write_parquet(tmp_path / "run.parquet")

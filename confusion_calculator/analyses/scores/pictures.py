@@ -75,7 +75,7 @@ def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
     start, width = first * tick, (last - first) * tick
     bars = np.clip((steps.sign * steps.values - start) / width * _BARS + _ROUNDING, 0, _BARS - 1).astype(np.intp)
     heights = [np.bincount(bars, side, _BARS) / max(side.sum(), 1) for side in (steps.positives, steps.negatives)]
-    tallest = math.ceil(20 * max(map(np.max, heights))) / 20
+    tallest = math.ceil(10 * max(map(np.max, heights))) / 10
     edges = np.repeat(np.arange(_BARS + 1) / _BARS, 2)
     lines = {
         series: _points(edges, np.r_[0, np.repeat(height, 2), 0] / tallest)

@@ -11,7 +11,7 @@ from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
 from confusion_calculator.reading.tokens.separated import is_column_with_commas
-from confusion_calculator.reading.words import axis_named
+from confusion_calculator.reading.words import axis_named, is_score_name
 
 _LIST = re.compile(
     r"^ *+(?P<name>[^\W\d][\w .+-]{0,60}+)(?:[:=]|<-|(?P<separator>[,;\t]))[ \t]*+"
@@ -37,10 +37,11 @@ def grids(text: str) -> Iterator[Grid]:
     # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
     found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
     lists = [[entry["name"].strip(), *_values(entry)] for entry in found]
-    sides = [cells for cells in lists if axis_named(cells[0]) and len(cells) > _FEWEST_CASES]
+    sides = [cells for cells in lists if (axis_named(cells[0]) or is_score_name(cells[0])) and len(cells) > _FEWEST_CASES]
     square = all(len(cells) == len(lists) + 1 and all(map(is_number, cells[1:])) for cells in lists)
     # Labels repeat, unlike the sizes of classes.
-    if len(sides) == 2 and len(sides[0]) == len(sides[1]) > len({*sides[0][1:], *sides[1][1:]}) + 1:
+    labels = {label for cells in sides if not is_score_name(cells[0]) for label in cells[1:]}
+    if len(sides) == 2 and labels and len(sides[0]) == len(sides[1]) > len(labels) + 1:
         yield replace(Grid.of(zip(*sides, strict=True), 0), bracketed=True)
     elif len(lists) > 1 and square and not any(entry["separator"] for entry in found):
         yield replace(Grid.of(lists), bracketed=True)

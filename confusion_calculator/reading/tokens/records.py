@@ -22,7 +22,7 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
-from confusion_calculator.reading.words import cue_of
+from confusion_calculator.reading.words import cue_of, is_score_name
 
 Record = dict[Any, Any]
 
@@ -230,10 +230,12 @@ def _of_lists(record: Record, options: ReadOptions) -> Grid | None:
     }
     square = len(record) > 1 and is_rows([*record.values()]) and all(len(c) == len(record) for c in columns.values())
     cues = {name: cue for name in columns if (cue := cue_of(name))}
-    labelled = [name for name in columns if name in (options.actual, options.predicted)]
+    labelled = [name for name in columns if name in (options.actual, options.predicted, options.score)]
     if len(labelled) < 2 and len({cue.axis for cue in cues.values()}) == 2:
         sure = [name for name, cue in cues.items() if cue.strength > 1]
         labelled = sure if len(sure) > 1 else list(cues)
+    if len(labelled) < 2 and not square and (actual := [name for name in cues if cues[name].axis == "actual"]):
+        labelled = [actual[0], *[name for name in columns if is_score_name(name) and name != actual[0]][:1]]
     if len(labelled) < 2:
         return _grid(([name, *row] for name, row in record.items()), 1) if square else None
     index = columns[labelled[0]].keys()
