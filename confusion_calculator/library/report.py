@@ -138,7 +138,8 @@ class Report:
 
     def link(self, base: str = "http://127.0.0.1:8000/") -> str:
         """The address of this report in a calculator that runs at `base`."""
-        return f"{base.partition('?')[0].rstrip('/')}/?{link.shareable(self._report.results.scenario, View())}"
+        query = link.marked(link.shareable(self._report.results.scenario, View()))
+        return f"{base.partition('?')[0].rstrip('/')}/?{query}"
 
     def show(self, *, wait: bool | None = None) -> str:
         """Opens the report in the calculator, which runs on this machine until Python exits. Returns its address.

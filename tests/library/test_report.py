@@ -61,8 +61,11 @@ def test_an_unknown_suffix_writes_nothing(tmp_path):
 
 
 def test_links():
-    assert REPORT.link() == f"http://127.0.0.1:8000/?{SPAM}"
-    assert REPORT.link("https://tools.example.org/confusion") == f"https://tools.example.org/confusion/?{SPAM}"
+    assert REPORT.link() == f"http://127.0.0.1:8000/?begin=1&{SPAM}&end=1"
+    assert (
+        REPORT.link("https://tools.example.org/confusion")
+        == f"https://tools.example.org/confusion/?begin=1&{SPAM}&end=1"
+    )
     with pytest.raises(cc.InputError, match="too long for a link"):
         cc.from_counts([[123456789] * 100] * 100).link()
 

@@ -11,7 +11,7 @@ from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_MODELS, MAX_NA
 from confusion_calculator.core.matrix import Counts, Matrix, Pairing
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import grouping, labels
-from confusion_calculator.reading.cases.columns import Chosen
+from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
 from confusion_calculator.reading.messages import listed, was

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from confusion_calculator.reading.cases.columns import coded_pairs
+from confusion_calculator.reading.cases.count_column import coded_pairs
 from confusion_calculator.reading.cases.score_columns import actual_classes, holds_scores, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases

@@ -8,7 +8,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS, MAX_NAME_LENGTH
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.columns import Chosen
+from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Entry
 from confusion_calculator.reading.cases.score_columns import holds_scores
 from confusion_calculator.reading.names import class_name, folded, natural_order

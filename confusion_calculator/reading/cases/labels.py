@@ -9,7 +9,7 @@ from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.columns import Chosen
+from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.score_columns import holds_scores, score_choices
 from confusion_calculator.reading.grid import NESTED

@@ -16,7 +16,7 @@ from confusion_calculator.core.limits import MAX_ROWS_BYTES
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.columns import Chosen
+from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.counting import Counter
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_columns

@@ -15,7 +15,7 @@ from confusion_calculator.core.typed import parse_number
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import grouping, labels
-from confusion_calculator.reading.cases.columns import Chosen
+from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
 from confusion_calculator.reading.grid import Row

@@ -8,7 +8,7 @@ from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.columns import Chosen, find
+from confusion_calculator.reading.cases.chosen import Chosen, find
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed

@@ -9,7 +9,8 @@ from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, grouping, labels, listing, remarks, selection
 from confusion_calculator.reading.cases.adding_up import add_up
-from confusion_calculator.reading.cases.columns import Chosen, choose
+from confusion_calculator.reading.cases.chosen import Chosen
+from confusion_calculator.reading.cases.columns import choose
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.scoring import Scoring
 from confusion_calculator.reading.cases.table import CaseTable

@@ -37,7 +37,9 @@ def grids(text: str) -> Iterator[Grid]:
     # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
     found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
     lists = [[entry["name"].strip(), *_values(entry)] for entry in found]
-    sides = [cells for cells in lists if (axis_named(cells[0]) or is_score_name(cells[0])) and len(cells) > _FEWEST_CASES]
+    sides = [
+        cells for cells in lists if (axis_named(cells[0]) or is_score_name(cells[0])) and len(cells) > _FEWEST_CASES
+    ]
     square = all(len(cells) == len(lists) + 1 and all(map(is_number, cells[1:])) for cells in lists)
     # Labels repeat, unlike the sizes of classes.
     labels = {label for cells in sides if not is_score_name(cells[0]) for label in cells[1:]}

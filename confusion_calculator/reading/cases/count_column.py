@@ -1,0 +1,108 @@
+"""Finds the column of counts in long form, where a row stands for many cases."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.chosen import MOST_CHOICES, Chosen
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.outcomes import Choice, Question
+
+_MOST_JOINED = 5
+_WHOLE = re.compile(r"\d{1,19}(?:\.0+)?|\d{1,3}(?:[,.\s]\d{3})+")
+
+
+class CodedPairs(NamedTuple):
+    """Rows of three bare whole numbers that could be two labels and their count."""
+
+    count_column: int
+    rows: int
+    # Whether every pair of the codes is listed.
+    complete: bool
+
+
+def coded_pairs(table: CaseTable) -> CodedPairs | None:
+    # A line of words that is too short for a row is a remark.
+    rows = [row for row in table.sample if is_number(row[0]) or len(row) - row.count("") > 2]
+    if table.has_header or not all(len(row) == 3 and all(cell.lstrip("-").isdecimal() for cell in row) for row in rows):
+        return None
+    for count, a, p in ((2, 0, 1), (0, 1, 2)):
+        codes = {row[j] for row in rows for j in (a, p)}
+        if len({(row[a], row[p]) for row in rows}) < len(rows) or all(row[count] in codes for row in rows):
+            continue
+        small = codes <= set("0123") and (len(codes) == 2 or {row[a] for row in rows} == {row[p] for row in rows})
+        dense = len(rows) > 3 and 2 * len(rows) > len(codes) ** 2
+        if dense or (len(rows) == 3 and small and all(int(row[count]) for row in rows)):
+            return CodedPairs(count, len(rows), len(rows) == len(codes) ** 2)
+    return None
+
+
+def count_column(chosen: Chosen) -> int | None:
+    table, free, repeats = chosen.table, chosen.free, chosen.table.repeats(chosen.labels)
+    if named := [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]:
+        if len(named) == 1 and (repeats == 1 or _is_grouped(chosen, named[0])):
+            return named[0]
+        raise which_count(chosen, named, likely=True)
+    likely = [j for j, name in free.items() if lexicon.LIKELY_COUNT.fullmatch(name) and _could_count(table.values(j))]
+    # A first column without a name is a data frame's index, in any order once the rows were shuffled.
+    likely = [j for j in likely if j or table.header.at(0) or not table.has_header]
+    # Whole numbers may be counts under any name: a count of ids is headed "id".
+    whole = (j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values))
+    if repeats > 1:
+        # A few long forms may have been joined, each of which lists a pair once.
+        if likely and (_is_grouped(chosen, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):
+            raise which_count(chosen, likely, likely=True)
+        if len(free) <= 4 and (stacked := [j for j in whole if _is_stacked(chosen, j)]):
+            raise which_count(chosen, stacked, likely=True)
+        return None
+    if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
+        raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
+    if len(likely) == 1 and len(free) <= 2:
+        return likely[0]
+    # Cases would soon repeat a pair.
+    named = [j for j, name in free.items() if j and lexicon.LIKELY_COUNT.fullmatch(name) and table.values(j)]
+    numbered = [j for j in named if all(map(_WHOLE.fullmatch, table.values(j)))]
+    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole) or numbered):
+        raise which_count(chosen, doubtful, bool(likely))
+    return None
+
+
+def which_count(chosen: Chosen, columns: list[int], likely: bool) -> Question:
+    names, none = [chosen.table.names[j] for j in columns[:MOST_CHOICES]], Choice("One case a row", {"count": ""})
+    choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
+    return chosen.question(
+        f"{listed(names)} may say how many cases each row stands for. "
+        "Choose the count column, or none if each row is one case.",
+        [*choices, none] if likely else [none, *choices],
+    )
+
+
+def _could_count(values: list[str]) -> bool:
+    """Whole numbers, unless they run on as row numbers do."""
+    if not values or not all(map(_WHOLE.fullmatch, values)):
+        return False
+    numbers = [int(re.sub(r"\.0{1,2}$|\D", "", value)[:30]) for value in values]
+    return numbers != list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _are_ids(name: str, values: list[str]) -> bool:
+    rising = all((len(one), one) < (len(after), after) for one, after in pairwise(values))
+    return set(values) <= {"0", "1"} or ("id" in name.split() and rising)
+
+
+def _is_stacked(chosen: Chosen, count: int) -> bool:
+    """Whether all the other columns part the rows into tables, each of which lists several pairs once."""
+    table, others = chosen.table, [j for j in chosen.free if j != count]
+    tables = {tuple(map(row.at, others)) for row in table.sample}
+    return len(table.sample) > 2 * len(tables) and table.repeats([*chosen.labels, *others]) == 1
+
+
+def _is_grouped(chosen: Chosen, count: int) -> bool:
+    """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
+    table, others = chosen.table, [j for j in chosen.free if j != count]
+    groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
+    return not others or table.repeats([*chosen.labels, *groups]) == 1
