@@ -14,7 +14,7 @@ from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
 from confusion_calculator.report.report import Report, build_report
-from webapp import comparing, edits
+from webapp import comparing, edits, thresholds
 from webapp.examples import without_lent
 from webapp.form import form_state, index_from, read_form
 from webapp.guards import too_large
@@ -143,7 +143,8 @@ def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page | Report,
     )
     if reading.matrix.size > MAX_GRID_CLASSES:
         return build_report(scenario_of(reading, name), brief=True), replace(view, swappable=False)
-    return Page(with_reading(draft, reading, name), imported=True), view
+    changed = with_reading(draft, reading, name)
+    return Page(thresholds.carried_over(draft, changed) if reading.scores else changed, imported=True), view
 
 
 def _is_part_of_a_matrix(block: Grid, draft: Draft) -> bool:

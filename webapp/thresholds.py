@@ -1,5 +1,6 @@
 """The threshold's slider and box under the grid."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -42,6 +43,15 @@ def slider_of(draft: Draft) -> Slider | None:
         "alarms": steps.alarms.tolist(),
     }
     return Slider(scores.name, steps.low, step, len(steps), data)
+
+
+def carried_over(before: Draft, after: Draft) -> Draft:
+    """When the same scores are read again, as for their groups, the threshold and the goal stay as they were set."""
+    if not SCORES.is_filled(after.fields) or last(before.fields, "scores") != last(after.fields, "scores"):
+        return after
+    with suppress(InputError):
+        return with_threshold(after.with_fields({name: before.fields.get(name, ()) for name in SCORES.fields}), "")
+    return after
 
 
 def with_threshold(draft: Draft, text: str) -> Draft:

@@ -83,8 +83,10 @@ def test_a_goal_offers_its_threshold(scored):
 
 
 def test_groups_follow_the_threshold_and_open_with_a_way_back(scored):
+    threshold_box(scored).fill("0.3")
     scored.press("Break down by “site”")
     expect(scored.results).to_contain_text("Each group, worst first")
+    scored.expect_grid(at(0.3))
     threshold_box(scored).fill("0.7")
     expect(scored.results).to_contain_text("at or above 0.7.")
     scored.press("south")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from confusion_calculator import InputError
 from confusion_calculator.reading import read_file, read_text
 from tests.reading.support import answers, by_name, cells_of, counts_of, notes_of, write_xlsx
 
@@ -101,3 +102,9 @@ def test_a_row_that_may_be_either_is_a_question(row, place):
     without, counted = answers("actual,predicted\n" + place.format(row=row, cases=cases()))
     assert without.matrix.labels == ("cat", "dog")
     assert counted.source.counted == counted.source.rows == without.source.rows
+
+
+def test_a_title_does_not_make_a_column_of_thousands_a_matrix():
+    assert counts_of(read_text("Results\n227,150\n130,240")) == [[227, 150], [130, 240]]
+    with pytest.raises(InputError, match="one column of numbers"):
+        read_text("Results\n1,004\n3,150")

@@ -33,7 +33,7 @@ def grids(text: str) -> Iterator[Grid]:
     if _ROWS_IN_ONE_LINE.fullmatch(text.strip()):
         yield replace(Grid.of(re.findall(r"\d+", row) for row in re.split("[;/]", text)), bracketed=True)
     if is_column_with_commas(lines):
-        yield _parted_by_commas(lines)
+        yield _parted_by_commas([line for line in lines if re.search(r"\d", line)])
     # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
     found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
     lists = [[entry["name"].strip(), *_values(entry)] for entry in found]

@@ -52,7 +52,9 @@ def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
 
 
 def is_column_with_commas(lines: Sequence[str]) -> bool:
-    return all(re.fullmatch(rf"\d*|{_GROUPED}", line.strip()) for line in lines) and "," in "".join(lines)
+    """A title over it changes nothing."""
+    filled = [line.strip() for line in lines if re.search(r"[\d,]", line)]
+    return all(re.fullmatch(rf"\d*|{_GROUPED}", line) for line in filled) and "," in "".join(filled)
 
 
 def split_rows(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterator[Row]:
