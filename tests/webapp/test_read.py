@@ -135,6 +135,8 @@ def test_every_kind_of_read_waits_its_turn(client, monkeypatch, data):
 @pytest.mark.skipif(sys.platform == "win32", reason="signals differ")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_nothing_is_left_of_an_upload_when_the_server_is_stopped(tmp_path, name):
+    if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        pytest.skip("the server would inherit that this signal is ignored, as under nohup")
     book = io.BytesIO()
     write_xlsx(book, Data=[["actual", "predicted"], *[["a", "b"]] * 20_000])
     with Server(environment={"TMPDIR": str(tmp_path)}) as server:
@@ -146,11 +148,11 @@ def test_nothing_is_left_of_an_upload_when_the_server_is_stopped(tmp_path, name)
         (child,) = children
         child.suspend()
         parent.send_signal(getattr(signal, name))
-        server.process.wait()
-        child.resume()
+        server.process.wait(60)
         connection.close()
         server.process.stdout.close()
     with suppress(psutil.NoSuchProcess):
+        child.resume()
         while child.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             time.sleep(0.01)
