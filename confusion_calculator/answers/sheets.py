@@ -1,10 +1,11 @@
 """The block for spreadsheets: a table of unrounded numbers, with a column for each limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import Figure
+from confusion_calculator.core.breakdowns import Group, Model
 from confusion_calculator.core.escapes import CORNER
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.scenario.settings import Settings
@@ -50,3 +51,14 @@ def estimate_entries(estimate: Estimate, style: Style) -> list[Entry]:
 def estimate_header(settings: Settings, name: str = "Value") -> list[str]:
     level = formatting.confidence(settings.confidence)
     return [name, f"{level} low", f"{level} high", "Interval method", "Note"]
+
+
+def filled_cells(parts: Iterable[Group | Model], labels: Sequence[str]) -> list[list[Entry]]:
+    """A row for each cell that has cases: whose it is, its two classes and its count."""
+    return [
+        [part.name, labels[i], labels[j], cases]
+        for part in parts
+        for i, counts in enumerate(part.counts)
+        for j, cases in enumerate(counts)
+        if cases
+    ]

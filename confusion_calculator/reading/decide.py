@@ -12,8 +12,7 @@ from confusion_calculator.reading.cases import candidates as cases
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import candidates as matrices
 from confusion_calculator.reading.matrices import four_counts
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import is_among
+from confusion_calculator.reading.names import class_called
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
@@ -75,11 +74,8 @@ def _steered(reading: Reading, options: ReadOptions) -> Reading:
     if not reading.columns and (key := next((key for key in asked if asked[key]), None)):
         raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", key)
     if options.positive and not reading.scores:
-        labels, given = reading.matrix.labels, tidy_label(options.positive)
-        alike = [given] if given in labels else [label for label in labels if is_among(label, [given])]
-        if len(alike) != 1:
-            raise InputError(f"There is no class {quoted(given)}. The classes are {listed(labels, 10)}.", "positive")
-        reading = replace(reading, positive=alike[0])
+        positive = class_called(tidy_label(options.positive), reading.matrix.labels, "positive")
+        reading = replace(reading, positive=positive)
     return in_order(reading, options)
 
 

@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.words import remembered, split_axis
 
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
@@ -46,6 +48,14 @@ def name_key(name: str) -> str:
 def is_among(name: str, given: Sequence[str]) -> bool:
     """Whether a name is one that the user gave, who may have typed it in another case."""
     return any(folded(name) == folded(class_name(text)) for text in given)
+
+
+def class_called(name: str, labels: Sequence[str], field: str) -> str:
+    """The one class that the user means by a name, which may be typed in another case."""
+    alike = [name] if name in labels else [label for label in labels if is_among(label, [name])]
+    if len(alike) != 1:
+        raise InputError(f"There is no class {quoted(name)}. The classes are {listed(labels, 10)}.", field)
+    return alike[0]
 
 
 def natural_order(name: str) -> tuple[int, Decimal, list[tuple[str, int]], str]:

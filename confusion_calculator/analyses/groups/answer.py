@@ -28,6 +28,7 @@ from confusion_calculator.answers.sheets import (
     Sheet,
     estimate_entries,
     estimate_header,
+    filled_cells,
     name_entries,
     value_entry,
 )
@@ -315,13 +316,7 @@ class GroupsAnswer(Answer):
             ]
         header = ["Group", "Cases", "Stands out", "Metric", "Of", *estimate_header(settings)]
         yield Sheet("Groups", f"Groups by {self.kept_groups.column}", header, rows)
-        rows = [
-            [group.name, labels[i], labels[j], cases]
-            for group in self.kept_groups.groups
-            for i, counts in enumerate(group.counts)
-            for j, cases in enumerate(counts)
-            if cases
-        ]
+        rows = filled_cells(self.kept_groups.groups, labels)
         yield Sheet("Group counts", "The cells of each group", ["Group", "Actual", "Predicted", "Cases"], rows)
         if self.largest_gaps:
             rows = [

@@ -13,7 +13,15 @@ from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, headline, metric_name
-from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header, name_entries
+from confusion_calculator.answers.sheets import (
+    Entry,
+    Number,
+    Sheet,
+    estimate_entries,
+    estimate_header,
+    filled_cells,
+    name_entries,
+)
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.breakdowns import Model, Models, class_sizes
 from confusion_calculator.core.errors import quoted
@@ -188,13 +196,7 @@ class ModelsAnswer(Answer):
         ]
         header = ["Model", "Metric", "Of", *estimate_header(settings)]
         yield Sheet("Model metrics", "Other metrics of each model", header, rows)
-        rows = [
-            [model.name, labels[i], labels[j], cases]
-            for model in self.models.models
-            for i, counts in enumerate(model.counts)
-            for j, cases in enumerate(counts)
-            if cases
-        ]
+        rows = filled_cells(self.models.models, labels)
         yield Sheet("Model counts", "The cells of each model", ["Model", "Actual", "Predicted", "Cases"], rows)
 
     def method(self) -> str:

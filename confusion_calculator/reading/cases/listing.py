@@ -10,7 +10,7 @@ from statistics import fmean
 
 import numpy as np
 
-from confusion_calculator.core.errors import InputError, TooLargeError, quoted
+from confusion_calculator.core.errors import TooLargeError
 from confusion_calculator.core.escapes import to_sheet
 from confusion_calculator.core.limits import MAX_ROWS_BYTES
 from confusion_calculator.core.phrases import size_text
@@ -21,8 +21,7 @@ from confusion_calculator.reading.cases.counting import Counter
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_columns
 from confusion_calculator.reading.grid import Row
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import is_among
+from confusion_calculator.reading.names import class_called, is_among
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import WantedCell
 from confusion_calculator.reading.outcomes import CellRows, Reading
@@ -55,14 +54,10 @@ def by_scores(
     return _listed(((abs(past), row) for past, row in rows if (past >= 0) == flagged), True, chosen, wanted)
 
 
-def _classes(found: Reading, wanted: WantedCell) -> tuple[str, ...]:
-    labels, cell = found.matrix.labels, []
-    for field, name in (("actual_class", wanted.actual), ("predicted_class", wanted.predicted)):
-        alike = [name] if name in labels else [label for label in labels if is_among(label, [name])]
-        if len(alike) != 1:
-            raise InputError(f"There is no class {quoted(name)}. The classes are {listed(labels, 10)}.", field)
-        cell += alike
-    return tuple(cell)
+def _classes(found: Reading, wanted: WantedCell) -> tuple[str, str]:
+    labels = found.matrix.labels
+    actual = class_called(wanted.actual, labels, "actual_class")
+    return actual, class_called(wanted.predicted, labels, "predicted_class")
 
 
 def _sureness(chosen: Chosen, classes: tuple[str, ...], predicted: str) -> Callable[[Row], float] | None:

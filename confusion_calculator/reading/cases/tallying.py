@@ -51,7 +51,7 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
         raise InputError("The column of scores cannot also select or group the rows. Choose another.")
     columns = [*chosen.labels, *(j for j in (chosen.count, chosen.own_label) if j is not None)]
     columns += sorted(selecting - set(columns))
-    scores = [cell for j in chosen.labels[1:] for cell in table.values(j)]
+    scores = (cell for j in chosen.labels[1:] for cell in table.values(j))
     cells = ScoreCells(len(chosen.labels) - 1, scores) if chosen.scored else None
     counter = counting.Counter(table, columns, options, cells)
     tally = counter.tally()
@@ -66,10 +66,9 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     scoring = Scoring(ledger, chosen, columns, options, cells) if cells else None
     found = scoring.reading() if scoring else add_up(ledger, chosen, columns, options)
     if options.cell:
-        listed = (counter, ledger, chosen, found, options.cell)
-        found = replace(
-            found, cell_rows=listing.by_scores(*listed, scoring.past) if scoring else listing.by_labels(*listed)
-        )
+        given = (counter, ledger, chosen, found, options.cell)
+        rows = listing.by_scores(*given, scoring.past) if scoring else listing.by_labels(*given)
+        found = replace(found, cell_rows=rows)
 
     source, reasons = ledger.source(), {entry.key: entry.left_out for entry in ledger.entries}
     left_out = [f"Left out {counted(o.rows, 'row')}, from line {o.first_line:,}: {o.reason}." for o in source.left_out]
