@@ -9,7 +9,7 @@ from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.report.gates.baseline import Baseline, compared_with
 from confusion_calculator.scenario.scenario import Scenario
 from webapp.edits import matrix_of, with_matrix

@@ -11,7 +11,7 @@ from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.queries import padded
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.scenario.scenario import default_positive
 from webapp.examples import without_lent
 

@@ -8,7 +8,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.queries import last, parse_query
 from confusion_calculator.reading import WantedCell
 from confusion_calculator.report.report import build_report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from webapp.importing import file_name, read_posted
 from webapp.replies import download, html
 from webapp.views import export_reply
@@ -39,4 +39,4 @@ def rows() -> Response:
 def export(extension: str) -> Response:
     form = request.form.to_dict(flat=False)
     reading = read_posted(form, parse_query(last(form, "answers")))
-    return export_reply(extension, lambda: (build_report(scenario_of(reading, file_name())), View()))
+    return export_reply(extension, lambda: (build_report(scenario_of(reading, file_name())), Display()))

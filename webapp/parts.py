@@ -9,7 +9,7 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs.draft import Draft, grid_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Counts
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from webapp import comparing
 from webapp.edits import matrix_of
 

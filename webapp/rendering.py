@@ -13,7 +13,7 @@ from confusion_calculator.core.queries import last, padded
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.exports.rendering import make_environment
 from confusion_calculator.scenario.settings import INTERVALS, SETTINGS
-from confusion_calculator.scenario.view import SHARE_VIEWS
+from confusion_calculator.scenario.display import SHARE_VIEWS
 from confusion_calculator.stats.metrics import AVERAGES
 from webapp.presets import PRESET_LINKS, PRESETS
 from webapp.prevalence import STOPS

@@ -17,7 +17,7 @@ from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports.formats import CLIPBOARD, FORMATS
 from confusion_calculator.report.report import Report, build_report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from webapp import edits, examples
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.form import act, form_state, read_form
@@ -110,7 +110,7 @@ def _fits_link(page: Page) -> bool:
     return bool(whole and draft.lent == examples.recognised(replace(draft, lent=frozenset())).lent)
 
 
-def _requested() -> tuple[Report, View]:
+def _requested() -> tuple[Report, Display]:
     """From a link, or from the posted form, which has no limit on its length but the request's."""
     draft, problems = (
         (read_form(_posted()), []) if request.method == "POST" else link.decode(request.args.to_dict(flat=False))
@@ -123,7 +123,7 @@ def export(extension: str) -> Response:
     return export_reply(extension, _requested)
 
 
-def export_reply(extension: str, requested: Callable[[], tuple[Report, View]]) -> Response:
+def export_reply(extension: str, requested: Callable[[], tuple[Report, Display]]) -> Response:
     if extension not in FORMATS:
         abort(404, f"There is no {quoted(extension)} export. The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[extension]

@@ -28,7 +28,7 @@ from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.gates.rules import Gate, parse_gate, parse_share
 from confusion_calculator.scenario.settings import SETTINGS
-from confusion_calculator.scenario.view import ALL_METRICS
+from confusion_calculator.scenario.display import ALL_METRICS
 
 _QUIET_SECONDS = 1.0
 

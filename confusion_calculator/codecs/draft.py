@@ -8,12 +8,12 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Counts, Matrix, label_problems, tidy_label
 from confusion_calculator.core.queries import Query, last
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.scenario import Scenario, default_positive, find_class
 from confusion_calculator.scenario.settings import SETTINGS, Settings
 from confusion_calculator.scenario.title import check_title
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 Grid = tuple[tuple[str, ...], ...]
 PartialCounts = tuple[tuple[int | None, ...], ...]
@@ -32,7 +32,7 @@ class Draft:
     uncounted: Uncounted = field(default_factory=Uncounted)
     # The analyses' inputs, under the names in each one's `fields`.
     fields: Query = field(default_factory=dict)
-    view: View = field(default_factory=View)
+    view: Display = field(default_factory=Display)
     borrowed_names: bool = False
     ordered: bool | None = None
     # What was broken in the link that it came from, which withholds the results until the user accepts it.
@@ -55,7 +55,7 @@ class Draft:
             scenario.settings.texts(),
             scenario.uncounted,
             {name: texts for fields in typed for name, texts in fields.items()},
-            View(open=frozenset(scenario.asked)),
+            Display(open=frozenset(scenario.asked)),
             scenario.borrowed_names,
             scenario.ordered,
             title=scenario.title,

@@ -10,10 +10,10 @@ from confusion_calculator.core.limits import MAX_LINK_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.queries import Pairs, Query, last, padded, query_string
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.scenario.scenario import Scenario, default_positive, unstated_positive
 from confusion_calculator.scenario.settings import SETTINGS
-from confusion_calculator.scenario.view import ALL_METRICS, SHARE_VIEWS, View
+from confusion_calculator.scenario.display import ALL_METRICS, SHARE_VIEWS, Display
 
 _SECTIONS = (ALL_METRICS, *ANALYSES)
 _SINGLES = (
@@ -34,7 +34,7 @@ KEYS = (
 _BLANK = Draft(default_labels(2), (("", ""), ("", "")), 2)
 
 
-def encode(scenario: Scenario, view: View | None = None) -> str:
+def encode(scenario: Scenario, view: Display | None = None) -> str:
     matrix = scenario.matrix
     named = matrix.labels != default_labels(matrix.size)
     pairs = [("label", label) for label in matrix.labels] if named else []
@@ -74,7 +74,7 @@ def is_cut(query: Query) -> bool:
     return _BEGIN in query and _END not in query
 
 
-def shareable(scenario: Scenario, view: View) -> str:
+def shareable(scenario: Scenario, view: Display) -> str:
     query = encode(scenario, view)
     if len(query) > MAX_LINK_LENGTH:
         raise InputError("This matrix is too long for a link. Export it as JSON, and share that file.")
@@ -85,9 +85,9 @@ def ordered_in(query: Query) -> bool | None:
     return {"true": True, "false": False}.get(last(query, "ordered"))
 
 
-def view_of(query: Query, sections: frozenset[str]) -> View:
+def view_of(query: Query, sections: frozenset[str]) -> Display:
     show = last(query, "show")
-    return View(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
+    return Display(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
 
 
 def decode(query: Query) -> tuple[Draft, list[InputError]]:

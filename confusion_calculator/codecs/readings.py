@@ -16,7 +16,7 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.draft import Draft, grid_of, whole_scenario
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.reading import Choice, Question, Reading
 from confusion_calculator.scenario.scenario import Scenario
 

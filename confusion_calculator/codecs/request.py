@@ -11,7 +11,7 @@ from confusion_calculator.answers.structs import Field, record
 from confusion_calculator.codecs.validation import validated
 from confusion_calculator.core.matrix import Matrix, tidy_label
 from confusion_calculator.core.schema import Count, CountRows, Labels, Whole
-from confusion_calculator.core.source import Source
+from confusion_calculator.core.origin import Source
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title

@@ -2,7 +2,7 @@
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.queries import Pairs, Query, last
-from confusion_calculator.core.source import LeftOut, Source, Uncounted
+from confusion_calculator.core.origin import LeftOut, Source, Uncounted
 from confusion_calculator.core.typed import parse_count, parse_counts
 
 SINGLES = ("skipped", "unanswered", "counted", "file")

@@ -6,7 +6,9 @@ MAX_CLASSES_BY_HAND = 8
 MAX_GRID_CLASSES = 100
 MAX_CLASSES = 1000
 MAX_COUNT = 2**53 - 1
-MAX_GROUPS = 50
+# Past these numbers the smallest groups are pooled: in tables and charts, and in links and JSON. Gates judge them all.
+MAX_GROUPS_SHOWN = 50
+MAX_GROUPS = 1000
 MAX_MODELS = 20
 # In all the groups' matrices together, or all the models'.
 MAX_GROUP_CELLS = 5_000_000

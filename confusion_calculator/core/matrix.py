@@ -53,19 +53,10 @@ class Matrix:
     def transposed(self) -> "Matrix":
         return Matrix(self.labels, tuple(zip(*self.counts, strict=True)))
 
-    def regrouped(self, groups: Sequence[Sequence[int]]) -> "Matrix":
-        """One class for each group of classes, in that order. A class that is in no group is dropped."""
-        labels = [" + ".join(self.labels[i] for i in group) for group in groups]
-        for i, group in enumerate(groups):
-            if len(labels[i]) > MAX_NAME_LENGTH or (len(group) > 1 and labels[i] in self.labels):
-                labels[i] = self.labels[group[0]]
-        counts = [[sum(self.counts[i][j] for i in rows for j in columns) for columns in groups] for rows in groups]
-        return Matrix.of(counts, labels)
-
 
 @dataclass(frozen=True)
 class Pairing:
-    """Of the cases that two models both judged, how many just one of them got right."""
+    """Of the cases that two models were both given, how many just one of them got right."""
 
     only_first_right: int
     only_second_right: int

@@ -1,7 +1,7 @@
 """A model's scores for two classes, as the cases of each at every step of score."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
@@ -14,6 +14,8 @@ from confusion_calculator.core.matrix import Counts
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+# The positives' and the negatives'.
+Sides = tuple[Integers, Integers]
 
 
 class SecondScore(NamedTuple):
@@ -21,7 +23,8 @@ class SecondScore(NamedTuple):
 
     name: str
     auc: float
-    # Of the difference between the two areas.
+    # Its area minus the first's, on the cases that both scored.
+    difference: float
     standard_error: float
 
 
@@ -38,25 +41,28 @@ class Steps:
     pooled: bool = False
 
     @classmethod
-    def of(cls, positives: Floats, negatives: Floats, *, low: bool = False) -> "Steps":
+    def of(
+        cls,
+        positives: Floats,
+        negatives: Floats,
+        cases: Sides | None = None,
+        *,
+        low: bool = False,
+        pooled: bool = False,
+    ) -> "Steps":
+        """Each score stands for one case, or for its number in `cases`."""
         sides = [np.sort(-side if low else side) for side in (positives, negatives)]
-        cases, values = len(positives), np.concatenate(sides)
+        values = np.concatenate(sides)
         del sides
         # Two sorted runs are merged in one pass.
-        is_positive = np.argsort(values, kind="stable") < cases
+        is_positive = np.argsort(values, kind="stable") < len(positives)
         values.sort(kind="stable")
         starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]][: len(values)])
         values = values[starts] + 0.0
-        counts = (np.add.reduceat(side, starts, dtype=np.int64) for side in (is_positive, ~is_positive))
-        return cls(values, next(counts), next(counts), low)
-
-    @classmethod
-    def weighed(cls, sides: tuple[Floats, Floats], weights: Sequence[Integers], *, low: bool) -> "Steps":
-        """The positives' scores and the negatives', where each stands for a number of cases."""
-        steps = cls.of(*sides, low=low)
-        for counts, side, cases in zip((steps.positives, steps.negatives), sides, weights, strict=True):
-            np.add.at(counts, np.searchsorted(steps.values, steps.sign * side), cases.astype(np.int64) - 1)
-        return steps
+        counts = [np.add.reduceat(side, starts, dtype=np.int64) for side in (is_positive, ~is_positive)]
+        for totals, side, numbers in zip(counts, (positives, negatives), cases or (), strict=False):
+            np.add.at(totals, np.searchsorted(values, -side if low else side), numbers - 1)
+        return cls(values, counts[0], counts[1], low, pooled)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -149,19 +155,6 @@ def score_text(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def paired(name: str, first: tuple[Floats, Floats], second: tuple[Floats, Floats], *, low: bool) -> SecondScore | None:
-    """DeLong's method. Each model's scores are the positives' and the negatives', in the same order for both."""
-    if min(map(len, first)) < 2:
-        return None
-    placed = []
-    for sides in (first, second):
-        steps = Steps.of(*sides, low=low)
-        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
-        placed.append([shares[at] for shares, at in zip(steps.placements(), found, strict=True)])
-    variance = sum(float(np.var(b - a, ddof=1)) / len(a) for a, b in zip(*placed, strict=True))
-    return SecondScore(name, min(float(placed[1][0].mean()), 1.0), math.sqrt(variance))
-
-
 @dataclass(frozen=True)
 class Scores:
     name: str
@@ -169,7 +162,8 @@ class Scores:
     # The place, among the two classes, of the one that the scores point to.
     positive: int
     threshold: float
-    second: SecondScore | None = None
+    # The positives and the negatives that have no score, and so are never flagged.
+    unscored: tuple[int, int] = (0, 0)
 
     @property
     def step(self) -> int:
@@ -178,3 +172,22 @@ class Scores:
     @property
     def counts(self) -> Counts:
         return self.steps.counts_at(self.step, self.positive)
+
+
+def paired(
+    other: Scores, first: tuple[Floats, Floats], second: tuple[Floats, Floats], cases: Sides | None
+) -> SecondScore | None:
+    """DeLong's method. Each model's scores are the positives' and the negatives', in the same order for both."""
+    numbers = cases or tuple(np.ones(len(side), dtype=np.int64) for side in first)
+    if min(side.sum() for side in numbers) < 2:
+        return None
+    placed = []
+    for sides in (first, second):
+        steps = Steps.of(*sides, cases, low=other.steps.low)
+        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
+        placed.append([shares[at] for shares, at in zip(steps.placements(), found, strict=True)])
+    gaps = [b - a for a, b in zip(*placed, strict=True)]
+    gap = float(np.average(gaps[0], weights=numbers[0]))
+    variance = sum(np.average((g - gap) ** 2, weights=n) / (n.sum() - 1) for g, n in zip(gaps, numbers, strict=True))
+    area = float(np.average(next(other.steps.placements()), weights=other.steps.positives))
+    return SecondScore(other.name, min(area, 1.0), gap, math.sqrt(variance))

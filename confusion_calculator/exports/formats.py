@@ -13,21 +13,21 @@ from confusion_calculator.exports.tables import data_tables, estimate_table, mat
 from confusion_calculator.report.gates.runs import group_areas
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 
 class Format(NamedTuple):
     name: str
     mimetype: str
-    write: Callable[[Report, View], str | bytes]
+    write: Callable[[Report, Display], str | bytes]
 
 
 def as_bytes(written: str | bytes) -> bytes:
     return written if isinstance(written, bytes) else written.encode()
 
 
-def _json(report: Report, view: View) -> str:
-    body = {"format": 1, "link": link.encode(report.results.scenario, view), **as_dict(reply_of(report))}
+def _json(report: Report, display: Display) -> str:
+    body = {"format": 1, "link": link.encode(report.results.scenario, display), **as_dict(reply_of(report))}
     more = {"gates": msgspec.to_builtins(report.gates), "group_areas": group_areas(report.results.scenario)}
     body |= {key: value for key, value in more.items() if value}
     lines = (

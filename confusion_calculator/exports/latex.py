@@ -10,7 +10,7 @@ from confusion_calculator.exports.latex_characters import declarations
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 # Widths are in characters, of which about this many fill a line. The gap between two columns takes _GAP.
 _LINE, _GAP = 102, 3
@@ -143,9 +143,9 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
         yield from _part(part)
 
 
-def latex(report: Report, view: View) -> str:
+def latex(report: Report, display: Display) -> str:
     """The matrix stands first in the file, where the reader looks for it."""
-    matrix, body = documents.matrix(report), documents.joined(_body(report, view.everything))
+    matrix, body = documents.matrix(report), documents.joined(_body(report, display.everything))
     # TeX has no memory for the largest matrices, so it skips one that it will not set.
     is_set = report.results.tally.size <= _MOST_CLASSES_SET
     begin, end = (r"\newcommand{\confusionmatrix}{%", "}") if is_set else (r"\iffalse", r"\fi")

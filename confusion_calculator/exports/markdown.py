@@ -8,7 +8,7 @@ from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 # The reader looks for the matrix near the top of the file. One that is large, or would follow many gates, is folded
 # away above them.
@@ -55,5 +55,5 @@ def _blocks(report: Report, everything: bool) -> Iterator[str]:
     yield to_markdown(about.in_a_line(report))
 
 
-def markdown(report: Report, view: View) -> str:
-    return documents.joined(_blocks(report, view.everything))
+def markdown(report: Report, display: Display) -> str:
+    return documents.joined(_blocks(report, display.everything))

@@ -12,7 +12,7 @@ from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.methods import method_line, methods_paragraph
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 # The size that base.css gives the root, which in a notebook is not ours to set.
 _REM_PIXELS = 15
@@ -31,17 +31,17 @@ def _nested_styles() -> str:
     return re.sub(r"(\d*\.?\d+)rem\b", lambda size: f"{float(size[1]) * _REM_PIXELS:g}px", rules)
 
 
-def _rendered(template: str, report: Report, view: View, styles: str, **more: object) -> str:
+def _rendered(template: str, report: Report, display: Display, styles: str, **more: object) -> str:
     picture = Markup(heat_map(report.results.scenario.matrix))
     gates = {"gates": wording.lines(report.gates), "tally": wording.tally(report.gates)}
-    return render(template, report=report, view=view, styles=Markup(styles), heat_map=picture, **gates, **more)
+    return render(template, report=report, display=display, styles=Markup(styles), heat_map=picture, **gates, **more)
 
 
-def html(report: Report, view: View) -> str:
+def html(report: Report, display: Display) -> str:
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
     methods = {"methods": methods_paragraph(report), "method_line": method_line(report)}
-    return _rendered("report.html", report, view, styles, about=about.facts(report), **methods)
+    return _rendered("report.html", report, display, styles, about=about.facts(report), **methods)
 
 
-def notebook(report: Report, view: View, notes: Sequence[str]) -> str:
-    return _rendered("notebook.html", report, view, _nested_styles(), notes=notes)
+def notebook(report: Report, display: Display, notes: Sequence[str]) -> str:
+    return _rendered("notebook.html", report, display, _nested_styles(), notes=notes)

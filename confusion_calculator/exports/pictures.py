@@ -13,7 +13,7 @@ from confusion_calculator.exports.rendering import render
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 _RIGHT, _WRONG = (94, 160, 240), (245, 150, 70)
 _MOST_CLASSES_WITH_COUNTS = 30
@@ -95,7 +95,7 @@ def heat_map(matrix: Matrix) -> str:
     return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=heat_levels(matrix.counts), shade=shade)
 
 
-def svg(report: Report, _view: View) -> str:
+def svg(report: Report, _display: Display) -> str:
     matrix = report.results.scenario.matrix
     blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]

@@ -14,7 +14,7 @@ from confusion_calculator.exports.pictures import shade
 from confusion_calculator.exports.tables import data_tables
 from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 # Excel shows fifteen digits of a number and turns the rest into zeros.
 _LONGEST_NUMBER = 10**15
@@ -40,12 +40,12 @@ def _plain(cell: Entry) -> str | float:
     return cell if isinstance(cell, int) else to_sheet(cell or "")
 
 
-def csv_file(report: Report, _view: View) -> bytes:
+def csv_file(report: Report, _display: Display) -> bytes:
     """Without the byte-order mark, Excel reads the file in the system's own code page."""
     return delimited(data_tables(report), ",").encode("utf-8-sig")
 
 
-def xlsx(report: Report, _view: View) -> bytes:
+def xlsx(report: Report, _display: Display) -> bytes:
     from xlsxwriter import Workbook
 
     file = io.BytesIO()

@@ -8,7 +8,7 @@ from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 
 _WIDTH = 100
 
@@ -40,5 +40,5 @@ def _blocks(report: Report, everything: bool) -> Iterator[str]:
         yield "\n".join([f"{wording.tally(report.gates)}.", *lines])
 
 
-def text(report: Report, view: View) -> str:
-    return documents.joined(_blocks(report, view.everything))
+def text(report: Report, display: Display) -> str:
+    return documents.joined(_blocks(report, display.everything))

@@ -12,7 +12,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.scales import order_of
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.values import is_fraction, is_missing, name_of
 

@@ -27,7 +27,7 @@ from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.scenario.view import ALL_METRICS, View
+from confusion_calculator.scenario.display import ALL_METRICS, Display
 
 
 class Classes(Mapping[object, ClassEstimates]):
@@ -133,12 +133,12 @@ class Report:
         if chosen is None:
             suffixes = ", ".join(f".{suffix}" for suffix in FORMATS)
             raise InputError(f"The name {quoted(file.name)} tells no format. End it with one of {suffixes}.", "path")
-        file.write_bytes(as_bytes(chosen.write(self._report, View(open=frozenset([ALL_METRICS] if all else [])))))
+        file.write_bytes(as_bytes(chosen.write(self._report, Display(open=frozenset([ALL_METRICS] if all else [])))))
         return file
 
     def link(self, base: str = "http://127.0.0.1:8000/") -> str:
         """The address of this report in a calculator that runs at `base`."""
-        query = link.marked(link.shareable(self._report.results.scenario, View()))
+        query = link.marked(link.shareable(self._report.results.scenario, Display()))
         return f"{base.partition('?')[0].rstrip('/')}/?{query}"
 
     def show(self, *, wait: bool | None = None) -> str:
@@ -157,13 +157,13 @@ class Report:
         return address
 
     def __str__(self) -> str:
-        return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report, View())])
+        return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report, Display())])
 
     def __repr__(self) -> str:
         return f"<Report on {len(self.labels)} classes. {self._report.sentences[0].text}>"
 
     def _repr_html_(self) -> str:
-        return pages.notebook(self._report, View(), self.notes)
+        return pages.notebook(self._report, Display(), self.notes)
 
 
 def _is_script_in_a_terminal() -> bool:

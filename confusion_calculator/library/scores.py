@@ -13,7 +13,7 @@ from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scores import Floats, Scores, Steps, paired
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.counting import check_pairing, classes_of
 from confusion_calculator.library.values import is_missing, name_among

@@ -10,7 +10,7 @@ from confusion_calculator.core.breakdowns import Groups, Models
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.scores import Scores
-from confusion_calculator.core.source import Source
+from confusion_calculator.core.origin import Source
 from confusion_calculator.reading.grid import Grid
 
 Axis = Literal["actual", "predicted"]

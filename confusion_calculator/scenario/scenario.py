@@ -7,7 +7,7 @@ from typing import Any
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.scenario.ordering import Ordering, ordering_of
 from confusion_calculator.scenario.settings import Settings
 

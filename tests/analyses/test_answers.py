@@ -16,7 +16,7 @@ from confusion_calculator.core.escapes import from_latex, from_markdown
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.exports import pages, terminal
 from confusion_calculator.report.report import build_report
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from tests.support import visible_text
 from webapp.form import form_state, read_form
 
@@ -53,7 +53,7 @@ def test_python_and_the_api_give_the_same_answer(client, key, body):
 
 
 def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
-    scenario, view = scenario_from(body), View(open=frozenset({"all"}))
+    scenario, view = scenario_from(body), Display(open=frozenset({"all"}))
     report, query = build_report(scenario), link.encode(scenario, view)
     answer = report.answers[key]
     shown = {

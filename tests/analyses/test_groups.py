@@ -31,7 +31,7 @@ from confusion_calculator.core.scores import Scores, Steps
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from confusion_calculator.stats.contrasts import Hits
 from confusion_calculator.stats.outliers import chance_of_so_few_in_all
 from scripts import group_claims
@@ -227,7 +227,7 @@ def test_groups_follow_the_threshold_after_a_link_or_a_read(size, low, positive)
     scenario, sides = scored(size, 4, low=low, positive=positive)
     request = json.loads(json.dumps(as_dict(read_reply(scenario, []))))
     del request["notes"]
-    for travelled in (scenario, opened(link.shareable(scenario, View())), scenario_from(request)):
+    for travelled in (scenario, opened(link.shareable(scenario, Display())), scenario_from(request)):
         fields = Draft.of(travelled).fields
         steps = kept_scores(fields).steps
         for step in [*range(0, len(steps), len(steps) // 9), len(steps) - 1]:
@@ -241,7 +241,7 @@ def test_groups_follow_the_threshold_after_a_link_or_a_read(size, low, positive)
 
 def test_a_link_with_no_room_for_the_steps_keeps_the_groups_at_the_threshold():
     scenario, _ = scored(2000, 50)
-    query = link.shareable(scenario, View())
+    query = link.shareable(scenario, Display())
     assert "group_steps" not in query
     before, after = (each.asked["groups"].groups.groups for each in (scenario, opened(query)))
     assert [group.counts for group in after] == [group.counts for group in before]

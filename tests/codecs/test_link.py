@@ -12,10 +12,10 @@ from confusion_calculator.codecs.draft import check, whole_scenario
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.core.source import Uncounted
+from confusion_calculator.core.origin import Uncounted
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from tests.support import SPAM, named_counts
 from webapp.presets import PRESETS
 
@@ -25,7 +25,7 @@ def opened(query):
 
 
 def test_defaults_are_left_out():
-    assert link.encode(opened(f"{SPAM}&positive=Spam&beta=1.0&confidence=0.95"), View()) == SPAM
+    assert link.encode(opened(f"{SPAM}&positive=Spam&beta=1.0&confidence=0.95"), Display()) == SPAM
     assert link.encode(Scenario(Matrix.of([[1, 2], [3, 4]]))) == "row=1,2&row=3,4"
 
 
@@ -48,7 +48,7 @@ def test_a_stored_link_with_every_part_of_format_1_opens_whole():
     )
     draft, _ = link.decode(parse_query(stored))
     assert opened(stored) == expected
-    assert draft.view == View("rows", frozenset({"all", "population", "compare", "flagged"}), "-f1", "0.recall")
+    assert draft.view == Display("rows", frozenset({"all", "population", "compare", "flagged"}), "-f1", "0.recall")
     assert link.encode(expected, draft.view) == stored
 
 

@@ -15,7 +15,7 @@ from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.reading import read_file, read_text
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.scenario.view import View
+from confusion_calculator.scenario.display import Display
 from tests.support import AWKWARD_NAMES, SPAM, named_counts, program, report, visible_text
 
 TITLE = "Confusion matrix of 2 classes (confusion-calculator format 1)"
@@ -25,7 +25,7 @@ QUESTIONS = f"{SPAM}&population=actual&sizes=1,99&b=54,6&b=7,83&flagged=259&of=5
 
 
 def exported(matrix, extension, **options):
-    data = FORMATS[extension].write(build_report(Scenario(matrix, **options)), View(open=frozenset({"all"})))
+    data = FORMATS[extension].write(build_report(Scenario(matrix, **options)), Display(open=frozenset({"all"})))
     return data if isinstance(data, bytes) else data.encode()
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Pairing
-from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import Question, ReadOptions, read_text
 from tests.reading.support import counts_of, notes_of, offered
 

@@ -15,7 +15,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
 from confusion_calculator.reading.decide import read_any_length
 from confusion_calculator.reading.sources.text import Text

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import Question, ReadOptions, read_text
 from tests.reading.support import answers, by_name, cells_of, counts_of, offered
 

@@ -15,7 +15,7 @@ from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import Pairs, Query, last, parse_query, query_string
 from confusion_calculator.core.schema import Count, CountRows, Labels, Record
-from confusion_calculator.core.source import Uncounted, check_unanswered
+from confusion_calculator.core.origin import Uncounted, check_unanswered
 from confusion_calculator.core.typed import parse_counts
 from confusion_calculator.scenario.results import Results
 

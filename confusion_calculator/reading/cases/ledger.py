@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from confusion_calculator.core.source import LeftOut, Source
+from confusion_calculator.core.origin import LeftOut, Source
 
 
 @dataclass(eq=False)

@@ -11,7 +11,7 @@ from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.core.breakdowns import Groups
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.scores import Scores, Steps
-from confusion_calculator.core.source import Uncounted, with_unanswered_as_errors
+from confusion_calculator.core.origin import Uncounted, with_unanswered_as_errors
 from confusion_calculator.report.gates.rules import AREAS, Gate
 from confusion_calculator.scenario.results import calculate
 from confusion_calculator.scenario.scenario import Scenario

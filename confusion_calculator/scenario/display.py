@@ -7,7 +7,7 @@ ALL_METRICS = "all"
 
 
 @dataclass(frozen=True)
-class View:
+class Display:
     show: str = "counts"
     # ALL_METRICS, and the keys of analyses. An analysis is calculated only while it is open.
     open: frozenset[str] = frozenset()

@@ -1,0 +1,64 @@
+"""Where a matrix's cases came from, and what became of those that are not in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.schema import Count, Record
+
+_LONGEST_TEXT = 200
+
+
+class LeftOut(Record, frozen=True):
+    reason: str
+    rows: Count
+    first_line: Count
+
+
+class Source(Record, frozen=True, omit_defaults=True):
+    """A table of cases. The rows that were counted and those left out add up to `rows`."""
+
+    rows: Count
+    counted: Count
+    left_out: Sequence[LeftOut]
+    name: str | None = None
+
+    def checked(self) -> "Source":
+        if self.rows != self.counted + sum(out.rows for out in self.left_out):
+            raise InputError("The rows that were counted and left out do not add up to all the rows.", "source")
+        left_out = [LeftOut(_short(out.reason), out.rows, out.first_line) for out in self.left_out]
+        return Source(self.rows, self.counted, left_out, _short(self.name or "") or None)
+
+    @property
+    def share(self) -> str:
+        """As in "100 of 105 rows"."""
+        whole = f"{self.rows:,} row{'' if self.rows == 1 else 's'}"
+        return whole if self.counted == self.rows else f"{self.counted:,} of {whole}"
+
+
+def _short(text: str) -> str:
+    return tidy_label(text[:_LONGEST_TEXT])
+
+
+@dataclass(frozen=True)
+class Origin:
+    file: str = ""
+    # What each of the file's columns was taken for, and its name.
+    columns: tuple[tuple[str, str], ...] = ()
+    # The conditions that the cases were picked by, as a column and a value each.
+    filters: tuple[tuple[str, str], ...] = ()
+    # The account of the file's rows, and the cases that they gave the first model's matrix.
+    source: Source | None = None
+    source_cases: int = 0
+    # The cases that were left out for want of an actual class.
+    unlabelled: int = 0
+    # The names of classes that were removed before these cases were stored.
+    removed: tuple[str, ...] = ()
+    # Whether the class names are not the input's own, so that they do not tell which class is positive.
+    borrowed_names: bool = False
+
+    def checked(self) -> "Origin":
+        columns, filters = (tuple((_short(a), _short(b)) for a, b in pairs) for pairs in (self.columns, self.filters))
+        source, removed = self.source and self.source.checked(), tuple(map(_short, self.removed))
+        return replace(self, file=_short(self.file), columns=columns, filters=filters, source=source, removed=removed)

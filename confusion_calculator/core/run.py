@@ -1,0 +1,214 @@
+"""Cases under a view. The matrix, its groups, its curves, its pairing and a cell's rows all come from here."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, total_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.core.origin import Source
+from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps, paired
+from confusion_calculator.core.view import Class, View
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One model's results. Its arrays have a value for each row of the cases, whether the view shows it or not."""
+
+    cases: Cases
+    view: View = field(default_factory=View)
+
+    @classmethod
+    def of(cls, matrix: Matrix, unanswered: tuple[int, ...] = (), name: str = "") -> "Run":
+        return cls(Cases.of(matrix, unanswered, name))
+
+    def viewed(self, **changes: object) -> "Run":
+        return Run(self.cases, replace(self.view, **changes))  # type: ignore[arg-type]
+
+    def with_classes(self, changed: list[Class]) -> "Run":
+        """Renamed, merged, removed, added or in another order. Sources are places among the classes shown now."""
+        return Run(self.cases, self.view.with_classes(self.cases.classes, changed))
+
+    def of_model(self, place: int) -> "Run":
+        return self if place == self.view.model else self.viewed(model=place, rival=None)
+
+    @property
+    def model(self) -> Model:
+        return self.cases.models[self.view.model]
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.cases.classes if self.view.classes is None else tuple(name for name, _ in self.view.classes)
+
+    @cached_property
+    def _shown_codes(self) -> Codes:
+        """For each class's code, its place as shown. Counted from the end, the other codes stand for themselves."""
+        codes = np.full(len(self.cases.classes) + 2, ABSENT, dtype=np.int16)
+        codes[NO_ANSWER] = NO_ANSWER
+        for place, (_, sources) in enumerate(self.view.classes_of(self.cases.classes)):
+            codes[list(sources)] = place
+        return codes
+
+    @cached_property
+    def actual(self) -> Codes:
+        """ABSENT for a case that the view leaves out."""
+        actual, grouping = self._as_shown(self.cases.actual), self.cases.grouping
+        if self.view.group is None or grouping is None:
+            return actual
+        if not self.knows_groups:
+            raise InputError("Only the file has that group's counts in this view. Import it again.", "groups")
+        return np.where(grouping.codes == grouping.names.index(self.view.group), actual, ABSENT)
+
+    @cached_property
+    def predicted(self) -> Codes:
+        """ABSENT for a case that is not this run's."""
+        predicted, scores, scoring = self.model.predicted, self.model.scores, self.cases.scoring
+        if scores is not None and scoring:
+            flagged = scores <= self.view.threshold if scoring.low else scores >= self.view.threshold
+            predicted = np.where(predicted < 0, predicted, flagged if scoring.positive else ~flagged)
+        predicted = self._as_shown(predicted)
+        return predicted if self.actual is self.cases.actual else np.where(self.actual == ABSENT, ABSENT, predicted)
+
+    def _as_shown(self, codes: Codes) -> Codes:
+        return codes if self.view.classes is None else self._shown_codes[codes]
+
+    @cached_property
+    def _table(self) -> Integers:
+        """A row for each class, whose first count is of its unanswered cases."""
+        size = len(self.labels)
+        side = size - ABSENT
+        cells = np.multiply(self.actual, side, dtype=np.intp)
+        cells += self.predicted
+        cells -= ABSENT * (side + 1)
+        # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
+        table = np.bincount(cells, self.cases.count, side * side).reshape(side, side)[-size:, -size - 1 :]
+        return np.minimum(table, 2.0**62).astype(np.int64)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """Of the cases that were answered."""
+        return Matrix.of(self._table[:, 1:].tolist(), self.labels)
+
+    @cached_property
+    def unanswered(self) -> tuple[int, ...]:
+        """For each class, the cases without a prediction. Empty if there are none."""
+        counts = tuple(self._table[:, 0].tolist())
+        return counts if any(counts) else ()
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The cases of each class, answered or not."""
+        return list(map(sum, self._table.tolist()))
+
+    @cached_property
+    def hits(self) -> list[int]:
+        hits: list[int] = self._table[:, 1:].diagonal().tolist()
+        return hits
+
+    @property
+    def right(self) -> Mask:
+        right: Mask = (self.predicted == self.actual) & (self.predicted >= 0)
+        return right
+
+    def in_cell(self, actual: int, predicted: int) -> Mask:
+        inside: Mask = (self.actual == actual) & (self.predicted == predicted)
+        return inside
+
+    @property
+    def skipped(self) -> int:
+        """The cases that lacked either label."""
+        return sum(self.unanswered) + (self.cases.origin.unlabelled if self.view.group is None else 0)
+
+    @property
+    def source(self) -> Source | None:
+        """The account of the file's rows, while the matrix holds the cases that it counted."""
+        origin = self.cases.origin
+        whole = self.view.model == 0 and self.view.group is None and origin.source_cases == self.matrix.total
+        return origin.source if whole else None
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        """The names of the classes that were left out, with their cases and their predictions."""
+        gone = np.flatnonzero(self._shown_codes[:ABSENT] == ABSENT).tolist() if self.view.classes else ()
+        return (*self.cases.origin.removed, *(self.cases.classes[code] for code in gone))
+
+    @property
+    def knows_groups(self) -> bool:
+        """A stored summary has the groups of its first model alone, and perhaps at one threshold."""
+        grouping, at = self.cases.grouping, self.cases.stated.groups_at
+        if grouping is None or at not in (None, self.view.threshold):
+            return False
+        return not ((grouping.codes < 0) & (self.model.predicted != ABSENT)).any()
+
+    @cached_property
+    def groups(self) -> dict[str, "Run"]:
+        """Each group that has cases, as a run over its own rows."""
+        grouping = self.cases.grouping
+        if grouping is None or self.view.group is not None or not self.knows_groups:
+            return {}
+        order = np.argsort(grouping.codes, kind="stable")
+        ends = np.searchsorted(grouping.codes[order], np.arange(len(grouping.names) + 1)).tolist()
+        parts = zip(grouping.names, pairwise(ends), strict=True)
+        return {name: Run(self.cases.rows(order[a:b]), replace(self.view, group=name)) for name, (a, b) in parts}
+
+    def pairing(self, other: "Run") -> Pairing | None:
+        """None unless both models were given the same cases. One without an answer counts as wrong."""
+        if other.cases is not self.cases:
+            return None
+        if stated := self.cases.stated.only_right:
+            regrouped = any(len(sources) > 1 for _, sources in self.view.classes or ())
+            if regrouped or self.view.group is not None or self.removed != self.cases.origin.removed:
+                return None
+            return Pairing(stated[self.view.model][other.view.model], stated[other.view.model][self.view.model])
+        if not np.array_equal(self.predicted == ABSENT, other.predicted == ABSENT):
+            return None
+        own, theirs, count = self.right, other.right, self.cases.count
+        return Pairing(total_of(count[own & ~theirs]), total_of(count[theirs & ~own]))
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """None unless the model has scores, and the view shows the two classes that they part."""
+        scoring, scores = self.cases.scoring, self.model.scores
+        if scores is None or scoring is None or len(self.labels) != 2 or {*self._shown_codes[:2].tolist()} != {0, 1}:
+            return None
+        if self.view.group is not None and self.cases.stated.groups_at is not None:
+            return None
+        positive = int(self._shown_codes[scoring.positive])
+        sides = self._sides(self.predicted >= 0, positive)
+        steps = Steps.of(*_parted(scores, sides), self._counts_in(sides), low=scoring.low, pooled=scoring.pooled)
+        missed = self.unanswered or (0, 0)
+        return Scores(self.name, steps, positive, self.view.threshold, (missed[positive], missed[1 - positive]))
+
+    @cached_property
+    def second_score(self) -> SecondScore | None:
+        """Another model's scores against this one's, on the cases that both scored."""
+        models, own, scoring = self.cases.models, self.scores, self.cases.scoring
+        place = next((i for i, m in enumerate(models) if i != self.view.model and m.scores is not None), None)
+        if own is None or scoring is None or place is None:
+            return self.cases.stated.second_score if own and self.view.group is None else None
+        other = self.of_model(place)
+        sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), own.positive)
+        first, second = (_parted(scores, sides) for run in (self, other) if (scores := run.model.scores) is not None)
+        return other.scores and paired(other.scores, first, second, self._counts_in(sides))
+
+    def _sides(self, rows: Mask, positive: int) -> tuple[Mask, Mask]:
+        return rows & (self.actual == positive), rows & (self.actual != positive)
+
+    def _counts_in(self, sides: tuple[Mask, Mask]) -> tuple[Integers, Integers] | None:
+        """None where each row is one case, which is quicker to sort."""
+        count = self.cases.count
+        return None if (count == 1).all() else (count[sides[0]], count[sides[1]])
+
+
+def _parted(values: Floats, sides: tuple[Rows, Rows]) -> tuple[Floats, Floats]:
+    return values[sides[0]], values[sides[1]]
