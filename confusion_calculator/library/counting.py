@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
-from confusion_calculator.core.origin import Uncounted
+from confusion_calculator.core.view import View
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.values import is_fraction, is_missing, name_of
 
 
 class Counted(NamedTuple):
-    matrix: Matrix
-    uncounted: Uncounted
+    run: Run
     # The name of each label that is a class.
     classes: dict[Hashable, str]
-    # As in a scenario.
-    ordered: bool | None
 
 
 def count_cases(
@@ -39,10 +40,11 @@ def count_cases(
     cells += _places(predicted, places, 1)
     table = np.bincount(cells, minlength=side * side).reshape(side, side)
     counts, unanswered = table[:-1, :-1], tuple(table[:-1, -1].tolist())
-    if not (total := int(counts.sum())):
+    if not counts.any():
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
     matrix = Matrix.of(counts.tolist(), list(classes.values()))
-    return Counted(matrix, Uncounted(len(cells) - total, unanswered).beside(matrix), classes, ordered)
+    cases = replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=int(table[-1].sum())))
+    return Counted(Run(cases, View(ordered=ordered)), classes)
 
 
 def _classes(

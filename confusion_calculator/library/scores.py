@@ -6,23 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from confusion_calculator.analyses.scores.answer import Thresholding
-from confusion_calculator.analyses.scores.question import SCORES
+from confusion_calculator.core.cases import NO_ANSWER, Cases, Model, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.core.scores import Floats, Scores, Steps, paired
-from confusion_calculator.core.origin import Uncounted
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.view import View
 from confusion_calculator.library.columns import Column, column_of
 from confusion_calculator.library.counting import check_pairing, classes_of
 from confusion_calculator.library.values import is_missing, name_among
-from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.scenario import find_class
 
 
-def scored_scenario(
+def scored_run(
     actual: Iterable[object], models: dict[str, Any], positive: object, threshold: float | None, *, low: bool
-) -> Scenario:
+) -> Run:
     """`models` has the scores of one model or two, under their keywords."""
     column = column_of(actual, "actual")
     numbers = [_numbers(data, role, column) for role, data in models.items()]
@@ -32,19 +32,19 @@ def scored_scenario(
     if told is None:
         some = ", ".join(map(quoted, names[:10]))
         raise InputError(f"Say which class high scores point to, with positive=. The classes are {some}.", "positive")
-    sides = [-1 if is_missing(label) else int(classes.get(label) == names[told]) for label in column.values]
-    side, scored = np.array(sides, np.int8).take(column.codes), np.logical_and.reduce([~np.isnan(n) for n in numbers])
-    first, *others = ((scores[scored & (side == 1)], scores[scored & (side == 0)]) for scores in numbers)
-    if not sum(map(len, first)):
-        raise InputError("No case has both an actual label and a score. Check for missing values.", "scores")
-    steps, titles = Steps.of(*first, low=low), [_title(data, role) for role, data in models.items()]
     labels, place = (names, told) if len(names) == 2 else ([names[told], f"not {names[told]}"[:MAX_NAME_LENGTH]], 0)
-    second = paired(titles[1], first, others[0], low=low) if others else None
-    scores = Scores(titles[0], steps, place, _threshold(steps, threshold), second)
-    matrix = Matrix.of(scores.counts, labels)
-    unanswered = tuple(int((~scored & (side == (i == place))).sum()) for i in (0, 1))
-    uncounted = Uncounted(len(side) - matrix.total, unanswered).beside(matrix)
-    return Scenario(matrix, place, uncounted=uncounted, asked={SCORES.key: Thresholding(scores)})
+    codes = [-1 if is_missing(v) else place if classes.get(v) == names[told] else 1 - place for v in column.values]
+    code = np.array(codes, np.int8).take(column.codes)
+    scored = tuple(
+        Model(_title(data, role), np.isnan(own) * np.int8(NO_ANSWER), own)
+        for (role, data), own in zip(models.items(), numbers, strict=True)
+    )
+    origin, scoring = Origin(unlabelled=int((code < 0).sum())), Scoring(place, low)
+    cases = Cases(tuple(labels), code, np.ones(len(code), np.int64), scored, scoring=scoring, origin=origin)
+    known = numbers[0][(code >= 0) & ~np.isnan(numbers[0])]
+    if not len(known):
+        raise InputError("No case has both an actual label and a score. Check for missing values.", "scores")
+    return Run(cases.rows(code >= 0), View(threshold=_threshold(known, threshold), positive=place))
 
 
 def _numbers(data: Any, role: str, actual: Column) -> Floats:
@@ -70,9 +70,9 @@ def _title(data: Any, role: str) -> str:
     return name[:MAX_NAME_LENGTH] if name and isinstance(name, str) else role.replace("_", " ")[:-1]
 
 
-def _threshold(steps: Steps, given: float | None) -> float:
+def _threshold(scores: Floats, given: float | None) -> float:
     if given is None:
-        if not all(0 <= steps.sign * end <= 1 for end in steps.values[[0, -1]]):
+        if not 0 <= scores.min() <= scores.max() <= 1:
             raise InputError("These scores are not probabilities, so give the cut with threshold=.", "threshold")
         return 0.5
     if not isinstance(given, int | float | np.number) or not abs(given) <= MAX_SCORE:

@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of
-from confusion_calculator.codecs.request import CHOICES, amended, scenario_from
+from confusion_calculator.codecs.readings import notes_of, scenario_of
+from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.library.columns import column_of
 from confusion_calculator.library.counting import count_cases
-from confusion_calculator.library.counts import counts_and_labels, in_order
+from confusion_calculator.library.counts import scenario_of_counts
 from confusion_calculator.library.files import Origin, existing_file, read
 from confusion_calculator.library.report import Report
-from confusion_calculator.library.scores import scored_scenario
+from confusion_calculator.library.scores import scored_run
 from confusion_calculator.library.values import as_json, name_among, name_of
 from confusion_calculator.reading import OPTIONS, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
@@ -38,10 +38,10 @@ def from_predictions(
     """
     choices = _choices(options, positive)
     columns = column_of(actual, "actual"), column_of(predicted, "predicted")
-    matrix, uncounted, classes, ordered = count_cases(*columns, labels, order)
+    run, classes = count_cases(*columns, labels, order)
     if positive is not None:
         choices["positive"] = name_among(classes, positive)
-    return Report(amended(Scenario(matrix, uncounted=uncounted, ordered=ordered), choices))
+    return Report(amended(Scenario(run), choices))
 
 
 def from_scores(
@@ -61,7 +61,7 @@ def from_scores(
     """
     choices = _choices(options, None)
     models = {"scores": scores} | ({} if second_scores is None else {"second_scores": second_scores})
-    return Report(amended(scored_scenario(actual, models, positive, threshold, low=low_scores), choices))
+    return Report(amended(Scenario(scored_run(actual, models, positive, threshold, low=low_scores)), choices))
 
 
 def from_counts(
@@ -77,17 +77,7 @@ def from_counts(
     A data frame's rows and columns are matched by name. `order` lists the classes from low to high, which makes them a
     scale and rearranges the matrix. `options` are as for `from_predictions`.
     """
-    choices = _choices(options, positive)
-    rows, names = counts_and_labels(counts, labels)
-    if order is None:
-        return Report(scenario_from({"counts": rows, "labels": names, **choices}))
-    given = scenario_from({"counts": rows, "labels": names}).matrix
-    matrix = in_order(given, order, named=names is not None)
-    moved = matrix.labels != given.labels and set(given.labels) <= set(matrix.labels)
-    if moved and (by_class := [key for key, value in choices.items() if isinstance(value, list | dict)]):
-        message = f"order moves the classes, so it is unclear which order {by_class[0]} is in."
-        raise InputError(f"{message} Give the counts and labels in the scale's order.", "order")
-    return Report(amended(Scenario(matrix, ordered=True), choices))
+    return Report(scenario_of_counts(counts, labels, order, _choices(options, positive)))
 
 
 def from_file(
@@ -103,7 +93,7 @@ def from_file(
     file = existing_file(path, "path")
     origin = Origin(tidy_label(file.name), ReadOptions.from_query(query), swap_axes)
     reading = read(file, origin.how)
-    scenario = exact_scenario(draft_of(reading, file.name, swapped=swap_axes), reading)
+    scenario = scenario_of(reading, file.name, swapped=swap_axes)
     choices |= {} if positive is None else {"positive": reading.positive}
     return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes), origin)
 

@@ -16,7 +16,6 @@ from confusion_calculator.reading.outcomes import (
     Preview,
     Question,
     Reading,
-    SecondModel,
     Sizes,
 )
 
@@ -48,7 +47,6 @@ __all__ = [
     "Question",
     "ReadOptions",
     "Reading",
-    "SecondModel",
     "Sizes",
     "WantedCell",
     "is_slight",

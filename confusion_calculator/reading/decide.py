@@ -1,20 +1,18 @@
 """Weighs the candidates: one reading where it is plainly right or all agree, and otherwise a question."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.core.matrix import check_size, tidy_label
+from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading import stored
 from confusion_calculator.reading.cases import candidates as cases
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import candidates as matrices
 from confusion_calculator.reading.matrices import four_counts
-from confusion_calculator.reading.names import class_called
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.ordering import in_order
+from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import grids_of, records
@@ -68,15 +66,12 @@ def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
 
 def _steered(reading: Reading, options: ReadOptions) -> Reading:
     """With the options that apply whatever was read."""
-    if options.where and not reading.source:
+    if options.where and not reading.columns:
         raise InputError("where selects rows of cases, but this is a matrix of counts. Leave it out.", "where")
     asked = {"score": options.wants_scores, "by": options.by, "model": options.model, "actual_class": options.cell}
     if not reading.columns and (key := next((key for key in asked if asked[key]), None)):
         raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", key)
-    if options.positive and not reading.scores:
-        positive = class_called(tidy_label(options.positive), reading.matrix.labels, "positive")
-        reading = replace(reading, positive=positive)
-    return in_order(reading, options)
+    return reading if reading.columns else in_order(with_positive(reading, options), options)
 
 
 def surviving(found: Sequence[Candidate]) -> list[Candidate]:

@@ -28,6 +28,19 @@ def class_name(text: str) -> str:
     return name
 
 
+def shortened_apart(names: Sequence[str]) -> tuple[str, ...]:
+    """Distinct names, each within the limit. A long one keeps its start and its end, or else gets a number."""
+    taken, found = {name for name in names if len(name) <= MAX_NAME_LENGTH}, []
+    for number, name in enumerate(names, 1):
+        if len(name) > MAX_NAME_LENGTH:
+            name = f"{name[: MAX_NAME_LENGTH // 2].rstrip()}…{name[1 - MAX_NAME_LENGTH // 2 :].lstrip()}"
+            while name in taken:
+                name, number = f"{name[: MAX_NAME_LENGTH - 12].rstrip()}… ({number})", number + len(names)
+            taken.add(name)
+        found.append(name)
+    return tuple(found)
+
+
 def folded(name: str) -> str:
     """Equal for names that differ only in letter case, spacing or character width."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())

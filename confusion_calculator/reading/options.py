@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES
 from confusion_calculator.core.typed import parse_count
+from confusion_calculator.core.view import View
 
 Query = Mapping[str, Sequence[str]]
 # One text; true or false; texts that may be repeated; counts with commas between.
@@ -27,6 +28,8 @@ class WantedCell(NamedTuple):
     predicted: str
     # How many rows to give as cells. None asks for all of them, as CSV.
     first: int | None = None
+    # The view whose classes those names are. None is the reading's own.
+    view: View | None = None
 
 
 def _option(kind: Kind, placeholder: str, meaning: str) -> Any:

@@ -2,44 +2,55 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from confusion_calculator.core.breakdowns import Group, Model
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import Counts, Matrix, check_size
+from confusion_calculator.core.matrix import check_size, tidy_label
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, is_among
+from confusion_calculator.reading.names import class_called, class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question, Reading, SecondModel
+from confusion_calculator.reading.outcomes import Choice, Question, Reading
 
-_Part = TypeVar("_Part", Group, Model)
+
+def with_positive(reading: Reading, options: ReadOptions) -> Reading:
+    if not options.positive or reading.run.cases.scoring:
+        return reading
+    labels = reading.run.labels
+    positive = class_called(tidy_label(options.positive), labels, "positive")
+    return replace(_viewed(reading, positive=labels.index(positive) if len(labels) == 2 else None), positive=positive)
 
 
 def in_order(reading: Reading, options: ReadOptions) -> Reading:
-    labels = reading.matrix.labels
+    labels = reading.run.labels
     if options.order:
-        return replace(_arranged(reading, _given_order(reading, options)), ordered=True)
+        return _viewed(_arranged(reading, _given_order(reading, options)), ordered=True)
     places = order_of(labels)
     if len(labels) == 2 or not reading.named or reading.link:
         return reading
     if places is None:
         # A matrix comes in an order that someone chose. The classes of cases were only sorted by name.
-        return replace(reading, ordered=False) if reading.source else reading
+        return _viewed(reading, ordered=False) if reading.columns else reading
     scale = [labels[i] for i in places]
-    if reading.source:
+    if reading.columns:
         return _arranged(reading, scale)
     if list(labels) in (scale, scale[::-1]):
         return reading
-    return replace(
-        reading, ordered=False, offers=(*reading.offers, Choice(f"Order: {listed(scale)}", {"order": scale}))
-    )
+    offer = Choice(f"Order: {listed(scale)}", {"order": scale})
+    return replace(_viewed(reading, ordered=False), offers=(*reading.offers, offer))
+
+
+def _viewed(reading: Reading, **changes: object) -> Reading:
+    return replace(reading, run=reading.run.viewed(**changes))
 
 
 def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
     """A step of the scale that no case has is kept, since it sets the others apart."""
     labels, given = reading.matrix.labels, [class_name(name) for name in options.order]
-    if reading.scores:
+    if reading.run.cases.scoring:
         raise InputError("Scores part two classes, which need no order. Leave it out.", "order")
     check_size(len(given), "order")
     order = [name if name in labels else next((c for c in labels if is_among(c, [name])), name) for name in given]
@@ -47,7 +58,7 @@ def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
         raise InputError("order must name each class once.", "order")
     if lacking := [label for label in labels if label not in order]:
         message = f"order leaves out {listed(lacking)}. Give it once for each class, from the lowest to the highest."
-        if reading.source and not any(any(reading.matrix.counts[labels.index(label)]) for label in lacking):
+        if reading.columns and not any(any(reading.matrix.counts[labels.index(label)]) for label in lacking):
             text = f"{quoted(lacking[0]) if len(lacking) == 1 else 'Each'} is no answer"
             raise Question(message, [Choice(text, options.adding("no_answer", *lacking))])
         raise InputError(message, "order")
@@ -55,30 +66,16 @@ def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
 
 
 def _arranged(reading: Reading, order: Sequence[str]) -> Reading:
-    places = {label: i for i, label in enumerate(reading.matrix.labels)}
-    if list(places) == list(order):
+    cases, view = reading.run.cases, reading.run.view
+    if list(cases.classes) == list(order):
         return reading
-
-    def row(counts: Sequence[int]) -> tuple[int, ...]:
-        return tuple(counts[places[label]] if label in places else 0 for label in order) if counts else ()
-
-    def square(counts: Counts) -> Counts:
-        return tuple(row(counts[places[label]]) if label in places else (0,) * len(order) for label in order)
-
-    def arranged(part: _Part) -> _Part:
-        return replace(part, counts=square(part.counts), unanswered=row(part.unanswered))
-
-    second, groups, models, notes = reading.second, reading.groups, reading.models, reading.notes
-    if second:
-        second = SecondModel(Matrix.of(square(second.matrix.counts), order), second.pairing, row(second.unanswered))
-    if added := [label for label in order if label not in places]:
-        notes += (f"No case has {listed(added)}, which the order names.",)
-    return replace(
-        reading,
-        matrix=Matrix.of(square(reading.matrix.counts), order),
-        unanswered=row(reading.unanswered),
-        second=second,
-        groups=groups and replace(groups, groups=tuple(map(arranged, groups.groups))),
-        models=models and replace(models, models=tuple(map(arranged, models.models))),
-        notes=notes,
+    codes = np.array([*map(order.index, cases.classes), ABSENT, NO_ANSWER], dtype=np.int16)
+    models = tuple(replace(model, predicted=codes[model.predicted]) for model in cases.models)
+    positive = None if view.positive is None or len(order) > 2 else int(codes[view.positive])
+    run = Run(
+        replace(cases, classes=tuple(order), actual=codes[cases.actual], models=models),
+        replace(view, positive=positive),
     )
+    added = [label for label in order if label not in cases.classes]
+    notes = [f"No case has {listed(added)}, which the order names."] if added else []
+    return replace(reading, run=run, notes=(*reading.notes, *notes))

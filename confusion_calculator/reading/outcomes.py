@@ -6,11 +6,9 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from confusion_calculator.core.breakdowns import Groups, Models
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.matrix import Matrix, Pairing
-from confusion_calculator.core.scores import Scores
-from confusion_calculator.core.origin import Source
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import Grid
 
 Axis = Literal["actual", "predicted"]
@@ -51,22 +49,27 @@ class Columns:
     by: str | None = None
     ranked: tuple[str, ...] = ()
 
+    @property
+    def taken(self) -> tuple[tuple[str, str], ...]:
+        """What each column was taken for, and its name."""
+        taken = [
+            ("actual", self.actual),
+            *(("model", name) for name in (self.predicted, *self.ranked) if self.ranked),
+            ("predicted", None if self.ranked else self.predicted),
+            ("second model", self.second),
+            ("score", self.score),
+            ("second score", self.second_score),
+            ("count", self.count),
+            ("group", self.by),
+        ]
+        return tuple((role, name) for role, name in taken if name)
+
 
 class Sizes(NamedTuple):
     """What turns shares into counts: the size of each of these classes, or for "total" the one grand total."""
 
     labels: tuple[str, ...]
     of: Literal["actual", "predicted", "total"]
-
-
-@dataclass(frozen=True)
-class SecondModel:
-    """Another model's results on the same rows, with the same labels as the first."""
-
-    matrix: Matrix
-    # None where the two models answered different cases.
-    pairing: Pairing | None
-    unanswered: tuple[int, ...] = ()
 
 
 class CellRows(NamedTuple):
@@ -80,32 +83,25 @@ class CellRows(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    matrix: Matrix
+    run: Run
     # Whole sentences that say what was assumed, and the ways to assume otherwise.
     notes: tuple[str, ...] = ()
     offers: tuple[Choice, ...] = ()
     # False when the input had no class names, so that the labels are the defaults.
     named: bool = True
     axes_assumed: bool = False
-    # Cases left out because a label was missing.
-    skipped: int = 0
-    # For each class, those of them that had no prediction. Empty if there are none.
-    unanswered: tuple[int, ...] = ()
-    source: Source | None = None
     preview: Preview = ()
     columns: Columns | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
-    second: SecondModel | None = None
-    scores: Scores | None = None
-    groups: Groups | None = None
-    models: Models | None = None
     cell_rows: CellRows | None = None
-    # True where the user gave the classes' order, and False where it is known to be no one's choice.
-    ordered: bool | None = None
     # What one of our own files carries: the query string with every setting in it.
     link: str | None = None
     positive: str | None = None
+
+    @property
+    def matrix(self) -> Matrix:
+        return self.run.matrix
 
 
 class Question(InputError):

@@ -36,12 +36,10 @@ class ScoreCells:
         return None if value is None or abs(value) > MAX_SCORE else float(value)
 
     def take(self, key: Key, rows: int = 1) -> Key:
-        """The key of rows with these cells. A row counts only if it has every score."""
-        found = [number for place in self.places if (number := self.number(key[place])) is not None]
-        whole = len(found) == len(self.places)
-        key = (key[0], *[SCORED if whole else ""] * len(self.places), *key[self.places.stop :])
-        if whole:
-            self._singles[key].extend(found * rows)
+        """The key of rows with these cells. A score that is missing is gathered as NaN."""
+        found = [self.number(key[place]) for place in self.places]
+        key = (key[0], *["" if number is None else SCORED for number in found], *key[self.places.stop :])
+        self._singles[key].extend([np.nan if number is None else number for number in found] * rows)
         return key
 
     def add(self, key: Key, block: Floats) -> None:

@@ -3,13 +3,17 @@
 import csv
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import CORNER, export_title, from_latex, from_markdown, from_sheet
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.reading.numbers import Style, cell_text
 from confusion_calculator.reading.outcomes import Reading
@@ -62,11 +66,11 @@ def from_json(value: Any) -> Reading | None:
     ]
     unanswered = tuple(_count(cell, "“unanswered”") for cell in unanswered)
     link, positive = (text if type(text := value.get(key)) is str else None for key in ("link", "positive"))
+    matrix = Matrix.of(rows, None if labels is None else [str(cell_text(label)) for label in labels])
+    unlabelled = max(_count(value.get("skipped") or 0, "“skipped”") - sum(unanswered), 0)
     return Reading(
-        Matrix.of(rows, None if labels is None else [str(cell_text(label)) for label in labels]),
+        Run(replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=unlabelled))),
         named=labels is not None,
-        skipped=max(_count(value.get("skipped") or 0, "“skipped”"), sum(unanswered)),
-        unanswered=unanswered,
         link=link,
         positive=positive,
     )
@@ -91,6 +95,6 @@ def _exactly(rows: Sequence[Sequence[str]], size: int, unescape: Callable[[str],
         return None
     try:
         counts = [[parse_count(cell) for cell in row[1 : size + 1]] for row in body]
-        return Reading(Matrix.of(counts, [unescape(name) for name in names]))
+        return Reading(Run.of(Matrix.of(counts, [unescape(name) for name in names])))
     except InputError:
         return None

@@ -18,6 +18,11 @@ def counts_of(reading):
     return [list(row) for row in reading.matrix.counts]
 
 
+def comparable(reading):
+    run = reading.run
+    return vars(reading) | {"run": (run.matrix, run.unanswered, run.view, run.cases.origin)}
+
+
 def notes_of(reading):
     return " ".join(reading.notes)
 

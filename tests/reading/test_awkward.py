@@ -41,7 +41,7 @@ def test_one_way_of_answering_is_right(name):
 
 @pytest.mark.parametrize("name", named("not as classes"))
 def test_taken_as_scores(name):
-    assert read_file(AWKWARD / name).scores
+    assert read_file(AWKWARD / name).run.scores
 
 
 @pytest.mark.parametrize("name", named("ask"))

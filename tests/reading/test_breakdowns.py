@@ -33,16 +33,18 @@ def counts(frame, column="pred_a"):
 @pytest.mark.parametrize("size", [200, 4000])
 def test_groups_are_pandas_groups_and_blank_is_one(size):
     frame = cases(size)
-    groups = read(frame, predicted="pred_a", second="", by="Site").groups
-    assert {g.name: g.counts for g in groups.groups} == {s or "(blank)": counts(f) for s, f in frame.groupby("site")}
+    groups = read(frame, predicted="pred_a", second="", by="Site").run.groups
+    assert {name: g.matrix.counts for name, g in groups.items()} == {
+        s or "(blank)": counts(f) for s, f in frame.groupby("site")
+    }
 
 
-def test_past_fifty_groups_the_smallest_are_pooled():
-    frame = cases(1000).assign(site=[f"s{i % 60 if i < 600 else i % 40}" for i in range(1000)])
+def test_every_group_is_kept_and_long_names_stay_apart():
+    frame = cases(1000).assign(site=[f"{'s' * 50}{i % 60 if i < 600 else i % 40}{'s' * 50}" for i in range(1000)])
     reading = read(frame, predicted="pred_a", by="site")
-    groups = reading.groups.groups
-    assert (len(groups), groups[-1].name, np.sum(groups[-1].counts)) == (50, "(11 smallest groups)", 110)
-    assert np.array_equal(np.sum([group.counts for group in groups], axis=0), reading.matrix.counts)
+    groups = reading.run.groups
+    assert (len(groups), max(map(len, groups))) == (60, 80)
+    assert np.array_equal(np.sum([group.matrix.counts for group in groups.values()], axis=0), reading.matrix.counts)
 
 
 @pytest.mark.parametrize("column", ["id", "confidence"])
@@ -53,9 +55,9 @@ def test_a_column_of_ids_is_no_groups(column):
 
 def test_groups_follow_the_threshold():
     frame = cases(300).assign(truth=lambda f: (f.truth == "cat") * 1).rename(columns={"confidence": "score"})
-    groups = read(frame[["site", "truth", "score"]], by="site", threshold="0.3").groups.groups
+    groups = read(frame[["site", "truth", "score"]], by="site", threshold="0.3").run.groups
     north = frame[frame.site == "north"]
-    assert np.array_equal(groups[0].counts, confusion_matrix(north.truth, north.score >= 0.3))
+    assert np.array_equal(groups["north"].matrix.counts, confusion_matrix(north.truth, north.score >= 0.3))
 
 
 @pytest.mark.parametrize("size", [200, 4000])
@@ -63,9 +65,11 @@ def test_three_columns_of_predictions_are_offered_as_a_ranking(size):
     frame = cases(size)
     with pytest.raises(Question) as asked:
         read(frame)
-    models = read(frame, **asked.value.choices[0].query).models
-    assert {m.name: m.counts for m in models.models} == {f"pred_{c}": counts(frame, f"pred_{c}") for c in "abc"}
-    assert models.only_right[2][0] == ((frame.pred_c == frame.truth) & (frame.pred_a != frame.truth)).sum()
+    run = read(frame, **asked.value.choices[0].query).run
+    models = [run.of_model(place) for place in run.view.ranked]
+    assert {m.name: m.matrix.counts for m in models} == {f"pred_{c}": counts(frame, f"pred_{c}") for c in "abc"}
+    only = ((frame.pred_c == frame.truth) & (frame.pred_a != frame.truth)).sum()
+    assert models[2].pairing(models[0]).only_first_right == only
 
 
 def test_models_in_long_form_are_ranked_unpaired():
@@ -75,8 +79,11 @@ def test_models_in_long_form_are_ranked_unpaired():
         read(long)
     assert {"model": "model"} in [choice.query for choice in asked.value.choices]
     reading = read(long, model=("model",))
-    assert [model.counts for model in reading.models.models] == [counts(frame), counts(frame, "pred_b")]
-    assert (reading.matrix.counts, reading.models.only_right) == (counts(frame), None)
+    assert [reading.run.of_model(k).matrix.counts for k in reading.run.view.ranked] == [
+        counts(frame),
+        counts(frame, "pred_b"),
+    ]
+    assert (reading.matrix.counts, reading.run.pairing(reading.run.of_model(1))) == (counts(frame), None)
 
 
 @pytest.mark.parametrize("size", [200, 4000])

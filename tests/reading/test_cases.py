@@ -87,14 +87,18 @@ def test_cases_are_counted(text):
 
 def test_totals_without_labels_are_no_missing_cases():
     reading = read_text("actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1\nb,,1\n,,4")
-    assert (reading.skipped, reading.unanswered, reading.source) == (0, (), Source(6, 3, (LeftOut("totals", 3, 4),)))
-    assert read_text("actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1").unanswered == (3, 0)
+    assert (reading.run.skipped, reading.run.unanswered, reading.run.source) == (
+        0,
+        (),
+        Source(6, 3, (LeftOut("totals", 3, 4),)),
+    )
+    assert read_text("actual,predicted,n\na,a,2\na,b,1\na,,3\nb,b,1").run.unanswered == (3, 0)
 
 
 def test_two_pivot_tables_in_long_form_add_up():
     pivot = "Actual\tPredicted\tCount of id\na\ta\t2\n\tb\t1\na Total\t\t3\nb\tb\t1\nb Total\t\t1\nGrand Total\t\t4\n"
     reading = read_text(pivot + "\n" + pivot)
-    assert (counts_of(reading), reading.skipped) == ([[4, 2], [0, 2]], 0)
+    assert (counts_of(reading), reading.run.skipped) == ([[4, 2], [0, 2]], 0)
 
 
 @pytest.mark.parametrize(
@@ -114,10 +118,10 @@ def test_classes_are_in_natural_order():
 
 def test_missing_labels_are_counted_and_reported():
     reading = read_text(f"actual,predicted\n{ROWS}a,\n,b\na,NA\nNULL,b\n\n")
-    assert (counts_of(reading), reading.skipped) == (COUNTS, 4)
-    assert reading.unanswered == (2, 0)
-    assert reading.source == Source(8, 4, (LeftOut("no prediction", 2, 6), LeftOut("no actual label", 2, 7)))
-    assert read_text("actual,predicted,n\na,a,2\nb,b,1\nb,,70").skipped == 70
+    assert (counts_of(reading), reading.run.skipped) == (COUNTS, 4)
+    assert reading.run.unanswered == (2, 0)
+    assert reading.run.source == Source(8, 4, (LeftOut("no prediction", 2, 6), LeftOut("no actual label", 2, 7)))
+    assert read_text("actual,predicted,n\na,a,2\nb,b,1\nb,,70").run.skipped == 70
 
 
 @pytest.mark.parametrize(
@@ -133,7 +137,7 @@ def test_a_doubtful_reading_is_noted(text, note):
 
 def test_a_query_s_missing_labels_are_not_filled_from_above():
     reading = read_text("actual,predicted,n\na,a,2\nb,b,1\n,a,70")
-    assert (counts_of(reading), reading.skipped) == ([[2, 0], [0, 1]], 70)
+    assert (counts_of(reading), reading.run.skipped) == ([[2, 0], [0, 1]], 70)
 
 
 def test_a_row_of_long_form_is_not_the_header_of_one_column():
@@ -147,7 +151,7 @@ def test_a_likeness_never_merges_actual_classes():
 
 def test_na_and_none_are_names_where_they_are_classes():
     reading = read_text("actual,predicted\nNA,NA\nEU,NA\nEU,None")
-    assert (reading.matrix.labels, reading.skipped) == (("EU", "NA", "None"), 0)
+    assert (reading.matrix.labels, reading.run.skipped) == (("EU", "NA", "None"), 0)
 
 
 def test_spellings_can_be_kept_apart():
@@ -161,11 +165,11 @@ def test_two_models_share_labels_and_cases(header):
     rows = "a,a,a\na,a,b\na,a,c\na,b,a\nb,b,b\nb,a,a\nb,,\n"
     reading = read_text(f"{header}\n{rows}")
     assert counts_of(reading) == [[3, 1, 0], [1, 1, 0], [0, 0, 0]]
-    assert reading.second.matrix.counts == ((2, 1, 1), (1, 1, 0), (0, 0, 0))
-    assert reading.second.matrix.labels == reading.matrix.labels == ("a", "b", "c")
-    assert (reading.second.pairing, reading.skipped) == (Pairing(2, 1), 1)
+    assert reading.run.of_model(1).matrix.counts == ((2, 1, 1), (1, 1, 0), (0, 0, 0))
+    assert reading.run.of_model(1).matrix.labels == reading.matrix.labels == ("a", "b", "c")
+    assert (reading.run.pairing(reading.run.of_model(1)), reading.run.skipped) == (Pairing(2, 1), 1)
     alone = read_text(f"{header}\n{rows}", ReadOptions(second=""))
-    assert (alone.second, counts_of(alone)) == (None, [[3, 1], [1, 1]])
+    assert (alone.run.view.rival, counts_of(alone)) == (None, [[3, 1], [1, 1]])
 
 
 def test_columns_can_be_chosen():
@@ -174,7 +178,7 @@ def test_columns_can_be_chosen():
         read_text(text)
     assert [text for text, _ in asked.value.preview[1].cells] == ["a", "a", "b", "2"]
     reading = read_text(text, ReadOptions(actual="one", predicted="TWO", second="three", count="weight"))
-    assert (counts_of(reading), reading.second.matrix.counts) == (COUNTS, ((0, 3), (1, 0)))
+    assert (counts_of(reading), reading.run.of_model(1).matrix.counts) == (COUNTS, ((0, 3), (1, 0)))
     assert counts_of(read_text("actual,predicted,n\na,a,2\nb,b,5", ReadOptions(count=""))) == [[1, 0], [0, 1]]
 
 

@@ -56,7 +56,7 @@ def test_predictions_in_each_kind_of_file(path, kind):
     reading = read_file(path)
     assert reading.matrix.labels == ("café", "thé")
     assert counts_of(reading) == [[3, 2], [0, 1]]
-    assert reading.skipped == 1
+    assert reading.run.skipped == 1
     assert list(path.parent.iterdir()) == [path]
 
 
@@ -108,7 +108,7 @@ def test_parquet_names_are_not_patterns_and_types_do_not_part_classes(path):
     columns = {"^.*$": [1, 0, 1], "*": [1.0, 1.0, float("nan")], "tokens": [[1], [2], []]}
     pl.DataFrame(columns).write_parquet(path)
     reading = read_file(path, ReadOptions(actual="^.*$", predicted="*"))
-    assert (counts_of(reading), reading.skipped) == ([[0, 1], [0, 1]], 1)
+    assert (counts_of(reading), reading.run.skipped) == ([[0, 1], [0, 1]], 1)
 
 
 def test_a_matrix_saved_as_parquet(path):
@@ -208,7 +208,7 @@ def test_streaming_agrees_with_reading_at_once(kind):
         {k: 60 * n for k, n in extra.items()}
     )
     for reading in (streamed(text), read_text(text)):
-        assert (+Counter(cells_of(reading)), reading.skipped) == (expected, 60 * skipped)
+        assert (+Counter(cells_of(reading)), reading.run.skipped) == (expected, 60 * skipped)
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_streamed_json_lines_of_mixed_types():
     records = [{"label": 1, "pred": 1.0}, {"pred": "0", "label": "1"}, {"label": 0, "pred": 0}, {"label": 0}]
     text = "".join(json.dumps(record) + "\n" for record in records) * 50
     for reading in (streamed(text), read_text(text)):
-        assert (counts_of(reading), reading.skipped) == ([[50, 0], [50, 50]], 50)
+        assert (counts_of(reading), reading.run.skipped) == ([[50, 0], [50, 50]], 50)
     with pytest.raises(InputError, match="not a JSON object"):
         streamed(text + '{"label": 1, "pr\n' + text)
 
@@ -266,7 +266,7 @@ def test_rows_that_a_sheet_hides_are_a_question(tmp_path, kind):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     in_view, every = answers(tmp_path / f"book.{kind}", read=read_file)
     assert (counts_of(in_view), counts_of(every)) == ([[2, 1], [0, 1]], [[3, 2], [0, 1]])
-    assert in_view.source == Source(6, 4, (LeftOut("hidden in the sheet", 2, 2),))
+    assert in_view.run.source == Source(6, 4, (LeftOut("hidden in the sheet", 2, 2),))
 
 
 def test_formulas_never_calculated_matter_only_where_they_are_used(path):

@@ -64,9 +64,9 @@ def test_rows_are_conserved(drawn, padding, separator):
     (reading,) = answers(text.getvalue(), {"ignore": "void", "no_answer": "abstain"})
     fates = [(ODD_ROWS.get(cells), line) for line, cells in enumerate(rows, 1) if cells][1:]
     reasons = Counter(reason for reason, _ in fates)
-    assert reading.source.rows == len(fates)
-    assert reading.source.counted == reading.matrix.total == reasons.pop(None)
-    assert {out.reason: (out.rows, out.first_line) for out in reading.source.left_out} == {
+    assert reading.run.source.rows == len(fates)
+    assert reading.run.source.counted == reading.matrix.total == reasons.pop(None)
+    assert {out.reason: (out.rows, out.first_line) for out in reading.run.source.left_out} == {
         reason: (number, min(line for fate, line in fates if fate == reason)) for reason, number in reasons.items()
     }
-    assert sum(reading.unanswered) == reasons["no prediction"]
+    assert sum(reading.run.unanswered) == reasons["no prediction"]

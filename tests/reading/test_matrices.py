@@ -238,7 +238,7 @@ def test_commas_that_could_group_thousands_part_a_matrix_but_not_a_block():
 @pytest.mark.parametrize("mark", ["(blank)", "(Leer)", "<NA>"])
 def test_counts_under_a_missing_label_are_reported(mark):
     reading = read_text(f",a,b,{mark},Total\na,50,10,2,62\nb,5,85,,90\n{mark},1,,4,5")
-    assert (counts_of(reading), reading.skipped) == (COUNTS, 7)
+    assert (counts_of(reading), reading.run.skipped) == (COUNTS, 7)
     assert "7 cases with a missing label" in notes_of(reading)
 
 

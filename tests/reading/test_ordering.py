@@ -35,7 +35,7 @@ def test_weighted_kappa_waits_for_an_order_that_the_names_do_not_tell(tmp_path):
 def test_a_pasted_scale_in_alphabetical_order_is_not_weighed_in_it():
     text = ",high,low,medium\nhigh,8,1,1\nlow,0,9,3\nmedium,2,1,7"
     reading = read_text(text)
-    assert (reading.matrix.labels, reading.ordered) == (("high", "low", "medium"), False)
+    assert (reading.matrix.labels, reading.run.view.ordered) == (("high", "low", "medium"), False)
     ordered = read_text(text, ReadOptions(order=tuple(reading.offers[-1].query["order"])))
     assert ordered.matrix.counts == ((9, 3, 0), (1, 7, 2), (1, 1, 8))
 
@@ -53,5 +53,5 @@ def test_a_word_among_ratings_is_asked_about():
     with pytest.raises(Question) as asked:
         read_text(text)
     assert asked.value.choices[0].query == {"no_answer": "abstain"}
-    assert read_text(text, ReadOptions(no_answer=("abstain",))).unanswered == (0, 1, 1)
-    assert read_text(text, ReadOptions(keep=("abstain",))).ordered is False
+    assert read_text(text, ReadOptions(no_answer=("abstain",))).run.unanswered == (0, 1, 1)
+    assert read_text(text, ReadOptions(keep=("abstain",))).run.view.ordered is False

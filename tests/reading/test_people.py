@@ -206,7 +206,7 @@ def test_a_grader_is_the_truth_beside_only_a_prediction():
 def test_a_named_prediction_outranks_a_grader():
     reading = read_text("label,prediction,judge\n" + "".join(f"{a},{p == 'pass'},{a}\n" for a, p in GRADES))
     assert cells_of(reading) == by_name(["pass", "fail"], TWO)
-    assert reading.second is None
+    assert reading.run.view.rival is None
 
 
 @pytest.mark.parametrize("name", ["is_ai", "judge_id", "judge_agrees"])

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import Question, ReadOptions, read_text
 from tests.reading.support import answers, by_name, cells_of, counts_of, offered
@@ -42,9 +43,9 @@ def test_splits_and_models_are_not_pooled_unasked(column, first, wanted, times):
     ways = [{"where": f"{column}={wanted}"}, {"where": f"{column}={first}"}, {"pool": column}]
     assert choices_of(text)[:3] == ways
     chosen, _, pooled, apart = answers(text)
-    assert len(apart.groups.groups if apart.groups else apart.models.models) == 2
+    assert len(apart.run.groups or apart.run.view.ranked) == 2
     assert counts_of(chosen) == POOR
-    assert chosen.source == Source(20 * times + 20, 20, (LeftOut(f"{column} is not {wanted}", 20 * times, 2),))
+    assert chosen.run.source == Source(20 * times + 20, 20, (LeftOut(f"{column} is not {wanted}", 20 * times, 2),))
     assert pooled.matrix.total == 20 * times + 20
 
 
@@ -52,7 +53,7 @@ def test_splits_and_models_are_not_pooled_unasked(column, first, wanted, times):
 def test_totals_in_long_form_that_do_not_add_up_are_no_classes_unasked(stale):
     text = f"actual,predicted,n\na,a,9\na,b,1\nb,a,2\nb,b,8\n{stale}"
     left_out, kept = answers(text)
-    assert (counts_of(left_out), left_out.skipped) == (GOOD, 0)
+    assert (counts_of(left_out), left_out.run.skipped) == (GOOD, 0)
     assert len(kept.matrix.labels) > 2
 
 
@@ -130,7 +131,7 @@ def test_ignored_and_unanswered_labels_in_every_kind_of_table(text):
         text.format(rows(counts, labels="abxy"), long=long, matrix=matrix), ReadOptions(ignore=("x",), no_answer=("Y",))
     )
     assert (reading.matrix.labels, counts_of(reading)) == (("a", "b"), GOOD)
-    assert (reading.unanswered, reading.skipped) == ((4, 1), 5)
+    assert (reading.run.unanswered, reading.run.skipped) == ((4, 1), 5)
 
 
 def test_a_class_that_is_only_predicted_can_be_made_no_answer():
@@ -141,14 +142,14 @@ def test_a_class_that_is_only_predicted_can_be_made_no_answer():
 
 def test_a_class_that_was_never_answered_stays_a_class():
     reading = read_text("actual,predicted\n" + rows(GOOD) + "c,\n" * 3)
-    assert (reading.matrix.labels, reading.unanswered) == (("a", "b", "c"), (0, 0, 3))
+    assert (reading.matrix.labels, reading.run.unanswered) == (("a", "b", "c"), (0, 0, 3))
 
 
 def test_blanks_in_one_model_take_no_rows_from_the_other():
     reading = read_text("actual,pred_a,pred_b\n" + rows(GOOD, "a") + rows(POOR, "") + "b,,b\n")
-    assert (counts_of(reading), reading.unanswered) == ([[11, 9], [9, 11]], (0, 1))
-    assert (reading.second.matrix.counts, reading.second.unanswered) == (((10, 0), (10, 1)), (10, 10))
-    assert reading.second.pairing is None
+    assert (counts_of(reading), reading.run.unanswered) == ([[11, 9], [9, 11]], (0, 1))
+    assert (reading.run.of_model(1).matrix.counts, reading.run.of_model(1).unanswered) == (((10, 0), (10, 1)), (10, 10))
+    assert reading.run.pairing(reading.run.of_model(1)) == Pairing(12, 1)
 
 
 @pytest.mark.parametrize(

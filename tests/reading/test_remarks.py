@@ -49,7 +49,7 @@ def test_rows_that_describe_the_columns_are_not_cases(rows):
 )
 def test_a_closing_remark_is_neither_a_case_nor_a_missing_label(row):
     reading = read_text(f"actual,predicted\n{cases()}{row}\n")
-    assert (cells_of(reading), reading.skipped) == (PETS, 0)
+    assert (cells_of(reading), reading.run.skipped) == (PETS, 0)
 
 
 @pytest.mark.parametrize("header", ["Actual,Predicted", "y_true,y_pred"])
@@ -101,7 +101,7 @@ def test_the_one_case_of_a_rare_class_is_counted(row, others):
 def test_a_row_that_may_be_either_is_a_question(row, place):
     without, counted = answers("actual,predicted\n" + place.format(row=row, cases=cases()))
     assert without.matrix.labels == ("cat", "dog")
-    assert counted.source.counted == counted.source.rows == without.source.rows
+    assert counted.run.source.counted == counted.run.source.rows == without.run.source.rows
 
 
 def test_a_title_does_not_make_a_column_of_thousands_a_matrix():

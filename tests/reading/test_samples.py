@@ -7,7 +7,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
-from tests.reading.support import by_name, cells_of, counts_of, notes_of
+from tests.reading.support import by_name, cells_of, comparable, counts_of, notes_of
 
 PASTES = Path(__file__).parents[1] / "pastes"
 EXPECTED = json.loads((PASTES / "expected.json").read_text(encoding="utf-8"))
@@ -35,7 +35,7 @@ def test_sample_is_read(name):
         assert cells_of(reading) == by_name(expected["labels"], expected["counts"])
     else:
         assert counts_of(reading) == expected["counts"]
-    assert read_file(PASTES / f"{name}.txt") == reading
+    assert comparable(read_file(PASTES / f"{name}.txt")) == comparable(reading)
 
 
 @pytest.mark.parametrize(("name", "cause"), CAUSES.items())

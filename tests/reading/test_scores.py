@@ -47,7 +47,7 @@ def test_scores_without_predictions_start_at_their_natural_cut(layout, times):
     reading = read(table(*LAYOUTS[layout], times))
     assert reading.matrix.counts == tuple(tuple(times * n for n in row) for row in COUNTS)
     assert reading.positive == reading.matrix.labels[1]
-    assert len(reading.scores.steps) == len(set(SCORES))
+    assert len(reading.run.scores.steps) == len(set(SCORES))
 
 
 @pytest.mark.parametrize("form", ["y_true = {}\ny_score = {}", '{{"y_true": {}, "scores": {}}}'])
@@ -58,7 +58,10 @@ def test_labels_and_scores_may_be_two_lists(form):
 def test_parquet_gives_the_same_as_text(tmp_path):
     frame = pl.DataFrame({"label": np.tile(TRUTH, 60), "score": np.tile(SCORES, 60).astype(np.float32)})
     frame.write_parquet(tmp_path / "run.parquet")
-    assert read_file(tmp_path / "run.parquet").scores.steps == read(table(*LAYOUTS["label and score"], 60)).scores.steps
+    assert (
+        read_file(tmp_path / "run.parquet").run.scores.steps
+        == read(table(*LAYOUTS["label and score"], 60)).run.scores.steps
+    )
 
 
 def test_a_lab_value_starts_at_its_median_and_says_so():
@@ -70,8 +73,8 @@ def test_a_lab_value_starts_at_its_median_and_says_so():
 @pytest.mark.parametrize("times", [1, 60])
 def test_a_row_without_a_number_is_unanswered_and_in_the_ledger(times):
     reading = read(table(*LAYOUTS["label and score"], times) + "\n1,\n1,NaN\n0,timeout\n1,inf\n,0.4\nmean,0.51")
-    assert (reading.unanswered, reading.skipped, reading.matrix.total) == ((1, 3), 5, 60 * times)
-    assert {out.reason: out.rows for out in reading.source.left_out} == {
+    assert (reading.run.unanswered, reading.run.skipped, reading.matrix.total) == ((1, 3), 5, 60 * times)
+    assert {out.reason: out.rows for out in reading.run.source.left_out} == {
         "no score": 4,
         "no actual label": 1,
         "a heading or remark": 1,
@@ -81,7 +84,7 @@ def test_a_row_without_a_number_is_unanswered_and_in_the_ledger(times):
 def test_a_file_with_both_opens_on_its_predictions_and_offers_the_scores():
     text = table("label,pred,prob", lambda t, s: f"{t},{int(s >= 0.7)},{s}")
     reading = read(text)
-    assert reading.scores is None
+    assert reading.run.scores is None
     assert np.array_equal(reading.matrix.counts, confusion_matrix(TRUTH, SCORES >= 0.7))
     assert read(text, **reading.offers[0].query).matrix.counts == COUNTS
 
@@ -101,7 +104,7 @@ def test_scores_that_point_the_other_way_are_offered_so_and_not_flipped():
 
 def test_a_confidence_in_the_predicted_class_is_converted():
     text = table("label,pred,confidence", lambda t, s: f"{t},{int(s >= 0.5)},{max(s, 1 - s):.2f}")
-    assert read(text, score="confidence").scores.steps == read(table(*LAYOUTS["label and score"])).scores.steps
+    assert read(text, score="confidence").run.scores.steps == read(table(*LAYOUTS["label and score"])).run.scores.steps
 
 
 @pytest.mark.parametrize(

@@ -35,12 +35,12 @@ def test_any_size(tmp_path, kind, size):
     (tmp_path / "cases").write_bytes((header + block * times).encode())
     reading = read_file(tmp_path / "cases")
     assert (reading.matrix.labels, counts_of(reading)) == (("0", "1"), [[2 * times, times], [0, times]])
-    assert reading.source.rows == 4 * times
+    assert reading.run.source.rows == 4 * times
 
 
 def test_a_line_is_found_deep_in_a_long_file(tmp_path):
     rows = MAX_PASTE_BYTES // 50
     block = "".join(f"{'x' * 60},{a},{p}\r\n" for a, p in PAIRS) * (rows // 4)
     (tmp_path / "cases").write_bytes(f"Run 3\n\ntext,actual,predicted\n{block}\n,,\nx,1,\n{block}".encode())
-    (out,) = read_file(tmp_path / "cases").source.left_out
+    (out,) = read_file(tmp_path / "cases").run.source.left_out
     assert (out.rows, out.first_line) == (1, 3 + rows // 4 * 4 + 3)

@@ -2,28 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
+import numpy as np
+
+from confusion_calculator.core.cases import Grouping
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS, MAX_NAME_LENGTH
+from confusion_calculator.core.limits import MAX_GROUPS
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Entry
 from confusion_calculator.reading.cases.score_columns import holds_scores
-from confusion_calculator.reading.names import class_name, folded, natural_order
+from confusion_calculator.reading.names import class_name, folded, natural_order, shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice
 
 BLANK = "(blank)"
 _MOST_OFFERS = 2
-
-
-class Part(NamedTuple):
-    name: str
-    entries: list[Entry]
-    # How many small groups it stands for.
-    pooled: int = 0
 
 
 def check_groups(name: str, groups: int, cases: int) -> None:
@@ -35,7 +30,7 @@ def check_groups(name: str, groups: int, cases: int) -> None:
         )
 
 
-def parts_of(entries: Sequence[Entry], place: int, column: str, classes: int, options: ReadOptions) -> list[Part]:
+def grouping_of(entries: Sequence[Entry], place: int, column: str, options: ReadOptions) -> Grouping:
     """`place` is the column's in an entry's key."""
     uses: Counter[str] = Counter()
     for entry in entries:
@@ -43,25 +38,12 @@ def parts_of(entries: Sequence[Entry], place: int, column: str, classes: int, op
     names: dict[str, str] = {}
     spellings: dict[str, str] = {}
     for cell, _ in uses.most_common():
-        name = class_name(cell)[:MAX_NAME_LENGTH].strip()
-        name = BLANK if lexicon.NO_VALUE.fullmatch(name) else name
+        name = BLANK if lexicon.NO_VALUE.fullmatch(name := class_name(cell)) else name
         names[cell] = spellings.setdefault(name if options.exact_names else folded(name), name)
-    found: dict[str, list[Entry]] = {}
-    for entry in entries:
-        found.setdefault(names[entry.key[place]], []).append(entry)
-    check_groups(column, len(found), uses.total())
-    largest = sorted(found, key=lambda name: (name != BLANK, -sum(e.cases for e in found[name]), natural_order(name)))
-    kept, small = (largest, []) if len(found) <= MAX_GROUPS else (largest[: MAX_GROUPS - 1], largest[MAX_GROUPS - 1 :])
-    parts = [Part(name, found[name]) for name in sorted(kept, key=lambda name: (name == BLANK, natural_order(name)))]
-    if small:
-        parts.append(Part(f"({len(small):,} smallest groups)", [e for name in small for e in found[name]], len(small)))
-    if len(parts) * classes**2 > MAX_GROUP_CELLS:
-        raise InputError(
-            f"{len(parts)} groups of {classes} classes make more than {MAX_GROUP_CELLS:,} cells. "
-            "Merge some groups, or look at one at a time with where.",
-            "by",
-        )
-    return parts
+    check_groups(column, len(spellings), uses.total())
+    order = sorted(spellings.values(), key=lambda name: (name == BLANK, natural_order(name)))
+    codes = {name: code for code, name in enumerate(order)}
+    return Grouping(column, shortened_apart(order), np.array([codes[names[e.key[place]]] for e in entries], np.int32))
 
 
 def group_offers(chosen: Chosen) -> list[Choice]:

@@ -4,8 +4,9 @@ import csv
 import heapq
 import io
 from array import array
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, compress, islice
 from statistics import fmean
 
 import numpy as np
@@ -14,50 +15,55 @@ from confusion_calculator.core.errors import TooLargeError
 from confusion_calculator.core.escapes import to_sheet
 from confusion_calculator.core.limits import MAX_ROWS_BYTES
 from confusion_calculator.core.phrases import size_text
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.counting import Counter
-from confusion_calculator.reading.cases.ledger import Entry, Ledger
+from confusion_calculator.reading.cases.ledger import Entry
 from confusion_calculator.reading.cases.score_columns import class_of, score_columns
+from confusion_calculator.reading.cases.scoring import Scoring
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.names import class_called, is_among
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import WantedCell
-from confusion_calculator.reading.outcomes import CellRows, Reading
+from confusion_calculator.reading.outcomes import CellRows
 from confusion_calculator.reading.score_cells import ScoreCells
 
 # A row, after how sure the model was of it.
 Ranked = tuple[float, Row]
+_ROWS_AT_ONCE = 10_000
 
 
-def by_labels(counter: Counter, ledger: Ledger, chosen: Chosen, found: Reading, wanted: WantedCell) -> CellRows:
-    cell = _classes(found, wanted)
-    keys = {entry.key for entry in ledger.where(lambda row: row[:2] == cell)}
-    sureness = _sureness(chosen, found.matrix.labels, cell[1])
+def cell_rows(
+    counter: Counter, entries: list[Entry], chosen: Chosen, run: Run, wanted: WantedCell, scoring: Scoring | None
+) -> CellRows:
+    """`entries` gave the rows of the run's cases."""
+    run = Run(run.cases, wanted.view or run.view)
+    predicted = class_called(wanted.predicted, run.labels, "predicted_class")
+    cell = run.labels.index(class_called(wanted.actual, run.labels, "actual_class")), run.labels.index(predicted)
+    if scoring:
+        return _listed(_by_scores(counter, entries, run, cell, scoring), True, chosen, wanted)
+    keys = {entry.key for entry in compress(entries, run.in_cell(*cell)) if entry.cases}
+    sureness = _sureness(chosen, run.cases.classes, predicted) if run.view.model == 0 else None
     rows = (row for key, row in (counter.keyed_rows(gather=False) if keys else ()) if key in keys)
     return _listed(((sureness(row) if sureness else 0.0, row) for row in rows), bool(sureness), chosen, wanted)
 
 
-def by_scores(
-    counter: Counter,
-    ledger: Ledger,
-    chosen: Chosen,
-    found: Reading,
-    wanted: WantedCell,
-    score: Callable[[Entry, Row], float],
-) -> CellRows:
-    """`score` gives how far a row's score lies past the threshold, on the positive side."""
-    is_positive, flagged = (label == found.positive for label in _classes(found, wanted))
-    entries = {entry.key: entry for entry in ledger.kept if (entry.labels[0] == found.positive) == is_positive}
-    rows = ((score(entries[key], row), row) for key, row in counter.keyed_rows(gather=False) if key in entries)
-    return _listed(((abs(past), row) for past, row in rows if (past >= 0) == flagged), True, chosen, wanted)
-
-
-def _classes(found: Reading, wanted: WantedCell) -> tuple[str, str]:
-    labels = found.matrix.labels
-    actual = class_called(wanted.actual, labels, "actual_class")
-    return actual, class_called(wanted.predicted, labels, "predicted_class")
+def _by_scores(
+    counter: Counter, entries: list[Entry], run: Run, cell: tuple[int, int], scoring: Scoring
+) -> Iterator[Ranked]:
+    """The rows are made cases again, some at a time, and the farthest from the threshold are the surest."""
+    starts = accumulate((entry.rows for entry in entries), initial=0)
+    places = {entry.key: (entry, at) for entry, at in zip(entries, starts, strict=False) if run.actual[at] == cell[0]}
+    rows = ((*places[key], row) for key, row in counter.keyed_rows(gather=False) if key in places)
+    columns, number = scoring.chosen.labels[1:], scoring.cells.number
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        cells = [scoring.as_scores(e, np.array([number(row.at(j)) for j in columns], float)) for e, _, row in some]
+        scores = np.array(cells)
+        cases = replace(run.cases.rows(np.array([at for _, at, _ in some])), models=scoring.models(scores))
+        for i in np.flatnonzero(Run(cases, run.view).in_cell(*cell)):
+            yield abs(scores[i, run.view.model] - run.view.threshold), some[i][2]
 
 
 def _sureness(chosen: Chosen, classes: tuple[str, ...], predicted: str) -> Callable[[Row], float] | None:

@@ -1,26 +1,27 @@
 """Cases with scores become a matrix: the class that the scores point to, against the rest, at a threshold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.breakdowns import Group, Groups
+from confusion_calculator.core import cases as table
+from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MAX_SCORE
-from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.core.scores import Floats, Scores, SecondScore, Steps, paired, score_text
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats, Steps, score_text
 from confusion_calculator.core.typed import parse_number
+from confusion_calculator.core.view import View
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import grouping, labels
 from confusion_calculator.reading.cases.chosen import Chosen
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.score_columns import class_of, score_choices, score_columns
-from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
+from confusion_calculator.reading.names import class_name, folded, is_among, natural_order, shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
 from confusion_calculator.reading.score_cells import SCORED, ScoreCells
@@ -38,59 +39,54 @@ class Scoring:
         # For a confidence in the predicted class: the entries whose scores are turned, and what they are taken from.
         self.turned: set[Entry] = set()
         self.whole = 0
-        self.threshold = 0.0
         self.ledger, self.chosen, self.options, self.title = ledger, chosen, options, chosen.title(1)
         self.name = chosen.columns.score or ""
         self.own_place = None if chosen.own_label is None else columns.index(chosen.own_label)
         self.classes = sorted(ledger.labels(0), key=natural_order)
         self.offers: list[Choice] = []
 
-    def reading(self) -> Reading:
+    def reading(self) -> tuple[Reading, list[Entry]]:
+        """Each entry that is returned gives as many rows of the cases as it has."""
         self._check_classes()
-        unscored = [entry for entry in self.ledger.kept if entry.key[1] != SCORED]
-        self.ledger.leave_out(unscored, "no score")
+        entries = self.ledger.kept
+        self.ledger.leave_out([entry for entry in entries if entry.key[1] != SCORED], "no score")
         if not any(entry.cases for entry in self.ledger.kept):
             raise self.chosen.question(f"No case has a number in {self.title}. Choose another column of scores.")
-        found = {entry: self.cells.pop(entry.key) for entry in self.ledger.kept}
+        blocks = {entry: self.cells.pop(entry.key) for entry in entries}
+        found = {entry: blocks[entry] for entry in self.ledger.kept}
         of_own_label = self._is_of_own_label(found)
         positive = self._positive(found, of_own_label)
         names = self._two_classes(positive)
-        place, cut = names.index(positive), None
-        if of_own_label:
-            cut = self._convert(found, positive)
-            unscored += [entry for entry in found if entry.left_out]
-        cases, by = [*self.ledger.kept, *unscored], self.chosen.by
-        column = self.chosen.columns.by or ""
-        parts = [] if by is None else grouping.parts_of(cases, self.columns.index(by), column, 2, self.options)
-        own = [self._steps(part.entries, found.__getitem__, positive, False)[0] for part in parts]
-        steps, second = self._steps(cases, found.pop, positive, self.chosen.second is not None)
-        self.threshold = self._threshold(steps, self.cells.percent, cut)
-        scores = Scores(self.name[:MAX_NAME_LENGTH], steps, place, self.threshold, second)
+        place, cut = names.index(positive), self._convert(found, positive) if of_own_label else None
+        entries, by = [entry for entry in entries if entry.cases], self.chosen.by
+        each = Cases(
+            tuple(names),
+            np.array([place if entry.labels[0] == positive else 1 - place for entry in entries], np.int8),
+            np.array([entry.cases // entry.rows for entry in entries], np.int64),
+            (),
+            None
+            if by is None
+            else grouping.grouping_of(entries, self.columns.index(by), self.chosen.table.names[by], self.options),
+            scoring=table.Scoring(place, bool(self.options.low_scores)),
+        ).rows(np.repeat(np.arange(len(entries), dtype=np.int32), [entry.rows for entry in entries]))
+        models = self.models(np.concatenate([self.as_scores(entry, blocks[entry]) for entry in entries]))
+        run = Run(replace(each, models=models), View(positive=place))
+        assert run.scores
+        steps = run.scores.steps
+        run = run.viewed(threshold=self._threshold(steps, self.cells.percent, cut))
+        return Reading(run, offers=(*self.offers, *self._other_readings(steps)), positive=positive), entries
 
-        def unanswered(entries: list[Entry]) -> tuple[int, ...]:
-            left = [entry for entry in entries if entry.left_out]
-            missed = tuple(sum(e.cases for e in left if (e.labels[0] == positive) == (i == place)) for i in (0, 1))
-            return missed if any(missed) else ()
+    def as_scores(self, entry: Entry, numbers: Floats) -> Floats:
+        """What an entry's cells stand for, with a row for each case and a column for each model."""
+        if entry.left_out == "no prediction":
+            return np.full_like(numbers, np.nan)
+        return self._turn(numbers) if entry in self.turned else numbers
 
-        groups = tuple(
-            Group(part.name, replace(scores, steps=each).counts, unanswered(part.entries), each, part.pooled)
-            for part, each in zip(parts, own, strict=True)
+    def models(self, scores: Floats) -> tuple[Model, ...]:
+        names = shortened_apart([self.chosen.table.names[j] for j in self.chosen.labels[1:]])
+        return tuple(
+            Model(name, np.isnan(own) * np.int8(NO_ANSWER), own) for name, own in zip(names, scores.T, strict=True)
         )
-        return Reading(
-            Matrix.of(scores.counts, names),
-            offers=(*self.offers, *self._other_readings(steps)),
-            skipped=sum(unanswered(cases)),
-            unanswered=unanswered(cases),
-            positive=positive,
-            scores=scores,
-            groups=Groups(column, groups, scores=scores) if groups else None,
-        )
-
-    def past(self, entry: Entry, row: Row) -> float:
-        """How far a counted row's score lies past the threshold, on the positive side."""
-        score = np.array([self.cells.number(row.at(self.chosen.predicted))])
-        past = float((self._turn(score) if entry in self.turned else score)[0]) - self.threshold
-        return -past if self.options.low_scores else past
 
     def _turn(self, scores: Floats) -> Floats:
         return np.round(self.whole - scores, 13) if self.whole else -scores
@@ -181,7 +177,6 @@ class Scoring:
         self.whole = whole = _whole_of(found) or 0
         self.ledger.leave_out([entry for entry in found if not self._own_label(entry)], "no prediction")
         self.turned = {entry for entry in found if self._own_label(entry) != positive}
-        found |= {entry: self._turn(found[entry]) for entry in self.turned}
         how = f"taken from {whole}" if whole else "made negative"
         self.ledger.notes.append(
             f"{self.title} was read as the confidence in the predicted class, and {how} where that is not "
@@ -189,22 +184,6 @@ class Scoring:
         )
         self.offers.append(Choice(f"{self.title} is the positive class's score", {"own_confidence": "false"}))
         return whole / 2
-
-    def _steps(
-        self, entries: list[Entry], scores_of: Callable[[Entry], Floats], positive: str, compared: bool
-    ) -> tuple[Steps, SecondScore | None]:
-        low, width = bool(self.options.low_scores), len(self.chosen.labels) - 1
-        kept = [entry for entry in entries if entry.cases and not entry.left_out]
-        sides = [[entry for entry in kept if (entry.labels[0] == positive) == wanted] for wanted in (True, False)]
-        ups, downs = (np.concatenate([np.empty((0, width)), *map(scores_of, side)]) for side in sides)
-        if self.chosen.count is not None:
-            if width > 1:
-                raise InputError("Two models' scores are compared only with one case a row, not with counts.")
-            weights = [np.repeat([e.cases // e.rows for e in side], [e.rows for e in side]) for side in sides]
-            return Steps.weighed((ups[:, 0], downs[:, 0]), weights, low=low), None
-        name = (self.chosen.columns.second_score or "")[:MAX_NAME_LENGTH]
-        second = paired(name, (ups[:, 0], downs[:, 0]), (ups[:, 1], downs[:, 1]), low=low) if compared else None
-        return Steps.of(ups[:, 0], downs[:, 0], low=low), second
 
     def _threshold(self, steps: Steps, percent: bool, cut: float | None) -> float:
         if text := self.options.threshold:

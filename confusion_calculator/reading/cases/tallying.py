@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, grouping, labels, listing, remarks, selection
@@ -19,6 +21,7 @@ from confusion_calculator.reading.messages import listed, shortened
 from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import APART, Question, Reading
 from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 
@@ -64,12 +67,7 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
     unlabelled = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
     merged = not options.exact_names and labels.merge_spellings(ledger, options)
     scoring = Scoring(ledger, chosen, columns, options, cells) if cells else None
-    found = scoring.reading() if scoring else add_up(ledger, chosen, columns, options)
-    if options.cell:
-        given = (counter, ledger, chosen, found, options.cell)
-        rows = listing.by_scores(*given, scoring.past) if scoring else listing.by_labels(*given)
-        found = replace(found, cell_rows=rows)
-
+    found, entries = scoring.reading() if scoring else add_up(ledger, chosen, columns, options)
     source, reasons = ledger.source(), {entry.key: entry.left_out for entry in ledger.entries}
     left_out = [f"Left out {counted(o.rows, 'row')}, from line {o.first_line:,}: {o.reason}." for o in source.left_out]
 
@@ -77,16 +75,22 @@ def _read(chosen: Chosen, options: ReadOptions) -> Reading:
         key = tuple(map(row.at, columns))
         return reasons.get(cells.take(key, 0) if cells else key, "not a case")
 
-    return replace(
+    wanted = selection.conditions(table, options).items()
+    filters = tuple((table.names[j], value) for j, values in wanted for value in values)
+    origin = Origin("", chosen.columns.taken, filters, source, found.matrix.total, unlabelled)
+    found = replace(
         found,
+        run=Run(replace(found.run.cases, origin=origin), found.run.view),
         notes=(*_origin(chosen, found), *ledger.notes, *left_out),
         offers=(*[APART] * merged, *found.offers, *(grouping.group_offers(chosen) if chosen.by is None else ())),
         axes_assumed=not (table.has_header or options.actual or chosen.scored),
-        skipped=unlabelled + found.skipped,
-        source=source,
         preview=table.preview(chosen.columns, why_left_out),
         columns=chosen.columns,
     )
+    found = in_order(with_positive(found, options), options)
+    if options.cell:
+        return replace(found, cell_rows=listing.cell_rows(counter, entries, chosen, found.run, options.cell, scoring))
+    return found
 
 
 def _leave_out_non_cases(ledger: Ledger, chosen: Chosen, columns: list[int], options: ReadOptions) -> None:
@@ -124,7 +128,7 @@ def _ledger(tally: Tally, chosen: Chosen, scores: ScoreCells | None) -> Ledger:
     if scores:
         # Where remarks are told from cases, a lone row's score stands for its prediction.
         for entry in entries:
-            alone = entry.rows == 1 and SCORED in entry.key
+            alone = entry.rows == 1 and entry.key[1:2] == (SCORED,)
             entry.labels = entry.labels[0], score_text(scores.first(entry.key)) if alone else entry.labels[1]
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
@@ -154,8 +158,8 @@ def _weigh(ledger: Ledger, chosen: Chosen) -> None:
 
 def _origin(chosen: Chosen, found: Reading) -> list[str]:
     notes = [f"Actual classes came from {chosen.title(0)} and predictions from {chosen.title(1)}."]
-    if scores := found.scores:
-        side = "Low" if scores.steps.low else "High"
+    if scoring := found.run.cases.scoring:
+        side = "Low" if scoring.low else "High"
         notes = [
             f"Actual classes came from {chosen.title(0)} and scores from {chosen.title(1)}.",
             f"{side} scores were taken to point to {quoted(found.positive or '')}.",
@@ -164,8 +168,8 @@ def _origin(chosen: Chosen, found: Reading) -> list[str]:
         notes = ["There is no header, so the first column was taken as actual."]
     if chosen.second is not None:
         notes.append(f"{chosen.title(2)} was taken as a second model, on the same cases.")
-    if found.models:
-        notes.append(f"The main results describe {quoted(found.models.models[0].name)}, the first of the models.")
+    if found.run.view.ranked:
+        notes.append(f"The main results describe {quoted(found.run.name)}, the first of the models.")
     if chosen.columns.count:
         notes.append(f"Each row was counted as many times as {quoted(chosen.columns.count)} says.")
     if chosen.table.fills_down:

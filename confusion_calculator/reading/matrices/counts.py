@@ -5,10 +5,13 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.run import Run
 from confusion_calculator.reading.matrices import axes, shares
 from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.matching import match
@@ -176,7 +179,7 @@ class TableReader:
             return sum(self.style.require_count(table.cells[i][j], table.place(i, j)) for i in rows for j in columns)
 
         unanswered = [0 if i is None else cases([i], predicted.having("missing")) for i in actual.places]
-        skipped = cases(actual.roles.having("missing"), predicted.having("class", "missing"))
+        unlabelled = cases(actual.roles.having("missing"), predicted.having("class", "missing"))
         gone = set()
         for k, label in enumerate(labels):
             if is_among(label, self.options.ignore):
@@ -190,15 +193,11 @@ class TableReader:
             gone.add(k)
         empty = {k for k in gone if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
         kept = [k for k in range(len(labels)) if k not in empty]
-        if skipped := skipped + sum(unanswered):
+        if skipped := unlabelled + sum(unanswered):
             self.notes.append(f"{counted(skipped, 'case')} with a missing label {was(skipped)} left out.")
-        return Reading(
-            Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept]),
-            tuple(self.notes),
-            tuple(self.offers),
-            skipped=skipped,
-            unanswered=tuple(unanswered[k] for k in kept) if any(unanswered) else (),
-        )
+        matrix = Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept])
+        found = replace(Cases.of(matrix, [unanswered[k] for k in kept]), origin=Origin(unlabelled=unlabelled))
+        return Reading(Run(found), tuple(self.notes), tuple(self.offers))
 
 
 def _style_of(core: Table) -> Style:

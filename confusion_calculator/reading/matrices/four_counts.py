@@ -6,6 +6,7 @@ from functools import partial
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import decide_style, is_number
@@ -124,4 +125,6 @@ def _reading(cells: Sequence[str]) -> Reading:
         raise InputError(style.doubt)
     note = "TP, FP, FN and TN were laid out as a matrix, with the positive class first."
     preview = tuple(PreviewRow(0, ((key, "class"), (cell, "count"))) for key, cell in zip(_ORDER, cells, strict=True))
-    return Reading(Matrix.of([[tp, fn], [fp, tn]], ("Positive", "Negative")), (note, *style.notes), preview=preview)
+    return Reading(
+        Run.of(Matrix.of([[tp, fn], [fp, tn]], ("Positive", "Negative"))), (note, *style.notes), preview=preview
+    )
