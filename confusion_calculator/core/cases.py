@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,18 +44,24 @@ class Grouping:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """How the cases were drawn, where that was not one by one and at equal odds. Each array has a value for each row."""
+    """How the cases were drawn, where not one by one and at equal odds. Each array has a value for each row."""
 
     # The names of the columns, under "unit", "weight" and "stratum".
     columns: Mapping[str, str]
-    # Without units, each case is one.
+    # Codes from 0. Without units, each case is one.
     unit: Codes | None = None
     # Of each of the row's cases.
     weight: Floats | None = None
     stratum: Codes | None = None
+    # A compact form adds up its cases across units, and shows how units differ in rows of their own, with a count of 0.
+    # Such a stand-in has the weight that it adds to its unit, and how many units that one stands for. Others have 0.
+    mass: Floats | None = None
+    copies: Floats | None = None
+    # For part of a sample, the units of the whole in each stratum. It is never stored.
+    drawn: tuple[int, ...] = ()
 
     def rows(self, rows: Rows) -> "Design":
-        arrays = {key: array[rows] for key, array in vars(self).items() if isinstance(array, np.ndarray)}
+        arrays: dict[str, Any] = {key: at[rows] for key, at in vars(self).items() if isinstance(at, np.ndarray)}
         return replace(self, **arrays)
 
 
@@ -109,8 +116,22 @@ class Cases:
             count=self.count[rows],
             models=tuple(model.rows(rows) for model in self.models),
             grouping=self.grouping and replace(self.grouping, codes=self.grouping.codes[rows]),
-            design=self.design and self.design.rows(rows),
+            design=self.design and replace(self.design.rows(rows), drawn=self.drawn),
         )
+
+    @cached_property
+    def drawn(self) -> tuple[int, ...]:
+        """How many units were drawn in each stratum."""
+        design = self.design or Design({})
+        if design.drawn:
+            return design.drawn
+        copies, strata = self.count if design.copies is None else design.copies, design.stratum
+        if design.unit is not None:
+            rows = examples_of(design.unit, None if design.copies is None else design.copies > 0)
+            copies = np.ones(len(rows)) if design.copies is None else design.copies[rows]
+            strata = None if strata is None else strata[rows]
+        sizes = [copies.sum(dtype=np.float64)] if strata is None else np.bincount(strata, copies).tolist()
+        return tuple(map(round, sizes))
 
 
 def cells_of(counts: Sequence[Sequence[int]], unanswered: Sequence[int] = ()) -> tuple[Codes, Codes, Integers]:
@@ -119,6 +140,14 @@ def cells_of(counts: Sequence[Sequence[int]], unanswered: Sequence[int] = ()) ->
     table[:, 0], table[:, 1:] = unanswered or 0, counts
     actual, column = table.nonzero()
     return actual, column + NO_ANSWER, table[actual, column]
+
+
+def examples_of(codes: Codes, among: Rows | None = None) -> Codes:
+    """One row for each code that is in use, in the order of the codes."""
+    rows = np.arange(len(codes), dtype=np.int32)
+    found = np.full(int(codes.max(initial=0)) + 1, -1, dtype=np.int32)
+    found[codes if among is None else codes[among]] = rows if among is None else rows[among]
+    return found[found >= 0]
 
 
 def total_of(counts: Integers) -> int:

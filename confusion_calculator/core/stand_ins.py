@@ -1,0 +1,145 @@
+"""A few units that stand for many, so that variances come out the same from far fewer rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import Cases, Codes, Design, Rows, examples_of
+from confusion_calculator.core.kinds import added, numbered
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.units import Units
+from confusion_calculator.core.view import View
+
+_MOST_MATCHED_CELLS = 12
+_UNITS_FOR_EACH_MOMENT = 4
+_MOST_MOMENTS = 400
+
+
+def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> Cases:
+    """Rows of one kind count as alike. The variances are exact unless over `most_rows` rows would remain."""
+    units = Units.of(cases)
+    if cases.design is None or cases.design.unit is None:
+        return _two_weights(cases, kinds, units)
+    units = replace(units, copies=_without_twins(units, kinds))
+    rows = np.flatnonzero((units.copies > 0)[units.of_row]).astype(np.int32)
+    if np.count_nonzero(units.copies) <= most_rows:
+        sizes = np.bincount(units.of_row[rows[examples_of(_places(units, kinds, rows))]], minlength=len(units))
+    else:
+        sizes = np.minimum(np.bincount(units.of_row, minlength=len(units)), int(kinds.max()) + 1)
+    if sizes @ (units.copies > 0) > most_rows:
+        run = Run(cases, View(threshold=threshold))
+        units = replace(units, copies=_matched(units, _sampled(units, run, sizes, most_rows), run))
+        rows = rows[(units.copies > 0)[units.of_row[rows]]]
+    places = _places(units, kinds, rows)
+    kept = rows[examples_of(places)]
+    unit = numbered([units.of_row[kept]], len(kept))
+    return _made(cases, kept, added(places, units.mass[rows]), units.copies[units.of_row[kept]], unit)
+
+
+def _places(units: Units, kinds: Codes, rows: Rows) -> Codes:
+    return numbered([units.of_row[rows], kinds[rows]], len(rows))
+
+
+def _made(cases: Cases, rows: Rows, mass: Floats, copies: Floats, unit: Codes | None = None) -> Cases:
+    part, zeros = cases.rows(rows), np.zeros(len(rows))
+    design = part.design or Design({})
+    design = replace(design, unit=unit, weight=None if design.weight is None else zeros, mass=mass, copies=copies)
+    return replace(part, count=zeros.astype(np.int64), design=design)
+
+
+def _two_weights(cases: Cases, kinds: Codes, units: Units) -> Cases:
+    """Only the number, sum and sum of squares of a kind's weights bear on a variance, and two weights match those."""
+    rows = np.flatnonzero(units.copies).astype(np.int32)
+    places = numbered([units.stratum[rows], kinds[rows]], len(rows))
+    copies, mass, kept = units.copies[rows], units.mass[rows], rows[examples_of(places)]
+    number = np.bincount(places, copies)
+    mean = np.bincount(places, copies * mass) / number
+    mass -= mean[places]
+    deviation = np.sqrt(np.bincount(places, copies * mass * mass) / number)
+    uneven = (deviation > 1e-12 * mean) & (number > 1.5)
+    odds = np.sqrt(np.maximum(number - 1, 1))
+    masses = np.r_[np.maximum(mean - uneven * deviation / odds, 0), (mean + deviation * odds)[uneven]]
+    return _made(cases, np.r_[kept, kept[uneven]], masses, np.r_[number - uneven, np.ones(uneven.sum())])
+
+
+def _without_twins(units: Units, kinds: Codes) -> Floats:
+    """The copies, with one unit standing for all of its stratum that have as much of each kind."""
+    random = np.random.default_rng(0)
+    marks = random.integers(2**40, size=int(kinds.max()) + 1).astype(np.float64)
+    prints = units.sums(marks[kinds]) / (units.mass.min(initial=np.inf, where=units.mass > 0))
+    prints += random.integers(2**40, size=len(units.drawn))[units.stratum]
+    _, first, places = np.unique(prints, return_index=True, return_inverse=True)
+    first[places[units.copies > 0]] = np.flatnonzero(units.copies)
+    copies = np.zeros(len(units))
+    copies[first] = np.bincount(places, units.copies)
+    return copies
+
+
+def _sampled(units: Units, run: Run, sizes: Codes, most_rows: int) -> Floats:
+    """The copies for a seeded sample of at least two in each stratum. It favours those with much of a rare cell."""
+    groups = None if run.cases.grouping is None else run.cases.grouping.codes
+    cells = numbered([run.actual, run.predicted, groups], len(run.cases))
+    totals = np.bincount(cells, units.mass * units.copies[units.of_row])
+    live = np.flatnonzero(units.copies)
+    random = np.random.default_rng(0)
+    live = live[random.permutation(len(live))]
+    live = live[np.argsort(units.stratum[live], kind="stable")]
+    shares = units.sums(1 / np.maximum(totals, 1e-300)[cells])[live] + len(totals) / units.drawn.sum()
+    shares *= units.copies[live]
+    strata, cost = units.stratum[live], sizes[live].astype(np.float64)
+    least = np.minimum(2 / np.bincount(strata)[strata], 1)
+    chances = least
+    for _ in range(8):
+        open_ = chances < 1
+        room = max(0.95 * most_rows - cost @ ~open_, 0)
+        chances = np.where(open_, np.clip(shares * room / max(shares @ (cost * open_), 1e-300), least, 1), 1)
+    picked = np.diff(np.floor(np.cumsum(chances) + 0.5), prepend=0) > 0
+    copies = np.zeros(len(units))
+    copies[live[picked]] = (units.copies[live] / chances)[picked]
+    wanted, found = (np.bincount(units.stratum, each) for each in (units.copies, copies))
+    return copies * (wanted / np.maximum(found, 1e-300))[units.stratum]
+
+
+def _matched(units: Units, copies: Floats, run: Run) -> Floats:
+    """The sample's copies, raked so that the main cells keep their covariance exactly, where that can be done."""
+    picked, strata = np.flatnonzero(copies), len(units.drawn)
+    unbiased = (units.drawn / np.maximum(units.drawn - 1, 1))[units.stratum]
+    for cells in _main_cells(run):
+        size = int(cells.max()) + 1
+        moments = strata * (size + 1) + size * (size + 1) // 2
+        if size > _MOST_MATCHED_CELLS or moments > min(len(picked) / _UNITS_FOR_EACH_MOMENT, _MOST_MOMENTS):
+            continue
+        sums = np.ones((size + 1, len(units)))
+        sums[1:] = np.bincount(cells * np.int64(len(units)) + units.of_row, units.mass, sums[1:].size).reshape(size, -1)
+        sums[1:] /= sums[1:].max()
+        first, second = np.triu_indices(size)
+        products = np.array([sums[1:] @ (each * units.copies * unbiased) for each in sums[1:]])
+        wanted = np.r_[units.by_stratum(sums).ravel(), products[first, second]]
+        own = sums[:, picked]
+        within = own[:, None, :] * (units.stratum[picked] == np.arange(strata)[:, None])
+        terms = np.r_[within.reshape(-1, len(picked)), own[first + 1] * own[second + 1] * unbiased[picked]]
+        if (raked := _raked(terms[wanted > 0] / wanted[wanted > 0, None], copies[picked])) is not None:
+            copies[picked] = raked
+            break
+    return copies
+
+
+def _main_cells(run: Run) -> Iterator[Codes]:
+    """The most telling first."""
+    runs, rows = [run.of_model(place) for place in range(len(run.cases.models))[:2]], len(run.cases)
+    yield numbered([run.actual, *(each.predicted for each in runs)], rows)
+    yield numbered([run.actual, run.predicted], rows)
+    yield numbered([np.minimum(each.predicted, 0) + each.right for each in runs], rows)
+
+
+def _raked(terms: Floats, copies: Floats) -> Floats | None:
+    """Copies near to these with which each row of terms adds up to 1, by Newton's method."""
+    for _ in range(30):
+        missing = 1 - terms @ copies
+        if np.abs(missing).max() < 1e-11:
+            return copies
+        change = np.linalg.lstsq((terms * copies) @ terms.T, missing, rcond=1e-14)[0] @ terms
+        copies = copies * np.exp(change / max(np.abs(change).max(), 1))
+    return None

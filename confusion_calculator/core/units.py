@@ -1,0 +1,119 @@
+"""The units that were drawn, and how much a sum over them would vary from one sample to the next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from confusion_calculator.core.cases import Cases, Codes, Design, examples_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.kinds import added, numbered
+from confusion_calculator.core.scores import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Sums have a last axis of units. Those that were drawn and have no row here count with sums of 0."""
+
+    # For each row, its unit and the weight that it adds to it.
+    of_row: Codes
+    mass: Floats
+    # For each unit, its stratum and how many it stands for.
+    stratum: Codes
+    copies: Floats
+    # For each stratum.
+    drawn: Floats
+
+    @classmethod
+    def of(cls, cases: Cases) -> "Units":
+        """In a compact form, the rows that are no stand-ins make one more unit, which stands for none."""
+        design, rows = cases.design or Design({}), len(cases)
+        mass, copies = design.mass, design.copies
+        if design.unit is None:
+            of_row: Codes = np.arange(rows, dtype=np.int32)
+            examples = of_row
+            mass = mass if mass is not None else np.ones(rows) if design.weight is None else design.weight
+            copies = cases.count.astype(np.float64) if copies is None else copies
+        else:
+            of_row = numbered([design.unit if copies is None else np.where(copies > 0, design.unit, -1)], rows)
+            examples = examples_of(of_row)
+            mass = weights_of(cases) if mass is None else mass
+            copies = np.ones(len(examples)) if copies is None else copies[examples]
+        strata = np.zeros(len(examples), dtype=np.int32) if design.stratum is None else design.stratum[examples]
+        places = numbered([strata], len(strata))
+        return cls(of_row, mass, places, copies, np.array(cases.drawn, dtype=np.float64)[strata[examples_of(places)]])
+
+    def __len__(self) -> int:
+        return len(self.copies)
+
+    def sums(self, values: Floats) -> Floats:
+        """Each unit's weighted sum of a value for each row."""
+        return added(self.of_row, values * self.mass, len(self))
+
+    def by_stratum(self, sums: Floats) -> Floats:
+        if len(self.drawn) == 1:
+            return (sums @ self.copies)[..., None]
+        totals = [
+            np.bincount(self.stratum, each * self.copies, len(self.drawn)) for each in sums.reshape(-1, len(self))
+        ]
+        return np.reshape(totals, (*sums.shape[:-1], -1))
+
+    @cached_property
+    def _factors(self) -> Floats:
+        """For each unit, and then for those of each stratum that have no row."""
+        unbiased = self.drawn / np.maximum(self.drawn - 1, 1)
+        unseen = self.drawn - np.bincount(self.stratum, self.copies, len(self.drawn))
+        unseen[unseen < 1e-9 * self.drawn] = 0
+        factors: Floats = np.sqrt(np.r_[unbiased[self.stratum] * self.copies, unbiased * unseen])
+        return factors
+
+    def deviations(self, sums: Floats) -> Floats:
+        """Their squares add up to the variance of the total, for units drawn with replacement within strata."""
+        means = self.by_stratum(sums) / np.maximum(self.drawn, 1)
+        own = means if len(self.drawn) == 1 else means[..., self.stratum]
+        found = np.concatenate([sums - own, -means], axis=-1)
+        found *= self._factors
+        return found
+
+    def variance(self, sums: Floats) -> Floats:
+        deviations = self.deviations(sums)
+        variance: Floats = np.einsum("...i,...i", deviations, deviations)
+        return variance
+
+    def evenness(self, sums: Floats) -> Floats:
+        """The number of equal units that would spread a total as thinly as these do (Kish)."""
+        number: Floats = (sums @ self.copies) ** 2 / np.maximum((sums * sums) @ self.copies, 1e-300)
+        return number
+
+
+def weights_of(cases: Cases) -> Floats:
+    """What each row adds to the totals."""
+    weight = None if cases.design is None else cases.design.weight
+    return cases.count.astype(np.float64) if weight is None else cases.count * weight
+
+
+def check_design(cases: Cases) -> Cases:
+    """The rules that a stored design must keep. A reader can say more, since it knows the lines and the names."""
+    design = cases.design
+    if design is None:
+        return cases
+    if (design.mass is None) != (design.copies is None):
+        raise InputError("The design is incomplete. Import the file again.", "design")
+    for amounts in (design.weight, design.mass, design.copies):
+        if amounts is not None and not ((amounts >= 0) & (amounts <= 1e100)).all():
+            raise InputError("Each weight must be a number from 0 to 1e100.", "weight")
+    for codes in (design.unit, design.stratum):
+        if codes is not None and not ((codes >= 0) & (codes < 2**24 + len(codes))).all():
+            raise InputError("The design names a unit or a stratum that it does not have.", "design")
+    if not weights_of(cases).any():
+        raise InputError("Every weight is 0. Give some cases a weight above 0.", "weight")
+    if design.unit is not None and design.stratum is not None:
+        units = Units.of(cases)
+        strata = design.stratum[examples_of(units.of_row)][units.of_row]
+        if (strata != design.stratum).any():
+            raise InputError("A unit lies in two strata. Each must lie in one.", "stratum")
+    if sum(cases.drawn) < 2:
+        raise InputError("All cases are from one unit, so nothing shows how units differ.", "unit")
+    if 1 in cases.drawn:
+        raise InputError("A stratum has only one unit. Merge it with a similar stratum.", "stratum")
+    return cases
