@@ -8,11 +8,12 @@ text, sheets  every cell   each cell has its role    or a refusal
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from confusion_calculator.reading.options import OPTIONS, ReadOptions, WantedCell
+from confusion_calculator.reading.options import OPTIONS, ROLES, ColumnRole, ReadOptions, WantedCell
 from confusion_calculator.reading.outcomes import (
     CellRows,
     Choice,
     Columns,
+    Doubt,
     Preview,
     Question,
     Reading,
@@ -40,9 +41,12 @@ else:
 
 __all__ = [
     "OPTIONS",
+    "ROLES",
     "CellRows",
     "Choice",
+    "ColumnRole",
     "Columns",
+    "Doubt",
     "Preview",
     "Question",
     "ReadOptions",

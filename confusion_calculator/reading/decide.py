@@ -66,11 +66,9 @@ def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
 
 def _steered(reading: Reading, options: ReadOptions) -> Reading:
     """With the options that apply whatever was read."""
-    if options.where and not reading.columns:
-        raise InputError("where selects rows of cases, but this is a matrix of counts. Leave it out.", "where")
-    asked = {"score": options.wants_scores, "by": options.by, "model": options.model, "actual_class": options.cell}
-    if not reading.columns and (key := next((key for key in asked if asked[key]), None)):
-        raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", key)
+    options.check_effect("cases" if reading.columns else "matrix")
+    if options.cell and not reading.columns:
+        raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", "actual_class")
     return reading if reading.columns else in_order(with_positive(reading, options), options)
 
 

@@ -16,11 +16,63 @@ Kind = Literal["text", "switch", "texts", "counts"]
 _LONGEST_QUERY = 20_000
 
 
+# The kind of table that an option has an effect on.
+Needs = Literal["cases", "matrix", None]
+
+
 class Option(NamedTuple):
     kind: Kind
     # What stands for the value in the command's help.
     placeholder: str
     meaning: str
+    needs: Needs = None
+
+
+class ColumnRole(NamedTuple):
+    """What a column of a table of cases can be taken for. The option that names the column has the same key."""
+
+    # Over its menu.
+    title: str
+    # In notes, and in a report's list of columns.
+    noun: str
+    meaning: str
+    # The roles that cannot be filled beside it.
+    excludes: tuple[str, ...] = ()
+    in_sight: bool = False
+    several: bool = False
+
+
+ROLES = {
+    "actual": ColumnRole("Actual", "actual", "The column of actual labels.", in_sight=True),
+    "predicted": ColumnRole("Predicted", "predicted", "The column of predicted labels.", in_sight=True),
+    "by": ColumnRole("Group by", "group", "Break the results down by the groups in this column.", in_sight=True),
+    "second": ColumnRole(
+        "Second model", "second model", "A second model's column. Empty takes none.", ("score", "second_score", "model")
+    ),
+    "model": ColumnRole(
+        "Models to rank",
+        "model",
+        "Rank the models in these columns, or those that one column names.",
+        ("second", "score", "second_score"),
+        several=True,
+    ),
+    "score": ColumnRole(
+        "Scores", "score", "The column of scores, which takes the place of predicted labels.", ("second", "model")
+    ),
+    "second_score": ColumnRole(
+        "Second scores", "second score", "A second model's scores for the same cases.", ("second", "model")
+    ),
+    "count": ColumnRole("Count", "count", "The column that says how many cases a row stands for, or empty."),
+    "unit": ColumnRole(
+        "Unit",
+        "unit",
+        "The column whose rows belong together, such as a patient. Empty says that they are independent.",
+    ),
+    "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Empty takes none."),
+    "stratum": ColumnRole("Stratum", "stratum", "The column within whose values the cases were drawn separately."),
+}
+# These only say how scores are read.
+SCORE_OPTIONS = ("threshold", "low_scores", "own_confidence")
 
 
 class WantedCell(NamedTuple):
@@ -32,42 +84,57 @@ class WantedCell(NamedTuple):
     view: View | None = None
 
 
-def _option(kind: Kind, placeholder: str, meaning: str) -> Any:
-    return field(default=() if kind == "texts" else None, metadata={"option": Option(kind, placeholder, meaning)})
+def _option(kind: Kind, placeholder: str, meaning: str, needs: Needs = None) -> Any:
+    option = Option(kind, placeholder, meaning, needs)
+    return field(default=() if kind == "texts" else None, metadata={"option": option})
+
+
+def _role(key: str) -> Any:
+    return _option("texts" if ROLES[key].several else "text", "COL", ROLES[key].meaning, "cases")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """The user's answers to earlier questions. The default asks the reader to work everything out."""
 
-    actual: str | None = _option("text", "COL", "The column of actual labels.")
-    predicted: str | None = _option("text", "COL", "The column of predicted labels.")
-    second: str | None = _option("text", "COL", "A second model's column. Empty takes none.")
-    count: str | None = _option("text", "COL", "The column that says how many cases a row stands for, or empty.")
-    score: str | None = _option("text", "COL", "The column of scores, which takes the place of predicted labels.")
-    second_score: str | None = _option("text", "COL", "A second model's scores for the same cases.")
+    actual: str | None = _role("actual")
+    predicted: str | None = _role("predicted")
+    second: str | None = _role("second")
+    count: str | None = _role("count")
+    score: str | None = _role("score")
+    second_score: str | None = _role("second_score")
+    by: str | None = _role("by")
+    model: tuple[str, ...] = _role("model")
+    unit: str | None = _role("unit")
+    weight: str | None = _role("weight")
+    stratum: str | None = _role("stratum")
     positive: str | None = _option("text", "NAME", "The positive class of two, or the one that high scores point to.")
-    threshold: str | None = _option("text", "NUMBER", "The cut. A score at it or above is positive.")
-    low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.")
-    own_confidence: bool | None = _option("switch", "", "Whether the score is the confidence in the predicted class.")
-    order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
-    by: str | None = _option("text", "COL", "Break the results down by the groups in this column.")
-    model: tuple[str, ...] = _option(
-        "texts", "COL", "Rank the models in these columns, or those that one column names."
+    threshold: str | None = _option("text", "NUMBER", "The cut. A score at it or above is positive.", "cases")
+    low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.", "cases")
+    own_confidence: bool | None = _option(
+        "switch", "", "Whether the score is the confidence in the predicted class.", "cases"
     )
-    where: tuple[str, ...] = _option("texts", "COL=VALUE", "Count only the rows with this value in this column.")
-    pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.")
+    order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
+    where: tuple[str, ...] = _option(
+        "texts", "COL=VALUE", "Count only the rows with this value in this column.", "cases"
+    )
+    pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.", "cases")
     ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")
     no_answer: tuple[str, ...] = _option("texts", "LABEL", "This prediction means that the model gave none.")
+    recode: tuple[str, ...] = _option("texts", "LABEL=CLASS", "This prediction means that class.", "cases")
     keep: tuple[str, ...] = _option("texts", "LABEL", "This is a class, though it looks like a total, remark or gap.")
-    margin: tuple[str, ...] = _option("texts", "NAME", "This row or column of a matrix is a total or a rate.")
+    margin: tuple[str, ...] = _option("texts", "NAME", "This row or column of a matrix is a total or a rate.", "matrix")
     sheet: str | None = _option("text", "NAME", "The workbook's sheet.")
     table: str | None = _option("text", "N", "Which of several readings to take, counted from 1.")
-    rows: str | None = _option("text", "AXIS", "What a matrix's rows hold: actual or predicted.")
+    rows: str | None = _option("text", "AXIS", "What a matrix's rows hold: actual or predicted.", "matrix")
     encoding: str | None = _option("text", "NAME", "The text's encoding, such as windows-1251.")
-    class_sizes: tuple[int, ...] | None = _option("counts", "N,N", "For a matrix of shares: the cases in each class.")
-    shares: bool | None = _option("switch", "", "Whether whole numbers that add up to 100 are percentages.")
-    keep_totals: bool | None = _option("switch", "", "Keep an unmarked last row and column that look like totals.")
+    class_sizes: tuple[int, ...] | None = _option(
+        "counts", "N,N", "For a matrix of shares: the cases in each class.", "matrix"
+    )
+    shares: bool | None = _option("switch", "", "Whether whole numbers that add up to 100 are percentages.", "matrix")
+    keep_totals: bool | None = _option(
+        "switch", "", "Keep an unmarked last row and column that look like totals.", "matrix"
+    )
     exact_names: bool | None = _option("switch", "", "Whether to keep names apart that differ in case or spacing.")
     hidden_rows: bool | None = _option("switch", "", "Whether to count the rows that a sheet hides.")
     quotes: bool | None = _option("switch", "", "Whether quotation marks enclose a cell, or are only text.")
@@ -94,6 +161,19 @@ class ReadOptions:
     def wants_scores(self) -> bool:
         return bool(self.score or self.second_score or self.threshold or self.low_scores or self.own_confidence)
 
+    def columns_for(self, role: str) -> tuple[str, ...]:
+        given = getattr(self, role)
+        return tuple(filter(None, given if ROLES[role].several else [given]))
+
+    def check_effect(self, table: Needs) -> None:
+        """Refuses an option that is for the other kind of table."""
+        for key, option in OPTIONS.items():
+            given = getattr(self, key)
+            if option.needs not in (None, table) and (any(given) if option.kind == "texts" else given):
+                wanted = "a table with a row for each case", "a matrix of counts"
+                own, other = wanted if option.needs == "cases" else wanted[::-1]
+                raise InputError(f"{key} needs {own}, but this is {other}. Leave it out.", key)
+
     def adding(self, key: str, *values: str) -> dict[str, str | list[str]]:
         """A query that gives these values of a repeated option, and loses none that was given before."""
         texts = [*getattr(self, key), *values]
@@ -106,6 +186,9 @@ OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in 
 def _parsed(key: str, texts: Sequence[str]) -> Any:
     match OPTIONS[key].kind:
         case "text":
+            if key in ROLES and len(names := [*dict.fromkeys(filter(None, texts))]) > 1:
+                message = f"{key} takes one column, but was given {quoted(names[0])} and {quoted(names[1])}."
+                raise InputError(f"{message} Choose one, or join them into one column first.", key)
             return texts[-1]
         case "texts":
             return tuple(texts)

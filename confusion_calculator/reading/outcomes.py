@@ -10,6 +10,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import Grid
+from confusion_calculator.reading.options import ROLES, SCORE_OPTIONS
 
 Axis = Literal["actual", "predicted"]
 Role = Literal["count", "class", "caption", "total", "rate", "size", "missing", "unused", "actual", "predicted"]
@@ -37,32 +38,51 @@ Preview = tuple[PreviewRow, ...]
 
 @dataclass(frozen=True)
 class Columns:
-    """A table of cases: its columns, and those that were taken."""
+    """A table of cases: its columns, and those that were taken for each of the ROLES."""
 
     names: tuple[str, ...]
-    actual: str | None = None
-    predicted: str | None = None
-    second: str | None = None
-    count: str | None = None
-    score: str | None = None
-    second_score: str | None = None
-    by: str | None = None
-    ranked: tuple[str, ...] = ()
+    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # For each column with few values among the first rows, those values, by which rows can be selected.
+    values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def of(self, role: str) -> tuple[str, ...]:
+        return self.roles.get(role, ())
+
+    def __getattr__(self, role: str) -> str | None:
+        """A role's first column, as in `columns.actual`."""
+        if role not in ROLES:
+            raise AttributeError(role)
+        return next(iter(self.of(role)), None)
 
     @property
     def taken(self) -> tuple[tuple[str, str], ...]:
         """What each column was taken for, and its name."""
-        taken = [
-            ("actual", self.actual),
-            *(("model", name) for name in (self.predicted, *self.ranked) if self.ranked),
-            ("predicted", None if self.ranked else self.predicted),
-            ("second model", self.second),
-            ("score", self.score),
-            ("second score", self.second_score),
-            ("count", self.count),
-            ("group", self.by),
-        ]
-        return tuple((role, name) for role, name in taken if name)
+        keys = [key for key in ROLES if key != "predicted" or self.predicted not in self.of("model")]
+        return tuple((ROLES[key].noun, name) for key in keys for name in self.of(key))
+
+    def choosing(self, role: str, *names: str) -> dict[str, list[str]]:
+        """The options to set so that a role has these columns, or none, and the others keep theirs if they can."""
+        names = tuple(filter(None, names))
+        roles = {key: [name for name in held if name not in names] for key, held in self.roles.items()}
+        for one, another in ("actual", "predicted"), ("predicted", "actual"), ("predicted", "second"):
+            if role == one and names and names == self.of(another):
+                roles[another] = list(self.of(one))
+        if role == "predicted" and names[:1] and names[0] in self.of("model"):
+            roles["model"] = list(self.of("model"))
+        without_scores = (role == "score" and not names) or (names and role in ("predicted", "second", "model"))
+        gone = [*(ROLES[role].excludes if names else ()), *["predicted"] * (role == "model" and len(names) > 1)]
+        gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
+        gone += ["threshold", "own_confidence"] if role == "score" else []
+        gone += ["positive", "order", "recode"] if role == "actual" else []
+        query = {key: held or [""] for key, held in roles.items()} | {key: [] for key in gone}
+        return query | {role: list(names) or [""]}
+
+
+class Doubt(NamedTuple):
+    """A guess that would change the figures if it were wrong, and the ways to guess otherwise."""
+
+    text: str
+    choices: tuple[Choice, ...] = ()
 
 
 class Sizes(NamedTuple):
@@ -87,6 +107,8 @@ class Reading:
     # Whole sentences that say what was assumed, and the ways to assume otherwise.
     notes: tuple[str, ...] = ()
     offers: tuple[Choice, ...] = ()
+    # Those of them that should stay in view. Each text is also a note, and each choice an offer.
+    doubts: tuple[Doubt, ...] = ()
     # False when the input had no class names, so that the labels are the defaults.
     named: bool = True
     axes_assumed: bool = False
@@ -108,9 +130,14 @@ class Question(InputError):
     """The input can be read once the user has taken a choice, named the columns or given the sizes."""
 
     def __init__(
-        self, message: str, choices: Sequence[Choice] = (), columns: Columns | None = None, sizes: Sizes | None = None
+        self,
+        message: str,
+        choices: Sequence[Choice] = (),
+        columns: Columns | None = None,
+        sizes: Sizes | None = None,
+        field: str | None = None,
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, field)
         self.choices, self.columns, self.sizes = tuple(choices), columns, sizes
         self.preview: Preview = ()
         self.sheets: tuple[str, ...] = ()

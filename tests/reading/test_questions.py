@@ -149,7 +149,7 @@ def test_blanks_in_one_model_take_no_rows_from_the_other():
     reading = read_text("actual,pred_a,pred_b\n" + rows(GOOD, "a") + rows(POOR, "") + "b,,b\n")
     assert (counts_of(reading), reading.run.unanswered) == ([[11, 9], [9, 11]], (0, 1))
     assert (reading.run.of_model(1).matrix.counts, reading.run.of_model(1).unanswered) == (((10, 0), (10, 1)), (10, 10))
-    assert reading.run.pairing(reading.run.of_model(1)) == Pairing(12, 1)
+    assert reading.run.pairing(reading.run.of_model(1)) == Pairing(8 + 5, 1 + 1)
 
 
 @pytest.mark.parametrize(

@@ -46,13 +46,12 @@ class Chosen:
 
     @property
     def columns(self) -> Columns:
-        names = self.table.names
-        actual, first, second, count, by = (
-            None if j is None else names[j] for j in (self.actual, self.predicted, self.second, self.count, self.by)
-        )
-        if self.scored:
-            return Columns(names, actual, count=count, score=first, second_score=second, by=by)
-        return Columns(names, actual, first, second, count, by=by, ranked=tuple(names[j] for j in self.ranked))
+        first, second = ("score", "second_score") if self.scored else ("predicted", "second")
+        models = [self.predicted, *self.ranked] if self.ranked else [self.model_names]
+        places = {"actual": [self.actual], first: [self.predicted], second: [self.second], "model": models}
+        places |= {"count": [self.count], "by": [self.by]}
+        roles = {key: tuple(self.table.names[j] for j in held if j is not None) for key, held in places.items()}
+        return Columns(self.table.names, {key: held for key, held in roles.items() if held})
 
     def title(self, part: int) -> str:
         return quoted(self.table.names[self.labels[part]])

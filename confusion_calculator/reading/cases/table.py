@@ -92,7 +92,7 @@ class CaseTable:
     def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
         roles: dict[str | None, Role] = {taken.actual: "actual", taken.count: "count"}
         roles |= dict.fromkeys(
-            (taken.predicted, taken.second, taken.score, taken.second_score, *taken.ranked), "predicted"
+            (taken.predicted, taken.second, taken.score, taken.second_score, *taken.of("model")), "predicted"
         )
         names = enumerate(self.names)
         shown = {j: roles.get(name, "unused") for j, name in names if j < _PREVIEW_COLUMNS or name in roles}
