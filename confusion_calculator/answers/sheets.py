@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import Figure
-from confusion_calculator.core.breakdowns import Group, Model
 from confusion_calculator.core.escapes import CORNER
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
@@ -53,12 +53,12 @@ def estimate_header(settings: Settings, name: str = "Value") -> list[str]:
     return [name, f"{level} low", f"{level} high", "Interval method", "Note"]
 
 
-def filled_cells(parts: Iterable[Group | Model], labels: Sequence[str]) -> list[list[Entry]]:
+def filled_cells(runs: Iterable[tuple[str, Run]]) -> list[list[Entry]]:
     """A row for each cell that has cases: whose it is, its two classes and its count."""
     return [
-        [part.name, labels[i], labels[j], cases]
-        for part in parts
-        for i, counts in enumerate(part.counts)
+        [name, run.labels[i], run.labels[j], cases]
+        for name, run in runs
+        for i, counts in enumerate(run.matrix.counts)
         for j, cases in enumerate(counts)
         if cases
     ]

@@ -1,8 +1,8 @@
 """The confusion-calculator command: serve the page, or report on a file."""
 
-import sys
 from collections.abc import Sequence
 
+from confusion_calculator.cli.output import tell
 from confusion_calculator.core.errors import InputError
 
 
@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = parser().parse_args(arguments)
         return report.run(options) if options.command == "report" else serving.run(options)
     except InputError as error:
-        print(f"confusion-calculator: {error.message}", file=sys.stderr)
+        tell(f"confusion-calculator: {error.message}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -71,11 +71,13 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRIC=VALUE",
         help="exit 1 if a figure is lower than the baseline's by more than this: macro_f1=0.02, recall:Spam=1%%",
     )
+    add("--judge", metavar="MODEL", help="of several models, the one that gates and --baseline are about")
+    add("--baseline-model", metavar="MODEL", help="of the earlier run's models, the one to compare with")
+    add("--match", action="append", default=[], metavar="OLD=NEW", help="the earlier run's class OLD is this run's NEW")
     add("--each-group", action="store_true", help="with --by, every gate also judges each group")
     add(
         "--unanswered",
         choices=("error", "skip"),
-        default="error",
         help="how gates take cases without a prediction (default: error)",
     )
     add("--all", action="store_true", help="give every metric and the full methods in text, md, tex and html")
@@ -94,6 +96,19 @@ def parser() -> argparse.ArgumentParser:
         help="with scores, find the threshold for recall=0.9, precision=0.8, miss_cost=10,false_alarm_cost=1, "
         "best=f1 or best=youden",
     )
+    add(
+        "--population",
+        choices=("actual", "predicted"),
+        help="the axis that --sizes are for, by which the cases were picked (default: actual)",
+    )
+    add(
+        "--sizes",
+        action="append",
+        metavar="N,N",
+        help="the real size of each class, in any unit: in order, or once for each class as NAME=SIZE",
+    )
+    add("--flagged", metavar="N", help="how many new cases the checker flagged, for the true rate")
+    add("--of", metavar="N", help="how many new cases there were in all")
     for key, setting in SETTINGS.items():
         add(
             flag(key),

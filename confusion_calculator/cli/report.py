@@ -14,21 +14,26 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from confusion_calculator.cli.arguments import flag
+from confusion_calculator.cli.output import tell, write_whole
+from confusion_calculator.codecs import link
 from confusion_calculator.codecs.baselines import read_baseline
-from confusion_calculator.codecs.draft import Draft
-from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of, with_ways_out
+from confusion_calculator.codecs.readings import exported_link, names_one_model, notes_of, scenario_of, with_ways_out
 from confusion_calculator.codecs.request import amended
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.codecs.texts import parse_size, with_settings
+from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query
+from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
 from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
+from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.gates.rules import Gate, parse_gate, parse_share
-from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.display import ALL_METRICS
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.settings import SETTINGS
 
 _QUIET_SECONDS = 1.0
 
@@ -41,11 +46,11 @@ class _Progress:
         self.shown = -1
 
     def __call__(self, share: float) -> None:
-        live = sys.stderr.isatty()
+        live = bool(sys.stderr and sys.stderr.isatty())
         percent = int(share * 100) if live else int(share * 10) * 10
         if percent > self.shown and time.monotonic() - self.started > _QUIET_SECONDS:
             self.shown = percent
-            print(f"Reading: {percent}%", end="\r" if live and percent < 100 else "\n", file=sys.stderr, flush=True)
+            tell(f"Reading: {percent}%", "\r" if live and percent < 100 else "\n")
 
 
 def _given(options: Namespace, keys: Iterable[str]) -> Query:
@@ -80,13 +85,46 @@ def _name(file: str) -> str:
     return "" if file == "-" else tidy_label(Path(file).name)
 
 
-def _draft(reading: Reading, options: Namespace) -> Draft:
-    draft = draft_of(reading, _name(options.file) or None, swapped=options.swap_axes).with_settings(
-        _given(options, SETTINGS)
+def _scenario(reading: Reading, options: Namespace) -> Scenario:
+    problems = Problems()
+    scenario = with_settings(
+        scenario_of(reading, _name(options.file), swapped=options.swap_axes), _given(options, SETTINGS), problems
     )
-    if options.positive:
-        draft = draft.with_positive(reading.positive or "")
-    return draft.opened(ALL_METRICS) if options.all else draft
+    if problems:
+        raise problems[0]
+    goal = _goal(options.goal) if options.goal else None
+    return amended(
+        scenario,
+        {"title": options.title, "goal": goal, "population": _population(options), "flagged": _flagged(options)},
+    )
+
+
+def _population(options: Namespace) -> dict[str, object] | None:
+    if not options.sizes:
+        if options.population:
+            raise InputError("--population needs the classes' real sizes. Add --sizes.")
+        return None
+    named = [text.rpartition("=") for text in options.sizes]
+    if all(name for name, _, _ in named) and len({name for name, _, _ in named}) == len(named):
+        sizes: object = {name: parse_size(size, "sizes") for name, _, size in named}
+    elif any(name for name, _, _ in named):
+        raise InputError("Give --sizes once for each class as NAME=SIZE, or once for all in order, as in 1,99.")
+    else:
+        sizes = [parse_size(size, "sizes") for size in ",".join(options.sizes).split(",")]
+    return {"of": options.population or "actual", "sizes": sizes}
+
+
+def _flagged(options: Namespace) -> dict[str, int] | None:
+    if bool(options.flagged) != bool(options.of):
+        raise InputError("The true rate needs both --flagged and --of.")
+    return {"count": parse_count(options.flagged), "of": parse_count(options.of)} if options.flagged else None
+
+
+def _match(texts: Iterable[str]) -> dict[str, str]:
+    pairs = [text.partition("=")[::2] for text in texts]
+    if not all(map(all, pairs)):
+        raise InputError("--match takes the earlier run's class and this run's, as in Ham=\"Not spam\".")
+    return dict(pairs)
 
 
 def _goal(text: str) -> dict[str, str | float]:
@@ -97,7 +135,7 @@ def _goal(text: str) -> dict[str, str | float]:
 def _write(data: bytes, path: str | None) -> None:
     try:
         if path:
-            Path(path).write_bytes(data)
+            write_whole(Path(path), data)
         else:
             sys.stdout.buffer.write(data)
             sys.stdout.flush()
@@ -112,8 +150,8 @@ def _gates(options: Namespace) -> list[Gate]:
     gates += [parse_gate("max_drop", text, "--max-drop") for text in options.max_drop]
     if options.max_drop and options.baseline is None:
         raise InputError("--max-drop needs an earlier run. Give its file with --baseline.")
-    if options.each_group and not gates:
-        raise InputError("--each-group needs a gate to apply. Add --fail-under or --max-drop.")
+    for key in (key for key in ("each_group", "unanswered") if getattr(options, key) and not gates):
+        raise InputError(f"{flag(key)} needs a gate to apply to. Add --fail-under or --max-drop.")
     return list(dict.fromkeys(gates))
 
 
@@ -133,30 +171,33 @@ def _shows_once(options: Namespace) -> bool:
     """Whether the text report, which ends with the failures, goes where standard error does."""
     try:
         together = os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
-    except (OSError, ValueError):
+    except (OSError, ValueError, AttributeError):
         return False
     return together and options.format == "text" and not options.output
 
 
 def run(options: Namespace) -> int:
-    checks = Checks(_gates(options), each_group=options.each_group, skip_unanswered=options.unanswered == "skip")
-    _check_files(options)
     how, swapped = ReadOptions.from_query(_given(options, OPTIONS)), options.swap_axes
+    judge = options.judge or ("" if names_one_model(how) else None)
+    skip, match = options.unanswered == "skip", _match(options.match)
+    checks = Checks(_gates(options), None, options.each_group, skip, judge, options.baseline_model or None, match)
+    _check_files(options)
     reading = _read(options.file, how)
-    draft, notes = _draft(reading, options), notes_of(reading, swapped=swapped)
-    choices = {"title": options.title, "goal": _goal(options.goal) if options.goal else None}
-    scenario = amended(exact_scenario(draft, reading), choices)
+    scenario, notes = _scenario(reading, options), notes_of(reading, swapped=swapped, judged=options.judge)
     if options.baseline:
         read = partial(_read, options.baseline)
         baseline, remarks = read_baseline(Path(options.baseline), how, read, swapped=swapped)
         checks, notes = replace(checks, baseline=baseline), notes + remarks
     report, remarks = checked_report(scenario, checks)
-    report = replace(report, file=_name(options.file), repeatable=True)
-    written = (terminal.text if options.format == "text" else FORMATS[options.format].write)(report, draft.view)
+    display = link.display_in(exported_link(reading) or {})
+    display = replace(display, open=display.open | {ALL_METRICS}) if options.all else display
+    write = terminal.text if options.format == "text" else FORMATS[options.format].write
+    written = write(replace(report, repeatable=True), display)
     for note in notes + remarks:
-        print(f"Note: {note}", file=sys.stderr, flush=True)
+        tell(f"Note: {note}")
     _write(as_bytes(written), options.output)
     failures = [outcome for outcome in report.gates if not outcome.passed]
+    several = len(models_of(scenario)) > 1 and report.results.scenario.run.name
     for outcome in () if _shows_once(options) else failures:
-        print(f"Failed{' for A' if reading.second and not checks.baseline else ''}: {outcome.message}", file=sys.stderr)
+        tell(f"Failed{f' for {several}' if several else ''}: {outcome.message}")
     return 1 if failures else 0

@@ -3,16 +3,15 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from confusion_calculator.codecs.readings import draft_of, exact_scenario, notes_of
+from confusion_calculator.codecs.readings import scenario_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading import Reading, ReadOptions
 from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.report.gates.figures import Areas
 from confusion_calculator.report.gates.rules import AREAS
-from confusion_calculator.report.gates.runs import Areas
 
 
 def read_baseline(
@@ -25,8 +24,8 @@ def read_baseline(
         reading = _as_a_matrix(read, problem)
     name = "standard input" if str(path) == "-" else tidy_label(path.name)
     swapped = swapped and bool(reading.axes_assumed or reading.columns)
-    scenario = exact_scenario(draft_of(reading, path.name, swapped=swapped), reading)
-    notes = notes_of(replace(reading, second=None), swapped=swapped)
+    scenario = scenario_of(reading, path.name, swapped=swapped)
+    notes = [*reading.notes, *["Then the axes were swapped, as asked."] * swapped]
     baseline = Baseline(scenario, name, _stated_areas(path) if reading.link else {})
     return baseline, [f"In the baseline: {note}" for note in notes]
 

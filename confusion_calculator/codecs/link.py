@@ -1,57 +1,86 @@
 """The link format. Users store links, so whatever this module has ever written must keep opening."""
 
+import zlib
 from dataclasses import replace
+from itertools import chain
+
+import msgspec
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.codecs import uncounted
-from confusion_calculator.codecs.draft import DOUBT, Draft, check_grid
+from confusion_calculator.codecs import link_parts
+from confusion_calculator.codecs.rebuilding import with_view
+from confusion_calculator.codecs.summary import Summary, summary_of
+from confusion_calculator.codecs.texts import (
+    DOUBT,
+    QUESTION_KEYS,
+    Grid,
+    check_grid,
+    question_texts,
+    with_questions,
+    with_settings,
+)
 from confusion_calculator.core.errors import InputError, Problems, quoted
-from confusion_calculator.core.limits import MAX_LINK_LENGTH, MIN_CLASSES
-from confusion_calculator.core.matrix import check_size, default_labels
+from confusion_calculator.core.limits import MAX_LINK_LENGTH, MAX_PACKED_LENGTH, MIN_CLASSES
+from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.queries import Pairs, Query, last, padded, query_string
-from confusion_calculator.core.origin import Uncounted
+from confusion_calculator.scenario.display import ALL_METRICS, SHARE_VIEWS, Display
 from confusion_calculator.scenario.scenario import Scenario, default_positive, unstated_positive
 from confusion_calculator.scenario.settings import SETTINGS
-from confusion_calculator.scenario.display import ALL_METRICS, SHARE_VIEWS, Display
 
 _SECTIONS = (ALL_METRICS, *ANALYSES)
 _SINGLES = (
-    *("title", "positive", "ordered", *SETTINGS, *uncounted.SINGLES, "show", "open", "sort", "explain"),
-    *(key for analysis in ANALYSES.values() for key in analysis.link_keys),
+    *("title", "positive", "ordered", *SETTINGS, *link_parts.SINGLES, "show", "open", "sort", "explain"),
+    *chain.from_iterable(QUESTION_KEYS.values()),
 )
 # A link that has the first and lacks the second was cut short. One with neither is taken as it stands.
 _BEGIN, _END = "begin", "end"
-KEYS = (
-    _BEGIN,
-    _END,
-    "label",
-    "row",
-    *_SINGLES,
-    *uncounted.LISTS,
-    *(key for analysis in ANALYSES.values() for key in analysis.link_lists),
-)
-_BLANK = Draft(default_labels(2), (("", ""), ("", "")), 2)
+KEYS = (_BEGIN, _END, "label", "row", *_SINGLES, *link_parts.LISTS)
+# What a link keeps free for the matrix, the settings and the questions, where packed cases would fill it.
+_OTHER_PARTS = 6000
 
 
-def encode(scenario: Scenario, view: Display | None = None) -> str:
-    matrix = scenario.matrix
-    named = matrix.labels != default_labels(matrix.size)
-    pairs = [("label", label) for label in matrix.labels] if named else []
-    pairs += [("row", ",".join(map(str, row))) for row in matrix.counts]
+def encode(scenario: Scenario, display: Display | None = None, room: int = MAX_PACKED_LENGTH) -> str:
+    """`room` is the length past which parts that can be coarser are made so."""
+    summary, labels = summary_of(scenario, room - _OTHER_PARTS), scenario.run.labels
+    pairs = [("label", label) for label in labels] if labels != default_labels(len(labels)) else []
+    pairs += [("row", link_parts.listed(row)) for row in summary.counts]
     pairs += _positive(scenario)
-    pairs += [] if scenario.ordered is None else [("ordered", str(scenario.ordered).lower())]
+    pairs += [] if summary.ordered is None else [("ordered", str(summary.ordered).lower())]
     pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
     pairs += [("title", scenario.title)] if scenario.title else []
-    pairs += uncounted.to_pairs(scenario.uncounted)
-    for key, analysis in ANALYSES.items():
-        if key in scenario.asked:
-            pairs += analysis.to_link(scenario.asked[key], matrix)
-    if view:
-        sections = ",".join(name for name in _SECTIONS if name in view.open and name not in scenario.asked)
-        shown = {"show": view.show, "open": sections, "sort": view.sort, "explain": view.explain}
+    pairs += link_parts.origin_pairs(summary)
+    sections = _sections(scenario, summary)
+    pairs += chain.from_iterable(sections.values())
+    if display:
+        empty = ",".join(name for name in _SECTIONS if name in display.open and name not in sections)
+        shown = {"show": display.show, "open": empty, "sort": display.sort, "explain": display.explain}
         pairs += [(key, value) for key, value in shown.items() if value and value != "counts"]
-    return query_string(pairs)
+    query = query_string(pairs)
+    # Without their steps, the groups are known at the link's own threshold only.
+    return query if len(query) <= room else query_string(pair for pair in pairs if pair[0] != "group_steps")
+
+
+def _sections(scenario: Scenario, summary: Summary) -> dict[str, Pairs]:
+    """For each analysis that is asked, its counts, unless packed cases hold them, and its question."""
+    scores, groups, models, compare = summary.scores, summary.groups, summary.models, summary.compare
+    found: dict[str, Pairs] = {
+        key: [] for key in ANALYSES if getattr(summary if hasattr(summary, key) else scenario, key)
+    }
+    if scores and not summary.cases:
+        found["scores"] = link_parts.score_pairs(scores)
+    if groups and not summary.cases:
+        found["groups"] = link_parts.group_pairs(groups) + (
+            link_parts.group_step_pairs(groups, scores) if scores else []
+        )
+    if models and not summary.cases:
+        found["models"] = link_parts.model_pairs(models)
+    if compare and (scenario.kept or not summary.cases):
+        found["compare"] = link_parts.compare_pairs(compare)
+    texts = question_texts(scenario)
+    for key, pairs in found.items():
+        pairs += [(name, ",".join(texts[name])) for name in QUESTION_KEYS.get(key, ()) if name in texts]
+    return found
 
 
 def _positive(scenario: Scenario) -> Pairs:
@@ -74,58 +103,55 @@ def is_cut(query: Query) -> bool:
     return _BEGIN in query and _END not in query
 
 
-def shareable(scenario: Scenario, view: Display) -> str:
-    query = encode(scenario, view)
+def shareable(scenario: Scenario, display: Display | None = None) -> str:
+    query = encode(scenario, display, MAX_LINK_LENGTH)
     if len(query) > MAX_LINK_LENGTH:
         raise InputError("This matrix is too long for a link. Export it as JSON, and share that file.")
     return query
 
 
-def ordered_in(query: Query) -> bool | None:
-    return {"true": True, "false": False}.get(last(query, "ordered"))
+def carried(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> str:
+    """For an export that shows its matrix: the rest of its link, if there is any, after a checksum of the matrix."""
+    parts = [part for part in encode(scenario, None, room).split("&") if not part.startswith(("label=", "row="))]
+    return "&".join([f"matrix={_checksum(scenario.matrix)}", *parts]) if parts else ""
 
 
-def view_of(query: Query, sections: frozenset[str]) -> Display:
-    show = last(query, "show")
+def completed(query: Query, matrix: Matrix) -> Query | None:
+    """The link of an export whose matrix is this. None once its counts were edited, since they then win."""
+    labels, rows = list(matrix.labels), list(map(link_parts.listed, matrix.counts))
+    if "matrix" in query:
+        return {**query, "label": labels, "row": rows} if last(query, "matrix") == _checksum(matrix) else None
+    return (
+        query if (list(query.get("label") or default_labels(matrix.size)), query.get("row")) == (labels, rows) else None
+    )
+
+
+def _checksum(matrix: Matrix) -> str:
+    return f"{zlib.crc32(msgspec.json.encode([matrix.labels, matrix.counts])):08x}"
+
+
+def decode(query: Query) -> Scenario:
+    """All that a link holds, or else its first fault."""
+    problems, scenario = Problems(), None
+    _size(query, problems)
+    if not problems and (matrix := check_grid(*grid_in(query, problems), problems)[1]):
+        scenario = cases_in(query, matrix, problems)
+        texts = texts_in(query, matrix.size, problems)
+        scenario = with_questions(with_settings(scenario, texts, problems), texts, problems)
+    if problems or scenario is None:
+        raise problems[0]
+    return scenario
+
+
+def display_in(query: Query) -> Display:
+    """Its sections are those that the link opens without asking anything in them."""
+    show, sections = last(query, "show"), frozenset(last(query, "open").split(",")).intersection(_SECTIONS)
     return Display(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
 
 
-def decode(query: Query) -> tuple[Draft, list[InputError]]:
-    """The draft that a link holds, as much of it as can be kept, and what is broken in the link itself."""
-    problems = Problems(
-        InputError(f"The link gives {quoted(key)} more than once. Keep one.", "link")
-        for key in _SINGLES
-        if len(set(query.get(key, ()))) > 1
-    )
-    gaps: list[InputError] = []
-    try:
-        draft = _grid(query, gaps).with_settings(query)
-    except InputError as problem:
-        return _BLANK, [problem]
-    if is_cut(query) and not any(DOUBT in text for row in draft.cells for text in row):
-        message = "The link was cut short, so its last figure may be wrong and later parts are missing. Copy it again."
-        problems.insert(0, InputError(message, "link"))
-    view = view_of(query, frozenset(last(query, "open").split(",")).intersection(_SECTIONS))
-    draft = replace(draft, view=view, uncounted=problems.attempt(uncounted.from_query, query) or Uncounted())
-    draft = replace(draft, ordered=ordered_in(query), title=last(query, "title"))
-    if last(query, "positive"):
-        draft = problems.attempt(draft.with_positive, last(query, "positive")) or draft
-    elif "positive" in query:
-        draft = replace(draft, borrowed_names=True)
-    elif draft.size == 2 and default_positive(draft.names) != unstated_positive(draft.names):
-        draft = replace(draft, positive=unstated_positive(draft.names))
-    _, matrix = check_grid(draft, Problems())
-    for key, analysis in ANALYSES.items():
-        if fields := analysis.link_fields(query, draft.names, matrix, problems):
-            draft = draft.with_fields(fields).opened(key)
-    return replace(draft, faults=tuple(problem.message for problem in problems)), [*gaps, *problems]
-
-
-def _grid(query: Query, problems: list[InputError]) -> Draft:
-    """What the link lacks is left faulty in the draft, so that only typing it mends it."""
-    labels = query.get("label", [])
-    rows = [row.split(",") for row in query.get("row", [])]
-    size = max(MIN_CLASSES, len(labels), len(rows), *map(len, rows))
+def _size(query: Query, problems: Problems) -> int:
+    labels, rows = query.get("label", []), query.get("row", [])
+    size = max(MIN_CLASSES, len(labels), len(rows), *(row.count(",") + 1 for row in rows))
     check_size(size, "link")
     if len(rows) != size:
         message = f"The link has {len(rows)} of the {size} rows that it needs. It may have been cut short"
@@ -133,9 +159,48 @@ def _grid(query: Query, problems: list[InputError]) -> Draft:
     if labels and len(labels) != size:
         message = f"The link names {len(labels)} of its {size} classes. Check the names."
         problems.append(InputError(message, f"labels[{len(labels)}]"))
+    return size
+
+
+def grid_in(query: Query, problems: Problems) -> tuple[tuple[str, ...], Grid]:
+    """The names and cells as texts. What the link lacks is left faulty, so that only typing it mends it."""
+    size, labels, rows = _size(query, problems), query.get("label"), [row.split(",") for row in query.get("row", [])]
     if is_cut(query) and list(query)[-1] == "row":
         rows[-1][-1] += DOUBT
     cells = tuple(
         tuple(text if text.strip() else DOUBT for text in padded(row, size)) for row in (*rows, *[[""]] * size)[:size]
     )
-    return Draft(padded(labels, size) if labels else default_labels(size), cells, size)
+    return padded(labels, size) if labels else default_labels(size), cells
+
+
+def cases_in(query: Query, matrix: Matrix, problems: Problems) -> Scenario:
+    """The link's cases and view around the matrix of its grid, with as much of them as can be kept."""
+    if is_cut(query):
+        message = "The link was cut short, so its last figure may be wrong and later parts are missing. Copy it again."
+        problems.append(InputError(message, "link"))
+    problems.extend(
+        InputError(f"The link gives {quoted(key)} more than once. Keep one.", "link")
+        for key in _SINGLES
+        if len(set(query.get(key, ()))) > 1
+    )
+    scenario = link_parts.rebuilt_from(query, matrix, problems)
+    positive: str | None = last(query, "positive")
+    if not positive and "positive" in query:
+        scenario = replace(scenario, run=scenario.run.with_origin(borrowed_names=True))
+    elif not positive and default_positive(matrix.labels) != unstated_positive(matrix.labels):
+        positive = matrix.labels[unstated_positive(matrix.labels)]
+    scenario = with_view(scenario, None, {"true": True, "false": False}.get(last(query, "ordered")))
+    return problems.attempt(with_view, scenario, positive or None, None) or scenario
+
+
+def texts_in(query: Query, classes: int, problems: Problems) -> Query:
+    """The texts of the title, the settings and the questions."""
+    texts = {
+        key: query[key] for key in ("title", *SETTINGS, *chain.from_iterable(QUESTION_KEYS.values())) if key in query
+    }
+    if "sizes" in texts:
+        texts["sizes"] = last(query, "sizes").split(",")
+        if len(texts["sizes"]) > classes:
+            message = f"The link has {len(texts['sizes'])} sizes for {classes} classes. Check the sizes."
+            problems.append(InputError(message, "link"))
+    return texts

@@ -2,108 +2,58 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from confusion_calculator.analyses.comparison.differences import UNNAMED, Names
-from confusion_calculator.analyses.comparison.question import COMPARISON
-from confusion_calculator.analyses.comparison.rival import Rival, check_names
-from confusion_calculator.analyses.groups.answer import Breakdown
-from confusion_calculator.analyses.groups.question import GROUPS
-from confusion_calculator.analyses.models.question import MODELS
-from confusion_calculator.analyses.scores.answer import Thresholding
-from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, grid_of, whole_scenario
+from confusion_calculator.codecs.rebuilding import with_view
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.queries import parse_query
-from confusion_calculator.core.origin import Uncounted
-from confusion_calculator.reading import Choice, Question, Reading
+from confusion_calculator.core.queries import Query, parse_query
+from confusion_calculator.core.run import Run
+from confusion_calculator.reading import Choice, Question, Reading, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
 
 
-def scenario_of(reading: Reading, name: str | None = None) -> Scenario:
-    """`name` is the file's, where there is one."""
-    matrix, second, source = reading.matrix, reading.second, reading.source
-    rival = second and Rival(second.matrix, "b", second.pairing, second.unanswered, _model_names(reading))
-    asked = _from_cases(reading) | ({COMPARISON.key: rival} if rival else {})
-    uncounted = Uncounted(reading.skipped, reading.unanswered, source and source.named(name), matrix.total)
-    uncounted = replace(uncounted, columns=_columns_taken(reading))
-    # An export's link says whether its positive class was chosen, or only stood first.
-    stated = reading.positive in matrix.labels and matrix.size == 2 and not reading.link
-    positive = matrix.labels.index(reading.positive or "") if stated else None
-    return Scenario(matrix, positive, uncounted=uncounted.beside(matrix), asked=asked, ordered=reading.ordered)
+def exported_link(reading: Reading) -> Query | None:
+    """All that one of our own exports carries, unless its counts were edited."""
+    return link.completed(parse_query(reading.link), reading.matrix) if reading.link else None
 
 
-def _columns_taken(reading: Reading) -> tuple[tuple[str, str], ...]:
-    if not (columns := reading.columns):
-        return ()
-    predicted: list[tuple[str, str | None]] = [("model", name) for name in columns.ranked]
-    taken = [
-        ("actual", columns.actual),
-        *(predicted or [("predicted", columns.predicted)]),
-        ("second model", columns.second),
-        ("score", columns.score),
-        ("second score", columns.second_score),
-        ("count", columns.count),
-        ("group", columns.by),
-    ]
-    return tuple((role, name) for role, name in taken if name)
+def scenario_of(reading: Reading, name: str | None = None, *, swapped: bool = False) -> Scenario:
+    """`name` is the file's, where there is one. An export keeps the name of the file that it was made from."""
+    if query := exported_link(reading):
+        scenario = link.decode(query)
+    else:
+        if swapped:
+            _check_swap(reading.run)
+        scenario = Scenario(reading.run.with_origin(file=name or ""))
+    if reading.positive in scenario.run.labels:
+        scenario = with_view(scenario, reading.positive, None)
+    return replace(scenario, run=scenario.run.transposed()) if swapped else scenario
 
 
-def _from_cases(reading: Reading) -> dict[str, Any]:
-    """The inputs of the analyses that only a table of cases can feed."""
-    scores, groups = reading.scores and Thresholding(reading.scores), reading.groups and Breakdown(reading.groups)
-    found = {SCORES.key: scores, GROUPS.key: groups, MODELS.key: reading.models}
-    return {key: given for key, given in found.items() if given}
+def names_one_model(how: ReadOptions) -> bool:
+    """Whether the user said which model the main results describe."""
+    return bool(how.predicted or how.score)
 
 
-def exact_scenario(draft: Draft, reading: Reading) -> Scenario:
-    """The scenario of `draft_of`'s draft, which leaves these analyses out, since its texts would pool the scores."""
-    scenario = whole_scenario(draft)
-    return replace(scenario, asked={**_from_cases(reading), **scenario.asked})
-
-
-def _model_names(reading: Reading) -> Names:
-    """The columns' own names, where they can tell the models apart."""
-    columns = reading.columns
-    try:
-        return check_names([columns.predicted or "", columns.second or ""]) if columns else UNNAMED
-    except InputError:
-        return UNNAMED
-
-
-def exported_draft(reading: Reading) -> Draft | None:
-    """All that one of our own exports carries. A file whose counts were edited no longer matches it, and they win."""
-    if not reading.link:
-        return None
-    draft, problems = link.decode(parse_query(reading.link))
-    intact = not problems and (draft.labels, draft.cells) == (reading.matrix.labels, grid_of(reading.matrix.counts))
-    return draft if intact else None
-
-
-def draft_of(reading: Reading, name: str | None, *, swapped: bool = False) -> Draft:
-    if swapped and reading.second:
+def _check_swap(run: Run) -> None:
+    if run.view.rival is not None:
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
         )
-    if swapped and _from_cases(reading):
+    if run.cases.scoring or run.cases.grouping or run.view.ranked:
         raise InputError("With scores, groups or a ranking, the axes cannot be swapped. Name the columns instead.")
-    if swapped and reading.skipped and not reading.link:
+    if run.skipped:
         raise InputError(
             "Some labels are missing, and which cases went unanswered depends on the axes. "
             "Name the actual and predicted columns, or what the rows hold, in place of swapping."
         )
-    draft = exported_draft(reading) or Draft.of(
-        scenario_of(replace(reading, scores=None, groups=None, models=None), name)
-    )
-    return draft.swapped() if swapped else draft
 
 
-def notes_of(reading: Reading, *, swapped: bool = False) -> list[str]:
-    """What was assumed, and which model is which."""
-    notes = list(reading.notes)
-    if reading.second and reading.columns:
-        first, second = (quoted(name or "") for name in (reading.columns.predicted, reading.columns.second))
+def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = None) -> list[str]:
+    """What was assumed, and which model is which, unless the user says which is `judged`."""
+    notes, run = list(reading.notes), reading.run
+    if run.view.rival is not None and not judged:
+        first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
         notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 

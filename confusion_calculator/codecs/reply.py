@@ -8,7 +8,8 @@ from msgspec import UNSET, UnsetType
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
 from confusion_calculator.answers.structs import MetricsShape, Ratings, plain_estimate, record
-from confusion_calculator.codecs.request import UNCOUNTED_FIELDS, uncounted_fields
+from confusion_calculator.codecs.summary import source_of
+from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Share, Whole
 from confusion_calculator.report.findings import Kind
 from confusion_calculator.report.report import Report
@@ -32,7 +33,8 @@ ReportReply = record(
         *_SHAPE.fields,
         ("ratings", Ratings | UnsetType, UNSET),
         ("title", str | UnsetType, UNSET),
-        *UNCOUNTED_FIELDS,
+        ("unanswered", list[Whole] | UnsetType, UNSET),
+        ("source", Source | UnsetType, UNSET),
         *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
     ],
 )
@@ -53,7 +55,8 @@ def reply_of(report: Report) -> Any:
         baseline_p_value=results.baseline_p_value,
         baseline_paired_p_value=results.baseline_paired_p_value,
         ratings=Ratings(*map(plain_estimate, ratings.values())) if ratings else UNSET,
-        **uncounted_fields(results.scenario),
+        unanswered=list(results.scenario.run.unanswered) or UNSET,
+        source=source_of(results.scenario.run) or UNSET,
         **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
         **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},
     )

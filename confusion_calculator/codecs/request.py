@@ -4,96 +4,91 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import Meta, structs
 
-from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.structs import Field, record
+from confusion_calculator.codecs.rebuilding import kept_of, rebuilt, with_view
+from confusion_calculator.codecs.summary import Summary, summary_of
 from confusion_calculator.codecs.validation import validated
-from confusion_calculator.core.matrix import Matrix, tidy_label
-from confusion_calculator.core.schema import Count, CountRows, Labels, Whole
-from confusion_calculator.core.origin import Source
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.schema import Record
+from confusion_calculator.scenario.questions import Axis, Flagged, Goal, Population, Size
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title
 
-# All that a request may say besides the matrix. A key that is null is left out.
-CHOICES: dict[str, Any] = {
-    "positive": Annotated[str, Meta(description="The positive class of two.")],
+
+class PopulationRequest(Record, frozen=True):
+    """The real size of each class, in order or by name, in any unit, on the axis that the cases were picked by."""
+
+    of: Axis
+    sizes: tuple[Size, ...] | dict[str, Size]
+
+
+_OPTIONS: dict[str, Any] = {
     **{
         key: Annotated[setting.type, Meta(extra_json_schema={"default": setting.default})]
         for key, setting in SETTINGS.items()
     },
-    "skipped": Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")],
-    "unanswered": Annotated[list[Count], Meta(description="For each class, its cases that got no prediction.")],
-    "source": Source,
     "title": Annotated[str, Meta(description="A name for the report.")],
-    "ordered": Annotated[bool, Meta(description="Whether the classes, in this order, are a scale.")],
-    **{key: analysis.request_type for key, analysis in ANALYSES.items()},
-    **{key: shape for analysis in ANALYSES.values() for key, shape in analysis.more_request_types.items()},
+    "goal": Goal,
+    "population": PopulationRequest,
+    "flagged": Flagged,
 }
-_CHOICE_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in CHOICES.items()]
-_Choices = record("Choices", _CHOICE_FIELDS)
-ReportRequest = record("ReportRequest", [("counts", CountRows), ("labels", Labels | None, None), *_CHOICE_FIELDS])
-UNCOUNTED_FIELDS: list[Field] = [("unanswered", list[Whole] | UnsetType, UNSET), ("source", Source | UnsetType, UNSET)]
-ReadReply = record(
-    "Reading",
-    [
-        ("labels", Labels),
-        ("counts", CountRows),
-        ("notes", list[str]),
-        ("positive", str | UnsetType, UNSET),
-        ("skipped", Whole | UnsetType, UNSET),
-        *UNCOUNTED_FIELDS,
-        ("ordered", bool | UnsetType, UNSET),
-        *((key, analysis.request_type | UnsetType, UNSET) for key, analysis in ANALYSES.items()),
-    ],
-)
+_OPTION_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in _OPTIONS.items()]
+_SUMMARY_FIELDS: list[Field] = [(each.name, each.type, None) for each in structs.fields(Summary)[2:]]
+# All that a request may say besides the matrix. A key that is null is left out.
+CHOICES = [field[0] for field in (*_SUMMARY_FIELDS, *_OPTION_FIELDS)]
+_Choices = record("Choices", [*_SUMMARY_FIELDS, *_OPTION_FIELDS])
+ReportRequest = record("ReportRequest", _OPTION_FIELDS, Summary)
+ReadReply = record("Reading", [("notes", list[str] | None, None)], Summary)
 
 
 def scenario_from(body: Any) -> Scenario:
     request = validated(body, ReportRequest)
-    return _with_choices(Scenario(Matrix.of(request.counts, request.labels)), request)
+    return _with_options(rebuilt(request), request)
 
 
 def amended(scenario: Scenario, choices: dict[str, Any]) -> Scenario:
     """The scenario with these keys of a request laid over it."""
-    return _with_choices(scenario, validated(choices, _Choices))
+    request = validated(choices, _Choices)
+    given = {key: value for key, *_ in _SUMMARY_FIELDS if (value := getattr(request, key)) is not None}
+    if given.keys() - {"positive", "ordered", "compare"}:
+        summary = structs.replace(summary_of(scenario), **given)
+        again = rebuilt(summary)
+        scenario = replace(scenario, run=again.run, kept=again.kept, group_metric=again.group_metric)
+    elif request.compare:
+        scenario = replace(scenario, kept=kept_of(request.compare, scenario.run))
+    return _with_options(with_view(scenario, request.positive, request.ordered), request)
 
 
-def _with_choices(scenario: Scenario, request: Any) -> Scenario:
-    matrix, positive = scenario.matrix, scenario.chosen_positive
-    given = {key: value for key in CHOICES if (value := getattr(request, key)) is not None}
-    if "positive" in given:
-        positive = find_class(tidy_label(given["positive"]), matrix.labels)
-    asked = {key: analysis.from_request(given[key], matrix) for key, analysis in ANALYSES.items() if key in given}
-    for key, analysis in ANALYSES.items():
-        if more := {name: given[name] for name in analysis.more_request_types if name in given}:
-            asked[key] = analysis.with_more(asked.get(key, scenario.asked.get(key)), more)
-    left_out = {key: given[key] for key in ("skipped", "unanswered", "source") if key in given}
-    uncounted = replace(scenario.uncounted, source_cases=matrix.total, **left_out)
+def _with_options(scenario: Scenario, request: Any) -> Scenario:
+    run, given = scenario.run, {key: value for key in _OPTIONS if (value := getattr(request, key)) is not None}
+    if not given:
+        return scenario
+    if request.population:
+        given["population"] = Population(request.population.of, _in_order(request.population.sizes, run.labels))
     return replace(
         scenario,
-        chosen_positive=positive if matrix.size == 2 else None,
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
-        uncounted=uncounted.beside(matrix),
-        ordered=given.get("ordered", scenario.ordered),
         title=check_title(given.get("title", scenario.title)),
-        asked={**scenario.asked, **asked},
+        **{key: given[key].checked(run) for key in ("goal", "population", "flagged") if key in given},
     )
+
+
+def _in_order(sizes: tuple[float, ...] | dict[str, float], labels: Sequence[str]) -> tuple[float, ...]:
+    if isinstance(sizes, tuple):
+        return sizes
+    field = "population.sizes"
+    placed = {find_class(tidy_label(name), labels, field): size for name, size in sizes.items()}
+    if len(placed) < len(sizes):
+        raise InputError("Two of the sizes are for the same class. Keep one.", field)
+    if lacking := [label for i, label in enumerate(labels) if i not in placed]:
+        raise InputError(f"{quoted(lacking[0])} has no size. Give each class one, with 0 for none.", field)
+    return tuple(placed[i] for i in range(len(labels)))
 
 
 def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:
     """Without its notes, it is the request for that scenario's report."""
-    matrix = scenario.matrix
-    asked = {key: ANALYSES[key].to_request(given, matrix) for key, given in scenario.asked.items()}
-    positive = matrix.labels[scenario.positive or 0] if scenario.positive_is_known else UNSET
-    skipped = scenario.uncounted.skipped or UNSET
-    ordered = UNSET if scenario.ordered is None else scenario.ordered
-    return ReadReply(
-        matrix.labels, matrix.counts, notes, positive, skipped, ordered=ordered, **uncounted_fields(scenario), **asked
-    )
-
-
-def uncounted_fields(scenario: Scenario) -> dict[str, Any]:
-    uncounted = scenario.uncounted
-    return {"unanswered": list(uncounted.unanswered) or UNSET, "source": uncounted.source or UNSET}
+    return ReadReply(**structs.asdict(summary_of(scenario)), notes=list(notes))

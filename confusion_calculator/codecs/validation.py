@@ -94,6 +94,8 @@ def _refusal(value: Any, annotated: inspect.Type, field: str) -> InputError:
     match wanted:
         case inspect.StructType():
             return _object_refusal(value, wanted, field)
+        case inspect.CollectionType() if isinstance(value, dict) and field.endswith("[...]"):
+            return InputError(f"Each of {field[:-5]} must be a number, 0 or more.", field[:-5])
         case inspect.CollectionType():
             problem = f"must be a list of {_ITEMS.get(type(_bare(wanted.item_type)[0]), 'values')}"
         case inspect.IntType() if is_number:

@@ -3,10 +3,19 @@
 Users store exports, so the reading side must undo whatever any release has written.
 """
 
+import base64
 import re
+import zlib
+from contextlib import suppress
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_REPORT_BYTES
 
 CORNER = "Actual / predicted"
 
+LINK_SHEET = "Import"
+_LINK_MARK, _LINK_PIECE = "confusion-calculator-link ", 30_000
+_LINK_LINE = re.compile(rf'^(?:"|<!-- |% )?{_LINK_MARK}(\d{{1,4}})/(\d{{1,4}}):([\w-]*)', re.MULTILINE)
 _FORMULA_START = ("=", "+", "-", "@", "'")
 _LATEX = {
     **{char: f"\\{char}" for char in "&%$#_{}"},
@@ -54,3 +63,37 @@ def to_latex(text: str) -> str:
 
 def from_latex(text: str) -> str:
     return _LATEX_COMMAND.sub(lambda match: _FROM_LATEX[match[0]], text)
+
+
+def deflated(data: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> str:
+    """In URL-safe Base64."""
+    packer = zlib.compressobj(strategy=strategy)
+    return base64.urlsafe_b64encode(packer.compress(data) + packer.flush()).decode().rstrip("=")
+
+
+def inflated(text: str, most: int) -> bytes:
+    """Raises a ValueError unless the text is whole, and holds at most this many bytes."""
+    unpacker = zlib.decompressobj()
+    with suppress(zlib.error):
+        data = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), most + 1)
+        if unpacker.eof and len(data) <= most:
+            return data
+    raise ValueError("the text is damaged")
+
+
+def link_lines(link: str) -> list[str]:
+    """An export ends with these, which hold what its matrix does not. Each fits a spreadsheet's cell."""
+    text = deflated(link.encode()) if link else ""
+    starts = range(0, len(text), _LINK_PIECE)
+    return [f"{_LINK_MARK}{i}/{len(starts)}:{text[at : at + _LINK_PIECE]}" for i, at in enumerate(starts, 1)]
+
+
+def link_in(text: str) -> str | None:
+    """From an export's last `link_lines`."""
+    found = _LINK_LINE.findall(text)
+    if not found:
+        return None
+    try:
+        return inflated("".join(piece for *_, piece in found[-int(found[-1][1]) :]), MAX_REPORT_BYTES).decode()
+    except ValueError:
+        raise InputError("This export is cut short or damaged in its last lines. Export it again.") from None

@@ -24,3 +24,5 @@ MAX_UPLOAD_BYTES = 1024 * MEGABYTE
 
 # The server and the nginx settings in docs/hosting.md both open links of twice this length.
 MAX_LINK_LENGTH = 32_000
+# The same for the link in an export, and for packed cases in JSON.
+MAX_PACKED_LENGTH = 2_000_000

@@ -1,8 +1,10 @@
 """Cases under a view. The matrix, its groups, its curves, its pairing and a cell's rows all come from here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,12 +30,31 @@ class Run:
     def of(cls, matrix: Matrix, unanswered: tuple[int, ...] = (), name: str = "") -> "Run":
         return cls(Cases.of(matrix, unanswered, name))
 
-    def viewed(self, **changes: object) -> "Run":
-        return Run(self.cases, replace(self.view, **changes))  # type: ignore[arg-type]
+    def viewed(self, **changes: Any) -> "Run":
+        return Run(self.cases, replace(self.view, **changes))
 
-    def with_classes(self, changed: list[Class]) -> "Run":
+    def with_classes(self, changed: Sequence[Class]) -> "Run":
         """Renamed, merged, removed, added or in another order. Sources are places among the classes shown now."""
         return Run(self.cases, self.view.with_classes(self.cases.classes, changed))
+
+    def renamed(self, names: Sequence[str]) -> "Run":
+        return self if tuple(names) == self.labels else self.with_classes([Class(n, (i,)) for i, n in enumerate(names)])
+
+    def with_origin(self, **changes: Any) -> "Run":
+        return Run(replace(self.cases, origin=replace(self.cases.origin, **changes).checked()), self.view)
+
+    def transposed(self) -> "Run":
+        """This model alone, with its predictions as the actual classes. A case that had none now has no class."""
+        origin, other = self.cases.origin, {"actual": "predicted", "predicted": "actual"}
+        columns = tuple((other.get(role, role), name) for role, name in origin.columns)
+        origin = replace(origin, columns=columns, unlabelled=self.skipped, removed=self.removed, source=self.source)
+        origin = replace(origin, source=None) if self.skipped else origin
+        models = (Model(dict(columns).get("predicted", ""), self.actual),)
+        cases = Cases(
+            self.labels, self.predicted, self.cases.count, models, self.cases.grouping, self.cases.design, origin=origin
+        )
+        view = View(group=self.view.group, positive=self.view.positive, ordered=self.view.ordered)
+        return Run(cases.rows(self.predicted >= 0), view)
 
     def of_model(self, place: int) -> "Run":
         return self if place == self.view.model else self.viewed(model=place, rival=None)
@@ -137,6 +158,12 @@ class Run:
         return origin.source if whole else None
 
     @property
+    def conditions(self) -> tuple[tuple[str, str], ...]:
+        """What the cases were picked by, as a column and a value each: the filters, and the group."""
+        grouping, group = self.cases.grouping, self.view.group
+        return (*self.cases.origin.filters, *([(grouping.column, group)] if grouping and group is not None else []))
+
+    @property
     def removed(self) -> tuple[str, ...]:
         """The names of the classes that were left out, with their cases and their predictions."""
         gone = np.flatnonzero(self._shown_codes[:ABSENT] == ABSENT).tolist() if self.view.classes else ()
@@ -144,15 +171,15 @@ class Run:
 
     @property
     def knows_groups(self) -> bool:
-        """A stored summary has the groups of its first model alone, and perhaps at one threshold."""
+        """A stored summary has the groups of one model alone, and perhaps at one threshold."""
         grouping, at = self.cases.grouping, self.cases.stated.groups_at
         if grouping is None or at not in (None, self.view.threshold):
             return False
-        return not ((grouping.codes < 0) & (self.model.predicted != ABSENT)).any()
+        return not ((grouping.codes < 0) & (self.model.predicted >= 0)).any()
 
     @cached_property
     def groups(self) -> dict[str, "Run"]:
-        """Each group that has cases, as a run over its own rows."""
+        """Each group, as a run over its own rows."""
         grouping = self.cases.grouping
         if grouping is None or self.view.group is not None or not self.knows_groups:
             return {}
@@ -199,7 +226,7 @@ class Run:
         other = self.of_model(place)
         sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), own.positive)
         first, second = (_parted(scores, sides) for run in (self, other) if (scores := run.model.scores) is not None)
-        return other.scores and paired(other.scores, first, second, self._counts_in(sides))
+        return paired(other.scores, first, second, self._counts_in(sides)) if other.scores else None
 
     def _sides(self, rows: Mask, positive: int) -> tuple[Mask, Mask]:
         return rows & (self.actual == positive), rows & (self.actual != positive)

@@ -105,6 +105,10 @@ class Steps:
         top = float(self.values[-1])
         return self.sign * _shortest(top, top + max(abs(top), top - float(self.values[0]), 1e-9) / 100) + 0.0
 
+    def snapped(self, threshold: float) -> float:
+        """Between pooled steps the counts are not known, so a threshold there moves on to the next."""
+        return self.threshold_of(self.step_at(threshold)) if self.pooled else threshold
+
     def shown_threshold(self, step: int) -> float:
         """With as few digits as still give this step."""
         if self.pooled or step == len(self):
@@ -164,6 +168,11 @@ class Scores:
     threshold: float
     # The positives and the negatives that have no score, and so are never flagged.
     unscored: tuple[int, int] = (0, 0)
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The positives and the negatives, scored or not."""
+        return self.steps.sizes[0] + self.unscored[0], self.steps.sizes[1] + self.unscored[1]
 
     @property
     def step(self) -> int:

@@ -10,7 +10,7 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.exports import latex, markdown, pages, pictures, sheets
 from confusion_calculator.exports.tables import data_tables, estimate_table, matrix_table
-from confusion_calculator.report.gates.runs import group_areas
+from confusion_calculator.report.gates.figures import group_areas
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from confusion_calculator.core.escapes import to_latex
+from confusion_calculator.codecs import link
+from confusion_calculator.core.escapes import link_lines, to_latex
 from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
 from confusion_calculator.exports.latex_characters import declarations
@@ -151,4 +152,5 @@ def latex(report: Report, display: Display) -> str:
     begin, end = (r"\newcommand{\confusionmatrix}{%", "}") if is_set else (r"\iffalse", r"\fi")
     table = f"% {matrix.title}\n{begin}\n{_matrix(matrix.rows)}{end}"
     preamble = "\n".join([_PREAMBLE, *declarations(table + body)])
-    return documents.joined([table, preamble, r"\begin{document}\small\raggedright", body + r"\end{document}"])
+    carried = "\n".join(f"% {line}" for line in link_lines(link.carried(report.results.scenario)))
+    return documents.joined([table, preamble, r"\begin{document}\small\raggedright", body + r"\end{document}", carried])

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from confusion_calculator.core.escapes import CORNER, to_markdown
+from confusion_calculator.codecs import link
+from confusion_calculator.core.escapes import CORNER, link_lines, to_markdown
+from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
@@ -53,6 +55,7 @@ def _blocks(report: Report, everything: bool) -> Iterator[str]:
     yield from _parts([main, *documents.answers(report, everything)])
     yield from _folded("Each class, and methods", [*rest, documents.counts(report), documents.methods(report)])
     yield to_markdown(about.in_a_line(report))
+    yield "\n".join(f"<!-- {line} -->" for line in link_lines(link.carried(report.results.scenario, MAX_LINK_LENGTH)))
 
 
 def markdown(report: Report, display: Display) -> str:

@@ -2,14 +2,15 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time
 from functools import cache
 from typing import Any
 
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.answers.sheets import Entry, Number, Sheet
-from confusion_calculator.core.escapes import to_sheet
+from confusion_calculator.codecs import link
+from confusion_calculator.core.escapes import LINK_SHEET, link_lines, to_sheet
 from confusion_calculator.exports.pictures import shade
 from confusion_calculator.exports.tables import data_tables
 from confusion_calculator.report.dates import date_of_writing
@@ -40,9 +41,15 @@ def _plain(cell: Entry) -> str | float:
     return cell if isinstance(cell, int) else to_sheet(cell or "")
 
 
+def _with_link(report: Report) -> Iterator[Sheet]:
+    yield from data_tables(report)
+    if lines := link_lines(link.carried(report.results.scenario)):
+        yield Sheet(LINK_SHEET, "For importing this file again", ["Settings and counts"], [[line] for line in lines])
+
+
 def csv_file(report: Report, _display: Display) -> bytes:
     """Without the byte-order mark, Excel reads the file in the system's own code page."""
-    return delimited(data_tables(report), ",").encode("utf-8-sig")
+    return delimited(_with_link(report), ",").encode("utf-8-sig")
 
 
 def xlsx(report: Report, _display: Display) -> bytes:
@@ -57,7 +64,7 @@ def xlsx(report: Report, _display: Display) -> bytes:
         def style(**properties: Any) -> Any:
             return book.add_format({"valign": "top", **properties})
 
-        for table in data_tables(report):
+        for table in _with_link(report):
             _write_sheet(book.add_worksheet(table.name), table, style)
     return file.getvalue()
 
@@ -78,7 +85,7 @@ def _write_sheet(sheet: Any, table: Sheet, style: Any) -> None:
     counts = [[cell for cell in row if isinstance(cell, int)] for row in table.rows]
     levels = heat_levels(counts) if table.is_matrix else []
     for i, row in enumerate(table.rows):
-        if (longest := max(len(str(cell)) for cell in row)) > _WIDEST_COLUMN:
+        if (longest := max(len(str(cell)) for cell in row)) > _WIDEST_COLUMN and table.name != LINK_SHEET:
             # Not every spreadsheet makes room for wrapped text by itself.
             sheet.set_row(i + 2, min(15 * (longest // (_WIDEST_COLUMN - 10) + 1), 400))
         for j, cell in enumerate(row):

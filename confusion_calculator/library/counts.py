@@ -3,12 +3,37 @@
 from collections.abc import Iterable
 from typing import Any
 
+from confusion_calculator.codecs.request import amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import arranged
 from confusion_calculator.library.values import as_json, is_a, name_of
+from confusion_calculator.scenario.scenario import Scenario
 
 
-def counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any, list[str] | None]:
+def scenario_of_counts(
+    counts: object, labels: Iterable[object] | None, order: Iterable[object] | None, choices: dict[str, Any]
+) -> Scenario:
+    rows, names = _counts_and_labels(counts, labels)
+    if order is None:
+        return scenario_from({"counts": rows, "labels": names, **choices})
+    given = scenario_from({"counts": rows, "labels": names}).run
+    run = _in_order(given, order, named=names is not None)
+    moved = run.labels != given.labels and set(given.labels) <= set(run.labels)
+    if moved and (by_place := [key for key, value in choices.items() if _goes_by_place(key, value)]):
+        message = f"order moves the classes, so it is unclear which order {by_place[0]} is in."
+        raise InputError(f"{message} Give the counts and labels in the scale's order.", "order")
+    return amended(Scenario(Run.of(run.matrix).viewed(ordered=True)), choices)
+
+
+def _goes_by_place(key: str, value: object) -> bool:
+    if key == "population" and isinstance(value, dict):
+        return not isinstance(value.get("sizes"), dict)
+    return isinstance(value, list | dict)
+
+
+def _counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any, list[str] | None]:
     if isinstance(labels, str | set | frozenset) or not isinstance(labels, Iterable | None):
         raise InputError("labels must be a list of class names, in the order of the rows.", "labels")
     names = None if labels is None else list(map(name_of, labels))
@@ -19,29 +44,24 @@ def counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any
     return as_json(counts), names
 
 
-def in_order(matrix: Matrix, order: Iterable[object], *, named: bool) -> Matrix:
+def _in_order(run: Run, order: Iterable[object], *, named: bool) -> Run:
     """A matrix without names takes those of `order`. A point of the scale that it lacks gets no cases."""
     if isinstance(order, str | set | frozenset) or not isinstance(order, Iterable):
         raise InputError("order must be a list of class names, from low to high.", "order")
     names = list(map(name_of, order))
-    if not named and len(names) == matrix.size and set(names) != set(matrix.labels):
-        return Matrix.of(matrix.counts, names)
-    if len(set(names)) < len(names) or not set(names) >= set(matrix.labels):
+    if not named and len(names) == len(run.labels) and set(names) != set(run.labels):
+        return run.renamed(names)
+    if len(set(names)) < len(names) or not set(names) >= set(run.labels):
         raise InputError("order must list each of the matrix's classes once, from low to high.", "order")
     check_size(len(names), "order")
-    groups = [[matrix.labels.index(name)] if name in matrix.labels else [] for name in names]
-    return Matrix.of(
-        [[sum(matrix.counts[i][j] for i in row for j in column) for column in groups] for row in groups], names
-    )
+    return run.with_classes(arranged(run.labels, names))
 
 
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:
     """Position cannot be trusted: a crosstab leaves out a class that was never predicted, and may end in totals."""
     check_size(len(frame))
+    frame = frame.T if _has_predictions_in_rows(frame) else frame
     counts = as_json(frame.to_numpy())
-    if "pred" in str(frame.index.name).casefold() and "pred" not in str(frame.columns.name).casefold():
-        message = f"The rows are called {quoted(str(frame.index.name))}, but rows must be the actual classes."
-        raise InputError(f"{message} Pass the data frame's .T, or to_numpy() if they are.", "counts")
     rows, columns = (list(map(name_of, axis)) for axis in (frame.index, frame.columns))
     unnamed = _is_unnamed(frame.index), _is_unnamed(frame.columns)
     if all(unnamed):
@@ -65,6 +85,19 @@ def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | N
         raise InputError(f"The last row, {quoted(rows[-1])}, holds totals. Drop them with iloc[:-1, :-1].", "counts")
     order = names or rows
     return [[counts[rows.index(actual)][columns.index(predicted)] for predicted in order] for actual in order], order
+
+
+def _has_predictions_in_rows(frame: Any) -> bool:
+    """By the names of its axes, as the reader takes them in a printed crosstab."""
+    from confusion_calculator.reading.words import cue_of
+
+    cues = [
+        cue_of(" ".join(str(name) for name in axis.names if name is not None)) for axis in (frame.index, frame.columns)
+    ]
+    rows, columns = (
+        cue.strength * (1 if cue.axis == "predicted" else -1) if cue and cue.strength > 1 else 0 for cue in cues
+    )
+    return rows > columns
 
 
 def _is_unnamed(axis: Any) -> bool:

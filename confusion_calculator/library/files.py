@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from confusion_calculator.codecs.baselines import read_baseline
-from confusion_calculator.codecs.readings import with_ways_out
+from confusion_calculator.codecs.readings import names_one_model, with_ways_out
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
 from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Origin:
     name: str = ""
     how: ReadOptions = field(default_factory=ReadOptions)
     swapped: bool = False
+
+    def names_its_model(self, scenario: Scenario) -> bool:
+        """Counts that were given as the report's own, beside others to compare them with, need no name."""
+        return names_one_model(self.how) or not (
+            self.name or scenario.run.cases.origin.columns or len(scenario.run.cases.models) > 1
+        )
 
 
 def existing_file(path: str | os.PathLike[str], keyword: str) -> Path:

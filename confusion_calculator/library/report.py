@@ -5,13 +5,13 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import UNSET
 
 from confusion_calculator.answers.structs import AverageEstimates, ClassEstimates, Estimates
+from confusion_calculator.cli.output import write_whole
 from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
@@ -26,8 +26,8 @@ from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.methods import methods_paragraph
-from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.display import ALL_METRICS, Display
+from confusion_calculator.scenario.scenario import Scenario
 
 
 class Classes(Mapping[object, ClassEstimates]):
@@ -73,15 +73,14 @@ class Report:
         self, scenario: Scenario, notes: Sequence[str] = (), origin: Origin | None = None, checks: Checks | None = None
     ) -> None:
         self._scenario, self._given_notes, self._origin, self._checks = scenario, notes, origin or Origin(), checks
-        report, remarks = checked_report(scenario, checks or Checks())
-        self._report = replace(report, file=self._origin.name)
+        self._report, remarks = checked_report(scenario, checks or Checks())
         self._reply = reply_of(self._report)
         for key in ReportReply.__struct_fields__:
             value = getattr(self._reply, key)
             setattr(self, key, None if value is UNSET else value)
         self.classes = Classes(self._reply.classes)
         self.notes = (*notes, *remarks)
-        self.gates = report.gates
+        self.gates = self._report.gates
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self._scenario, self._given_notes, self._origin, self._checks)
@@ -99,9 +98,14 @@ class Report:
         baseline: "Report | str | os.PathLike[str] | None" = None,
         each_group: bool = False,
         unanswered: Literal["error", "skip"] = "error",
+        judge: str | None = None,
+        baseline_model: str | None = None,
+        match: Mapping[object, object] | None = None,
     ) -> "Report":
         """The command's gates, as in `check(fail_under={"recall:spam": 0.8})`. Raises GateError if one fails.
 
+        Of several models, `judge` names the one to judge and `baseline_model` the earlier run's. `match` gives this
+        run's name for each class that the earlier one calls otherwise.
         Returns this report with the gates' outcomes, and with the comparison if there is a baseline.
         """
         __tracebackhide__ = True
@@ -116,7 +120,10 @@ class Report:
         elif baseline is not None:
             earlier, remarks = baseline_in(baseline, self._origin)
             notes += remarks
-        checks = Checks(gates, earlier, each_group, unanswered == "skip", in_python=True)
+        if judge is None and self._origin.names_its_model(self._scenario):
+            judge = ""
+        names = {name_of(old): name_of(new) for old, new in dict(match or {}).items()}
+        checks = Checks(gates, earlier, each_group, unanswered == "skip", judge, baseline_model, names, in_python=True)
         checked = Report(self._scenario, notes, self._origin, checks)
         if failures := [outcome.message for outcome in checked.gates if not outcome.passed]:
             raise GateError("\n".join([f"{wording.tally(checked.gates)}:", *failures]), checked)
@@ -133,12 +140,12 @@ class Report:
         if chosen is None:
             suffixes = ", ".join(f".{suffix}" for suffix in FORMATS)
             raise InputError(f"The name {quoted(file.name)} tells no format. End it with one of {suffixes}.", "path")
-        file.write_bytes(as_bytes(chosen.write(self._report, Display(open=frozenset([ALL_METRICS] if all else [])))))
+        write_whole(file, as_bytes(chosen.write(self._report, Display(open=frozenset([ALL_METRICS] if all else [])))))
         return file
 
     def link(self, base: str = "http://127.0.0.1:8000/") -> str:
         """The address of this report in a calculator that runs at `base`."""
-        query = link.marked(link.shareable(self._report.results.scenario, Display()))
+        query = link.marked(link.shareable(self._report.results.scenario))
         return f"{base.partition('?')[0].rstrip('/')}/?{query}"
 
     def show(self, *, wait: bool | None = None) -> str:

@@ -7,9 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+import msgspec
+
 from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.escapes import CORNER, export_title, from_latex, from_markdown, from_sheet
+from confusion_calculator.core.escapes import CORNER, export_title, from_latex, from_markdown, from_sheet, link_in
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size
 from confusion_calculator.core.origin import Origin
@@ -20,15 +22,37 @@ from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
 
 _TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,4})"))
+_JSON_START = re.compile(r'\s*\{\s*"(?:format|labels|counts)"')
 # The title comes first, or after LaTeX's preamble.
 _TITLE_WITHIN = 1000
 _LINES_AROUND_MATRIX = 10
 
 
 def from_text(text: str) -> Reading | None:
+    if _JSON_START.match(text):
+        _check_whole(text)
     title = _TITLE.search(text, endpos=_TITLE_WITHIN)
     if not title or text.lstrip().startswith(("{", "[")):
         return None
+    reading = _matrix_after(title, text)
+    return reading and with_link(reading, text)
+
+
+def with_link(reading: Reading, text: str) -> Reading:
+    """With the link that an export's last lines carry."""
+    return replace(reading, link=link_in(text))
+
+
+def _check_whole(text: str) -> None:
+    """What is left of an export can still hold its counts, and pass for a bare matrix."""
+    try:
+        msgspec.json.decode(text.encode(errors="replace"), type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError) as fault:
+        if "truncated" in str(fault):
+            raise InputError("This JSON was cut short: a bracket is never closed. Export or copy it again.") from None
+
+
+def _matrix_after(title: re.Match[str], text: str) -> Reading | None:
     lines = text[title.end() :].split("\n", MAX_CLASSES + _LINES_AROUND_MATRIX)[1 : MAX_CLASSES + _LINES_AROUND_MATRIX]
     header = next((line.rstrip("\r") for line in lines if CORNER in line), "")
     size = int(title[1])
@@ -72,7 +96,8 @@ def from_json(value: Any) -> Reading | None:
         Run(replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=unlabelled))),
         named=labels is not None,
         link=link,
-        positive=positive,
+        # A link says whether its positive class was chosen, or only stood first.
+        positive=None if link else positive,
     )
 
 

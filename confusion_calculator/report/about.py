@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
 
-from confusion_calculator.analyses.comparison.differences import UNNAMED
-from confusion_calculator.analyses.comparison.question import COMPARISON
 from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.comparing import UNNAMED
 
 
 @cache
@@ -17,8 +16,8 @@ def our_version() -> str:
 
 def facts(report: Report) -> Iterator[tuple[str, str]]:
     scenario = report.results.scenario
-    source, columns, rival = scenario.uncounted.source, scenario.uncounted.columns, scenario.asked.get(COMPARISON.key)
-    if name := (source and source.name) or report.file:
+    source, columns, compared = scenario.run.source, scenario.run.cases.origin.columns, scenario.compared
+    if name := scenario.run.cases.origin.file:
         yield "File", name
     if columns:
         yield "Columns", ", ".join(role if role == column else f"{column} ({role})" for role, column in columns)
@@ -26,8 +25,8 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         yield "Counted", source.share
         if source.left_out:
             yield "Left out", ", ".join(f"{out.rows:,} ({out.reason})" for out in source.left_out)
-    if rival and rival.names != UNNAMED and not report.earlier_run:
-        yield "Models", " and ".join(rival.names)
+    if compared and compared.names != UNNAMED and not report.earlier_run:
+        yield "Models", " and ".join(compared.names)
     if report.earlier_run:
         yield "Earlier run", report.earlier_run
     if day := date_of_writing(repeatable=report.repeatable):

@@ -75,7 +75,7 @@ def _priority(finding: Finding) -> tuple[bool, bool, int]:
 
 def find(results: Results) -> list[Finding]:
     found = sorted(supported(results), key=_priority)
-    unanswered = bool(results.scenario.uncounted.unanswered)
+    unanswered = bool(results.scenario.run.unanswered)
 
     def place(finding: Finding) -> float:
         if finding.kind == "accuracy" and unanswered:
@@ -88,14 +88,14 @@ def find(results: Results) -> list[Finding]:
 
 def supported(results: Results) -> Iterator[Finding]:
     """Every finding that the evidence supports, before the limit."""
-    tally, uncounted = results.tally, results.scenario.uncounted
+    tally, run = results.tally, results.scenario.run
     if not tally.total:
         yield Finding("empty")
         return
     background = results.background
     classes = [i for i in tally.in_use if i != background]
     verdict = list(_verdict(results)) if background is None else [Finding("background", (background,))]
-    if background is None or uncounted.unanswered:
+    if background is None or run.unanswered:
         yield Finding("accuracy")
     yield from verdict
     yield from _cautions(results, classes)
@@ -106,9 +106,9 @@ def supported(results: Results) -> Iterator[Finding]:
             yield from _more_cases(results, {finding.kind for finding in verdict})
     if unused := tuple(i for i in range(tally.size) if i not in tally.in_use):
         yield Finding("left_out", unused)
-    if uncounted.removed:
+    if run.removed:
         yield Finding("removed_classes")
-    if uncounted.skipped > sum(uncounted.unanswered) or (uncounted.source and uncounted.source.left_out):
+    if run.skipped > sum(run.unanswered) or (run.source and run.source.left_out):
         yield Finding("skipped_rows")
 
 

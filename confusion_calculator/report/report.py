@@ -1,5 +1,6 @@
 """The one report that the page, the JSON, the exports, the command and the library all render."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from confusion_calculator.analyses.analysis import Answer
@@ -19,8 +20,7 @@ class Report:
     # Under the key of each analysis that was asked for.
     answers: dict[str, Answer]
     gates: tuple[Outcome, ...] = ()
-    # The names of the file that was read and of the run that it is set against, where the scenario has neither.
-    file: str = ""
+    # The name of the run that it is set against.
     earlier_run: str = ""
     # Whether the same input must give the same bytes, which rules out today's date.
     repeatable: bool = False
@@ -43,7 +43,8 @@ class Report:
         return "\n\n".join([self.summary, *(f"{answer.title}: {answer.text}" for answer in self.answers.values())])
 
 
-def build_report(scenario: Scenario, *, brief: bool = False) -> Report:
-    results, asked = calculate(scenario, brief=brief), scenario.asked
-    answers = {key: analysis.answer(asked[key], results) for key, analysis in ANALYSES.items() if key in asked}
+def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] = ANALYSES) -> Report:
+    """`questions` are the keys of the analyses to answer, where the scenario asks them."""
+    results = calculate(scenario, brief=brief)
+    answers = {key: found for key, analysis in ANALYSES.items() if key in questions and (found := analysis.of(results))}
     return Report(results, worded(find(results), results), answers)

@@ -72,7 +72,7 @@ def worded(findings: Iterable[Finding], results: Results) -> tuple[Sentence, ...
 def _accuracy(_: Finding, v: _Voice) -> str:
     value, limits = formatting.with_limits(v.overall["accuracy"], "percent", v.baseline_digits)
     interval, answered = f"{v.confidence} interval {limits}", v.tally.total
-    if (cases := answered + sum(v.results.scenario.uncounted.unanswered)) > answered:
+    if (cases := answered + sum(v.results.scenario.run.unanswered)) > answered:
         return v.say(
             "The model answered {answered} of {cases} cases ({share}) and got {right} of all of them right, or "
             "{value} of those that it answered ({interval}), which the other figures describe.",
@@ -238,18 +238,18 @@ def _f_score(_: Finding, v: _Voice) -> str:
 
 
 def _skipped_rows(_: Finding, v: _Voice) -> str:
-    uncounted = v.results.scenario.uncounted
-    if not uncounted.source or not uncounted.source.left_out:
-        rows = counted(uncounted.skipped - sum(uncounted.unanswered), "row")
+    run = v.results.scenario.run
+    if not run.source or not run.source.left_out:
+        rows = counted(run.skipped - sum(run.unanswered), "row")
         return v.say("These figures leave out {rows} with a missing label.", rows=rows)
-    parts = sorted(uncounted.source.left_out, key=lambda out: -out.rows)
+    parts = sorted(run.source.left_out, key=lambda out: -out.rows)
     reasons = [f"{count(out.rows)} ({out.reason})" for out in parts[:3]]
     reasons += [f"{count(sum(out.rows for out in parts[3:]))} more"] if parts[3:] else []
-    return f"These figures count {uncounted.source.share}, and leave out {listed(reasons, 4)}."
+    return f"These figures count {run.source.share}, and leave out {listed(reasons, 4)}."
 
 
 def _removed_classes(_: Finding, v: _Voice) -> str:
-    names = list(map(formatting.spoken, v.results.scenario.uncounted.removed))
+    names = list(map(formatting.spoken, v.results.scenario.run.removed))
     was, its, it = ("was", "its", "it") if len(names) == 1 else ("were", "their", "them")
     text = "{names} {was} removed, with {its} cases and all that were predicted as {it}, which changes every figure."
     return v.say(text, names=v.listed(names), was=was, its=its, it=it)

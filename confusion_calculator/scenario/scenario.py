@@ -1,49 +1,77 @@
 """Everything the user chose, checked. Links, forms and JSON all end up here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matching import following
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.core.origin import Uncounted
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import Class
+from confusion_calculator.scenario.comparing import Compared, Kept
 from confusion_calculator.scenario.ordering import Ordering, ordering_of
+from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
 
 _POSITIVE_NAMES = {"1", "1.0", "+1", "+", "true", "yes", "positive", "pos"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scenario:
-    matrix: Matrix
-    # None lets the names decide.
-    chosen_positive: int | None = None
+    run: Run
     settings: Settings = field(default_factory=Settings)
-    uncounted: Uncounted = field(default_factory=Uncounted)
-    # The checked input of each analysis that was asked for, under the analysis's key.
-    asked: Mapping[str, Any] = field(default_factory=dict)
-    # The names are not the input's own, so they do not tell which class is positive.
-    borrowed_names: bool = False
-    # True says that the classes are a scale in this order, False that their order was made up. None leaves it open.
-    ordered: bool | None = None
     title: str = ""
+    # It takes the place of the view's own rival.
+    kept: Kept | None = None
+    goal: Goal | None = None
+    # What the groups are ordered by. Empty, or one that these classes do not have, stands for accuracy.
+    group_metric: str = ""
+    population: Population | None = None
+    flagged: Flagged | None = None
 
     @property
+    def matrix(self) -> Matrix:
+        return self.run.matrix
+
+    @cached_property
     def ordering(self) -> Ordering:
-        return ordering_of(self.matrix.labels, self.ordered)
+        return ordering_of(self.matrix.labels, self.run.view.ordered)
 
-    @property
+    @cached_property
     def positive(self) -> int | None:
         if self.matrix.size > 2:
             return None
-        return default_positive(self.matrix.labels) if self.chosen_positive is None else self.chosen_positive
+        return default_positive(self.matrix.labels) if self.run.view.positive is None else self.run.view.positive
 
     @property
     def positive_is_known(self) -> bool:
         """Whether the user or the names say which of two classes is looked for."""
-        told = not self.borrowed_names and positive_of(self.matrix.labels) is not None
-        return self.matrix.size == 2 and (self.chosen_positive is not None or told)
+        told = not self.run.cases.origin.borrowed_names and positive_of(self.matrix.labels) is not None
+        return self.matrix.size == 2 and (self.run.view.positive is not None or told)
+
+    @cached_property
+    def compared(self) -> Compared | None:
+        """Raises an InputError where a kept run's classes cannot be matched."""
+        if self.kept:
+            return self.kept.beside(self.run)
+        model, rival = self.run.view.model, self.run.view.rival
+        return None if rival in (None, model) else Compared.of(*map(self.run.of_model, sorted((model, rival or 0))))
+
+    @property
+    def is_second(self) -> bool:
+        """Whether the main run is model B of the comparison."""
+        rival = self.run.view.rival
+        return self.kept.first if self.kept else rival is not None and rival < self.run.view.model
+
+    def viewed(self, **changes: object) -> "Scenario":
+        return replace(self, run=self.run.viewed(**changes))
+
+    def with_classes(self, changed: Sequence[Class]) -> "Scenario":
+        """A kept run's classes change with the main one's. Real class sizes are for the caller to give again."""
+        kept = self.kept and replace(self.kept, run=following(self.kept.run, self.run, changed))
+        return replace(self, run=self.run.with_classes(changed), kept=kept, population=None)
 
 
 def default_positive(labels: Sequence[str]) -> int:
@@ -57,10 +85,10 @@ def unstated_positive(labels: Sequence[str]) -> int:
     return int(second and not first)
 
 
-def find_class(name: str, labels: Sequence[str]) -> int:
+def find_class(name: str, labels: Sequence[str], field: str = "positive") -> int:
     for spell in (str, str.casefold):
         matches = [i for i, label in enumerate(labels) if spell(label) == spell(name.strip())]
         if len(matches) == 1:
             return matches[0]
     choices = ", ".join(map(quoted, labels[:8]))
-    raise InputError(f"No class is called {quoted(name)}. Choose from {choices}.", "positive")
+    raise InputError(f"No class is called {quoted(name)}. Choose from {choices}.", field)

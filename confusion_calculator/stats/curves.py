@@ -30,6 +30,10 @@ def _area(steps: Steps) -> tuple[float, float | None]:
     return areas[0], variance if min(steps.sizes) > 1 else None
 
 
+def area_under(steps: Steps) -> float:
+    return _area(steps)[0]
+
+
 def _weighed(values: Floats, cases: Integers) -> float:
     return float(np.einsum("i,i", values, cases))
 
@@ -99,9 +103,9 @@ def average_precision(steps: Steps, level: Level) -> Estimate:
     return estimate(value, Limits(float(low), float(high), "Wilson, at the delta method's effective size"))
 
 
-def difference(first: float, second: SecondScore, level: Level) -> tuple[Estimate, float]:
+def difference(second: SecondScore, level: Level) -> tuple[Estimate, float]:
     """The second area minus the first, and the two-sided p-value."""
-    gap, error = second.auc - first, second.standard_error
+    gap, error = second.difference, second.standard_error
     gap = 0.0 if abs(gap) < 1e-12 else gap
     p_value = 2 * float(ndtr(-abs(gap) / error)) if error else float(not gap)
     return estimate(gap, Limits(gap - level.z * error, gap + level.z * error, "DeLong, paired", error), -1.0), p_value
@@ -120,6 +124,4 @@ def portable(scores: Scores) -> Scores:
         shift = _area(pooled)[0] - area
         if abs(shift) <= _AUC_ERROR and abs(_mean_precision(pooled) - precision) <= _AVERAGE_PRECISION_ERROR:
             break
-    # The difference between the two models stays exact.
-    second = scores.second and scores.second._replace(auc=min(max(scores.second.auc + shift, 0.0), 1.0))
-    return replace(scores, steps=pooled, second=second)
+    return replace(scores, steps=pooled)

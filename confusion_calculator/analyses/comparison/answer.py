@@ -1,12 +1,11 @@
 """Two matrices side by side, and B minus A for each metric."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
-from confusion_calculator.analyses.comparison.rival import Rival, side_by_side, unanswered_of
 from confusion_calculator.analyses.comparison.verdict import Gap, Verdict, judge
 from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, short_title
@@ -23,8 +22,8 @@ from confusion_calculator.answers.sheets import (
 )
 from confusion_calculator.answers.structs import Estimate, MetricsShape, plain_estimate, record
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.matrix import Pairing
-from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
+from confusion_calculator.core.schema import CountRows, Labels, Record, Share
+from confusion_calculator.scenario.comparing import Compared, Paired
 from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
@@ -32,17 +31,6 @@ from confusion_calculator.stats.metrics import Estimates
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
 _MOST_CLASS_ROWS = 8
-
-
-class Paired(Record, frozen=True):
-    """Of the cases that both models judged, how many just one of them got right."""
-
-    only_first_right: Whole
-    only_second_right: Whole
-
-    @classmethod
-    def of(cls, pairing: Pairing | None) -> "Paired | None":
-        return cls(pairing.only_first_right, pairing.only_second_right) if pairing else None
 
 
 class ChangedClass(Record, frozen=True):
@@ -73,22 +61,27 @@ ComparisonReply = record("ComparisonReport", _SHAPE.fields, _Compared)
 
 
 class ComparisonAnswer(Answer):
+    key = "compare"
+    question = "Is the new model better?"
+    hint = "Compare two matrices"
+    reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply}
     title = "Comparison"
     lead_in = "Comparison:"
 
-    def __init__(self, rival: Rival, results: Results) -> None:
+    @classmethod
+    def of(cls, results: Results) -> "ComparisonAnswer | None":
+        compared = results.scenario.compared
+        return cls(compared, results) if compared else None
+
+    def __init__(self, compared: Compared, results: Results) -> None:
         self.scenario = scenario = results.scenario
         self.voice = Voice(results)
-        first, second = side_by_side(scenario.matrix, rival)
-        order = widened(scenario.matrix.labels, scenario.ordered, first.labels)
-        self.found = compare(first, second, rival.pairing, results.settings, order, rival.names)
+        order = widened(scenario.matrix.labels, scenario.run.view.ordered, compared.first.labels)
+        self.found = compare(compared, results.settings, order)
         self.sides = self.found.first_metrics, self.found.second_metrics
-        self.minus = "{1} minus {0}".format(*rival.names)
-        unanswered = unanswered_of(scenario.matrix, scenario.uncounted.unanswered, rival, first.labels)
-        # Paired models answered the same cases, so neither gained by what it left.
-        self.unanswered = [] if rival.pairing or not any(map(any, unanswered)) else unanswered
-        self.judged = judge(self.found, self.unanswered, results.settings.level)
-        self.sentences = tuple(wording.sentences(self.voice, self.found, self.judged, list(map(sum, self.unanswered))))
+        self.minus = "{1} minus {0}".format(*compared.names)
+        self.judged = judge(self.found, results.settings.level)
+        self.sentences = tuple(wording.sentences(self.voice, self.found, self.judged))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         found, figures = self.found, self._figures()
@@ -112,7 +105,8 @@ class ComparisonAnswer(Answer):
             text = "The class mix moves most of these figures by itself. It leaves the recall of each class as it is."
             yield Remark(self.voice.say(text))
         if found.pairing:
-            yield Remark("The interval for accuracy uses the pairing; the others are for independent samples.")
+            paired = "first row" if found.unanswered else "interval for accuracy"
+            yield Remark(f"The {paired} uses the pairing; the others are for independent samples.")
         if everything:
             yield self._differences("the averages", found.by_average, AVERAGED)
             yield self._differences(self.voice.say("each class"), found.by_class, CLASS_METRICS)
@@ -120,7 +114,7 @@ class ComparisonAnswer(Answer):
     def _judged_accuracy(self) -> Iterator[tuple[str, Gap]]:
         """The accuracy that the verdict goes by, where that is not the plain one."""
         terms = ["at a common class mix"] * (not self.judged.same_mix)
-        terms += ["with unanswered cases as wrong"] * bool(self.unanswered)
+        terms += ["with unanswered cases as wrong"] * bool(self.found.unanswered)
         if terms and self.judged.accuracy:
             yield self.voice.say(f"Accuracy {', '.join(terms)}"), self.judged.accuracy
 
@@ -183,7 +177,7 @@ class ComparisonAnswer(Answer):
         return self.voice.say(
             "Differences between models have square-and-add intervals for independent samples"
             f"{paired if self.found.pairing else ''}.{'' if self.judged.same_mix else mix}"
-            f"{' The verdict counts unanswered cases as wrong.' if self.unanswered else ''} "
+            f"{' The verdict counts unanswered cases as wrong.' if self.found.unanswered else ''} "
             "The recall of each class was compared with Fisher's exact test and Holm's correction."
         )
 

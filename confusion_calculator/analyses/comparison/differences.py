@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from confusion_calculator.core.matrix import Matrix, Pairing
+from confusion_calculator.scenario.comparing import UNNAMED, Compared, Names, possible_pairings
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.binomial import chance_of_at_least
 from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
@@ -15,9 +16,6 @@ from confusion_calculator.stats.tally import Tally
 INDEPENDENT = "Square-and-add, for independent samples"
 PAIRED = "Tango, for paired cases"
 
-Names = tuple[str, str]
-UNNAMED: Names = ("A", "B")
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -26,6 +24,9 @@ class Comparison:
     first_metrics: Metrics
     second_metrics: Metrics
     differences: Metrics
+    # For each model, each class's cases without a prediction. Empty where neither model gained by what it left.
+    unanswered: tuple[tuple[int, ...], ...]
+    # With a case that has no prediction as wrong.
     pairing: Pairing | None
     # McNemar's exact two-sided p, known only with the pairing.
     p_value: float | None
@@ -43,14 +44,15 @@ class Comparison:
 
 
 def compare(
-    first: Matrix,
-    second: Matrix,
-    pairing: Pairing | None,
-    settings: Settings,
-    order: Order | None = None,
-    names: Names = UNNAMED,
-    wanted: Container[str] = CATALOGUE,
+    compared: Compared, settings: Settings, order: Order | None = None, wanted: Container[str] = CATALOGUE
 ) -> Comparison:
+    """The metrics describe the cases that each model answered."""
+    runs, names, pairing = compared[:2], compared.names, compared.pairing
+    first, second = (run.matrix for run in runs)
+    unanswered = tuple(run.unanswered or (0,) * first.size for run in runs)
+    apart = pairing.only_first_right + pairing.only_second_right if pairing else 0
+    if not any(map(any, unanswered)) or (pairing and unanswered[0] == unanswered[1] and apart <= first.total):
+        unanswered = ()
     level = settings.level
     a, b = (
         measure(Tally(matrix.counts, settings.beta, order), matrix.labels, level, wanted, settings.vocabulary)
@@ -58,7 +60,7 @@ def compare(
     )
     overall = differences_in("overall", a, b, names)
     averages = {name: differences_in(name, a, b, names) for name in a.averages}
-    if pairing and first.total:
+    if pairing and first.total and not unanswered:
         paired = paired_difference(pairing, first.total, level.z)
         # The averages that are accuracy under another name share its interval.
         for name, figures in averages.items():
@@ -67,13 +69,14 @@ def compare(
                     figures[key] = paired
         overall["accuracy"] = paired
     classes = tuple(differences_in(i, a, b, names) for i in range(first.size))
-    extremes = None if pairing else possible_pairings(first, second)
+    extremes = None if pairing else possible_pairings(*runs)
     return Comparison(
         first,
         second,
         a,
         b,
         Metrics(overall, classes, averages),
+        unanswered,
         pairing,
         mcnemar(pairing) if pairing else None,
         (mcnemar(extremes[0]), mcnemar(extremes[1])) if extremes else None,
@@ -117,19 +120,6 @@ def _square_and_add(first: Estimate, second: Estimate) -> Limits:
 def mcnemar(pairing: Pairing) -> float:
     counts = pairing.only_first_right, pairing.only_second_right
     return min(1.0, 2 * chance_of_at_least(max(counts), sum(counts), 1, 2))
-
-
-def possible_pairings(first: Matrix, second: Matrix) -> tuple[Pairing, Pairing] | None:
-    """The pairings with the fewest and the most disagreements, or None if the cases cannot be the same."""
-    if first.row_totals != second.row_totals or not first.total:
-        return None
-    fewest = most = 0
-    for i, cases in enumerate(first.row_totals):
-        a, b = first.counts[i][i], second.counts[i][i]
-        fewest += max(0, a - b)
-        most += min(a, cases - b)
-    gain = second.correct - first.correct
-    return Pairing(fewest, fewest + gain), Pairing(most, most + gain)
 
 
 def paired_difference(pairing: Pairing, cases: int, z: float) -> Estimate:

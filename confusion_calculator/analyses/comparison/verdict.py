@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.analyses.comparison.differences import Comparison, paired_difference
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined, z_for_tail
@@ -66,9 +66,10 @@ class Judgement:
         return self.accuracy.difference if self.accuracy else undefined("no class has cases in both matrices")
 
 
-def judge(found: Comparison, unanswered: Sequence[Sequence[int]], level: Level) -> Judgement:
-    """`unanswered` holds each model's by class, if any. They count as wrong, or skipping hard cases would win."""
-    answered = _judged(found, (), level)
+def judge(found: Comparison, level: Level) -> Judgement:
+    """Unanswered cases count as wrong, or skipping hard cases would win."""
+    unanswered = found.unanswered
+    answered = _judged(replace(found, p_value=None) if unanswered else found, (), level)
     if not unanswered or not answered.accuracy:
         return answered
     whole = _judged(found, unanswered, level)
@@ -88,8 +89,10 @@ def _judged(found: Comparison, unanswered: Sequence[Sequence[int]], level: Level
     same_mix = all(a.cases * totals[1] == b.cases * totals[0] for a, b in pairs)
     # Where the table's own difference answers the question, the verdict goes by that and no second interval.
     accuracy = _tabled(found, "accuracy") if same_mix and not unanswered else _pooled_mix(recalls, level)
+    if found.pairing and unanswered:
+        accuracy = accuracy._replace(difference=paired_difference(found.pairing, totals[0], level.z))
     if unshared or unanswered:
-        balanced = _mean_gap(recalls, dict.fromkeys(recalls, 1), level)
+        balanced = mean_gap(recalls, dict.fromkeys(recalls, 1), level)
     else:
         balanced = _tabled(found, "balanced_accuracy")
     shifts = _shifts(recalls, level)
@@ -142,10 +145,10 @@ def _tabled(found: Comparison, key: str) -> Gap:
 
 
 def _pooled_mix(recalls: Recalls, level: Level) -> Gap:
-    return _mean_gap(recalls, {i: a.cases + b.cases for i, (a, b) in recalls.items()}, level)
+    return mean_gap(recalls, {i: a.cases + b.cases for i, (a, b) in recalls.items()}, level)
 
 
-def _mean_gap(recalls: Recalls, sizes: Mapping[int, int], level: Level) -> Gap:
+def mean_gap(recalls: Recalls, sizes: Mapping[int, int], level: Level) -> Gap:
     """Takes the larger of the samples' own variance and the pooled one: for a small class, either can be too low."""
     first = second = own = pooled = 0.0
     whole = sum(sizes.values())

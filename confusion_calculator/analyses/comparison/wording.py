@@ -21,12 +21,12 @@ _CLEAR: dict[Ground, str] = {
 }
 
 
-def sentences(v: Voice, found: Comparison, judged: Judgement, unanswered: Sequence[int]) -> Iterator[str]:
-    """`unanswered` holds each model's number, where the verdict counts them."""
-    a, b = found.names
+def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
+    (a, b), unanswered = found.names, list(map(sum, found.unanswered))
+    same = found.first == found.second and len(set(found.unanswered)) < 2
     if not found.first.total or not found.second.total:
         yield v.say("{name} has no cases yet. Type, paste or import its counts.", name=b if found.first.total else a)
-    elif found.first == found.second and not found.pairing and not any(unanswered):
+    elif same and not found.pairing:
         text = "{a} and {b} have the same counts. Edit the grid, or paste or import the other model's results."
         yield v.say(text, a=a, b=b)
     elif not judged.accuracy:
@@ -142,9 +142,9 @@ def _gap(v: Voice, found: Comparison, gap: Gap) -> str:
 
 def _pairing(v: Voice, found: Comparison) -> str:
     if found.pairing and found.p_value is not None:
-        a, b = found.names
+        (a, b), cases = found.names, found.first.total + sum(found.unanswered[0] if found.unanswered else ())
         return (
-            f"Both judged the same {v.counted(found.first.total, 'case')}: only {a} got "
+            f"Both judged the same {v.counted(cases, 'case')}: only {a} got "
             f"{count(found.pairing.only_first_right)} right and only {b} got {count(found.pairing.only_second_right)} "
             f"(McNemar's exact test, {formatting.p_value(found.p_value)})."
         )

@@ -1,9 +1,10 @@
 """A chosen metric for each group, the groups that stand out, and the figures for fairness and for folds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from types import GenericAlias
+from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, UnsetType
 
@@ -33,15 +34,19 @@ from confusion_calculator.answers.sheets import (
     value_entry,
 )
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.breakdowns import Group, Groups, class_hits, class_sizes
+from confusion_calculator.core.cases import Grouping
+from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.matrix import Counts
+from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
+from confusion_calculator.scenario.questions import GROUP_METRICS
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate, undefined
-from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, EVERY_METRIC, Metrics, measure
+from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
 from confusion_calculator.stats.outliers import Finding, standing_out
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
@@ -49,21 +54,8 @@ from confusion_calculator.stats.tally import Tally
 
 Standing = Literal["worse", "better", "mixed"]
 
-# The metrics that have a better end, and a scale that a chart can hold.
-METRICS = [
-    key
-    for key, metric in EVERY_METRIC.items()
-    if metric.direction and metric.style != "ratio" and key != "balanced_accuracy_contribution"
-]
 _STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", None: "No"}
 _WHOLE = "All together"
-
-
-@dataclass(frozen=True)
-class Breakdown:
-    groups: Groups
-    # A key of `metric_choices`. One that these classes do not have stands for the default.
-    metric: str = ""
 
 
 def _figures(scenario: Scenario) -> dict[str, Figure]:
@@ -72,7 +64,7 @@ def _figures(scenario: Scenario) -> dict[str, Figure]:
     by_class = distinct(AVERAGED if scenario.positive is None else CLASS_METRICS, scenario)
     found += figures_of(scenario, main_scope(scenario), by_class)
     found += figures_of(scenario, "ratings", RATING_METRICS if scale else ())
-    return {figure.metric.key: figure for figure in found if figure.metric.key in METRICS}
+    return {figure.metric.key: figure for figure in found if figure.metric.key in GROUP_METRICS}
 
 
 def metric_choices(scenario: Scenario) -> dict[str, str]:
@@ -106,21 +98,16 @@ class Measured:
 
 @dataclass(frozen=True)
 class Row:
-    # Its place among the groups as they were given.
-    index: int
-    group: Group
+    name: str
+    run: Run
     measured: Measured
     # Of the chosen metric.
     value: Estimate
     findings: list[Finding]
 
     @property
-    def name(self) -> str:
-        return self.group.name
-
-    @property
     def counts(self) -> Counts:
-        return self.group.counts
+        return self.run.matrix.counts
 
     @property
     def stands_out(self) -> bool:
@@ -191,28 +178,50 @@ GroupReport = structs.record(
 
 
 class GroupsAnswer(Answer):
+    key = "groups"
+    question = "Where does it fail?"
+    hint = "Each group's figures, and those that stand out"
+    needs_a_file = True
+    reply_types: ClassVar[Mapping[str, Any]] = {"groups": GenericAlias(list, GroupReport), "breakdown": BreakdownReport}
     title = "Groups"
 
-    def __init__(self, given: Breakdown, results: Results) -> None:
-        self.kept_groups, self.scenario, self.voice = given.groups, results.scenario, Voice(results)
-        scenario, groups, choices = self.scenario, given.groups.groups, _figures(results.scenario)
+    @classmethod
+    def of(cls, results: Results) -> "GroupsAnswer | None":
+        run = results.scenario.run
+        if run.view.group is not None or not run.knows_groups:
+            return None
+        run = with_small_groups_pooled(run, most_groups(len(run.labels)))
+        return cls(run, run.cases.grouping, results) if run.cases.grouping else None
+
+    def __init__(self, run: Run, grouping: Grouping, results: Results) -> None:
+        self.run, self.column, self.scenario, self.voice = run, grouping.column, results.scenario, Voice(results)
+        scenario, groups, choices = self.scenario, run.groups, _figures(results.scenario)
         self.level = scenario.settings.level
-        self.figure = choices.get(given.metric, choices["accuracy"])
+        self.figure = choices.get(scenario.group_metric, choices["accuracy"])
         usual = [figure for figure in headline(scenario) if figure.metric.key in choices]
         self.figures = list(dict.fromkeys([self.figure, *usual]))
-        keys = {figure.metric.key for figure in self.figures}
-        self.whole = Measured(scenario.matrix.counts, scenario, keys)
-        found = standing_out(
-            list(map(class_hits, groups)), list(map(class_sizes, groups)), min(2 * self.level.tail, 0.05)
-        )
-        measured = [Measured(group.counts, scenario, keys) for group in groups]
-        self._as_given = [Row(i, groups[i], m, m[self.figure], found.get(i, [])) for i, m in enumerate(measured)]
+        self._keys = {figure.metric.key for figure in self.figures}
+        self.whole = Measured(scenario.matrix.counts, scenario, self._keys)
+        hits, sizes = [group.hits for group in groups.values()], [group.sizes for group in groups.values()]
+        found = standing_out(hits, sizes, min(2 * self.level.tail, 0.05))
+        self._as_given = [self._row(name, group, found.get(i, [])) for i, (name, group) in enumerate(groups.items())]
         direction = self.figure.metric.direction
         self.rows = sorted(self._as_given, key=lambda row: (not row.value.defined, direction * (row.value.value or 0)))
-        self.are_folds = folds.are_folds(given.groups)
-        spreads = {f: folds.spread_of(m[f] for m in measured) for f in self.figures if self.are_folds}
+        self.are_folds = folds.are_folds(grouping)
+        spreads = {f: folds.spread_of(row.measured[f] for row in self.rows) for f in self.figures if self.are_folds}
         self.spreads = {figure: spread for figure, spread in spreads.items() if spread}
         self.sentences = tuple(wording.sentences(self))
+
+    def _row(self, name: str, run: Run, findings: list[Finding]) -> Row:
+        measured = Measured(run.matrix.counts, self.scenario, self._keys)
+        return Row(name, run, measured, measured[self.figure], findings)
+
+    @cached_property
+    def shown_rows(self) -> list[Row]:
+        """Few enough for a table or a chart. Small groups are pooled at the end, unless they stand out."""
+        shown = with_small_groups_pooled(self.run, MAX_GROUPS_SHOWN, {row.name for row in self.rows if row.stands_out})
+        pooled = (self._row(name, run, []) for name, run in shown.groups.items() if name not in self.run.groups)
+        return [*(row for row in self.rows if row.name in shown.groups), *pooled]
 
     def _rates(self, counts: Counts) -> dict[str, Estimate]:
         """Empty unless there are two classes."""
@@ -223,7 +232,7 @@ class GroupsAnswer(Answer):
     @cached_property
     def largest_gaps(self) -> list[tuple[str, str, str, Estimate]]:
         """Each rate's key, the groups where it is highest and lowest, and the gap between them."""
-        positive, groups = self.scenario.positive, self.kept_groups.groups
+        positive, groups = self.scenario.positive, self._as_given
         if positive is None:
             return []
         rates = [gaps.rates_of(group.counts, positive) for group in groups]
@@ -234,7 +243,7 @@ class GroupsAnswer(Answer):
         return "Share flagged" if key == gaps.FLAGGED else metric_name(key, self.scenario)
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        figure, say, column = self.figure, self.voice.say, self.kept_groups.column
+        figure, say, column = self.figure, self.voice.say, self.column
         if self.whole[figure].defined:
             yield self._chart()
         figures = self.figures if everything else [figure]
@@ -242,7 +251,7 @@ class GroupsAnswer(Answer):
         def cells(measured: Measured) -> list[Cell]:
             return [formatting.count(measured.tally.total), *(value_of(measured[f], f.metric) for f in figures)]
 
-        rows: list[list[Cell]] = [[row.name, *cells(row.measured), _STANDINGS[row.standing]] for row in self.rows]
+        rows: list[list[Cell]] = [[row.name, *cells(row.measured), _STANDINGS[row.standing]] for row in self.shown_rows]
         header: list[Cell] = [column, say("Cases"), *map(name_of, figures), "Stands out"]
         yield Table("Each group, worst first", header, [*rows, [_WHOLE, *cells(self.whole), ""]], wide=everything)
         yield Remark(
@@ -259,7 +268,7 @@ class GroupsAnswer(Answer):
     def _chart(self) -> IntervalChart:
         figure = self.figure
         rows = [(_WHOLE, {"plain": self.whole[figure]})]
-        for row in self.rows:
+        for row in self.shown_rows:
             remark = ": undefined" if not row.value.defined else ": stands out" if row.stands_out else ""
             rows.append((row.name + remark, {"main" if row.stands_out else "plain": row.value}))
         chart = interval_chart(
@@ -286,11 +295,11 @@ class GroupsAnswer(Answer):
     def _fairness(self, positive: str) -> Iterator[Block]:
         names = {key: self._rate_name(key) for key in gaps.RATES}
         header: list[Cell] = [name if key == gaps.FLAGGED else Name(key, name) for key, name in names.items()]
-        named = [*((row.name, row.counts) for row in self.rows), (_WHOLE, self.scenario.matrix.counts)]
+        named = [*((row.name, row.counts) for row in self.shown_rows), (_WHOLE, self.scenario.matrix.counts)]
         rows: list[list[Cell]] = [
             [name, *(Value(rate, "percent") for rate in self._rates(counts).values())] for name, counts in named
         ]
-        yield Table(f"Errors in each group, with {positive} as positive", [self.kept_groups.column, *header], rows)
+        yield Table(f"Errors in each group, with {positive} as positive", [self.column, *header], rows)
         if self.largest_gaps:
             rows = [[names[key], *ends, Value(gap, "percent", "change")] for key, *ends, gap in self.largest_gaps]
             yield Table("The largest gaps between groups", ["Rate", "Highest in", "Lowest in", "Gap"], rows)
@@ -315,8 +324,8 @@ class GroupsAnswer(Answer):
                 if all(key != figure.metric.key for figure in self.figures)
             ]
         header = ["Group", "Cases", "Stands out", "Metric", "Of", *estimate_header(settings)]
-        yield Sheet("Groups", f"Groups by {self.kept_groups.column}", header, rows)
-        rows = filled_cells(self.kept_groups.groups, labels)
+        yield Sheet("Groups", f"Groups by {self.column}", header, rows)
+        rows = filled_cells(self.run.groups.items())
         yield Sheet("Group counts", "The cells of each group", ["Group", "Actual", "Predicted", "Cases"], rows)
         if self.largest_gaps:
             rows = [
@@ -357,7 +366,7 @@ class GroupsAnswer(Answer):
             counts=list(map(list, row.counts)),
             total=tally.total,
             stands_out=row.stands_out,
-            unanswered=list(row.group.unanswered) or UNSET,
+            unanswered=list(row.run.unanswered) or UNSET,
             share_flagged=structs.plain_estimate(flagged) if flagged else UNSET,
             **_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
@@ -375,6 +384,6 @@ class GroupsAnswer(Answer):
         return {
             "groups": list(map(self._group_report, self._as_given)),
             "breakdown": BreakdownReport(
-                self.kept_groups.column, metric, self.text, names, reasons, largest or UNSET, spreads or UNSET
+                self.column, metric, self.text, names, reasons, largest or UNSET, spreads or UNSET
             ),
         }

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from confusion_calculator.core.breakdowns import Groups
+from confusion_calculator.core.cases import Grouping
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.stats.estimate import Estimate
 
@@ -24,9 +24,9 @@ class Spread(NamedTuple):
     folds: int
 
 
-def are_folds(groups: Groups) -> bool:
-    names, words = [group.name for group in groups.groups], words_of(groups.column)
-    if len(names) < 2 or any(group.pooled for group in groups.groups):
+def are_folds(grouping: Grouping) -> bool:
+    names, words = grouping.names, words_of(grouping.column)
+    if len(names) < 2 or grouping.pooled:
         return False
     numbered = not _NUMBERED_COLUMNS.isdisjoint(words) and all(name[-1].isdigit() for name in names)
     return numbered or not _COLUMNS.isdisjoint(words) or all(map(_FOLD.fullmatch, names))

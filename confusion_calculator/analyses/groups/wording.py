@@ -21,7 +21,7 @@ def _named(name: str) -> str:
 
 
 def sentences(answer: "GroupsAnswer") -> Iterator[str]:
-    v, rows, column = answer.voice, answer.rows, _named(answer.kept_groups.column)
+    v, rows, column = answer.voice, answer.rows, _named(answer.column)
     if len(rows) == 1:
         yield v.say("All cases have the same {column}, so there are no groups to compare.", column=column)
         return
@@ -42,7 +42,7 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
             among=among,
         )
     yield from _range(answer)
-    if left := sum(sum(row.group.unanswered) for row in rows):
+    if left := sum(sum(row.run.unanswered) for row in rows):
         yield v.say(
             "The tests count the {cases} without a prediction as wrong, and the figures leave them out.",
             cases=v.counted(left, "case"),

@@ -1,14 +1,15 @@
 """Several models in a ranked table, and which of them are behind the best."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from types import GenericAlias
+from typing import Any, ClassVar
 
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.models.ranking import Place, ranked
+from confusion_calculator.analyses.models.ranking import Place, Ranking, Standing
 from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
 from confusion_calculator.answers.charts import interval_chart, percent_tick
@@ -23,24 +24,28 @@ from confusion_calculator.answers.sheets import (
     name_entries,
 )
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.breakdowns import Model, Models, class_sizes
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats.binomial import share
-from confusion_calculator.stats.estimate import Estimate, undefined
+from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
-from confusion_calculator.stats.tally import NO_CASES, Tally
+from confusion_calculator.stats.tally import Tally
 
 
 @dataclass(frozen=True)
 class Row:
-    model: Model
+    run: Run
     place: Place
-    # A case without a prediction counts as wrong.
-    accuracy: Estimate
-    behind_best: bool
+
+    @property
+    def accuracy(self) -> Estimate:
+        return self.place.accuracy
+
+    @property
+    def behind_best(self) -> bool:
+        return self.place.standing == "behind"
 
     @property
     def index(self) -> int:
@@ -48,7 +53,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.model.name
+        return self.run.name
 
 
 class RankingReport(Record, frozen=True):
@@ -73,75 +78,97 @@ _SHAPE = structs.MetricsShape("ModelClass", [(key, Whole) for key in CLASS_COUNT
 ModelReport = structs.record("ModelReport", [*_SHAPE.fields, ("unanswered", list[Whole] | UnsetType, UNSET)], _Ranked)
 
 
+_STANDINGS: dict[Standing, str] = {
+    "best": "Highest",
+    "behind": "Behind",
+    "trade": "A trade",
+    "near": "Cannot be told from it",
+    "no cases": "No cases",
+}
+
+
 def _names(rows: list[Row]) -> str:
     return formatting.listed([quoted(row.name, MAX_NAME_LENGTH) for row in rows], 5, "others")
 
 
 class ModelsAnswer(Answer):
+    key = "models"
+    question = "Which model is best?"
+    hint = "A ranking, and those that are behind"
+    needs_a_file = True
+    reply_types: ClassVar[Mapping[str, Any]] = {"models": GenericAlias(list, ModelReport), "ranking": RankingReport}
     title = "Several models"
 
-    def __init__(self, given: Models, results: Results) -> None:
-        self.models, self.scenario, self.voice = given, results.scenario, Voice(results)
-        level, self.paired = results.settings.level, given.only_right is not None
-        self.rows = [
-            Row(
-                given.models[place.model],
-                place,
-                share(*place.right, level) if place.right.cases else undefined(self.voice.say(NO_CASES)),
-                place.p_value is not None and place.p_value <= min(2 * level.tail, 0.05),
-            )
-            for place in ranked(given)
-        ]
-        self.silent = [row for row in self.rows if row.model.unanswered]
+    @classmethod
+    def of(cls, results: Results) -> "ModelsAnswer | None":
+        run = results.scenario.run
+        return cls(list(map(run.of_model, run.view.ranked)), results) if run.view.ranked else None
+
+    def __init__(self, runs: Sequence[Run], results: Results) -> None:
+        self.runs, self.scenario, self.voice = runs, results.scenario, Voice(results)
+        self.ranking = Ranking(runs, self.scenario)
+        self.paired = self.ranking.paired
+        self.rows = [Row(runs[place.model], place) for place in self.ranking.places()]
+        self.silent = [row for row in self.rows if row.run.unanswered]
         self.figures = [f for f in headline(self.scenario) if f.metric.key not in ("accuracy", "baseline_accuracy")]
         self.sentences = tuple(self._sentences())
 
     def _sentences(self) -> Iterator[str]:
         v, best = self.voice, self.rows[0]
         if not best.accuracy.defined:
-            yield v.say("The models have no cases, so they cannot be ranked.")
+            why = "The models have no cases" if self.ranking.same_mix else "No class has cases for every model"
+            yield v.say(why + ", so they cannot be ranked.")
             return
-        tested = [row for row in self.rows if row.place.p_value is not None]
-        behind, near = ([row for row in tested if row.behind_best == side] for side in (True, False))
-        tied = any(row.place.rank == 1 for row in tested)
-        lead = "shares the highest" if tied else "has the highest"
-        end = f", but {_names(near)} cannot be told from it" if near else ", and is ahead of all the others"
-        end = end if near or len(tested) > 1 else f", and is ahead of {_names(behind)}" if behind else ""
-        yield (
-            f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}, "
-            f"{formatting.figure(best.accuracy, 'percent')}{end}."
+        behind, trades, near = (
+            [row for row in self.rows if row.place.standing == each] for each in ("behind", "trade", "near")
         )
-        if behind and near:
+        lead = "shares the highest" if self.rows[1].place.rank == 1 else "has the highest"
+        mix = "" if self.ranking.same_mix else v.say(" at a common class mix")
+        doubts = [f"{_names(near)} cannot be told from it"] * bool(near)
+        doubts += [f"it is a trade against {_names(trades)}"] * bool(trades)
+        ahead = f", and is ahead of {'all the others' if behind[1:] else _names(behind)}" if behind else ""
+        yield (
+            f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{mix}, "
+            f"{formatting.figure(best.accuracy, 'percent')}{', but ' + ', and '.join(doubts) if doubts else ahead}."
+        )
+        if trades:
+            yield v.say("In a trade, the less accurate model is better in some other way: compare the two to see.")
+        if behind and doubts:
             yield f"{_names(behind)} {'is' if len(behind) == 1 else 'are'} behind it by more than chance."
         if self.silent:
             yield v.say(
                 "{names} left {cases} without a prediction, which the ranking counts as wrong.",
                 names=_names(self.silent),
-                cases=v.counted(sum(sum(row.model.unanswered) for row in self.silent), "case"),
+                cases=v.counted(sum(sum(row.run.unanswered) for row in self.silent), "case"),
             )
         if not self.paired:
             yield v.say("The cases are not known to be the same, so the tests are unpaired and need a wider gap.")
-            if len({tuple(class_sizes(model)) for model in self.models.models}) > 1:
-                yield v.say("The class sizes differ between the models, which can move the ranking by itself.")
+        if not self.ranking.same_mix:
+            yield v.say(
+                "The class sizes differ between the models, so each is judged at the class mix of all together."
+            )
+        if unshared := [v.labels[i] for i in self.ranking.unshared]:
+            yield v.say(
+                "The ranking leaves out {names}, for which not every model has cases.", names=v.listed(unshared)
+            )
 
-    def _measured(self, model: Model, keys: set[str]) -> tuple[Tally, Metrics]:
+    def _measured(self, run: Run, keys: set[str]) -> tuple[Tally, Metrics]:
         scenario, settings = self.scenario, self.scenario.settings
-        tally = Tally(model.counts, settings.beta, scenario.ordering.order)
+        tally = Tally(run.matrix.counts, settings.beta, scenario.ordering.order)
         return tally, measure(tally, scenario.matrix.labels, settings.level, keys, settings.vocabulary)
 
     @cached_property
     def _shown(self) -> list[Metrics]:
         keys = BRIEF | {figure.metric.key for figure in self.figures}
-        return [self._measured(row.model, keys)[1] for row in self.rows]
+        return [self._measured(row.run, keys)[1] for row in self.rows]
 
     @property
     def _accuracy_name(self) -> str:
-        return metric_name("accuracy", self.scenario) + (", with unanswered as wrong" if self.silent else "")
+        mix = "" if self.ranking.same_mix else self.voice.say(" at a common class mix")
+        return metric_name("accuracy", self.scenario) + mix + (", with unanswered as wrong" if self.silent else "")
 
     def _standing(self, row: Row) -> str:
-        if row.place.p_value is None:
-            return "Highest" if row.accuracy.defined else self.voice.say("No cases")
-        return "Behind" if row.behind_best else "Cannot be told from it"
+        return self.voice.say(_STANDINGS[row.place.standing])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         say, name = self.voice.say, self._accuracy_name
@@ -178,10 +205,17 @@ class ModelsAnswer(Answer):
         yield Table(say(title), [say("Model"), *map(name_of, self.figures)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
-        settings, labels = self.scenario.settings, self.scenario.matrix.labels
+        settings = self.scenario.settings
         rows: list[list[Entry]] = [
             [
-                *(row.name, row.place.rank, *row.place.right, sum(row.model.unanswered), self._standing(row)),
+                *(
+                    row.name,
+                    row.place.rank,
+                    sum(row.run.hits),
+                    sum(row.run.sizes),
+                    sum(row.run.unanswered),
+                    self._standing(row),
+                ),
                 None if row.place.p_value is None else Number(row.place.p_value, "ratio"),
                 *estimate_entries(row.accuracy, "percent"),
             ]
@@ -196,28 +230,29 @@ class ModelsAnswer(Answer):
         ]
         header = ["Model", "Metric", "Of", *estimate_header(settings)]
         yield Sheet("Model metrics", "Other metrics of each model", header, rows)
-        rows = filled_cells(self.models.models, labels)
+        rows = filled_cells((run.name, run) for run in self.runs)
         yield Sheet("Model counts", "The cells of each model", ["Model", "Actual", "Predicted", "Cases"], rows)
 
     def method(self) -> str:
         test = "McNemar's exact test" if self.paired else "Fisher's exact test for independent samples"
+        test = test if self.ranking.same_mix else "a normal test at the class mix of all samples together"
         return self.voice.say(
             f"Models were ranked by accuracy{', with unanswered cases as wrong,' if self.silent else ''} and compared "
             f"with the best by {test}, one-sided, with Bonferroni's correction for the choice of the best and Holm's "
-            "for the number of models."
+            "for the number of models. One that a comparison with the best calls mixed is a trade, and not behind."
         )
 
     def _model_report(self, row: Row) -> Any:
-        tally, metrics = self._measured(row.model, set(CATALOGUE))
+        tally, metrics = self._measured(row.run, set(CATALOGUE))
         return ModelReport(
             name=row.name,
-            counts=list(map(list, row.model.counts)),
+            counts=list(map(list, row.run.matrix.counts)),
             total=tally.total,
             rank=row.place.rank,
             ranked_accuracy=structs.plain_estimate(row.accuracy),
             behind_best=row.behind_best,
             p_value=row.place.p_value,
-            unanswered=list(row.model.unanswered) or UNSET,
+            unanswered=list(row.run.unanswered) or UNSET,
             **_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
 

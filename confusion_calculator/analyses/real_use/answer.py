@@ -1,13 +1,13 @@
 """The sample's figures beside those for real use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.real_use import wording
 from confusion_calculator.analyses.real_use.curve import prevalence_curve
-from confusion_calculator.analyses.real_use.population import Population, adjust
+from confusion_calculator.analyses.real_use.population import adjust
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick, short_title
@@ -25,6 +25,7 @@ from confusion_calculator.answers.structs import Estimate, MetricsShape, estimat
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.headline import f_key
+from confusion_calculator.scenario.questions import Population
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats import estimate
 from confusion_calculator.stats.metric import Style
@@ -34,7 +35,16 @@ PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields],
 
 
 class RealUseAnswer(Answer):
+    key = "population"
+    question = "What will I see in real use?"
+    hint = "When real class sizes differ from the test set's"
+    reply_types: ClassVar[Mapping[str, Any]] = {"population": PopulationReply}
     title = "In real use"
+
+    @classmethod
+    def of(cls, results: Results) -> "RealUseAnswer | None":
+        given = results.scenario.population
+        return cls(given, results) if given else None
 
     def __init__(self, population: Population, results: Results) -> None:
         self.population = population

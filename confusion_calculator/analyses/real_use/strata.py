@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.scenario.questions import Axis
 from confusion_calculator.stats import slopes
 from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modified_wilson, proportion
 from confusion_calculator.stats.class_metrics import ClassMetric
@@ -21,8 +21,6 @@ from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Floats, Shares
 from confusion_calculator.stats.tally import Tally
-
-Axis = Literal["actual", "predicted"]
 
 # Ways to share z between two independent sources of error: z cos(angle) and z sin(angle).
 _ANGLES = np.linspace(0, np.pi / 2, 13)

@@ -1,15 +1,12 @@
 """How well the scores rank the cases, and the threshold that meets a goal."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
 
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.real_use.population import Population
 from confusion_calculator.analyses.scores import goals, pictures, wording
-from confusion_calculator.analyses.scores.goals import Goal
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value
 from confusion_calculator.answers.plots import Plot, Plots
 from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
@@ -21,12 +18,6 @@ from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats import curves, estimate
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.metric import Style
-
-
-@dataclass(frozen=True)
-class Thresholding:
-    scores: Scores
-    goal: Goal | None = None
 
 
 class Cut(Record, frozen=True):
@@ -48,19 +39,29 @@ class ScoresReport(Record, frozen=True):
 
 
 class ScoresAnswer(Answer):
+    key = "scores"
+    question = "Which threshold?"
+    hint = "Curves, AUC, and the cut that meets a goal"
+    needs_a_file = True
+    reply_types: ClassVar[Mapping[str, Any]] = {"scores": ScoresReport}
     title = "Scores and threshold"
 
-    def __init__(self, given: Thresholding, results: Results) -> None:
-        self.scores, self.goal, self.results, self.voice = given.scores, given.goal, results, Voice(results)
+    @classmethod
+    def of(cls, results: Results) -> "ScoresAnswer | None":
+        given = results.scenario.run.scores
+        return cls(given, results) if given else None
+
+    def __init__(self, scores: Scores, results: Results) -> None:
+        self.scores, self.goal, self.results, self.voice = scores, results.scenario.goal, results, Voice(results)
         steps, level = self.scores.steps, results.settings.level
         self.auc, self.average_precision = curves.auc(steps, level), curves.average_precision(steps, level)
-        second = self.scores.second if self.auc.defined else None
-        self.difference = curves.difference(self.auc.numbers[0], second, level) if second else None
+        self.second = results.scenario.run.second_score if self.auc.defined else None
+        self.difference = curves.difference(self.second, level) if self.second else None
         self.prevalence = _real_prevalence(results, self.scores.positive)
         self.choice = self.safe_choice = None
         if self.goal and self.auc.defined:
-            self.choice = goals.chosen_step(steps, self.goal, self.prevalence)
-            self.safe_choice = goals.safe_step(steps, self.goal.recall, level.confidence) if self.goal.recall else None
+            self.choice = goals.chosen_step(scores, self.goal, self.prevalence)
+            self.safe_choice = goals.safe_step(scores, self.goal.recall, level.confidence) if self.goal.recall else None
         self.sentences = tuple(wording.sentences(self))
 
     @property
@@ -72,8 +73,8 @@ class ScoresAnswer(Answer):
     @property
     def areas(self) -> list[tuple[str, estimate.Estimate]]:
         named = [("Area under the ROC curve (AUC)", self.auc), ("Average precision", self.average_precision)]
-        if self.difference and self.scores.second:
-            named.append((f"AUC of {self.scores.second.name} minus that of {self.scores.name}", self.difference[0]))
+        if self.difference and self.second:
+            named.append((f"AUC of {self.second.name} minus that of {self.scores.name}", self.difference[0]))
         return named
 
     def threshold_text(self, step: int) -> str:
@@ -93,7 +94,8 @@ class ScoresAnswer(Answer):
             names = [self.voice.term(key) for key in ("recall", "precision", "specificity")]
             header: list[Cell] = ["Threshold", "Value", *(name[0].upper() + name[1:] for name in names)]
             rows = [[name, *self._figures_at(step)] for name, step in [("Now", self.scores.step), *self.offers]]
-            yield Table("Thresholds, on these cases", header, rows)
+            unscored = ", with those that have no score as not flagged" * any(self.scores.unscored)
+            yield Table(f"Thresholds, on these cases{unscored}", header, rows)
         areas: list[list[Cell]] = [
             [name, Value(figure, "score", "change" if i == 2 else "interval")]
             for i, (name, figure) in enumerate(self.areas)
@@ -101,9 +103,10 @@ class ScoresAnswer(Answer):
         yield Table("Over all thresholds", ["Figure", "Value"], areas)
 
     def _figures_at(self, step: int) -> list[Cell]:
-        (tp, fn), (fp, tn) = self.scores.steps.counts_at(step, 0)
+        (tp, _), (fp, _) = self.scores.steps.counts_at(step, 0)
+        positives, negatives = self.scores.sizes
         level, unflagged = self.results.settings.level, estimate.undefined("nothing is flagged")
-        parts = ((tp, tp + fn), (tp, tp + fp), (tn, tn + fp))
+        parts = ((tp, positives), (tp, tp + fp), (negatives - fp, negatives))
         figures = (share(hits, cases, level) if cases else unflagged for hits, cases in parts)
         return [wording.threshold(self.scores, step), *(Value(figure, "percent") for figure in figures)]
 
@@ -158,7 +161,7 @@ class ScoresAnswer(Answer):
 
 
 def _real_prevalence(results: Results, positive: int) -> float | None:
-    population = results.scenario.asked.get("population")
-    if not isinstance(population, Population) or population.of != "actual":
+    population = results.scenario.population
+    if population is None or population.of != "actual":
         return None
     return population.sizes[positive] / sum(population.sizes)

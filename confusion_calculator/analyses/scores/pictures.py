@@ -46,7 +46,7 @@ def roc(scores: Scores, recall_name: str) -> Plot:
 
 def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
     steps, step = scores.steps, scores.step
-    hits, found = steps.hits / steps.sizes[0], precisions(steps, None)
+    hits, found = steps.hits / steps.sizes[0], precisions(scores, None)
     shown = _spread(scores)
     shown = shown[shown < len(steps)]
     chance = round(100 - 100 * steps.sizes[0] / sum(steps.sizes), 1)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from confusion_calculator.analyses.scores import goals
-from confusion_calculator.analyses.scores.goals import Goal
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import Scores, score_text
+from confusion_calculator.scenario.questions import Goal
 
 if TYPE_CHECKING:
     from confusion_calculator.analyses.scores.answer import ScoresAnswer
@@ -47,11 +47,11 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
             f"{percent(found.auc.numbers[0])} of the time{chance}."
         )
     yield cut
-    if found.difference and scores.second:
+    if found.difference and found.second:
         gap, p_value = found.difference
         verdict = "too close to call" if gap.numbers[1] <= 0 <= gap.numbers[2] else "more than chance explains"
         yield (
-            f"The AUC of {scores.second.name} is {formatting.score(scores.second.auc)}; the difference of "
+            f"The AUC of {found.second.name} is {formatting.score(found.second.auc)}; the difference of "
             f"{formatting.change(gap.numbers[0], 'score')} is {verdict} (DeLong's test, {formatting.p_value(p_value)})."
         )
     if found.goal:
@@ -64,15 +64,19 @@ def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
     where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"
     term, share = v.term("recall" if goal.recall else "precision"), goal.recall or goal.precision
+    unscored = f"{scores.unscored[0]:,} of the {counted(scores.sizes[0], 'case')} of {v.labels[scores.positive]}"
     if found.choice is None:
-        best = percent(float(goals.precisions(steps, found.prevalence).max()))
-        yield f"No threshold gives a {term} of {percent(share or 0)} {where}; the most is {best}."
+        most = steps.sizes[0] / scores.sizes[0] if goal.recall else goals.precisions(scores, found.prevalence).max()
+        why = f", since no score was given for {unscored}" if goal.recall else ""
+        yield f"No threshold gives a {term} of {percent(share or 0)} {where}; the most is {percent(float(most))}{why}."
         return
     if share:
         aim = f"a {term} of at least {percent(share)}"
     else:
         aim = {"f1": "the best F1", "youden": "the best Youden's J", None: "the least cost"}[goal.best]
     yield f"For {aim} {where}, take {_outcome(found, found.choice, real)}."
+    if scores.unscored[0]:
+        yield f"No score was given for {unscored}, which that counts as missed."
     if not goal.recall:
         return
     confidence = v.results.settings.confidence
@@ -80,10 +84,12 @@ def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
         warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
         outcome = _outcome(found, found.safe_choice, False)
         yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {outcome}."
-    elif needed := goals.positives_needed(goal.recall, confidence):
+    elif (needed := goals.positives_needed(goal.recall, confidence)) and needed <= scores.sizes[0]:
+        yield f"With so many unscored, no threshold keeps it on new cases with {v.confidence} confidence."
+    elif needed:
         yield (
             f"On new cases that may well fall short. A threshold that keeps it with {v.confidence} confidence needs "
-            f"{counted(needed, 'case')} of {v.labels[scores.positive]}, and there are {steps.sizes[0]:,}."
+            f"{counted(needed, 'case')} of {v.labels[scores.positive]}, and there are {scores.sizes[0]:,}."
         )
     else:
         yield "No number of cases can promise that every new one is found."
@@ -94,6 +100,6 @@ def _outcome(found: "ScoresAnswer", step: int, real: bool) -> str:
     steps, shown = scores.steps, threshold(scores, step)
     if step == len(steps):
         return f"{shown}, which flags nothing"
-    precision = float(goals.precisions(steps, found.prevalence if real else None)[step])
-    recall = int(steps.hits[step]) / steps.sizes[0]
+    precision = float(goals.precisions(scores, found.prevalence if real else None)[step])
+    recall = int(steps.hits[step]) / scores.sizes[0]
     return f"{shown}: {v.term('recall')} {percent(recall)}, {v.term('precision')} {percent(precision)}"

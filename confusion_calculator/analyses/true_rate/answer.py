@@ -1,8 +1,8 @@
 """The share that a checker flagged, beside the true rate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.true_rate import wording
@@ -10,21 +10,23 @@ from confusion_calculator.analyses.true_rate.correction import true_rate
 from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
-from confusion_calculator.answers.structs import plain_estimate
+from confusion_calculator.answers.structs import Estimate, plain_estimate
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.schema import Count, Record, Total
+from confusion_calculator.scenario.questions import Flagged
 from confusion_calculator.scenario.results import Results
 
 
-class Flagged(Record, frozen=True):
-    """How many new cases the checker flagged as the positive class, and out of how many."""
-
-    count: Count
-    of: Total
-
-
 class TrueRateAnswer(Answer):
+    key = "flagged"
+    question = "My checker flagged some. What is the true rate?"
+    hint = "Correct a rate for the checker's errors"
+    reply_types: ClassVar[Mapping[str, Any]] = {"true_rate": Estimate, "true_rate_summary": str}
     title = "The true rate"
+
+    @classmethod
+    def of(cls, results: Results) -> "TrueRateAnswer | None":
+        given = results.scenario.flagged
+        return cls(given, results) if given else None
 
     def __init__(self, flagged: Flagged, results: Results) -> None:
         self.flagged = flagged

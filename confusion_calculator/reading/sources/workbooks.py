@@ -14,6 +14,7 @@ from python_calamine import (
 )
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
+from confusion_calculator.core.escapes import LINK_SHEET
 from confusion_calculator.reading import stored
 from confusion_calculator.reading.decide import candidates, decide, surviving
 from confusion_calculator.reading.grid import Grid, Row
@@ -50,6 +51,8 @@ def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) ->
     for name in [options.sheet] if options.sheet else sheets[:_MOST_SHEETS_SEARCHED]:
         grid = _grid(book, file, name)
         if reading := stored.from_rows(grid.rows, name):
+            last = _grid(book, file, LINK_SHEET) if LINK_SHEET in sheets else grid
+            reading = stored.with_link(reading, "\n".join(row[0] for row in last.rows))
             return replace(reading, sheets=sheets, sheet=name)
         found = candidates([grid], options)
         # Among sheets as sure as each other, one that gives a matrix goes before one that does not.

@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from confusion_calculator.analyses.comparison.question import COMPARISON
-from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.report.gates.runs import Areas, spelt_like
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import plain
+from confusion_calculator.report.gates.figures import Areas
+from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from confusion_calculator.scenario.scenario import Scenario
-
-# "The baseline" alone already means always guessing the biggest class.
-_NAMES = "Earlier run", "This run"
 
 
 @dataclass(frozen=True)
@@ -22,17 +19,40 @@ class Baseline:
     areas: Areas = field(default_factory=dict)
 
 
-def compared_with(scenario: Scenario, baseline: Baseline) -> tuple[Scenario, list[str]]:
-    """The scenario with the earlier run as model A, and notes on what that took."""
-    own, earlier = scenario.matrix.labels, baseline.scenario.matrix
-    names = spelt_like(earlier.labels, own)
-    new = [label for label in own if label not in names]
-    if len(new) == len(own):
-        return scenario, ["The earlier run has no class name in common with this one, so they are not compared."]
-    if len(names) + len(new) > MAX_CLASSES:
-        return scenario, [f"The two runs have over {MAX_CLASSES} classes between them, so they are not compared."]
-    zeros, unanswered = (0,) * len(new), baseline.scenario.uncounted.unanswered
-    counts = (*(row + zeros for row in earlier.counts), *[(0,) * (len(names) + len(new))] * len(new))
-    rival = Rival(Matrix((*names, *new), counts), "a", None, unanswered + zeros if unanswered else (), _NAMES)
-    notes = ["The earlier run takes the place of the file's own second model."] * (COMPARISON.key in scenario.asked)
-    return replace(scenario, asked={**scenario.asked, COMPARISON.key: rival}), notes
+def models_of(scenario: Scenario) -> dict[str, Run]:
+    """By name, the main one first. A run that this one was once set against is no model of its own."""
+    run, kept = scenario.run, scenario.kept
+    places = [*run.view.ranked, *([] if run.view.rival is None else [run.view.rival])]
+    if kept and kept.names != EARLIER_AND_THIS and not places:
+        return {kept.names[kept.first]: run, kept.name: kept.run}
+    return {each.name: each for each in map(run.of_model, [run.view.model, *places])}
+
+
+def compared_with(scenario: Scenario, earlier: Run) -> tuple[Scenario, list[str]]:
+    """The scenario with the earlier run as model A, and a note on what that took. Their classes may not match."""
+    notes = ["The earlier run takes the place of the file's own second model."] * bool(
+        scenario.run.view.rival is not None or scenario.kept
+    )
+    return replace(scenario, kept=Kept(earlier, True, EARLIER_AND_THIS)), notes
+
+
+def differences(now: Scenario, before: Scenario) -> list[str]:
+    """What sets two runs apart besides their predictions, each as it was and as it is."""
+
+    def facts(scenario: Scenario) -> dict[str, str | None]:
+        run = scenario.run
+        picked = ", ".join(f"{column} = {value}" for column, value in sorted(run.conditions))
+        return {
+            "threshold": plain(run.view.threshold) if run.scores else None,
+            "positive class": quoted(run.labels[scenario.positive or 0]) if scenario.positive_is_known else None,
+            # A matrix does not say how its cases were picked.
+            "filter": picked or ("none" if run.cases.origin.columns else None),
+            "number of cases": f"{sum(run.sizes):,}",
+        }
+
+    was = facts(before)
+    return [
+        f"{name} ({was[name]}, now {text})"
+        for name, text in facts(now).items()
+        if text and was[name] not in (None, text)
+    ]

@@ -1,10 +1,19 @@
 """All that a run is held to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from confusion_calculator.report.gates.baseline import Baseline
+from confusion_calculator.answers import formatting
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_MODELS, MAX_NAME_LENGTH
+from confusion_calculator.core.matching import named_like, spelt_like
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.run import Run
+from confusion_calculator.report.gates.baseline import Baseline, models_of
 from confusion_calculator.report.gates.rules import Gate
+from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.scenario import Scenario, find_class
 
 
 @dataclass(frozen=True)
@@ -13,10 +22,66 @@ class Checks:
     baseline: Baseline | None = None
     each_group: bool = False
     skip_unanswered: bool = False
+    # Of several models, the one to judge, and the earlier run's. Empty says that the user chose the main one already.
+    judge: str | None = None
+    baseline_model: str | None = None
+    # For a class of the earlier run, its name in this one.
+    match: Mapping[str, str] = field(default_factory=dict)
     in_python: bool = False
 
     def option(self, key: str, value: str = "") -> str:
         """As the user would write it."""
         if self.in_python:
             return f'{key}="{value}"' if value else f"{key}="
-        return f"--{key} {value}".strip()
+        return f"--{key.replace('_', '-')} {value}".strip()
+
+    def matching(self, names: Mapping[str, str]) -> str:
+        if self.in_python:
+            return f"match={dict(names)!r}"
+        return " ".join(f"--match={shlex.quote(f'{old}={new}')}" for old, new in names.items())
+
+    def judged(self, scenario: Scenario) -> Scenario:
+        """With the model that is judged as its main one."""
+        if not (self.gates or self.baseline or self.judge):
+            return scenario
+        run = self._chosen(models_of(scenario), self.judge, "judge", "This run")
+        if run is scenario.run:
+            return scenario
+        if (kept := scenario.kept) and run is kept.run:
+            other = Kept(scenario.run, not kept.first, kept.names)
+            return replace(scenario, run=run, kept=other.paired(kept.pairing, run) if kept.pairing else other)
+        view = scenario.run.view
+        return scenario.viewed(model=run.view.model, rival=view.model if view.rival == run.view.model else view.rival)
+
+    def earlier(self, now: Scenario) -> Scenario | None:
+        """The earlier run's model, with this run's settings and its names for the same classes."""
+        if self.baseline is None:
+            for key in (key for key in ("baseline_model", "match") if getattr(self, key)):
+                raise InputError(
+                    f"{self.option(key)} needs an earlier run. Give it with {self.option('baseline')}.", key
+                )
+            return None
+        models, name = models_of(self.baseline.scenario), self.baseline_model
+        if name is None and self.judge is not None and now.run.name in models:
+            name = now.run.name
+        run = self._chosen(models, name, "baseline_model", "The earlier run")
+        names = list(run.labels)
+        for old, new in self.match.items():
+            names[find_class(old, run.labels, "match")] = now.run.labels[find_class(new, now.run.labels, "match")]
+        if len(set(names)) < len(names):
+            raise InputError(f"{self.option('match')} gives two of the earlier run's classes one name.", "match")
+        return Scenario(named_like(run.renamed(names), now.run), now.settings)
+
+    def _chosen(self, models: Mapping[str, Run], name: str | None, key: str, whose: str) -> Run:
+        if name == "" or (name is None and len(models) == 1):
+            return next(iter(models.values()))
+        if name is not None and (found := models.get(spelt_like([tidy_label(name)], list(models))[0])):
+            return found
+        names = formatting.listed([quoted(each, MAX_NAME_LENGTH) for each in models], MAX_MODELS)
+        if name is None:
+            raise InputError(
+                f"{whose} holds {len(models)} models, {names}. Say which with {self.option(key, 'NAME')}.", key
+            )
+        raise InputError(
+            f"{whose} has no model called {quoted(name)}" + (f", only {names}." if any(models) else "."), key
+        )

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from msgspec import structs
 
 from confusion_calculator.analyses.comparison.differences import difference
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.matching import side_by_side, spelt_like
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.report.gates.baseline import compared_with
+from confusion_calculator.core.run import Run
+from confusion_calculator.report.gates.baseline import compared_with, differences
 from confusion_calculator.report.gates.checks import Checks
+from confusion_calculator.report.gates.figures import Figure, Figures
 from confusion_calculator.report.gates.rules import AREAS, Gate, Outcome, range_of
-from confusion_calculator.report.gates.runs import Figure, Run, spelt_like
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.scenario import Scenario, find_class
 
@@ -22,29 +25,48 @@ _ROUNDING = 1e-15
 
 def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str]]:
     """The report with the gates' outcomes and the comparison with an earlier run, and notes on that."""
-    outcomes, baseline = tuple(_outcomes(scenario, checks)), checks.baseline
-    scenario, notes = compared_with(scenario, baseline) if baseline else (scenario, [])
-    name = baseline.name or "untitled" if baseline else ""
+    scenario, notes = checks.judged(scenario), list[str]()
+    earlier = checks.earlier(scenario)
+    outcomes = tuple(_outcomes(scenario, earlier, checks))
+    if earlier:
+        scenario, notes = _beside(scenario, earlier.run, checks)
+    name = checks.baseline.name or "untitled" if checks.baseline else ""
     return replace(build_report(scenario), gates=outcomes, earlier_run=name), notes
 
 
-def _outcomes(scenario: Scenario, checks: Checks) -> Iterator[Outcome]:
+def _beside(scenario: Scenario, earlier: Run, checks: Checks) -> tuple[Scenario, list[str]]:
+    try:
+        side_by_side(scenario.run, earlier)
+    except InputError as problem:
+        own, theirs = scenario.run.labels, earlier.labels
+        pairs = zip(
+            (name for name in theirs if name not in own), (name for name in own if name not in theirs), strict=False
+        )
+        way = checks.matching(dict(islice(pairs, 3)))
+        cause = problem.message.partition(" Classes are matched")[0]
+        return scenario, [f"The runs are not compared. {cause} If those are the same classes, match them: {way}"]
+    return compared_with(scenario, earlier)
+
+
+def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> Iterator[Outcome]:
     """For each gate, its outcome for all the cases and then for each group."""
-    now, before = Run.of(scenario, skip_unanswered=checks.skip_unanswered), None
-    if checks.baseline:
-        before = Run.of(checks.baseline.scenario, skip_unanswered=checks.skip_unanswered)
-        before = replace(before, stated_areas=checks.baseline.areas).spelt_like(now)
+    now, before, apart = Figures(scenario, checks.skip_unanswered), None, ""
+    if baseline and checks.baseline:
+        before = Figures(baseline, checks.skip_unanswered, checks.baseline.areas)
+        if found := differences(scenario, baseline):
+            apart = f" The runs differ in their {formatting.listed(found, len(found))}."
     if checks.each_group and not now.groups:
         raise InputError(f"Gates for each group need groups. Name their column with {checks.option('by')}.", "by")
     for gate in checks.gates:
         earlier = _earlier(gate, before, checks)
         label = _class_of(gate, now, earlier, checks)
         way_out = f"; {checks.option('unanswered', 'skip')} judges only the answered ones"
-        yield _with_unanswered(_outcome(gate, label, now, earlier, whole=True), now, earlier, way_out)
+        outcome = _with_unanswered(_outcome(gate, label, now, earlier, whole=True), now, earlier, way_out)
+        yield structs.replace(outcome, message=outcome.message + apart) if earlier else outcome
         yield from _for_groups(gate, label, now, earlier) if checks.each_group else ()
 
 
-def _earlier(gate: Gate, before: Run | None, checks: Checks) -> Run | None:
+def _earlier(gate: Gate, before: Figures | None, checks: Checks) -> Figures | None:
     if gate.kind == "fail_under":
         return None
     if before is None:
@@ -53,7 +75,7 @@ def _earlier(gate: Gate, before: Run | None, checks: Checks) -> Run | None:
         )
     for lacking, what, key in (
         (checks.each_group and not before.groups, "groups", "by"),
-        (gate.key in AREAS and not before.scores, "scores", "score"),
+        (gate.key in AREAS and not before.run.scores, "scores", "score"),
     ):
         if lacking:
             message = f"The baseline has no {what}. Give its cases, or a JSON export made with {checks.option(key)}."
@@ -61,16 +83,16 @@ def _earlier(gate: Gate, before: Run | None, checks: Checks) -> Run | None:
     return before
 
 
-def _class_of(gate: Gate, now: Run, before: Run | None, checks: Checks) -> str | None:
-    labels, scenario = now.matrix.labels, now.scenario
+def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> str | None:
+    labels, scenario = now.run.labels, now.scenario
     if gate.key in AREAS:
-        if not now.scores:
+        if not now.run.scores:
             raise InputError(f"A gate on {gate.key} needs scores. Name their column with {checks.option('score')}.")
-        return labels[now.scores.positive]
+        return labels[now.run.scores.positive]
     if gate.scope:
         return None
     if gate.label:
-        known = list(dict.fromkeys([*labels, *(before.matrix.labels if before else ())]))
+        known = list(dict.fromkeys([*labels, *(before.run.labels if before else ())]))
         if gate.label.endswith(".low") and gate.label not in known:
             raise InputError(f"Put .low before the class: {gate.key}.low:{gate.label[:-4]}={gate.limit:g}.")
         return known[find_class(gate.label, known)]
@@ -85,7 +107,7 @@ def _class_of(gate: Gate, now: Run, before: Run | None, checks: Checks) -> str |
     return labels[scenario.positive]
 
 
-def _for_groups(gate: Gate, label: str | None, now: Run, before: Run | None) -> Iterator[Outcome]:
+def _for_groups(gate: Gate, label: str | None, now: Figures, before: Figures | None) -> Iterator[Outcome]:
     earlier = before.groups if before else {}
     earlier = dict(zip(spelt_like(list(earlier), list(now.groups)), earlier.values(), strict=True))
     for name in {**now.groups, **earlier}:
@@ -102,12 +124,12 @@ def _for_groups(gate: Gate, label: str | None, now: Run, before: Run | None) -> 
         yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
 
 
-def _outcome(gate: Gate, label: str | None, now: Run, before: Run | None, *, whole: bool) -> Outcome:
+def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None, *, whole: bool) -> Outcome:
     return _drop(gate, label, now, before, whole) if before else _floor(gate, now.figure(gate, label))
 
 
-def _with_unanswered(found: Outcome, now: Run, before: Run | None, way_out: str = "") -> Outcome:
-    missed = sum(now.missed), sum(before.missed) if before else 0
+def _with_unanswered(found: Outcome, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
+    missed = now.missed, before.missed if before else 0
     if not any(missed):
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
@@ -145,7 +167,7 @@ def _floor(gate: Gate, figure: Figure) -> Outcome:
     return _result(gate, passed, value, text)
 
 
-def _drop(gate: Gate, label: str | None, now: Run, before: Run, whole: bool) -> Outcome:
+def _drop(gate: Gate, label: str | None, now: Figures, before: Figures, whole: bool) -> Outcome:
     first, second = before.figure(gate, label), now.figure(gate, label)
     earlier, value = _value(gate, first), _value(gate, second)
     # Losing a hard class raises a figure of the whole matrix. A small group often lacks a class by chance.
@@ -171,7 +193,7 @@ def _drop(gate: Gate, label: str | None, now: Run, before: Run, whole: bool) -> 
     return _result(gate, passed, value, f"fell {move}: {size}. {_chance(gate, first, second, now)}", earlier)
 
 
-def _chance(gate: Gate, first: Figure, second: Figure, now: Run) -> str:
+def _chance(gate: Gate, first: Figure, second: Figure, now: Figures) -> str:
     bottom, top = range_of(gate.key)
     _, low, high = difference(first.estimate, second.estimate, top - bottom, (first.unbiased, second.unbiased)).numbers
     return (

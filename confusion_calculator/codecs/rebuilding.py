@@ -1,0 +1,310 @@
+"""Cases from a summary of them: rows that give its counts, and a record of what it only states."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.codecs.packing import unpack
+from confusion_calculator.codecs.summary import (
+    About,
+    Compare,
+    GroupsRequest,
+    OneModel,
+    ScoresRequest,
+    Summary,
+    in_counts,
+)
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, NO_GROUP, Cases, Codes, Grouping, Model, Scoring, Stated
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_COUNT, MAX_GROUP_CELLS, MAX_GROUPS, MAX_MODELS, MAX_NAME_LENGTH
+from confusion_calculator.core.matching import side_by_side
+from confusion_calculator.core.matrix import Counts, Matrix, Pairing, check_counts, tidy_label
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Integers, Scores, SecondScore, Steps
+from confusion_calculator.core.view import View
+from confusion_calculator.scenario.comparing import UNNAMED, Kept, check_names, fits
+from confusion_calculator.scenario.questions import check_group_metric
+from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.stats.curves import area_under
+
+# A row's actual class, prediction, count, group and score.
+Columns = tuple[NDArray[Any], ...]
+
+
+def rebuilt(summary: Summary) -> Scenario:
+    matrix = Matrix.of(summary.counts, summary.labels)
+    run = _unpacked(summary, matrix) if summary.cases else _from_counts(summary, matrix)
+    run = Run(replace(run.cases, origin=origin_of(summary, run)), run.view)
+    scenario = Scenario(run, group_metric=check_group_metric(summary.groups.metric) if summary.groups else "")
+    own = summary.cases and in_counts(scenario)
+    for key in ("groups", "models", "scores") if own else ():
+        if getattr(summary, key) not in (None, getattr(own, key)):
+            raise InputError(f"{key} is not as the packed cases have it. Send both as a read gave them.", key)
+    if summary.compare and not (own and own.compare == summary.compare):
+        scenario = replace(scenario, kept=kept_of(summary.compare, run))
+    return with_view(scenario, summary.positive, summary.ordered)
+
+
+def with_view(scenario: Scenario, positive: str | None, ordered: bool | None) -> Scenario:
+    changes: dict[str, object] = {} if ordered is None else {"ordered": ordered}
+    if positive is not None:
+        place = find_class(tidy_label(positive), scenario.run.labels)
+        changes["positive"] = place if len(scenario.run.labels) == 2 else None
+    return scenario.viewed(**changes) if changes else scenario
+
+
+def origin_of(summary: Summary, run: Run) -> Origin:
+    about, source = summary.about or About(), summary.source
+    file, unlabelled = (
+        about.file or (source and source.name) or "",
+        max((summary.skipped or 0) - sum(run.unanswered), 0),
+    )
+    # The view of packed cases removes its own classes.
+    removed = run.cases.origin.removed if summary.cases else tuple(about.removed)
+    return Origin(
+        file, tuple(about.columns), tuple(about.filters), source, run.matrix.total, unlabelled, removed
+    ).checked()
+
+
+def kept_of(compare: Compare, run: Run) -> Kept:
+    if compare.labels is None and len(compare.counts) != len(run.labels):
+        message = f"This matrix has {len(compare.counts)} classes and the first has {len(run.labels)}."
+        raise InputError(f"{message} Give it as many, or labels.", "compare.counts")
+    try:
+        matrix = Matrix.of(compare.counts, run.labels if compare.labels is None else compare.labels)
+        unanswered = _unanswered(compare.unanswered, matrix.size, "unanswered")
+        other = _giving(unpack(compare.cases), matrix) if compare.cases else Run.of(matrix, unanswered)
+    except InputError as error:
+        raise InputError(error.message, f"compare.{error.field}") from None
+    kept = Kept(other, compare.first, UNNAMED if compare.names is None else check_names(compare.names))
+    if compare.paired and not run.cases.design:
+        return kept.paired(Pairing(compare.paired.only_first_right, compare.paired.only_second_right), run)
+    side_by_side(run, other)
+    return kept
+
+
+def _unpacked(summary: Summary, matrix: Matrix) -> Run:
+    run = unpack(summary.cases or "")
+    run = _giving(run.viewed(threshold=summary.scores.threshold) if summary.scores else run, matrix)
+    if summary.unanswered is not None and _unanswered(summary.unanswered, matrix.size, "unanswered") != run.unanswered:
+        raise InputError("unanswered is not as the packed cases have it. Send both as a read gave them.", "unanswered")
+    return run
+
+
+def _giving(run: Run, matrix: Matrix) -> Run:
+    if run.matrix.counts != matrix.counts:
+        raise InputError("The counts are not those of the packed cases. Send both as a read gave them.", "cases")
+    return run.renamed(matrix.labels)
+
+
+def _unanswered(counts: Sequence[int] | None, size: int, field: str) -> tuple[int, ...]:
+    if counts and len(counts) != size:
+        raise InputError(f"Give the unanswered cases of each of the {size} classes, not of {len(counts)}.", field)
+    return tuple(counts) if counts and any(counts) else ()
+
+
+def _from_counts(summary: Summary, matrix: Matrix) -> Run:
+    about, groups, scores = summary.about or About(), summary.groups, summary.scores
+    unanswered = _unanswered(summary.unanswered, matrix.size, "unanswered")
+    models = _checked(summary.models.models, range(2, MAX_MODELS + 1), matrix, "models") if summary.models else []
+    if models and models[0].matrix.counts != matrix.counts:
+        raise InputError("The counts are not those of the first model. Change both, or neither.", "models")
+    unanswered = unanswered or (models[0].unanswered if models else ())
+    name = tidy_label((scores.name if scores else about.model)[:MAX_NAME_LENGTH])
+    run = Run.of(matrix, unanswered, name)
+    if groups:
+        run = _in_groups(run, groups)
+    if scores:
+        run = _scored(run, scores, groups)
+    if summary.models:
+        run = _ranked(run, models, summary.models.only_right)
+    if about.group and not groups:
+        column, group = (tidy_label(text[:MAX_NAME_LENGTH]) for text in about.group)
+        grouping = Grouping(column, (group,), np.zeros(len(run.cases), dtype=np.int16))
+        run = Run(replace(run.cases, grouping=grouping), replace(run.view, group=group))
+    return run
+
+
+def _checked(parts: Sequence[OneModel], numbers: range, matrix: Matrix, field: str) -> list[Run]:
+    """Each has a name of its own, and counts for the matrix's classes."""
+    if len(parts) not in numbers:
+        raise InputError(f"Give {numbers[0]} to {numbers[-1]:,} {field}, not {len(parts):,}.", field)
+    if len(parts) * matrix.size**2 > MAX_GROUP_CELLS:
+        raise InputError(
+            f"{len(parts)} {field} of {matrix.size} classes make more than {MAX_GROUP_CELLS:,} cells.", field
+        )
+    found: dict[str, Run] = {}
+    for i, part in enumerate(parts):
+        place, name = f"{field}.{field}[{i}]", tidy_label(part.name)
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise InputError(f"Give each of the {field} a name of 1 to {MAX_NAME_LENGTH} characters.", f"{place}.name")
+        if name in found:
+            raise InputError(f"Two {field} are called {quoted(name)}. Rename one.", f"{place}.name")
+        if len(part.counts) != matrix.size:
+            message = f"{quoted(name)} has {len(part.counts)} rows of counts, and the matrix has {matrix.size} classes."
+            raise InputError(f"{message} Give it a row for each.", f"{place}.counts")
+        counts = check_counts(part.counts, f"{place}.counts")
+        found[name] = Run.of(
+            Matrix(matrix.labels, counts), _unanswered(part.unanswered, matrix.size, f"{place}.unanswered"), name
+        )
+    return list(found.values())
+
+
+def _stacked(runs: Sequence[Run]) -> tuple[Codes, Codes, Integers, Codes]:
+    """The rows of all: their actual classes, predictions and counts, and whose each is."""
+    parts = ((run.cases.actual, run.model.predicted, run.cases.count) for run in runs)
+    actual, predicted, count = map(np.concatenate, zip(*parts, strict=True))
+    return actual, predicted, count, np.repeat(np.arange(len(runs)), [len(run.cases) for run in runs])
+
+
+def _in_groups(whole: Run, given: GroupsRequest) -> Run:
+    parts = _checked(given.groups, range(1, MAX_GROUPS + 1), whole.matrix, "groups")
+    names = tuple(part.name for part in parts)
+    # Unanswered cases that no group claims stay with the whole.
+    rest = [
+        max(cases - sum(part.unanswered[i] for part in parts if part.unanswered), 0)
+        for i, cases in enumerate(whole.unanswered)
+    ]
+    empty = Matrix(whole.labels, ((0,) * len(whole.labels),) * len(whole.labels))
+    actual, predicted, count, owner = _stacked([Run.of(empty, tuple(rest)), *parts])
+    pooled = {name: each.pooled for name, each in zip(names, given.groups, strict=True) if each.pooled}
+    grouping = Grouping(tidy_label(given.column[:MAX_NAME_LENGTH]) or "group", names, owner + NO_GROUP, pooled)
+    run = Run(Cases(whole.labels, actual, count, (Model(whole.name, predicted),), grouping))
+    with suppress(InputError):
+        if run.matrix == whole.matrix:
+            return run
+    raise InputError("The groups' counts do not add up to the matrix. Change both, or neither.", "groups")
+
+
+def _steps(given: ScoresRequest) -> Steps:
+    values = np.array(given.steps, dtype=np.float64) * (-1 if given.low_scores else 1)
+    if not 0 < len(values) == len(given.positives) == len(given.negatives) or (np.diff(values) <= 0).any():
+        raise InputError("The steps must run from the least to the most positive, with two counts for each.", "scores")
+    if not 0 < sum(given.positives) + sum(given.negatives) <= MAX_COUNT or given.positive not in (0, 1):
+        raise InputError("The scores need some cases, and a positive class of 0 or 1.", "scores")
+    positives, negatives = (np.array(side, dtype=np.int64) for side in (given.positives, given.negatives))
+    return Steps(values, positives, negatives, given.low_scores, given.pooled)
+
+
+def _scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None) -> Run:
+    """The answered rows are parted by step of score."""
+    steps, cases = _steps(given), run.cases
+    scores = Scores(run.name, steps, given.positive, steps.snapped(given.threshold))
+    if scores.counts != run.matrix.counts:
+        raise InputError(
+            "The counts are not those of the scores at their threshold. Change both, or neither.", "scores"
+        )
+    exact = groups is None or any(group.steps for group in groups.groups)
+    group, side, step, count = _at_steps(groups, scores) if exact else _spread_over_steps(run, scores)
+    left = cases.rows(run.model.predicted == NO_ANSWER)
+    values = np.r_[steps.sign * steps.values[step], np.full(len(left), np.nan)]
+    model = Model(run.name or "score", np.where(np.isnan(values), NO_ANSWER, 0), values)
+    grouping = left.grouping and replace(left.grouping, codes=np.r_[group, left.grouping.codes])
+    second = None
+    if (other := given.second) and all(steps.sizes):
+        gap = other.auc - area_under(steps) if other.difference is None else other.difference
+        second = SecondScore(tidy_label(other.name[:MAX_NAME_LENGTH]), other.auc, gap, other.standard_error)
+    scored = Cases(
+        cases.classes,
+        np.r_[side ^ given.positive, left.actual],
+        np.r_[count, left.count],
+        (model,),
+        grouping,
+        scoring=Scoring(given.positive, steps.low, steps.pooled),
+        stated=Stated(None, second, None if exact else scores.threshold),
+    )
+    return Run(scored, View(threshold=scores.threshold))
+
+
+def _at_steps(groups: GroupsRequest | None, scores: Scores) -> Columns:
+    """Each row's group, side (0 for the positives), step and count."""
+    steps = scores.steps
+    table = whole = np.array([[steps.positives, steps.negatives]])
+    if groups:
+        fault = InputError(
+            "The groups' steps do not add up to their counts and their scores. Send them as a read gave them, or "
+            "leave them out.",
+            "groups",
+        )
+        if len(groups.groups) * len(steps) > MAX_GROUP_CELLS:
+            raise fault
+        table = np.zeros((len(groups.groups), 2, len(steps)), dtype=np.int64)
+        for sides, group in zip(table, groups.groups, strict=True):
+            own = group.steps
+            if (
+                own is None
+                or not len(own.at) == len(own.positives) == len(own.negatives)
+                or (np.diff([*own.at, len(steps)]) <= 0).any()
+            ):
+                raise fault
+            sides[:, own.at] = own.positives, own.negatives
+            if replace(scores, steps=replace(steps, positives=sides[0], negatives=sides[1])).counts != tuple(
+                map(tuple, group.counts)
+            ):
+                raise fault
+        if (table.sum(axis=0) != whole[0]).any():
+            raise fault
+    places = table.nonzero()
+    return (*places, table[places])
+
+
+def _spread_over_steps(run: Run, scores: Scores) -> Columns:
+    """Without their own steps, the groups share out those of each cell, which holds at this threshold alone."""
+    _, side, step, count = _at_steps(None, scores)
+    found, codes = [], run.cases.grouping.codes if run.cases.grouping else run.actual
+    for own_side, flagged in product((0, 1), (True, False)):
+        at = np.flatnonzero((side == own_side) & ((step >= scores.step) == flagged))
+        rows = np.flatnonzero(run.in_cell(own_side ^ scores.positive, (not flagged) ^ scores.positive))
+        by_step, by_group = count[at].cumsum(), run.cases.count[rows].cumsum()
+        ends = np.union1d(by_step, by_group)
+        at, rows = at[np.searchsorted(by_step, ends)], rows[np.searchsorted(by_group, ends)]
+        found.append((codes[rows], side[at], step[at], np.diff(ends, prepend=0)))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+
+def _ranked(run: Run, models: Sequence[Run], only_right: Sequence[Sequence[int]] | None) -> Run:
+    """Each further model gets rows of its own, since a summary does not say which cases they share."""
+    cases, (actual, predicted, count, owner) = run.cases, _stacked(models[1:])
+
+    def extended(values: NDArray[Any], filler: float) -> NDArray[Any]:
+        return np.pad(values, (0, len(actual)), constant_values=filler)
+
+    scores = None if run.model.scores is None else extended(run.model.scores, np.nan)
+    columns = [Model(models[0].name, extended(run.model.predicted, ABSENT), scores)]
+    for i, other in enumerate(models[1:]):
+        columns.append(
+            Model(
+                other.name, np.r_[np.full(len(cases), ABSENT), np.where(owner == i, predicted, ABSENT)].astype(np.int16)
+            )
+        )
+    cases = replace(
+        cases,
+        actual=np.r_[cases.actual, actual],
+        count=np.r_[cases.count, count],
+        models=tuple(columns),
+        grouping=cases.grouping and replace(cases.grouping, codes=extended(cases.grouping.codes, NO_GROUP)),
+        stated=cases.stated._replace(only_right=None if only_right is None else _only_right(only_right, models)),
+    )
+    return Run(cases, replace(run.view, ranked=tuple(range(len(models)))))
+
+
+def _only_right(given: Sequence[Sequence[int]], models: Sequence[Run]) -> Counts:
+    field, size = "models.only_right", len(models)
+    if len(given) != size or any(len(row) != size for row in given):
+        raise InputError(f"only_right needs {size} rows of {size} counts, one for each model.", field)
+    if any(model.sizes != models[0].sizes for model in models):
+        raise InputError(
+            "Paired models need the same cases in each class. Correct them or leave out only_right.", field
+        )
+    pairs = combinations(range(size), 2) if any(models[0].sizes) else ()
+    if any(given[i][i] for i in range(size)) or not all(
+        fits(Pairing(given[i][j], given[j][i]), models[i], models[j]) for i, j in pairs
+    ):
+        raise InputError("The paired counts do not fit these matrices. Correct them or leave them out.", field)
+    return tuple(map(tuple, given))

@@ -1,0 +1,239 @@
+"""A summary of some cases under a view: what a read replies, a request gives, and a link spells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, structs
+
+from confusion_calculator.codecs.packing import packed_within, unpack
+from confusion_calculator.core.limits import MAX_PACKED_LENGTH, MAX_SCORE
+from confusion_calculator.core.origin import Source
+from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.schema import Count, CountRows, Labels, Record, Share
+from confusion_calculator.core.scores import Scores
+from confusion_calculator.scenario.comparing import UNNAMED, Paired
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.curves import area_under, portable
+
+_Score = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
+_Packed = Annotated[str, Meta(description="The cases with their units, weights and strata, as a read packs them.")]
+_OnlyRight = Annotated[
+    list[list[Count]], Meta(description="[i][j]: the cases that model i got right and model j did not.")
+]
+_Gap = Annotated[float, Meta(ge=-1, le=1, description="Its AUC minus the first's, where they scored different cases.")]
+
+
+class Second(Record, frozen=True, omit_defaults=True):
+    name: str
+    auc: Share
+    standard_error: Annotated[float, Meta(ge=0, le=2)]
+    difference: _Gap | None = None
+
+
+class ScoresRequest(Record, frozen=True, omit_defaults=True):
+    """The cases of each class at each step of score, from the least to the most positive, as a read gives them."""
+
+    steps: list[_Score]
+    positives: list[Count]
+    negatives: list[Count]
+    threshold: _Score
+    # The place in `labels` of the class that the scores point to.
+    positive: int
+    name: str = "score"
+    low_scores: bool = False
+    pooled: bool = False
+    second: Second | None = None
+
+
+class GroupSteps(Record, frozen=True):
+    """A group's cases at those steps of the scores where it has any. `at` holds their places, rising."""
+
+    at: list[Count]
+    positives: list[Count]
+    negatives: list[Count]
+
+
+class OneModel(Record, frozen=True, omit_defaults=True):
+    name: str
+    counts: CountRows
+    unanswered: list[Count] | None = None
+
+
+class OneGroup(OneModel, frozen=True, omit_defaults=True):
+    # How many small groups it stands for.
+    pooled: Count = 0
+    steps: GroupSteps | None = None
+
+
+class GroupsRequest(Record, frozen=True, omit_defaults=True):
+    """A matrix for each group. They add up to the counts. Their steps are those of `scores`, here or beside them."""
+
+    groups: list[OneGroup]
+    column: str = "group"
+    metric: str = ""
+    scores: ScoresRequest | None = None
+
+
+class ModelsRequest(Record, frozen=True, omit_defaults=True):
+    """A matrix for each model. The first is the report's own. `only_right` pairs models that had the same cases."""
+
+    models: list[OneModel]
+    only_right: _OnlyRight | None = None
+
+
+class Compare(Record, frozen=True, omit_defaults=True):
+    """Another model's matrix. With labels, its classes are matched by name."""
+
+    counts: CountRows
+    labels: Labels | None = None
+    paired: Paired | None = None
+    unanswered: list[Count] | None = None
+    names: Annotated[list[str], Meta(description="What the first and the second model are called.")] | None = None
+    first: Annotated[bool, Meta(description="Whether it is the first of the two models.")] = False
+    cases: _Packed | None = None
+
+
+class About(Record, frozen=True, omit_defaults=True):
+    """What the counts are of, for the report to name. Each pair is a column and a value, or a role and a column."""
+
+    file: str = ""
+    model: str = ""
+    group: tuple[str, str] | None = None
+    filters: Sequence[tuple[str, str]] = ()
+    columns: Sequence[tuple[str, str]] = ()
+    removed: Sequence[str] = ()
+
+
+class Summary(Record, frozen=True, omit_defaults=True):
+    counts: CountRows
+    labels: Labels | None = None
+    positive: Annotated[str, Meta(description="The positive class of two.")] | None = None
+    skipped: (
+        Annotated[Count, Meta(description="Cases left out for a missing label, for the summary to mention.")] | None
+    ) = None
+    unanswered: Annotated[list[Count], Meta(description="For each class, its cases that got no prediction.")] | None = (
+        None
+    )
+    source: Source | None = None
+    ordered: Annotated[bool, Meta(description="Whether the classes, in this order, are a scale.")] | None = None
+    about: About | None = None
+    scores: ScoresRequest | None = None
+    groups: GroupsRequest | None = None
+    models: ModelsRequest | None = None
+    compare: Compare | None = None
+    cases: _Packed | None = None
+
+
+def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
+    """Counts cannot tell of a design, so cases that have one go along, packed into about `room` characters."""
+    kept = scenario.kept if scenario.kept and scenario.kept.run.cases.design else None
+    packed = None
+    if scenario.run.cases.design:
+        packed = packed_within(scenario.run, room // 2 if kept else room)
+        scenario = replace(scenario, run=unpack(packed))
+    summary = in_counts(scenario)
+    if kept and summary.compare and (other := kept.for_group(scenario.run.view.group)):
+        summary = structs.replace(
+            summary, compare=structs.replace(summary.compare, cases=packed_within(other, room // 2))
+        )
+    return structs.replace(summary, cases=packed)
+
+
+def in_counts(scenario: Scenario) -> Summary:
+    """All of a summary but the packed cases."""
+    run = scenario.run
+    scores = run.scores and portable(run.scores)
+    return Summary(
+        rows_of(run),
+        list(run.labels),
+        run.labels[scenario.positive or 0] if scenario.positive_is_known else None,
+        run.skipped or None,
+        list(run.unanswered) or None,
+        source_of(run),
+        run.view.ordered,
+        _about(run),
+        _scores(scores, run) if scores else None,
+        _groups(with_small_groups_pooled(run, most_groups(len(run.labels))), scores, scenario.group_metric),
+        _models(run) if run.view.ranked else None,
+        _compare(scenario),
+    )
+
+
+def rows_of(run: Run) -> list[list[int]]:
+    return list(map(list, run.matrix.counts))
+
+
+def source_of(run: Run) -> Source | None:
+    return run.source and structs.replace(run.source, name=run.cases.origin.file or None)
+
+
+def _about(run: Run) -> About | None:
+    origin, grouping, group = run.cases.origin, run.cases.grouping, run.view.group
+    about = About(
+        "" if run.source else origin.file,
+        "" if run.scores or run.view.ranked else run.name,
+        (grouping.column, group) if grouping and group is not None else None,
+        origin.filters,
+        origin.columns,
+        run.removed,
+    )
+    return None if about == About() else about
+
+
+def _scores(scores: Scores, run: Run) -> ScoresRequest:
+    steps, other, second = scores.steps, run.second_score, None
+    if other:
+        plain = abs(other.auc - area_under(steps) - other.difference) < 1e-12
+        second = Second(other.name, other.auc, other.standard_error, None if plain else other.difference)
+    lists = (steps.sign * steps.values + 0.0).tolist(), steps.positives.tolist(), steps.negatives.tolist()
+    return ScoresRequest(*lists, scores.threshold, scores.positive, scores.name, steps.low, steps.pooled, second)
+
+
+def _groups(run: Run, whole: Scores | None, metric: str) -> GroupsRequest | None:
+    grouping = run.cases.grouping
+    if grouping is None or not run.groups:
+        return None
+    parts = [
+        OneGroup(
+            name, rows_of(group), list(group.unanswered) or None, grouping.pooled.get(name, 0), _steps(group, whole)
+        )
+        for name, group in run.groups.items()
+    ]
+    return GroupsRequest(parts, grouping.column, metric)
+
+
+def _steps(group: Run, whole: Scores | None) -> GroupSteps | None:
+    if whole is None or group.scores is None:
+        return None
+    own = group.scores.steps
+    starts = np.searchsorted(own.values, whole.steps.values)
+    table = -np.diff([own.hits[starts], own.alarms[starts]], append=0)
+    at = np.flatnonzero(table.any(axis=0))
+    return GroupSteps(at.tolist(), *table[:, at].tolist())
+
+
+def _models(run: Run) -> ModelsRequest:
+    runs = [run.of_model(i) for i in sorted(run.view.ranked, key=lambda i: i != run.view.model)]
+    parts = [OneModel(each.name, rows_of(each), list(each.unanswered) or None) for each in runs]
+    only_right = [[0] * len(runs) for _ in runs]
+    for i, j in combinations(range(len(runs)), 2):
+        if (pairing := runs[i].pairing(runs[j])) is None:
+            return ModelsRequest(parts)
+        only_right[i][j], only_right[j][i] = pairing.only_first_right, pairing.only_second_right
+    return ModelsRequest(parts, only_right)
+
+
+def _compare(scenario: Scenario) -> Compare | None:
+    run, kept, compared = scenario.run, scenario.kept, scenario.compared
+    if compared is None:
+        return None
+    other = (kept and kept.for_group(run.view.group)) or (compared.first if scenario.is_second else compared.second)
+    labels, names = (None if other.labels == run.labels else list(other.labels)), list(compared.names)
+    paired, unanswered = Paired.of(compared.pairing), list(other.unanswered) or None
+    return Compare(
+        rows_of(other), labels, paired, unanswered, None if compared.names == UNNAMED else names, scenario.is_second
+    )

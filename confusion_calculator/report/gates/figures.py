@@ -1,0 +1,112 @@
+"""The figures that gates judge, of this run or an earlier one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Steps
+from confusion_calculator.report.gates.rules import AREAS, Gate
+from confusion_calculator.scenario.results import calculate
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.estimate import Estimate, undefined
+from confusion_calculator.stats.metrics import Metrics, Scope
+
+# Under the name of each group, or "" for all the cases, the areas under its curves.
+Areas = Mapping[str, Mapping[str, float]]
+
+
+class Figure(NamedTuple):
+    estimate: Estimate
+    # Less its bias, for the interval of a change.
+    unbiased: Estimate
+
+
+@dataclass(frozen=True)
+class Figures:
+    scenario: Scenario
+    skip_unanswered: bool
+    # An export's link pools the scores, so the areas that it states outrank those of its steps.
+    stated_areas: Areas = field(default_factory=dict)
+
+    @property
+    def run(self) -> Run:
+        return self.scenario.run
+
+    @property
+    def missed(self) -> int:
+        """The unanswered cases that count as wrong."""
+        return 0 if self.skip_unanswered else sum(self.run.unanswered)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """Those that have actual cases."""
+        sizes = self.run.sizes if self.missed else self.run.matrix.row_totals
+        return [label for label, cases in zip(self.run.labels, sizes, strict=True) if cases]
+
+    @cached_property
+    def groups(self) -> dict[str, "Figures"]:
+        return {
+            name: Figures(replace(self.scenario, run=run), self.skip_unanswered, {"": self.stated_areas.get(name, {})})
+            for name, run in self.run.groups.items()
+        }
+
+    @cached_property
+    def _metrics(self) -> Metrics:
+        run = with_unanswered_as_errors(self.run) if self.missed else self.run
+        return calculate(replace(self.scenario, run=run)).metrics
+
+    def figure(self, gate: Gate, label: str | None) -> Figure:
+        """`label` is the class that the gate is about, or that the scores point to."""
+        if label is not None and label not in self.run.labels:
+            return _both(undefined(f"there is no class called {label}"))
+        if gate.key in AREAS:
+            return _both(self._area(gate.key, label))
+        scope: Scope = gate.scope or self.run.labels.index(label or "")
+        return Figure(self._metrics.of(scope)[gate.key], self._metrics.unbiased(scope, gate.key))
+
+    def _area(self, key: str, label: str | None) -> Estimate:
+        """Cases without a score rank as badly as they could."""
+        scores, level = self.run.scores, self.scenario.settings.level
+        if scores is None or self.run.labels[scores.positive] != label:
+            return undefined(f"there are no scores for {label}")
+        steps = scores.steps
+        if self.missed:
+            positives, negatives = (
+                np.r_[scores.unscored[0], steps.positives, 0],
+                np.r_[0, steps.negatives, scores.unscored[1]],
+            )
+            steps = Steps(np.r_[-np.inf, steps.values, np.inf], positives, negatives)
+        found = AREAS[key](steps, level)
+        stated = self.stated_areas.get("", {})
+        if found.defined and key in stated and (pooled := AREAS[key](scores.steps, level).value):
+            value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
+            return found._replace(value=value, low=low, high=high)
+        return found
+
+
+def with_unanswered_as_errors(run: Run) -> Run:
+    """Each unanswered case becomes a wrong prediction, spread evenly over the other classes."""
+    counts, size = list(map(list, run.matrix.counts)), len(run.labels)
+    for i, cases in enumerate(run.unanswered):
+        each, rest = divmod(cases, size - 1)
+        for k, j in enumerate(j for j in range(size) if j != i):
+            counts[i][j] += each + (k < rest)
+    return Run.of(Matrix.of(counts, run.labels)).viewed(ordered=run.view.ordered)
+
+
+def group_areas(scenario: Scenario) -> Areas:
+    """Those of each group that has both classes, for an export to state."""
+    level, found = scenario.settings.level, {}
+    for name, run in scenario.run.groups.items() if scenario.run.scores else ():
+        if run.scores and all(run.scores.steps.sizes):
+            found[name] = {key: float(area(run.scores.steps, level).numbers[0]) for key, area in AREAS.items()}
+    return found
+
+
+def _both(estimate: Estimate) -> Figure:
+    return Figure(estimate, estimate)
