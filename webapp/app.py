@@ -6,7 +6,7 @@ import mimetypes
 from collections.abc import Iterable
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, request
+from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from confusion_calculator.core.errors import InputError
@@ -15,31 +15,36 @@ from confusion_calculator.exports.rendering import STYLES
 from webapp import errors, guards
 from webapp.api import api
 from webapp.from_file import from_file
+from webapp.hosting import Hosting
 from webapp.importing import importing
 from webapp.rendering import asset_folder
 from webapp.views import views
 
 _YEAR = 365 * 24 * 3600
 _COMPRESSED = ("text/html", "text/css", "text/javascript")
+_SHARED_SHEETS = ("base", "results", "bars")
+_PAGE_SHEETS = ("grid", "page", "reading", "from-file")
 
 
-def create_app(*, allowed_hosts: Iterable[str] | None = (), max_upload: int = MAX_UPLOAD_BYTES) -> Flask:
+def create_app(
+    *, allowed_hosts: Iterable[str] | None = (), max_upload: int = MAX_UPLOAD_BYTES, hosting: Hosting | None = None
+) -> Flask:
     """`allowed_hosts` are the names accepted besides loopback ones, and None accepts any."""
-    # Windows takes these from its registry, where a script is often plain text that no browser will run.
+    # Windows takes this from its registry, where a script is often plain text that no browser will run.
     mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
     static = asset_folder("static")
     assets = f"/static/{_version_of(static, STYLES)}"
     app = Flask(__name__, static_folder=static, static_url_path=assets)
-    styles = Blueprint("styles", __name__, static_folder=STYLES, static_url_path=f"{assets}/styles")
+    app.add_url_rule(f"{assets}/styles.css", "styles", _styles)
     app.config.update(
         ALLOWED_HOSTS=None if allowed_hosts is None else {host.lower() for host in allowed_hosts},
+        HOSTING=hosting or Hosting(),
         MAX_UPLOAD_BYTES=max_upload,
         # Browsers send each line break of a paste as two bytes.
         MAX_FORM_MEMORY_SIZE=2 * MAX_PASTE_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
     )
-    for blueprint in (styles, views, importing, from_file, api):
+    for blueprint in (views, importing, from_file, api):
         app.register_blueprint(blueprint)
     app.before_request(guards.refuse_early)
     app.after_request(guards.add_headers)
@@ -47,6 +52,14 @@ def create_app(*, allowed_hosts: Iterable[str] | None = (), max_upload: int = MA
     app.register_error_handler(InputError, errors.input_error)
     app.register_error_handler(HTTPException, errors.http_error)
     return app
+
+
+def _styles() -> Response:
+    """The sheets as one, which is a single request and compresses better."""
+    paths = [STYLES / f"{name}.css" for name in _SHARED_SHEETS]
+    paths += [asset_folder("static") / "css" / f"{name}.css" for name in _PAGE_SHEETS]
+    sheets = b"\n".join(path.read_bytes() for path in paths)
+    return Response(sheets, mimetype="text/css", headers={"Cache-Control": f"public, max-age={_YEAR}"})
 
 
 def _version_of(*folders: Path) -> str:

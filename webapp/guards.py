@@ -9,6 +9,7 @@ from flask import Response, abort, current_app, request
 from confusion_calculator.core.errors import TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_REPORT_BYTES, MAX_REQUEST_BYTES
 from confusion_calculator.core.phrases import size_text
+from webapp.hosting import hosting
 
 POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
@@ -22,6 +23,11 @@ _WAYS_OUT = {
 
 
 def too_large(what: str, limit: int) -> TooLargeError:
+    if what == "upload" and hosting().in_browser:
+        return TooLargeError(
+            f"That file is larger than the {size_text(limit)} that this site reads in a browser. "
+            "Keep only the columns that you need, or use the installed calculator, which reads far larger files."
+        )
     return TooLargeError(f"That {what} is larger than the limit of {size_text(limit)}. {_WAYS_OUT[what]}")
 
 

@@ -15,6 +15,7 @@ from confusion_calculator.exports.rendering import make_environment
 from confusion_calculator.scenario.settings import INTERVALS, SETTINGS
 from confusion_calculator.scenario.view import SHARE_VIEWS
 from confusion_calculator.stats.metrics import AVERAGES
+from webapp.hosting import hosting
 from webapp.presets import PRESET_LINKS, PRESETS
 from webapp.prevalence import STOPS
 
@@ -29,6 +30,7 @@ def asset_folder(name: str) -> Path:
 def _environment() -> Environment:
     return make_environment(
         asset_folder("templates"),
+        hosting=hosting,
         last=last,
         limits=limits,
         marked_link=marked,

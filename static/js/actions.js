@@ -32,7 +32,7 @@ export async function exchange(url, body, options = {}) {
   const atStart = snapshot();
   watchers.add(typed);
   const text = await post(url, body, sending).finally(() => watchers.delete(typed));
-  if (!wanted()) return false;
+  if (text === null || !wanted()) return false;
   if (!text.includes('<hx-partial id="editor">')) return showPartials(text).then(() => false);
 
   callOffRefresh();

@@ -12,7 +12,7 @@ const importForm = byId("import-form");
 const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(?:e[-+]?\d+)?%?|\d{1,2}(?:,\d\d)+,\d{3})$/i;
 // The last text or file, with where it was pasted and, once it has been read, the step that took it in.
 let source = null;
-let latest = 0;
+let reading = new AbortController();
 
 export const currentSource = () => source;
 
@@ -28,12 +28,20 @@ function refuse(message) {
   showPanel(true);
 }
 
-function showProgress({ loaded, total }) {
+function showProgress({ text, share }) {
   const bar = byId("progress").firstElementChild;
   byId("progress").hidden = false;
-  if (loaded < total) bar.value = loaded / total;
-  else bar.removeAttribute("value");
-  byId("progress-text").textContent = loaded < total ? `Uploading: ${Math.floor((100 * loaded) / total)}%` : "Reading…";
+  if (share === undefined) bar.removeAttribute("value");
+  else bar.value = share;
+  byId("progress-text").textContent = text;
+}
+
+/** Calls off the read that is under way, if any, and gives the signal for the next. */
+function callOffReading() {
+  reading.abort();
+  reading = new AbortController();
+  byId("progress").hidden = true;
+  return reading.signal;
 }
 
 /** A question or a refusal stays in the panel. A reading takes one line by the grid. */
@@ -58,7 +66,7 @@ export async function whyUnreadable(file) {
 async function read(options = []) {
   const current = source;
   const wasOpen = Boolean(readingLine()?.open);
-  const ticket = ++latest;
+  const signal = callOffReading();
   const { file, text, cell } = current;
   const limits = importForm.dataset;
   if (file && file.size > +limits.maxUpload) return refuse(limits.uploadTooLarge);
@@ -73,15 +81,12 @@ async function read(options = []) {
   if (cell) ["row", "column"].forEach((name, i) => body.set(name, Math.max(cell[i], 0)));
   body.set(file ? "file" : "text", file ?? text);
   try {
-    if (file) {
-      showPanel(true);
-      showProgress({ loaded: 0, total: 1 });
-    }
-    const how = { wanted: () => ticket === latest, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
+    if (file) showPanel(true);
+    const how = { signal, wanted: () => !signal.aborted, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
     const step = await exchange(importForm.action, body, how);
     if (step) current.step = { before, after: Object.assign(step, { read: true }).after };
     if (step) noteReading();
-    if (ticket === latest) showOutcome(wasOpen);
+    if (!signal.aborted) showOutcome(wasOpen);
   } catch (error) {
     const message = (file && (await whyUnreadable(file))) || error.message;
     // The line's menus now show a choice that the grid did not follow.
@@ -89,7 +94,7 @@ async function read(options = []) {
     if (message === UNREACHABLE) showFailure(UNREACHABLE);
     refuse(message === UNREACHABLE ? `${UNREACHABLE} Press Read to try again.` : message);
   } finally {
-    if (ticket === latest) byId("progress").hidden = true;
+    if (!signal.aborted) byId("progress").hidden = true;
   }
 }
 
@@ -157,6 +162,11 @@ export function startImporting() {
   byId("import-button").addEventListener("click", () => {
     showPanel(!panel.open);
     if (panel.open) byId("file").focus();
+  });
+  byId("cancel-import").addEventListener("click", () => {
+    callOffReading();
+    forgetReading();
+    byId("file").focus();
   });
   byId("close-import").addEventListener("click", () => {
     showPanel(false);

@@ -1,4 +1,5 @@
 // Keeps the results and the address bar in step with what is typed.
+import { addressOf, linkInAddress } from "./address.js";
 import { byId, debounced, form, gridSize, markedLink, snapshot } from "./dom.js";
 import { paint, state } from "./paint.js";
 import { checkReading } from "./reading.js";
@@ -33,7 +34,7 @@ export function refresh() {
   else update();
 }
 
-const currentQuery = () => `?${state.tooLong ? state.link : markedLink(state.link)}`;
+const currentLink = () => (state.tooLong ? state.link : markedLink(state.link));
 
 // Browsers ignore a page that keeps changing its address, so a long burst of keys waits for a pause.
 const CHANGES_PER_BURST = 40;
@@ -41,9 +42,9 @@ const BURST_MS = 30000;
 let changes = [];
 
 export function setAddress(hash = "") {
-  if (!state.link || !holdsWantedDraft() || location.search === currentQuery()) return;
+  if (!state.link || !holdsWantedDraft() || linkInAddress() === currentLink()) return;
   changes.push(performance.now());
-  history.replaceState(history.state, "", currentQuery() + hash);
+  history.replaceState(history.state, "", addressOf(currentLink(), hash));
 }
 const setAddressSoon = debounced(300, setAddress);
 

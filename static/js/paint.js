@@ -1,4 +1,5 @@
 // Paints the server's state onto the grid and controls, whose boxes stay in place while someone types.
+import { pointDownload } from "./address.js";
 import { box, byId, field, form, markedLink, position } from "./dom.js";
 
 export const state = {};
@@ -92,7 +93,7 @@ function paintControls() {
     setText(byId("prevalence-text"), state.prevalence);
   }
   if (state.link) {
-    for (const link of document.querySelectorAll("a[data-format]")) link.search = markedLink(state.link);
+    for (const link of document.querySelectorAll("a[data-format]")) pointDownload(link, markedLink(state.link));
   }
 }
 

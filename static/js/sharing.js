@@ -1,9 +1,9 @@
 // Downloads and copy buttons. Each posts the form, so it gets what is typed now, however large.
+import { addressToShare, sharesLocally } from "./address.js";
 import { byId, debounced, on, snapshot } from "./dom.js";
 import { post } from "./server.js";
 
 const urls = byId("sharing").dataset;
-const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/;
 const PNG_SCALE = 3;
 const clearToast = debounced(4000, () => (byId("toast").textContent = ""));
 
@@ -34,9 +34,7 @@ async function download(format) {
 }
 
 async function copy(part) {
-  const text = post(urls.copyFrom.replace("PART", part), snapshot()).then((reply) =>
-    part === "link" ? new URL(`?${reply}`, location.href).href : reply,
-  );
+  const text = post(urls.copyFrom.replace("PART", part), snapshot()).then((reply) => (part === "link" ? addressToShare(reply) : reply));
   try {
     // Safari allows a write only within the click, so it is handed the text as a promise.
     const blob = text.then((ready) => new Blob([ready], { type: "text/plain" }));
@@ -48,7 +46,7 @@ async function copy(part) {
     byId("copy-by-hand").showModal();
     byId("copy-text").select();
   }
-  if (part === "link") byId("local-link").hidden = !LOOPBACK.test(location.hostname);
+  if (part === "link") byId("local-link").hidden = !sharesLocally();
 }
 
 export function startSharing() {
