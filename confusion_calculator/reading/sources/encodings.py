@@ -2,13 +2,15 @@
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from gzip import GzipFile
+from typing import IO
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
-from confusion_calculator.reading.sources.text import without_terminal_codes
+from confusion_calculator.reading.sources.text import CHUNK, without_terminal_codes
 
 _FOUND = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OFFERED = {
@@ -19,6 +21,7 @@ _OFFERED = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
+_CHOICES = {key: Choice(f"It is {name} text", {"encoding": key}) for key, name in _OFFERED.items()}
 _ACCEPTED = re.compile(r"utf-(?:8|16|32).*|cp\d+|iso8859-\d+|mac-\w+|koi8-\w|gb\w+|big5\w*|shift_jis\w*|euc_\w+|ascii")
 # A byte that did not fit, or a word without one plain letter, as no Western language has.
 _GARBLED = re.compile(r"\ufffd|(?<![A-Za-z])[\xa1-\xff]*[\xc0-\xff]{2}[\xa1-\xff]*(?![A-Za-z])")
@@ -39,23 +42,52 @@ def encoding_of(head: bytes, options: ReadOptions) -> str | None:
     return "utf-8" if codec == "utf-8-sig" else codec
 
 
-def with_encoding_choices(read: Callable[[], Reading], encoding: str, options: ReadOptions) -> Reading:
-    """Asks where the names came out garbled, and offers the other encodings where they merely might have."""
-    choices = [Choice(f"It is {name} text", {"encoding": key}) for key, name in _OFFERED.items()]
-    guessed = encoding == "cp1252" and not options.encoding
+class Decoder:
+    """Turns a file into UTF-8. ASCII tells nothing, so a long file's encoding is that of the first part with more."""
 
-    def check(names: tuple[str, ...]) -> None:
+    def __init__(self, encoding: str, head: bytes, options: ReadOptions) -> None:
+        self._encoding, self._options = encoding, options
+        self._undecided = not options.encoding and head.isascii() and encoding in ("utf-8", "cp1252")
+
+    def chunks(self, file: IO[bytes] | GzipFile, progress: Callable[[], None]) -> Iterator[bytes]:
+        decoder, at = None, 0
+        while file.seek(at) == at and (chunk := file.read(CHUNK)):
+            at += len(chunk)
+            if self._undecided and not chunk.isascii():
+                # The chunk may end in the middle of its only accent.
+                self._encoding = encoding_of(chunk + file.readline(CHUNK), self._options) or self._encoding
+                self._undecided = False
+            if not self._undecided and self._encoding != "utf-8":
+                decoder = decoder or codecs.getincrementaldecoder(self._encoding)(errors="replace")
+                chunk = decoder.decode(chunk).encode(errors="replace")
+            yield chunk
+            progress()
+
+    def checked(self, read: Callable[[], Reading]) -> Reading:
+        """Asks where the names came out garbled, and offers the other encodings where they merely might have."""
+        try:
+            reading = read()
+        except Question as question:
+            self._check(question.columns.names if question.columns and self._is_guess else ())
+            raise
+        names = _names_in(reading)
+        self._check(names)
+        if self._is_guess and not "".join(names).isascii():
+            return replace(reading, offers=(*reading.offers, _CHOICES["cp1251"], _CHOICES["cp1250"]))
+        return reading
+
+    @property
+    def _is_guess(self) -> bool:
+        return self._encoding == "cp1252" and not self._options.encoding
+
+    def _check(self, names: Iterable[str]) -> None:
         for name in names:
-            if "\ufffd" in name or (guessed and _GARBLED.search(name)):
+            if "\ufffd" in name or (self._is_guess and _GARBLED.search(name)):
                 message = f"The name {quoted(name)} is garbled. Choose the file's encoding, or save it as UTF-8."
-                raise Question(message, [choice for choice in choices if choice.query["encoding"] != options.encoding])
+                raise Question(message, [choice for key, choice in _CHOICES.items() if key != self._options.encoding])
 
-    try:
-        reading = read()
-    except Question as question:
-        check(question.columns.names if question.columns and guessed else ())
-        raise
-    check(reading.matrix.labels)
-    if guessed and not "".join(reading.matrix.labels).isascii():
-        return replace(reading, offers=(*reading.offers, choices[0], choices[2]))
-    return reading
+
+def _names_in(reading: Reading) -> list[str]:
+    """The names that the file's cells give to classes, groups and models."""
+    groups, models = reading.groups.groups if reading.groups else (), reading.models.models if reading.models else ()
+    return [*reading.matrix.labels, *(group.name for group in groups), *(model.name for model in models)]

@@ -1,11 +1,11 @@
 """Tells what a file is by its content, and hands it to the source for that kind."""
 
-import codecs
 import gzip
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -15,8 +15,8 @@ from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.decide import read_any_length, read_text
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
-from confusion_calculator.reading.sources.encodings import encoding_of, with_encoding_choices
-from confusion_calculator.reading.sources.text import CHUNK, Text
+from confusion_calculator.reading.sources.encodings import Decoder, encoding_of
+from confusion_calculator.reading.sources.text import Text
 
 _DEFAULTS = ReadOptions()
 READABLE = "Give CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or Parquet, or paste the numbers as text."
@@ -89,19 +89,10 @@ def _read_text(file: IO[bytes] | gzip.GzipFile, options: ReadOptions, progress: 
     for marks, what in _OTHER_KINDS.items():
         if head.startswith(marks):
             raise InputError(f"{what} {READABLE}")
-    encoding = encoding_of(head, options)
-    if encoding is None:
+    if (encoding := encoding_of(head, options)) is None:
         raise InputError(f"This file is not a table, or not text. {READABLE}")
-
-    def chunks() -> Iterator[bytes]:
-        decoder, at = codecs.getincrementaldecoder(encoding)(errors="replace"), 0
-        while file.seek(at) == at and (chunk := file.read(CHUNK)):
-            at += len(chunk)
-            yield chunk if encoding == "utf-8" else decoder.decode(chunk).encode(errors="replace")
-            progress()
-
+    decoder = Decoder(encoding, head, options)
     if len(head) <= MAX_PASTE_BYTES:
-        whole = head.decode(encoding, "replace")
-        return with_encoding_choices(lambda: read_text(whole, options), encoding, options)
+        return decoder.checked(partial(read_text, head.decode(encoding, "replace"), options))
     del head
-    return with_encoding_choices(lambda: read_any_length(Text(chunks), options), encoding, options)
+    return decoder.checked(partial(read_any_length, Text(partial(decoder.chunks, file, progress)), options))
