@@ -79,6 +79,11 @@ RATES = vocabulary(
 TALLIES = vocabulary(
     "avg average mean error errors err correct incorrect wrong missed misclassified threshold tp fp fn tn"
 )
+SHARES = vocabulary(
+    """percent percents percentage percentages pct proportion proportions share shares normalized normalised
+    pourcentage pourcentages porcentaje porcentajes percentuale prozent"""
+)
+NOT_SHARES = vocabulary("not non without count counts")
 SIZES = vocabulary("n support count cases samples size")
 RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p pa omission")
 RATES_OF_PREDICTED = vocabulary("precision ppv user users u ua consumer commission")

@@ -119,6 +119,17 @@ class Style:
             return None
         return int(value)
 
+    def rounding(self, cell: str) -> Decimal:
+        """How far a count may be from what is shown, where an exponent hides its last digits, as in 1.23E+11."""
+        value = self.value(cell) if "e" in cell or "E" in cell else None
+        hidden = int(value.as_tuple().exponent) if value else 0
+        return Decimal(10) ** hidden / 2 if hidden > 0 else Decimal(0)
+
+    def last_digit(self, cells: Iterable[str]) -> Decimal:
+        """The unit of the finest digit that any of the cells shows, and at most 1."""
+        exponents = (int(value.as_tuple().exponent) for value in map(self.value, cells) if value is not None)
+        return Decimal(10) ** min([0, *exponents])
+
     def require_count(self, cell: str, place: str) -> int:
         count = self.count(cell)
         if count is None:
@@ -148,7 +159,9 @@ class Style:
 
 
 def decide_style(cells: Iterable[str]) -> Style:
-    written = [cell for cell in dict.fromkeys(cells) if is_number(cell)]
+    distinct = dict.fromkeys(cells)
+    # Bare digits read the same in every style.
+    written = [cell for cell in distinct if not cell.isdecimal() and is_number(cell)]
     numbers = list(map(_bare, written))
     marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
 
@@ -163,7 +176,7 @@ def decide_style(cells: Iterable[str]) -> Style:
     doubt = None
     if marked and merit(point) == merit(comma) == (len(marked), len(marked)) and "." in marked[0]:
         # A print with three decimals gives them to every cell, so a plain 310 beside 12.000 means thousands.
-        if len(marked) < len(numbers):
+        if len(marked) < len(numbers) or any(map(str.isdecimal, distinct)):
             style = comma
         else:
             doubt = (
@@ -175,11 +188,6 @@ def decide_style(cells: Iterable[str]) -> Style:
         notes.append(f"Footnote marks, as in {quoted(footnoted)}, were ignored.")
     if style == comma and (grouped := next((c for c in marked if "." in c and comma.count(c)), None)):
         notes.append(f"Points were read as thousands separators, so {grouped} is {comma.count(grouped)}.")
-    if rounded := next((cell for cell in numbers if _hides_digits(cell, style)), None):
+    if rounded := next(filter(style.rounding, numbers), None):
         notes.append(f"Numbers such as {rounded} were read as shown, but that display may have rounded digits away.")
     return Style(style.decimal_comma, tuple(notes), doubt)
-
-
-def _hides_digits(cell: str, style: Style) -> bool:
-    value = style.value(cell) if "e" in cell.lower() else None
-    return value is not None and value != 0 and int(value.as_tuple().exponent) > 0

@@ -1,5 +1,6 @@
 """Each frame of a grid as a candidate, with a role for every cell around it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -44,7 +45,8 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
             thin = frame.top is not None and sum(bool(grid.rows[frame.top].at(j)) for j in frame.columns) == 1
             yield _candidate(frame, Evidence.BRACKETED if thin else Evidence.NAMED, options)
         if not grid.doubtful:
-            yield from _blocks(list(islice(search.blocks(), 4 * MOST_TABLES)), options)
+            blocks = islice(search.blocks(), 4 * MOST_TABLES)
+            yield from _blocks([block for block in blocks if not any(frame.covers(block) for frame in named)], options)
 
 
 def classes_across(rows: Sequence[Sequence[str]]) -> int:
@@ -101,7 +103,7 @@ def _check_rows_are_full(reader: TableReader) -> None:
     counts = [j for j in reader.columns.having("class") if across.name(j) or not across.row_names]
     last = max((j for j in counts if not is_total(across.name(j))), default=-1)
     for i in reader.rows.having("class"):
-        written = sum(j < len(frame.grid.rows[frame.body[i]]) for j in frame.columns)
+        written = bisect_left(frame.columns, len(frame.grid.rows[frame.body[i]]))
         if written <= last and not is_total(table.name(i)):
             raise InputError(
                 f"Row {table.title(i)} has {counted(written, 'cell')}, but the table has "
@@ -116,7 +118,7 @@ def _check_whole(frame: Frame, table: Table) -> None:
             raise InputError(never_closed(row.line))
     following = [" ".join(row).strip() for row in grid.head if 0 <= row.line - frame.lines.stop < 3]
     cut = any(text in ELLIPSES or lexicon.SHORTENED.search(text) for text in following)
-    if cut or any(not ELLIPSES.isdisjoint(cells) for cells in (down, across, *table.cells)):
+    if cut or any(not ELLIPSES.isdisjoint(cells) for cells in (down, across, table.distinct)):
         raise shortened()
     if frame.named:
         return
@@ -127,7 +129,7 @@ def _check_whole(frame: Frame, table: Table) -> None:
         )
     if fault := four_counts.incomplete(" ".join(down)):
         raise fault
-    if table.height == table.width and all(cell.isdecimal() for row in table.cells for cell in row):
+    if table.height == table.width and all(map(str.isdecimal, table.distinct)):
         return
     for names in (across, down):
         rates = list(filter(is_rate, names))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -10,6 +11,7 @@ from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading.matrices import axes, shares
+from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.matching import match
 from confusion_calculator.reading.matrices.roles import Roles, core_rows
@@ -23,7 +25,6 @@ from confusion_calculator.reading.words import is_size
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
-_SWAP_FIRST = (Choice("Columns are actual", {"rows": "predicted"}), Choice("Rows are actual", {"rows": "actual"}))
 _Sizes = tuple[int, ...] | None
 
 
@@ -38,28 +39,28 @@ class TableReader:
         self.frame, self.table, self.options = frame, table, options
         self.notes = list(frame.grid.notes)
         self.offers: list[Choice] = []
-        core = table.only(core_rows(table), core_rows(table.flipped))
-        self.style = style = _style_of(core)
-        whole = all(style.count(cell) is not None or not is_number(cell) for row in core.cells for cell in row)
-        self.whole = whole and not any(_has_sizes(side, style) for side in (table, table.flipped))
-        self.rows = Roles(table, style, self.whole, options, "row")
-        self.columns = Roles(table.flipped, style, self.whole, options, "column")
+        core = core_rows(table), core_rows(table.flipped)
+        self.style = _style_of(table.only(*core))
+        self.figures = figures = Figures.of(table, self.style)
+        self.whole = figures.are_whole(*core) and not any(map(_has_sizes, (figures, figures.flipped)))
+        self.rows = Roles(figures, self.whole, options, "row")
+        self.columns = Roles(figures.flipped, self.whole, options, "column")
 
     def read(self) -> Reading:
         self._set_margins()
         rows, columns = self.rows.having("class"), self.columns.having("class")
         if not rows or not columns:
             raise InputError("There are no counts of classes here, only totals or rates. Give the counts.")
-        inner = self.table.only(rows, columns)
-        matching = match(inner, bool(self.options.exact_names))
+        inner = self.figures.only(rows, columns)
+        matching = match(inner.table, bool(self.options.exact_names))
         axis, assumed = self.options.rows, None
         if not axis:
             axis, assumed = axes.orientation(self.frame, self.table, matching.signs)
         swap = axis == "predicted"
         classes = matching.classes(swap)
         labels = tuple(label for label, _, _ in classes)
-        values = [[self._value(inner, i, j) for _, _, j in classes] for _, i, _ in classes]
-        flipped = [list(column) for column in zip(*values, strict=True)]
+        values = _arranged(inner, [i for _, i, _ in classes], [j for _, _, j in classes])
+        flipped = list(zip(*values, strict=True))
         if assumed and self.frame.grid.either_way and values != flipped:
             raise Question(
                 "Nothing says what the outer keys are. From a crosstab's to_dict() or to_json(), "
@@ -71,7 +72,7 @@ class TableReader:
         if swap:
             actual, predicted, values = predicted, actual, flipped
         sizes = {"actual": _stated_sizes(actual, predicted), "predicted": _stated_sizes(predicted, actual)}
-        counts = self._counts(inner, values, labels, bool(assumed), sizes)
+        counts = self._rebuilt(inner, values, labels, bool(assumed), sizes) or self._counts(inner, values)
         if assumed or swap:
             self.notes.insert(0, assumed or axes.SWAPPED)
         self.notes += matching.notes
@@ -84,14 +85,6 @@ class TableReader:
             self.offers.append(APART)
         reading = self._answered(labels, counts, actual, predicted.roles)
         return replace(reading, named=matching.named, axes_assumed=bool(assumed))
-
-    def _value(self, table: Table, i: int | None, j: int | None) -> Decimal:
-        if i is None or j is None:
-            return Decimal(0)
-        value = self.style.value(table.cells[i][j])
-        if value is None or not 0 <= value <= MAX_COUNT:
-            raise self.style.fault(table.cells[i][j], table.place(i, j))
-        return value
 
     def _set_margins(self) -> None:
         rows, columns = self.rows, self.columns
@@ -120,53 +113,64 @@ class TableReader:
             self.notes.append(f"The last {which} held exactly the sums of the others, so they were dropped as totals.")
             self.offers.append(Choice(f"Keep the last {which}", {"keep_totals": "true"}))
         elif 2 < size == self.table.height == self.table.width and not self.table.row_names:
-            misses = sum(len(side.misses(size - 1, range(size - 1), range(size))) for side, _ in sides.values())
-            if misses <= 2 and all(map(self.style.value, self.table.cells[-1])):
+            misses = (
+                miss for side, _ in sides.values() for miss in side.misses(size - 1, range(size - 1), range(size))
+            )
+            if len(list(islice(misses, 3))) <= 2 and all(self.figures.values[-1]):
                 raise Question(
                     "The last row and column are nearly the sums of the others. If they are totals, a count is "
                     "mistyped: correct it.",
                     [Choice("They are a class", {"keep_totals": "true"})],
                 )
 
-    def _counts(
-        self, table: Table, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
-    ) -> list[list[int]]:
-        cells = [cell for row in table.cells for cell in row]
-        whole = self.whole and all(self.style.count(cell) is not None for cell in cells)
+    def _rebuilt(
+        self, inner: Figures, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
+    ) -> list[list[int]] | None:
+        """The counts behind a table of shares. None if it is not one."""
+        marked = [cell for cell in inner.table.distinct if not cell.isdecimal()]
+        whole = self.whole and not any(inner.odd_cells())
         # A perfect model's shares are all 1.0 and 0.0.
-        ones = all(sum(row) == 1 for row in values) and any("." in cell or "," in cell for cell in cells)
-        base = shares.base_of(values, (whole and not ones) or any(cell.endswith("%") for cell in cells), assumed)
-        if base and (not whole or ones or (base != "total" and self._are_percentages(values, base))):
-            sizes = self.options.class_sizes or stated.get(base)
-            if assumed and base == "predicted" and sizes:
-                raise Question("The columns add up to the whole, so they may be the actual classes.", _SWAP_FIRST)
-            self.notes.append(
-                "Counts were rebuilt from shares and sizes. If the shares were rounded, they may be a little off."
-            )
-            return shares.rebuild(values, labels, base, sizes)
-        for i, row in enumerate(() if whole else table.cells):
-            for j, cell in enumerate(row):
-                self.style.require_count(cell, table.place(i, j))
-        if self.style.doubt:
-            raise InputError(self.style.doubt)
-        self.notes += self.style.notes
-        if any(not cell or cell in DASHES for cell in cells):
-            self.notes.append("Blank cells and dashes were read as 0.")
-        return [list(map(int, row)) for row in values]
+        ones = all(sum(row) == 1 for row in values) and any("." in cell or "," in cell for cell in marked)
+        percent = (whole and not ones) or any(cell.endswith("%") for cell in marked)
+        base = shares.base_of(values, self.style.last_digit(marked), percent, assumed)
+        if not base or (whole and not ones and not self._are_percentages(values, base, assumed)):
+            return None
+        sizes = self.options.class_sizes or stated.get(base)
+        if assumed and base == "predicted":
+            raise shares.which_axis(labels, sizes)
+        self.notes.append(shares.rebuilt_from(base))
+        return shares.rebuild(values, labels, base, sizes)
 
-    def _are_percentages(self, values: shares.Values, base: shares.Base) -> bool:
-        """Whether whole numbers that add up to about 100 for each class are percentages without their sign."""
-        misses = [abs(sum(line) - 100) for line in (values if base == "actual" else zip(*values, strict=True))]
-        if max(misses) > (len(values) - 1) // 2 or self.options.shares is False:
+    def _are_percentages(self, values: shares.Values, base: shares.Base, assumed: bool) -> bool:
+        """Whether whole numbers that add up to about 100 are percentages without their sign."""
+        if self.options.shares is False:
+            return False
+        misses = {abs(sum(group, Decimal(-100))) for group in shares.groups(values, base)}
+        announced = shares.are_announced(self.frame)
+        if not announced and (base == "total" or max(misses) > (len(values) - 1) // 2):
             return False
         if self.options.shares or self.options.class_sizes:
             return True
         choices = [Choice("They are counts", {"shares": "false"}), Choice("They are percentages", {"shares": "true"})]
-        if len(values) <= _FEW_CLASSES or len(set(misses)) > 1:
+        if announced:
+            message = "The numbers add up to 100 and the words beside them speak of shares, so they may be percentages."
+            raise Question(message, choices[::-1])
+        # A test set may well have 100 cases of each class, but no model predicts each just as often.
+        if len(values) <= _FEW_CLASSES or len(misses) > 1 or (base == "predicted" and not assumed):
             raise Question(f"Each {base} class adds up to 100, so the numbers may be counts or percentages.", choices)
         self.notes.append(f"Each {base} class adds up to about 100. The numbers were read as counts.")
         self.offers.append(choices[1])
         return False
+
+    def _counts(self, inner: Figures, values: shares.Values) -> list[list[int]]:
+        for place in inner.odd_cells():
+            raise inner.fault(*place)
+        if self.style.doubt:
+            raise InputError(self.style.doubt)
+        self.notes += self.style.notes
+        if not {"", *DASHES}.isdisjoint(inner.table.distinct):
+            self.notes.append("Blank cells and dashes were read as 0.")
+        return [list(map(int, row)) for row in values]
 
     def _answered(self, labels: tuple[str, ...], counts: list[list[int]], actual: _Axis, predicted: Roles) -> Reading:
         """The matrix without the cases that lack a label, or that the user set aside."""
@@ -202,24 +206,32 @@ class TableReader:
 
 
 def _style_of(core: Table) -> Style:
-    cells = [cell for row in core.cells for cell in row]
-    style = decide_style(cells)
+    style = decide_style(core.distinct)
     # 83.333 and 16.667 pass for thousands, until they are seen to add up to 100.
     as_decimals = Style(not style.decimal_comma)
-    values = [[as_decimals.value(cell) for cell in row] for row in core.cells]
-    fractions = any(is_number(cell) and as_decimals.count(cell) is None for cell in cells)
-    hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in values)
-    return as_decimals if fractions and hundreds else style
+    rows = (list(map(as_decimals.value, row)) for row in core.cells)
+    hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in rows)
+    fractions = hundreds and any(is_number(cell) and as_decimals.count(cell) is None for cell in core.distinct)
+    return as_decimals if fractions else style
 
 
-def _has_sizes(table: Table, style: Style) -> bool:
+def _has_sizes(figures: Figures) -> bool:
     """Whether each row adds up to 100 beside a size that is not its sum, so that whole numbers are percentages."""
-    rows, columns = core_rows(table), core_rows(table.flipped)
-    sums = [sum(style.count(table.cells[i][j]) or 0 for j in columns) for i in rows]
-    named = (j for j, name in enumerate(table.column_names) if is_size(name) and j not in columns)
+    rows, columns = core_rows(figures.table), core_rows(figures.table.flipped)
+    named = [j for j, name in enumerate(figures.table.column_names) if is_size(name) and j not in columns]
+    sums = [sum(figures.counts_in(i, columns)) for i in rows if named]
     return all(abs(total - 100) <= 1 for total in sums) and any(
-        [style.count(table.cells[i][j]) for i in rows] != sums for j in named
+        [figures.counts[i][j] for i in rows] != sums for j in named
     )
+
+
+def _arranged(inner: Figures, rows: list[int | None], columns: list[int | None]) -> list[tuple[int | Decimal, ...]]:
+    """The numbers in these rows and columns, with zeros where an axis lacks a class."""
+    for i, j in inner.odd_cells():
+        if (value := inner.values[i][j]) is None or not 0 <= value <= MAX_COUNT:
+            raise inner.fault(i, j)
+    lines = ([0] * inner.table.width if i is None else inner.values[i] for i in rows)
+    return [tuple([0 if j is None else line[j] or 0 for j in columns]) for line in lines]
 
 
 def _is_spare(side: Roles, across: Roles, i: int) -> bool:
@@ -233,13 +245,13 @@ def _is_spare(side: Roles, across: Roles, i: int) -> bool:
             "Leave out the one that does not hold counts."
         )
     # A few rows of 0 and 1 are labels more likely than counts, and add up by chance.
-    large = any((side.style.value(cell) or 0) > 1 for cell in table.cells[i])
+    large = any((value or 0) > 1 for value in side.figures.values[i])
     return large and len(side.having("class")) == len(across.having("class")) + 1
 
 
 def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:
     """The sizes of one axis's classes, where a table of shares gives them beside the shares."""
-    cells, columns = own.roles.table.cells, across.roles.having("size")
+    counts, columns = own.roles.figures.counts, across.roles.having("size")
     if not columns:
         return None
-    return tuple(0 if i is None else own.roles.style.count(cells[i][columns[-1]]) or 0 for i in own.places)
+    return tuple(0 if i is None else counts[i][columns[-1]] or 0 for i in own.places)

@@ -3,10 +3,11 @@
 The surest sign is a row and a column that list the same names. Failing that, any block of numbers will do.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, compress, count, islice
 
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading.grid import Grid, Row
@@ -19,6 +20,7 @@ from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is
 _MOST_SKIPPED = 4
 _MOST_ABREAST = 8
 _COUNTS_WITHIN = 12
+_NEAR = 2
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,22 @@ class Frame:
         words = {self.grid.rows[i].at(self.at) for i in self.body} - {""}
         return max(words) if len(words) == 1 < len(self.body) and axis_named(max(words)) else ""
 
+    @property
+    def words_around(self) -> list[str]:
+        """The few lines just over the table, and under it unless more follows, which they may be the title of."""
+        lines, grid = self.lines, self.grid
+        written = enumerate(grid.text, 1) if grid.text else ((row.line, " ".join(row[:50])) for row in grid.head)
+        filled = [(line, text) for line, text in written if text.strip()]
+        under = [text for line, text in filled if line >= lines.stop]
+        over = [text for line, text in filled if line < lines.start]
+        return [text for text in over[-_NEAR:] + (under if len(under) <= _NEAR else []) if len(text) < 300]
+
+    def covers(self, other: "Frame") -> bool:
+        return {self.top, *self.body} >= set(other.body) and {self.at, *self.columns} >= set(other.columns)
+
     def table(self) -> Table:
         rows, top = self.grid.rows, self.top
-        cells = [[rows[i].at(j) for j in self.columns] for i in self.body]
+        cells = [_cells(rows[i], self.columns) for i in self.body]
         names = [rows[i].at(self.at) for i in self.body]
         if not any(names) or (self.lone_caption and not self.named):
             names = []
@@ -60,7 +75,8 @@ class Frame:
 class Search:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.rows = grid, grid.rows
-        self.numbers = [[j for j, cell in enumerate(row) if cell and is_number(cell)] for row in self.rows]
+        number, self.is_figure = cache(is_number), cache(is_figure)
+        self.numbers = [list(compress(count(), map(number, row))) for row in self.rows]
         self.key = cache(name_key)
         self.keys_down = cache(lambda j: [self.key(row.at(j)) for row in self.rows])
 
@@ -126,15 +142,15 @@ class Search:
         return Frame(self.grid, top, at, body, columns, named=True)
 
     def _body(self, top: int, at: int, columns: list[int]) -> list[int]:
-        header, span = self.rows[top], set(columns)
-        wanted = {self.key(header[j]) for j in columns}
+        header, span = _cells(self.rows[top], columns), set(columns)
+        wanted = set(map(self.key, header))
         unseen, skipped, apart = set(wanted), 0, False
         body: list[int] = []
         for i in range(top + 1, min(top + 6 * MAX_CLASSES, len(self.rows))):
             row, name = self.rows[i], self.rows[i].at(at)
-            cells, filled = [row.at(j) for j in columns], len(span.intersection(self.numbers[i]))
+            cells, filled = _cells(row, columns), len(span.intersection(self.numbers[i]))
             apart = self.key(name) not in unseen and (apart or row.line in self.grid.after_gap)
-            if body and cells == [header[j] for j in columns] and self.key(name) not in wanted:
+            if body and cells == header and self.key(name) not in wanted:
                 break
             if name and self.key(name) in unseen:
                 # Before the first counts, "True" or "Actual" alone is the caption of the rows.
@@ -175,10 +191,11 @@ class Search:
             spare = [j for j in columns if self.key(header[j]) not in shared and not is_margin(header[j])]
             if len(names) > len(shared) and (spare or len(names) > 2 * len(columns)):
                 return False
-        inner = [self.rows[i].at(j) for i in body for j in columns if self.key(header[j]) in shared]
-        figures = sum(is_figure(cell) or is_withheld(cell) for cell in inner)
+        under = [j for j in columns if self.key(header[j]) in shared]
+        inner = Counter(chain.from_iterable(_cells(self.rows[i], under) for i in body))
+        figures = sum(cells for cell, cells in inner.items() if self.is_figure(cell) or is_withheld(cell))
         # Half is enough with two classes on both axes, so that one faulty row of the two is reported.
-        others = len(inner) - inner.count("") - figures
+        others = inner.total() - inner[""] - figures
         return figures > others or (figures == others > 0 and len(shared) > 1)
 
     def blocks(self) -> Iterator[Frame]:
@@ -195,7 +212,7 @@ class Search:
     def _holds_counts(self, i: int, continues: bool) -> bool:
         row = self.rows[i]
         first = next(filter(None, row), "")
-        if len(row) > 1 and all(is_figure(cell) for cell in row if cell):
+        if len(row) > 1 and all(map(self.is_figure, filter(None, row))):
             return continues or bool(self.numbers[i]) or all(row)
         if len(self.numbers[i]) != 1:
             return bool(self.numbers[i])
@@ -204,7 +221,7 @@ class Search:
         return (continues and row.line not in self.grid.after_gap) or sum(map(is_figure, row)) > 1
 
     def _block(self, run: list[int]) -> Frame | None:
-        figures = [j for i in run for j, cell in enumerate(self.rows[i]) if is_figure(cell)]
+        figures = {j for i in run for j in compress(count(), map(self.is_figure, self.rows[i]))}
         if not figures:
             return None
         start, stop = min(figures), max(figures) + 1
@@ -219,7 +236,7 @@ class Search:
             if cornered and not any(self.rows[i].at(start - 1) for i in run):
                 start += 1
         # Columns that are blank throughout are only spacing.
-        used = {j for i in [*run, run[0] if top is None else top] for j, cell in enumerate(self.rows[i]) if cell}
+        used = {j for i in [*run, run[0] if top is None else top] for j in compress(count(), self.rows[i])}
         at = max((j for j in used if j < start), default=None)
         columns = sorted(j for j in used if start <= j < stop)
         return Frame(self.grid, top, at, run, columns) if columns else None
@@ -230,6 +247,11 @@ class Search:
             if sum(map(bool, names)) >= max(2, stop - start - 1) and not all(map(is_figure, names)):
                 return i
         return None
+
+
+def _cells(row: Row, columns: list[int]) -> list[str]:
+    """A row's cells in some columns, which are in order."""
+    return [row[j] for j in columns] if columns and columns[-1] < len(row) else list(map(row.at, columns))
 
 
 def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int) -> bool:

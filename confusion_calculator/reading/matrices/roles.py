@@ -10,9 +10,10 @@ from functools import cached_property
 from itertools import product
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_among, is_numbering
-from confusion_calculator.reading.numbers import UNCALCULATED, Style, is_figure, is_number, is_withheld
+from confusion_calculator.reading.numbers import UNCALCULATED, is_figure, is_number, is_withheld
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Role
 from confusion_calculator.reading.words import clinical_axis, is_blank, is_margin, is_rate, is_size, is_total
@@ -32,12 +33,15 @@ def core_rows(table: Table) -> list[int]:
 class Roles:
     """The roles of one table's rows."""
 
-    table: Table
-    style: Style
+    figures: Figures
     # Whether the table holds counts, and not shares.
     whole: bool
     options: ReadOptions
     noun: str
+
+    @property
+    def table(self) -> Table:
+        return self.figures.table
 
     @cached_property
     def of(self) -> list[Role]:
@@ -47,12 +51,16 @@ class Roles:
         return [i for i, role in enumerate(self.of) if role in roles]
 
     @cached_property
+    def _core_rows(self) -> list[int]:
+        return core_rows(self.table)
+
+    @cached_property
     def _core_columns(self) -> list[int]:
         return core_rows(self.table.flipped)
 
     @cached_property
     def _matched(self) -> bool:
-        return core_rows(self.table)[0] in self.table.opposite
+        return self._core_rows[0] in self.table.opposite
 
     def _first_role(self, i: int) -> Role:
         """A row's role before totals are looked for."""
@@ -65,56 +73,52 @@ class Roles:
             return "missing"
         if i in self.table.opposite:
             return "rate" if self._is_rate_on_both_axes(i, name) else "class"
-        cells = [cell for j in self._core_columns if (cell := self.table.cells[i][j])]
-        if not self.whole and cells and all(map(self._is_count, cells)) and self._gives_sizes(i):
+        row = self.table.cells[i]
+        filled = [j for j in self._core_columns if row[j]]
+        if not self.whole and filled and not self.figures.not_counts(i, filled) and self._gives_sizes(i):
             return "size"
-        return "rate" if self._is_rate_on_one_axis(i, name, cells) else "class"
+        return "rate" if self._is_rate_on_one_axis(i, name, filled) else "class"
 
     def _is_rate_on_both_axes(self, i: int, name: str) -> bool:
-        row, opposite = self.table.cells[i], self.table.opposite
-        if self.whole and is_rate(name) and not all(map(self._is_count, row)):
+        counts, opposite = self.figures.counts[i], self.table.opposite
+        if self.whole and is_rate(name) and None in counts:
             return True
         # Where a last row of tallies meets its column stands their sum.
-        counts = [self.style.count(cell) or 0 for cell in row]
-        summed = i == max(opposite) and 2 * counts[opposite[i]] == sum(counts)
+        summed = i == max(opposite) and 2 * (counts[opposite[i]] or 0) == sum(filter(None, counts))
         return summed and is_margin(name) and not is_total(name) and self._is_derived(i)
 
-    def _is_rate_on_one_axis(self, i: int, name: str, cells: list[str]) -> bool:
+    def _is_rate_on_one_axis(self, i: int, name: str, filled: list[int]) -> bool:
         table, classes = self.table, len(self._core_columns)
-        blank = not cells and not name
-        thin = len(cells) < classes and (is_rate(name) or name.endswith((":", "=")))
+        blank = not filled and not name
+        thin = len(filled) < classes and (is_rate(name) or name.endswith((":", "=")))
         marked = self._matched and name.rstrip(")").endswith("%") and not any(map(str.isdecimal, name))
         if blank or thin or marked or self._is_derived(i):
             return True
         if is_total(name):
             return False
         # One odd cell among counts is a fault to report, not a reason to leave a class out.
-        odd = 2 * sum(not self._fits(cell) for cell in cells) > len(cells)
+        odd = 2 * sum(not self._fits(table.cells[i][j]) for j in self.figures.not_counts(i, filled)) > len(filled)
         if odd and (self._matched or not name or i >= classes or is_margin(name)):
             return True
         # Where names cannot be matched or counts checked, only the words and the shape are left to go by.
         surplus = i >= 2 and table.height > (classes if table.column_names else table.width - 1)
-        return not (self.whole and self._matched) and surplus and is_margin(name) and i not in core_rows(table)
-
-    def _is_count(self, cell: str) -> bool:
-        return self.style.count(cell) is not None
+        return not (self.whole and self._matched) and surplus and is_margin(name) and i not in self._core_rows
 
     def _fits(self, cell: str) -> bool:
-        """Whether a cell is like the table's others, or a mark that stands for one."""
-        if self.whole and is_number(cell):
-            return self._is_count(cell)
-        return is_figure(cell) or is_withheld(cell)
+        """Whether a cell that is no count is like the table's others, or a mark that stands for one."""
+        return not self.whole if is_number(cell) else is_figure(cell) or is_withheld(cell)
 
     def _gives_sizes(self, i: int) -> bool:
-        name, values = self.table.name(i), {self.style.value(self.table.cells[i][j]) for j in self._core_columns}
+        name, values = self.table.name(i), set(self.figures.values_in(i, self._core_columns))
         return (is_size(name) or is_total(name)) and values not in ({1}, {100})
 
     def _is_derived(self, i: int) -> bool:
         """Whether a row holds, for each class, a figure that follows from the classes' counts."""
-        pairs = [(k, self.table.opposite[k]) for k in core_rows(self.table) if k != i and k in self.table.opposite]
+        pairs = [(k, self.table.opposite[k]) for k in self._core_rows if k != i and k in self.table.opposite]
         if not self.whole or len(pairs) < 2:
             return False
-        own, *square = ([self.style.count(self.table.cells[k][j]) or 0 for _, j in pairs] for k in (i, *dict(pairs)))
+        columns = [j for _, j in pairs]
+        own, *square = (self.figures.counts_in(k, columns) for k in (i, *dict(pairs)))
         name = self.table.name(i)
         # A total or a size has its own test, so one that matches a rate does so by chance.
         worded = is_margin(name) and not (is_total(name) or is_size(name))
@@ -124,19 +128,19 @@ class Roles:
 
         return any(own) and any(all(map(fits, own, figures)) for figures in _figures(square, worded))
 
-    def _values(self, i: int, columns: Sequence[int]) -> list[Decimal]:
-        return [self.style.value(self.table.cells[i][j]) or Decimal(0) for j in columns]
+    def misses(self, total: int, parts: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[int, Decimal]]:
+        """Each column in which a row does not hold the sum of the parts, to the digits shown, with that sum."""
+        across = self.figures.flipped
+        for j, stated in zip(columns, self.figures.values_in(total, columns), strict=True):
+            cells, found = across.table.cells[j], Decimal(sum(across.values_in(j, parts)))
+            # A blank states nothing.
+            if stated == found or cells[total] in ("", UNCALCULATED):
+                continue
+            if abs(stated - found) > sum(across.style.rounding(cells[i]) for i in (total, *parts)):
+                yield j, found
 
-    def misses(self, total: int, parts: Sequence[int], columns: Sequence[int]) -> list[tuple[int, Decimal]]:
-        """Each column in which a row does not hold the sum of the parts, with that sum. A blank states nothing."""
-        sums = map(sum, zip(*(self._values(i, columns) for i in parts), strict=True))
-        stated = zip(columns, self._values(total, columns), sums, strict=True)
-        cells = self.table.cells
-        return [
-            (j, Decimal(found))
-            for j, value, found in stated
-            if value != found and cells[total][j] not in ("", UNCALCULATED) and "e" not in cells[total][j].lower()
-        ]
+    def _adds_up(self, total: int, parts: Sequence[int], columns: Sequence[int]) -> bool:
+        return not any(self.misses(total, parts, columns))
 
     def mark_total(self, columns: Sequence[int]) -> None:
         """A row that is called a total is one if it adds up, and a class if it plainly cannot be one."""
@@ -147,14 +151,14 @@ class Roles:
             others = [k for k in rows if k != i]
             # Rates may follow the totals, and so may a last class such as "Unclassified".
             before = [k for k in others if k < i or k in table.opposite]
-            exact = [parts for parts in (others, before) if parts and not self.misses(i, parts, columns)]
+            exact = [parts for parts in (others, before) if parts and self._adds_up(i, parts, columns)]
             if exact:
                 for k in set(others) - set(exact[0]):
                     self.of[k] = "rate"
                 self.of[i] = "total"
                 # A sum of the whole sheet takes in the totals that it already had.
                 *classes, last = exact[0]
-                if last in named and len(classes) > 1 and not self.misses(last, classes, columns):
+                if last in named and len(classes) > 1 and self._adds_up(last, classes, columns):
                     self.of[last] = "total"
                 return
             if is_total(table.name(i)) and len(others) > 1 and i in (rows[0], rows[-1]) and self._is_faulty(i, columns):
@@ -165,15 +169,16 @@ class Roles:
         """Whether a row is surely totals though they do not add up. Asks or refuses where a count may be wrong."""
         table, name = self.table, self.table.name(i)
         others = [k for k in self.having("class", "missing") if k != i]
-        if not self.whole or not all(self._is_count(table.cells[i][j]) for j in columns):
+        if not self.whole or self.figures.not_counts(i, columns):
             return True
-        misses = self.misses(i, others, columns)
-        largest = map(max, zip(*(self._values(k, columns) for k in others), strict=True))
-        if not misses or any(own < part / 2 for own, part in zip(self._values(i, columns), largest, strict=True)):
+        misses, own = list(self.misses(i, others, columns)), self.figures.values_in(i, columns)
+        largest = (max(self.figures.flipped.values_in(j, others)) for j in columns)
+        if not misses or any(2 * total < part for total, part in zip(own, largest, strict=True)):
             return False
         for k, j in product(others, columns):
-            place = table.place(k, j) if self.noun == "row" else table.flipped.place(j, k)
-            self.style.require_count(table.cells[k][j], place)
+            if self.figures.counts[k][j] is None:
+                place = table.place(k, j) if self.noun == "row" else table.flipped.place(j, k)
+                raise self.figures.style.fault(table.cells[k][j], place)
         j, found = misses[0]
         across = "Column" if self.noun == "row" else "Row"
         fault = (
@@ -193,22 +198,22 @@ class Roles:
     def unmarked_total(self, columns: Sequence[int]) -> int | None:
         """The last row, if it is exactly the sum of the others and no word says so."""
         rows, names = self.having("class", "missing"), self.table.row_names
-        if len(rows) < 3 or self.having("total") or not any(self._values(rows[-1], columns)):
+        if len(rows) < 3 or self.having("total") or not any(self.figures.values_in(rows[-1], columns)):
             return None
         # A name that carries on a numbering is a class, whatever its counts add up to.
         name = self.table.name(rows[-1])
         if name and (is_number(name) or is_numbering(names) or is_among(name, self.options.keep)):
             return None
         filled = all(self.table.cells[rows[-1]][j] for j in columns[:-1])
-        return rows[-1] if filled and not self.misses(rows[-1], rows[:-1], columns) else None
+        return rows[-1] if filled and self._adds_up(rows[-1], rows[:-1], columns) else None
 
     def ask_about_rates(self) -> None:
         """A last row that is called a rate and could be percentages, but follows from no counts, may be either."""
         for i in self.having("class")[2:]:
             name = self.table.name(i)
-            last = self._matched and i > max(core_rows(self.table)) and i not in self.table.opposite
+            last = self._matched and i not in self.table.opposite and i > max(self._core_rows)
             kept = is_among(name, self.options.keep)
-            if last and is_rate(name) and not kept and max(self._values(i, self._core_columns)) <= 100:
+            if last and is_rate(name) and not kept and max(self.figures.values_in(i, self._core_columns)) <= 100:
                 raise self._question(f"The {self.noun} {quoted(name)} may hold percentages or a class's counts.", name)
 
 

@@ -1,11 +1,15 @@
 """A block of a grid's cells with the names of its rows and columns, before any line of it has a role."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import TypeVar
 
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.reading.names import name_key
+
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,21 @@ class Table:
         across = {name_key(name): j for j, name in enumerate(self.column_names) if name}
         return {i: across[key] for i, key in enumerate(map(name_key, self.row_names)) if key in across}
 
+    @cached_property
+    def distinct(self) -> list[str]:
+        """Each text that some cell holds. A large matrix has far fewer of these than cells."""
+        return list(dict.fromkeys(chain.from_iterable(self.cells)))
+
+    def mapped(self, read: Callable[[str], _Found]) -> list[list[_Found]]:
+        """What a function gives for each cell, asked once for each text."""
+        remembered = lru_cache(None, typed=True)(read)
+        return [list(map(remembered, row)) for row in self.cells]
+
     def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":
+        if list(rows) == list(range(self.height)) and list(columns) == list(range(self.width)):
+            return self
         return Table(
-            [[self.cells[i][j] for j in columns] for i in rows],
+            [[row[j] for j in columns] for row in map(self.cells.__getitem__, rows)],
             [self.row_names[i] for i in rows if self.row_names],
             [self.column_names[j] for j in columns if self.column_names],
         )

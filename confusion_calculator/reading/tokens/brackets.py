@@ -67,4 +67,4 @@ def grids(text: str) -> Iterator[Grid]:
         first, last = (text.count("\n", 0, at) + 1 for at in (start, end))
         rows = [Row(row, min(first + i, len(lines))) for i, row in enumerate(cells)]
         wrapped = {rows[-1].line: last} if last > rows[-1].line else {}
-        yield Grid(rows.copy, remarks=lines[:1000], wrapped=wrapped, bracketed=True)
+        yield Grid(rows.copy, text=lines, remarks=lines[:1000], wrapped=wrapped, bracketed=True)

@@ -1,0 +1,63 @@
+"""A table's cells as numbers, worked out once for all the rules that look at them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.numbers import Style, is_number
+
+
+@dataclass(frozen=True)
+class Figures:
+    table: Table
+    style: Style
+    # None where a cell is no count.
+    counts: Sequence[Sequence[int | None]]
+    # None where a cell is no number.
+    values: Sequence[Sequence[int | Decimal | None]]
+
+    @classmethod
+    def of(cls, table: Table, style: Style) -> "Figures":
+        counts = table.mapped(style.count)
+        values: list[Sequence[int | Decimal | None]] = list(counts)
+        for i, row in enumerate(counts):
+            if None in row:
+                values[i] = [style.value(cell) if n is None else n for n, cell in zip(row, table.cells[i], strict=True)]
+        return cls(table, style, counts, values)
+
+    @cached_property
+    def flipped(self) -> "Figures":
+        counts, values = list(zip(*self.counts, strict=True)), list(zip(*self.values, strict=True))
+        return Figures(self.table.flipped, self.style, counts, values)
+
+    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Figures":
+        table = self.table.only(rows, columns)
+        return self if table is self.table else Figures.of(table, self.style)
+
+    def fault(self, row: int, column: int) -> InputError:
+        return self.style.fault(self.table.cells[row][column], self.table.place(row, column))
+
+    def odd_cells(self) -> Iterator[tuple[int, int]]:
+        """The places of all that is no count."""
+        return ((i, j) for i in range(self.table.height) for j in self.not_counts(i, range(self.table.width)))
+
+    def counts_in(self, row: int, columns: Sequence[int]) -> list[int]:
+        """With 0 for what is no count."""
+        counts = self.counts[row]
+        return [counts[j] or 0 for j in columns]
+
+    def values_in(self, row: int, columns: Sequence[int]) -> list[int | Decimal]:
+        """With 0 for what is no number."""
+        values = self.values[row]
+        return [values[j] or 0 for j in columns]
+
+    def not_counts(self, row: int, columns: Sequence[int]) -> list[int]:
+        counts = self.counts[row]
+        return [j for j in columns if counts[j] is None] if None in counts else []
+
+    def are_whole(self, rows: Sequence[int], columns: Sequence[int]) -> bool:
+        """Whether every number in these rows and columns is a count."""
+        return not any(is_number(self.table.cells[i][j]) for i in rows for j in self.not_counts(i, columns))
