@@ -17,14 +17,14 @@ from confusion_calculator.core.schema import Count, CountRows, Labels, Record, S
 from confusion_calculator.core.scores import Scores
 from confusion_calculator.scenario.comparing import UNNAMED, Paired
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.curves import area_under, portable
+from confusion_calculator.stats.curves import portable
 
 _Score = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
 _Packed = Annotated[str, Meta(description="The cases with their units, weights and strata, as a read packs them.")]
 _OnlyRight = Annotated[
     list[list[Count]], Meta(description="[i][j]: the cases that model i got right and model j did not.")
 ]
-_Gap = Annotated[float, Meta(ge=-1, le=1, description="Its AUC minus the first's, where they scored different cases.")]
+_Gap = Annotated[float, Meta(ge=-1, le=1, description="Its AUC minus the first's, on the cases that both scored.")]
 
 
 class Second(Record, frozen=True, omit_defaults=True):
@@ -185,10 +185,8 @@ def _about(run: Run) -> About | None:
 
 
 def _scores(scores: Scores, run: Run) -> ScoresRequest:
-    steps, other, second = scores.steps, run.second_score, None
-    if other:
-        plain = abs(other.auc - area_under(steps) - other.difference) < 1e-12
-        second = Second(other.name, other.auc, other.standard_error, None if plain else other.difference)
+    steps, other = scores.steps, run.second_score
+    second = Second(other.name, other.auc, other.standard_error, other.difference) if other else None
     lists = (steps.sign * steps.values + 0.0).tolist(), steps.positives.tolist(), steps.negatives.tolist()
     return ScoresRequest(*lists, scores.threshold, scores.positive, scores.name, steps.low, steps.pooled, second)
 

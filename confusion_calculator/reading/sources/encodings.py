@@ -89,5 +89,6 @@ class Decoder:
 
 def _names_in(reading: Reading) -> list[str]:
     """The names that the file's cells give to classes, groups and models."""
-    groups, models = reading.groups.groups if reading.groups else (), reading.models.models if reading.models else ()
-    return [*reading.matrix.labels, *(group.name for group in groups), *(model.name for model in models)]
+    cases = reading.run.cases
+    models = [model.name for model in cases.models if reading.run.view.ranked]
+    return [*reading.matrix.labels, *(cases.grouping.names if cases.grouping else ()), *models]
