@@ -11,10 +11,14 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.codecs.request import scenario_from
+from confusion_calculator.codecs.summary import summary_of
+from confusion_calculator.codecs.texts import question_texts
 from confusion_calculator.codecs.validation import parse_json
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.queries import parse_query
 from confusion_calculator.report.report import build_report
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +32,15 @@ def report(counts, **options):
     """What the API replies, without a server. A NaN fails here, where the API would write null."""
     request = parse_json(json.dumps({"counts": counts, **options}).encode())
     return json.loads(json.dumps(as_dict(reply_of(build_report(scenario_from(request)))), allow_nan=False))
+
+
+def opened(query):
+    return link.decode(parse_query(query))
+
+
+def essence(scenario):
+    """Equal for scenarios that give the same answers, however their cases are laid out."""
+    return summary_of(scenario), scenario.settings, scenario.title, question_texts(scenario)
 
 
 def estimates(body):

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, groupby
 from typing import Any
 
@@ -170,18 +171,28 @@ def group_step_pairs(groups: GroupsRequest, scores: ScoresRequest) -> Pairs:
     return [("group_steps", deflated(table.reshape(-1, 1).view(np.uint8)[:, :width].T.tobytes(), zlib.Z_RLE))]
 
 
+def _with_steps(groups: Sequence[OneGroup], text: str, steps: int) -> list[OneGroup]:
+    cells = len(groups) * 2 * steps
+    data = np.frombuffer(inflated(text, 8 * min(cells, 2 * MAX_GROUP_CELLS)), dtype=np.uint8)
+    if not 0 < cells <= len(data):
+        raise ValueError("too few counts")
+    planes = np.zeros((cells, 8), dtype=np.uint8)
+    planes[:, : len(data) // cells] = data.reshape(-1, cells).T
+    found = []
+    for group, sides in zip(groups, planes.view("<i8").reshape(len(groups), 2, steps).clip(0, MAX_COUNT), strict=True):
+        at = np.flatnonzero(sides.any(axis=0))
+        found.append(structs.replace(group, steps=GroupSteps(at.tolist(), *sides[:, at].tolist())))
+    return found
+
+
 def _groups(query: Query, matrix: Matrix) -> dict[str, Any]:
     if "group" not in query:
         return {}
     groups = _parts(query["group"], matrix.size)
-    if "group_steps" in query and "steps" in query:
-        cells = len(groups) * 2 * (last(query, "steps").count(",") + 1)
-        data = inflated(last(query, "group_steps"), 8 * min(cells, MAX_GROUP_CELLS))
-        planes = np.zeros((cells, 8), dtype=np.uint8)
-        planes[:, : len(data) // cells] = np.frombuffer(data, dtype=np.uint8).reshape(-1, cells).T
-        for i, sides in enumerate(planes.view("<i8").reshape(len(groups), 2, -1).clip(0, MAX_COUNT)):
-            at = np.flatnonzero(sides.any(axis=0))
-            groups[i] = structs.replace(groups[i], steps=GroupSteps(at.tolist(), *sides[:, at].tolist()))
+    # Without their steps, the groups still stand at the link's threshold.
+    with suppress(ValueError):
+        if "group_steps" in query and "steps" in query:
+            groups = _with_steps(groups, last(query, "group_steps"), last(query, "steps").count(",") + 1)
     return {"groups": GroupsRequest(groups, last(query, "group_column"))}
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -13,28 +12,23 @@ from sklearn import metrics
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import confusion_calculator as cc
-from confusion_calculator.analyses.analysis import ClassChange
-from confusion_calculator.analyses.groups.answer import Breakdown, metric_choices
-from confusion_calculator.analyses.groups.question import GROUPS, adds_up, counts_of, kept_groups
-from confusion_calculator.analyses.scores.answer import Thresholding
-from confusion_calculator.analyses.scores.question import kept_scores, typed_scores
+from confusion_calculator.analyses.groups.answer import metric_choices
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, whole_scenario
 from confusion_calculator.codecs.reply import as_dict
 from confusion_calculator.codecs.request import read_reply, scenario_from
-from confusion_calculator.core.breakdowns import Group, Groups
-from confusion_calculator.core.errors import Problems
+from confusion_calculator.core.cases import Cases, Grouping, Model, Scoring
 from confusion_calculator.core.limits import MAX_COUNT
-from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.core.scores import Scores, Steps
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import regrouped
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import build_report
-from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.contrasts import Hits
 from confusion_calculator.stats.outliers import chance_of_so_few_in_all
 from scripts import group_claims
+from tests.support import essence, opened
 
 USUAL, POOR, FINE = [[170, 30], [20, 180]], [[110, 90], [20, 180]], [[198, 2], [2, 198]]
 
@@ -54,10 +48,6 @@ def report(parts, column="site", **more):
 
 def named(parts):
     return [group.name for group in report(parts).groups if group.stands_out]
-
-
-def opened(query):
-    return whole_scenario(*link.decode(parse_query(query)))
 
 
 def cases(classes, names, seed=0):
@@ -194,7 +184,7 @@ def test_any_groups_give_every_block_and_survive_a_link():
         parts = rng.integers(top + 1, size=(number, size, size)) * (rng.random((number, size, size)) < 0.6)
         request = body(parts.tolist(), str(rng.choice(["fold", "site"])), metric=str(rng.choice(["", "f1", "npv"])))
         scenario = scenario_from(request)
-        assert opened(link.encode(scenario)) == scenario
+        assert essence(opened(link.encode(scenario))) == essence(scenario)
         answer = build_report(scenario).answers["groups"]
         assert all([answer.text, answer.method(), *answer.sheets(), *answer.blocks(True), *answer.blocks(False)])
         json.dumps(cc.from_counts(**request).to_dict(), allow_nan=False)
@@ -204,7 +194,7 @@ def test_names_stay_text_in_a_link_and_every_export(tmp_path):
     names = ["=1+1", "<script>x</script>", "{name}_~&%,", "model class"]
     request = body(dict(zip(names, [POOR, POOR, USUAL, USUAL], strict=True)), "<i>{0}") | {"vocabulary": "medicine"}
     found = cc.from_counts(**request)
-    assert opened(found.link().partition("?")[2]) == scenario_from(request)
+    assert essence(opened(found.link().partition("?")[2])) == essence(scenario_from(request))
     assert "“model class”" in found.breakdown.summary
     saved = {suffix: found.save(tmp_path / f"report.{suffix}") for suffix in FORMATS}
     assert not any(tag in saved["html"].read_text("utf-8") for tag in ("<script>x", "<i>{0}"))
@@ -215,11 +205,13 @@ def test_names_stay_text_in_a_link_and_every_export(tmp_path):
 def scored(size, number, *, low=False, positive=0):
     rng = np.random.default_rng(5)
     sides = [(rng.normal(1, 1, size), rng.normal(0, 1, size)) for _ in range(number)]
-    scores = Scores("p", Steps.of(*map(np.concatenate, zip(*sides, strict=True)), low=low), positive, 0.5)
-    own = [Steps.of(*pair, low=low) for pair in sides]
-    parts = tuple(Group(f"g{i}", replace(scores, steps=steps).counts, steps=steps) for i, steps in enumerate(own))
-    asked = {"scores": Thresholding(scores), "groups": Breakdown(Groups("site", parts, scores))}
-    return Scenario(Matrix.of(scores.counts), asked=asked), sides
+    scores = np.ravel(sides)
+    actual = np.tile(np.repeat([positive, 1 - positive], size), number)
+    grouping = Grouping("site", tuple(f"g{i}" for i in range(number)), np.repeat(np.arange(number), 2 * size))
+    model, count = Model("p", np.zeros_like(actual), scores), np.ones_like(actual)
+    return Scenario(
+        Run(Cases(("Class 1", "Class 2"), actual, count, (model,), grouping, scoring=Scoring(positive, low)))
+    ), sides
 
 
 @pytest.mark.parametrize(("size", "low", "positive"), [(20, False, 0), (2000, False, 1), (2000, True, 0)])
@@ -228,24 +220,26 @@ def test_groups_follow_the_threshold_after_a_link_or_a_read(size, low, positive)
     request = json.loads(json.dumps(as_dict(read_reply(scenario, []))))
     del request["notes"]
     for travelled in (scenario, opened(link.shareable(scenario, Display())), scenario_from(request)):
-        fields = Draft.of(travelled).fields
-        steps = kept_scores(fields).steps
+        steps = travelled.run.scores.steps
         for step in [*range(0, len(steps), len(steps) // 9), len(steps) - 1]:
             cut = steps.threshold_of(step)
-            moved = {**fields, "threshold": [repr(cut)]}
-            assert adds_up(kept_groups(moved), Matrix.of(typed_scores(moved).counts))
+            moved = travelled.run.viewed(threshold=cut)
+            assert np.array_equal(
+                sum(np.array(group.matrix.counts) for group in moved.groups.values()), moved.matrix.counts
+            )
             tp, fp = (int((side <= cut if low else side >= cut).sum()) for side in sides[2])
             wanted = np.array([[tp, size - tp], [fp, size - fp]])
-            assert np.array_equal(counts_of(moved, 2), np.flip(wanted) if positive else wanted)
+            assert np.array_equal(moved.groups["g2"].matrix.counts, np.flip(wanted) if positive else wanted)
 
 
 def test_a_link_with_no_room_for_the_steps_keeps_the_groups_at_the_threshold():
     scenario, _ = scored(2000, 50)
     query = link.shareable(scenario, Display())
     assert "group_steps" not in query
-    before, after = (each.asked["groups"].groups.groups for each in (scenario, opened(query)))
-    assert [group.counts for group in after] == [group.counts for group in before]
-    assert kept_groups(Draft.of(scenario).fields).scores
+    before, after = ([group.matrix for group in each.run.groups.values()] for each in (scenario, opened(query)))
+    assert after == before
+    assert opened(query).run.scores.steps == opened(link.encode(scenario)).run.scores.steps
+    assert opened(query).run.viewed(threshold=0.7).groups == {}
 
 
 @pytest.mark.parametrize("fault", [{"at": [10**9]}, {"at": [0, 0], "positives": [1, 1]}, {"positives": [7]}, None])
@@ -260,18 +254,23 @@ def test_steps_that_do_not_add_up_are_refused(fault):
 @pytest.mark.parametrize("sources", [[[2], [0], [1]], [[0, 2], [1]], [[0], [2]]])
 def test_groups_follow_the_classes(sources):
     scenario = scenario_from(body(cases(3, list("ab"))[1]))
-    fields, matrix = Draft.of(scenario).fields, scenario.matrix
-    change = ClassChange(matrix.labels, sources, True, "same")
-    assert GROUPS.from_fields(fields, matrix.regrouped(sources), Problems()) is None
-    assert GROUPS.from_fields(GROUPS.follow(fields, change), matrix.regrouped(sources), Problems())
-    assert kept_groups(GROUPS.follow(fields, replace(change, regrouped=False))) is None
+    found = cc.Report(scenario.with_classes(regrouped(scenario.matrix.labels, sources)))
+    whole = np.array(cases(3, list("ab"))[1]["b"])
+    assert found.groups[1].counts == [[whole[np.ix_(rows, columns)].sum() for columns in sources] for rows in sources]
+
+
+def test_small_groups_are_pooled_only_for_display_and_never_one_that_stands_out():
+    found = build_report(scenario_from(body([USUAL] * 59 + [[[0, 9], [9, 0]]]))).answers["groups"]
+    assert len(found.reply()["groups"]) == 60
+    assert [row.name for row in found.shown_rows][::49] == ["g59", "(11 smallest groups)"]
+    assert sum(row.run.matrix.total for row in found.shown_rows) == 59 * 400 + 18
 
 
 @pytest.mark.parametrize(
     ("groups", "message"),
     [
-        ([], "1 to 50 groups"),
-        ([{"name": str(i), "counts": USUAL} for i in range(51)], "1 to 50 groups"),
+        ([], "1 to 1,000 groups"),
+        ([{"name": str(i), "counts": USUAL} for i in range(1001)], "1 to 1,000 groups"),
         ([{"name": "a", "counts": POOR}], "do not add up"),
         ([{"name": " ", "counts": USUAL}], "a name"),
         ([{"name": "a", "counts": USUAL}] * 2, "Two groups are called"),
@@ -298,4 +297,4 @@ def test_broken_links_are_refused(part):
 @pytest.mark.parametrize("steps", ["", "é", "AAAA", "eJwDAAAAAAE"])
 def test_broken_steps_leave_the_groups_at_the_threshold(steps):
     query = parse_query(link.encode(scored(5, 2)[0])) | {"group_steps": [steps]}
-    assert whole_scenario(*link.decode(query)).asked["groups"].groups.scores is None
+    assert [group.scores for group in link.decode(query).run.groups.values()] == [None, None]

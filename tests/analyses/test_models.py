@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -13,19 +12,15 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 import confusion_calculator as cc
-from confusion_calculator.analyses.analysis import ClassChange
-from confusion_calculator.analyses.comparison.rival import check_rival
-from confusion_calculator.analyses.models.question import MODELS, kept_models, led_by, models_field, rival_of
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, whole_scenario
 from confusion_calculator.codecs.request import scenario_from
-from confusion_calculator.core.errors import Problems
 from confusion_calculator.core.limits import MAX_COUNT
-from confusion_calculator.core.matrix import Matrix, Pairing
-from confusion_calculator.core.queries import parse_query
+from confusion_calculator.core.matrix import Pairing
+from confusion_calculator.core.view import regrouped
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import build_report
 from scripts.group_claims import model_claims
+from tests.support import essence, opened
 
 RNG = np.random.default_rng(0)
 ACTUAL = RNG.integers(3, size=400)
@@ -39,10 +34,6 @@ def body(names="abcd", *, paired=True):
     models = [{"name": name, "counts": own} for name, own in zip(names, counts, strict=True)]
     only = (RIGHT @ (1 - RIGHT).T).tolist() if paired else None
     return {"counts": counts[0], "models": {"models": models, "only_right": only}}
-
-
-def opened(query):
-    return whole_scenario(*link.decode(parse_query(query)))
 
 
 def test_the_figures_and_the_order_are_scikit_learns():
@@ -86,34 +77,47 @@ def test_a_model_gains_nothing_by_leaving_cases_unanswered():
     found = cc.from_counts(**request)
     assert (found.models[1].ranked_accuracy.value, found.models[1].behind_best) == (0.6, True)
     assert "“shy” left 40 cases without a prediction" in found.ranking.summary
-    scenario = scenario_from(request)
-    rival = check_rival(rival_of(scenario.asked["models"], 0, 1, scenario.matrix.labels), scenario.matrix)
-    assert (rival.pairing, rival.unanswered) == (None, (20, 20))
+    compared = scenario_from(request).viewed(rival=1).compared
+    assert (compared.pairing, compared.second.unanswered) == (Pairing(32, 2), (20, 20))
 
 
 def test_any_two_open_as_a_paired_comparison():
     scenario = scenario_from(body())
-    models, labels = scenario.asked["models"], scenario.matrix.labels
-    for a, b in itertools.permutations(range(4), 2):
-        grid = Matrix(labels, models.models[a].counts)
-        rival = check_rival(rival_of(models, a, b, labels), grid)
-        assert rival.pairing == Pairing((RIGHT[a] > RIGHT[b]).sum(), (RIGHT[b] > RIGHT[a]).sum())
-        assert rival.names == ("abcd"[a], "abcd"[b])
-        assert MODELS.from_fields(models_field(led_by(models, a)), grid, Problems())
-    for pair in ((0, 0), (0, 4), (-1, 0)):
-        with pytest.raises(cc.InputError, match="two different models"):
-            rival_of(models, *pair, labels)
+    for a, b in itertools.combinations(range(4), 2):
+        for view in ({"model": a, "rival": b}, {"model": b, "rival": a}):
+            for chosen in (scenario.viewed(**view), opened(link.encode(scenario.viewed(**view)))):
+                assert chosen.compared.pairing == Pairing((RIGHT[a] > RIGHT[b]).sum(), (RIGHT[b] > RIGHT[a]).sum())
+                assert chosen.compared.names == ("abcd"[a], "abcd"[b])
+                assert chosen.matrix.counts == tuple(
+                    map(tuple, metrics.confusion_matrix(ACTUAL, PREDICTED[view["model"]]))
+                )
 
 
 @pytest.mark.parametrize(("sources", "paired"), [([[2], [0], [1]], True), ([[0, 2], [1]], False), ([[0], [2]], False)])
-def test_models_follow_the_classes(sources, paired):
+def test_a_stored_pairing_holds_only_while_no_class_is_merged_or_removed(sources, paired):
     scenario = scenario_from(body())
-    fields, matrix = Draft.of(scenario).fields, scenario.matrix
-    change = ClassChange(matrix.labels, sources, True, "same")
-    assert MODELS.from_fields(fields, matrix.regrouped(sources), Problems()) is None
-    followed = MODELS.from_fields(MODELS.follow(fields, change), matrix.regrouped(sources), Problems())
-    assert (followed.only_right is not None) == paired
-    assert kept_models(MODELS.follow(fields, replace(change, regrouped=False))) is None
+    found = cc.Report(scenario.with_classes(regrouped(scenario.matrix.labels, sources)))
+    assert found.ranking.paired == paired
+    whole = metrics.confusion_matrix(ACTUAL, PREDICTED[2])
+    assert found.models[2].counts == [[whole[np.ix_(rows, columns)].sum() for columns in sources] for rows in sources]
+
+
+def test_models_on_other_class_mixes_are_ranked_as_a_comparison_would_judge_them():
+    easy, hard = [[50, 50], [190, 1710]], [[1140, 760], [4, 96]]
+    models = [{"name": name, "counts": own} for name, own in (("lucky", easy), ("b", hard), ("c", hard))]
+    found = cc.from_counts(easy, models={"models": models})
+    assert found.ranking.best_first == ["b", "c", "lucky"]
+    assert "ahead of all" not in found.ranking.summary
+    # Of all 6,000 cases, 3,900 are of the first class.
+    assert [model.ranked_accuracy.value for model in found.models] == pytest.approx([0.64, 0.726, 0.726])
+
+
+def test_a_model_that_is_better_at_one_class_is_a_trade_and_not_behind():
+    accurate, careful = [[40, 60], [10, 890]], [[90, 10], [150, 750]]
+    models = [{"name": "accurate", "counts": accurate}, {"name": "careful", "counts": careful}]
+    found = cc.from_counts(accurate, models={"models": models}, compare={"counts": careful})
+    assert (found.comparison.verdict, found.models[1].behind_best) == ("mixed", False)
+    assert "it is a trade against “careful”" in found.ranking.summary
 
 
 def test_any_models_give_every_block_and_survive_a_link():
@@ -123,7 +127,7 @@ def test_any_models_give_every_block_and_survive_a_link():
         models = [{"name": f"m{i}", "counts": own} for i, own in enumerate(parts)]
         request = {"counts": parts[0], "models": {"models": models}, "ordered": True}
         scenario = scenario_from(request)
-        assert opened(link.encode(scenario)) == scenario
+        assert essence(opened(link.encode(scenario))) == essence(scenario)
         answer = build_report(scenario).answers["models"]
         assert all([answer.text, answer.method(), *answer.sheets(), *answer.blocks(True), *answer.blocks(False)])
         json.dumps(cc.from_counts(**request).to_dict(), allow_nan=False)
@@ -132,7 +136,7 @@ def test_any_models_give_every_block_and_survive_a_link():
 def test_names_stay_text_in_a_link_and_every_export(tmp_path):
     request = body(["=1+1", "<script>x</script>", "{name}_~&%,", "model class"]) | {"vocabulary": "mapping"}
     found = cc.from_counts(**request)
-    assert opened(found.link().partition("?")[2]) == scenario_from(request)
+    assert essence(opened(found.link().partition("?")[2])) == essence(scenario_from(request))
     assert "“model class”" in found.ranking.summary
     saved = {suffix: found.save(tmp_path / f"report.{suffix}") for suffix in FORMATS}
     assert "<script>x" not in saved["html"].read_text("utf-8")

@@ -19,10 +19,8 @@ from sklearn.metrics import (
 
 import confusion_calculator as cc
 from confusion_calculator.cli import main
-from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import whole_scenario
-from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.scores import Steps
+from tests.support import opened
 
 
 def cases(seed, size=200, digits=1, prevalence=0.3):
@@ -32,8 +30,7 @@ def cases(seed, size=200, digits=1, prevalence=0.3):
 
 
 def reopened(report):
-    draft, problems = link.decode(parse_query(urlsplit(report.link()).query))
-    return cc.Report(whole_scenario(draft, problems))
+    return cc.Report(opened(urlsplit(report.link()).query))
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,8 @@ from scipy.stats import fisher_exact
 
 import confusion_calculator as cc
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import whole_scenario
 from confusion_calculator.codecs.request import scenario_from
-from confusion_calculator.core.queries import parse_query
-from tests.support import any_count, report, square
+from tests.support import any_count, essence, opened, report, square
 
 OPPOSITE = {"better": "worse", "worse": "better", "mixed": "mixed", "unclear": "unclear"}
 BEFORE = [[35, 5, 0], [30, 150, 20], [20, 30, 150]]
@@ -100,7 +98,7 @@ def test_models_are_called_by_their_columns(tmp_path):
 def test_names_survive_a_link_and_must_differ():
     body = {"counts": [[1, 2], [3, 4]], "compare": {"counts": [[2, 1], [3, 4]], "names": ["v1, final", "A"]}}
     scenario = scenario_from(body)
-    assert whole_scenario(*link.decode(parse_query(link.encode(scenario)))) == scenario
+    assert essence(opened(link.encode(scenario))) == essence(scenario)
     for names in (["a", "a"], ["a"], ["a", " "]):
         with pytest.raises(cc.InputError, match="different names"):
             compared(body["counts"], body["counts"], names=names)

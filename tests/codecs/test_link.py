@@ -1,32 +1,26 @@
-from dataclasses import replace
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.analyses.real_use.population import Population
-from confusion_calculator.analyses.true_rate.answer import Flagged
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import check, whole_scenario
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import parse_query
-from confusion_calculator.core.origin import Uncounted
+from confusion_calculator.core.run import Run
+from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.questions import Flagged, Population
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.scenario.display import Display
-from tests.support import SPAM, named_counts
+from tests.support import SPAM, essence, named_counts, opened
 from webapp.presets import PRESETS
-
-
-def opened(query):
-    return whole_scenario(*link.decode(parse_query(query)))
 
 
 def test_defaults_are_left_out():
     assert link.encode(opened(f"{SPAM}&positive=Spam&beta=1.0&confidence=0.95"), Display()) == SPAM
-    assert link.encode(Scenario(Matrix.of([[1, 2], [3, 4]]))) == "row=1,2&row=3,4"
+    assert link.encode(Scenario(Run.of(Matrix.of([[1, 2], [3, 4]])))) == "row=1,2&row=3,4"
 
 
 def test_a_stored_link_with_every_part_of_format_1_opens_whole():
@@ -35,36 +29,31 @@ def test_a_stored_link_with_every_part_of_format_1_opens_whole():
         "&population=predicted&sizes=1.5,1e%2B16&a=83,7&a=6,54&other_label=Not+spam&other_label=Spam&paired=6,4"
         "&flagged=259&of=509&show=rows&open=all&sort=-f1&explain=0.recall"
     )
-    expected = Scenario(
-        Matrix(("Spam", "Not spam"), ((50, 10), (5, 85))),
-        1,
-        Settings(2.0, 0.9, "exact", 3.0, "medicine"),
-        Uncounted(skipped=4),
-        {
-            "population": Population("predicted", (1.5, 1e16)),
-            "compare": Rival(Matrix(("Not spam", "Spam"), ((83, 7), (6, 54))), "a", Pairing(6, 4)),
-            "flagged": Flagged(259, 509),
-        },
-    )
-    draft, _ = link.decode(parse_query(stored))
-    assert opened(stored) == expected
-    assert draft.view == Display("rows", frozenset({"all", "population", "compare", "flagged"}), "-f1", "0.recall")
-    assert link.encode(expected, draft.view) == stored
+    found, display = opened(stored), link.display_in(parse_query(stored))
+    assert (found.matrix, found.positive) == (Matrix(("Spam", "Not spam"), ((50, 10), (5, 85))), 1)
+    assert (found.settings, found.run.skipped) == (Settings(2.0, 0.9, "exact", 3.0, "medicine"), 4)
+    assert (found.population, found.flagged) == (Population("predicted", (1.5, 1e16)), Flagged(259, 509))
+    assert (found.kept.run.matrix, found.kept.first) == (Matrix(("Not spam", "Spam"), ((83, 7), (6, 54))), True)
+    assert found.compared.pairing == Pairing(6, 4)
+    assert display == Display("rows", frozenset({"all"}), "-f1", "0.recall")
+    assert link.encode(found, display) == stored
 
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_presets_survive_a_link(preset):
-    assert opened(link.encode(preset.scenario)) == preset.scenario
+    assert essence(opened(link.encode(preset.scenario))) == essence(preset.scenario)
 
 
 @given(named_counts(), st.floats(0.001, 1000), st.floats(0.01, 0.9999), st.booleans())
 def test_any_scenario_survives_a_link(named, beta, confidence, second):
     matrix = Matrix.of(*named)
     positive = int(second) if matrix.size == 2 else None
-    scenario = Scenario(matrix, positive, Settings(beta, confidence), asked={"compare": Rival(matrix.transposed())})
+    scenario = Scenario(
+        Run.of(matrix).viewed(positive=positive), Settings(beta, confidence), kept=Kept(Run.of(matrix.transposed()))
+    )
     back = opened(link.encode(scenario))
     assert back.positive == positive
-    assert replace(back, chosen_positive=positive) == scenario
+    assert essence(back) == essence(scenario)
 
 
 @pytest.mark.parametrize(
@@ -93,11 +82,11 @@ def test_a_broken_link_names_its_fault(query, words):
 
 
 @given(st.dictionaries(st.sampled_from(link.KEYS), st.lists(st.text("01,-.ae ", max_size=6), min_size=1, max_size=3)))
-def test_any_link_gives_a_draft_or_problems(query):
-    draft, problems = link.decode(query)
-    checked = check(draft)
-    assert problems or checked.problems or checked.scenario
-    assert all(len(row) == draft.size for row in draft.shown_cells)
+def test_any_link_gives_a_square_of_texts_and_a_scenario_or_a_message(query):
+    labels, cells = link.grid_in(query, Problems())
+    assert [len(row) for row in cells] == [len(labels)] * len(labels)
+    with suppress(InputError):
+        assert link.decode(query).matrix.size == len(labels)
 
 
 @pytest.mark.parametrize(("labels", "positive"), [("label=Not+spam&label=Spam", "Not spam"), ("label=2&label=1", "1")])
@@ -119,10 +108,9 @@ def test_a_link_holds_the_account_of_the_rows(client):
 
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
-def test_a_marked_link_cut_anywhere_gives_no_answer_however_it_is_edited(preset):
+def test_a_marked_link_cut_anywhere_gives_no_answer(preset):
     whole = link.marked(link.encode(preset.scenario))
-    assert opened(whole) == preset.scenario
+    assert essence(opened(whole)) == essence(preset.scenario)
     for length in range(len("begin"), whole.rindex("&end") + len("&end")):
-        draft, _ = link.decode(parse_query(whole[:length]))
-        assert check(draft).scenario is None, whole[:length]
-        assert check(draft.swapped()).scenario is None, whole[:length]
+        with pytest.raises(InputError):
+            opened(whole[:length])

@@ -8,14 +8,15 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 
-from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.queries import parse_query
+from confusion_calculator.core.run import Run
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.reading import read_file, read_text
 from confusion_calculator.report.report import build_report
-from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.scenario import Scenario
 from tests.support import AWKWARD_NAMES, SPAM, named_counts, program, report, visible_text
 
 TITLE = "Confusion matrix of 2 classes (confusion-calculator format 1)"
@@ -25,7 +26,7 @@ QUESTIONS = f"{SPAM}&population=actual&sizes=1,99&b=54,6&b=7,83&flagged=259&of=5
 
 
 def exported(matrix, extension, **options):
-    data = FORMATS[extension].write(build_report(Scenario(matrix, **options)), Display(open=frozenset({"all"})))
+    data = FORMATS[extension].write(build_report(Scenario(Run.of(matrix), **options)), Display(open=frozenset({"all"})))
     return data if isinstance(data, bytes) else data.encode()
 
 
@@ -33,7 +34,7 @@ def exported(matrix, extension, **options):
 @given(named_counts())
 def test_any_text_export_imports_back(extension, named):
     matrix = Matrix.of(*named)
-    text = exported(matrix, extension, asked={"compare": Rival(matrix.transposed(), "a")}).decode("utf-8-sig")
+    text = exported(matrix, extension, kept=Kept(Run.of(matrix.transposed()))).decode("utf-8-sig")
     assert read_text(text).matrix == matrix
 
 
