@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from confusion_calculator.answers.blocks import Block
+from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.scenario.results import Results
 
@@ -20,8 +21,6 @@ class Answer(ABC):
     needs_a_file: ClassVar[bool] = False
     reply_types: ClassVar[Mapping[str, Any]]
     title: ClassVar[str]
-    # Goes before the first sentence where that stands alone, under the summary.
-    lead_in: ClassVar[str] = ""
 
     # The first one is the answer, and the rest explain it.
     sentences: tuple[str, ...]
@@ -30,6 +29,11 @@ class Answer(ABC):
     @abstractmethod
     def of(cls, results: Results) -> "Answer | None":
         """None unless the scenario asks this question."""
+
+    @property
+    def lead(self) -> Lead | None:
+        """What a report opens with where this is its main question. None where the summary says it as well."""
+        return Lead(self.sentences[0])
 
     @property
     def text(self) -> str:

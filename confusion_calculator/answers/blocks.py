@@ -50,12 +50,16 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     # Whether it can have more columns than paper has room for.
     wide: bool = False
+    # The figures of one column, drawn after it where a format can draw.
+    plot: IntervalChart | None = None
+    plotted: int = 0
 
     def in_parts(self, columns: int) -> Iterator["Table"]:
         step = columns if self.wide else len(self.header)
         for start in range(1, len(self.header), step):
             header, *rows = ([row[0], *row[start : start + step]] for row in (self.header, *self.rows))
-            yield replace(self, header=header, rows=rows)
+            plot = self.plot if start <= self.plotted < start + step else None
+            yield replace(self, header=header, rows=rows, plot=plot, plotted=self.plotted - start + 1)
 
 
 class Change(NamedTuple):
@@ -91,7 +95,7 @@ class Remark:
 
 
 # Plain text has no charts, so a chart never holds a figure that no table does.
-Block = Table | MatrixPair | Remark | IntervalChart | CurveChart | Plots
+Block = Table | MatrixPair | Remark | CurveChart | Plots
 
 
 def name_of(figure: Figure) -> Name:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.figures import Figure
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Metric
 
@@ -25,12 +24,13 @@ class Tick(NamedTuple):
 
 @dataclass(frozen=True)
 class IntervalChart:
-    description: str
-    rows: list[tuple[str, list[Mark]]]
+    """A column of a table, with marks for each of its rows."""
+
+    rows: list[list[Mark]]
     ticks: list[Tick]
-    zero: float
-    title: str
-    # What each series stands for.
+    # Where the dark line stands, if there is one.
+    line: float | None
+    # What each series stands for, and under "line" what that does.
     legend: Mapping[str, str]
 
 
@@ -62,36 +62,29 @@ def drawn(figure: Estimate, metric: Metric) -> tuple[str, str, str]:
 
 
 def interval_chart(
-    description: str,
-    rows: Sequence[tuple[str, dict[str, Estimate]]],
+    rows: Sequence[Mapping[str, Estimate]],
     tick_text: Callable[[float], str],
-    *,
-    anchor: float = 0.0,
-    title: str = "",
-    legend: Mapping[str, str] | None = None,
+    legend: Mapping[str, str],
+    line: float | None = None,
 ) -> IntervalChart:
-    """The scale covers every interval, and `anchor`."""
-    ends = [anchor, *(end for _, row in rows for figure in row.values() if figure.defined for end in figure.numbers)]
+    """The scale covers every interval, and `line`."""
+    ends = [end for row in rows for figure in row.values() if figure.defined for end in figure.numbers]
+    ends += [line] if line is not None else [] if ends else [0.0]
     span = max(max(ends) - min(ends), 1e-4)
-    power = 10.0 ** math.floor(math.log10(span / 5))
-    step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 5)
+    power = 10.0 ** math.floor(math.log10(span / 3))
+    step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 3)
     first = math.floor(min(ends) / step - (1e-6 if min(ends) == 1 else 0))
     last = max(math.ceil(max(ends) / step - 1e-9), first + 1)
 
     def at(number: float) -> float:
-        return round(5 + 90 * (number / step - first) / (last - first), 2)
+        return round(10 + 80 * (number / step - first) / (last - first), 2)
 
     drawn = [
-        (label, [Mark(series, *map(at, figure.numbers)) for series, figure in row.items() if figure.defined])
-        for label, row in rows
+        [Mark(series, *map(at, figure.numbers)) for series, figure in row.items() if figure.defined] for row in rows
     ]
     ticks = [Tick(at(i * step), tick_text(i * step)) for i in range(first, last + 1)]
-    return IntervalChart(description, drawn, ticks, at(0), title, legend or {})
+    return IntervalChart(drawn, ticks, None if line is None else at(line), legend)
 
 
 def percent_tick(share: float) -> str:
     return f"{share * 100:.6g}%"
-
-
-def short_title(figure: Figure) -> str:
-    return figure.title if len(figure.title) <= 42 else f"{figure.title[:40]}…)"

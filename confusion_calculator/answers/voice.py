@@ -1,9 +1,10 @@
 """The phrases that sentences share, in the user's vocabulary."""
 
 from confusion_calculator.answers import formatting
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import conditions_text, counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.core.vocabulary import translated
+from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
@@ -28,6 +29,24 @@ class Voice:
 
     def listed(self, names: list[str]) -> str:
         return formatting.listed(names, rest=self.say("other classes"))
+
+    @property
+    def subject(self) -> str:
+        """Opens a sentence about the main model, with the cases that it is judged on."""
+        scenario = self.results.scenario
+        name, where = scenario.model_name, conditions_text(scenario.run.conditions)
+        if not name or name in (*UNNAMED, *EARLIER_AND_THIS):
+            own = (
+                "model {name}"
+                if name in UNNAMED
+                else "this run"
+                if name == EARLIER_AND_THIS[1]
+                else "the earlier run"
+                if name
+                else "the model"
+            )
+            name = self.say(own if where else own[0].upper() + own[1:], name=name)
+        return f"Where {where}, {name}" if where else name
 
     def term(self, key: str) -> str:
         """A metric's name as it stands inside a sentence."""

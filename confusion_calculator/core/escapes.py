@@ -16,6 +16,7 @@ CORNER = "Actual / predicted"
 LINK_SHEET = "Import"
 _LINK_MARK, _LINK_PIECE = "confusion-calculator-link ", 30_000
 _LINK_LINE = re.compile(rf'^(?:"|<!-- |% )?{_LINK_MARK}(\d{{1,4}})/(\d{{1,4}}):([\w-]*)', re.MULTILINE)
+_NO_WIDTH = "&#8203;"
 _FORMULA_START = ("=", "+", "-", "@", "'")
 _LATEX = {
     **{char: f"\\{char}" for char in "&%$#_{}"},
@@ -50,11 +51,13 @@ def from_sheet(text: str) -> str:
 
 
 def to_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)
+    """A backslash does not keep GitHub from linking @name, #12 or GH-12, but a space of no width does."""
+    escaped = re.sub(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)
+    return re.sub(r"@(?=\w)|(?:#|\b[Gg][Hh]-)(?=\d)", rf"\g<0>{_NO_WIDTH}", escaped)
 
 
 def from_markdown(text: str) -> str:
-    return re.sub(r"\\(\W|_)", r"\1", text)
+    return re.sub(rf"\\(\W|_)|{_NO_WIDTH}", r"\1", text)
 
 
 def to_latex(text: str) -> str:

@@ -1,10 +1,20 @@
 """Counts and sizes in words, for messages."""
 
+from collections.abc import Iterable
+
 from confusion_calculator.core.limits import MEGABYTE
 
 
 def counted(value: int, noun: str, plural: str | None = None) -> str:
     return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
+
+
+def conditions_text(conditions: Iterable[tuple[str, str]]) -> str:
+    """As in "site is North or South and split is test"."""
+    values: dict[str, list[str]] = {}
+    for column, value in conditions:
+        values.setdefault(column, []).append(value or "blank")
+    return " and ".join(f"{column} is {' or '.join(own)}" for column, own in values.items())
 
 
 def size_text(size: int) -> str:

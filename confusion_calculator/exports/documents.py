@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import (
     Block,
@@ -136,10 +137,13 @@ def counts(report: Report) -> Part:
 
 
 def answers(report: Report, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
-    for answer in report.answers.values():
+    for answer in report.main_answer_first:
         yield Part(answer.title, answer.text)
-        for block in answer.blocks(everything):
-            yield from _block(block, matrices)
+        yield from tables_of(answer, everything, matrices=matrices)
+
+
+def tables_of(answer: Answer, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
+    return (part for block in answer.blocks(everything) for part in _block(block, matrices))
 
 
 def methods(report: Report) -> Part:

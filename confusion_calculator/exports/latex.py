@@ -133,7 +133,7 @@ def _prose(text: str) -> str:
 def _body(report: Report, everything: bool) -> Iterator[str]:
     yield rf"\section*{{\raggedright {_prose(report.title)}}}"
     yield rf"{{\footnotesize {_prose(about.in_a_line(report))}\par}}\medskip"
-    yield (rf"\textbf{{{report.verdict.text}.}} " if report.verdict else "") + _prose(report.summary)
+    yield (rf"\textbf{{{_prose(report.lead.badge.text)}.}} " if report.lead.badge else "") + _prose(report.opening)
     if report.gates:
         yield rf"\subsection*{{{wording.tally(report.gates)}}}"
         yield from (rf"\textbf{{{line.word}:}} {_prose(line.text)}" for line in wording.lines(report.gates))

@@ -1,6 +1,7 @@
 """A report as Markdown, laid out for a comment on a pull request."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from confusion_calculator.codecs import link
 from confusion_calculator.core.escapes import CORNER, link_lines, to_markdown
@@ -12,10 +13,11 @@ from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display
 
-# The reader looks for the matrix near the top of the file. One that is large, or would follow many gates, is folded
-# away above them.
 _MOST_CLASSES_SHOWN = 12
+# The reader looks for the matrix near the top of the file, so any more gates go under it.
 _MOST_GATES_ABOVE = 50
+_LONGEST_COMMENT = 65_536
+_SHORTENED = "Some detail is left out, to fit a comment. The JSON export has all of it."
 
 
 def _prose(text: str) -> str:
@@ -37,26 +39,60 @@ def _parts(parts: Iterable[Part]) -> Iterator[str]:
     return (block for part in parts for block in _part(part))
 
 
-def _folded(summary: str, parts: Iterable[Part]) -> list[str]:
-    return [f"<details><summary>{summary}</summary>", *_parts(parts), "</details>"]
+def _folded(summary: str, parts: Iterable[Part]) -> str:
+    return documents.joined([f"<details><summary>{summary}</summary>", *_parts(parts), "</details>"])
 
 
-def _blocks(report: Report, everything: bool) -> Iterator[str]:
-    matrix, gates = documents.matrix(report), wording.lines(report.gates)
-    folded = report.results.tally.size > _MOST_CLASSES_SHOWN or len(gates) > _MOST_GATES_ABOVE
-    yield f"<!-- {matrix.title} -->\n## {_prose(report.title)}"
-    verdicts = [*([wording.tally(report.gates)] if gates else []), *([report.verdict.text] if report.verdict else [])]
-    yield " ".join([*(f"**{verdict}.**" for verdict in verdicts), _prose(report.sentences[0].text)])
-    yield from _folded("Confusion matrix", [matrix._replace(title="")]) if folded else ()
-    yield "\n".join(f"- {'✅' if line.passed else '❌'} **{line.word}:** {_prose(line.text)}" for line in gates)
-    yield _prose(" ".join(sentence.text for sentence in report.sentences[1:]))
-    yield from () if folded else _part(matrix._replace(title="Confusion matrix"))
+class _Block(NamedTuple):
+    text: str
+    # Where the whole is too long for a comment, those with the highest number go first. 0 always stays.
+    detail: int = 0
+
+
+def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
+    matrix, gates, lead = documents.matrix(report), wording.lines(report.gates), report.lead
+    folded = report.results.tally.size > _MOST_CLASSES_SHOWN or bool(lead.key)
+    yield _Block(f"<!-- {matrix.title} -->\n## {_prose(report.title)}")
+    yield _Block((f"**{_prose(lead.badge.text)}.** " if lead.badge else "") + _prose(lead.text))
+    lines = [f"- {'✅' if line.passed else '❌'} **{line.word}:** {_prose(line.text)}" for line in gates]
+    yield _Block("\n".join(lines[:_MOST_GATES_ABOVE]))
+    yield _Block(_prose(" ".join(sentence.text for sentence in report.after_lead)))
+    yield _Block(
+        _folded("Confusion matrix", [matrix._replace(title="")])
+        if folded
+        else documents.joined(_part(matrix._replace(title="Confusion matrix"))),
+        3,
+    )
+    more = "\n".join(lines[_MOST_GATES_ABOVE:])
+    yield _Block(more and f"<details><summary>More gates</summary>\n\n{more}\n\n</details>", 4)
     main, *rest = documents.figures(report, everything)
-    yield from _parts([main, *documents.answers(report, everything)])
-    yield from _folded("Each class, and methods", [*rest, documents.counts(report), documents.methods(report)])
-    yield to_markdown(about.in_a_line(report))
-    yield "\n".join(f"<!-- {line} -->" for line in link_lines(link.carried(report.results.scenario, MAX_LINK_LENGTH)))
+    yield _Block(documents.joined(_parts(list(documents.main_figures(report))[:1])))
+    for answer in report.main_answer_first:
+        yield _Block(_folded(answer.title, [Part("", answer.text), *documents.tables_of(answer, everything)]), 5)
+    yield _Block(
+        _folded(
+            "More figures, each class, and methods", [main, *rest, documents.counts(report), documents.methods(report)]
+        ),
+        6,
+    )
+    yield _Block(to_markdown(about.in_a_line(report)))
+
+
+def _carried(report: Report, *, with_matrix: bool = False) -> str:
+    scenario = report.results.scenario
+    query = link.encode(scenario, None, MAX_LINK_LENGTH) if with_matrix else link.carried(scenario, MAX_LINK_LENGTH)
+    return "\n".join(f"<!-- {line} -->" for line in link_lines(query))
 
 
 def markdown(report: Report, display: Display) -> str:
-    return documents.joined(_blocks(report, display.everything))
+    """It fits a comment, unless everything is asked for. A matrix that does not is packed into its last lines."""
+    blocks, carried = list(_blocks(report, display.everything)), _carried(report)
+    text = documents.joined([*(block.text.strip() for block in blocks), carried])
+    for most in range(5, 0, -1):
+        if display.everything or len(text) < _LONGEST_COMMENT:
+            break
+        carried = carried if most > 2 else _carried(report, with_matrix=True) if most == 2 else ""
+        text = documents.joined(
+            [*(block.text.strip() for block in blocks if block.detail <= most), _SHORTENED, carried]
+        )
+    return text

@@ -16,6 +16,7 @@ from confusion_calculator.scenario.display import Display
 
 # The size that base.css gives the root, which in a notebook is not ours to set.
 _REM_PIXELS = 15
+_MOST_CLASSES_TABLED = 30
 
 
 @cache
@@ -31,17 +32,29 @@ def _nested_styles() -> str:
     return re.sub(r"(\d*\.?\d+)rem\b", lambda size: f"{float(size[1]) * _REM_PIXELS:g}px", rules)
 
 
-def _rendered(template: str, report: Report, display: Display, styles: str, **more: object) -> str:
-    picture = Markup(heat_map(report.results.scenario.matrix))
+def _rendered(template: str, report: Report, display: Display, styles: str, picture: str, **more: object) -> str:
     gates = {"gates": wording.lines(report.gates), "tally": wording.tally(report.gates)}
-    return render(template, report=report, display=display, styles=Markup(styles), heat_map=picture, **gates, **more)
+    return render(
+        template, report=report, display=display, styles=Markup(styles), heat_map=Markup(picture), **gates, **more
+    )
 
 
 def html(report: Report, display: Display) -> str:
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
     methods = {"methods": methods_paragraph(report), "method_line": method_line(report)}
-    return _rendered("report.html", report, display, styles, about=about.facts(report), **methods)
+    return _rendered(
+        "report.html",
+        report,
+        display,
+        styles,
+        heat_map(report.results.scenario.matrix),
+        about=about.facts(report),
+        **methods,
+    )
 
 
 def notebook(report: Report, display: Display, notes: Sequence[str]) -> str:
-    return _rendered("notebook.html", report, display, _nested_styles(), notes=notes)
+    """A notebook that is not trusted strips pictures, so the matrix is a table while one can hold it."""
+    matrix = report.results.scenario.matrix
+    picture = heat_map(matrix) if matrix.size > _MOST_CLASSES_TABLED else render("heat_table.html", matrix=matrix)
+    return _rendered("notebook.html", report, display, _nested_styles(), picture, notes=notes)

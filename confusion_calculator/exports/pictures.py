@@ -11,7 +11,6 @@ from confusion_calculator.answers.plots import Plots
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.exports.rendering import render
 from confusion_calculator.report import about
-from confusion_calculator.report.gates import wording
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display
 
@@ -101,12 +100,13 @@ def svg(report: Report, _display: Display) -> str:
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
     layout = _layout(matrix)
     room = max(layout.width, _NARROWEST_PICTURE) - 2 * _MARGIN
-    facts = [f"{wording.tally(report.gates)}."] if report.gates else []
-    facts += [f"{name}: {text}." for name, text in about.facts(report)]
+    lead = f"{report.lead.badge.text}. {report.lead.text}" if report.lead.badge else report.lead.text
+    facts = [f"{name}: {text}." for name, text in about.facts(report)]
     return render(
         "pictures.svg",
         name=report.title,
         title=_wrapped(report.title, 18, room),
+        lead=_wrapped(lead, 12, room),
         caption=[line for fact in facts for line in _wrapped(fact, 10, room)],
         heat_map=heat_map(matrix),
         plots=plots,

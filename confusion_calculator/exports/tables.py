@@ -92,7 +92,8 @@ def data_tables(report: Report) -> Iterator[Sheet]:
     words = [("Summary", report.summary), *((answer.title, answer.text) for answer in answers)]
     if results.scenario.positive is not None:
         words.insert(0, ("Positive class", results.labels[results.scenario.positive]))
-    words = [("Title", report.title), *words, ("Methods", methods_paragraph(report)), *about.facts(report)]
+    lead = [("Answer", report.lead.text)] if report.lead.key else []
+    words = [("Title", report.title), *lead, *words, ("Methods", methods_paragraph(report)), *about.facts(report)]
     yield Sheet("Summary", "In words", ["Topic", "Text"], words)
     if report.gates:
         yield _gates_table(report.gates)

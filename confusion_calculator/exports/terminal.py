@@ -25,7 +25,7 @@ def _part(part: Part) -> str:
 
 def _blocks(report: Report, everything: bool) -> Iterator[str]:
     yield f"{_filled(report.title)}\n{_filled(about.in_a_line(report))}"
-    yield _filled(f"{report.verdict.text}. {report.summary}" if report.verdict else report.summary)
+    yield _filled(f"{report.lead.badge.text}. {report.opening}" if report.lead.badge else report.opening)
     yield _part(documents.matrix(report)._replace(title=""))
     if everything:
         yield from map(_part, [*documents.figures(report, everything), documents.counts(report)])

@@ -57,6 +57,7 @@ class Report:
     total: int
     positive: str | None
     title: str | None
+    lead: str
     summary: str
     findings: list[str]
     baseline_p_value: float | None
@@ -167,7 +168,7 @@ class Report:
         return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report, Display())])
 
     def __repr__(self) -> str:
-        return f"<Report on {len(self.labels)} classes. {self._report.sentences[0].text}>"
+        return f"<Report on {len(self.labels)} classes. {self.lead}>"
 
     def _repr_html_(self) -> str:
         return pages.notebook(self._report, Display(), self.notes)

@@ -15,8 +15,9 @@ from confusion_calculator.core.escapes import CORNER, export_title, from_latex, 
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size
 from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.typed import parse_count
+from confusion_calculator.core.typed import parse_count, parse_counts
 from confusion_calculator.reading.numbers import Style, cell_text
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
@@ -25,7 +26,7 @@ _TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,4})"))
 _JSON_START = re.compile(r'\s*\{\s*"(?:format|labels|counts)"')
 # The title comes first, or after LaTeX's preamble.
 _TITLE_WITHIN = 1000
-_LINES_AROUND_MATRIX = 10
+_LINES_AROUND_MATRIX = 90
 
 
 def from_text(text: str) -> Reading | None:
@@ -34,8 +35,20 @@ def from_text(text: str) -> Reading | None:
     title = _TITLE.search(text, endpos=_TITLE_WITHIN)
     if not title or text.lstrip().startswith(("{", "[")):
         return None
-    reading = _matrix_after(title, text)
-    return reading and with_link(reading, text)
+    if CORNER in text:
+        reading = _matrix_after(title, text)
+        return reading and with_link(reading, text)
+    if text[: title.start()].endswith("<!-- "):
+        return _packed(link_in(text))
+    return None
+
+
+def _packed(link: str | None) -> Reading:
+    """A Markdown export whose matrix was too large for a comment."""
+    query = parse_query(link or "")
+    if "row" not in query:
+        raise InputError("This Markdown was shortened to fit a comment, and has no matrix. Import the JSON export.")
+    return Reading(Run.of(Matrix.of(list(map(parse_counts, query["row"])), query.get("label"))), link=link)
 
 
 def with_link(reading: Reading, text: str) -> Reading:

@@ -6,7 +6,6 @@ from importlib.metadata import version
 
 from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
-from confusion_calculator.scenario.comparing import UNNAMED
 
 
 @cache
@@ -19,14 +18,21 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     source, columns, compared = scenario.run.source, scenario.run.cases.origin.columns, scenario.compared
     if name := scenario.run.cases.origin.file:
         yield "File", name
+    yield from report.subject
     if columns:
-        yield "Columns", ", ".join(role if role == column else f"{column} ({role})" for role, column in columns)
+        several = (
+            {"predicted": "model", "second model": "model"}
+            if any(role == "second model" for role, _ in columns)
+            else {}
+        )
+        roles = ((several.get(role, role), column) for role, column in columns)
+        yield "Columns", ", ".join(role if role == column else f"{column} ({role})" for role, column in roles)
     if source:
         yield "Counted", source.share
         if source.left_out:
             yield "Left out", ", ".join(f"{out.rows:,} ({out.reason})" for out in source.left_out)
-    if compared and compared.names != UNNAMED and not report.earlier_run:
-        yield "Models", " and ".join(compared.names)
+    if compared and not report.earlier_run:
+        yield "Compared with", compared.names[not scenario.is_second]
     if report.earlier_run:
         yield "Earlier run", report.earlier_run
     if day := date_of_writing(repeatable=report.repeatable):

@@ -74,8 +74,9 @@ def _accuracy(_: Finding, v: _Voice) -> str:
     interval, answered = f"{v.confidence} interval {limits}", v.tally.total
     if (cases := answered + sum(v.results.scenario.run.unanswered)) > answered:
         return v.say(
-            "The model answered {answered} of {cases} cases ({share}) and got {right} of all of them right, or "
+            "{subject} answered {answered} of {cases} cases ({share}) and got {right} of all of them right, or "
             "{value} of those that it answered ({interval}), which the other figures describe.",
+            subject=v.subject,
             answered=count(answered),
             cases=count(cases),
             share=percent(answered / cases),
@@ -84,7 +85,13 @@ def _accuracy(_: Finding, v: _Voice) -> str:
             interval=interval,
         )
     total = v.counted(answered, "prediction")
-    return v.say("The model got {value} of {total} right ({interval}).", value=value, total=total, interval=interval)
+    return v.say(
+        "{subject} got {value} of {total} right ({interval}).",
+        subject=v.subject,
+        value=value,
+        total=total,
+        interval=interval,
+    )
 
 
 def _background(f: Finding, v: _Voice) -> str:

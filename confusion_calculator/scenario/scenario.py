@@ -65,6 +65,13 @@ class Scenario:
         rival = self.run.view.rival
         return self.kept.first if self.kept else rival is not None and rival < self.run.view.model
 
+    @property
+    def model_name(self) -> str:
+        """What the main model is called, where there are others."""
+        if self.compared:
+            return self.compared.names[self.is_second]
+        return self.run.name if self.run.view.ranked or self.run.second_score else ""
+
     def viewed(self, **changes: object) -> "Scenario":
         return replace(self, run=self.run.viewed(**changes))
 

@@ -76,7 +76,7 @@ def test_classes_match_by_name(run):
 @pytest.mark.parametrize("now", [plain(GOOD, "ab"), plain(THREE, "abd"), plain([*THREE[:2], [0, 0, 0]], "abc")])
 def test_a_vanished_class_fails(run, now, metric):
     code, body, err = run(now, plain(THREE, "abc"), f"--max-drop {metric}=1")
-    assert (code, "“c” has vanished" in err, "comparison" in body) == (1, True, True)
+    assert (code, "“c” has vanished" in err, "comparison" in body) == (1, True, "d" not in body["labels"])
 
 
 def test_a_class_that_stayed_is_judged_though_another_vanished(run):
@@ -85,7 +85,7 @@ def test_a_class_that_stayed_is_judged_though_another_vanished(run):
 
 def test_a_baseline_with_other_classes_fails_and_is_not_compared(run):
     code, body, err = run(plain(GOOD), plain(GOOD, "ab"), "--max-drop accuracy=1")
-    assert (code, "comparison" in body, "no class name in common" in err) == (1, False, True)
+    assert (code, "comparison" in body, "The classes differ" in err) == (1, False, True)
 
 
 def test_a_figure_that_is_undefined_on_either_side_fails(run):

@@ -52,7 +52,6 @@ def test_a_data_frame_is_matched_by_name():
         (COUNTS, ["a"], "1 class names for 2"),
         (pd.crosstab(ACTUAL, PREDICTED), None, "reindex"),
         (pd.crosstab(ACTUAL[:5], PREDICTED[:5], margins=True), None, "holds totals"),
-        (pd.crosstab(PREDICTED[:5], ACTUAL[:5]), None, "rows must be the actual"),
         (pd.crosstab(ACTUAL[:5], PREDICTED[:5]), ["x", "y"], "own names"),
         (pd.crosstab(ACTUAL[:0], PREDICTED[:0]), None, "at least 2 classes"),
         (pd.DataFrame(COUNTS, columns=[1, 0]), None, "different orders"),

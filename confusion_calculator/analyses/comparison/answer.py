@@ -8,9 +8,10 @@ from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
 from confusion_calculator.analyses.comparison.verdict import Gap, Verdict, judge
 from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
-from confusion_calculator.answers.charts import IntervalChart, interval_chart, short_title
+from confusion_calculator.answers.charts import IntervalChart, interval_chart
 from confusion_calculator.answers.figures import Figure, distinct, every_figure, figures_of, main_scope, metric_name
 from confusion_calculator.answers.formatting import percent
+from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -66,7 +67,6 @@ class ComparisonAnswer(Answer):
     hint = "Compare two matrices"
     reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply}
     title = "Comparison"
-    lead_in = "Comparison:"
 
     @classmethod
     def of(cls, results: Results) -> "ComparisonAnswer | None":
@@ -81,14 +81,25 @@ class ComparisonAnswer(Answer):
         self.sides = self.found.first_metrics, self.found.second_metrics
         self.minus = "{1} minus {0}".format(*compared.names)
         self.judged = judge(self.found, results.settings.level)
-        self.sentences = tuple(wording.sentences(self.voice, self.found, self.judged))
+        gaps = (figure.within(self.found.differences) for figure in self._figures())
+        self.why = wording.why_apart(
+            self.voice, self.found, self.judged, [gap.numbers[0] for gap in gaps if gap.defined]
+        )
+        verdict, *grounds = wording.sentences(self.voice, self.found, self.judged)
+        self.sentences = (verdict, *self.why, *grounds)
+
+    @property
+    def lead(self) -> Lead | None:
+        """Until the other model's counts come, there is nothing to say of the two."""
+        if not (self.found.first.total and self.found.second.total):
+            return None
+        return Lead(" ".join([self.sentences[0], *self.why]), wording.badge(self.found, self.judged))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         found, figures = self.found, self._figures()
         yield MatrixPair(found.first, found.second, found.names)
         if not (found.first.total and found.second.total):
             return
-        yield self._chart(figures)
         rows: list[list[Cell]] = [
             [
                 name_of(f),
@@ -100,7 +111,13 @@ class ComparisonAnswer(Answer):
         for name, gap in self._judged_accuracy():
             sides = (percent(gap.first), percent(gap.second))
             rows.insert(0, [name, *sides, Value(gap.difference, "percent", "change")])
-        yield Table("Differences between {} and {}".format(*found.names), ["Metric", *found.names, self.minus], rows)
+        yield Table(
+            "Differences between {} and {}".format(*found.names),
+            ["Metric", *found.names, self.minus],
+            rows,
+            plot=self._chart(figures),
+            plotted=3,
+        )
         if not self.judged.same_mix:
             text = "The class mix moves most of these figures by itself. It leaves the recall of each class as it is."
             yield Remark(self.voice.say(text))
@@ -132,19 +149,19 @@ class ComparisonAnswer(Answer):
         return figures + [figures_of(scenario, i, ["recall"], labels)[0] for i in classes]
 
     def _chart(self, figures: list[Figure]) -> IntervalChart:
-        gaps = [(name, gap.difference) for name, gap in self._judged_accuracy()]
-        gaps += [(short_title(figure), figure.within(self.found.differences)) for figure in figures]
-        rows = []
-        for name, gap in gaps:
-            clear = gap.defined and (gap.numbers[1] > 0 or gap.numbers[2] < 0)
-            rows.append((name + ("" if gap.defined else ": undefined"), {"main" if clear else "plain": gap}))
-        return interval_chart(
-            f"{self.minus} for each metric, with its interval. The table below has the same figures.",
-            rows,
-            lambda gap: f"{gap * 100:+.6g}" if gap else "0",
-            title=f"{self.minus}, in points (hundredths of a score). Right of 0, {self.found.names[1]} is higher",
-            legend={"main": "Interval clear of 0", "plain": "Interval includes 0"},
-        )
+        gaps = [
+            *(gap.difference for _, gap in self._judged_accuracy()),
+            *(f.within(self.found.differences) for f in figures),
+        ]
+        rows = [
+            {"main" if gap.defined and (gap.numbers[1] > 0 or gap.numbers[2] < 0) else "plain": gap} for gap in gaps
+        ]
+        legend = {
+            "main": "Interval clear of 0",
+            "plain": "Interval includes 0",
+            "line": f"Right of 0, {self.found.names[1]} is higher, in points",
+        }
+        return interval_chart(rows, lambda gap: f"{gap * 100:+.6g}" if gap else "0", legend, 0.0)
 
     def _differences(self, of: str, columns: list[tuple[str, Estimates]], keys: Iterable[str]) -> Table:
         rows: list[list[Cell]] = []

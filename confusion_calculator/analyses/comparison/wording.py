@@ -6,7 +6,9 @@ from confusion_calculator.analyses.comparison.differences import Comparison
 from confusion_calculator.analyses.comparison.verdict import Gap, Ground, Judgement, Shift
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import count, percent
+from confusion_calculator.answers.leads import Badge
 from confusion_calculator.answers.voice import Voice
+from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 
 _MIXED: dict[Ground, str] = {
     "balance": "It is a trade: {ahead} is more accurate overall, but {behind} is ahead when classes count equally.",
@@ -15,24 +17,26 @@ _MIXED: dict[Ground, str] = {
     "balanced": "The result is mixed: {ahead} is ahead when every class counts equally, but no more accurate overall.",
 }
 _CLEAR: dict[Ground, str] = {
-    "accuracy": "{ahead} is better: it is more accurate{terms}, by more than chance explains.",
-    "balanced": "{ahead} is better when every class counts equally, though accuracy is too close to call.",
-    "class": "{ahead} is better at finding {label}, though accuracy is too close to call.",
+    "accuracy": "{ahead} is better than {behind}: it is more accurate{terms} ({figures}), by more than chance "
+    "explains.",
+    "balanced": "{ahead} is better than {behind} when every class counts equally, though accuracy is too close "
+    "to call.",
+    "class": "{ahead} is better than {behind} at finding {label}, though accuracy is too close to call.",
 }
 
 
 def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
     (a, b), unanswered = found.names, list(map(sum, found.unanswered))
-    same = found.first == found.second and len(set(found.unanswered)) < 2
     if not found.first.total or not found.second.total:
         yield v.say("{name} has no cases yet. Type, paste or import its counts.", name=b if found.first.total else a)
-    elif same and not found.pairing:
-        text = "{a} and {b} have the same counts. Edit the grid, or paste or import the other model's results."
-        yield v.say(text, a=a, b=b)
+    elif _are_the_same(found):
+        yield v.say("{a} and {b} have the same counts.", a=a, b=b)
+        if found.names == UNNAMED:
+            yield v.say("Edit the grid, or paste or import the other model's results.")
     elif not judged.accuracy:
         yield v.say("No class has cases in both {a} and {b}, so they cannot be compared.", a=a, b=b)
     else:
-        yield _verdict(v, found, judged, any(unanswered))
+        yield _verdict(v, found, judged, judged.accuracy)
         yield from _classes(v, found, judged)
         if any(unanswered):
             yield _answered(v, found, unanswered)
@@ -45,21 +49,68 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
         yield _pairing(v, found)
 
 
+def _are_the_same(found: Comparison) -> bool:
+    return found.first == found.second and len(set(found.unanswered)) < 2 and not found.pairing
+
+
+def badge(found: Comparison, judged: Judgement) -> Badge:
+    if judged.verdict in ("better", "worse"):
+        worse_now = judged.verdict == "worse" and found.names in (UNNAMED, EARLIER_AND_THIS)
+        winner = formatting.spoken(found.names[judged.verdict == "better"])
+        return Badge("bad" if worse_now else "good", f"{winner} is better")
+    if _are_the_same(found):
+        return Badge("plain", "The same counts")
+    return Badge(
+        "caution",
+        "Mixed" if judged.verdict == "mixed" else "Too close to call" if judged.accuracy else "Not comparable",
+    )
+
+
+def why_apart(v: Voice, found: Comparison, judged: Judgement, gaps: Sequence[float]) -> list[str]:
+    """A sentence, where there is a winner and most of the table's differences favour the other."""
+    if judged.verdict not in ("better", "worse") or 2 * sum(gap * judged.side < 0 for gap in gaps) <= len(gaps):
+        return []
+    if found.unanswered:
+        cause = "they count only the cases that each answered, and {behind} left {cases} unanswered"
+    elif not judged.same_mix:
+        cause = "the two were tested on different class mixes, which moves those figures by itself"
+    else:
+        cause = "they weigh the kinds of error otherwise than the verdict does"
+    behind, left = found.names[judged.side < 0], sum(found.unanswered[judged.side < 0]) if found.unanswered else 0
+    return [
+        v.say(
+            "Most of the single figures favour {behind}, because " + cause + ".",
+            behind=behind,
+            cases=v.counted(left, "case"),
+        )
+    ]
+
+
 def _label(found: Comparison, i: int) -> str:
     return formatting.spoken(found.first.labels[i])
 
 
-def _verdict(v: Voice, found: Comparison, judged: Judgement, with_unanswered: bool) -> str:
+def _verdict(v: Voice, found: Comparison, judged: Judgement, accuracy: Gap) -> str:
+    shares = formatting.apart(accuracy.first, accuracy.second, "percent")
     if judged.verdict == "unclear":
-        return "Overall, it is too close to call." if judged.shifts else "It is too close to call."
+        return "{} is too close to call between {} and {}.".format(
+            "Overall, it" if judged.shifts else "It", *found.names
+        )
     if judged.ground == "classes":
         return _trade(v, found, judged)
     behind, ahead = found.names[:: judged.side]
     subject = judged.given_up or next(iter(judged.shifts), None)
-    terms = " once unanswered cases count as wrong" if with_unanswered else ""
+    terms = " once unanswered cases count as wrong" if found.unanswered else ""
     terms = terms or ("" if judged.same_mix else " at a common class mix")
     text = (_MIXED if judged.verdict == "mixed" else _CLEAR)[judged.ground]
-    return v.say(text, ahead=ahead, behind=behind, label=subject and _label(found, subject.place), terms=v.say(terms))
+    return v.say(
+        text,
+        ahead=ahead,
+        behind=behind,
+        label=subject and _label(found, subject.place),
+        terms=v.say(terms),
+        figures=" against ".join(shares[:: -judged.side]),
+    )
 
 
 def _trade(v: Voice, found: Comparison, judged: Judgement) -> str:

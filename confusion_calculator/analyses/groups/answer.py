@@ -12,7 +12,7 @@ from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.groups import folds, gaps, wording
 from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
-from confusion_calculator.answers.charts import IntervalChart, Tick, interval_chart, percent_tick
+from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import (
     CLASS_COUNTS,
     Figure,
@@ -23,6 +23,7 @@ from confusion_calculator.answers.figures import (
     main_scope,
     metric_name,
 )
+from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -37,6 +38,7 @@ from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import Grouping
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.matrix import Counts
+from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
@@ -223,6 +225,18 @@ class GroupsAnswer(Answer):
         pooled = (self._row(name, run, []) for name, run in shown.groups.items() if name not in self.run.groups)
         return [*(row for row in self.rows if row.name in shown.groups), *pooled]
 
+    @property
+    def lead(self) -> Lead | None:
+        apart = sum(row.stands_out for row in self.rows)
+        if len(self.rows) == 1:
+            return None
+        badge = (
+            Badge("caution", f"{counted(apart, 'group stands', 'groups stand')} out")
+            if apart
+            else Badge("plain", "No group stands out")
+        )
+        return Lead(self.sentences[0], badge)
+
     def _rates(self, counts: Counts) -> dict[str, Estimate]:
         """Empty unless there are two classes."""
         positive = self.scenario.positive
@@ -244,16 +258,21 @@ class GroupsAnswer(Answer):
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         figure, say, column = self.figure, self.voice.say, self.column
-        if self.whole[figure].defined:
-            yield self._chart()
         figures = self.figures if everything else [figure]
 
         def cells(measured: Measured) -> list[Cell]:
-            return [formatting.count(measured.tally.total), *(value_of(measured[f], f.metric) for f in figures)]
+            return [formatting.count(measured.tally.total), *(Value(measured[f], f.metric.style) for f in figures)]
 
         rows: list[list[Cell]] = [[row.name, *cells(row.measured), _STANDINGS[row.standing]] for row in self.shown_rows]
         header: list[Cell] = [column, say("Cases"), *map(name_of, figures), "Stands out"]
-        yield Table("Each group, worst first", header, [*rows, [_WHOLE, *cells(self.whole), ""]], wide=everything)
+        yield Table(
+            "Each group, worst first",
+            header,
+            [*rows, [_WHOLE, *cells(self.whole), ""]],
+            wide=everything,
+            plot=self._chart(),
+            plotted=2,
+        )
         yield Remark(
             say(
                 "Whether a group stands out is judged within each actual class, so a group can be last here for its "
@@ -266,23 +285,11 @@ class GroupsAnswer(Answer):
             yield from self._fairness(self.scenario.matrix.labels[self.scenario.positive])
 
     def _chart(self) -> IntervalChart:
-        figure = self.figure
-        rows = [(_WHOLE, {"plain": self.whole[figure]})]
-        for row in self.shown_rows:
-            remark = ": undefined" if not row.value.defined else ": stands out" if row.stands_out else ""
-            rows.append((row.name + remark, {"main" if row.stands_out else "plain": row.value}))
-        chart = interval_chart(
-            f"{figure.title} of each group, with its interval. The table below has the same figures.",
-            rows,
-            percent_tick if figure.metric.style == "percent" else lambda value: f"{value:.6g}",
-            anchor=self.whole[figure].numbers[0],
-            title=f"{figure.title}, worst first. The dark line marks the whole",
-            legend={"main": "Stands out", "plain": "Does not"},
-        )
-        line = chart.rows[0][1][0].at
-        return IntervalChart(
-            chart.description, chart.rows, [*chart.ticks, Tick(line, "")], line, chart.title, chart.legend
-        )
+        whole = self.whole[self.figure]
+        rows = [*({"main" if row.stands_out else "plain": row.value} for row in self.shown_rows), {"plain": whole}]
+        ticks = percent_tick if self.figure.metric.style == "percent" else "{:.6g}".format
+        legend = {"main": "Stands out", "plain": "Does not", "line": _WHOLE}
+        return interval_chart(rows, ticks, legend, whole.value if whole.defined else None)
 
     def _folds_table(self) -> Table:
         rows: list[list[Cell]] = []

@@ -11,9 +11,10 @@ from msgspec import UNSET, UnsetType
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.models.ranking import Place, Ranking, Standing
 from confusion_calculator.answers import formatting, structs
-from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
+from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, headline, metric_name
+from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -152,6 +153,16 @@ class ModelsAnswer(Answer):
                 "The ranking leaves out {names}, for which not every model has cases.", names=v.listed(unshared)
             )
 
+    @property
+    def lead(self) -> Lead:
+        alone = all(row.place.standing in ("behind", "no cases") for row in self.rows[1:]) and self.rows[1].behind_best
+        return Lead(
+            self.sentences[0],
+            Badge("good", f"{formatting.spoken(self.rows[0].name)} is best")
+            if alone
+            else Badge("caution", "No clear best"),
+        )
+
     def _measured(self, run: Run, keys: set[str]) -> tuple[Tally, Metrics]:
         scenario, settings = self.scenario, self.scenario.settings
         tally = Tally(run.matrix.counts, settings.beta, scenario.ordering.order)
@@ -174,21 +185,19 @@ class ModelsAnswer(Answer):
         say, name = self.voice.say, self._accuracy_name
         if not self.rows[0].accuracy.defined:
             return
-        yield interval_chart(
-            say("{name} of each model, with its interval. The table below has the same figures.", name=name),
-            [(row.name, {"plain" if row.behind_best else "main": row.accuracy}) for row in self.rows],
-            percent_tick,
-            anchor=self.rows[0].accuracy.numbers[0],
-            title=f"{name}, best first",
-            legend={"main": "The best, or cannot be told from it", "plain": "Behind the best"},
-        )
+        marks = [{"plain" if row.behind_best else "main": row.accuracy} for row in self.rows]
+        plot = interval_chart(marks, percent_tick, {"main": "The best, or not behind it", "plain": "Behind the best"})
         rows: list[list[Cell]] = []
         for row in self.rows:
             test = "" if row.place.p_value is None else f" ({formatting.p_value(row.place.p_value)})"
-            accuracy = value_of(row.accuracy, CATALOGUE["accuracy"])
+            accuracy = Value(row.accuracy, "percent")
             rows.append([row.name, str(row.place.rank), accuracy, self._standing(row) + test])
         yield Table(
-            say("The models, best first"), [say("Model"), "Rank", Name("accuracy", name), "Against the best"], rows
+            say("The models, best first"),
+            [say("Model"), "Rank", Name("accuracy", name), "Against the best"],
+            rows,
+            plot=plot,
+            plotted=2,
         )
         remark = "The p-values allow for the number of models, and for the best having been picked from among them."
         if self.paired:

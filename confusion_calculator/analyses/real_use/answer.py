@@ -10,8 +10,9 @@ from confusion_calculator.analyses.real_use.curve import prevalence_curve
 from confusion_calculator.analyses.real_use.population import adjust
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
-from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick, short_title
+from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import Figure, every_figure, figures_of, main_scope
+from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -54,13 +55,24 @@ class RealUseAnswer(Answer):
         self.class_keys = ("precision", "recall", f_key(results.scenario))
         self.sentences = tuple(wording.sentences(self.voice, self.adjusted))
 
+    @property
+    def lead(self) -> Lead:
+        return Lead(self.sentences[0], Badge("plain", "In real use"))
+
     def blocks(self, everything: bool) -> Iterator[Block]:
         figures, sides = self._figures(), (self.results.metrics, self.adjusted.metrics)
-        yield prevalence_curve(self.results, self.adjusted) or self._chart(figures)
+        if curve := prevalence_curve(self.results, self.adjusted):
+            yield curve
         rows: list[list[Cell]] = [
             [name_of(f), *(value_of(f.within(side), f.metric) for side in sides)] for f in figures
         ]
-        yield Table("This sample beside real use", ["Metric", "In this sample", "In real use"], rows)
+        yield Table(
+            "This sample beside real use",
+            ["Metric", "In this sample", "In real use"],
+            rows,
+            plot=None if curve else self._chart(figures),
+            plotted=2,
+        )
         yield self._classes()
         if self.population.of == "predicted":
             yield self._sizes()
@@ -75,14 +87,9 @@ class RealUseAnswer(Answer):
         ]
 
     def _chart(self, figures: list[Figure]) -> IntervalChart:
-        rows = [
-            (short_title(f), {"plain": f.within(self.results.metrics), "main": f.within(self.adjusted.metrics)})
-            for f in figures
-            if f.metric.style == "percent"
-        ]
-        description = "Each figure in this sample and in real use, with its interval. The table below has the numbers."
-        legend = {"plain": "In this sample", "main": "In real use"}
-        return interval_chart(description, rows, percent_tick, anchor=1.0, legend=legend)
+        sides = {"plain": self.results.metrics, "main": self.adjusted.metrics}
+        rows = [{series: f.within(side) for series, side in sides.items()} for f in figures]
+        return interval_chart(rows, percent_tick, {"plain": "In this sample", "main": "In real use"})
 
     def _classes(self) -> Table:
         table, sample = (

@@ -7,7 +7,9 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.scores import goals, pictures, wording
+from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value
+from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.plots import Plot, Plots
 from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
 from confusion_calculator.answers.structs import Estimate, estimate_with_error, plain_estimate
@@ -63,6 +65,25 @@ class ScoresAnswer(Answer):
             self.choice = goals.chosen_step(scores, self.goal, self.prevalence)
             self.safe_choice = goals.safe_step(scores, self.goal.recall, level.confidence) if self.goal.recall else None
         self.sentences = tuple(wording.sentences(self))
+
+    @property
+    def lead(self) -> Lead | None:
+        """Scores alone ask nothing more than a matrix does."""
+        if self.goal and self.auc.defined:
+            badge = (
+                Badge("caution", "Goal out of reach")
+                if self.choice is None
+                else Badge("plain", f"Threshold {self.threshold_text(self.choice)}")
+            )
+            return Lead(next(wording.goal(self, self.goal)), badge)
+        if not (self.difference and self.second):
+            return None
+        gap, low, high = self.difference[0].numbers
+        ahead = Badge("good", f"{formatting.spoken(self.second.name if gap > 0 else self.scores.name)} ranks better")
+        return Lead(
+            wording.difference(self, self.second, *self.difference),
+            Badge("caution", "Too close to call") if low <= 0 <= high else ahead,
+        )
 
     @property
     def offers(self) -> list[tuple[str, int]]:

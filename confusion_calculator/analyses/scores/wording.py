@@ -8,8 +8,9 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.scores import Scores, score_text
+from confusion_calculator.core.scores import Scores, SecondScore, score_text
 from confusion_calculator.scenario.questions import Goal
+from confusion_calculator.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     from confusion_calculator.analyses.scores.answer import ScoresAnswer
@@ -48,18 +49,24 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
         )
     yield cut
     if found.difference and found.second:
-        gap, p_value = found.difference
-        verdict = "too close to call" if gap.numbers[1] <= 0 <= gap.numbers[2] else "more than chance explains"
-        yield (
-            f"The AUC of {found.second.name} is {formatting.score(found.second.auc)}; the difference of "
-            f"{formatting.change(gap.numbers[0], 'score')} is {verdict} (DeLong's test, {formatting.p_value(p_value)})."
-        )
+        yield difference(found, found.second, *found.difference)
     if found.goal:
-        yield from _goal(found, found.goal)
+        yield from goal(found, found.goal)
     yield "Figures at a threshold that was tuned on these cases are optimistic: check it on other cases."
 
 
-def _goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
+def difference(found: "ScoresAnswer", second: SecondScore, gap: Estimate, p_value: float) -> str:
+    verdict = "too close to call" if gap.numbers[1] <= 0 <= gap.numbers[2] else "more than chance explains"
+    first, change = found.auc.numbers[0], formatting.change(gap.numbers[0], "score")
+    shared = "" if abs(second.auc - first - second.difference) < 0.001 else ", on the cases that both scored,"
+    return (
+        f"The AUC of {second.name} is {formatting.score(second.auc)}, against {formatting.score(first)} for "
+        f"{found.scores.name}; the difference of {change}{shared} is {verdict} "
+        f"(DeLong's test, {formatting.p_value(p_value)})."
+    )
+
+
+def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     scores, v = found.scores, found.voice
     steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
     where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"

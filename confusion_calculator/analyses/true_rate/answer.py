@@ -9,6 +9,7 @@ from confusion_calculator.analyses.true_rate import wording
 from confusion_calculator.analyses.true_rate.correction import true_rate
 from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
 from confusion_calculator.answers.charts import interval_chart, percent_tick
+from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
 from confusion_calculator.answers.structs import Estimate, plain_estimate
 from confusion_calculator.answers.voice import Voice
@@ -38,16 +39,18 @@ class TrueRateAnswer(Answer):
             self.found = replace(self.found, rate=self.found.rate._replace(reason=self.voice.say(reason)))
         self.sentences = tuple(wording.sentences(self.voice, self.found))
 
+    @property
+    def lead(self) -> Lead:
+        return Lead(
+            self.sentences[0],
+            Badge("plain", "True rate") if self.found.rate.defined else Badge("caution", "No true rate"),
+        )
+
     def blocks(self, everything: bool) -> Iterator[Block]:
-        marks = [
-            (name if figure.defined else f"{name}: not given", {series: figure})
-            for series, (name, figure) in zip(("plain", "main"), self.found.named, strict=True)
-        ]
-        description = "The flagged share and the true rate, with their intervals. The table below has the numbers."
-        yield interval_chart(description, marks, percent_tick)
+        plot = interval_chart([{"plain": self.found.flagged}, {"main": self.found.rate}], percent_tick, {})
         # The sentences already tell of a rate that was cut to its range.
         rows: list[list[Cell]] = [[name, Value(rate._replace(note=None), "percent")] for name, rate in self.found.named]
-        yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows)
+        yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
         yield Remark("The Rogan-Gladen rate, with the Lang-Reiczigel interval.")
 
     def sheets(self) -> Iterator[Sheet]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.gates.figures import Areas
@@ -41,7 +42,7 @@ def differences(now: Scenario, before: Scenario) -> list[str]:
 
     def facts(scenario: Scenario) -> dict[str, str | None]:
         run = scenario.run
-        picked = ", ".join(f"{column} = {value}" for column, value in sorted(run.conditions))
+        picked = conditions_text(sorted(run.conditions))
         return {
             "threshold": plain(run.view.threshold) if run.scores else None,
             "positive class": quoted(run.labels[scenario.positive or 0]) if scenario.positive_is_known else None,

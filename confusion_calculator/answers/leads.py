@@ -1,0 +1,15 @@
+"""What a report opens with: the answer in a sentence, and in two or three words."""
+
+from typing import Literal, NamedTuple
+
+
+class Badge(NamedTuple):
+    tone: Literal["good", "caution", "bad", "plain"]
+    text: str
+
+
+class Lead(NamedTuple):
+    text: str
+    badge: Badge | None = None
+    # The analysis that it comes from. Empty for the summary's own first sentence.
+    key: str = ""

@@ -1,0 +1,31 @@
+"""The summary in two or three words."""
+
+from collections.abc import Sequence
+
+from confusion_calculator.answers.leads import Badge
+from confusion_calculator.report.findings import Kind
+from confusion_calculator.report.wording import Sentence
+
+# The first that applies is the badge.
+_BADGES: dict[Kind, Badge] = {
+    "background": Badge("caution", "Detector results"),
+    "worse_than_chance": Badge("bad", "Worse than chance"),
+    "swapped_pair": Badge("caution", "Check the labels"),
+    "finds_rare_class": Badge("caution", "Look past accuracy"),
+    "flattered": Badge("caution", "Look past accuracy"),
+    "below_baseline": Badge("bad", "Below the baseline"),
+    "beats_baseline": Badge("good", "Beats the baseline"),
+    "cannot_tell": Badge("caution", "Cannot tell yet"),
+}
+# Beside an earlier run, "the baseline" would be taken for that run.
+_BESIDE_A_RUN: dict[Kind, Badge] = {
+    **_BADGES,
+    "below_baseline": Badge("bad", "Below guessing the biggest class"),
+    "beats_baseline": Badge("good", "Beats guessing the biggest class"),
+}
+
+
+def badge_of(sentences: Sequence[Sentence], *, beside_a_run: bool) -> Badge | None:
+    kinds = {sentence.kind for sentence in sentences}
+    badges = _BESIDE_A_RUN if beside_a_run else _BADGES
+    return next((badge for kind, badge in badges.items() if kind in kinds), None)
