@@ -54,6 +54,6 @@ def test_a_report_loads_neither_the_web_app_nor_a_data_frame_library():
     code = """
 import sys, confusion_calculator as cc, confusion_calculator.cli.report
 cc.from_predictions(["a", "b", None], ["a", "a", "b"])._repr_html_()
-print(sorted(sys.modules.keys() & {"flask", "webapp", "pandas", "polars", "sklearn"}))
+print(sorted(sys.modules.keys() & {"flask", "webapp", "pandas", "polars", "scipy", "sklearn"}))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

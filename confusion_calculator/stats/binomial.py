@@ -4,16 +4,12 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc, betaincc, betainccinv, betaincinv, gammaincinv, ndtr
 
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, filled_estimate, ratio
+from confusion_calculator.stats.special import beta_below, beta_quantile, gamma_quantile, normal_below
 
 WILSON = "Wilson"
 CLOPPER_PEARSON = "Clopper-Pearson"
-
-# With this many hits and as many misses the normal curve is right to five digits, and past it
-# SciPy's beta functions lose theirs.
-NORMAL_FROM = 10**11
 
 
 def wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
@@ -24,9 +20,9 @@ def wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
     return twice * hits / (total * reach), reach / (2.0 * (total + square))
 
 
-def poisson_low(count: Any, tail: Any) -> Any:
+def poisson_low(count: float, tail: float) -> float:
     """The exact lower limit of the mean behind a small count."""
-    return gammaincinv(count, tail)
+    return gamma_quantile(count, tail)
 
 
 def modified_wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
@@ -37,7 +33,8 @@ def modified_wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
 
     def floor(counts: Any) -> Any:
         few, limit = (counts > 0) & (counts < 3.5), np.ones_like(total)
-        limit[few] = poisson_low(counts[few], ndtr(-z[few])) / total[few]
+        pairs = zip(counts[few].tolist(), z[few].tolist(), strict=True)
+        limit[few] = [poisson_low(count, normal_below(-reach)) for count, reach in pairs] / total[few]
         return limit
 
     return np.minimum(low, floor(hits)), np.maximum(high, 1 - floor(misses))
@@ -47,31 +44,14 @@ def clopper_pearson(hits: float, misses: float, tail: float) -> tuple[float, flo
     if hits > misses:
         low, high = clopper_pearson(misses, hits, tail)
         return 1 - high, 1 - low
-    low = _beta_quantile(hits, misses + 1, tail, upper=False) if hits else 0.0
-    return low, _beta_quantile(hits + 1, misses, tail, upper=True)
-
-
-def _beta_quantile(a: float, b: float, tail: float, *, upper: bool) -> float:
-    a, b = float(a), float(b)
-    area, inverse = (betaincc, betainccinv) if upper else (betainc, betaincinv)
-    guess = float(inverse(a, b, tail))
-    if math.isclose(area(a, b, guess), tail, rel_tol=1e-8):
-        return guess
-    # SciPy 1.17's inverse is far off for some ordinary inputs, such as 1,000 hits in a billion.
-    below, above = 0.0, 1.0
-    while below < (middle := (below + above) / 2) < above:
-        if (area(a, b, middle) > tail) == upper:
-            below = middle
-        else:
-            above = middle
-    return middle
+    low = beta_quantile(hits, misses + 1, tail) if hits else 0.0
+    return low, beta_quantile(hits + 1, misses, tail, upper=True) if misses else 1.0
 
 
 def proportion(hits: float, misses: float, level: Level) -> Limits:
-    if level.exact and min(hits, misses) < NORMAL_FROM:
+    if level.exact:
         return Limits(*clopper_pearson(hits, misses, level.tail), CLOPPER_PEARSON)
-    low, high = wilson(float(hits), float(misses), level.z)
-    return Limits(low, high, CLOPPER_PEARSON if level.exact else WILSON)
+    return Limits(*wilson(float(hits), float(misses), level.z), WILSON)
 
 
 def share(hits: int, total: int, level: Level) -> Estimate:
@@ -88,15 +68,9 @@ def chance_of_at_least(hits: int, trials: int, part: int, whole: int) -> float:
     """P(X >= hits) in `trials` tries that each succeed with probability part / whole."""
     if hits <= 0 or part == whole:
         return 1.0
-    if part == 0:
+    if hits > trials:
         return 0.0
-    if min(part, whole - part) * trials >= NORMAL_FROM * whole:
-        excess = ((2 * hits - 1) * whole - 2 * trials * part) / (2 * whole)
-        return float(ndtr(-excess / math.sqrt(trials * part * (whole - part) / whole**2)))
-    misses = float(trials - hits + 1)
-    if 2 * part > whole:
-        return float(betaincc(misses, float(hits), (whole - part) / whole))
-    return float(betainc(float(hits), misses, part / whole))
+    return beta_below(hits, trials - hits + 1, part / whole, (whole - part) / whole)
 
 
 def cases_for_margin(share: float, margin: float, z: float) -> int:

@@ -81,7 +81,7 @@ def _log_limits(
     below = above = level.z**2 * variance
     for count in divisors:
         if count <= 2:
-            above += max(math.log(count / float(poisson_low(count, level.tail))) ** 2 - level.z**2 / count, 0)
+            above += max(math.log(count / poisson_low(count, level.tail)) ** 2 - level.z**2 / count, 0)
     if above > below:
         method += ", widened for a tiny cell"
     return Limits(centre / math.exp(math.sqrt(below)), centre * math.exp(math.sqrt(above)), method)

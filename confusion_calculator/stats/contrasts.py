@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
-from scipy.special import ndtr
+from confusion_calculator.stats.special import normal_below
 
 Key = TypeVar("Key")
 
@@ -33,7 +33,7 @@ def chance_of_so_few(one: Hits, other: Hits) -> float:
         return 1.0
     variance = one.cases * other.cases * (a + c) * (b + d) / (total**2 * (total - 1))
     if variance > _NORMAL_FROM:
-        return float(ndtr(((a * d - b * c) / total + 0.5) / math.sqrt(variance)))
+        return normal_below(((a * d - b * c) / total + 0.5) / math.sqrt(variance))
     cells = float(a), float(d), float(b), float(c)
     fewer, more = 1 + _beyond(*cells), _beyond(*cells[::-1])
     return 1.0 if fewer == math.inf else fewer / (fewer + more)

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, logit, ndtr
 
 from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps
 from confusion_calculator.stats.binomial import wilson
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.special import expit, logit, normal_below
 
 # Up to this many distinct scores travel whole. More are pooled, as finely as these errors need.
 MOST_EXACT_STEPS = 1000
@@ -42,7 +42,7 @@ def auc(steps: Steps, level: Level) -> Estimate:
     if not error or error < 1e-12 or not 0 < area < 1:
         return estimate(area, Limits(*_newcombe(area, *steps.sizes, level.z), "Newcombe's score interval", error))
     reach = level.z * error / (area * (1 - area))
-    low, high = (float(expit(logit(area) + side * reach)) for side in (-1, 1))
+    low, high = (expit(logit(area) + side * reach) for side in (-1, 1))
     if min(steps.sizes) >= _FEW_CASES:
         return estimate(area, Limits(low, high, "DeLong, on the logit scale", error))
     # A few cases can all miss the overlap, and then understate their own variance.
@@ -103,7 +103,7 @@ def difference(first: float, second: SecondScore, level: Level) -> tuple[Estimat
     """The second area minus the first, and the two-sided p-value."""
     gap, error = second.auc - first, second.standard_error
     gap = 0.0 if abs(gap) < 1e-12 else gap
-    p_value = 2 * float(ndtr(-abs(gap) / error)) if error else float(not gap)
+    p_value = 2 * normal_below(-abs(gap) / error) if error else float(not gap)
     return estimate(gap, Limits(gap - level.z * error, gap + level.z * error, "DeLong, paired", error), -1.0), p_value
 
 

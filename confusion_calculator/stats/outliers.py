@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, xlogy
 
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.contrasts import Hits
 from confusion_calculator.stats.estimate import z_for_tail
+from confusion_calculator.stats.special import normal_below
 
 Rows = Sequence[Sequence[int]]
 
@@ -46,7 +46,7 @@ def chance_of_so_few_in_all(strata: Sequence[tuple[Hits, Hits]]) -> float:
             tables.append((a, b, c, d, (b * c - a * d) // total, own))
             variance, excess = variance + own, excess + (a * d - b * c) / total
     if variance > _NORMAL_FROM:
-        return float(ndtr((excess + 0.5) / math.sqrt(variance)))
+        return normal_below((excess + 0.5) / math.sqrt(variance))
     # The chance of each total of hits, from `first` more than were seen.
     chances, first = np.ones(1), 0
     for a, b, c, d, shift, own in tables:
@@ -111,7 +111,7 @@ def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
     for size, sign in ((cases, 1), (rest, -1)):
         for expected, gap in ((size * rate, sign * excess), (size * (1 - rate), -sign * excess)):
             seen = np.maximum(expected + gap, 0)
-            deviance += 2 * (xlogy(seen, seen / np.maximum(expected, 1e-200)) - gap)
+            deviance += 2 * (seen * np.log(np.where(seen > 0, seen / np.maximum(expected, 1e-200), 1)) - gap)
     testable = (variance > 0).astype(np.float64)
     together = (excess * testable).sum(axis=1) / np.sqrt(np.maximum(variance.sum(axis=1), 1e-200))
     return np.sign(excess) * np.sqrt(np.maximum(deviance, 0)) * testable, together, testable

@@ -8,7 +8,6 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr
 
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.stats import slopes
@@ -20,6 +19,7 @@ from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Floats, Shares
+from confusion_calculator.stats.special import normal_below
 from confusion_calculator.stats.tally import Tally
 
 Axis = Literal["actual", "predicted"]
@@ -191,7 +191,7 @@ class StratifiedSample:
     def _limits(self, hits: Floats, misses: Floats, z: Floats) -> tuple[Floats, Floats]:
         if not self.level.exact:
             return modified_wilson(hits, misses, z)
-        levels = [Level(1 - 2 * float(ndtr(-each)), exact=True) for each in z.ravel()]
+        levels = [Level(1 - 2 * normal_below(-each), exact=True) for each in z.ravel()]
         pairs = list(zip(hits.tolist(), misses.tolist(), strict=True))
         found = np.array([[proportion(*pair, level)[:2] for pair in pairs] for level in levels])
         return found[..., 0], found[..., 1]

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
-from scipy.special import bdtrc
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.schema import Record
 from confusion_calculator.core.scores import Floats, Steps
+from confusion_calculator.stats.special import beta_below
 
 _Share = Annotated[
     float, Meta(gt=0, le=1, extra={"out_of_range": "A goal's share is above 0 and at most 1, such as 0.9."})
@@ -73,7 +73,7 @@ def safe_step(steps: Steps, recall: float, confidence: float) -> int | None:
     sure, unsure = 0, positives + 1
     while unsure - sure > 1:
         k = (sure + unsure) // 2
-        sure, unsure = (k, unsure) if bdtrc(k - 1, positives, 1 - recall) >= confidence else (sure, k)
+        sure, unsure = (k, unsure) if beta_below(k, positives - k + 1, 1 - recall, recall) >= confidence else (sure, k)
     return int(np.flatnonzero(steps.hits > positives - sure)[-1]) if sure else None
 
 
