@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from scipy.special import bdtrc
 
 from confusion_calculator.core.scores import Floats, Scores
 from confusion_calculator.scenario.questions import Goal
+from confusion_calculator.stats.special import beta_below
 
 # Floating point puts 9 of 10 a hair under 0.9 after reweighting, and breaks ties between equal merits.
 _ROUNDING = 1e-12
@@ -50,7 +50,7 @@ def safe_step(scores: Scores, recall: float, confidence: float) -> int | None:
     sure, unsure = 0, positives + 1
     while unsure - sure > 1:
         k = (sure + unsure) // 2
-        sure, unsure = (k, unsure) if bdtrc(k - 1, positives, 1 - recall) >= confidence else (sure, k)
+        sure, unsure = (k, unsure) if beta_below(k, positives - k + 1, 1 - recall, recall) >= confidence else (sure, k)
     enough = np.flatnonzero(scores.steps.hits > positives - sure)
     return int(enough[-1]) if len(enough) else None
 
