@@ -66,7 +66,9 @@ def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
     more = "\n".join(lines[_MOST_GATES_ABOVE:])
     yield _Block(more and f"<details><summary>More gates</summary>\n\n{more}\n\n</details>", 4)
     main, *rest = documents.figures(report, everything)
-    yield _Block(documents.joined(_parts(list(documents.main_figures(report))[:1])))
+    headline = next(documents.main_figures(report))
+    yield _Block(documents.joined(_part(headline._replace(title=main.title, notes=main.notes))))
+    main = Part("", rows=[main.rows[0], *(row for row in main.rows[1:] if row not in headline.rows)], notes=main.notes)
     for answer in report.main_answer_first:
         yield _Block(_folded(answer.title, [Part("", answer.text), *documents.tables_of(answer, everything)]), 5)
     yield _Block(

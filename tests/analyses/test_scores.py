@@ -168,3 +168,11 @@ def test_the_command_is_exact_and_gates_on_the_areas(tmp_path, capfd):
     found = json.loads(capfd.readouterr().out)["scores"]
     assert (found["auc"]["value"], found["choice"]["counts"][1][1]) == (pytest.approx(area), np.ceil(0.9 * truth.sum()))
     assert main([*command, "--fail-under", f"average_precision={average_precision_score(truth, scores) + 1e-9}"]) == 1
+
+
+def test_no_threshold_keeps_a_recall_that_unscored_positives_rule_out():
+    truth, scores = np.repeat([1, 0], 100), np.r_[[np.nan] * 30, np.linspace(0.6, 0.9, 70), [0.1] * 100]
+    found = cc.from_scores(truth, scores, goal={"recall": 0.9}).scores
+    assert (found.choice, found.safe_choice) == (None, None)
+    assert "the most is 70.0%" in found.summary
+    assert cc.from_scores(truth, scores, goal={"recall": 0.35}).scores.choice.counts[1] == [35, 35]

@@ -106,3 +106,24 @@ def test_a_public_file_and_its_columns_give_one_matrix(shared):
     frame, read = pd.read_csv(path), cc.from_file(path)
     assert cc.from_predictions(frame["obs"], frame["pred"], labels=expected["labels"]).counts == expected["counts"]
     assert cc.from_predictions(frame["obs"], frame["pred"], labels=read.labels).counts == read.counts
+
+
+@pytest.mark.parametrize(("rows", "columns"), [("predicted", "actual"), ("y_pred", "y_true"), ("guess", "truth"), (None, "gold")])
+def test_a_crosstab_goes_by_the_names_of_its_axes(rows, columns):
+    frame = pd.DataFrame([[50, 5], [10, 85]], pd.Index(["a", "b"], name=rows), pd.Index(["a", "b"], name=columns))
+    assert cc.from_counts(frame).counts == cc.from_counts(frame.T).counts == [[50, 10], [5, 85]]
+
+
+@pytest.mark.parametrize("sizes", [{"ham": 99, "spam": 1}, pd.Series(["ham"] * 99 + ["spam"]).value_counts()])
+def test_class_sizes_go_by_name(sizes):
+    found = cc.from_counts([[50, 10], [5, 85]], ["spam", "ham"], population={"of": "actual", "sizes": sizes})
+    assert found.population.sizes == [1, 99]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "message"),
+    [({"spam": 1}, "“ham” has no size"), ({"spam": 1, "eggs": 2}, "No class"), ({"spam": 1, "ham": "x"}, "a number")],
+)
+def test_class_sizes_by_name_must_fit_the_classes(sizes, message):
+    with pytest.raises(cc.InputError, match=message):
+        cc.from_counts([[50, 10], [5, 85]], ["spam", "ham"], population={"of": "actual", "sizes": sizes})
