@@ -60,7 +60,9 @@ def test_an_earlier_run_with_other_classes_is_compared_once_they_are_matched(run
 def test_every_group_is_judged_however_small_or_long_its_name(run):
     names = [f"{'x' * 90}{i}" for i in range(60)]
     rows = "".join(f"spam,spam,{name}\nham,ham,{name}\n" * 10 for name in names[1:]) + f"spam,ham,{names[0]}\n"
-    code, body, _ = run(f"actual,predicted,site\n{rows}", "--by", "site", "--each-group", "--fail-under", "accuracy=0.5")
+    code, body, _ = run(
+        f"actual,predicted,site\n{rows}", "--by", "site", "--each-group", "--fail-under", "accuracy=0.5"
+    )
     assert (code, sorted(gate["passed"] for gate in body["gates"])) == (1, [False] + [True] * 60)
 
 

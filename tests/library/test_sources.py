@@ -108,7 +108,9 @@ def test_a_public_file_and_its_columns_give_one_matrix(shared):
     assert cc.from_predictions(frame["obs"], frame["pred"], labels=read.labels).counts == read.counts
 
 
-@pytest.mark.parametrize(("rows", "columns"), [("predicted", "actual"), ("y_pred", "y_true"), ("guess", "truth"), (None, "gold")])
+@pytest.mark.parametrize(
+    ("rows", "columns"), [("predicted", "actual"), ("y_pred", "y_true"), ("guess", "truth"), (None, "gold")]
+)
 def test_a_crosstab_goes_by_the_names_of_its_axes(rows, columns):
     frame = pd.DataFrame([[50, 5], [10, 85]], pd.Index(["a", "b"], name=rows), pd.Index(["a", "b"], name=columns))
     assert cc.from_counts(frame).counts == cc.from_counts(frame.T).counts == [[50, 10], [5, 85]]

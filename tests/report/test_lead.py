@@ -57,7 +57,9 @@ def test_a_verdict_that_most_figures_point_away_from_says_why():
 
 
 def test_every_format_names_the_model_the_filter_and_the_threshold(tmp_path):
-    rows = pd.DataFrame({"label": [0, 1] * 20, "risk": [0.2, 0.7] * 20, "rival": 0.5, "split": ["dev"] * 10 + ["test"] * 30})
+    rows = pd.DataFrame(
+        {"label": [0, 1] * 20, "risk": [0.2, 0.7] * 20, "rival": 0.5, "split": ["dev"] * 10 + ["test"] * 30}
+    )
     rows.to_csv(tmp_path / "run.csv", index=False)
     report = cc.from_file(tmp_path / "run.csv", score="risk", second_score="rival", where="split=test", threshold=0.4)
     assert report.summary.startswith("Where split is test, risk got 100")
