@@ -1,13 +1,16 @@
 """Cells with their places, before any of them is understood."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.reading.score_cells import ScoreCells
+
+if TYPE_CHECKING:
+    from confusion_calculator.reading.bulk.batches import Batch
 
 # The first rows settle what a table is, whatever its length. They are never fewer than a square needs.
 _HEAD_ROWS = 3000
@@ -35,6 +38,12 @@ class Row(list[str]):
 
     def at(self, column: int | None) -> str:
         return self[column] if column is not None and 0 <= column < len(self) else ""
+
+    def holding(self, cells: Iterable[str]) -> Self:
+        """The same row of the input, with other cells."""
+        row = copy(self)
+        row[:] = cells
+        return row
 
 
 class Aside(Row):
@@ -70,8 +79,8 @@ class Grid:
 
     # Gives all the rows afresh, so that a long file is never held in memory.
     every_row: Callable[[], Iterable[Row]]
-    # Counts the rows after a line by some columns, given the table's width. None where rows need a closer look.
-    count_fast: Callable[[Sequence[int], int, int, ScoreCells | None], Tally | None] | None = None
+    # Gives the same rows faster, many at a time: those from a line on, of a table with so many columns.
+    in_bulk: Callable[[int, int], Iterable["Batch"]] | None = None
     # The lines as written, where cutting them changes their wording.
     text: Sequence[str] = ()
     # For a row that goes on further down, the line where it ends.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 
+READABLE = "Give CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or Parquet, or paste the numbers as text."
 SHEET_TOO_LARGE = (
     "The workbook unpacks to too large a sheet, as happens when one stray cell lies far from the table. "
     "Delete the rows and columns beyond the table, or save the sheet as CSV."

@@ -1,56 +1,37 @@
-"""Gathers the scores in a table's rows, so that the rows can be counted by their other cells."""
+"""The scores in a table's rows, kept by the rows' other cells."""
 
-import re
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 
-from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.reading.numbers import DASHES, Style, Typed
+from confusion_calculator.reading.bulk.gathering import NumberStyle
 
 Key = tuple[str, ...]
 # Stands in a key for a score that was gathered. No cell has a line break at its start.
 SCORED = "\nscored"
-_DECIMAL_COMMA = re.compile(r"[-+−]?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}|\d+[eE][-+]?\d+)) ?%?")
 
 
-class ScoreCells:
+class ScoreCells(NumberStyle):
     """A key's scores, of one model or of two, follow its actual label. `sample` tells how they are written."""
 
     def __init__(self, models: int, sample: Iterable[str]) -> None:
-        cells = [cell for cell in sample if not isinstance(cell, Typed)]
+        super().__init__(sample)
         self.places = range(1, 1 + models)
-        self.style = Style(decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, cells)))
-        self.percent = any(cell.endswith("%") for cell in cells)
-        self.forget()
-
-    def forget(self) -> None:
         self._blocks: dict[Key, list[Floats]] = defaultdict(list)
-        self._singles: dict[Key, array[float]] = defaultdict(lambda: array("d"))
 
-    def number(self, cell: str) -> float | None:
-        value = None if not cell or cell in DASHES else self.style.value(cell)
-        return None if value is None or abs(value) > MAX_SCORE else float(value)
-
-    def take(self, key: Key, rows: int = 1) -> Key:
+    def take(self, key: Key, _rows: int = 0) -> Key:
         """The key of rows with these cells. A row counts only if it has every score."""
-        found = [number for place in self.places if (number := self.number(key[place])) is not None]
-        whole = len(found) == len(self.places)
-        key = (key[0], *[SCORED if whole else ""] * len(self.places), *key[self.places.stop :])
-        if whole:
-            self._singles[key].extend(found * rows)
-        return key
+        whole = all(self.number(key[place]) is not None for place in self.places)
+        return (key[0], *[SCORED if whole else ""] * len(self.places), *key[self.places.stop :])
 
     def add(self, key: Key, block: Floats) -> None:
         """`block` has a row for each case, and a column for each model."""
         self._blocks[key].append(block)
 
     def first(self, key: Key) -> float:
-        return float(self._blocks[key][0][0, 0] if key in self._blocks else self._singles[key][0])
+        return float(self._blocks[key][0][0, 0])
 
     def pop(self, key: Key) -> Floats:
-        singles = np.array(self._singles.pop(key, ()), dtype=np.float64).reshape(-1, len(self.places))
-        return np.concatenate([singles, *self._blocks.pop(key, ())])
+        return np.concatenate([np.empty((0, len(self.places))), *self._blocks.pop(key, ())])

@@ -150,7 +150,7 @@ def test_an_ods_sheet_of_repeated_rows(tmp_path):
 def test_a_parquet_file_of_too_many_rows(tmp_path):
     rows = pl.repeat(True, 3_000_000, eager=True)
     pl.DataFrame({"actual": rows, "predicted": rows}).write_parquet(tmp_path / "bomb")
-    assert "unpacks to 3,000,000 rows" in refusal(tmp_path / "bomb", max_bytes=10 * MEGABYTE)
+    assert "unpacks to more than 2,621,440 rows" in refusal(tmp_path / "bomb", max_bytes=10 * MEGABYTE)
 
 
 def test_a_parquet_file_of_huge_values(tmp_path):

@@ -1,127 +1,274 @@
-"""Counts a table's rows by their cells in some columns, in the same way at any size."""
+"""Counts a table's rows by their cells in some columns, and gathers others, in the same way at any size."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.batches import Batch, batched
+from confusion_calculator.reading.bulk.cells import Cells, Hashes, Mask, Places, mixed
+from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
+from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
+from confusion_calculator.reading.cases.headers import LaterHeaders
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Row, Spanning, Tally
 from confusion_calculator.reading.messages import never_closed
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
-from confusion_calculator.reading.score_cells import ScoreCells
-from confusion_calculator.reading.words import axis_named
+from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 
 Key = tuple[str, ...]
 # The keys of rows that are no cases whatever their cells hold. No cell has a line break at its start.
 HEADER: Key = ("\nheader",)
 HIDDEN: Key = ("\nhidden",)
+# Stands in a key for a number or an identity that was gathered.
+GATHERED = SCORED
+_HASH_OF_HIDDEN = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """Past MAX_COMBINATIONS, it is unfinished. The arrays have a value for each row, and a row's place is its index."""
+
+    columns: tuple[int, ...]
+    tally: Tally
+    # The place of each row's key in the tally. Empty unless a column was gathered or a cell's rows are wanted.
+    entries: Codes
+    # By column. A blank is NaN among numbers, and UNKNOWN among identities.
+    numbers: dict[int, Floats]
+    identities: dict[int, Codes]
+    styles: dict[int, NumberStyle]
+    # Goes through the rows again.
+    batches: Callable[[], Iterable[Batch]]
+
+    def key_of(self, row: Row) -> Key:
+        def part(column: int, cell: str) -> str:
+            if column in self.styles:
+                return GATHERED * (self.styles[column].number(cell) is not None)
+            if column in self.identities:
+                return GATHERED * int(Identities().add(Cells.of([cell]))[0] != UNKNOWN)
+            return cell
+
+        return tuple(part(j, row.at(j)) for j in self.columns)
+
+    def batches_at(self, places: Places) -> Iterator[tuple[Batch, Places]]:
+        """The batches that hold the rows at these rising places, each with the rows' places in it."""
+        start = done = 0
+        for batch in self.batches() if len(places) else ():
+            if (upto := int(places.searchsorted(start + len(batch)))) > done:
+                yield batch, places[done:upto] - start
+            start, done = start + len(batch), upto
+            if done == len(places):
+                return
+
+    def rows(self, places: Sequence[int] | Places) -> list[Row]:
+        rising, order = np.unique(np.asarray(places, dtype=np.intp), return_inverse=True)
+        rows = [row for batch, within in self.batches_at(rising) for row in batch.rows(within)]
+        return [rows[i] for i in order]
+
+
+def count(
+    table: CaseTable,
+    columns: Sequence[int],
+    options: ReadOptions,
+    numbers: Sequence[int] = (),
+    identities: Sequence[int] = (),
+) -> Counted:
+    """`columns` make a row's key, and start with the actual and the predicted one.
+
+    A gathered column may be among them, and then its part of the key is GATHERED or blank.
+    """
+    headers = LaterHeaders(table, [*columns, *(j for j in (*numbers, *identities) if j not in columns)])
+    try:
+        return _Counter(table, columns, options, numbers, identities, headers).run(lambda: batches_of(table))
+    except _MovedColumnsError:
+        counter = _Counter(table, columns, options, numbers, identities, headers, aligned=True)
+        return counter.run(lambda: batched(headers.realigned(table.rows()), table.width))
+
+
+def batches_of(table: CaseTable) -> Iterable[Batch]:
+    grid = table.grid
+    if grid.in_bulk and table.sample and not (grid.is_short or table.fills_down):
+        return grid.in_bulk(table.sample[0].line, table.width)
+    return batched(table.rows(), table.width)
+
+
+class _MovedColumnsError(Exception):
+    """A later header has the columns in another order."""
+
+
+class _Growing:
+    """An array that is added to without being held twice."""
+
+    def __init__(self, kind: DTypeLike) -> None:
+        self._kind, self._data = np.dtype(kind), bytearray()
+
+    def add(self, values: NDArray[Any]) -> None:
+        self._data += np.ascontiguousarray(values, dtype=self._kind).data
+
+    def whole(self) -> NDArray[Any]:
+        return np.frombuffer(self._data, dtype=self._kind)
+
+
+class _Counter:
+    def __init__(
+        self,
+        table: CaseTable,
+        columns: Sequence[int],
+        options: ReadOptions,
+        numbers: Sequence[int],
+        identities: Sequence[int],
+        headers: LaterHeaders,
+        aligned: bool = False,
+    ) -> None:
+        self.table, self.columns, self.options, self.headers = table, tuple(columns), options, headers
+        self.aligned = aligned
+        self.hidden = np.array(sorted(table.grid.hidden_lines if options.hidden_rows is False else ()), dtype=np.intp)
+        self.styles = {j: NumberStyle(table.values(j)) for j in numbers}
+        self.identities = {j: Identities() for j in identities}
+        self.numbers = {j: _Growing(np.float64) for j in numbers}
+        self.codes = {j: _Growing(np.int32) for j in identities}
+        self.entries = _Growing(np.int32)
+        self.keeps_entries = bool(numbers or identities or options.cell)
+        # Rows are first told apart by their bytes. Several such kinds may have one key, as " a" and "a" do.
+        self.kinds, self.entry_of_kind = Numbering(), np.zeros(0, dtype=np.int32)
+        self.places: dict[Key, int] = {}
+        self.first_lines: list[int] = []
+        self.rows = np.zeros(0, dtype=np.int64)
+
+    def run(self, batches: Callable[[], Iterable[Batch]]) -> Counted:
+        for batch in batches():
+            for row in batch.unusual():
+                check_row(row, self.table.width, self.options, self.columns[0], self.headers.labels)
+            self._add(batch)
+            if len(self.places) > MAX_COMBINATIONS:
+                break
+        found = zip(self.places, self.rows.tolist(), self.first_lines, strict=True)
+        return Counted(
+            self.columns,
+            {key: [rows, line] for key, rows, line in found},
+            self.entries.whole(),
+            {j: numbers.whole() for j, numbers in self.numbers.items()},
+            {j: codes.whole() for j, codes in self.codes.items()},
+            self.styles,
+            batches,
+        )
+
+    def _add(self, batch: Batch) -> None:
+        filled = self._gather(batch)
+        cells = {j: batch.cells(j) for j in self.columns if j not in filled}
+        hashes: Hashes = np.zeros(len(batch), dtype=np.uint64)
+        for j in self.columns:
+            hashes += cells[j].hashes() if j in cells else filled[j]
+            mixed(hashes)
+        hidden = np.isin(batch.lines, self.hidden)
+        hashes[hidden] = _HASH_OF_HIDDEN
+        kinds, firsts = self.kinds.add(hashes)
+        if len(firsts):
+            parts = [
+                cells[j].at(firsts).texts() if j in cells else [GATHERED * has for has in filled[j][firsts].tolist()]
+                for j in self.columns
+            ]
+            self._add_kinds(batch, firsts, zip(*parts, strict=True), hidden)
+        entries = self.entry_of_kind.take(kinds)
+        for row in batch.rows(np.flatnonzero(entries == self.places[HEADER])) if HEADER in self.places else ():
+            self._is_header(row)
+        rows = np.bincount(entries, minlength=len(self.places)).astype(np.int64)
+        rows[: len(self.rows)] += self.rows
+        self.rows = rows
+        if self.keeps_entries:
+            self.entries.add(entries)
+
+    def _gather(self, batch: Batch) -> dict[int, Mask]:
+        """Gives, for each gathered column, the rows that have a value."""
+        filled: dict[int, Mask] = {}
+        for j, identities in self.identities.items():
+            self.codes[j].add(codes := identities.add(batch.cells(j)))
+            filled[j] = codes != UNKNOWN
+        for j, style in self.styles.items():
+            self.numbers[j].add(numbers := batch.numbers(j, style))
+            filled[j] = ~np.isnan(numbers)
+        return filled
+
+    def _add_kinds(self, batch: Batch, firsts: Places, keys: Iterable[Key], hidden: Mask) -> None:
+        entries = []
+        for key, place, line in zip(keys, firsts.tolist(), batch.lines.take(firsts).tolist(), strict=True):
+            if hidden[place]:
+                key = HIDDEN
+            elif self.headers.may_be_in(key[0]) and self._is_header(*batch.rows(np.array([place]))):
+                key = HEADER
+            if key not in self.places:
+                self.places[key] = len(self.places)
+                self.first_lines.append(line)
+            entries.append(self.places[key])
+        self.entry_of_kind = np.concatenate([self.entry_of_kind, entries], dtype=np.int32, casting="unsafe")
+
+    def _is_header(self, row: Row) -> bool:
+        columns = self.headers.columns_under(row, row.at(self.columns[0]))
+        if columns and columns != self.headers.columns and not self.aligned:
+            raise _MovedColumnsError
+        return bool(columns)
+
+
+def check_row(row: Row, width: int, options: ReadOptions, actual: int, labels: set[str]) -> None:
+    """Refuses a row whose cells may have shifted. `labels` are some that the column `actual` is known to hold."""
+    if type(row) is Spanning:
+        _check_quotes(row, width, options, actual, labels)
+    if any(row[width:]):
+        raise InputError(
+            f"The row on line {row.line:,}, which starts with {quoted(', '.join(row[:4]))}, has more cells "
+            "than the header, so its labels may have shifted. Put quotation marks around values that hold "
+            "the separator, or name every column."
+        )
+
+
+def _check_quotes(row: Spanning, width: int, options: ReadOptions, actual: int, labels: set[str]) -> None:
+    """Lines that are shaped like the other rows are cases, which a stray quotation mark would swallow."""
+    shaped = all(len(cells) == width for cells in row.lines)
+    cases = sum(cells[actual] in labels for cells in row.lines) if shaped else 0
+    if row.closed and (cases < 2 or options.quotes):
+        return
+    choices = [Choice("Quotation marks are only text", {"quotes": "false"})]
+    if row.closed:
+        message = f"The quoted text that starts on line {row.line:,} takes in lines that look like rows of their own."
+        raise Question(message, [*choices, Choice("It is all one text", {"quotes": "true"})])
+    raise Question(never_closed(row.line), choices) if cases else InputError(never_closed(row.line))
 
 
 class Counter:
-    """`columns` starts with the actual and the predicted one. Past MAX_COMBINATIONS, the tally is unfinished."""
+    """Counts with the scores kept by key."""
 
     def __init__(
         self, table: CaseTable, columns: Sequence[int], options: ReadOptions, scores: ScoreCells | None
     ) -> None:
         self.scores = scores
-        self.table, self.header, self.columns, self.options = table, table.header, tuple(columns), options
-        self.hidden = table.grid.hidden_lines if options.hidden_rows is False else frozenset()
-        self.names = [_spelling(self.header.at(j)) for j in columns]
+        self.scored = [columns[place] for place in scores.places] if scores else []
+        self.counted = count(table, columns, options, self.scored)
+
+    def _key(self, key: Key) -> Key:
+        stop = 1 + len(self.scored)
+        if len(key) == 1 or all(key[1:stop]):
+            return key
+        return (key[0], *[""] * len(self.scored), *key[stop:])
 
     def tally(self) -> Tally:
-        table, grid, tally = self.table, self.table.grid, None
-        if grid.count_fast and not (grid.is_short or table.fills_down or isinstance(self.header, Spanning)):
-            tally = grid.count_fast(self.columns, table.last_line_before, table.width, self.scores)
-        if tally is None:
-            return self._row_by_row()
-        if (own := tuple(self.header.at(j) for j in self.columns)) in tally and self._columns_under(self.header):
-            tally[HEADER] = tally.pop(own)
-        headings = set(map(_spelling, self.header)) - {""}
-        firsts = {key[0] for key in tally} if len(tally) <= MAX_COMBINATIONS else set()
-        moved = any(_spelling(cell) in headings or axis_named(cell, 3) for cell in firsts - self._labels - {HEADER[0]})
-        return self._row_by_row() if moved and table.has_header else tally
-
-    def _row_by_row(self) -> Tally:
         tally: Tally = {}
-        if self.scores:
-            self.scores.forget()
-        for key, row in self.keyed_rows(gather=True):
-            if key not in tally:
-                tally[key] = [0, row.line]
-                if len(tally) > MAX_COMBINATIONS:
-                    break
-            tally[key][0] += 1
+        counted, start = self.counted, 0
+        small = counted.entries.astype(np.min_scalar_type(len(counted.tally)))
+        order = small.argsort(kind="stable")
+        for key, (rows, line) in counted.tally.items():
+            tally.setdefault(key := self._key(key), [0, line])[0] += rows
+            if self.scores and key[1:2] == (GATHERED,):
+                places = order[start : start + rows]
+                self.scores.add(key, np.column_stack([counted.numbers[j][places] for j in self.scored]))
+            start += rows
         return tally
 
     def keyed_rows(self, *, gather: bool) -> Iterator[tuple[Key, Row]]:
-        """Each row with its key. `gather` keeps their scores."""
-        columns, width, scores, known = self.columns, self.table.width, self.scores, {HIDDEN}
-        for row in self.table.rows():
-            if type(row) is Spanning:
-                self._check_quotes(row, columns[0])
-            if len(row) > width and any(row[width:]):
-                raise InputError(
-                    f"The row on line {row.line:,}, which starts with {quoted(', '.join(row[:4]))}, has more cells "
-                    "than the header, so its labels may have shifted. Put quotation marks around values that hold "
-                    "the separator, or name every column."
-                )
-            size = len(row)
-            key = HIDDEN if row.line in self.hidden else tuple([row[j] if j < size else "" for j in columns])
-            if scores and key is not HIDDEN:
-                key = scores.take(key, gather)
-            if key not in known:
-                if moved := self._columns_under(row):
-                    key, columns = HEADER, moved
-                known.add(key)
-            yield key, row if gather or columns == self.columns else self._as_at_first(row, columns)
-
-    def _as_at_first(self, row: Row, columns: Sequence[int]) -> Row:
-        """A row under a later header, with the counted columns where the first header has them."""
-        others = iter([cell for j, cell in enumerate(row) if j not in columns])
-        moved = dict(zip(self.columns, columns, strict=True))
-        return Row((row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)), row.line)
-
-    @cached_property
-    def _labels(self) -> set[str]:
-        """The actual labels of the first rows, but for those that could be a header."""
-        rows = {tuple(row.at(j) for j in self.columns[:2]): row for row in self.table.sample}
-        return {actual for (actual, _), row in rows.items() if not self._places_in(row)}
-
-    def _columns_under(self, row: Row) -> tuple[int, ...] | None:
-        """Where files were joined, the header comes again, perhaps in other words or in another order."""
-        places = self._places_in(row)
-        if not places or not self._labels.isdisjoint(row[j] for j in places[:2] if j is not None):
-            return None
-        if None in places:
-            raise InputError(f"The header on line {row.line:,} lacks a column of the first. Read the parts one by one.")
-        return tuple(j for j in places if j is not None)
-
-    def _places_in(self, row: Row) -> list[int | None] | None:
-        if not self.header or any(cell.isdecimal() for cell in row if cell not in self.header):
-            return None
-        cells = {_spelling(cell): j for j, cell in enumerate(row) if cell}
-        places = [cells.get(name) if name else j for name, j in zip(self.names, self.columns, strict=True)]
-        if None in places[:2]:
-            axes = {axis_named(cell, 3): j for j, cell in enumerate(row) if len(cell) < 30}
-            places[:2] = axes.get("actual"), axes.get("predicted")
-        return None if None in places[:2] else places
-
-    def _check_quotes(self, row: Spanning, actual: int) -> None:
-        """Lines that are shaped like the other rows are cases, which a stray quotation mark would swallow."""
-        shaped = all(len(cells) == self.table.width for cells in row.lines)
-        cases = sum(cells[actual] in self._labels for cells in row.lines) if shaped else 0
-        if row.closed and (cases < 2 or self.options.quotes):
-            return
-        choices = [Choice("Quotation marks are only text", {"quotes": "false"})]
-        if row.closed:
-            message = (
-                f"The quoted text that starts on line {row.line:,} takes in lines that look like rows of their own."
-            )
-            raise Question(message, [*choices, Choice("It is all one text", {"quotes": "true"})])
-        raise Question(never_closed(row.line), choices) if cases else InputError(never_closed(row.line))
-
-
-def _spelling(name: str) -> str:
-    return folded(class_name(name)) if len(name) <= 200 else "\n"
+        keys = list(map(self._key, self.counted.tally))
+        rows = (row for batch in self.counted.batches() for row in batch.rows(np.arange(len(batch))))
+        return ((keys[entry], row) for entry, row in zip(self.counted.entries, rows, strict=True))

@@ -3,7 +3,7 @@
 import gzip
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -13,13 +13,14 @@ from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.decide import read_any_length, read_text
+from confusion_calculator.reading.messages import READABLE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.sources.encodings import Decoder, encoding_of
+from confusion_calculator.reading.sources.packed import head_of, is_packed, is_parquet, read_capped
 from confusion_calculator.reading.sources.text import Text
 
 _DEFAULTS = ReadOptions()
-READABLE = "Give CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or Parquet, or paste the numbers as text."
 _SHRINK = "Keep only the label columns, or use the command line."
 _SLIGHT_SIZE = 2**16
 _TAR_MARK_AT = 257
@@ -47,25 +48,16 @@ def read_file(source: Path | IO[bytes], options: ReadOptions = _DEFAULTS) -> Rea
 
 def is_slight(start: bytes, size: int) -> bool:
     """Whether a read is sure to be brief: a short text, which unpacks to nothing larger."""
-    return size <= _SLIGHT_SIZE and not _is_container(start) and not start.startswith(_GZIP)
-
-
-def _is_container(head: bytes) -> bool:
-    """Whether a file starts as a workbook or as Parquet does."""
-    return head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or (head[:4] == b"PAR1" and head[4:5] < b" ")
+    return size <= _SLIGHT_SIZE and not is_packed(start) and not start.startswith(_GZIP)
 
 
 def _read(file: IO[bytes], options: ReadOptions) -> Reading:
     size, limit = file.seek(0, os.SEEK_END), options.max_bytes
     if limit is not None and size > limit:
         raise TooLargeError(f"The file is over the limit of {size_text(limit)}. {_SHRINK}")
-    file.seek(0)
-    head = file.read(8)
-    file.seek(0)
-    if _is_container(head):
-        from confusion_calculator.reading.sources.isolation import read_isolated
-
-        return read_isolated(file, head, size, options)
+    head = head_of(file)
+    if is_packed(head):
+        return read_capped(_read_packed, [file], options)
 
     def progress() -> None:
         if options.on_progress:
@@ -75,13 +67,21 @@ def _read(file: IO[bytes], options: ReadOptions) -> Reading:
         return _read_text(file, options, progress)
     with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
         head = unpacked.read(512)
-        if _is_container(head) or head.startswith(b"ustar", _TAR_MARK_AT):
+        if is_packed(head) or head.startswith(b"ustar", _TAR_MARK_AT):
             raise InputError(f"This file is a compressed archive or workbook. Unpack it first. {READABLE}")
         # The size that the file states may be false, and skipping through it is far faster than counting.
         if limit is not None and unpacked.seek(limit + 1) > limit:
             raise TooLargeError(f"The file unpacks to over the limit of {size_text(limit)}. {_SHRINK}")
         unpacked.seek(0)
         return _read_text(unpacked, options, progress)
+
+
+def _read_packed(files: Sequence[IO[bytes]], options: ReadOptions) -> Reading:
+    if is_parquet(head_of(files[0])):
+        from confusion_calculator.reading.sources.parquet import read
+    else:
+        from confusion_calculator.reading.sources.workbooks import read
+    return read(files[0], options)
 
 
 def _read_text(file: IO[bytes] | gzip.GzipFile, options: ReadOptions, progress: Callable[[], None]) -> Reading:

@@ -1,67 +1,103 @@
 """Parquet files, which hold cases or, now and then, a saved matrix. A row's line is its place in the file."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
-import polars as pl
+import numpy as np
+from arro3.compute import take
+from arro3.core import Array, RecordBatch
+from arro3.io import read_parquet
 
 from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_SCORE, MEGABYTE
 from confusion_calculator.core.phrases import size_text
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.arrow import Column
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.bulk.cells import Cells, Places
+from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.decide import candidates, decide
-from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Grid, Row, Tally
-from confusion_calculator.reading.numbers import Typed
+from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
-from confusion_calculator.reading.score_cells import ScoreCells
-from confusion_calculator.reading.tokens import bulk
 
-_ROWS_COUNTED_AT_ONCE, _CELLS_LISTED_AT_ONCE = 2_000_000, 200_000
+_FEW_ROWS, _MOST_ROWS, _BATCH_BYTES = 256, 2**17, 16 * MEGABYTE
 # The least that a case takes as text, "0,1" and a line end, by which a file's unpacked size is judged.
 _BYTES_PER_CASE = 4
-_LONGEST_CELL = 200
+_DAMAGED = "The Parquet file is damaged or cut short. Export it again."
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
-    try:
-        return decide(candidates([_grid(pl.scan_parquet(file), options.max_bytes)], options), options)
-    except (*bulk.POLARS_ERRORS, OSError):
-        raise InputError("The Parquet file is damaged or cut short. Export it again.") from None
+    return decide(candidates([grid_of(file, options)], options), options)
 
 
-def _grid(frame: pl.LazyFrame, limit: int | None) -> Grid:
-    schema = frame.collect_schema()
-    height: int = frame.select(pl.len()).collect().item()
-    if limit is not None and height * _BYTES_PER_CASE > limit:
-        raise TooLargeError(
-            f"The file unpacks to {height:,} rows, over the limit of {size_text(limit)}. "
-            "Count the pairs of labels first, or use the command line."
-        )
-    if not schema:
+def grid_of(file: IO[bytes], options: ReadOptions) -> Grid:
+    # The commonest damage is told here, since in a browser a panic ends the program.
+    file.seek(-4, os.SEEK_END)
+    if file.read() != b"PAR1":
+        raise InputError(_DAMAGED)
+    with _parsing():
+        reader = read_parquet(file, batch_size=_FEW_ROWS)
+        columns = list(Column.all_in(reader.schema.field(j) for j in range(len(reader.schema))))
+        sample = next(iter(reader), None)
+    if not columns:
         raise InputError("The Parquet file has no columns. Export it again.")
-    texts = [_as_text(j, kind).alias(f"c{j}") for j, kind in enumerate(schema.dtypes())]
-    kinds = [Typed if kind.is_numeric() else str.strip for kind in schema.dtypes()]
+    at_once = _BATCH_BYTES * sample.num_rows // max(sample.nbytes, 1) if sample else 0
+
+    def batches(size: int) -> Iterator[_Stored]:
+        line, limit = 1, options.max_bytes
+        for batch in _batches(file, size):
+            yield _Stored(batch, columns, line)
+            line += batch.num_rows
+            if limit is not None and line - 1 > limit // _BYTES_PER_CASE:
+                raise TooLargeError(
+                    f"The file unpacks to more than {limit // _BYTES_PER_CASE:,} rows, over the limit of "
+                    f"{size_text(limit)}. Count the pairs of labels first, or use the command line."
+                )
 
     def rows() -> Iterator[Row]:
-        yield Row(("" if name.startswith("__index_level_") else name for name in schema), 0)
-        step = max(_CELLS_LISTED_AT_ONCE // len(texts), 1)
-        for start in range(0, height, step):
-            for line, cells in enumerate(frame.slice(start, step).select(texts).collect().iter_rows(), start + 1):
-                yield Row([kind(cell or "") for kind, cell in zip(kinds, cells, strict=True)], line)
+        yield Row(("" if column.name.startswith("__index_level_") else column.name for column in columns), 0)
+        for batch in batches(_FEW_ROWS):
+            yield from batch.rows(np.arange(len(batch)))
 
-    def count(columns: Sequence[int], _after: int, _width: int, scores: ScoreCells | None) -> Tally | None:
-        tally: Tally = {}
-        for start in range(0, height, _ROWS_COUNTED_AT_ONCE):
-            if len(tally) <= MAX_COMBINATIONS:
-                groups = bulk.grouped(frame.slice(start, _ROWS_COUNTED_AT_ONCE), [texts[j] for j in columns], scores)
-                if scores and groups.height > MAX_COMBINATIONS:
-                    return None
-                bulk.add(tally, groups, start + 1, scores)
-        return tally
-
-    return Grid(rows, count, headed=True)
+    return Grid(rows, lambda _line, _width: batches(min(max(at_once, _FEW_ROWS), _MOST_ROWS)), headed=True)
 
 
-def _as_text(column: int, kind: pl.DataType) -> pl.Expr:
-    if kind.is_nested() or kind in (pl.Binary, pl.Duration, pl.Object):
-        return pl.when(pl.nth(column).is_not_null()).then(pl.lit(NESTED))
-    return pl.nth(column).cast(pl.String).str.head(_LONGEST_CELL)
+@contextmanager
+def _parsing() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, KeyboardInterrupt, GeneratorExit):
+        raise
+    # The parser's faults have no class of their own, and its panics are not even exceptions.
+    except BaseException:
+        raise InputError(_DAMAGED) from None
+
+
+def _batches(file: IO[bytes], size: int) -> Iterator[RecordBatch]:
+    with _parsing():
+        yield from read_parquet(file, batch_size=size)
+
+
+class _Stored(Batch):
+    def __init__(self, batch: RecordBatch, columns: list[Column], line: int) -> None:
+        self._batch, self._columns = batch, columns
+        self.lines = np.arange(line, line + batch.num_rows)
+
+    def cells(self, column: int) -> Cells:
+        kind = self._columns[column]
+        return kind.cells(kind.values(self._batch))
+
+    def numbers(self, column: int, style: NumberStyle) -> Floats:
+        kind = self._columns[column]
+        stored = kind.numbers(kind.values(self._batch))
+        if stored is None:
+            return super().numbers(column, style)
+        return np.where(np.abs(stored) <= MAX_SCORE, stored, np.nan)
+
+    def rows(self, places: Places) -> list[Row]:
+        wanted = Array.from_numpy(places)
+        texts = (kind.texts(take(kind.values(self._batch), wanted)) for kind in self._columns)
+        return list(map(Row, zip(*texts, strict=True), self.lines.take(places).tolist()))

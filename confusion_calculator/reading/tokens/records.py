@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
@@ -15,11 +15,11 @@ from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.grid import MAX_COLUMNS, MOST_TABLES, NESTED, Grid, Row, Tally
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.grid import MAX_COLUMNS, MOST_TABLES, NESTED, Grid, Row
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import Typed, cell_text, is_figure
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
 from confusion_calculator.reading.words import cue_of, is_score_name
@@ -87,41 +87,42 @@ def grids(value: Any, options: ReadOptions) -> list[Grid]:
 
 
 def json_lines(text: Text) -> list[Grid]:
-    def records() -> Iterator[tuple[int, Record]]:
-        for number, line in enumerate(text.lines(), 1):
-            if isinstance(record := _decoded(line), dict):
-                yield number, record
-            elif line.strip():
-                raise InputError(
-                    f"Line {number:,}, {quoted(line.strip())}, is not a JSON object. Correct or remove it."
-                )
+    def in_bulk(line: int, _width: int) -> Iterator[Batch]:
+        from confusion_calculator.reading.bulk.json_lines import Layout, batches
 
-    def count(columns: Sequence[int], _after: int, _width: int, scores: ScoreCells | None) -> Tally | None:
-        from confusion_calculator.reading.tokens import bulk
-
-        keys = [grid.head[0][j] for j in columns]
-        return (
-            None if "." in "".join(keys) else bulk.count(text, 0, partial(bulk.group_json_lines, keys, scores), scores)
-        )
+        keys = grid.head[0]
+        return batches(text, Layout(keys, lambda lines, first: _rows(keys, _records(lines, first)), _member), line)
 
     if not _JSON_LINES.match("".join(text.first_lines[:10])):
         return []
-    grid = replace(_of_records(records), count_fast=count)
+    grid = replace(_of_records(lambda: _records(text.lines(), 1)), in_bulk=in_bulk)
     return [grid]
 
 
+def _records(lines: Iterable[str], first: int) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(lines, first):
+        if isinstance(record := _decoded(line), dict):
+            yield number, record
+        elif line.strip():
+            raise InputError(f"Line {number:,}, {quoted(line.strip())}, is not a JSON object. Correct or remove it.")
+
+
+def _member(text: str) -> str:
+    """The cell of a record's value, which is given as JSON."""
+    return _flat({"": _decoded(text)}).get("", "")
+
+
 def _of_records(records: Callable[[], Iterable[tuple[int, Record]]]) -> Grid:
-    keys = dict.fromkeys(key for _, record in islice(records(), _RECORDS_FOR_KEYS) for key in _flat(record))
+    keys = list(dict.fromkeys(key for _, record in islice(records(), _RECORDS_FOR_KEYS) for key in _flat(record)))
     if len(keys) > MAX_COLUMNS:
         raise InputError("The JSON records have too many different keys. Give each the same few keys.")
+    return Grid(lambda: chain([Row(keys, 0)], _rows(keys, records())), headed=True)
 
-    def rows() -> Iterator[Row]:
-        yield Row(keys, 0)
-        for number, record in records():
-            cells = _flat(record)
-            yield Row([cells.get(key, "") for key in keys], number)
 
-    return Grid(rows, headed=True)
+def _rows(keys: Sequence[str], records: Iterable[tuple[int, Record]]) -> Iterator[Row]:
+    for number, record in records:
+        cells = _flat(record)
+        yield Row([cells.get(key, "") for key in keys], number)
 
 
 def _flat(record: Record, depth: int = _DEEPEST_FIELD) -> dict[str, str]:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from confusion_calculator.reading.grid import Grid, Row, Spanning, Tally
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.bulk.separated import Layout, batches
+from confusion_calculator.reading.grid import Grid, Row, Spanning
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.score_cells import ScoreCells
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
@@ -23,7 +24,7 @@ def grids(text: Text, options: ReadOptions) -> list[Grid]:
     numbered = sum(bool(re.search(r"\d", line)) for line in lines)
     found = []
     for separator, rows in separators(lines, "\t;,|" if text.short is None else "\t;,").items():
-        grid = Grid(partial(_rows, text, separator, quotes), partial(_count, text, separator, quotes))
+        grid = Grid(partial(_rows, text, separator, quotes), partial(_in_bulk, text, separator, quotes))
         # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
         grid.doubtful = separator != "\t" and 2 * rows < min(numbered, 6)
         found.append(grid)
@@ -110,9 +111,6 @@ def _align_header(rows: list[Row]) -> None:
                 return
 
 
-def _count(
-    text: Text, separator: str, quotes: bool, columns: Sequence[int], after: int, width: int, scores: ScoreCells | None
-) -> Tally | None:
-    from confusion_calculator.reading.tokens import bulk
-
-    return bulk.count(text, after, partial(bulk.group_separated, separator, quotes, width, columns, scores), scores)
+def _in_bulk(text: Text, separator: str, quotes: bool, line: int, width: int) -> Iterator[Batch]:
+    split = partial(split_rows, separator=separator, quotes=quotes)
+    return batches(text, Layout(ord(separator), quotes, width, split), line)

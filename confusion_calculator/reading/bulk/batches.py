@@ -1,0 +1,85 @@
+"""Rows that come many at a time, and give their cells by column."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.cells import Cells, Places
+from confusion_calculator.reading.bulk.gathering import NumberStyle
+from confusion_calculator.reading.grid import Row, Spanning
+from confusion_calculator.reading.sources.text import Text
+
+_MOST_ROWS, _MOST_CELLS = 8000, 200_000
+
+
+class Batch(ABC):
+    # The line of each row.
+    lines: Places
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @abstractmethod
+    def cells(self, column: int) -> Cells: ...
+
+    @abstractmethod
+    def rows(self, places: Places) -> list[Row]: ...
+
+    def numbers(self, column: int, style: NumberStyle) -> Floats:
+        return style.numbers(self.cells(column))
+
+    def unusual(self) -> Iterable[Row]:
+        """At least the rows that have more cells than the table, or whose quoted text may have swallowed others."""
+        return ()
+
+
+class Listed(Batch):
+    """Rows that were read one by one."""
+
+    def __init__(self, rows: list[Row], width: int) -> None:
+        self._rows, self._width = rows, width
+        self.lines = np.array([row.line for row in rows], dtype=np.intp)
+
+    def cells(self, column: int) -> Cells:
+        return Cells.of([row[column] if column < len(row) else "" for row in self._rows])
+
+    def rows(self, places: Places) -> list[Row]:
+        return [self._rows[place] for place in places.tolist()]
+
+    def unusual(self) -> Iterable[Row]:
+        return (row for row in self._rows if len(row) > self._width or type(row) is Spanning)
+
+
+def batched(rows: Iterable[Row], width: int) -> Iterator[Batch]:
+    most = min(_MOST_ROWS, _MOST_CELLS // width + 1)
+    run: list[Row] = []
+    try:
+        for row in rows:
+            run.append(row)
+            if len(run) == most:
+                yield Listed(run, width)
+                run = []
+    except InputError:
+        # A fault in the rows before may be the cause of this one.
+        yield Listed(run, width)
+        raise
+    if run:
+        yield Listed(run, width)
+
+
+def pieces_from(text: Text, line: int) -> Iterator[bytes]:
+    """Runs of whole lines, each with its line feed."""
+    before = line - 1
+    for piece in text.pieces():
+        if before:
+            *skipped, piece = piece.split(b"\n", before)
+            before -= len(skipped)
+        if piece:
+            yield piece if piece.endswith(b"\n") else piece + b"\n"
+
+
+def lines_in(piece: bytes) -> list[str]:
+    return [f"{line}\n" for line in piece.decode(errors="replace").split("\n")[:-1]]

@@ -1,0 +1,131 @@
+"""One column of many rows, as spans of bytes, so that no cell needs a Python object of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+# A cell is fetched eight bytes at a time, up to this many, so that as many must follow the last.
+_LONGEST_FETCHED = 128
+PADDING = bytes(_LONGEST_FETCHED + 8)
+_FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype=np.uint64)
+_HALF = np.uint64(32)
+_ODD = 0x9E3779B97F4A7C15
+_MULTIPLIERS = np.array([pow(_ODD, k + 1, 2**64) for k in range(_LONGEST_FETCHED // 8 + 1)], dtype=np.uint64)
+_SPACES = [space.encode() for space in map(chr, range(0x3001)) if space.isspace()]
+
+
+def among(codes: bytes | Sequence[int]) -> Mask:
+    """For each of the 256 bytes, whether it is one of these."""
+    table = np.zeros(256, dtype=bool)
+    table[list(codes)] = True
+    return table
+
+
+_MAY_START_SPACE, _MAY_END_SPACE = (among([space[end] for space in _SPACES]) for end in (0, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """UTF-8, without any quotation marks or escapes of its source, but perhaps with spaces around it."""
+
+    # Ends in PADDING.
+    data: bytes
+    starts: Places
+    sizes: Places
+    # The cells as texts, where they began as those.
+    known: NDArray[np.object_] | None = None
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Cells":
+        joined = "".join(texts)
+        encoded = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
+        sizes = np.fromiter(map(len, encoded), np.intp, len(texts))
+        data = joined.encode(errors="replace") + PADDING
+        return cls(data, sizes.cumsum() - sizes, sizes, np.array(texts, dtype=object))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def codes(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self.data, dtype=np.uint8)
+
+    def byte(self, at: int) -> NDArray[np.uint8]:
+        """Each cell's byte at a place from its start or its end. For too short a cell it is any byte."""
+        return self.codes.take(self.starts + (at if at >= 0 else self.sizes + at))
+
+    def at(self, places: Places) -> "Cells":
+        known = None if self.known is None else self.known.take(places)
+        return Cells(self.data, self.starts.take(places), self.sizes.take(places), known)
+
+    def spans(self) -> list[bytes]:
+        data, ends = self.data, self.starts + self.sizes
+        return [data[start:end] for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)]
+
+    def texts(self) -> list[str]:
+        if self.known is not None:
+            return list(self.known)
+        return [span.decode(errors="replace").strip() for span in self.spans()]
+
+    def less(self, first: NDArray[Any] | int, last: NDArray[Any] | int) -> "Cells":
+        """Without so many bytes at the start and at the end of each."""
+        return replace(self, starts=self.starts + first, sizes=self.sizes - first - last)
+
+    def replaced(self, places: Places, texts: Sequence[str]) -> "Cells":
+        if not len(places):
+            return self
+        new, starts, sizes = Cells.of(texts), self.starts.copy(), self.sizes.copy()
+        starts[places], sizes[places] = new.starts + len(self.data), new.sizes
+        return Cells(self.data + new.data, starts, sizes)
+
+    def may_be_blank(self) -> Mask:
+        found: Mask = (self.sizes == 0) | _MAY_START_SPACE.take(self.byte(0))
+        return found
+
+    def stripped(self) -> "Cells":
+        if self.known is not None:
+            return self
+        spaced = _MAY_START_SPACE.take(self.byte(0)) | _MAY_END_SPACE.take(self.byte(-1))
+        loose = np.flatnonzero(spaced & (self.sizes > 0))
+        return self.replaced(loose, self.at(loose).texts())
+
+    def _words(self, k: int) -> Hashes:
+        """Each cell's k-th eight bytes, with zeros past its end."""
+        everywhere: Hashes = np.ndarray(len(self.data) - 7 - 8 * k, "<u8", self.data, 8 * k, (1,))
+        words: Hashes = everywhere[self.starts]
+        words &= _FIRST_BYTES.take(self.sizes - 8 * k if k else self.sizes, mode="clip")
+        return words
+
+    def fixed(self, most: int) -> NDArray[Any]:
+        """The cells as numpy's strings of bytes. One that is longer than `most`, a multiple of eight, is cut."""
+        words = range(0, min(most, int(self.sizes.max(initial=1))), 8)
+        return np.column_stack([self._words(at // 8) for at in words]).view(f"S{8 * len(words)}").ravel()
+
+    def hashes(self) -> Hashes:
+        """64 bits for each cell, which stand for its bytes. No two cells of up to eight bytes share them."""
+        hashes, longest = np.zeros(len(self), dtype=np.uint64), int(self.sizes.max(initial=0))
+        for k in range((min(longest, _LONGEST_FETCHED) + 7) // 8):
+            # Zeros stay zeros, so that a cell's hash does not depend on how long the others are.
+            words = mixed(mixed(self._words(k), k + 1))
+            words ^= words >> _HALF
+            hashes += words
+        if longest > _LONGEST_FETCHED:
+            long = np.flatnonzero(self.sizes > _LONGEST_FETCHED)
+            digests = b"".join(blake2b(span, digest_size=8).digest() for span in self.at(long).spans())
+            hashes[long] = np.frombuffer(digests, dtype=np.uint64)
+        return hashes
+
+
+def mixed(hashes: Hashes, way: int = 0) -> Hashes:
+    """Scatters the bits in place, and one to one."""
+    hashes ^= hashes >> _HALF
+    hashes *= _MULTIPLIERS[way]
+    return hashes

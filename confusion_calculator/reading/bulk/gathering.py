@@ -1,0 +1,93 @@
+"""Columns with too many values to count by, which are gathered as arrays: numbers, and identities."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.limits import MAX_SCORE
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.bulk.cells import Cells, among
+from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
+from confusion_calculator.reading.numbers import DASHES, Style, Typed
+
+_DECIMAL_COMMA = re.compile(r"[-+−]?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}|\d+[eE][-+]?\d+)) ?%?")
+# Fewer numbers than this are read one by one sooner than a faster parser is loaded.
+_FEWEST_IN_BULK = 5000
+_LONGEST_PLAIN_NUMBER, _LONGEST_BLANK = 32, 16
+_DIGITS = among(b"0123456789")
+
+
+class NumberStyle:
+    """How a column's numbers are written, as a sample of its cells tells."""
+
+    def __init__(self, sample: Iterable[str]) -> None:
+        cells = [cell for cell in sample if not isinstance(cell, Typed)]
+        self.style = Style(decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, cells)))
+        self.percent = any(cell.endswith("%") for cell in cells)
+
+    def number(self, cell: str) -> float | None:
+        value = None if not cell or cell in DASHES else self.style.value(cell)
+        return None if value is None or abs(value) > MAX_SCORE else float(value)
+
+    def numbers(self, cells: Cells) -> Floats:
+        """NaN where a cell has none."""
+        numbers = self._plain(cells) if len(cells) > _FEWEST_IN_BULK else np.full(len(cells), np.nan)
+        rest = np.flatnonzero(~(np.abs(numbers) <= MAX_SCORE))
+        others = cells.at(rest)
+        codes, firsts = Numbering().add(others.hashes())
+        numbers[rest] = np.array([self.number(text) for text in others.at(firsts).texts()], dtype=float).take(codes)
+        return numbers
+
+    def _plain(self, cells: Cells) -> Floats:
+        from confusion_calculator.reading.bulk.arrow import parsed
+
+        if self.percent:
+            cells = cells.less(0, (cells.byte(-1) == ord("%")) & (cells.sizes > 0))
+        texts = cells.fixed(_LONGEST_PLAIN_NUMBER)
+        texts[cells.sizes > _LONGEST_PLAIN_NUMBER] = b""
+        if self.style.decimal_comma:
+            codes = texts.view(np.uint8)
+            points, commas = codes == ord("."), codes == ord(",")
+            codes[points], codes[commas] = ord(","), ord(".")
+        return parsed(texts)
+
+
+class Identities:
+    """Gives equal ids one code, from 0 up but with gaps, and UNKNOWN to a blank. 7 and 7.0 are equal."""
+
+    def __init__(self) -> None:
+        self._numbering = Numbering()
+        self._blanks: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._numbering)
+
+    def add(self, cells: Cells) -> Codes:
+        cells = _as_whole_numbers(cells.stripped())
+        codes, firsts = self._numbering.add(cells.hashes())
+        new = cells.at(firsts)
+        words = np.flatnonzero((new.sizes == 0) | ((new.sizes <= _LONGEST_BLANK) & ~_DIGITS.take(new.byte(-1))))
+        texts = zip(codes[firsts[words]].tolist(), new.at(words).texts(), strict=True)
+        self._blanks += [code for code, text in texts if _is_blank(text)]
+        if self._blanks:
+            codes[np.isin(codes, self._blanks)] = UNKNOWN
+        return codes
+
+
+def _is_blank(text: str) -> bool:
+    return text in lexicon.NAME_OR_NO_VALUE or bool(lexicon.NO_VALUE.fullmatch(text))
+
+
+def _as_whole_numbers(cells: Cells) -> Cells:
+    """A data frame writes its whole numbers with a point once one of them is missing."""
+    pointed = np.flatnonzero(cells.byte(-2) == ord("."))
+    if not len(pointed):
+        return cells
+    stems = cells.at(pointed).less(0, 2)
+    whole = (cells.at(pointed).byte(-1) == ord("0")) & np.strings.isdigit(stems.fixed(_LONGEST_PLAIN_NUMBER))
+    sizes = cells.sizes.copy()
+    sizes[pointed[whole]] -= 2
+    return replace(cells, sizes=sizes)

@@ -1,0 +1,73 @@
+"""Where files were joined, the header comes again, perhaps in other words or in another order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.grid import Row
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.words import axis_named
+
+# Past this many, the cells are no classes, and only the first header's own words are looked for among them.
+_MOST_CLEARED = 5000
+
+
+class LaterHeaders:
+    """`columns` are those in use, and start with the actual and the predicted one."""
+
+    def __init__(self, table: CaseTable, columns: Sequence[int]) -> None:
+        self.table, self.columns = table, tuple(columns)
+        self._words = set(table.header)
+        self._names = [_spelling(table.header.at(j)) for j in columns]
+        self._cleared: set[str] = set()
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """The actual labels of the first rows, but for those that could be a header."""
+        rows = {row.at(self.columns[0]): row for row in self.table.sample}
+        return {actual for actual, row in rows.items() if not self._places_in(row)}
+
+    def may_be_in(self, actual: str) -> bool:
+        """Whether a row with this cell in the actual column is worth a closer look."""
+        if not self._words or actual in self.labels or actual in self._cleared:
+            return False
+        return len(self._cleared) < _MOST_CLEARED or actual in self._words
+
+    def columns_under(self, row: Row, actual: str) -> tuple[int, ...] | None:
+        """None for a row that is no header. `actual` is its cell in the actual column."""
+        places = self._places_in(row)
+        if not places or not self.labels.isdisjoint(row[j] for j in places[:2] if j is not None):
+            if actual not in self._words and not axis_named(actual[:200], 3):
+                self._cleared.add(actual)
+            return None
+        if None in places:
+            raise InputError(f"The header on line {row.line:,} lacks a column of the first. Read the parts one by one.")
+        return tuple(j for j in places if j is not None)
+
+    def realigned(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Each row with the columns in use where the first header has them."""
+        columns = self.columns
+        for row in rows:
+            if self.may_be_in(actual := row.at(columns[0])):
+                columns = self.columns_under(row, actual) or columns
+            if columns != self.columns:
+                others = iter([cell for j, cell in enumerate(row) if j not in columns])
+                moved = dict(zip(self.columns, columns, strict=True))
+                cells = [row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)]
+                row = row.holding([*cells, *others])
+            yield row
+
+    def _places_in(self, row: Row) -> list[int | None] | None:
+        if not self._words or any(cell.isdecimal() for cell in row if cell not in self._words):
+            return None
+        cells = {_spelling(cell): j for j, cell in enumerate(row) if cell}
+        places = [cells.get(name) if name else j for name, j in zip(self._names, self.columns, strict=True)]
+        if None in places[:2]:
+            axes = {axis_named(cell, 3): j for j, cell in enumerate(row) if len(cell) < 30}
+            places[:2] = axes.get("actual"), axes.get("predicted")
+        return None if None in places[:2] else places
+
+
+def _spelling(name: str) -> str:
+    return folded(class_name(name)) if len(name) <= 200 else "\n"

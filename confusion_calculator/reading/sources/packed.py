@@ -1,0 +1,92 @@
+"""Workbooks and Parquet files, which may unpack to any size, and so are read under a cap where there can be one."""
+
+import os
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO
+
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MEGABYTE
+from confusion_calculator.core.phrases import size_text
+from confusion_calculator.reading.messages import READABLE, SHEET_TOO_LARGE
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Reading
+
+# A browser has no processes. There the page ends the whole worker instead.
+HAS_PROCESSES = sys.platform != "emscripten"
+_BASE_MEMORY, _MOST_MEMORY, _MEMORY_PER_BYTE = 400 * MEGABYTE, 3000 * MEGABYTE, 12
+_BASE_SECONDS, _BYTES_PER_SECOND = 60, MEGABYTE
+# Honest workbooks pack to a tenth of their size, and the most repetitive to a few hundredths.
+_MOST_PACKING, _HARMLESS_SIZE, _MOST_PARTS = 400, 50 * MEGABYTE, 10_000
+_PARQUET_TOO_LARGE = (
+    "The Parquet file unpacks to far more than its size, too large to read. "
+    "Save only the label columns, or count the pairs of labels first."
+)
+
+
+def is_parquet(head: bytes) -> bool:
+    return head[:4] == b"PAR1" and head[4:5] < b" "
+
+
+def is_workbook(head: bytes) -> bool:
+    return head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def is_packed(head: bytes) -> bool:
+    return is_parquet(head) or is_workbook(head)
+
+
+def head_of(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    head = file.read(8)
+    file.seek(0)
+    return head
+
+
+def read_capped(
+    read: Callable[[Sequence[IO[bytes]], ReadOptions], Reading], files: Sequence[IO[bytes]], options: ReadOptions
+) -> Reading:
+    """What `read` makes of some files, of which one or more is packed."""
+    unpacked = sum(_unpacked_size(file, options.max_bytes) for file in files)
+    if not HAS_PROCESSES:
+        return read(files, options)
+    from confusion_calculator.reading.sources import isolation
+
+    sheets = any(is_workbook(head_of(file)) for file in files)
+    memory, seconds = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, float("inf")
+    if options.max_bytes is not None:
+        memory, seconds = min(memory, _MOST_MEMORY), _BASE_SECONDS + unpacked / _BYTES_PER_SECOND
+    elif not sheets:
+        # Parquet packs any number of like rows into next to nothing, and one's own file may use one's own machine.
+        memory = max(memory, isolation.free_memory() // 2)
+    reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)
+    if reading is None:
+        raise TooLargeError(SHEET_TOO_LARGE if sheets else _PARQUET_TOO_LARGE)
+    return reading
+
+
+def _unpacked_size(file: IO[bytes], limit: int | None) -> int:
+    head, size = head_of(file), file.seek(0, os.SEEK_END)
+    if not head.startswith(b"PK\x03\x04"):
+        return 2 * size
+    with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError):
+        archive = zipfile.ZipFile(file)
+        parts = archive.infolist()
+        unpacked = sum(part.file_size for part in parts)
+        if unpacked > max(_HARMLESS_SIZE, _MOST_PACKING * size) or (limit is not None and unpacked > limit):
+            raise TooLargeError(
+                f"The workbook unpacks to {size_text(unpacked)}, which is too large for a file of "
+                f"{size_text(size)}. Save the sheet as CSV."
+            )
+        if not any(part.filename.startswith("xl/") or part.filename == "content.xml" for part in parts):
+            raise InputError(f"This is an archive or a document, not a workbook. {READABLE}")
+        deflated = all(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts)
+        placed = all(0 <= part.header_offset < size for part in parts)
+        # A part that is larger than it claims fails its checksum here, before a parser can trust it.
+        if deflated and placed and len(parts) <= _MOST_PARTS and archive.testzip() is None:
+            return unpacked
+    raise InputError("The workbook is damaged or cut short. Save it again, or save it as CSV.")

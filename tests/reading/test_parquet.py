@@ -1,0 +1,110 @@
+"""Parquet's many types of column, used or not. All data is made up."""
+
+import datetime
+import decimal
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import ReadOptions, read_file
+from tests.reading.support import counts_of, write_xlsx
+
+LABELS = {"actual": ["a", "a", "b", "b"], "predicted": ["a", "b", "b", "b"]}
+# Two values of each type, and how they read.
+COLUMNS = {
+    "month": (pd.period_range("2026-12", periods=2, freq="M"), ["2026-12", "2027-01"]),
+    "quarter": (pd.period_range("2026Q4", periods=2, freq="Q"), ["2026Q4", "2027Q1"]),
+    "week": (pd.period_range("2026-01-07", periods=2, freq="W"), ["2026-01-05", "2026-01-12"]),
+    "offset": (
+        pd.date_range("2026-01-01", periods=2, tz="+05:30"),
+        ["2026-01-01T00:00:00+05:30", "2026-01-02T00:00:00+05:30"],
+    ),
+    "date": ([datetime.date(2026, 1, 1), datetime.date(2026, 1, 2)], ["2026-01-01", "2026-01-02"]),
+    "bytes": ([b"north", b"\xff\x00"], ["north", "ff00"]),
+    "category": (pd.Categorical(["north", None]), ["north", "(blank)"]),
+    "float32": (np.float32([0.7, 0.1]), ["0.7", "0.1"]),
+    "float16": (np.float16([0.7, 0.1]), ["0.7", "0.1"]),
+    "small": (np.int8([1, -1]), ["1", "-1"]),
+    "decimal": ([decimal.Decimal("1.5"), None], ["1.5", "(blank)"]),
+    "flag": ([True, None], ["true", "(blank)"]),
+    "json": (pa.array(["{}", "1"], pa.json_()), ["{}", "1"]),
+    "uuid": (pa.array([b"\xff" * 16, b"\xfe" * 16], pa.uuid()), ["ff" * 16, "fe" * 16]),
+}
+OTHERS = {
+    "interval": pd.interval_range(0, 2),
+    "tensor": pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((2, 2, 2))),
+    "list": [["x"], ["y"]],
+    "map": pa.array([[("k", 1)], None], pa.map_(pa.string(), pa.int8())),
+    "duration": pd.to_timedelta([1, 2], "s"),
+    "nothing": [None, None],
+}
+
+
+def saved(columns):
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file)
+    return file
+
+
+def every_type(repeats):
+    two = {**{name: values for name, (values, _) in COLUMNS.items()}, **OTHERS}
+    arrays = {
+        name: values if isinstance(values, pa.Array) else pa.array(pd.Series(values)) for name, values in two.items()
+    }
+    others = {name: values.take([0, 0, 0, 1] * repeats) for name, values in arrays.items()}
+    return saved({name: labels * repeats for name, labels in LABELS.items()} | others)
+
+
+@pytest.mark.parametrize("repeats", [5, 800])
+def test_each_type_gives_groups_and_spoils_nothing(repeats):
+    file, given = every_type(repeats), {"actual": "actual", "predicted": "predicted"}
+    for name, (_, texts) in COLUMNS.items():
+        reading = read_file(file, ReadOptions(**given, by=name))
+        assert counts_of(reading) == [[repeats, repeats], [0, 2 * repeats]]
+        groups = reading.groups.groups
+        assert {group.name for group in groups} == set(texts)
+
+
+@pytest.mark.parametrize("repeats", [1, 2000])
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+def test_a_short_float_at_the_threshold_is_positive(kind, repeats):
+    scores = pa.array(kind([0.7, 0.6, 0.9, 0.2, 0] * repeats), mask=np.arange(5 * repeats) % 5 == 4)
+    reading = read_file(saved({"actual": [1, 0, 1, 0, 1] * repeats, "score": scores}), ReadOptions(threshold="0.7"))
+    assert (counts_of(reading), reading.skipped) == ([[2 * repeats, 0], [0, 2 * repeats]], repeats)
+
+
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_the_fields_of_a_record_are_columns(repeats):
+    results = [{"predicted": "a"}, {"predicted": "b"}, {"predicted": "b"}, None] * repeats
+    reading = read_file(saved({"actual": LABELS["actual"] * repeats, "result": results}))
+    assert (counts_of(reading), reading.skipped) == ([[repeats, repeats], [0, repeats]], repeats)
+
+
+def test_damage_within_the_file_is_named():
+    data = saved(LABELS).getvalue()
+    for damaged in (data[:-40] + b"\xff" * 32 + data[-8:], data[:4] + b"\x15" + b"\xff" * 40 + data[45:]):
+        with pytest.raises(InputError, match="damaged"):
+            read_file(io.BytesIO(damaged))
+
+
+def test_every_format_is_read_with_only_what_a_browser_has(tmp_path):
+    frame = pd.DataFrame({name: labels * 1000 for name, labels in LABELS.items()})
+    frame.to_csv(tmp_path / "csv")
+    frame.to_json(tmp_path / "jsonl", orient="records", lines=True)
+    frame.to_parquet(tmp_path / "parquet")
+    write_xlsx(tmp_path / "xlsx", Data=[list(frame), *frame.to_numpy().tolist()])
+    code = """
+import pathlib, sys, threading, numpy
+sys.platform, threading.Thread = "emscripten", None
+sys.modules.update(dict.fromkeys(["polars", "psutil", "pyarrow", "pandas", "subprocess"]))
+from confusion_calculator.reading import read_file
+print({read_file(path).matrix.counts for path in pathlib.Path(sys.argv[1]).iterdir()})
+"""
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "{((1000, 1000), (0, 2000))}\n"
