@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.gathering import NumberStyle
 
@@ -28,7 +29,7 @@ class ScoreCells(NumberStyle):
 
     def add(self, key: Key, block: Floats) -> None:
         """`block` has a row for each case, and a column for each model."""
-        self._blocks[key].append(block)
+        self._blocks[key].append(block.clip(-MAX_SCORE, MAX_SCORE))
 
     def first(self, key: Key) -> float:
         return float(self._blocks[key][0][0, 0])

@@ -116,8 +116,8 @@ def test_identities():
     ],
 )
 def test_numbers(sample, numbers, rows):
-    cells = Cells.of([*numbers, "", "NA", "inf", "nan", "-", "1e200", "%"] * rows)
-    expected = [*numbers.values(), *[math.nan] * 7] * rows
+    cells = Cells.of([*numbers, "", "NA", "nan", "-", "%", "-inf", "Infinity", "1e999"] * rows)
+    expected = [*numbers.values(), *[math.nan] * 5, -math.inf, math.inf, math.inf] * rows
     np.testing.assert_array_equal(NumberStyle([sample]).numbers(cells), expected)
 
 

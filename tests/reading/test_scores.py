@@ -69,7 +69,7 @@ def test_a_lab_value_starts_at_its_median_and_says_so():
 
 @pytest.mark.parametrize("times", [1, 60])
 def test_a_row_without_a_number_is_unanswered_and_in_the_ledger(times):
-    reading = read(table(*LAYOUTS["label and score"], times) + "\n1,\n1,NaN\n0,timeout\n1,inf\n,0.4\nmean,0.51")
+    reading = read(table(*LAYOUTS["label and score"], times) + "\n1,\n1,NaN\n0,timeout\n1,n/a\n,0.4\nmean,0.51")
     assert (reading.unanswered, reading.skipped, reading.matrix.total) == ((1, 3), 5, 60 * times)
     assert {out.reason: out.rows for out in reading.source.left_out} == {
         "no score": 4,

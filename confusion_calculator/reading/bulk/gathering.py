@@ -1,12 +1,12 @@
 """Columns with too many values to count by, which are gathered as arrays: numbers, and identities."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.bulk.cells import Cells, among
@@ -14,6 +14,7 @@ from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numberin
 from confusion_calculator.reading.numbers import DASHES, Style, Typed
 
 _DECIMAL_COMMA = re.compile(r"[-+−]?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}|\d+[eE][-+]?\d+)) ?%?")
+_INFINITY = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
 # Fewer numbers than this are read one by one sooner than a faster parser is loaded.
 _FEWEST_IN_BULK = 5000
 _LONGEST_PLAIN_NUMBER, _LONGEST_BLANK = 32, 16
@@ -29,13 +30,16 @@ class NumberStyle:
         self.percent = any(cell.endswith("%") for cell in cells)
 
     def number(self, cell: str) -> float | None:
+        """Infinity is a number, as the logit of a certainty is."""
+        if _INFINITY.fullmatch(cell):
+            return -math.inf if cell[0] in "-−" else math.inf
         value = None if not cell or cell in DASHES else self.style.value(cell)
-        return None if value is None or abs(value) > MAX_SCORE else float(value)
+        return None if value is None else float(value)
 
     def numbers(self, cells: Cells) -> Floats:
         """NaN where a cell has none."""
         numbers = self._plain(cells) if len(cells) > _FEWEST_IN_BULK else np.full(len(cells), np.nan)
-        rest = np.flatnonzero(~(np.abs(numbers) <= MAX_SCORE))
+        rest = np.flatnonzero(np.isnan(numbers))
         others = cells.at(rest)
         codes, firsts = Numbering().add(others.hashes())
         numbers[rest] = np.array([self.number(text) for text in others.at(firsts).texts()], dtype=float).take(codes)

@@ -11,7 +11,7 @@ from arro3.core import Array, RecordBatch
 from arro3.io import read_parquet
 
 from confusion_calculator.core.errors import InputError, TooLargeError
-from confusion_calculator.core.limits import MAX_SCORE, MEGABYTE
+from confusion_calculator.core.limits import MEGABYTE
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.arrow import Column
@@ -93,9 +93,7 @@ class _Stored(Batch):
     def numbers(self, column: int, style: NumberStyle) -> Floats:
         kind = self._columns[column]
         stored = kind.numbers(kind.values(self._batch))
-        if stored is None:
-            return super().numbers(column, style)
-        return np.where(np.abs(stored) <= MAX_SCORE, stored, np.nan)
+        return super().numbers(column, style) if stored is None else stored
 
     def rows(self, places: Places) -> list[Row]:
         wanted = Array.from_numpy(places)
