@@ -34,7 +34,6 @@ from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.view import View
 from confusion_calculator.stats.contrasts import Hits
 from confusion_calculator.stats.outliers import chance_of_so_few_in_all
-from scripts import group_claims
 
 USUAL, POOR, FINE = [[170, 30], [20, 180]], [[110, 90], [20, 180]], [[198, 2], [2, 198]]
 
@@ -141,18 +140,6 @@ def test_a_group_does_not_hide_by_leaving_cases_unanswered():
     assert "100 cases without a prediction as wrong" in found.breakdown.summary
 
 
-@pytest.mark.parametrize("name", group_claims.ALIKE)
-def test_groups_that_are_alike_seldom_stand_out(name):
-    assert group_claims.group_claims(group_claims.ALIKE[name], 300)[0] <= 0.05
-
-
-@pytest.mark.parametrize("name", group_claims.UNLIKE)
-def test_a_group_that_differs_is_found_and_seldom_another(name):
-    wrong, right = group_claims.group_claims(group_claims.UNLIKE[name], 200)
-    assert wrong <= 0.06
-    assert right >= 0.9
-
-
 def test_the_largest_gap_is_newcombes_for_all_pairs():
     request = body({"a": USUAL, "b": POOR, "c": [[180, 20], [40, 160]]})
     found = cc.from_counts(**request, labels=["yes", "no"])
@@ -164,7 +151,6 @@ def test_the_largest_gap_is_newcombes_for_all_pairs():
     assert found.groups[1].share_flagged.value == 130 / 400
     other = cc.from_counts(**request, labels=["yes", "no"], positive="no")
     assert other.breakdown.gaps[0].difference == missed.difference
-    assert group_claims.gap_coverage([50] * 30, [0.1] * 30, 300) >= 0.95
 
 
 @pytest.mark.parametrize(

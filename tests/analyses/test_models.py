@@ -25,7 +25,6 @@ from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import build_report
-from scripts.group_claims import model_claims
 
 RNG = np.random.default_rng(0)
 ACTUAL = RNG.integers(3, size=400)
@@ -68,15 +67,6 @@ def test_p_values_are_exact_with_holms_correction_for_every_pair(paired):
     assert [1 if model.p_value is None else model.p_value for model in found.models] == pytest.approx(wanted[1])
     assert [model.behind_best for model in found.models] == wanted[0].tolist()
     assert ("unpaired" in found.ranking.summary) != paired
-
-
-@pytest.mark.parametrize(("models", "paired"), [(3, True), (20, True), (5, False)])
-def test_equal_models_are_seldom_called_behind(models, paired):
-    assert model_claims(models, 300, 300, paired=paired)[0] <= 0.05
-
-
-def test_a_model_that_is_behind_is_found():
-    assert model_claims(5, 1000, 100, paired=True, handicap=0.05)[1] >= 0.9
 
 
 def test_a_model_gains_nothing_by_leaving_cases_unanswered():

@@ -18,8 +18,6 @@ from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.tally import Tally
-from scripts.coverage_study.settings import Setting
-from scripts.coverage_study.study import run_setting
 from tests.support import BIGGEST, any_counts, estimates, limits, random_matrices, report
 
 PROPORTIONS = {
@@ -192,9 +190,3 @@ def test_the_cases_needed_are_the_fewest_that_reach_the_margin(share, margin):
     cases = cases_for_margin(share, margin, 1.959963984540054)
     widths = [np.diff(proportion_confint(share * n, n, method="wilson"))[0] for n in (cases - 1, cases)]
     assert widths[0] > 2 * margin >= widths[1]
-
-
-def test_a_small_simulation_holds_its_coverage():
-    found = run_setting("matrix", 300, Setting(3, 300, 20, 0.9))
-    assert found.keys() >= CATALOGUE.keys()
-    assert all(0.9 <= coverage <= 0.995 for coverage in found.values()), found

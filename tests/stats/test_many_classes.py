@@ -13,8 +13,7 @@ from confusion_calculator.stats.jackknife import corrections
 from confusion_calculator.stats.metrics import measure
 from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.tally import Tally
-from scripts.coverage_study.settings import Setting
-from scripts.coverage_study.study import run_setting
+from scripts.simulation.populations import Population
 
 LEVEL = Level()
 COUNTS = np.array([[5, 2, 0, 1], [1, 4, 2, 0], [0, 1, 3, 1], [2, 0, 1, 6]])
@@ -78,16 +77,9 @@ def test_a_class_that_was_never_predicted_widens_an_average_by_about_its_own_sha
 
 
 def test_like_biases_cancel_in_a_difference():
-    table = np.random.default_rng(0).multinomial(500, Setting(100, 500, 1, 0.7).shares().ravel()).reshape(100, 100)
+    table = np.random.default_rng(0).multinomial(500, Population(100, 500, 1, 0.7).shares().ravel()).reshape(100, 100)
     matrix = Matrix.of(table.tolist())
     found = compare(matrix, matrix, None, Settings())
     alone, gap = (side.averages["weighted"]["precision"] for side in (found.first_metrics, found.differences))
     assert alone.value - alone.low > 3 * (alone.high - alone.value)
     assert gap.high < alone.value - alone.low
-
-
-@pytest.mark.parametrize("experiment", ["matrix", "by-actual"])
-def test_a_small_simulation_of_many_classes_holds_its_coverage(experiment):
-    found = run_setting(experiment, 150, Setting(40, 320, 1, 0.7), classes=False)
-    assert {"macro f1", "weighted precision"} <= found.keys()
-    assert min(found.values()) >= 0.9, found

@@ -24,8 +24,6 @@ from confusion_calculator.stats.ratings import mean_signed_difference, within_on
 from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.scale import Scale, Unordered
 from confusion_calculator.stats.tally import Tally
-from scripts.coverage_study.settings import FAMILIES, Setting
-from scripts.coverage_study.study import run_setting
 from tests.support import any_counts, random_matrices
 
 LEVEL = Level()
@@ -183,11 +181,3 @@ def test_near_misses_give_an_interval_near_the_usual_width():
     counts = 18 * np.eye(5, dtype=int) + np.eye(5, k=1, dtype=int) + np.eye(5, k=-1, dtype=int)
     figure, usual = overall(counts.tolist())["kappa_quadratic"], cohens_kappa(counts, wt="quadratic")
     assert 1 < (figure.high - figure.low) / (usual.kappa_upp - usual.kappa_low) < 1.6
-
-
-@pytest.mark.parametrize("errors", ["adjacent", "tapering"])
-def test_a_small_simulation_of_ratings_holds_its_coverage(errors):
-    figures = FAMILIES["ratings"].figures
-    found = run_setting("matrix", 300, Setting(5, 100, 1, 0.7, errors), figures, classes=False)
-    assert found.keys() == set(figures)
-    assert min(found.values()) >= 0.9, found

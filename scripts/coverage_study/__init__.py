@@ -1,1 +1,0 @@
-"""The simulation behind docs/coverage.md. scripts/interval_coverage.py runs it."""

@@ -1,0 +1,58 @@
+"""Trials of what is said about groups and about several models. Where one differs, it is the first."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from confusion_calculator.analyses.groups import gaps
+from confusion_calculator.stats.contrasts import Hits
+from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.outliers import standing_out
+
+from .product import Outcomes, answer
+
+_RISK = 0.05
+
+
+class Groups(NamedTuple):
+    sizes: list[int]
+    # The share of each class that is got right.
+    recalls: list[float]
+    # The classes' shares. None draws another mix for each group.
+    mix: list[float] | None = None
+    # The first group's own recalls, where it differs.
+    first: list[float] | None = None
+
+
+def _claims(named: Collection[int], *, first_differs: bool) -> Outcomes:
+    yield "one like the rest is named", any(place or not first_differs for place in named)
+    yield "the one that differs is named", 0 in named
+
+
+def groups(truth: Groups, random: Generator) -> Outcomes:
+    recalls = [truth.first or truth.recalls, *[truth.recalls] * (len(truth.sizes) - 1)]
+    cases = random.multinomial(truth.sizes, truth.mix or random.dirichlet(np.ones(len(recalls[0])), len(recalls)))
+    named = standing_out(random.binomial(cases, recalls).tolist(), cases.tolist(), _RISK)
+    return _claims(named, first_differs=bool(truth.first))
+
+
+def models(count: int, cases: int, random: Generator, *, paired: bool, handicap: float = 0.0) -> Outcomes:
+    """Each gets 85% right, the first less its handicap. Paired ones share their hard cases."""
+    draws = random.random((count, cases))
+    if paired:
+        draws = np.where(random.random((count, cases)) < 0.7, random.random(cases), draws)
+    hits = (draws < np.array([[0.85 - handicap], *[[0.85]] * (count - 1)])).astype(np.int64)
+    each = [{"name": f"m{i}", "counts": [[n, cases - n], [0, 0]]} for i, n in enumerate(hits.sum(axis=1).tolist())]
+    request = {"models": each} | ({"only_right": (hits @ (1 - hits).T).tolist()} if paired else {})
+    found = answer("models", each[0]["counts"], models=request)["models"]
+    named = [i for i, model in enumerate(found) if model["p_value"] is not None and model["p_value"] <= _RISK]
+    return _claims(named, first_differs=bool(handicap))
+
+
+def largest_gap(sizes: Sequence[int], rates: Sequence[float], random: Generator) -> Outcomes:
+    """Whether its interval holds the true gap between the two groups that it picked."""
+    if gap := gaps.largest_gap(list(map(Hits, random.binomial(sizes, rates).tolist(), sizes)), Level()):
+        _, low, high = gap.difference.numbers
+        yield "largest gap", low <= rates[gap.highest] - rates[gap.lowest] <= high

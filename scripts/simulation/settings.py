@@ -1,0 +1,194 @@
+"""Every setting of the study. A trial is a partial of a module's function, so that it can go to another process."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from . import claims, groups, intervals
+from .claims import Classes
+from .groups import Groups
+from .populations import Population
+from .product import Outcomes
+from .rates import COVERAGE, FALSE_CLAIMS, FOR_CONTRAST, FOUND, Setting, Target
+from .scores import Scores, scores
+
+_IMBALANCES = (1, 20)
+_ACCURACIES = (None, 0.7, 0.9, 0.98)
+RATING_FIGURES = ("kappa_linear", "kappa_quadratic", "within_one_step", "mean_signed_difference")
+_FALSELY, _RIGHTLY = ("one like the rest is named",), ("the one that differs is named",)
+
+
+def row(
+    target: Target,
+    title: str,
+    trial: Callable[..., Outcomes],
+    truths: Iterable[Any],
+    samples: int,
+    outcomes: tuple[str, ...] = (),
+) -> Iterator[Setting]:
+    """A setting of `trial(truth, random)` for each truth. One where a class expects under five cases has no limit."""
+    for truth in truths:
+        held = not isinstance(truth, Population) or truth.five_each
+        yield Setting(target, title, str(truth), partial(trial, truth), samples, outcomes, held)
+
+
+def _ratings(*patterns: str) -> list[Population]:
+    scales = ((3, None), (5, None), (10, None), (4, (1, 2, 4, 5)))
+    crossed = product(scales, (50, 200, 1000), _IMBALANCES, (0.6, 0.9), patterns)
+    return [
+        Population(size, cases, imbalance, accuracy, errors, positions)
+        for (size, positions), cases, imbalance, accuracy, errors in crossed
+    ]
+
+
+def _matrices() -> Iterator[Setting]:
+    few = [Population(*each) for each in product((2, 3, 8), (30, 100, 300, 1000, 10000), _IMBALANCES, _ACCURACIES)]
+    many = [
+        Population(classes, classes * each, imbalance, accuracy)
+        for classes, each, imbalance, accuracy in product((20, 50, 100), (5, 10, 40), _IMBALANCES, _ACCURACIES)
+    ]
+    ways: dict[str, Callable[..., Outcomes]] = {
+        "one matrix": intervals.one_matrix,
+        "real use, by actual": partial(intervals.real_use, of="actual"),
+        "real use, by predicted": partial(intervals.real_use, of="predicted"),
+        "a difference": intervals.difference,
+    }
+    for title, populations, samples, figures in (
+        ("2 to 8 classes", few, 500, ()),
+        ("20 to 100 classes", many, 100, ()),
+        ("Ratings", _ratings("adjacent", "lenient", "tapering"), 250, RATING_FIGURES),
+    ):
+        for way, trial in ways.items():
+            yield from row(COVERAGE, f"{title}, {way}", trial, populations, samples, figures)
+    yield from row(COVERAGE, "Ratings with gross errors", intervals.one_matrix, _ratings("slips"), 250, RATING_FIGURES)
+    yield from row(COVERAGE, "A paired difference", intervals.paired_difference, few, 500)
+    # A checker at chance has no true rate to find.
+    checkers = [each for each in few if each.classes == 2 and each.accuracy]
+    for rate, new_cases in product((0.02, 0.12, 0.5), (100, 5000)):
+        trial = partial(intervals.true_rate, rate=rate, new_cases=new_cases)
+        for each in row(COVERAGE, "The true rate", trial, checkers, 500):
+            yield each._replace(name=f"{each.name}; {rate:.0%} of {new_cases:,} new cases")
+    if find_spec("pycm"):
+        yield from row(FOR_CONTRAST, "PyCM's default, 2 to 8 classes", intervals.pycm_matrix, few, 250)
+
+
+def _scores() -> Iterator[Setting]:
+    crossed = product((30, 100, 300, 1000, 10_000), (0.5, 0.2, 0.05), (0.5, 0.7, 0.9, 0.98), (False, True))
+    truths = [Scores(*each) for each in crossed if each[0] * each[1] >= 5]
+    unrated = [each for each in truths if not each.rated]
+    yield from row(
+        COVERAGE, "Scores, the areas", scores, truths, 400, ("AUC", "average precision", "difference in AUC")
+    )
+    yield from row(COVERAGE, "Scores, the threshold for new cases", scores, unrated, 400, ("recall for new cases",))
+    yield from row(FOR_CONTRAST, "Scores, a threshold picked on the cases", scores, unrated, 400, ("recall as chosen",))
+
+
+_VERDICTS = ("better or worse", "mixed", "a class changed")
+# For each truth without a difference: its trial, the claims that would be false, and the classes that it can use.
+NO_DIFFERENCE: dict[str, tuple[Callable[..., Outcomes], tuple[str, ...], Callable[[Classes], bool]]] = {
+    "Accuracy equals the baseline": (
+        claims.at_the_baseline,
+        ("beats the baseline", "below the baseline"),
+        lambda each: each.recall == 0.7,
+    ),
+    "Equal recalls": (claims.equal_classes, ("weakest class",), lambda each: each.classes > 2),
+    "Errors up and down alike": (claims.ratings, ("rates higher or lower",), lambda each: each.classes in (3, 8)),
+    "Equal models, same class totals": (claims.same_totals, _VERDICTS, bool),
+    "Equal models, two random samples": (claims.two_samples, _VERDICTS, bool),
+    "Equal models, opposite class mixes": (claims.other_mix, _VERDICTS, lambda each: each.spread > 1),
+    "Equal models, paired": (claims.paired, _VERDICTS, bool),
+}
+
+
+def _claims() -> Iterator[Setting]:
+    grid = [Classes(*each) for each in product((2, 3, 8, 20), (10, 50, 1000), _IMBALANCES, (0.7, 0.95))]
+    for title, (trial, false_claims, usable) in NO_DIFFERENCE.items():
+        yield from row(FALSE_CLAIMS, title, trial, filter(usable, grid), 200, false_claims)
+
+    def clear(title: str, trial: Callable[..., Outcomes], truth: Classes, *said: str, **how: Any) -> Iterator[Setting]:
+        return row(FOUND, title, partial(trial, **how), [truth], 200, said)
+
+    two, three, eight = Classes(2, 200, 20, 0.8), Classes(3, 200, 1, 0.8), Classes(8, 100, 1, 0.8)
+    halved, traded = (1 + three.recalls) / 2, np.append(eight.recalls[:-1] + 0.1, 0.5)
+    yield from clear("70% right", claims.equal_classes, Classes(2, 50, 1, 0.7), "beats the baseline")
+    yield from clear(
+        "One recall of 55% among 80%", claims.given_recalls, eight, "weakest class", recalls=[0.55] + [0.8] * 7
+    )
+    yield from clear(
+        "Four errors in five go up", claims.ratings, Classes(5, 60, 1, 0.7), "rates higher or lower", upward=0.8
+    )
+    yield from clear("Errors halved", claims.same_totals, three, "better", second=halved)
+    yield from clear(
+        "Errors halved, at the opposite mix", claims.other_mix, three._replace(spread=5), "better", second=halved
+    )
+    yield from clear(
+        "Errors halved, with a rare class", claims.same_totals, two, "better", second=(1 + two.recalls) / 2
+    )
+    yield from clear(
+        "Errors cut from 20% to 12%, paired", claims.paired, three._replace(cases=100), "better", new_errors=0.1
+    )
+    yield from clear(
+        "One recall falls from 87% to 50%, the rest rise 10 points",
+        claims.same_totals,
+        eight,
+        "a class changed",
+        "mixed",
+        second=traded,
+    )
+
+
+def _groups() -> Iterator[Setting]:
+    alike = {
+        "2 groups of 2,000": Groups([2000] * 2, [0.8, 0.9], [0.5, 0.5]),
+        "5 groups of 200": Groups([200] * 5, [0.8, 0.9], [0.5, 0.5]),
+        "30 groups of 100": Groups([100] * 30, [0.8, 0.9], [0.5, 0.5]),
+        "50 groups of 10": Groups([10] * 50, [0.8, 0.9], [0.5, 0.5]),
+        "50 groups of 20,000": Groups([20_000] * 50, [0.8, 0.9], [0.5, 0.5]),
+        "12 groups of 5 to 10,240, 1% errors": Groups([5 * 2**i for i in range(12)], [0.99, 0.99], [0.5, 0.5]),
+        "20 groups of 300, a class of 2%": Groups([300] * 20, [0.6, 0.98], [0.02, 0.98]),
+        "10 groups of 500, other class mixes": Groups([500] * 10, [0.6, 0.95]),
+        "10 groups of 500, other mixes of 10 classes": Groups([500] * 10, np.linspace(0.5, 0.98, 10).tolist()),
+    }
+    unlike = {
+        "10 of 200; one gets 75%, not 90%": Groups([200] * 10, [0.9] * 2, [0.5] * 2, [0.75] * 2),
+        "10 of 200 in 10 classes; one gets 75%, not 90%": Groups([200] * 10, [0.9] * 10, [0.1] * 10, [0.75] * 10),
+        "10 of 200; one has recalls of 72% and 98%, not 85%": Groups([200] * 10, [0.85] * 2, [0.5] * 2, [0.72, 0.98]),
+        "4 of 250; one of 4,000 gets 80%, not 90%": Groups([4000, *[250] * 4], [0.9] * 2, [0.5] * 2, [0.8] * 2),
+    }
+    for name, truth in alike.items():
+        yield Setting(FALSE_CLAIMS, "Groups that are alike", name, partial(groups.groups, truth), 1000, _FALSELY)
+    for name, truth in unlike.items():
+        yield Setting(
+            FALSE_CLAIMS, "Groups beside one that differs", name, partial(groups.groups, truth), 1000, _FALSELY
+        )
+        yield Setting(FOUND, "A group that differs", name, partial(groups.groups, truth), 1000, _RIGHTLY)
+    for name, sizes, rates in (
+        ("2 groups of 200, both at 10%", [200] * 2, [0.1] * 2),
+        ("30 groups of 50, all at 10%", [50] * 30, [0.1] * 30),
+        ("10 groups of 1,000, all at 50%", [1000] * 10, [0.5] * 10),
+        ("10 groups of 5 to 2,560, all at 2%", [5 * 2**i for i in range(10)], [0.02] * 10),
+        ("5 groups of 100, from 10% to 30%", [100] * 5, [0.1, 0.15, 0.2, 0.25, 0.3]),
+    ):
+        # It holds for every pair of groups at once, so for the one picked it may hold more often than it must.
+        target = COVERAGE._replace(title="95% intervals for every pair at once", mean=(0.935, 1.0))
+        yield Setting(target, "The largest gap between groups", name, partial(groups.largest_gap, sizes, rates), 500)
+
+
+def _models() -> Iterator[Setting]:
+    for count, cases, paired, handicap in (
+        *((2, 2000, True, 0), (5, 100, True, 0), (5, 2000, True, 0), (20, 1000, True, 0), (5, 2000, False, 0)),
+        *((5, 1000, True, 0.05), (5, 1000, False, 0.05)),
+    ):
+        name = f"{count} {'paired' if paired else 'unpaired'} models on {cases:,} cases"
+        trial = partial(groups.models, count, cases, paired=paired, handicap=handicap)
+        title = "Models beside one that is behind" if handicap else "Several equal models"
+        yield Setting(FALSE_CLAIMS, title, name, trial, 500, _FALSELY)
+        if handicap:
+            yield Setting(FOUND, "A model 5 points behind", name, trial, 500, _RIGHTLY)
+
+
+SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models()]
