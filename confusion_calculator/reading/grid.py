@@ -101,6 +101,8 @@ class Grid:
     pairs: bool = False
     # Its source may have written it transposed.
     either_way: bool = False
+    # Its cells are a program's own values, so that none is a remark, a mark for a gap or another's spelling.
+    as_given: bool = False
     hidden_lines: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
 

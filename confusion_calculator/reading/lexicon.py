@@ -106,6 +106,26 @@ SCORE_FILLER = SCORES | vocabulary("p pr y pred predicted predict class label of
 NOT_SCORES = vocabulary(
     "id idx index row time timestamp date at year version count tokens latency fold epoch seed threshold unnamed"
 )
+# What a case is like, which a model is given and does not give.
+TRAITS = vocabulary("age height length duration price cost amount income size")
+IDENTIFIERS = vocabulary("id uid uuid guid version")
+# Who gave a label, and the words for one that do not tell.
+PEOPLE = vocabulary(
+    "human expert experts manual annotator clinician doctor physician radiologist pathologist consensus adjudicated"
+)
+MACHINES = vocabulary("ai llm gpt model algorithm classifier machine auto automated automatic judge grader")
+ANYONES_LABEL = vocabulary("classification assigned detected")
+# What several rows may be of. With "id", any other word names a unit too.
+UNITS = vocabulary("patient participant person speaker user prompt question image slide conversation")
+_UNIT = "|".join(sorted(UNITS))
+UNIT = re.compile(
+    rf"(?:.+ )?(?:id|uid|uuid|guid|mrn)|id .+|(?:{_UNIT})(?: (?:idx|index|no|nr|num|number|key|code|name))?"
+    rf"|(?:{_UNIT}|subject|usubj|subj|case|item|doc|sample|record|[pq])id"
+)
+NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version")
+# What may tell a case, where several models were given it.
+CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")
+STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")
 GRADER = re.compile(
     r"verdict|(?:llm |auto )?(?:judge|grader|autograder)"
     r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"
@@ -133,7 +153,14 @@ SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "d
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
-NO_ANSWERS = vocabulary("abstain abstained refused refusal unknown unsure unparsed invalid error timeout none")
+# A whole label, without its spaces, and the last word of one.
+NO_ANSWERS = vocabulary(
+    """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain
+    unclear undecided undetermined indeterminate inconclusive equivocal uninterpretable ungradable unclassified
+    unanswered unparsed unparsable unparseable missing none empty idk dontknow idontknow notsure noanswer noresponse
+    noprediction noresult cannotdetermine canttell"""
+)
+FAILURES = vocabulary("error invalid timeout failed failure exception")
 CODINGS = (
     ("1", "0"),
     ("true", "false"),

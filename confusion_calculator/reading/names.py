@@ -8,12 +8,14 @@ from decimal import Decimal
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.words import remembered, split_axis
 
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
+_DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -50,6 +52,24 @@ def loose(name: str) -> str:
     """Also equal for a name and its form as an identifier: "not spam" and not.spam, "0" and X0. Emphasis is ignored."""
     key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|[:,]$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
     return re.sub(r"^x(?=\d+$)", "", key)
+
+
+def spelling(label: str) -> str:
+    """Also equal where a language model ended a one-word answer with a full stop, or set it in bold."""
+    return re.sub(r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", re.sub(r"(?<=\w)\.$", "", folded(label)))
+
+
+@remembered
+def undressed(label: str) -> str:
+    """Equal for a label and what code or a language model wraps it in: [1], tensor(1), LABEL_1, +1, 01, "spam"."""
+    found = _DRESSED.fullmatch(label := label[: 20 * MAX_NAME_LENGTH])
+    bare = found[found.lastindex or 0] if found else label
+    return loose(re.sub(r"^\+?0*(?=\d+$)", "", class_name(bare))) or label
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is blank, or may be a mark for no value."""
+    return cell in lexicon.NAME_OR_NO_VALUE or bool(lexicon.NO_VALUE.fullmatch(cell))
 
 
 @remembered

@@ -144,6 +144,10 @@ class Question(InputError):
         self.sheet: str | None = None
 
 
+class Refusal(Question):
+    """A table that cannot be read as it is. Its columns come with the cause, since others may be chosen."""
+
+
 class Evidence(IntEnum):
     """What speaks for a candidate, from the weakest to the surest."""
 
@@ -181,4 +185,4 @@ class Candidate:
     @property
     def is_refused(self) -> bool:
         """A question is no refusal, since its answer may give a matrix."""
-        return type(self.outcome) is InputError
+        return type(self.outcome) in (InputError, Refusal)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.chosen import MOST_CHOICES, Chosen
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import is_number
@@ -41,12 +41,14 @@ def coded_pairs(table: CaseTable) -> CodedPairs | None:
     return None
 
 
-def count_column(chosen: Chosen) -> int | None:
-    table, free, repeats = chosen.table, chosen.free, chosen.table.repeats(chosen.labels)
+def count_column(plan: Plan) -> int | None:
+    table, free, repeats = plan.table, plan.free, plan.table.repeats(plan.labels)
     if named := [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]:
-        if len(named) == 1 and (repeats == 1 or _is_grouped(chosen, named[0])):
+        if len(named) == 1 and not plan.scored and (repeats == 1 or _is_grouped(plan, named[0])):
             return named[0]
-        raise which_count(chosen, named, likely=True)
+        raise _which_count(plan, named, likely=True)
+    if plan.scored:
+        return None
     likely = [j for j, name in free.items() if lexicon.LIKELY_COUNT.fullmatch(name) and _could_count(table.values(j))]
     # A first column without a name is a data frame's index, in any order once the rows were shuffled.
     likely = [j for j in likely if j or table.header.at(0) or not table.has_header]
@@ -54,10 +56,10 @@ def count_column(chosen: Chosen) -> int | None:
     whole = (j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values))
     if repeats > 1:
         # A few long forms may have been joined, each of which lists a pair once.
-        if likely and (_is_grouped(chosen, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):
-            raise which_count(chosen, likely, likely=True)
-        if len(free) <= 4 and (stacked := [j for j in whole if _is_stacked(chosen, j)]):
-            raise which_count(chosen, stacked, likely=True)
+        if likely and (_is_grouped(plan, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):
+            raise _which_count(plan, likely, likely=True)
+        if len(free) <= 4 and (stacked := [j for j in whole if _is_stacked(plan, j)]):
+            raise _which_count(plan, stacked, likely=True)
         return None
     if shares := [table.names[j] for j, name in free.items() if lexicon.SHARE.fullmatch(name)]:
         raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
@@ -67,14 +69,14 @@ def count_column(chosen: Chosen) -> int | None:
     named = [j for j, name in free.items() if j and lexicon.LIKELY_COUNT.fullmatch(name) and table.values(j)]
     numbered = [j for j in named if all(map(_WHOLE.fullmatch, table.values(j)))]
     if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole) or numbered):
-        raise which_count(chosen, doubtful, bool(likely))
+        raise _which_count(plan, doubtful, bool(likely))
     return None
 
 
-def which_count(chosen: Chosen, columns: list[int], likely: bool) -> Question:
-    names, none = [chosen.table.names[j] for j in columns[:MOST_CHOICES]], Choice("One case a row", {"count": ""})
+def _which_count(plan: Plan, columns: list[int], likely: bool) -> Question:
+    names, none = [plan.table.names[j] for j in columns[:MOST_CHOICES]], Choice("One case a row", {"count": ""})
     choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
-    return chosen.question(
+    return plan.question(
         f"{listed(names)} may say how many cases each row stands for. "
         "Choose the count column, or none if each row is one case.",
         [*choices, none] if likely else [none, *choices],
@@ -94,15 +96,19 @@ def _are_ids(name: str, values: list[str]) -> bool:
     return set(values) <= {"0", "1"} or ("id" in name.split() and rising)
 
 
-def _is_stacked(chosen: Chosen, count: int) -> bool:
+def _others(plan: Plan, count: int) -> list[int]:
+    return [j for j in range(len(plan.table.names)) if j != count and j not in plan.labels]
+
+
+def _is_stacked(plan: Plan, count: int) -> bool:
     """Whether all the other columns part the rows into tables, each of which lists several pairs once."""
-    table, others = chosen.table, [j for j in chosen.free if j != count]
+    table, others = plan.table, _others(plan, count)
     tables = {tuple(map(row.at, others)) for row in table.sample}
-    return len(table.sample) > 2 * len(tables) and table.repeats([*chosen.labels, *others]) == 1
+    return len(table.sample) > 2 * len(tables) and table.repeats([*plan.labels, *others]) == 1
 
 
-def _is_grouped(chosen: Chosen, count: int) -> bool:
+def _is_grouped(plan: Plan, count: int) -> bool:
     """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
-    table, others = chosen.table, [j for j in chosen.free if j != count]
+    table, others = plan.table, _others(plan, count)
     groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
-    return not others or table.repeats([*chosen.labels, *groups]) == 1
+    return not others or table.repeats([*plan.labels, *groups]) == 1

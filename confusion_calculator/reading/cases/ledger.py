@@ -1,10 +1,15 @@
 """The account of a table's rows: each is counted, or left out with a reason."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from confusion_calculator.core.origin import LeftOut, Source
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.outcomes import Choice, Doubt
+
+NO_LABEL = "no actual label"
 
 
 @dataclass(eq=False)
@@ -24,18 +29,39 @@ class Entry:
 @dataclass
 class Ledger:
     entries: list[Entry]
+    # The table's columns that make a key.
+    columns: tuple[int, ...]
+    # Whether no value stands for a gap, and whether no two spellings are one name.
+    as_given: bool
+    exact: bool
     notes: list[str] = field(default_factory=list)
+    offers: list[Choice] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    def doubt(self, text: str, *choices: Choice) -> None:
+        self.notes.append(text)
+        self.doubts.append(Doubt(text, choices))
 
     @property
     def kept(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.left_out]
 
-    def leave_out(self, entries: Iterable[Entry], reason: str) -> int:
-        """Returns how many cases that was."""
-        entries = list(entries)
-        for entry in entries:
+    def leave_out(self, entries: Iterable[Entry], reason: str) -> None:
+        for entry in list(entries):
             entry.left_out = reason
-        return sum(entry.cases for entry in entries)
+
+    def names_in(self, column: int, entries: Sequence[Entry]) -> list[str]:
+        """Each entry's value in a column, in its commonest spelling, or blank if it stands for none."""
+        place = self.columns.index(column)
+        uses: Counter[str] = Counter()
+        for entry in entries:
+            uses[entry.key[place]] += entry.cases
+        names: dict[str, str] = {}
+        spellings: dict[str, str] = {}
+        for cell in sorted(uses, key=lambda cell: (-uses[cell], cell)):
+            name = cell if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
+            names[cell] = spellings.setdefault(name if self.exact else folded(name), name)
+        return [names[entry.key[place]] for entry in entries]
 
     def labels(self, part: int) -> set[str]:
         return {entry.labels[part] for entry in self.kept} - {""}

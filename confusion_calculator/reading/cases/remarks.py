@@ -7,8 +7,10 @@ from functools import cache
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import folded, is_among
+from confusion_calculator.reading.names import folded, is_among, is_missing
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
@@ -61,11 +63,10 @@ def _leave_or_count(message: str, names: list[str], options: ReadOptions) -> Que
     return Question(message, [leave, Choice(f"Count {them}", options.adding("keep", *names))])
 
 
-def leave_out_remarks(ledger: Ledger, options: ReadOptions, top: list[int]) -> None:
-    """A remark has labels that no other row has. So has the one case of a rare class, which must stay.
-
-    `top` has the lines of the first rows, where types and second headers stand.
-    """
+def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
+    """A remark has labels that no other row has. So has the one case of a rare class, which must stay."""
+    # Types and second headers stand in the first rows.
+    top = [row.line for row in plan.table.sample[:3]]
     key = cache(folded)
     uses: Counter[str] = Counter()
     for entry in ledger.kept:
@@ -73,7 +74,7 @@ def leave_out_remarks(ledger: Ledger, options: ReadOptions, top: list[int]) -> N
             uses[label] += entry.rows
 
     def is_lone(labels: tuple[str, ...]) -> bool:
-        missing = any(lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE for name in labels if name)
+        missing = any(map(is_missing, filter(None, labels)))
         alone = all(uses[key(label)] == 1 for label in labels if label)
         return bool(labels[0]) and alone and not missing and not is_among(labels[0], options.keep)
 
@@ -87,7 +88,12 @@ def leave_out_remarks(ledger: Ledger, options: ReadOptions, top: list[int]) -> N
         return
     # Where other classes are as rare, or there are few cases, a lone row is nothing odd.
     odd = sum(uses[key(label)] == 1 for label in classes) <= len(lone) and 4 <= 2 * len(classes) <= total
-    remarks = [e for e in lone if (odd and not e.labels[1]) or _is_remark(e, classes, total, e.first_line in top)]
+    rows = plan.table.rows_on({e.first_line for e in lone if not e.labels[1]})
+    # A row that fills its other columns is a case without a prediction, and one that stops short is no row.
+    shaped = {line for line, row in rows.items() if _is_shaped_as_a_case(row, plan)}
+    short = {line for line, row in rows.items() if odd and len(row) == 1}
+    lone = [entry for entry in lone if entry.first_line not in shaped]
+    remarks = [e for e in lone if e.first_line in short or _is_remark(e, classes, total, e.first_line in top)]
     ledger.leave_out(remarks, "a heading or remark")
     if remarks:
         ledger.notes.append(f"{_quoted(remarks)} {was(len(remarks))} left out, as a heading or remark.")
@@ -98,6 +104,13 @@ def leave_out_remarks(ledger: Ledger, options: ReadOptions, top: list[int]) -> N
             "That may be a remark, or the one case of a rare class."
         )
         raise _leave_or_count(message, [entry.labels[0] for entry in doubtful[:20]], options)
+
+
+def _is_shaped_as_a_case(row: Row, plan: Plan) -> bool:
+    table = plan.table
+    usual = [j for j in range(min(len(table.names), 60)) if j not in plan.labels and 2 * len(table.values(j)) > len(table.sample)]
+    alike = [j for j in usual if row.at(j) and is_number(row[j]) == is_number(table.values(j)[len(table.values(j)) // 2])]
+    return 2 * len(alike) > len(usual)
 
 
 def _quoted(entries: list[Entry]) -> str:

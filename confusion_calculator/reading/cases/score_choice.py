@@ -1,76 +1,108 @@
 """Takes a column of scores in place of predictions, or offers one."""
 
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.chosen import Chosen, find
-from confusion_calculator.reading.cases.count_column import which_count
+from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import (
     actual_classes,
     holds_numbers,
-    holds_scores,
     likeliest,
     score_choices,
     score_columns,
 )
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice
+from confusion_calculator.reading.words import cue_of
+
+# Fewer cases than this may fall on either side of a half without a miss by luck.
+_TOO_MANY_FOR_LUCK = 30
 
 
-def _actual_beside_scores(chosen: Chosen, score: int | None) -> int | None:
+def _actual_beside_scores(plan: Plan) -> int | None:
     """The one that is named so, or else the only column with two labels."""
-    table = chosen.table
-    if chosen.actual is not None and chosen.actual != score:
-        return chosen.actual
-    free = [j for j in range(min(len(table.names), 60)) if j not in (score, chosen.predicted, chosen.count)]
+    table = plan.table
+    if plan.actual is not None:
+        return plan.actual
+    free = list(plan.free)[: trials.MOST_TRIED]
     two = [j for j in free if len(actual_classes(table, j)) == 2 and not holds_scores(table.values(j))]
     return two[0] if len(two) == 1 and len(table.sample) > 3 else None
 
 
-def ways_to_scores(chosen: Chosen) -> list[Choice]:
-    if (actual := _actual_beside_scores(chosen, None)) is None:
+def ways_to_scores(plan: Plan) -> list[Choice]:
+    if (actual := _actual_beside_scores(plan)) is None:
         return []
-    named, others = score_columns(chosen.table, actual, [chosen.count])
-    few = len(actual_classes(chosen.table, actual)) <= 2
-    return score_choices(chosen.table, actual, [*named, *others] if few else named)
+    named, others = score_columns(plan.table, actual, plan.of("count"))
+    few = len(actual_classes(plan.table, actual)) <= 2
+    return score_choices(plan.table, actual, [*named, *others] if few else named)
 
 
-def with_scores(chosen: Chosen, options: ReadOptions) -> Chosen | None:
-    """None unless scores were asked for, or are plainly all that the model gave."""
-    table, asked = chosen.table, options.wants_scores
-    score, second = (find(table, name) if name else None for name in (options.score, options.second_score))
-    actual = _actual_beside_scores(chosen, score)
-    if actual is None:
+def with_scores(plan: Plan, options: ReadOptions) -> Plan:
+    """The same plan, unless scores were asked for, or are plainly all that the model gave."""
+    table, asked = plan.table, options.wants_scores
+    if (actual := _actual_beside_scores(plan)) is None:
         if asked:
-            raise chosen.question("The column names do not tell which holds the actual classes. Choose it.")
-        return None
-    classes, own = actual_classes(table, actual), chosen.predicted
-    if own is not None and (own in (score, second) or _is_scored(table, own, classes)):
-        score, own = own if score is None and own != second else score, None
+            raise plan.question("The column names do not tell which holds the actual classes. Choose it.")
+        return plan
+    classes, own, score = actual_classes(table, actual), plan.predicted, plan.score
+    if own is not None and (own in (score, plan.second_score) or _is_scored(table, own, classes)):
+        score, own = own if score is None and own != plan.second_score else score, None
     if not asked and (own is not None or options.keep or holds_scores(classes)):
-        return None
-    named, others = score_columns(table, actual, [chosen.count, chosen.by, own, second])
+        return plan
+    named, others = score_columns(table, actual, [own, *plan.of("count", "by", "second_score", "unit", "weight")])
+    alike = trials.alike(plan, actual)
     if score is None:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
         # Labels that may be the model's own come first, and many classes are not made two unasked.
-        alike = any(set() < table.classes(j) <= table.classes(actual) for j in list(chosen.free)[:60] if j != actual)
-        if not asked and (alike or (len(classes) > 2 and not options.positive)):
-            return None
-    if score is None:
-        if asked:
-            raise chosen.question("Choose the column of scores.", score_choices(table, actual, [*named, *others]))
-        return None
-    if not (asked or chosen.actual is not None or named or len(table.names) == 2):
-        return None
-    if len({actual, score, second}) < 3:
-        raise chosen.question("One column was chosen twice. Choose a different column for each part.")
-    found = Chosen(table, actual, score, second, chosen.count, scored=True, own_label=own, by=chosen.by)
-    counts = [j for j, name in found.free.items() if lexicon.COUNT.fullmatch(name)]
-    if options.count is None and counts:
-        raise which_count(found, counts, likely=True)
-    return found
+        labelled = any(table.classes(j) <= table.classes(actual) and not _names_runs(plan, j) for j in alike)
+        if not asked and (labelled or (len(classes) > 2 and not options.positive)):
+            return plan
+    if score is None and asked:
+        raise plan.question("Choose the column of scores.", score_choices(table, actual, [*named, *others]))
+    if score is None or not (asked or plan.actual is not None or named or len(table.names) == 2):
+        return plan
+    for key in ("second", "no_answer", "recode"):
+        if getattr(options, key):
+            raise InputError(f"{key} is for predicted labels, but these results come from scores. Leave it out.", key)
+    if own is None and len(labels := [j for j in alike if j != score and _may_be_own_label(table, actual, j)]) == 1:
+        own = labels[0]
+    found = plan.giving(actual=actual, score=score, predicted=own, second=None)
+    unnamed = plan.actual is None, score not in (*named, plan.score, plan.predicted)
+    return _tried(found, *unnamed) if any(unnamed) and table.has_header else found
+
+
+def _names_runs(plan: Plan, column: int) -> bool:
+    return bool(lexicon.MODEL.fullmatch(plan.free[column]))
+
+
+def _may_be_own_label(table: CaseTable, actual: int, column: int) -> bool:
+    named = cue_of(table.names[column]) and not lexicon.MODEL.fullmatch(" ".join(words_of(table.names[column])))
+    return trials.holds_labels(table, column) and bool(named or trials.goes_with(table, actual, column))
+
+
+def _tried(plan: Plan, actual_unnamed: bool, score_unnamed: bool) -> Plan:
+    """Columns that were taken only for want of others must behave as classes and their scores do."""
+    actual, score = plan.title(0), plan.title(1)
+    sides = sorted(trials.sides_of(plan.table, *plan.labels[:2]), key=max)
+    confirmed = [plan.as_guessed(f"{actual} is actual, and {score} holds the scores")]
+    if len(sides) == 2 and not trials.tells_apart(*sides):
+        message = f"The names do not say that {score} is a score for {actual}, and it does not tell its classes apart."
+        raise plan.question(f"{message} Choose the columns.", confirmed)
+    cut = len(sides) == 2 and 0 <= min(sides[0]) <= max(sides[0]) <= 0.5 <= min(sides[1]) <= max(sides[1]) <= 1
+    if actual_unnamed and cut and sum(map(len, sides)) >= _TOO_MANY_FOR_LUCK:
+        message = f"{actual} is just {score} cut at a half, so it may be the prediction and not the truth."
+        raise plan.question(f"{message} Choose the column of actual classes.", confirmed)
+    if actual_unnamed:
+        plan = plan.doubting(f"No column is named as the truth. {actual} was taken, as the only one with two labels.")
+    if score_unnamed:
+        plan = plan.doubting(f"No column is named as a score. {score} was taken, as the only one of measurements.")
+    return plan
 
 
 def _is_scored(table: CaseTable, column: int, classes: list[str]) -> bool:

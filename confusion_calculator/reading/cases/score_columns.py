@@ -8,16 +8,13 @@ from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.names import class_name, folded, natural_order
+from confusion_calculator.reading.cases.trials import holds_scores
+from confusion_calculator.reading.names import class_name, folded, is_missing, natural_order
 from confusion_calculator.reading.numbers import is_figure, is_fraction, is_number
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import is_margin, is_score_name
 
 _MOST_COLUMNS, _MOST_CHOICES = 300, 8
-
-
-def holds_scores(values: Sequence[str]) -> bool:
-    return 2 * sum(map(is_fraction, set(values))) > len(set(values))
 
 
 def holds_numbers(values: Sequence[str]) -> bool:
@@ -41,7 +38,7 @@ def actual_classes(table: CaseTable, actual: int) -> list[str]:
     """Those of the first rows, in one spelling each, and without what may be a gap or a closing remark."""
     uses = Counter(table.values(actual))
     names = sorted(class_name(cell) for cell in uses if uses[cell] > 1 or not (is_margin(cell) or len(cell) > 40))
-    known = (name for name in names if not (lexicon.NO_VALUE.fullmatch(name) or name in lexicon.NAME_OR_NO_VALUE))
+    known = (name for name in names if not is_missing(name))
     return sorted({folded(name).removesuffix("."): name for name in reversed([*known])}.values(), key=natural_order)
 
 
@@ -55,7 +52,7 @@ def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) 
         values = table.values(j)
         if is_score_name(name) or (class_of(name, classes) and any(map(is_fraction, values))):
             named.append(j)
-        elif len(set(values)) > 2 and not lexicon.WEIGHT.fullmatch(" ".join(words)) and not _is_index(table, j):
+        elif len(set(values)) > 2 and lexicon.TRAITS.isdisjoint(words) and not lexicon.WEIGHT.fullmatch(" ".join(words)) and not _is_index(table, j):
             others.append(j)
     return named, others
 

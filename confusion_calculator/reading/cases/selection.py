@@ -1,4 +1,4 @@
-"""Which rows belong together. Splits and models are not pooled unasked, nor are weights or a sheet's filter ignored."""
+"""Which rows belong together. Splits and models are not pooled unasked, nor is a sheet's filter ignored."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,12 +8,11 @@ from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.chosen import Chosen, find
+from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
-from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
@@ -33,10 +32,9 @@ def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
     return found
 
 
-def run_columns(chosen: Chosen, options: ReadOptions) -> list[int]:
+def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
     """The columns that may tell splits or models apart. The first rows may all be of one, so the count decides."""
-    table, pooled = chosen.table, {find(chosen.table, name) for name in options.pool}
-    parted = (chosen.by, chosen.model_names)
+    table, pooled = plan.table, {find(plan.table, name) for name in options.pool}
 
     def may_part(j: int, name: str) -> bool:
         values = {row.at(j) for row in table.sample}
@@ -44,7 +42,7 @@ def run_columns(chosen: Chosen, options: ReadOptions) -> list[int]:
         splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
         return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 
-    return [j for j, name in list(chosen.free.items())[:200] if j not in (*pooled, *parted) and may_part(j, name)]
+    return [j for j, name in list(plan.free.items())[:200] if j not in pooled and may_part(j, name)]
 
 
 def _split(value: str) -> int | None:
@@ -52,11 +50,10 @@ def _split(value: str) -> int | None:
     return lexicon.SPLITS.index(words[0]) if len(words) == 1 and words[0] in lexicon.SPLITS else None
 
 
-def select(ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: ReadOptions) -> None:
-    """`columns` are those of an entry's key."""
-    names, wanted = chosen.table.names, conditions(chosen.table, options)
+def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
+    names, wanted = plan.table.names, conditions(plan.table, options)
     for j, values in wanted.items():
-        place = columns.index(j)
+        place = ledger.columns.index(j)
         present = {entry.key[place] for entry in ledger.kept}
         if lacking := [value for value in values if not any(is_among(class_name(cell), [value]) for cell in present)]:
             raise InputError(
@@ -66,16 +63,16 @@ def select(ledger: Ledger, chosen: Chosen, columns: Sequence[int], options: Read
         unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
         reason = f"{names[j]} is not {' or '.join(values)}"
         ledger.leave_out([entry for entry in ledger.kept if entry.key[place] in unwanted], reason)
-    for j in (j for j in run_columns(chosen, options) if j not in wanted):
+    for j in (j for j in run_columns(plan, options) if j not in wanted):
         rows: Counter[str] = Counter()
         spellings: dict[str, str] = {}
         for entry in ledger.where(all):
-            value = class_name(entry.key[columns.index(j)])
+            value = class_name(entry.key[ledger.columns.index(j)])
             rows[spellings.setdefault(folded(value), value)] += entry.rows
-        _ask_unless_one_run(names[j], rows, options)
+        _ask_unless_one_run(names[j], rows, plan, options)
 
 
-def _ask_unless_one_run(name: str, rows: Counter[str], options: ReadOptions) -> None:
+def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> None:
     words = " ".join(words_of(name))
     flag, splits = lexicon.SPLIT_FLAG.fullmatch(words), any(_split(value) is not None for value in rows)
     flagged = flag and any(set(map(folded, rows)) == set(coding) for coding in lexicon.CODINGS[:5])
@@ -90,28 +87,11 @@ def _ask_unless_one_run(name: str, rows: Counter[str], options: ReadOptions) -> 
     what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
     apart = Choice("Each as a group", {"by": name}) if splits or flagged else Choice("Rank them", {"model": name})
     choices.append(Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)))
-    choices += [apart] if len(values) <= MAX_MODELS and not options.wants_scores else []
+    choices += [apart] if len(values) <= MAX_MODELS and (splits or flagged or not (plan.of("score", "second", "model"))) else []
     raise Question(
         f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
         choices,
     )
-
-
-def ask_about_weights(chosen: Chosen) -> None:
-    table = chosen.table
-    for j, name in chosen.free.items():
-        values = set(table.values(j)) if lexicon.WEIGHT.fullmatch(name) else set()
-        if not values or not all(map(is_number, values)):
-            continue
-        if len(values) > 1 or any(row.at(j) not in values for row in table.rows()):
-            title, choices = quoted(table.names[j]), [Choice("Ignore the weights", {"count": ""})]
-            if None not in map(Style().count, values):
-                choices.append(Choice(f"{title} counts the cases", {"count": table.names[j]}))
-            raise Question(
-                f"{title} looks like a weight for each row. Weighted figures are not supported, and they can differ "
-                "much from unweighted ones.",
-                choices,
-            )
 
 
 def ask_about_hidden_rows(table: CaseTable) -> None:

@@ -3,20 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_NAME_LENGTH
 from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
-from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Role
+from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Question, Refusal, Role
 from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
 
 _HEADER_SEARCH = 60
 _MOST_CLOSING = 5
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
+_SHOWN_AS: dict[str, Role] = {"actual": "actual", "count": "count", "weight": "count"}
+_SHOWN_AS |= dict.fromkeys(("predicted", "second", "model", "score", "second_score"), "predicted")
 
 
 @dataclass
@@ -25,6 +28,8 @@ class CaseTable:
     # The place of the header among the grid's rows, or else of the first case.
     top: int
     has_header: bool = True
+    _values: dict[int, list[str]] = field(default_factory=dict, repr=False)
+    _classes: dict[int, set[str]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def header(self) -> Row:
@@ -74,12 +79,29 @@ class CaseTable:
         closing = takewhile(lambda row: len(row) < len(self.sample[0]), self.sample[::-1][:_MOST_CLOSING])
         return self.sample[: len(self.sample) - len(list(closing))]
 
+    def rows_on(self, lines: set[int]) -> dict[int, Row]:
+        last = max(lines, default=0)
+        rows = self.sample if last <= self.sample[-1].line else takewhile(lambda row: row.line <= last, self.rows())
+        return {row.line: row for row in rows if row.line in lines}
+
     def values(self, column: int) -> list[str]:
         """The sample's filled cells in one column, but for those of the header where it comes again."""
-        return [cell for row in self._typical if (cell := row.at(column)) and row != self.header]
+        if column not in self._values:
+            self._values[column] = [cell for row in self._typical if (cell := row.at(column)) and row != self.header]
+        return self._values[column]
 
     def classes(self, column: int) -> set[str]:
-        return {folded(class_name(value)) for value in set(self.values(column))}
+        if column not in self._classes:
+            self._classes[column] = {folded(class_name(value)) for value in set(self.values(column))}
+        return self._classes[column]
+
+    @cached_property
+    def few_values(self) -> dict[str, tuple[str, ...]]:
+        """For each column whose values repeat and are few, those values."""
+        found = {name: set(self.values(j)) for j, name in enumerate(self.names[:_PREVIEW_COLUMNS])}
+        most = min(MAX_GROUPS_SHOWN, len(self.sample) / 2)
+        few = {name: set(map(class_name, cells)) for name, cells in found.items() if 0 < len(cells) <= most}
+        return {name: tuple(sorted(c for c in cells if len(c) <= MAX_NAME_LENGTH)) for name, cells in few.items()}
 
     def repeats(self, columns: Sequence[int]) -> int:
         """How many rows at most are alike in these columns."""
@@ -89,11 +111,17 @@ class CaseTable:
         """Where tables were joined, the first tells how all are written."""
         return list(takewhile(lambda row: row != self.header, rows))
 
+    def shown_with(self, fault: InputError, taken: Columns) -> InputError:
+        """A question or a refusal, with the first rows and the columns, so that others can be chosen."""
+        if isinstance(fault, TooLargeError):
+            return fault
+        question = fault if isinstance(fault, Question) else Refusal(fault.message, columns=taken, field=fault.field)
+        question.preview = self.preview(question.columns or taken, lambda _: "")
+        return question
+
     def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
-        roles: dict[str | None, Role] = {taken.actual: "actual", taken.count: "count"}
-        roles |= dict.fromkeys(
-            (taken.predicted, taken.second, taken.score, taken.second_score, *taken.of("model")), "predicted"
-        )
+        roles: dict[str, Role] = {name: "caption" for names in taken.roles.values() for name in names}
+        roles |= {name: shown for key, shown in _SHOWN_AS.items() for name in taken.of(key)}
         names = enumerate(self.names)
         shown = {j: roles.get(name, "unused") for j, name in names if j < _PREVIEW_COLUMNS or name in roles}
         rows = [PreviewRow(self.header.line, tuple((self.names[j], role) for j, role in shown.items()))]
@@ -177,4 +205,9 @@ def plain_table(grid: Grid) -> CaseTable:
     words = {j: cell for j, cell in enumerate(rows[top][:50]) if cell and not is_number(cell)}
     over_numbers = bool(below) and any(all(is_number(row.at(j)) for row in below) for j in words)
     unique = bool(words) and set(words.values()).isdisjoint(cell for row in below for cell in row[:50])
-    return CaseTable(grid, top, over_numbers or unique)
+    if over_numbers or unique:
+        return CaseTable(grid, top)
+    # Without a header, a first case that lacks a label is no title, since its other label comes again.
+    while top and len(rows[top - 1]) <= len(rows[top]) and _repeats(rows[top - 1], rows[top:]):
+        top -= 1
+    return CaseTable(grid, top, has_header=False)

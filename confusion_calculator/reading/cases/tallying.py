@@ -1,33 +1,39 @@
-"""A table of cases becomes a matrix: its rows are counted, each finds its place in the ledger, and the rest add up."""
+"""A table of cases is counted by its plan: each row finds its place in the ledger, and those that stay become cases."""
 
 from dataclasses import replace
 
+import numpy as np
+
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import counting, grouping, labels, listing, remarks, selection
-from confusion_calculator.reading.cases.adding_up import add_up
-from confusion_calculator.reading.cases.chosen import Chosen
-from confusion_calculator.reading.cases.columns import choose
+from confusion_calculator.reading.cases import counting, design, labels, remarks, selection, trials
+from confusion_calculator.reading.cases.assembling import assemble
+from confusion_calculator.reading.cases.building import check_groups
+from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
-from confusion_calculator.reading.cases.scoring import Scoring
+from confusion_calculator.reading.cases.offers import offers_of, sureness_column
+from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside, Row, Tally
+from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside
 from confusion_calculator.reading.messages import listed, shortened
 from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
-from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import APART, Question, Reading
-from confusion_calculator.reading.score_cells import SCORED, ScoreCells
+from confusion_calculator.reading.options import ROLES, ReadOptions
+from confusion_calculator.reading.outcomes import Question, Reading
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
 _REASONS = {counting.HEADER: "the header again", counting.HIDDEN: "hidden in the sheet"}
+# The roles whose notes say more than which column was taken.
+_NOTES = {
+    "second": "{} was taken as a second model, on the same cases.",
+    "count": "Each row was counted as many times as {} says.",
+    "weight": "Each case was weighted by {}.",
+    "stratum": "The cases were taken to be drawn within each value of {}.",
+}
 
 
 def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
@@ -35,111 +41,110 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         raise InputError("The table has a header but no rows under it. Give a row for each case.")
     if any(lexicon.SHORTENED.search(row[0]) for row in table.grid.head if type(row) is Aside):
         raise shortened()
-    chosen = Chosen(table)
+    plan = Plan(table)
     try:
-        chosen = choose(table, options)
-        return _read(chosen, options)
-    except Question as question:
-        question.preview = table.preview(question.columns or chosen.columns, lambda _: "")
-        raise
+        plan = infer(table, options)
+        return count(plan, options)
+    except InputError as fault:
+        raise table.shown_with(fault, plan.columns) from None
 
 
-def _read(chosen: Chosen, options: ReadOptions) -> Reading:
-    table = chosen.table
+def count(plan: Plan, options: ReadOptions) -> Reading:
+    """Raises a Question where the labels, or rows past the first, leave a doubt."""
+    table = plan.table
     if options.hidden_rows is None:
         selection.ask_about_hidden_rows(table)
-    parting = {j for j in (chosen.by, chosen.model_names) if j is not None}
-    selecting = {*parting, *selection.conditions(table, options), *selection.run_columns(chosen, options)}
-    if chosen.scored and not selecting.isdisjoint(chosen.labels[1:]):
-        raise InputError("The column of scores cannot also select or group the rows. Choose another.")
-    columns = [*chosen.labels, *(j for j in (chosen.count, chosen.own_label) if j is not None)]
-    columns += sorted(selecting - set(columns))
-    scores = (cell for j in chosen.labels[1:] for cell in table.values(j))
-    cells = ScoreCells(len(chosen.labels) - 1, scores) if chosen.scored else None
-    counter = counting.Counter(table, columns, options, cells)
-    tally = counter.tally()
-    if chosen.by is not None and len(tally) > MAX_COMBINATIONS:
-        values = {key[place] for key in tally if len(key) > (place := columns.index(chosen.by))}
-        grouping.check_groups(table.names[chosen.by], len(values), len(tally))
-    ledger = _ledger(tally, chosen, cells)
-    _leave_out_non_cases(ledger, chosen, columns, options)
-    labels.blank_missing(ledger, options, range(1 if cells else len(chosen.labels)))
-    unlabelled = ledger.leave_out(ledger.where(lambda row: not row[0]), "no actual label")
-    merged = not options.exact_names and labels.merge_spellings(ledger, options)
-    scoring = Scoring(ledger, chosen, columns, options, cells) if cells else None
-    found, entries = scoring.reading() if scoring else add_up(ledger, chosen, columns, options)
-    source, reasons = ledger.source(), {entry.key: entry.left_out for entry in ledger.entries}
-    left_out = [f"Left out {counted(o.rows, 'row')}, from line {o.first_line:,}: {o.reason}." for o in source.left_out]
+    selecting = [*plan.of("by", "stratum"), *selection.conditions(table, options), *selection.run_columns(plan, options)]
+    scores = plan.of("score", "second_score")
+    if not set(selecting).isdisjoint([*scores, *plan.of("weight")]):
+        raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
+    columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
+    sureness = sureness_column(plan, options)
+    numbers = [*scores, *plan.of("weight"), *([] if sureness is None else [sureness])]
+    ids = design.id_columns(plan, options)
+    rows = counting.count(table, columns, options, numbers, [j for j in ids if j not in columns])
+    ledger = _ledger(rows, plan, options)
+    _leave_out_non_cases(ledger, plan, options)
+    labels.settle(ledger, plan, options)
+    found, plan = assemble(ledger, rows, plan, options, ids, sureness)
 
-    def why_left_out(row: Row) -> str:
-        key = tuple(map(row.at, columns))
-        return reasons.get(cells.take(key, 0) if cells else key, "not a case")
-
-    wanted = selection.conditions(table, options).items()
-    filters = tuple((table.names[j], value) for j, values in wanted for value in values)
-    origin = Origin("", chosen.columns.taken, filters, source, found.matrix.total, unlabelled)
-    found = replace(
+    reasons = {entry.key: entry.left_out for entry in ledger.entries}
+    left_out = ledger.source().left_out
+    doubts = (*plan.doubts, *ledger.doubts)
+    return replace(
         found,
-        run=Run(replace(found.run.cases, origin=origin), found.run.view),
-        notes=(*_origin(chosen, found), *ledger.notes, *left_out),
-        offers=(*[APART] * merged, *found.offers, *(grouping.group_offers(chosen) if chosen.by is None else ())),
-        axes_assumed=not (table.has_header or options.actual or chosen.scored),
-        preview=table.preview(chosen.columns, why_left_out),
-        columns=chosen.columns,
+        notes=(
+            *_taken(plan, found),
+            *(doubt.text for doubt in plan.doubts),
+            *ledger.notes,
+            *(f"Left out {counted(out.rows, 'row')}, from line {out.first_line:,}: {out.reason}." for out in left_out),
+            *found.notes,
+        ),
+        offers=(*(choice for doubt in doubts for choice in doubt.choices), *ledger.offers, *offers_of(plan, found.run)),
+        doubts=doubts,
+        axes_assumed=not (table.has_header or options.actual or plan.scored),
+        preview=table.preview(plan.columns, lambda row: reasons.get(rows.key_of(row), "not a case")),
+        columns=plan.columns,
     )
-    found = in_order(with_positive(found, options), options)
-    if options.cell:
-        return replace(found, cell_rows=listing.cell_rows(counter, entries, chosen, found.run, options.cell, scoring))
-    return found
 
 
-def _leave_out_non_cases(ledger: Ledger, chosen: Chosen, columns: list[int], options: ReadOptions) -> None:
-    if chosen.count is None:
-        remarks.leave_out_remarks(ledger, options, [row.line for row in chosen.table.sample[:3]])
-    else:
-        _weigh(ledger, chosen)
+def _leave_out_non_cases(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
+    if plan.count is not None:
+        _weigh(ledger, plan.count, plan)
         remarks.leave_out_totals(ledger, options)
-    selection.select(ledger, chosen, columns, options)
-    if options.count is None and chosen.count is None:
-        selection.ask_about_weights(chosen)
+    elif not ledger.as_given:
+        remarks.leave_out_remarks(ledger, plan, options)
+    selection.select(ledger, plan, options)
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
+    for entry in ledger.entries if plan.scored else ():
+        entry.labels = entry.labels[0], ""
 
 
-def _ledger(tally: Tally, chosen: Chosen, scores: ScoreCells | None) -> Ledger:
-    size, total = len(chosen.labels), sum(rows for rows, _ in tally.values())
-    whole = len(tally) <= MAX_COMBINATIONS
+def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
+    tally, size, as_given = rows.tally, len(plan.labels), plan.table.grid.as_given
+    total, whole = sum(number for number, _ in tally.values()), len(tally) <= MAX_COMBINATIONS
     names: dict[str, str] = {}
     for part in range(size):
         cells = {key[part] for key in tally if key not in _REASONS}
         if len(cells) > _MOST_SPELLINGS:
             found = f"{'' if whole else 'at least '}{len(cells):,}"
-            raise chosen.question(labels.too_many(chosen.title(part), cells, total, found), chosen.other_pairs())
-        names |= {cell: class_name(cell) for cell in cells}
+            raise plan.question(labels.too_many(plan.title(part), cells, total, found), trials.other_pairs(plan))
+        names |= {cell: cell if as_given else class_name(cell) for cell in cells}
     if not whole:
-        raise chosen.question(
-            "The chosen columns have too many different combinations of values to be classes and counts. "
-            f"A matrix has at most {MAX_CLASSES:,} classes. Choose other columns."
-        )
+        raise _too_many_combinations(rows, plan)
     entries = [
-        Entry(tuple(names.get(cell, "") for cell in key[:size]), key, rows, line, rows, _REASONS.get(key, ""))
-        for key, (rows, line) in tally.items()
+        Entry(tuple(names.get(cell, "") for cell in key[:size]), key, number, line, number, _REASONS.get(key, ""))
+        for key, (number, line) in tally.items()
     ]
-    if scores:
+    if plan.score is not None:
         # Where remarks are told from cases, a lone row's score stands for its prediction.
-        for entry in entries:
-            alone = entry.rows == 1 and entry.key[1:2] == (SCORED,)
-            entry.labels = entry.labels[0], score_text(scores.first(entry.key)) if alone else entry.labels[1]
+        scores = np.zeros(len(entries))
+        scores[rows.entries] = rows.numbers[plan.score]
+        for entry, score in zip(entries, scores.tolist(), strict=True):
+            if entry.rows == 1 and not entry.left_out and entry.key[1]:
+                entry.labels = entry.labels[0], score_text(score)
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
-    if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)):
+    if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)) and not as_given:
         raise shortened()
-    return Ledger(entries)
+    return Ledger(entries, rows.columns, as_given, as_given or bool(options.exact_names))
 
 
-def _weigh(ledger: Ledger, chosen: Chosen) -> None:
+def _too_many_combinations(rows: counting.Counted, plan: Plan) -> Question:
+    names = plan.table.names
+    if plan.by is not None:
+        groups = {key[rows.columns.index(plan.by)] for key in rows.tally if key not in _REASONS}
+        check_groups(names[plan.by], len(groups), len(rows.tally))
+    return plan.question(
+        f"The values of {listed([names[j] for j in rows.columns])} come in more than {MAX_COMBINATIONS:,} different "
+        "combinations, which is the limit. Take fewer models or groups at a time, or merge some classes first."
+    )
+
+
+def _weigh(ledger: Ledger, column: int, plan: Plan) -> None:
     """In long form, a row stands for as many cases as its count says."""
-    place, column = len(chosen.labels), quoted(chosen.columns.count or "")
+    place, title = ledger.columns.index(column), quoted(plan.table.names[column])
     style = decide_style(entry.key[place] for entry in ledger.kept)
     if style.doubt:
         raise InputError(style.doubt)
@@ -153,25 +158,17 @@ def _weigh(ledger: Ledger, chosen: Chosen) -> None:
         elif not cell:
             raise InputError(f"The row of {listed(entry.labels)} has no count. Fill it in, with 0 for no cases.")
         else:
-            entry.cases *= style.require_count(cell, f"the row of {listed(entry.labels)}, column {column}")
+            entry.cases *= style.require_count(cell, f"the row of {listed(entry.labels)}, column {title}")
 
 
-def _origin(chosen: Chosen, found: Reading) -> list[str]:
-    notes = [f"Actual classes came from {chosen.title(0)} and predictions from {chosen.title(1)}."]
-    if scoring := found.run.cases.scoring:
-        side = "Low" if scoring.low else "High"
-        notes = [
-            f"Actual classes came from {chosen.title(0)} and scores from {chosen.title(1)}.",
-            f"{side} scores were taken to point to {quoted(found.positive or '')}.",
-        ]
-    elif not chosen.table.has_header and chosen.actual == 0:
+def _taken(plan: Plan, found: Reading) -> list[str]:
+    table, scoring = plan.table, found.run.cases.scoring
+    notes = [f"Actual classes came from {plan.title(0)} and {'scores' if scoring else 'predictions'} from {plan.title(1)}."]
+    if scoring:
+        notes.append(f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive or '')}.")
+    elif not table.has_header and plan.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
-    if chosen.second is not None:
-        notes.append(f"{chosen.title(2)} was taken as a second model, on the same cases.")
     if found.run.view.ranked:
         notes.append(f"The main results describe {quoted(found.run.name)}, the first of the models.")
-    if chosen.columns.count:
-        notes.append(f"Each row was counted as many times as {quoted(chosen.columns.count)} says.")
-    if chosen.table.fills_down:
-        notes.append("A blank in the first column was read as the label above it.")
-    return notes
+    notes += [_NOTES[role].format(quoted(table.names[j])) for role in ROLES if role in _NOTES for j in plan.of(role)]
+    return [*notes, "A blank in the first column was read as the label above it."] if table.fills_down else notes

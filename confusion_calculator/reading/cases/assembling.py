@@ -1,0 +1,162 @@
+"""The entries that stay in the ledger become cases: one row for each, or for each of their rows where those differ."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import View
+from confusion_calculator.reading.cases import design, listing, long_form, selection
+from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
+from confusion_calculator.reading.cases.counting import Counted
+from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.scoring import ScoreReader
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import natural_order, shortened_apart
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.ordering import in_order, with_positive
+from confusion_calculator.reading.outcomes import Question, Reading
+
+
+class Kept:
+    """The entries that are cases, and their rows among all the table's."""
+
+    def __init__(self, ledger: Ledger, counted: Counted) -> None:
+        self.ledger, self.counted, self.entries = ledger, counted, ledger.kept
+        self._counts = np.array([not entry.left_out for entry in ledger.entries])
+
+    @cached_property
+    def _rows(self) -> Rows | slice:
+        return slice(None) if self._counts.all() else self._counts[self.counted.entries]
+
+    @cached_property
+    def entry_of_row(self) -> Codes:
+        own = self.counted.entries[self._rows]
+        return own if self._counts.all() else (np.cumsum(self._counts, dtype=np.int32) - 1)[own]
+
+    def places(self, rows: Rows) -> Rows:
+        """Where some of the rows are among all the table's."""
+        return rows if isinstance(self._rows, slice) else np.flatnonzero(self._rows)[rows]
+
+    def numbers(self, column: int) -> Rows:
+        return self.counted.numbers[column][self._rows]
+
+    def codes(self, column: int) -> Codes:
+        """Equal for rows with equal values, and -1 for a blank."""
+        if column in self.counted.identities:
+            return self.counted.identities[column][self._rows]
+        codes = {"": -1}
+        names = self.ledger.names_in(column, self.entries)
+        return np.array([codes.setdefault(name, len(codes) - 1) for name in names], np.int32)[self.entry_of_row]
+
+    def written(self, column: int, row: int) -> tuple[str, str]:
+        (found,) = self.counted.rows(self.places(np.array([row])))
+        return found.at(column), f"on line {found.line:,}"
+
+
+def assemble(
+    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: Sequence[int], sureness: int | None
+) -> tuple[Reading, Plan]:
+    """The plan comes back with the unit, which only all the rows can show."""
+    kept = Kept(ledger, counted)
+    if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
+        raise InputError(f"The counts add up to more than {MAX_COUNT:,}.")
+    reader = ScoreReader(ledger, plan, options, kept.entry_of_row, [*map(kept.numbers, plan.labels[1:])]) if plan.scored else None
+    found = reader.reading() if reader else _of_labels(ledger, plan)
+    found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
+    cases, view = _grouped(found.run.cases, kept, plan), found.run.view
+
+    codes = {j: kept.codes(j) for j in ids}
+    owners = long_form.owners_of(cases)[kept.entry_of_row] if plan.model_names is not None and ids else None
+    if options.unit is None and codes:
+        labels = (_label_codes(kept.entries, part)[kept.entry_of_row] for part in range(2))
+        plan = design.with_unit(plan, codes, labels, owners)
+    shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
+    if reader or shared or options.cell or plan.of("unit", "weight", "stratum"):
+        each = cases.count // [entry.rows for entry in kept.entries]
+        cases = replace(cases, count=each).rows(kept.entry_of_row)
+    if reader:
+        cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
+    if options.cell:
+        run = Run(cases, options.cell.view or view)
+        found = replace(found, cell_rows=_cell_rows(kept, plan, run, options, sureness))
+    cases = _with_design(cases, kept, plan, guessed=options.unit is None)
+    if shared:
+        cases = _paired(cases, {plan.table.names[j]: codes[j] for j in shared}, ledger)
+    return replace(found, run=Run(replace(cases, origin=_origin(ledger, plan, options)), view)), plan
+
+
+def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
+    entries, classes = ledger.kept, sorted({label for row in ledger.pairs() for label in row} - {""}, key=natural_order)
+    codes = {label: code for code, label in enumerate(classes)} | {"": NO_ANSWER}
+    actual, *predicted = np.array([[codes[label] for label in entry.labels] for entry in entries], np.int16).T
+    if plan.model_names is None:
+        models = tuple(map(Model, shortened_apart([plan.table.names[j] for j in plan.labels[1:]]), predicted))
+    else:
+        models = long_form.models_of(ledger, plan.model_names, predicted[0])
+    ledger.leave_out(ledger.where(lambda row: not row[1]), "no prediction")
+    cases = Cases(tuple(classes), actual, np.array([entry.cases for entry in entries], np.int64), models)
+    ranked = () if plan.model is None else tuple(range(len(models)))
+    return Reading(Run(cases, View(rival=None if plan.second is None else 1, ranked=ranked)))
+
+
+def _grouped(cases: Cases, kept: Kept, plan: Plan) -> Cases:
+    if plan.by is None:
+        return cases
+    names = kept.ledger.names_in(plan.by, kept.entries)
+    total = sum(entry.cases for entry in kept.entries)
+    return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
+
+
+def _label_codes(entries: Sequence[Entry], part: int) -> Codes:
+    return np.unique([entry.labels[part] for entry in entries], return_inverse=True)[1].astype(np.int16)
+
+
+def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Cases:
+    columns = {
+        role: Given(plan.table.names[j], kept.numbers(j) if role == "weight" else kept.codes(j), partial(kept.written, j))
+        for role in ("unit", "weight", "stratum")
+        for j in plan.of(role)
+    }
+    if plan.count is not None and not cases.count.all() and (columns or plan.scored):
+        # A row that stands for no case is no unit, and its score no step.
+        rows = np.flatnonzero(cases.count)
+        cases, columns = cases.rows(rows), {role: column.rows(rows) for role, column in columns.items()}
+    if "unit" in columns and (blank := np.count_nonzero(columns["unit"].values < 0)):
+        title = quoted(columns["unit"].name)
+        kept.ledger.notes.append(f"Each row with nothing in {title} was taken as a unit of its own: {blank:,} in all.")
+    try:
+        return with_design(cases, columns)
+    except InputError as fault:
+        if guessed and "unit" in columns and fault.field == "stratum":
+            raise Question(fault.message, [design.INDEPENDENT], plan.columns, field=fault.field) from None
+        raise
+
+
+def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
+    paired = long_form.paired(cases, ids.values()) if all(len(codes) == len(cases) for codes in ids.values()) else None
+    if paired is None:
+        ledger.notes.append(f"The models' rows were not paired, since {listed([*ids])} can be the same for several cases.")
+        return cases
+    lacking = np.logical_or.reduce([model.predicted == ABSENT for model in paired.models]).sum()
+    some = f" Not every model has a row for {lacking:,} of the {len(paired):,} cases." if lacking else ""
+    ledger.notes.append(f"The models' rows were matched by {listed([*ids])}.{some}")
+    return paired
+
+
+def _origin(ledger: Ledger, plan: Plan, options: ReadOptions) -> Origin:
+    wanted = selection.conditions(plan.table, options).items()
+    return Origin(
+        columns=plan.columns.taken,
+        filters=tuple((plan.table.names[j], value) for j, values in wanted for value in values),
+        source=ledger.source(),
+        source_cases=sum(entry.cases for entry in ledger.kept),
+        unlabelled=sum(entry.cases for entry in ledger.entries if entry.left_out == NO_LABEL),
+    )

@@ -1,0 +1,138 @@
+"""The parts of Cases, from columns as arrays. Files and Python's own columns both come through here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.cases import NO_ANSWER, Cases, Codes, Design, Grouping, Model
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_SCORE
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats, score_text
+from confusion_calculator.core.units import check_design
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.names import natural_order, shortened_apart
+
+BLANK = "(blank)"
+
+
+class Given(NamedTuple):
+    """A column of the design, with a weight or a code for each row. NaN and -1 are missing."""
+
+    name: str
+    values: NDArray[Any]
+    # For a message: a row's value as it was written, and where that row is, as in "on line 7".
+    at: Callable[[int], tuple[str, str]]
+
+    def rows(self, places: NDArray[np.intp]) -> "Given":
+        return Given(self.name, self.values[places], lambda row: self.at(int(places[row])))
+
+
+def check_groups(name: str, groups: int, cases: int) -> None:
+    if 2 * groups > cases and (groups > MAX_GROUPS_SHOWN or groups == cases > 10):
+        raise InputError(
+            f"{quoted(name)} has a different value for most rows, so it looks like ids or measurements and not "
+            "groups. Choose another column, or put its values in bands first.",
+            "by",
+        )
+
+
+def grouping_of(column: str, names: Sequence[str], codes: Codes, cases: int) -> Grouping:
+    """`codes` are places among `names`, which may repeat, be empty, or have no row."""
+    used = {names[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
+    check_groups(column, len(used), cases)
+    order = sorted({name or BLANK for name in used}, key=lambda name: (name == BLANK, natural_order(name)))
+    places = {name: place for place, name in enumerate(order)}
+    return Grouping(column, shortened_apart(order), np.array([places.get(n or BLANK, 0) for n in names], np.int32)[codes])
+
+
+def scored_model(name: str, scores: Floats) -> Model:
+    """NaN is no score. An infinite one is the surest of all."""
+    if max(np.fmax.reduce(scores, initial=0), -np.fmin.reduce(scores, initial=0)) > MAX_SCORE:
+        scores = scores.clip(-MAX_SCORE, MAX_SCORE)
+    return Model(name, np.isnan(scores) * np.int8(NO_ANSWER), scores)
+
+
+def first_threshold(run: Run, *, percent: bool = False) -> tuple[float, str]:
+    """Where scores like these are usually cut, and a note that says so. `percent` says that they had the sign."""
+    scores, words = run.model.scores, set(words_of(run.name))
+    assert scores is not None
+    low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
+    if (percent or (high > 1 and words & lexicon.PERCENTAGES)) and 0 <= low <= high <= 100:
+        cut, why = 50.0, "as for percentages"
+    elif words & lexicon.LOGITS or low < 0 < high:
+        cut, why = 0.0, "as for logits"
+    elif 0 <= low <= high <= 1:
+        cut, why = 0.5, "as for probabilities"
+    else:
+        assert run.scores
+        flagged = (steps := run.scores.steps).hits + steps.alarms
+        cut, why = steps.shown_threshold(int(np.flatnonzero(2 * flagged >= flagged[0])[-1])), "the median score"
+    return cut, f"The threshold starts at {score_text(cut)}, {why}."
+
+
+def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
+    """`columns` are under "unit", "weight" and "stratum". A row without a unit is a unit of its own."""
+    if not columns:
+        return cases
+    unit, weight, stratum = (columns.get(role) for role in ("unit", "weight", "stratum"))
+    if weight:
+        _check_weights(weight)
+    if unit and (blank := unit.values < 0).any():
+        if blank.all():
+            raise InputError(f"No case has a value in {quoted(unit.name)}. Choose another column of units.", "unit")
+        unit = unit._replace(values=np.where(blank, unit.values.max() + np.cumsum(blank), unit.values))
+    if unit and unit.values.min() == unit.values.max():
+        raise InputError(
+            f"Every case has {quoted(unit.at(0)[0])} in {quoted(unit.name)}, and one unit cannot show how much units "
+            "differ. Give cases from several, or leave the unit out.",
+            "unit",
+        )
+    if stratum:
+        _check_strata(stratum, unit, cases)
+    names = {role: column.name for role, column in columns.items()}
+    design = Design(names, *(column and column.values for column in (unit, weight, stratum)))
+    return check_design(replace(cases, design=design))
+
+
+def _check_weights(weight: Given) -> None:
+    if (bad := ~((weight.values >= 0) & (weight.values <= MAX_SCORE))).any():
+        (text, place), number = weight.at(first := int(bad.argmax())), int(bad.sum())
+        fault = "is negative" if weight.values[first] < 0 else "is not a finite number"
+        raise InputError(
+            f"The weight in {quoted(weight.name)} {place} {f'{fault}: {quoted(text)}' if text else 'is missing'}. "
+            + (f"In all, {number:,} weights cannot be used. " if number > 1 else "")
+            + "Give every case a weight of 0 or more.",
+            "weight",
+        )
+
+
+def _check_strata(stratum: Given, unit: Given | None, cases: Cases) -> None:
+    codes, title = stratum.values, quoted(stratum.name)
+    if codes.min() < 0:
+        place = stratum.at(int(codes.argmin()))[1]
+        raise InputError(f"The stratum in {title} {place} is missing. Give every case its stratum.", "stratum")
+    if unit:
+        homes = np.full(unit.values.max() + 1, -1, dtype=np.int32)
+        homes[unit.values] = codes
+        if (astray := homes[unit.values] != codes).any():
+            row = int(astray.argmax())
+            other = int(((unit.values == unit.values[row]) & ~astray).argmax())
+            one, another = (f"{quoted(text)} {place}" for text, place in map(stratum.at, (row, other)))
+            raise InputError(
+                f"The unit {quoted(unit.at(row)[0])} of {quoted(unit.name)} lies in two strata of {title}: {one}, "
+                f"and {another}. Put each unit in one stratum. If these are two units, give each its own id.",
+                "stratum",
+            )
+    drawn = np.bincount(homes[homes >= 0]) if unit else np.bincount(codes, cases.count)
+    if (drawn == 1).any():
+        name = stratum.at(int((drawn[codes] == 1).argmax()))[0]
+        raise InputError(
+            f"The stratum {quoted(name)} of {title} has only one {'unit' if unit else 'case'}, which cannot show how "
+            "much they vary there. Merge it with a similar stratum.",
+            "stratum",
+        )

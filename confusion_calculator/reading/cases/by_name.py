@@ -1,0 +1,129 @@
+"""Guesses the actual and the predicted columns from a header."""
+
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.score_columns import score_columns
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Axis
+from confusion_calculator.reading.words import Cue, cue_of
+
+Cues = dict[int, Cue]
+
+
+def by_name(plan: Plan, options: ReadOptions) -> Plan:
+    table, cues = plan.table, _cues(plan.table)
+    if plan.actual is None:
+        plan = plan.giving(actual=_actual(plan, cues))
+    if plan.actual is not None:
+        cues = {j: cue for j, cue in cues.items() if j in plan.labels or _may_predict(plan, plan.actual, j, cues)}
+    models = sorted(_fitting(plan, cues, "predicted"), key=lambda j: _age(table.names[j]))
+    if plan.predicted is not None:
+        cue = cue_of(table.names[plan.predicted])
+        models = [j for j in models if cue and cue.axis == "predicted" and _strength(table.names[j]) >= cue.strength]
+    elif 1 <= len(models) <= 2 and (options.actual or not _could_be_the_truth(plan, models[0], cues)):
+        plan, models = plan.giving(predicted=models[0]), models[1:]
+    if plan.actual is None and plan.predicted is not None:
+        # "species" beside "predicted_species" is named for what was predicted.
+        subject = [word for word in words_of(table.names[plan.predicted]) if _strength(word) < 2 and word != "is"]
+        namesakes = [j for j, name in plan.free.items() if subject and name.removeprefix("is ").split() == subject]
+        plan = plan.giving(actual=namesakes[0]) if len(namesakes) == 1 else plan
+    if options.second is None and plan.model is None and len(plan.labels) == 2 and len(models) == 1:
+        plan = plan.giving(second=models[0]) if _is_second_model(plan, models[0]) else plan
+    if len(table.names) == 2 and (options.actual or options.predicted) and len(plan.labels) == 1:
+        rest = 1 - plan.labels[0]
+        plan = plan.giving(actual=rest) if plan.actual is None else plan.giving(predicted=rest)
+    return plan
+
+
+def _cues(table: CaseTable) -> Cues:
+    """Who gave a label tells more than what it is called: a person's is the truth, and a machine's the prediction."""
+    names = {j: words_of(name) for j, name in enumerate(table.names)}
+    cues = {j: cue for j, name in enumerate(table.names) if (cue := cue_of(name))}
+    weak = {j: names[j] for j, cue in cues.items() if cue.strength < (3 if cue.axis == "predicted" else 2)}
+    machines = {j for j, words in weak.items() if lexicon.MACHINES.intersection(words)}
+    people = {j for j, words in weak.items() if lexicon.PEOPLE.intersection(words)} - machines
+    if not any(cue.axis == "actual" and cue.strength > 1 for cue in cues.values()):
+        cues |= {j: Cue("actual", 1, False) for j in people if cues[j].axis == "predicted"}
+    graders = {j for j in machines if cues[j].axis == "actual"}
+    graders |= {j for j, words in names.items() if lexicon.GRADER.fullmatch(" ".join(words))}
+    others = {j: cue for j, cue in cues.items() if j not in graders}
+    if any(cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in others.items()):
+        return cues
+    truth = any(cue.axis == "actual" and (cue.strength + cue.alone > 1 or j in people) for j, cue in others.items())
+    return cues | dict.fromkeys(graders if truth else (), Cue("predicted", 1, False))
+
+
+def _actual(plan: Plan, cues: Cues) -> int | None:
+    actuals, models = _fitting(plan, cues, "actual"), _fitting(plan, cues, "predicted")
+    if len(actuals) > 1 and plan.predicted is None and len(models) == 1:
+        # Between names that fit equally well, the labels of the predictions decide.
+        actuals = [j for j in _fitting(plan.giving(predicted=models[0]), cues, "actual") if j in actuals]
+    if len(actuals) == 1 and not models and not plan.labels:
+        # In a software test, what was expected is the truth, and the actual result is what the program gave.
+        twin = " ".join("expected" if word == "actual" else word for word in words_of(plan.table.names[actuals[0]]))
+        actuals = [j for j, name in plan.free.items() if name == twin and trials.fits(plan.table, actuals[0], j)] or actuals
+    return actuals[0] if len(actuals) == 1 else None
+
+
+def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
+    """The free columns whose names best fit an axis."""
+    table, ranks = plan.table, {}
+    known = plan.labels[0] if plan.labels else None
+    for j in (j for j in (*plan.free, *plan.of("by", "stratum")) if j in cues and cues[j].axis == axis):
+        shares = known is None or not table.classes(known).isdisjoint(table.classes(j))
+        numbering = _identifies(table, j) and table.repeats([j]) == 1 < len(table.sample) - 2
+        # "pred" and "pred_new" rank alike, since they may be two models.
+        ranks[j] = trials.holds_labels(table, j) and not numbering, shares, cues[j].strength, cues[j].alone and axis == "actual"
+    return [j for j, rank in ranks.items() if rank == max(ranks.values()) and j not in plan.labels]
+
+
+def _identifies(table: CaseTable, column: int) -> bool:
+    return not lexicon.IDENTIFIERS.isdisjoint(words_of(table.names[column]))
+
+
+def _may_predict(plan: Plan, actual: int, column: int, cues: Cues) -> bool:
+    """A column that is only named like a model must behave as one, or else be all that there is."""
+    table, sure = plan.table, cues[column].strength == 3
+    if cues[column].axis == "actual" or (sure and not _identifies(table, column)):
+        return True
+    fits = trials.fits(table, actual, column)
+    if _identifies(table, column):
+        coded = sure and table.repeats([column]) > 1 and len(table.classes(column)) <= len(table.classes(actual))
+        return coded or (fits and (sure or trials.goes_with(table, actual, column)))
+    if len(table.classes(actual)) < 2 or trials.goes_with(table, actual, column):
+        return True
+    rivals = [j for j in trials.alike(plan, actual) if j not in cues]
+    if not lexicon.MODEL.fullmatch(plan.free.get(column, "")) or (fits and len(table.classes(column)) > 1):
+        return not any(trials.goes_with(table, actual, j) and "correct" not in plan.free[j] for j in rivals)
+    return not (rivals or score_columns(table, actual, [column])[0])
+
+
+def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:
+    """A label and a classification may each be anyone's, and whose they are is not known."""
+    words = set(words_of(plan.table.names[predicted]))
+    told = plan.actual is None or plan.actual not in cues or cues[plan.actual].strength > 1
+    someones = not cues[predicted].alone and words.isdisjoint(lexicon.MACHINES | lexicon.PREDICTED)
+    return not told and someones and not words.isdisjoint(lexicon.ANYONES_LABEL)
+
+
+def _is_second_model(plan: Plan, column: int) -> bool:
+    table, actual = plan.table, plan.labels[0]
+    shares = not table.classes(actual).isdisjoint(table.classes(column))
+    return trials.holds_labels(table, column) and (shares or _is_yes_or_no(table, column))
+
+
+def _is_yes_or_no(table: CaseTable, column: int) -> bool:
+    return positive_of(list(table.classes(column))) is not None
+
+
+def _strength(name: str) -> int:
+    return cue.strength if (cue := cue_of(name)) else -1
+
+
+def _age(name: str) -> int:
+    words = set(words_of(name))
+    return bool(words & lexicon.LATER) - bool(words & lexicon.EARLIER)

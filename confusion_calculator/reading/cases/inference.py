@@ -1,0 +1,81 @@
+"""Gives the columns of a table of cases their roles: as the user chose, or by their names and what they hold."""
+
+import re
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
+from confusion_calculator.reading.cases import design, trials
+from confusion_calculator.reading.cases.by_name import by_name
+from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
+from confusion_calculator.reading.cases.plan import Plan, find
+from confusion_calculator.reading.cases.score_choice import ways_to_scores, with_scores
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ROLES, ReadOptions
+
+_WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
+
+
+def infer(table: CaseTable, options: ReadOptions) -> Plan:
+    """Raises a Question where the first rows leave a role open."""
+    plan = _checked(_as_chosen(table, options))
+    plan = by_name(plan, options) if table.has_header else _by_position(plan, options)
+    if plan.model is None:
+        plan = _checked(with_scores(plan, options))
+    if plan.actual is None or len(plan.labels) < 2:
+        _refuse_worded_counts(table)
+        lacking = [axis for axis in ("actual", "predicted") if not plan.of(axis)]
+        scores = ways_to_scores(plan)
+        raise plan.question(
+            f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
+            f"Choose {'them' if len(lacking) > 1 else 'it'}{', or a column of scores' if scores else ''}.",
+            [*trials.ranking_on_offer(plan), *trials.other_pairs(plan), *scores],
+        )
+    plan = design.with_weights_settled(plan, options)
+    return plan.giving(count=count_column(plan)) if options.count is None and plan.count is None else plan
+
+
+def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:
+    chosen = {role: tuple(dict.fromkeys(find(table, name) for name in options.columns_for(role))) for role in ROLES}
+    plan = Plan(table).giving(**chosen)
+    if plan.model is not None and (options.second or options.wants_scores):
+        raise InputError("A ranking takes predicted labels, and neither scores nor a second column.", "model")
+    if len(chosen["model"]) < 2:
+        return plan
+    models = tuple(dict.fromkeys(plan.of("predicted", "model")))
+    if len(models) > MAX_MODELS:
+        raise InputError(f"A ranking takes at most {MAX_MODELS} models, not {len(models):,}.", "model")
+    return plan.giving(predicted=models[0], model=models)
+
+
+def _checked(plan: Plan) -> Plan:
+    """A column of labels may also group the cases or be their strata. One of numbers has a single use."""
+    labels = [*plan.labels, *plan.of("count", "weight"), *([] if plan.model_names is None else [plan.model_names])]
+    numbers = plan.of("score", "second_score", "count", "weight")
+    if len(set(labels)) < len(labels) or not set(numbers).isdisjoint(plan.of("by", "unit", "stratum")):
+        raise plan.question("One column was chosen twice. Choose a different column for each part.")
+    return plan
+
+
+def _refuse_worded_counts(table: CaseTable) -> None:
+    """A matrix whose counts come with words, as in "a = 50" or "50 cases", has no columns of labels to choose."""
+    cells = [cell for row in table.sample[:MAX_CLASSES] for cell in row[1:MAX_CLASSES] if cell]
+    worded = list(filter(_WORDED_COUNT.fullmatch, cells))
+    square = len(table.sample) <= len(table.names) + 1 and len(set(cells)) > 3
+    if square and worded and len(worded) + sum(map(is_number, cells)) == len(cells):
+        raise InputError(f"The cell {quoted(worded[0])} holds more than a count. Leave only the number in each cell.")
+
+
+def _by_position(plan: Plan, options: ReadOptions) -> Plan:
+    """Two columns of words that share some, and perhaps their counts, need no header."""
+    table = plan.table
+    if plan.labels or len(table.names) not in (2, 3):
+        return plan
+    coded = CodedPairs(2, len(table.sample), complete=True) if table.grid.pairs else coded_pairs(table)
+    if options.count is None and coded and (coded.rows == 3 or (coded.count_column == 2 and coded.complete)):
+        first = 0 if coded.count_column == 2 else 1
+        return plan.giving(actual=first, predicted=first + 1, count=coded.count_column)
+    if all(map(is_number, table.values(0))) or table.classes(0).isdisjoint(table.classes(1)):
+        return plan
+    paired = plan.giving(actual=0, predicted=1)
+    return paired if len(table.names) == 2 or table.repeats(paired.labels) == 1 else plan

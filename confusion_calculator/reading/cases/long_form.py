@@ -1,0 +1,64 @@
+"""Several models in one table, with a row for each model and case."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, Cases, Codes, Model, examples_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.kinds import numbered
+from confusion_calculator.core.limits import MAX_MODELS
+from confusion_calculator.reading.cases.building import BLANK
+from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.names import shortened_apart
+
+
+def models_of(ledger: Ledger, column: int, predicted: Codes) -> tuple[Model, ...]:
+    """Each of the kept entries is one model's, and only the first model's stay in the ledger."""
+    entries, names = ledger.kept, [name or BLANK for name in ledger.names_in(column, ledger.kept)]
+    lines = (entry.first_line for entry in entries)
+    order = list(dict.fromkeys(name for _, name in sorted(zip(lines, names, strict=True))))
+    if not 2 <= len(order) <= MAX_MODELS:
+        raise InputError(f"A ranking takes 2 to {MAX_MODELS} models, and that column names {len(order):,}.", "model")
+    owners, titles = np.array(list(map(order.index, names))), shortened_apart(order)
+    ledger.leave_out((entries[i] for i in np.flatnonzero(owners)), f"of other models than {titles[0]}")
+    return tuple(Model(title, np.where(owners == k, predicted, ABSENT)) for k, title in enumerate(titles))
+
+
+def owners_of(cases: Cases) -> Codes:
+    """For each row, the place of the model that it belongs to."""
+    owners = np.zeros(len(cases), dtype=np.int8)
+    for place, model in enumerate(cases.models):
+        owners[model.predicted != ABSENT] = place
+    return owners
+
+
+def are_shared(ids: Codes, owners: Codes) -> bool:
+    """Whether the same ids come up for several models, as a row's own number does not."""
+    known = ids >= 0
+    pairs = numbered([ids[known], owners[known]], int(known.sum())).max(initial=-1) + 1
+    return bool(pairs > np.count_nonzero(np.bincount(ids[known])))
+
+
+def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
+    """One row for the rows that agree in their ids and all else but the model. None if ids do not tell the cases."""
+    size, owners, design = len(cases), owners_of(cases), cases.design
+    columns = [np.where(codes < 0, -1 - np.arange(size), codes) for codes in ids]
+    columns += [cases.actual, cases.count, *([cases.grouping.codes] if cases.grouping else [])]
+    for values in (design.unit, design.stratum, design.weight) if design else ():
+        columns += [] if values is None else [np.unique(values, return_inverse=True)[1]]
+    case = numbered(columns, size)
+    predicted = np.maximum.reduce([model.predicted for model in cases.models])
+    turns = numbered([case, owners], size)
+    if turns.max() + 1 < size or cases.count.max() > 1:
+        # Only a unit's sums are compared, so which of its rows go together changes nothing.
+        if design is None or design.unit is None:
+            return None
+        order = np.lexsort((predicted, turns))
+        turns[order] = np.arange(size) - np.searchsorted(turns[order], turns[order])
+        case = numbered([case, turns], size)
+    table = np.full((len(cases.models), case.max() + 1), ABSENT, dtype=np.int16)
+    table[owners, case] = predicted
+    models = tuple(Model(model.name, own) for model, own in zip(cases.models, table, strict=True))
+    return replace(cases.rows(examples_of(case)), models=models)

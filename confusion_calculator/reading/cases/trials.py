@@ -1,0 +1,113 @@
+"""Tries a guess about a column against the table's first rows, since a name can mislead."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from itertools import permutations
+
+import numpy as np
+
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import is_missing, undressed
+from confusion_calculator.reading.numbers import Style, is_fraction
+from confusion_calculator.reading.outcomes import Choice
+from confusion_calculator.reading.words import cue_of, method_axis
+
+MOST_TRIED = 60
+
+
+def holds_scores(values: Iterable[str]) -> bool:
+    distinct = set(values)
+    return 2 * sum(map(is_fraction, distinct)) > len(distinct)
+
+
+def holds_labels(table: CaseTable, column: int) -> bool:
+    return lexicon.NOT_LABELS.isdisjoint(words_of(table.names[column])) and not holds_scores(table.values(column))
+
+
+def _pairs(table: CaseTable, actual: int, column: int) -> Counter[tuple[str, str]]:
+    pairs: Counter[tuple[str, str]] = Counter()
+    for (one, another), rows in Counter((row.at(actual), row.at(column)) for row in table.sample).items():
+        if not (is_missing(one) or is_missing(another)):
+            pairs[undressed(one), undressed(another)] += rows
+    return pairs
+
+
+def fits(table: CaseTable, actual: int, column: int) -> bool:
+    """Whether a column mostly holds the actual one's values."""
+    pairs, classes = _pairs(table, actual, column), set(map(undressed, set(table.values(actual))))
+    return 2 * sum(rows for (_, value), rows in pairs.items() if value in classes) > pairs.total()
+
+
+def goes_with(table: CaseTable, actual: int, column: int) -> bool:
+    """Whether a column's values, in whatever words, go with the classes by more than chance."""
+    pairs = _pairs(table, actual, column)
+    classes: Counter[str] = Counter()
+    values: Counter[str] = Counter()
+    for (label, value), rows in pairs.items():
+        classes[label] += rows
+        values[value] += rows
+    chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
+    freedom = (len(classes) - 1) * (len(values) - 1)
+    return freedom > 0 and chi_square > freedom + 3 * math.sqrt(2 * freedom)
+
+
+def alike(plan: Plan, actual: int) -> list[int]:
+    """The free columns that hold the actual one's labels."""
+    table, classes = plan.table, plan.table.classes(actual)
+    tried = (j for j in list(plan.free)[:200] if j != actual and not classes.isdisjoint(table.classes(j)))
+    return [j for j in tried if 2 * len(classes) >= len(table.classes(j)) and fits(table, actual, j)]
+
+
+def sides_of(table: CaseTable, actual: int, column: int) -> list[list[float]]:
+    """The numbers in a column, for each of the two commonest classes."""
+    sides: dict[str, list[float]] = {}
+    for row in table.sample:
+        cell = row.at(column)
+        value = Style().value(cell) or Style(decimal_comma=True).value(cell)
+        if value is not None and not is_missing(cell) and not is_missing(row.at(actual)):
+            sides.setdefault(undressed(row.at(actual)), []).append(float(value))
+    return sorted(sides.values(), key=len)[-2:]
+
+
+def tells_apart(one: list[float], another: list[float]) -> bool:
+    """Whether one class's numbers tend to lie above the other's. Among few cases, a wide gap has to do."""
+    others = np.sort(another)
+    ranks = np.searchsorted(others, one) + np.searchsorted(others, one, side="right")
+    error = math.sqrt((len(one) + len(others) + 1) / (12 * len(one) * len(others)))
+    return bool(abs(ranks.mean() / (2 * len(others)) - 0.5) >= min(2 * error, 0.2))
+
+
+def other_pairs(plan: Plan) -> list[Choice]:
+    """The pairs of columns that hold some of the same few labels, the likeliest first."""
+    table, names = plan.table, plan.table.names
+    classes = {j: table.classes(j) for j in range(min(len(names), MOST_TRIED)) if not holds_scores(table.values(j))}
+    few = [j for j in classes if len(classes[j]) <= min(MAX_CLASSES, max(5, len(table.sample) - 1))]
+
+    def merit(pair: tuple[int, ...]) -> tuple[float, ...]:
+        one, another = (classes[j] for j in pair)
+        axes = [cue.axis if (cue := cue_of(names[j])) else method_axis(names[j]) for j in pair]
+        fit = (axes[0] == "actual") + (axes[1] == "predicted") - (axes[0] == "predicted") - (axes[1] == "actual")
+        kept = (pair[0] == plan.actual) + (pair[1] == plan.predicted)
+        labels = sum(lexicon.IDENTIFIERS.isdisjoint(words_of(names[j])) for j in pair)
+        return labels, kept, 2 * len(one & another) >= len(one | another), fit, pair[0] < pair[1]
+
+    pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
+    best = sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]
+    others = [(names[a], names[p]) for a, p in best if (a, p) != (plan.actual, plan.predicted)]
+    return [Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others]
+
+
+def ranking_on_offer(plan: Plan) -> list[Choice]:
+    if plan.actual is None or plan.model is not None or plan.scored:
+        return []
+    table, others = plan.table, alike(plan, plan.actual)
+    names = [table.names[j] for j in (*plan.labels[1:], *others) if holds_labels(table, j)]
+    query: dict[str, str | list[str]] = {"actual": table.names[plan.actual], "second": "", "model": names}
+    return [Choice(f"Rank {listed(names)} as models", query)] if 2 < len(names) <= MAX_MODELS else []
