@@ -20,6 +20,7 @@ __all__ = [
     "Report",
     "from_counts",
     "from_file",
+    "from_frame",
     "from_predictions",
     "from_scores",
 ]
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         Report,
         from_counts,
         from_file,
+        from_frame,
         from_predictions,
         from_scores,
     )

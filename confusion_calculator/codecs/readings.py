@@ -8,7 +8,7 @@ from confusion_calculator.codecs.rebuilding import with_view
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import Query, parse_query
 from confusion_calculator.core.run import Run
-from confusion_calculator.reading import Choice, Question, Reading, ReadOptions
+from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Refusal
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -60,8 +60,10 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
 
 def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], str], between: str) -> str:
     """A question's message, then a line for each way to answer it. `spell` writes one option as the user would."""
+    if isinstance(question, Refusal):
+        return question.message
     ways = list(question.choices)
-    if question.columns and not any("count" in choice.query for choice in ways):
+    if question.columns and not any(choice.query.keys() & {"count", "unit"} for choice in ways):
         ways.append(Choice("Any two columns", {"actual": "COL", "predicted": "COL"}))
     if sizes := question.sizes:
         wanted = "The total" if sizes.of == "total" else f"The sizes of {', '.join(sizes.labels)}"

@@ -3,6 +3,15 @@
 from confusion_calculator.answers.structs import Estimate
 from confusion_calculator.library.checks import GateError
 from confusion_calculator.library.report import Report
-from confusion_calculator.library.sources import from_counts, from_file, from_predictions, from_scores
+from confusion_calculator.library.sources import from_counts, from_file, from_frame, from_predictions, from_scores
 
-__all__ = ["Estimate", "GateError", "Report", "from_counts", "from_file", "from_predictions", "from_scores"]
+__all__ = [
+    "Estimate",
+    "GateError",
+    "Report",
+    "from_counts",
+    "from_file",
+    "from_frame",
+    "from_predictions",
+    "from_scores",
+]

@@ -1,4 +1,4 @@
-"""One label for each case, from any container, as small integers and the values that they stand for."""
+"""A value for each case, from any container: numbers, or small integers and the labels that they stand for."""
 
 import struct
 from collections.abc import Iterable, Mapping, Set
@@ -10,10 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.library.values import is_a, native
+from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.library.values import is_a, is_missing, native
 
 # Integers that lie this close together are their own codes, which spares sorting them.
 _DENSE_RANGE = 1024
+# The shortest kind of float, so that it widens no others.
+_NO_NUMBER = np.float16("nan")
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ def column_of(data: Any, role: str) -> Column:
         return _from_pandas(data, role)
     if is_a(data, "polars", "Series"):
         return _from_polars(data, role)
+    if is_a(data, "pyarrow", "Array", "ChunkedArray"):
+        return _from_arrow(data, role)
     if np.ma.isMaskedArray(data):
         return _from_list(_flat(data, role).tolist(), role)
     if hasattr(data, "__array__"):
@@ -47,6 +54,63 @@ def column_of(data: Any, role: str) -> Column:
         message = f"{role} must be a list, array or series with one label for each case, not a {type(data).__name__}."
         raise InputError(message, role)
     return _from_list(data if isinstance(data, list) else list(data), role)
+
+
+def check_pairing(actual: Column, role: str, cases: int, index: Any) -> None:
+    if len(actual.codes) != cases:
+        raise InputError(
+            f"actual has {len(actual.codes):,} labels and {role} has {cases:,}. "
+            "Give one of each for every case, in the same order.",
+            role,
+        )
+    if not cases:
+        raise InputError(f"There are no cases. Give actual and {role} a value for each.", "actual")
+    if actual.index is not None and index is not None and not actual.index.equals(index):
+        raise InputError(
+            "The two series have different indexes, so their cases may not line up. Match them by index with "
+            f"{role}.reindex(actual.index), or by position with {role}.to_numpy().",
+            role,
+        )
+
+
+def index_of(data: Any) -> Any:
+    return data.index if is_a(data, "pandas", "Series", "DataFrame") else None
+
+
+def title_of(data: Any, otherwise: str) -> str:
+    name = getattr(data, "name", None)
+    return (isinstance(name, str) and tidy_label(name)[:MAX_NAME_LENGTH].strip()) or otherwise
+
+
+def numbers_of(data: Any, role: str) -> Floats:
+    """A missing one is NaN."""
+    if is_a(data, "pyarrow", "Array", "ChunkedArray") and hasattr(data.type, "index_type"):
+        data = data.cast(data.type.value_type)
+    try:
+        if not hasattr(data, "__array__") or np.ma.isMaskedArray(data) or np.asarray(data).dtype == object:
+            values = data.to_pylist() if hasattr(data, "to_pylist") else data
+            data = [_NO_NUMBER if is_missing(value) else value for value in values]
+        numbers = widened(np.asarray(data))
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{role} must be a list, array or series with one number for each case.", role) from None
+    if numbers.ndim == 0 or numbers.shape[1:] not in ((), (1,)):
+        raise InputError(f"{role} has the shape {numbers.shape}. Give the positive class's column alone.", role)
+    return numbers.ravel()
+
+
+def widened(numbers: NDArray[Any]) -> Floats:
+    """A short float is taken as it prints, as in a file, so that its 0.7 is not just under 0.7."""
+    wide = numbers.astype(np.float64, copy=False)
+    if numbers.dtype.kind != "f" or numbers.itemsize >= wide.itemsize:
+        return wide
+    with np.errstate(all="ignore"):
+        exponents, exact, digits = np.floor(np.log10(np.abs(wide))), wide, np.finfo(numbers.dtype).precision
+        for shown in range(digits + 3, digits - 1, -1):
+            places = shown - 1 - exponents
+            up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
+            rounded = np.rint(exact * up / down) * down / up
+            wide = np.where(rounded.astype(numbers.dtype) == numbers, rounded, wide)
+    return wide
 
 
 def _not_labels(role: str, what: str) -> InputError:
@@ -89,7 +153,8 @@ def _from_array(array: NDArray[Any], role: str) -> Column:
     if array.dtype.kind in "iuf":
         values = np.unique(array)
         return Column(np.searchsorted(values, array), values.tolist())
-    return _from_list(array.tolist(), role)
+    # numpy gives its finest times as bare integers.
+    return _from_list((array.astype("M8[us]") if array.dtype.kind == "M" else array).tolist(), role)
 
 
 def _from_pandas(data: Any, role: str) -> Column:
@@ -103,6 +168,18 @@ def _from_pandas(data: Any, role: str) -> Column:
     distinct = _from_list([None, *values.tolist()], role)
     scale = data.dtype.categories.tolist() if getattr(data.dtype, "ordered", False) else None
     return Column(distinct.codes[codes + 1], distinct.values, scale, index)
+
+
+def _from_arrow(data: Any, role: str) -> Column:
+    whole = data.combine_chunks() if hasattr(data, "chunks") else data
+    try:
+        coded = whole.dictionary_encode()
+    except NotImplementedError:
+        return _from_list(whole.to_pylist(), role)
+    names = coded.dictionary.to_pylist()
+    distinct = _from_list([None, *names], role)
+    codes = distinct.codes[coded.indices.cast("int64").fill_null(-1).to_numpy() + 1]
+    return Column(codes, distinct.values, names if coded.type.ordered else None)
 
 
 def _from_polars(data: Any, role: str) -> Column:

@@ -1,7 +1,7 @@
 """Counts two columns of labels into a matrix. Labels are taken as given: those that differ are never joined."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple
@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import Cases
+from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.view import View
-from confusion_calculator.library.columns import Column, column_of
+from confusion_calculator.library.columns import Column, check_pairing, column_of
+from confusion_calculator.library.sampling import with_columns
 from confusion_calculator.library.values import is_fraction, is_missing, name_of
 
 
@@ -28,8 +30,13 @@ class Counted(NamedTuple):
 
 
 def count_cases(
-    actual: Column, predicted: Column, labels: Iterable[object] | None, scale: Iterable[object] | None
+    actual: Column,
+    predicted: Column,
+    labels: Iterable[object] | None,
+    scale: Iterable[object] | None,
+    others: Mapping[str, Any],
 ) -> Counted:
+    """`others` has the columns of groups and of the design, by keyword."""
     check_pairing(actual, "predicted", len(predicted.codes), predicted.index)
     used = {"actual": _used(actual), "predicted": _used(predicted)}
     order, ordered = _classes(used, labels, scale, actual.scale or predicted.scale)
@@ -44,6 +51,11 @@ def count_cases(
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
     matrix = Matrix.of(counts.tolist(), list(classes.values()))
     cases = replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=int(table[-1].sum())))
+    if others:
+        codes = np.array([*range(len(order)), NO_ANSWER], np.int16)
+        models = (Model("", codes[cells % side]),)
+        each = Cases(matrix.labels, codes[cells // side], np.ones(len(cells), np.int64), models)
+        cases = merged(with_columns(each, actual, others))
     return Counted(Run(cases, View(ordered=ordered)), classes)
 
 
@@ -73,23 +85,6 @@ def classes_of(actual: Column) -> dict[Hashable, str]:
     if len(used) == 1:
         used.append(type(used[0])(not used[0]) if used[0] in (0, 1) else f"not {name_of(used[0])}")
     return _named(_found_classes({"actual": used, "predicted": []}, actual.scale))
-
-
-def check_pairing(actual: Column, role: str, cases: int, index: Any) -> None:
-    if len(actual.codes) != cases:
-        raise InputError(
-            f"actual has {len(actual.codes):,} labels and {role} has {cases:,}. "
-            "Give one of each for every case, in the same order.",
-            role,
-        )
-    if not cases:
-        raise InputError(f"There are no cases. Give actual and {role} a value for each.", "actual")
-    if actual.index is not None and index is not None and not actual.index.equals(index):
-        raise InputError(
-            "The two series have different indexes, so their cases may not line up. Match them by index with "
-            f"{role}.reindex(actual.index), or by position with {role}.to_numpy().",
-            role,
-        )
 
 
 def _used(column: Column) -> list[Any]:

@@ -1,6 +1,8 @@
-"""Reading a file for Python: a question comes back as an error that names the keywords which answer it."""
+"""Reading a file or a data frame for Python: a question comes back as an error that names the keywords which answer it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -38,8 +40,21 @@ def existing_file(path: str | os.PathLike[str], keyword: str) -> Path:
 
 
 def read(file: Path, how: ReadOptions) -> Reading:
-    try:
+    with _questions_as_errors():
         return read_file(file, replace(how, max_bytes=None))
+
+
+def read_in_memory(frame: object, how: ReadOptions) -> Reading:
+    from confusion_calculator.library.frames import read_frame
+
+    with _questions_as_errors():
+        return read_frame(frame, how)
+
+
+@contextmanager
+def _questions_as_errors() -> Iterator[None]:
+    try:
+        yield
     except Question as question:
         raise InputError(with_ways_out(question, _keyword, ", "), question.field) from None
 

@@ -1,21 +1,24 @@
 """The ways to a Report. Their keywords are the keys of the API's request, and for a file those of its query."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.library.columns import column_of
+from confusion_calculator.library.columns import column_of, widened
 from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import scenario_of_counts
-from confusion_calculator.library.files import Origin, existing_file, read
+from confusion_calculator.library.files import Origin, existing_file, read, read_in_memory
 from confusion_calculator.library.report import Report
-from confusion_calculator.library.scores import scored_run
+from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, name_among, name_of
-from confusion_calculator.reading import OPTIONS, ReadOptions
+from confusion_calculator.reading import OPTIONS, ROLES, Reading, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -26,6 +29,10 @@ def from_predictions(
     labels: Iterable[object] | None = None,
     order: Iterable[object] | None = None,
     positive: object = None,
+    by: Iterable[object] | None = None,
+    unit: Iterable[object] | None = None,
+    weight: Iterable[object] | None = None,
+    stratum: Iterable[object] | None = None,
     **options: object,
 ) -> Report:
     """The report on one actual and one predicted label for each case.
@@ -35,10 +42,12 @@ def from_predictions(
     `labels` lists every class, in order. `order` does the same and makes them a scale, from low to high, as an ordered
     categorical does. `options` are settings such as `confidence=0.9`, and the inputs of further questions, as in
     the JSON API.
+    `by` gives each case's group. `unit` gives what several cases may be of, such as a patient, `weight` each case's
+    sampling weight, and `stratum` the stratum that it was drawn from.
     """
     choices = _choices(options, positive)
     columns = column_of(actual, "actual"), column_of(predicted, "predicted")
-    run, classes = count_cases(*columns, labels, order)
+    run, classes = count_cases(*columns, labels, order, _given(by=by, unit=unit, weight=weight, stratum=stratum))
     if positive is not None:
         choices["positive"] = name_among(classes, positive)
     return Report(amended(Scenario(run), choices))
@@ -52,16 +61,23 @@ def from_scores(
     threshold: float | None = None,
     second_scores: Iterable[object] | None = None,
     low_scores: bool = False,
+    by: Iterable[object] | None = None,
+    unit: Iterable[object] | None = None,
+    weight: Iterable[object] | None = None,
+    stratum: Iterable[object] | None = None,
     **options: object,
 ) -> Report:
     """The report on one actual label and one score for each case, with the curves' areas.
 
     A score at the threshold or above is positive, and a case without one is unanswered. With more than two classes,
-    `positive` stands against the rest. `options` are as for `from_predictions`, such as `goal={"recall": 0.9}`.
+    `positive` stands against the rest. Without a threshold, probabilities are cut at 0.5, logits at 0 and other scores
+    at their median. The other keywords are as for `from_predictions`, such as `goal={"recall": 0.9}`.
     """
     choices = _choices(options, None)
-    models = {"scores": scores} | ({} if second_scores is None else {"second_scores": second_scores})
-    return Report(amended(Scenario(scored_run(actual, models, positive, threshold, low=low_scores)), choices))
+    models = {"scores": scores} | _given(second_scores=second_scores)
+    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, notes = at_threshold(scored_run(actual, models, others, positive, low=low_scores), threshold)
+    return Report(amended(Scenario(run), choices), notes)
 
 
 def from_counts(
@@ -87,15 +103,34 @@ def from_file(
 
     `options` are as for `from_predictions`, and also steer the reading: `actual="truth"`, `sheet="Run 7"` and so on.
     """
-    choices = _choices(options, positive, OPTIONS)
-    query = {key: _texts(value) for key, value in options.items() if key in OPTIONS and value is not None}
-    query |= {} if positive is None else {"positive": [choices["positive"]]}
     file = existing_file(path, "path")
-    origin = Origin(tidy_label(file.name), ReadOptions.from_query(query), swap_axes)
-    reading = read(file, origin.how)
-    scenario = scenario_of(reading, file.name, swapped=swap_axes)
+    return _read_report(partial(read, file), file.name, positive, swap_axes, options)
+
+
+def from_frame(frame: object, *, positive: object = None, swap_axes: bool = False, **options: object) -> Report:
+    """The report on a data frame of pandas, polars or pyarrow, with a row for each case.
+
+    The keywords are those of `from_file`, and name its columns: `actual="truth"`, `model=["a", "b"]`, `by="language"`.
+    Labels are taken as given: "NA" is a class, and "spam" is not "Spam".
+    """
+    return _read_report(partial(read_in_memory, frame), "", positive, swap_axes, options)
+
+
+def _read_report(
+    read: Callable[[ReadOptions], Reading], name: str, positive: object, swapped: bool, options: Mapping[str, object]
+) -> Report:
+    choices = _choices(options, positive, OPTIONS)
+    query = {key: _texts(key, value) for key, value in options.items() if key in OPTIONS and value is not None}
+    query |= {} if positive is None else {"positive": [choices["positive"]]}
+    origin = Origin(tidy_label(name), ReadOptions.from_query(query), swapped)
+    reading = read(origin.how)
+    scenario = scenario_of(reading, name, swapped=swapped)
     choices |= {} if positive is None else {"positive": reading.positive}
-    return Report(amended(scenario, choices), notes_of(reading, swapped=swap_axes), origin)
+    return Report(amended(scenario, choices), notes_of(reading, swapped=swapped), origin)
+
+
+def _given(**columns: object) -> dict[str, object]:
+    return {keyword: column for keyword, column in columns.items() if column is not None}
 
 
 def _choices(options: Mapping[str, object], positive: object, others: Iterable[str] = ()) -> dict[str, Any]:
@@ -107,10 +142,12 @@ def _choices(options: Mapping[str, object], positive: object, others: Iterable[s
     return choices if positive is None else {**choices, "positive": name_of(positive)}
 
 
-def _texts(value: object) -> list[str]:
-    """A keyword's value as a query would hold it."""
-    plain = as_json(value)
-    return [
-        str(each).lower() if isinstance(each, bool) else str(each)
-        for each in (plain if isinstance(plain, list) else [plain])
-    ]
+def _texts(key: str, value: object) -> list[str]:
+    """A keyword's value as a query would hold it. A dict stands for pairs, as in `where={"split": "test"}`."""
+    if isinstance(value, Mapping) and "=" in OPTIONS[key].placeholder:
+        return [f"{name_of(name)}={text}" for name, held in value.items() for text in _texts("keep", held)]
+    plain = as_json(float(widened(np.asarray(value))) if isinstance(value, np.floating) else value)
+    values = plain if isinstance(plain, list) else [plain]
+    if key in ROLES and not isinstance(value, str | int | list | tuple) and not ROLES[key].several:
+        raise InputError(f"{key} must be the name of a column, and this is a {type(value).__name__}.", key)
+    return [str(each).lower() if OPTIONS[key].kind == "switch" else str(each) for each in values]

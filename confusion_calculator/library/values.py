@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Hashable, Mapping
+from datetime import datetime, time
 from decimal import Decimal
 from enum import Enum
 from typing import Any
@@ -38,6 +39,8 @@ def name_of(label: object) -> str:
         return tidy_label(label.value if isinstance(label.value, str) else label.name)
     if isinstance(label, float) and label.is_integer():
         return str(int(label))
+    if isinstance(label, datetime) and label.tzinfo is None and label.time() == time():
+        return label.date().isoformat()
     return tidy_label(label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label))
 
 

@@ -17,6 +17,7 @@ from confusion_calculator.reading.outcomes import (
     Preview,
     Question,
     Reading,
+    Refusal,
     Sizes,
 )
 
@@ -51,6 +52,7 @@ __all__ = [
     "Question",
     "ReadOptions",
     "Reading",
+    "Refusal",
     "Sizes",
     "WantedCell",
     "is_slight",

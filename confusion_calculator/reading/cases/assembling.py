@@ -18,11 +18,12 @@ from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
+from confusion_calculator.reading.cases.sureness import sureness_of
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import natural_order, shortened_apart
-from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
+from confusion_calculator.reading.options import ReadOptions, WantedCell
 from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import Question, Reading
+from confusion_calculator.reading.outcomes import CellRows, Question, Reading
 
 
 class Kept:
@@ -68,7 +69,11 @@ def assemble(
     kept = Kept(ledger, counted)
     if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
         raise InputError(f"The counts add up to more than {MAX_COUNT:,}.")
-    reader = ScoreReader(ledger, plan, options, kept.entry_of_row, [*map(kept.numbers, plan.labels[1:])]) if plan.scored else None
+    reader = (
+        ScoreReader(ledger, plan, options, kept.entry_of_row, [*map(kept.numbers, plan.labels[1:])])
+        if plan.scored
+        else None
+    )
     found = reader.reading() if reader else _of_labels(ledger, plan)
     found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
     cases, view = _grouped(found.run.cases, kept, plan), found.run.view
@@ -86,7 +91,7 @@ def assemble(
         cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
     if options.cell:
         run = Run(cases, options.cell.view or view)
-        found = replace(found, cell_rows=_cell_rows(kept, plan, run, options, sureness))
+        found = replace(found, cell_rows=_cell_rows(kept, plan, run, options.cell, sureness))
     cases = _with_design(cases, kept, plan, guessed=options.unit is None)
     if shared:
         cases = _paired(cases, {plan.table.names[j]: codes[j] for j in shared}, ledger)
@@ -119,9 +124,23 @@ def _label_codes(entries: Sequence[Entry], part: int) -> Codes:
     return np.unique([entry.labels[part] for entry in entries], return_inverse=True)[1].astype(np.int16)
 
 
+def _cell_rows(kept: Kept, plan: Plan, run: Run, wanted: WantedCell, column: int | None) -> CellRows:
+    """The run has a row for each of the kept rows. `column` tells how sure a prediction of a label was."""
+    actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
+    predicted = run.labels.index(class_called(wanted.predicted, run.labels, "predicted_class"))
+    rows, sureness = np.flatnonzero(run.in_cell(actual, predicted) & (run.cases.count > 0)), None
+    if run.model.scores is not None:
+        sureness = np.abs(run.model.scores[rows] - run.view.threshold)
+    elif column is not None:
+        sureness = sureness_of(kept.numbers(column)[rows], column, plan, run.labels[predicted])
+    return listing.cell_rows(kept.counted, plan.table, wanted, kept.places(rows), sureness)
+
+
 def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Cases:
     columns = {
-        role: Given(plan.table.names[j], kept.numbers(j) if role == "weight" else kept.codes(j), partial(kept.written, j))
+        role: Given(
+            plan.table.names[j], kept.numbers(j) if role == "weight" else kept.codes(j), partial(kept.written, j)
+        )
         for role in ("unit", "weight", "stratum")
         for j in plan.of(role)
     }
@@ -143,7 +162,9 @@ def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Case
 def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
     paired = long_form.paired(cases, ids.values()) if all(len(codes) == len(cases) for codes in ids.values()) else None
     if paired is None:
-        ledger.notes.append(f"The models' rows were not paired, since {listed([*ids])} can be the same for several cases.")
+        ledger.notes.append(
+            f"The models' rows were not paired, since {listed([*ids])} can be the same for several cases."
+        )
         return cases
     lacking = np.logical_or.reduce([model.predicted == ABSENT for model in paired.models]).sum()
     some = f" Not every model has a row for {lacking:,} of the {len(paired):,} cases." if lacking else ""

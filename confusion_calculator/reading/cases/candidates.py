@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from confusion_calculator.reading.cases.count_column import coded_pairs
-from confusion_calculator.reading.cases.score_columns import actual_classes, holds_scores, score_columns
+from confusion_calculator.reading.cases.score_columns import actual_classes, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
+from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import is_figure

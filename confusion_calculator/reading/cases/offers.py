@@ -7,12 +7,9 @@ import numpy as np
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_choices, score_columns
-from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice
 
 _MOST_GROUPINGS, _MOST_RIVALS = 2, 3

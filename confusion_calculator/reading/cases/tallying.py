@@ -14,8 +14,9 @@ from confusion_calculator.reading.cases.assembling import assemble
 from confusion_calculator.reading.cases.building import check_groups
 from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
-from confusion_calculator.reading.cases.offers import offers_of, sureness_column
+from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.sureness import sureness_column
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside
 from confusion_calculator.reading.messages import listed, shortened
@@ -54,7 +55,11 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     table = plan.table
     if options.hidden_rows is None:
         selection.ask_about_hidden_rows(table)
-    selecting = [*plan.of("by", "stratum"), *selection.conditions(table, options), *selection.run_columns(plan, options)]
+    selecting = [
+        *plan.of("by", "stratum"),
+        *selection.conditions(table, options),
+        *selection.run_columns(plan, options),
+    ]
     scores = plan.of("score", "second_score")
     if not set(selecting).isdisjoint([*scores, *plan.of("weight")]):
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
@@ -163,9 +168,13 @@ def _weigh(ledger: Ledger, column: int, plan: Plan) -> None:
 
 def _taken(plan: Plan, found: Reading) -> list[str]:
     table, scoring = plan.table, found.run.cases.scoring
-    notes = [f"Actual classes came from {plan.title(0)} and {'scores' if scoring else 'predictions'} from {plan.title(1)}."]
+    notes = [
+        f"Actual classes came from {plan.title(0)} and {'scores' if scoring else 'predictions'} from {plan.title(1)}."
+    ]
     if scoring:
-        notes.append(f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive or '')}.")
+        notes.append(
+            f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive or '')}."
+        )
     elif not table.has_header and plan.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
     if found.run.view.ranked:

@@ -1,0 +1,111 @@
+"""A data frame as a table of cases, which the files' reader then takes as it takes any other."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_SCORE
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.library.columns import Column, column_of, numbers_of
+from confusion_calculator.library.values import is_a, is_missing, name_of
+from confusion_calculator.reading import Reading, ReadOptions
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.bulk.cells import Cells, Places
+from confusion_calculator.reading.bulk.gathering import NumberStyle
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.tallying import read_cases
+from confusion_calculator.reading.grid import NESTED, Grid, Row
+from confusion_calculator.reading.numbers import Typed
+from confusion_calculator.reading.ordering import in_order
+
+_CELLS_AT_ONCE = 20_000
+
+
+def read_frame(frame: Any, options: ReadOptions) -> Reading:
+    options.check_effect("cases")
+    rows = _Frame(frame, "frame")
+    table = CaseTable(rows.grid, 0)
+    reading = read_cases(table, options)
+    if options.order or reading.run.cases.scoring or not reading.columns:
+        return reading
+    typed = (rows.column(table.names.index(reading.columns.of(role)[0])).scale for role in ("actual", "predicted"))
+    scale = tuple(map(name_of, next(filter(None, typed), ())))
+    return in_order(reading, replace(options, order=scale)) if set(scale) >= set(reading.run.labels) else reading
+
+
+class _Frame(Batch):
+    """All the rows as one batch. A row's line is its place, from 1."""
+
+    def __init__(self, frame: Any, keyword: str) -> None:
+        self._names, self._series = _columns_in(frame, keyword)
+        if len({len(series) for series in self._series}) != 1:
+            raise InputError(f"{keyword} must have some columns, all of one length.", keyword)
+        self.lines = np.arange(1, len(self._series[0]) + 1)
+        self.column = cache(self._column)
+
+    @property
+    def grid(self) -> Grid:
+        def every_row() -> Iterator[Row]:
+            yield Row(self._names, 0)
+            for start in range(0, len(self), step := _CELLS_AT_ONCE // len(self._names) + 1):
+                yield from self.rows(np.arange(start, min(start + step, len(self))))
+
+        return Grid(every_row, lambda _line, _width: [self], headed=True, as_given=True)
+
+    def _column(self, column: int) -> Column:
+        return column_of(self._series[column], self._names[column])
+
+    def cells(self, column: int) -> Cells:
+        found = self.column(column)
+        return Cells.of(list(map(_text, found.values))).at(found.codes)
+
+    def numbers(self, column: int, style: NumberStyle) -> Floats:
+        try:
+            return numbers_of(self._series[column], self._names[column]).clip(-MAX_SCORE, MAX_SCORE)
+        except InputError:
+            return super().numbers(column, style)
+
+    def rows(self, places: Places) -> list[Row]:
+        cells = (map(_text, _values_at(series, places)) for series in self._series)
+        return list(map(Row, zip(*cells, strict=True), self.lines[places].tolist()))
+
+
+def _columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
+    if is_a(frame, "polars", "LazyFrame"):
+        frame = frame.collect()
+    if is_a(frame, "pandas", "DataFrame"):
+        levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+        named = [*frame.items(), *((name, frame.index.get_level_values(name).to_series()) for name in levels)]
+    elif is_a(frame, "polars", "DataFrame"):
+        named = [(series.name, series) for series in frame.get_columns()]
+    elif is_a(frame, "pyarrow", "Table", "RecordBatch"):
+        named = list(zip(frame.schema.names, frame.columns, strict=True))
+    elif isinstance(frame, Mapping) and all(hasattr(values, "__len__") for values in frame.values()):
+        named = list(frame.items())
+    else:
+        kinds = "a data frame of pandas, polars or pyarrow, or a dict of columns"
+        raise InputError(f"{keyword} must be {kinds}, and this is a {type(frame).__name__}.", keyword)
+    names = [" ".join(map(name_of, name if isinstance(name, tuple) else [name])).strip() for name, _ in named]
+    return names, [series for _, series in named]
+
+
+def _values_at(series: Any, places: Places) -> Any:
+    if is_a(series, "pandas", "Series"):
+        return series.iloc[places].tolist()
+    if is_a(series, "polars", "Series"):
+        return series.gather(places).to_list()
+    if is_a(series, "pyarrow", "Array", "ChunkedArray"):
+        return series.take(places).to_pylist()
+    return [series[place] for place in places.tolist()]
+
+
+def _text(value: Any) -> str:
+    if type(value) is int:
+        return Typed(value)
+    if isinstance(value, list | tuple | set | frozenset | dict | np.ndarray):
+        return NESTED
+    return "" if is_missing(value) else Typed(name_of(value)) if isinstance(value, float) else name_of(value)
