@@ -1,4 +1,4 @@
-"""Reading a file or a data frame for Python: a question comes back as an error that names the keywords which answer it."""
+"""Reading for Python: a question comes back as an error that names the keywords which answer it."""
 
 import os
 from collections.abc import Iterator

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from confusion_calculator.core.cases import Cases, Scoring
+from confusion_calculator.core.cases import Cases, Model, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
 from confusion_calculator.core.polarity import positive_of
@@ -23,7 +23,8 @@ def scored_run(
     actual: Iterable[object], scores: Mapping[str, Any], others: Mapping[str, Any], positive: object, *, low: bool
 ) -> Run:
     """By keyword, `scores` has those of one model or two, and `others` the columns of groups and of the design."""
-    column, models = column_of(actual, "actual"), []
+    column = column_of(actual, "actual")
+    models: list[Model] = []
     for role, data in scores.items():
         numbers, unnamed = numbers_of(data, role), role.replace("_", " ").removesuffix("s")
         check_pairing(column, role, len(numbers), index_of(data))

@@ -74,8 +74,8 @@ class Columns:
         gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
         gone += ["threshold", "own_confidence"] if role == "score" else []
         gone += ["positive", "order", "recode"] if role == "actual" else []
-        query = {key: held or [""] for key, held in roles.items()} | {key: [] for key in gone}
-        return query | {role: list(names) or [""]}
+        kept = {key: held or [""] for key, held in roles.items()}
+        return {**kept, **{key: [] for key in gone}, role: list(names) or [""]}
 
 
 class Doubt(NamedTuple):

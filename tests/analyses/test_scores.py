@@ -140,7 +140,7 @@ def test_a_missing_score_is_unanswered():
     ("actual", "scores", "options", "said"),
     [
         (["a", "b"], [0.1, 0.9], {}, "with positive="),
-        ([0, 1], [3, 9], {}, "with threshold="),
+        ([0, 1], [3, 9], {"threshold": "high"}, "must be a number"),
         ([0, 1], [[0.1, 0.9], [0.2, 0.8]], {}, "column alone"),
         ([0, 1], [0.1], {}, "one of each"),
         ([0, 1], ["low", "high"], {}, "one number for each"),

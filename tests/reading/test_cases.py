@@ -127,7 +127,7 @@ def test_missing_labels_are_counted_and_reported():
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("y,pred\n-1,0\n-1,1\n1,1", "number the classes differently"),
+        ("y,pred\na,a\nb,c\nb,b", "predicted but never the actual class"),
         ("actual,predicted,n\na,a,2\n,b,1\nb,b,1", "read as the label above it"),
     ],
 )
@@ -150,7 +150,7 @@ def test_a_likeness_never_merges_actual_classes():
 
 
 def test_na_and_none_are_names_where_they_are_classes():
-    reading = read_text("actual,predicted\nNA,NA\nEU,NA\nEU,None")
+    reading = read_text("actual,predicted\nNA,NA\nEU,NA\nNone,None")
     assert (reading.matrix.labels, reading.run.skipped) == (("EU", "NA", "None"), 0)
 
 

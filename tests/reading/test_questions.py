@@ -112,7 +112,7 @@ def test_a_where_that_selects_nothing_is_an_error(text, where, cause):
 def test_weights_are_not_ignored_unasked(column, times):
     text = f"actual,predicted,{column}\n" + rows(GOOD, "1") * times
     assert read_text(text).matrix.total == 20 * times
-    with pytest.raises(Question, match="Weighted figures are not supported"):
+    with pytest.raises(Question, match="looks like a weight"):
         read_text(text + "a,b,12.5\n")
     assert next(answers(text + "a,b,12.5\n")).matrix.total == 20 * times + 1
 
@@ -135,9 +135,7 @@ def test_ignored_and_unanswered_labels_in_every_kind_of_table(text):
 
 
 def test_a_class_that_is_only_predicted_can_be_made_no_answer():
-    assert offered(read_text("actual,predicted\n" + rows(GOOD) + "a,abstain\nb,abstain\n")) == [
-        {"no_answer": "abstain"}
-    ]
+    assert offered(read_text("actual,predicted\n" + rows(GOOD) + "a,pass\nb,pass\n")) == [{"no_answer": "pass"}]
 
 
 def test_a_class_that_was_never_answered_stays_a_class():

@@ -85,7 +85,7 @@ def assemble(
         plan = design.with_unit(plan, codes, labels, owners)
     shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
     if reader or shared or options.cell or plan.of("unit", "weight", "stratum"):
-        each = cases.count // [entry.rows for entry in kept.entries]
+        each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
         cases = replace(cases, count=each).rows(kept.entry_of_row)
     if reader:
         cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)

@@ -47,7 +47,9 @@ def grouping_of(column: str, names: Sequence[str], codes: Codes, cases: int) -> 
     check_groups(column, len(used), cases)
     order = sorted({name or BLANK for name in used}, key=lambda name: (name == BLANK, natural_order(name)))
     places = {name: place for place, name in enumerate(order)}
-    return Grouping(column, shortened_apart(order), np.array([places.get(n or BLANK, 0) for n in names], np.int32)[codes])
+    return Grouping(
+        column, shortened_apart(order), np.array([places.get(n or BLANK, 0) for n in names], np.int32)[codes]
+    )
 
 
 def scored_model(name: str, scores: Floats) -> Model:
@@ -95,7 +97,7 @@ def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
     if stratum:
         _check_strata(stratum, unit, cases)
     names = {role: column.name for role, column in columns.items()}
-    design = Design(names, *(column and column.values for column in (unit, weight, stratum)))
+    design = Design(names, unit and unit.values, weight and weight.values, stratum and stratum.values)
     return check_design(replace(cases, design=design))
 
 

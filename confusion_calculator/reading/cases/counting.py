@@ -19,14 +19,13 @@ from confusion_calculator.reading.grid import MAX_COMBINATIONS, Row, Spanning, T
 from confusion_calculator.reading.messages import never_closed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
-from confusion_calculator.reading.score_cells import SCORED, ScoreCells
 
 Key = tuple[str, ...]
 # The keys of rows that are no cases whatever their cells hold. No cell has a line break at its start.
 HEADER: Key = ("\nheader",)
 HIDDEN: Key = ("\nhidden",)
 # Stands in a key for a number or an identity that was gathered.
-GATHERED = SCORED
+GATHERED = "\ngathered"
 _HASH_OF_HIDDEN = 1
 
 
@@ -237,38 +236,3 @@ def _check_quotes(row: Spanning, width: int, options: ReadOptions, actual: int, 
         message = f"The quoted text that starts on line {row.line:,} takes in lines that look like rows of their own."
         raise Question(message, [*choices, Choice("It is all one text", {"quotes": "true"})])
     raise Question(never_closed(row.line), choices) if cases else InputError(never_closed(row.line))
-
-
-class Counter:
-    """Counts with the scores kept by key."""
-
-    def __init__(
-        self, table: CaseTable, columns: Sequence[int], options: ReadOptions, scores: ScoreCells | None
-    ) -> None:
-        self.scores = scores
-        self.scored = [columns[place] for place in scores.places] if scores else []
-        self.counted = count(table, columns, options, self.scored)
-
-    def _key(self, key: Key) -> Key:
-        stop = 1 + len(self.scored)
-        if len(key) == 1 or all(key[1:stop]):
-            return key
-        return (key[0], *[""] * len(self.scored), *key[stop:])
-
-    def tally(self) -> Tally:
-        tally: Tally = {}
-        counted, start = self.counted, 0
-        small = counted.entries.astype(np.min_scalar_type(len(counted.tally)))
-        order = small.argsort(kind="stable")
-        for key, (rows, line) in counted.tally.items():
-            tally.setdefault(key := self._key(key), [0, line])[0] += rows
-            if self.scores and key[1:2] == (GATHERED,):
-                places = order[start : start + rows]
-                self.scores.add(key, np.column_stack([counted.numbers[j][places] for j in self.scored]))
-            start += rows
-        return tally
-
-    def keyed_rows(self, *, gather: bool) -> Iterator[tuple[Key, Row]]:
-        keys = list(map(self._key, self.counted.tally))
-        rows = (row for batch in self.counted.batches() for row in batch.rows(np.arange(len(batch))))
-        return ((keys[entry], row) for entry, row in zip(self.counted.entries, rows, strict=True))

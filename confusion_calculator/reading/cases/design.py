@@ -1,6 +1,6 @@
 """Which columns tell how the cases were drawn: their weights and strata, and the unit that several rows share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import numbered
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.run import Mask
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.messages import listed
@@ -76,7 +77,9 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Iterable[Codes], mod
     repeating = sorted((j for j in sizes if sizes[j]), key=sizes.__getitem__)
     grouplike = [j for j in repeating if sizes[j] < _FEWEST_UNITS and not _surely_names_units(plan.free[j])]
     units = [j for j in repeating if j not in grouplike]
-    choices = {j: Choice(f"Rows with the same {quoted(names[j])} belong together", {"unit": names[j]}) for j in repeating}
+    choices = {
+        j: Choice(f"Rows with the same {quoted(names[j])} belong together", {"unit": names[j]}) for j in repeating
+    }
     if not units:
         for j in grouplike[:1]:
             text = f"The rows were taken as independent, though {quoted(names[j])} has only {sizes[j]} values."
@@ -85,7 +88,13 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Iterable[Codes], mod
     # Images of one patient are alike, so of ids that lie within each other the widest is the unit.
     widest, *others = units
     nested = all(_distinct(ids[widest], ids[j], known=ids[j] >= 0) == sizes[j] for j in others)
-    least = _MANY_UNITS if any(sizes[j] > sizes[widest] for j in others) else 2 if plan.free[widest] == "id" else _FEWEST_UNITS
+    least = (
+        _MANY_UNITS
+        if any(sizes[j] > sizes[widest] for j in others)
+        else 2
+        if plan.free[widest] == "id"
+        else _FEWEST_UNITS
+    )
     if not nested or sizes[widest] < least:
         raise Question(
             f"Several rows share a value of {listed([names[j] for j in units])}. If such rows are alike, as those of "
@@ -93,9 +102,7 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Iterable[Codes], mod
             [*(choices[j] for j in units), INDEPENDENT],
             plan.columns,
         )
-    text = (
-        f"Rows with the same {quoted(names[widest])} were taken to belong together, as {counted(sizes[widest], 'unit')}."
-    )
+    text = f"Rows with the same {quoted(names[widest])} were taken to belong together, as {counted(sizes[widest], 'unit')}."
     return plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
 
 
@@ -114,6 +121,6 @@ def _units_in(ids: Codes, labels: Iterable[Codes], models: Codes | None) -> int:
     return 0 if any(_distinct(ids, own, known=known) == units for own in coding) else units
 
 
-def _distinct(*columns: Codes, known: Codes) -> int:
+def _distinct(*columns: Codes, known: Mask) -> int:
     columns = columns if known.all() else tuple(column[known] for column in columns)
     return int(numbered(columns, len(columns[0])).max(initial=-1)) + 1

@@ -20,7 +20,14 @@ from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_called, class_name, folded, is_among, natural_order, shortened_apart
+from confusion_calculator.reading.names import (
+    class_called,
+    class_name,
+    folded,
+    is_among,
+    natural_order,
+    shortened_apart,
+)
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
 
@@ -87,8 +94,8 @@ class ScoreReader:
         labels, codes = np.unique(self.own, return_inverse=True)
         lows, highs = np.full((2, len(labels)), np.nan)
         with np.errstate(invalid="ignore"):
-            np.fmin.at(lows, codes := codes.astype(np.int16)[self.entry_of_row], self.scores[0])
-            np.fmax.at(highs, codes, self.scores[0])
+            np.fmin.at(lows, of_row := codes.astype(np.int16)[self.entry_of_row], self.scores[0])
+            np.fmax.at(highs, of_row, self.scores[0])
         return {str(c): (low, high) for c, low, high in zip(labels, lows, highs, strict=True) if c and low <= high}
 
     def _parted(self) -> str | None:

@@ -10,6 +10,7 @@ from itertools import takewhile
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_NAME_LENGTH
 from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
+from confusion_calculator.reading.messages import NEVER_CALCULATED
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Question, Refusal, Role
@@ -113,7 +114,8 @@ class CaseTable:
 
     def shown_with(self, fault: InputError, taken: Columns) -> InputError:
         """A question or a refusal, with the first rows and the columns, so that others can be chosen."""
-        if isinstance(fault, TooLargeError):
+        # No choice of columns mends these.
+        if isinstance(fault, TooLargeError) or fault.message == NEVER_CALCULATED:
             return fault
         question = fault if isinstance(fault, Question) else Refusal(fault.message, columns=taken, field=fault.field)
         question.preview = self.preview(question.columns or taken, lambda _: "")

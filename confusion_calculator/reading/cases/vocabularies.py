@@ -29,7 +29,8 @@ _CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """A model that already uses the classes' own names is left alone, while another needs them changed."""
     actual, parts = ledger.labels(0), range(1, len(plan.labels))
-    predicted, names = {part: ledger.labels(part) for part in parts}, {}
+    predicted = {part: ledger.labels(part) for part in parts}
+    names: dict[str, str] = {}
     present = set().union(*predicted.values())
     for text in options.recode:
         old, new = _sides_of(text, present)
@@ -182,7 +183,9 @@ def _pairings(pairs: Pairs, actual: list[str], own: list[str]) -> Iterator[dict[
         yield from sorted(ways, key=lambda names: -sum(pairs[label, old] for old, label in names.items()))
 
 
-def _ask_if_unrelated(plan: Plan, part: int, pairs: Pairs, actual: list[str], own: list[str], options: ReadOptions) -> None:
+def _ask_if_unrelated(
+    plan: Plan, part: int, pairs: Pairs, actual: list[str], own: list[str], options: ReadOptions
+) -> None:
     """A column of predictions mostly holds the actual one's values. One that was only guessed must."""
     classes, title = set(actual), plan.title(part)
     if classes.isdisjoint(own) and len(actual) + len(own) > 2:
