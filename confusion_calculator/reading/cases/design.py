@@ -7,7 +7,6 @@ import numpy as np
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import numbered
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Mask
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
@@ -102,7 +101,7 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Iterable[Codes], mod
             [*(choices[j] for j in units), INDEPENDENT],
             plan.columns,
         )
-    text = f"Rows with the same {quoted(names[widest])} were taken to belong together, as {counted(sizes[widest], 'unit')}."
+    text = f"Rows with the same {quoted(names[widest])} were taken to belong together, in {sizes[widest]:,} units."
     return plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
 
 

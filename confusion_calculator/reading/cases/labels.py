@@ -6,11 +6,11 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases import label_sets, vocabularies
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
+from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import score_choices
 from confusion_calculator.reading.cases.trials import holds_scores, other_pairs
-from confusion_calculator.reading.cases import label_sets, vocabularies
 from confusion_calculator.reading.grid import NESTED
 from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
 from confusion_calculator.reading.names import class_name, folded, is_among, spelling, undressed
@@ -73,15 +73,16 @@ def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptio
     actual, predicted = (sum(n for pair, n in pairs.items() if pair[k] == label) for k in (0, 1))
     both = sum(n for pair, n in pairs.items() if pair[:2] == (label, label))
     among_codes = any(name.isupper() and len(name) > 1 for name in others) and all(len(name) <= 5 for name in others)
-    if actual and predicted:
-        # A class is sometimes found and sometimes confused. A gap is in both columns at once, or by chance.
-        if 0 < 2 * both < actual + predicted and positive_of(list(others)) is None:
-            ledger.notes.append(f"{quoted(label)} is in both columns, so it was read as a class, not as missing.")
-            return False
-    elif not among_codes and actual <= _FEW_GAPS * pairs.total():
-        return True
     keep = Choice(f"{quoted(label)} is a class", options.adding("keep", label))
     drop = Choice(f"{quoted(label)} means no label", options.adding("ignore" if actual else "no_answer", label))
+    common = actual > _FEW_GAPS * pairs.total()
+    if actual and predicted:
+        # A class is sometimes found and sometimes confused. A gap is rare, and in both columns at once or by chance.
+        if 0 < 2 * both < actual + predicted and positive_of(list(others)) is None and (common or among_codes):
+            ledger.doubt(f"{quoted(label)} is in both columns, so it was read as a class, not as missing.", drop)
+            return False
+    elif not among_codes and not common:
+        return True
     message = f"{quoted(label)} may be a class, or stand for a missing label."
     raise Question(message, [keep, drop] if among_codes else [drop, keep])
 

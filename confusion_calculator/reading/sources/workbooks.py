@@ -21,7 +21,7 @@ from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
 from confusion_calculator.reading.numbers import UNCALCULATED, cell_text, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
+from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal
 from confusion_calculator.reading.sources.sheet_marks import marks_of
 
 _MOST_SHEETS_SEARCHED = 50
@@ -65,9 +65,10 @@ def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) ->
     try:
         reading = decide(found, options)
     except InputError as fault:
-        if not isinstance(fault, Question) and several and name:
+        if (isinstance(fault, Refusal) or not isinstance(fault, Question)) and several and name:
             others = [other for other in sheets[:12] if other != name]
-            fault = Question(fault.message, [Choice(f"Read the sheet {quoted(s)}", {"sheet": s}) for s in others])
+            choices = [Choice(f"Read the sheet {quoted(s)}", {"sheet": s}) for s in others]
+            fault = Question(fault.message, choices, getattr(fault, "columns", None))
         if isinstance(fault, Question):
             fault.sheets, fault.sheet = sheets, name
             if several:
