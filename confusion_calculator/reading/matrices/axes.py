@@ -52,6 +52,8 @@ def captions_of(frame: Frame) -> Captions:
     ]
     beside = [cell for row in between for cell in row[: max(edge, 1)] if cell and not cell.startswith("<")]
     beside += [cell for i in body for cell in rows[i][: max(edge - 1, 0)] if cell and not is_figure(cell.rstrip(":"))]
+    # Beside tables in a stack stand the names of their groups, such as "Test" or "Model".
+    beside = [cell for cell in beside if not frame.stacked_to or axis_named(cell, 3)]
     above: list[str] = []
     for row in rows[max(top - 2, 0) : top]:
         over, aside = list(filter(None, row[edge:])), [cell for cell in row[:edge] if cell and cell != corner]

@@ -13,8 +13,10 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid, Spanning
 from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.matrices.axes import captions_of
+from confusion_calculator.reading.matrices.blocks import BlockSearch
 from confusion_calculator.reading.matrices.counts import TableReader
-from confusion_calculator.reading.matrices.frames import Frame, Search
+from confusion_calculator.reading.matrices.frames import Frame, Scan
+from confusion_calculator.reading.matrices.named import NameSearch
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
@@ -38,14 +40,14 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
         lines = range(grid.rows[0].line, grid.rows[-1].line + 1)
         yield Candidate("A wide matrix", Evidence.SQUARE, grid, lines, partial(_too_wide, classes))
     elif grid.is_short and grid.suits != "cases":
-        search = Search(grid)
-        named = [] if grid.bracketed else list(islice(search.named(), MOST_TABLES + 1))
+        scan = Scan(grid)
+        named = [] if grid.bracketed else list(islice(NameSearch(scan).frames(), MOST_TABLES + 1))
         for frame in named:
             # One name over one column may be chance.
             thin = frame.top is not None and sum(bool(grid.rows[frame.top].at(j)) for j in frame.columns) == 1
             yield _candidate(frame, Evidence.BRACKETED if thin else Evidence.NAMED, options)
         if not grid.doubtful:
-            blocks = islice(search.blocks(), 4 * MOST_TABLES)
+            blocks = islice(BlockSearch(scan).frames(), 4 * MOST_TABLES)
             yield from _blocks([block for block in blocks if not any(frame.covers(block) for frame in named)], options)
 
 
@@ -146,7 +148,7 @@ def _passed_over(frame: Frame) -> list[str]:
     notes = ["Cells beside the table were left out."] if any(any(rows[i][right:]) for i in frame.body) else []
     near = (rows[i] for i in range(frame.body[0], min(frame.body[-1] + 2, len(rows))) if i not in frame.body)
     names = [row.at(frame.at) for row in near if row.at(frame.at) and is_number(row.at(frame.columns[0]))]
-    return [*notes, f"The line of {listed(names)} was left out."] if names else notes
+    return [*notes, f"The line of {listed(names)} was left out."] if names and not frame.stacked_to else notes
 
 
 def _preview(reader: TableReader) -> Preview:

@@ -145,7 +145,7 @@ class TableReader:
         """Whether whole numbers that add up to about 100 are percentages without their sign."""
         if self.options.shares is False:
             return False
-        misses = {abs(sum(group, Decimal(-100))) for group in shares.groups(values, base)}
+        misses = {abs(Decimal(sum(group)) - 100) for group in shares.groups(values, base)}
         announced = shares.are_announced(self.frame)
         if not announced and (base == "total" or max(misses) > (len(values) - 1) // 2):
             return False

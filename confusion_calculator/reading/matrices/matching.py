@@ -90,7 +90,10 @@ def _written(names: Sequence[str], noun: str) -> list[str] | None:
         )
     for name, uses in Counter(names).items():
         if uses > 1:
-            raise InputError(f"{uses:,} {noun.lower()}s are called {quoted(name)}. Give each class one {noun.lower()}.")
+            raise InputError(
+                f"{uses:,} {noun.lower()}s are called {quoted(name)}. Give each class one {noun.lower()}, "
+                "and one matrix at a time."
+            )
     return names
 
 

@@ -7,6 +7,7 @@ from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import brackets, columns, lists, markup, records, ruled, separated, spaced
+from confusion_calculator.reading.tokens.lines import is_large_print
 
 # What loggers and notebooks put before each printed line.
 _PREFIX = re.compile(
@@ -24,12 +25,19 @@ def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
         return found
     found = lists.listed_names(whole) or separated.grids(text, options)
     if not whole:
-        return found
+        return found + _large_print(text.whole or "")
     # A class may be called INFO, so the text is also tried as it stands.
     unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) if prefix[0].startswith("Out") else "", whole)
     for printed in dict.fromkeys((whole, unprefixed)):
         found += _printed(printed)
     return found
+
+
+def _large_print(text: str) -> list[Grid]:
+    """A matrix of hundreds of classes, in a text too long to be cut in every way."""
+    if brackets.starts_an_array(text):
+        return list(brackets.grids(text))
+    return list(spaced.grids(text)) if is_large_print(text) else []
 
 
 def _printed(text: str) -> Iterator[Grid]:

@@ -16,6 +16,8 @@ _FLAT = re.compile(
     r"\bDenseMatrix\((?P<rows>\d{1,3}), \d{1,3}, \[(?P<values>[^\[\]]++)\], (?P<flag>\w{1,5})\)"
     r"|\bmatrix\(\s*+c\((?P<r_values>[^()]++)\)(?P<arguments>(?:,\s*+(?:(?:nrow|ncol|byrow) ?= ?)?\w{1,5}){1,3})\s*+\)"
 )
+_OPENING = re.compile(r"^[\w =]{0,60}\(?\[\[ *\d", re.MULTILINE)
+_START = 1000
 _SCALAR = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,100})\)")
 
 
@@ -24,9 +26,14 @@ def without_scalar_types(text: str) -> str:
     return _SCALAR.sub(r"\1", text)
 
 
+def starts_an_array(text: str) -> bool:
+    return bool(_OPENING.search(text, endpos=_START))
+
+
 def _cells(text: str) -> list[str] | None:
-    cells = re.split(r"\s*+,\s*+|\s++", " ".join(text.split()).removesuffix(","))
-    return list(map(Typed, cells)) if len(cells) > 1 and all(map(is_figure, cells)) else None
+    cells = re.split(", ?| ", " ".join(text.split()).replace(" ,", ",").removesuffix(","))
+    typed = {cell: Typed(cell) for cell in set(cells)}
+    return [typed[cell] for cell in cells] if len(cells) > 1 and all(map(is_figure, typed)) else None
 
 
 def _shaped(found: re.Match[str]) -> list[list[str]]:

@@ -1,17 +1,26 @@
 """The lines of a print, cut into words that remember where they stood."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import takewhile
 
+from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading.grid import Aside, after_gaps
 from confusion_calculator.reading.numbers import DASHES, ELLIPSES, is_figure, is_number
 from confusion_calculator.reading.tokens.ruled import rules
 
 MOST_WORDS = 120_000
-_WORD = re.compile(
-    r'(?:"[^"]{1,80}"|`[^`]{1,80}`|\d[\d,]{0,20}(?: / [\d,]+| \([\d.,]+ ?%\))|[\d.,]{1,8}% {1,12}\(\d[\d,]{0,20}\))'
-    r"(?![^ ])|[^ ]+"
-)
+_WIDE = 100
+_START = 200_000
+_MOST_WORDS_OF_A_MATRIX = (MAX_CLASSES + 200) ** 2
+_COUNT = r"\d[\d,]{0,20}"
+# As in "= 1 / 21", "50 (83%)" and "83% (50)".
+_TWO_NUMBERS = rf"(?:= *+)?{_COUNT}(?: ++/ ++|/){_COUNT}|{_COUNT} \([\d.,]+ ?%\)|[\d.,]{{1,8}}% {{1,12}}\({_COUNT}\)"
+_WORD = re.compile(rf'(?:"[^"]{{1,80}}"|`[^`]{{1,80}}`|{_TWO_NUMBERS})(?![^ ])|[^ ]+')
+# Without one of these marks, no word holds a space.
+_JOINS = re.compile(r'["`/(]')
 # Web pages indent with no-break spaces, while numbers use them to group thousands.
 _WIDE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))")
 
@@ -19,8 +28,8 @@ _WIDE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))")
 @dataclass(frozen=True)
 class Line:
     number: int
+    written: str
     words: list[str]
-    spans: list[tuple[int, int]]
     # How many words at the end of the line are numbers.
     tail: int
     after_gap: bool
@@ -28,17 +37,20 @@ class Line:
     wraps: bool
 
     @classmethod
-    def of(cls, number: int, text: str, after_gap: bool) -> "Line":
-        found = list(_WORD.finditer(text.rstrip().removesuffix("  \\")))
-        words = [word[0].replace(" / ", "/") for word in found]
-        words = [w[1:-1] if len(w) > 2 and w[0] == w[-1] and w[0] in '"`' else w for w in words]
-        tail = next((k for k, word in enumerate(reversed(words)) if not is_figure(word)), len(words))
+    def of(cls, number: int, text: str, after_gap: bool, is_figure: Callable[[str], bool]) -> "Line":
+        written = text.rstrip().removesuffix("  \\")
+        words = list(map(_word, _WORD.findall(written)) if _JOINS.search(text) else filter(None, written.split(" ")))
+        tail = len(list(takewhile(is_figure, reversed(words))))
         # NA and null stand in for numbers, but are also names: first in a row, or in a line with no numbers.
         if not any(is_number(word) or word in DASHES | ELLIPSES for word in words[len(words) - tail :]):
             tail = 0
         elif tail == len(words) > 1 and words[0][0].isalpha():
             tail -= 1
-        return cls(number, words, [word.span() for word in found], tail, after_gap, text.rstrip().endswith("  \\"))
+        return cls(number, written, words, tail, after_gap, text.rstrip().endswith("  \\"))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return [word.span() for word in _WORD.finditer(self.written)]
 
     @property
     def text(self) -> str:
@@ -46,7 +58,7 @@ class Line:
 
     @property
     def indent(self) -> int:
-        return self.spans[0][0]
+        return len(self.written) - len(self.written.lstrip(" "))
 
     def between(self, start: int, stop: int) -> str:
         """The words that begin within these positions."""
@@ -63,13 +75,34 @@ class Line:
         return cells
 
 
-def lines_of(text: str, blanked: str = "") -> tuple[list[Line], list[Aside]]:
+def _word(text: str) -> str:
+    if len(text) > 2 and text[0] == text[-1] and text[0] in '"`':
+        return text[1:-1]
+    return text.replace(" ", "") if "/" in text else text
+
+
+def is_large_print(text: str) -> bool:
+    """Whether a text starts as a print with hundreds of columns does, whole or in parts."""
+    lines = text[:_START].split("\n")[:50]
+    if any("\t" in line for line in lines):
+        return False
+    wide = (line.split()[-_WIDE:] for line in lines)
+    if any(len(words) == _WIDE and all(map(is_figure, words)) for words in wide):
+        return True
+    return any(line.rstrip().endswith("  \\") or re.match(r" *Columns 1 through \d", line) for line in lines)
+
+
+def lines_of(text: str, blanked: str = "", large: bool = False) -> tuple[list[Line], list[Aside]]:
     """The lines that hold words, and those that only draw. `blanked` is a mark that counts as a space."""
-    if len(text.split(None, MOST_WORDS)) > MOST_WORDS:
+    most = _MOST_WORDS_OF_A_MATRIX if large else MOST_WORDS
+    if len(text.split(None, most)) > most:
         return [], []
-    texts = _WIDE_SPACE.sub(" ", text).expandtabs().split("\n")
+    texts = (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).expandtabs().split("\n")
     drawn = rules(texts)
     filled = {number: line.replace(blanked or " ", " ") for number, line in enumerate(texts, 1) if line.strip()}
     gaps = after_gaps(filled)
-    lines = (Line.of(number, line, number in gaps) for number, line in filled.items() if number - 1 not in drawn)
+    figure = cache(is_figure)
+    lines = (
+        Line.of(number, line, number in gaps, figure) for number, line in filled.items() if number - 1 not in drawn
+    )
     return [line for line in lines if line.words], [Aside([texts[i].strip()], i + 1) for i in drawn]

@@ -1,0 +1,69 @@
+"""A print that was too wide for one piece goes on further down, where the same rows get more columns."""
+
+import re
+from typing import NamedTuple
+
+from confusion_calculator.reading.grid import Row
+from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.tokens.headings import cuts_of
+from confusion_calculator.reading.tokens.lines import Line
+from confusion_calculator.reading.words import is_margin
+
+MATLAB_PART = re.compile(r"Columns? (\d+)(?: (?:through|to|and) \d+)?:?")
+_MOST_HEADINGS = 3
+
+
+class _Part(NamedTuple):
+    headings: list[Line]
+    lines: list[Line]
+    width: int
+
+
+def join(header: Row | None, rows: list[Row], lines: list[Line], at: int, announced: bool) -> int:
+    """Adds to a table the parts that follow it from this place among the lines. Gives the place after the last."""
+    names = [row[0] for row in rows]
+    while part := _next_part(names, lines, at):
+        matlab = MATLAB_PART.fullmatch(part.headings[-1].text)
+        if header and any(names):
+            if not (columns := _further_columns(header, names, part, announced)):
+                break
+            header.extend(columns)
+        elif not (matlab[1] != "1" if matlab else announced):
+            break
+        for row, line in zip(rows, part.lines, strict=True):
+            row.extend(line.words[-part.width :])
+        at, announced = at + len(part.headings) + len(rows), any(line.wraps for line in part.headings)
+    return at
+
+
+def _next_part(names: list[str], lines: list[Line], at: int) -> _Part | None:
+    """A few lines of headings, then just these names again, each with equally many numbers."""
+
+    def is_row(line: Line, name: str, width: int) -> bool:
+        return line.tail >= width and " ".join(line.words[:-width]) == name
+
+    for start in range(at + 1, min(at + _MOST_HEADINGS, len(lines) - len(names)) + 1):
+        stop, first = start + len(names), lines[start]
+        for width in range(first.tail, max(first.tail - 3, 0), -1):
+            longer = stop < len(lines) and not lines[stop].after_gap and is_row(lines[stop], "", width)
+            if all(is_row(lines[start + i], name, width) for i, name in enumerate(names)):
+                return None if longer and not any(names) else _Part(lines[at:start], lines[start:stop], width)
+    return None
+
+
+def _further_columns(header: Row, names: list[str], part: _Part, announced: bool) -> list[str] | None:
+    """The names over a part, unless they show it to be another table of the same classes."""
+    keys = set(map(name_key, names))
+    shared, _, layout, columns = max(
+        (
+            (len(keys.intersection(map(name_key, cells))), corner == header[0], layout, cells)
+            for line in reversed(part.headings)
+            for (corner, *cells), layout in cuts_of(line, part.lines[0], part.width, names)
+        ),
+        key=lambda cut: cut[:3],
+        default=(0, False, 0, []),
+    )
+    if not columns or columns[-1].endswith(":") or not set(header[1:]).isdisjoint(columns):
+        return None
+    only_metrics = set(names) <= set(header) and all(map(is_margin, columns))
+    return columns if announced or ((shared or layout) and not only_metrics) else None
