@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.core.matrix import check_size, tidy_label
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import size_text
-from confusion_calculator.reading import stored
+from confusion_calculator.reading import causes, stored
 from confusion_calculator.reading.cases import candidates as cases
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import candidates as matrices
@@ -18,7 +18,6 @@ from confusion_calculator.reading.ordering import in_order
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import grids_of, records
-from confusion_calculator.reading.tokens.lines import MOST_WORDS
 
 _DEFAULTS = ReadOptions()
 
@@ -40,9 +39,20 @@ def read_any_length(text: Text, options: ReadOptions) -> Reading:
     found = candidates(grids_of(text, options) if value is None else records.grids(value, options), options)
     if not isinstance(value, list):
         found += four_counts.in_text(text.short or "")
-    if not found:
-        _refuse_with_cause(text)
+    if cause := _cause(found, text):
+        raise cause
     return decide(found, options)
+
+
+def _cause(found: Sequence[Candidate], text: Text) -> InputError | None:
+    """What a text is, if nothing in it is surely a table."""
+    if not found:
+        return causes.of_nothing_found(text)
+    if any(c.evidence > Evidence.LISTED for c in found) or any(
+        isinstance(c.outcome, Reading) for c in surviving(found)
+    ):
+        return None
+    return causes.of_other_kind(text)
 
 
 def candidates(grids: Iterable[Grid], options: ReadOptions) -> list[Candidate]:
@@ -153,21 +163,3 @@ def _taken(standing: list[Candidate], options: ReadOptions) -> Candidate:
     if any(candidate.of_cases for candidate in standing):
         raise Question("These rows can be read in more than one way, and the counts would differ.", choices)
     raise Question(f"Found {len(choices):,} different matrices. Choose one, or give one at a time.", choices)
-
-
-def _refuse_with_cause(text: Text) -> None:
-    """Says why a text gave no candidate, where that can be told."""
-    whole = (text.whole or "").strip()
-    if text.whole is not None and not whole:
-        raise InputError("There is nothing to read: it is empty. Give a confusion matrix or predictions.")
-    if classes := matrices.classes_across([line.split() for line in text.first_lines[:20]]):
-        check_size(classes, None)
-    if fault := four_counts.incomplete(whole):
-        raise fault
-    if whole.startswith(("[", "{")) and sum(map(whole.count, "[{")) > sum(map(whole.count, "]}")):
-        raise InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
-    if text.short is None or len(whole.split(None, MOST_WORDS)) > MOST_WORDS:
-        raise InputError(
-            "A text this long is not read as a print, only as a table with a row for each case or each class. "
-            "Save it as CSV, TSV, JSON Lines or Parquet."
-        )

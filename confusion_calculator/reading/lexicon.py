@@ -159,5 +159,6 @@ SHORTENED = re.compile(
 )
 
 # Keys of a JSON object.
-NAME_KEYS = vocabulary("labels label classes names categories")
+NAME_KEYS = vocabulary("labels label class classes names categories")
+NAME_FILLER = ROWS | COLUMNS | vocabulary("target display id ids idx index to 2")
 MATRIX_KEYS = vocabulary("counts matrix confusion cm confmat")

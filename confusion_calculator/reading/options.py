@@ -1,5 +1,6 @@
 """The ways to steer a read. Each is one record, from which the query, the flags and Python's keywords follow."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
@@ -13,6 +14,7 @@ Query = Mapping[str, Sequence[str]]
 Kind = Literal["text", "switch", "texts", "counts"]
 
 _LONGEST_QUERY = 20_000
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 
 
 class Option(NamedTuple):
@@ -111,7 +113,15 @@ def _parsed(key: str, texts: Sequence[str]) -> Any:
                 raise InputError(f"{key} must be true or false.", key)
             return texts[-1] == "true"
         case "counts":
-            parts = ",".join(texts).split(",")
+            parts = [part for text in texts for part in _listed_counts(text, alone=len(texts) == 1)]
             if not all(map(str.strip, parts)):
                 raise InputError("A class size is missing. Give a number for each class.", key)
             return tuple(parse_count(part, key) for part in parts)
+
+
+def _listed_counts(text: str, alone: bool) -> list[str]:
+    """Commas part the counts, but group thousands where something else parts them: "1,500, 900", or a box for each."""
+    parts = re.split(r",\s|;", text)
+    if alone and len(parts) == 1:
+        return text.split(",")
+    return [count for part in parts for count in ([part] if _THOUSANDS.fullmatch(part.strip()) else part.split(","))]

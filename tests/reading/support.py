@@ -18,6 +18,13 @@ def counts_of(reading):
     return [list(row) for row in reading.matrix.counts]
 
 
+def is_right(reading, entry):
+    """Whether a reading has the counts of an entry in an expected.json."""
+    if "labels" in entry:
+        return cells_of(reading) == by_name(entry["labels"], entry["counts"])
+    return counts_of(reading) == entry["counts"]
+
+
 def notes_of(reading):
     return " ".join(reading.notes)
 

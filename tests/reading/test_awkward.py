@@ -8,7 +8,7 @@ import pytest
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading import Question, read_file
-from tests.reading.support import answers, by_name, cells_of, counts_of, options_of
+from tests.reading.support import answers, is_right, options_of
 
 AWKWARD = Path(__file__).parents[1] / "awkward"
 EXPECTED = json.loads((AWKWARD / "expected.json").read_text("utf-8"))
@@ -16,12 +16,6 @@ EXPECTED = json.loads((AWKWARD / "expected.json").read_text("utf-8"))
 
 def named(*outcomes):
     return [name for name, entry in EXPECTED.items() if entry["expect"] in outcomes]
-
-
-def is_right(reading, entry):
-    if "labels" in entry:
-        return cells_of(reading) == by_name(entry["labels"], entry["counts"])
-    return counts_of(reading) == entry["counts"]
 
 
 @pytest.mark.parametrize("name", named("read"))

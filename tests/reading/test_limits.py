@@ -54,10 +54,10 @@ def test_more_classes_than_the_grid_holds_are_read(text):
     assert read_text(text).matrix.size == 150
 
 
-def test_a_thousand_classes_of_cases_are_read_and_a_print_of_too_many_names_the_cause():
+def test_a_thousand_classes_of_cases_are_read_and_a_text_too_long_for_a_print_names_the_cause():
     assert read_text(pairs(1000)).matrix.size == 1000
-    with pytest.raises(InputError, match="not read as a print"):
-        read_text(square(400, False).replace("\t", " "))
+    with pytest.raises(InputError, match="read only as a square of counts"):
+        read_text("actual predicted\n" + "cat dog\n" * 70_000)
 
 
 @pytest.mark.parametrize("size", [1020])

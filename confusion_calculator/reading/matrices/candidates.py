@@ -33,6 +33,12 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 16, 16
 class MetricsError(InputError):
     """A table of precision, recall and the like, from which the counts cannot be recovered."""
 
+    def __init__(self, metrics: Sequence[str]) -> None:
+        super().__init__(
+            f"This is a table of metrics ({listed(metrics, 3)}), not a confusion matrix, and the counts "
+            "cannot be recovered from it. Give the matrix of counts, or the predictions."
+        )
+
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     yield from four_counts.in_grid(grid)
@@ -131,15 +137,12 @@ def _check_whole(frame: Frame, table: Table) -> None:
         )
     if fault := four_counts.incomplete(" ".join(down)):
         raise fault
-    if table.height == table.width and all(map(str.isdecimal, table.distinct)):
+    if all(map(str.isdecimal, table.distinct)) and (table.height == table.width or len(table.distinct) < table.height):
         return
     for names in (across, down):
         rates = list(filter(is_rate, names))
         if len(rates) >= 2 and len(names) - len(rates) < max(3, len(rates)):
-            raise MetricsError(
-                f"This is a table of metrics ({listed(rates, 3)}), not a confusion matrix, and the counts "
-                "cannot be recovered from it. Give the matrix of counts, or the predictions."
-            )
+            raise MetricsError(rates)
 
 
 def _passed_over(frame: Frame) -> list[str]:

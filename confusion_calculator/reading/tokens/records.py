@@ -17,11 +17,13 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.bulk.batches import Batch
 from confusion_calculator.reading.grid import MAX_COLUMNS, MOST_TABLES, NESTED, Grid, Row
+from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import Typed, cell_text, is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
+from confusion_calculator.reading.tokens.json_names import Names, names_around
 from confusion_calculator.reading.words import cue_of, is_score_name
 
 Record = dict[Any, Any]
@@ -29,6 +31,7 @@ Record = dict[Any, Any]
 _LONGEST_LITERAL = 200_000
 _DEEPEST_SEARCH = 5
 _DEEPEST_FIELD = 3
+_MOST_ITEMS = 3
 _MOST_VALUES = 1_500_000
 _RECORDS_FOR_KEYS = 3000
 _WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
@@ -82,7 +85,7 @@ def grids(value: Any, options: ReadOptions) -> list[Grid]:
             f"This is one list of {len(value):,} values, which does not tell how they form a matrix. "
             "Give a list for each row, as in [[50, 10], [5, 85]]."
         )
-    found = islice(_search(value, options, 0), MOST_TABLES + 1)
+    found = islice(_search(value, options, ()), MOST_TABLES + 1)
     return [replace(grid, part=part) for part, grid in enumerate(found)]
 
 
@@ -126,11 +129,15 @@ def _rows(keys: Sequence[str], records: Iterable[tuple[int, Record]]) -> Iterato
 
 
 def _flat(record: Record, depth: int = _DEEPEST_FIELD) -> dict[str, str]:
-    """A record's cells. Those of an object within it are named as in "result.label"."""
+    """A record's cells. Those within it are named as in "result.label" and "choices.0.text"."""
     cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth > 1:
             cells |= {f"{key}.{inner}": cell for inner, cell in _flat(value, depth - 1).items()}
+        elif isinstance(value, list):
+            cells[cell_text(key)] = _cell(value[0] if len(value) == 1 else value, "")
+            objects = {f"{key}.{k}": item for k, item in enumerate(value[:_MOST_ITEMS]) if isinstance(item, dict)}
+            cells |= _flat(objects, depth) if depth > 1 else {}
         else:
             cells[cell_text(key)] = _cell(value, "")
     return cells
@@ -156,26 +163,53 @@ def _grid(rows: Iterable[Iterable[Any]], first_line: int = 0) -> Grid:
     return Grid.of((map(_cell, row) for row in rows), first_line)
 
 
-def _search(value: Any, options: ReadOptions, depth: int) -> Iterator[Grid]:
+def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Iterator[Grid]:
+    """The grids in a value, which lies within these objects."""
     if is_rows(value):
-        yield replace(_grid(value, 1), bracketed=all(is_figure(_cell(cell)) for cell in value[0]))
+        yield _of_rows(value, around)
     elif isinstance(value, list) and all(map(is_rows, value)):
-        yield from (grid for rows in value for grid in _search(rows, options, depth + 1))
+        yield from (_of_rows(rows, around) for rows in value)
     elif _is_records(value):
-        inner = list(_search(value[0], options, depth + 1)) if len(value) == 1 else []
+        inner = list(_search(value[0], options, around)) if len(value) == 1 else []
         yield from inner or [_of_records(partial(enumerate, value, 1))]
     elif isinstance(value, dict) and value:
-        if grid := _of_pairs(value) or _of_named_rows(value) or _of_objects(value) or _of_lists(value, options):
+        around = (*around, value)
+        named = [key for key, rows in value.items() if is_rows(rows) and _names(rows, [value]).down]
+        grid = _of_pairs(value) or _of_split(value)
+        if grid := grid or (None if named else _of_objects(value) or _of_lists(value, options)):
             yield grid
             return
         yield replace(_grid([value, value.values()]), doubtful=True)
         # An object may wrap the matrix among other results, which are no concern here.
-        keys = [key for key in value if lexicon.MATRIX_KEYS.intersection(words_of(str(key)))]
-        for inner in (value[key] for key in keys or list(value)[:200] if depth < _DEEPEST_SEARCH):
+        nests = [
+            key for key, inner in value.items() if isinstance(inner, list | tuple | dict) and not is_scalars(inner)
+        ]
+        keys = [key for key in nests if lexicon.MATRIX_KEYS.intersection(words_of(str(key)))] or named
+        for inner in (value[key] for key in keys or nests[:200] if len(around) <= _DEEPEST_SEARCH):
             square = is_rows(inner) and len(inner) == len(inner[0]) > 1
-            for grid in _search(inner, options, depth + 1):
+            for grid in _search(inner, options, around):
                 meant = keys or len(value) == 1 or square or isinstance(inner, dict) or "schema" in value
                 yield grid if meant else replace(grid, doubtful=True)
+
+
+def _names(rows: Sequence[Sequence[Any]], around: Sequence[Record]) -> Names:
+    return names_around(around, len(rows), len(rows[0])) if _is_array(rows) else Names()
+
+
+def _is_array(rows: Sequence[Sequence[Any]]) -> bool:
+    return all(is_figure(_cell(cell)) for cell in rows[0])
+
+
+def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[Record]) -> Grid:
+    """With the names that the objects around them give, and what those say of the axes."""
+    down, across, disputed = _names(rows, around)
+    said = (f"{key}: {value}" for record in around[-1:] for key, value in record.items() if type(value) is str)
+    remarks = [", ".join(said)[:299]]
+    if down:
+        grid = _grid([["", *across], *([name, *row] for name, row in zip(down, rows, strict=True))])
+        return replace(grid, remarks=remarks)
+    notes = (f"{listed(disputed)} name the classes differently, so their names were not used.",) if disputed else ()
+    return replace(_grid(rows, 1), bracketed=_is_array(rows), remarks=remarks, notes=notes)
 
 
 def _of_pairs(record: Record) -> Grid | None:
@@ -184,26 +218,18 @@ def _of_pairs(record: Record) -> Grid | None:
     return replace(_grid(([*key, n] for key, n in record.items()), 1), pairs=True) if paired else None
 
 
-def _of_named_rows(record: Record) -> Grid | None:
-    """Rows under one key and their names under others."""
-    blocks = [rows for rows in record.values() if is_rows(rows)]
+def _of_split(record: Record) -> Grid | None:
+    """pandas' "split" and "tight" forms, of a matrix or of cases."""
+    blocks = [rows for rows in record.values() if is_rows(rows)] if "columns" in record else []
     lists = {str(key): value for key, value in record.items() if is_scalars(value) and value}
-    if len(blocks) != 1:
+    if len(blocks) != 1 or "columns" not in lists:
         return None
     rows, index = blocks[0], lists.get("index", ())
-    if "columns" in lists:
-        # pandas' "split" and "tight" forms, of a matrix or of cases.
-        if len(index) != len(rows):
-            return _grid([lists["columns"], *rows])
-        down, across = ((lists.get(key, [""])[0] or "") for key in ("index_names", "column_names"))
-        corner = down if cue_of(_cell(down)) or not across else f"{across}:"
-        return _grid([[corner, *lists["columns"]], *([name, *row] for name, row in zip(index, rows, strict=True))])
-    names = [value for key, value in lists.items() if lexicon.NAME_KEYS.intersection(words_of(key))]
-    if len(names) != 1 or not len(names[0]) == len(rows) == len(rows[0]):
-        return None
-    remarks = [", ".join(f"{key}: {value}" for key, value in record.items() if type(value) is str)[:300]]
-    grid = _grid([["", *names[0]], *([name, *row] for name, row in zip(names[0], rows, strict=True))])
-    return replace(grid, remarks=remarks)
+    if len(index) != len(rows):
+        return _grid([lists["columns"], *rows])
+    down, across = ((lists.get(key, [""])[0] or "") for key in ("index_names", "column_names"))
+    corner = down if cue_of(_cell(down)) or not across else f"{across}:"
+    return _grid([[corner, *lists["columns"]], *([name, *row] for name, row in zip(index, rows, strict=True))])
 
 
 def _of_objects(record: Record) -> Grid | None:

@@ -83,12 +83,13 @@ def grids(text: str) -> Iterator[Grid]:
         if len(body) > 1:
             end = places[body[-1].line] + 1
             announced = any(line.wraps for line in (*before, lines[start]))
-            if (done := parts.join(header, body, lines, end, announced)) > end:
-                wrapped[body[-1].line] = last = lines[done - 1].number
+            if (after := parts.join(header, body, lines, end, announced)) > end:
+                done, last = after, lines[after - 1].number
+                wrapped[body[-1].line] = last
                 for line in lines[end:done]:
                     del rows[line.number]
                 rows[last] = Aside([lines[done - 1].text], last)
-            if any(line.wraps for line in lines[max(done - len(body) - 2, 0) : done]):
+            if any(line.wraps for line in lines[max(after - len(body) - 2, 0) : after]):
                 raise InputError(
                     "The print is wrapped into parts, and they are not all here or do not fit together. "
                     "Print it in one piece (in pandas, with to_string()) or save it as CSV."

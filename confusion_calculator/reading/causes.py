@@ -1,0 +1,81 @@
+"""What a text is, where it is neither a matrix nor a table of cases."""
+
+import re
+from collections import Counter
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.reading.matrices import four_counts
+from confusion_calculator.reading.matrices.candidates import MetricsError, classes_across
+from confusion_calculator.reading.numbers import is_fraction, is_number
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens.lines import MOST_WORDS
+from confusion_calculator.reading.words import is_margin, is_rate
+
+_START = 50_000
+_WORD = re.compile(r"[\w.%+-]+")
+# A mark that parts cells, or a run of spaces that lines them up.
+_TABULAR = re.compile(r"[\t|{\[]|[,;](?=[^\s\d])|\S {3,}\S")
+_WORDS_OF_A_SENTENCE = 4
+
+
+def of_nothing_found(text: Text) -> InputError | None:
+    """Why a text gave no candidate, where that can be told."""
+    whole = (text.whole or "").strip()
+    if text.whole is not None and not whole:
+        return InputError("There is nothing to read: it is empty. Give a confusion matrix or predictions.")
+    if classes := classes_across([line.split() for line in text.first_lines[:20]]):
+        check_size(classes, None)
+    if fault := four_counts.incomplete(whole):
+        return fault
+    if whole.startswith(("[", "{")) and sum(map(whole.count, "[{")) > sum(map(whole.count, "]}")):
+        return InputError("A bracket is never closed, so the text may be cut short. Copy all of it.")
+    if text.short is None or len(whole.split(None, MOST_WORDS)) > MOST_WORDS:
+        return InputError(
+            "A text this long is read only as a square of counts, or as a table with a row for each case. "
+            "Save it as CSV, TSV, JSON Lines or Parquet."
+        )
+    return of_other_kind(text)
+
+
+def of_other_kind(text: Text) -> InputError | None:
+    """Metrics and sentences can be cut into something like a table, whose faults would be beside the point."""
+    start = (text.short or "")[:_START]
+    lines = [line.strip() for line in start.split("\n") if line.strip()]
+    if _are_sentences(lines):
+        return four_counts.incomplete(start) or InputError(
+            "This reads as sentences, and counts are not picked out of those. Give the matrix itself, with a line "
+            "for each class, or write “TP: 50, FP: 5, FN: 10, TN: 85”."
+        )
+    return MetricsError(names) if (names := _metrics(lines)) else None
+
+
+def _metrics(lines: list[str]) -> list[str]:
+    """The metrics that head a table, or that each come before a figure."""
+    rows = [_WORD.findall(line)[:500] for line in lines]
+    if not any(is_fraction(word) or word.endswith((".00", "%")) for words in rows for word in words):
+        return []
+    for words in rows[:10]:
+        rates = list(dict.fromkeys(filter(is_rate, words)))
+        others = [word for word in words if not is_margin(word) and not is_number(word)]
+        if len(rates) > 1 and len(others) <= max(1, len(words) // 4):
+            return rates
+        if sum(map(is_number, words)) > 1:
+            break
+    return []
+
+
+def _are_sentences(lines: list[str]) -> bool:
+    """Whether lines are running text. In a table, labels come again or numbers follow one another."""
+    words = [line.split() for line in lines]
+    numbers = [sum(is_number(word.strip(",;")) for word in line) for line in words]
+    if (
+        any(map(_TABULAR.search, lines))
+        or sum(2 * n > len(line) > 1 for n, line in zip(numbers, words, strict=True)) > 1
+    ):
+        return False
+    parts = Counter(part.strip() for line in lines for part in re.split("[,;]", line) if part.strip())
+    lasts = Counter(line[-1] for line in words)
+    repeated = max(sum(n for n in found.values() if n > 1) for found in (parts, lasts))
+    long = sum(len(line) - n >= _WORDS_OF_A_SENTENCE for n, line in zip(numbers, words, strict=True))
+    return 2 * repeated < len(lines) <= 4 * long

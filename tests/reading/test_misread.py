@@ -1,0 +1,33 @@
+"""Small inputs that invite a confident wrong answer, against their recorded outcomes."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading import Question, read_file
+from tests.reading.support import answers, is_right, options_of
+
+MISREAD = Path(__file__).parents[1] / "misread"
+EXPECTED = json.loads((MISREAD / "expected.json").read_text("utf-8"))
+
+NOT_YET = pytest.mark.xfail(reason="The choice of a table's columns is not yet tried against its data.")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=NOT_YET if name.endswith((".csv", ".parquet")) else ()) for name in EXPECTED]
+)
+def test_outcome(name):
+    path, entry = MISREAD / name, EXPECTED[name]
+    query, expected = entry.get("query", {}), entry["expect"]
+    if expected == "read":
+        assert is_right(read_file(path, options_of(query)), entry)
+    if expected in ("ask", "not at once", "refuse"):
+        with pytest.raises(Question if expected == "ask" else InputError, match=entry.get("says")) as stopped:
+            read_file(path, options_of(query))
+        assert expected != "refuse" or not getattr(stopped.value, "choices", ())
+    if "answer" in entry:
+        assert set(entry["answer"].values()) <= set(stopped.value.columns.names)
+    if expected in ("ask", "read or ask"):
+        assert any(is_right(reading, entry) for reading in answers(path, query | entry.get("answer", {}), read_file))
