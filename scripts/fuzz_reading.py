@@ -2,7 +2,7 @@
 
     python scripts/fuzz_reading.py [--seconds 120]
 
-It starts from tests/pastes and tests/awkward. An input that fails is saved as crash-* or timeout-* in the
+It starts from the samples in tests. An input that fails is saved as crash-* or timeout-* in the
 current folder: add it to tests/reading/test_properties.py.
 """
 
@@ -68,9 +68,8 @@ def main() -> None:
     corpus = Path(tempfile.gettempdir()) / "confusion-calculator-fuzz-reading"
     shutil.rmtree(corpus, ignore_errors=True)
     shutil.copytree(PASTES, corpus, ignore=shutil.ignore_patterns("*.xlsx", "*.json", ".*"))
-    shutil.copytree(
-        PASTES.with_name("awkward"), corpus, ignore=shutil.ignore_patterns("*.xlsx", ".*"), dirs_exist_ok=True
-    )
+    for folder in map(PASTES.with_name, ("awkward", "misread")):
+        shutil.copytree(folder, corpus, ignore=shutil.ignore_patterns("*.xlsx", "*.parquet", ".*"), dirs_exist_ok=True)
     for number, seed in enumerate(MORE_SEEDS):
         (corpus / f"seed-{number}").write_text(seed, encoding="utf-8")
     flags = [f"-max_total_time={seconds}", "-timeout=10", "-max_len=1500", "-rss_limit_mb=1500"]

@@ -17,7 +17,7 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
 from confusion_calculator.reading.sources.text import Text
-from confusion_calculator.reading.tokens import grids_of, records
+from confusion_calculator.reading.tokens import documents, grids_of, records
 
 _DEFAULTS = ReadOptions()
 
@@ -36,7 +36,7 @@ def read_any_length(text: Text, options: ReadOptions) -> Reading:
     value = records.parse(text.whole or "")
     if reading := stored.from_json(value):
         return _steered(reading, options)
-    found = candidates(grids_of(text, options) if value is None else records.grids(value, options), options)
+    found = candidates(grids_of(text, options) if value is None else documents.grids(value, options), options)
     if not isinstance(value, list):
         found += four_counts.in_text(text.short or "")
     if cause := _cause(found, text):
