@@ -1,6 +1,8 @@
-"""Loads a server of its own on loopback with 32 clients and a large upload, and checks every reply.
+"""Loads a server of its own on loopback with 32 clients and large uploads, and checks every reply.
 
-python scripts/load_test.py [--seconds 60]
+    python scripts/load_test.py [--uploaders 4] [--uploads 2] [--rows 10000000] [--pause 0.25] [--seconds 300]
+
+The run has three rounds of the same uploads, so that their memory can be compared. The clients type throughout each.
 """
 
 import argparse
@@ -10,19 +12,33 @@ import json
 import statistics
 import sys
 import tempfile
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from urllib.parse import urlencode
 
 import psutil
 from harness import Server
 
 CLIENTS = 32
-UPLOAD_ROWS = 10_000_000
-PAUSE = 0.25
+ROUNDS = 3
+REST_SECONDS = 2
 TOLERATED_GROWTH = 1.2
+
+
+class BusyError(RuntimeError):
+    pass
+
+
+class Round(NamedTuple):
+    seconds: float
+    # Each reply's milliseconds, in order of size.
+    replies: list[float]
+    refused: int
+    peak: float
+    at_rest: float
 
 
 def post(connection: http.client.HTTPConnection, path: str, body: str | BinaryIO, headers: dict[str, str]) -> str:
@@ -30,15 +46,15 @@ def post(connection: http.client.HTTPConnection, path: str, body: str | BinaryIO
     reply = connection.getresponse()
     text = reply.read().decode()
     if reply.status != 200:
-        raise RuntimeError(f"{path} gave {reply.status}: {text[:200]}")
+        raise (BusyError if reply.status == 429 else RuntimeError)(f"{path} gave {reply.status}: {text[:200]}")
     return text
 
 
-def client(port: int, number: int, until: float, pause: float) -> list[float]:
+def client(port: int, number: int, done: threading.Event, pause: float) -> list[float]:
     """Every request has a name and a total of its own, which its reply must repeat."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     times = []
-    for turn in itertools.takewhile(lambda _: time.monotonic() < until, itertools.count()):
+    for turn in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
         name, count = f"client {number} turn {turn}", number * 10**6 + turn
         start = time.monotonic()
         if turn % 2:
@@ -47,51 +63,82 @@ def client(port: int, number: int, until: float, pause: float) -> list[float]:
         else:
             form = urlencode({"label": [name, "other"], "cell": [count, 1, 2, 3]}, doseq=True)
             text = post(connection, "/metrics", form, {"Content-Type": "application/x-www-form-urlencoded"})
-        times.append(time.monotonic() - start)
+        times.append(1000 * (time.monotonic() - start))
         if f"of {count + 6:,} predictions" not in text or text.count("client ") != text.count(name):
             raise RuntimeError(f"{name} got a reply meant for another")
-        time.sleep(pause)
+        done.wait(pause)
     return times
 
 
-def uploader(port: int, path: Path, until: float) -> int:
-    uploads = 0
-    while not uploads or time.monotonic() < until:
+def uploader(port: int, path: Path, rows: int, uploads: int) -> int:
+    """How often the server said that it was busy, in which case the file is sent again."""
+    refused = 0
+    while uploads:
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300, blocksize=2**18)
-        with path.open("rb") as file:
-            reply = json.loads(post(connection, "/api/v1/read", file, {"Content-Length": str(path.stat().st_size)}))
-        if reply["counts"] != [[UPLOAD_ROWS // 2, 0], [UPLOAD_ROWS // 2, 0]]:
+        try:
+            with path.open("rb") as file:
+                reply = post(connection, "/api/v1/read", file, {"Content-Length": str(path.stat().st_size)})
+        except BusyError:
+            refused += 1
+            continue
+        if json.loads(reply)["counts"] != [[rows // 2, 0], [rows // 2, 0]]:
             raise RuntimeError(f"the upload was misread: {reply}")
-        uploads += 1
-    return uploads
+        uploads -= 1
+    return refused
+
+
+def megabytes(server: Server) -> float:
+    return float(psutil.Process(server.process.pid).memory_info().rss / 2**20)
+
+
+def one_round(server: Server, path: Path, options: argparse.Namespace, deadline: float) -> Round:
+    start, done, peak = time.monotonic(), threading.Event(), 0.0
+    with ThreadPoolExecutor(CLIENTS + options.uploaders) as pool:
+        clients = [pool.submit(client, server.port, number + 1, done, options.pause) for number in range(CLIENTS)]
+        uploaders = [
+            pool.submit(uploader, server.port, path, options.rows, options.uploads) for _ in range(options.uploaders)
+        ]
+        try:
+            while wait(uploaders, timeout=0.05).not_done:
+                peak = max(peak, megabytes(server))
+                if time.monotonic() > deadline:
+                    server.stop()
+                    sys.exit(f"The uploads did not finish in {options.seconds} seconds.")
+        finally:
+            done.set()
+    seconds, replies = time.monotonic() - start, sorted(ms for each in clients for ms in each.result())
+    time.sleep(REST_SECONDS)
+    return Round(seconds, replies, sum(each.result() for each in uploaders), peak, megabytes(server))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=60)
-    parser.add_argument("--pause", type=float, default=PAUSE, help="between a client's requests; 0 is flat out")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--uploaders", type=int, default=4)
+    parser.add_argument("--uploads", type=int, default=2, help="by each uploader in each round")
+    parser.add_argument("--rows", type=int, default=10_000_000, help="in the file")
+    parser.add_argument("--pause", type=float, default=0.25, help="between a client's requests; 0 is flat out")
+    parser.add_argument("--seconds", type=int, default=300, help="after which it gives up")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Server() as server, ThreadPoolExecutor(CLIENTS + 1) as pool:
-        path = Path(folder, "cases.csv")
-        path.write_bytes(b"actual,predicted\n" + b"legitimate,legitimate\nsuspicious,legitimate\n" * (UPLOAD_ROWS // 2))
-        # The first upload loads the readers, which is no growth.
-        uploader(server.port, path, until=0)
-        until = time.monotonic() + options.seconds
-        uploads = pool.submit(uploader, server.port, path, until)
-        clients = [pool.submit(client, server.port, number + 1, until, options.pause) for number in range(CLIENTS)]
-        process, memory = psutil.Process(server.process.pid), []
-        while time.monotonic() < until:
-            memory.append(process.memory_info().rss / 2**20)
-            time.sleep(0.2)
-        times = sorted(seconds * 1000 for done in clients for seconds in done.result())
-        print(
-            f"{len(times):,} replies and {uploads.result()} uploads of {path.stat().st_size / 2**20:.0f} MB, all right"
-        )
-    third = len(memory) // 3
-    peaks = [max(memory[i * third : (i + 1) * third]) for i in range(3)]
-    print(f"Reply: median {statistics.median(times):.0f} ms, 99th percentile {times[len(times) * 99 // 100]:.0f} ms")
-    print("Peak memory in each third:", ", ".join(f"{peak:.0f} MB" for peak in peaks))
-    if peaks[2] > peaks[1] * TOLERATED_GROWTH:
+    deadline, rounds = time.monotonic() + options.seconds, []
+    with tempfile.TemporaryDirectory() as folder, Server() as server:
+        path, pair = Path(folder, "cases.csv"), b"legitimate,legitimate\nsuspicious,legitimate\n"
+        path.write_bytes(b"actual,predicted\n" + pair * (options.rows // 2))
+        uploads = f"{options.uploaders} × {options.uploads} uploads of {path.stat().st_size / 2**20:.0f} MB"
+        print(f"Each round has {uploads}. The server starts with {megabytes(server):.0f} MB.\n")
+        print("| Round | Replies | Median | 99th percentile | Uploads told to wait | Peak memory | At rest |")
+        print("|---" * 7 + "|")
+        for _ in range(ROUNDS):
+            rounds.append(one_round(server, path, options, deadline))
+            seconds, replies, refused, peak, at_rest = rounds[-1]
+            times = f"{statistics.median(replies):.0f} ms | {replies[len(replies) * 99 // 100]:.0f} ms"
+            print(
+                f"| {seconds:.0f} s | {len(replies):,} | {times} | {refused} | {peak:.0f} MB | {at_rest:.0f} MB |",
+                flush=True,
+            )
+    print("\nEvery reply was right.")
+    # The first round also loads the readers and templates, which is no growth.
+    *_, before, last = rounds
+    if last.peak > before.peak * TOLERATED_GROWTH or last.at_rest > before.at_rest * TOLERATED_GROWTH:
         sys.exit("Memory kept growing.")
 
 
