@@ -14,8 +14,10 @@ def open_browser(address: str) -> None:
 
 
 def run(options: Namespace) -> int:
+    from webapp.memory import keep_giving_back
     from webapp.server import listening
 
+    keep_giving_back()
     server = listening(
         options.host,
         options.port,

@@ -31,7 +31,7 @@ def fetch(*arguments, **options):
 
 def test_the_default_port_gives_way_when_busy_and_a_chosen_one_does_not():
     with Server(port=None) as first, Server(port=None) as second:
-        assert 8000 <= first.port < second.port
+        assert len({first.port, second.port} & set(range(8000, 8100))) == 2
         assert second.url == f"http://127.0.0.1:{second.port}/"
         assert "90.0%" in fetch(second.url)
         busy = subprocess.run([*COMMAND, "--no-browser", "--port", str(first.port)], capture_output=True, text=True)
@@ -40,7 +40,7 @@ def test_the_default_port_gives_way_when_busy_and_a_chosen_one_does_not():
 
 def test_the_browser_is_opened_at_the_address(monkeypatch, capsys):
     from confusion_calculator.cli import main
-    from webapp import server
+    from webapp import memory, server
 
     class Stopped:
         def run(self):
@@ -48,6 +48,7 @@ def test_the_browser_is_opened_at_the_address(monkeypatch, capsys):
 
     opened, listeners = [], []
     monkeypatch.setattr(server, "create_server", lambda app, sockets, **_: listeners.extend(sockets) or Stopped())
+    monkeypatch.setattr(memory, "keep_giving_back", lambda: None)
     monkeypatch.setattr(threading.Thread, "start", threading.Thread.run)
     monkeypatch.setattr(webbrowser, "open", opened.append)
     assert main(["--port", "0"]) == 0
