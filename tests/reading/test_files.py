@@ -283,3 +283,23 @@ def test_windows_1251_is_asked_about(path, header):
     assert next(answers(path, read=read_file)).matrix.labels == ("да", "нет")
     with pytest.raises(InputError, match="not a known encoding"):
         read_file(path, ReadOptions(encoding="rot13"))
+
+
+@pytest.mark.parametrize("text", ['so, "well', '"Well, no', 'so, no", he said', '"Well," he said, "no'])
+@pytest.mark.parametrize("names", [("actual", "predicted"), ("mine", "yours")])
+def test_even_tabs_outweigh_the_commas_and_quotation_marks_in_texts(text, names):
+    rows = [f"{i}\t{text if i % 7 == 3 else 'one, two' + ', three' * (i % 3)}\ta\t{'ab'[i % 2]}" for i in range(640)]
+    table = "\n".join(["\t".join(["id", "text", *names]), *rows])
+    assert counts_of(read_text(table, ReadOptions(actual=names[0], predicted=names[1]))) == [[320, 320], [0, 0]]
+    if names[0] == "actual":
+        assert counts_of(read_text(table)) == [[320, 320], [0, 0]]
+    else:
+        with pytest.raises(Question) as asked:
+            read_text(table)
+        assert asked.value.columns.names == ("id", "text", *names)
+
+
+def test_quoted_tabs_and_line_breaks_stay_within_their_cell():
+    rows = ['a\tb\t"one\ttwo"', 'a\ta\t"one\n\ttwo"', "b\tb\tthree"]
+    for row in rows[:2]:
+        assert read_text("\n".join(["actual\tpredicted\ttext", *[row, rows[2]] * 5])).matrix.total == 10

@@ -16,19 +16,43 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+_FEWEST_TABBED, _MOST_TABBED = 4, 5000
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
 def grids(text: Text, options: ReadOptions) -> list[Grid]:
-    lines, quotes = text.first_lines, options.quotes is not False
+    lines = text.first_lines
     numbered = sum(bool(re.search(r"\d", line)) for line in lines)
+    marks = separators(lines, "\t;,|" if text.short is None else "\t;,")
+    tabbed = _evenly_tabbed(text) if "\t" in marks else []
     found = []
-    for separator, rows in separators(lines, "\t;,|" if text.short is None else "\t;,").items():
+    for separator, rows in marks.items():
+        quotes = options.quotes
+        if quotes is None:
+            quotes = separator != "\t" or not _quotes_are_stray(tabbed)
         grid = Grid(partial(_rows, text, separator, quotes), partial(_in_bulk, text, separator, quotes))
         # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
         grid.doubtful = separator != "\t" and 2 * rows < min(numbered, 6)
-        found.append(grid)
+        # Nor is one that cuts unevenly what tabs cut evenly.
+        if rows >= min(len(tabbed), marks.get("\t", 0)) or not any(separator in line for line in tabbed):
+            found.append(grid)
     return found
+
+
+def _evenly_tabbed(text: Text) -> list[str]:
+    """The first lines, less any title and footer, if each has as many tabs as the others."""
+    lines = [line for line in islice(text.lines(), _MOST_TABBED) if not line.isspace()]
+    tabbed = [i for i, line in enumerate(lines) if "\t" in line.lstrip("\t")]
+    lines = lines[tabbed[0] : tabbed[-1] + 1] if len(tabbed) >= _FEWEST_TABBED else []
+    return lines if len({line.count("\t") for line in lines}) == 1 else []
+
+
+def _quotes_are_stray(tabbed: list[str]) -> bool:
+    """Whether quotation marks would spoil even rows. Many programs write tabs between texts, and quote nothing."""
+    if not any('"' in line for line in tabbed) or '"' in tabbed[0]:
+        return False
+    width = tabbed[0].count("\t") + 1
+    return any(len(row) != width or (type(row) is Spanning and not row.closed) for row in split_rows(tabbed, "\t"))
 
 
 def separators(lines: Sequence[str], marks: str = "\t;,") -> dict[str, int]:
