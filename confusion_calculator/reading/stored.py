@@ -61,7 +61,7 @@ def _check_whole(text: str) -> None:
     try:
         msgspec.json.decode(text.encode(errors="replace"), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as fault:
-        if "truncated" in str(fault):
+        if "truncated" in str(fault) or not ("trailing characters" in str(fault) or text.rstrip().endswith("}")):
             raise InputError("This JSON was cut short: a bracket is never closed. Export or copy it again.") from None
 
 

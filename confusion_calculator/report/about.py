@@ -32,7 +32,7 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         if source.left_out:
             yield "Left out", ", ".join(f"{out.rows:,} ({out.reason})" for out in source.left_out)
     if compared and not report.earlier_run:
-        yield "Compared with", compared.names[not scenario.is_second]
+        yield "Compared", " and ".join(compared.names)
     if report.earlier_run:
         yield "Earlier run", report.earlier_run
     if day := date_of_writing(repeatable=report.repeatable):

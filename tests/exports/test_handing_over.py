@@ -62,7 +62,7 @@ def test_a_title_stays_text_in_every_format(tmp_path):
     cell = openpyxl.load_workbook(found.save(tmp_path / "report.xlsx"))["Summary"]["B3"]
     assert (cell.value, cell.data_type) == (TITLE, "s")
     drawn = ElementTree.fromstring(text_of(tmp_path, found, "svg")).iter("{http://www.w3.org/2000/svg}text")
-    assert "".join(text.text or "" for text in drawn).startswith(f"{TITLE}PredictedActual")
+    assert "".join(text.text or "" for text in drawn).startswith(f"{TITLE}Beats the baseline. The model got")
     assert str(found).startswith(TITLE)
 
 
@@ -106,7 +106,7 @@ def test_gates_show_with_their_outcome(tmp_path, extension):
 def test_markdown_starts_with_the_verdict_and_the_gates(tmp_path):
     html = rendered(text_of(tmp_path, gated(made_up(["a", "b"], title="Run 7")), "md"))
     lead = " ".join(visible_text(html[: html.index("<table>")]).split())
-    assert re.match(r"Run 7 1 of 2 gates failed\. Beats the baseline\. .*Failed: accuracy.*Passed: recall:a", lead)
+    assert re.match(r"Run 7 1 of 2 gates failed\. The model got .*Failed: accuracy.*Passed: recall:a", lead)
 
 
 @pytest.mark.parametrize("extension", ["text", *FORMATS])

@@ -22,7 +22,7 @@ def shown(report, folder):
     return {
         "md": from_markdown(saved["md"]),
         "tex": from_latex(saved["tex"].partition(r"\begin{document}")[2]),
-        "html": visible_text(saved["html"].partition("<body>")[2]),
+        "html": visible_text(saved["html"].partition("</head>")[2]),
         "svg": visible_text(saved["svg"]),
         "notebook": visible_text(report._repr_html_().partition("</style>")[2]),
         "text": " ".join(str(report).split()),

@@ -125,8 +125,8 @@ class ModelsAnswer(Answer):
         )
         lead = "shares the highest" if self.rows[1].place.rank == 1 else "has the highest"
         mix = "" if self.ranking.same_mix else v.say(" at a common class mix")
-        doubts = [f"{_names(near)} cannot be told from it"] * bool(near)
-        doubts += [f"it is a trade against {_names(trades)}"] * bool(trades)
+        doubts = [f"{_names(near)} cannot be told from it"] if near else []
+        doubts += [f"it is a trade against {_names(trades)}"] if trades else []
         ahead = f", and is ahead of {'all the others' if behind[1:] else _names(behind)}" if behind else ""
         yield (
             f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{mix}, "
