@@ -109,4 +109,4 @@ def visible_text(html):
 
 
 def page_state(html):
-    return json.loads(unescape(html.split('id="state"')[1].split(">", 1)[1].split("<")[0]))
+    return json.loads(unescape(html.split('id="painted"')[1].split(">", 1)[1].split("<")[0]))

@@ -14,7 +14,6 @@ from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_UPLOAD_BYTES
 from confusion_calculator.exports.rendering import STYLES
 from webapp import errors, guards
 from webapp.api import api
-from webapp.from_file import from_file
 from webapp.hosting import Hosting
 from webapp.importing import importing
 from webapp.rendering import asset_folder
@@ -44,7 +43,7 @@ def create_app(
         MAX_FORM_MEMORY_SIZE=2 * MAX_PASTE_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
     )
-    for blueprint in (views, importing, from_file, api):
+    for blueprint in (views, importing, api):
         app.register_blueprint(blueprint)
     app.before_request(guards.refuse_early)
     app.after_request(guards.add_headers)

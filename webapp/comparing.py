@@ -1,86 +1,59 @@
-"""The editor's side of a comparison: keeping a matrix, trading it with the grid, and keeping the two in step."""
+"""The editor's side of a comparison: keeping a matrix, trading it with the grid, and matching the classes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from confusion_calculator.analyses.comparison.differences import UNNAMED
-from confusion_calculator.analyses.comparison.question import COMPARISON, current_rival, kept_rival, rival_field
-from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.codecs.draft import Draft
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.core.origin import Uncounted
-from confusion_calculator.report.gates.baseline import Baseline, compared_with
-from confusion_calculator.scenario.scenario import Scenario
-from webapp.edits import matrix_of, with_matrix
+from confusion_calculator.core.matching import named_like
+from confusion_calculator.core.run import Run
+from confusion_calculator.scenario.comparing import Kept
+from webapp.checking import check
+from webapp.edits import settled, with_run
 from webapp.presets import preset_showing
+from webapp.state import State
 
 
-def _own(draft: Draft) -> Draft:
-    return replace(draft, lent=draft.lent - {COMPARISON.key})
+def with_kept(state: State, kept: Kept | None) -> State:
+    return replace(state.viewed(rival=None), kept=kept).owning("compare")
 
 
-def keep_as_a(draft: Draft) -> Draft:
-    return _own(draft).with_fields(rival_field(Rival(matrix_of(draft), "a"))).opened(COMPARISON.key)
+def keep_as_a(state: State) -> State:
+    run = settled(state, alone=True).run
+    return with_kept(state, Kept(run.viewed(rival=None, ranked=()))).opened("compare")
 
 
-def against_earlier(draft: Draft, earlier: Scenario) -> tuple[Draft, list[str]]:
-    scenario, notes = compared_with(Scenario(matrix_of(draft)), Baseline(earlier))
-    rival = scenario.asked.get(COMPARISON.key)
-    return _own(draft).with_fields(rival_field(rival)).opened(COMPARISON.key) if rival else draft, notes
+def edit_the_other(state: State) -> State:
+    """Puts the other model in the grid. A stays A, and B stays B."""
+    state = settled(state, alone=True)
+    run, kept = state.run, state.kept
+    if kept is None:
+        rival = run.view.rival
+        return state if rival is None else state.showing(run.viewed(model=rival, rival=run.view.model))
+    compared = check(state.opened("compare")).scenario
+    pairing = compared.compared.pairing if compared and compared.compared else None
+    other = named_like(kept.for_group(run.view.group) or kept.run, run).viewed(positive=None)
+    traded = Kept(run, not kept.first, kept.names)
+    state = with_run(replace(state, kept=traded.paired(pairing, other) if pairing else traded), other)
+    return state if preset_showing(run.matrix) else state.owning("compare")
 
 
-def forget(draft: Draft) -> Draft:
-    return _own(draft).with_fields(rival_field(None))
+def with_two_models(state: State, first: int, second: int) -> State:
+    if first == second:
+        raise InputError("Choose two different models to compare.")
+    if not {first, second} <= set(state.run.view.ranked):
+        return state
+    return with_kept(state, None).showing(state.run.viewed(model=first, rival=second)).opened("compare")
 
 
-def edit_the_other(draft: Draft) -> Draft:
-    """Puts the rival in the grid and keeps the grid as the rival. A stays A, and B stays B."""
-    matrix = matrix_of(draft)
-    rival = current_rival(draft.fields, matrix)
-    if rival is None:
-        return draft
-    kept = replace(
-        rival, matrix=matrix, role="b" if rival.role == "a" else "a", unanswered=draft.shown_uncounted.unanswered
-    )
-    traded = with_matrix(draft, rival.matrix).with_fields(COMPARISON.to_fields(kept, rival.matrix))
-    # Paired models answered the same rows, so what one left out the other did.
-    alone = Uncounted(sum(rival.unanswered), rival.unanswered, removed=draft.uncounted.removed)
-    traded = replace(traded, uncounted=draft.uncounted if rival.pairing else alone)
-    return traded if preset_showing(matrix) else _own(traded)
+def unmatched(run: Run, kept: Kept) -> dict[str, str]:
+    """Each class that only the kept run has, with the one in its place among those that only the grid has."""
+    theirs = named_like(kept.run, run).labels
+    sides = [name for name in theirs if name not in run.labels], [name for name in run.labels if name not in theirs]
+    return dict(zip(*sides, strict=True)) if len(theirs) == len(run.labels) else {}
 
 
-def match_by_position(draft: Draft) -> Draft:
-    rival = kept_rival(draft.fields)
-    if rival is None or rival.matrix.size != draft.size:
+def match_classes(state: State) -> State:
+    run, kept = settled(state).run, state.kept
+    if kept is None or not (names := unmatched(run, kept)):
         raise InputError("Classes can be matched by position only when both matrices have as many.")
-    matrix = Matrix(matrix_of(draft).labels, rival.matrix.counts)
-    return draft.with_fields(rival_field(replace(rival, matrix=matrix, pairing=None)))
-
-
-ACTIONS: dict[str, Callable[[Draft], Draft]] = {
-    "keep": keep_as_a,
-    "forget": forget,
-    "other": edit_the_other,
-    "match": match_by_position,
-}
-
-
-def without_files_model(draft: Draft) -> Draft:
-    """A second model that came with a file goes when that file's matrix does. A first one stays, for the next B."""
-    rival = kept_rival(draft.fields)
-    if rival is None:
-        return draft
-    if rival.role == "a":
-        names = UNNAMED if rival.names[0] in UNNAMED else (rival.names[0], UNNAMED[1])
-        return draft.with_fields(rival_field(replace(rival, names=names)))
-    from_file = rival.pairing or rival.unanswered or rival.names != UNNAMED or draft.uncounted.source
-    return forget(draft) if from_file else draft
-
-
-def carried_over(draft: Draft, exported: Draft) -> Draft:
-    """An export that is opened during a comparison takes the grid's place in it, unless it holds one itself."""
-    rival = kept_rival(draft.fields)
-    if rival is None or COMPARISON.key not in draft.view.open or COMPARISON.is_filled(exported.fields):
-        return exported
-    return exported.with_fields(rival_field(rival)).opened(COMPARISON.key)
+    other = named_like(kept.run, run)
+    return replace(state, kept=Kept(other.renamed([names.get(n, n) for n in other.labels]), kept.first, kept.names))

@@ -1,132 +1,165 @@
-"""Changes to a draft that go beyond typing: resizing, pasting, and rearranging classes."""
+"""Changes to the grid that go beyond typing: resizing, pasting, rearranging classes, and other cases altogether."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
-from confusion_calculator.analyses.analysis import ClassChange
-from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.codecs.draft import Draft, Grid, check_grid, grid_of
-from confusion_calculator.core.errors import InputError, Problems
+from confusion_calculator.codecs.texts import Grid, parse_size
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MIN_CLASSES
-from confusion_calculator.core.matrix import Matrix, check_size, default_labels
+from confusion_calculator.core.matrix import Matrix, check_size
 from confusion_calculator.core.queries import padded
-from confusion_calculator.core.origin import Uncounted
-from confusion_calculator.scenario.scenario import default_positive
-from webapp.examples import without_lent
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import parse_count
+from confusion_calculator.core.view import Class, arranged, regrouped
+from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED, Kept
+from confusion_calculator.scenario.scenario import Scenario, default_positive
+from webapp.checking import check, other_of, typed_over
+from webapp.state import Draft, State
 
 Groups = Sequence[Sequence[int]]
 
 
-def matrix_of(draft: Draft) -> Matrix:
-    _, matrix = check_grid(draft, Problems())
-    if matrix is None:
+def blank_run(labels: Sequence[str]) -> Run:
+    return Run.of(Matrix(tuple(labels), ((0,) * len(labels),) * len(labels)))
+
+
+def unused_name(taken: Container[str], first: int = 1) -> str:
+    return next(name for n in count(first) if (name := f"Class {n}") not in taken)
+
+
+def settled(state: State, *, alone: bool = False) -> State:
+    """With a run that has just the grid's classes and counts. `alone` also bakes in the axes."""
+    checked = check(state)
+    if checked.counted is None:
         raise InputError("Correct the marked counts and names first.")
-    return matrix
+    run, cases = checked.counted.run, state.run.cases
+    plain = not (state.imported or cases.origin.columns or cases.grouping or cases.scoring or cases.design)
+    if checked.edited or (alone and state.swapped) or (plain and len(cases.models) == 1):
+        run = typed_over(run, run.matrix) if plain and not cases.models[0].name else run
+        return replace(state, kept=checked.counted.kept, swapped=False, imported=False).showing(run)
+    return state.showing(state.run.with_classes(arranged(state.run.labels, run.labels)))
 
 
-def resize(draft: Draft, size: int) -> Draft:
+def resize(state: State, size: int) -> State:
     check_size(size, "size", MAX_GRID_CLASSES)
-    labels = list(draft.labels)
-    while len(labels) < size:
-        labels.append(next(name for n in count(len(labels) + 1) if (name := f"Class {n}") not in labels))
-    cells = tuple(padded(row, len(labels)) for row in (*draft.cells, *[()] * size)[: len(labels)])
-    uncounted = draft.uncounted.regrouped([[i] for i in range(len(labels))])
-    return replace(draft, labels=tuple(labels), cells=cells, size=size, uncounted=uncounted)
+    if not state.draft.cells:
+        raise InputError(f"The grid holds {MAX_GRID_CLASSES} classes. Merge or remove some first.")
+    run, added = state.run, list[str]()
+    while len(run.labels) + len(added) < size:
+        added.append(unused_name([*run.labels, *state.draft.labels, *added], len(run.labels) + len(added) + 1))
+    labels = (*state.draft.labels, *added)
+    cells = tuple(padded(row, len(labels)) for row in (*state.draft.cells, *[()] * len(added)))
+    run = run.with_classes(arranged(run.labels, (*run.labels, *added))) if added else run
+    return replace(state, run=run, draft=Draft(labels, cells, size))
 
 
-def clear(draft: Draft) -> Draft:
-    return replace(
-        without_lent(draft),
-        labels=draft.shown_labels,
-        cells=(("",) * draft.size,) * draft.size,
-        uncounted=Uncounted(),
-        borrowed_names=False,
-        ordered=None,
-        faults=(),
-    )
+def swap(state: State) -> State:
+    cells = tuple(zip(*state.draft.cells, strict=True))
+    return replace(state, draft=replace(state.draft, cells=cells), swapped=not state.swapped)
 
 
-def accept_link(draft: Draft) -> Draft:
-    return replace(draft, faults=())
-
-
-def place(draft: Draft, block: Grid, row: int, column: int) -> Draft:
+def place(state: State, block: Grid, row: int, column: int) -> State:
+    draft = state.draft
     size = max(draft.size, row + len(block), column + len(block[0]))
     if size > draft.size:
         # Counts from before an earlier shrink would mix, unseen, with the pasted ones.
-        shown = replace(draft, labels=draft.shown_labels, cells=draft.shown_cells, uncounted=draft.shown_uncounted)
-        draft = resize(shown, size)
-    cells = [list(texts) for texts in draft.cells]
+        shown = tuple(padded(texts, len(draft.labels)) for texts in (*draft.shown_cells, *[()] * len(draft.labels)))
+        state = resize(replace(state, draft=replace(draft, cells=shown[: len(draft.labels)])), size)
+    cells = [list(texts) for texts in state.draft.cells]
     for i, texts in enumerate(block):
         cells[row + i][column : column + len(texts)] = texts
-    return replace(draft, cells=tuple(map(tuple, cells)))
+    return replace(state, draft=replace(state.draft, cells=tuple(map(tuple, cells))))
 
 
-def with_matrix(draft: Draft, matrix: Matrix, *, named: bool = True) -> Draft:
-    """A whole new grid. What the user set for a class stays with that class's name."""
-    names = draft.names
-    labels = matrix.labels if named else names if matrix.size == draft.size else default_labels(matrix.size)
-    sources = [[names.index(label)] if label in names else [] for label in labels]
-    changed = _with_classes(draft, Matrix(labels, matrix.counts), sources, regrouped=False)
-    if labels != names:
-        changed = replace(changed, ordered=None, known_as=())
-    return replace(changed, uncounted=Uncounted(), borrowed_names=not named, faults=())
+def clear(state: State) -> State:
+    draft = state.draft if state.draft.cells else Draft(("Class 1", "Class 2"), (), MIN_CLASSES)
+    names = state.run.labels[: draft.size] if draft.cells else draft.labels
+    state = with_run(replace(state, kept=other_staying(state)), blank_run(names))
+    return replace(state, draft=Draft(draft.labels[: draft.size], (("",) * draft.size,) * draft.size, draft.size))
 
 
-def with_other_positive(draft: Draft) -> Draft:
-    """For a draft whose positive class has just been changed to the other one."""
-    return _followed(draft, ClassChange(draft.names, [[i] for i in range(draft.size)], False, "other"))
+def other_staying(state: State) -> Kept | None:
+    """What the grid was compared with, once the grid holds other counts and no longer its model's."""
+    kept = other_of(Scenario(state.run, kept=state.kept))
+    if kept is None or kept.names in (UNNAMED, EARLIER_AND_THIS):
+        return kept and replace(kept, pairing=None)
+    names = (kept.name, UNNAMED[1]) if kept.first else (UNNAMED[0], kept.name)
+    return Kept(kept.run, kept.first, UNNAMED if names[0] == names[1] else names)
 
 
-def with_positive(draft: Draft, index: int) -> Draft:
-    chosen = replace(draft, positive=index)
-    return chosen if index == draft.positive_index else with_other_positive(chosen)
+def with_run(state: State, run: Run) -> State:
+    """Other cases in the grid. What the user set for a class stays with that class's name."""
+    names, view, labels = state.run.labels[: state.draft.size], state.run.view, run.labels
+    positive = state.run.labels[state.positive]
+    # With the same two classes in the other order, "the first" would silently become the other class.
+    turned = labels[::-1] == names and default_positive(labels) == default_positive(names)
+    if run.view.positive is None and (view.positive is not None or turned) and positive in labels[:2]:
+        run = run.viewed(positive=labels.index(positive))
+    elif run.view.positive is not None:
+        state = replace(state, lent={**state.lent, "positive": ""})
+    if labels == names and view.ordered is not None and "scale" not in state.lent:
+        run = run.viewed(ordered=view.ordered)
+    elif run.view.ordered is not None:
+        state = replace(state, lent={**state.lent, "scale": ""})
+    changed = replace(state, swapped=False, faults=(), imported=False).showing(run)
+    return _followed(state, changed, [sources for _, sources in arranged(names, labels)])
 
 
-def move(draft: Draft, index: int, step: int) -> Draft:
-    order = list(range(draft.size))
+def with_positive(state: State, index: int) -> State:
+    """The cases flagged as the other class are the rest."""
+    if index != state.positive and state.text("of"):
+        with suppress(InputError):
+            rest = parse_count(state.text("of")) - parse_count(state.text("flagged"))
+            state = state.with_texts(flagged=[str(rest)]) if rest >= 0 else state
+    return state.viewed(positive=index)
+
+
+def move(state: State, index: int, step: int) -> State:
+    order = list(range(state.draft.size))
     order.insert(max(index + step, 0), order.pop(index))
-    return _regrouped(draft, [[i] for i in order])
+    return _regrouped(state, [[i] for i in order])
 
 
-def remove(draft: Draft, index: int) -> Draft:
-    changed = _regrouped(draft, [[i] for i in range(draft.size) if i != index])
-    removed = (*draft.uncounted.removed, draft.names[index])
-    return replace(changed, uncounted=replace(changed.uncounted, removed=removed))
+def remove(state: State, index: int) -> State:
+    return _regrouped(state, [[i] for i in range(state.draft.size) if i != index])
 
 
-def merge(draft: Draft, index: int, into: int) -> Draft:
+def merge(state: State, index: int, into: int) -> State:
     if index == into:
         raise InputError("Choose two different classes to merge.")
-    return _regrouped(draft, [[i, index] if i == into else [i] for i in range(draft.size) if i != index])
+    return _regrouped(state, [[i, index] if i == into else [i] for i in range(state.draft.size) if i != index])
 
 
-def _regrouped(draft: Draft, groups: Groups) -> Draft:
+def _regrouped(state: State, groups: Groups) -> State:
     if len(groups) < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, so these two have to stay.")
-    changed = _with_classes(draft, matrix_of(draft).regrouped(groups), groups, regrouped=True)
-    return replace(changed, uncounted=draft.shown_uncounted.regrouped(groups), known_as=())
+    state = settled(state)
+    classes: list[Class] = regrouped(state.run.labels, groups)
+    scenario = Scenario(state.run, kept=state.kept).with_classes(classes)
+    changed = replace(state, kept=scenario.kept).showing(scenario.run)
+    if state.draft.size == 2 and state.positive not in groups[changed.positive]:
+        changed = changed.viewed(positive=1 - changed.positive)
+    return _followed(state, changed, groups)
 
 
-def _with_classes(draft: Draft, matrix: Matrix, sources: Groups, *, regrouped: bool) -> Draft:
-    labels, positive = matrix.labels, None if draft.positive is None else draft.positive_name
-    if positive is None and labels[::-1] == draft.names and default_positive(labels) == default_positive(draft.names):
-        # The same two classes in the other order: "the first" would silently become the other class.
-        positive = draft.positive_name
-    changed = replace(
-        draft,
-        labels=labels,
-        cells=grid_of(matrix.counts),
-        size=matrix.size,
-        positive=labels.index(positive) if positive in labels[:2] else None,
-        view=replace(draft.view, explain=""),
-    )
-    new = draft.size == 2 and draft.positive_name != changed.positive_name
-    return _followed(changed, ClassChange(draft.names, sources, regrouped, "new" if new else "same"))
+def _followed(before: State, after: State, sources: Groups) -> State:
+    """The real sizes go with their classes, and a count of flags with the positive class."""
+    sizes = [text.strip() for text in padded(before.texts["sizes"], before.draft.size)]
+    after = after.with_texts(sizes=[_added([sizes[i] for i in places]) for places in sources])
+    if before.draft.size == 2 and before.positive not in sources[after.positive]:
+        other = after.draft.size == 2 and before.positive in sources[1 - after.positive]
+        turned = with_positive(after.viewed(positive=1 - after.positive), after.positive)
+        after = replace(after, texts=turned.texts) if other else after.with_texts(flagged=[], of=[])
+    return replace(after, display=replace(after.display, explain=""))
 
 
-def _followed(draft: Draft, change: ClassChange) -> Draft:
-    for analysis in ANALYSES.values():
-        draft = draft.with_fields(analysis.follow(draft.fields, change))
-    return draft
+def _added(texts: Sequence[str]) -> str:
+    if len(texts) < 2:
+        return "".join(texts)
+    try:
+        total = sum(parse_size(text, "population.sizes") for text in texts)
+    except InputError:
+        return ""
+    return f"{total:.15g}{'%' if texts[0].endswith('%') else ''}"

@@ -1,65 +1,70 @@
 """An example in the editor. What it brings besides its matrix is only lent, and goes when the user's own comes in."""
 
-import zlib
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.codecs.draft import Draft, check_grid
-from confusion_calculator.core.errors import Problems
+from confusion_calculator.codecs.texts import QUESTION_KEYS, question_texts
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
+from webapp.checking import check, is_comparing
 from webapp.presets import Preset, preset_showing
+from webapp.state import BLANK_TEXTS, State
 
 
-def with_example(draft: Draft, preset: Preset) -> Draft:
-    own, fresh = without_lent(draft), Draft.of(preset.scenario)
-    brought = _brought(preset)
-    return replace(
-        fresh,
-        settings={key: (fresh if key in brought else own).settings[key] for key in SETTINGS},
-        view=replace(own.view, open=own.view.open | fresh.view.open, explain=""),
-        lent=brought,
-    )
+def state_of(scenario: Scenario) -> State:
+    """With a section open for each question that it asks."""
+    settings = {key: [text] for key, text in scenario.settings.texts().items()}
+    texts = {**BLANK_TEXTS, **settings, **question_texts(scenario), "title": [scenario.title]}
+    return State.of(scenario.run, kept=scenario.kept, texts=texts).opened(*asked_in(scenario))
 
 
-def recognised(draft: Draft) -> Draft:
+def asked_in(scenario: Scenario) -> list[str]:
+    run = scenario.run
+    given = {
+        "scores": run.scores,
+        "groups": run.groups,
+        "models": run.view.ranked,
+        "population": scenario.population,
+        "compare": is_comparing(scenario),
+        "flagged": scenario.flagged,
+    }
+    return [key for key in ANALYSES if given.get(key)]
+
+
+def with_example(state: State, preset: Preset) -> State:
+    own, fresh = without_lent(state), state_of(preset.scenario)
+    lent = {key: own.text(key) if key in SETTINGS else "" for key in _brought(fresh)}
+    display = replace(own.display, open=own.display.open | fresh.display.open, explain="")
+    settings = {key: [own.text(key)] for key in SETTINGS if key not in lent}
+    return replace(fresh, display=display, lent=lent).with_texts(**settings)
+
+
+def recognised(state: State) -> State:
     """A link does not say that it is an example's, but what it holds does."""
-    preset = preset_showing(check_grid(draft, Problems())[1])
-    if preset is None:
-        return draft
-    example = Draft.of(preset.scenario)
-    return replace(draft, lent=frozenset(key for key in _brought(preset) if _seal(draft, key) == _seal(example, key)))
+    counted = check(state).counted
+    if counted is None or (preset := preset_showing(counted.matrix)) is None:
+        return state
+    example = state_of(preset.scenario)
+    same = [key for key in _brought(example) if _given(state, key) == _given(example, key)]
+    return replace(state, lent={key: SETTINGS[key].default_text if key in SETTINGS else "" for key in same})
 
 
-def without_lent(draft: Draft) -> Draft:
-    gone = {name for key in draft.lent & ANALYSES.keys() for name in ANALYSES[key].fields}
-    return replace(
-        draft,
-        fields={name: texts for name, texts in draft.fields.items() if name not in gone},
-        settings={key: SETTINGS[key].default_text if key in draft.lent else t for key, t in draft.settings.items()},
-        view=replace(draft.view, open=draft.view.open - draft.lent),
-        lent=frozenset(),
-    )
+def without_lent(state: State) -> State:
+    """What was said of the classes stays lent, since it holds for as long as they do."""
+    lent = state.lent
+    texts = {name: list(BLANK_TEXTS[name]) for key in lent for name in QUESTION_KEYS.get(key, ())}
+    texts |= {key: [text] for key, text in lent.items() if key in SETTINGS}
+    display = replace(state.display, open=state.display.open - lent.keys())
+    state = replace(state, kept=None if "compare" in lent else state.kept, display=display)
+    return state.with_texts(**texts).owning(*SETTINGS, *ANALYSES)
 
 
-def seals(draft: Draft) -> str:
-    """Goes into the form, so that the next post shows which lent inputs have been typed in since."""
-    return " ".join(_seal(draft, key) for key in sorted(draft.lent))
+def _brought(example: State) -> list[str]:
+    settings = [key for key in SETTINGS if example.texts[key] != BLANK_TEXTS[key]]
+    return [*example.display.open, *settings, *["positive"] * (example.run.view.positive is not None)]
 
 
-def still_lent(draft: Draft, drawn_seals: str) -> Draft:
-    posted = {seal.partition(":")[0]: seal for seal in drawn_seals.split()}
-    keys = posted.keys() & {*ANALYSES, *SETTINGS}
-    return replace(draft, lent=frozenset(key for key in keys if posted[key] == _seal(draft, key)))
-
-
-def _brought(preset: Preset) -> frozenset[str]:
-    texts = preset.scenario.settings.texts()
-    return frozenset([*preset.scenario.asked, *(key for key in texts if texts[key] != SETTINGS[key].default_text)])
-
-
-def _seal(draft: Draft, key: str) -> str:
-    if key in SETTINGS:
-        texts = [draft.settings[key]]
-    else:
-        texts = [text for name in ANALYSES[key].fields for text in draft.fields.get(name, ()) if text]
-    return f"{key}:{zlib.crc32(repr(texts).encode()):x}"
+def _given(state: State, key: str) -> object:
+    if key == "compare":
+        return state.kept and state.kept.run.matrix
+    return state.positive if key == "positive" else [list(state.texts[name]) for name in QUESTION_KEYS.get(key, [key])]

@@ -1,43 +1,52 @@
-"""Paste, drop and Import on the page: what the reader found, applied to the grid."""
+"""What needs a paste or a file: reading it into the grid or as the earlier run, and listing a cell's rows."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, Response, request
 
-from confusion_calculator.codecs.draft import Draft, Grid, grid_of
-from confusion_calculator.codecs.readings import exported_draft, notes_of, scenario_of
+from confusion_calculator.codecs.readings import notes_of, scenario_of
+from confusion_calculator.codecs.texts import Grid, grid_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
-from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
-from confusion_calculator.report.report import Report, build_report
-from webapp import comparing, edits, thresholds
-from webapp.examples import without_lent
-from webapp.form import form_state, index_from, read_form
+from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
+from confusion_calculator.report.gates.baseline import models_of
+from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
+from webapp import comparing, edits
+from webapp.actions import apply, drawn_in, index_in
+from webapp.checking import check
 from webapp.guards import too_large
+from webapp.opening import portable, with_reading
 from webapp.page import Page
-from webapp.parts import without_files_parts
-from webapp.read_view import PLACE, ReadView, answers_in, headline
-from webapp.replies import html, partials, whole_page
+from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
+from webapp.replies import download, html, partials, whole_page
+from webapp.state import State, packed
 from webapp.uploads import read_paste, read_stream
 
-importing = Blueprint("importing", __name__)
+importing = Blueprint("importing", __name__, url_prefix="/import")
 
 Cell = tuple[int, int]
+FIRST_ROWS = 10
+# Which of an earlier run's models to compare with. It is the page's own answer.
+_EARLIER_MODEL = "earlier_model"
 
 
-@importing.post("/import")
-def import_() -> Response:
+def _posted() -> tuple[Query, State]:
+    """The calculator's own form comes along in one field."""
     form = request.form.to_dict(flat=False)
-    draft, answers = read_form(parse_query(last(form, "state"))), answers_in(form)
-    if "earlier" in form:
-        return partials(_against_earlier(draft, form), redraw=True)
-    shown: Page | Report | None = None
+    boxes = parse_query(last(form, "form"))
+    return form, apply(drawn_in(boxes), boxes)
+
+
+@importing.post("")
+def import_() -> Response:
+    form, state = _posted()
+    answers, page = answers_in(form), None
     try:
-        shown, reply = _imported(draft, form, answers)
+        page, reply = _imported(state, form, answers)
     except Question as asked:
         reply = ReadView(
             answers,
@@ -52,43 +61,69 @@ def import_() -> Response:
     except InputError as refusal:
         reply = ReadView(answers, refusal.message, sizes=_sizes_asked(form, answers))
     reply = replace(reply, text=last(form, "text"))
-    page, many = (shown if isinstance(shown, Page) else None), (shown if isinstance(shown, Report) else None)
     if "HX-Request" not in request.headers:
-        return whole_page(page or Page(draft), undo=form_state(draft) if page else "", reply=reply, many=many)
-    return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply, many=many)
+        return whole_page(page or Page(state), undo=packed(state) if page else "", reply=reply)
+    return partials(page, redraw=True, reply=reply) if page else html("import/update.html", reply=reply)
 
 
-def _against_earlier(draft: Draft, form: Query) -> Page:
-    """The file becomes the model to compare with, and the grid stays."""
+@importing.post("/earlier")
+def earlier() -> Response:
+    form, state = _posted()
+    answers = parse_query(last(form, "answers"))
     try:
-        reading = read_posted(form, {})
-        if reading.matrix.size > MAX_GRID_CLASSES:
-            raise InputError(f"The page compares up to {MAX_GRID_CLASSES} classes. Use the command's --baseline.")
-        draft, notes = comparing.against_earlier(draft, scenario_of(reading))
-    except Question as asked:
-        return Page(draft, notice=f"{asked.message} Import that file first, and keep it as A.")
+        page = _against_earlier(state, form, answers)
     except InputError as refusal:
-        return Page(draft, notice=refusal.message)
-    return Page(draft, notice=" ".join([*reading.notes, *notes]))
+        page = Page(state, notice=refusal.message)
+        if isinstance(refusal, Question):
+            page.notice_choices = [(one.text, written({**answers, **choice_query(one)})) for one in refusal.choices]
+            page.notice += "" if refusal.choices else " Import that file first, and keep it as A."
+    return partials(page, redraw=True)
+
+
+def _against_earlier(state: State, form: Query, answers: Query) -> Page:
+    """The file becomes the model to compare with, and the grid stays."""
+    reading = _read(form, answers)
+    models = models_of(scenario_of(reading))
+    if len(models) > 1 and last(answers, _EARLIER_MODEL) not in models:
+        choices = [Choice(name, {_EARLIER_MODEL: name}) for name in models]
+        raise Question(f"The earlier run holds {len(models)} models. Which one is to be compared with?", choices)
+    run = models.get(last(answers, _EARLIER_MODEL)) or next(iter(models.values()))
+    kept = Kept(portable(run.viewed(rival=None, ranked=())).run, True, EARLIER_AND_THIS)
+    replaced = ["The earlier run takes the place of the file's own second model."] * (state.run.view.rival is not None)
+    return Page(comparing.with_kept(state, kept).opened("compare"), notice=" ".join([*reading.notes, *replaced]))
+
+
+@importing.post("/rows")
+def rows() -> Response:
+    form, state = _posted()
+    places = [index_in(form, name, state.draft.size) for name in ("row", "column")]
+    run, (actual, predicted) = state.run, places[:: -1 if state.swapped else 1]
+    whole = "whole" in form
+    cell = WantedCell(run.labels[actual], run.labels[predicted], None if whole else FIRST_ROWS, run.view)
+    reading = _read(form, parse_query(last(form, "answers")), cell)
+    same = reading.run.cases.classes == run.cases.classes and not check(state).edited
+    if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
+        raise InputError("The file no longer gives these counts. Import it again.")
+    if whole:
+        return download(reading.cell_rows.csv, "rows.csv", "text/csv")
+    names, total = [run.labels[i] for i in places], run.matrix.counts[actual][predicted]
+    said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
+    return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said)
 
 
 def _sizes_asked(form: Query, answers: Query) -> Sizes | None:
     """The question that the posted class sizes answer, so that a wrong answer can be corrected."""
     try:
         if "class_sizes" in answers:
-            read_posted(form, {**answers, "class_sizes": []})
+            _read(form, {**answers, "class_sizes": []})
     except InputError as error:
         return error.sizes if isinstance(error, Question) else None
     return None
 
 
-def file_name() -> str | None:
-    return tidy_label(file.filename or "") if (file := request.files.get("file")) else None
-
-
-def read_posted(form: Query, answers: Query, cell: WantedCell | None = None) -> Reading:
+def _read(form: Query, answers: Query, cell: WantedCell | None = None) -> Reading:
     text = last(form, "text").replace("\r\n", "\n")
-    options = ReadOptions.from_query({key: texts for key, texts in answers.items() if key != PLACE})
+    options = ReadOptions.from_query({key: texts for key, texts in answers.items() if key in OPTIONS})
     options = replace(options, cell=cell)
     if file := request.files.get("file"):
         file.stream.seek(0)
@@ -100,34 +135,23 @@ def read_posted(form: Query, answers: Query, cell: WantedCell | None = None) -> 
     return read_paste(text, options)
 
 
-def with_reading(draft: Draft, reading: Reading, name: str | None = None) -> Draft:
-    """The reading in place of the grid. The user's settings stay, and their inputs that it does not replace."""
-    draft = without_files_parts(without_lent(draft))
-    if exported := exported_draft(reading):
-        return comparing.carried_over(draft, exported)
-    found = Draft.of(scenario_of(reading, name))
-    draft = edits.with_matrix(comparing.without_files_model(draft), reading.matrix, named=reading.named)
-    draft = draft if found.positive is None else edits.with_positive(draft, found.positive)
-    # A scale that the user has confirmed for these very classes outranks the reader's doubt.
-    ordered = draft.ordered or found.ordered
-    return replace(draft, uncounted=found.uncounted, ordered=ordered).with_fields(found.fields).opened(*found.view.open)
-
-
-def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page | Report, ReadView]:
+def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView]:
     cell = block = None
     if "row" in form:
-        cell = index_from(form, "row", draft.size), index_from(form, "column", draft.size)
+        cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if cell and block and (_is_part_of_a_matrix(block, draft) or PLACE in answers):
-        return _placed(draft, block, cell), ReadView()
-    reading = read_posted(form, answers)
+    if cell and block and (_is_part_of_a_matrix(block, state.draft.size) or PLACE in answers):
+        return _placed(state, block, cell), ReadView()
+    reading = _read(form, answers)
     if cell and PLACE in answers:
-        return _placed(draft, grid_of(reading.matrix.counts), cell), ReadView()
-    name = file_name()
+        return _placed(state, grid_of(reading.matrix.counts), cell), ReadView()
+    name = tidy_label(file.filename or "") if (file := request.files.get("file")) else None
     notes, choices = notes_of(reading), list(reading.offers)
-    if not reading.named and reading.matrix.size == draft.size:
+    if not reading.named and reading.matrix.size == state.draft.size:
         notes.append("The class names are the ones that were here before.")
+    if reading.axes_assumed and not reading.columns:
+        choices.insert(0, Choice("Rows are predicted: swap them", {"rows": "predicted"}))
     if cell and not reading.columns and reading.matrix.size <= MAX_GRID_CLASSES:
         choices.append(Choice("Place it at that cell instead", {PLACE: "true"}))
     view = ReadView(
@@ -135,29 +159,26 @@ def _imported(draft: Draft, form: Query, answers: Query) -> tuple[Page | Report,
         headline=headline(reading, name or "Pasted"),
         notes=notes,
         choices=choices,
-        swappable=reading.axes_assumed and not reading.columns,
+        doubts=reading.doubts,
         preview=reading.preview,
         columns=reading.columns,
         sheets=reading.sheets,
         sheet=reading.sheet,
     )
-    if reading.matrix.size > MAX_GRID_CLASSES:
-        return build_report(scenario_of(reading, name), brief=True), replace(view, swappable=False)
-    changed = with_reading(draft, reading, name)
-    return Page(thresholds.carried_over(draft, changed) if reading.scores else changed, imported=True), view
+    return Page(with_reading(state, reading, name, again="again" in form)), view
 
 
-def _is_part_of_a_matrix(block: Grid, draft: Draft) -> bool:
+def _is_part_of_a_matrix(block: Grid, size: int) -> bool:
     """A square is a whole matrix, and two or three columns longer than the grid are a list of cases."""
     rows, columns = len(block), len(block[0])
-    listed = rows > max(draft.size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
+    listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
     return (rows != columns or rows == 1) and not listed
 
 
-def _placed(draft: Draft, block: Grid, cell: Cell) -> Page:
-    changed = edits.place(draft, block, *cell)
-    row, column = (draft.names[i] for i in cell)
+def _placed(state: State, block: Grid, cell: Cell) -> Page:
+    changed = edits.place(state, block, *cell)
+    row, column = (state.draft.names[i] for i in cell)
     said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
-    if changed.size > draft.size:
-        said.append(f"The grid grew to {changed.size} classes to fit.")
+    if changed.draft.size > state.draft.size:
+        said.append(f"The grid grew to {changed.draft.size} classes to fit.")
     return Page(changed, notice=" ".join(said))

@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 
-from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs.reply import ReportReply
 from confusion_calculator.codecs.request import ReadReply, ReportRequest
 from confusion_calculator.reading import OPTIONS
@@ -19,6 +18,23 @@ _TEXT = {"type": "string"}
 _PARAMETER_TYPES: dict[str, Schema] = {"switch": {"type": "boolean"}, "texts": {"type": "array", "items": _TEXT}}
 CELL_KEYS = {"actual_class": "The cell's actual class.", "predicted_class": "The cell's predicted class."}
 _ERRORS = {"413": "Too much input", "422": "Bad input", "4XX": "Refused for the reason given"}
+QUESTIONS = {
+    "scores": {"steps": [0.2, 0.8], "positives": [10, 50], "negatives": [85, 5], "threshold": 0.5, "positive": 0},
+    "groups": {
+        "column": "language",
+        "groups": [{"name": "English", "counts": [[38, 2], [3, 57]]}, {"name": "Welsh", "counts": [[12, 8], [2, 28]]}],
+    },
+    "models": {
+        "models": [
+            {"name": "small", "counts": [[50, 10], [5, 85]]},
+            {"name": "large", "counts": [[54, 6], [7, 83]]},
+            {"name": "rules", "counts": [[35, 25], [10, 80]]},
+        ]
+    },
+    "population": {"of": "actual", "sizes": [1, 99]},
+    "compare": {"counts": [[54, 6], [7, 83]]},
+    "flagged": {"count": 259, "of": 509},
+}
 
 
 def description(script_root: str) -> Schema:
@@ -37,7 +53,6 @@ def description(script_root: str) -> Schema:
         return {"post": {"summary": summary, "requestBody": request, "responses": responses, **more}}
 
     spam = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
-    questions = {key: analysis.request_example for key, analysis in ANALYSES.items()}
     file = {"application/octet-stream": {"schema": {**_TEXT, "format": "binary"}}}
     options = [
         {"name": key, "in": "query", "schema": _PARAMETER_TYPES.get(option.kind, _TEXT), "description": option.meaning}
@@ -54,7 +69,7 @@ def description(script_root: str) -> Schema:
         "paths": {
             "/api/v1/report": post(
                 "Metrics, intervals and a summary for a confusion matrix",
-                content(ReportRequest, spam, {**spam, **questions}),
+                content(ReportRequest, spam, {**spam, **QUESTIONS}),
                 content(ReportReply),
             ),
             "/api/v1/read": post(

@@ -5,35 +5,31 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from confusion_calculator.analyses.comparison.question import COMPARISON, kept_rival
-from confusion_calculator.analyses.comparison.rival import Rival
 from confusion_calculator.analyses.groups.answer import metric_choices
-from confusion_calculator.analyses.real_use.question import REAL_USE
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.analyses.scores.question import SCORES
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, check
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.scores import score_text
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.working import Working, working
-from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.ordering import ordering_of
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import ratio
-from webapp.form import form_state, hidden_fields, is_scale
+from webapp import comparing
+from webapp.checking import check, is_comparing, message_of, other_of, place_of, typed_threshold
+from webapp.examples import asked_in
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
+from webapp.state import State, packed
 from webapp.thresholds import Slider, slider_of
 
 TOO_LONG = "too_long"
-_BOX_NAMES = {
-    "counts": "Actual {}, predicted {}",
-    **{key: setting.label for key, setting in SETTINGS.items()},
-    **{field: name for analysis in ANALYSES.values() for field, name in analysis.box_names.items()},
-}
 _CELL_WIDTHS = (3, 4, 5, 7, 10, 14, 21)
 
 
@@ -41,10 +37,9 @@ def field_id(field: str) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", field).strip("-")
 
 
-def _place_of(problem: InputError) -> str:
-    """The part of the page that shows a problem's message."""
-    name = re.split(r"\W", problem.field or "")[0]
-    return "settings" if name in SETTINGS else name if name in ANALYSES else "grid"
+def file_stem(title: str) -> str:
+    """What a report's downloads are called."""
+    return "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or "confusion-matrix"
 
 
 def _sum(counts: Iterable[int | None]) -> int | None:
@@ -54,56 +49,41 @@ def _sum(counts: Iterable[int | None]) -> int | None:
 
 class Page:
     def __init__(
-        self,
-        draft: Draft,
-        link_problems: Sequence[InputError] = (),
-        notice: str = "",
-        chosen_class: int = 0,
-        imported: bool = False,
+        self, state: State, link_problems: Sequence[InputError] = (), notice: str = "", chosen_class: int = 0
     ) -> None:
-        self.draft = draft
-        self.view = draft.view
-        self.notice = notice
-        self.imported = imported or draft.uncounted.source is not None
-        self.chosen_class = chosen_class
-        self.names = draft.names
-        self.short_names = short_names(self.names)
-        self.is_scale = is_scale(draft)
-        self.positive = draft.positive_index
-        self.counts, self.matrix, scenario, problems = check(draft)
-        self.problems = [*(found for found in link_problems if found.message not in draft.faults), *problems]
+        self.state, self.draft, self.display, self.run = state, state.draft, state.display, state.run
+        self.notice, self.chosen_class = notice, chosen_class
+        # For a question about an earlier run: each answer's text, and its query.
+        self.notice_choices: Sequence[tuple[str, str]] = ()
+        self.names, self.positive = self.draft.names, state.positive
+        self.short_names = short_names(self.names) if self.draft.cells else self.names
+        self.is_scale = self.draft.size > 2 and ordering_of(self.names, self.run.view.ordered).is_scale
+        self.counts, self.counted, self.edited, scenario, problems = check(state)
+        self.problems = [*link_problems, *problems]
         self.scenario = None if link_problems else scenario
         self.stale = self.scenario is None
-        brief = not (self.view.open - {SCORES.key} or self.view.explain or self.view.sort)
-        self.report: Report | None = build_report(self.scenario, brief=brief) if self.scenario else None
-        self.invalid = {field_id(problem.field or ""): f"{_place_of(problem)}-problems" for problem in self.problems}
+        self.report = self.report_on(self.scenario)
+        self.invalid = {field_id(problem.field or ""): f"{place_of(problem)}-problems" for problem in self.problems}
         self.row_totals = [_sum(row) for row in self.counts]
         self.column_totals = [_sum(column) for column in zip(*self.counts, strict=True)]
         self.total = _sum(self.row_totals)
-        self.heat = heat_levels(self.counts)
+        self.heat = heat_levels(self.counts) if self.counts else []
+
+    def report_on(self, scenario: Scenario | None) -> Report | None:
+        display = self.display
+        brief = not (display.open - {"scores", "rearrange"} or display.explain or display.sort)
+        return build_report(scenario, brief=brief, questions=display.open) if scenario else None
 
     def messages(self, place: str) -> list[str]:
-        return [self._message(problem) for problem in self.problems if _place_of(problem) == place]
+        return [message_of(problem, self.state) for problem in self.problems if place_of(problem) == place]
 
-    def _message(self, problem: InputError) -> str:
-        field = problem.field or ""
-        names = [self.names[int(index)] for index in re.findall(r"\[(\d+)\]", field)]
-        box = _BOX_NAMES.get(field.partition("[")[0])
-        # A message that is about all the boxes of a kind, or names its own, needs no name in front.
-        if box is None or box.count("{}") != len(names) or box.format(*names).casefold() in problem.message.casefold():
-            return problem.message
-        return f"{box.format(*names)}: {problem.message}"
+    @cached_property
+    def packed(self) -> str:
+        return packed(self.state)
 
     @cached_property
     def query(self) -> str:
-        return link.encode(self.scenario, self.view) if self.scenario else ""
-
-    @property
-    def asks_for_positive(self) -> bool:
-        """After an import whose names do not tell."""
-        draft = self.draft
-        untold = draft.borrowed_names or (self.imported and positive_of(self.names) is None)
-        return draft.size == 2 and draft.positive is None and untold
+        return link.encode(self.scenario, self.display, MAX_LINK_LENGTH) if self.scenario else ""
 
     @property
     def too_long(self) -> bool:
@@ -113,64 +93,105 @@ class Page:
     def link(self) -> str:
         return TOO_LONG if self.too_long else self.query
 
-    @cached_property
-    def preset(self) -> Preset | None:
-        return preset_showing(self.matrix)
-
-    @cached_property
-    def rival(self) -> Rival | None:
-        return kept_rival(self.draft.fields)
+    @property
+    def positive_is_known(self) -> bool:
+        told = not self.run.cases.origin.borrowed_names and positive_of(self.run.labels[:2]) is not None
+        return self.run.view.positive is not None or told
 
     @property
-    def kept_name(self) -> str:
-        return self.rival.names[self.rival.role == "b"] if self.rival else ""
+    def asks_for_positive(self) -> bool:
+        """After an import whose names do not tell."""
+        origin = self.run.cases.origin
+        imported = self.state.imported or origin.borrowed_names or origin.source is not None
+        return self.draft.size == 2 and imported and not self.positive_is_known
+
+    @cached_property
+    def preset(self) -> Preset | None:
+        return preset_showing(self.counted.matrix) if self.counted else None
+
+    @cached_property
+    def other(self) -> Kept | None:
+        """What the grid is compared with."""
+        return other_of(Scenario(self.run, kept=self.state.kept))
 
     @property
     def grid_name(self) -> str:
-        return self.rival.names[self.rival.role == "a"] if self.rival else ""
+        return self.other.names[self.other.first] if self.other else ""
 
     @property
-    def file_questions(self) -> list[str]:
-        """The keys of the analyses that a file has fed."""
-        return [key for key, found in ANALYSES.items() if found.needs_a_file and found.is_filled(self.draft.fields)]
+    def unmatched(self) -> dict[str, str]:
+        kept = self.state.kept
+        differ = kept and self.counted and "compare-labels" in self.invalid
+        return comparing.unmatched(self.counted.run, kept) if differ and kept and self.counted else {}
+
+    @property
+    def lost_pairing(self) -> bool:
+        now = self.scenario and self.scenario.compared
+        return bool(now and not now.pairing and self.other and (self.other.pairing or self.state.kept is None))
+
+    @property
+    def other_left_out(self) -> bool:
+        """Whether a matrix is being kept for a comparison that the link does not hold."""
+        return bool(self.scenario and self.other and not is_comparing(self.scenario))
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
+        fed = asked_in(Scenario(self.run))
+        return [key for key, found in ANALYSES.items() if key in fed or not found.needs_a_file]
+
+    @property
+    def first_questions(self) -> list[str]:
+        """Those that stand right under the summary, the one that it answers first."""
+        lead = self.report.lead.key if self.report else ""
+        first = [key for key in self.questions if key == lead or ANALYSES[key].needs_a_file]
+        return sorted(first, key=lambda key: key != lead)
 
     @property
     def detached(self) -> list[str]:
-        """Those of them whose counts the grid no longer holds."""
-        faulty = {_place_of(problem) for problem in self.problems}
-        return [key for key in self.file_questions if self.scenario and key not in {*self.scenario.asked, *faulty}]
+        """What came with the cases, and does not go with the counts that the grid holds now."""
+        if self.counted is None or self.counted.run is self.run:
+            return []
+        asked, run = asked_in(self.counted), self.counted.run
+        lost = [key for key in self.questions if ANALYSES[key].needs_a_file and key not in asked]
+        design = self.run.cases.design if run.cases.design is None else None
+        return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 
     @property
+    def hidden_names(self) -> Sequence[str]:
+        """The classes that a smaller grid hides, if they have any counts."""
+        draft = self.draft
+        cells = (text for i, row in enumerate(draft.cells) for text in (row if i >= draft.size else row[draft.size :]))
+        return draft.labels[draft.size :] if any(text.strip("0 ") for text in cells) else ()
+
+    @cached_property
     def threshold_slider(self) -> Slider | None:
-        return slider_of(self.draft)
+        return slider_of(self.state)
+
+    @property
+    def nearest_threshold(self) -> str:
+        """The threshold that the grid is at, where pooled scores cannot give the one that was typed."""
+        scores = self.scenario and self.scenario.run.scores
+        return score_text(scores.threshold) if scores and scores.threshold != typed_threshold(self.state) else ""
 
     @property
     def group_metrics(self) -> dict[str, str]:
-        return metric_choices(self.scenario) if self.scenario else {"": "Accuracy"}
+        return metric_choices(self.scenario or Scenario(self.run))
 
     @property
     def lent_questions(self) -> list[str]:
         """The questions that answer with an example's input, though the matrix is no longer that example's."""
-        asked = self.scenario.asked if self.scenario and not self.preset else ()
-        return [ANALYSES[key].question for key in asked if key in self.draft.lent]
-
-    @property
-    def lost_pairing(self) -> bool:
-        return bool(self.scenario and self.scenario.asked.get(COMPARISON.key, self.rival) != self.rival)
-
-    @property
-    def rival_left_out(self) -> bool:
-        """Whether a matrix is being kept for a comparison that the link does not hold."""
-        return bool(self.scenario and self.rival and COMPARISON.key not in self.scenario.asked)
+        asked = asked_in(self.scenario) if self.scenario and self.state.lent and not self.preset else ()
+        return [ANALYSES[key].question for key in asked if key in self.state.lent and not ANALYSES[key].needs_a_file]
 
     @cached_property
     def working(self) -> Working | None:
-        return working(self.report.results, self.view.explain) if self.report and not self.stale else None
+        return working(self.report.results, self.display.explain) if self.report and not self.stale else None
 
     @property
     def prevalence(self) -> float | None:
         """The positive class's share of the real class sizes, once there are any."""
-        population = self.scenario.asked.get(REAL_USE.key) if self.scenario and self.draft.size == 2 else None
+        population = self.scenario.population if self.scenario and self.draft.size == 2 else None
         return population.sizes[self.positive] / sum(population.sizes) if population else None
 
     @property
@@ -186,10 +207,10 @@ class Page:
 
     @property
     def cell_width(self) -> int:
-        longest = max(len(text) for row in self.draft.shown_cells for text in row)
         longest = max(
-            longest,
-            5 if self.view.show != "counts" else 0,
+            5 if self.display.show != "counts" else 0,
+            0,
+            *(len(text) for row in self.draft.shown_cells for text in row),
             *(len(self.total_text(total)) - 2 for total in self.column_totals),
         )
         return next((width for width in _CELL_WIDTHS if longest <= width), _CELL_WIDTHS[-1])
@@ -197,9 +218,9 @@ class Page:
     @cached_property
     def shares(self) -> list[str]:
         """What each cell shows in place of its count, row by row. Empty while the grid shows counts."""
-        if self.view.show == "counts":
+        if self.display.show == "counts":
             return []
-        by_rows = self.view.show == "rows"
+        by_rows = self.display.show == "rows"
         return [
             formatting.percent(ratio(cases, whole)) if whole and cases is not None else "–"
             for i, row in enumerate(self.counts)
@@ -212,24 +233,17 @@ class Page:
         return "–" if total is None else formatting.count(total)
 
     @property
-    def hidden_fields(self) -> dict[str, str]:
-        return hidden_fields(self.draft)
-
-    @property
-    def form_state(self) -> str:
-        return form_state(self.draft)
-
-    @property
-    def state(self) -> str:
+    def painted(self) -> str:
         """What the script paints onto the grid, whose boxes are never replaced while someone types."""
-        messages = [self._message(problem) for problem in self.problems[:1]]
-        state = {
+        first = message_of(self.problems[0], self.state) if self.problems else ""
+        painted = {
             "link": self.link,
             "tooLong": self.too_long,
             "stale": self.stale,
             "names": self.names,
             "short": self.short_names if self.short_names != self.names else None,
             "positive": self.positive,
+            "positiveKnown": self.positive_is_known,
             "scale": self.is_scale,
             "counts": ",".join("" if cases is None else str(cases) for row in self.counts for cases in row),
             "totals": [self.total_text(total) for total in (*self.row_totals, *self.column_totals, self.total)],
@@ -241,6 +255,11 @@ class Page:
             "slider": self.slider,
             "prevalence": self.prevalence_text,
             "preset": self.preset.name if self.preset else "",
-            "announce": messages[0] if messages or not self.report else self.report.sentences[0].text,
+            "hasRows": bool(self.run.cases.origin.columns),
+            "edited": self.edited or not self.state.imported,
+            "swapped": self.state.swapped,
+            "coarse": bool(self.nearest_threshold),
+            "fileStem": file_stem(self.state.text("title")),
+            "announce": first or (self.report.lead.text if self.report else ""),
         }
-        return json.dumps(state, separators=(",", ":"))
+        return json.dumps(painted, separators=(",", ":"))

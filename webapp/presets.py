@@ -1,19 +1,14 @@
 """The examples that the page offers. Counts are made up unless a source is named."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from confusion_calculator.analyses.comparison.rival import Rival
-from confusion_calculator.analyses.groups.answer import Breakdown
-from confusion_calculator.analyses.real_use.population import Population
-from confusion_calculator.analyses.scores.answer import Thresholding
-from confusion_calculator.analyses.scores.goals import Goal
-from confusion_calculator.analyses.true_rate.answer import Flagged
 from confusion_calculator.codecs import link
-from confusion_calculator.core.breakdowns import Group, Groups
+from confusion_calculator.codecs.rebuilding import rebuilt
+from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary
 from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.core.scores import Scores, Steps
+from confusion_calculator.core.run import Run
+from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
 
@@ -25,58 +20,60 @@ class Preset:
     scenario: Scenario
 
 
-_RISK = Scores(
-    "risk",
-    Steps(
-        np.arange(20) / 20,
-        np.array([1, 1, 2, 2, 3, 4, 4, 6, 7, 8, 9, 11, 12, 13, 14, 14, 13, 11, 9, 6]),
-        np.array([118, 131, 112, 96, 81, 66, 55, 45, 36, 28, 22, 17, 13, 10, 7, 5, 4, 2, 1, 1]),
-    ),
-    0,
-    0.5,
+def _run(counts: list[list[int]], labels: list[str]) -> Run:
+    return Run.of(Matrix.of(counts, labels))
+
+
+_RISK = ScoresRequest(
+    [step / 20 for step in range(20)],
+    [1, 1, 2, 2, 3, 4, 4, 6, 7, 8, 9, 11, 12, 13, 14, 14, 13, 11, 9, 6],
+    [118, 131, 112, 96, 81, 66, 55, 45, 36, 28, 22, 17, 13, 10, 7, 5, 4, 2, 1, 1],
+    threshold=0.5,
+    positive=0,
+    name="risk",
 )
-_LANGUAGES = Groups(
+_LANGUAGES = GroupsRequest(
+    [
+        OneGroup("English", [[268, 32], [27, 673]]),
+        OneGroup("Spanish", [[105, 15], [13, 267]]),
+        OneGroup("German", [[55, 5], [9, 231]]),
+        OneGroup("French", [[88, 12], [6, 144]]),
+        OneGroup("Swahili", [[37, 23], [7, 133]]),
+    ],
     "language",
-    (
-        Group("English", ((268, 32), (27, 673))),
-        Group("Spanish", ((105, 15), (13, 267))),
-        Group("German", ((55, 5), (9, 231))),
-        Group("French", ((88, 12), (6, 144))),
-        Group("Swahili", ((37, 23), (7, 133))),
-    ),
 )
 
 PRESETS = {
     "spam": Preset(
         "Spam filter",
         "A decent two-class model, and the two ways it goes wrong. Made-up counts.",
-        Scenario(Matrix.of([[50, 10], [5, 85]], ["Spam", "Not spam"])),
+        Scenario(_run([[50, 10], [5, 85]], ["Spam", "Not spam"])),
     ),
     "sentiment": Preset(
         "Sentiment",
         "Three ordered classes, of which the middle one is the hardest. Made-up counts.",
-        Scenario(Matrix.of([[82, 14, 4], [17, 45, 18], [3, 15, 102]], ["Negative", "Neutral", "Positive"])),
+        Scenario(_run([[82, 14, 4], [17, 45, 18], [3, 15, 102]], ["Negative", "Neutral", "Positive"])),
     ),
     "hallucination": Preset(
         "Hallucination check",
         "An LLM grader that seldom cries wolf but lets a third of the hallucinations through. Made-up counts.",
-        Scenario(Matrix.of([[42, 20], [11, 227]], ["Hallucinated", "Grounded"])),
+        Scenario(_run([[42, 20], [11, 227]], ["Hallucinated", "Grounded"])),
     ),
     "fraud": Preset(
         "Rare fraud",
         "99% accurate, yet it misses most of the fraud: accuracy misleads on rare events. Made-up counts.",
-        Scenario(Matrix.of([[18, 82], [12, 9888]], ["Fraud", "Legitimate"])),
+        Scenario(_run([[18, 82], [12, 9888]], ["Fraud", "Legitimate"])),
     ),
     "liver": Preset(
         "Liver scans",
         "344 scans checked against pathology, in medicine's words. From Altman and Bland, BMJ 1994.",
-        Scenario(Matrix.of([[231, 27], [32, 54]], ["Abnormal", "Normal"]), settings=Settings(vocabulary="medicine")),
+        Scenario(_run([[231, 27], [32, 54]], ["Abnormal", "Normal"]), settings=Settings(vocabulary="medicine")),
     ),
     "emotions": Preset(
         "Eight emotions",
         "Eight classes, where a few look-alike pairs cause most of the errors. Made-up counts.",
         Scenario(
-            Matrix.of(
+            _run(
                 [
                     [176, 9, 6, 1, 0, 1, 0, 7],
                     [21, 68, 1, 2, 0, 0, 0, 8],
@@ -95,9 +92,9 @@ PRESETS = {
         "Screening test",
         "It looks excellent on a balanced test set, but at 1 in 100 most alarms are false. Made-up counts.",
         Scenario(
-            Matrix.of([[188, 12], [11, 189]], ["Disease", "Healthy"]),
+            _run([[188, 12], [11, 189]], ["Disease", "Healthy"]),
             settings=Settings(vocabulary="medicine"),
-            asked={"population": Population("actual", (1.0, 99.0))},
+            population=Population("actual", (1.0, 99.0)),
         ),
     ),
     "forest": Preset(
@@ -105,41 +102,39 @@ PRESETS = {
         "Points picked by mapped class, with areas in hectares: the map understates deforestation. "
         "From Olofsson et al. 2014.",
         Scenario(
-            Matrix.of(
+            _run(
                 [[66, 0, 1, 2], [0, 55, 0, 1], [5, 8, 153, 9], [4, 12, 11, 313]],
                 ["Deforestation", "Forest gain", "Stable forest", "Stable non-forest"],
             ),
             settings=Settings(vocabulary="mapping"),
-            asked={"population": Population("predicted", (18000.0, 13500.0, 288000.0, 580500.0))},
+            population=Population("predicted", (18000.0, 13500.0, 288000.0, 580500.0)),
         ),
     ),
     "upgrade": Preset(
         "Model upgrade",
         "The new model gains four points on 200 cases, which is too close to call. Made-up counts.",
         Scenario(
-            Matrix.of([[68, 12], [13, 107]], ["Urgent", "Routine"]),
-            chosen_positive=0,
-            asked={"compare": Rival(Matrix.of([[63, 17], [16, 104]], ["Urgent", "Routine"]), "a")},
+            _run([[68, 12], [13, 107]], ["Urgent", "Routine"]).viewed(positive=0),
+            kept=Kept(_run([[63, 17], [16, 104]], ["Urgent", "Routine"])),
         ),
     ),
     "grader": Preset(
         "Grader audit",
         "A grader flags 12% of new answers, but its false alarms hide a lower true rate. Made-up counts.",
-        Scenario(Matrix.of([[176, 24], [48, 752]], ["Unsafe", "Safe"]), asked={"flagged": Flagged(600, 5000)}),
+        Scenario(_run([[176, 24], [48, 752]], ["Unsafe", "Safe"]), flagged=Flagged(600, 5000)),
     ),
     "risk": Preset(
         "Risk scores",
         "Move the threshold to trade misses for false alarms, or let a goal choose it. Made-up scores.",
-        Scenario(
-            Matrix.of(_RISK.counts, ["Default", "Repaid"]),
-            chosen_positive=0,
-            asked={"scores": Thresholding(_RISK, Goal(recall=0.9))},
+        replace(
+            rebuilt(Summary([[112, 38], [82, 768]], ["Default", "Repaid"], "Default", scores=_RISK)),
+            goal=Goal(recall=0.9),
         ),
     ),
     "languages": Preset(
         "Five languages",
         "A toxicity filter that looks good overall, but misses far more in one language. Made-up groups.",
-        Scenario(Matrix.of([[553, 87], [62, 1448]], ["Toxic", "Fine"]), asked={"groups": Breakdown(_LANGUAGES)}),
+        rebuilt(Summary([[553, 87], [62, 1448]], ["Toxic", "Fine"], groups=_LANGUAGES)),
     ),
 }
 FIRST_PRESET = PRESETS["spam"]

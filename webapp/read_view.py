@@ -1,53 +1,63 @@
 """What the page shows of a read, and the user's answers as they go to and fro."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query, query_string
-from confusion_calculator.reading import OPTIONS, Choice, Columns, Preview, Reading, Sizes
+from confusion_calculator.core.typed import parse_count
+from confusion_calculator.reading import OPTIONS, ROLES, Choice, Columns, Doubt, Preview, Reading, Sizes
 
-_COLUMNS = ("actual", "predicted", "second", "count", "score", "second_score", "by")
-_OF_PREDICTIONS = (
-    "predicted",
-    "model",
-    "score",
-    "second_score",
-    "positive",
-    "threshold",
-    "low_scores",
-    "own_confidence",
-)
-_FURTHER = frozenset(("score", "second_score", "low_scores", "by"))
+_FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model"))
 # Pastes a square at the selected cell. It is the page's own answer, and none of the reader's.
 PLACE = "place"
 
 
 def answers_in(form: Query) -> Query:
     """The earlier answers or a pressed choice, with the menus that were changed. An untouched menu answers nothing."""
-    answers, shown = dict(parse_query(last(form, "answers"))), parse_query(last(form, "menus"))
-    changed = {key: [last(form, key)] for key in shown if key in form and last(form, key) != last(shown, key)}
-    if "sheet" in changed:
-        return {"sheet": changed["sheet"]}
-    if changed.keys() & {"actual", "predicted", "score"}:
-        # Predictions and scores take each other's place, and what was said of the earlier column goes with it.
-        taken = "predicted" if changed.get("predicted", [""])[0] or not last(form, "score") else "score"
-        answers = {key: texts for key, texts in answers.items() if key not in _OF_PREDICTIONS}
-        changed = {key: texts for key, texts in changed.items() if key not in _OF_PREDICTIONS}
-        changed |= {key: [last(form, key)] for key in ("actual", taken)}
-    sizes = {"class_sizes": form["class_sizes"]} if "class_sizes" in form else {}
-    return {key: texts for key, texts in {**answers, **changed, **sizes}.items() if key in (*OPTIONS, PLACE)}
+    earlier, answers = (dict(parse_query((form.get("answers") or [""])[at])) for at in (0, -1))
+    if last(form, "sheet") not in ("", last(earlier, "sheet")):
+        return {"sheet": [last(form, "sheet")]}
+    roles = {key: tuple(names) for key, names in parse_query(last(form, "menus")).items()}
+    chosen = {key: tuple(filter(None, form[key])) for key in ROLES if key in form}
+    for key in [key for key, names in chosen.items() if {*names} != {*roles.get(key, ())}]:
+        changed = Columns((), roles).choosing(key, *chosen[key])
+        roles = {role: tuple(filter(None, names)) for role, names in changed.items() if role in ROLES and names}
+        answers |= changed
+    if where := last(form, "where"):
+        answers["where"] = [*answers.get("where", ()), where]
+    # Sizes are those of one axis, so they are asked for again once the axes are swapped.
+    if (last(earlier, "rows") == "predicted") != (last(answers, "rows") == "predicted"):
+        answers["class_sizes"] = []
+    elif sizes := form.get("class_sizes"):
+        answers["class_sizes"] = sizes if sizes[1:] else [_alone(sizes[0])]
+    return {key: texts for key, texts in answers.items() if texts and key in (*OPTIONS, PLACE)}
+
+
+def _alone(size: str) -> str:
+    """The reader would take a lone "1,500" for a list."""
+    with suppress(InputError):
+        return str(parse_count(size)) if size.strip() else size
+    return size
+
+
+def choice_query(choice: Choice) -> Query:
+    return {key: [value] if isinstance(value, str) else value for key, value in choice.query.items()}
+
+
+def written(query: Query) -> str:
+    return query_string((key, text) for key, texts in query.items() for text in texts)
 
 
 def headline(reading: Reading, name: str) -> str:
     """The one line that stands by the grid."""
-    amount = reading.source.share if reading.source else counted(reading.matrix.total, "case")
-    said = [f"{name}: {amount}"]
-    if reading.columns and not reading.axes_assumed:
-        said.append(f"{reading.columns.predicted or reading.columns.score} against {reading.columns.actual}")
-    elif reading.axes_assumed:
-        said.append("first column taken as actual" if reading.columns else "rows taken as actual")
-    return ", ".join(said)
+    source = reading.run.source
+    said = f"{name}: {source.share if source else counted(reading.matrix.total, 'case')}"
+    if reading.axes_assumed:
+        return f"{said}, {'first column' if reading.columns else 'rows'} taken as actual"
+    return said
 
 
 @dataclass(frozen=True)
@@ -58,7 +68,7 @@ class ReadView:
     headline: str = ""
     notes: Sequence[str] = ()
     choices: Sequence[Choice] = ()
-    swappable: bool = False
+    doubts: Sequence[Doubt] = ()
     preview: Preview = ()
     columns: Columns | None = None
     sheets: Sequence[str] = ()
@@ -77,43 +87,48 @@ class ReadView:
         order = sorted(range(len(unused)), key=unused.__getitem__)
         return tuple(row._replace(cells=tuple(row.cells[j] for j in order)) for row in self.preview)
 
-    @property
-    def menus(self) -> dict[str, str]:
-        """What each menu shows."""
-        shown = {key: getattr(self.columns, key) or "" for key in _COLUMNS} if self.columns else {}
-        return {**shown, "sheet": self.sheet} if self.sheet and len(self.sheets) > 1 else shown
+    def roles(self, *, in_sight: bool) -> list[str]:
+        """The keys of the menus that stand by the grid, or of those that are one click away."""
+        columns = self.columns
+        if columns is None:
+            return []
+        scored, wide = bool(columns.score), len(columns.names) > 2
+        keys = [key for key in ROLES if wide or key in ("actual", "predicted", "score")]
+        keys = [key for key in keys if key != ("second" if scored else "second_score")]
+        seen = {key for key in keys if (ROLES[key].in_sight or columns.of(key)) and not ROLES[key].several}
+        return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]
 
     @property
     def hidden_fields(self) -> dict[str, str]:
-        return {"answers": self._written({}), "menus": query_string(self.menus.items())}
+        return {"answers": self._written({}), "menus": written(self.columns.roles if self.columns else {})}
 
-    @property
-    def buttons(self) -> list[tuple[str, str]]:
+    def buttons(self, choices: Sequence[Choice]) -> list[tuple[str, str]]:
         """Each choice's text, and all the answers once it is taken."""
-        queries = ({k: [v] if isinstance(v, str) else v for k, v in choice.query.items()} for choice in self.choices)
-        return [(choice.text, self._written(query)) for choice, query in zip(self.choices, queries, strict=True)]
+        return [(choice.text, self._written(choice_query(choice))) for choice in choices]
 
     @property
-    def next_buttons(self) -> list[tuple[str, str]]:
+    def further(self) -> list[Choice]:
         """The choices that open a further question, which stand in sight."""
-        pairs = zip(self.buttons, self.choices, strict=True)
-        return [button for button, choice in pairs if not _FURTHER.isdisjoint(choice.query)]
+        return [choice for choice in self._undoubted if not _FURTHER.isdisjoint(choice.query)]
 
     @property
-    def other_buttons(self) -> list[tuple[str, str]]:
-        return [button for button in self.buttons if button not in self.next_buttons]
+    def others(self) -> list[Choice]:
+        return [choice for choice in self._undoubted if _FURTHER.isdisjoint(choice.query)]
+
+    @property
+    def _undoubted(self) -> list[Choice]:
+        return [choice for choice in self.choices if not any(choice in doubt.choices for doubt in self.doubts)]
 
     @property
     def given(self) -> list[tuple[str, str]]:
         """Each answer that no menu or box shows, and all the answers once it is taken back."""
-        shown = (*self.menus, "class_sizes" if self.sizes else "")
+        shown = ("sheet", *(ROLES if self.columns else ()), "class_sizes" if self.sizes else "")
         return [
             (f"{key.replace('_', ' ')}: {', '.join(texts) or 'none'}", self._written({key: []}))
             for key, texts in self.answers.items()
-            if key not in (*shown, "sheet")
+            if key not in shown
         ]
 
     def _written(self, changed: Query) -> str:
         # The sheet that was found stays, though another might fit the new answers better.
-        answers = {**({"sheet": [self.sheet]} if self.sheet else {}), **self.answers, **changed}
-        return query_string((key, text) for key, texts in answers.items() for text in texts)
+        return written({**({"sheet": [self.sheet]} if self.sheet else {}), **self.answers, **changed})

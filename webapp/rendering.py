@@ -6,14 +6,15 @@ from pathlib import Path
 from jinja2 import Environment
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.analyses.scores.question import GOALS
 from confusion_calculator.codecs.link import marked
+from confusion_calculator.codecs.texts import GOALS
 from confusion_calculator.core import limits
-from confusion_calculator.core.queries import last, padded
+from confusion_calculator.core.queries import padded
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.exports.rendering import make_environment
-from confusion_calculator.scenario.settings import INTERVALS, SETTINGS
+from confusion_calculator.reading import ROLES
 from confusion_calculator.scenario.display import SHARE_VIEWS
+from confusion_calculator.scenario.settings import INTERVALS, SETTINGS
 from confusion_calculator.stats.metrics import AVERAGES
 from webapp.hosting import hosting
 from webapp.presets import PRESET_LINKS, PRESETS
@@ -31,7 +32,6 @@ def _environment() -> Environment:
     return make_environment(
         asset_folder("templates"),
         hosting=hosting,
-        last=last,
         limits=limits,
         marked_link=marked,
         padded=padded,
@@ -43,7 +43,7 @@ def _environment() -> Environment:
         PREVALENCE_STOPS=STOPS,
         PRESET_LINKS=PRESET_LINKS,
         PRESETS=PRESETS,
-        TYPED_QUESTIONS=[key for key, analysis in ANALYSES.items() if not analysis.needs_a_file],
+        ROLES=ROLES,
         SETTINGS=SETTINGS,
         SHARE_VIEWS=SHARE_VIEWS,
     )

@@ -1,10 +1,11 @@
 """Replies: JSON, the whole page, or the partials that update it."""
 
+from urllib.parse import quote
+
 import msgspec
 from flask import Response, current_app, url_for
 
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.report.report import Report
 from webapp.guards import too_large
 from webapp.page import Page
 from webapp.rendering import render
@@ -19,13 +20,11 @@ def html(template: str, status: int = 200, **context: object) -> Response:
 
 
 def download(data: bytes | str, name: str, mimetype: str) -> Response:
-    return Response(data, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    named = f'filename="{name}"' if name.isascii() else f"filename*=UTF-8''{quote(name)}"
+    return Response(data, mimetype=mimetype, headers={"Content-Disposition": f"attachment; {named}"})
 
 
-def whole_page(
-    page: Page, *, undo: str = "", shown: str | None = None, reply: object = None, many: Report | None = None
-) -> Response:
-    """`many` is the report on more classes than the grid holds, which then stands in the calculator's place."""
+def whole_page(page: Page, *, undo: str = "", reply: object = None) -> Response:
     max_upload = current_app.config["MAX_UPLOAD_BYTES"]
     limits = {"paste": MAX_PASTE_BYTES, "upload": max_upload}
     return html(
@@ -33,14 +32,12 @@ def whole_page(
         422 if page.problems else 200,
         page=page,
         undo=undo,
-        shown=page.link if shown is None else shown,
         reply=reply,
-        many=many,
         max_upload=max_upload,
         too_large={what: too_large(what, limit).message for what, limit in limits.items()},
     )
 
 
 def partials(page: Page, *, redraw: bool = False, reply: object = None) -> Response:
-    """`redraw` also replaces the form's boxes, which a reply to typing must never do."""
-    return html("update.html", page=page, redraw=redraw, reply=reply, many=None)
+    """`redraw` also replaces the form's state and boxes, which a reply to typing must never do."""
+    return html("update.html", page=page, redraw=redraw, reply=reply)

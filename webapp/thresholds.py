@@ -1,64 +1,58 @@
 """The threshold's slider and box under the grid."""
 
-from contextlib import suppress
+from bisect import bisect_left
 from dataclasses import replace
 from typing import NamedTuple
 
-from confusion_calculator.analyses.scores.question import SCORES, kept_scores, typed_scores
-from confusion_calculator.codecs.draft import Draft, grid_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.queries import last
-from confusion_calculator.core.scores import score_text
-from webapp import edits
+from confusion_calculator.core.scores import Scores, score_text
+from confusion_calculator.core.view import arranged
+from confusion_calculator.stats.curves import portable
+from webapp.checking import typed_threshold
+from webapp.state import State
 
 
 class Slider(NamedTuple):
-    name: str
-    low: bool
-    step: int
-    last_step: int
-    # What the script needs to fill the grid for any step or typed threshold.
-    data: dict[str, object]
+    scores: Scores
+    # The threshold at each of its stops, from the least to the most positive.
+    stops: list[str]
+    # The step of the scores that each stop is at, by which the plots name it.
+    steps: list[int]
+
+    @property
+    def stop(self) -> int:
+        return bisect_left(self.steps, self.scores.step)
 
 
-def slider_of(draft: Draft) -> Slider | None:
-    try:
-        scores = kept_scores(draft.fields)
-    except InputError:
+def scores_of(state: State) -> Scores | None:
+    """The scores that the grid was filled from, though its counts may have been typed over."""
+    run = state.run
+    if run.cases.scoring is None or state.swapped or state.draft.size != 2:
         return None
-    if scores is None or draft.size != 2:
+    return (run if len(run.labels) == 2 else run.with_classes(arranged(run.labels, run.labels[:2]))).scores
+
+
+def slider_of(state: State) -> Slider | None:
+    if (scores := scores_of(state)) is None:
         return None
-    steps = scores.steps
+    few = portable(scores).steps
+    stops = [few.shown_threshold(at) for at in range(len(few) + 1)]
+    return Slider(scores, list(map(score_text, stops)), list(map(scores.steps.step_at, stops)))
+
+
+def at_typed(state: State, *, refill: bool) -> State:
+    """The view at the threshold in the box, which keeps its text. `refill` gives the grid the counts there."""
+    if (scores := scores_of(state)) is None:
+        return state
     try:
-        step = (typed_scores(draft.fields) or scores).step
+        moved = state.viewed(threshold=scores.steps.snapped(typed_threshold(state)))
     except InputError:
-        step = 0
-    data = {
-        "sign": steps.sign,
-        "positive": scores.positive,
-        "pooled": steps.pooled,
-        "values": steps.values.tolist(),
-        "shown": [score_text(steps.shown_threshold(at)) for at in range(len(steps) + 1)],
-        "hits": steps.hits.tolist(),
-        "alarms": steps.alarms.tolist(),
-    }
-    return Slider(scores.name, steps.low, step, len(steps), data)
+        return state
+    if not refill:
+        return moved
+    return replace(moved, draft=replace(state.draft, cells=moved.showing(moved.run).draft.cells))
 
 
-def carried_over(before: Draft, after: Draft) -> Draft:
-    """When the same scores are read again, as for their groups, the threshold and the goal stay as they were set."""
-    if not SCORES.is_filled(after.fields) or last(before.fields, "scores") != last(after.fields, "scores"):
-        return after
-    with suppress(InputError):
-        return with_threshold(after.with_fields({name: before.fields.get(name, ()) for name in SCORES.fields}), "")
-    return after
-
-
-def with_threshold(draft: Draft, text: str) -> Draft:
+def at(state: State, text: str) -> State:
     """The grid at that threshold, or else at the one in the box."""
-    draft = draft.with_fields({"threshold": [text or last(draft.fields, "threshold")]})
-    scores = typed_scores(draft.fields)
-    if scores is None:
-        return draft
-    draft = edits.place(edits.resize(draft, 2), grid_of(scores.counts), 0, 0)
-    return replace(draft, fields={**draft.fields, "threshold": [score_text(scores.threshold)]}).opened(SCORES.key)
+    return at_typed(state.with_texts(threshold=[text]) if text else state, refill=True).opened("scores")

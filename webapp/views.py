@@ -1,139 +1,148 @@
 """The calculator's page, its live updates, its exports and the small cell-share page."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from werkzeug import Response as BaseResponse
 
-from confusion_calculator.analyses.comparison.question import kept_rival
-from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.answers.formatting import listed
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, check, whole_scenario
+from confusion_calculator.codecs.texts import QUESTION_KEYS
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports.formats import CLIPBOARD, FORMATS
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.display import Display
-from webapp import edits, examples
+from webapp import edits
+from webapp.actions import apply, drawn_in
 from webapp.cell_share import FIELDS, CellShare, cell_share
-from webapp.form import act, form_state, read_form
-from webapp.page import TOO_LONG, Page
+from webapp.checking import check, whole_scenario
+from webapp.examples import asked_in, state_of
+from webapp.opening import from_link
+from webapp.page import TOO_LONG, Page, file_stem
 from webapp.presets import FIRST_PRESET
 from webapp.replies import download, html, partials, whole_page
+from webapp.state import BLANK_TEXTS, State, packed, unpacked
 
 views = Blueprint("views", __name__)
 
 
 def _posted() -> Query:
-    return request.form.to_dict(flat=False)
+    """The script leaves out what was not touched. Without it, every control is posted, and those are dropped here."""
+    form = request.form.to_dict(flat=False)
+    if "undo" not in form:
+        return form
+    drawn = Page(drawn_in(form))
+    untouched = {
+        "positive": last(form, "positive") == (str(drawn.positive) if drawn.positive_is_known else ""),
+        "scale": (last(form, "scale") == "true") == drawn.is_scale,
+        "cell": form.get("cell") == [text for row in drawn.draft.shown_cells for text in row]
+        and last(form, "threshold") != drawn.state.text("threshold"),
+    }
+    form = {name: texts for name, texts in form.items() if not untouched.get(name)}
+    if last(form, "size", str(drawn.draft.size)) != str(drawn.draft.size):
+        form.setdefault("action", ["resize"])
+    return form
 
 
 @views.get("/")
 def index() -> Response:
     query: Query = request.args.to_dict(flat=False)
-    first = Draft.of(FIRST_PRESET.scenario)
     if TOO_LONG in query:
         notice = "That matrix was too long for a link. Import its exported file to see it again."
-        return whole_page(Page(edits.clear(first), notice=notice))
+        return whole_page(Page(edits.clear(state_of(FIRST_PRESET.scenario)), notice=notice))
     unknown = [quoted(key) for key in query if key not in link.KEYS][:5]
     cut = link.is_cut(query)
     ignored = f"The link has parts that mean nothing here: {', '.join(unknown)}." if unknown and not cut else ""
     if not (cut or query.keys() & {"label", "row"}):
         query = {**parse_query(link.encode(FIRST_PRESET.scenario)), **query}
-    draft, problems = link.decode(query)
-    if draft.size > MAX_GRID_CLASSES:
-        return whole_page(Page(first), many=build_report(whole_scenario(draft, problems)))
-    return whole_page(Page(examples.recognised(draft), problems, notice=ignored))
+    return whole_page(Page(*from_link(query), notice=ignored))
 
 
-def _after_action(draft: Draft, form: Query) -> Page:
+def _after(form: Query) -> Page:
+    drawn, action = drawn_in(form), last(form, "action")
     try:
-        changed, chosen_class = act(draft, form)
+        page = Page(apply(drawn, form, action))
     except InputError as problem:
-        return Page(draft, notice=problem.message)
-    return Page(changed, notice=_side_effects(changed, last(form, "action")), chosen_class=chosen_class)
-
-
-def _side_effects(draft: Draft, action: str) -> str:
-    if action == "swap" and (rival := kept_rival(draft.fields)):
-        return f"Only the grid was swapped. Matrix {rival.names[rival.role == 'b']} is as it was."
-    if action == "remove":
-        return f"{draft.uncounted.removed[-1]} was removed, with its cases and those predicted as it."
-    cells = ((i, j, text) for i, row in enumerate(draft.cells) for j, text in enumerate(row))
-    if action in ("resize", "restore") and any(text.strip("0 ") for i, j, text in cells if max(i, j) >= draft.size):
-        hidden = listed(draft.labels[draft.size :])
-        return f"The results leave out the counts of {hidden}. Growing the grid brings them back."
-    return ""
+        return Page(apply(drawn, form), notice=problem.message)
+    if action in ("up", "down"):
+        chosen = parse_count(last(form, "chosen_class")) + (1 if action == "down" else -1)
+        page.chosen_class = min(max(chosen, 0), page.draft.size - 1)
+    elif action == "remove":
+        removed = apply(drawn, form).draft.names[parse_count(last(form, "chosen_class"))]
+        page.notice = f"{removed} was removed, with its cases and those predicted as it."
+    elif action == "swap" and page.other:
+        page.notice = f"Only the grid was swapped. Matrix {page.other.name} is as it was."
+    return page
 
 
 @views.post("/metrics")
 def metrics() -> Response:
     form = _posted()
-    draft = read_form(form)
-    return partials(_after_action(draft, form), redraw=True) if "action" in form else partials(Page(draft))
+    return partials(_after(form), redraw="action" in form)
 
 
 @views.post("/")
 def submit() -> BaseResponse:
     """The same form without JavaScript: every button comes here and gets the whole page back."""
     form = _posted()
-    before = read_form(form)
     if last(form, "action") == "undo":
-        return whole_page(Page(read_form(parse_query(last(form, "undo")))))
-    before = before.opened(*_filled(before))
-    if "action" not in form and last(form, "size", str(before.size)) != str(before.size):
-        form = {**form, "action": ["resize"]}
-    page = _after_action(before, form)
+        return whole_page(Page(unpacked(last(form, "undo"))))
+    before = apply(drawn_in(form), form)
+    form = {**form, "open": [*form.get("open", ()), *_filled(before)]}
+    page = _after(form)
     if "action" in form:
-        return whole_page(page, undo=form_state(before))
+        return whole_page(page, undo=packed(before))
     if page.stale:
-        shown, problems = link.decode(parse_query(last(form, "shown")))
-        earlier = None if problems else check(shown).scenario
-        page.report = build_report(earlier) if earlier else None
-    elif not page.too_long and _fits_link(page):
+        page.report = page.report_on(check(drawn_in(form)).scenario)
+    elif _fits_link(page):
         return redirect(f"{url_for('.index')}?{link.marked(page.query)}", 303)
-    return whole_page(page, undo=last(form, "undo"), shown=last(form, "shown") if page.stale else None)
+    return whole_page(page, undo=last(form, "undo"))
 
 
-def _filled(draft: Draft) -> set[str]:
-    return {key for key, analysis in ANALYSES.items() if analysis.is_filled(draft.fields)}
+def _filled(state: State) -> set[str]:
+    """The questions that have any input, whose sections a page without a script cannot report as open."""
+    typed = {
+        key
+        for key, names in QUESTION_KEYS.items()
+        if any(any(state.texts[name]) and state.texts[name] != BLANK_TEXTS[name] for name in names)
+    }
+    return typed | {"compare"} if state.kept else typed
 
 
 def _fits_link(page: Page) -> bool:
-    """Whether going to the link would lose nothing that was typed."""
-    draft, scenario = page.draft, page.scenario
-    whole = scenario and len(draft.labels) == draft.size and _filled(draft) == scenario.asked.keys()
-    return bool(whole and draft.lent == examples.recognised(replace(draft, lent=frozenset())).lent)
+    """Whether going to the link would lose nothing that was typed or read."""
+    state, scenario = page.state, page.scenario
+    if scenario is None or page.too_long or state.imported or len(state.draft.labels) > state.draft.size:
+        return False
+    return _filled(state) <= {*asked_in(scenario)} and state.lent == from_link(parse_query(page.query))[0].lent
 
 
 def _requested() -> tuple[Report, Display]:
     """From a link, or from the posted form, which has no limit on its length but the request's."""
-    draft, problems = (
-        (read_form(_posted()), []) if request.method == "POST" else link.decode(request.args.to_dict(flat=False))
-    )
-    return build_report(whole_scenario(draft, problems)), draft.view
+    if request.method == "GET":
+        query = request.args.to_dict(flat=False)
+        return build_report(link.decode(query)), link.display_in(query)
+    state = _posted_state()
+    return build_report(whole_scenario(state)), state.display
+
+
+def _posted_state() -> State:
+    form = _posted()
+    return apply(drawn_in(form), form)
 
 
 @views.route("/export.<extension>", methods=["GET", "POST"])
 def export(extension: str) -> Response:
-    return export_reply(extension, _requested)
-
-
-def export_reply(extension: str, requested: Callable[[], tuple[Report, Display]]) -> Response:
     if extension not in FORMATS:
         abort(404, f"There is no {quoted(extension)} export. The formats are {', '.join(FORMATS)}.")
-    chosen = FORMATS[extension]
-    return download(chosen.write(*requested()), f"confusion-matrix.{extension}", chosen.mimetype)
+    chosen, (report, display) = FORMATS[extension], _requested()
+    name = f"{file_stem(report.results.scenario.title)}.{extension}"
+    return download(chosen.write(report, display), name, chosen.mimetype)
 
 
 @views.post("/copy/link")
 def copy_link() -> Response:
-    draft = read_form(_posted())
-    return Response(link.marked(link.shareable(whole_scenario(draft), draft.view)), mimetype="text/plain")
+    state = _posted_state()
+    return Response(link.marked(link.shareable(whole_scenario(state), state.display)), mimetype="text/plain")
 
 
 @views.post("/copy/<part>")

@@ -1,8 +1,8 @@
 // Changes that redraw the form, and the typing between them.
-import { byId, field, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
-import { callOffRefresh, refresh, setAddress, showFailure, showReply } from "./live.js";
-import { state } from "./paint.js";
-import { forgetReading } from "./reading.js";
+import { byId, field, followThreshold, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
+import { afterPaint, callOffRefresh, refresh, setAddress, showFailure } from "./live.js";
+import { paint, state } from "./paint.js";
+import { currentReading, showReading } from "./reading.js";
 import { post, showPartials } from "./server.js";
 import { beginEntry, keepDraft } from "./tab.js";
 import { formBefore, piles, remember, showUndo, turnOver } from "./undo.js";
@@ -13,6 +13,7 @@ const watchers = new Set();
 let editing = null;
 // Pressing these again means one more step. Any other button's second press is the first one's echo.
 const REPEATABLE = ["up", "down", "undo", "redo"];
+const GOES_TO = { group: "calculator", whole: "calculator", pair: "compare", keep: "compare" };
 const underWay = new Set();
 
 /** Redraws run one at a time, so that each starts from the form that the one before left. */
@@ -36,21 +37,21 @@ export async function exchange(url, body, options = {}) {
   if (!text.includes('<hx-partial id="editor">')) return showPartials(text).then(() => false);
 
   callOffRefresh();
+  const step = { before: keepGridTyping ? atStart : snapshot(), reading: currentReading() };
+  // A choice is made by the redraw that follows it.
+  for (const { name } of form.querySelectorAll("[data-choice]")) step.before.delete(name);
   beforeRedraw?.();
-  const before = keepGridTyping ? atStart : snapshot();
-  const { scrollLeft, scrollTop } = byId("grid-scroll");
-  const focused = document.activeElement;
+  const { scrollLeft, scrollTop } = byId("grid-scroll") ?? {};
+  const [focused, wasOpen] = [document.activeElement, field("open").value.split(" ")];
   await showPartials(text);
-  byId("grid-scroll").scrollTo(scrollLeft, scrollTop);
-  // Only what the reply changed, since a section may have been opened or closed while it was on its way.
-  const [was, is] = [atStart.get("open"), field("open").value].map((open) => open.split(" "));
+  byId("grid-scroll")?.scrollTo(scrollLeft, scrollTop);
+  // A section may have been opened or closed while the reply was on its way.
+  const [sent, drawn] = [atStart.get("open"), field("open").value].map((open) => open.split(" "));
   for (const section of form.querySelectorAll("[data-section]")) {
-    if (was.includes(section.id) !== is.includes(section.id)) section.open = is.includes(section.id);
+    section.open = (sent.includes(section.id) === wasOpen.includes(section.id) ? drawn : wasOpen).includes(section.id);
   }
-  showReply();
-  // Under a large grid, a notice would go unread.
-  byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
-  const step = { before, after: snapshot() };
+  paint();
+  step.after = snapshot();
   if (undoable) remember(step);
   showUndo();
   editing = null;
@@ -58,10 +59,16 @@ export async function exchange(url, body, options = {}) {
     const input = byId(old.id);
     if (!input || (position(old) && !keepGridTyping)) continue;
     Object.assign(input, { value: old.value, checked: old.checked });
+    input.toggleAttribute("data-touched", "touched" in old.dataset);
+    if (old.closest("#threshold, #grid")) followThreshold(!position(old));
     if (old === focused && old.selectionStart != null) input.setSelectionRange(old.selectionStart, old.selectionEnd);
   }
+  const behind = recordOpenSections() || typed.size;
+  afterPaint();
+  // Under a large grid, a notice would go unread.
+  byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
   if (!focused.isConnected && document.activeElement === document.body) byId("swap").focus({ preventScroll: true });
-  if (recordOpenSections() || typed.size) refresh();
+  if (behind) refresh();
   return step;
 }
 
@@ -70,32 +77,29 @@ async function redraw(body, action, options) {
   try {
     return await exchange(form.dataset.update, body, options);
   } catch (error) {
-    byId("size").value = gridSize();
+    if (byId("size")) byId("size").value = gridSize();
     showFailure(error.message);
     return false;
   }
 }
 
-function beforeExample() {
-  setAddress();
-  beginEntry();
-  byId("many").replaceChildren();
-  forgetReading();
-}
-
-function act(action, values = {}) {
-  const beforeRedraw = action.startsWith("preset:") ? beforeExample : action === "clear" ? forgetReading : undefined;
-  return inTurn(() => {
+/** An example, a group and a pair of models each make an entry in the tab's history, so that Back returns from them. */
+async function act(action, values = {}) {
+  const [kind] = action.split(":");
+  const beforeRedraw = () => {
+    if (["preset", "group", "pair"].includes(kind)) {
+      setAddress();
+      beginEntry();
+    }
+    if (["preset", "clear"].includes(kind)) showReading(null);
+  };
+  const step = await inTurn(() => {
     const body = snapshot();
     for (const [name, value] of Object.entries(values)) body.set(name, value);
-    return redraw(body, action, { undoable: !["redraw", "positive"].includes(action), beforeRedraw });
+    const chosen = form.querySelector("[data-choice][data-touched]");
+    return redraw(body, action, { undoable: kind !== "redraw" || Boolean(chosen), beforeRedraw });
   });
-}
-
-/** The box and its record change together, so the form that Undo keeps still has the earlier order. */
-function setScale({ checked }) {
-  field("scale_shown").value = checked ? "on" : "";
-  act("scale", { ordered: checked });
+  if (step && kind in GOES_TO) byId(GOES_TO[kind])?.scrollIntoView({ block: "start" });
 }
 
 function press(action) {
@@ -108,28 +112,29 @@ function press(action) {
 async function takeBack(pile) {
   const step = piles[pile].at(-1);
   if (step?.before) {
-    const opposite = await redraw(formBefore(step), "redraw", { undoable: false });
+    const beforeRedraw = () => step.reading === currentReading() || showReading(step.reading);
+    const opposite = await redraw(formBefore(step), "redraw", { undoable: false, beforeRedraw });
     if (opposite) turnOver(pile, step, opposite);
-    if (opposite && step.read) forgetReading();
   } else if (step) {
     const input = byId(step.id);
     turnOver(pile, step, input && { id: step.id, value: input.value });
     if (!input) return;
     input.value = step.value;
+    followThreshold(false);
     input.focus();
     editing = null;
     refresh();
   }
 }
 
+/** A choice needs a redraw. If that fails, it follows the first reply that gets through. */
 function noteTyping(input) {
-  for (const typed of watchers) typed.add(input);
-  if (input.id === "positive") {
-    field("positive_by_name").value = "";
-    byId("ask-positive")?.remove();
-  }
-  if (input.id === "positive" && byId("flagged-count").value) act("positive");
-  else refresh();
+  for (const typed of watchers) typed.add(input.closest("#threshold") ? byId("scores-threshold") : input);
+  if (position(input)?.[1] >= 0) followThreshold(false);
+  if (!input.matches("[data-choice], #show")) return refresh();
+  input.dataset.touched = "";
+  keepDraft();
+  press("redraw");
 }
 
 export function startActions() {
@@ -141,9 +146,17 @@ export function startActions() {
 
   on("input", "#calculator :is(input, select):not([form]), #title", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
-    else if (input.id === "show") act("redraw", { show: input.value });
-    else if (input.id === "scale") setScale(input);
-    else if (!input.closest(".rearrange")) noteTyping(input);
+    else if (input.id === "group") press(`group:${input.value}`);
+    else if (!input.closest(".rearrange, #find")) noteTyping(input);
+  });
+
+  form.addEventListener("replied", () => form.querySelector("[data-touched]") && setTimeout(press, 0, "redraw"));
+  on("click", "#close-many", (_, event) => {
+    if (!piles.undo.length) return;
+    event.preventDefault();
+    inTurn(async () => {
+      while (!byId("grid") && piles.undo.length && byId("banner").hidden) await takeBack("undo");
+    });
   });
 
   // The redraw may move another button under the pointer between the two clicks of a double click.

@@ -4,9 +4,25 @@ export const byId = (id) => document.getElementById(id);
 export const form = byId("calculator");
 
 export const field = (name) => form.querySelector(`input[type="hidden"][name="${name}"]`);
-export const snapshot = () => new URLSearchParams(new FormData(form));
+
+/**
+ * The form as the server is to hear it. A reply may set a choice, or fill the grid for a threshold, and that is no
+ * word of the user's: a choice counts once it is touched, and the counts do not while they follow the threshold.
+ */
+export function snapshot() {
+  const body = new URLSearchParams(new FormData(form));
+  for (const control of form.querySelectorAll("[data-choice]")) {
+    body.delete(control.name);
+    if ("touched" in control.dataset) body.set(control.name, control.checked ?? control.value);
+    else if (control.value && control.id === "positive") body.set("shown_positive", control.value);
+  }
+  if (followsThreshold()) body.delete("cell");
+  return body;
+}
+export const followsThreshold = () => byId("grid")?.hasAttribute("data-following");
+export const followThreshold = (following) => byId("grid")?.toggleAttribute("data-following", following);
 export const markedLink = (query) => form.dataset.link.replace("QUERY", () => query);
-export const gridSize = () => byId("grid").tBodies[0].rows.length;
+export const gridSize = () => byId("grid")?.tBodies[0].rows.length ?? Infinity;
 
 /** Brings the form's record of open sections in line with the page, and says whether that changed it. */
 export function recordOpenSections() {

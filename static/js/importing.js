@@ -1,8 +1,9 @@
 // Paste, drop and the Import panel. The server does all the reading.
 import { exchange, inTurn } from "./actions.js";
-import { byId, on, position, snapshot } from "./dom.js";
+import { byId, debounced, form, on, position, snapshot } from "./dom.js";
 import { showFailure } from "./live.js";
-import { forgetReading, noteReading, readingLine } from "./reading.js";
+import { state } from "./paint.js";
+import { currentReading, hideReading, noteReading, showReading } from "./reading.js";
 import { UNREACHABLE } from "./server.js";
 import { formBefore } from "./undo.js";
 
@@ -10,16 +11,20 @@ const panel = byId("import");
 const importForm = byId("import-form");
 // Digits with thousands separators, or one other number: what a box can take as it is.
 const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(?:e[-+]?\d+)?%?|\d{1,2}(?:,\d\d)+,\d{3})$/i;
-// The last text or file, with where it was pasted and, once it has been read, the step that took it in.
-let source = null;
+// What the panel holds: a `text` and the `cell` that it was pasted at, or `files`. Once read, it has the `step` that took it in.
+let inPanel = null;
+let earlierRun = null;
 let reading = new AbortController();
 
-export const currentSource = () => source;
+const ofText = (text, cell) => ({ text, cell, size: new Blob([text]).size });
+const ofFiles = (...files) => ({ files, size: files.reduce((sum, file) => sum + file.size, 0) });
+const readingLine = () => byId("reading").querySelector("details");
 
 function showPanel(open) {
   panel.open = open;
   byId("import-button").ariaExpanded = open;
   if (open) panel.scrollIntoView({ block: "nearest" });
+  else if (!readingLine()) showReading();
 }
 
 function refuse(message) {
@@ -44,7 +49,7 @@ function callOffReading() {
   return reading.signal;
 }
 
-/** A question or a refusal stays in the panel. A reading takes one line by the grid. */
+/** A question or a refusal stays in the panel. A reading stands by the grid. */
 function showOutcome(open) {
   showPanel(byId("import-message").childElementCount > 0);
   const line = readingLine();
@@ -54,78 +59,104 @@ function showOutcome(open) {
 }
 
 /** A request whose file cannot be read fails just as one to a stopped server does. */
-export async function whyUnreadable(file) {
-  try {
-    await file.slice(0, 1).arrayBuffer();
-    return null;
-  } catch {
-    return `“${file.name}” has changed on disk, or was moved, since it was chosen. Choose it again.`;
+export async function whyUnreadable({ files = [] }) {
+  for (const file of files) {
+    try {
+      await file.slice(0, 1).arrayBuffer();
+    } catch {
+      return `“${file.name}” has changed on disk, or was moved, since it was chosen. Choose it again.`;
+    }
   }
+  return null;
 }
 
-async function read(options = []) {
-  const current = source;
-  const wasOpen = Boolean(readingLine()?.open);
-  const signal = callOffReading();
-  const { file, text, cell } = current;
-  const limits = importForm.dataset;
-  if (file && file.size > +limits.maxUpload) return refuse(limits.uploadTooLarge);
-  if (!file && new Blob([text]).size > +limits.maxPaste) return refuse(limits.pasteTooLarge);
-
-  // Reading again starts from the form as it was before the first read, unless it has been changed since.
-  const unchanged = current.step && String(current.step.after) === String(snapshot());
-  const before = unchanged ? formBefore(current.step) : snapshot();
+export function bodyFor({ files, text }, boxes, values) {
   const body = new FormData();
-  body.set("state", before);
-  for (const [name, value] of options) body.append(name, value);
-  if (cell) ["row", "column"].forEach((name, i) => body.set(name, Math.max(cell[i], 0)));
-  body.set(file ? "file" : "text", file ?? text);
+  body.set("form", boxes);
+  for (const [name, value] of values) body.append(name, value);
+  for (const input of files ?? [text]) body.append(files ? "file" : "text", input);
+  return body;
+}
+
+/** `shown` runs once the reply is on the page, with the step taken if there was one. */
+async function send(url, source, body, { shown, ...how }) {
+  const [signal, limits] = [callOffReading(), importForm.dataset];
+  if (source.size > +(source.files ? limits.maxUpload : limits.maxPaste)) {
+    return refuse(source.files ? limits.uploadTooLarge : limits.pasteTooLarge);
+  }
+  // A quick read is over before its progress could be seen, and the page need not jump for it.
+  const slow = source.files && setTimeout(showPanel, 400, true);
   try {
-    if (file) showPanel(true);
-    const how = { signal, wanted: () => !signal.aborted, ...(file && { keepGridTyping: false, onProgress: showProgress, timeout: 0 }) };
-    const step = await exchange(importForm.action, body, how);
-    if (step) current.step = { before, after: Object.assign(step, { read: true }).after };
-    if (step) noteReading();
-    if (!signal.aborted) showOutcome(wasOpen);
+    const sending = source.files && { keepGridTyping: false, onProgress: showProgress, timeout: 0 };
+    const step = await exchange(url, body, { signal, wanted: () => !signal.aborted, ...sending, ...how });
+    if (!signal.aborted) shown(step);
   } catch (error) {
-    const message = (file && (await whyUnreadable(file))) || error.message;
-    // The line's menus now show a choice that the grid did not follow.
-    forgetReading();
+    const message = (await whyUnreadable(source)) || error.message;
+    // Its menus may now show a choice that the grid did not follow.
+    hideReading();
     if (message === UNREACHABLE) showFailure(UNREACHABLE);
     refuse(message === UNREACHABLE ? `${UNREACHABLE} Press Read to try again.` : message);
   } finally {
+    clearTimeout(slow);
     if (!signal.aborted) byId("progress").hidden = true;
   }
 }
 
-// An upload may take minutes, during which other changes must not wait for it.
-const start = (options) => (source.file ? read(options) : inTurn(() => read(options)));
+function read(source, values, how = {}) {
+  const [wasOpen, again] = [Boolean(readingLine()?.open), currentReading()?.source === source];
+  // A paste that is placed at its cell after all goes into the grid that it had replaced.
+  const placing = again && values.some(([name, value]) => name === "answers" && new URLSearchParams(value).has("place"));
+  const body = bodyFor(source, placing ? formBefore(source.step) : snapshot(), values);
+  if (again) body.set("again", "true");
+  source.cell?.forEach((place, i) => body.set(i ? "column" : "row", Math.max(place, 0)));
+  const shown = (step) => {
+    if (step && readingLine()) {
+      source.step = again ? source.step : step;
+      noteReading(source);
+    } else if (step) showReading(placing ? source.step.reading : currentReading());
+    else inPanel = source;
+    showOutcome(wasOpen);
+  };
+  return send(importForm.action, source, body, { shown, ...how });
+}
 
-function take(fresh) {
-  source = fresh;
+// An upload may take minutes, during which other changes must not wait for it.
+const start = (source, values = []) => (source.files ? read(source, values) : inTurn(() => read(source, values)));
+
+function take(source) {
+  inPanel = source;
   byId("import-detail").replaceChildren();
   byId("import-message").replaceChildren();
-  forgetReading();
-  if (fresh.file) {
-    const chosen = new DataTransfer();
-    chosen.items.add(fresh.file);
-    byId("file").files = chosen.files;
-  } else byId("file").value = "";
+  hideReading();
+  const chosen = new DataTransfer();
+  for (const file of source.files ?? []) chosen.items.add(file);
+  byId("file").files = chosen.files;
   // A text box takes seconds to lay out megabytes, and the text is still on the clipboard.
-  byId("text").value = fresh.file || fresh.text.length > 1e6 ? "" : fresh.text;
-  start();
+  byId("text").value = source.files || source.size > 1e6 ? "" : source.text;
+  start(source);
 }
 
-function takeFile(file) {
-  if (file.type.startsWith("image/")) refuse("That is a picture, and counts cannot be read from one. Paste them as text, or type them.");
-  else take({ file });
+function takeFiles(...files) {
+  if (files.length > 1) refuse(`That was ${files.length} files. Drop one at a time.`);
+  else if (files.some((file) => file.type.startsWith("image/"))) {
+    refuse("That is a picture, and counts cannot be read from one. Paste them as text, or type them.");
+  } else take(ofFiles(...files));
 }
 
-/** The earlier answers, the menus and boxes, and last the choice that was pressed. */
-function answers(pressed) {
-  const given = [...new FormData(importForm)].filter(([name]) => !["state", "file", "text"].includes(name));
-  return pressed?.name ? [...given, [pressed.name, pressed.value]] : given;
+/** Reads with the earlier answers, the menus and boxes, and last the choice that was pressed. */
+function answer(control, pressed) {
+  const given = [...new FormData(importForm)].filter(([name]) => !["file", "text"].includes(name));
+  const source = control?.closest("#reading") ? currentReading().source : (inPanel ??= ofText(byId("text").value));
+  start(source, pressed?.name ? [...given, [pressed.name, pressed.value]] : given);
 }
+
+/** Between the steps in which the page holds many scores, the counts are the file's to give. */
+const recountSoon = debounced(500, () => {
+  const reading = currentReading();
+  if (state.coarse && !state.edited && reading?.hasRows && byId("progress").hidden && readingLine()) {
+    read(reading.source, [["answers", reading.answers]], { undoable: false });
+  }
+});
 
 function onPaste(event) {
   const text = event.clipboardData.getData("text/plain");
@@ -134,30 +165,34 @@ function onPaste(event) {
   // Spreadsheets put a picture of the range on the clipboard too, so text comes first.
   if (!text.trim() && (file || cell)) {
     event.preventDefault();
-    return file ? takeFile(file) : refuse("The clipboard holds no text to paste. Copy the counts, and paste again.");
+    return file ? takeFiles(file) : refuse("The clipboard holds no text to paste. Copy the counts, and paste again.");
   }
   const oneLine = !/[\t\r\n]/.test(text.replace(/[\r\n]+$/, ""));
   const inOtherBox = !cell && event.target.matches?.("input:not([type]), textarea");
   const fitsBox = cell && oneLine && (cell[1] === -1 ? !/^\s*[[{]/.test(text) : ONE_VALUE.test(text.trim()));
   if (inOtherBox || fitsBox || !text.trim()) return;
   event.preventDefault();
-  take({ text, cell });
+  take(ofText(text, cell));
+}
+
+function readEarlierRun(answers = "") {
+  const body = bodyFor(earlierRun, snapshot(), [["answers", answers]]);
+  send(`${importForm.action}/earlier`, earlierRun, body, { keepGridTyping: true, shown: () => showPanel(false) });
 }
 
 function chooseEarlierRun() {
   const chooser = Object.assign(document.createElement("input"), { type: "file" });
   chooser.addEventListener("change", () => {
-    const body = new FormData();
-    body.set("state", snapshot());
-    body.set("earlier", "true");
-    body.set("file", chooser.files[0]);
-    exchange(importForm.action, body, { timeout: 0 }).catch((error) => showFailure(error.message));
+    earlierRun = ofFiles(chooser.files[0]);
+    readEarlierRun();
   });
   chooser.click();
 }
 
 export function startImporting() {
   on("click", "#open-earlier", chooseEarlierRun);
+  on("click", "[data-earlier]", ({ dataset }) => readEarlierRun(dataset.earlier));
+  form.addEventListener("replied", recountSoon);
   document.addEventListener("paste", onPaste);
   byId("import-button").addEventListener("click", () => {
     showPanel(!panel.open);
@@ -165,7 +200,7 @@ export function startImporting() {
   });
   byId("cancel-import").addEventListener("click", () => {
     callOffReading();
-    forgetReading();
+    showReading();
     byId("file").focus();
   });
   byId("close-import").addEventListener("click", () => {
@@ -174,21 +209,20 @@ export function startImporting() {
   });
   // Emptied first, so that choosing the same file again, perhaps changed, reads it again.
   byId("file").addEventListener("click", ({ target }) => (target.value = ""));
-  byId("file").addEventListener("change", ({ target }) => target.files[0] && takeFile(target.files[0]));
+  byId("file").addEventListener("change", ({ target }) => target.files[0] && takeFiles(...target.files));
   byId("text").addEventListener("input", ({ target }) => {
-    source = { text: target.value };
+    inPanel = ofText(target.value);
     byId("file").value = "";
-    forgetReading();
+    hideReading();
     if (!byId("import-size-0")) byId("import-detail").replaceChildren();
   });
   importForm.addEventListener("submit", (event) => {
     event.preventDefault();
-    source ??= { text: byId("text").value };
-    start(answers(event.submitter));
+    answer(event.submitter, event.submitter);
   });
   on("change", 'select[form="import-form"]', (select) => {
     const [actual, predicted, score] = ["actual", "predicted", "score"].map((name) => byId(`import-${name}`)?.value);
-    if (select.name === "sheet" || (actual !== "" && (predicted !== "" || score))) start(answers());
+    if (select.name === "sheet" || (actual !== "" && (predicted !== "" || score))) answer(select);
   });
 
   document.addEventListener("dragover", (event) => {
@@ -202,8 +236,7 @@ export function startImporting() {
     const { files, items } = event.dataTransfer;
     if (!files.length) return;
     event.preventDefault();
-    if (files.length > 1) refuse(`That was ${files.length} files. Drop one at a time.`);
-    else if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) refuse(`“${files[0].name}” is a folder. Drop one file from it.`);
-    else takeFile(files[0]);
+    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) refuse(`“${files[0].name}” is a folder. Drop one file from it.`);
+    else takeFiles(...files);
   });
 }

@@ -2,7 +2,6 @@
 import { addressOf, linkInAddress } from "./address.js";
 import { byId, debounced, form, gridSize, markedLink, snapshot } from "./dom.js";
 import { paint, state } from "./paint.js";
-import { checkReading } from "./reading.js";
 import { UNREACHABLE, post, showPartials } from "./server.js";
 import { holdsWantedDraft, keepDraftSoon } from "./tab.js";
 
@@ -23,7 +22,8 @@ async function update() {
   );
   if (text == null) return;
   await showPartials(text);
-  showReply();
+  paint();
+  afterPaint();
 }
 const updateSoon = debounced(250, update);
 
@@ -56,11 +56,10 @@ function updateAddress() {
 
 const announce = debounced(900, () => (byId("announcer").textContent = state.announce));
 
-export function showReply() {
+export function afterPaint() {
   clearTimeout(retry);
   byId("banner").hidden = true;
-  paint();
-  checkReading();
+  form.dispatchEvent(new Event("replied"));
   keepDraftSoon();
   // Past four classes a frame is too short for everything, so the address follows it.
   if (gridSize() > 4 && !document.hidden) requestAnimationFrame(() => setTimeout(updateAddress));

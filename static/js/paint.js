@@ -1,10 +1,11 @@
 // Paints the server's state onto the grid and controls, whose boxes stay in place while someone types.
 import { pointDownload } from "./address.js";
-import { box, byId, field, form, markedLink, position } from "./dom.js";
+import { box, byId, followsThreshold, form, markedLink, position } from "./dom.js";
 
 export const state = {};
 const grouped = new Intl.NumberFormat("en");
 let painted = { grid: null };
+let marked = {};
 let lastCell = null;
 
 function setText(element, text) {
@@ -12,8 +13,11 @@ function setText(element, text) {
 }
 
 export function paint() {
-  Object.assign(state, JSON.parse(byId("state").textContent));
+  Object.assign(state, JSON.parse(byId("painted").textContent));
+  paintProblems();
+  paintControls();
   const grid = byId("grid");
+  if (!grid) return;
   if (painted.grid !== grid) {
     // A grid fresh from the server already shows this state.
     painted = { ...state, grid, cells: [...grid.querySelectorAll("td[data-heat]")] };
@@ -22,9 +26,7 @@ export function paint() {
   if (grid.dataset.width !== `${state.width}`) setWidth(grid);
   paintCells();
   paintNames();
-  paintProblems();
   grid.querySelectorAll("td.total").forEach((cell, i) => setText(cell, state.totals[i]));
-  paintControls();
   describeCell();
   Object.assign(painted, state);
 }
@@ -36,7 +38,9 @@ function setWidth(grid) {
 }
 
 function paintCells() {
+  const counts = followsThreshold() && !state.stale && state.counts.split(",");
   painted.cells.forEach((cell, i) => {
+    if (counts) cell.firstElementChild.value = counts[i];
     if (state.heat[i] !== painted.heat[i]) cell.dataset.heat = state.heat[i];
     if (state.lit[i] !== painted.lit[i]) {
       if (state.lit) cell.dataset.lit = state.lit[i];
@@ -64,24 +68,23 @@ function paintNames() {
 }
 
 function paintProblems() {
-  for (const id of Object.keys({ ...painted.invalid, ...state.invalid })) {
+  for (const id of Object.keys({ ...marked, ...state.invalid })) {
     const element = byId(id);
     if (!element?.matches("input, select")) continue;
     element.ariaInvalid = id in state.invalid ? "true" : null;
     if (id in state.invalid) element.setAttribute("aria-describedby", state.invalid[id]);
     else element.removeAttribute("aria-describedby");
   }
+  marked = state.invalid;
   byId("results").classList.toggle("stale", state.stale);
 }
 
 function paintControls() {
-  if (field("positive_by_name").value !== "") {
-    field("positive_by_name").value = form.querySelector('[name="positive"]').value = state.positive;
-  }
-  if (state.scale !== painted.scale && byId("scale")) {
-    byId("scale").checked = state.scale;
-    field("scale_shown").value = state.scale ? "on" : "";
-  }
+  const [positive, scale] = ["positive", "scale"].map((id) => form.querySelector(`#${id}:not([data-touched])`));
+  if (positive) positive.value = state.positiveKnown ? state.positive : "";
+  if (scale) scale.checked = state.scale;
+  if (state.positiveKnown) byId("ask-positive")?.remove();
+  byId("reading").classList.toggle("edited", state.edited || state.swapped);
   for (const link of document.querySelectorAll(".examples a")) {
     link.ariaCurrent = link.textContent === state.preset ? "true" : null;
   }

@@ -1,20 +1,23 @@
-// The line that says how the grid was read. It is true of one grid, and says so when the grid is another.
-import { byId, form } from "./dom.js";
+// The input that the grid was read from, which only this tab has, and the lines by the grid that say how.
+import { byId } from "./dom.js";
 
-let asRead = "";
+// Its `source`, its `answers`, whether it `hasRows`, and its lines as `html`.
+let reading = null;
 
-const gridText = () => JSON.stringify([...form.querySelectorAll("#grid input")].map((input) => input.value));
+export const currentReading = () => reading;
 
-export const readingLine = () => byId("reading").firstElementChild;
-export const forgetReading = () => byId("reading").replaceChildren();
+/** The panel's form can hold one input's answers, so the lines stand aside while another input is being read. */
+export const hideReading = () => byId("reading").replaceChildren();
 
-export const isAsRead = () => gridText() === asRead;
-
-export function noteReading() {
-  asRead = gridText();
-  checkReading();
+export function showReading(wanted = reading) {
+  reading = wanted;
+  byId("reading").innerHTML = reading?.html ?? "";
+  if (reading) for (const id of ["import-message", "import-detail"]) byId(id).replaceChildren();
 }
 
-export function checkReading() {
-  readingLine()?.classList.toggle("edited", !isAsRead());
+/** For the lines that a reply has just put in place. */
+export function noteReading(source) {
+  const lines = byId("reading");
+  const answers = lines.querySelector('input[name="answers"]').value;
+  reading = { source, answers, hasRows: Boolean(lines.querySelector("[data-rows]")), html: lines.innerHTML };
 }

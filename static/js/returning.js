@@ -3,9 +3,9 @@ import { exchange, inTurn } from "./actions.js";
 import { byId, form } from "./dom.js";
 import { RETRY_MS, setAddress, showFailure } from "./live.js";
 import { state } from "./paint.js";
-import { forgetReading } from "./reading.js";
+import { showReading } from "./reading.js";
 import { UNREACHABLE } from "./server.js";
-import { dropDraft, hold, holdsWantedDraft, keepDraft, nameEntry, storedDraft, wantedDraft } from "./tab.js";
+import { dropDraft, hold, holdsWantedDraft, keepDraft, nameEntry, readingOf, storedDraft, wantedDraft } from "./tab.js";
 
 /** `moved` is false after a reload, when the page already shows this draft's last valid results. */
 async function restore(moved) {
@@ -18,7 +18,7 @@ async function restore(moved) {
   const leave = () => {
     keepDraft();
     hold(name);
-    forgetReading();
+    showReading(readingOf(name));
   };
   byId("results").classList.add("stale");
   try {

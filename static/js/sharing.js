@@ -1,6 +1,7 @@
 // Downloads and copy buttons. Each posts the form, so it gets what is typed now, however large.
 import { addressToShare, sharesLocally } from "./address.js";
 import { byId, debounced, on, snapshot } from "./dom.js";
+import { state } from "./paint.js";
 import { post } from "./server.js";
 
 const urls = byId("sharing").dataset;
@@ -30,7 +31,7 @@ export function save(blob, name) {
 
 async function download(format) {
   const file = await post(urls.export.replace("FORMAT", format === "png" ? "svg" : format), snapshot(), { type: "blob" });
-  save(format === "png" ? await asPng(file) : file, `confusion-matrix.${format}`);
+  save(format === "png" ? await asPng(file) : file, `${state.fileStem}.${format}`);
 }
 
 async function copy(part) {

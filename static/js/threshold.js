@@ -1,47 +1,40 @@
-// The threshold's slider, its box and the plots. Each fills the grid from the counts by step, and the rest follows.
-import { box, byId, form, on, snapshot } from "./dom.js";
+// The threshold's slider, its box and the plots. Each sets the box, and the reply fills the grid.
+import { byId, followThreshold, form, on, snapshot } from "./dom.js";
 import { refresh } from "./live.js";
-import { isAsRead, noteReading } from "./reading.js";
+import { currentReading } from "./reading.js";
 import { remember } from "./undo.js";
 
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 };
-let parsed = { element: null };
 // The control that was moved last. A run of its moves is one step for Undo.
 let moving = null;
 
-function scores() {
-  const element = byId("threshold");
-  if (parsed.element !== element) parsed = { element, ...JSON.parse(element.dataset.scores) };
-  return parsed;
-}
+/** For each of the slider's stops: its threshold in "stops", and its step of the scores in "at". */
+const listed = (name) => byId("threshold").dataset[name].split(" ");
 
 function beginMove(control) {
-  if (moving !== control) remember({ before: snapshot(), after: snapshot() });
+  if (moving !== control) remember({ before: snapshot(), after: snapshot(), reading: currentReading() });
   moving = control;
 }
 
-function fill(step) {
-  const { positive, hits, alarms } = scores();
-  const [other, asRead] = [1 - positive, isAsRead()];
-  box(positive, positive).value = hits[step];
-  box(positive, other).value = hits[0] - hits[step];
-  box(other, positive).value = alarms[step];
-  box(other, other).value = alarms[0] - alarms[step];
-  Object.assign(byId("threshold-slider"), { value: step, ariaValueText: byId("scores-threshold").value });
-  if (asRead) noteReading();
+function follow(stop) {
+  Object.assign(byId("threshold-slider"), { value: stop, ariaValueText: byId("scores-threshold").value });
+  followThreshold(true);
 }
 
-function moveTo(step, control) {
+function moveTo(stop, control) {
   beginMove(control);
-  byId("scores-threshold").value = scores().shown[step];
-  fill(step);
+  byId("scores-threshold").value = listed("stops")[stop];
+  follow(stop);
 }
 
-function typed(input) {
-  const { sign, values } = scores();
-  const number = Number(input.value.replace("−", "-") || NaN);
-  const step = values.findIndex((value) => value >= sign * number);
-  if (Number.isFinite(number)) fill(step < 0 ? values.length : step);
+function nearest(texts, number) {
+  const distances = texts.map((text) => Math.abs(text - number));
+  return distances.indexOf(Math.min(...distances));
+}
+
+function typed({ value }) {
+  const stop = nearest(listed("stops"), Number(value.replace("−", "-") || NaN));
+  follow(stop < 0 ? byId("threshold-slider").value : stop);
 }
 
 /** The step of the plot's point that is nearest to a click. A plot of scores has only a left and a right. */
@@ -55,10 +48,6 @@ function clickedStep(plot, { clientX, clientY }) {
 
 export function startThreshold() {
   on("beforeinput", "#scores-threshold", beginMove);
-  // Between pooled steps the counts are not known, so the box ends up at the step that the grid holds.
-  on("change", "#scores-threshold", (input) => {
-    if (scores().pooled && Number.isFinite(Number(input.value || NaN))) input.value = scores().shown[byId("threshold-slider").value];
-  });
   on("focusout", "#threshold input, [data-steps]", () => (moving = null));
   // Before the form's own handler, which posts the boxes that this fills.
   form.addEventListener(
@@ -70,7 +59,7 @@ export function startThreshold() {
     true,
   );
   on("click", "[data-steps]", (plot, event) => {
-    moveTo(clickedStep(plot, event), plot);
+    moveTo(nearest(listed("at"), clickedStep(plot, event)), plot);
     refresh();
   });
   on("keydown", "[data-steps]", (plot, event) => {

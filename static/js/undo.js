@@ -17,19 +17,20 @@ export function remember(step) {
 }
 
 const namesOf = (selector) => [...byId("results").querySelectorAll(selector)].map((control) => control.name);
-const settings = () => ["show", "sort", "title", ...namesOf(':is(input, select)[name]:not([type="hidden"], [data-by-class])')];
-const byClass = () => ["positive", "positive_by_name", ...namesOf("[data-by-class]")];
+const settings = () => ["show", "sort", "title", ...namesOf(":is(input, select)[name]:not([data-by-class])")];
 
 /** The form from before a step, with the settings that were changed by hand after it. */
 export function formBefore({ before, after }) {
   const [now, body] = [snapshot(), new URLSearchParams(before)];
   const same = (first, second, name) => JSON.stringify(first.getAll(name)) === JSON.stringify(second.getAll(name));
-  for (const name of new Set([...settings(), ...(same(before, now, "label") ? byClass() : [])])) {
+  for (const name of new Set([...settings(), ...(same(before, now, "label") ? namesOf("[data-by-class]") : [])])) {
     if (same(after, now, name)) continue;
     body.delete(name);
     for (const value of now.getAll(name)) body.append(name, value);
   }
-  body.set("open", now.get("open"));
+  // The sections that the step closed open again, and the rest stay as they are.
+  const closed = before.get("open").split(" ").filter((id) => !after.get("open").split(" ").includes(id));
+  body.set("open", [now.get("open"), ...closed].join(" "));
   return body;
 }
 

@@ -10,15 +10,19 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Table, Value
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.draft import Draft, whole_scenario
+from confusion_calculator.codecs.rebuilding import rebuilt
 from confusion_calculator.codecs.request import scenario_from
+from confusion_calculator.codecs.summary import summary_of
 from confusion_calculator.core.escapes import from_latex, from_markdown
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.exports import pages, terminal
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.display import Display
-from tests.support import visible_text
-from webapp.form import form_state, read_form
+from tests.support import essence, visible_text
+from webapp.checking import whole_scenario
+from webapp.examples import asked_in, state_of
+from webapp.openapi import QUESTIONS
+from webapp.state import packed, unpacked
 
 SPAM = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
 
@@ -30,7 +34,11 @@ def key(request):
 
 @pytest.fixture
 def body(key):
-    return {**SPAM, key: ANALYSES[key].request_example}
+    return {**SPAM, key: QUESTIONS[key]}
+
+
+def form_of(scenario):
+    return {"state": packed(state_of(scenario))}
 
 
 def flat(text):
@@ -39,11 +47,10 @@ def flat(text):
 
 def test_its_input_survives_a_link_the_form_and_a_request(key, body):
     scenario = scenario_from(body)
-    assert list(scenario.asked) == [key]
-    assert whole_scenario(*link.decode(parse_query(link.encode(scenario)))) == scenario
-    assert whole_scenario(read_form(parse_query(form_state(Draft.of(scenario))))) == scenario
-    analysis, given = ANALYSES[key], scenario.asked[key]
-    assert analysis.from_request(analysis.to_request(given, scenario.matrix), scenario.matrix) == given
+    assert asked_in(scenario) == [key]
+    assert essence(link.decode(parse_query(link.encode(scenario)))) == essence(scenario)
+    assert essence(whole_scenario(unpacked(form_of(scenario)["state"]))) == essence(scenario)
+    assert summary_of(rebuilt(summary_of(scenario))) == summary_of(scenario)
 
 
 def test_python_and_the_api_give_the_same_answer(client, key, body):
@@ -76,13 +83,14 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
     assert (answer.title, answer.text) in book["Summary"].values
     assert {sheet.name for sheet in answer.sheets()} < set(book.sheetnames)
     assert answer.text in client.get(f"/export.csv?{query}").text
-    form = parse_query(form_state(Draft.of(scenario)))
-    assert client.post("/copy/summary", data=form).text == f"{report.summary}\n\n{answer.title}: {answer.text}"
+    form = form_of(scenario)
+    assert client.post("/copy/summary", data=form).text == report.in_words
+    assert {*report.in_words.split("\n\n")} == {report.summary, f"{answer.title}: {answer.text}"}
     assert answer.method() in client.post("/copy/methods", data=form).text
 
 
 def test_a_closed_section_is_sent_nothing(client, key, body):
-    form = parse_query(form_state(Draft.of(scenario_from(body))))
+    form = form_of(scenario_from(body))
     assert f'id="{key}-results"' in client.post("/metrics", data=form).text
     assert f'id="{key}-' not in client.post("/metrics", data={**form, "open": ""}).text
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from confusion_calculator.answers import formatting
 from confusion_calculator.codecs import link
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.metrics import CATALOGUE
@@ -22,7 +23,9 @@ FORM = {"label": ["Spam", "Not spam"], "cell": ["50", "10", "5", "85"]}
 
 def test_the_page_shows_every_figure_that_the_json_has(client):
     counts = [[82, 14, 4], [17, 45, 18], [3, 15, 102]]
-    html = client.get(f"/?{link.encode(Scenario(Matrix.of(counts), settings=Settings(beta=2.0)))}&open=all").text
+    html = client.get(
+        f"/?{link.encode(Scenario(Run.of(Matrix.of(counts)), settings=Settings(beta=2.0)))}&open=all"
+    ).text
     body = report(counts, beta=2)
     groups = {"overall": body["overall"], **body["averages"], **{str(i): row for i, row in enumerate(body["classes"])}}
     shown = re.findall(r'name="explain" value="(\w+)\.(\w+)">(.*?)</button>', html, re.DOTALL)
@@ -71,7 +74,9 @@ def test_any_matrix_renders_with_every_section_open(client, counts, of, explain)
     totals = map(sum, counts if of == "actual" else zip(*counts, strict=True))
     sizes = ",".join(str((i + 1) * bool(total)) for i, total in enumerate(totals))
     other = "".join(f"&a={','.join(map(str, row[::-1]))}" for row in counts)
-    query = f"{link.encode(Scenario(Matrix.of(counts)))}{other}&open=all&explain={explain}&show=columns&sort=-f1"
+    query = (
+        f"{link.encode(Scenario(Run.of(Matrix.of(counts))))}{other}&open=all&explain={explain}&show=columns&sort=-f1"
+    )
     query += f"&population={of}&sizes={sizes}" * any(map(any, counts)) + "&flagged=3&of=10" * (len(counts) == 2)
     for path in ("/", "/export.html", "/export.md", "/export.csv"):
         reply = client.get(f"{path}?{query}")
@@ -94,17 +99,15 @@ def test_a_mistyped_part_of_a_link_is_pointed_out(client):
 def test_a_closed_section_is_neither_calculated_nor_linked(client, monkeypatch):
     reports = []
     build = page_module.build_report
-    monkeypatch.setattr(
-        page_module, "build_report", lambda scenario, brief: reports.append(scenario) or build(scenario)
-    )
-    typed = {**FORM, "class_size": ["1", "99"], "flagged_count": "x"}
+    monkeypatch.setattr(page_module, "build_report", lambda scenario, **_: reports.append(scenario) or build(scenario))
+    typed = {**FORM, "sizes": ["1", "99"], "flagged": "x"}
     assert page_state(client.post("/metrics", data=typed).text)["link"] == SPAM
     assert page_state(client.post("/metrics", data={**typed, "open": "population"}).text)["link"].endswith("sizes=1,99")
-    assert [bool(scenario.asked) for scenario in reports] == [False, True]
+    assert [bool(scenario.population) for scenario in reports] == [False, True]
 
 
 def test_a_fault_in_a_section_leaves_the_main_results_standing(client):
-    reply = client.post("/metrics", data={**FORM, "class_size": ["2%", "4900"], "open": "population"})
+    reply = client.post("/metrics", data={**FORM, "sizes": ["2%", "4900"], "open": "population"})
     assert not page_state(reply.text)["stale"]
     assert "same unit" in reply.text
 
@@ -119,9 +122,7 @@ def test_a_matrix_too_long_for_a_link_offers_the_file(client):
     assert client.post("/export.json", data=form).json["total"] == 1234567890000
 
 
-@pytest.mark.parametrize(
-    "form", [{}, {"label": ["a", "b"]}, {**FORM, "rival": "a=1"}, {**FORM, "uncounted": "skipped=x"}]
-)
+@pytest.mark.parametrize("form", [{}, {"label": ["a", "b"]}, {**FORM, "state": "a=1"}, {**FORM, "cell": ["1"]}])
 def test_a_mangled_form_is_refused(client, form):
     assert client.post("/metrics", data=form).status_code == 422
 

@@ -89,7 +89,7 @@ def test_nothing_of_an_upload_stays_on_disk(client, tmp_path, monkeypatch, data)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert client.post("/api/v1/read", data=data).status_code in (200, 422)
     state = "label=a&label=b" + "&cell=1" * 4
-    with client.post("/import", data={"state": state, "file": (io.BytesIO(data), "x.csv")}) as reply:
+    with client.post("/import", data={"form": state, "file": (io.BytesIO(data), "x.csv")}) as reply:
         reply.request.input_stream.close()
         assert reply.status_code == 200
     assert not list(tmp_path.iterdir())

@@ -1,0 +1,132 @@
+"""What a state asks for: a scenario, problems, or both. A problem in a question leaves only that question out."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.codecs.texts import QUESTION_KEYS, PartialCounts, check_grid, with_questions, with_settings
+from confusion_calculator.core.cases import Cases
+from confusion_calculator.core.errors import InputError, Problems
+from confusion_calculator.core.limits import MAX_SCORE
+from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import parse_number
+from confusion_calculator.core.view import Class, View
+from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.settings import SETTINGS
+from webapp.state import State
+
+_BOX_NAMES = {
+    "counts": "Actual {}, predicted {}",
+    "population.sizes": "Real size of {}",
+    "flagged.count": "New cases flagged",
+    "flagged.of": "Out of how many",
+    "scores.threshold": "Threshold",
+    "scores.goal_share": "Goal",
+    "scores.miss_cost": "Cost of a miss",
+    "scores.false_alarm_cost": "Cost of a false alarm",
+    **{key: setting.label for key, setting in SETTINGS.items()},
+}
+
+
+class Checked(NamedTuple):
+    counts: PartialCounts
+    # The grid's cases, and what they are compared with. None while the grid has a fault.
+    counted: Scenario | None
+    # Whether the grid's counts are no longer the run's.
+    edited: bool
+    scenario: Scenario | None
+    problems: list[InputError]
+
+
+def check(state: State) -> Checked:
+    problems, draft = Problems(), state.draft
+    counts: PartialCounts = ()
+    matrix = None
+    if draft.cells:
+        counts, matrix = check_grid(draft.labels[: draft.size], draft.shown_cells, problems)
+    counted, edited = (None, True) if problems else _counted(state, matrix)
+    problems.extend(InputError(fault, "link") for fault in state.faults)
+    scenario = with_settings(counted or Scenario(state.run), state.texts, problems)
+    if scenario.run.scores and not edited:
+        problems.attempt(typed_threshold, state)
+    if problems:
+        return Checked(counts, counted, edited, None, problems)
+    closed = {key for key, found in ANALYSES.items() if not (found.needs_a_file or key in state.display.open)}
+    unasked = {name for key in closed for name in QUESTION_KEYS.get(key, ())}
+    scenario = with_questions(scenario, {k: texts for k, texts in state.texts.items() if k not in unasked}, problems)
+    if is_comparing(scenario) and ("compare" in closed or not problems.attempt(getattr, scenario, "compared")):
+        scenario = replace(scenario.viewed(rival=None), kept=None)
+    return Checked(counts, counted, edited, scenario, problems)
+
+
+def whole_scenario(state: State) -> Scenario:
+    """For callers with no page to mark problems on: all that was asked, or the first problem."""
+    checked = check(state)
+    if checked.problems or checked.scenario is None:
+        first = checked.problems[0]
+        raise first if place_of(first) == "grid" else InputError(message_of(first, state), first.field)
+    return checked.scenario
+
+
+def typed_threshold(state: State) -> float:
+    text = state.text("threshold").strip()
+    threshold = parse_number(text, "scores.threshold") if text else state.run.view.threshold
+    if abs(threshold) > 2 * MAX_SCORE:
+        raise InputError("That is past every score. Type a smaller number.", "scores.threshold")
+    return threshold
+
+
+def is_comparing(scenario: Scenario) -> bool:
+    return scenario.kept is not None or scenario.run.view.rival is not None
+
+
+def other_of(scenario: Scenario) -> Kept | None:
+    """What the run is compared with, made to last without it."""
+    if scenario.kept or not (compared := scenario.compared):
+        return scenario.kept
+    other = compared.first if scenario.is_second else compared.second
+    return Kept(other.viewed(ranked=()), scenario.is_second, compared.names)
+
+
+def _counted(state: State, matrix: Matrix | None) -> tuple[Scenario, bool]:
+    run, size = state.run, state.draft.size
+    classes = run.view.classes_of(run.cases.classes)
+    if classes[size:] and not any(each.sources for each in classes[size:]):
+        run = run.with_classes([Class(each.name, (i,)) for i, each in enumerate(classes[:size])])
+    own = Scenario(run, kept=state.kept)
+    run = run.transposed() if state.swapped else run
+    edited = False
+    if matrix and matrix.counts != run.matrix.counts:
+        run, edited = typed_over(run, matrix), True
+    return own if run is own.run else Scenario(run, kept=other_of(own)), edited
+
+
+def typed_over(run: Run, matrix: Matrix) -> Run:
+    """Counts that take the place of the run's. The cases that it left out are still left out."""
+    unlabelled, borrowed = run.skipped - sum(run.unanswered), run.cases.origin.borrowed_names
+    origin = Origin(unlabelled=unlabelled, removed=run.removed, borrowed_names=borrowed)
+    cases = replace(Cases.of(matrix, run.unanswered[: matrix.size]), origin=origin)
+    return Run(cases, View(positive=run.view.positive, ordered=run.view.ordered))
+
+
+def place_of(problem: InputError) -> str:
+    """The part of the page that shows a problem's message."""
+    field = problem.field or ""
+    name = re.split(r"\W", field)[0]
+    if name in SETTINGS or name == "title":
+        return "settings"
+    return name if name in ANALYSES and field != "scores.threshold" else "grid"
+
+
+def message_of(problem: InputError, state: State) -> str:
+    field = problem.field or ""
+    names = [state.draft.names[int(index)] for index in re.findall(r"\[(\d+)\]", field)]
+    box = _BOX_NAMES.get(field.partition("[")[0])
+    # A message that is about all the boxes of a kind, or names its own, needs no name in front.
+    if box is None or box.count("{}") != len(names) or box.format(*names).casefold() in problem.message.casefold():
+        return problem.message
+    return f"{box.format(*names)}: {problem.message}"

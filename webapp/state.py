@@ -1,0 +1,155 @@
+"""All that the page was last drawn from. It goes to the browser in one field, and comes back with the boxes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+
+from confusion_calculator.codecs.packing import pack, unpack
+from confusion_calculator.codecs.texts import QUESTION_KEYS, Grid, grid_of
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.escapes import deflated, inflated
+from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_REQUEST_BYTES, MIN_CLASSES
+from confusion_calculator.core.matrix import Pairing, tidy_label
+from confusion_calculator.core.queries import Query, last
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.schema import Record
+from confusion_calculator.core.scores import score_text
+from confusion_calculator.scenario.comparing import Kept, Names
+from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.scenario import default_positive
+from confusion_calculator.scenario.settings import Settings
+
+# What each box outside the grid holds at first.
+BLANK_TEXTS: Query = {
+    **{name: [] for names in QUESTION_KEYS.values() for name in names},
+    **{name: [text] for name, text in Settings().texts().items()},
+    **{"title": [], "threshold": [], "goal_share": ["90"], "population": ["actual"]},
+}
+MANGLED = "The form is incomplete. Reload the page and try again."
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The grid as it is typed. It may hold more than `size` classes, so that a grid that was shrunk can grow back."""
+
+    labels: tuple[str, ...]
+    # Empty where there are too many classes for a grid.
+    cells: Grid
+    size: int
+
+    @property
+    def shown_cells(self) -> Grid:
+        return tuple(row[: self.size] for row in self.cells[: self.size])
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The labels in sight as they are spoken, with a stand-in for an empty one."""
+        return tuple(tidy_label(label) or f"Class {i + 1}" for i, label in enumerate(self.labels[: self.size]))
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    # The cases that the grid was filled from, with a class for each of the draft's. Typing leaves them as they are.
+    run: Run
+    draft: Draft
+    kept: Kept | None = None
+    # Whether the grid has the run's predictions in its rows.
+    swapped: bool = False
+    texts: Query = field(default_factory=lambda: BLANK_TEXTS)
+    display: Display = field(default_factory=Display)
+    # The questions, settings and choices that came with an example or a file. A setting has the text that it replaced.
+    lent: Mapping[str, str] = field(default_factory=dict)
+    # What was broken in the link that it came from, which withholds the results until the user accepts it.
+    faults: tuple[str, ...] = ()
+    # Whether the run is what the reader last found.
+    imported: bool = False
+
+    @classmethod
+    def of(cls, run: Run, **more: Any) -> "State":
+        return cls(run, Draft((), (), 0), **more).showing(run)
+
+    def showing(self, run: Run) -> "State":
+        """With the grid and the threshold's box filled from this run."""
+        size, matrix = len(run.labels), (run.transposed() if self.swapped else run).matrix
+        draft = Draft(run.labels, grid_of(matrix.counts) if size <= MAX_GRID_CLASSES else (), size)
+        threshold = [score_text(run.view.threshold)] if run.cases.scoring else []
+        return replace(self, run=run, draft=draft).with_texts(threshold=threshold)
+
+    def viewed(self, **changes: Any) -> "State":
+        """For a change that leaves the counts as they are."""
+        return replace(self, run=self.run.viewed(**changes))
+
+    def text(self, name: str) -> str:
+        return last(self.texts, name)
+
+    def with_texts(self, **changed: list[str]) -> "State":
+        return replace(self, texts={**self.texts, **changed})
+
+    def opened(self, *sections: str) -> "State":
+        return replace(self, display=replace(self.display, open=self.display.open.union(sections)))
+
+    def owning(self, *keys: str) -> "State":
+        """With these as the user's own."""
+        return replace(self, lent={key: text for key, text in self.lent.items() if key not in keys})
+
+    @property
+    def positive(self) -> int:
+        chosen = self.run.view.positive
+        return default_positive(self.run.labels) if chosen is None else chosen
+
+
+class _Kept(Record, frozen=True):
+    first: bool
+    names: Names
+    pairing: Pairing | None
+    paired_with: list[tuple[int, int]]
+
+
+class _Rest(Record, frozen=True):
+    """A state, but for its runs."""
+
+    draft: Draft
+    kept: _Kept | None
+    swapped: bool
+    texts: dict[str, list[str]]
+    display: Display
+    lent: dict[str, str]
+    faults: tuple[str, ...]
+    imported: bool
+
+
+def packed(state: State) -> str:
+    kept, draft = state.kept, state.draft
+    rest = _Rest(
+        Draft(draft.labels, draft.cells, draft.size),
+        _Kept(kept.first, kept.names, kept.pairing, list(kept.paired_with)) if kept else None,
+        state.swapped,
+        {name: list(texts) for name, texts in state.texts.items()},
+        state.display,
+        dict(state.lent),
+        state.faults,
+        state.imported,
+    )
+    text = deflated(msgspec.json.encode(rest, order="deterministic"))
+    return ".".join([text, pack(state.run), *([pack(kept.run)] if kept else [])])
+
+
+@lru_cache(maxsize=4)
+def unpacked(text: str) -> State:
+    first, *others = text.split(".", 2)
+    try:
+        rest = msgspec.json.decode(inflated(first, 4 * MAX_REQUEST_BYTES), type=_Rest)
+        run, draft = unpack(others[0]), rest.draft
+        kept = Kept(unpack(others[1]), *msgspec.structs.astuple(rest.kept)) if rest.kept else None
+    except (ValueError, LookupError):
+        raise InputError(MANGLED) from None
+    classes = len(run.labels)
+    sides = {len(draft.cells), *map(len, draft.cells)}
+    fits = sides == {classes} if classes <= MAX_GRID_CLASSES else (sides, draft.size) == ({0}, classes)
+    if not (fits and MIN_CLASSES <= draft.size <= classes == len(draft.labels)):
+        raise InputError(MANGLED)
+    texts = {name: rest.texts.get(name, blank) for name, blank in BLANK_TEXTS.items()}
+    return State(run, draft, kept, rest.swapped, texts, rest.display, rest.lent, rest.faults, rest.imported)
