@@ -24,7 +24,7 @@ from confusion_calculator.reading.outcomes import (
 if TYPE_CHECKING:
     from confusion_calculator.reading.block import read_block
     from confusion_calculator.reading.decide import read_text
-    from confusion_calculator.reading.sources.files import is_slight, read_file
+    from confusion_calculator.reading.sources.files import Input, is_slight, read_file, read_files
 else:
 
     def __getattr__(name):
@@ -33,6 +33,8 @@ else:
             "read_block": "block",
             "read_text": "decide",
             "read_file": "sources.files",
+            "read_files": "sources.files",
+            "Input": "sources.files",
             "is_slight": "sources.files",
         }
         if name not in homes:
@@ -48,6 +50,7 @@ __all__ = [
     "ColumnRole",
     "Columns",
     "Doubt",
+    "Input",
     "Preview",
     "Question",
     "ReadOptions",
@@ -58,5 +61,6 @@ __all__ = [
     "is_slight",
     "read_block",
     "read_file",
+    "read_files",
     "read_text",
 ]

@@ -103,6 +103,8 @@ class Grid:
     either_way: bool = False
     # Its cells are a program's own values, so that none is a remark, a mark for a gap or another's spelling.
     as_given: bool = False
+    # Where two tables were joined, the columns that came with the actual classes, among which no model's are.
+    truth_columns: frozenset[int] = frozenset()
     hidden_lines: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
 

@@ -110,6 +110,8 @@ class ReadOptions:
     unit: str | None = _role("unit")
     weight: str | None = _role("weight")
     stratum: str | None = _role("stratum")
+    truth: str | None = _option("text", "FILE", "The file that holds the actual classes, where that is a second one.")
+    on: tuple[str, ...] = _option("texts", "COL", "Match the two files' rows by this column, or by COL=COL.")
     positive: str | None = _option("text", "NAME", "The positive class of two, or the one that high scores point to.")
     threshold: str | None = _option("text", "NUMBER", "The cut. A score at it or above is positive.", "cases")
     low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.", "cases")

@@ -1,7 +1,7 @@
 """Rows that come many at a time, and give their cells by column."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.cells import Cells, Places
 from confusion_calculator.reading.bulk.gathering import NumberStyle
-from confusion_calculator.reading.grid import Row, Spanning
+from confusion_calculator.reading.grid import Grid, Row, Spanning
 from confusion_calculator.reading.sources.text import Text
 
-_MOST_ROWS, _MOST_CELLS = 8000, 200_000
+_FIRST_ROWS, _MOST_ROWS, _MOST_CELLS = 1024, 8000, 200_000
 
 
 class Batch(ABC):
@@ -68,6 +68,30 @@ def batched(rows: Iterable[Row], width: int) -> Iterator[Batch]:
         raise
     if run:
         yield Listed(run, width)
+
+
+def batches_at(batches: Iterable[Batch], places: Places) -> Iterator[tuple[Batch, Places]]:
+    """The batches that hold the rows at these rising places, each with the rows' places in it."""
+    start = done = 0
+    for batch in batches if len(places) else ():
+        if (upto := int(places.searchsorted(start + len(batch)))) > done:
+            yield batch, places[done:upto] - start
+        start, done = start + len(batch), upto
+        if done == len(places):
+            return
+
+
+def grid_of(names: Sequence[str], batches: Callable[[], Iterable[Batch]]) -> Grid:
+    """A table that is kept by columns, whose header is on line 0."""
+
+    def every_row() -> Iterator[Row]:
+        yield Row(names, 0)
+        step = min(_FIRST_ROWS, _MOST_CELLS // len(names) + 1)
+        for batch in batches():
+            for start in range(0, len(batch), step):
+                yield from batch.rows(np.arange(start, min(start + step, len(batch))))
+
+    return Grid(every_row, lambda _line, _width: batches(), headed=True)
 
 
 def pieces_from(text: Text, line: int) -> Iterator[bytes]:

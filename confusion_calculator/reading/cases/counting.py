@@ -1,6 +1,6 @@
 """Counts a table's rows by their cells in some columns, and gathers others, in the same way at any size."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.reading.bulk.batches import Batch, batched
+from confusion_calculator.reading.bulk.batches import Batch, batched, batches_at
 from confusion_calculator.reading.bulk.cells import Cells, Hashes, Mask, Places, mixed
 from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
@@ -54,19 +54,9 @@ class Counted:
 
         return tuple(part(j, row.at(j)) for j in self.columns)
 
-    def batches_at(self, places: Places) -> Iterator[tuple[Batch, Places]]:
-        """The batches that hold the rows at these rising places, each with the rows' places in it."""
-        start = done = 0
-        for batch in self.batches() if len(places) else ():
-            if (upto := int(places.searchsorted(start + len(batch)))) > done:
-                yield batch, places[done:upto] - start
-            start, done = start + len(batch), upto
-            if done == len(places):
-                return
-
     def rows(self, places: Sequence[int] | Places) -> list[Row]:
         rising, order = np.unique(np.asarray(places, dtype=np.intp), return_inverse=True)
-        rows = [row for batch, within in self.batches_at(rising) for row in batch.rows(within)]
+        rows = [row for batch, within in batches_at(self.batches(), rising) for row in batch.rows(within)]
         return [rows[i] for i in order]
 
 

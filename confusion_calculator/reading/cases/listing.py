@@ -12,6 +12,7 @@ from confusion_calculator.core.escapes import to_sheet
 from confusion_calculator.core.limits import MAX_ROWS_BYTES
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.batches import batches_at
 from confusion_calculator.reading.bulk.cells import Places
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.table import CaseTable
@@ -28,7 +29,7 @@ def cell_rows(
     names, ranked = table.names, sureness is not None
     order = np.arange(len(places)) if sureness is None else np.argsort(-sureness, kind="stable")
     if wanted.first is None:
-        rows = (row for batch, within in counted.batches_at(places) for row in batch.rows(within))
+        rows = (row for batch, within in batches_at(counted.batches(), places) for row in batch.rows(within))
         return CellRows(names, ranked, csv=_written(rows, order, names))
     first = counted.rows(places[order[: wanted.first]])
     return CellRows(names, ranked, tuple((row.line, tuple(map(row.at, range(len(names))))) for row in first))

@@ -3,16 +3,17 @@
 import gzip
 import os
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.decide import read_any_length, read_text
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import READABLE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
@@ -32,15 +33,33 @@ _OTHER_KINDS = {
 }
 
 
+class Input(NamedTuple):
+    name: str
+    # A file on disk, named or open. One of two inputs may also be a table that is already in memory.
+    source: Path | IO[bytes] | Grid
+
+
 def read_file(source: Path | IO[bytes], options: ReadOptions = _DEFAULTS) -> Reading:
-    """The matrix in a file on disk, named or open, of any supported kind. Raises as read_text does."""
-    try:
-        with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
-            reading = _read(file, options)
-    except (gzip.BadGzipFile, zlib.error, EOFError):
-        raise InputError("The compressed file is damaged or cut short. Unpack it, or compress it again.") from None
-    except OSError as fault:
-        raise InputError(f"The file cannot be opened: {fault.strerror or 'it is unreadable'}.") from None
+    """The matrix in a file of any supported kind. Raises as read_text does."""
+    return read_files([Input("", source)], options)
+
+
+def read_files(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS) -> Reading:
+    """One file, or predictions and their actual classes in two. `options.truth` says which is which, if it is set."""
+    if not 1 <= len(inputs) <= 2:
+        raise InputError(f"Give one file, or two with the predictions and the truth, not {len(inputs):,}.")
+    if len(inputs) == 1 and (key := "truth" if options.truth else "on" if any(options.on) else None):
+        raise InputError(f"{key} is for two files, the predictions and the truth, but only one was given.", key)
+    with _unpacking(), ExitStack() as stack:
+        names = [name or f"file {number}" for number, (name, _) in enumerate(inputs, 1)]
+        sources = [stack.enter_context(s.open("rb")) if isinstance(s, Path) else s for _, s in inputs]
+        files = [source for source in sources if not isinstance(source, Grid)]
+        if options.max_bytes is not None and sum(file.seek(0, os.SEEK_END) for file in files) > options.max_bytes:
+            raise TooLargeError(f"The file is over the limit of {size_text(options.max_bytes)}. {_SHRINK}")
+        if len(files) == len(sources) and any(is_packed(head_of(file)) for file in files):
+            reading = read_capped(partial(_read, names), files, options)
+        else:
+            reading = _read(names, sources, options)
     if options.on_progress:
         options.on_progress(1.0)
     return reading
@@ -51,41 +70,76 @@ def is_slight(start: bytes, size: int) -> bool:
     return size <= _SLIGHT_SIZE and not is_packed(start) and not start.startswith(_GZIP)
 
 
-def _read(file: IO[bytes], options: ReadOptions) -> Reading:
-    size, limit = file.seek(0, os.SEEK_END), options.max_bytes
-    if limit is not None and size > limit:
-        raise TooLargeError(f"The file is over the limit of {size_text(limit)}. {_SHRINK}")
-    head = head_of(file)
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, zlib.error, EOFError):
+        raise InputError("The compressed file is damaged or cut short. Unpack it, or compress it again.") from None
+    except OSError as fault:
+        raise InputError(f"The file cannot be opened: {fault.strerror or 'it is unreadable'}.") from None
+
+
+def _read(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
+    file, *others = sources
+    if others or isinstance(file, Grid):
+        return _read_two(names, sources, options)
+    if is_parquet(head := head_of(file)):
+        from confusion_calculator.reading.sources import parquet
+
+        return parquet.read(file, options)
     if is_packed(head):
-        return read_capped(_read_packed, [file], options)
+        from confusion_calculator.reading.sources import workbooks
+
+        return workbooks.read(file, options)
+    text, decoder = _text_of(file, options)
+    if isinstance(text, str):
+        return decoder.checked(partial(read_text, text, options))
+    return decoder.checked(partial(read_any_length, text, options))
+
+
+def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
+    from confusion_calculator.reading.joining.joined import read_joined
+    from confusion_calculator.reading.joining.sides import Side, faults_named, grids_in
+
+    sides: list[Side] = []
+    read: Callable[[], Reading] = partial(read_joined, sides, options)
+    for name, source in zip(names, sources, strict=True):
+        sheet = ""
+        with faults_named(name), _unpacking():
+            if isinstance(source, Grid):
+                grids = [source]
+            elif is_packed(head_of(source)):
+                grid, sheet = _packed_table(source, options)
+                grids = [grid]
+            else:
+                text, decoder = _text_of(source, options)
+                grids = grids_in(Text.of(text) if isinstance(text, str) else text, options)
+                read = partial(decoder.checked, read)
+            sides.append(Side.of(name, grids, options, sheet))
+    return read()
+
+
+def _packed_table(file: IO[bytes], options: ReadOptions) -> tuple[Grid, str]:
+    if is_parquet(head_of(file)):
+        from confusion_calculator.reading.sources import parquet
+
+        return parquet.table_in(file, options), ""
+    from confusion_calculator.reading.sources import workbooks
+
+    return workbooks.table_in(file, options)
+
+
+def _text_of(file: IO[bytes], options: ReadOptions) -> tuple[str | Text, Decoder]:
+    """All of it, if it is no longer than a paste."""
+    size = file.seek(0, os.SEEK_END)
 
     def progress() -> None:
         if options.on_progress:
             options.on_progress(min(file.tell() / size, 0.99))
 
-    if not head.startswith(_GZIP):
-        return _read_text(file, options, progress)
-    with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
-        head = unpacked.read(512)
-        if is_packed(head) or head.startswith(b"ustar", _TAR_MARK_AT):
-            raise InputError(f"This file is a compressed archive or workbook. Unpack it first. {READABLE}")
-        # The size that the file states may be false, and skipping through it is far faster than counting.
-        if limit is not None and unpacked.seek(limit + 1) > limit:
-            raise TooLargeError(f"The file unpacks to over the limit of {size_text(limit)}. {_SHRINK}")
-        unpacked.seek(0)
-        return _read_text(unpacked, options, progress)
-
-
-def _read_packed(files: Sequence[IO[bytes]], options: ReadOptions) -> Reading:
-    if is_parquet(head_of(files[0])):
-        from confusion_calculator.reading.sources.parquet import read
-    else:
-        from confusion_calculator.reading.sources.workbooks import read
-    return read(files[0], options)
-
-
-def _read_text(file: IO[bytes] | gzip.GzipFile, options: ReadOptions, progress: Callable[[], None]) -> Reading:
-    head = file.read(MAX_PASTE_BYTES + 1)
+    plain = _unpacked(file, options.max_bytes) if head_of(file).startswith(_GZIP) else file
+    head = plain.read(MAX_PASTE_BYTES + 1)
     for marks, what in _OTHER_KINDS.items():
         if head.startswith(marks):
             raise InputError(f"{what} {READABLE}")
@@ -93,6 +147,17 @@ def _read_text(file: IO[bytes] | gzip.GzipFile, options: ReadOptions, progress: 
         raise InputError(f"This file is not a table, or not text. {READABLE}")
     decoder = Decoder(encoding, head, options)
     if len(head) <= MAX_PASTE_BYTES:
-        return decoder.checked(partial(read_text, head.decode(encoding, "replace"), options))
-    del head
-    return decoder.checked(partial(read_any_length, Text(partial(decoder.chunks, file, progress)), options))
+        return head.decode(encoding, "replace"), decoder
+    return Text(partial(decoder.chunks, plain, progress)), decoder
+
+
+def _unpacked(file: IO[bytes], limit: int | None) -> gzip.GzipFile:
+    unpacked = gzip.GzipFile(fileobj=file, mode="rb")
+    head = unpacked.read(512)
+    if is_packed(head) or head.startswith(b"ustar", _TAR_MARK_AT):
+        raise InputError(f"This file is a compressed archive or workbook. Unpack it first. {READABLE}")
+    # The size that the file states may be false, and skipping through it is far faster than counting.
+    if limit is not None and unpacked.seek(limit + 1) > limit:
+        raise TooLargeError(f"The file unpacks to over the limit of {size_text(limit)}. {_SHRINK}")
+    unpacked.seek(0)
+    return unpacked

@@ -15,7 +15,7 @@ from confusion_calculator.core.limits import MEGABYTE
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.arrow import Column
-from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.bulk.batches import Batch, grid_of
 from confusion_calculator.reading.bulk.cells import Cells, Places
 from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.decide import candidates, decide
@@ -30,10 +30,10 @@ _DAMAGED = "The Parquet file is damaged or cut short. Export it again."
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
-    return decide(candidates([grid_of(file, options)], options), options)
+    return decide(candidates([table_in(file, options)], options), options)
 
 
-def grid_of(file: IO[bytes], options: ReadOptions) -> Grid:
+def table_in(file: IO[bytes], options: ReadOptions) -> Grid:
     # The commonest damage is told here, since in a browser a panic ends the program.
     file.seek(-4, os.SEEK_END)
     if file.read() != b"PAR1":
@@ -46,9 +46,9 @@ def grid_of(file: IO[bytes], options: ReadOptions) -> Grid:
         raise InputError("The Parquet file has no columns. Export it again.")
     at_once = _BATCH_BYTES * sample.num_rows // max(sample.nbytes, 1) if sample else 0
 
-    def batches(size: int) -> Iterator[_Stored]:
+    def batches() -> Iterator[_Stored]:
         line, limit = 1, options.max_bytes
-        for batch in _batches(file, size):
+        for batch in _batches(file, min(max(at_once, _FEW_ROWS), _MOST_ROWS)):
             yield _Stored(batch, columns, line)
             line += batch.num_rows
             if limit is not None and line - 1 > limit // _BYTES_PER_CASE:
@@ -57,12 +57,7 @@ def grid_of(file: IO[bytes], options: ReadOptions) -> Grid:
                     f"{size_text(limit)}. Count the pairs of labels first, or use the command line."
                 )
 
-    def rows() -> Iterator[Row]:
-        yield Row(("" if column.name.startswith("__index_level_") else column.name for column in columns), 0)
-        for batch in batches(_FEW_ROWS):
-            yield from batch.rows(np.arange(len(batch)))
-
-    return Grid(rows, lambda _line, _width: batches(min(max(at_once, _FEW_ROWS), _MOST_ROWS)), headed=True)
+    return grid_of(["" if column.name.startswith("__index_level_") else column.name for column in columns], batches)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """XLSX, XLS and ODS workbooks: each sheet is a grid, and the first with the surest evidence is read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO
 
@@ -29,9 +31,24 @@ _MOST_MERGED_CELLS = 100_000
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
+    with _opened(file) as book:
+        return _read_book(book, file, options)
+
+
+def table_in(file: IO[bytes], options: ReadOptions) -> tuple[Grid, str]:
+    """For one of two files: the chosen sheet if it has that, and else the longest. Its name too, if there are more."""
+    with _opened(file) as book:
+        sheets = _sheets_of(book)
+        names = [options.sheet] if options.sheet in sheets else sheets[:_MOST_SHEETS_SEARCHED]
+        grids = ((_grid(book, file, name), name if len(sheets) > 1 else "") for name in names)
+        return max(grids, key=lambda found: len(found[0].rows), default=(Grid.of([]), ""))
+
+
+@contextmanager
+def _opened(file: IO[bytes]) -> Iterator[CalamineWorkbook]:
     try:
         with CalamineWorkbook.from_filelike(file) as book:
-            return _read_book(book, file, options)
+            yield book
     except PasswordError:
         raise InputError("The workbook is locked with a password. Save a copy without one.") from None
     except CalamineError as fault:
@@ -42,9 +59,13 @@ def read(file: IO[bytes], options: ReadOptions) -> Reading:
         ) from None
 
 
-def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) -> Reading:
+def _sheets_of(book: CalamineWorkbook) -> tuple[str, ...]:
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    sheets = tuple(s.name for s in [s for s in worksheets if s.visible == SheetVisibleEnum.Visible] or worksheets)
+    return tuple(s.name for s in [s for s in worksheets if s.visible == SheetVisibleEnum.Visible] or worksheets)
+
+
+def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) -> Reading:
+    sheets = _sheets_of(book)
     if options.sheet and options.sheet not in sheets:
         raise InputError(f"There is no sheet called {quoted(options.sheet)}. The sheets are {listed(sheets, 20)}.")
     best: tuple[int, str, list[Candidate]] = 0, options.sheet or "", []

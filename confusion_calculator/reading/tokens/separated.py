@@ -39,6 +39,10 @@ def grids(text: Text, options: ReadOptions) -> list[Grid]:
     return found
 
 
+def one_column(text: Text) -> Grid:
+    return Grid(partial(_rows, text, "\t", True), partial(_in_bulk, text, "\t", True))
+
+
 def _evenly_tabbed(text: Text) -> list[str]:
     """The first lines, less any title and footer, if each has as many tabs as the others."""
     lines = [line for line in islice(text.lines(), _MOST_TABBED) if not line.isspace()]

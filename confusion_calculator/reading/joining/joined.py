@@ -1,0 +1,114 @@
+"""The joined table: predictions with their labels, then labels without a prediction, then the other predictions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.batches import Batch, batches_at, grid_of
+from confusion_calculator.reading.bulk.cells import Cells, Mask, Places
+from confusion_calculator.reading.bulk.gathering import NumberStyle
+from confusion_calculator.reading.cases.selection import ask_about_hidden_rows
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.tallying import read_cases
+from confusion_calculator.reading.grid import Row
+from confusion_calculator.reading.joining import choosing
+from confusion_calculator.reading.joining.columns import Column, Pair
+from confusion_calculator.reading.joining.join import Join
+from confusion_calculator.reading.joining.sides import Side, faults_named
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Reading
+
+_ROWS_AT_ONCE = 2**17
+
+
+def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
+    options.check_effect("cases")
+    predictions, truth = choosing.in_order(sides, options)
+    for side in sides if options.hidden_rows is None else ():
+        with faults_named(side.name):
+            ask_about_hidden_rows(side.table)
+    join = Join(Pair.of(predictions, truth, choosing.key_of(predictions, truth, options), options), options)
+    grid = replace(
+        grid_of([column.name for column in join.columns], lambda: _batches(join)),
+        as_given=all(side.table.grid.as_given for side in sides),
+        truth_columns=frozenset(j for j, column in enumerate(join.columns) if column.theirs is not None),
+    )
+    reading = read_cases(CaseTable(grid, 0), join.options)
+    return replace(reading, notes=(*join.notes(), *reading.notes))
+
+
+def _batches(join: Join) -> Iterator[Batch]:
+    """Whole cases come first, since the first rows settle what the columns are."""
+    yield from _predicted(join, join.in_view & (join.matches >= 0))
+    for run, rows in join.unanswered:
+        yield from (_Unanswered(join, run, rows[at : at + _ROWS_AT_ONCE]) for at in range(0, len(rows), _ROWS_AT_ONCE))
+    yield from _predicted(join, join.in_view & (join.matches < 0))
+
+
+def _predicted(join: Join, wanted: Mask) -> Iterator[Batch]:
+    places = np.flatnonzero(wanted)
+    done = 0
+    for batch, within in batches_at(join.pair.predictions.batches(), places):
+        yield _Predicted(join, batch, within, join.matches[places[done : done + len(within)]])
+        done += len(within)
+
+
+class _Labelled(Batch):
+    """Rows with the truth's cells. `matches` are their rows there, or -1."""
+
+    def __init__(self, join: Join, matches: Places) -> None:
+        self.join, self.matches = join, matches
+
+    def _theirs(self, column: Column) -> Cells:
+        if column.theirs is None:
+            return Cells.of([""]).at(np.zeros(len(self), dtype=np.intp))
+        rows = self.join.label_rows.take(self.matches) if column.theirs == self.join.pair.actual else self.matches
+        return self.join.held.column(column.theirs).at(rows)
+
+    def _rows(self, places: Places, own: Iterable[Mapping[int, str]]) -> list[Row]:
+        """`own` gives each row's cells from the predictions, by their places there."""
+        join, matches, rows = self.join, self.matches[places], []
+        lines, labelled = self.lines[places].tolist(), (join.label_rows.take(matches) >= 0).tolist()
+        for cells, theirs, line, has_label in zip(own, join.held.rows(matches), lines, labelled, strict=True):
+            texts = [
+                cells[j] if j is not None and j in cells else theirs.at(k) if has_label or k != join.pair.actual else ""
+                for _, j, k in join.columns
+            ]
+            rows.append(Row(texts, line))
+        return rows
+
+
+class _Predicted(_Labelled):
+    def __init__(self, join: Join, batch: Batch, places: Places, matches: Places) -> None:
+        super().__init__(join, matches)
+        self.batch, self.places, self.lines = batch, places, batch.lines[places]
+
+    def cells(self, column: int) -> Cells:
+        own = self.join.columns[column].own
+        return self._theirs(self.join.columns[column]) if own is None else self.batch.cells(own).at(self.places)
+
+    def numbers(self, column: int, style: NumberStyle) -> Floats:
+        own = self.join.columns[column].own
+        return super().numbers(column, style) if own is None else self.batch.numbers(own, style)[self.places]
+
+    def rows(self, places: Places) -> list[Row]:
+        columns = range(len(self.join.pair.predictions.names))
+        return self._rows(places, ({j: row.at(j) for j in columns} for row in self.batch.rows(self.places[places])))
+
+
+class _Unanswered(_Labelled):
+    """Their lines are those of the truth. `run` has the cells that name the model which gave no prediction."""
+
+    def __init__(self, join: Join, run: Mapping[int, str], matches: Places) -> None:
+        super().__init__(join, matches)
+        self.run, self.lines = run, join.held.lines[matches]
+
+    def cells(self, column: int) -> Cells:
+        if (own := self.join.columns[column].own) is not None and own in self.run:
+            return Cells.of([self.run[own]]).at(np.zeros(len(self), dtype=np.intp))
+        return self._theirs(self.join.columns[column])
+
+    def rows(self, places: Places) -> list[Row]:
+        return self._rows(places, [self.run] * len(places))

@@ -1,0 +1,74 @@
+"""Finds each prediction's label, and the labels that lack a prediction."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.bulk.cells import Mask, Places, mixed
+from confusion_calculator.reading.bulk.gathering import Identities
+from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
+
+# The columns that match two rows: each as its place among the predictions' and the truth's. With none, places match.
+Key = tuple[tuple[int, int], ...]
+
+
+def ids_of(predictions: Iterable[Batch], truth: Iterable[Batch], key: Key) -> tuple[Codes, Codes]:
+    """A code for each row of each, which those of one case share. UNKNOWN where the key has a blank."""
+    identities, together = [Identities() for _ in key], Numbering()
+
+    def coded(batches: Iterable[Batch], side: int) -> Codes:
+        if not key:
+            return np.arange(sum(map(len, batches)), dtype=np.int32)
+        return np.concatenate([_coded(batch, [pair[side] for pair in key], identities, together) for batch in batches])
+
+    labelled = coded(truth, 1)
+    return coded(predictions, 0), labelled
+
+
+def _coded(batch: Batch, columns: list[int], identities: list[Identities], together: Numbering) -> Codes:
+    codes, *others = (known.add(batch.cells(j)) for known, j in zip(identities, columns, strict=True))
+    for more in others:
+        pairs = codes.astype(np.uint64) << np.uint64(32) | more.astype(np.uint32)
+        codes = np.where((codes == UNKNOWN) | (more == UNKNOWN), UNKNOWN, together.add(mixed(mixed(pairs)))[0])
+    return codes
+
+
+def share_matched(predicted: Codes, labelled: Codes) -> float:
+    """Of the rows of either, whichever is more."""
+    return max(
+        float((np.isin(a, b) & (a != UNKNOWN)).mean()) for a, b in ((predicted, labelled), (labelled, predicted))
+    )
+
+
+class Labels(NamedTuple):
+    """The truth's rows, each of which is the one for its id or a repeat."""
+
+    # The row for each id, or -1. The last is for UNKNOWN.
+    of_id: Places
+    # The rows that are cases.
+    cases: Mask
+    # Rows that give an id again: with the same label or none, and with another.
+    repeats: Places
+    conflicts: Places
+
+
+def labels_of(ids: Codes, size: int, classes: Places, wanted: Mask) -> Labels:
+    """`classes` is -1 for a blank. Of the rows with one id, the first that is wanted and has a label stands for all."""
+    rows, of_id = np.arange(len(ids)), np.full(size + 1, -1, dtype=np.intp)
+    # Of several that are written to one place, the last stays.
+    for better in (rows, rows[wanted], rows[wanted & (classes >= 0)]):
+        of_id[ids[better][::-1]] = better[::-1]
+    of_id[UNKNOWN] = -1
+    cases = (of_id.take(ids) == rows) | (ids == UNKNOWN)
+    again = np.flatnonzero(~cases & wanted)
+    differ = (classes[again] >= 0) & (classes[again] != classes[of_id[ids[again]]])
+    return Labels(of_id, cases, again[~differ], again[differ])
+
+
+def lacking(cases: Mask, matches: Places) -> Places:
+    """The truth's rows that are cases, and that none of these predictions has matched."""
+    rest = cases.copy()
+    rest[matches] = False
+    return np.flatnonzero(rest)

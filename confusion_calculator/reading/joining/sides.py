@@ -1,0 +1,115 @@
+"""One of two tables that are to be matched."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.reading import lexicon, stored
+from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading.cases.counting import batches_of, check_row
+from confusion_calculator.reading.cases.table import CaseTable, plain_table
+from confusion_calculator.reading.grid import Grid
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.tokens import documents, records, separated
+from confusion_calculator.reading.words import cue_of
+
+
+@contextmanager
+def faults_named(name: str) -> Iterator[None]:
+    """With two files, a fault must say which it is in."""
+    try:
+        yield
+    except InputError as fault:
+        fault.message = f"In {quoted(name)}: {fault.message}"
+        fault.args = (fault.message,)
+        raise
+
+
+def grids_in(text: Text, options: ReadOptions) -> list[Grid]:
+    value = records.parse(text.whole or "")
+    if stored.from_json(value) or stored.from_text(text.whole or ""):
+        raise InputError("This is a saved report, which has no row for each case. Give it alone.")
+    if value is None:
+        return records.json_lines(text) or separated.grids(text, options) or [separated.one_column(text)]
+    if isinstance(value, dict) and records.is_scalars(list(value.values())):
+        return [records.of_records(partial(enumerate, [{"id": key, "label": value[key]} for key in value], 1))]
+    if records.is_scalars(value):
+        return [records.of_records(partial(enumerate, [{"label": label} for label in value], 1))]
+    return documents.grids(value, options) or [_by_columns(value)]
+
+
+def _by_columns(value: object) -> Grid:
+    """An object of records under their ids, or of lists that are the columns."""
+    members = value if isinstance(value, dict) else {}
+    if all(isinstance(member, dict) for member in members.values()):
+        return records.of_records(partial(enumerate, [{"id": key, **members[key]} for key in members], 1))
+    columns = {key: member for key, member in members.items() if isinstance(member, list)}
+    if len(set(map(len, columns.values()))) > 1:
+        raise InputError("Its lists differ in length. Give one value in each for every case.")
+    rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    return records.of_records(partial(enumerate, rows, 1))
+
+
+@dataclass(eq=False)
+class Side:
+    name: str
+    table: CaseTable
+    options: ReadOptions
+    # The sheet that was taken, if there were several.
+    sheet: str = ""
+
+    @classmethod
+    def of(cls, name: str, grids: Iterable[Grid], options: ReadOptions, sheet: str = "") -> "Side":
+        """Of several cuts, the one that gives the most even rows."""
+        tables = [table for grid in grids if grid.rows and (table := _table_of(grid, options)).sample]
+        if not tables:
+            raise InputError("There are no rows. Give a row for each case, with its id.")
+        return cls(name, max(tables, key=lambda t: sum(len(row) == t.width for row in t.sample)), options, sheet)
+
+    @property
+    def title(self) -> str:
+        return quoted(self.name)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.table.names
+
+    def place(self, name: str) -> int | None:
+        alike = [j for j, known in enumerate(self.names) if folded(known) == folded(class_name(name))]
+        return self.names.index(name) if name in self.names else alike[0] if len(alike) == 1 else None
+
+    def lacks(self, name: str, field: str) -> InputError:
+        return InputError(f"{self.title} has no column {quoted(name)}. It has {listed(self.names, 40)}.", field)
+
+    def batches(self) -> Iterator[Batch]:
+        with faults_named(self.name):
+            for batch in batches_of(self.table):
+                for row in batch.unusual():
+                    check_row(row, self.table.width, self.options, *self._labels)
+                yield batch
+
+    @cached_property
+    def _labels(self) -> tuple[int, set[str]]:
+        """The column with the fewest values, and those."""
+        return min(((j, set(self.table.values(j))) for j in range(len(self.names[:50]))), key=lambda c: len(c[1]) or 99)
+
+
+def _table_of(grid: Grid, options: ReadOptions) -> CaseTable:
+    """A first row that names an id or a label is a header, even over rows that are too few to tell."""
+    given = {folded(name) for text in options.on for name in text.split("=")}
+    for top, row in enumerate(grid.rows[: 1 if grid.headed else 5]):
+        cells, below = [folded(cell) for cell in row[:50] if len(cell) < 50], grid.rows[top + 1 : top + 200]
+        named = any(cell in given or cell in lexicon.IDENTIFIERS or (len(row) == 1 and cue_of(cell)) for cell in cells)
+        if (
+            named
+            and below
+            and len(row) >= len(below[0])
+            and row[0] not in {other[0] for other in below if other != row}
+        ):
+            return CaseTable(grid, top)
+    return plain_table(grid)
