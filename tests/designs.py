@@ -4,7 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
+from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.core.cases import Cases, Design, Grouping, Model, Scoring
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import View
+from confusion_calculator.report.report import build_report
+from confusion_calculator.scenario.scenario import Scenario
 
 
 def cases_of(actual, *predictions, scores=(), groups=None, count=None, classes=None, **design):
@@ -59,3 +64,22 @@ def textbook_error(cases, influences):
 def ratio_influences(cases, top, bottom):
     weight = weights(cases)
     return (top - bottom * (weight @ top) / (weight @ bottom)) / (weight @ bottom)
+
+
+def report_of(cases, view=None, **asked):
+    return build_report(Scenario(Run(cases, view or View()), **asked))
+
+
+def body_of(cases, view=None, **asked):
+    return as_dict(reply_of(report_of(cases, view, **asked)))
+
+
+def numbers_in(body, keys=("value", "low", "high", "standard_error", "effective_cases", "expected"), path=""):
+    """Every figure and p-value of a reply, under its path."""
+    found = {}
+    for key, part in body.items() if isinstance(body, dict) else enumerate(body):
+        if isinstance(part, dict | list):
+            found |= numbers_in(part, keys, f"{path}.{key}")
+        elif isinstance(part, float) and (key in keys or str(key).endswith("p_value")):
+            found[f"{path}.{key}"] = part
+    return found

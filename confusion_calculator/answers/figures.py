@@ -77,8 +77,12 @@ def headline(scenario: Scenario) -> list[Figure]:
 
 
 def basis(figure: Figure, results: Results) -> str:
-    """The counts behind a plain proportion, such as "50 of 55", or the standard error that is quoted with a kappa."""
+    """The counts behind a plain proportion, such as "50 of 55", or what else a tile should say of its figure."""
     tally, key = results.tally, figure.metric.key
+    if results.leading is not results:
+        return f"sample: {formatting.figure(figure.within(results.metrics), figure.metric.style)}"
+    if results.weighted and key != "mean_signed_difference":
+        return "weighted"
     if isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
         part, whole = CLASS_METRICS[key].parts(tally.cells[figure.scope])
     elif key in ("accuracy", "baseline_accuracy"):

@@ -10,12 +10,24 @@ from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
 from confusion_calculator.answers.structs import MetricsShape, Ratings, plain_estimate, record
 from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
-from confusion_calculator.core.schema import CountRows, Labels, Share, Whole
+from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
 from confusion_calculator.report.findings import Kind
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.settings import SETTINGS
 
 _ECHOED = [key for key, setting in SETTINGS.items() if setting.echoed]
+
+
+class DesignReport(Record, frozen=True):
+    """`effective_cases` is how many independent cases would give accuracy the same standard error."""
+
+    units: Whole
+    strata: Whole
+    weighted: bool
+    effective_cases: float
+    degrees_of_freedom: Whole
+
+
 _SHAPE = MetricsShape("Class", [(key, Whole) for key in CLASS_COUNTS])
 
 ReportReply = record(
@@ -35,6 +47,7 @@ ReportReply = record(
         ("ratings", Ratings | UnsetType, UNSET),
         ("title", str | UnsetType, UNSET),
         ("unanswered", list[Whole] | UnsetType, UNSET),
+        ("design", DesignReport | UnsetType, UNSET),
         ("source", Source | UnsetType, UNSET),
         *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
     ],
@@ -58,6 +71,7 @@ def reply_of(report: Report) -> Any:
         baseline_paired_p_value=results.baseline_paired_p_value,
         ratings=Ratings(*map(plain_estimate, ratings.values())) if ratings else UNSET,
         unanswered=list(results.scenario.run.unanswered) or UNSET,
+        design=DesignReport(*results.extent) if results.extent else UNSET,
         source=source_of(results.scenario.run) or UNSET,
         **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
         **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from confusion_calculator.core.units import weights_of
 # Steps of score: for the totals, at most and at least, and for telling a unit's rows apart.
 _MOST_STEPS, _FEWEST_STEPS, _STEPS_IN_A_UNIT = 4000, 60, 30
 _FEWEST_STAND_INS = 400
+_MOST_ROWS = 300_000
+_THINNED: WeakKeyDictionary[Cases, dict[float, Cases]] = WeakKeyDictionary()
 
 
 def compact(cases: Cases, most_rows: int, threshold: float = 0.5) -> Cases:
@@ -25,6 +28,22 @@ def compact(cases: Cases, most_rows: int, threshold: float = 0.5) -> Cases:
     Variances stay exact as far as `stand_ins` can keep them so.
     """
     if cases.design is None or len(cases) <= most_rows:
+        return cases
+    return _compacted(thinned(cases, threshold) if most_rows < _MOST_ROWS else cases, most_rows, threshold)
+
+
+def thinned(cases: Cases, threshold: float) -> Cases:
+    """The cases, or a large compact form of very many. It is made once, for all that need their variances."""
+    if len(cases) <= _MOST_ROWS:
+        return cases
+    forms, key = _THINNED.setdefault(cases, {}), threshold if cases.scoring else 0.0
+    if key not in forms:
+        forms[key] = _compacted(cases, _MOST_ROWS // 2, threshold)
+    return forms[key]
+
+
+def _compacted(cases: Cases, most_rows: int, threshold: float) -> Cases:
+    if len(cases) <= most_rows:
         return cases
     number = min(_MOST_STEPS, most_rows // 3)
     cases = _pooled(cases, max(number, _FEWEST_STEPS), threshold)

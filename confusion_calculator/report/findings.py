@@ -7,10 +7,10 @@ from confusion_calculator.report.weak_classes import weak_classes
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS
-from confusion_calculator.stats.baseline import chance_of_trailing, contest
+from confusion_calculator.stats.baseline import Contest
 from confusion_calculator.stats.binomial import cases_for_margin
 from confusion_calculator.stats.estimate import Estimate, Level
-from confusion_calculator.stats.metrics import BRIEF, Metrics, measure
+from confusion_calculator.stats.metrics import BRIEF, Metrics, measure_sample
 
 # In the order in which they are told, which is also the order in which they get a place.
 Kind = Literal[
@@ -26,6 +26,7 @@ Kind = Literal[
     "below_baseline",
     "finds_rare_class",
     "flattered",
+    "design",
     "scale_agreement",
     "rating_bias",
     "never_predicted",
@@ -50,7 +51,9 @@ FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
 _RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
 # These say what the figures are of, so the limit never cuts them.
-_KEPT: frozenset[Kind] = frozenset(["background", "accuracy", "both_classes", "removed_classes", "skipped_rows"])
+_KEPT: frozenset[Kind] = frozenset(
+    ["background", "accuracy", "design", "both_classes", "removed_classes", "skipped_rows"]
+)
 # With any of these, more cases are not what is needed.
 _SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
@@ -88,16 +91,18 @@ def find(results: Results) -> list[Finding]:
 
 def supported(results: Results) -> Iterator[Finding]:
     """Every finding that the evidence supports, before the limit."""
-    tally, run = results.tally, results.scenario.run
-    if not tally.total:
+    tally, run = results.sample.tally, results.scenario.run
+    if results.contest is None:
         yield Finding("empty")
         return
     background = results.background
     classes = [i for i in tally.in_use if i != background]
-    verdict = list(_verdict(results)) if background is None else [Finding("background", (background,))]
+    verdict = list(_verdict(results, results.contest)) if background is None else [Finding("background", (background,))]
     if background is None or run.unanswered:
         yield Finding("accuracy")
     yield from verdict
+    if results.extent:
+        yield Finding("design")
     yield from _cautions(results, classes)
     yield from _details(results, classes)
     if background is None:
@@ -117,20 +122,21 @@ def _strict(results: Results) -> Metrics:
     level = results.settings.level
     if level.tail <= level.significance:
         return results.metrics
-    return measure(results.tally, results.labels, Level(1 - 2 * level.significance), {*BRIEF, *results.metrics.ratings})
+    sample = results.scenario.sample_of(results.scenario.run, results.population, Level(1 - 2 * level.significance))
+    return measure_sample(sample, results.labels, {*BRIEF, *results.metrics.ratings})
 
 
-def _verdict(results: Results) -> Iterator[Finding]:
-    tally, significance = results.tally, results.settings.level.significance
-    biggest, wins, losses = contest(tally)
+def _verdict(results: Results, contest: Contest) -> Iterator[Finding]:
+    tally, significance = results.sample.tally, results.settings.level.significance
+    biggest = contest.guess
     if len(tally.with_cases) == 1:
         yield Finding("one_class", (biggest,))
         return
     only_guess = tally.columns.index(tally.total) if tally.total in tally.columns else None
-    beats = results.baseline_paired_p_value is not None and results.baseline_paired_p_value < significance
+    beats = contest.p_value < significance
     if beats:
         yield Finding("beats_baseline", (biggest,))
-    elif losses > wins and chance_of_trailing(tally) < significance:
+    elif tally.correct < tally.rows[biggest] and contest.chance_of_trailing < significance:
         yield Finding("below_baseline", (biggest,))
     elif only_guess is None:
         yield Finding("cannot_tell", (biggest,))
@@ -160,24 +166,25 @@ def _verdict(results: Results) -> Iterator[Finding]:
 
 def _swapped_pair(results: Results) -> tuple[int, int] | None:
     """Two of several classes whose cases nearly all went to each other."""
-    rows, counts = results.tally.rows, results.tally.counts
-    judged = [i for i, cases in enumerate(rows) if cases >= FEW_CASES and len(results.tally.in_use) > 2]
+    rows, counts = results.sample.tally.rows, results.sample.tally.counts
+    judged = [i for i, cases in enumerate(results.tally.rows) if cases >= FEW_CASES and rows[i]]
+    judged = judged if len(results.tally.in_use) > 2 else []
     mostly = {i: counts[i].index(most) for i in judged if (most := max(counts[i])) >= SWAPPED_SHARE * rows[i]}
     return next(((i, j) for i, j in mostly.items() if i < j and mostly.get(j) == i), None)
 
 
 def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
-    rows, columns = results.tally.rows, results.tally.columns
+    rows, columns = results.sample.tally.rows, results.sample.tally.columns
     if never_predicted := tuple(i for i in classes if not columns[i]):
         yield Finding("never_predicted", never_predicted)
     if never_occurs := tuple(i for i in classes if not rows[i]):
         yield Finding("never_occurs", never_occurs)
-    if few := tuple(i for i in classes if 0 < rows[i] < FEW_CASES):
+    if few := tuple(i for i in classes if 0 < results.tally.rows[i] < FEW_CASES):
         yield Finding("few_cases", few)
 
 
 def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
-    tally, scenario = results.tally, results.scenario
+    tally, scenario = results.sample.tally, results.scenario
     positive, asked_for_beta = scenario.positive, f_key(scenario) == "f_beta"
     if positive is not None:
         subject = positive if len(classes) == len(tally.in_use) else classes[0]
@@ -188,8 +195,8 @@ def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
         return
     if asked_for_beta:
         yield Finding("f_score", wanted=True)
-    if results.confusions:
-        if weak := weak_classes(tally, classes, results.settings.level.significance):
+    if tally.correct < tally.total:
+        if weak := weak_classes(results.recalls, classes, results.settings.level.significance):
             yield Finding("weakest_class", weak.classes, strong=weak.alone)
         yield Finding("commonest_confusion")
 
@@ -214,7 +221,7 @@ def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
     figure, cases, finding = results.metrics.overall["accuracy"], tally.total, Finding("more_cases", (), "accuracy")
     if _half_width(figure) <= margin:
         classes, positive = results.metrics.classes, scenario.positive
-        shares = [(i, "recall") for i in tally.with_cases]
+        shares = [(i, "recall") for i in results.sample.tally.with_cases]
         if positive is not None:
             shares = [(positive, "recall"), (positive, "precision")]
         i, key = max(shares, key=lambda share: _half_width(classes[share[0]][share[1]]))
@@ -225,8 +232,13 @@ def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
         if scenario.settings.level.exact:
             # Exact limits lie about half a case further out on each side.
             needed += round(1 / margin)
-        more = -(-max(needed - cases, 1) * tally.total // cases)
-        if asked or more <= min(max(_REACH * tally.total, _REACH_BOUNDS[0]), _REACH_BOUNDS[1]):
+        units = results.extent.units if results.extent else tally.total
+        if results.extent or results.population:
+            # The interval's own width tells how many independent cases these are worth.
+            cases = cases_for_margin(figure.numbers[0], min(_half_width(figure), 0.499), scenario.settings.level.z)
+            cases += round(1 / _half_width(figure)) if scenario.settings.level.exact else 0
+        more = -(-max(needed - cases, 1) * units // max(cases, 1))
+        if asked or more <= min(max(_REACH * units, _REACH_BOUNDS[0]), _REACH_BOUNDS[1]):
             yield finding._replace(cases=more, wanted=asked or "cannot_tell" in verdict)
 
 

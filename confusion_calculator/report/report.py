@@ -94,4 +94,4 @@ def build_report(scenario: Scenario, *, brief: bool = False, questions: Containe
     """`questions` are the keys of the analyses to answer, where the scenario asks them."""
     results = calculate(scenario, brief=brief)
     answers = {key: found for key, analysis in ANALYSES.items() if key in questions and (found := analysis.of(results))}
-    return Report(results, worded(find(results), results), answers)
+    return Report(results, worded(find(results.leading), results.leading), answers)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
-from confusion_calculator.stats.tally import Tally
+from confusion_calculator.stats.contrasts import chance_of_so_few, holm
+from confusion_calculator.stats.hits import Hits, pooled
 
 _MOST_NAMED = 3
 
@@ -16,19 +16,11 @@ class Weak(NamedTuple):
     alone: bool
 
 
-def pooled(tally: Tally, classes: Sequence[int]) -> Hits:
-    return Hits(sum(tally.cells[i].tp for i in classes), sum(tally.rows[i] for i in classes))
-
-
-def weak_classes(tally: Tally, classes: Sequence[int], significance: float) -> Weak | None:
+def weak_classes(recalls: Sequence[Hits], classes: Sequence[int], significance: float) -> Weak | None:
     """Goes by recall, since precision and F1 are lower for a rare class that is recognised just as well."""
-    hits = {i: Hits(tally.cells[i].tp, tally.rows[i]) for i in classes if tally.rows[i]}
-    whole = pooled(tally, list(hits))
-    p_values = {
-        i: chance_of_so_few(own, Hits(whole.found - own.found, whole.cases - own.cases))
-        for i, own in hits.items()
-        if own.is_below(whole)
-    }
+    hits = {i: recalls[i] for i in classes if recalls[i].weight}
+    whole = pooled(list(hits.values()))
+    p_values = {i: chance_of_so_few(own, whole.without(own)) for i, own in hits.items() if own.is_below(whole)}
     adjusted = holm(p_values, len(hits))
     shares = {i: own.share for i, own in hits.items()}
     ranked = sorted(shares, key=shares.__getitem__)

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.answers.designs import roughly, unit_nouns, units_counted
 from confusion_calculator.answers.formatting import count, listed, percent, score
 from confusion_calculator.answers.voice import Voice, opening
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.findings import FEW_CASES, Finding, Kind
-from confusion_calculator.report.weak_classes import pooled
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.hits import class_hits, pooled
+from confusion_calculator.stats.tally import Tally
 
 CAUTIONS: frozenset[Kind] = frozenset(
     [
@@ -41,6 +43,11 @@ class Sentence(NamedTuple):
 
 
 class _Voice(Voice):
+    @property
+    def shares(self) -> Tally:
+        """With the weights in it. `tally` has the numbers of cases."""
+        return self.results.sample.tally
+
     def names(self, finding: Finding) -> str:
         return self.listed([self.labels[i] for i in finding.classes])
 
@@ -72,6 +79,15 @@ def worded(findings: Iterable[Finding], results: Results) -> tuple[Sentence, ...
 def _accuracy(_: Finding, v: _Voice) -> str:
     value, limits = formatting.with_limits(v.overall["accuracy"], "percent", v.baseline_digits)
     interval, answered = f"{v.confidence} interval {limits}", v.tally.total
+    if v.results.population:
+        return v.say(
+            "{subject} gets {value} right at the real class sizes ({interval}), "
+            "from {total} picked by predicted class.",
+            subject=v.subject,
+            value=value,
+            interval=interval,
+            total=v.counted(answered, "case"),
+        )
     if (cases := answered + sum(v.results.scenario.run.unanswered)) > answered:
         return v.say(
             "{subject} answered {answered} of {cases} cases ({share}) and got {right} of all of them right, or "
@@ -80,18 +96,36 @@ def _accuracy(_: Finding, v: _Voice) -> str:
             answered=count(answered),
             cases=count(cases),
             share=percent(answered / cases),
-            right=percent(v.tally.correct / cases),
+            right=percent(pooled(class_hits(v.results.scenario.run)).share),
             value=value,
             interval=interval,
         )
     total = v.counted(answered, "prediction")
     return v.say(
-        "{subject} got {value} of {total} right ({interval}).",
+        "{subject} got {value} of {total} right{weighted} ({interval}).",
+        weighted=" once they are weighted" if v.results.weighted else "",
         subject=v.subject,
         value=value,
         total=total,
         interval=interval,
     )
+
+
+def _design(_: Finding, v: _Voice) -> str:
+    design, extent, total = v.results.scenario.run.cases.design, v.results.extent, v.tally.total
+    assert design
+    assert extent
+    cases = v.counted(total, "weighted case" if extent.weighted else "case")
+    cases += f" from {units_counted(design, extent.units)}" if design.unit is not None else ""
+    cases += f" in {count(extent.strata)} strata" if extent.strata > 1 else ""
+    noun = v.say("case" if extent.effective_cases < 1.5 else "cases")
+    worth = f"about {roughly(extent.effective_cases)} independent {noun}"
+    if extent.effective_cases > total:
+        worth = v.say("no less than as many independent cases")
+    rough = f"; so few {unit_nouns(design)[1]} make every interval rough" * (
+        design.unit is not None and extent.units < FEW_CASES
+    )
+    return f"The figures rest on {cases}, worth {worth}{rough}."
 
 
 def _background(f: Finding, v: _Voice) -> str:
@@ -111,7 +145,7 @@ def _one_class(f: Finding, v: _Voice) -> str:
 
 
 def _against_baseline(f: Finding, v: _Voice) -> str:
-    gain, room = v.tally.correct - max(v.tally.rows), v.tally.total - max(v.tally.rows)
+    gain, room = v.shares.correct - max(v.shares.rows), v.shares.total - max(v.shares.rows)
     if f.kind == "below_baseline":
         return f"That is worse than {v.baseline(f)}."
     if f.kind == "beats_baseline":
@@ -129,7 +163,7 @@ def _against_baseline(f: Finding, v: _Voice) -> str:
 def _one_prediction(f: Finding, v: _Voice) -> str:
     guess, biggest = f.classes
     always = v.say("The model predicts {name} every time, so it does not tell the classes apart", name=v.labels[guess])
-    if v.tally.rows[guess] != v.tally.rows[biggest]:
+    if v.shares.rows[guess] != v.shares.rows[biggest]:
         return f"{always}."
     share = percent(v.overall["baseline_accuracy"].numbers[0])
     return always + v.say(" and only equals the {share} baseline.", share=share)
@@ -139,7 +173,7 @@ def _worse_than_chance(_: Finding, v: _Voice) -> str:
     text = "The results are worse than chance, which suggests swapped labels"
     if len(v.tally.in_use) > 2:
         return v.say(f"{text}: check that rows and columns list the classes in the same order.")
-    flipped = percent((v.tally.total - v.tally.correct) / v.tally.total)
+    flipped = percent((v.shares.total - v.shares.correct) / v.shares.total)
     return v.say(text + ": the opposite answer would be right {flipped} of the time.", flipped=flipped)
 
 
@@ -263,17 +297,19 @@ def _removed_classes(_: Finding, v: _Voice) -> str:
 
 
 def _weakest_class(f: Finding, v: _Voice) -> str:
-    own = pooled(v.tally, f.classes)
-    others = [i for i in v.tally.with_cases if i not in f.classes and i != v.results.background]
+    recalls = v.results.recalls
+    own = pooled([recalls[i] for i in f.classes])
+    others = [recalls[i] for i in v.tally.with_cases if i not in f.classes and i != v.results.background]
     if f.strong:
         text = "The weakest class is {names}: {found} of its {cases} found, a recall of {own}"
     elif len(f.classes) == 1:
         text = "{names} is among the weakest classes: {found} of its {cases} found, a recall of {own}"
     else:
         text = "{names} are among the weakest classes: {found} of their {cases} found, a recall of {own}"
-    shares = formatting.apart(own.share, pooled(v.tally, others).share, "percent")
+    shares = formatting.apart(own.share, pooled(others).share, "percent")
     return v.say(
-        text + " against {rest} for the rest.",
+        (text.replace("a recall", "a weighted recall") if v.results.weighted else text)
+        + " against {rest} for the rest.",
         names=v.names(f),
         found=count(own.found),
         cases=v.counted(own.cases, "case"),
@@ -283,6 +319,10 @@ def _weakest_class(f: Finding, v: _Voice) -> str:
 
 
 def _commonest_confusion(_: Finding, v: _Voice) -> str:
+    if shares := v.results.weighted_shares:
+        share, i, j = max((share, i, j) for i, row in enumerate(shares) for j, share in enumerate(row) if i != j)
+        text = "The commonest confusion is {actual} predicted as {predicted} ({share} of all cases, once weighted)."
+        return v.say(text, actual=v.labels[i], predicted=v.labels[j], share=percent(share))
     top, *rest = v.results.confusions
     return v.say(
         "The commonest confusion here is {actual} predicted as {predicted} ({cases}{tied}).",
@@ -330,8 +370,10 @@ def _rating_bias(f: Finding, v: _Voice) -> str:
 def _more_cases(f: Finding, v: _Voice) -> str:
     margin = v.results.settings.margin_points
     what = f"the {v.term(f.metric)} of {v.names(f)}" if f.classes else v.term(f.metric)
+    design = v.results.scenario.run.cases.design
+    one, several = unit_nouns(design) if design and design.unit is not None else (v.say("case"), v.say("cases"))
     return (
-        f"About {formatting.about(f.cases)} more {v.say('case' if f.cases == 1 else 'cases')} like these would narrow "
+        f"About {formatting.about(f.cases)} more {one if f.cases == 1 else several} like these would narrow "
         f"{what} to ±{plain(margin)} {'point' if margin == 1 else 'points'}."
     )
 
@@ -355,6 +397,7 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "below_baseline": _against_baseline,
     "finds_rare_class": _finds_rare_class,
     "flattered": _flattered,
+    "design": _design,
     "scale_agreement": _scale_agreement,
     "rating_bias": _rating_bias,
     "never_predicted": _never_predicted,

@@ -1,8 +1,9 @@
 """A metric's working: its formula with the user's own numbers, and the cells that go into it."""
 
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.vocabulary import translated
@@ -12,7 +13,7 @@ from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS, Term
 from confusion_calculator.stats.ratings import RATING_METRICS
-from confusion_calculator.stats.tally import Cells
+from confusion_calculator.stats.tally import Cells, Tally
 
 _TERM = re.compile(r"\{([^}]+)\}")
 _MOST_TERMS = 12
@@ -38,9 +39,37 @@ def working(results: Results, request: str) -> Working | None:
     scopes: dict[str, Scope] = {
         str(scope): scope for scope in ("overall", "ratings", *AVERAGES, *range(results.tally.size))
     }
-    scope, tally = scopes.get(name), results.tally
-    if scope is None or key not in results.metrics.of(scope) or not tally.total:
+    scope = scopes.get(name)
+    if scope is None or key not in results.metrics.of(scope) or not results.sample.tally.total:
         return None
+    found, leading = _working(results, scope, key), results.leading
+    notes = [found.figure.note] if found.figure.note else []
+    if results.extent and (error := found.figure.standard_error) is not None:
+        notes.append(f"has a standard error of {formatting.significant(error)} under the design")
+    elif scope == "overall" and found.figure.standard_error is not None:
+        notes.append(
+            f"has a standard error of {formatting.score(found.figure.standard_error)} (Fleiss, Cohen and Everitt)"
+        )
+    if results.weighted:
+        notes.append(translated("counts the cases by weight, scaled to a round total", results.settings.vocabulary))
+    if leading is not results and (real := leading.metrics.of(scope)[key]).defined:
+        at = translated("at the real class sizes", results.settings.vocabulary)
+        notes.append(f"is the sample's own, and is {formatting.figure(real, found.metric.style)} {at}")
+    return replace(found, figure=found.figure._replace(note=", and ".join(notes) or None))
+
+
+def _readable(results: Results) -> Tally:
+    """Weights as whole numbers, out of a power of ten at which the smallest cell keeps three digits."""
+    shares = results.weighted_shares
+    if shares is None:
+        return results.tally
+    whole = 10 ** min(math.ceil(2 - math.log10(min(share for row in shares for share in row if share))), 15)
+    counts = [[max(round(share * whole), int(share > 0)) for share in row] for row in shares]
+    return Tally(counts, results.settings.beta, results.scenario.ordering.order)
+
+
+def _working(results: Results, scope: Scope, key: str) -> Working:
+    tally = _readable(results)
     metric, size = EVERY_METRIC[key], range(tally.size)
     vocabulary = results.settings.vocabulary
     title, meaning, formula = metric.name_in(vocabulary), translated(metric.meaning, vocabulary), metric.plain_formula
@@ -66,12 +95,9 @@ def working(results: Results, request: str) -> Working | None:
         leading = RATING_METRICS[key].leads(tally).ravel().tolist()
     else:
         title, meaning = f"{title}, {scope} average", f"{meaning} {translated(AVERAGES[scope], vocabulary)}"
-        formula, numbers = _average(results, scope, metric)
+        formula, numbers = _average(results, tally, scope, metric)
     cells = "".join(LEADS if leads else USED for leads in leading)
     figure = results.metrics.of(scope)[key]
-    if scope == "overall" and figure.standard_error is not None:
-        error = formatting.score(figure.standard_error)
-        figure = figure._replace(note=f"has a standard error of {error} (Fleiss, Cohen and Everitt)")
     return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
 
 
@@ -80,8 +106,7 @@ def _class_terms(cells: Cells, beta: float) -> dict[str, Term]:
     return {**counts, "β": beta, "classes with cases": cells.classes_with_cases}
 
 
-def _average(results: Results, average: str, metric: Metric) -> tuple[str, str]:
-    tally = results.tally
+def _average(results: Results, tally: Tally, average: str, metric: Metric) -> tuple[str, str]:
     if average == "micro":
         pooled = Cells(*(sum(tally.cells[i][part] for i in tally.in_use) for part in range(4)))
         return metric.plain_formula, _filled(metric.formula, _class_terms(pooled, tally.beta))

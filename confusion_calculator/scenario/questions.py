@@ -9,8 +9,8 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Record, Total
 from confusion_calculator.core.typed import parse_choice
 from confusion_calculator.stats.metrics import EVERY_METRIC
+from confusion_calculator.stats.sampling import Axis as Axis
 
-Axis = Literal["actual", "predicted"]
 SIZE_RANGE = (1e-12, 1e18)
 COST_RANGE = (1e-9, 1e15)
 _SIZE_RULE = "must be 0, or a positive number from 1e-12 to 1e18."

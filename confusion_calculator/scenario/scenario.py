@@ -14,6 +14,9 @@ from confusion_calculator.scenario.comparing import Compared, Kept
 from confusion_calculator.scenario.ordering import Ordering, ordering_of
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.samples import sampling_of
+from confusion_calculator.stats.sampling import Sampling
 
 _POSITIVE_NAMES = {"1", "1.0", "+1", "+", "true", "yes", "positive", "pos"}
 
@@ -71,6 +74,11 @@ class Scenario:
         if self.compared:
             return self.compared.names[self.is_second]
         return self.run.name if self.run.view.ranked or self.run.second_score else ""
+
+    def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
+        """For this run, or another that has its classes."""
+        sizes = (population.of, population.sizes) if population else None
+        return sampling_of(run, self.settings.beta, self.ordering.order, level or self.settings.level, sizes)
 
     def viewed(self, **changes: object) -> "Scenario":
         return replace(self, run=self.run.viewed(**changes))

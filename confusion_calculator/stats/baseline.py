@@ -1,37 +1,48 @@
 """The model against always guessing the biggest class, on the same cases."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from confusion_calculator.stats.binomial import chance_of_at_least
-from confusion_calculator.stats.tally import Tally
+from confusion_calculator.stats.contrasts import chance_of_so_many, effective_cases
+from confusion_calculator.stats.hits import Hits, pooled
 
 # A class within this many standard errors of the biggest may really be the biggest.
 _NEAR_TIE = 3
 
 
-class Contest(NamedTuple):
+@dataclass(frozen=True)
+class Contest:
+    # For each actual class. At least one has cases.
+    classes: Sequence[Hits]
     guess: int
-    # The cases that only the model gets right, and those that only the guess does.
-    wins: int
-    losses: int
+    # The cases that just one of the two gets right, with those that are the model's as the hits.
+    duels: Hits
+
+    @classmethod
+    def of(cls, classes: Sequence[Hits]) -> "Contest":
+        """Of classes that tie for biggest, the guess is the one against which the evidence is weakest."""
+        most = max(hits.weight for hits in classes)
+        guess = min((i for i, hits in enumerate(classes) if hits.weight == most), key=lambda i: classes[i].share)
+        return cls(classes, guess, pooled([hits.only(right=i != guess) for i, hits in enumerate(classes)]))
+
+    @cached_property
+    def p_value(self) -> float:
+        """McNemar's test that the model is ahead, one-sided."""
+        return chance_of_so_many(self.duels, 1, 2)
+
+    @cached_property
+    def unpaired_p_value(self) -> float:
+        """Of accuracy against the biggest class's share, as if that were known."""
+        whole = pooled(self.classes)
+        return chance_of_so_many(whole, self.classes[self.guess].weight, whole.weight)
 
     @property
-    def p_value(self) -> float:
-        """McNemar's exact test that the model is ahead, one-sided."""
-        return chance_of_at_least(self.wins, self.wins + self.losses, 1, 2)
-
-
-def contest(tally: Tally) -> Contest:
-    """Of classes that tie for biggest, the guess is the one against which the evidence is weakest."""
-    most = max(tally.rows)
-    guess = min((i for i, cases in enumerate(tally.rows) if cases == most), key=lambda i: tally.cells[i].tp)
-    return Contest(guess, tally.correct - tally.cells[guess].tp, tally.cells[guess].fn)
-
-
-def chance_of_trailing(tally: Tally) -> float:
-    """The test that the model is behind. The biggest of several near ties is lucky, so it allows for their number."""
-    guess, wins, losses = contest(tally)
-    most = tally.rows[guess]
-    contenders = sum(most - cases <= _NEAR_TIE * math.sqrt(most + cases) for cases in tally.rows if cases)
-    return min(contenders * chance_of_at_least(losses, wins + losses, 1, 2), 1.0)
+    def chance_of_trailing(self) -> float:
+        """The test that the model is behind. The biggest of several near ties is lucky, so it allows for them."""
+        sizes = [hits.weight for hits in self.classes if hits.weight]
+        whole, most = pooled(self.classes), max(sizes)
+        grain = whole.weight / effective_cases(whole).least
+        contenders = sum(most - size <= _NEAR_TIE * math.sqrt((most + size) * grain) for size in sizes)
+        return min(contenders * chance_of_so_many(self.duels.turned(), 1, 2), 1.0)

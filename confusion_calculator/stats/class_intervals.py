@@ -57,7 +57,7 @@ def odds_ratio(cells: Cells, level: Level) -> Limits:
     return limits if cells.tp and cells.tn else limits._replace(low=0.0)
 
 
-def _ratio_of_shares(hits: int, misses: int, other_hits: int, other_misses: int, level: Level) -> Limits:
+def _ratio_of_shares(hits: float, misses: float, other_hits: float, other_misses: float, level: Level) -> Limits:
     counts = hits, misses, other_hits, other_misses
     a, b, c, d = hits, misses or 0.5, other_hits, other_misses or 0.5
     if hits:
@@ -70,7 +70,7 @@ def _ratio_of_shares(hits: int, misses: int, other_hits: int, other_misses: int,
 
 
 def _log_limits(
-    centre: float, variance: float, counts: tuple[int, ...], divisors: tuple[float, ...], level: Level
+    centre: float, variance: float, counts: tuple[float, ...], divisors: tuple[float, ...], level: Level
 ) -> Limits:
     """The usual limits on the log scale, with the upper one raised where the ratio divides by 1 or 2 cases.
 

@@ -1,9 +1,16 @@
 """Tests between proportions, with allowance for how many are made."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
+from confusion_calculator.stats.binomial import chance_of_at_least, proportion, share, wilson
+from confusion_calculator.stats.design_contrasts import chance_of_share, contrast, mean_at_mix, mean_of
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
+from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.special import normal_below
 
 Key = TypeVar("Key")
@@ -11,22 +18,66 @@ Key = TypeVar("Key")
 # From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
 _NORMAL_FROM = 10**4
 _NEGLIGIBLE = 1e-12
+_STRATIFIED = "Normal, for independent samples of each class"
+_WITH_DESIGN = "Student's t, at a fixed class mix and the design's effective size"
 
 
-class Hits(NamedTuple):
-    found: int
-    cases: int
+class Gap(NamedTuple):
+    """A mean of the classes' recalls, for each of two models, and second minus first."""
 
-    @property
-    def share(self) -> float:
-        return self.found / self.cases
+    first: float
+    second: float
+    difference: Estimate
 
-    def is_below(self, other: "Hits") -> bool:
-        return self.found * other.cases < other.found * self.cases
+    def side(self, z: float, level: Level) -> int:
+        """1 or -1 if the second or the first is ahead by `z` standard errors, and otherwise 0."""
+        value, low, high = self.difference.numbers
+        return (value > (value - low) * z / level.z) - (-value > (high - value) * z / level.z)
+
+
+def effective_cases(hits: Hits) -> Effective:
+    return mean_of(hits.drawn).effective if hits.drawn else Effective.independent(hits.cases)
+
+
+def share_of(hits: Hits, level: Level) -> Estimate:
+    """For hits that have some weight."""
+    if hits.drawn is None:
+        return share(hits.found, hits.cases, level)
+    mean = mean_of(hits.drawn)
+    size, value = float(mean.effective.at(level.tail)), hits.share
+    low, high, method, _ = proportion(value * size, (1 - value) * size, level)
+    error = math.sqrt(hits.drawn.draws.units.variance(mean.sums))
+    return estimate(value, Limits(low, high, AT_EFFECTIVE_SIZE.format(method), error))
+
+
+def share_at_mix(classes: Sequence[Hits], mix: Sequence[float], value: float, level: Level) -> Estimate:
+    """`value` is the mean of the classes' shares, each counted as `mix` says."""
+    if drawn := [hits.drawn for hits in classes if hits.drawn]:
+        cases = float(mean_at_mix(drawn, np.array(mix) / sum(mix), np.full(len(mix), value)).effective.at(level.tail))
+    else:
+        cases = sum(mix) ** 2 / math.fsum(size**2 / hits.cases for size, hits in zip(mix, classes, strict=True))
+    low, high = wilson(value * cases, (1 - value) * cases, level.z)
+    return estimate(value, Limits(float(low), float(high), "Wilson, at the effective size"))
+
+
+def dependence(one: Hits, other: Hits) -> float:
+    """The variance of the difference of two shares, as a multiple of what it would be if they had no unit in common."""
+    if one.drawn and other.drawn and one.drawn.draws.units is other.drawn.draws.units:
+        return one.drawn.draws.dependence(mean_of(one.drawn), mean_of(other.drawn), -1)
+    return 1.0
+
+
+def chance_of_so_many(hits: Hits, part: float, whole: float) -> float:
+    """The one-sided test that the share is above part / whole. For independent cases it is exact."""
+    if hits.drawn:
+        return chance_of_share(hits.drawn, part / whole)
+    return chance_of_at_least(hits.found, hits.cases, int(part), int(whole))
 
 
 def chance_of_so_few(one: Hits, other: Hits) -> float:
-    """Fisher's exact test that `one` has the lower share, one-sided."""
+    """The one-sided test that `one` has the lower share. For independent cases it is Fisher's."""
+    if one.drawn or other.drawn:
+        return contrast([(one, other)], [1]).chance_of_so_low if one.weight and other.weight else 1.0
     a, b, c, d = one.found, one.cases - one.found, other.found, other.cases - other.found
     total = one.cases + other.cases
     if not b or not c:
@@ -50,6 +101,27 @@ def _beyond(a: float, d: float, b: float, c: float) -> float:
         a -= 1.0
         d -= 1.0
     return found
+
+
+def mean_gap(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float], level: Level) -> Gap:
+    """Takes the larger of the samples' own variance and the pooled one: for a small class, either can be too low."""
+    if any(hits.drawn for hits in pairs[0]):
+        found = contrast(pairs, mix)
+        first, second, error, method = found.first, found.second, found.error(level.tail), _WITH_DESIGN
+    else:
+        first = second = own = pooled = 0.0
+        whole = sum(mix)
+        for (a, b), size in zip(pairs, mix, strict=True):
+            weight, cases, right = size / whole, a.cases + b.cases, a.found + b.found
+            first += weight * a.share
+            second += weight * b.share
+            own += weight**2 * sum(
+                (h.found + 0.5) * (h.cases - h.found + 0.5) / (h.cases + 1) ** 2 / h.cases for h in (a, b)
+            )
+            pooled += weight**2 * (right * (cases - right) / ((cases - 1) * a.cases * b.cases))
+        first, second, error, method = min(first, 1.0), min(second, 1.0), math.sqrt(max(own, pooled)), _STRATIFIED
+    gap, reach = second - first, level.z * error
+    return Gap(first, second, estimate(gap, Limits(gap - reach, gap + reach, method), -1.0))
 
 
 def holm(p_values: Mapping[Key, float], tests: int) -> dict[Key, float]:

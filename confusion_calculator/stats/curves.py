@@ -1,14 +1,14 @@
-"""The areas under the ROC and precision-recall curves, with their intervals, and DeLong's paired test."""
+"""The areas under the ROC and precision-recall curves, with their intervals."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps
+from confusion_calculator.core.scores import Floats, Integers, Scores, Steps
 from confusion_calculator.stats.binomial import wilson
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
-from confusion_calculator.stats.special import expit, logit, normal_below
+from confusion_calculator.stats.special import expit, logit
 
 # Up to this many distinct scores travel whole. More are pooled, as finely as these errors need.
 MOST_EXACT_STEPS = 1000
@@ -42,19 +42,22 @@ def auc(steps: Steps, level: Level) -> Estimate:
     if not all(steps.sizes):
         return undefined("the cases are all of one class")
     area, variance = _area(steps)
-    error = None if variance is None else math.sqrt(variance)
+    return estimate(area, auc_limits(area, None if variance is None else math.sqrt(variance), steps.sizes, level.z))
+
+
+def auc_limits(area: float, error: float | None, sizes: tuple[float, float], z: float) -> Limits:
     if not error or error < 1e-12 or not 0 < area < 1:
-        return estimate(area, Limits(*_newcombe(area, *steps.sizes, level.z), "Newcombe's score interval", error))
-    reach = level.z * error / (area * (1 - area))
+        return Limits(*_newcombe(area, *sizes, z), "Newcombe's score interval", error)
+    reach = z * error / (area * (1 - area))
     low, high = (expit(logit(area) + side * reach) for side in (-1, 1))
-    if min(steps.sizes) >= _FEW_CASES:
-        return estimate(area, Limits(low, high, "DeLong, on the logit scale", error))
+    if min(sizes) >= _FEW_CASES:
+        return Limits(low, high, "DeLong, on the logit scale", error)
     # A few cases can all miss the overlap, and then understate their own variance.
-    least, _ = _newcombe(area, *steps.sizes, level.z)
-    return estimate(area, Limits(min(low, least), high, "DeLong on the logit scale, widened to Newcombe's", error))
+    least, _ = _newcombe(area, *sizes, z)
+    return Limits(min(low, least), high, "DeLong on the logit scale, widened to Newcombe's", error)
 
 
-def _newcombe(area: float, positives: int, negatives: int, z: float) -> tuple[float, float]:
+def _newcombe(area: float, positives: float, negatives: float, z: float) -> tuple[float, float]:
     """The areas that the observed one is within z standard errors of, by Hanley and McNeil's variance."""
     others = (positives + negatives) / 2 - 1
 
@@ -77,7 +80,7 @@ def _precisions(steps: Steps) -> Floats:
     return precisions
 
 
-def _mean_precision(steps: Steps) -> float:
+def mean_precision(steps: Steps) -> float:
     return min(_weighed(_precisions(steps), steps.positives) / steps.sizes[0], 1.0)
 
 
@@ -85,30 +88,33 @@ def average_precision(steps: Steps, level: Level) -> Estimate:
     positives, negatives = steps.sizes
     if not (positives and negatives):
         return undefined("the cases are all of one class")
-    value, precisions = _mean_precision(steps), _precisions(steps)
+    value, (gained, lost) = mean_precision(steps), precision_slopes(steps)
+    variance = _weighed(np.square(lost, out=lost), steps.negatives)
+    variance += _weighed(np.square(gained, out=gained), steps.positives)
+    return estimate(value, precision_limits(value, variance, positives, level.z))
+
+
+def precision_slopes(steps: Steps) -> tuple[Floats, Floats]:
+    """What a positive at each step adds to average precision, and what a negative takes away, times the positives."""
+    precisions = _precisions(steps)
     # One more case at a step changes the precision at every threshold that flags it.
     weights = steps.positives / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
     lost = np.cumsum(weights * precisions)
     gained = np.cumsum(weights, out=weights)
     gained -= lost
     gained += precisions
-    gained -= value
-    variance = _weighed(np.square(lost, out=lost), steps.negatives)
-    variance += _weighed(np.square(gained, out=gained), steps.positives)
+    gained -= mean_precision(steps)
+    return gained, lost
+
+
+def precision_limits(value: float, squares: float, positives: float, z: float) -> Limits:
+    """`squares` is the sum of the cases' squared slopes."""
     # Few positives understate the variance, so a few cases' worth of a proportion's own are mixed in.
     spread = value * (1 - value)
-    each = (variance + _PRIOR_CASES * spread) / (positives + _PRIOR_CASES)
+    each = (squares + _PRIOR_CASES * spread) / (positives + _PRIOR_CASES)
     size = positives * spread / each if spread > 1e-12 else positives
-    low, high = wilson(value * size, (1 - value) * size, level.z)
-    return estimate(value, Limits(float(low), float(high), "Wilson, at the delta method's effective size"))
-
-
-def difference(second: SecondScore, level: Level) -> tuple[Estimate, float]:
-    """The second area minus the first, and the two-sided p-value."""
-    gap, error = second.difference, second.standard_error
-    gap = 0.0 if abs(gap) < 1e-12 else gap
-    p_value = 2 * normal_below(-abs(gap) / error) if error else float(not gap)
-    return estimate(gap, Limits(gap - level.z * error, gap + level.z * error, "DeLong, paired", error), -1.0), p_value
+    low, high = wilson(value * size, (1 - value) * size, z)
+    return Limits(float(low), float(high), "Wilson, at the delta method's effective size")
 
 
 def portable(scores: Scores) -> Scores:
@@ -116,12 +122,12 @@ def portable(scores: Scores) -> Scores:
     steps = scores.steps
     if len(steps) <= (MOST_STEPS if steps.pooled else MOST_EXACT_STEPS):
         return scores
-    area, precision = (_area(steps)[0], _mean_precision(steps)) if all(steps.sizes) else (None, 0.0)
+    area, precision = (_area(steps)[0], mean_precision(steps)) if all(steps.sizes) else (None, 0.0)
     for number in (MOST_EXACT_STEPS, 1400, 2000, MOST_STEPS):
         pooled = steps.pooled_into(number, scores.threshold)
         if area is None:
             return replace(scores, steps=pooled)
         shift = _area(pooled)[0] - area
-        if abs(shift) <= _AUC_ERROR and abs(_mean_precision(pooled) - precision) <= _AVERAGE_PRECISION_ERROR:
+        if abs(shift) <= _AUC_ERROR and abs(mean_precision(pooled) - precision) <= _AVERAGE_PRECISION_ERROR:
             break
     return replace(scores, steps=pooled)

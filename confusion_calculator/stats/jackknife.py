@@ -10,10 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED
-from confusion_calculator.stats.delta import DELTA
 from confusion_calculator.stats.slopes import Floats, averaged_forms
-
-JACKKNIFED = f"{DELTA}, corrected by jackknife"
 
 # What is left of a sum after its only case is taken out is rounding error, far below this share of it.
 _NOTHING = 1e-9

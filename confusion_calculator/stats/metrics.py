@@ -18,7 +18,7 @@ from confusion_calculator.stats.estimate import (
     weighted_mean,
     z_for_tail,
 )
-from confusion_calculator.stats.jackknife import JACKKNIFED, Correction, corrections
+from confusion_calculator.stats.jackknife import Correction, corrections
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
@@ -74,8 +74,11 @@ class Metrics:
 def measure(
     tally: Tally, labels: Sequence[str], level: Level, wanted: Container[str] = CATALOGUE, vocabulary: Vocabulary = "ml"
 ) -> Metrics:
-    if tally.total:
-        return measure_sample(RandomSample(tally, level), labels, wanted, vocabulary)
+    """For independent cases."""
+    return measure_sample(RandomSample(tally, level), labels, wanted, vocabulary)
+
+
+def _without_cases(labels: Sequence[str], wanted: Container[str], vocabulary: Vocabulary) -> Metrics:
     reason = translated(NO_CASES, vocabulary)
     nothing = {key: undefined(reason, unbounded=m.style == "ratio") for key, m in EVERY_METRIC.items()}
     return Metrics(
@@ -90,6 +93,8 @@ def measure_sample(
     sample: Sampling, labels: Sequence[str], wanted: Container[str] = CATALOGUE, vocabulary: Vocabulary = "ml"
 ) -> Metrics:
     tally = sample.tally
+    if not tally.total:
+        return _without_cases(labels, wanted, vocabulary)
     by_class = [metric for key, metric in CLASS_METRICS.items() if key in wanted]
     classes = tuple(_class_estimates(sample, i, label, by_class, vocabulary) for i, label in enumerate(labels))
     right = sample.share_limits(tally.correct, np.eye(tally.size, dtype=np.bool_))
@@ -138,8 +143,8 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
             if name in needed:
-                low, high, _, error = limits[name]
-                limits[name] = Limits(low, high + needed[name].unknown, JACKKNIFED, error)
+                low, high, method, error = limits[name]
+                limits[name] = Limits(low, high + needed[name].unknown, f"{method}, corrected by jackknife", error)
                 centres[name] = pending[name].value, limits[name]
             figure = estimate(plan.value, limits[name], plan.bottom)
             found[name] = figure._replace(note=plan.note) if plan.note else figure

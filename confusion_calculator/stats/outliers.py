@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.contrasts import Hits
+from confusion_calculator.stats.design_contrasts import contrast
 from confusion_calculator.stats.estimate import z_for_tail
+from confusion_calculator.stats.hits import Hits, pooled
 from confusion_calculator.stats.special import normal_below
 
-Rows = Sequence[Sequence[int]]
+# For each group, each actual class.
+Rows = Sequence[Sequence[Hits]]
 
 # From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
 _NORMAL_FROM = 10**4
@@ -20,6 +22,8 @@ _NEAR = 0.5
 # "A is worse" and "the others are better" can fit the cases about equally. The first gets this much on its z².
 _WORSE_FIRST = 6.0
 _MOST_FINDINGS = 4
+# Under a design the rough z, which ignores it, is a poor guide. So more leads are tested, up to this many in a round.
+_MOST_LEADS = 120
 
 
 class Finding(NamedTuple):
@@ -33,10 +37,14 @@ class Finding(NamedTuple):
     p_value: float
     # How many groups it was set against.
     others: int
+    # Whether the hits are ratings within one step, and not only those that are right.
+    near: bool = False
 
 
 def chance_of_so_few_in_all(strata: Sequence[tuple[Hits, Hits]]) -> float:
-    """The exact one-sided test that the first of each pair has the lower share. For one pair it is Fisher's."""
+    """The one-sided test that the first of each pair has the lower share. For independent cases it is exact."""
+    if any(one.drawn for one, _ in strata):
+        return contrast(strata, [1 / (1 / one.weight + 1 / other.weight) for one, other in strata]).chance_of_so_low
     tables, variance, excess = [], 0.0, 0.0
     for one, other in strata:
         a, b, c, d = one.found, one.cases - one.found, other.found, other.cases - other.found
@@ -66,20 +74,25 @@ def chance_of_so_few_in_all(strata: Sequence[tuple[Hits, Hits]]) -> float:
 class _Round:
     """Each of some groups against the others of them."""
 
-    def __init__(self, hits: Rows, cases: Rows, members: Sequence[int], risk: float) -> None:
-        self.hits, self.cases, self.members, self.risk = hits, cases, members, risk
-        own = [[rows[g] for g in members] for rows in (hits, cases)]
-        self.all_hits, self.all_cases = ([sum(column) for column in zip(*rows, strict=True)] for rows in own)
-        by_class, together, testable = _rough_z(*(np.array(rows, dtype=np.float64) for rows in own))
+    def __init__(self, hits: Rows, members: Sequence[int], risk: float) -> None:
+        self.hits, self.members, self.risk = hits, members, risk
+        own = [hits[g] for g in members]
+        self.all = [pooled(column) for column in zip(*own, strict=True)]
+        cases = np.array([[each.cases * (each.weight > 0) for each in row] for row in own], dtype=np.float64)
+        shares = np.array([[each.share if each.weight else 0.0 for each in row] for row in own])
+        by_class, together, testable = _rough_z(shares * cases, cases)
         # Half of the risk goes to each kind of test, and half of that to each side. Two groups make one comparison.
         sides = 2 if len(members) == 2 else 4
         self.tests = sides * max(int(testable.sum()), 1), sides * max(int(testable.any(axis=1).sum()), 1)
-        near = [z_for_tail(risk / tests) - _NEAR for tests in self.tests]
+        designed = self.all[0].drawn is not None
+        near = [z / 3 if designed else z - _NEAR for z in (z_for_tail(risk / tests) for tests in self.tests)]
         self.leads: list[tuple[float, int, int | None]] = [
             (float(by_class[i, place]), members[i], place) for i, place in np.argwhere(abs(by_class) > near[0]).tolist()
         ]
         self.leads += [(z, g, None) for g, z in zip(members, together.tolist(), strict=True) if abs(z) > near[1]]
         self.leads.sort(key=lambda lead: -(lead[0] ** 2) - _WORSE_FIRST * (lead[0] < 0))
+        if designed:
+            del self.leads[_MOST_LEADS:]
 
     def findings(self, *, only_worse: bool = False, of: int | None = None) -> Iterator[tuple[int, Finding]]:
         """The plainest first."""
@@ -90,15 +103,12 @@ class _Round:
                     yield group, finding
 
     def _tested(self, group: int, place: int | None, worse: bool) -> Finding:
-        hits, cases = self.hits[group], self.cases[group]
-        strata = [
-            (Hits(hits[i], cases[i]), Hits(self.all_hits[i] - hits[i], self.all_cases[i] - cases[i]))
-            for i in (range(len(cases)) if place is None else [place])
-            if 0 < cases[i] < self.all_cases[i]
-        ]
+        hits = self.hits[group]
+        pairs = [(hits[i], self.all[i].without(hits[i])) for i in (range(len(hits)) if place is None else [place])]
+        strata = [(one, rest) for one, rest in pairs if one.weight and rest.weight]
         chance = chance_of_so_few_in_all(strata if worse else [(rest, one) for one, rest in strata])
-        own = Hits(sum(one.found for one, _ in strata), sum(one.cases for one, _ in strata))
-        expected = min(math.fsum(one.cases * rest.share for one, rest in strata) / max(own.cases, 1), 1.0)
+        own = pooled([one for one, _ in strata])
+        expected = min(math.fsum(one.weight * rest.share for one, rest in strata) / (own.weight or 1), 1.0)
         return Finding(place, worse, own, expected, min(chance * self.tests[place is None], 1.0), len(self.members) - 1)
 
 
@@ -117,24 +127,24 @@ def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
     return np.sign(excess) * np.sqrt(np.maximum(deviance, 0)) * testable, together, testable
 
 
-def standing_out(hits: Rows, cases: Rows, risk: float) -> dict[int, list[Finding]]:
-    """For the place of each group that stands out, why. The rows are groups and the columns actual classes.
+def standing_out(hits: Rows, risk: float) -> dict[int, list[Finding]]:
+    """For the place of each group that stands out, why.
 
     Where the groups are alike, the chance that any is named is at most `risk`.
     """
-    members = [g for g, sizes in enumerate(cases) if any(sizes)]
-    found = _peeled(hits, cases, members, risk, only_worse=False)
+    members = [g for g, row in enumerate(hits) if any(each.weight for each in row)]
+    found = _peeled(hits, members, risk, only_worse=False)
     # Without a majority to stand out from, the groups that fail are the ones to name.
     if 2 * len(found) >= len(members) and not all(findings[0].worse for findings in found.values()):
-        return _peeled(hits, cases, members, risk, only_worse=True) or found
+        return _peeled(hits, members, risk, only_worse=True) or found
     return found
 
 
-def _peeled(hits: Rows, cases: Rows, members: list[int], risk: float, *, only_worse: bool) -> dict[int, list[Finding]]:
+def _peeled(hits: Rows, members: list[int], risk: float, *, only_worse: bool) -> dict[int, list[Finding]]:
     """A group that stands out is set aside, or it would make all the others seem to differ from the rest too."""
     found: dict[int, list[Finding]] = {}
     while len(left := [g for g in members if g not in found]) > 1:
-        tests, last = _Round(hits, cases, left, risk), len(left) == 2
+        tests, last = _Round(hits, left, risk), len(left) == 2
         first = next(tests.findings(only_worse=only_worse or last), None)
         if first is None:
             break

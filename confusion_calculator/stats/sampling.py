@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimat
 from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.slopes import Floats, Shares, Slope
 from confusion_calculator.stats.tally import Tally
+
+Axis = Literal["actual", "predicted"]
 
 _ONE_LESS = -np.eye(4)[:, :, None]
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from confusion_calculator.analyses.groups import gaps
-from confusion_calculator.stats.contrasts import Hits
 from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.outliers import standing_out
 
 from .product import Outcomes, answer
@@ -34,7 +34,8 @@ def _claims(named: Collection[int], *, first_differs: bool) -> Outcomes:
 def groups(truth: Groups, random: Generator) -> Outcomes:
     recalls = [truth.first or truth.recalls, *[truth.recalls] * (len(truth.sizes) - 1)]
     cases = random.multinomial(truth.sizes, truth.mix or random.dirichlet(np.ones(len(recalls[0])), len(recalls)))
-    named = standing_out(random.binomial(cases, recalls).tolist(), cases.tolist(), _RISK)
+    hits = random.binomial(cases, recalls).tolist()
+    named = standing_out([list(map(Hits, *rows)) for rows in zip(hits, cases.tolist(), strict=True)], _RISK)
     return _claims(named, first_differs=bool(truth.first))
 
 

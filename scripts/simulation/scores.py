@@ -55,7 +55,7 @@ def scores(truth: Scores, random: Generator) -> Outcomes:
     found, (auc, precision) = report.to_dict()["scores"], true_areas(truth)
     yield "AUC", holds(found["auc"], auc)
     yield "average precision", holds(found["average_precision"], precision)
-    if "auc_difference" in found:
+    if found.get("delong_p_value") is not None:
         yield "difference in AUC", holds(found["auc_difference"], 0)
     for key, name in (("choice", "recall as chosen"), ("safe_choice", "recall for new cases")):
         if found[key] and not truth.rated:

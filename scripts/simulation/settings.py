@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from . import claims, groups, intervals
+from . import claims, designs, groups, intervals
 from .claims import Classes
+from .designs import Study
 from .groups import Groups
 from .populations import Population
 from .product import Outcomes
@@ -191,4 +192,35 @@ def _models() -> Iterator[Setting]:
             yield Setting(FOUND, "A model 5 points behind", name, trial, 500, _RIGHTLY)
 
 
-SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models()]
+def _designs() -> Iterator[Setting]:
+    crossed = product((20, 50, 200), ("even", "skewed"), (0.02, 0.2, 0.5), (0, 0.7), ((0.8, 3), (0.92, 2)))
+    units = [Study(number, sizes, alike, spread, *model) for number, sizes, alike, spread, model in crossed]
+    units += [Study(number, "even", 0.2, 0.7, strata=5) for number in (20, 50, 200)]
+    crossed_weights = product((50, 200, 1000), (0.5, 1.0), ((0.8, 3), (0.92, 2)))
+    weights = [Study(number, "single", 0, spread, *model) for number, spread, model in crossed_weights]
+    for title, studies in (("Units", units), ("Weights", weights)):
+        two = [each for each in studies if each.classes == 2]
+        yield from row(COVERAGE, f"{title}, one matrix", designs.one_matrix, studies, 300)
+        yield from row(COVERAGE, f"{title}, real use", designs.real_use, studies, 300)
+        yield from row(COVERAGE, f"{title}, a paired difference", designs.difference, studies, 300)
+        yield from row(COVERAGE, f"{title}, the true rate", designs.true_rate, two, 400)
+        yield from row(COVERAGE, f"{title}, scores", designs.scores, two, 400)
+        yield from row(FALSE_CLAIMS, f"{title}, the summary", designs.summary, studies, 400)
+        yield from row(FALSE_CLAIMS, f"{title}, two equal models", designs.verdict, studies, 400)
+        yield from row(FALSE_CLAIMS, f"{title}, four equal models", designs.ranking, studies, 400)
+        for number, nested in ((2, True), (6, True), (6, False))[: 3 if studies is units else 2]:
+            trial, kind = partial(designs.groups, number=number, nested=nested), "of whole" if nested else "across"
+            name = f"{title}, {number} equal groups" + f" {kind} units" * (studies is units)
+            yield from row(FALSE_CLAIMS, name, trial, studies, 400, (*_FALSELY, "a trend", "a gap in precision"))
+    maps = [Study(*each) for each in product((150, 600), ["single"], [0], [0], (0.8, 0.95), (2, 4))]
+    yield from row(COVERAGE, "Strata, a map's sample", designs.map_sample, maps, 300)
+    clear = [Study(100, "even")]
+    better, worse = (
+        partial(designs.verdict, handicap=0.06),
+        partial(designs.groups, number=4, nested=True, handicap=0.2),
+    )
+    yield from row(FOUND, "Units, a model 6 points ahead", better, clear, 200, ("better or worse",))
+    yield from row(FOUND, "Units, a group 20 points behind", worse, clear, 200, _RIGHTLY)
+
+
+SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models(), *_designs()]

@@ -25,7 +25,7 @@ from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.contrasts import Hits
+from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.outliers import chance_of_so_few_in_all
 from tests.support import essence, opened
 

@@ -6,7 +6,8 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
+from confusion_calculator.stats.contrasts import chance_of_so_few, holm
+from confusion_calculator.stats.hits import Hits
 from tests.support import BIGGEST, random_matrices, report
 
 

@@ -13,7 +13,6 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import proportion_confint
 
 from confusion_calculator.analyses.comparison.differences import compare, difference
-from confusion_calculator.analyses.real_use.strata import StratifiedSample
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, default_labels
 from confusion_calculator.scenario.settings import Settings
@@ -23,6 +22,7 @@ from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import mean_signed_difference, within_one_step
 from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.scale import Scale, Unordered
+from confusion_calculator.stats.stratified import StratifiedSample
 from confusion_calculator.stats.tally import Tally
 from tests.support import any_counts, random_matrices
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
-from confusion_calculator.analyses.comparison.verdict import Gap, Verdict, judge
+from confusion_calculator.analyses.comparison.verdict import Verdict, judge
 from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart
 from confusion_calculator.answers.figures import Figure, distinct, every_figure, figures_of, main_scope, metric_name
@@ -28,6 +28,7 @@ from confusion_calculator.scenario.comparing import Compared, Paired
 from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.contrasts import Gap
 from confusion_calculator.stats.metrics import Estimates
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
@@ -121,7 +122,7 @@ class ComparisonAnswer(Answer):
         if not self.judged.same_mix:
             text = "The class mix moves most of these figures by itself. It leaves the recall of each class as it is."
             yield Remark(self.voice.say(text))
-        if found.pairing:
+        if found.pairing and not found.shares_units:
             paired = "first row" if found.unanswered else "interval for accuracy"
             yield Remark(f"The {paired} uses the pairing; the others are for independent samples.")
         if everything:
@@ -189,6 +190,8 @@ class ComparisonAnswer(Answer):
         yield Sheet(self.title, self.minus, header, rows)
 
     def method(self) -> str:
+        if self.found.has_design:
+            return self._method_with_design()
         paired = ", except accuracy, which has Tango's paired interval and McNemar's exact test"
         mix = " Accuracy was compared at the class mix of both samples together, with a normal interval."
         return self.voice.say(
@@ -196,6 +199,18 @@ class ComparisonAnswer(Answer):
             f"{paired if self.found.pairing else ''}.{'' if self.judged.same_mix else mix}"
             f"{' The verdict counts unanswered cases as wrong.' if self.found.unanswered else ''} "
             "The recall of each class was compared with Fisher's exact test and Holm's correction."
+        )
+
+    def _method_with_design(self) -> str:
+        found = self.found
+        kind = "that allow for their correlation over the units" if found.shares_units else "for independent samples"
+        paired = ", except accuracy, which has Tango's interval and McNemar's score test at its effective size"
+        mix = " Accuracy was compared at the class mix of both samples together."
+        return self.voice.say(
+            f"Differences between models have square-and-add intervals {kind}{paired if found.pairing else ''}."
+            f"{'' if self.judged.same_mix else mix}"
+            f"{' The verdict counts unanswered cases as wrong.' if found.unanswered else ''} The recall of each class "
+            "was compared by a likelihood-ratio test at the effective size, with Student's t and Holm's correction."
         )
 
     def reply(self) -> dict[str, Any]:

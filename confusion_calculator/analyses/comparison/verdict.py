@@ -1,14 +1,13 @@
 """Which model the evidence favours. It rests on each class's recall, which no change of class mix can move."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from confusion_calculator.analyses.comparison.differences import Comparison, paired_difference
-from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined, z_for_tail
+from confusion_calculator.analyses.comparison.differences import Comparison
+from confusion_calculator.stats.contrasts import Gap, chance_of_so_few, holm, mean_gap
+from confusion_calculator.stats.estimate import Estimate, Level, undefined, z_for_tail
+from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix
 
 Verdict = Literal["better", "worse", "mixed", "unclear"]
 # What decided it. The first four always make it mixed.
@@ -16,22 +15,8 @@ Ground = Literal["classes", "balance", "given up", "coverage", "accuracy", "bala
 # For each class that has cases in both matrices, the first model's hits and the second's.
 Recalls = Mapping[int, tuple[Hits, Hits]]
 
-STRATIFIED = "Normal, for independent samples of each class"
 # Three tests can each name a winner, so they share the chance of naming a false one.
 _FOR_ACCURACY, _FOR_EACH_OTHER = 0.9, 0.05
-
-
-class Gap(NamedTuple):
-    """A mean of the classes' recalls, for each model, and second minus first."""
-
-    first: float
-    second: float
-    difference: Estimate
-
-    def side(self, z: float, level: Level) -> int:
-        """1 or -1 if the second or the first is ahead by `z` standard errors, and otherwise 0."""
-        value, low, high = self.difference.numbers
-        return (value > (value - low) * z / level.z) - (-value > (high - value) * z / level.z)
 
 
 class Shift(NamedTuple):
@@ -68,31 +53,29 @@ class Judgement:
 
 def judge(found: Comparison, level: Level) -> Judgement:
     """Unanswered cases count as wrong, or skipping hard cases would win."""
-    unanswered = found.unanswered
-    answered = _judged(replace(found, p_value=None) if unanswered else found, (), level)
-    if not unanswered or not answered.accuracy:
+    answered = _judged(replace(found, paired=None) if found.unanswered else found, level, unanswered=False)
+    if not found.unanswered or not answered.accuracy:
         return answered
-    whole = _judged(found, unanswered, level)
+    whole = _judged(found, level, unanswered=True)
     if {whole.verdict, answered.verdict} == {"better", "worse"}:
         return replace(whole, verdict="mixed", ground="coverage")
     return whole
 
 
-def _judged(found: Comparison, unanswered: Sequence[Sequence[int]], level: Level) -> Judgement:
-    missing = unanswered or [[0] * found.first.size] * 2
-    pairs = list(zip(*map(_hits, (found.first, found.second), missing), strict=True))
-    recalls = {i: pair for i, pair in enumerate(pairs) if pair[0].cases and pair[1].cases}
-    unshared = [i for i, (a, b) in enumerate(pairs) if bool(a.cases) != bool(b.cases)]
+def _judged(found: Comparison, level: Level, *, unanswered: bool) -> Judgement:
+    sides = [class_hits(run, unanswered=unanswered) for run in found.runs]
+    pairs = list(zip(*sides, strict=True))
+    recalls = {i: pair for i, pair in enumerate(pairs) if pair[0].weight and pair[1].weight}
+    unshared = [i for i, (a, b) in enumerate(pairs) if bool(a.weight) != bool(b.weight)]
     if not recalls:
         return Judgement("unclear", same_mix=False, unshared=unshared)
-    totals = [sum(pair[side].cases for pair in pairs) for side in (0, 1)]
-    same_mix = all(a.cases * totals[1] == b.cases * totals[0] for a, b in pairs)
+    same_mix = have_one_mix(sides)
     # Where the table's own difference answers the question, the verdict goes by that and no second interval.
     accuracy = _tabled(found, "accuracy") if same_mix and not unanswered else _pooled_mix(recalls, level)
-    if found.pairing and unanswered:
-        accuracy = accuracy._replace(difference=paired_difference(found.pairing, totals[0], level.z))
+    if found.paired and unanswered:
+        accuracy = accuracy._replace(difference=found.paired.difference(level))
     if unshared or unanswered:
-        balanced = mean_gap(recalls, dict.fromkeys(recalls, 1), level)
+        balanced = mean_gap(list(recalls.values()), [1] * len(recalls), level)
     else:
         balanced = _tabled(found, "balanced_accuracy")
     shifts = _shifts(recalls, level)
@@ -135,33 +118,14 @@ def _winner(side: int) -> Verdict:
     return "better" if side > 0 else "worse"
 
 
-def _hits(matrix: Matrix, unanswered: Sequence[int]) -> list[Hits]:
-    return [Hits(row[i], sum(row) + unanswered[i]) for i, row in enumerate(matrix.counts)]
-
-
 def _tabled(found: Comparison, key: str) -> Gap:
     first, second = (side.overall[key].numbers[0] for side in (found.first_metrics, found.second_metrics))
     return Gap(first, second, found.differences.overall[key])
 
 
 def _pooled_mix(recalls: Recalls, level: Level) -> Gap:
-    return mean_gap(recalls, {i: a.cases + b.cases for i, (a, b) in recalls.items()}, level)
-
-
-def mean_gap(recalls: Recalls, sizes: Mapping[int, int], level: Level) -> Gap:
-    """Takes the larger of the samples' own variance and the pooled one: for a small class, either can be too low."""
-    first = second = own = pooled = 0.0
-    whole = sum(sizes.values())
-    for i, (a, b) in recalls.items():
-        weight, cases, right = sizes[i] / whole, a.cases + b.cases, a.found + b.found
-        first += weight * a.share
-        second += weight * b.share
-        own += weight**2 * sum(
-            (h.found + 0.5) * (h.cases - h.found + 0.5) / (h.cases + 1) ** 2 / h.cases for h in (a, b)
-        )
-        pooled += weight**2 * (right * (cases - right) / ((cases - 1) * a.cases * b.cases))
-    gap, reach = min(second, 1.0) - min(first, 1.0), level.z * math.sqrt(max(own, pooled))
-    return Gap(min(first, 1.0), min(second, 1.0), estimate(gap, Limits(gap - reach, gap + reach, STRATIFIED), -1.0))
+    pairs = list(recalls.values())
+    return mean_gap(pairs, common_mix(list(zip(*pairs, strict=True))), level)
 
 
 def _shifts(recalls: Recalls, level: Level) -> list[Shift]:
@@ -179,7 +143,7 @@ def _given_up(found: Comparison, recalls: Recalls, balanced: Gap, lead: int) -> 
     falls = {}
     for i, pair in recalls.items():
         behind, ahead = pair[::lead]
-        halved = behind.found and 2 * ahead.found * behind.cases <= behind.found * ahead.cases
+        halved = behind.share and 2 * ahead.share <= behind.share
         if halved and (costly or not predictions[i]):
             falls[i] = behind.share - ahead.share
     worst = max(falls, key=falls.__getitem__, default=None)

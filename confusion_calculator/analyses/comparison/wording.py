@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from confusion_calculator.analyses.comparison.differences import Comparison
-from confusion_calculator.analyses.comparison.verdict import Gap, Ground, Judgement, Shift
+from confusion_calculator.analyses.comparison.verdict import Ground, Judgement, Shift
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import count, percent
 from confusion_calculator.answers.leads import Badge
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
+from confusion_calculator.stats.contrasts import Gap
+from confusion_calculator.stats.hits import class_hits, pooled
 
 _MIXED: dict[Ground, str] = {
     "balance": "It is a trade: {ahead} is more accurate overall, but {behind} is ahead when classes count equally.",
@@ -50,7 +52,7 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
 
 
 def _are_the_same(found: Comparison) -> bool:
-    return found.first == found.second and len(set(found.unanswered)) < 2 and not found.pairing
+    return found.first == found.second and len(set(found.unanswered)) < 2 and not found.pairing and not found.has_design
 
 
 def badge(found: Comparison, judged: Judgement) -> Badge:
@@ -159,11 +161,13 @@ def _shifted(v: Voice, found: Comparison, shifts: Sequence[Shift]) -> str:
 
 
 def _answered(v: Voice, found: Comparison, unanswered: Sequence[int]) -> str:
-    parts = [
-        f"{name} answered {count(side.total)} of {count(side.total + missing)} and got "
-        f"{percent(side.correct / (side.total + missing))} of all of them right"
-        for name, side, missing in zip(found.names, (found.first, found.second), unanswered, strict=True)
-    ]
+    parts = []
+    for name, run, missing in zip(found.names, found.runs, unanswered, strict=True):
+        whole, answered = pooled(class_hits(run)), run.matrix.total
+        right = percent(whole.share if whole.weight else 0.0)
+        parts.append(
+            f"{name} answered {count(answered)} of {count(answered + missing)} and got {right} of all of them right"
+        )
     return v.say("{parts}. The tables describe only the cases that each answered.", parts="; ".join(parts))
 
 
@@ -194,14 +198,17 @@ def _gap(v: Voice, found: Comparison, gap: Gap) -> str:
 def _pairing(v: Voice, found: Comparison) -> str:
     if found.pairing and found.p_value is not None:
         (a, b), cases = found.names, found.first.total + sum(found.unanswered[0] if found.unanswered else ())
+        test = "McNemar's test, allowing for the design" if found.has_design else "McNemar's exact test"
         return (
             f"Both judged the same {v.counted(cases, 'case')}: only {a} got "
             f"{count(found.pairing.only_first_right)} right and only {b} got {count(found.pairing.only_second_right)} "
-            f"(McNemar's exact test, {formatting.p_value(found.p_value)})."
+            f"({test}, {formatting.p_value(found.p_value)})."
         )
+    if found.shares_units:
+        return v.say("They were not given quite the same cases; the intervals allow for the units that they share.")
     text = "They are treated as independent samples"
     if not found.p_value_range:
-        return f"{text}."
+        return f"{text}, each with its own design." if found.has_design else f"{text}."
     least, most = map(formatting.p_value, found.p_value_range)
     text += "; if both judged the same cases, McNemar's exact test "
     if least == most:

@@ -1,5 +1,6 @@
 """A chosen metric for each group, the groups that stand out, and the figures for fairness and for folds."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,9 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.groups import folds, gaps, wording
+from confusion_calculator.analyses.groups.measured import Measured
+from confusion_calculator.analyses.groups.timeline import timeline
+from confusion_calculator.analyses.groups.times import times_of
 from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
@@ -24,6 +28,7 @@ from confusion_calculator.answers.figures import (
     metric_name,
 )
 from confusion_calculator.answers.leads import Badge, Lead
+from confusion_calculator.answers.plots import Plots
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -37,7 +42,6 @@ from confusion_calculator.answers.sheets import (
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import Grouping
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
-from confusion_calculator.core.matrix import Counts
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
@@ -45,19 +49,23 @@ from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.scenario.questions import GROUP_METRICS
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
-from confusion_calculator.stats.estimate import Estimate, undefined
-from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.hits import group_hits
+from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.outliers import Finding, standing_out
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
-from confusion_calculator.stats.ratings import RATING_METRICS
+from confusion_calculator.stats.ratings import RATING_METRICS, near_cells
+from confusion_calculator.stats.samples import extent_of
 from confusion_calculator.stats.tally import Tally
+from confusion_calculator.stats.trend import trend
 
 Standing = Literal["worse", "better", "mixed"]
 
 _STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", None: "No"}
 _WHOLE = "All together"
+# The exact tests of the share that is right leave this much of the risk unused.
+_FOR_DISTANCE = 0.2
 
 
 def _figures(scenario: Scenario) -> dict[str, Figure]:
@@ -74,30 +82,6 @@ def metric_choices(scenario: Scenario) -> dict[str, str]:
     return {"" if key == "accuracy" else key: figure.title for key, figure in _figures(scenario).items()}
 
 
-class Measured:
-    """One matrix's figures. Plain proportions are quick, so the rest is measured only once something needs it."""
-
-    def __init__(self, counts: Counts, scenario: Scenario, keys: set[str]) -> None:
-        self.tally = Tally(counts, scenario.settings.beta, scenario.ordering.order)
-        self._scenario, self._keys = scenario, keys
-
-    def __getitem__(self, figure: Figure) -> Estimate:
-        key, tally, part, whole = figure.metric.key, self.tally, 0, 0
-        if key == "accuracy":
-            part, whole = tally.correct, tally.total
-        elif isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
-            part, whole = CLASS_METRICS[key].parts(tally.cells[figure.scope])
-        return share(part, whole, self._scenario.settings.level) if whole else figure.within(self._shown)
-
-    @cached_property
-    def _shown(self) -> Metrics:
-        return self.metrics(BRIEF | self._keys)
-
-    def metrics(self, keys: set[str]) -> Metrics:
-        settings = self._scenario.settings
-        return measure(self.tally, self._scenario.matrix.labels, settings.level, keys, settings.vocabulary)
-
-
 @dataclass(frozen=True)
 class Row:
     name: str
@@ -108,8 +92,8 @@ class Row:
     findings: list[Finding]
 
     @property
-    def counts(self) -> Counts:
-        return self.run.matrix.counts
+    def cases(self) -> int:
+        return self.run.matrix.total
 
     @property
     def stands_out(self) -> bool:
@@ -131,6 +115,8 @@ class Reason(Record, frozen=True):
     cases: Whole
     expected: Share
     p_value: Share
+    # On a scale: whether `right` counts the ratings that are one step off too.
+    within_one_step: bool | UnsetType = UNSET
 
 
 class LargestGap(Record, frozen=True):
@@ -156,6 +142,8 @@ class BreakdownReport(Record, frozen=True):
     summary: str
     worst_first: list[str]
     reasons: list[Reason]
+    # Two-sided, for a steady rise or fall in the share that is right. Null unless the groups are dates or times.
+    trend_p_value: Share | None
     gaps: list[LargestGap] | UnsetType = UNSET
     folds: list[OverFolds] | UnsetType = UNSET
 
@@ -203,9 +191,13 @@ class GroupsAnswer(Answer):
         usual = [figure for figure in headline(scenario) if figure.metric.key in choices]
         self.figures = list(dict.fromkeys([self.figure, *usual]))
         self._keys = {figure.metric.key for figure in self.figures}
-        self.whole = Measured(scenario.matrix.counts, scenario, self._keys)
-        hits, sizes = [group.hits for group in groups.values()], [group.sizes for group in groups.values()]
-        found = standing_out(hits, sizes, min(2 * self.level.tail, 0.05))
+        self.whole = Measured(scenario.run, scenario, self._keys)
+        self.risk, hits = min(2 * self.level.tail, 0.05), group_hits(run)
+        found = standing_out(list(hits.values()), self.risk)
+        for i, findings in self._far_off().items():
+            found[i] = [*found.get(i, []), *(finding._replace(near=True) for finding in findings)]
+        self.times = times_of(grouping)
+        self.trend = trend([hits[name] for name in self.times], list(self.times.values())) if self.times else None
         self._as_given = [self._row(name, group, found.get(i, [])) for i, (name, group) in enumerate(groups.items())]
         direction = self.figure.metric.direction
         self.rows = sorted(self._as_given, key=lambda row: (not row.value.defined, direction * (row.value.value or 0)))
@@ -214,8 +206,30 @@ class GroupsAnswer(Answer):
         self.spreads = {figure: spread for figure, spread in spreads.items() if spread}
         self.sentences = tuple(wording.sentences(self))
 
+    @cached_property
+    def tests_distance(self) -> bool:
+        return self.scenario.ordering.is_scale and not near_cells(self.whole.sample.tally).all()
+
+    def _far_off(self) -> dict[int, list[Finding]]:
+        """On a scale, groups that are right as often can still differ in how far off their errors are."""
+        if not self.tests_distance:
+            return {}
+        near = group_hits(self.run, near_cells(self.whole.sample.tally))
+        return standing_out(list(near.values()), self.risk * _FOR_DISTANCE)
+
+    @property
+    def drifts(self) -> bool:
+        return self.trend is not None and self.trend.p_value <= self.risk
+
+    @cached_property
+    def lone_units(self) -> int:
+        """The groups whose cases are all of one unit, so that nothing tells the group's effect from the unit's."""
+        design = self.run.cases.design
+        extents = (extent_of(row.measured.sample) for row in self.rows if design and design.unit is not None)
+        return sum(extent is not None and extent.units == 1 for extent in extents)
+
     def _row(self, name: str, run: Run, findings: list[Finding]) -> Row:
-        measured = Measured(run.matrix.counts, self.scenario, self._keys)
+        measured = Measured(run, self.scenario, self._keys)
         return Row(name, run, measured, measured[self.figure], findings)
 
     @cached_property
@@ -223,7 +237,8 @@ class GroupsAnswer(Answer):
         """Few enough for a table or a chart. Small groups are pooled at the end, unless they stand out."""
         shown = with_small_groups_pooled(self.run, MAX_GROUPS_SHOWN, {row.name for row in self.rows if row.stands_out})
         pooled = (self._row(name, run, []) for name, run in shown.groups.items() if name not in self.run.groups)
-        return [*(row for row in self.rows if row.name in shown.groups), *pooled]
+        rows = sorted(self.rows, key=lambda row: self.times.get(row.name, math.inf))
+        return [*(row for row in rows if row.name in shown.groups), *pooled]
 
     @property
     def lead(self) -> Lead | None:
@@ -235,22 +250,17 @@ class GroupsAnswer(Answer):
             if apart
             else Badge("plain", "No group stands out")
         )
+        if self.trend and self.drifts:
+            badge = Badge("caution", "Falls over time") if self.trend.change < 0 else Badge("plain", "Rises over time")
         return Lead(self.sentences[0], badge)
-
-    def _rates(self, counts: Counts) -> dict[str, Estimate]:
-        """Empty unless there are two classes."""
-        positive = self.scenario.positive
-        rates = {} if positive is None else gaps.rates_of(counts, positive)
-        return {key: share(*r, self.level) if r.cases else undefined(gaps.RATES[key]) for key, r in rates.items()}
 
     @cached_property
     def largest_gaps(self) -> list[tuple[str, str, str, Estimate]]:
-        """Each rate's key, the groups where it is highest and lowest, and the gap between them."""
+        """Each rate's key, the two groups with the best supported gap in it, and that gap."""
         positive, groups = self.scenario.positive, self._as_given
         if positive is None:
             return []
-        rates = [gaps.rates_of(group.counts, positive) for group in groups]
-        found = {key: gaps.largest_gap([each[key] for each in rates], self.level) for key in gaps.RATES}
+        found = {key: gaps.largest_gap(rates, self.level) for key, rates in gaps.rates_of(self.run, positive).items()}
         return [(key, groups[g.highest].name, groups[g.lowest].name, g.difference) for key, g in found.items() if g]
 
     def _rate_name(self, key: str) -> str:
@@ -260,22 +270,26 @@ class GroupsAnswer(Answer):
         figure, say, column = self.figure, self.voice.say, self.column
         figures = self.figures if everything else [figure]
 
-        def cells(measured: Measured) -> list[Cell]:
-            return [formatting.count(measured.tally.total), *(Value(measured[f], f.metric.style) for f in figures)]
+        def cells(cases: int, measured: Measured) -> list[Cell]:
+            return [formatting.count(cases), *(Value(measured[f], f.metric.style) for f in figures)]
 
-        rows: list[list[Cell]] = [[row.name, *cells(row.measured), _STANDINGS[row.standing]] for row in self.shown_rows]
+        rows: list[list[Cell]] = [
+            [row.name, *cells(row.cases, row.measured), _STANDINGS[row.standing]] for row in self.shown_rows
+        ]
         header: list[Cell] = [column, say("Cases"), *map(name_of, figures), "Stands out"]
+        if line := timeline(figure, column, self.times, {row.name: row.value for row in self.rows}):
+            yield Plots([line])
         yield Table(
-            "Each group, worst first",
+            "Each group, in order of time" if self.times else "Each group, worst first",
             header,
-            [*rows, [_WHOLE, *cells(self.whole), ""]],
+            [*rows, [_WHOLE, *cells(self.scenario.matrix.total, self.whole), ""]],
             wide=everything,
             plot=self._chart(),
             plotted=2,
         )
         yield Remark(
             say(
-                "Whether a group stands out is judged within each actual class, so a group can be last here for its "
+                "Whether a group stands out is judged within each actual class, so a group can be the lowest for its "
                 "class mix or by chance, and not stand out. A small group can hide a real difference."
             )
         )
@@ -302,32 +316,32 @@ class GroupsAnswer(Answer):
     def _fairness(self, positive: str) -> Iterator[Block]:
         names = {key: self._rate_name(key) for key in gaps.RATES}
         header: list[Cell] = [name if key == gaps.FLAGGED else Name(key, name) for key, name in names.items()]
-        named = [*((row.name, row.counts) for row in self.shown_rows), (_WHOLE, self.scenario.matrix.counts)]
+        named = [*((row.name, row.measured) for row in self.shown_rows), (_WHOLE, self.whole)]
         rows: list[list[Cell]] = [
-            [name, *(Value(rate, "percent") for rate in self._rates(counts).values())] for name, counts in named
+            [name, *(Value(rate, "percent") for rate in measured.rates.values())] for name, measured in named
         ]
         yield Table(f"Errors in each group, with {positive} as positive", [self.column, *header], rows)
         if self.largest_gaps:
             rows = [[names[key], *ends, Value(gap, "percent", "change")] for key, *ends, gap in self.largest_gaps]
-            yield Table("The largest gaps between groups", ["Rate", "Highest in", "Lowest in", "Gap"], rows)
+            yield Table("The largest gaps between groups", ["Rate", "Higher in", "Lower in", "Gap"], rows)
             yield Remark(
                 self.voice.say(
-                    "Each gap's interval allows for its being the largest of all pairs. Precision and the share "
-                    "flagged move with a group's class mix, even where the model treats all groups alike."
+                    "Each gap is the best supported of all pairs, and its interval allows for that. Precision and "
+                    "the share flagged move with a group's class mix, even where the model treats all groups alike."
                 )
             )
 
     def sheets(self) -> Iterator[Sheet]:
         settings, labels = self.scenario.settings, self.scenario.matrix.labels
         rows: list[list[Entry]] = []
-        for row in self.rows:
-            start: list[Entry] = [row.name, row.measured.tally.total, _STANDINGS[row.standing]]
+        for row in sorted(self.rows, key=lambda row: self.times.get(row.name, math.inf)):
+            start: list[Entry] = [row.name, row.cases, _STANDINGS[row.standing]]
             rows += [
                 [*start, *name_entries(f), *estimate_entries(row.measured[f], f.metric.style)] for f in self.figures
             ]
             rows += [
                 [*start, self._rate_name(key), labels[self.scenario.positive or 0], *estimate_entries(rate, "percent")]
-                for key, rate in self._rates(row.counts).items()
+                for key, rate in row.measured.rates.items()
                 if all(key != figure.metric.key for figure in self.figures)
             ]
         header = ["Group", "Cases", "Stands out", "Metric", "Of", *estimate_header(settings)]
@@ -354,23 +368,14 @@ class GroupsAnswer(Answer):
             yield Sheet("Folds", "Over the folds", header, rows)
 
     def method(self) -> str:
-        said = (
-            "Each group was compared with the others by Fisher's exact test within each actual class, and by the exact "
-            "stratified test over all classes, with Bonferroni's correction; a group that stood out was set aside "
-            "before the rest were compared again."
-        )
-        if self.largest_gaps:
-            said += " The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
-        return self.voice.say(
-            said + (" The spread over folds is the sample standard deviation." if self.spreads else "")
-        )
+        return wording.method(self)
 
     def _group_report(self, row: Row) -> Any:
-        tally, flagged = row.measured.tally, self._rates(row.counts).get(gaps.FLAGGED)
+        tally, flagged = Tally(row.run.matrix.counts), row.measured.rates.get(gaps.FLAGGED)
         metrics = row.measured.metrics(set(CATALOGUE))
         return GroupReport(
             name=row.name,
-            counts=list(map(list, row.counts)),
+            counts=list(map(list, tally.counts)),
             total=tally.total,
             stands_out=row.stands_out,
             unanswered=list(row.run.unanswered) or UNSET,
@@ -380,17 +385,25 @@ class GroupsAnswer(Answer):
 
     def reply(self) -> dict[str, Any]:
         labels = self.scenario.matrix.labels
-        reasons = [
-            Reason(row.name, None if f.place is None else labels[f.place], f.worse, *f.own, f.expected, f.p_value)
-            for row in self.rows
-            for f in row.findings
-        ]
+
+        def reason(name: str, found: Finding) -> Reason:
+            actual, counts = None if found.place is None else labels[found.place], (found.own.found, found.own.cases)
+            return Reason(name, actual, found.worse, *counts, found.expected, found.p_value, found.near or UNSET)
+
+        reasons = [reason(row.name, found) for row in self.rows for found in row.findings]
         largest = [LargestGap(key, high, low, structs.plain_estimate(gap)) for key, high, low, gap in self.largest_gaps]
         spreads = [OverFolds(f.metric.key, self.whole[f].value, *spread) for f, spread in self.spreads.items()]
         names, metric = [row.name for row in self.rows], self.figure.metric.key
         return {
             "groups": list(map(self._group_report, self._as_given)),
             "breakdown": BreakdownReport(
-                self.column, metric, self.text, names, reasons, largest or UNSET, spreads or UNSET
+                self.column,
+                metric,
+                self.text,
+                names,
+                reasons,
+                self.trend and self.trend.p_value,
+                largest or UNSET,
+                spreads or UNSET,
             ),
         }

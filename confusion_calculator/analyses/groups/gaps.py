@@ -1,4 +1,4 @@
-"""The four rates of a fairness review, and the largest gap between groups in each."""
+"""The four rates of a fairness review, and the best supported gap between groups in each."""
 
 import math
 from collections.abc import Sequence
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.matrix import Counts
+from confusion_calculator.core.run import Run
 from confusion_calculator.stats.binomial import modified_wilson
-from confusion_calculator.stats.contrasts import Hits
+from confusion_calculator.stats.contrasts import dependence, effective_cases
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, z_for_tail
+from confusion_calculator.stats.hits import Hits, group_hits, pooled
 
+_METHOD = "Square-and-add, with Bonferroni's correction for all pairs"
 FLAGGED = "share_flagged"
 # Each rate, and why a group may lack it.
 RATES = {
@@ -28,23 +30,35 @@ class Gap(NamedTuple):
     difference: Estimate
 
 
-def rates_of(counts: Counts, positive: int) -> dict[str, Hits]:
-    tp, fn = counts[positive][positive], counts[positive][1 - positive]
-    fp, tn = counts[1 - positive][positive], counts[1 - positive][1 - positive]
-    parts = Hits(fp, fp + tn), Hits(fn, tp + fn), Hits(tp, tp + fp), Hits(tp + fp, tp + fp + fn + tn)
-    return dict(zip(RATES, parts, strict=True))
+def rates_of(run: Run, positive: int) -> dict[str, list[Hits]]:
+    """Each rate in each group, among the cases that were answered."""
+    flags = group_hits(run, np.tile(np.arange(2) == positive, (2, 1)), unanswered=False).values()
+    right = group_hits(run, unanswered=False).values()
+    rates = (
+        [classes[1 - positive] for classes in flags],
+        [classes[positive].turned() for classes in right],
+        [pooled([classes[positive].only(right=True), classes[1 - positive].only(right=False)]) for classes in right],
+        list(map(pooled, flags)),
+    )
+    return dict(zip(RATES, rates, strict=True))
 
 
 def largest_gap(rates: Sequence[Hits], level: Level) -> Gap | None:
-    """The limits hold for every pair of groups at once, and so for the pair that was picked."""
-    order = sorted((i for i, rate in enumerate(rates) if rate.cases), key=lambda i: rates[i].share)
-    if len(order) < 2:
+    """The gap with the highest lower limit or, if none is clear of 0, the one that comes nearest to being so.
+
+    The limits hold for every pair of groups at once, and so for the pair that was picked.
+    """
+    places = [i for i, rate in enumerate(rates) if rate.weight]
+    if len(places) < 2:
         return None
-    top, bottom = rates[order[-1]], rates[order[0]]
-    hits, misses = np.array([(rate.found, rate.cases - rate.found) for rate in (top, bottom)], dtype=np.float64).T
-    lows, highs = modified_wilson(hits, misses, z_for_tail(level.tail / math.comb(len(order), 2)))
-    gap = top.share - bottom.share
-    down = math.hypot(top.share - lows[0], highs[1] - bottom.share)
-    up = math.hypot(highs[0] - top.share, bottom.share - lows[1])
-    limits = Limits(gap - down, gap + up, "Square-and-add, with Bonferroni's correction for all pairs")
-    return Gap(order[-1], order[0], estimate(gap, limits, -1.0))
+    tail = level.tail / math.comb(len(places), 2)
+    shares, cases = np.array([(rates[i].share, effective_cases(rates[i]).at(tail)) for i in places]).T
+    lows, highs = modified_wilson(shares * cases, (1 - shares) * cases, z_for_tail(tail))
+    gaps, down = shares[:, None] - shares, np.hypot((shares - lows)[:, None], highs - shares)
+    support = gaps - down if (gaps > down).any() else gaps / np.maximum(down, 1e-300)
+    np.fill_diagonal(support, -np.inf)
+    top, bottom = divmod(int(support.argmax()), len(places))
+    gap, spread = float(gaps[top, bottom]), math.sqrt(dependence(rates[places[top]], rates[places[bottom]]))
+    up = math.hypot(highs[top] - shares[top], shares[bottom] - lows[bottom])
+    limits = Limits(gap - spread * float(down[top, bottom]), gap + spread * up, _METHOD)
+    return Gap(places[top], places[bottom], estimate(gap, limits, -1.0))

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.answers.designs import unit_nouns
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.stats.outliers import Finding
+from confusion_calculator.stats.trend import Trend
 
 if TYPE_CHECKING:
     from confusion_calculator.analyses.groups.answer import GroupsAnswer, Row
@@ -28,6 +30,8 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
     noun = "fold" if answer.are_folds else "group"
     among = f"the {counted(len(rows), noun)} by {column}"
     apart = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
+    if answer.trend and answer.drifts:
+        yield _trend(answer, answer.trend)
     if apart:
         clauses = []
         for standing, said in (("worse", "worse"), ("mixed", "making other errors"), ("better", "better")):
@@ -36,10 +40,21 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
                 clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {said}")
         yield f"Of {among}, {', and '.join(clauses)}."
         yield from (_why(v, row, len(rows)) for row in apart[:_MOST_EXPLAINED])
+    elif answer.drifts or answer.lone_units == len(rows):
+        yield f"No single one of {among} stands out."
     else:
         yield v.say(
-            "None of {among} stands out: within each actual class, they differ by no more than chance could explain.",
+            "None of {among} stands out: within each actual class, the shares that they get right{near} differ by no "
+            "more than chance could explain.",
             among=among,
+            near=" or within one step" if answer.tests_distance else "",
+        )
+    if answer.trend and not answer.drifts:
+        yield f"There is no clear rise or fall over time ({formatting.p_value(answer.trend.p_value)})."
+    if (design := answer.run.cases.design) and (lone := answer.lone_units):
+        yield (
+            f"{counted(lone, 'group has', 'groups have')} only one {unit_nouns(design)[0]}, too few to tell the "
+            "group's effect from chance."
         )
     yield from _range(answer)
     if left := sum(sum(row.run.unanswered) for row in rows):
@@ -47,6 +62,35 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
             "The tests count the {cases} without a prediction as wrong, and the figures leave them out.",
             cases=v.counted(left, "case"),
         )
+
+
+def _trend(answer: "GroupsAnswer", found: Trend) -> str:
+    first, *_, last = map(_named, answer.times)
+    return answer.voice.say(
+        "{name} {moves} over time, by about {points} points from {first} to {last} at a steady class mix ({p}).",
+        name=answer.voice.term("accuracy").capitalize(),
+        moves="falls" if found.change < 0 else "rises",
+        points=formatting.change(abs(found.change), "percent").lstrip("+"),
+        first=first,
+        last=last,
+        p=formatting.p_value(found.p_value),
+    )
+
+
+def method(answer: "GroupsAnswer") -> str:
+    tests = "Fisher's exact test within each actual class, and by the exact stratified test over all classes"
+    if answer.run.cases.design:
+        tests = "likelihood-ratio tests at the effective size with Student's t, within each actual class and over all"
+    said = [
+        f"Each group was compared with the others by {tests}, with Bonferroni's correction; a group that stood out was "
+        "set aside before the rest were compared again.",
+        "Agreement within one step was tested in the same way." * answer.tests_distance,
+        "The trend over time has the Cochran-Armitage test, stratified by actual class." * bool(answer.trend),
+        "The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
+        * bool(answer.largest_gaps),
+        "The spread over folds is the sample standard deviation." * bool(answer.spreads),
+    ]
+    return answer.voice.say(" ".join(filter(None, said)))
 
 
 def _why(v: Voice, row: "Row", groups: int) -> str:
@@ -63,10 +107,12 @@ def _why(v: Voice, row: "Row", groups: int) -> str:
 def _finding(v: Voice, finding: Finding, rest: str) -> str:
     own, expected = formatting.apart(finding.own.share, finding.expected, "percent")
     basis = f"{formatting.count(finding.own.found)} of {formatting.count(finding.own.cases)}"
-    values = {"own": own, "basis": basis, "expected": expected, "rest": rest}
+    basis += " before weighting" if v.results.weighted else ""
+    right = "within one step" if finding.near else "right"
+    values = {"own": own, "basis": basis, "expected": expected, "rest": rest, "right": right}
     if finding.place is None:
-        return v.say("{own} right ({basis}) against {expected} in {rest} at the same class mix", **values)
-    text = "{own} of actual {label} right ({basis}) against {expected} in {rest}"
+        return v.say("{own} {right} ({basis}) against {expected} in {rest} at the same class mix", **values)
+    text = "{own} of actual {label} {right} ({basis}) against {expected} in {rest}"
     return v.say(text, label=v.labels[finding.place], **values)
 
 

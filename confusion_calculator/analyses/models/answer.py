@@ -31,7 +31,7 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
-from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure
+from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure_sample
 from confusion_calculator.stats.tally import Tally
 
 
@@ -166,7 +166,7 @@ class ModelsAnswer(Answer):
     def _measured(self, run: Run, keys: set[str]) -> tuple[Tally, Metrics]:
         scenario, settings = self.scenario, self.scenario.settings
         tally = Tally(run.matrix.counts, settings.beta, scenario.ordering.order)
-        return tally, measure(tally, scenario.matrix.labels, settings.level, keys, settings.vocabulary)
+        return tally, measure_sample(scenario.sample_of(run), scenario.matrix.labels, keys, settings.vocabulary)
 
     @cached_property
     def _shown(self) -> list[Metrics]:
@@ -245,6 +245,9 @@ class ModelsAnswer(Answer):
     def method(self) -> str:
         test = "McNemar's exact test" if self.paired else "Fisher's exact test for independent samples"
         test = test if self.ranking.same_mix else "a normal test at the class mix of all samples together"
+        if self.scenario.run.cases.design:
+            test = "McNemar's score test" if self.paired else "a test of the difference"
+            test += " at its effective size, with Student's t"
         return self.voice.say(
             f"Models were ranked by accuracy{', with unanswered cases as wrong,' if self.silent else ''} and compared "
             f"with the best by {test}, one-sided, with Bonferroni's correction for the choice of the best and Holm's "

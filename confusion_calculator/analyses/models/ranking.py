@@ -7,15 +7,16 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 from confusion_calculator.analyses.comparison.differences import compare
-from confusion_calculator.analyses.comparison.verdict import Recalls, judge, mean_gap
+from confusion_calculator.analyses.comparison.verdict import judge
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.binomial import chance_of_at_least, share, wilson
-from confusion_calculator.stats.contrasts import Hits, chance_of_so_few, holm
-from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
+from confusion_calculator.stats.contrasts import chance_of_so_few, holm, mean_gap, share_at_mix, share_of
+from confusion_calculator.stats.estimate import Estimate, undefined
+from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix, pooled
 from confusion_calculator.stats.metrics import BRIEF
+from confusion_calculator.stats.paired import paired_cases
 from confusion_calculator.stats.tally import NO_CASES
 
 Standing = Literal["best", "behind", "trade", "near", "no cases"]
@@ -36,24 +37,20 @@ class Place(NamedTuple):
 class Ranking:
     def __init__(self, runs: Sequence[Run], scenario: Scenario) -> None:
         self.runs, self.scenario, self.level = runs, scenario, scenario.settings.level
-        judged = [run for run in runs if any(run.sizes)]
+        self.hits = list(map(class_hits, runs))
+        judged = [classes for classes in self.hits if any(hits.weight for hits in classes)]
         self.paired = all(runs[0].pairing(run) for run in runs[1:])
-        totals = [sum(sizes) for sizes in zip(*(run.sizes for run in runs), strict=True)]
-        self.same_mix = all(
-            own * sum(totals) == total * sum(run.sizes)
-            for run in runs
-            for own, total in zip(run.sizes, totals, strict=True)
-        )
+        self.same_mix, totals = have_one_mix(self.hits), common_mix(self.hits)
         # The cases of all models together, in each class that all of them have.
-        self.mix = {i: total for i, total in enumerate(totals) if total and all(run.sizes[i] for run in judged)}
+        self.mix = {i: total for i, total in enumerate(totals) if total and all(own[i].weight for own in judged)}
         self.unshared = [i for i, total in enumerate(totals) if total and i not in self.mix]
 
     def places(self) -> list[Place]:
         """The best first."""
-        shares = list(map(self._share, self.runs))
+        shares = list(map(self._share, self.hits))
         best, *others = order = sorted(range(len(shares)), key=lambda i: -shares[i])
         # Any of the others could have come first, and any of all could have been the one that is tested.
-        chances = {i: len(others) * self._chance(self.runs[i], self.runs[best]) for i in others if shares[i] >= 0}
+        chances = {i: len(others) * self._chance(i, best) for i in others if shares[i] >= 0}
         p_values = holm(chances, len(order))
 
         def standing(i: int) -> Standing:
@@ -67,22 +64,25 @@ class Ranking:
             Place(
                 i,
                 1 + sum(s > shares[i] for s in shares),
-                self._accuracy(self.runs[i], shares[i]),
+                self._accuracy(self.hits[i], shares[i]),
                 standing(i),
                 p_values.get(i),
             )
             for i in order
         ]
 
-    def _share(self, run: Run) -> Fraction:
+    def _share(self, classes: Sequence[Hits]) -> Fraction:
         """-1 for a model that cannot be ranked."""
-        if not (self.mix and any(run.sizes)):
+        if not (self.mix and any(hits.weight for hits in classes)):
             return Fraction(-1)
-        return sum((Fraction(cases * run.hits[i], run.sizes[i]) for i, cases in self.mix.items()), Fraction()) / sum(
-            self.mix.values()
-        )
+        if classes[0].drawn:
+            # Rounded, so that sums of weights in another order still tie.
+            mean = math.fsum(cases * classes[i].share for i, cases in self.mix.items()) / sum(self.mix.values())
+            return Fraction(round(mean, 13))
+        parts = (Fraction(cases) * Fraction(classes[i].found, classes[i].cases) for i, cases in self.mix.items())
+        return sum(parts, Fraction()) / Fraction(sum(self.mix.values()))
 
-    def _accuracy(self, run: Run, value: Fraction) -> Estimate:
+    def _accuracy(self, classes: Sequence[Hits], value: Fraction) -> Estimate:
         if value < 0:
             return undefined(
                 translated(
@@ -91,21 +91,18 @@ class Ranking:
                 )
             )
         if self.same_mix:
-            return share(sum(run.hits), sum(run.sizes), self.level)
-        cases = sum(self.mix.values()) ** 2 / math.fsum(size**2 / run.sizes[i] for i, size in self.mix.items())
-        low, high = wilson(float(value) * cases, float(1 - value) * cases, self.level.z)
-        return estimate(float(value), Limits(float(low), float(high), "Wilson, at the effective size"))
+            return share_of(pooled(classes), self.level)
+        return share_at_mix([classes[i] for i in self.mix], list(self.mix.values()), float(value), self.level)
 
-    def _chance(self, run: Run, best: Run) -> float:
+    def _chance(self, model: int, best: int) -> float:
         """That the best would lead by so much, one-sided."""
-        if pairing := best.pairing(run):
-            return chance_of_at_least(
-                pairing.only_first_right, pairing.only_first_right + pairing.only_second_right, 1, 2
-            )
+        runs, own, theirs = (self.runs[best], self.runs[model]), self.hits[model], self.hits[best]
+        if paired := paired_cases(*runs, runs[0].pairing(runs[1])):
+            return paired.chance_behind()
         if self.same_mix:
-            return chance_of_so_few(*(Hits(sum(each.hits), sum(each.sizes)) for each in (run, best)))
-        recalls: Recalls = {i: (Hits(run.hits[i], run.sizes[i]), Hits(best.hits[i], best.sizes[i])) for i in self.mix}
-        gap, low, _ = mean_gap(recalls, self.mix, self.level).difference.numbers
+            return chance_of_so_few(pooled(own), pooled(theirs))
+        pairs = [(own[i], theirs[i]) for i in self.mix]
+        gap, low, _ = mean_gap(pairs, list(self.mix.values()), self.level).difference.numbers
         return NormalDist().cdf(-self.level.z * gap / (gap - low))
 
     def _is_a_trade(self, run: Run, best: Run) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.real_use import wording
 from confusion_calculator.analyses.real_use.curve import prevalence_curve
-from confusion_calculator.analyses.real_use.population import adjust
+from confusion_calculator.analyses.real_use.population import Adjusted
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
@@ -30,6 +30,7 @@ from confusion_calculator.scenario.questions import Population
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats import estimate
 from confusion_calculator.stats.metric import Style
+from confusion_calculator.stats.metrics import Metrics
 
 _SHAPE = MetricsShape("PopulationClass", [("size", Estimate)], estimate_with_error)
 PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields], Population)
@@ -44,13 +45,13 @@ class RealUseAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "RealUseAnswer | None":
-        given = results.scenario.population
-        return cls(given, results) if given else None
+        given, real = results.scenario.population, results.in_real_use
+        return cls(given, real.metrics, results) if given and real else None
 
-    def __init__(self, population: Population, results: Results) -> None:
+    def __init__(self, population: Population, metrics: Metrics, results: Results) -> None:
         self.population = population
         self.results = results
-        self.adjusted = adjust(results.scenario, population)
+        self.adjusted = Adjusted(population, metrics)
         self.voice = Voice(results)
         self.class_keys = ("precision", "recall", f_key(results.scenario))
         self.sentences = tuple(wording.sentences(self.voice, self.adjusted))
@@ -130,6 +131,12 @@ class RealUseAnswer(Answer):
 
     def method(self) -> str:
         sizes = ", ".join(map(plain, self.population.sizes))
+        if self.results.extent:
+            return self.voice.say(
+                f"For real use, the weights of each {self.population.of} class were scaled to its known size "
+                "({sizes}), and the design's variance was taken within those classes (post-stratification).",
+                sizes=sizes,
+            )
         return self.voice.say(
             f"Figures for real use treat each {self.population.of} class as a stratum of known size ({{sizes}}), "
             "following Olofsson et al. (2014), with uncertainty from the observed counts.",

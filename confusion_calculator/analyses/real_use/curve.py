@@ -28,9 +28,9 @@ def _across(prevalence: float) -> float:
 
 def prevalence_curve(results: Results, adjusted: Adjusted) -> CurveChart | None:
     scenario, positive = results.scenario, results.scenario.positive
-    if positive is None or adjusted.population.of != "actual" or len(results.tally.with_cases) < 2:
+    if positive is None or adjusted.population.of != "actual" or len(results.sample.tally.with_cases) < 2:
         return None
-    c, odds = results.tally.cells[positive], np.logspace(*LOG_ODDS, 51)
+    c, odds = results.sample.tally.cells[positive], np.logspace(*LOG_ODDS, 51)
     cells = Cells(odds * (c.tp / c.support), c.fp / c.others, odds * (c.fn / c.support), c.tn / c.others)
     figures = adjusted.metrics.classes[positive]
     prevalence = figures["prevalence"].numbers[0]

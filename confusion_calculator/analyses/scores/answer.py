@@ -17,9 +17,11 @@ from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.schema import CountRows, Record, Share
 from confusion_calculator.core.scores import Scores
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats import curves, estimate
-from confusion_calculator.stats.binomial import share
+from confusion_calculator.stats import estimate
+from confusion_calculator.stats.contrasts import share_of
+from confusion_calculator.stats.curves import portable
 from confusion_calculator.stats.metric import Style
+from confusion_calculator.stats.scored import Curves, curves_of
 
 
 class Cut(Record, frozen=True):
@@ -35,7 +37,7 @@ class ScoresReport(Record, frozen=True):
     average_precision: Estimate
     summary: str
     auc_difference: Estimate | UnsetType = UNSET
-    delong_p_value: Share | UnsetType = UNSET
+    delong_p_value: Share | UnsetType | None = UNSET
     choice: Cut | UnsetType | None = UNSET
     safe_choice: Cut | UnsetType | None = UNSET
 
@@ -50,20 +52,24 @@ class ScoresAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "ScoresAnswer | None":
-        given = results.scenario.run.scores
-        return cls(given, results) if given else None
+        curves = curves_of(results.scenario.run, results.settings.level)
+        return cls(curves, results) if curves else None
 
-    def __init__(self, scores: Scores, results: Results) -> None:
-        self.scores, self.goal, self.results, self.voice = scores, results.scenario.goal, results, Voice(results)
-        steps, level = self.scores.steps, results.settings.level
-        self.auc, self.average_precision = curves.auc(steps, level), curves.average_precision(steps, level)
-        self.second = results.scenario.run.second_score if self.auc.defined else None
-        self.difference = curves.difference(self.second, level) if self.second else None
+    def __init__(self, curves: Curves, results: Results) -> None:
+        self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
+        # Shares come from the first, which has the weights in it, and numbers of cases from the second.
+        self.scores, self.counted = curves.scores, curves.counted
+        self.auc, self.average_precision = curves.auc, curves.average_precision
+        self.difference = curves.difference() if self.auc.defined else None
         self.prevalence = _real_prevalence(results, self.scores.positive)
         self.choice = self.safe_choice = None
+        self.positives_worth = 0.0
         if self.goal and self.auc.defined:
-            self.choice = goals.chosen_step(scores, self.goal, self.prevalence)
-            self.safe_choice = goals.safe_step(scores, self.goal.recall, level.confidence) if self.goal.recall else None
+            self.choice = goals.chosen_step(self.scores, self.goal, self.prevalence)
+            if self.goal.recall:
+                confidence = results.settings.confidence
+                self.positives_worth = curves.positives_worth(self.choice or 0, 1 - confidence)
+                self.safe_choice = goals.safe_step(self.scores, self.goal.recall, confidence, self.positives_worth)
         self.sentences = tuple(wording.sentences(self))
 
     @property
@@ -76,14 +82,13 @@ class ScoresAnswer(Answer):
                 else Badge("plain", f"Threshold {self.threshold_text(self.choice)}")
             )
             return Lead(next(wording.goal(self, self.goal)), badge)
-        if not (self.difference and self.second):
+        if self.difference is None:
             return None
-        gap, low, high = self.difference[0].numbers
-        ahead = Badge("good", f"{formatting.spoken(self.second.name if gap > 0 else self.scores.name)} ranks better")
-        return Lead(
-            wording.difference(self, self.second, *self.difference),
-            Badge("caution", "Too close to call") if low <= 0 <= high else ahead,
-        )
+        badge = Badge("caution", "Too close to call")
+        if self.difference.is_clear:
+            ahead = self.difference.name if self.difference.gap.numbers[0] > 0 else self.scores.name
+            badge = Badge("good", f"{formatting.spoken(ahead)} ranks better")
+        return Lead(wording.difference(self, self.difference), badge)
 
     @property
     def offers(self) -> list[tuple[str, int]]:
@@ -94,8 +99,8 @@ class ScoresAnswer(Answer):
     @property
     def areas(self) -> list[tuple[str, estimate.Estimate]]:
         named = [("Area under the ROC curve (AUC)", self.auc), ("Average precision", self.average_precision)]
-        if self.difference and self.second:
-            named.append((f"AUC of {self.second.name} minus that of {self.scores.name}", self.difference[0]))
+        if self.difference:
+            named.append((f"AUC of {self.difference.name} minus that of {self.scores.name}", self.difference.gap))
         return named
 
     def threshold_text(self, step: int) -> str:
@@ -124,22 +129,19 @@ class ScoresAnswer(Answer):
         yield Table("Over all thresholds", ["Figure", "Value"], areas)
 
     def _figures_at(self, step: int) -> list[Cell]:
-        (tp, _), (fp, _) = self.scores.steps.counts_at(step, 0)
-        positives, negatives = self.scores.sizes
         level, unflagged = self.results.settings.level, estimate.undefined("nothing is flagged")
-        parts = ((tp, positives), (tp, tp + fp), (negatives - fp, negatives))
-        figures = (share(hits, cases, level) if cases else unflagged for hits, cases in parts)
+        figures = (share_of(hits, level) if hits.weight else unflagged for hits in self.curves.rates_at(step))
         return [wording.threshold(self.scores, step), *(Value(figure, "percent") for figure in figures)]
 
     def sheets(self) -> Iterator[Sheet]:
         style: Style = "score"
         rows = [[name, *estimate_entries(figure, style)] for name, figure in self.areas]
-        if self.difference:
-            rows.append(["p of DeLong's paired test", Number(self.difference[1], "ratio")])
+        if self.difference and self.difference.p_value is not None:
+            rows.append(["p of DeLong's paired test", Number(self.difference.p_value, "ratio")])
         named = [("Now", self.scores.step), *self.offers]
         rows += [[f"Threshold: {name.lower()}", self._exact(self.scores, step)] for name, step in named]
         yield Sheet("Scores", self.title, ["Figure", *estimate_header(self.results.settings)], rows)
-        scores = curves.portable(self.scores)
+        scores = portable(self.counted)
         steps = scores.steps
         curve: list[list[Entry]] = [
             [self._exact(scores, step), *(count for row in steps.counts_at(step, 0) for count in row)]
@@ -158,14 +160,18 @@ class ScoresAnswer(Answer):
             f"{wording.threshold(self.scores, self.scores.step)}. AUC has DeLong's interval on the logit scale, and "
             "average precision a Wilson interval at the effective sample size that the delta method gives."
         )
-        said += " The two areas were compared by DeLong's paired test." if self.difference else ""
+        if self.difference and self.difference.p_value is not None:
+            said += " The two areas were compared by DeLong's paired test."
+        if self.results.extent:
+            said += " Each case's part in an area was weighted and summed by unit, as Obuchowski (1997) does."
         safe = (
             " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
         )
+        safe = f"{safe[:-1]} at their effective number." if self.results.extent else safe
         return said + (safe if self.safe_choice is not None else "")
 
     def reply(self) -> dict[str, Any]:
-        scores, more = self.scores, dict[str, Any]()
+        scores, more = self.counted, dict[str, Any]()
 
         def cut(step: int | None) -> Cut | None:
             if step is None:
@@ -173,7 +179,10 @@ class ScoresAnswer(Answer):
             return Cut(scores.steps.threshold_of(step), list(map(list, scores.steps.counts_at(step, scores.positive))))
 
         if self.difference:
-            more |= {"auc_difference": estimate_with_error(self.difference[0]), "delong_p_value": self.difference[1]}
+            more |= {
+                "auc_difference": estimate_with_error(self.difference.gap),
+                "delong_p_value": self.difference.p_value,
+            }
         if self.goal:
             more |= {"choice": cut(self.choice)} | ({"safe_choice": cut(self.safe_choice)} if self.goal.recall else {})
         areas = estimate_with_error(self.auc), plain_estimate(self.average_precision)

@@ -44,15 +44,16 @@ def chosen_step(scores: Scores, goal: Goal, prevalence: float | None) -> int | N
     return int(np.flatnonzero(merit >= merit.max() - _ROUNDING * np.abs(merit).max())[-1])
 
 
-def safe_step(scores: Scores, recall: float, confidence: float) -> int | None:
-    """The k-th lowest positive score lies under the wanted quantile as often as k or more of the positives do."""
-    positives = scores.sizes[0]
-    sure, unsure = 0, positives + 1
+def safe_step(scores: Scores, recall: float, confidence: float, positives: float) -> int | None:
+    """The strictest whose recall has an exact lower limit that high, if it rests on so many independent positives."""
+    hits, whole = scores.steps.hits, scores.sizes[0]
+    sure, unsure = -1, len(hits)
     while unsure - sure > 1:
-        k = (sure + unsure) // 2
-        sure, unsure = (k, unsure) if beta_below(k, positives - k + 1, 1 - recall, recall) >= confidence else (sure, k)
-    enough = np.flatnonzero(scores.steps.hits > positives - sure)
-    return int(enough[-1]) if len(enough) else None
+        step = (sure + unsure) // 2
+        found, missed = (int(cases) * positives / whole for cases in (hits[step], whole - hits[step]))
+        keeps = found and beta_below(missed + 1, found, 1 - recall, recall) >= confidence
+        sure, unsure = (step, unsure) if keeps else (sure, step)
+    return sure if sure >= 0 else None
 
 
 def positives_needed(recall: float, confidence: float) -> int | None:

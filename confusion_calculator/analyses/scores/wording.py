@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from confusion_calculator.analyses.scores import goals
 from confusion_calculator.answers import formatting
+from confusion_calculator.answers.designs import roughly
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.scores import Scores, SecondScore, score_text
+from confusion_calculator.core.scores import Scores, score_text
 from confusion_calculator.scenario.questions import Goal
-from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.scored import Difference
 
 if TYPE_CHECKING:
     from confusion_calculator.analyses.scores.answer import ScoresAnswer
@@ -48,21 +49,24 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
             f"{percent(found.auc.numbers[0])} of the time{chance}."
         )
     yield cut
-    if found.difference and found.second:
-        yield difference(found, found.second, *found.difference)
+    if found.difference:
+        yield difference(found, found.difference)
     if found.goal:
         yield from goal(found, found.goal)
     yield "Figures at a threshold that was tuned on these cases are optimistic: check it on other cases."
 
 
-def difference(found: "ScoresAnswer", second: SecondScore, gap: Estimate, p_value: float) -> str:
-    verdict = "too close to call" if gap.numbers[1] <= 0 <= gap.numbers[2] else "more than chance explains"
-    first, change = found.auc.numbers[0], formatting.change(gap.numbers[0], "score")
-    shared = "" if abs(second.auc - first - second.difference) < 0.001 else ", on the cases that both scored,"
+def difference(found: "ScoresAnswer", second: Difference) -> str:
+    first = found.auc.numbers[0]
+    said = f"The AUC of {second.name} is {formatting.score(second.auc)}, "
+    said += f"against {formatting.score(first)} for {found.scores.name}"
+    if second.p_value is None:
+        return f"{said}, but {second.gap.reason}."
+    gap, verdict = second.gap.numbers[0], "more than chance explains" if second.is_clear else "too close to call"
+    shared = "" if abs(second.auc - first - gap) < 0.001 else ", on the cases that both scored,"
     return (
-        f"The AUC of {second.name} is {formatting.score(second.auc)}, against {formatting.score(first)} for "
-        f"{found.scores.name}; the difference of {change}{shared} is {verdict} "
-        f"(DeLong's test, {formatting.p_value(p_value)})."
+        f"{said}; the difference of {formatting.change(gap, 'score')}{shared} is {verdict} "
+        f"(DeLong's test, {formatting.p_value(second.p_value)})."
     )
 
 
@@ -71,7 +75,8 @@ def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
     where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"
     term, share = v.term("recall" if goal.recall else "precision"), goal.recall or goal.precision
-    unscored = f"{scores.unscored[0]:,} of the {counted(scores.sizes[0], 'case')} of {v.labels[scores.positive]}"
+    positives = found.counted.sizes[0]
+    unscored = f"{found.counted.unscored[0]:,} of the {counted(positives, 'case')} of {v.labels[scores.positive]}"
     if found.choice is None:
         most = steps.sizes[0] / scores.sizes[0] if goal.recall else goals.precisions(scores, found.prevalence).max()
         why = f", since no score was given for {unscored}" if goal.recall else ""
@@ -91,12 +96,14 @@ def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
         warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
         outcome = _outcome(found, found.safe_choice, False)
         yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {outcome}."
-    elif (needed := goals.positives_needed(goal.recall, confidence)) and needed <= scores.sizes[0]:
+    elif (needed := goals.positives_needed(goal.recall, confidence)) and needed <= found.positives_worth:
         yield f"With so many unscored, no threshold keeps it on new cases with {v.confidence} confidence."
     elif needed:
+        worth = f", worth about {roughly(found.positives_worth)}" if v.results.extent else ""
         yield (
             f"On new cases that may well fall short. A threshold that keeps it with {v.confidence} confidence needs "
-            f"{counted(needed, 'case')} of {v.labels[scores.positive]}, and there are {scores.sizes[0]:,}."
+            f"{counted(needed, 'independent case' if v.results.extent else 'case')} of {v.labels[scores.positive]}, "
+            f"and there are {positives:,}{worth}."
         )
     else:
         yield "No number of cases can promise that every new one is found."

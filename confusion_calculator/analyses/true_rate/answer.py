@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.true_rate import wording
-from confusion_calculator.analyses.true_rate.correction import true_rate
+from confusion_calculator.analyses.true_rate.correction import true_rate_of
 from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
 from confusion_calculator.answers.structs import Estimate, plain_estimate
 from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.unanswered import as_class
 from confusion_calculator.scenario.questions import Flagged
 from confusion_calculator.scenario.results import Results
 
@@ -32,12 +33,15 @@ class TrueRateAnswer(Answer):
     def __init__(self, flagged: Flagged, results: Results) -> None:
         self.flagged = flagged
         self.settings = results.settings
-        cells = results.tally.cells[results.scenario.positive or 0]
-        self.found = true_rate(cells, flagged.count, flagged.of, self.settings.level)
+        scenario, positive = results.scenario, results.scenario.positive or 0
+        # A new case that gets no answer is not flagged, so one in the matrix must count as that too.
+        sample = scenario.sample_of(as_class(scenario.run, 1 - positive), results.leading.population)
+        self.found = true_rate_of(sample, positive, flagged.count, flagged.of)
+        self.unanswered, self.plain = bool(scenario.run.unanswered), not (results.leading.population or results.extent)
         self.voice = Voice(results)
         if reason := self.found.rate.reason:
             self.found = replace(self.found, rate=self.found.rate._replace(reason=self.voice.say(reason)))
-        self.sentences = tuple(wording.sentences(self.voice, self.found))
+        self.sentences = tuple(wording.sentences(self.voice, self.found, sample.tally.cells[positive]))
 
     @property
     def lead(self) -> Lead:
@@ -51,16 +55,20 @@ class TrueRateAnswer(Answer):
         # The sentences already tell of a rate that was cut to its range.
         rows: list[list[Cell]] = [[name, Value(rate._replace(note=None), "percent")] for name, rate in self.found.named]
         yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
-        yield Remark("The Rogan-Gladen rate, with the Lang-Reiczigel interval.")
+        yield Remark(f"The Rogan-Gladen rate, with {'the Lang-Reiczigel' if self.plain else 'a Fieller'} interval.")
 
     def sheets(self) -> Iterator[Sheet]:
         rows = [[name, *estimate_entries(figure, "percent")] for name, figure in self.found.named]
         yield Sheet("True rate", self.title, ["Rate", *estimate_header(self.settings)], rows)
 
     def method(self) -> str:
+        interval = "the interval of Lang and Reiczigel (2014)"
+        if not self.plain:
+            interval = "a Fieller interval for the matrix's design; the new cases are taken to be independent"
+        unanswered = " A case without an answer counts as not flagged." * self.unanswered
         return self.voice.say(
             f"The true rate behind {self.flagged.count:,} flags among {self.flagged.of:,} new cases is the "
-            "Rogan-Gladen estimate, with the interval of Lang and Reiczigel (2014)."
+            f"Rogan-Gladen estimate, with {interval}.{unanswered}"
         )
 
     def reply(self) -> dict[str, Any]:

@@ -2,13 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from confusion_calculator.stats import binomial, class_intervals
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio, undefined
+from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio, undefined, z_for_tail
+from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
+from confusion_calculator.stats.slopes import Shares, Slope
 from confusion_calculator.stats.tally import Cells
 
 METHOD = "Lang-Reiczigel"
+INVERTED = "Fieller, with square-and-add limits for the design"
+_RATES_TRIED = 33
 
 Outcome = Literal["corrected", "clipped", "untested", "near chance", "inverted", "too few", "too many"]
 _REASONS: dict[Outcome, str] = {
@@ -32,17 +40,14 @@ class TrueRate:
 
 
 def true_rate(cells: Cells, count: int, of: int, level: Level) -> TrueRate:
+    """From a matrix of independent cases."""
     flagged = binomial.share(count, of, level)
-
-    def refusal(outcome: Outcome) -> TrueRate:
-        return TrueRate(flagged, undefined(_REASONS[outcome]), outcome)
-
     if not cells.support or not cells.others:
-        return refusal("untested")
+        return _refusal(flagged, "untested")
     signal = class_intervals.youden(cells, Level(1 - 2 * level.significance))
     recall, alarms = (cells.tp + 1) / (cells.support + 2), (cells.fp + 1) / (cells.others + 2)
     if signal.low <= 0 or recall <= alarms:
-        return refusal("inverted" if signal.high < 0 else "near chance")
+        return _refusal(flagged, "inverted" if signal.high < 0 else "near chance")
 
     z = level.z
     share = (count + z * z / 2) / (of + z * z)
@@ -53,16 +58,64 @@ def true_rate(cells: Cells, count: int, of: int, level: Level) -> TrueRate:
     reach = z * math.sqrt(variance) / (recall - alarms)
     centre += 2 * z * z * (centre * recall_variance - (1 - centre) * alarm_variance)
 
-    value = ratio(
-        (count * cells.others - cells.fp * of) * cells.support,
-        of * (cells.tp * cells.tn - cells.fp * cells.fn),
+    return _within_range(flagged, _corrected(cells, count, of), Limits(centre - reach, centre + reach, METHOD))
+
+
+def true_rate_of(sample: Sampling, positive: int, count: int, of: int) -> TrueRate:
+    """However the cases were drawn: the limits are the rates at which the checker could flag such a share."""
+    if isinstance(sample, RandomSample):
+        return true_rate(sample.tally.cells[positive], count, of, sample.level)
+    cells, flagged = sample.tally.cells[positive], binomial.share(count, of, sample.level)
+    if not cells.support or not cells.others:
+        return _refusal(flagged, "untested")
+    youden = CLASS_METRICS["youden_j"]
+    signal, low, high = sample.class_estimate(youden, positive, *youden.parts(cells)).numbers
+    stretch = z_for_tail(sample.level.significance) / sample.level.z
+    if signal - (signal - low) * stretch <= 0:
+        return _refusal(flagged, "inverted" if signal + (high - signal) * stretch < 0 else "near chance")
+
+    value, (share, least, most) = _corrected(cells, count, of), flagged.numbers
+    rates = np.unique(np.r_[np.linspace(0, 1, _RATES_TRIED), min(max(value, 0), 1)])
+    expected = rates * (cells.tp / cells.support) + (1 - rates) * (cells.fp / cells.others)
+    slopes = (partial(_flagged_at, positive=positive, rate=rate) for rate in rates.tolist())
+    found = sample.smooth_limits([Smooth(at, 0.0, slope) for at, slope in zip(expected.tolist(), slopes, strict=True)])
+    lows, highs = np.array([limits[:2] for limits in found]).T
+    # Each rises with the rate, and passes the flagged share at one of its limits.
+    upper, lower = (
+        expected + np.hypot(highs - expected, share - least),
+        expected - np.hypot(expected - lows, most - share),
     )
-    if centre + reach <= 0 and value < 0:
-        return refusal("too few")
-    if centre - reach >= 1 and value > 1:
-        return refusal("too many")
+    low, high = (float(np.interp(share, np.maximum.accumulate(edge), rates)) for edge in (upper, lower))
+    error = found[int(np.searchsorted(rates, min(max(value, 0), 1)))].standard_error or 0.0
+    return _within_range(
+        flagged, value, Limits(low, high, INVERTED, math.hypot(error, (share * (1 - share) / of) ** 0.5) / signal)
+    )
+
+
+def _flagged_at(shares: Shares, positive: int, rate: float) -> Slope:
+    """The share that the checker would flag if this were the true rate."""
+    flags = np.arange(2) == positive
+    mix, own = np.where(flags, rate, 1 - rate), shares.table[:, positive] / shares.rows
+    return Slope(float(mix @ own), (mix / shares.rows)[:, None] * (flags - own[:, None]))
+
+
+def _corrected(cells: Cells, count: int, of: int) -> float:
+    return ratio(
+        (count * cells.others - cells.fp * of) * cells.support, of * (cells.tp * cells.tn - cells.fp * cells.fn)
+    )
+
+
+def _refusal(flagged: Estimate, outcome: Outcome) -> TrueRate:
+    return TrueRate(flagged, undefined(_REASONS[outcome]), outcome)
+
+
+def _within_range(flagged: Estimate, value: float, limits: Limits) -> TrueRate:
+    if limits.high <= 0 and value < 0:
+        return _refusal(flagged, "too few")
+    if limits.low >= 1 and value > 1:
+        return _refusal(flagged, "too many")
     clipped = min(max(value, 0.0), 1.0)
-    rate = estimate(clipped, Limits(centre - reach, centre + reach, METHOD))
+    rate = estimate(clipped, limits)
     if clipped == value:
         return TrueRate(flagged, rate, "corrected")
     return TrueRate(

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from confusion_calculator.analyses.true_rate.correction import Outcome, TrueRate
-from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.answers.voice import Voice
+from confusion_calculator.stats.estimate import ratio
+from confusion_calculator.stats.tally import Cells
 
 _BEHAVIOUR = "In the matrix it flags {recall} of actual {label} cases and {alarms} of the others"
 _RATE = "The checker flagged {flagged}; the true rate of {label} is about {rate}."
@@ -37,11 +38,13 @@ _TEXTS: dict[Outcome, tuple[str, ...]] = {
 }
 
 
-def sentences(v: Voice, found: TrueRate) -> Iterator[str]:
+def sentences(v: Voice, found: TrueRate, cells: Cells) -> Iterator[str]:
     results, positive = v.results, v.results.scenario.positive or 0
     label, flagged = v.labels[positive], percent(found.flagged.numbers[0])
-    figures = results.metrics.classes[positive]
-    recall, alarms = (formatting.figure(figures[key], "percent") for key in ("recall", "false_positive_rate"))
+    shares = (cells.tp, cells.support), (cells.fp, cells.others)
+    recall, alarms = (percent(ratio(flags, cases or 1)) for flags, cases in shares)
     rate = v.with_limits(found.rate) if found.rate.defined else ""
     for text in _TEXTS[found.outcome]:
         yield v.say(text, label=label, flagged=flagged, recall=recall, alarms=alarms, rate=rate)
+    if results.scenario.run.unanswered and found.outcome != "untested":
+        yield v.say("A case without an answer counts as not flagged, so the new cases should include such cases too.")

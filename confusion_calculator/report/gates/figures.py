@@ -5,16 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core import unanswered
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.scores import Steps
 from confusion_calculator.report.gates.rules import AREAS, Gate
 from confusion_calculator.scenario.results import calculate
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.metrics import Metrics, Scope
+from confusion_calculator.stats.scored import curves_of
 
 # Under the name of each group, or "" for all the cases, the areas under its curves.
 Areas = Mapping[str, Mapping[str, float]]
@@ -57,7 +55,7 @@ class Figures:
 
     @cached_property
     def _metrics(self) -> Metrics:
-        run = with_unanswered_as_errors(self.run) if self.missed else self.run
+        run = unanswered.as_errors(self.run) if self.missed else self.run
         return calculate(replace(self.scenario, run=run)).metrics
 
     def figure(self, gate: Gate, label: str | None) -> Figure:
@@ -71,40 +69,25 @@ class Figures:
 
     def _area(self, key: str, label: str | None) -> Estimate:
         """Cases without a score rank as badly as they could."""
-        scores, level = self.run.scores, self.scenario.settings.level
-        if scores is None or self.run.labels[scores.positive] != label:
+        level, scores = self.scenario.settings.level, self.run.scores
+        own = curves_of(self.run, level)
+        judged = curves_of(unanswered.ranked_last(self.run), level) if self.missed else own
+        if not (scores and own and judged) or self.run.labels[scores.positive] != label:
             return undefined(f"there are no scores for {label}")
-        steps = scores.steps
-        if self.missed:
-            positives, negatives = (
-                np.r_[scores.unscored[0], steps.positives, 0],
-                np.r_[0, steps.negatives, scores.unscored[1]],
-            )
-            steps = Steps(np.r_[-np.inf, steps.values, np.inf], positives, negatives)
-        found = AREAS[key](steps, level)
+        found = AREAS[key](judged)
         stated = self.stated_areas.get("", {})
-        if found.defined and key in stated and (pooled := AREAS[key](scores.steps, level).value):
+        if found.defined and key in stated and (pooled := AREAS[key](own).value):
             value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
             return found._replace(value=value, low=low, high=high)
         return found
-
-
-def with_unanswered_as_errors(run: Run) -> Run:
-    """Each unanswered case becomes a wrong prediction, spread evenly over the other classes."""
-    counts, size = list(map(list, run.matrix.counts)), len(run.labels)
-    for i, cases in enumerate(run.unanswered):
-        each, rest = divmod(cases, size - 1)
-        for k, j in enumerate(j for j in range(size) if j != i):
-            counts[i][j] += each + (k < rest)
-    return Run.of(Matrix.of(counts, run.labels)).viewed(ordered=run.view.ordered)
 
 
 def group_areas(scenario: Scenario) -> Areas:
     """Those of each group that has both classes, for an export to state."""
     level, found = scenario.settings.level, {}
     for name, run in scenario.run.groups.items() if scenario.run.scores else ():
-        if run.scores and all(run.scores.steps.sizes):
-            found[name] = {key: float(area(run.scores.steps, level).numbers[0]) for key, area in AREAS.items()}
+        if (curves := curves_of(run, level)) and curves.auc.defined:
+            found[name] = {key: float(area(curves).numbers[0]) for key, area in AREAS.items()}
     return found
 
 

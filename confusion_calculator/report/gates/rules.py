@@ -1,6 +1,8 @@
 """A gate as the user writes it, such as macro_f1=0.8, and what comes of it."""
 
 import re
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -8,12 +10,13 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.schema import Record
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
-from confusion_calculator.stats.curves import auc, average_precision
+from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.scored import Curves
 
 Kind = Literal["fail_under", "max_drop"]
-AREAS = {"auc": auc, "average_precision": average_precision}
+AREAS: dict[str, Callable[[Curves], Estimate]] = {key: attrgetter(key) for key in ("auc", "average_precision")}
 
 _GATE = re.compile(r"(?P<name>\w+)(?P<low>\.low)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
 _EXAMPLES = {"fail_under": "macro_f1=0.8", "max_drop": "macro_f1=0.02"}

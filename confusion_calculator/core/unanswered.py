@@ -1,0 +1,56 @@
+"""A run whose unanswered cases are given the answer that some figure must take them to have."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.view import View
+
+
+def as_class(run: Run, place: int) -> Run:
+    if not run.unanswered:
+        return run
+    return _answered(run, _alone(run), np.array(place))
+
+
+def as_errors(run: Run) -> Run:
+    """Each becomes a wrong prediction, spread evenly over the other classes."""
+    if not run.unanswered:
+        return run
+    cases, others = _alone(run), len(run.labels) - 1
+    missed = cases.models[0].predicted == NO_ANSWER
+    parts = np.where(missed, np.clip(cases.count, 1, others), 1)
+    rows = np.repeat(np.arange(len(cases)), parts)
+    turn = np.arange(len(rows)) - (np.cumsum(parts) - parts)[rows]
+    each, rest = np.divmod(cases.count, parts)
+    # With a design a class has many small rows, and each takes up where the last left off.
+    start = (np.cumsum(parts * missed) - parts)[rows] if cases.design else 0
+    wrong = (start + turn) % others
+    cases = replace(cases.rows(rows), count=each[rows] + (turn < rest[rows]))
+    return _answered(run, cases, wrong + (wrong >= cases.actual))
+
+
+def ranked_last(run: Run) -> Run:
+    """Each gets a score past all the others, on the side of the wrong class."""
+    cases, model = run.cases, run.model
+    if not run.unanswered or model.scores is None or cases.scoring is None:
+        return run
+    far = 2 * float(np.abs(model.scores[model.predicted >= 0]).max(initial=0)) + 1
+    worst = np.where((cases.actual == cases.scoring.positive) != cases.scoring.low, -far, far)
+    missed = model.predicted == NO_ANSWER
+    scored = Model(model.name, np.where(missed, 0, model.predicted), np.where(missed, worst, model.scores))
+    return Run(replace(cases, models=(scored,)), replace(run.view, model=0, rival=None, ranked=()))
+
+
+def _alone(run: Run) -> Cases:
+    """The rows and classes that it shows, with its predictions as the one model's."""
+    cases = Cases(run.labels, run.actual, run.cases.count, (Model(run.name, run.predicted),), design=run.cases.design)
+    return cases.rows(run.predicted != ABSENT)
+
+
+def _answered(run: Run, cases: Cases, answers: Codes) -> Run:
+    predicted = cases.models[0].predicted
+    model = Model(run.name, np.where(predicted == NO_ANSWER, answers, predicted))
+    return Run(replace(cases, models=(model,)), View(positive=run.view.positive, ordered=run.view.ordered))

@@ -1,0 +1,151 @@
+"""Two models on the same cases, second minus first."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER
+from confusion_calculator.core.matrix import Pairing
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.stats.binomial import chance_of_at_least
+from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.design_sample import DesignSample
+from confusion_calculator.stats.draws import Draws
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, trusted
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
+from confusion_calculator.stats.metrics import CATALOGUE, Scope
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.sampling import Sampling
+
+PAIRED = "Tango, for paired cases"
+
+
+@dataclass(frozen=True)
+class PairedCases:
+    """Independent ones. An unanswered case counts as wrong."""
+
+    pairing: Pairing
+    cases: int
+
+    def chance_behind(self) -> float:
+        """McNemar's exact test that the second is less accurate, one-sided."""
+        lost, won = self.pairing.only_first_right, self.pairing.only_second_right
+        return chance_of_at_least(lost, lost + won, 1, 2)
+
+    @property
+    def p_value(self) -> float:
+        return mcnemar(self.pairing)
+
+    def difference(self, level: Level) -> Estimate:
+        lost, won = self.pairing.only_first_right, self.pairing.only_second_right
+        value = (won - lost) / self.cases
+        limits = _tango(value, won / self.cases, lost / self.cases, self.cases, level.z)
+        return estimate(value, Limits(*limits, PAIRED), -1.0)
+
+
+@dataclass(frozen=True)
+class PairedUnits(PairedCases):
+    """With a design: McNemar's score test and Tango's interval, at the effective size of the difference."""
+
+    gains: float
+    losses: float
+    effective: Effective
+    error: float
+
+    @property
+    def _z(self) -> float:
+        return (self.gains - self.losses) * math.sqrt(self.effective.cases / max(self.gains + self.losses, 1e-300))
+
+    def chance_behind(self) -> float:
+        return self.effective.chance(-self._z)
+
+    @property
+    def p_value(self) -> float:
+        return min(2 * self.effective.chance(abs(self._z)), 1.0)
+
+    def difference(self, level: Level) -> Estimate:
+        value = self.gains - self.losses
+        limits = _tango(value, self.gains, self.losses, float(self.effective.at(level.tail)), level.z)
+        return estimate(value, Limits(*limits, AT_EFFECTIVE_SIZE.format(PAIRED), self.error), -1.0)
+
+
+def paired_cases(first: Run, second: Run, pairing: Pairing | None, *, unanswered: bool = True) -> PairedCases | None:
+    """Without `unanswered`, both left the same cases, which are left out. Counts alone cannot pair a design."""
+    cases, past = (sum(first.sizes), ABSENT) if unanswered else (first.matrix.total, NO_ANSWER)
+    if pairing is None or not (first.cases.design or second.cases.design):
+        return PairedCases(pairing, cases) if pairing else None
+    if first.cases is not second.cases:
+        return None
+    draws, other = Draws(first), Draws(second)
+    codes = np.where(first.predicted > past, np.int8(1) + second.right - first.right, -1)
+    weights = draws.totals(codes, 3)
+    losses, _, gains = (weights / max(weights.sum(), 1e-300)).tolist()
+    rows = np.flatnonzero(draws.shown.predicted > past)
+    mean = draws.mean(rows, other.shown.right[rows] * 1.0 - draws.shown.right[rows])
+    return PairedUnits(pairing, cases, gains, losses, mean.effective, math.sqrt(draws.units.variance(mean.sums)))
+
+
+def mcnemar(pairing: Pairing) -> float:
+    counts = pairing.only_first_right, pairing.only_second_right
+    return min(1.0, 2 * chance_of_at_least(max(counts), sum(counts), 1, 2))
+
+
+def _tango(value: float, gains: float, losses: float, cases: float, z: float) -> tuple[float, float]:
+    def plausible(difference: float) -> bool:
+        slope = gains + losses - (2 - gains + losses) * difference
+        lost = (math.sqrt(max(slope**2 + 8 * losses * difference * (1 - difference), 0)) + slope) / 4
+        return cases * (value - difference) ** 2 <= z * z * (2 * lost + difference * (1 - difference))
+
+    def limit(outside: float) -> float:
+        inside = value
+        for _ in range(100):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
+        return inside
+
+    return limit(-1.0), limit(1.0)
+
+
+class SharedUnits:
+    """Two samples over the same units, whose errors in any figure therefore go together."""
+
+    def __init__(self, first: DesignSample, second: DesignSample) -> None:
+        self._samples = first, second
+        self._parts = lru_cache(maxsize=2)(lambda sample, i: sample.influences(sample.class_parts(np.array([i]))[0]))
+
+    @classmethod
+    def of(cls, first: Sampling, second: Sampling) -> "SharedUnits | None":
+        if isinstance(first, DesignSample) and isinstance(second, DesignSample):
+            return cls(first, second) if first.draws.units is second.draws.units else None
+        return None
+
+    def relation(self, scope: Scope, key: str) -> tuple[float, float]:
+        """The correlation of the two figures, lessened where few units show it, and the error of their difference."""
+        draws = self._samples[0].draws
+        first, second = (self._influences(sample, scope, key) for sample in self._samples)
+        a, b, gap = draws.units.variance(np.array([first, second, second - first])).tolist()
+        if gap < 1e-20 * a:
+            # A figure of the cases alone is the same for both. Any other is so only in this sample.
+            return float(not CATALOGUE[key].direction), 0.0
+        if min(a, b) < 1e-24:
+            return 0.0, math.sqrt(gap)
+        apart = 1 - (a + b - gap) / (2 * math.sqrt(a) * math.sqrt(b))
+        return 1 - max(float(trusted(apart, draws.varied(np.abs(second - first)))), apart), math.sqrt(gap)
+
+    def _influences(self, sample: DesignSample, scope: Scope, key: str) -> Floats:
+        tally = sample.tally
+        if isinstance(scope, int):
+            found: Floats = sample.class_slopes(CLASS_METRICS[key])[:, scope] @ self._parts(sample, scope)
+            return found
+        if scope in ("macro", "weighted"):
+            slopes = sample.plain.mean(key, tally.in_use if scope == "macro" else None).by_cell
+        elif scope == "overall" and (slope := OVERALL_METRICS[key].slope):
+            slopes = slope(sample.plain).by_cell
+        elif key == "baseline_accuracy":
+            slopes = np.outer(np.arange(tally.size) == sample.plain.rows.argmax(), np.ones(tally.size))
+        else:
+            slopes = np.eye(tally.size) / (max(len(tally.in_use) - 1, 1) if key == "specificity" else 1)
+        return sample.influences((slopes - np.vdot(slopes, sample.table))[sample.sums.actual, sample.sums.predicted])

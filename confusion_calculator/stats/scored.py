@@ -1,0 +1,214 @@
+"""How well a run's scores rank its cases, and how sure that is for the way in which they were drawn."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, Codes
+from confusion_calculator.core.kinds import added
+from confusion_calculator.core.run import Mask, Run
+from confusion_calculator.core.scores import Floats, Scores, Steps
+from confusion_calculator.core.units import weights_of
+from confusion_calculator.stats import curves
+from confusion_calculator.stats.contrasts import effective_cases
+from confusion_calculator.stats.draws import Draws, Mean, whole_numbers
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.hits import Drawn, Hits, pooled
+
+# With fewer cases of a class than the first, a difference of areas is not tested, and below the second it takes t.
+FEWEST_TO_COMPARE, _NORMAL_FROM = 6, 20
+
+
+class Difference(NamedTuple):
+    """Another model's area, and that minus the run's own."""
+
+    name: str
+    auc: float
+    gap: Estimate
+    # Two-sided. None where the gap has too few cases behind it to be tested.
+    p_value: float | None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.gap.defined and not self.gap.numbers[1] <= 0 <= self.gap.numbers[2]
+
+
+class Curves:
+    """For independent cases."""
+
+    def __init__(self, run: Run, scores: Scores, level: Level) -> None:
+        self.run, self.counted, self.level = run, scores, level
+
+    @cached_property
+    def scores(self) -> Scores:
+        """The steps of `counted`, in proportion to the weights."""
+        return self.counted
+
+    @cached_property
+    def auc(self) -> Estimate:
+        return curves.auc(self.scores.steps, self.level)
+
+    @cached_property
+    def average_precision(self) -> Estimate:
+        return curves.average_precision(self.scores.steps, self.level)
+
+    def difference(self) -> Difference | None:
+        second, fewest = self.run.second_score, min(self.counted.steps.sizes)
+        if second is None:
+            return None
+        effective = Effective(1.0, 1.0, fewest - 1, fewest - 1) if fewest < _NORMAL_FROM else None
+        tested = self._tested(second.difference, second.standard_error, second.standard_error, effective, fewest)
+        return Difference(second.name, second.auc, *tested)
+
+    def _tested(
+        self, gap: float, error: float, cautious: float, effective: Effective | None, fewest: float
+    ) -> tuple[Estimate, float | None]:
+        if fewest < FEWEST_TO_COMPARE:
+            return undefined("one class has too few independent cases to tell a gap from chance", unbounded=True), None
+        gap, method = 0.0 if abs(gap) < 1e-12 else gap, "DeLong, paired" + (", with Student's t" if effective else "")
+        effective = effective or Effective.independent(1.0)
+        reach = self.level.z * cautious * math.sqrt(effective.cases / effective.at(self.level.tail))
+        p_value = min(2 * effective.chance(abs(gap) / cautious), 1.0) if cautious else float(not gap)
+        return estimate(gap, Limits(gap - reach, gap + reach, method, error), -1.0), p_value
+
+    def positives_worth(self, step: int, tail: float) -> float:
+        """How many independent positives the recall at this step rests on."""
+        return float(effective_cases(self._classes_at(step)[0]).at(tail))
+
+    def rates_at(self, step: int) -> tuple[Hits, Hits, Hits]:
+        """Recall, precision and specificity, with a case that has no score as not flagged."""
+        positives, negatives = self._classes_at(step)
+        return positives, pooled([positives.only(right=True), negatives.only(right=False)]), negatives
+
+    def _classes_at(self, step: int) -> tuple[Hits, Hits]:
+        steps, (positives, negatives) = self.counted.steps, self.counted.sizes
+        return Hits(int(steps.hits[step]), positives), Hits(negatives - int(steps.alarms[step]), negatives)
+
+
+class DesignCurves(Curves):
+    """Each case's part in an area is its slope, which is added up unit by unit as for any other figure."""
+
+    @cached_property
+    def _draws(self) -> Draws:
+        return Draws(self.run)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return _weighed(self.run, self.counted) if self._draws.weighted else self.counted
+
+    def _sides(self, others: Run | None = None) -> tuple[Codes, Codes]:
+        """The rows of `shown` that are scored positives, and those that are scored negatives."""
+        run, units = self._draws.shown, self._draws.units
+        scored = (run.predicted >= 0) & (units.mass > 0) & (others is None or others.predicted >= 0)
+        positive = run.actual == self.counted.positive
+        return np.flatnonzero(scored & positive), np.flatnonzero(scored & ~positive)
+
+    def _means(self, sides: tuple[Codes, Codes], values: list[Floats]) -> tuple[list[Mean], float, float, Effective]:
+        """For the sum of a mean on each side: those, its standard error, a more cautious one, and its freedom."""
+        draws = self._draws
+        means = [draws.mean(rows, own) for rows, own in zip(sides, values, strict=True)]
+        parts = [mean.spread / float(mean.effective.cases) for mean in means]
+        error = math.sqrt(draws.units.variance(means[0].sums + means[1].sums))
+        cautious = math.sqrt(sum(parts) * draws.dependence(means[0], means[1], 1))
+        shares = [part / sum(parts) if any(parts) else 0.5 for part in parts]
+        freedom = 1 / sum(share**2 / mean.effective.freedom for share, mean in zip(shares, means, strict=True))
+        together = float(draws.units.evenness(means[0].sizes * shares[0] + means[1].sizes * shares[1]))
+        freedom = max(min(freedom, together - 1, draws.freedom), 1)
+        return means, error, max(cautious, error), Effective(1.0, 1.0, freedom, freedom)
+
+    def _at(self, run: Run, steps: Steps, rows: Codes) -> Codes:
+        assert run.model.scores is not None
+        return np.searchsorted(steps.values[1:], steps.sign * run.model.scores[rows], side="right")
+
+    @cached_property
+    def _steps(self) -> Steps:
+        """Those of `shown`, which are few enough to look each row up in."""
+        shown = self._draws.shown
+        return self.scores.steps if shown is self.run or not shown.scores else _weighed(shown, shown.scores).steps
+
+    def _placed(self, run: Run, steps: Steps, sides: tuple[Codes, Codes]) -> list[Floats]:
+        return [shares[self._at(run, steps, rows)] for shares, rows in zip(steps.placements(), sides, strict=True)]
+
+    @cached_property
+    def auc(self) -> Estimate:
+        if not all(self.scores.steps.sizes):
+            return super().auc
+        sides, level = self._sides(), self.level
+        means, error, cautious, effective = self._means(sides, self._placed(self._draws.shown, self._steps, sides))
+        positives, negatives = (max(float(mean.effective.at(level.tail)), 1) for mean in means)
+        area = curves.area_under(self.scores.steps)
+        limits = curves.auc_limits(area, cautious / effective.at(level.tail) ** 0.5, (positives, negatives), level.z)
+        return estimate(area, Limits(*limits[:2], AT_EFFECTIVE_SIZE.format(limits.method), error))
+
+    @cached_property
+    def average_precision(self) -> Estimate:
+        if not all(self.scores.steps.sizes):
+            return super().average_precision
+        draws, steps, sides = self._draws, self._steps, self._sides()
+        gained, lost = curves.precision_slopes(steps)
+        places = [self._at(draws.shown, steps, rows) for rows in sides]
+        odds = steps.sizes[1] / steps.sizes[0]
+        both = draws.mean(np.concatenate(sides), np.r_[gained[places[0]], -lost[places[1]]] * (1 + odds))
+        positives = max(float(draws.mean(sides[0], gained[places[0]]).effective.at(self.level.tail)), 1)
+        variance, value = (
+            both.spread / float(both.effective.at(self.level.tail)),
+            curves.mean_precision(self.scores.steps),
+        )
+        limits = curves.precision_limits(value, variance * positives**2, positives, self.level.z)
+        error = math.sqrt(draws.units.variance(both.sums))
+        return estimate(value, Limits(*limits[:2], AT_EFFECTIVE_SIZE.format("Wilson"), error))
+
+    def difference(self) -> Difference | None:
+        run, shown = self.run, self._draws.shown
+        place = next((i for i, m in enumerate(run.cases.models) if i != run.view.model and m.scores is not None), None)
+        other = None if place is None else curves_of(run.of_model(place), self.level)
+        if place is None or other is None or not all(other.scores.steps.sizes):
+            return None
+        both = (run.predicted >= 0) & (other.run.predicted >= 0)
+        steps = [_weighed(each.run, each.counted, both).steps for each in (self, other)]
+        if not all(steps[0].sizes):
+            return None
+        sides = self._sides(shown.of_model(place))
+        first, second = map(self._placed, (shown, shown.of_model(place)), steps, [sides] * 2)
+        means, error, cautious, effective = self._means(sides, [b - a for a, b in zip(first, second, strict=True)])
+        gap = curves.area_under(steps[1]) - curves.area_under(steps[0])
+        fewest = min(round(float(mean.effective.least)) for mean in means)
+        tested = self._tested(gap, error, cautious, effective, fewest)
+        return Difference(other.run.name, curves.area_under(other.scores.steps), *tested)
+
+    def _classes_at(self, step: int) -> tuple[Hits, Hits]:
+        draws, steps, (positives, negatives) = self._draws, self.scores.steps, self.scores.sizes
+        run, hits, alarms = draws.shown, int(steps.hits[step]), int(steps.alarms[step])
+        positive, given = run.actual == self.counted.positive, run.predicted != ABSENT
+        right = ((run.predicted >= 0) & (self._at(run, steps, np.arange(len(given))) >= step)) == positive
+        own, others = super()._classes_at(step)
+        return (
+            replace(own, drawn=Drawn(hits, positives - hits, draws, np.flatnonzero(given & positive), right)),
+            replace(others, drawn=Drawn(negatives - alarms, alarms, draws, np.flatnonzero(given & ~positive), right)),
+        )
+
+
+def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:
+    steps, given = scores.steps, run.model.scores
+    assert given is not None
+    # In order of score, the search stays in the processor's cache.
+    signed = given if steps.sign > 0 else -given
+    order = np.argsort(signed)
+    places = np.empty(len(order), dtype=np.int32)
+    places[order] = np.searchsorted(steps.values[1:], signed[order], side="right")
+    del order
+    places[run.predicted < 0] = len(steps)
+    weights = weights_of(run.cases) * (run.predicted != ABSENT if among is None else among)
+    places += (run.actual != scores.positive) * np.int32(len(steps) + 1)
+    positives, negatives = whole_numbers(added(places, weights, 2 * len(steps) + 2)).reshape(2, -1)
+    steps = replace(steps, positives=positives[:-1], negatives=negatives[:-1])
+    return replace(scores, steps=steps, unscored=(int(positives[-1]), int(negatives[-1])))
+
+
+def curves_of(run: Run, level: Level) -> Curves | None:
+    """None unless the run has scores."""
+    return (DesignCurves if run.cases.design else Curves)(run, run.scores, level) if run.scores else None
