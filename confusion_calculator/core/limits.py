@@ -19,6 +19,7 @@ MAX_REPORT_BYTES = 16 * MEGABYTE
 MAX_PASTE_BYTES = 10 * MEGABYTE
 MAX_ROWS_BYTES = 256 * MEGABYTE
 MAX_UPLOAD_BYTES = 1024 * MEGABYTE
+MAX_SITE_UPLOAD_BYTES = 200 * MEGABYTE
 
 # The server and the nginx settings in docs/hosting.md both open links of twice this length.
 MAX_LINK_LENGTH = 32_000

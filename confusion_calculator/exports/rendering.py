@@ -4,9 +4,9 @@ import re
 from collections.abc import MutableMapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 
 from confusion_calculator.answers import blocks, charts, figures, formatting, heat
@@ -28,9 +28,16 @@ class _Unindented(Extension):
 
 
 class _Environment(Environment):
+    compiled: ClassVar[BytecodeCache | None] = None
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain copy. Jinja's own live view is slow to copy, which every include and import does."""
         return {**self.globals, **(d or {})}
+
+
+def keep_compiled(store: BytecodeCache) -> None:
+    """Has later environments keep compiled templates there, for where compiling them would slow the start."""
+    _Environment.compiled = store
 
 
 def make_environment(*folders: Path, **names: object) -> Environment:
@@ -42,6 +49,7 @@ def make_environment(*folders: Path, **names: object) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Environment.compiled,
     )
     found.tests["a"] = lambda value, kind: isinstance(value, getattr(blocks, kind))
     found.globals.update(
