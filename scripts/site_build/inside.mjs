@@ -1,0 +1,14 @@
+// Runs inside.py in Pyodide, with the build's working folder, which is the current one, mounted at /work.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const { loadPyodide } = await import(pathToFileURL(resolve("pyodide/pyodide.mjs")));
+const pyodide = await loadPyodide({ indexURL: resolve("pyodide"), env: { PYTHONHASHSEED: "0" } });
+pyodide.mountNodeFS("/work", resolve("."));
+try {
+  pyodide.runPython(readFileSync(new URL("inside.py", import.meta.url), "utf8"));
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

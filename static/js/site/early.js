@@ -1,0 +1,36 @@
+// Keeps what is dropped, pasted or typed before the page's own scripts run, and hands it to them afterwards.
+
+const missed = new AbortController();
+let brought = null;
+const typedIn = new Set();
+
+/** The browser empties an event's data once the event is over. */
+function copyOf(data) {
+  const copy = new DataTransfer();
+  for (const file of data.files) copy.items.add(file);
+  copy.setData("text/plain", data.getData("text/plain"));
+  return copy;
+}
+
+function keep(event, property) {
+  event.preventDefault();
+  brought = { target: event.target, event: Object.assign(new Event(event.type, { bubbles: true, cancelable: true }), { [property]: copyOf(event[property]) }) };
+}
+
+export function keepEarlyInput() {
+  const listen = (type, handler) => document.addEventListener(type, handler, { signal: missed.signal });
+  listen("dragover", (event) => event.preventDefault());
+  listen("drop", (event) => keep(event, "dataTransfer"));
+  listen("paste", (event) => event.target.matches?.("input, textarea") || keep(event, "clipboardData"));
+  listen("submit", (event) => event.preventDefault());
+  for (const input of document.querySelectorAll("input:not([type])")) {
+    if (input.value !== input.defaultValue) typedIn.add(input);
+  }
+  listen("input", ({ target }) => typedIn.add(target));
+}
+
+export function replayEarlyInput() {
+  missed.abort();
+  for (const input of typedIn) input.dispatchEvent(new Event("input", { bubbles: true }));
+  if (brought) (brought.target.isConnected ? brought.target : document.body).dispatchEvent(brought.event);
+}

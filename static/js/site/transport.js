@@ -1,0 +1,70 @@
+// Hands the page's requests to Python. Files and long texts go to a worker of their own, so that typing never waits for them.
+import { firstParts, siteFolder } from "./parts.js";
+import { Python } from "./python.js";
+import { showDownloaded, showFailed, showStage, showWaiting } from "./stage.js";
+
+const LONG_TEXT = 64 * 1024;
+const typing = new Python();
+const reading = new Python({ endsWhenCalledOff: true, keptMemory: 256 * 2 ** 20 });
+let loaded = null;
+let isLoaded = false;
+
+async function load() {
+  for (;;) {
+    try {
+      showStage("loading");
+      const parts = await firstParts(showDownloaded);
+      await typing.start(parts);
+      showStage("ready");
+      isLoaded = true;
+      return parts;
+    } catch (error) {
+      if (error.kind !== "too-old") await showFailed();
+      else await new Promise(() => showStage("too-old"));
+    }
+  }
+}
+
+/** Resolves to the parts once Python runs. It never rejects, so whatever waits for it is kept through any number of tries. */
+export const whenLoaded = () => (loaded ??= load());
+
+/** A file is about to be chosen, and its worker can start meanwhile. */
+export const expectFile = () => whenLoaded().then((parts) => reading.start(parts).catch(() => {}));
+
+const isHeavy = (body) => body instanceof FormData && [...body.values()].some((value) => value instanceof Blob || value.length > LONG_TEXT);
+
+async function ask(method, url, body, { signal, onProgress }) {
+  const { pathname, search } = new URL(url, siteFolder);
+  const encoded = new Response(body);
+  const request = {
+    method,
+    path: pathname.slice(siteFolder.pathname.length - 1),
+    query: search.slice(1),
+    type: encoded.headers.get("Content-Type") ?? "",
+    body: await encoded.arrayBuffer(),
+  };
+  const early = !isLoaded;
+  if (early) showWaiting(true);
+  const parts = await whenLoaded();
+  const tell = (progress) => signal?.aborted || onProgress?.(progress);
+  tell({ text: "Reading…" });
+  const tellShare = (share) => tell({ text: `Reading: ${Math.floor(100 * share)}%`, share });
+  const reply = await (isHeavy(body) ? reading : typing).ask(parts, request, { signal, onProgress: tellShare });
+  if (early && !signal?.aborted) showWaiting(false);
+  return reply;
+}
+
+const decoded = ({ bytes }) => new TextDecoder().decode(bytes);
+
+/** The whole page at one of the app's addresses. */
+export const getPage = (url) => ask("GET", url, undefined, {}).then(decoded);
+
+/** What `post` needs of a transport. There is no timeout, since no reply can be lost on its way. */
+export function send(url, body, { type, signal, onProgress }) {
+  onProgress?.({ text: isLoaded ? "Reading…" : "Waiting for the calculator to load…" });
+  return new Promise((resolve, reject) => {
+    signal?.addEventListener("abort", () => resolve(null));
+    const settle = (reply) => reply && { status: reply.status, response: type === "blob" ? new Blob([reply.bytes], { type: reply.type }) : decoded(reply) };
+    ask("POST", url, body, { signal, onProgress }).then(settle).then(resolve, reject);
+  });
+}
