@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from flask import current_app, has_app_context
 
+# Where the static site's worker puts, in a request's WSGI environment, a function that takes the share of a file read.
+ON_PROGRESS = "confusion_calculator.on_progress"
+
 
 @dataclass(frozen=True)
 class Hosting:

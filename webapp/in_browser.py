@@ -13,7 +13,7 @@ from werkzeug import Response as BaseResponse
 from confusion_calculator.core.limits import MAX_SITE_UPLOAD_BYTES
 from confusion_calculator.exports.rendering import keep_compiled
 from webapp.app import create_app
-from webapp.hosting import Hosting
+from webapp.hosting import ON_PROGRESS, Hosting
 
 COMPILED_TEMPLATES = Path(__file__).parent / "compiled"
 
@@ -67,7 +67,7 @@ def start(later: Iterable[str], fetch: Callable[[str], object]) -> Respond:
     ) -> tuple[int, str, bytes]:
         with Path(body_file).open("rb") as stream:
             size = str(Path(body_file).stat().st_size)
-            body = {"CONTENT_TYPE": content_type, "CONTENT_LENGTH": size, "wsgi.input": stream}
+            body = {"CONTENT_TYPE": content_type, "CONTENT_LENGTH": size, "wsgi.input": stream, ON_PROGRESS: progress}
             reply = request_to(app, method, path, QUERY_STRING=query, **body)
         return reply.status_code, reply.content_type or "", reply.get_data()
 

@@ -9,11 +9,12 @@ from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import IO
 
-from flask import abort, current_app
+from flask import abort, current_app, request
 
 from confusion_calculator.core.limits import MEGABYTE
 from confusion_calculator.reading import Reading, ReadOptions, is_slight, read_file, read_text
 from webapp.guards import too_large
+from webapp.hosting import ON_PROGRESS
 
 # Reads may not take every server thread, or nobody's typing would be answered.
 READS_AT_ONCE, READS_WAITING = 3, 6
@@ -30,7 +31,7 @@ def read_stream(stream: IO[bytes], options: ReadOptions) -> Reading:
         shutil.copyfileobj(stream, file, MEGABYTE)
         if file.seek(0, os.SEEK_END) > limit:
             raise too_large("upload", limit)
-        return read_file(file, replace(options, max_bytes=limit))
+        return read_file(file, replace(options, max_bytes=limit, on_progress=request.environ.get(ON_PROGRESS)))
 
 
 def read_paste(text: str, options: ReadOptions) -> Reading:

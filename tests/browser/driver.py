@@ -63,7 +63,7 @@ class Calculator:
         return self.page.evaluate("document.getElementById('toast').textContent = '', navigator.clipboard.readText()")
 
     def expect_link(self, query):
-        expect(self.page).to_have_url(re.compile(rf"\?{re.escape(marked(query))}(#.*)?$"))
+        expect(self.page).to_have_url(re.compile(rf"[?#]{re.escape(marked(query))}(#.*)?$"))
 
     def expect_grid(self, rows):
         texts = [str(count) for row in rows for count in row]

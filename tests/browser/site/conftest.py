@@ -1,0 +1,56 @@
+"""The built site on a plain file server. `visit` and `app` open that, so the page's own tests run here unchanged."""
+
+import threading
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import expect
+
+from scripts.file_host import FileHost, build_site
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, request):
+    """One build for the run, however many processes share it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if hasattr(request.config, "workerinput") else base) / "site"
+    with FileLock(folder.with_suffix(".lock")):
+        return folder if folder.exists() else build_site(folder)
+
+
+@pytest.fixture
+def host(site):
+    with FileHost(site) as running:
+        yield running
+
+
+@pytest.fixture
+def slow_download(host):
+    """Holds Python's files back until this is called."""
+    released = threading.Event()
+    host.serves = lambda path: "/python/" not in path or released.wait()
+    yield released.set
+    released.set()
+
+
+@pytest.fixture
+def visit_server(visit):
+    return visit.on_server
+
+
+@pytest.fixture
+def visit(visit, host):
+    def visit_site(query="", *, wait=True, offline=False, **options):
+        """Only with `offline` may the service worker fetch the whole site."""
+        app = visit(url=host.url, link=query, service_workers="allow" if offline else "block", **options)
+        if wait:
+            expect_stage(app.page, "ready")
+            expect(app.page.locator("html")).to_have_attribute("data-drawn", "")
+        return app
+
+    visit_site.on_server = visit
+    return visit_site
+
+
+def expect_stage(page, stage):
+    expect(page.locator("html")).to_have_attribute("data-stage", stage, timeout=60_000)
