@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -18,16 +20,15 @@ def visit(browser, server):
     """Opens the page, and afterwards checks that it threw nothing, broke no policy and left no origin."""
     contexts, faults = [], []
 
-    def visit(query="", *, url=server.url, **options):
+    def visit(query="", *, url=server.url, after="?", **options):
         options.setdefault("viewport", {"width": 1366, "height": 900})
         contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on(
-            "request", lambda request: request.url.removeprefix("blob:").startswith(url) or faults.append(request.url)
-        )
-        page.goto(f"{url}?{query}" if query else url)
+        ours = (url, f"blob:{urljoin(url, '/')}")
+        page.on("request", lambda request: request.url.startswith(ours) or faults.append(request.url))
+        page.goto(f"{url}{after}{query}" if query else url)
         return Calculator(page)
 
     yield visit

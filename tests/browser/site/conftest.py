@@ -4,9 +4,9 @@ import threading
 
 import pytest
 from filelock import FileLock
-from playwright.sync_api import expect
 
 from scripts.file_host import FileHost, build_site
+from tests.browser.site.support import expect_ready
 
 
 @pytest.fixture(scope="session")
@@ -42,15 +42,11 @@ def visit_server(visit):
 def visit(visit, host):
     def visit_site(query="", *, wait=True, offline=False, **options):
         """Only with `offline` may the service worker fetch the whole site."""
-        app = visit(url=host.url, link=query, service_workers="allow" if offline else "block", **options)
+        options = {"url": host.url, "after": "#", "service_workers": "allow" if offline else "block", **options}
+        app = visit(query, **options)
         if wait:
-            expect_stage(app.page, "ready")
-            expect(app.page.locator("html")).to_have_attribute("data-drawn", "")
+            expect_ready(app.page)
         return app
 
     visit_site.on_server = visit
     return visit_site
-
-
-def expect_stage(page, stage):
-    expect(page.locator("html")).to_have_attribute("data-stage", stage, timeout=60_000)

@@ -1,0 +1,65 @@
+import pytest
+from playwright.sync_api import expect
+
+from confusion_calculator.core.limits import MAX_SITE_UPLOAD_BYTES
+from tests.browser.site.support import PATIENCE_MS, expect_ready
+
+FOUR_ROWS = "cat,cat\ncat,dog\ndog,dog\ndog,dog\n"
+
+
+@pytest.fixture(scope="module")
+def long_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("long") / "long.csv"
+    file.write_text("actual,predicted\n" + FOUR_ROWS * 5_000_000)
+    return file
+
+
+def choose(app, file):
+    app.press("Import")
+    app.page.get_by_label("Choose a file").set_input_files(file)
+
+
+def test_typing_goes_on_during_an_import_and_cancelling_ends_it(app, long_file):
+    choose(app, long_file)
+    expect(app.page.locator("#progress")).to_contain_text("%", timeout=PATIENCE_MS)
+    app.cell("Spam", "Spam").fill("900")
+    expect(app.summary).to_contain_text("98.5% of 1,000")
+    with app.page.workers[-1].expect_event("close"):
+        app.press("Cancel")
+    expect(app.page.get_by_role("progressbar")).to_be_hidden()
+    app.expect_grid([[900, 10], [5, 85]])
+
+    app.page.get_by_label("Choose a file").set_input_files(
+        {"name": "million.csv", "mimeType": "text/csv", "buffer": f"actual,predicted\n{FOUR_ROWS * 250_000}".encode()}
+    )
+    expect(app.summary).to_contain_text("75.0% of 1,000,000", timeout=PATIENCE_MS)
+    app.expect_grid([[250_000, 250_000], [0, 500_000]])
+
+
+def test_a_file_past_the_limit_is_refused_unread(slow_download, visit, tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(MAX_SITE_UPLOAD_BYTES + 1)
+    app = visit(wait=False)
+    expect(app.page).to_have_url(lambda url: "#" in url)
+    choose(app, tmp_path / "huge.csv")
+    expect(app.page.locator("#import-message")).to_contain_text("larger than the 200 MB")
+    expect(app.page.locator("#import-message")).to_contain_text("installed calculator")
+
+
+def test_running_out_of_memory_loses_nothing(visit, slow_download, tmp_path):
+    app = visit(wait=False)
+    app.page.add_init_script("Object.defineProperty(navigator, 'deviceMemory', { value: 0.5 })")
+    slow_download()
+    app.page.reload()
+    expect_ready(app.page)
+    app.cell("Spam", "Spam").fill("900")
+    file = tmp_path / "records.json"
+    file.write_text("[" + ",".join(['{"actual": "cat", "predicted": "dog"}'] * 1_500_000) + "]")
+    choose(app, file)
+    expect(app.page.locator("#import-message")).to_contain_text("memory", timeout=PATIENCE_MS)
+    app.cell("Spam", "Not spam").fill("1010")
+    expect(app.summary).to_contain_text("of 2,000")
+    app.page.get_by_label("Choose a file").set_input_files(
+        {"name": "four.csv", "mimeType": "text/csv", "buffer": f"actual,predicted\n{FOUR_ROWS}".encode()}
+    )
+    app.expect_grid([[1, 1], [0, 2]])
