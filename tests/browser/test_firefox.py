@@ -6,42 +6,47 @@ SUMMARY = "document.querySelector('.summary')?.innerText"
 
 
 def test_the_main_journey(server, tmp_path):
-    cases, profile = tmp_path / "cases.csv", tmp_path / "profile"
+    (tmp_path / "profile").mkdir()
+    with firefox(program("firefox-esr"), tmp_path / "profile") as tab:
+        main_journey(tab, server.url, tmp_path)
+
+
+def main_journey(tab, url, folder):
+    """The static site's tests take it too."""
+    cases = folder / "cases.csv"
     cases.write_text("actual,predicted\n" + "cat,cat\n" * 7 + "cat,dog\n" * 2 + "dog,dog\n" * 11)
-    profile.mkdir()
-    with firefox(program("firefox-esr"), profile) as tab:
-        tab.do("browsingContext.navigate", url=server.url, wait="complete")
-        tab.click("#counts-0-0")
-        tab.type(f"900{TAB}20{TAB}30{TAB}50")
-        tab.expect(SUMMARY, "95.0%")
-        tab.expect("location.search", "row=900,20&row=30,50&end=1")
+    tab.do("browsingContext.navigate", url=url, wait="complete")
+    tab.click("#counts-0-0")
+    tab.type(f"900{TAB}20{TAB}30{TAB}50")
+    tab.expect(SUMMARY, "95.0%")
+    tab.expect("location.href", "row=900,20&row=30,50&end=1")
 
-        tab.type("x")
-        tab.do("browsingContext.reload", wait="complete")
-        tab.expect(GRID, "900 20 30 50x")
-        tab.expect("document.querySelector('[aria-invalid]')?.id", "counts-1-1")
-        tab.click('[data-preset="sentiment"]')
-        tab.expect(GRID, "82 14 4 17")
-        tab.do("browsingContext.traverseHistory", delta=-1)
-        tab.expect(GRID, "900 20 30 50x")
+    tab.type("x")
+    tab.do("browsingContext.reload", wait="complete")
+    tab.expect(GRID, "900 20 30 50x")
+    tab.expect("document.querySelector('[aria-invalid]')?.id", "counts-1-1")
+    tab.click('[data-preset="sentiment"]')
+    tab.expect(GRID, "82 14 4 17")
+    tab.do("browsingContext.traverseHistory", delta=-1)
+    tab.expect(GRID, "900 20 30 50x")
 
-        tab.click("#import-button")
-        tab.click("#text")
-        tab.type("[[8, 2], [1, 9]]")
-        tab.type("ax", holding=CONTROL)
-        tab.click("#counts-0-1")
-        tab.type("v", holding=CONTROL)
-        tab.expect(GRID, "8 2 1 9")
+    tab.click("#import-button")
+    tab.click("#text")
+    tab.type("[[8, 2], [1, 9]]")
+    tab.type("ax", holding=CONTROL)
+    tab.click("#counts-0-1")
+    tab.type("v", holding=CONTROL)
+    tab.expect(GRID, "8 2 1 9")
 
-        tab.click("#import-button")
-        tab.do("input.setFiles", element=tab.element("#file"), files=[str(cases)])
-        tab.expect(GRID, "7 2 0 11")
-        tab.click('.tiles [value="overall.accuracy"]')
-        tab.expect("document.getElementById('working')?.innerText", "90.0%")
-        tab.type(ESCAPE)
-        tab.expect("document.getElementById('working')", "null")
-        tab.click("#undo")
-        tab.expect(GRID, "8 2 1 9")
-        tab.click("#copy-link")
-        tab.expect("document.getElementById('toast').innerText", "Link copied")
-        assert tab.errors == []
+    tab.click("#import-button")
+    tab.do("input.setFiles", element=tab.element("#file"), files=[str(cases)])
+    tab.expect(GRID, "7 2 0 11")
+    tab.click('.tiles [value="overall.accuracy"]')
+    tab.expect("document.getElementById('working')?.innerText", "90.0%")
+    tab.type(ESCAPE)
+    tab.expect("document.getElementById('working')", "null")
+    tab.click("#undo")
+    tab.expect(GRID, "8 2 1 9")
+    tab.click("#copy-link")
+    tab.expect("document.getElementById('toast').innerText", "Link copied")
+    assert tab.errors == []

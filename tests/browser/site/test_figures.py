@@ -1,0 +1,116 @@
+"""The site's Python has 32-bit integers and its own maths library, and must give what the server gives."""
+
+import io
+import json
+import re
+from base64 import b64encode
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from confusion_calculator.exports.formats import FORMATS
+from tests.browser.site.support import download
+from tests.support import BIGGEST, PASTES, ROOT, random_matrices
+from webapp.presets import PRESETS
+
+POST = """async ([path, data]) => {
+    const { post } = await import(new URL("../server.js", document.querySelector('script[src$="start.js"]').src));
+    const body = new Blob([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))]);
+    return post(path, body).then(JSON.parse, ({ message }) => message);
+}"""
+
+RANDOM, ROWS = np.random.default_rng(24), 12_000
+TRUTH = RANDOM.integers(0, 2, ROWS)
+CASES = pd.DataFrame(
+    {
+        "actual": TRUTH,
+        "old": np.where(RANDOM.random(ROWS) < 0.8, TRUTH, 1 - TRUTH),
+        "new": np.where(RANDOM.random(ROWS) < 0.82, TRUTH, 1 - TRUTH),
+        "risk": np.clip(RANDOM.normal(0.35 + 0.3 * TRUTH, 0.2), 0, 1),
+        "rival": np.clip(RANDOM.normal(0.4 + 0.2 * TRUTH, 0.2), 0, 1),
+        "ward": RANDOM.choice(["north", "south", "east"], ROWS),
+        "cases": RANDOM.integers(1, 2**33, ROWS),
+    }
+)
+QUERIES = [
+    "predicted=old&second=new&count=",
+    "predicted=old&by=ward&count=",
+    "predicted=old&by=ward&count=cases",
+    "score=risk&second_score=rival&count=",
+    "score=risk&by=ward&count=",
+]
+
+
+def flat(value, path=""):
+    if not isinstance(value, dict | list):
+        return {path: value}
+    items = value.items() if isinstance(value, dict) else enumerate(value)
+    return {place: leaf for key, item in items for place, leaf in flat(item, f"{path}/{key}").items()}
+
+
+def assert_same(found, expected, what):
+    assert flat(found) == pytest.approx(flat(expected), rel=1e-9, abs=1e-12), what
+
+
+@pytest.fixture
+def ask_both(app, client):
+    def ask(path, data, what):
+        """The server's reply or refusal, once the site has given the same."""
+        reply = client.post(f"/{path}", data=data)
+        expected = reply.json if reply.status_code == 200 else reply.json["error"]["message"]
+        assert_same(app.page.evaluate(POST, [path, b64encode(data).decode()]), expected, what)
+        return expected
+
+    return ask
+
+
+def test_matrices_give_the_servers_figures(ask_both):
+    extreme = [[[BIGGEST, 3], [2**32, 2**31]], [[2**40, 0, 1], [5, 2**33, 7], [0, 0, 0]], [[1, 0], [0, 0]]]
+    for counts in [*extreme, *random_matrices(12), *random_matrices(1, size=40)]:
+        for options in ({}, {"interval": "exact", "confidence": 0.99, "ordered": True}):
+            reply = ask_both("api/v1/report", json.dumps({"counts": counts, **options}).encode(), counts)
+            assert reply["counts"] == counts
+
+
+def test_files_give_the_servers_figures(ask_both):
+    workbook = io.BytesIO()
+    CASES[:500].to_excel(workbook, index=False)
+    files = {
+        "csv": CASES.to_csv(index=False).encode(),
+        "json": CASES[:500].to_json(orient="records").encode(),
+        "parquet": CASES.to_parquet(),
+        "xlsx": workbook.getvalue(),
+    }
+    for kind, data in files.items():
+        for query in QUERIES:
+            request = ask_both(f"api/v1/read?actual=actual&{query}", data, (kind, query))
+            del request["notes"]
+            assert ask_both("api/v1/report", json.dumps(request).encode(), (kind, query))["total"] >= 500
+
+
+def test_the_samples_are_read_as_the_server_reads_them(ask_both):
+    samples = [*PASTES.iterdir(), *(ROOT / "tests/awkward").iterdir()]
+    outcomes = [ask_both("api/v1/read", path.read_bytes(), path.name) for path in samples if path.stem != "expected"]
+    assert sum(isinstance(outcome, dict) for outcome in outcomes) > 50
+
+
+def test_every_example_gives_the_servers_figures(app, client):
+    for preset in PRESETS.values():
+        app.preset(preset.name)
+        exported = json.loads(download(app, "JSON"))
+        assert_same(exported, client.get(f"/export.json?{exported['link']}").json, preset.name)
+
+
+def test_every_export_is_the_servers(app, client):
+    def contents(data):
+        if not data.startswith(b"PK"):
+            return re.sub(rb"(\.\d{9})\d+", rb"\1", data)
+        with ZipFile(io.BytesIO(data)) as workbook:
+            return [contents(workbook.read(name)) for name in sorted(workbook.namelist()) if name.startswith("xl/")]
+
+    app.preset("Sentiment")
+    link = json.loads(download(app, "JSON"))["link"]
+    for extension, chosen in FORMATS.items():
+        assert contents(download(app, chosen.name)) == contents(client.get(f"/export.{extension}?{link}").data)
