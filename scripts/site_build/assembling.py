@@ -68,4 +68,8 @@ def publish(site: Path, folder: Path) -> None:
     for name in OURS:
         if (folder / name).is_dir():
             shutil.rmtree(folder / name)
-    shutil.copytree(site, folder, dirs_exist_ok=True)
+    # Copied by content alone, since what Pyodide wrote is open to all.
+    for path in filter(Path.is_file, site.rglob("*")):
+        target = folder / path.relative_to(site)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)

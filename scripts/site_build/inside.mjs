@@ -4,7 +4,9 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const { loadPyodide } = await import(pathToFileURL(resolve("pyodide/pyodide.mjs")));
-const pyodide = await loadPyodide({ indexURL: resolve("pyodide"), env: { PYTHONHASHSEED: "0" } });
+// The same sources then give the same files, and compiled code is smaller without the columns that tracebacks point at.
+const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ indexURL: resolve("pyodide"), env });
 pyodide.mountNodeFS("/work", resolve("."));
 try {
   pyodide.runPython(readFileSync(new URL("inside.py", import.meta.url), "utf8"));

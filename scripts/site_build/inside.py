@@ -5,6 +5,7 @@ It reads /work/staged, and writes the site's pages and assets to /work/site and 
 
 import marshal
 import pkgutil
+import re
 import shutil
 import site
 import sys
@@ -23,6 +24,11 @@ OURS = ("confusion_calculator", "webapp")
 LATER = (
     *("arro3.compute", "arro3.core", "arro3.io", "chardet", "python_calamine", "xlrd", "xlsxwriter"),
     *("numpy.fft", "numpy.ma", "numpy.polynomial", "numpy.random"),
+)
+# The standard library's tools for programmers, and its clients for a network that is not there.
+UNUSED = re.compile(
+    r"(?:_pyrepl|bdb|cProfile|doctest|ftplib|imaplib|mailbox|pdb|pickletools|poplib|profile|pstats|pydoc|pydoc_data"
+    r"|smtplib|sqlite3|trace|unittest|wsgiref|xmlrpc)[./]"
 )
 
 
@@ -86,7 +92,8 @@ def write_standard_library(modules: Mapping[str, object]) -> None:
     used = {str(getattr(module, "__file__", "")).partition(".zip/")[2] for module in modules.values()}
     with ZipFile(WORK / "pyodide/python_stdlib.zip") as archive:
         files = [(name, archive.read(name)) for name in archive.namelist()]
-    write("python_stdlib.zip", (compiled(*file) if file[0] in used else file for file in files))
+    kept = (file for file in files if file[0] in used or not UNUSED.match(file[0]))
+    write("python_stdlib.zip", (compiled(*file) if file[0] in used else file for file in kept))
 
 
 def main() -> None:
