@@ -26,9 +26,9 @@ def host(site):
 
 @pytest.fixture
 def slow_download(host):
-    """Holds Python's files back until this is called."""
+    """Holds Python back until this is called."""
     released = threading.Event()
-    host.serves = lambda path: "/python/" not in path or released.wait()
+    host.serves = lambda path: "wasm" not in path or released.wait()
     yield released.set
     released.set()
 
