@@ -56,7 +56,13 @@ def start_rows(browser: Browser, host: FileHost) -> Iterator[Row]:
     with browser.new_page() as page:
         first = seconds_to_start(page, host.url)
         page.wait_for_function("() => navigator.serviceWorker.controller")
-        yield "Site: first start, on loopback", f"{first:.1f} s", f"later {seconds_to_start(page, host.url):.1f} s", "", ""
+        yield (
+            "Site: first start, on loopback",
+            f"{first:.1f} s",
+            f"later {seconds_to_start(page, host.url):.1f} s",
+            "",
+            "",
+        )
 
 
 def key_row(browser: Browser, host: FileHost) -> Row:
@@ -79,7 +85,13 @@ def key_row(browser: Browser, host: FileHost) -> Row:
         site, served = (float(statistics.median(page.evaluate("times"))) for page in pages)
         for page in pages:
             page.close()
-    return "Site: key to paint, 8×8", f"{site:.1f} ms", f"server {served:.1f} ms", f"{site / served:.2f}× as long", "1.25×"
+    return (
+        "Site: key to paint, 8×8",
+        f"{site:.1f} ms",
+        f"server {served:.1f} ms",
+        f"{site / served:.2f}× as long",
+        "1.25×",
+    )
 
 
 def million_row(browser: Browser, host: FileHost, folder: Path) -> Row:

@@ -36,7 +36,9 @@ def assemble(site: Path, runtime: Path, archives: Path) -> None:
             name: _add_part(site, name, gzip.compress(path.read_bytes(), mtime=0))
             for name, path in sorted(first.items())
         },
-        "later": {path.stem: _add_part(site, path.name, path.read_bytes()) for path in sorted(archives.glob("later/*"))},
+        "later": {
+            path.stem: _add_part(site, path.name, path.read_bytes()) for path in sorted(archives.glob("later/*"))
+        },
     }
     pages = sorted(site.glob("*.html"))
     files = {

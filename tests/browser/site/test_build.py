@@ -36,7 +36,10 @@ def test_a_page_names_only_the_sites_own_files(site, name):
 
 def test_the_first_result_needs_at_most_12_megabytes(site):
     build = json.loads(html.unescape(re.search(r'"site-build" content="(.*?)"', (site / "index.html").read_text())[1]))
-    files = [site / part["path"] for part in build["first"].values()] + [site / "index.html", *site.glob("static/**/*.*")]
+    files = [site / part["path"] for part in build["first"].values()] + [
+        site / "index.html",
+        *site.glob("static/**/*.*"),
+    ]
     assert sum(file.stat().st_size for file in files) <= 12e6
 
 
