@@ -13,7 +13,7 @@ SUB_PATH = "/tools/confusion/"
 
 
 def build_site(folder: Path) -> Path:
-    command = [sys.executable, Path(__file__).with_name("build_site.py"), folder]
+    command = [sys.executable, str(Path(__file__).with_name("build_site.py")), str(folder)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"The site was not built:\n{done.stderr}")

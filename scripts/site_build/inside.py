@@ -37,9 +37,9 @@ def draw(folder: Path) -> None:
     from webapp.in_browser import request_to, site_app
 
     app = site_app()
-    assets = folder / str(app.static_url_path).lstrip("/")
-    shutil.copytree(str(app.static_folder), assets)
-    for path, address in {**PAGES, assets / "styles.css": f"{app.static_url_path}/styles.css"}.items():
+    assets = str(app.static_url_path).lstrip("/")
+    shutil.copytree(str(app.static_folder), folder / assets)
+    for path, address in {**PAGES, f"{assets}/styles.css": f"/{assets}/styles.css"}.items():
         reply = request_to(app, "GET", address)
         if reply.status_code != 200:
             raise RuntimeError(f"{address} gave status {reply.status_code}.")

@@ -18,7 +18,7 @@ from webapp.presets import PRESETS
 POST = """async ([path, data]) => {
     const { post } = await import(new URL("../server.js", document.querySelector('script[src$="start.js"]').src));
     const body = new Blob([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))]);
-    return post(path, body).then(JSON.parse, ({ message }) => message);
+    return post(path, body).catch(({ message }) => JSON.stringify(message));
 }"""
 
 RANDOM, ROWS = np.random.default_rng(24), 12_000
@@ -51,7 +51,11 @@ def flat(value, path=""):
 
 
 def assert_same(found, expected, what):
-    assert flat(found) == pytest.approx(flat(expected), rel=1e-9, abs=1e-12), what
+    close = {
+        place: pytest.approx(leaf, rel=1e-9, abs=1e-12) if isinstance(leaf, float) else leaf
+        for place, leaf in flat(expected).items()
+    }
+    assert flat(found) == close, what
 
 
 @pytest.fixture
@@ -60,7 +64,7 @@ def ask_both(app, client):
         """The server's reply or refusal, once the site has given the same."""
         reply = client.post(f"/{path}", data=data)
         expected = reply.json if reply.status_code == 200 else reply.json["error"]["message"]
-        assert_same(app.page.evaluate(POST, [path, b64encode(data).decode()]), expected, what)
+        assert_same(json.loads(app.page.evaluate(POST, [path, b64encode(data).decode()])), expected, what)
         return expected
 
     return ask
