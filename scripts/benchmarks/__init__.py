@@ -1,0 +1,1 @@
+"""The sections of scripts/benchmark.py. All their counts are made up."""

@@ -1,0 +1,76 @@
+"""The library in this process, beside scikit-learn and PyCM."""
+
+import statistics
+import timeit
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pycm import ConfusionMatrix
+from sklearn import metrics
+
+import confusion_calculator as cc
+from webapp.presets import PRESETS
+
+from .timing import Row, as_fast, as_long, made_up, side_by_side
+
+LABELS = 1_000_000
+EIGHT = PRESETS["emotions"].scenario.matrix
+
+
+def report_rows() -> Iterator[Row]:
+    eighty = made_up(80)
+    actual, predicted = np.divmod(np.repeat(np.arange(64), np.ravel(EIGHT.counts)), 8)
+    peers = (
+        metrics.classification_report,
+        metrics.matthews_corrcoef,
+        metrics.cohen_kappa_score,
+        metrics.balanced_accuracy_score,
+    )
+    jobs: dict[str, Callable[[], object]] = {
+        "ours": lambda: cc.from_counts(EIGHT.counts).to_dict(),
+        "eighty": lambda: cc.from_counts(eighty).to_dict(),
+        "sklearn": lambda: [function(actual, predicted) for function in peers],
+        "pycm": lambda: ConfusionMatrix(matrix=[list(row) for row in EIGHT.counts]),
+    }
+    ms = side_by_side(jobs, rounds=12, calls=20)
+    yield as_fast("8×8 report, in process", ms["ours"], "scikit-learn", ms["sklearn"], 10)
+    yield as_fast("The same", ms["ours"], "PyCM", ms["pycm"], 2)
+    yield as_long("80×80 report", ms["eighty"], "the 8×8 report", ms["ours"], 20)
+
+
+def label_row(kind: str, actual: Any, predicted: Any, target: int) -> Row:
+    jobs: dict[str, Callable[[], object]] = {
+        "ours": lambda: cc.from_predictions(actual, predicted).to_dict(),
+        "sklearn": lambda: metrics.classification_report(actual, predicted),
+    }
+    ms = side_by_side(jobs, rounds=3)
+    return as_fast(f"A million labels, {kind}", ms["ours"], "scikit-learn", ms["sklearn"], target)
+
+
+def label_rows() -> Iterator[Row]:
+    random, shares = np.random.default_rng(0), np.ravel(EIGHT.counts) / EIGHT.total
+    actual, predicted = np.divmod(random.choice(len(shares), LABELS, p=shares), EIGHT.size)
+    names = np.array(EIGHT.labels)
+    yield label_row("integers in arrays", actual, predicted, 10)
+    yield label_row("integers in lists", actual.tolist(), predicted.tolist(), 10)
+    yield label_row("strings in arrays", names[actual], names[predicted], 5)
+    yield label_row("strings in lists", names[actual].tolist(), names[predicted].tolist(), 5)
+
+
+def class_rows() -> Iterator[Row]:
+    """Memory is the most that Python and numpy hold at once, which tracing slows, so it has a run of its own."""
+    for size in (100, 1000):
+        counts = made_up(size)
+        seconds = statistics.median(timeit.repeat(partial(cc.from_counts, counts), number=1, repeat=3))
+        tracemalloc.start()
+        cc.from_counts(counts)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        work, each = (
+            f"Report on {size:,} classes",
+            f"{1e6 * seconds / size**2:.1f} µs and {peak / size**2:.0f} bytes a cell",
+        )
+        yield work, f"{1000 * seconds:,.0f} ms, {peak / 1e6:.0f} MB", "", each, "no more for each cell"
