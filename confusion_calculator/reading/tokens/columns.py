@@ -15,7 +15,15 @@ _HEADER_SEARCH = 60
 _CODE_OR_PROSE = re.compile(r"[=\[$]|<-|\w\(\w|[,;:](?: |$)| vs\b")
 
 
+def _starts_as_separated_values(text: str) -> bool:
+    """Whether each line that could be the header is parted by commas or semicolons, so the rest need not be cut."""
+    head = text.split("\n", _HEADER_SEARCH)[:-1]
+    return len(head) == _HEADER_SEARCH and any(all(mark in line for line in head) for mark in ",;")
+
+
 def grids(text: str) -> Iterator[Grid]:
+    if _starts_as_separated_values(text):
+        return
     lines, drawn = lines_of(text) if max(map(len, text.split("\n"))) <= _LONGEST_LINE else ([], [])
     tops = [i for i, line in enumerate(lines[:_HEADER_SEARCH]) if 1 < len(line.words) <= _MOST_COLUMNS]
     tops = [i for i in tops if not _CODE_OR_PROSE.search(lines[i].text) and not lexicon.FOOTER.fullmatch(lines[i].text)]
