@@ -17,6 +17,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent / "browser"):
+            item.add_marker("browser")
+        elif "server" in item.fixturenames:
+            item.add_marker("system")
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"
