@@ -9,12 +9,12 @@ from confusion_calculator.codecs.reply import reply_of
 from confusion_calculator.codecs.request import read_reply, scenario_from
 from confusion_calculator.codecs.validation import parse_json, validated
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading import ReadOptions, WantedCell
+from confusion_calculator.reading import Reading, ReadOptions, WantedCell
 from confusion_calculator.report.report import build_report
 from webapp.cell_share import FIELDS, CellShare, CellShareReply, CellShareRequest, cell_share
 from webapp.openapi import CELL_KEYS, description
 from webapp.replies import download, json_reply
-from webapp.uploads import read_stream
+from webapp.uploads import read_parts, read_stream
 
 api = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -24,19 +24,37 @@ def report() -> Response:
     return json_reply(reply_of(build_report(scenario_from(parse_json(request.get_data())))))
 
 
+def _query() -> dict[str, list[str]]:
+    """A form's fields are options too."""
+    return request.args.to_dict(flat=False) | (request.form.to_dict(flat=False) if _has_parts() else {})
+
+
+def _has_parts() -> bool:
+    return request.mimetype == "multipart/form-data"
+
+
+def _read(options: ReadOptions) -> Reading:
+    """The body, or a form's files, of which one may be sent under the name truth."""
+    if not _has_parts():
+        return read_stream(request.stream, options)
+    names, parts = [name for name, _ in request.files.items(multi=True)], request.files.listvalues()
+    truth = str(names.index("truth") + 1) if "truth" in names else options.truth
+    return read_parts([part for named in parts for part in named], replace(options, truth=truth))
+
+
 @api.post("/read")
 def read() -> Response:
-    reading = read_stream(request.stream, ReadOptions.from_query(request.args.to_dict(flat=False)))
+    reading = _read(ReadOptions.from_query(_query()))
     return json_reply(read_reply(scenario_of(reading), reading.notes))
 
 
 @api.post("/rows")
 def rows() -> Response:
-    query = request.args.to_dict(flat=False)
+    query = _query()
     for key in CELL_KEYS.keys() - query.keys():
         raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}.", key)
     cell = WantedCell(query.pop("actual_class")[-1], query.pop("predicted_class")[-1])
-    found = read_stream(request.stream, replace(ReadOptions.from_query(query), cell=cell)).cell_rows
+    found = _read(replace(ReadOptions.from_query(query), cell=cell)).cell_rows
     return download(found.csv if found else b"", "rows.csv", "text/csv")
 
 

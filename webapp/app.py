@@ -49,6 +49,7 @@ def create_app(
     app.after_request(guards.add_headers)
     app.after_request(_compress)
     app.register_error_handler(InputError, errors.input_error)
+    app.register_error_handler(OSError, errors.disk_error)
     app.register_error_handler(HTTPException, errors.http_error)
     return app
 

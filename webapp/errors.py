@@ -4,12 +4,15 @@ from flask import Response, request
 from msgspec import UNSET, UnsetType
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.errors import InputError, NoRoomError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.schema import Record
 from confusion_calculator.reading import Question
+from confusion_calculator.reading.sources.spooling import is_full
 from webapp.guards import too_large
 from webapp.replies import html, json_reply
+
+_STATUSES = {TooLargeError: 413, NoRoomError: 507}
 
 
 class Choice(Record, frozen=True):
@@ -42,7 +45,14 @@ def input_error(error: InputError) -> Response:
     if isinstance(error, Question) and (error.choices or error.columns):
         choices = [Choice(text, dict(query)) for text, query in error.choices]
         found = Error(error.message, found.field, error.columns.names if error.columns else UNSET, choices)
-    return _reply(413 if isinstance(error, TooLargeError) else 422, found)
+    return _reply(_STATUSES.get(type(error), 422), found)
+
+
+def disk_error(error: OSError) -> Response:
+    """A form's files are stored while it is parsed."""
+    if not is_full(error):
+        raise error
+    return input_error(NoRoomError())
 
 
 def http_error(error: HTTPException) -> Response:

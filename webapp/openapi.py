@@ -53,7 +53,9 @@ def description(script_root: str) -> Schema:
         return {"post": {"summary": summary, "requestBody": request, "responses": responses, **more}}
 
     spam = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
-    file = {"application/octet-stream": {"schema": {**_TEXT, "format": "binary"}}}
+    binary = {**_TEXT, "format": "binary"}
+    parts = {"type": "object", "properties": {"file": binary, "truth": binary}, "required": ["file"]}
+    file = {"application/octet-stream": {"schema": binary}, "multipart/form-data": {"schema": parts}}
     options = [
         {"name": key, "in": "query", "schema": _PARAMETER_TYPES.get(option.kind, _TEXT), "description": option.meaning}
         for key, option in OPTIONS.items()
@@ -73,7 +75,7 @@ def description(script_root: str) -> Schema:
                 content(ReportReply),
             ),
             "/api/v1/read": post(
-                "The matrix in a pasted text or a file, whatever its content type",
+                "The matrix in a pasted text or a file, or in predictions with their truth in a second file",
                 {"text/plain": {"schema": _TEXT, "example": "TP: 50, FP: 5, FN: 10, TN: 85"}, **file},
                 content(ReadReply),
                 parameters=options,

@@ -6,14 +6,17 @@ import logging
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
-from waitress.utilities import RequestEntityTooLarge
+from waitress.utilities import Error
 
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, NoRoomError
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
 from webapp.app import create_app
 from webapp.guards import body_limit, is_loopback
@@ -31,10 +34,29 @@ class Server(NamedTuple):
     run: Callable[[], None]
 
 
-class _TooLarge(RequestEntityTooLarge):
+class _Refusal(Error):
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        self.code, self.reason, self.body = status.value, status.phrase, message
+
     def to_response(self, ident: str | None = None) -> Any:
         body = json.dumps({"error": {"message": self.body}}).encode()
         return f"{self.code} {self.reason}", [("Content-Type", "application/json")], body
+
+
+class _Body(OverflowableBuffer):
+    """Once the disk is full it drops the rest, so that the sender can finish and then hear why."""
+
+    lost = False
+
+    def append(self, s: bytes) -> None:
+        try:
+            if not self.lost:
+                super().append(s)
+        except OSError:
+            self.lost = True
+            with suppress(OSError):
+                self.close()
+            self.buf = None
 
 
 def _channel_class(max_upload: int) -> type[HTTPChannel]:
@@ -42,13 +64,22 @@ def _channel_class(max_upload: int) -> type[HTTPChannel]:
 
     class Parser(HTTPRequestParser):
         path = ""
+        body: _Body | None = None
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            if self.body_rcv is not None:
+                self.body = self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
 
         def received(self, data: bytes) -> int:
             consumed = super().received(data)
             if self.headers_finished and (size := max(self.content_length, self.body_bytes_received)) > _TAKEN_ANYWAY:
                 limit, refusal = body_limit(self.path, max_upload)
                 if size > limit:
-                    self.error, self.completed, self.expect_continue = _TooLarge(refusal.message), True, False
+                    self.error = _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal.message)
+                    self.completed, self.expect_continue = True, False
+            if self.completed and self.body is not None and self.body.lost:
+                self.error = _Refusal(HTTPStatus.INSUFFICIENT_STORAGE, NoRoomError().message)
             return consumed
 
     class Channel(HTTPChannel):
@@ -90,6 +121,8 @@ def listening(
         url_prefix=prefix,
         max_request_body_size=sys.maxsize,
         max_request_header_size=MEGABYTE,
+        # A reply is in memory already, and needs no room on the disk.
+        outbuf_overflow=sys.maxsize,
         recv_bytes=256 * 1024,
         connection_limit=500,
         ident="confusion-calculator",

@@ -1,18 +1,20 @@
 """Reading what a request brings, a few at a time, from a file that has no name and so cannot be left behind."""
 
 import os
-import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from tempfile import TemporaryFile
 from typing import IO
 
 from flask import abort, current_app, request
+from werkzeug.datastructures import FileStorage
 
 from confusion_calculator.core.limits import MEGABYTE
-from confusion_calculator.reading import Reading, ReadOptions, is_slight, read_file, read_text
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading import Input, Reading, ReadOptions, is_slight, read_files, read_text
+from confusion_calculator.reading.sources.packed import head_of
+from confusion_calculator.reading.sources.spooling import spooled
 from webapp.guards import too_large
 from webapp.hosting import ON_PROGRESS
 
@@ -25,13 +27,22 @@ _BUSY = "The server is busy with other files. Try again in a moment."
 
 
 def read_stream(stream: IO[bytes], options: ReadOptions) -> Reading:
-    limit, start = current_app.config["MAX_UPLOAD_BYTES"], stream.read(MEGABYTE)
-    with _turn(is_slight(start, len(start))), TemporaryFile() as file:
-        file.write(start)
-        shutil.copyfileobj(stream, file, MEGABYTE)
-        if file.seek(0, os.SEEK_END) > limit:
-            raise too_large("upload", limit)
-        return read_file(file, replace(options, max_bytes=limit, on_progress=request.environ.get(ON_PROGRESS)))
+    start = stream.read(MEGABYTE)
+    with _turn(is_slight(start, len(start))), spooled(stream, start) as file:
+        return _read([Input("", file)], [file.seek(0, os.SEEK_END)], options)
+
+
+def read_parts(parts: Sequence[FileStorage], options: ReadOptions) -> Reading:
+    """A form's file, or its two in either order: the predictions and the truth."""
+    sizes = [part.stream.seek(0, os.SEEK_END) for part in parts]
+    with _turn(all(is_slight(head_of(part.stream), size) for part, size in zip(parts, sizes, strict=True))):
+        return _read([Input(tidy_label(part.filename or ""), part.stream) for part in parts], sizes, options)
+
+
+def _read(inputs: list[Input], sizes: list[int], options: ReadOptions) -> Reading:
+    if sum(sizes) > (limit := current_app.config["MAX_UPLOAD_BYTES"]):
+        raise too_large("upload", limit)
+    return read_files(inputs, replace(options, max_bytes=limit, on_progress=request.environ.get(ON_PROGRESS)))
 
 
 def read_paste(text: str, options: ReadOptions) -> Reading:

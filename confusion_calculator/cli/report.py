@@ -1,17 +1,15 @@
 """confusion-calculator report: a file in, a report out."""
 
-import io
 import os
 import shlex
-import shutil
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from confusion_calculator.cli.arguments import flag
 from confusion_calculator.cli.output import tell, write_whole
@@ -26,7 +24,7 @@ from confusion_calculator.core.queries import Query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
-from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
+from confusion_calculator.reading import OPTIONS, Input, Question, Reading, ReadOptions, read_files
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
@@ -65,20 +63,25 @@ def _as_flags(key: str, value: str | list[str]) -> str:
     return " ".join(f"{flag(key)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}" for text in texts)
 
 
-def _read(file: str, how: ReadOptions) -> Reading:
-    how = replace(how, max_bytes=None, on_progress=_Progress())
+def _opened(file: str, stack: ExitStack) -> Input:
+    if file != "-" and Path(file).is_file():
+        return Input(_name(file), Path(file))
+    # The readers seek, which a pipe cannot.
+    from confusion_calculator.reading.sources.spooling import spooled
+
     try:
-        if file != "-" and Path(file).is_file():
-            return read_file(Path(file), how)
-        # The readers seek, which a pipe cannot.
-        source = sys.stdin.fileno() if file == "-" else file
-        with io.FileIO(source, closefd=file != "-") as stream, TemporaryFile() as copy:
-            shutil.copyfileobj(stream, copy)
-            return read_file(copy, how)
-    except Question as question:
-        raise InputError(with_ways_out(question, _as_flags, " ")) from None
+        with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as stream:
+            return Input(_name(file) or "standard input", stack.enter_context(spooled(stream)))
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _read(file: Input, truth: Input | None, how: ReadOptions) -> Reading:
+    how = replace(how, max_bytes=None, on_progress=_Progress())
+    try:
+        return read_files([file, truth], replace(how, truth="2")) if truth and how.truth else read_files([file], how)
+    except Question as question:
+        raise InputError(with_ways_out(question, _as_flags, " ")) from None
 
 
 def _name(file: str) -> str:
@@ -160,9 +163,14 @@ def _check_files(options: Namespace) -> None:
         raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
     if options.baseline == "":
         raise InputError("--baseline is empty. Give it the earlier run's file.")
+    if options.truth and not options.truth[-1]:
+        raise InputError("--truth is empty. Give it the file of actual classes.")
+    files = [options.file, options.baseline, *(options.truth or ())]
     if options.file == options.baseline == "-":
         raise InputError("Standard input can hold this run or the baseline, but not both.")
-    for file in {options.file, options.baseline} - {"-", None} if options.output else ():
+    if files.count("-") > 1:
+        raise InputError("Standard input can hold the predictions or the truth, but not both.")
+    for file in set(files) - {"-", None} if options.output else ():
         if Path(options.output).exists() and Path(file).exists() and Path(options.output).samefile(file):
             raise InputError("The report would overwrite a file that it is made from. Choose another --output.")
 
@@ -182,12 +190,14 @@ def run(options: Namespace) -> int:
     skip, match = options.unanswered == "skip", _match(options.match)
     checks = Checks(_gates(options), None, options.each_group, skip, judge, options.baseline_model or None, match)
     _check_files(options)
-    reading = _read(options.file, how)
-    scenario, notes = _scenario(reading, options), notes_of(reading, swapped=swapped, judged=options.judge)
-    if options.baseline:
-        read = partial(_read, options.baseline)
-        baseline, remarks = read_baseline(Path(options.baseline), how, read, swapped=swapped)
-        checks, notes = replace(checks, baseline=baseline), notes + remarks
+    with ExitStack() as stack:
+        truth = _opened(how.truth, stack) if how.truth else None
+        reading = _read(_opened(options.file, stack), truth, how)
+        scenario, notes = _scenario(reading, options), notes_of(reading, swapped=swapped, judged=options.judge)
+        if options.baseline:
+            read = partial(_read, _opened(options.baseline, stack), truth)
+            baseline, remarks = read_baseline(Path(options.baseline), how, read, swapped=swapped)
+            checks, notes = replace(checks, baseline=baseline), notes + remarks
     report, remarks = checked_report(scenario, checks)
     display = link.display_in(exported_link(reading) or {})
     display = replace(display, open=display.open | {ALL_METRICS}) if options.all else display

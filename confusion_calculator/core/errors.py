@@ -23,6 +23,16 @@ class TooLargeError(InputError):
     """Input with more bytes, packed or unpacked, than a stated limit allows."""
 
 
+class NoRoomError(InputError):
+    """The disk, and not the input, is at fault."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The temporary folder is full, so the file cannot be held while it is read. "
+            "Free some space there, or name another folder in TMPDIR and start again."
+        )
+
+
 class Problems(list[InputError]):
     """Collects errors where one must not hide the next, as in a form."""
 

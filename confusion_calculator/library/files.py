@@ -10,7 +10,8 @@ from pathlib import Path
 from confusion_calculator.codecs.baselines import read_baseline
 from confusion_calculator.codecs.readings import names_one_model, with_ways_out
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading import OPTIONS, Question, Reading, ReadOptions, read_file
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading import OPTIONS, Input, Question, Reading, ReadOptions, read_files
 from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.scenario.scenario import Scenario
 
@@ -22,6 +23,7 @@ class Origin:
     name: str = ""
     how: ReadOptions = field(default_factory=ReadOptions)
     swapped: bool = False
+    truth: Input | None = None
 
     def names_its_model(self, scenario: Scenario) -> bool:
         """Counts that were given as the report's own, beside others to compare them with, need no name."""
@@ -39,16 +41,27 @@ def existing_file(path: str | os.PathLike[str], keyword: str) -> Path:
     return file
 
 
-def read(file: Path, how: ReadOptions) -> Reading:
+def truth_in(truth: object) -> Input:
+    """The actual classes, in a file or a data frame."""
+    if isinstance(truth, str | os.PathLike):
+        file = existing_file(truth, "truth")
+        return Input(tidy_label(file.name), file)
+    from confusion_calculator.library.frames import table_of
+
+    return Input("truth", table_of(truth, "truth"))
+
+
+def read(file: Path, truth: Input | None, how: ReadOptions) -> Reading:
+    inputs = [Input(tidy_label(file.name), file), *([truth] if truth and how.truth else [])]
     with _questions_as_errors():
-        return read_file(file, replace(how, max_bytes=None))
+        return read_files(inputs, replace(how, max_bytes=None))
 
 
-def read_in_memory(frame: object, how: ReadOptions) -> Reading:
+def read_in_memory(frame: object, truth: Input | None, how: ReadOptions) -> Reading:
     from confusion_calculator.library.frames import read_frame
 
     with _questions_as_errors():
-        return read_frame(frame, how)
+        return read_frame(frame, truth, replace(how, max_bytes=None))
 
 
 @contextmanager
@@ -61,7 +74,7 @@ def _questions_as_errors() -> Iterator[None]:
 
 def baseline_in(path: str | os.PathLike[str], origin: Origin) -> tuple[Baseline, list[str]]:
     file = existing_file(path, "baseline")
-    return read_baseline(file, origin.how, partial(read, file), swapped=origin.swapped)
+    return read_baseline(file, origin.how, partial(read, file, origin.truth), swapped=origin.swapped)
 
 
 def _keyword(key: str, value: str | list[str]) -> str:

@@ -1,6 +1,6 @@
 """A data frame as a table of cases, which the files' reader then takes as it takes any other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -12,8 +12,8 @@ from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.library.columns import Column, column_of, numbers_of
 from confusion_calculator.library.values import is_a, is_missing, name_of
-from confusion_calculator.reading import Reading, ReadOptions
-from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.reading import Input, Reading, ReadOptions, read_files
+from confusion_calculator.reading.bulk.batches import Batch, grid_of
 from confusion_calculator.reading.bulk.cells import Cells, Places
 from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.cases.table import CaseTable
@@ -22,19 +22,31 @@ from confusion_calculator.reading.grid import NESTED, Grid, Row
 from confusion_calculator.reading.numbers import Typed
 from confusion_calculator.reading.ordering import in_order
 
-_CELLS_AT_ONCE = 20_000
+
+def table_of(frame: Any, keyword: str) -> Grid:
+    return _Frame(frame, keyword).grid
 
 
-def read_frame(frame: Any, options: ReadOptions) -> Reading:
+def read_frame(frame: Any, truth: Input | None, options: ReadOptions) -> Reading:
     options.check_effect("cases")
-    rows = _Frame(frame, "frame")
-    table = CaseTable(rows.grid, 0)
-    reading = read_cases(table, options)
+    grids = [table_of(frame, "frame"), *([truth.source] if truth and isinstance(truth.source, Grid) else [])]
+    if truth or options.on:
+        reading = read_files([Input("frame", grids[0]), *filter(None, [truth])], options)
+    else:
+        reading = read_cases(CaseTable(grids[0], 0), options)
     if options.order or reading.run.cases.scoring or not reading.columns:
         return reading
-    typed = (rows.column(table.names.index(reading.columns.of(role)[0])).scale for role in ("actual", "predicted"))
+    names = [reading.columns.of(role)[0] for role in ("actual", "predicted")]
+    typed = (_scale_of(grid, name) for name in names for grid in grids)
     scale = tuple(map(name_of, next(filter(None, typed), ())))
     return in_order(reading, replace(options, order=scale)) if set(scale) >= set(reading.run.labels) else reading
+
+
+def _scale_of(grid: Grid, name: str) -> Sequence[object] | None:
+    """The order of an ordered categorical column."""
+    table = CaseTable(grid, 0)
+    (rows,) = grid.in_bulk(1, table.width) if grid.in_bulk else ()
+    return rows.column(table.names.index(name)).scale if isinstance(rows, _Frame) and name in table.names else None
 
 
 class _Frame(Batch):
@@ -49,12 +61,7 @@ class _Frame(Batch):
 
     @property
     def grid(self) -> Grid:
-        def every_row() -> Iterator[Row]:
-            yield Row(self._names, 0)
-            for start in range(0, len(self), step := _CELLS_AT_ONCE // len(self._names) + 1):
-                yield from self.rows(np.arange(start, min(start + step, len(self))))
-
-        return Grid(every_row, lambda _line, _width: [self], headed=True, as_given=True)
+        return replace(grid_of(self._names, lambda: [self]), as_given=True)
 
     def _column(self, column: int) -> Column:
         return column_of(self._series[column], self._names[column])

@@ -14,11 +14,11 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.library.columns import column_of, widened
 from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import scenario_of_counts
-from confusion_calculator.library.files import Origin, existing_file, read, read_in_memory
+from confusion_calculator.library.files import Origin, existing_file, read, read_in_memory, truth_in
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, name_among, name_of
-from confusion_calculator.reading import OPTIONS, ROLES, Reading, ReadOptions
+from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -102,6 +102,7 @@ def from_file(
     """The report on any file that the calculator reads. Its `notes` say what was assumed.
 
     `options` are as for `from_predictions`, and also steer the reading: `actual="truth"`, `sheet="Run 7"` and so on.
+    Where the actual classes are in another file or a data frame, `truth` gives it, and `on` the column of ids.
     """
     file = existing_file(path, "path")
     return _read_report(partial(read, file), file.name, positive, swap_axes, options)
@@ -117,13 +118,19 @@ def from_frame(frame: object, *, positive: object = None, swap_axes: bool = Fals
 
 
 def _read_report(
-    read: Callable[[ReadOptions], Reading], name: str, positive: object, swapped: bool, options: Mapping[str, object]
+    read: Callable[[Input | None, ReadOptions], Reading],
+    name: str,
+    positive: object,
+    swapped: bool,
+    options: Mapping[str, object],
 ) -> Report:
     choices = _choices(options, positive, OPTIONS)
+    truth = None if options.get("truth") is None else truth_in(options["truth"])
+    options = {**options, "truth": truth and "2"}
     query = {key: _texts(key, value) for key, value in options.items() if key in OPTIONS and value is not None}
     query |= {} if positive is None else {"positive": [choices["positive"]]}
-    origin = Origin(tidy_label(name), ReadOptions.from_query(query), swapped)
-    reading = read(origin.how)
+    origin = Origin(tidy_label(name), ReadOptions.from_query(query), swapped, truth)
+    reading = read(truth, origin.how)
     scenario = scenario_of(reading, name, swapped=swapped)
     choices |= {} if positive is None else {"positive": reading.positive}
     return Report(amended(scenario, choices), notes_of(reading, swapped=swapped), origin)

@@ -89,7 +89,7 @@ class Join:
     def _runs(self) -> list[tuple[dict[int, str], Places]]:
         """Where the predictions are those of several models or runs, each must answer for every label."""
         pair, matched = self.pair, self.in_view & (self.matches >= 0)
-        wanted = {column.own: values for column, values in self._conditions}
+        wanted = {column.own: values for column, values in self._conditions if column.own is not None}
         chosen = {pair.predictions.place(name) for name in self.options.model}
         found = {}
         for name, j, theirs in self.columns:
@@ -131,7 +131,7 @@ class Join:
     def _check_conflicts(self) -> None:
         """A few ids with two labels are slips, but many show that the id does not tell the case."""
         conflicts, truth = self._conflicting, self.pair.truth
-        if conflicts > max(1, np.count_nonzero(self._labels.cases) // 4):
+        if conflicts > max(1, int(self._labels.cases.sum()) // 4):
             keys = [text for text in self.options.on if text] or [self._key_names(0)[0]]
             shared = [n for n in truth.names if self.pair.predictions.place(n) is not None and n not in keys]
             others = [name for name in shared if name != truth.names[self.pair.actual]][:3]

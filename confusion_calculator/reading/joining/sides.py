@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading import lexicon, stored
@@ -16,7 +17,7 @@ from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, records, separated
-from confusion_calculator.reading.words import cue_of
+from confusion_calculator.reading.words import axis_named
 
 
 @contextmanager
@@ -36,23 +37,29 @@ def grids_in(text: Text, options: ReadOptions) -> list[Grid]:
         raise InputError("This is a saved report, which has no row for each case. Give it alone.")
     if value is None:
         return records.json_lines(text) or separated.grids(text, options) or [separated.one_column(text)]
-    if isinstance(value, dict) and records.is_scalars(list(value.values())):
-        return [records.of_records(partial(enumerate, [{"id": key, "label": value[key]} for key in value], 1))]
+    found = _records_in(value)
+    return documents.grids(value, options) if found is None else [records.of_records(partial(enumerate, found, 1))]
+
+
+def _records_in(value: Any) -> list[records.Record] | None:
+    """The shapes of JSON that hold only one side of the cases, and so are no table on their own."""
     if records.is_scalars(value):
-        return [records.of_records(partial(enumerate, [{"label": label} for label in value], 1))]
-    return documents.grids(value, options) or [_by_columns(value)]
-
-
-def _by_columns(value: object) -> Grid:
-    """An object of records under their ids, or of lists that are the columns."""
-    members = value if isinstance(value, dict) else {}
-    if all(isinstance(member, dict) for member in members.values()):
-        return records.of_records(partial(enumerate, [{"id": key, **members[key]} for key in members], 1))
-    columns = {key: member for key, member in members.items() if isinstance(member, list)}
-    if len(set(map(len, columns.values()))) > 1:
+        return [{"label": label} for label in value]
+    if not isinstance(value, dict):
+        return None
+    members = list(value.values())
+    if records.is_scalars(members):
+        return [{"id": key, "label": label} for key, label in value.items()]
+    if all(isinstance(member, dict) for member in members):
+        if len(members) >= len(members[0]):
+            return [{"id": key, **member} for key, member in value.items()]
+        # pandas writes an object for each column, by the frame's index.
+        return [{"": key} | {name: value[name].get(key) for name in value} for key in members[0]]
+    if not all(map(records.is_scalars, members)):
+        return None
+    if len(set(map(len, members))) > 1:
         raise InputError("Its lists differ in length. Give one value in each for every case.")
-    rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-    return records.of_records(partial(enumerate, rows, 1))
+    return [dict(zip(value, cells, strict=True)) for cells in zip(*members, strict=True)]
 
 
 @dataclass(eq=False)
@@ -101,15 +108,10 @@ class Side:
 
 def _table_of(grid: Grid, options: ReadOptions) -> CaseTable:
     """A first row that names an id or a label is a header, even over rows that are too few to tell."""
-    given = {folded(name) for text in options.on for name in text.split("=")}
+    given = {folded(name) for text in options.on for name in text.split("=") if name} | lexicon.IDENTIFIERS
     for top, row in enumerate(grid.rows[: 1 if grid.headed else 5]):
-        cells, below = [folded(cell) for cell in row[:50] if len(cell) < 50], grid.rows[top + 1 : top + 200]
-        named = any(cell in given or cell in lexicon.IDENTIFIERS or (len(row) == 1 and cue_of(cell)) for cell in cells)
-        if (
-            named
-            and below
-            and len(row) >= len(below[0])
-            and row[0] not in {other[0] for other in below if other != row}
-        ):
+        below = [other for other in grid.rows[top + 1 : top + 200] if other != row]
+        named = [j for j, cell in enumerate(row[:50]) if folded(cell) in given or axis_named(cell)]
+        if named and below and len(row) >= len(below[0]) and all(r.at(j) != row[j] for r in below for j in named):
             return CaseTable(grid, top)
     return plain_table(grid)

@@ -5,7 +5,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO
 
@@ -55,6 +55,7 @@ def read_capped(
     if not HAS_PROCESSES:
         return read(files, options)
     from confusion_calculator.reading.sources import isolation
+    from confusion_calculator.reading.sources.spooling import on_disk
 
     sheets = any(is_workbook(head_of(file)) for file in files)
     memory, seconds = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, float("inf")
@@ -63,7 +64,9 @@ def read_capped(
     elif not sheets:
         # Parquet packs any number of like rows into next to nothing, and one's own file may use one's own machine.
         memory = max(memory, isolation.free_memory() // 2)
-    reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)
+    with ExitStack() as stack:
+        files = [stack.enter_context(on_disk(file)) for file in files]
+        reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)
     if reading is None:
         raise TooLargeError(SHEET_TOO_LARGE if sheets else _PARQUET_TOO_LARGE)
     return reading

@@ -4,13 +4,12 @@ import errno
 import io
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from tempfile import TemporaryFile
 from typing import IO
 
 from confusion_calculator.core.errors import NoRoomError
 from confusion_calculator.core.limits import MEGABYTE
-from confusion_calculator.reading.sources.packed import HAS_PROCESSES, is_packed
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -20,19 +19,30 @@ def is_full(fault: OSError) -> bool:
     return fault.errno in _FULL or "No usable temporary directory" in str(fault)
 
 
-@contextmanager
-def spooled(stream: IO[bytes], start: bytes = b"") -> Iterator[IO[bytes]]:
-    """`start` was read from it already. A short one stays in memory, unless another process must read it."""
+def spooled(stream: IO[bytes], start: bytes = b"") -> AbstractContextManager[IO[bytes]]:
+    """`start` was read from it already. A short one stays in memory."""
     start += stream.read(MEGABYTE)
     more = stream.read(1)
-    if not more and not (HAS_PROCESSES and is_packed(start)):
-        yield io.BytesIO(start)
-        return
+    return _copied(start + more, stream) if more else nullcontext(io.BytesIO(start))
+
+
+def on_disk(file: IO[bytes]) -> AbstractContextManager[IO[bytes]]:
+    """The file, or a copy of it, that another process can be given."""
+    with suppress(io.UnsupportedOperation), _room():
+        file.fileno()
+        file.flush()
+        return nullcontext(file)
+    file.seek(0)
+    return _copied(b"", file)
+
+
+@contextmanager
+def _copied(start: bytes, stream: IO[bytes]) -> Iterator[IO[bytes]]:
     with _room():
         file = TemporaryFile()  # noqa: SIM115
     try:
         with _room():
-            file.write(start + more)
+            file.write(start)
             shutil.copyfileobj(stream, file, MEGABYTE)
             file.flush()
         yield file
