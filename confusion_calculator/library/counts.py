@@ -8,7 +8,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import arranged
-from confusion_calculator.library.values import as_json, is_a, name_of
+from confusion_calculator.library.values import as_json, in_order_of, is_a, is_unnamed, name_of
 from confusion_calculator.scenario.scenario import Scenario
 
 
@@ -16,6 +16,9 @@ def scenario_of_counts(
     counts: object, labels: Iterable[object] | None, order: Iterable[object] | None, choices: dict[str, Any]
 ) -> Scenario:
     rows, names = _counts_and_labels(counts, labels)
+    if isinstance(unanswered := choices.get("unanswered"), dict):
+        shown = scenario_from({"counts": rows, "labels": names}).run.labels
+        choices = {**choices, "unanswered": in_order_of(shown, unanswered, "unanswered", 0)}
     if order is None:
         return scenario_from({"counts": rows, "labels": names, **choices})
     given = scenario_from({"counts": rows, "labels": names}).run
@@ -63,7 +66,7 @@ def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | N
     frame = frame.T if _has_predictions_in_rows(frame) else frame
     counts = as_json(frame.to_numpy())
     rows, columns = (list(map(name_of, axis)) for axis in (frame.index, frame.columns))
-    unnamed = _is_unnamed(frame.index), _is_unnamed(frame.columns)
+    unnamed = is_unnamed(frame.index), is_unnamed(frame.columns)
     if all(unnamed):
         return counts, names
     if any(unnamed):
@@ -98,7 +101,3 @@ def _has_predictions_in_rows(frame: Any) -> bool:
         cue.strength * (1 if cue.axis == "predicted" else -1) if cue and cue.strength > 1 else 0 for cue in cues
     )
     return rows > columns
-
-
-def _is_unnamed(axis: Any) -> bool:
-    return is_a(axis, "pandas", "RangeIndex") and axis.name is None and list(axis) == list(range(len(axis)))

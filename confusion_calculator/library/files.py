@@ -1,8 +1,7 @@
 """Reading for Python: a question comes back as an error that names the keywords which answer it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -39,29 +38,43 @@ def existing_file(path: str | os.PathLike[str], keyword: str) -> Path:
     return file
 
 
-def read(file: Path, how: ReadOptions) -> Reading:
-    with _questions_as_errors():
-        return read_file(file, replace(how, max_bytes=None))
+Read = Callable[[ReadOptions], Reading]
+
+
+def read_whole(file: Path, how: ReadOptions) -> Reading:
+    return read_file(file, replace(how, max_bytes=None))
 
 
 def read_in_memory(frame: object, how: ReadOptions) -> Reading:
     from confusion_calculator.library.frames import read_frame
 
-    with _questions_as_errors():
-        return read_frame(frame, how)
+    return read_frame(frame, how)
 
 
-@contextmanager
-def _questions_as_errors() -> Iterator[None]:
+def answered(read: Read, how: ReadOptions) -> Reading:
     try:
-        yield
+        return read(how)
     except Question as question:
         raise InputError(with_ways_out(question, _keyword, ", "), question.field) from None
 
 
+def sized_classes(read: Read, how: ReadOptions) -> tuple[str, ...]:
+    """The classes of a matrix of shares, in the order in which their sizes are asked for."""
+    try:
+        read(replace(how, shares=True))
+    except Question as question:
+        if question.sizes:
+            return question.sizes.labels
+        raise InputError(with_ways_out(question, _keyword, ", "), question.field) from None
+    except InputError as fault:
+        if fault.field != "shares":
+            raise
+    raise InputError("class_sizes needs a matrix of shares that does not give its sizes. Leave it out.", "class_sizes")
+
+
 def baseline_in(path: str | os.PathLike[str], origin: Origin) -> tuple[Baseline, list[str]]:
     file = existing_file(path, "baseline")
-    return read_baseline(file, origin.how, partial(read, file), swapped=origin.swapped)
+    return read_baseline(file, origin.how, partial(answered, partial(read_whole, file)), swapped=origin.swapped)
 
 
 def _keyword(key: str, value: str | list[str]) -> str:

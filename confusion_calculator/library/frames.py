@@ -95,17 +95,23 @@ def _columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
 
 def _values_at(series: Any, places: Places) -> Any:
     if is_a(series, "pandas", "Series"):
-        return series.iloc[places].tolist()
-    if is_a(series, "polars", "Series"):
-        return series.gather(places).to_list()
-    if is_a(series, "pyarrow", "Array", "ChunkedArray"):
-        return series.take(places).to_pylist()
-    return [series[place] for place in places.tolist()]
+        some = series.iloc[places]
+    elif is_a(series, "polars", "Series"):
+        some = series.gather(places)
+    elif is_a(series, "pyarrow", "Array", "ChunkedArray"):
+        some = series.take(places)
+    else:
+        return [series[place] for place in places.tolist()]
+    if str(some.dtype if hasattr(some, "dtype") else some.type).lower().startswith("float"):
+        return numbers_of(some, "frame").tolist()
+    return some.to_pylist() if hasattr(some, "to_pylist") else some.to_list()
 
 
 def _text(value: Any) -> str:
     if type(value) is int:
         return Typed(value)
+    if isinstance(value, np.floating):
+        value = float(str(value))
     if isinstance(value, list | tuple | set | frozenset | dict | np.ndarray):
         return NESTED
     return "" if is_missing(value) else Typed(name_of(value)) if isinstance(value, float) else name_of(value)

@@ -1,7 +1,7 @@
 """The ways to a Report. Their keywords are the keys of the API's request, and for a file those of its query."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,10 +14,17 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.library.columns import column_of, widened
 from confusion_calculator.library.counting import count_cases
 from confusion_calculator.library.counts import scenario_of_counts
-from confusion_calculator.library.files import Origin, existing_file, read, read_in_memory
+from confusion_calculator.library.files import (
+    Origin,
+    answered,
+    existing_file,
+    read_in_memory,
+    read_whole,
+    sized_classes,
+)
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
-from confusion_calculator.library.values import as_json, name_among, name_of
+from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among, name_of
 from confusion_calculator.reading import OPTIONS, ROLES, Reading, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
 
@@ -45,12 +52,9 @@ def from_predictions(
     `by` gives each case's group. `unit` gives what several cases may be of, such as a patient, `weight` each case's
     sampling weight, and `stratum` the stratum that it was drawn from.
     """
-    choices = _choices(options, positive)
     columns = column_of(actual, "actual"), column_of(predicted, "predicted")
     run, classes = count_cases(*columns, labels, order, _given(by=by, unit=unit, weight=weight, stratum=stratum))
-    if positive is not None:
-        choices["positive"] = name_among(classes, positive)
-    return Report(amended(Scenario(run), choices))
+    return Report(amended(Scenario(run), _choices(options, positive, classes=classes)))
 
 
 def from_scores(
@@ -104,7 +108,7 @@ def from_file(
     `options` are as for `from_predictions`, and also steer the reading: `actual="truth"`, `sheet="Run 7"` and so on.
     """
     file = existing_file(path, "path")
-    return _read_report(partial(read, file), file.name, positive, swap_axes, options)
+    return _read_report(partial(read_whole, file), file.name, positive, swap_axes, options)
 
 
 def from_frame(frame: object, *, positive: object = None, swap_axes: bool = False, **options: object) -> Report:
@@ -120,10 +124,15 @@ def _read_report(
     read: Callable[[ReadOptions], Reading], name: str, positive: object, swapped: bool, options: Mapping[str, object]
 ) -> Report:
     choices = _choices(options, positive, OPTIONS)
-    query = {key: _texts(key, value) for key, value in options.items() if key in OPTIONS and value is not None}
+    given = {key: value for key, value in options.items() if key in OPTIONS and value is not None}
+    sizes = by_name(given.pop("class_sizes", None))
+    query = {key: _texts(key, value) for key, value in given.items()}
+    if isinstance(sizes, dict):
+        sizes = in_order_of(sized_classes(read, ReadOptions.from_query(query)), sizes, "class_sizes")
+    query |= {} if sizes is None else {"class_sizes": _texts("class_sizes", sizes)}
     query |= {} if positive is None else {"positive": [choices["positive"]]}
     origin = Origin(tidy_label(name), ReadOptions.from_query(query), swapped)
-    reading = read(origin.how)
+    reading = answered(read, origin.how)
     scenario = scenario_of(reading, name, swapped=swapped)
     choices |= {} if positive is None else {"positive": reading.positive}
     return Report(amended(scenario, choices), notes_of(reading, swapped=swapped), origin)
@@ -133,13 +142,18 @@ def _given(**columns: object) -> dict[str, object]:
     return {keyword: column for keyword, column in columns.items() if column is not None}
 
 
-def _choices(options: Mapping[str, object], positive: object, others: Iterable[str] = ()) -> dict[str, Any]:
+def _choices(
+    options: Mapping[str, object],
+    positive: object,
+    others: Iterable[str] = (),
+    classes: Mapping[Hashable, str] | None = None,
+) -> dict[str, Any]:
     known = dict.fromkeys([*CHOICES, *others])
     for key in options:
         if key not in known:
             raise InputError(f"Unknown keyword {quoted(key)}. The keywords are {', '.join(known)}.", key)
-    choices = {key: as_json(value) for key, value in options.items() if key in CHOICES}
-    return choices if positive is None else {**choices, "positive": name_of(positive)}
+    choices = {key: as_json(by_name(value, classes)) for key, value in options.items() if key in CHOICES}
+    return choices if positive is None else {**choices, "positive": name_among(classes or {}, positive)}
 
 
 def _texts(key: str, value: object) -> list[str]:

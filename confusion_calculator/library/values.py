@@ -1,7 +1,7 @@
 """Single values from Python, numpy, pandas or polars. The last two are never imported here."""
 
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from enum import Enum
@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from confusion_calculator.core.errors import CONTROLS
+from confusion_calculator.core.errors import CONTROLS, InputError
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.reading.messages import listed
 
 
 def is_a(value: object, module: str, *kinds: str) -> bool:
@@ -47,6 +48,30 @@ def name_of(label: object) -> str:
 def name_among(classes: Mapping[Hashable, str], label: object) -> str:
     """The name of the class that equals this label, as True equals 1."""
     return (classes.get(label) if isinstance(label, Hashable) else None) or name_of(label)
+
+
+def by_name(value: Any, classes: Mapping[Hashable, str] | None = None) -> Any:
+    """A series with labels as a dict, so that it is never taken by position. Keys are spelled as classes are."""
+    if is_a(value, "pandas", "Series") and not is_unnamed(value.index):
+        if not value.index.is_unique:
+            raise InputError("A series has a label twice in its index. Give one value for each class.")
+        value = dict(value.items())
+    if not isinstance(value, Mapping):
+        return value
+    return {name_among(classes or {}, key): by_name(item, classes) for key, item in value.items()}
+
+
+def in_order_of(labels: Sequence[str], named: Mapping[str, Any], keyword: str, absent: int | None = None) -> list[Any]:
+    """A value for each class. `absent` is that of a class which is not named, if one may be left out."""
+    if not named.keys() <= set(labels) or (absent is None and len(named) < len(labels)):
+        message = f"{keyword} names {listed([*named], 10)}, but the classes are {listed(labels, 10)}."
+        raise InputError(f"{message} Give a number for each of them.", keyword)
+    return [named.get(label, absent) for label in labels]
+
+
+def is_unnamed(axis: Any) -> bool:
+    """Whether a pandas index only counts the rows."""
+    return is_a(axis, "pandas", "RangeIndex") and axis.name is None and list(axis) == list(range(len(axis)))
 
 
 def as_json(value: Any) -> Any:

@@ -12,7 +12,7 @@ from confusion_calculator.reading.matrices import candidates as matrices
 from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading
+from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, grids_of, records
 
@@ -45,7 +45,7 @@ def _cause(found: Sequence[Candidate], text: Text) -> InputError | None:
     """What a text is, if nothing in it is surely a table."""
     if not found:
         return causes.of_nothing_found(text)
-    if any(c.evidence > Evidence.LISTED for c in found) or any(
+    if any(c.evidence > Evidence.LISTED or c.paired for c in found) or any(
         isinstance(c.outcome, Reading) for c in surviving(found)
     ):
         return None
@@ -69,8 +69,21 @@ def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
         distinct.setdefault(outcome.matrix if isinstance(outcome, Reading) else outcome.message, candidate)
     outcome = _taken(list(distinct.values()), options).outcome
     if isinstance(outcome, InputError):
-        raise outcome
+        raise _with_a_way_on(outcome, found)
     return _steered(outcome, options)
+
+
+def _with_a_way_on(fault: InputError, found: Sequence[Candidate]) -> InputError:
+    """Whatever was wrong with a matrix, rows that are too many for one can still be read by choosing their columns."""
+    if isinstance(fault, Question | TooLargeError):
+        return fault
+    for table in (c for c in found if c.solid and c.evidence >= Evidence.LISTED):
+        asked = table.outcome
+        if isinstance(asked, Question) and asked.columns and len(table.lines) > len(asked.columns.names) + 3:
+            refusal = Refusal(fault.message, columns=asked.columns, field=fault.field)
+            refusal.preview = asked.preview
+            return refusal
+    return fault
 
 
 def _steered(reading: Reading, options: ReadOptions) -> Reading:
@@ -117,7 +130,12 @@ def _is_part_of(matrix: Candidate, whole: Candidate) -> bool:
     if not whole.of_cases:
         within = matrix.lines[0] in whole.lines and matrix.lines[-1] in whole.lines
         return whole.grid.bracketed and bool(whole.grid.wrapped) and within
-    if whole.evidence == Evidence.LISTED:
+    if whole.paired and matrix.is_refused and matrix.lines[0] >= whole.lines[0] - 1:
+        return True
+    # Any row may share a label with the next, and so pass for its header.
+    if whole.solid and longer > 2 and len(matrix.lines) == 2 and matrix.evidence == Evidence.NAMED:
+        return True
+    if whole.evidence == Evidence.LISTED or (whole.solid and whole.evidence == Evidence.TABLE):
         return matrix.evidence <= Evidence.BRACKETED and longer > 2
     return whole.evidence == Evidence.LABELLED and longer > 0
 

@@ -174,6 +174,9 @@ class Candidate:
     lines: range
     read: Callable[[], Reading]
     of_cases: bool = False
+    # Of cases: the rows are even and filled, as a matrix among notes is not. And two columns repeat the same labels.
+    solid: bool = False
+    paired: bool = False
 
     @cached_property
     def outcome(self) -> Reading | InputError:

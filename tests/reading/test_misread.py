@@ -12,12 +12,8 @@ from tests.reading.support import answers, is_right, options_of
 MISREAD = Path(__file__).parents[1] / "misread"
 EXPECTED = json.loads((MISREAD / "expected.json").read_text("utf-8"))
 
-NOT_YET = pytest.mark.xfail(reason="The choice of a table's columns is not yet tried against its data.")
 
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=NOT_YET if name.endswith((".csv", ".parquet")) else ()) for name in EXPECTED]
-)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_outcome(name):
     path, entry = MISREAD / name, EXPECTED[name]
     query, expected = entry.get("query", {}), entry["expect"]

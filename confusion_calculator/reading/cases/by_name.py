@@ -65,7 +65,9 @@ def _actual(plan: Plan, cues: Cues) -> int | None:
     if len(actuals) == 1 and not models and not plan.labels:
         # In a software test, what was expected is the truth, and the actual result is what the program gave.
         twin = " ".join("expected" if word == "actual" else word for word in words_of(plan.table.names[actuals[0]]))
-        actuals = [j for j, name in plan.free.items() if name == twin and trials.fits(plan.table, actuals[0], j)] or actuals
+        actuals = [
+            j for j, name in plan.free.items() if name == twin and trials.fits(plan.table, actuals[0], j)
+        ] or actuals
     return actuals[0] if len(actuals) == 1 else None
 
 
@@ -77,7 +79,12 @@ def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
         shares = known is None or not table.classes(known).isdisjoint(table.classes(j))
         numbering = _identifies(table, j) and table.repeats([j]) == 1 < len(table.sample) - 2
         # "pred" and "pred_new" rank alike, since they may be two models.
-        ranks[j] = trials.holds_labels(table, j) and not numbering, shares, cues[j].strength, cues[j].alone and axis == "actual"
+        ranks[j] = (
+            trials.holds_labels(table, j) and not numbering,
+            shares,
+            cues[j].strength,
+            cues[j].alone and axis == "actual",
+        )
     return [j for j, rank in ranks.items() if rank == max(ranks.values()) and j not in plan.labels]
 
 
@@ -90,16 +97,18 @@ def _may_predict(plan: Plan, actual: int, column: int, cues: Cues) -> bool:
     table, sure = plan.table, cues[column].strength == 3
     if cues[column].axis == "actual" or (sure and not _identifies(table, column)):
         return True
-    fits = trials.fits(table, actual, column)
+    classes, own = table.classes(actual), table.classes(column)
     if _identifies(table, column):
-        coded = sure and table.repeats([column]) > 1 and len(table.classes(column)) <= len(table.classes(actual))
-        return coded or (fits and (sure or trials.goes_with(table, actual, column)))
-    if len(table.classes(actual)) < 2 or trials.goes_with(table, actual, column):
+        alike = (len(own) > 1 and own <= classes) or (len(classes) < 2 and table.repeats([column]) > 1)
+        return (sure and alike) or (
+            (sure or trials.fits(table, actual, column)) and trials.goes_with(table, actual, column)
+        )
+    if len(classes) < 2 or trials.goes_with(table, actual, column):
         return True
-    rivals = [j for j in trials.alike(plan, actual) if j not in cues]
-    if not lexicon.MODEL.fullmatch(plan.free.get(column, "")) or (fits and len(table.classes(column)) > 1):
-        return not any(trials.goes_with(table, actual, j) and "correct" not in plan.free[j] for j in rivals)
-    return not (rivals or score_columns(table, actual, [column])[0])
+    rivals = [j for j in trials.alike(plan, actual) if j not in cues and trials.holds_labels(table, j)]
+    if lexicon.MODEL.fullmatch(plan.free.get(column, "")):
+        return not (rivals or score_columns(table, actual, [column])[0])
+    return not any(trials.goes_with(table, actual, j) for j in rivals)
 
 
 def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from confusion_calculator.reading.cases.count_column import coded_pairs
 from confusion_calculator.reading.cases.score_columns import actual_classes, score_columns
@@ -13,10 +14,11 @@ from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Evidence
-from confusion_calculator.reading.words import axis_named, cue_of
+from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
 
 # A shorter list of number pairs is more likely a block of counts than a list of cases.
 _FEWEST_NUMBERED_CASES = 10
+_NEARLY_ALL = 0.8
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
@@ -41,7 +43,19 @@ def _candidate(table: CaseTable, evidence: Evidence, options: ReadOptions) -> Ca
     first, last = table.grid.rows[table.top].line, table.grid.rows[-1].line
     lines = range(first, first + 1 + round((last - first) * even))
     title = "Labels and their counts, one pair a row" if coded_pairs(table) else "A table of cases"
-    return Candidate(title, evidence, table.grid, lines, partial(read_cases, table, options), of_cases=True)
+    read, width = partial(read_cases, table, options), len(table.names)
+    solid = even > _NEARLY_ALL and sum(len(row) - row.count("") for row in table.sample) > _NEARLY_ALL * width * len(
+        table.sample
+    )
+    return Candidate(title, evidence, table.grid, lines, read, of_cases=True, solid=solid, paired=_is_paired(table))
+
+
+def _is_paired(table: CaseTable) -> bool:
+    if len(table.sample) < max(_FEWEST_NUMBERED_CASES, len(table.names) + 3):
+        return False
+    columns = (table.classes(j) for j in range(min(len(table.names), 50)) if not holds_scores(table.values(j)))
+    few = [labels for labels in columns if 1 < len(labels) <= len(table.sample) / 3]
+    return any(2 * len(one & another) > len(one | another) for one, another in combinations(few, 2))
 
 
 def _by_names(table: CaseTable) -> Evidence:
@@ -62,9 +76,11 @@ def _by_names(table: CaseTable) -> Evidence:
 def _has_scores(table: CaseTable, actual: int) -> bool:
     """Two classes that repeat, beside a column of scores."""
     labels = table.values(actual)
-    if not 0 < len(actual_classes(table, actual)) <= 2 < len(labels) or holds_scores(labels):
+    if not 0 < len(actual_classes(table, actual)) <= 2 or holds_scores(labels):
         return False
     named, others = score_columns(table, actual, ())
+    if len(labels) <= 2:
+        return bool(axis_named(table.names[actual])) and any(is_score_name(table.names[j]) for j in named)
     return bool(named) or any(holds_scores(table.values(j)) for j in others)
 
 

@@ -132,7 +132,7 @@ class _Counter:
         self.numbers = {j: _Growing(np.float64) for j in numbers}
         self.codes = {j: _Growing(np.int32) for j in identities}
         self.entries = _Growing(np.int32)
-        self.keeps_entries = bool(numbers or identities or options.cell)
+        self.keeps_entries = bool(numbers or identities or options.cell or options.unit or options.stratum)
         # Rows are first told apart by their bytes. Several such kinds may have one key, as " a" and "a" do.
         self.kinds, self.entry_of_kind = Numbering(), np.zeros(0, dtype=np.int32)
         self.places: dict[Key, int] = {}

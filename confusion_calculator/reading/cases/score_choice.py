@@ -1,8 +1,6 @@
 """Takes a column of scores in place of predictions, or offers one."""
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import (
@@ -55,12 +53,13 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
     if not asked and (own is not None or options.keep or holds_scores(classes)):
         return plan
     named, others = score_columns(table, actual, [own, *plan.of("count", "by", "second_score", "unit", "weight")])
-    alike = trials.alike(plan, actual)
+    free = plan.free
+    alike = [j for j in trials.alike(plan, actual) if not trials.is_named_for_numbering(free[j])]
     if score is None:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
         # Labels that may be the model's own come first, and many classes are not made two unasked.
-        labelled = any(table.classes(j) <= table.classes(actual) and not _names_runs(plan, j) for j in alike)
+        labelled = any(table.classes(j) <= table.classes(actual) for j in alike)
         if not asked and (labelled or (len(classes) > 2 and not options.positive)):
             return plan
     if score is None and asked:
@@ -77,13 +76,9 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
     return _tried(found, *unnamed) if any(unnamed) and table.has_header else found
 
 
-def _names_runs(plan: Plan, column: int) -> bool:
-    return bool(lexicon.MODEL.fullmatch(plan.free[column]))
-
-
 def _may_be_own_label(table: CaseTable, actual: int, column: int) -> bool:
-    named = cue_of(table.names[column]) and not lexicon.MODEL.fullmatch(" ".join(words_of(table.names[column])))
-    return trials.holds_labels(table, column) and bool(named or trials.goes_with(table, actual, column))
+    told = cue_of(table.names[column]) or trials.goes_with(table, actual, column)
+    return bool(told) and trials.holds_labels(table, column)
 
 
 def _tried(plan: Plan, actual_unnamed: bool, score_unnamed: bool) -> Plan:

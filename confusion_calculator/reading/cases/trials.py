@@ -20,6 +20,7 @@ from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import cue_of, method_axis
 
 MOST_TRIED = 60
+_HANDFUL = 15
 
 
 def holds_scores(values: Iterable[str]) -> bool:
@@ -29,6 +30,11 @@ def holds_scores(values: Iterable[str]) -> bool:
 
 def holds_labels(table: CaseTable, column: int) -> bool:
     return lexicon.NOT_LABELS.isdisjoint(words_of(table.names[column])) and not holds_scores(table.values(column))
+
+
+def is_named_for_numbering(name: str) -> bool:
+    """Whether a name's words, with spaces between, are those of an id, a version or a model's name."""
+    return bool(lexicon.MODEL.fullmatch(name)) or not lexicon.IDENTIFIERS.isdisjoint(name.split())
 
 
 def _pairs(table: CaseTable, actual: int, column: int) -> Counter[tuple[str, str]]:
@@ -55,7 +61,10 @@ def goes_with(table: CaseTable, actual: int, column: int) -> bool:
         values[value] += rows
     chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
     freedom = (len(classes) - 1) * (len(values) - 1)
-    return freedom > 0 and chi_square > freedom + 3 * math.sqrt(2 * freedom)
+    # Among a handful of rows, nothing is beyond chance, and being mostly right has to do.
+    right = sum(rows for (label, value), rows in pairs.items() if label == value)
+    mostly_right = pairs.total() < _HANDFUL and 2 * right > pairs.total()
+    return freedom > 0 and (mostly_right or chi_square > freedom + 3 * math.sqrt(2 * freedom))
 
 
 def alike(plan: Plan, actual: int) -> list[int]:
@@ -86,17 +95,23 @@ def tells_apart(one: list[float], another: list[float]) -> bool:
 
 def other_pairs(plan: Plan) -> list[Choice]:
     """The pairs of columns that hold some of the same few labels, the likeliest first."""
-    table, names = plan.table, plan.table.names
+    table, names, free = plan.table, plan.table.names, plan.free
     classes = {j: table.classes(j) for j in range(min(len(names), MOST_TRIED)) if not holds_scores(table.values(j))}
     few = [j for j in classes if len(classes[j]) <= min(MAX_CLASSES, max(5, len(table.sample) - 1))]
+    numbering = {j for j in few if j in free and is_named_for_numbering(free[j])}
 
     def merit(pair: tuple[int, ...]) -> tuple[float, ...]:
         one, another = (classes[j] for j in pair)
         axes = [cue.axis if (cue := cue_of(names[j])) else method_axis(names[j]) for j in pair]
         fit = (axes[0] == "actual") + (axes[1] == "predicted") - (axes[0] == "predicted") - (axes[1] == "actual")
         kept = (pair[0] == plan.actual) + (pair[1] == plan.predicted)
-        labels = sum(lexicon.IDENTIFIERS.isdisjoint(words_of(names[j])) for j in pair)
-        return labels, kept, 2 * len(one & another) >= len(one | another), fit, pair[0] < pair[1]
+        return (
+            -len(numbering.intersection(pair)),
+            kept,
+            2 * len(one & another) >= len(one | another),
+            fit,
+            pair[0] < pair[1],
+        )
 
     pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
     best = sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]

@@ -23,7 +23,7 @@ Pairs = Counter[tuple[str, str]]
 _MOST_PAIRED = 200
 # Fewer cases than these are no evidence: that a prediction means another class, and that a column predicts nothing.
 _FEWEST_MOVED, _FEWEST_JUDGED = 3, 10
-_CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
+_CODE_FOR_NONE = re.compile(r"-\d+|9{2,4}")
 
 
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
@@ -87,11 +87,22 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         own = sorted(ledger.labels(part), key=natural_order)
         strays = [label for label in own if label not in actual]
         found.update(strays)
-        if strays := [label for label in strays if not is_among(label, (*options.keep, *options.order))]:
-            silent = [label for label in strays if _says_nothing(label, actual, options)]
+        strays = [label for label in strays if not is_among(label, (*options.keep, *options.order))]
+        silent, foreign = (
+            [label for label in strays if _says_nothing(label, actual, options)],
+            set(actual).isdisjoint(own),
+        )
+        if strays:
             _ask_about_pairing(plan, part, pairs, actual, own, silent, options)
-            _ask_about_silence(silent, options)
-        _ask_if_unrelated(plan, part, pairs, actual, own, options)
+        if part == 1 and not (foreign or options.predicted or len(plan.of("model")) > 1) and len(actual) > 1:
+            _try_the_guess(plan, pairs, set(strays) - set(silent))
+        _ask_about_silence(silent, options)
+        if foreign and len(actual) + len(own) > 2:
+            raise plan.question(
+                f"{plan.title(0)} and {plan.title(part)} have no label in common: one has {listed(actual, 3)}, the "
+                f"other {listed(own, 3)}. Say with recode which class each prediction means, or choose other columns.",
+                other_pairs(plan),
+            )
     if strays := sorted(found, key=natural_order):
         silent = sorted(strays, key=lambda label: not _says_nothing(label, actual, options))[:3]
         ledger.doubt(
@@ -106,7 +117,7 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
     if not words or "".join(words) in lexicon.NO_ANSWERS or (len(words) < 4 and words[-1] in lexicon.FAILURES):
         return not set(label) <= set("".join(actual)) or bool(words)
     if all(name.isdecimal() for name in actual):
-        beyond = label.startswith("-") or not label.isdecimal() or int(label) > max(map(int, actual)) + 2
+        beyond = not label.isdecimal() or int(label) > 2 * max(map(int, actual))
         return beyond and (not is_number(label) or bool(_CODE_FOR_NONE.fullmatch(label)))
     rated = not options.order and len(actual) > 2 and order_of(actual) and not may_be_codes(actual)
     return bool(rated) and not order_of([*actual, label])
@@ -183,24 +194,13 @@ def _pairings(pairs: Pairs, actual: list[str], own: list[str]) -> Iterator[dict[
         yield from sorted(ways, key=lambda names: -sum(pairs[label, old] for old, label in names.items()))
 
 
-def _ask_if_unrelated(
-    plan: Plan, part: int, pairs: Pairs, actual: list[str], own: list[str], options: ReadOptions
-) -> None:
-    """A column of predictions mostly holds the actual one's values. One that was only guessed must."""
-    classes, title = set(actual), plan.title(part)
-    if classes.isdisjoint(own) and len(actual) + len(own) > 2:
-        raise plan.question(
-            f"{plan.title(0)} and {title} have no label in common: one has {listed(actual, 3)}, the other "
-            f"{listed(own, 3)}. Say with recode which class each prediction means, or choose other columns.",
-            other_pairs(plan),
-        )
-    kept = {label for label in own if label in classes or is_among(label, (*options.keep, *options.order))}
+def _try_the_guess(plan: Plan, pairs: Pairs, strays: set[str]) -> None:
+    """A column of predictions mostly holds the actual one's values."""
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
-    astray = total - sum(cases for (_, predicted), cases in pairs.items() if predicted in kept)
-    guessed = part == 1 and not options.predicted and len(plan.of("model")) < 2
-    if guessed and len(actual) > 1 and 2 * astray > total >= _FEWEST_JUDGED:
+    astray = sum(cases for (_, predicted), cases in pairs.items() if predicted in strays)
+    if 2 * astray > total >= _FEWEST_JUDGED:
         raise plan.question(
-            f"{astray:,} of the {total:,} values in {title} are no class of {plan.title(0)}, so it may not hold the "
-            "predictions. Choose the columns.",
-            [*other_pairs(plan), plan.as_guessed(f"{title} holds the predictions")],
+            f"{astray:,} of the {total:,} values in {plan.title(1)} are no class of {plan.title(0)}, so it may not "
+            "hold the predictions. Choose the columns.",
+            [*other_pairs(plan), plan.as_guessed(f"{plan.title(1)} holds the predictions")],
         )

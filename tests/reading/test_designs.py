@@ -1,0 +1,175 @@
+"""Units, weights and strata in a table, and models in long form. All cases are made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import confusion_calculator as cc
+from confusion_calculator.core.matrix import Pairing
+from confusion_calculator.reading import Question, ReadOptions, WantedCell, read_text
+from tests.reading.support import answers, options_of
+
+RANDOM = np.random.default_rng(21)
+ROWS = np.arange(240)
+TRUTH = RANDOM.integers(0, 2, 240)
+FRAME = pd.DataFrame({"actual": TRUTH, "predicted": np.where(RANDOM.random(240) < 0.8, TRUTH, 1 - TRUTH)})
+OTHER = np.where(RANDOM.random(240) < 0.6, TRUTH, 1 - TRUTH)
+
+
+def read(frame, **query):
+    return read_text(frame.to_csv(index=False), options_of(query))
+
+
+def same_partition(one, another):
+    return len({*zip(one, another, strict=True)}) == len({*one}) == len({*another})
+
+
+@pytest.mark.parametrize("name", ["patient_id", "PromptID", "id", "imageid", "patient", "Study UID", "question_no"])
+def test_an_id_that_repeats_is_the_unit_until_that_is_undone(name):
+    frame = FRAME.assign(**{name: [f"u{i % 35}" for i in ROWS]})
+    reading = read(frame)
+    assert reading.run.cases.design.columns == {"unit": name}
+    assert same_partition(reading.run.cases.design.unit, frame[name])
+    (doubt,) = reading.doubts
+    assert "35 units" in doubt.text
+    assert read(frame, **doubt.choices[0].query).run.cases.design is None
+
+
+@pytest.mark.parametrize("name", ["prompt_id", "id"])
+def test_ids_that_repeat_only_past_the_first_rows_are_the_unit(name):
+    frame = pd.concat([pd.concat([FRAME] * 15).assign(**{name: np.arange(3600)})] * 2)
+    assert read(frame).run.cases.drawn == (3600,)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"id": ROWS},
+        {"patient_id": 7},
+        {"class_id": ROWS % 12},
+        {"fold_id": ROWS % 10},
+        {"diagnosis_id": TRUTH + 10},
+        {"answer_id": FRAME.predicted + 10},
+        {"grid": ROWS % 30, "valid": ROWS % 20},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_what_does_not_repeat_or_only_codes_something_else_is_no_unit(columns):
+    reading = read(FRAME.assign(**columns))
+    assert (reading.run.cases.design, reading.doubts) == (None, ())
+
+
+def test_an_id_of_a_few_sites_is_no_unit_but_stays_in_view():
+    reading = read(FRAME.assign(site_id=ROWS % 3))
+    assert (reading.run.cases.design, reading.doubts[0].choices[0].query) == (None, {"unit": "site_id"})
+
+
+def test_of_ids_within_each_other_the_widest_is_the_unit():
+    assert (
+        read(FRAME.assign(lesion_id=ROWS // 2, patient_id=ROWS // 8, site_id=ROWS // 80)).columns.unit == "patient_id"
+    )
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"prompt_id": ROWS // 8, "annotator_id": ROWS % 7},
+        {"patient_id": ROWS // 4, "hospital_id": ROWS // 40},
+        {"patient_id": ROWS % 3},
+    ],
+    ids=["crossed", "few wide ones", "very few"],
+)
+def test_an_unclear_unit_is_a_question(columns):
+    found = {reading.columns.unit for reading in answers(FRAME.assign(**columns).to_csv(index=False), depth=1)}
+    assert found == {*columns, None}
+
+
+def test_a_row_without_a_unit_is_one_of_its_own():
+    reading = read(FRAME.assign(patient_id=np.where(ROWS < 3, np.nan, ROWS % 30)))
+    assert reading.run.cases.drawn == (33,)
+
+
+def test_the_first_answer_about_weights_uses_them_and_their_strata():
+    frame = FRAME.assign(stratum=ROWS % 2, weight=np.where(ROWS % 2, 4000, 250))
+    within, weighted, plain, counted = answers(frame.to_csv(index=False))
+    assert within.run.cases.design.columns == {"weight": "weight", "stratum": "stratum"}
+    assert (list(weighted.run.cases.design.weight), weighted.matrix) == (list(frame.weight), plain.matrix)
+    assert (plain.run.cases.design, counted.matrix.total) == (None, frame.weight.sum())
+    assert read(frame, count="").doubts[0].choices[0].query == {"weight": "weight"}
+
+
+def test_weights_go_with_counts_scores_and_unanswered_cases():
+    text = "actual,score,n,w\n1,0.9,3,2\n1,,2,5\n0,0.7,0,9\n0,0.1,4,0.5\n,0.3,1,"
+    cases = read_text(text, ReadOptions(count="n", weight="w")).run.cases
+    assert (list(cases.count), list(cases.design.weight)) == ([3, 2, 4], [2, 5, 0.5])
+
+
+def changed(values, place, value):
+    return [value if i == place else each for i, each in enumerate(values)]
+
+
+FAULTS = {
+    "negative": ({"weight": changed(np.ones(240), 5, -2)}, "weight in .* {} is negative: “-2"),
+    "missing": ({"weight": changed(np.ones(240), 5, None)}, "weight in .* {} is missing"),
+    "infinite": ({"weight": changed(np.ones(240), 5, np.inf)}, "weight in .* {} is not a finite number"),
+    "all zero": ({"weight": np.zeros(240)}, "Every weight is 0"),
+    "one unit": ({"unit": ["p1"] * 240}, "Every case has “p1”"),
+    "no stratum": ({"stratum": changed(["x"] * 240, 5, None)}, "stratum in .* {} is missing"),
+    "one case": ({"stratum": changed(["x"] * 240, 5, "y")}, "stratum “y” .* only one case"),
+    "lone unit": ({"unit": ROWS // 10, "stratum": np.where(ROWS < 10, "y", "x")}, "stratum “y” .* only one unit"),
+    "two strata": ({"unit": ROWS // 10, "stratum": np.where(ROWS < 25, "y", "x")}, "unit “2” .* in two strata"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_design_that_cannot_be_used_is_refused_alike_by_every_route(tmp_path, fault):
+    columns, cause = FAULTS[fault]
+    frame, roles = FRAME.assign(**columns), {role: role for role in columns}
+    frame.to_csv(tmp_path / "cases.csv", index=False)
+    routes = {
+        "on line 7": lambda: cc.from_file(tmp_path / "cases.csv", **roles),
+        "on line 6": lambda: cc.from_frame(frame, **roles),
+        "at position 5": lambda: cc.from_predictions(frame.actual, frame.predicted, **columns),
+    }
+    for place, route in routes.items():
+        with pytest.raises(cc.InputError, match=cause.format(place)) as refused:
+            route()
+        assert refused.value.field in columns
+
+
+def test_a_guessed_unit_that_crosses_strata_can_be_given_up():
+    with pytest.raises(Question) as asked:
+        read(FRAME.assign(user_id=ROWS // 8, kind=ROWS % 2), stratum="kind")
+    assert [choice.query for choice in asked.value.choices] == [{"unit": ""}]
+
+
+def in_long_form(**ids):
+    wide = FRAME.rename(columns={"predicted": "a"}).assign(b=OTHER, **ids)
+    long = wide.melt(["actual", *ids], ["a", "b"], "model", "predicted")
+    return pd.concat([long[:1], long[1:].sample(frac=1, random_state=1)])
+
+
+@pytest.mark.parametrize("name", ["id", "prompt_id", "item", "idx"])
+def test_models_in_long_form_are_paired_by_their_id(name):
+    run = read(in_long_form(**{name: ROWS}).assign(row_id=np.arange(480)), model="model").run
+    first, second = FRAME.predicted == TRUTH, OTHER == TRUTH
+    assert run.pairing(run.of_model(1)) == Pairing((first & ~second).sum(), (second & ~first).sum())
+    assert (len(run.cases), run.cases.design) == (240, None)
+
+
+def test_ids_that_repeat_for_one_model_are_units_that_both_models_share():
+    frame = in_long_form(prompt_id=ROWS // 4)
+    run = read(frame, model="model").run
+    assert (len(run.cases), run.cases.drawn) == (240, (60,))
+    assert run.of_model(1).matrix.correct == (OTHER == TRUTH).sum()
+    apart = read(frame, model="model", unit="").run
+    assert apart.pairing(apart.of_model(1)) is None
+
+
+def test_a_model_that_lacks_a_case_keeps_its_own_and_lists_its_own_rows():
+    frame = in_long_form(id=ROWS).query("model == 'a' or id >= 40")
+    run = read(frame, model="model").run
+    assert (run.matrix.total, run.of_model(1).matrix.total, run.pairing(run.of_model(1))) == (240, 200, None)
+    wanted = WantedCell("1", "0", 999, run.of_model(1).view)
+    rows = read_text(frame.to_csv(index=False), ReadOptions(model=("model",), cell=wanted)).cell_rows.first
+    assert sorted(int(cells[1]) for _, cells in rows) == [i for i in ROWS[40:] if TRUTH[i] > OTHER[i]]

@@ -1,0 +1,300 @@
+"""Guesses about a table's columns and labels, tried against what they hold. All cases are made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from confusion_calculator import InputError
+from confusion_calculator.reading import OPTIONS, ROLES, Question, ReadOptions, Refusal, WantedCell, read_text
+from tests.reading.support import answers, by_name, cells_of, counts_of, options_of
+
+RANDOM = np.random.default_rng(20)
+TRUTH = RANDOM.integers(0, 2, 120)
+SCORE = (0.35 * TRUTH + 0.65 * RANDOM.random(120)).round(3)
+GUESS, NOISE = (SCORE >= 0.5) * 1, RANDOM.random(120)
+COUNTS = confusion_matrix(TRUTH, GUESS).tolist()
+GRADES = RANDOM.integers(1, 5, 120)
+GRADED = np.where(RANDOM.random(120) < 0.75, GRADES, RANDOM.integers(1, 5, 120))
+
+
+def csv(**columns):
+    return pd.DataFrame(columns).to_csv(index=False)
+
+
+def worded(codes, *names):
+    return np.array(names)[codes]
+
+
+def asked(text, **query):
+    with pytest.raises(Question) as question:
+        read_text(text, options_of(query))
+    return question.value
+
+
+@pytest.mark.parametrize("name", ["model_id", "model_version", "model", "classifier", "prediction_id", "output_id"])
+@pytest.mark.parametrize("values", [1, np.arange(120) % 3, np.arange(120) // 60 + 1, np.arange(120)], ids="1234")
+def test_an_id_or_a_version_is_no_prediction(name, values):
+    text = csv(**{name: values}, label=TRUTH, score=SCORE)
+    pooled = read_text(text, ReadOptions(pool=(name,)))
+    assert (pooled.columns.score, counts_of(pooled)) == ("score", COUNTS)
+
+
+def test_a_column_called_model_that_predicts_is_the_prediction():
+    assert read_text(csv(label=TRUTH, model=GUESS, score=SCORE)).columns.predicted == "model"
+    assert read_text(csv(label_id=TRUTH, pred_id=GUESS)).columns.predicted == "pred_id"
+    assert counts_of(read_text(csv(label=TRUTH, predicted=0, score=SCORE))) == [[sum(row), 0] for row in COUNTS]
+
+
+def test_models_numbered_like_the_classes_are_not_taken_for_predictions():
+    question = asked(csv(model=np.arange(120) // 60, label=TRUTH, answer=GUESS))
+    assert question.choices[0].query == {"actual": "label", "predicted": "answer"}
+
+
+def test_a_numbered_prediction_is_no_second_model():
+    reading = read_text(csv(prediction_id=np.arange(120), prediction_label=GUESS, actual_label=TRUTH))
+    assert (counts_of(reading), reading.columns.second) == (COUNTS, None)
+
+
+def test_a_guess_that_mostly_holds_other_values_is_a_question():
+    text = csv(label=GRADES, output=RANDOM.integers(1, 30, 120))
+    assert "may not hold the predictions" in asked(text).message
+    assert read_text(text, options_of(asked(text).choices[-1].query)).matrix.total == 120
+
+
+@pytest.mark.parametrize(
+    ("truth", "model"),
+    [
+        ("Expert classification", "AI label"),
+        ("radiologist_label", "algorithm_label"),
+        ("Manual classification", "Automatic class"),
+        ("label", "classification"),
+        ("label", "LLM classification"),
+    ],
+)
+def test_who_gave_a_label_tells_which_is_the_truth(truth, model):
+    assert counts_of(read_text(csv(**{model: GUESS, truth: TRUTH}))) == COUNTS
+
+
+@pytest.mark.parametrize("names", [("Nurse label", "Panel classification"), ("label", "Expert classification")])
+def test_two_names_that_could_each_be_the_truth_are_a_question(names):
+    found = [counts_of(reading) for reading in answers(csv(**dict(zip(names, (TRUTH, GUESS), strict=True))), depth=1)]
+    assert sorted(found) == sorted([COUNTS, np.transpose(COUNTS).tolist()])
+
+
+@pytest.mark.parametrize("end", ["", "_output"])
+def test_what_was_expected_is_first_offered_as_the_truth(end):
+    text = csv(id=np.arange(120), **{f"actual{end}": GUESS, f"expected{end}": TRUTH})
+    assert counts_of(next(answers(text))) == COUNTS
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"age": 30 + 40 * SCORE, "outcome": TRUTH},
+        {"glucose": 30.5 + np.arange(120) % 7, "outcome": TRUTH},
+        {"male": (NOISE > 0.5) * 1, "score": SCORE},
+        {"flagged": GUESS, "score": SCORE},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_columns_are_not_taken_for_classes_and_scores_only_for_want_of_others(columns):
+    text = csv(id=np.arange(120), **columns)
+    assert asked(text).columns.names == ("id", *columns)
+    score, actual = columns if "outcome" in columns else list(columns)[::-1]
+    assert read_text(text, ReadOptions(actual=actual, score=score)).matrix.total == 120
+
+
+def test_unnamed_columns_that_behave_as_classes_and_scores_are_read_with_a_doubt():
+    for text in (csv(id=np.arange(120), sick=TRUTH, score=SCORE), csv(label=TRUTH, marker=SCORE)):
+        reading = read_text(text)
+        assert counts_of(reading) == COUNTS
+        assert [doubt.text for doubt in reading.doubts] == [note for note in reading.notes if "No column" in note] != []
+
+
+def test_two_rows_of_scores_are_no_shares():
+    assert counts_of(read_text("label,score\n1,0.9\n0,0.2")) == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("word", ["abstain", "Indeterminate", "parse_error", "No answer", "?", "I don't know"])
+def test_a_word_for_no_answer_is_a_question(word):
+    text = csv(actual=worded(TRUTH, "fail", "pass"), predicted=worded(GUESS, "fail", "pass")) + f"pass,{word}\n" * 4
+    left_out, kept = answers(text)
+    assert (counts_of(left_out), left_out.run.unanswered, kept.matrix.size) == (COUNTS, (0, 4), 3)
+
+
+@pytest.mark.parametrize("code", [-1, 99, -999, "skip"])
+def test_a_code_for_no_answer_among_ratings_is_a_question(code):
+    left_out, kept = answers(csv(actual=GRADES, predicted=GRADED) + f"2,{code}\n")
+    assert (counts_of(left_out), left_out.run.unanswered) == (confusion_matrix(GRADES, GRADED).tolist(), (0, 1, 0, 0))
+    assert kept.matrix.total == 121
+
+
+@pytest.mark.parametrize(("actual", "stray"), [("2", "5"), ("2", "0"), ("cat", "fox")])
+def test_a_plain_mistake_is_no_question_and_stays_in_view(actual, stray):
+    names = ["", "1", "2", "3", "4"] if actual == "2" else ["", "cat", "dog", "owl", "unknown"]
+    reading = read_text(csv(actual=worded(GRADES, *names), predicted=worded(GRADED, *names)) + f"{actual},{stray}\n")
+    assert [choice.query for doubt in reading.doubts for choice in doubt.choices] == [{"no_answer": stray}]
+
+
+@pytest.mark.parametrize(
+    ("classes", "words"),
+    [
+        (("benign", "malignant"), ("negative", "positive")),
+        (("0", "1"), ("-1", "1")),
+        (("0", "1"), ("1", "-1")),
+        (("1", "2"), ("0", "1")),
+        (("cat", "dog"), ("0", "1")),
+        (("<=50K", ">50K"), ("x=low", "x=high")),
+        (("ham", "spam"), ("not spam", "spam")),
+    ],
+)
+def test_other_words_for_two_classes_are_paired_by_the_first_answer(classes, words):
+    text = csv(actual=worded(TRUTH, *classes), predicted=worded(GUESS, *words))
+    assert "recode" in asked(text).choices[0].query
+    assert cells_of(next(answers(text))) == by_name(classes, COUNTS)
+
+
+@pytest.mark.parametrize("words", [("0", "1", "2", "3"), ("w", "z", "x", "y"), ("1", "2", "3", "four")])
+def test_other_words_for_more_classes(words):
+    text = csv(actual=GRADES, predicted=worded(GRADED - 1, *words))
+    assert counts_of(next(answers(text))) == confusion_matrix(GRADES, GRADED).tolist()
+
+
+def test_meaning_comes_before_agreement_in_the_pairings_offered():
+    text = csv(actual=worded(TRUTH, "benign", "malignant"), predicted=worded(GUESS, "positive", "negative"))
+    assert counts_of(next(answers(text))) == [row[::-1] for row in COUNTS]
+
+
+def test_other_words_beside_abstentions_take_two_answers():
+    text = csv(human=worded(TRUTH, "incorrect", "correct"), judge=worded(GUESS, "fail", "pass")) + "correct,abstain\n"
+    assert cells_of(next(answers(text))) == by_name(["incorrect", "correct"], COUNTS)
+
+
+def test_recode_leaves_a_model_alone_that_uses_the_classes_names():
+    text = csv(actual=TRUTH, pred_a=GUESS, pred_b=worded(GUESS, "1", "-1"))
+    run = read_text(text, ReadOptions(recode=("1=0", "-1=1"))).run
+    assert run.matrix == run.of_model(1).matrix
+    assert [list(row) for row in run.matrix.counts] == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("recode", "cause"), [("yes", "LABEL=CLASS"), ("a=7", "no class “7”"), ("c=1", "none of the predictions")]
+)
+def test_a_recode_that_fits_nothing_is_an_error(recode, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(csv(actual=TRUTH, predicted=worded(GUESS, "a", "b")), ReadOptions(recode=(recode,)))
+
+
+@pytest.mark.parametrize("write", ["|".join, "; ".join, ", ".join, " ".join, "+".join, str])
+def test_sets_of_labels_are_no_classes_unasked(write):
+    sets = [["bug"], ["ui"], ["docs"], ["bug", "ui"], ["docs", "ui"]] * 3
+    text = csv(actual=list(map(write, sets)), predicted=[write(labels[::-1]) for labels in sets])
+    assert "sets of labels" in asked(text).message
+    assert next(answers(text)).matrix.correct == 15
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("3", "4", "3+4", "4+3"),
+        ("1", "5", "1,5", "5,1"),
+        ("good", "bad", "very good", "very bad"),
+        ("tench, Tinca tinca", "goldfish, Carassius auratus", "hen", "jay"),
+        ("left, mild", "left, severe", "right, mild", "right, severe"),
+        ("cat", "dog", "cat/dog", "owl"),
+    ],
+)
+def test_a_name_with_marks_in_it_is_one_class(names):
+    assert read_text(csv(actual=worded(GRADES - 1, *names), predicted=worded(GRADED - 1, *names))).matrix.size == 4
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "NaN", "-"])
+@pytest.mark.parametrize("places", [(3,), (3, 4), (0, 1, 2), (50, 51, 119)])
+def test_gaps_in_unnamed_columns_leave_the_columns_to_choose(gap, places):
+    first, second = (worded(codes, "cat", "dog").astype(object) for codes in (TRUTH, GUESS))
+    first[places[0]], second[list(places)] = gap, gap
+    question = asked(csv(id=np.arange(120), first=first, second=second, site=worded(GRADES % 2, "North", "South")))
+    assert question.choices[0].query == {"actual": "first", "predicted": "second"}
+
+
+def test_a_few_numbers_within_an_even_table_are_no_matrix():
+    text = "label,n,gpt,score,confidence\n2,7,2,NA,1e99\n2,0,1,NA,1e-300\n3,2,1,-1e99,1e99\n"
+    assert asked(text + "abstain,1,abstain,1e99,1e99\n1,1,2,-1e99,-1e99").columns
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        csv(actual=["a"] * 30, predicted="a", other="b"),
+        "actual,predicted,n\na,a,2\nb,b,-1",
+        csv(epoch=np.arange(30), precision=NOISE[:30].round(2), recall=SCORE[:30], kind=["a", "b", "c"] * 10),
+    ],
+    ids=["one class", "a negative count", "metrics"],
+)
+def test_a_refused_table_still_gives_its_columns(text):
+    refusal = asked(text)
+    assert refusal.columns.names == tuple(text.partition("\n")[0].split(","))
+    assert refusal.preview
+    assert isinstance(refusal, Refusal) or "Choose" in refusal.message
+
+
+@pytest.mark.parametrize(("first", "skipped"), [("a,", (1, 0)), (",a", ())])
+def test_a_first_row_with_one_label_and_no_header_is_in_the_ledger(first, skipped):
+    run = read_text(f"{first}\na,a\na,b\nb,b\nb,b\na,a").run
+    assert (run.source.rows, run.source.counted, run.unanswered) == (6, 5, skipped)
+
+
+def test_rare_classes_without_a_prediction_are_cases_where_their_rows_are_filled():
+    actual = ["a", "b"] * 20 + [f"rare{i}" for i in range(10)]
+    run = read_text(csv(id=np.arange(50), actual=actual, predicted=actual[:40] + [""] * 10)).run
+    assert (run.matrix.correct, sum(run.sizes)) == (40, 50)
+    *_, counted = answers(csv(actual=actual, predicted=actual[:40] + [""] * 10))
+    assert sum(counted.run.sizes) == 50
+    assert "may be a remark" in asked(csv(actual=actual, predicted=actual[:40] + [""] * 10)).message
+
+
+def test_blanks_in_a_second_score_take_no_rows_from_the_first():
+    text = csv(label=TRUTH, a=SCORE, b=np.where(TRUTH & GUESS, np.nan, NOISE))
+    run = read_text(text, ReadOptions(score="a", second_score="b")).run
+    assert ([list(row) for row in run.matrix.counts], run.unanswered) == (COUNTS, ())
+    assert run.of_model(1).unanswered == (0, COUNTS[1][1])
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        (csv(actual=TRUTH, predicted=GUESS, a=1, b=2), {"by": ["a", "b"]}),
+        (csv(actual=TRUTH, predicted=GUESS), {"class_sizes": "10,20"}),
+        (csv(actual=TRUTH, predicted=GUESS), {"rows": "predicted"}),
+        (csv(actual=TRUTH, score=SCORE), {"no_answer": "0"}),
+        (csv(actual=TRUTH, score=SCORE), {"recode": "0=1"}),
+        ("50,10\n5,85", {"unit": "patient"}),
+        ("50,10\n5,85", {"recode": "a=b"}),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else next(iter(value)),
+)
+def test_an_option_that_would_have_no_effect_is_an_error(text, query):
+    with pytest.raises(InputError) as refused:
+        read_text(text, options_of(query))
+    assert refused.value.field in query
+
+
+def test_a_class_that_only_the_order_names_has_no_rows():
+    options = ReadOptions(order=("0", "1", "2"), cell=WantedCell("2", "0"))
+    assert read_text(csv(actual=TRUTH, predicted=GUESS), options).cell_rows.csv == b"line,actual,predicted\r\n"
+
+
+def test_each_menu_choice_gives_a_reading_with_that_column_in_its_role():
+    other, site = np.where(NOISE < 0.8, TRUTH, 1 - TRUTH), worded(GRADES % 2, "x", "y")
+    text = csv(actual=TRUTH, pred=GUESS, rival=other, p=SCORE, q=NOISE, site=site, ward=np.arange(120) // 4, w2=GRADES)
+    steps = [("second", "rival"), ("predicted", "rival"), ("by", "site"), ("score", "p"), ("second_score", "q")]
+    steps += [("predicted", "pred"), ("model", "rival", "pred"), ("predicted", "pred"), ("unit", "ward"), ("model",)]
+    steps += [("actual", "pred"), ("weight", "w2"), ("unit",), ("stratum", "site"), ("count", "w2"), ("score", "p")]
+    assert {role for role, *_ in steps} == set(ROLES) <= set(OPTIONS)
+    query, columns = {}, read_text(text).columns
+    assert columns.values["site"] == ("x", "y")
+    for role, *names in steps:
+        query |= columns.choosing(role, *names)
+        columns = read_text(text, options_of(query)).columns
+        assert columns.of(role) == tuple(names)
