@@ -45,6 +45,7 @@ def actual_classes(table: CaseTable, actual: int) -> list[str]:
 def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) -> tuple[list[int], list[int]]:
     """The columns whose names say that they hold scores, and the other columns of measurements."""
     classes, named, others = actual_classes(table, actual), [], []
+    taken = {*taken, *table.grid.truth_columns}
     for j, name in enumerate(table.names[:_MOST_COLUMNS]):
         words = words_of(name)
         if j == actual or j in taken or not lexicon.NOT_SCORES.isdisjoint(words) or not holds_numbers(table.values(j)):
