@@ -1,6 +1,6 @@
 """The entries that stay in the ledger become cases: one row for each, or for each of their rows where those differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -15,7 +15,7 @@ from confusion_calculator.core.view import View
 from confusion_calculator.reading.cases import design, listing, long_form, selection
 from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
 from confusion_calculator.reading.cases.counting import Counted
-from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
+from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
 from confusion_calculator.reading.cases.sureness import sureness_of
@@ -57,13 +57,18 @@ class Kept:
         names = self.ledger.names_in(column, self.entries)
         return np.array([codes.setdefault(name, len(codes) - 1) for name in names], np.int32)[self.entry_of_row]
 
+    def labels(self) -> Iterator[Codes]:
+        """Codes for the actual label as the table has it, and then for the first prediction."""
+        for part in range(2):
+            yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
+
     def written(self, column: int, row: int) -> tuple[str, str]:
         (found,) = self.counted.rows(self.places(np.array([row])))
         return found.at(column), f"on line {found.line:,}"
 
 
 def assemble(
-    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: Sequence[int], sureness: int | None
+    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, sureness: int | None
 ) -> tuple[Reading, Plan]:
     """The plan comes back with the unit, which only all the rows can show."""
     kept = Kept(ledger, counted)
@@ -78,11 +83,11 @@ def assemble(
     found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
     cases, view = _grouped(found.run.cases, kept, plan), found.run.view
 
+    ids = list(dict.fromkeys([*plan.of("unit"), *counted.identities]))
     codes = {j: kept.codes(j) for j in ids}
     owners = long_form.owners_of(cases)[kept.entry_of_row] if plan.model_names is not None and ids else None
     if options.unit is None and codes:
-        labels = (_label_codes(kept.entries, part)[kept.entry_of_row] for part in range(2))
-        plan = design.with_unit(plan, codes, labels, owners)
+        plan = design.with_unit(plan, codes, kept.labels, owners)
     shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
     if reader or shared or options.cell or plan.of("unit", "weight", "stratum"):
         each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
@@ -118,10 +123,6 @@ def _grouped(cases: Cases, kept: Kept, plan: Plan) -> Cases:
     names = kept.ledger.names_in(plan.by, kept.entries)
     total = sum(entry.cases for entry in kept.entries)
     return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
-
-
-def _label_codes(entries: Sequence[Entry], part: int) -> Codes:
-    return np.unique([entry.labels[part] for entry in entries], return_inverse=True)[1].astype(np.int16)
 
 
 def _cell_rows(kept: Kept, plan: Plan, run: Run, wanted: WantedCell, column: int | None) -> CellRows:

@@ -13,10 +13,12 @@ from confusion_calculator.reading.bulk.batches import Batch, batched
 from confusion_calculator.reading.bulk.cells import Cells, Hashes, Mask, Places, mixed
 from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
+from confusion_calculator.reading.bulk.rising import Rising
 from confusion_calculator.reading.cases.headers import LaterHeaders
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Row, Spanning, Tally
 from confusion_calculator.reading.messages import never_closed
+from confusion_calculator.reading.numbers import Typed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
@@ -76,16 +78,24 @@ def count(
     options: ReadOptions,
     numbers: Sequence[int] = (),
     identities: Sequence[int] = (),
+    if_repeated: Sequence[int] = (),
 ) -> Counted:
     """`columns` make a row's key, and start with the actual and the predicted one.
 
-    A gathered column may be among them, and then its part of the key is GATHERED or blank.
+    A gathered column may be among them, and then its part of the key is GATHERED or blank. Those `if_repeated` are
+    gathered as identities too, unless they are seen to have no value twice.
     """
-    headers = LaterHeaders(table, [*columns, *(j for j in (*numbers, *identities) if j not in columns)])
+    gathered = (*numbers, *identities, *if_repeated)
+    headers = LaterHeaders(table, [*columns, *(j for j in gathered if j not in columns)])
     try:
-        return _Counter(table, columns, options, numbers, identities, headers).run(lambda: batches_of(table))
+        counter = _Counter(table, columns, options, numbers, identities, headers)
+        counter.rising = {j: Rising(j, stored=isinstance(table.sample[0].at(j), Typed)) for j in if_repeated}
+        return counter.run(lambda: batches_of(table))
+    except _MayRepeatError as found:
+        rest = [j for j in if_repeated if j not in found.args]
+        return count(table, columns, options, numbers, [*identities, *found.args], rest)
     except _MovedColumnsError:
-        counter = _Counter(table, columns, options, numbers, identities, headers, aligned=True)
+        counter = _Counter(table, columns, options, numbers, [*identities, *if_repeated], headers, aligned=True)
         return counter.run(lambda: batched(headers.realigned(table.rows()), table.width))
 
 
@@ -98,6 +108,10 @@ def batches_of(table: CaseTable) -> Iterable[Batch]:
 
 class _MovedColumnsError(Exception):
     """A later header has the columns in another order."""
+
+
+class _MayRepeatError(Exception):
+    """The ids in some columns, which are its arguments, have stopped rising."""
 
 
 class _Growing:
@@ -126,6 +140,7 @@ class _Counter:
     ) -> None:
         self.table, self.columns, self.options, self.headers = table, tuple(columns), options, headers
         self.aligned = aligned
+        self.rising: dict[int, Rising] = {}
         self.hidden = np.array(sorted(table.grid.hidden_lines if options.hidden_rows is False else ()), dtype=np.intp)
         self.styles = {j: NumberStyle(table.values(j)) for j in numbers}
         self.identities = {j: Identities() for j in identities}
@@ -143,6 +158,8 @@ class _Counter:
         for batch in batches():
             for row in batch.unusual():
                 check_row(row, self.table.width, self.options, self.columns[0], self.headers.labels)
+            if fallen := [j for j, ids in self.rising.items() if not ids.goes_on_in(batch)]:
+                raise _MayRepeatError(*fallen)
             self._add(batch)
             if len(self.places) > MAX_COMBINATIONS:
                 break

@@ -1,12 +1,13 @@
 """Which columns tell how the cases were drawn: their weights and strata, and the unit that several rows share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import numbered
+from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.run import Mask
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
@@ -14,6 +15,9 @@ from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
+
+# Gives each row's actual class and its prediction, as codes.
+Labels = Callable[[], Iterable[Codes]]
 
 INDEPENDENT = Choice("The rows are independent", {"unit": ""})
 _MOST_IDS = 4
@@ -57,21 +61,21 @@ def _holds_weights(plan: Plan, column: int, name: str) -> bool:
 
 
 def id_columns(plan: Plan, options: ReadOptions) -> list[int]:
-    """The columns that may name a unit, or the case that several models were given."""
+    """The free columns that may name a unit, or the case that several models were given."""
     long = plan.model_names is not None
     if options.unit is not None and not long:
-        return plan.of("unit")
+        return []
     found = [j for j, name in plan.free.items() if _names_units(name) or (long and lexicon.CASE.fullmatch(name))]
-    return [*plan.of("unit"), *found[:_MOST_IDS]]
+    return found[:_MOST_IDS]
 
 
 def _names_units(name: str) -> bool:
     return bool(lexicon.UNIT.fullmatch(name)) and lexicon.NOT_UNITS.isdisjoint(name.split())
 
 
-def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Iterable[Codes], models: Codes | None) -> Plan:
+def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Codes | None) -> Plan:
     """Takes the column of ids whose values repeat, for one model. Each array has a code for each row that counts."""
-    names, labels = plan.table.names, list(labels)
+    names = plan.table.names
     sizes = {j: _units_in(codes, labels, models) for j, codes in ids.items() if _names_units(plan.free.get(j, ""))}
     repeating = sorted((j for j in sizes if sizes[j]), key=sizes.__getitem__)
     grouplike = [j for j in repeating if sizes[j] < _FEWEST_UNITS and not _surely_names_units(plan.free[j])]
@@ -109,14 +113,16 @@ def _surely_names_units(name: str) -> bool:
     return name == "id" or ("id" in name.split() and not lexicon.UNITS.isdisjoint(name.split()))
 
 
-def _units_in(ids: Codes, labels: Iterable[Codes], models: Codes | None) -> int:
+def _units_in(ids: Codes, labels: Labels, models: Codes | None) -> int:
     """How many different ids there are, or 0 if none repeats, or if they only code the class or the model."""
     known = ids >= 0
-    units = _distinct(ids, known=known)
+    used = np.zeros(ids.max() + 2, dtype=np.bool_)
+    used[ids] = True
+    units = int(np.count_nonzero(used[:-1]))
     each, runs = (units, 1) if models is None else (_distinct(ids, models, known=known), _distinct(models, known=known))
     if not runs < each < np.count_nonzero(known):
         return 0
-    coding = (own for own in labels if _distinct(own, known=known) == units)
+    coding = (own for own in (labels() if units <= MAX_CLASSES else ()) if _distinct(own, known=known) == units)
     return 0 if any(_distinct(ids, own, known=known) == units for own in coding) else units
 
 

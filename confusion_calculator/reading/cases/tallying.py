@@ -66,12 +66,12 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     sureness = sureness_column(plan, options)
     numbers = [*scores, *plan.of("weight"), *([] if sureness is None else [sureness])]
-    ids = design.id_columns(plan, options)
-    rows = counting.count(table, columns, options, numbers, [j for j in ids if j not in columns])
+    units, ids = ([j for j in some if j not in columns] for some in (plan.of("unit"), design.id_columns(plan, options)))
+    rows = counting.count(table, columns, options, numbers, units, ids)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    found, plan = assemble(ledger, rows, plan, options, ids, sureness)
+    found, plan = assemble(ledger, rows, plan, options, sureness)
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
     left_out = ledger.source().left_out
