@@ -1,8 +1,9 @@
-"""Times reading made-up predictions, beside pandas and scikit-learn. Exits 1 if a target is missed.
+"""Times reading made-up predictions, each work beside its yardstick. Exits 1 if a target is missed.
 
-    python scripts/bench_reading.py [labels] [scores] [groups] [--rows 10000000] [--runs 3]
+    python scripts/bench_reading.py [WORK ...] [--rows 10000000] [--runs 3] [--processor-time]
 
 Each run is a fresh process. Imports are left out of the time and counted in the peak memory.
+benchmark.py times the whole command.
 """
 
 import argparse
@@ -13,23 +14,38 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 CLASSES = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
-GROUPS = 50
-LEAST_SPEEDUP = 2
-MOST_MEGABYTES = {"labels": 250, "scores": 1000, "groups": 500}
+GROUPS, ROWS_IN_A_UNIT = 50, 10
 # Ten times the rows may take this many times as long, and still count as linear.
 MOST_GROWTH = 13
 
 Figures = dict[str, float]
 
 
+class Work(NamedTuple):
+    ours: Callable[[Path], Figures]
+    yardstick: str
+    theirs: Callable[[Path], Figures]
+    # How many times as fast as the yardstick it must be.
+    least_speed: float
+    most_megabytes: int
+    # Its rows, as a share of those asked for.
+    share: float = 1
+
+
 class Result(NamedTuple):
     seconds: float
     megabytes: float
     figures: Figures
+
+
+def truth_of(path: Path) -> Path:
+    return path.with_name("truth.csv")
 
 
 def write_cases(work: str, path: Path, rows: int) -> None:
@@ -43,53 +59,106 @@ def write_cases(work: str, path: Path, rows: int) -> None:
         return
     actual = random.integers(len(CLASSES), size=rows)
     predicted = np.where(random.random(rows) < 0.9, actual, random.integers(len(CLASSES), size=rows))
-    columns = {"id": pl.Series(np.arange(rows)), "actual": names.gather(actual), "predicted": names.gather(predicted)}
-    last = {"site": random.integers(GROUPS, size=rows)} if work == "groups" else {"score": random.random(rows).round(4)}
-    pl.DataFrame({**columns, **last}).write_csv(path)
+    frame = pl.DataFrame({"id": np.arange(rows), "actual": names.gather(actual), "predicted": names.gather(predicted)})
+    score = pl.Series("score", random.random(rows).round(4))
+    if work == "truth":
+        frame.select("id", "actual").write_csv(truth_of(path))
+        frame = frame.drop("actual").sample(fraction=1, shuffle=True, seed=0)
+    elif work == "groups":
+        frame = frame.with_columns(site=random.integers(GROUPS, size=rows))
+    elif work == "units":
+        patients = pl.Series(random.integers(rows // ROWS_IN_A_UNIT, size=rows))
+        frame = frame.drop("id").with_columns(score, patient="P" + patients.cast(pl.String))
+    elif work == "breaks":
+        frame = frame.with_columns(text='Let me think.\nIt is "' + score.cast(pl.String) + '", I say.')
+    else:
+        frame = frame.with_columns(score)
+    frame.write_csv(path)
 
 
-def with_reader(work: str, path: Path) -> Callable[[], Figures]:
-    import chardet  # noqa: F401
+def cells_of(labels: Any, counts: Any) -> Figures:
+    return {f"{a} {p}": n for a, row in zip(labels, counts, strict=True) for p, n in zip(labels, row, strict=True) if n}
 
-    import confusion_calculator.reading.tokens.bulk
+
+def read(path: Path, **options: Any) -> Figures:
+    from confusion_calculator.reading import ReadOptions, read_file
+
+    matrix = read_file(path, ReadOptions(**options)).matrix
+    return cells_of(matrix.labels, matrix.counts)
+
+
+def read_with_rows(predicted: str, first: int | None, path: Path) -> Figures:
+    from confusion_calculator.reading import WantedCell
+
+    return read(path, cell=WantedCell("cat", predicted, first))
+
+
+def report(path: Path, **options: Any) -> Figures:
     from confusion_calculator import from_file
 
-    def labels() -> Figures:
-        matrix = confusion_calculator.reading.read_file(path).matrix
-        rows = zip(matrix.labels, matrix.counts, strict=True)
-        return {f"{a} {p}": n for a, row in rows for p, n in zip(matrix.labels, row, strict=True) if n}
-
-    def scores() -> Figures:
-        found = from_file(path).scores
-        return {"auc": found.auc.value, "average precision": found.average_precision.value}
-
-    def groups() -> Figures:
-        return {group.name: group.averages.macro.f1.value for group in from_file(path, by="site").groups}
-
-    return {"labels": labels, "scores": scores, "groups": groups}[work]
+    found = from_file(path, **options).to_dict()
+    return cells_of(found["labels"], found["counts"])
 
 
-def with_pandas(work: str, path: Path) -> Callable[[], Figures]:
+def our_scores(path: Path) -> Figures:
+    from confusion_calculator import from_file
+
+    found = from_file(path).scores
+    return {"auc": found.auc.value, "average precision": found.average_precision.value}
+
+
+def our_groups(path: Path) -> Figures:
+    from confusion_calculator import from_file
+
+    return {group.name: group.averages.macro.f1.value for group in from_file(path, by="site").groups}
+
+
+def value_counts(path: Path) -> Figures:
     import pandas as pd
-    from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
-    def labels() -> Figures:
-        counts = pd.read_csv(path, usecols=["actual", "predicted"]).value_counts()
-        return {f"{a} {p}": int(n) for (a, p), n in counts.items()}
+    counts = pd.read_csv(path, usecols=["actual", "predicted"]).value_counts()
+    return {f"{a} {p}": int(n) for (a, p), n in counts.items()}
 
-    def scores() -> Figures:
-        frame = pd.read_csv(path)
-        columns = frame.actual, frame.score
-        return {"auc": roc_auc_score(*columns), "average precision": average_precision_score(*columns)}
 
-    def groups() -> Figures:
-        # As codes, since scikit-learn takes many times as long over strings.
-        kind = pd.CategoricalDtype(CLASSES)
-        frame = pd.read_csv(path, usecols=["actual", "predicted", "site"], dtype={"actual": kind, "predicted": kind})
-        parts = frame.groupby("site")
-        return {str(site): f1_score(f.actual.cat.codes, f.predicted.cat.codes, average="macro") for site, f in parts}
+def merge_and_crosstab(path: Path) -> Figures:
+    import pandas as pd
 
-    return {"labels": labels, "scores": scores, "groups": groups}[work]
+    frame = pd.read_csv(truth_of(path)).merge(pd.read_csv(path), on="id", how="left")
+    table = pd.crosstab(frame.actual, frame.predicted)
+    return cells_of(table.index, table.to_numpy().tolist())
+
+
+def their_scores(path: Path) -> Figures:
+    import pandas as pd
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    frame = pd.read_csv(path)
+    columns = frame.actual, frame.score
+    return {"auc": roc_auc_score(*columns), "average precision": average_precision_score(*columns)}
+
+
+def their_groups(path: Path) -> Figures:
+    import pandas as pd
+    from sklearn.metrics import f1_score
+
+    # As codes, since scikit-learn takes many times as long over strings.
+    kind = pd.CategoricalDtype(CLASSES)
+    frame = pd.read_csv(path, usecols=["actual", "predicted", "site"], dtype={"actual": kind, "predicted": kind})
+    parts = frame.groupby("site")
+    return {str(site): f1_score(f.actual.cat.codes, f.predicted.cat.codes, average="macro") for site, f in parts}
+
+
+WORKS = {
+    "labels": Work(read, "pandas", value_counts, 2.5, 250),
+    "breaks": Work(read, "pandas", value_counts, 1, 250, share=0.3),
+    "scores": Work(our_scores, "pandas", their_scores, 2, 1000),
+    "groups": Work(our_groups, "pandas", their_groups, 2, 500),
+    "units": Work(partial(report, unit="patient"), "no units", partial(report, unit=""), 0.5, 1000),
+    "truth": Work(lambda path: report(path, truth=truth_of(path)), "pandas", merge_and_crosstab, 1, 500, share=0.1),
+    "rows": Work(partial(read_with_rows, "dog", None), "a read", read, 0.5, 500),
+    "first-rows": Work(partial(read_with_rows, "cat", 50), "a read", read, 0.5, 500),
+    "most-rows": Work(partial(read_with_rows, "cat", None), "a read", read, 0.5, 500),
+}
 
 
 def peak_megabytes() -> float:
@@ -102,37 +171,60 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
-def in_child(job: str, work: str, path: Path, rows: int = 0) -> str:
-    command = [sys.executable, __file__, work, "--job", job, "--file", str(path), "--rows", str(rows)]
+def run_job(job: str, name: str, path: Path, clock: Callable[[], float]) -> Result:
+    work = WORKS[name]
+    theirs = job == "theirs" and work.yardstick == "pandas"
+    ours = ["chardet", "confusion_calculator.library.sources", "confusion_calculator.reading.sources.files"]
+    for module in ["pandas", "sklearn.metrics"] if theirs else ours:
+        import_module(module)
+    start = clock()
+    figures = (work.ours if job == "ours" else work.theirs)(path)
+    return Result(clock() - start, peak_megabytes(), figures)
+
+
+def in_child(job: str, name: str, path: Path, *flags: str) -> str:
+    command = [sys.executable, __file__, name, "--job", job, "--file", str(path), *flags]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def measure(job: str, work: str, path: Path, runs: int) -> Result:
-    results = [Result(*json.loads(in_child(job, work, path))) for _ in range(runs)]
-    seconds = statistics.median(result.seconds for result in results)
-    return Result(seconds, max(result.megabytes for result in results), results[0].figures)
+def measure(name: str, path: Path, runs: int, flags: list[str]) -> list[Result]:
+    """Ours and the yardstick's. They take turns, so that a busy moment costs both alike."""
+    turns = [
+        [Result(*json.loads(in_child(job, name, path, *flags))) for job in ("ours", "theirs")] for _ in range(runs)
+    ]
+    return [
+        Result(statistics.median(r.seconds for r in own), max(r.megabytes for r in own), own[0].figures)
+        for own in zip(*turns, strict=True)
+    ]
 
 
 def agree(ours: Figures, theirs: Figures) -> bool:
     return ours.keys() == theirs.keys() and all(abs(ours[key] - theirs[key]) < 1e-9 for key in ours)
 
 
-def compare(work: str, rows: int, runs: int) -> bool:
-    ours, theirs, most = {}, {}, MOST_MEGABYTES[work]
-    print(f"{work.capitalize():>12} {'File':>8} {'Reader':>8} {'Peak':>8} {'pandas':>8} {'Peak':>8}")
+def compare(name: str, most_rows: int, runs: int, flags: list[str]) -> bool:
+    work, ours, theirs = WORKS[name], {}, {}
+    rows = round(most_rows * work.share)
+    print(f"{name.capitalize():>12} {'File':>8} {'Reader':>8} {'Peak':>8} {work.yardstick:>8} {'Peak':>8}")
     with tempfile.TemporaryDirectory() as folder:
         for size in (rows // 10, rows):
             path = Path(folder) / "cases.csv"
             # On Linux a child inherits its parent's peak memory, so even the file is made elsewhere.
-            in_child("write", work, path, size)
-            ours[size], theirs[size] = measure("reader", work, path, runs), measure("pandas", work, path, runs)
+            in_child("write", name, path, "--rows", str(size))
+            ours[size], theirs[size] = measure(name, path, runs, flags)
             figures = (f"{r.seconds:6.2f} s {r.megabytes:5.0f} MB" for r in (ours[size], theirs[size]))
             print(f"{size:12,} {path.stat().st_size / 1e6:5.0f} MB", *figures)
-    speedup, growth = theirs[rows].seconds / ours[rows].seconds, ours[rows].seconds / ours[rows // 10].seconds
+    speed, growth = theirs[rows].seconds / ours[rows].seconds, ours[rows].seconds / ours[rows // 10].seconds
+    pace = (
+        f"{speed:.1f} times as fast as {work.yardstick} (at least {work.least_speed})"
+        if work.least_speed >= 1
+        else f"{1 / speed:.1f} times as long as {work.yardstick} (at most {1 / work.least_speed:g})"
+    )
     checks = {
-        "the same figures as pandas": all(agree(ours[size].figures, theirs[size].figures) for size in ours),
-        f"{speedup:.1f} times as fast as pandas (at least {LEAST_SPEEDUP})": speedup >= LEAST_SPEEDUP,
-        f"{ours[rows].megabytes:.0f} MB at peak (under {most})": ours[rows].megabytes < most,
+        f"the same figures as {work.yardstick}": all(agree(ours[size].figures, theirs[size].figures) for size in ours),
+        pace: speed >= work.least_speed,
+        f"{ours[rows].megabytes:.0f} MB at peak (under {work.most_megabytes})": ours[rows].megabytes
+        < work.most_megabytes,
         f"{growth:.1f} times as long for 10 times the rows (at most {MOST_GROWTH})": growth <= MOST_GROWTH,
     }
     for claim, met in checks.items():
@@ -141,26 +233,26 @@ def compare(work: str, rows: int, runs: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time reading a predictions file, beside pandas.")
-    parser.add_argument("works", nargs="*", help=f"any of {', '.join(MOST_MEGABYTES)} (default: all)")
+    parser = argparse.ArgumentParser(description="Time reading a predictions file.")
+    parser.add_argument("works", nargs="*", help=f"any of {', '.join(WORKS)} (default: all)")
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--job", choices=["write", "reader", "pandas"], help=argparse.SUPPRESS)
+    parser.add_argument("--processor-time", action="store_true", help="for a machine that is busy with other work")
+    parser.add_argument("--job", choices=["write", "ours", "theirs"], help=argparse.SUPPRESS)
     parser.add_argument("--file", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    works = arguments.works or list(MOST_MEGABYTES)
-    if unknown := set(works) - MOST_MEGABYTES.keys():
+    works = arguments.works or list(WORKS)
+    if unknown := set(works) - WORKS.keys():
         parser.error(f"there is no work called {unknown.pop()}")
     if arguments.job is None:
-        met = [compare(work, arguments.rows, arguments.runs) for work in works]
+        flags = ["--processor-time"] * arguments.processor_time
+        met = [compare(work, arguments.rows, arguments.runs, flags) for work in works]
         sys.exit(0 if all(met) else 1)
     if arguments.job == "write":
         write_cases(works[0], arguments.file, arguments.rows)
     else:
-        job = (with_reader if arguments.job == "reader" else with_pandas)(works[0], arguments.file)
-        start = time.perf_counter()
-        figures = job()
-        print(json.dumps([time.perf_counter() - start, peak_megabytes(), figures]))
+        clock = time.process_time if arguments.processor_time else time.perf_counter
+        print(json.dumps(run_job(arguments.job, works[0], arguments.file, clock)))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ LINK_SHEET = "Import"
 _LINK_MARK, _LINK_PIECE = "confusion-calculator-link ", 30_000
 _LINK_LINE = re.compile(rf'^(?:"|<!-- |% )?{_LINK_MARK}(\d{{1,4}})/(\d{{1,4}}):([\w-]*)', re.MULTILINE)
 _NO_WIDTH = "&#8203;"
-_FORMULA_START = ("=", "+", "-", "@", "'")
+FORMULA_START = ("=", "+", "-", "@", "'")
 _LATEX = {
     **{char: f"\\{char}" for char in "&%$#_{}"},
     # Brackets and stars would be options of the line break before them, and the rest form ligatures.
@@ -43,11 +43,11 @@ def export_title(size: int) -> str:
 
 
 def to_sheet(text: str) -> str:
-    return f"'{text}" if text.startswith(_FORMULA_START) else text
+    return f"'{text}" if text.startswith(FORMULA_START) else text
 
 
 def from_sheet(text: str) -> str:
-    return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_START) else text
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_START) else text
 
 
 def to_markdown(text: str) -> str:

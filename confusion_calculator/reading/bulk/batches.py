@@ -28,12 +28,33 @@ class Batch(ABC):
     @abstractmethod
     def rows(self, places: Places) -> list[Row]: ...
 
+    def at(self, places: Places) -> "Batch":
+        """Some of its rows."""
+        return _Some(self, places)
+
+    def every_row(self) -> list[Row]:
+        return self.rows(np.arange(len(self)))
+
     def numbers(self, column: int, style: NumberStyle) -> Floats:
         return style.numbers(self.cells(column))
 
     def unusual(self) -> Iterable[Row]:
         """At least the rows that have more cells than the table, or whose quoted text may have swallowed others."""
         return ()
+
+
+class _Some(Batch):
+    def __init__(self, batch: Batch, places: Places) -> None:
+        self._batch, self._places, self.lines = batch, places, batch.lines[places]
+
+    def cells(self, column: int) -> Cells:
+        return self._batch.cells(column).at(self._places)
+
+    def rows(self, places: Places) -> list[Row]:
+        return self._batch.rows(self._places[places])
+
+    def numbers(self, column: int, style: NumberStyle) -> Floats:
+        return self._batch.numbers(column, style)[self._places]
 
 
 class Listed(Batch):
@@ -70,12 +91,12 @@ def batched(rows: Iterable[Row], width: int) -> Iterator[Batch]:
         yield Listed(run, width)
 
 
-def batches_at(batches: Iterable[Batch], places: Places) -> Iterator[tuple[Batch, Places]]:
-    """The batches that hold the rows at these rising places, each with the rows' places in it."""
+def batches_at(batches: Iterable[Batch], places: Places) -> Iterator[Batch]:
+    """Only the rows at these rising places."""
     start = done = 0
     for batch in batches if len(places) else ():
         if (upto := int(places.searchsorted(start + len(batch)))) > done:
-            yield batch, places[done:upto] - start
+            yield batch if upto - done == len(batch) else batch.at(places[done:upto] - start)
         start, done = start + len(batch), upto
         if done == len(places):
             return

@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 # A cell is fetched eight bytes at a time, up to this many, so that as many must follow the last.
-_LONGEST_FETCHED = 128
+_LONGEST_FETCHED, _SHORT = 128, 32
 PADDING = bytes(_LONGEST_FETCHED + 8)
 _FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype=np.uint64)
 _HALF = np.uint64(32)
@@ -67,6 +67,8 @@ class Cells:
         return Cells(self.data, self.starts.take(places), self.sizes.take(places), known)
 
     def spans(self) -> list[bytes]:
+        if self.sizes.max(initial=0) <= _SHORT:
+            return list(self.fixed(_SHORT).tolist())
         data, ends = self.data, self.starts + self.sizes
         return [data[start:end] for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)]
 
@@ -111,16 +113,23 @@ class Cells:
 
     def hashes(self) -> Hashes:
         """64 bits for each cell, which stand for its bytes. No two cells of up to eight bytes share them."""
-        hashes, longest = np.zeros(len(self), dtype=np.uint64), int(self.sizes.max(initial=0))
-        for k in range((min(longest, _LONGEST_FETCHED) + 7) // 8):
-            # Zeros stay zeros, so that a cell's hash does not depend on how long the others are.
-            words = mixed(mixed(self._words(k), k + 1))
-            words ^= words >> _HALF
-            hashes += words
-        if longest > _LONGEST_FETCHED:
-            long = np.flatnonzero(self.sizes > _LONGEST_FETCHED)
+        hashes = self._hashes_from(0)
+        if len(long := np.flatnonzero(self.sizes > _LONGEST_FETCHED)):
             digests = b"".join(blake2b(span, digest_size=8).digest() for span in self.at(long).spans())
             hashes[long] = np.frombuffer(digests, dtype=np.uint64)
+        return hashes
+
+    def _hashes_from(self, k: int) -> Hashes:
+        # Zeros stay zeros, so that a cell's hash does not depend on how long the others are.
+        hashes = mixed(mixed(self._words(k), k + 1))
+        hashes ^= hashes >> _HALF
+        if 8 * (k + 1) == _LONGEST_FETCHED:
+            return hashes
+        longer = np.flatnonzero(self.sizes > 8 * (k + 1))
+        if 2 * len(longer) > len(self):
+            hashes += self._hashes_from(k + 1)
+        elif len(longer):
+            hashes[longer] += Cells(self.data, self.starts[longer], self.sizes[longer])._hashes_from(k + 1)
         return hashes
 
 

@@ -34,16 +34,21 @@ def batches(text: Text, layout: Layout, line: int) -> Iterator[Batch]:
     for piece in pieces_from(text, line):
         lines = piece.split(b"\n")[:-1]
         try:
-            yield _Decoded(lines, list(map(decode, lines)), fields, layout, line)
+            yield _Decoded(lines, list(map(decode, lines)), np.arange(line, line + len(lines)), fields, layout)
         except (ValueError, RecursionError, msgspec.DecodeError):
             yield from batched(layout.split(lines_in(piece), line), len(layout.keys))
         line += len(lines)
 
 
 class _Decoded(Batch):
-    def __init__(self, texts: list[bytes], records: list[Any], fields: dict[str, str], layout: Layout, line: int):
-        self._texts, self._records, self._fields, self._layout = texts, records, fields, layout
-        self.lines = np.arange(line, line + len(texts))
+    def __init__(
+        self, texts: list[bytes], records: list[Any], lines: Places, fields: dict[str, str], layout: Layout
+    ) -> None:
+        self._texts, self._records, self.lines, self._fields, self._layout = texts, records, lines, fields, layout
+
+    def at(self, places: Places) -> Batch:
+        texts, records = ([each[at] for at in places.tolist()] for each in (self._texts, self._records))
+        return _Decoded(texts, records, self.lines[places], self._fields, self._layout)
 
     def cells(self, column: int) -> Cells:
         field = self._fields.get(self._layout.keys[column])
@@ -63,9 +68,10 @@ class _Decoded(Batch):
         return cells.replaced(odd, [read[text] for text in texts])
 
     def rows(self, places: Places) -> list[Row]:
-        split, first = self._layout.split, int(self.lines[0])
-        return [row for at in places.tolist() for row in split([self._texts[at].decode(errors="replace")], first + at)]
+        texts = (self._texts[at].decode(errors="replace") for at in places.tolist())
+        lines = zip(texts, self.lines[places].tolist(), strict=True)
+        return [row for text, line in lines for row in self._layout.split([text], line)]
 
     @cached_property
     def _listed(self) -> Listed:
-        return Listed(self.rows(np.arange(len(self))), len(self._layout.keys))
+        return Listed(self.every_row(), len(self._layout.keys))

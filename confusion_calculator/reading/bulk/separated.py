@@ -5,6 +5,7 @@ That is exact only while each quotation mark opens or closes a cell. A piece wit
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from itertools import chain
 from typing import NamedTuple
 
@@ -120,8 +121,16 @@ class _Scanned(Batch):
         self.end = int(marks.edges[feeds[-1]]) + 1
         self._narrowest = int(self._widths.min(initial=layout.width))
         if len(blank := self._blank()):
-            arrays = self.lines, self._firsts, self._widths, self._swallowing
-            self.lines, self._firsts, self._widths, self._swallowing = (np.delete(array, blank) for array in arrays)
+            self._keep(np.delete(np.arange(len(self)), blank))
+
+    def _keep(self, places: Places) -> None:
+        arrays = self.lines, self._firsts, self._widths, self._swallowing
+        self.lines, self._firsts, self._widths, self._swallowing = (array[places] for array in arrays)
+
+    def at(self, places: Places) -> Batch:
+        some = copy(self)
+        some._keep(places)
+        return some
 
     def cells(self, column: int) -> Cells:
         cells = self._cells(column, slice(None))

@@ -18,10 +18,10 @@ from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
-from confusion_calculator.reading.cases.sureness import sureness_of
+from confusion_calculator.reading.cases.sureness import sureness_column, sureness_in
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
-from confusion_calculator.reading.options import ReadOptions, WantedCell
+from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import CellRows, Question, Reading
 
@@ -67,9 +67,7 @@ class Kept:
         return found.at(column), f"on line {found.line:,}"
 
 
-def assemble(
-    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, sureness: int | None
-) -> tuple[Reading, Plan]:
+def assemble(ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions) -> tuple[Reading, Plan]:
     """The plan comes back with the unit, which only all the rows can show."""
     kept = Kept(ledger, counted)
     if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
@@ -89,14 +87,14 @@ def assemble(
     if options.unit is None and codes:
         plan = design.with_unit(plan, codes, kept.labels, owners)
     shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
-    if reader or shared or options.cell or plan.of("unit", "weight", "stratum"):
+    if not reader:
+        found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
+    if reader or shared or plan.of("unit", "weight", "stratum"):
         each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
         cases = replace(cases, count=each).rows(kept.entry_of_row)
     if reader:
         cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
-    if options.cell:
-        run = Run(cases, options.cell.view or view)
-        found = replace(found, cell_rows=_cell_rows(kept, plan, run, options.cell, sureness))
+        found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
     cases = _with_design(cases, kept, plan, guessed=options.unit is None)
     if shared:
         cases = _paired(cases, {plan.table.names[j]: codes[j] for j in shared}, ledger)
@@ -125,15 +123,20 @@ def _grouped(cases: Cases, kept: Kept, plan: Plan) -> Cases:
     return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
 
 
-def _cell_rows(kept: Kept, plan: Plan, run: Run, wanted: WantedCell, column: int | None) -> CellRows:
-    """The run has a row for each of the kept rows. `column` tells how sure a prediction of a label was."""
+def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOptions) -> CellRows | None:
+    """The cases have a row for each of the kept rows if they have scores, and else for each entry."""
+    if (wanted := options.cell) is None:
+        return None
+    run = Run(cases, wanted.view or view)
     actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
     predicted = run.labels.index(class_called(wanted.predicted, run.labels, "predicted_class"))
-    rows, sureness = np.flatnonzero(run.in_cell(actual, predicted) & (run.cases.count > 0)), None
-    if run.model.scores is not None:
-        sureness = np.abs(run.model.scores[rows] - run.view.threshold)
-    elif column is not None:
-        sureness = sureness_of(kept.numbers(column)[rows], column, plan, run.labels[predicted])
+    inside, scores = run.in_cell(actual, predicted) & (cases.count > 0), run.model.scores
+    rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
+    sureness: listing.Sureness | None = None
+    if scores is not None:
+        sureness = np.abs(scores[rows] - run.view.threshold)
+    elif (column := sureness_column(plan, options)) is not None:
+        sureness = sureness_in(column, plan, run.labels[predicted])
     return listing.cell_rows(kept.counted, plan.table, wanted, kept.places(rows), sureness)
 
 

@@ -58,7 +58,7 @@ class Counted:
 
     def rows(self, places: Sequence[int] | Places) -> list[Row]:
         rising, order = np.unique(np.asarray(places, dtype=np.intp), return_inverse=True)
-        rows = [row for batch, within in batches_at(self.batches(), rising) for row in batch.rows(within)]
+        rows = [row for batch in batches_at(self.batches(), rising) for row in batch.every_row()]
         return [rows[i] for i in order]
 
 
@@ -171,7 +171,7 @@ class _Counter:
         for j in self.columns:
             hashes += cells[j].hashes() if j in cells else filled[j]
             mixed(hashes)
-        hidden = np.isin(batch.lines, self.hidden)
+        hidden = np.isin(batch.lines, self.hidden) if len(self.hidden) else np.zeros(len(batch), dtype=bool)
         hashes[hidden] = _HASH_OF_HIDDEN
         kinds, firsts = self.kinds.add(hashes)
         if len(firsts):

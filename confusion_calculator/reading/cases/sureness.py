@@ -1,5 +1,6 @@
 """How sure a model was of each case in a cell, so that its surest mistakes can be listed first."""
 
+from collections.abc import Callable
 from statistics import fmean
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.bulk.batches import Batch
 from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_columns
@@ -24,15 +26,20 @@ def sureness_column(plan: Plan, options: ReadOptions) -> int | None:
     return (own or named)[0] if own or len(named) == 1 else None
 
 
-def sureness_of(scores: Floats, column: int, plan: Plan, predicted: str) -> Floats:
+def sureness_in(column: int, plan: Plan, predicted: str) -> Callable[[Batch], Floats]:
     """One class's score falls where the other is predicted, and a confidence stays above a half."""
     table, name = plan.table, plan.table.names[column]
+    style = NumberStyle(table.values(column))
     sides: tuple[list[float], list[float]] = [], []
     two = len(actual_classes(table, plan.labels[0])) <= 2
     if two and not class_of(name, [predicted]) and lexicon.CONFIDENCE.isdisjoint(words_of(name)):
-        number = NumberStyle(table.values(column)).number
         for row in table.sample:
-            if (value := number(row.at(column))) is not None:
+            if (value := style.number(row.at(column))) is not None:
                 sides[is_among(predicted, [row.at(plan.labels[1])])].append(value)
     falls = all(sides) and fmean(sides[1]) < fmean(sides[0]) and not 0.5 <= min(sides[1]) <= 1
-    return np.where(np.isnan(scores), -np.inf, -scores if falls else scores)
+
+    def sureness(batch: Batch) -> Floats:
+        scores = batch.numbers(column, style)
+        return np.where(np.isnan(scores), -np.inf, -scores if falls else scores)
+
+    return sureness

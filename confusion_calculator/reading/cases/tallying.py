@@ -16,7 +16,6 @@ from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.sureness import sureness_column
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside
 from confusion_calculator.reading.messages import listed, shortened
@@ -64,14 +63,13 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     if not set(selecting).isdisjoint([*scores, *plan.of("weight")]):
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
-    sureness = sureness_column(plan, options)
-    numbers = [*scores, *plan.of("weight"), *([] if sureness is None else [sureness])]
+    numbers = [*scores, *plan.of("weight")]
     units, ids = ([j for j in some if j not in columns] for some in (plan.of("unit"), design.id_columns(plan, options)))
     rows = counting.count(table, columns, options, numbers, units, ids)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    found, plan = assemble(ledger, rows, plan, options, sureness)
+    found, plan = assemble(ledger, rows, plan, options)
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
     left_out = ledger.source().left_out

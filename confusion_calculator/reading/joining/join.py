@@ -70,7 +70,7 @@ class Join:
 
     def _first_matched(self) -> list[tuple[Row, Row]]:
         places = np.flatnonzero(self.matches >= 0)[:_ROWS_COMPARED]
-        own = [row for batch, at in batches_at(self.pair.predictions.batches(), places) for row in batch.rows(at)]
+        own = [row for batch in batches_at(self.pair.predictions.batches(), places) for row in batch.every_row()]
         return list(zip(own, self.held.rows(self.matches[places]), strict=True))
 
     def _less_hidden(self) -> tuple[Mask, Mask]:

@@ -48,11 +48,10 @@ def _batches(join: Join) -> Iterator[Batch]:
 
 
 def _predicted(join: Join, wanted: Mask) -> Iterator[Batch]:
-    places = np.flatnonzero(wanted)
-    done = 0
-    for batch, within in batches_at(join.pair.predictions.batches(), places):
-        yield _Predicted(join, batch, within, join.matches[places[done : done + len(within)]])
-        done += len(within)
+    matches = join.matches[wanted]
+    for batch in batches_at(join.pair.predictions.batches(), np.flatnonzero(wanted)):
+        yield _Predicted(join, batch, matches[: len(batch)])
+        matches = matches[len(batch) :]
 
 
 class _Labelled(Batch):
@@ -81,21 +80,21 @@ class _Labelled(Batch):
 
 
 class _Predicted(_Labelled):
-    def __init__(self, join: Join, batch: Batch, places: Places, matches: Places) -> None:
+    def __init__(self, join: Join, batch: Batch, matches: Places) -> None:
         super().__init__(join, matches)
-        self.batch, self.places, self.lines = batch, places, batch.lines[places]
+        self.batch, self.lines = batch, batch.lines
 
     def cells(self, column: int) -> Cells:
         own = self.join.columns[column].own
-        return self._theirs(self.join.columns[column]) if own is None else self.batch.cells(own).at(self.places)
+        return self._theirs(self.join.columns[column]) if own is None else self.batch.cells(own)
 
     def numbers(self, column: int, style: NumberStyle) -> Floats:
         own = self.join.columns[column].own
-        return super().numbers(column, style) if own is None else self.batch.numbers(own, style)[self.places]
+        return super().numbers(column, style) if own is None else self.batch.numbers(own, style)
 
     def rows(self, places: Places) -> list[Row]:
         columns = range(len(self.join.pair.predictions.names))
-        return self._rows(places, ({j: row.at(j) for j in columns} for row in self.batch.rows(self.places[places])))
+        return self._rows(places, ({j: row.at(j) for j in columns} for row in self.batch.rows(places)))
 
 
 class _Unanswered(_Labelled):

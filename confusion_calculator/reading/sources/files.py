@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from confusion_calculator.core.errors import InputError, TooLargeError
-from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.core.limits import MAX_PASTE_BYTES, MEGABYTE
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.decide import read_any_length, read_text
 from confusion_calculator.reading.grid import Grid
@@ -143,10 +143,12 @@ def _text_of(file: IO[bytes], options: ReadOptions) -> tuple[str | Text, Decoder
     for marks, what in _OTHER_KINDS.items():
         if head.startswith(marks):
             raise InputError(f"{what} {READABLE}")
+    short = len(head) <= MAX_PASTE_BYTES
+    head = head if short else head[:MEGABYTE]
     if (encoding := encoding_of(head, options)) is None:
         raise InputError(f"This file is not a table, or not text. {READABLE}")
     decoder = Decoder(encoding, head, options)
-    if len(head) <= MAX_PASTE_BYTES:
+    if short:
         return head.decode(encoding, "replace"), decoder
     return Text(partial(decoder.chunks, plain, progress)), decoder
 

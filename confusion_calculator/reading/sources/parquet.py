@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
-from arro3.compute import take
 from arro3.core import Array, RecordBatch
 from arro3.io import read_parquet
 
@@ -49,7 +48,7 @@ def table_in(file: IO[bytes], options: ReadOptions) -> Grid:
     def batches() -> Iterator[_Stored]:
         line, limit = 1, options.max_bytes
         for batch in _batches(file, min(max(at_once, _FEW_ROWS), _MOST_ROWS)):
-            yield _Stored(batch, columns, line)
+            yield _Stored(batch, columns, np.arange(line, line + batch.num_rows))
             line += batch.num_rows
             if limit is not None and line - 1 > limit // _BYTES_PER_CASE:
                 raise TooLargeError(
@@ -77,9 +76,11 @@ def _batches(file: IO[bytes], size: int) -> Iterator[RecordBatch]:
 
 
 class _Stored(Batch):
-    def __init__(self, batch: RecordBatch, columns: list[Column], line: int) -> None:
-        self._batch, self._columns = batch, columns
-        self.lines = np.arange(line, line + batch.num_rows)
+    def __init__(self, batch: RecordBatch, columns: list[Column], lines: Places) -> None:
+        self._batch, self._columns, self.lines = batch, columns, lines
+
+    def at(self, places: Places) -> "_Stored":
+        return _Stored(self._batch.take(Array.from_numpy(places)), self._columns, self.lines[places])
 
     def cells(self, column: int) -> Cells:
         kind = self._columns[column]
@@ -91,6 +92,6 @@ class _Stored(Batch):
         return super().numbers(column, style) if stored is None else stored
 
     def rows(self, places: Places) -> list[Row]:
-        wanted = Array.from_numpy(places)
-        texts = (kind.texts(take(kind.values(self._batch), wanted)) for kind in self._columns)
-        return list(map(Row, zip(*texts, strict=True), self.lines.take(places).tolist()))
+        some = self.at(places)
+        texts = (kind.texts(kind.values(some._batch)) for kind in self._columns)
+        return list(map(Row, zip(*texts, strict=True), some.lines.tolist()))
