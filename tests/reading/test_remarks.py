@@ -40,6 +40,8 @@ def test_rows_that_describe_the_columns_are_not_cases(rows):
         "Source: shelter records, page 3",
         "Exported on December 3, 2025",
         "Note: made up",
+        "Checked by Ann,",
+        "End",
         "n,150",
         "150,150",
         "Correct,135\nWrong,15",

@@ -32,7 +32,7 @@ def asked(text, **query):
     return question.value
 
 
-@pytest.mark.parametrize("name", ["model_id", "model_version", "model", "classifier", "prediction_id", "output_id"])
+@pytest.mark.parametrize("name", ["model_id", "model_version", "model", "classifier", "output_id"])
 @pytest.mark.parametrize("values", [1, np.arange(120) % 3, np.arange(120) // 60 + 1, np.arange(120)], ids="1234")
 def test_an_id_or_a_version_is_no_prediction(name, values):
     text = csv(**{name: values}, label=TRUTH, score=SCORE)
@@ -54,6 +54,7 @@ def test_models_numbered_like_the_classes_are_not_taken_for_predictions():
 def test_a_numbered_prediction_is_no_second_model():
     reading = read_text(csv(prediction_id=np.arange(120), prediction_label=GUESS, actual_label=TRUTH))
     assert (counts_of(reading), reading.columns.second) == (COUNTS, None)
+    assert counts_of(read_text(csv(prediction_id=np.arange(120), label=TRUTH, score=SCORE))) == COUNTS
 
 
 def test_a_guess_that_mostly_holds_other_values_is_a_question():

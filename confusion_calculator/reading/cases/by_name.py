@@ -94,22 +94,22 @@ def _identifies(table: CaseTable, column: int) -> bool:
 
 
 def _may_predict(plan: Plan, actual: int, column: int, cues: Cues) -> bool:
-    """A column that is only named like a model must behave as one, or else be all that there is."""
+    """A column that is named like an id or a model must behave as predictions do, unless nothing else could."""
     table, sure = plan.table, cues[column].strength == 3
-    if cues[column].axis == "actual" or (sure and not _identifies(table, column)):
+    if cues[column].axis == "actual" or not trials.is_named_for_numbering(" ".join(words_of(table.names[column]))):
         return True
-    classes, own = table.classes(actual), table.classes(column)
-    if _identifies(table, column):
-        alike = (len(own) > 1 and own <= classes) or (len(classes) < 2 and table.repeats([column]) > 1)
-        return (sure and alike) or (
-            (sure or trials.fits(table, actual, column)) and trials.goes_with(table, actual, column)
+    # Rows that are sorted by class may all be of one at first, and then they show nothing.
+    untried, fits = len(table.classes(actual)) < 2, trials.fits(table, actual, column)
+    if sure:
+        repeats = table.repeats([column]) > 1
+        return (repeats and (untried or (fits and len(table.classes(column)) > 1))) or trials.goes_with(
+            table, actual, column
         )
-    if len(classes) < 2 or trials.goes_with(table, actual, column):
-        return True
-    rivals = [j for j in trials.alike(plan, actual) if j not in cues and trials.holds_labels(table, j)]
-    if lexicon.MODEL.fullmatch(plan.free.get(column, "")):
-        return not (rivals or score_columns(table, actual, [column])[0])
-    return not any(trials.goes_with(table, actual, j) for j in rivals)
+    if _identifies(table, column):
+        return fits and trials.goes_with(table, actual, column)
+    rivals = (j for j in trials.alike(plan, actual) if j not in cues and trials.holds_labels(table, j))
+    alone = next(rivals, None) is None and not score_columns(table, actual, [column])[0]
+    return untried or alone or trials.goes_with(table, actual, column)
 
 
 def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:

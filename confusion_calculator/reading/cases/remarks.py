@@ -8,6 +8,8 @@ from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.trials import MOST_TRIED
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import folded, is_among, is_missing
@@ -19,6 +21,8 @@ from confusion_calculator.reading.words import cue_of, is_margin, is_total
 _FIGURE_OR_DATE = re.compile(r"\d[\d.,/:% -]*+")
 # How many more words than any class make a label a sentence.
 _WORDIER = 3
+# More lone rows than this, with nothing else to go by, are not all taken for remarks unasked.
+_MOST_STRAY = 3
 
 
 def leave_out_totals(ledger: Ledger, options: ReadOptions) -> None:
@@ -89,11 +93,19 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     # Where other classes are as rare, or there are few cases, a lone row is nothing odd.
     odd = sum(uses[key(label)] == 1 for label in classes) <= len(lone) and 4 <= 2 * len(classes) <= total
     rows = plan.table.rows_on({e.first_line for e in lone if not e.labels[1]})
-    # A row that fills its other columns is a case without a prediction, and one that stops short is no row.
-    shaped = {line for line, row in rows.items() if _is_shaped_as_a_case(row, plan)}
-    short = {line for line, row in rows.items() if odd and len(row) == 1}
-    lone = [entry for entry in lone if entry.first_line not in shaped]
-    remarks = [e for e in lone if e.first_line in short or _is_remark(e, classes, total, e.first_line in top)]
+    # A row without a prediction is a case if it fills its other columns. Where there are none, little tells.
+    further = _usually_filled(plan) if rows else []
+    lone = [e for e in lone if e.first_line not in rows or not _fills(rows[e.first_line], further, plan.table)]
+    longest = max((len(label.split()) for label in classes), default=0)
+
+    def is_stray_text(entry: Entry) -> bool:
+        row = rows.get(entry.first_line)
+        plain = (
+            row is not None and len(rows) <= _MOST_STRAY and (len(row) == 1 or len(entry.labels[0].split()) > longest)
+        )
+        return odd and (plain or (row is not None and bool(further)))
+
+    remarks = [e for e in lone if is_stray_text(e) or _is_remark(e, classes, total, e.first_line in top)]
     ledger.leave_out(remarks, "a heading or remark")
     if remarks:
         ledger.notes.append(f"{_quoted(remarks)} {was(len(remarks))} left out, as a heading or remark.")
@@ -106,11 +118,16 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         raise _leave_or_count(message, [entry.labels[0] for entry in doubtful[:20]], options)
 
 
-def _is_shaped_as_a_case(row: Row, plan: Plan) -> bool:
+def _usually_filled(plan: Plan) -> list[int]:
     table = plan.table
-    usual = [j for j in range(min(len(table.names), 60)) if j not in plan.labels and 2 * len(table.values(j)) > len(table.sample)]
-    alike = [j for j in usual if row.at(j) and is_number(row[j]) == is_number(table.values(j)[len(table.values(j)) // 2])]
-    return 2 * len(alike) > len(usual)
+    others = (j for j in range(min(len(table.names), MOST_TRIED)) if j not in plan.labels)
+    return [j for j in others if 2 * len(table.values(j)) > len(table.sample)]
+
+
+def _fills(row: Row, columns: list[int], table: CaseTable) -> bool:
+    """Whether a row has what the others have in most of these columns: a number, or else a text."""
+    middles = {j: table.values(j)[len(table.values(j)) // 2] for j in columns}
+    return 2 * sum(bool(row.at(j)) and is_number(row[j]) == is_number(middles[j]) for j in columns) > len(columns)
 
 
 def _quoted(entries: list[Entry]) -> str:
