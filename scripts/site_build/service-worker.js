@@ -35,8 +35,8 @@ async function dropOlderBuilds() {
 /** The host's page if it answers, so that a new build shows at once. It is asked without the query, which may hold a matrix. */
 async function page(url, name) {
   const kept = await caches.match(name, { cacheName: CACHE });
-  const signal = kept && AbortSignal.timeout(PATIENCE_MS);
-  const fresh = await fetch(url.pathname, { cache: "no-cache", redirect: "manual", signal }).catch(() => null);
+  const asked = fetch(url.pathname, { cache: "no-cache", redirect: "manual" }).catch(() => null);
+  const fresh = await Promise.race([asked, new Promise((resolve) => kept && setTimeout(resolve, PATIENCE_MS))]);
   return fresh?.ok || fresh?.type === "opaqueredirect" ? fresh : (kept ?? fresh ?? Response.error());
 }
 

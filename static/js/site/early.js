@@ -14,7 +14,8 @@ function copyOf(data) {
 
 function keep(event, property) {
   event.preventDefault();
-  brought = { target: event.target, event: Object.assign(new Event(event.type, { bubbles: true, cancelable: true }), { [property]: copyOf(event[property]) }) };
+  const again = new Event(event.type, { bubbles: true, cancelable: true });
+  brought = { target: event.target, event: Object.assign(again, { [property]: copyOf(event[property]) }) };
 }
 
 export function keepEarlyInput() {

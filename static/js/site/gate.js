@@ -9,14 +9,14 @@
     history.replaceState(history.state, "", location.pathname + kept);
   }
   var link = isLink(location.hash) ? location.hash.slice(1) : "";
-  if (!link || link === document.currentScript.getAttribute("data-drawn")) root.setAttribute("data-drawn", "");
-
   var able = window.WebAssembly && window.Worker && window.DecompressionStream && CSS.supports("color", "light-dark(red, red)");
   root.setAttribute("data-stage", able ? "loading" : "too-old");
+  if (able && (!link || link === document.currentScript.getAttribute("data-drawn"))) root.setAttribute("data-drawn", "");
 
-  // Until the page's own scripts are there, only a reload can try again.
+  // Until the page's own scripts are there, nothing would follow what is typed, and only a reload can try again.
   addEventListener("error", function (event) {
     if (!able || !(event.target instanceof HTMLScriptElement)) return;
+    root.removeAttribute("data-drawn");
     root.setAttribute("data-broken", "");
     root.setAttribute("data-stage", "failed");
   }, true);

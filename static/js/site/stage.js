@@ -10,7 +10,10 @@ export function showStage(stage) {
 }
 
 /** One of the page's own scripts is missing, which only a reload can mend. */
-export const showBroken = () => Object.assign(dataset, { broken: "", stage: "failed" });
+export function showBroken() {
+  delete dataset.drawn;
+  Object.assign(dataset, { broken: "", stage: "failed" });
+}
 
 export function showDownloaded(share) {
   const bar = byId("starting").querySelector("progress");
@@ -20,8 +23,14 @@ export function showDownloaded(share) {
   if (byId("starting-text").textContent !== text) byId("starting-text").textContent = text;
 }
 
-/** Dims the figures, which are not those of what has been typed since. */
-export const showWaiting = (waiting) => document.documentElement.toggleAttribute("data-waiting", waiting);
+let waiting = 0;
+
+/** Dims the figures until the reply is there, since they are not those of what has been typed. */
+export function dimUntil(reply) {
+  const count = (step) => document.documentElement.toggleAttribute("data-waiting", (waiting += step) > 0);
+  count(1);
+  return reply.finally(() => count(-1));
+}
 
 /** Resolves once the visitor asks for another try, or the connection is back. */
 export function showFailed() {

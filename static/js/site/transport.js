@@ -1,7 +1,7 @@
 // Hands the page's requests to Python. Files and long texts go to a worker of their own, so that typing never waits for them.
 import { firstParts, siteFolder } from "./parts.js";
 import { Python } from "./python.js";
-import { showDownloaded, showFailed, showStage, showWaiting } from "./stage.js";
+import { dimUntil, showDownloaded, showFailed, showStage } from "./stage.js";
 
 const LONG_TEXT = 64 * 1024;
 const typing = new Python();
@@ -43,15 +43,11 @@ async function ask(method, url, body, { signal, onProgress }) {
     type: encoded.headers.get("Content-Type") ?? "",
     body: await encoded.arrayBuffer(),
   };
-  const early = !isLoaded;
-  if (early) showWaiting(true);
   const parts = await whenLoaded();
   const tell = (progress) => signal?.aborted || onProgress?.(progress);
   tell({ text: "Reading…" });
   const tellShare = (share) => tell({ text: `Reading: ${Math.floor(100 * share)}%`, share });
-  const reply = await (isHeavy(body) ? reading : typing).ask(parts, request, { signal, onProgress: tellShare });
-  if (early && !signal?.aborted) showWaiting(false);
-  return reply;
+  return (isHeavy(body) ? reading : typing).ask(parts, request, { signal, onProgress: tellShare });
 }
 
 const decoded = ({ bytes }) => new TextDecoder().decode(bytes);
@@ -64,7 +60,8 @@ export function send(url, body, { type, signal, onProgress }) {
   onProgress?.({ text: isLoaded ? "Reading…" : "Waiting for the calculator to load…" });
   return new Promise((resolve, reject) => {
     signal?.addEventListener("abort", () => resolve(null));
-    const settle = (reply) => reply && { status: reply.status, response: type === "blob" ? new Blob([reply.bytes], { type: reply.type }) : decoded(reply) };
-    ask("POST", url, body, { signal, onProgress }).then(settle).then(resolve, reject);
+    const read = (reply) => (type === "blob" ? new Blob([reply.bytes], { type: reply.type }) : decoded(reply));
+    const asked = ask("POST", url, body, { signal, onProgress });
+    (isLoaded ? asked : dimUntil(asked)).then((reply) => resolve(reply && { status: reply.status, response: read(reply) }), reject);
   });
 }

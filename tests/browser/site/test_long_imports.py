@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -40,7 +42,7 @@ def test_a_file_past_the_limit_is_refused_unread(slow_download, visit, tmp_path)
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(MAX_SITE_UPLOAD_BYTES + 1)
     app = visit(wait=False)
-    expect(app.page).to_have_url(lambda url: "#" in url)
+    expect(app.page).to_have_url(re.compile("#"))
     choose(app, tmp_path / "huge.csv")
     expect(app.page.locator("#import-message")).to_contain_text("larger than the 200 MB")
     expect(app.page.locator("#import-message")).to_contain_text("installed calculator")
@@ -48,13 +50,14 @@ def test_a_file_past_the_limit_is_refused_unread(slow_download, visit, tmp_path)
 
 def test_running_out_of_memory_loses_nothing(visit, slow_download, tmp_path):
     app = visit(wait=False)
-    app.page.add_init_script("Object.defineProperty(navigator, 'deviceMemory', { value: 0.5 })")
+    app.page.add_init_script("Object.defineProperty(navigator, 'deviceMemory', { value: 0.4 })")
     slow_download()
     app.page.reload()
     expect_ready(app.page)
     app.cell("Spam", "Spam").fill("900")
-    file = tmp_path / "records.json"
-    file.write_text("[" + ",".join(['{"actual": "cat", "predicted": "dog"}'] * 1_500_000) + "]")
+    # Every score is held, which takes more than the quarter of this device's memory that Python is allowed.
+    file = tmp_path / "scores.csv"
+    file.write_text("actual,score\n" + "".join(f"{i % 2},0.{i:03}\n" for i in range(1000)) * 8000)
     choose(app, file)
     expect(app.page.locator("#import-message")).to_contain_text("memory", timeout=PATIENCE_MS)
     app.cell("Spam", "Not spam").fill("1010")

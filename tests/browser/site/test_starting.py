@@ -65,6 +65,7 @@ def test_an_old_browser_is_told(visit, slow_download, missing):
     app.page.add_init_script(f"delete window.{missing}")
     app.page.reload()
     expect(app.page.get_by_text("This browser cannot run the calculator")).to_be_visible()
+    expect(app.results).to_be_hidden()
 
 
 def test_a_browser_without_javascript_is_told_and_shown_no_other_matrix(visit):
