@@ -50,6 +50,15 @@ def test_an_analysis_imports_only_one_that_it_builds_on():
         assert used & folders == {folder, *builds_on.get(folder, ())}
 
 
+def test_the_command_loads_no_export_or_analysis_that_it_does_not_use(tmp_path):
+    (tmp_path / "cases.csv").write_text("actual,predicted\n" + "a,a\na,b\nb,b\n" * 3000)
+    code = "import sys, confusion_calculator.cli as cli; cli.main(['report', sys.argv[1]]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "cases.csv"], encoding="utf-8").split()
+    assert "confusion_calculator.exports.terminal" in loaded
+    unused = r"(jinja2|flask|polars|xlsxwriter|importlib.metadata|confusion_calculator\..*\.(answer|latex|pages))"
+    assert not [name for name in loaded if re.fullmatch(unused, name)]
+
+
 def test_a_report_loads_neither_the_web_app_nor_a_data_frame_library():
     code = """
 import sys, confusion_calculator as cc, confusion_calculator.cli.report

@@ -1,13 +1,13 @@
 """The OpenAPI description. Its schemas come from the Structs that the API reads and writes."""
 
 from collections.abc import Mapping
-from importlib.metadata import version
 from typing import Any
 
 import msgspec
 
 from confusion_calculator.codecs.reply import ReportReply
 from confusion_calculator.codecs.request import ReadReply, ReportRequest
+from confusion_calculator.core.version import VERSION
 from confusion_calculator.reading import OPTIONS
 from webapp.cell_share import CellShareReply, CellShareRequest
 from webapp.errors import ErrorReply
@@ -66,7 +66,7 @@ def description(script_root: str) -> Schema:
     ]
     return {
         "openapi": "3.1.0",
-        "info": {"title": "confusion-calculator", "version": version("confusion-calculator")},
+        "info": {"title": "confusion-calculator", "version": VERSION},
         "servers": [{"url": script_root or "/"}],
         "paths": {
             "/api/v1/report": post(

@@ -8,7 +8,8 @@ from confusion_calculator.codecs.texts import QUESTION_KEYS
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.typed import parse_count
-from confusion_calculator.exports.formats import CLIPBOARD, FORMATS
+from confusion_calculator.exports.clipboard import CLIPBOARD
+from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.display import Display
 from webapp import edits

@@ -1,19 +1,22 @@
 """Every analysis, in the order of the page, the link and the exports."""
 
-from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.comparison.answer import ComparisonAnswer
-from confusion_calculator.analyses.groups.answer import GroupsAnswer
-from confusion_calculator.analyses.models.answer import ModelsAnswer
-from confusion_calculator.analyses.real_use.answer import RealUseAnswer
-from confusion_calculator.analyses.scores.answer import ScoresAnswer
-from confusion_calculator.analyses.true_rate.answer import TrueRateAnswer
+from collections.abc import Callable
 
-_ANSWERS: tuple[type[Answer], ...] = (
-    ScoresAnswer,
-    GroupsAnswer,
-    ModelsAnswer,
-    RealUseAnswer,
-    ComparisonAnswer,
-    TrueRateAnswer,
-)
-ANALYSES = {analysis.key: analysis for analysis in _ANSWERS}
+from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.core.lazy import Lazy
+from confusion_calculator.scenario.scenario import Scenario
+
+# For each, its class, and the part of a scenario without which it has nothing to answer and is not loaded.
+_LISTED: dict[str, tuple[str, Callable[[Scenario], object]]] = {
+    "scores": ("scores.answer.ScoresAnswer", lambda scenario: scenario.run.scores),
+    "groups": ("groups.answer.GroupsAnswer", lambda scenario: scenario.run.cases.grouping),
+    "models": ("models.answer.ModelsAnswer", lambda scenario: scenario.run.view.ranked),
+    "population": ("real_use.answer.RealUseAnswer", lambda scenario: scenario.population),
+    "compare": ("comparison.answer.ComparisonAnswer", lambda scenario: scenario.compared),
+    "flagged": ("true_rate.answer.TrueRateAnswer", lambda scenario: scenario.flagged),
+}
+ANALYSES: Lazy[type[Answer]] = Lazy("analyses", {key: path for key, (path, _) in _LISTED.items()})
+
+
+def is_fed(key: str, scenario: Scenario) -> bool:
+    return bool(_LISTED[key][1](scenario))

@@ -1,11 +1,11 @@
 """The command's flags. Those for reading and for settings follow from their records."""
 
 import argparse
-from importlib.metadata import version
 from typing import NoReturn
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
+from confusion_calculator.core.version import VERSION
 from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.reading import OPTIONS
 from confusion_calculator.scenario.settings import SETTINGS
@@ -34,7 +34,7 @@ def parser() -> argparse.ArgumentParser:
     most = MAX_UPLOAD_BYTES // MEGABYTE
     top = _Parser(prog="confusion-calculator", description="Serves the calculator and opens it in your browser.")
     add = top.add_argument
-    add("--version", action="version", version=version("confusion-calculator"))
+    add("--version", action="version", version=VERSION)
     add("--host", default="127.0.0.1", help="address to listen on (default: 127.0.0.1)")
     add("--port", type=lambda text: _within(0, 65535, "a port", text), help="default: 8000, or the next free one")
     add("--no-browser", action="store_true", help="do not open a browser")

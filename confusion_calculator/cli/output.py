@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from uuid import uuid4
 
 
 def tell(message: str, end: str = "\n") -> None:
@@ -25,7 +24,7 @@ def write_whole(path: Path, data: bytes) -> None:
         path.write_bytes(data)
         return
     path = path.resolve()
-    draft = path.with_name(f".{uuid4().hex}.part")
+    draft = path.with_name(f".{os.urandom(16).hex()}.part")
     try:
         draft.write_bytes(data)
         if path.exists():

@@ -1,7 +1,6 @@
 """Starts the page's server. This is the one place where the library loads the web app, and only when called."""
 
 import threading
-import webbrowser
 from argparse import Namespace
 from functools import cache
 
@@ -9,6 +8,8 @@ from confusion_calculator.core.limits import MEGABYTE
 
 
 def open_browser(address: str) -> None:
+    import webbrowser
+
     # A terminal browser does not return until it is closed.
     threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

@@ -16,7 +16,7 @@ from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.exports import pages, terminal
+from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
 from confusion_calculator.library.checks import GateError, gates_of
 from confusion_calculator.library.files import Origin, baseline_in
@@ -171,6 +171,8 @@ class Report:
         return f"<Report on {len(self.labels)} classes. {self.lead}>"
 
     def _repr_html_(self) -> str:
+        from confusion_calculator.exports import pages
+
         return pages.notebook(self._report, Display(), self.notes)
 
 

@@ -1,16 +1,10 @@
 """What a report is about: its file, columns, rows and models, and when and with what it was made."""
 
 from collections.abc import Iterator
-from functools import cache
-from importlib.metadata import version
 
+from confusion_calculator.core.version import VERSION
 from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
-
-
-@cache
-def our_version() -> str:
-    return version("confusion-calculator")
 
 
 def facts(report: Report) -> Iterator[tuple[str, str]]:
@@ -37,7 +31,7 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         yield "Earlier run", report.earlier_run
     if day := date_of_writing(repeatable=report.repeatable):
         yield "Date", day.isoformat()
-    yield "Made with", f"confusion-calculator {our_version()}"
+    yield "Made with", f"confusion-calculator {VERSION}"
 
 
 def in_a_line(report: Report) -> str:

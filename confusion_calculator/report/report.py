@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.registry import ANALYSES, is_fed
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.typed import plain
@@ -93,5 +93,6 @@ class Report:
 def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] = ANALYSES) -> Report:
     """`questions` are the keys of the analyses to answer, where the scenario asks them."""
     results = calculate(scenario, brief=brief)
-    answers = {key: found for key, analysis in ANALYSES.items() if key in questions and (found := analysis.of(results))}
+    fed = [key for key in ANALYSES if key in questions and is_fed(key, scenario)]
+    answers = {key: found for key in fed if (found := ANALYSES[key].of(results))}
     return Report(results, worded(find(results.leading), results.leading), answers)

@@ -1,7 +1,6 @@
 """Lays out the browser's site-packages: the wheels without what never runs, and this project as a wheel holds it."""
 
 import shutil
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
@@ -30,8 +29,3 @@ def stage(root: Path, wheels: Iterable[Path], folder: Path) -> None:
             archive.extractall(folder, [name for name in archive.namelist() if _is_used(PurePosixPath(name))])
     for source, place in _PROJECT.items():
         shutil.copytree(root / source, folder / place, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    # Exports ask for the version.
-    record = folder / f"confusion_calculator-{project['version']}.dist-info"
-    record.mkdir()
-    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: {project['version']}\n")
