@@ -35,7 +35,11 @@ def test_a_report_on_numbered_classes_is_a_table_of_metrics(layout, size, first)
         read_text(REPORTS[layout](*labels(size, first)))
 
 
-@pytest.mark.parametrize("write", [confusion_matrix, pd.crosstab])
+def bare(*columns):
+    return pd.DataFrame(confusion_matrix(*columns)).to_string(header=False, index=False) + "\n"
+
+
+@pytest.mark.parametrize("write", [confusion_matrix, pd.crosstab, bare])
 @pytest.mark.parametrize("size", [2, 3, 4, 5])
 def test_a_matrix_beside_its_report_is_read(size, write):
     columns = labels(size)

@@ -1,6 +1,7 @@
 """Names and labels wherever a JSON document keeps them. All counts are made up."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -34,6 +35,13 @@ def test_names_are_kept(document):
 @pytest.mark.parametrize("others", [{"label_counts": [42, 18]}, {"model_names": ["a", "b"]}, {"labels": [*NAMES, "x"]}])
 def test_other_lists_name_no_classes(others):
     assert not read_text(json.dumps({**others, "test": {"cm": COUNTS}})).named
+
+
+@pytest.mark.parametrize("write", [json.dumps, partial(json.dumps, indent=2), str])
+@pytest.mark.parametrize("around", ["// Run 7\n{}", ">>> results\n{}\n>>>", "Out[3]: {}", "INFO eval: {}\nDone in 3 s"])
+def test_names_are_kept_among_other_lines(around, write):
+    reading = read_text(around.format(write({"confusion_matrix": COUNTS, "labels": NAMES})))
+    assert (list(reading.matrix.labels), counts_of(reading)) == (NAMES, COUNTS)
 
 
 def test_lists_that_disagree_name_no_classes():

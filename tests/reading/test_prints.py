@@ -35,6 +35,20 @@ def test_exponents_keep_every_class_and_lose_only_totals(size, options):
     assert counts_of(read_text(saved(with_totals(counts), **options))) == counts.tolist()
 
 
+@pytest.mark.parametrize(
+    ("names", "mark"), [(["cat", "not a cat"], ","), (["1", "2", "3"], " "), (["-1", "0", "1"], ",")]
+)
+def test_names_written_as_a_comment(names, mark):
+    counts = made_up(len(names))
+    reading = read_text(saved(counts, fmt="%d", delimiter=mark, header=mark.join(names)) + "Accuracy: 0.9")
+    assert (list(reading.matrix.labels), counts_of(reading)) == (names, counts.tolist())
+    assert not read_text(saved(made_up(2), header="Confusion matrix")).named
+
+
+def test_a_rate_that_is_whole_for_some_classes():
+    assert counts_of(read_text(",a,b,recall\na,50,14,0.781\nb,0,71,1.0")) == [[50, 14], [0, 71]]
+
+
 def test_totals_are_compared_to_the_digits_shown():
     text = ",a,b,Total\na,123456,7000,{}\nb,5000,200400,2.05E+05"
     assert counts_of(read_text(text.format("1.30E+05"))) == [[123456, 7000], [5000, 200400]]
@@ -70,6 +84,19 @@ def test_a_crosstab_wrapped_at_any_width(names, captions):
         if "\\" in text:
             with pytest.raises(InputError, match="wrapped"):
                 read_text(text.rpartition("\n\n")[0])
+
+
+@pytest.mark.parametrize("names", [range(7), [f"Grade {i}" for i in range(7)]])
+@pytest.mark.parametrize("width", [27, 40])
+def test_parts_that_nothing_announces_or_sets_apart(names, width):
+    text = pd.DataFrame(made_up(7), names, names).to_string(line_width=width + 10 * isinstance(names, list))
+    assert counts_of(read_text(text.replace("  \\", "").replace("\n\n", "\n"))) == made_up(7).tolist()
+
+
+@pytest.mark.parametrize("more", ["Errors and totals\ncat  10  60  2\ndog   5  90  1", "actual\ncat    60\ndog    90"])
+def test_other_figures_of_the_same_classes_are_no_further_part(more):
+    text = f"predicted  cat  dog\nactual\ncat         50   10\ndog          5   85\n\n{more}"
+    assert counts_of(read_text(text)) == [[50, 10], [5, 85]]
 
 
 def test_a_print_by_r_whose_last_part_is_one_column():

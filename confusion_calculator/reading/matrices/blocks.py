@@ -18,12 +18,20 @@ class BlockSearch:
         """Each run of rows of numbers, with whatever names it has."""
         run: list[int] = []
         for i in range(len(self.rows) + 1):
-            if i < len(self.rows) and (self.grid.bracketed or self._holds_counts(i, bool(run))):
-                run.append(i)
-            elif run:
-                if frame := self._block(run):
-                    yield frame
+            if i == len(self.rows) or not (self.grid.bracketed or self._holds_counts(i, bool(run))):
+                yield from self._block(run)
                 run = []
+            elif run and self._starts_anew(i):
+                yield from self._block(run)
+                run = [i]
+            else:
+                run.append(i)
+
+    def _starts_anew(self, i: int) -> bool:
+        """Whether rows of bare numbers follow a gap under rows with names, as a matrix may follow a report."""
+        if self.rows[i].line not in self.grid.after_gap:
+            return False
+        return [all(map(self.is_figure, filter(None, row))) for row in self.rows[i - 1 : i + 2]] == [False, True, True]
 
     def _holds_counts(self, i: int, continues: bool) -> bool:
         row = self.rows[i]
@@ -36,10 +44,10 @@ class BlockSearch:
             return False
         return (continues and row.line not in self.grid.after_gap) or sum(map(is_figure, row)) > 1
 
-    def _block(self, run: list[int]) -> Frame | None:
+    def _block(self, run: list[int]) -> list[Frame]:
         figures = {j for i in run for j in compress(count(), map(self.is_figure, self.rows[i]))}
         if not figures:
-            return None
+            return []
         start, stop = min(figures), max(figures) + 1
         first, top = self.rows[run[0]], None
         if not self.grid.bracketed and _is_numbered_header(first, [self.rows[i] for i in run[1:]], start, stop):
@@ -55,7 +63,7 @@ class BlockSearch:
         used = {j for i in [*run, run[0] if top is None else top] for j in compress(count(), self.rows[i])}
         at = max((j for j in used if j < start), default=None)
         columns = sorted(j for j in used if start <= j < stop)
-        return Frame(self.grid, top, at, run, columns) if columns else None
+        return [Frame(self.grid, top, at, run, columns)] if columns else []
 
     def _header_over(self, first: int, start: int, stop: int) -> int | None:
         for i in range(first - 1, max(first - 3, -1), -1):

@@ -92,7 +92,8 @@ class Roles:
         blank = not filled and not name
         thin = len(filled) < classes and (is_rate(name) or name.endswith((":", "=")))
         marked = self._matched and name.rstrip(")").endswith("%") and not any(map(str.isdecimal, name))
-        if blank or thin or marked or self._is_derived(i):
+        fractional = is_rate(name) and not self.figures.are_whole([i], filled) and self.whole
+        if blank or thin or marked or fractional or self._is_derived(i):
             return True
         if is_total(name):
             return False

@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import Text
-from confusion_calculator.reading.tokens import brackets, columns, lists, markup, records, ruled, separated, spaced
+from confusion_calculator.reading.tokens import (
+    brackets,
+    columns,
+    documents,
+    lists,
+    markup,
+    records,
+    ruled,
+    separated,
+    spaced,
+)
 from confusion_calculator.reading.tokens.lines import is_large_print
 
 # What loggers and notebooks put before each printed line.
@@ -23,19 +33,19 @@ def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
     whole = text.short or ""
     if found := records.json_lines(text) or markup.html(whole) or ruled.legends(whole):
         return found
-    found = lists.listed_names(whole) or separated.grids(text, options)
+    found = lists.listed_names(whole) or [*lists.commented_names(whole), *separated.grids(text, options)]
     if not whole:
         return found + _large_print(text.whole or "")
     # A class may be called INFO, so the text is also tried as it stands.
     unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) if prefix[0].startswith("Out") else "", whole)
     for printed in dict.fromkeys((whole, unprefixed)):
         found += _printed(printed)
-    return found
+    return found + documents.within(whole, options)
 
 
 def _large_print(text: str) -> list[Grid]:
     """A matrix of hundreds of classes, in a text too long to be cut in every way."""
-    if brackets.starts_an_array(text):
+    if brackets.is_large_array(text):
         return list(brackets.grids(text))
     return list(spaced.grids(text)) if is_large_print(text) else []
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import isqrt
 
+from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading.grid import MOST_TABLES, Grid, Row
 from confusion_calculator.reading.messages import shortened
 from confusion_calculator.reading.numbers import Typed, is_figure
@@ -26,8 +27,9 @@ def without_scalar_types(text: str) -> str:
     return _SCALAR.sub(r"\1", text)
 
 
-def starts_an_array(text: str) -> bool:
-    return bool(_OPENING.search(text, endpos=_START))
+def is_large_array(text: str) -> bool:
+    """Whether a text starts with an array, and has no more rows than a few of the largest."""
+    return bool(_OPENING.search(text, endpos=_START)) and text.count("[") <= 5 * MAX_CLASSES
 
 
 def _cells(text: str) -> list[str] | None:

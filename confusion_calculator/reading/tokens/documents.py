@@ -1,6 +1,8 @@
 """The shapes in which a JSON document or a Python literal holds a matrix or cases. A row's line is its place."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -17,10 +19,12 @@ from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import cell_text, is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.tokens.json_names import Names, names_around
-from confusion_calculator.reading.tokens.records import Record, cell_of, is_rows, is_scalars, of_records
+from confusion_calculator.reading.tokens.records import Record, cell_of, is_rows, is_scalars, of_records, parse
 from confusion_calculator.reading.words import cue_of, is_score_name
 
 _DEEPEST_SEARCH = 5
+_OPENING = re.compile(r"""^(?:[^\n{}\t,;]{0,80}[:=] ?)?(\[?\{)\s*+["']""", re.MULTILINE)
+_COMMENT = re.compile(r"^ *+(?://|#).*", re.MULTILINE)
 
 
 def grids(value: Any, options: ReadOptions) -> list[Grid]:
@@ -31,6 +35,15 @@ def grids(value: Any, options: ReadOptions) -> list[Grid]:
         )
     found = islice(_search(value, options, ()), MOST_TABLES + 1)
     return [replace(grid, part=part) for part, grid in enumerate(found)]
+
+
+def within(text: str, options: ReadOptions) -> list[Grid]:
+    """What an object among other lines holds, such as one under a comment or a prompt. Bare arrays are found anyway."""
+    opening, end = _OPENING.search(text), max(text.rfind("}"), text.rfind("}]") + 1)
+    with suppress(InputError):
+        if opening and (value := parse(_COMMENT.sub("", text[opening.start(1) : end + 1]))):
+            return [grid for grid in grids(value, options) if not (grid.bracketed or grid.doubtful)]
+    return []
 
 
 def _is_records(value: Any) -> bool:

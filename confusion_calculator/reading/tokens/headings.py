@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from confusion_calculator.reading.names import folded, name_key
-from confusion_calculator.reading.tokens.lines import Line
+from confusion_calculator.reading.tokens.lines import WIDEST, Line
 from confusion_calculator.reading.words import is_margin
 
 _LONGEST_NAME = 12
@@ -12,7 +12,7 @@ _LONGEST_NAME = 12
 
 def cuts_of(line: Line, first: Line, width: int, names: list[str]) -> Iterator[tuple[list[str], int]]:
     """Ways to cut a line into a corner and one name for each column, with how well each fits the layout."""
-    if not width <= len(line.words) <= _LONGEST_NAME * (width + 1):
+    if width > WIDEST or not width <= len(line.words) <= _LONGEST_NAME * (width + 1):
         return
     phrases, by_names = line.phrases(), _by_names(line.words, names, name_key)
     for cells, fit in (

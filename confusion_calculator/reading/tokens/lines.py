@@ -14,7 +14,9 @@ from confusion_calculator.reading.tokens.ruled import rules
 MOST_WORDS = 120_000
 _WIDE = 100
 _START = 200_000
-_MOST_WORDS_OF_A_MATRIX = (MAX_CLASSES + 200) ** 2
+_IN_PARTS = re.compile(r"  \\ *+\n|Columns 1 through \d")
+# The largest matrix, with room for its margins and for the names that each part repeats.
+WIDEST = MAX_CLASSES + 200
 _COUNT = r"\d[\d,]{0,20}"
 # As in "= 1 / 21", "50 (83%)" and "83% (50)".
 _TWO_NUMBERS = rf"(?:= *+)?{_COUNT}(?: ++/ ++|/){_COUNT}|{_COUNT} \([\d.,]+ ?%\)|[\d.,]{{1,8}}% {{1,12}}\({_COUNT}\)"
@@ -89,12 +91,17 @@ def is_large_print(text: str) -> bool:
     wide = (line.split()[-_WIDE:] for line in lines)
     if any(len(words) == _WIDE and all(map(is_figure, words)) for words in wide):
         return True
-    return any(line.rstrip().endswith("  \\") or re.match(r" *Columns 1 through \d", line) for line in lines)
+    return is_in_parts(text)
+
+
+def is_in_parts(text: str) -> bool:
+    """Whether a print says that more columns follow further down, as pandas and MATLAB do."""
+    return bool(_IN_PARTS.search(text, endpos=_START))
 
 
 def lines_of(text: str, blanked: str = "", large: bool = False) -> tuple[list[Line], list[Aside]]:
     """The lines that hold words, and those that only draw. `blanked` is a mark that counts as a space."""
-    most = _MOST_WORDS_OF_A_MATRIX if large else MOST_WORDS
+    most = WIDEST**2 if large else MOST_WORDS
     if len(text.split(None, most)) > most:
         return [], []
     texts = (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).expandtabs().split("\n")

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.grid import MOST_TABLES, Grid, Row
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
 from confusion_calculator.reading.tokens.separated import is_column_with_commas
@@ -24,6 +25,7 @@ _QUOTED = re.compile(r"'([^']*+)'|\"([^\"]*+)\"|([^\s,]++)")
 _ROWS_IN_ONE_LINE = re.compile(r"(?!0,\d)\d++(?:[ ,]++\d++)++(?:(?: *+; *+| ++/ ++)\d++(?:[ ,]++\d++)++)++;?")
 _NAMES = re.compile(r"#? *+(?P<caption>[^\W\d][\w ()]{0,60}+)[:=] *+\[?(?P<names>[^\[\]():=]++)\]?")
 _COUNTS = re.compile(r"(?:- (?=\[))?\[*+ *+(?P<cells>\d[\d.eE+, ]*+)\]*+")
+_COMMENTED = re.compile(r"^# ([^\n:=]++)((?:\n *+\d[\d.eE+,; \t-]*+$)++)", re.MULTILINE)
 _OF_BOTH_AXES = (["labels"], ["classes"], ["class", "names"], ["class", "labels"])
 _FEWEST_CASES = 4
 
@@ -97,6 +99,18 @@ def listed_names(text: str) -> list[Grid]:
         f"The names are for {counted(len(down), 'row')} and {counted(len(across), 'column')}, "
         "but the counts do not have that shape. Copy the whole matrix."
     )
+
+
+def commented_names(text: str) -> Iterator[Grid]:
+    """A square under its names as a comment, as numpy.savetxt writes them. Words with only spaces may be a title."""
+    for found in islice(_COMMENTED.finditer(text), MOST_TABLES):
+        marked = re.search("[,;\t]", found[1])
+        names = [name.strip() for name in found[1].split(marked[0] if marked else None)]
+        block = [re.split(r"[,; \t]+", line.strip()) for line in found[2].strip().split("\n")]
+        square = {len(names), len(set(names) - {""}), *map(len, block)} == {len(block)}
+        if square and (marked or all(map(is_number, names))):
+            rows = [["", *names], *([name, *row] for name, row in zip(names, block, strict=True))]
+            yield replace(Grid.of(rows, text.count("\n", 0, found.start()) + 1), text=text.split("\n"), suits="matrix")
 
 
 def _axis(caption: str) -> str | None:

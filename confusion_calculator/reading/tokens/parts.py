@@ -6,7 +6,7 @@ from typing import NamedTuple
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.tokens.headings import cuts_of
-from confusion_calculator.reading.tokens.lines import Line
+from confusion_calculator.reading.tokens.lines import WIDEST, Line
 from confusion_calculator.reading.words import is_margin
 
 MATLAB_PART = re.compile(r"Columns? (\d+)(?: (?:through|to|and) \d+)?:?")
@@ -19,13 +19,16 @@ class _Part(NamedTuple):
     width: int
 
 
-def join(header: Row | None, rows: list[Row], lines: list[Line], at: int, announced: bool) -> int:
-    """Adds to a table the parts that follow it from this place among the lines. Gives the place after the last."""
+def join(
+    header: Row | None, rows: list[Row], classes: list[str], lines: list[Line], at: int, announced: bool
+) -> list[int]:
+    """Adds to a table the parts that follow it from this place among the lines. Gives the place after each."""
+    ends = []
     names = [row[0] for row in rows]
-    while part := _next_part(names, lines, at):
+    while len(rows[0]) <= WIDEST and (part := _next_part(names, lines, at)):
         matlab = MATLAB_PART.fullmatch(part.headings[-1].text)
         if header and any(names):
-            if not (columns := _further_columns(header, names, part, announced)):
+            if not (columns := _further_columns(header, classes, part, announced)):
                 break
             header.extend(columns)
         elif not (matlab[1] != "1" if matlab else announced):
@@ -33,7 +36,8 @@ def join(header: Row | None, rows: list[Row], lines: list[Line], at: int, announ
         for row, line in zip(rows, part.lines, strict=True):
             row.extend(line.words[-part.width :])
         at, announced = at + len(part.headings) + len(rows), any(line.wraps for line in part.headings)
-    return at
+        ends.append(at)
+    return ends
 
 
 def _next_part(names: list[str], lines: list[Line], at: int) -> _Part | None:
@@ -54,7 +58,7 @@ def _next_part(names: list[str], lines: list[Line], at: int) -> _Part | None:
 def _further_columns(header: Row, names: list[str], part: _Part, announced: bool) -> list[str] | None:
     """The names over a part, unless they show it to be another table of the same classes."""
     keys = set(map(name_key, names))
-    shared, _, layout, columns = max(
+    shared, same_corner, layout, columns = max(
         (
             (len(keys.intersection(map(name_key, cells))), corner == header[0], layout, cells)
             for line in reversed(part.headings)
@@ -66,4 +70,4 @@ def _further_columns(header: Row, names: list[str], part: _Part, announced: bool
     if not columns or columns[-1].endswith(":") or not set(header[1:]).isdisjoint(columns):
         return None
     only_metrics = set(names) <= set(header) and all(map(is_margin, columns))
-    return columns if announced or ((shared or layout) and not only_metrics) else None
+    return columns if announced or ((shared or (same_corner and layout > 1)) and not only_metrics) else None

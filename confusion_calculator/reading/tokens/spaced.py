@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError
@@ -17,12 +18,13 @@ from confusion_calculator.reading.names import is_numbering, name_key
 from confusion_calculator.reading.numbers import Style, Typed, is_number
 from confusion_calculator.reading.tokens import parts
 from confusion_calculator.reading.tokens.headings import cuts_of
-from confusion_calculator.reading.tokens.lines import Line, is_large_print, lines_of
+from confusion_calculator.reading.tokens.lines import WIDEST, Line, is_in_parts, is_large_print, lines_of
 from confusion_calculator.reading.tokens.parts import MATLAB_PART
 from confusion_calculator.reading.tokens.ruled import BARS
 from confusion_calculator.reading.words import axis_named, cue_of, is_rate
 
 _MOST_LINES = 3000
+_MOST_LINES_OF_PARTS = 150_000
 _MATLAB_SCALE = re.compile(r"(?m)^ *(1\.0+e[-+]\d{1,3}) \* *$")
 
 
@@ -59,41 +61,30 @@ class _Body(NamedTuple):
 class _Panel(NamedTuple):
     merit: _Merit
     header: Row | None
-    rows: list[Row]
+    body: _Body
 
 
 def grids(text: str) -> Iterator[Grid]:
-    large = is_large_print(text)
-    lines, drawn = lines_of(text.translate(BARS), "|", large) if large or text.count("\n") <= _MOST_LINES else ([], [])
+    if text.count("\n") > (_MOST_LINES_OF_PARTS if is_in_parts(text) else _MOST_LINES):
+        return
+    lines, drawn = lines_of(text.translate(BARS), "|", is_large_print(text))
     if not any(line.tail for line in lines):
         return
     headings = {word for line in lines if not line.tail for word in line.words}
     rows = {row.line: row for row in (*drawn, *map(partial(_loose_row, headings), lines, [lines[0], *lines]))}
-    places = {line.number: at for at, line in enumerate(lines)}
-    wrapped: dict[int, int] = {}
-    done = 0
-    for start, stop in _runs(lines):
-        if (start := max(start, done)) >= stop:
-            continue
-        before = lines[max(start - 3, done) : start]
-        headless = before and MATLAB_PART.fullmatch(before[-1].text)
-        _, header, body = max(_panels([] if headless else before, lines[start:stop]), key=lambda panel: panel.merit)
-        if header or len(body) > 1:
-            rows |= {row.line: row for row in (header, *body) if row}
-        if len(body) > 1:
-            end = places[body[-1].line] + 1
-            announced = any(line.wraps for line in (*before, lines[start]))
-            if (after := parts.join(header, body, lines, end, announced)) > end:
-                done, last = after, lines[after - 1].number
-                wrapped[body[-1].line] = last
-                for line in lines[end:done]:
-                    del rows[line.number]
-                rows[last] = Aside([lines[done - 1].text], last)
-            if any(line.wraps for line in lines[max(after - len(body) - 2, 0) : after]):
-                raise InputError(
-                    "The print is wrapped into parts, and they are not all here or do not fit together. "
-                    "Print it in one piece (in pandas, with to_string()) or save it as CSV."
-                )
+    wrapped, joins, tables = {}, 0, list(islice(_tables(lines), _MOST_LINES))
+    for table, further, number in tables:
+        rows |= {row.line: row for row in table}
+        for line in further:
+            del rows[line.number]
+        if further:
+            last = wrapped[table[-1].line] = further[-1].number
+            rows[last], joins = Aside([further[-1].text], last), joins + number
+    if joins < sum(line.wraps for line in lines) and any(table for table, _, _ in tables):
+        raise InputError(
+            "The print is wrapped into parts, and they are not all here or do not fit together. "
+            "Print it in one piece (in pandas, with to_string()) or save it as CSV."
+        )
     if scale := _MATLAB_SCALE.search(text):
         for row in rows.values():
             row[:] = [_scaled(cell, scale[1]) for cell in row]
@@ -101,6 +92,23 @@ def grids(text: str) -> Iterator[Grid]:
         rows = {n: Row(row[1:], n) if len(row) > 1 and not row[0] else row for n, row in rows.items()}
     ordered = [rows[number] for number in sorted(rows)]
     yield Grid(ordered.copy, text=text.split("\n"), wrapped=wrapped, suits="matrix")
+
+
+def _tables(lines: list[Line]) -> Iterator[tuple[list[Row], list[Line], int]]:
+    """For each run: its header and rows, then the lines and the number of the further parts that were joined to it."""
+    places = {line.number: at for at, line in enumerate(lines)}
+    done = 0
+    for start, stop in _runs(lines):
+        if (start := max(start, done)) >= stop or lines[start].tail > WIDEST:
+            continue
+        before = lines[max(start - 3, done) : start]
+        headless = before and MATLAB_PART.fullmatch(before[-1].text)
+        _, header, body = max(_panels([] if headless else before, lines[start:stop]), key=lambda panel: panel.merit)
+        end, announced = places[body.rows[-1].line] + 1, any(line.wraps for line in (*before, lines[start]))
+        ends = parts.join(header, body.rows, body.names, lines, end, announced) if len(body.rows) > 1 else []
+        done = max(ends, default=done)
+        table = [header, *body.rows] if header else body.rows if len(body.rows) > 1 else []
+        yield table, lines[end:done], len(ends)
 
 
 def _loose_row(headings: set[str], line: Line, above: Line) -> Row:
@@ -120,15 +128,32 @@ def _row(line: Line, width: int) -> Row:
 def _runs(lines: list[Line]) -> Iterator[tuple[int, int]]:
     """Stretches of lines that end in numbers. An empty line ends one, unless the same kind of row goes on."""
     start, wraps = None, False
-    for at, line in enumerate([*lines, None]):
-        ends_in_numbers = line is not None and line.tail > 0 and not MATLAB_PART.fullmatch(line.text)
-        parted = line is not None and line.after_gap and (wraps or line.wraps or line.tail != lines[at - 1].tail)
-        wraps = line is not None and (line.wraps or (wraps and not line.after_gap))
-        if start is not None and (parted or not ends_in_numbers):
+    for at, line in enumerate(lines):
+        ends_in_numbers = line.tail > 0 and not MATLAB_PART.fullmatch(line.text)
+        parted = line.wraps or (line.after_gap and (wraps or _shape(line) != _shape(lines[at - 1])))
+        wraps = line.wraps or (wraps and not line.after_gap)
+        if start is not None and (parted or not ends_in_numbers or _heads_a_part(lines, start, at)):
             yield start, at
             start = None
         if ends_in_numbers and start is None:
             start = at
+    if start is not None:
+        yield start, len(lines)
+
+
+def _shape(line: Line) -> tuple[int, bool]:
+    """How many numbers a line ends in, and whether a name stands before them."""
+    return line.tail, line.tail < len(line.words)
+
+
+def _heads_a_part(lines: list[Line], start: int, at: int) -> bool:
+    """Whether a line names further columns, under which the rows start again, as R prints them."""
+    line, above = lines[at], lines[at - 1]
+    if at + 1 == len(lines) or line.indent <= above.indent + len(above.words[0]):
+        return False
+    below = lines[at + 1]
+    name = below.words[: sum(end <= line.indent for _, end in below.spans)]
+    return bool(name) and any(row.words[: len(name)] == name for row in lines[start : min(start + 3, at)])
 
 
 def _panels(before: list[Line], run: list[Line]) -> Iterator[_Panel]:
@@ -139,16 +164,20 @@ def _panels(before: list[Line], run: list[Line]) -> Iterator[_Panel]:
         first, *others = (k for k, line in enumerate(run) if line.tail >= width)
         lines, above = [run[k] for k in (first, *others)], [*before, *run[:first]]
         # A caption or the columns' types may stand under the header, but a line of metrics is the header itself.
-        headers = above[-1:] if above and sum(map(is_rate, above[-1].words[:50])) > 1 else above[:-3:-1]
+        headers = above[-1:] if above and _names_metrics(above[-1]) else above[:-3:-1]
         headers = headers[:1] if above and above[-1].after_gap and lines[0].after_gap else headers
         for body in _bodies(lines, width, width == usual):
             if body.usual or not any(map(is_number, body.names)):
-                yield _Panel(_Merit(0, 0, body.distinct, body.usual, 0), None, body.rows)
+                yield _Panel(_Merit(0, 0, body.distinct, body.usual, 0), None, body)
             for line in headers:
                 yield from _headed(line, line is above[-1], body)
         # Numbered classes make the header look like a row.
         for body in _bodies(lines[1:], width, width == usual) if others else ():
             yield from _headed(lines[0], True, body)
+
+
+def _names_metrics(line: Line) -> bool:
+    return sum(map(is_rate, line.words[:50])) > 1
 
 
 def _bodies(lines: list[Line], width: int, usual: bool) -> Iterator[_Body]:
@@ -170,6 +199,8 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
     names, width = body.names, body.width
     keys = set(map(name_key, names)) - {""} if body.distinct else set()
     worded = line.tail < width
+    # Each metric has a column of its own, which tells the numbers from the names of numbered classes.
+    usual = body.usual or (len(line.phrases()) == width and _names_metrics(line))
     flush = adjacent and all(row.indent <= 1 for row in body.lines)
     for (corner, *cells), layout in cuts_of(line, body.lines[0], width, names):
         shared = len(keys.intersection(map(name_key, cells)))
@@ -178,7 +209,7 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
         if not line.wraps and (chance or (not worded and 4 * shared < 3 * min(width, len(keys) or len(names)))):
             shared = 0
         # A line of a log that ends in a number is no header of rows that stand further down.
-        lined_up = body.usual and worded and (adjacent or not line.tail) and layout >= (1 if any(names) else 2)
+        lined_up = usual and worded and (adjacent or not line.tail) and layout >= (1 if any(names) else 2)
         is_sentence = cells[-1].endswith((":", ",")) and (width == 1 or not shared)
         if is_sentence or not (shared or lined_up):
             continue
@@ -188,8 +219,8 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
             same += bool(cue_of(start[1]))
         else:
             start = [Unplaced(corner) if flush and not corner.endswith(":") else corner]
-        merit = _Merit(shared, same if shared else 0, body.distinct, body.usual, layout)
-        yield _Panel(merit, Row([*start, *cells], line.number), body.rows)
+        merit = _Merit(shared, same if shared else 0, body.distinct, usual, layout)
+        yield _Panel(merit, Row([*start, *cells], line.number), body)
 
 
 def _corners(corner: str, line: Line) -> list[str]:
