@@ -40,7 +40,7 @@ def bare(*columns):
 
 
 @pytest.mark.parametrize("write", [confusion_matrix, pd.crosstab, bare])
-@pytest.mark.parametrize("size", [2, 3, 4, 5])
+@pytest.mark.parametrize("size", range(2, 9))
 def test_a_matrix_beside_its_report_is_read(size, write):
     columns = labels(size)
     report, matrix = classification_report(*columns), write(*columns)

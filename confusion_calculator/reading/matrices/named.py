@@ -10,7 +10,7 @@ from confusion_calculator.reading.grid import MOST_TABLES, Row
 from confusion_calculator.reading.matrices.frames import Frame, Scan, cells_at
 from confusion_calculator.reading.names import is_numbering, name_key
 from confusion_calculator.reading.numbers import DASHES, is_figure, is_fraction, is_number, is_withheld
-from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is_total
+from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is_rate, is_total
 
 # How many rows of captions, units or remarks may come between the rows of one table.
 _MOST_SKIPPED = 4
@@ -136,6 +136,9 @@ class NameSearch:
             cells, filled = cells_at(row, columns), len(span.intersection(self.numbers[i]))
             apart = self.key(name) not in unseen and (apart or row.line in self.grid.after_gap)
             if body and cells == header and self.key(name) not in wanted:
+                break
+            # The names of metrics head another table, whose rows may be the same classes.
+            if not filled and (body or row.line in self.grid.after_gap) and sum(map(is_rate, cells[:50])) > 1:
                 break
             if name and self.key(name) in unseen:
                 # Before the first counts, "True" or "Actual" alone is the caption of the rows.

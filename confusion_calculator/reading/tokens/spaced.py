@@ -15,7 +15,7 @@ from typing import NamedTuple
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.grid import Aside, Grid, Row, Unplaced
 from confusion_calculator.reading.names import is_numbering, name_key
-from confusion_calculator.reading.numbers import Style, Typed, is_number
+from confusion_calculator.reading.numbers import Style, Typed, is_fraction, is_number
 from confusion_calculator.reading.tokens import parts
 from confusion_calculator.reading.tokens.headings import cuts_of
 from confusion_calculator.reading.tokens.lines import WIDEST, Line, is_in_parts, is_large_print, lines_of
@@ -210,6 +210,7 @@ def _headed(line: Line, adjacent: bool, body: _Body) -> Iterator[_Panel]:
             shared = 0
         # A line of a log that ends in a number is no header of rows that stand further down.
         lined_up = usual and worded and (adjacent or not line.tail) and layout >= (1 if any(names) else 2)
+        lined_up = lined_up and not any(map(is_fraction, cells[:2] + cells[-2:]))
         is_sentence = cells[-1].endswith((":", ",")) and (width == 1 or not shared)
         if is_sentence or not (shared or lined_up):
             continue
