@@ -38,7 +38,7 @@ def test_imports_point_down():
 
 
 def test_an_analysis_imports_only_one_that_it_builds_on():
-    builds_on = {"scores": {"real_use"}, "models": {"comparison"}}
+    builds_on = {"models": {"comparison"}}
     folders = {path.parent.name for path in LIBRARY.glob("analyses/*/__init__.py")}
     for folder in folders:
         used = {
