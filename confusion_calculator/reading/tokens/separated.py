@@ -82,8 +82,8 @@ def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
 
 def is_column_with_commas(lines: Sequence[str]) -> bool:
     """A title over it changes nothing."""
-    filled = [line.strip() for line in lines if re.search(r"[\d,]", line)]
-    return all(re.fullmatch(rf"\d*|{_GROUPED}", line) for line in filled) and "," in "".join(filled)
+    filled = (line.strip() for line in lines if re.search(r"[\d,]", line))
+    return all(re.fullmatch(rf"\d*|{_GROUPED}", line) for line in filled) and any("," in line for line in lines)
 
 
 def split_rows(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterator[Row]:
