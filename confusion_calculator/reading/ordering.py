@@ -49,7 +49,7 @@ def _viewed(reading: Reading, **changes: object) -> Reading:
 
 def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
     """A step of the scale that no case has is kept, since it sets the others apart."""
-    labels, given = reading.matrix.labels, [class_name(name) for name in options.order]
+    labels, given = reading.run.labels, [class_name(name) for name in options.order]
     if reading.run.cases.scoring:
         raise InputError("Scores part two classes, which need no order. Leave it out.", "order")
     check_size(len(given), "order")
