@@ -1,5 +1,7 @@
 """The confusion-calculator command: serve the page, or report on a file."""
 
+import atexit
+import gc
 from collections.abc import Sequence
 
 from confusion_calculator.cli.output import tell
@@ -7,6 +9,8 @@ from confusion_calculator.core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # On its way out Python would take every loaded module apart, which is a sixth of a small report's time.
+    atexit.register(gc.freeze)
     try:
         # Loading takes a moment, in which Ctrl+C should end the command as quietly as it does later.
         from confusion_calculator.cli import report, serving

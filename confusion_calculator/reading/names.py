@@ -21,6 +21,8 @@ _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 def class_name(text: str) -> str:
     """A name as it is shown: tidy, and with 1.0 written as 1."""
+    if len(text) <= MAX_NAME_LENGTH and text.isascii() and text.isalnum():
+        return str(text)
     # Far past the limit, a name is refused whatever the rest of it says.
     name = tidy_label(TERMINAL_CODES.sub("", text.strip()[: 20 * MAX_NAME_LENGTH]).translate(_INVISIBLE))
     if _FLOAT.fullmatch(name) or name == "-0":

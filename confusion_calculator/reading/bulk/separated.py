@@ -139,8 +139,9 @@ class _Scanned(Batch):
     def unusual(self) -> Iterable[Row]:
         width = self._layout.width
         wide = np.flatnonzero(self._widths > width)
-        filled = wide[~self._is_empty_from(width, wide)]
-        return self.rows(np.union1d(filled, np.flatnonzero(self._swallowing)))
+        unusual = self._swallowing.copy()
+        unusual[wide[~self._is_empty_from(width, wide)]] = True
+        return self.rows(np.flatnonzero(unusual))
 
     def _cells(self, column: int, places: Places | slice) -> Cells:
         edges, at = self._marks.edges, self._firsts[places]

@@ -18,8 +18,8 @@ _MOST_COLUMNS, _MOST_CHOICES = 300, 8
 
 
 def holds_numbers(values: Sequence[str]) -> bool:
-    numbers = sum(map(is_number, values))
-    return numbers > 0 and 2 * numbers > sum(is_number(value) or not is_figure(value) for value in values)
+    others = [value for value in values if not is_number(value)]
+    return len(values) - len(others) > sum(not is_figure(value) for value in others)
 
 
 def class_of(name: str, classes: Collection[str]) -> str | None:
