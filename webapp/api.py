@@ -13,7 +13,7 @@ from confusion_calculator.reading import Reading, ReadOptions, WantedCell
 from confusion_calculator.report.report import build_report
 from webapp.cell_share import FIELDS, CellShare, CellShareReply, CellShareRequest, cell_share
 from webapp.openapi import CELL_KEYS, description
-from webapp.replies import download, json_reply
+from webapp.replies import json_reply, rows_download
 from webapp.uploads import read_parts, read_stream
 
 api = Blueprint("api", __name__, url_prefix="/api/v1")
@@ -55,7 +55,7 @@ def rows() -> Response:
         raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}.", key)
     cell = WantedCell(query.pop("actual_class")[-1], query.pop("predicted_class")[-1])
     found = _read(replace(ReadOptions.from_query(query), cell=cell)).cell_rows
-    return download(found.csv if found else b"", "rows.csv", "text/csv")
+    return rows_download(found.csv if found else b"")
 
 
 @api.post("/cell-share")

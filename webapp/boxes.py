@@ -11,9 +11,9 @@ from confusion_calculator.core.view import Class
 from confusion_calculator.scenario.display import SHARE_VIEWS, Display
 from confusion_calculator.scenario.scenario import Scenario, default_positive
 from webapp import edits, thresholds
-from webapp.state import BLANK_TEXTS, MANGLED, State
+from webapp.state import BLANK_TEXTS, LOANS, MANGLED, State
 
-_OWNERS = {name: key for key, names in QUESTION_KEYS.items() for name in names}
+_OWNERS = {name: key for key, names in LOANS.items() for name in names}
 
 
 def with_boxes(state: State, boxes: Query) -> State:

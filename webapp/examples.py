@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.codecs.texts import QUESTION_KEYS, question_texts
+from confusion_calculator.codecs.texts import question_texts
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
 from webapp.checking import check, is_comparing
 from webapp.presets import Preset, preset_showing
-from webapp.state import BLANK_TEXTS, State
+from webapp.state import BLANK_TEXTS, LOANS, State
 
 
 def state_of(scenario: Scenario) -> State:
@@ -52,19 +52,21 @@ def recognised(state: State) -> State:
 def without_lent(state: State) -> State:
     """What was said of the classes stays lent, since it holds for as long as they do."""
     lent = state.lent
-    texts = {name: list(BLANK_TEXTS[name]) for key in lent for name in QUESTION_KEYS.get(key, ())}
+    texts = {name: list(BLANK_TEXTS[name]) for key in lent for name in LOANS.get(key, ())}
     texts |= {key: [text] for key, text in lent.items() if key in SETTINGS}
-    display = replace(state.display, open=state.display.open - lent.keys())
+    own = {"flagged"} if "of" not in lent else set()
+    display = replace(state.display, open=state.display.open - (lent.keys() - own))
     state = replace(state, kept=None if "compare" in lent else state.kept, display=display)
-    return state.with_texts(**texts).owning(*SETTINGS, *ANALYSES)
+    return state.with_texts(**texts).owning(*SETTINGS, *ANALYSES, *LOANS)
 
 
 def _brought(example: State) -> list[str]:
     settings = [key for key in SETTINGS if example.texts[key] != BLANK_TEXTS[key]]
-    return [*example.display.open, *settings, *["positive"] * (example.run.view.positive is not None)]
+    boxes = [key for key in LOANS if key not in ANALYSES and example.text(key)]
+    return [*example.display.open, *boxes, *settings, *["positive"] * (example.run.view.positive is not None)]
 
 
 def _given(state: State, key: str) -> object:
     if key == "compare":
         return state.kept and state.kept.run.matrix
-    return state.positive if key == "positive" else [list(state.texts[name]) for name in QUESTION_KEYS.get(key, [key])]
+    return state.positive if key == "positive" else [list(state.texts[name]) for name in LOANS.get(key, [key])]

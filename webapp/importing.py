@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, Response, request
+from werkzeug.datastructures import FileStorage
 
 from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.texts import Grid, grid_of
@@ -22,14 +23,15 @@ from webapp.guards import too_large
 from webapp.opening import portable, with_reading
 from webapp.page import Page
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
-from webapp.replies import download, html, partials, whole_page
+from webapp.replies import html, partials, rows_download, whole_page
 from webapp.state import State, packed
-from webapp.uploads import read_paste, read_stream
+from webapp.uploads import read_parts, read_paste
 
 importing = Blueprint("importing", __name__, url_prefix="/import")
 
 Cell = tuple[int, int]
 FIRST_ROWS = 10
+_PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 # Which of an earlier run's models to compare with. It is the page's own answer.
 _EARLIER_MODEL = "earlier_model"
 
@@ -105,7 +107,7 @@ def rows() -> Response:
     if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
         raise InputError("The file no longer gives these counts. Import it again.")
     if whole:
-        return download(reading.cell_rows.csv, "rows.csv", "text/csv")
+        return rows_download(reading.cell_rows.csv)
     names, total = [run.labels[i] for i in places], run.matrix.counts[actual][predicted]
     said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
     return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said)
@@ -121,13 +123,16 @@ def _sizes_asked(form: Query, answers: Query) -> Sizes | None:
     return None
 
 
+def _files() -> list[FileStorage]:
+    return [file for file in request.files.getlist("file") if file]
+
+
 def _read(form: Query, answers: Query, cell: WantedCell | None = None) -> Reading:
     text = last(form, "text").replace("\r\n", "\n")
     options = ReadOptions.from_query({key: texts for key, texts in answers.items() if key in OPTIONS})
     options = replace(options, cell=cell)
-    if file := request.files.get("file"):
-        file.stream.seek(0)
-        return read_stream(file.stream, options)
+    if files := _files():
+        return read_parts(files, options)
     if not text.strip():
         raise InputError("There is nothing to read yet. Choose a file, or paste text into the box.")
     if len(text.encode()) > MAX_PASTE_BYTES:
@@ -141,19 +146,19 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if cell and block and (_is_part_of_a_matrix(block, state.draft.size) or PLACE in answers):
+    if cell and block and (PLACE in answers or _is_part_of_a_matrix(block, state.draft.size)):
         return _placed(state, block, cell), ReadView()
     reading = _read(form, answers)
     if cell and PLACE in answers:
         return _placed(state, grid_of(reading.matrix.counts), cell), ReadView()
-    name = tidy_label(file.filename or "") if (file := request.files.get("file")) else None
+    name = " and ".join(tidy_label(file.filename or "") for file in _files())
     notes, choices = notes_of(reading), list(reading.offers)
     if not reading.named and reading.matrix.size == state.draft.size:
         notes.append("The class names are the ones that were here before.")
     if reading.axes_assumed and not reading.columns:
         choices.insert(0, Choice("Rows are predicted: swap them", {"rows": "predicted"}))
     if cell and not reading.columns and reading.matrix.size <= MAX_GRID_CLASSES:
-        choices.append(Choice("Place it at that cell instead", {PLACE: "true"}))
+        choices.append(_PLACE_IT)
     view = ReadView(
         answers,
         headline=headline(reading, name or "Pasted"),
@@ -172,7 +177,20 @@ def _is_part_of_a_matrix(block: Grid, size: int) -> bool:
     """A square is a whole matrix, and two or three columns longer than the grid are a list of cases."""
     rows, columns = len(block), len(block[0])
     listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
-    return (rows != columns or rows == 1) and not listed
+    if _holds_labels(block, size) and min(rows, columns) == 1:
+        raise Question(
+            f"That looks like a list of {max(rows, columns):,} labels, not counts. "
+            "Copy the actual and the predicted labels together, as two columns.",
+            [_PLACE_IT],
+        )
+    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size))
+
+
+def _holds_labels(block: Grid, size: int) -> bool:
+    """Whether a few small numbers repeat, along a strip that is too long for the grid."""
+    (width, length), values = sorted((len(block), len(block[0]))), {text for row in block for text in row}
+    small = all(len(text.removeprefix("-").removesuffix(".0")) <= 1 for text in values)
+    return width <= 2 and length > max(size, 3) and small and len(values) < length * width
 
 
 def _placed(state: State, block: Grid, cell: Cell) -> Page:

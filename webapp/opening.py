@@ -56,7 +56,7 @@ def _widths(query: Query) -> list[int]:
 
 
 def _displayed(state: State, query: Query) -> State:
-    return replace(state, display=link.display_in(query)).opened(*state.display.open)
+    return _sorted(replace(state, display=link.display_in(query)).opened(*state.display.open))
 
 
 def portable(run: Run) -> Scenario:
@@ -92,7 +92,16 @@ def with_reading(state: State, reading: Reading, name: str | None = None, *, aga
     if is_comparing(found) or (again and state.kept and state.kept.pairing) or not (own or _can_match(run, kept)):
         kept = found.kept
     state = edits.with_run(state if again else state.with_texts(title=[]), run)
-    return replace(state, kept=kept, imported=True).opened(*asked_in(found))
+    return _sorted(replace(state, kept=kept, imported=True).opened(*asked_in(found)))
+
+
+def _sorted(state: State) -> State:
+    """Of more classes than the grid holds, the weakest come first."""
+    return (
+        state
+        if state.draft.cells or state.display.sort
+        else replace(state, display=replace(state.display, sort="recall"))
+    )
 
 
 def _can_match(run: Run, kept: Kept | None) -> bool:

@@ -17,9 +17,9 @@ from confusion_calculator.core.scores import score_text
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.report.working import Working, working
 from confusion_calculator.scenario.comparing import Kept
+from confusion_calculator.scenario.display import shares_of
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.estimate import ratio
 from webapp import comparing
 from webapp.checking import check, is_comparing, message_of, other_of, place_of, typed_threshold
 from webapp.examples import asked_in
@@ -158,6 +158,12 @@ class Page:
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 
     @property
+    def groups(self) -> Sequence[str]:
+        """The names of those that the grid can show."""
+        grouping = self.run.cases.grouping
+        return grouping.names if grouping and len(grouping.names) > 1 and self.run.knows_groups else ()
+
+    @property
     def hidden_names(self) -> Sequence[str]:
         """The classes that a smaller grid hides, if they have any counts."""
         draft = self.draft
@@ -182,7 +188,8 @@ class Page:
     def lent_questions(self) -> list[str]:
         """The questions that answer with an example's input, though the matrix is no longer that example's."""
         asked = asked_in(self.scenario) if self.scenario and self.state.lent and not self.preset else ()
-        return [ANALYSES[key].question for key in asked if key in self.state.lent and not ANALYSES[key].needs_a_file]
+        lent = {"flagged" if key == "of" else key for key in self.state.lent}
+        return [ANALYSES[key].question for key in asked if key in lent and not ANALYSES[key].needs_a_file]
 
     @cached_property
     def working(self) -> Working | None:
@@ -218,15 +225,16 @@ class Page:
     @cached_property
     def shares(self) -> list[str]:
         """What each cell shows in place of its count, row by row. Empty while the grid shows counts."""
-        if self.display.show == "counts":
+        show = self.display.show
+        if show == "counts":
             return []
-        by_rows = self.display.show == "rows"
-        return [
-            formatting.percent(ratio(cases, whole)) if whole and cases is not None else "–"
-            for i, row in enumerate(self.counts)
-            for j, cases in enumerate(row)
-            for whole in [self.row_totals[i] if by_rows else self.column_totals[j]]
-        ]
+        table = (self.report and self.report.results.weighted_shares) or self.counts
+        return ["–" if share is None else formatting.percent(share) for row in shares_of(table, show) for share in row]
+
+    @property
+    def weighted(self) -> bool:
+        design = self.counted.run.cases.design if self.counted else None
+        return design is not None and "weight" in design.columns
 
     @staticmethod
     def total_text(total: int | None) -> str:

@@ -1,5 +1,6 @@
 """Replies: JSON, the whole page, or the partials that update it."""
 
+from codecs import BOM_UTF8
 from urllib.parse import quote
 
 import msgspec
@@ -22,6 +23,11 @@ def html(template: str, status: int = 200, **context: object) -> Response:
 def download(data: bytes | str, name: str, mimetype: str) -> Response:
     named = f'filename="{name}"' if name.isascii() else f"filename*=UTF-8''{quote(name)}"
     return Response(data, mimetype=mimetype, headers={"Content-Disposition": f"attachment; {named}"})
+
+
+def rows_download(csv: bytes) -> Response:
+    """With the mark by which a spreadsheet knows UTF-8."""
+    return download(BOM_UTF8 + csv, "rows.csv", "text/csv")
 
 
 def whole_page(page: Page, *, undo: str = "", reply: object = None) -> Response:

@@ -28,6 +28,8 @@ BLANK_TEXTS: Query = {
     **{name: [text] for name, text in Settings().texts().items()},
     **{"title": [], "threshold": [], "goal_share": ["90"], "population": ["actual"]},
 }
+# The boxes that an example lends together. Typing in one makes them all the user's own.
+LOANS = {**QUESTION_KEYS, "flagged": ("flagged",), "of": ("of",)}
 MANGLED = "The form is incomplete. Reload the page and try again."
 
 

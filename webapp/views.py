@@ -41,6 +41,8 @@ def _posted() -> Query:
     form = {name: texts for name, texts in form.items() if not untouched.get(name)}
     if last(form, "size", str(drawn.draft.size)) != str(drawn.draft.size):
         form.setdefault("action", ["resize"])
+    if (group := last(form, "group", drawn.run.view.group or "")) != (drawn.run.view.group or ""):
+        form.setdefault("action", [f"group:{group}"])
     return form
 
 
@@ -150,7 +152,7 @@ def copy_link() -> Response:
 def copy(part: str) -> Response:
     if part not in CLIPBOARD:
         abort(404)
-    return Response(CLIPBOARD[part](_requested()[0]), mimetype="text/plain")
+    return Response(CLIPBOARD[part](*_requested()), mimetype="text/plain")
 
 
 @views.get("/cell-share")

@@ -69,11 +69,17 @@ def every_figure(scenario: Scenario, labels: Sequence[str]) -> list[Figure]:
     return [figure for scope, keys in groups for figure in figures_of(scenario, scope, keys, labels)]
 
 
-def headline(scenario: Scenario) -> list[Figure]:
+def headline(scenario: Scenario, *, averaged: bool = False) -> list[Figure]:
     def scope_of(key: str) -> Scope:
-        return "overall" if key in OVERALL_METRICS else "ratings" if key in RATING_METRICS else main_scope(scenario)
+        of_classes = "macro" if averaged else main_scope(scenario)
+        return "overall" if key in OVERALL_METRICS else "ratings" if key in RATING_METRICS else of_classes
 
-    return [figures_of(scenario, scope_of(key), [key])[0] for key in headline_keys(scenario)]
+    return [figures_of(scenario, scope_of(key), [key])[0] for key in headline_keys(scenario, averaged=averaged)]
+
+
+def tiles(scenario: Scenario) -> list[Figure]:
+    """The headline, which favours neither of two classes until one is known to be the positive one."""
+    return headline(scenario, averaged=not scenario.positive_is_known)
 
 
 def basis(figure: Figure, results: Results) -> str:
@@ -92,8 +98,7 @@ def basis(figure: Figure, results: Results) -> str:
     elif key == "mean_signed_difference":
         return "steps; above 0, it rates higher"
     else:
-        error = figure.within(results.metrics).standard_error
-        return "" if error is None else f"standard error {formatting.score(error)}"
+        return ""
     return f"{formatting.count(part)} of {formatting.count(whole)}"
 
 

@@ -82,6 +82,8 @@ def kept_of(compare: Compare, run: Run) -> Kept:
         other = _giving(unpack(compare.cases), matrix) if compare.cases else Run.of(matrix, unanswered)
     except InputError as error:
         raise InputError(error.message, f"compare.{error.field}") from None
+    if run.cases.grouping and run.view.group is not None and not compare.cases:
+        other = _as_group(other, run.cases.grouping.column, run.view.group)
     kept = Kept(other, compare.first, UNNAMED if compare.names is None else check_names(compare.names))
     if compare.paired and not run.cases.design:
         return kept.paired(Pairing(compare.paired.only_first_right, compare.paired.only_second_right), run)
@@ -125,10 +127,13 @@ def _from_counts(summary: Summary, matrix: Matrix) -> Run:
     if summary.models:
         run = _ranked(run, models, summary.models.only_right)
     if about.group and not groups:
-        column, group = (tidy_label(text[:MAX_NAME_LENGTH]) for text in about.group)
-        grouping = Grouping(column, (group,), np.zeros(len(run.cases), dtype=np.int16))
-        run = Run(replace(run.cases, grouping=grouping), replace(run.view, group=group))
+        run = _as_group(run, *(tidy_label(text[:MAX_NAME_LENGTH]) for text in about.group))
     return run
+
+
+def _as_group(run: Run, column: str, group: str) -> Run:
+    grouping = Grouping(column, (group,), np.zeros(len(run.cases), dtype=np.int16))
+    return Run(replace(run.cases, grouping=grouping), replace(run.view, group=group))
 
 
 def _checked(parts: Sequence[OneModel], numbers: range, matrix: Matrix, field: str) -> list[Run]:

@@ -1,16 +1,50 @@
-"""The parts of a report that the page copies as text."""
+"""What the page's Copy buttons give: words, or tables as they stand in sight, for a spreadsheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from confusion_calculator.exports import sheets
-from confusion_calculator.exports.tables import data_tables, estimate_table, matrix_table
+from confusion_calculator.answers.figures import class_order
+from confusion_calculator.answers.sheets import Entry, Number, Sheet
+from confusion_calculator.exports.sheets import delimited
+from confusion_calculator.exports.tables import counts_table, data_tables, estimate_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.display import SHARE_VIEWS, Display, shares_of
+from confusion_calculator.scenario.results import Results
 
-CLIPBOARD: dict[str, Callable[[Report], str]] = {
-    "summary": lambda report: report.in_words,
-    "methods": methods_paragraph,
-    "tables": lambda report: sheets.delimited(data_tables(report), "\t"),
-    "matrix": lambda report: sheets.delimited([matrix_table(report.results)], "\t"),
-    "classes": lambda report: sheets.delimited([estimate_table(report.results)], "\t"),
+
+def _matrix(results: Results, display: Display) -> Sheet:
+    counts, weighted = matrix_table(results), results.weighted_shares
+    if display.show == "counts":
+        return counts
+    rows: list[list[Entry]] = [
+        [label, *(None if share is None else Number(share, "percent") for share in row)]
+        for label, row in zip(results.labels, shares_of(weighted or results.tally.counts, display.show), strict=True)
+    ]
+    title = f"{SHARE_VIEWS[display.show]}{', weighted' if weighted else ''} (rows: actual, columns: predicted)"
+    return counts._replace(title=title, rows=rows)
+
+
+def _in_order(table: Sheet, results: Results, display: Display) -> Sheet:
+    """For a table whose first rows are the classes'."""
+    order = class_order(results, display.sort)
+    return table._replace(rows=[*(table.rows[i] for i in order), *table.rows[len(order) :]])
+
+
+def _all_tables(report: Report, display: Display) -> Iterable[Sheet]:
+    results = report.results
+    matrix, by_class = matrix_table(results), counts_table(results).name
+    for table in data_tables(report):
+        yield _in_order(table, results, display) if table.name == by_class else table
+        if table == matrix and display.show != "counts":
+            yield _matrix(results, display)
+
+
+CLIPBOARD: dict[str, Callable[[Report, Display], str]] = {
+    "summary": lambda report, _: report.in_words,
+    "methods": lambda report, _: methods_paragraph(report),
+    "tables": lambda report, display: delimited(_all_tables(report, display), "\t"),
+    "matrix": lambda report, display: delimited([_matrix(report.results, display)], "\t"),
+    "classes": lambda report, display: delimited(
+        [_in_order(estimate_table(report.results), report.results, display)], "\t"
+    ),
 }

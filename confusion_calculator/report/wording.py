@@ -333,11 +333,14 @@ def _commonest_confusion(_: Finding, v: _Voice) -> str:
     )
 
 
+def kappa_band(kappa: float) -> str:
+    """Landis and Koch's word for it. Bands follow the digits shown, so that 0.800 is never in two bands."""
+    return "poor" if kappa < 0 else _LANDIS_KOCH[max(round(kappa * 1000) - 1, 0) // 200]
+
+
 def _agreement(_: Finding, v: _Voice) -> str:
     kappa, low, high = v.overall["kappa"].numbers
-    # Bands follow the digits shown, so that 0.800 is never in two bands.
-    band = "poor" if kappa < 0 else _LANDIS_KOCH[max(round(kappa * 1000) - 1, 0) // 200]
-    strength = f"{band} agreement on Landis and Koch's scale"
+    strength = f"{kappa_band(kappa)} agreement"
     if kappa in (0, 1):
         strength = "perfect agreement here" if kappa else "no more agreement than chance would give"
     doubt = ", though its interval still reaches 0" if kappa and low <= 0 <= high else ""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.vocabulary import translated
+from confusion_calculator.report.wording import kappa_band
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Metric
@@ -98,6 +99,8 @@ def _working(results: Results, scope: Scope, key: str) -> Working:
         formula, numbers = _average(results, tally, scope, metric)
     cells = "".join(LEADS if leads else USED for leads in leading)
     figure = results.metrics.of(scope)[key]
+    if key == "kappa" and figure.defined:
+        meaning += f" Landis and Koch call this much agreement {kappa_band(figure.numbers[0])}."
     return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
 
 

@@ -24,12 +24,13 @@ def f_key(scenario: Scenario) -> str:
     return "f1" if scenario.settings.beta == 1 else "f_beta"
 
 
-def headline_keys(scenario: Scenario) -> list[str]:
+def headline_keys(scenario: Scenario, *, averaged: bool = False) -> list[str]:
+    """`averaged` asks for those of several classes, though there are two."""
     vocabulary = scenario.settings.vocabulary
     if scenario.ordering.is_scale:
         keys = [*_FOR_A_SCALE.split(), "f1" if vocabulary == "ml" else "balanced_accuracy"]
     else:
-        keys = _HEADLINES[vocabulary][scenario.matrix.size > 2].split()
+        keys = _HEADLINES[vocabulary][averaged or scenario.matrix.size > 2].split()
     if f_key(scenario) == "f_beta":
         keys[keys.index("f1") if "f1" in keys else -1] = "f_beta"
     return keys

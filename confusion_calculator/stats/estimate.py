@@ -98,7 +98,7 @@ def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0
     return Estimate(value + 0.0, max(low, bottom) + 0.0, min(high, top) + 0.0, method, error)
 
 
-def ratio(numerator: int, denominator: int) -> float:
+def ratio(numerator: float, denominator: float) -> float:
     """The nearest float, except that only a true 1 or -1 comes out as one."""
     value = numerator / denominator
     if value in (1, -1) and abs(numerator) != denominator:

@@ -53,7 +53,7 @@ function callOffReading() {
 function showOutcome(open) {
   showPanel(byId("import-message").childElementCount > 0);
   const line = readingLine();
-  if (line) Object.assign(line, { open }).scrollIntoView({ block: "nearest" });
+  if (line) Object.assign(line, { open }).firstElementChild.scrollIntoView({ block: "nearest" });
   const focusWasLost = !document.activeElement.checkVisibility?.() || document.activeElement === document.body;
   if (focusWasLost) (panel.open ? panel.querySelector(".choices button") : line?.firstElementChild)?.focus({ preventScroll: true });
 }
@@ -105,7 +105,7 @@ async function send(url, source, body, { shown, ...how }) {
 function read(source, values, how = {}) {
   const [wasOpen, again] = [Boolean(readingLine()?.open), currentReading()?.source === source];
   // A paste that is placed at its cell after all goes into the grid that it had replaced.
-  const placing = again && values.some(([name, value]) => name === "answers" && new URLSearchParams(value).has("place"));
+  const placing = again && source.step && values.some(([name, value]) => name === "answers" && new URLSearchParams(value).has("place"));
   const body = bodyFor(source, placing ? formBefore(source.step) : snapshot(), values);
   if (again) body.set("again", "true");
   source.cell?.forEach((place, i) => body.set(i ? "column" : "row", Math.max(place, 0)));
@@ -137,7 +137,7 @@ function take(source) {
 }
 
 function takeFiles(...files) {
-  if (files.length > 1) refuse(`That was ${files.length} files. Drop one at a time.`);
+  if (files.length > 2) refuse(`That was ${files.length} files. Give one, or two: the predictions and the truth.`);
   else if (files.some((file) => file.type.startsWith("image/"))) {
     refuse("That is a picture, and counts cannot be read from one. Paste them as text, or type them.");
   } else take(ofFiles(...files));
@@ -147,13 +147,17 @@ function takeFiles(...files) {
 function answer(control, pressed) {
   const given = [...new FormData(importForm)].filter(([name]) => !["file", "text"].includes(name));
   const source = control?.closest("#reading") ? currentReading().source : (inPanel ??= ofText(byId("text").value));
+  if (!source) {
+    hideReading();
+    return refuse("The file is not kept over a reload. Choose it again to read it otherwise.");
+  }
   start(source, pressed?.name ? [...given, [pressed.name, pressed.value]] : given);
 }
 
 /** Between the steps in which the page holds many scores, the counts are the file's to give. */
 const recountSoon = debounced(500, () => {
   const reading = currentReading();
-  if (state.coarse && !state.edited && reading?.hasRows && byId("progress").hidden && readingLine()) {
+  if (state.coarse && !state.edited && reading?.source && reading.hasRows && byId("progress").hidden && readingLine()) {
     read(reading.source, [["answers", reading.answers]], { undoable: false });
   }
 });
@@ -236,7 +240,8 @@ export function startImporting() {
     const { files, items } = event.dataTransfer;
     if (!files.length) return;
     event.preventDefault();
-    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) refuse(`“${files[0].name}” is a folder. Drop one file from it.`);
+    const folder = [...items].map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
+    if (folder) refuse(`“${folder.name}” is a folder. Drop one file from it.`);
     else takeFiles(...files);
   });
 }

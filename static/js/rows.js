@@ -39,7 +39,7 @@ async function showRows() {
 function showSelected() {
   const reading = currentReading();
   if (!selected || !state.hasRows) return forgetRows();
-  if (!reading?.hasRows) return say("To see the rows behind a cell, import the file again: it is not kept.");
+  if (!reading?.hasRows || !reading.source) return say("To see the rows behind a cell, import the file again: it is not kept.");
   if (state.edited) return say("The grid has changed since the file was read, so its cells are no longer the file's rows.");
   if (reading.source.size <= AT_ONCE_BYTES) return showRows();
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Show this cell's rows" });

@@ -1,13 +1,17 @@
 // Keeps the form, as typed, in the tab. The address holds only what is valid and in sight, so a reload or Back needs more.
 // Each entry of the tab's history names a draft in session storage, which ends with the tab.
 import { debounced, snapshot } from "./dom.js";
-import { currentReading } from "./reading.js";
+import { currentReading, showReading } from "./reading.js";
+import { piles, showUndo } from "./undo.js";
 
 const PREFIX = "draft ";
+// What the page had when it was left: the name of its draft, how that was read, and its last steps.
+const LEFT = "left";
+const [STEPS_KEPT, LONGEST_PASTE_KEPT] = [10, 100_000];
 const newName = () => `${PREFIX}${Date.now()} ${Math.random()}`;
 // The draft that the form holds. It is null while the form shows a link for which the tab has a fuller draft.
 let held = null;
-// What each draft was read from. A file cannot be stored, so these end with the page.
+// What each draft was read from.
 const readings = new Map();
 
 export const readingOf = (name) => readings.get(name) ?? null;
@@ -27,24 +31,40 @@ function storage() {
 export const storedDraft = (name) => storage()?.getItem(name) ?? null;
 export const dropDraft = (name) => storage()?.removeItem(name);
 
-/** Says whether the form is now safe in the tab. Where there is no room, the oldest drafts make some. */
-export function keepDraft() {
+/** Says whether the text is now safe in the tab. Where there is no room, the oldest drafts make some. */
+function keep(key, text) {
   const store = storage();
-  readings.set(held, currentReading());
-  if (!store || !held) return false;
-  const text = String(snapshot());
-  const others = Object.keys(store).filter((name) => name.startsWith(PREFIX) && name !== held).sort();
-  for (;;) {
+  const others = Object.keys(store ?? {}).filter((name) => name.startsWith(PREFIX) && name !== held).sort();
+  while (store) {
     try {
-      store.setItem(held, text);
+      store.setItem(key, text);
       return true;
     } catch {
-      store.removeItem(others[0] ?? held);
-      if (!others.shift()) return false;
+      store.removeItem(others[0] ?? key);
+      if (!others.shift()) break;
     }
   }
+  return false;
+}
+
+export function keepDraft() {
+  readings.set(held, currentReading());
+  return held !== null && keep(held, String(snapshot()));
 }
 export const keepDraftSoon = debounced(500, keepDraft);
+
+/** A file cannot be stored. */
+function storable(key, value) {
+  if (key === "source") return value?.size <= LONGEST_PASTE_KEPT && !value.files ? { text: value.text, size: value.size } : null;
+  return value instanceof URLSearchParams ? String(value) : value;
+}
+
+function leave() {
+  if (!keepDraft()) return;
+  const left = { name: held, reading: currentReading() };
+  const steps = { undo: piles.undo.slice(-STEPS_KEPT), redo: piles.redo.slice(-STEPS_KEPT) };
+  keep(LEFT, JSON.stringify({ ...left, steps }, storable)) || keep(LEFT, JSON.stringify(left, storable));
+}
 
 /** Leaves the form as it is behind, for Back. */
 export function beginEntry() {
@@ -59,9 +79,18 @@ export function nameEntry() {
 }
 
 export function startTab() {
+  const left = JSON.parse(storedDraft(LEFT), (key, value) => (["before", "after"].includes(key) ? new URLSearchParams(value) : value));
+  // An entry loses its name where a reload fails, or where its address changes during one.
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  if (left && reloaded && !wantedDraft()) history.replaceState({ draft: left.name }, "");
   nameEntry();
+  if (left?.name === wantedDraft()) {
+    readings.set(left.name, left.reading);
+    Object.assign(piles, left.steps);
+    showUndo();
+  }
   const stored = storedDraft(wantedDraft());
-  if (stored === null || stored === String(snapshot())) held = wantedDraft();
-  addEventListener("pagehide", keepDraft);
-  document.addEventListener("visibilitychange", keepDraft);
+  if (stored === null || stored === String(snapshot())) showReading(readingOf(hold(wantedDraft())));
+  addEventListener("pagehide", leave);
+  document.addEventListener("visibilitychange", leave);
 }

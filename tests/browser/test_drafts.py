@@ -215,7 +215,7 @@ def test_a_double_click_takes_one_class(visit, button, link, reply_between):
     app.expect_link(f"{link}&show=rows")
 
 
-def test_a_scale_is_declared_kept_undone_and_cleared(visit):
+def test_a_scale_is_declared_undone_and_kept(visit):
     app = visit(f"{THREE}&ordered=false")
     app.open("Reorder, merge")
     box = app.page.get_by_label("These classes are a scale, in this order")
@@ -229,7 +229,7 @@ def test_a_scale_is_declared_kept_undone_and_cleared(visit):
     app.press("Move down")
     app.expect_link("label=b&label=a&label=c&row=8,3,4&row=1,9,2&row=6,5,7&ordered=true")
     app.press("Clear")
-    app.expect_link("label=b&label=a&label=c&row=0,0,0&row=0,0,0&row=0,0,0")
+    app.expect_link("label=b&label=a&label=c&row=0,0,0&row=0,0,0&row=0,0,0&ordered=true")
 
 
 def test_names_that_are_a_scale_tick_the_box_and_it_can_be_unticked(visit):

@@ -120,7 +120,7 @@ def test_columns_are_asked_for_and_can_be_changed(app):
     app.expect_grid([[0, 3], [0, 2]])
     app.press("Undo this")
     app.expect_grid([[3, 0], [2, 0]])
-    expect(app.reading).to_be_empty()
+    expect(app.page.get_by_label("Predicted column")).to_have_value("middle")
 
 
 def test_questions_are_answered_with_buttons_and_answers_can_be_taken_back(app):
@@ -190,7 +190,7 @@ def test_a_dropped_workbook(app):
         data,
     )
     app.page.dispatch_event("main", "drop", {"dataTransfer": files})
-    app.expect_link("label=Cat&label=Dog&label=Bird&row=41,6,3&row=9,52,0&row=1,4,27")
+    app.expect_link("label=Cat&label=Dog&label=Bird&row=41,6,3&row=9,52,0&row=1,4,27&file=matrix.xlsx")
 
 
 def test_an_upload_shows_progress_while_typing_is_answered(app):

@@ -25,15 +25,15 @@ def test_settings_change_words_and_intervals(app):
     expect(app.page.locator('.tiles [value="0.f_beta"]')).to_contain_text("0.847")
 
 
-def test_a_figure_shows_its_working_and_a_name_its_glossary_entry(app):
+def test_a_figure_shows_its_working_and_its_glossary_entry(app):
     app.page.locator('.tiles [value="0.precision"]').click()
     expect(app.page.get_by_role("region", name="Working")).to_contain_text("= 50 / (50 + 5)")
     expect(app.page.locator('[data-lit="2"] input')).to_have_value("50")
     expect(app.page.locator('[data-lit="1"] input')).to_have_value("5")
+    app.page.get_by_role("link", name="In the glossary").click()
+    expect(app.page.locator("#term-precision")).to_be_in_viewport()
     app.press("Close the working")
     expect(app.page.locator("[data-lit]")).to_have_count(0)
-    app.page.get_by_role("link", name="MCC", exact=True).click()
-    expect(app.page.locator("#term-mcc")).to_be_in_viewport()
     app.cell("Spam", "Spam").fill("7")
     app.expect_link("label=Spam&label=Not+spam&row=7,10&row=5,85")
     app.page.go_back()

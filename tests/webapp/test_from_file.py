@@ -23,7 +23,7 @@ def test_a_goal_needs_scores(client):
 def test_a_cells_rows_come_as_csv(client):
     reply = client.post("/api/v1/rows?actual_class=0&predicted_class=1", data=CASES)
     assert reply.mimetype == "text/csv"
-    assert reply.text.split() == ["line,id,site,label,score", *(f"{i + 2},r{i},s,0,0.5" for i in (5, 15, 25, 35))]
+    assert reply.text.split() == ["\ufeffline,id,site,label,score", *(f"{i + 2},r{i},s,0,0.5" for i in (5, 15, 25, 35))]
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,10 @@ from webapp.presets import PRESET_LINKS, PRESETS
 FORM = {"label": ["Spam", "Not spam"], "cell": ["50", "10", "5", "85"]}
 
 
+def link_to(counts):
+    return link.encode(Scenario(Run.of(Matrix.of(counts))))
+
+
 def test_the_page_shows_every_figure_that_the_json_has(client):
     counts = [[82, 14, 4], [17, 45, 18], [3, 15, 102]]
     html = client.get(
@@ -74,9 +78,7 @@ def test_any_matrix_renders_with_every_section_open(client, counts, of, explain)
     totals = map(sum, counts if of == "actual" else zip(*counts, strict=True))
     sizes = ",".join(str((i + 1) * bool(total)) for i, total in enumerate(totals))
     other = "".join(f"&a={','.join(map(str, row[::-1]))}" for row in counts)
-    query = (
-        f"{link.encode(Scenario(Run.of(Matrix.of(counts))))}{other}&open=all&explain={explain}&show=columns&sort=-f1"
-    )
+    query = f"{link_to(counts)}{other}&open=all&explain={explain}&show=columns&sort=-f1"
     query += f"&population={of}&sizes={sizes}" * any(map(any, counts)) + "&flagged=3&of=10" * (len(counts) == 2)
     for path in ("/", "/export.html", "/export.md", "/export.csv"):
         reply = client.get(f"{path}?{query}")
