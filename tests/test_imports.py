@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 LIBRARY = ROOT / "confusion_calculator"
@@ -50,6 +52,7 @@ def test_an_analysis_imports_only_one_that_it_builds_on():
         assert used & folders == {folder, *builds_on.get(folder, ())}
 
 
+@pytest.mark.system
 def test_the_command_loads_no_export_or_analysis_that_it_does_not_use(tmp_path):
     (tmp_path / "cases.csv").write_text("actual,predicted\n" + "a,a\na,b\nb,b\n" * 3000)
     code = "import sys, confusion_calculator.cli as cli; cli.main(['report', sys.argv[1]]); print(*sys.modules)"
@@ -59,6 +62,7 @@ def test_the_command_loads_no_export_or_analysis_that_it_does_not_use(tmp_path):
     assert not [name for name in loaded if re.fullmatch(unused, name)]
 
 
+@pytest.mark.system
 def test_a_report_loads_neither_the_web_app_nor_a_data_frame_library():
     code = """
 import sys, confusion_calculator as cc, confusion_calculator.cli.report

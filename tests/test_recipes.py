@@ -73,7 +73,7 @@ def test_the_safe_threshold_shown_is_the_binomial_bound():
     assert f"new cases ... {(30 + rank) / 100}" in RECIPES["Choose a threshold"]
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "pyspark"])
+@pytest.mark.parametrize("engine", ["duckdb", pytest.param("pyspark", marks=pytest.mark.system)])
 def test_counting_first_gives_the_matrix_of_the_cases(monkeypatch, engine):
     duckdb = pytest.importorskip("duckdb", reason="DuckDB is in the test extra")
     if engine == "pyspark":

@@ -170,6 +170,7 @@ def test_a_drop_needs_a_baseline(capsys):
     assert "--baseline" in capsys.readouterr().err
 
 
+@pytest.mark.system
 def test_a_log_shows_each_failure_once_and_last():
     gates = ["--fail-under", "accuracy=0.95", "--fail-under", "mcc=0.1"]
     done = subprocess.run(

@@ -42,6 +42,7 @@ def test_reading_flags_follow_from_the_readers_options(run):
     assert json.loads(run("--format", "json", "--swap-axes")[1])["counts"] == [[50, 5], [10, 85]]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("extension", [extension for extension in FORMATS if extension != "xlsx"])
 def test_the_command_and_the_page_export_the_same(client, monkeypatch, extension):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
@@ -57,6 +58,7 @@ def test_an_exported_json_file_brings_its_settings(run, client):
     assert run("--format", "json", text=stored)[1].decode() == stored
 
 
+@pytest.mark.system
 def test_standard_input_and_chosen_columns():
     arguments = ["report", "-", "--actual", "truth", "--predicted", "guess", "--positive", "Spam", "--format", "json"]
     body = json.loads(

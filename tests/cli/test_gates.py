@@ -104,6 +104,7 @@ def test_an_export_that_was_cut_short_is_refused(run, tmp_path):
         assert (code, "cut short" in err) == (2, True), length
 
 
+@pytest.mark.system
 def test_a_failed_output_leaves_the_old_file_whole(tmp_path):
     (tmp_path / "now.csv").write_text(GOOD)
     (tmp_path / "out.json").write_text("earlier")
@@ -117,6 +118,7 @@ def test_a_failed_output_leaves_the_old_file_whole(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["now.csv", "out.json"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("closed", ["descriptor", "reader"])
 def test_a_closed_standard_error_does_not_fail_a_gate(tmp_path, closed):
     (tmp_path / "now.csv").write_text(GOOD)

@@ -141,6 +141,7 @@ def test_names_stay_text_in_the_pictures():
     assert not any(part in html for part in ("<b>x</b>", "<script", "<link", "<button", "src=", "url("))
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_names_stay_text_in_libreoffice(tmp_path, extension):
     (tmp_path / f"in.{extension}").write_bytes(exported(AWKWARD, extension))

@@ -153,6 +153,7 @@ def test_three_classes_fit_forty_lines(tmp_path, capsys, vocabulary, counts):
     assert {"Methods", "Counts for each class"} <= set(capsys.readouterr().out.splitlines())
 
 
+@pytest.mark.browser
 def test_up_to_eight_classes_print_on_one_a4_page(tmp_path):
     reports = [made_up(LONG_NAMES[:size], title="Run 7") for size in (2, 3, 8)]
     reports += [gated(made_up(LONG_NAMES)), made_up(list("12345678"), beta=2, vocabulary="medicine")]
@@ -164,6 +165,7 @@ def test_up_to_eight_classes_print_on_one_a4_page(tmp_path):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1, found
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     "labels",
     [

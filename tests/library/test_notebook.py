@@ -36,16 +36,19 @@ def cells(tmp_path_factory):
     return nbformat.read(folder / "run.ipynb", 4).cells
 
 
+@pytest.mark.system
 def test_the_examples_give_what_the_manual_says(cells):
     assert sum(cell.source.count("assert (") for cell in cells) >= 7
     assert cells[-2].outputs[0].text.startswith("The model got 90.0% of 150 predictions right")
 
 
+@pytest.mark.system
 def test_a_report_displays_its_summary_heat_map_and_tables(cells):
     html = cells[1].outputs[0].data["text/html"]
     assert all(part in visible_text(html) for part in ("90.0% of 150", "When it says spam", "80.4% to 96.1%"))
     assert ("<svg" in html, "<table" in html, "<script" in html) == (True, True, False)
 
 
+@pytest.mark.system
 def test_the_calculator_that_was_shown_outlives_its_cell(cells):
     assert cells[-1].outputs[0].text.strip() == "200"

@@ -78,6 +78,7 @@ def test_the_display_keeps_names_as_text_and_needs_nothing_else():
     assert not any(part in html for part in ("<b>x</b>", "<script", "<link", "<button", "src=", "url(", " id="))
 
 
+@pytest.mark.system
 def test_show_serves_the_page_and_lets_python_exit():
     code = """
 import queue, urllib.request, webbrowser, confusion_calculator as cc

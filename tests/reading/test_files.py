@@ -252,6 +252,7 @@ def test_cases_with_repeated_ids_in_a_workbook(path):
     assert counts_of(read_file(path)) == [[4, 2], [4, 2]]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "xls"])
 def test_rows_that_a_sheet_hides_are_a_question(tmp_path, kind):
     book = openpyxl.Workbook()

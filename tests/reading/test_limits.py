@@ -105,6 +105,7 @@ HOSTILE = {
 }
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("kind", HOSTILE)
 def test_hostile_text(tmp_path, kind):
     make, cause = HOSTILE[kind]
@@ -119,11 +120,13 @@ def padded_workbook(path):
             part.write(b" " * MEGABYTE)
 
 
+@pytest.mark.system
 def test_a_workbook_that_unpacks_far_past_its_size(tmp_path):
     padded_workbook(tmp_path / "book")
     assert refusal(tmp_path / "book").startswith("TooLargeError: The workbook unpacks to 80 MB")
 
 
+@pytest.mark.system
 def test_a_workbook_that_lies_about_its_size(tmp_path):
     path = tmp_path / "book"
     padded_workbook(path)
@@ -131,6 +134,7 @@ def test_a_workbook_that_lies_about_its_size(tmp_path):
     assert "damaged" in refusal(path)
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("cell", ["XFD1048576", "AZ1000000"])
 def test_a_sheet_with_one_far_away_cell(tmp_path, cell):
     book = openpyxl.Workbook()
@@ -139,6 +143,7 @@ def test_a_sheet_with_one_far_away_cell(tmp_path, cell):
     assert "far from the table" in refusal(tmp_path / "book")
 
 
+@pytest.mark.system
 def test_an_ods_sheet_of_repeated_rows(tmp_path):
     cells = '<table:table-cell table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
     write_ods(
@@ -147,12 +152,14 @@ def test_an_ods_sheet_of_repeated_rows(tmp_path):
     assert "too large a sheet" in refusal(tmp_path / "book")
 
 
+@pytest.mark.system
 def test_a_parquet_file_of_too_many_rows(tmp_path):
     rows = pl.repeat(True, 3_000_000, eager=True)
     pl.DataFrame({"actual": rows, "predicted": rows}).write_parquet(tmp_path / "bomb")
     assert "unpacks to more than 2,621,440 rows" in refusal(tmp_path / "bomb", max_bytes=10 * MEGABYTE)
 
 
+@pytest.mark.system
 def test_a_parquet_file_of_huge_values(tmp_path):
     labels = pl.Series(["x" * (20 * MEGABYTE), "y"]).gather([0, 1] * 20)
     pl.DataFrame({"actual": labels, "predicted": labels}).write_parquet(tmp_path / "bomb", statistics=False)

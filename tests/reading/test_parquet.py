@@ -94,6 +94,7 @@ def test_damage_within_the_file_is_named():
             read_file(io.BytesIO(damaged))
 
 
+@pytest.mark.system
 def test_every_format_is_read_with_only_what_a_browser_has(tmp_path):
     frame = pd.DataFrame({name: labels * 1000 for name, labels in LABELS.items()})
     frame.to_csv(tmp_path / "csv")

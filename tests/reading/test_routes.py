@@ -65,6 +65,7 @@ def test_the_truth_in_a_second_file_by_each_route(tmp_path, server, kind):
     assert [(reply["counts"], reply["unanswered"]) for reply in replies] == [(COUNTS, [0, 1])] * len(replies)
 
 
+@pytest.mark.system
 def test_an_earlier_run_is_matched_with_the_same_truth(tmp_path):
     for name, text in {"new": ANSWERS, "old": ANSWERS.replace("q3,dog", "q3,cat"), "truth": TRUTH}.items():
         (tmp_path / name).write_text(text)
@@ -83,6 +84,7 @@ sys.exit(main())
 LONG = b"actual,predicted\n" + b"a,b\nb,b\n" * 500_000
 
 
+@pytest.mark.system
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
 @pytest.mark.parametrize("room", [0, 100])
 def test_a_full_temporary_folder_is_named_by_each_route(tmp_path, room):

@@ -9,6 +9,7 @@ import pytest
 from scripts.harness import Server
 
 
+@pytest.mark.system
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is told to give memory back")
 def test_the_server_gives_memory_back_after_uploads():
     def cases(rows):

@@ -132,6 +132,7 @@ def test_every_kind_of_read_waits_its_turn(client, monkeypatch, data):
     assert client.post("/api/v1/read", data=b"5,1\n2,7").status_code == 200
 
 
+@pytest.mark.system
 @pytest.mark.skipif(sys.platform == "win32", reason="signals differ")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_nothing_is_left_of_an_upload_when_the_server_is_stopped(tmp_path, name):

@@ -29,6 +29,7 @@ def fetch(*arguments, **options):
         return reply.read().decode()
 
 
+@pytest.mark.system
 def test_the_default_port_gives_way_when_busy_and_a_chosen_one_does_not():
     with Server(port=None) as first, Server(port=None) as second:
         assert len({first.port, second.port} & set(range(8000, 8100))) == 2
@@ -56,6 +57,7 @@ def test_the_browser_is_opened_at_the_address(monkeypatch, capsys):
     assert len(opened) == 1
 
 
+@pytest.mark.system
 def test_nothing_is_logged():
     with Server() as server:
         assert "90.0%" in fetch(f"{server.url}?{LONGEST_LINK}")
@@ -77,6 +79,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
+@pytest.mark.system
 def test_the_documented_nginx_setup(tmp_path):
     nginx, port = program("nginx"), free_port()
     manual = (ROOT / "docs" / "hosting.md").read_text("utf-8")
