@@ -105,6 +105,8 @@ class Grid:
     as_given: bool = False
     # Where two tables were joined, the columns that came with the actual classes, among which no model's are.
     truth_columns: frozenset[int] = frozenset()
+    # Those that are known to have no value twice.
+    distinct_columns: frozenset[int] = frozenset()
     hidden_lines: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
 

@@ -1,7 +1,10 @@
 """Rows that come many at a time, and give their cells by column."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 
@@ -100,6 +103,27 @@ def batches_at(batches: Iterable[Batch], places: Places) -> Iterator[Batch]:
         start, done = start + len(batch), upto
         if done == len(places):
             return
+
+
+@contextmanager
+def read_ahead(batches: Iterable[Batch]) -> Iterator[Iterable[Batch]]:
+    """While one is worked on, another thread makes the next. The file is that thread's until this closes."""
+    rest = iter(batches)
+    if sys.platform == "emscripten":
+        yield rest
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    def in_turn() -> Iterator[Batch]:
+        # A table of one batch is not worth a thread.
+        yield from islice(rest, 1)
+        coming = None
+        while (batch := coming.result() if coming else next(rest, None)) is not None:
+            coming = pool.submit(next, rest, None)
+            yield batch
+
+    with ThreadPoolExecutor(1) as pool:
+        yield in_turn()
 
 
 def grid_of(names: Sequence[str], batches: Callable[[], Iterable[Batch]]) -> Grid:

@@ -119,21 +119,23 @@ class _Scanned(Batch):
             self._swallowing = (np.diff(lines) > 1) & shaped.take(lines[:-1]) & shaped.take(lines[1:] - 1)
         self.lines, self.next_line = line + lines[:-1], line + int(lines[-1])
         self.end = int(marks.edges[feeds[-1]]) + 1
-        self._narrowest = int(self._widths.min(initial=layout.width))
+        # Whether all its rows are there, and have the same cells, so that a column's edges come at even steps.
+        self._is_even = bool((self._widths == layout.width).all())
         if len(blank := self._blank()):
             self._keep(np.delete(np.arange(len(self)), blank))
 
     def _keep(self, places: Places) -> None:
+        self._is_even = False
         arrays = self.lines, self._firsts, self._widths, self._swallowing
         self.lines, self._firsts, self._widths, self._swallowing = (array[places] for array in arrays)
 
-    def at(self, places: Places) -> Batch:
+    def at(self, places: Places) -> "_Scanned":
         some = copy(self)
         some._keep(places)
         return some
 
     def cells(self, column: int) -> Cells:
-        cells = self._cells(column, slice(None))
+        cells = self._cells(column)
         if not len(doubled := self._marks.doubled):
             return cells
         escaped = np.flatnonzero(doubled.searchsorted(cells.starts) < doubled.searchsorted(cells.starts + cells.sizes))
@@ -152,12 +154,16 @@ class _Scanned(Batch):
         unusual[wide[~self._is_empty_from(width, wide)]] = True
         return self.rows(np.flatnonzero(unusual))
 
-    def _cells(self, column: int, places: Places | slice) -> Cells:
-        edges, at = self._marks.edges, self._firsts[places]
-        starts = edges.take(at + column, mode="clip") + 1
-        sizes = edges.take(at + (column + 1), mode="clip") - starts
-        if column >= self._narrowest:
-            sizes[self._widths[places] <= column] = 0
+    def _edges_before(self, column: int) -> Places:
+        if self._is_even:
+            return self._marks.edges[column :: self._layout.width][: len(self)]
+        return self._marks.edges.take(self._firsts + column, mode="clip")
+
+    def _cells(self, column: int) -> Cells:
+        starts = self._edges_before(column) + 1
+        sizes = self._edges_before(column + 1) - starts
+        if not self._is_even:
+            sizes[self._widths <= column] = 0
         cells = Cells(self._data, starts, sizes)
         if self._marks.with_quoted is None:
             return cells
@@ -175,11 +181,13 @@ class _Scanned(Batch):
         return found
 
     def _blank(self) -> Places:
-        doubtful = np.flatnonzero(self._cells(0, slice(None)).may_be_blank())
+        doubtful = np.flatnonzero(self._cells(0).may_be_blank())
+        if not len(doubtful):
+            return doubtful
         is_empty = self._is_empty_from(0, doubtful)
         empty, doubtful = doubtful[is_empty], doubtful[~is_empty]
         for column in range(1, self._layout.width):
             if not len(doubtful):
                 break
-            doubtful = doubtful[self._cells(column, doubtful).may_be_blank()]
+            doubtful = doubtful[self.at(doubtful)._cells(column).may_be_blank()]
         return np.concatenate([empty, doubtful[[not any(row) for row in self.rows(doubtful)]]])

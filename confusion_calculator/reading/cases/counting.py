@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.reading.bulk.batches import Batch, batched, batches_at
+from confusion_calculator.reading.bulk.batches import Batch, batched, batches_at, read_ahead
 from confusion_calculator.reading.bulk.cells import Cells, Hashes, Mask, Places, mixed
 from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
@@ -75,6 +75,7 @@ def count(
     A gathered column may be among them, and then its part of the key is GATHERED or blank. Those `if_repeated` are
     gathered as identities too, unless they are seen to have no value twice.
     """
+    if_repeated = [j for j in if_repeated if j not in table.grid.distinct_columns]
     gathered = (*numbers, *identities, *if_repeated)
     headers = LaterHeaders(table, [*columns, *(j for j in gathered if j not in columns)])
     try:
@@ -145,14 +146,15 @@ class _Counter:
         self.rows = np.zeros(0, dtype=np.int64)
 
     def run(self, batches: Callable[[], Iterable[Batch]]) -> Counted:
-        for batch in batches():
-            for row in batch.unusual():
-                check_row(row, self.table.width, self.options, self.columns[0], self.headers.labels)
-            if fallen := [j for j, ids in self.rising.items() if not ids.goes_on_in(batch)]:
-                raise _MayRepeatError(*fallen)
-            self._add(batch)
-            if len(self.places) > MAX_COMBINATIONS:
-                break
+        with read_ahead(batches()) as coming:
+            for batch in coming:
+                for row in batch.unusual():
+                    check_row(row, self.table.width, self.options, self.columns[0], self.headers.labels)
+                if fallen := [j for j, ids in self.rising.items() if not ids.goes_on_in(batch)]:
+                    raise _MayRepeatError(*fallen)
+                self._add(batch)
+                if len(self.places) > MAX_COMBINATIONS:
+                    break
         found = zip(self.places, self.rows.tolist(), self.first_lines, strict=True)
         return Counted(
             self.columns,

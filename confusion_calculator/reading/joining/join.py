@@ -43,6 +43,11 @@ class Join:
         # For each run: the cells that name it, by column, and the truth's rows that it has no prediction for.
         self.unanswered = [(run, lacking(self._cases, matches)) for run, matches in self._runs()]
 
+    @property
+    def has_each_id_once(self) -> bool:
+        """Whether the key is one column, of which no two joined rows share a value."""
+        return len(self.pair.key) == len(self.unanswered) == 1 and np.bincount(self._ids + 1)[1:].max() == 1
+
     def _match(self, wanted: Mask) -> None:
         column = self.held.column(self.pair.actual)
         spellings: dict[str, int] = {}

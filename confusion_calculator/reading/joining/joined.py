@@ -34,6 +34,7 @@ def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
         grid_of([column.name for column in join.columns], lambda: _batches(join)),
         as_given=all(side.table.grid.as_given for side in sides),
         truth_columns=frozenset(j for j, column in enumerate(join.columns) if column.theirs is not None),
+        distinct_columns=frozenset(j for j, _ in join.pair.key if join.has_each_id_once),
     )
     reading = read_cases(CaseTable(grid, 0), join.options)
     return replace(reading, notes=(*join.notes(), *reading.notes))

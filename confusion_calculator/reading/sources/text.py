@@ -12,7 +12,7 @@ from confusion_calculator.core.limits import MEGABYTE
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.names import TERMINAL_CODES
 
-CHUNK = 4 * MEGABYTE
+CHUNK = MEGABYTE
 # One case's row may hold a whole document beside its labels.
 MAX_LINE_LENGTH = 4 * MEGABYTE
 # The largest matrix fits in this in any layout, so a longer text is JSON or a table of cases.
@@ -69,7 +69,7 @@ class Text:
 
     @cached_property
     def first_lines(self) -> list[str]:
-        start = b"".join(islice(self.pieces(), 2))
+        start = b"".join(islice(self.pieces(), 8))
         return [line.decode(errors="replace") for line in islice(io.BytesIO(start), 300)]
 
 
