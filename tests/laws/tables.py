@@ -92,4 +92,5 @@ def figures(body, *keys):
 
 
 def same(body, *keys):
-    return pytest.approx(figures(body, *keys), rel=1e-9, abs=1e-9)
+    found = figures(body, *keys).items()
+    return {path: pytest.approx(value, rel=1e-9, abs=1e-9) if type(value) is float else value for path, value in found}

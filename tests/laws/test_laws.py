@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import confusion_calculator as cc
@@ -25,7 +25,8 @@ from tests.laws.tables import SITES, figures, same, tables
 from tests.support import opened
 
 MAIN = ("labels", "counts", "unanswered", "overall", "classes", "averages", "design")
-few = settings(max_examples=15)
+# A table comes from a seed, so shrinking would only try other tables.
+few = settings(max_examples=15, phases=[Phase.generate])
 
 
 def query_of(roles):
@@ -146,7 +147,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(tmp_path, table, seed):
     assert figures(table.report(tmp_path, shuffled)) == same(table.report(tmp_path))
 
 
-@settings(max_examples=25)
+@settings(few, max_examples=25)
 @given(tables(grouped=True), st.data())
 def test_a_cells_rows_are_as_many_as_its_count_in_every_view(tmp_path, table, data):
     run = run_of(table, tmp_path).of_model(data.draw(st.integers(0, len(table.models) - 1)))
