@@ -170,6 +170,11 @@ class Run:
         return (*self.cases.origin.removed, *(self.cases.classes[code] for code in gone))
 
     @property
+    def _shows_all_groups(self) -> bool:
+        """The summary of one group holds no other, so what it states is of that group."""
+        return self.cases.grouping is None or self.view.group is None or len(self.cases.grouping.names) == 1
+
+    @property
     def knows_groups(self) -> bool:
         """A stored summary has the groups of one model alone, and perhaps at one threshold."""
         grouping, at = self.cases.grouping, self.cases.stated.groups_at
@@ -194,7 +199,7 @@ class Run:
             return None
         if stated := self.cases.stated.only_right:
             regrouped = any(len(sources) > 1 for _, sources in self.view.classes or ())
-            if regrouped or self.view.group is not None or self.removed != self.cases.origin.removed:
+            if regrouped or not self._shows_all_groups or self.removed != self.cases.origin.removed:
                 return None
             return Pairing(stated[self.view.model][other.view.model], stated[other.view.model][self.view.model])
         if not np.array_equal(self.predicted == ABSENT, other.predicted == ABSENT):
@@ -222,7 +227,7 @@ class Run:
         models, own, scoring = self.cases.models, self.scores, self.cases.scoring
         place = next((i for i, m in enumerate(models) if i != self.view.model and m.scores is not None), None)
         if own is None or scoring is None or place is None:
-            return self.cases.stated.second_score if own and self.view.group is None else None
+            return self.cases.stated.second_score if own and self._shows_all_groups else None
         other = self.of_model(place)
         sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), own.positive)
         first, second = (_parted(scores, sides) for run in (self, other) if (scores := run.model.scores) is not None)

@@ -62,7 +62,7 @@ class Kept:
     def paired(self, pairing: Pairing, run: Run) -> "Kept":
         """Where only the main run tells of unanswered cases, they are both's."""
         kept = self
-        if run.unanswered and not self.run.unanswered and self.run.labels == run.labels and not self.run.cases.design:
+        if run.unanswered and (self.run.labels, tuple(self.run.sizes)) == (run.labels, run.matrix.row_totals):
             kept = replace(self, run=Run.of(self.run.matrix, run.unanswered))
         own, theirs = side_by_side(run, kept.run)
         if not fits(pairing, *((theirs, own) if self.first else (own, theirs))):
