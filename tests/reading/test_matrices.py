@@ -288,6 +288,21 @@ def test_unlabelled_totals_can_be_kept():
         read_text(text.replace("85", "58"))
 
 
+def test_a_class_that_has_another_name_on_each_axis_is_a_question():
+    same, different = answers(",cat,dog,avian\ncat,50,10,1\ndog,5,85,2\nbird,3,4,40")
+    assert cells_of(same) == by_name(("cat", "dog", "bird"), [[50, 10, 1], [5, 85, 2], [3, 4, 40]])
+    assert (different.matrix.size, different.matrix.correct) == (4, 135)
+    assert read_text(",cat,dog,unsure\ncat,50,10,1\ndog,5,85,2\nbird,13,14,4").matrix.size == 4
+
+
+@pytest.mark.parametrize("text", ["Actual,Q,K\na,10,50\nb,85,5", "Predicted,a,b\nQ,10,85\nK,50,5"])
+def test_recode_pairs_the_names_of_two_axes(text):
+    assert cells_of(read_text(text, ReadOptions(recode=("k=a", "Q=b")))) == by_name("ab", COUNTS)
+    for recode in (("K=c",), ("K",), ("K=a", "Q=a")):
+        with pytest.raises(InputError, match="a name from each axis"):
+            read_text(text, ReadOptions(recode=recode))
+
+
 def test_spellings_can_be_kept_apart():
     text = ",a,B\na,50,10\nb,5,85"
     assert {"exact_names": "true"} in offered(read_text(text))

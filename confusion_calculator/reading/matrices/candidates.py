@@ -16,6 +16,7 @@ from confusion_calculator.reading.matrices.axes import captions_of
 from confusion_calculator.reading.matrices.blocks import BlockSearch
 from confusion_calculator.reading.matrices.counts import TableReader
 from confusion_calculator.reading.matrices.frames import Frame, Scan
+from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.named import NameSearch
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
@@ -95,22 +96,23 @@ def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candid
 def _read(frame: Frame, options: ReadOptions) -> Reading:
     table = frame.table()
     _check_whole(frame, table)
-    reader = TableReader(frame, table, options)
-    _check_rows_are_full(reader)
+    margins = Margins(table, options)
+    _check_rows_are_full(frame, margins)
     try:
-        reading = reader.read()
+        margins.settle()
+        reading = TableReader(frame, margins, options).read()
     except Question as question:
-        question.preview = _preview(reader)
+        question.preview = _preview(frame, margins)
         raise
-    return replace(reading, preview=_preview(reader), notes=(*reading.notes, *_passed_over(frame)))
+    return replace(reading, preview=_preview(frame, margins), notes=(*reading.notes, *_passed_over(frame)))
 
 
-def _check_rows_are_full(reader: TableReader) -> None:
+def _check_rows_are_full(frame: Frame, margins: Margins) -> None:
     """A blank cell is a 0, but a row that stops early may have lost any of its counts."""
-    frame, table, across = reader.frame, reader.table, reader.table.flipped
-    counts = [j for j in reader.columns.having("class") if across.name(j) or not across.row_names]
+    table, across = margins.table, margins.table.flipped
+    counts = [j for j in margins.columns.having("class") if across.name(j) or not across.row_names]
     last = max((j for j in counts if not is_total(across.name(j))), default=-1)
-    for i in reader.rows.having("class"):
+    for i in margins.rows.having("class"):
         written = bisect_left(frame.columns, len(frame.grid.rows[frame.body[i]]))
         if written <= last and not is_total(table.name(i)):
             raise InputError(
@@ -154,10 +156,10 @@ def _passed_over(frame: Frame) -> list[str]:
     return [*notes, f"The line of {listed(names)} was left out."] if names and not frame.stacked_to else notes
 
 
-def _preview(reader: TableReader) -> Preview:
-    frame, rows, captions = reader.frame, reader.frame.grid.rows, captions_of(reader.frame)
-    down = dict(zip(frame.body, reader.rows.of, strict=True))
-    across = dict(zip(frame.columns, reader.columns.of, strict=True))
+def _preview(frame: Frame, margins: Margins) -> Preview:
+    rows, captions = frame.grid.rows, captions_of(frame)
+    down = dict(zip(frame.body, margins.rows.of, strict=True))
+    across = dict(zip(frame.columns, margins.columns.of, strict=True))
 
     def role(i: int, j: int) -> Role:
         if i in down and j in across:

@@ -1,9 +1,8 @@
-"""A table becomes a matrix: its lines get roles, rows are paired with columns, and the axes are set."""
+"""A table whose lines have their roles becomes a matrix: rows are paired with columns, and the axes are set."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
 from confusion_calculator.core.cases import Cases
@@ -16,15 +15,14 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.reading.matrices import axes, shares
 from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.frames import Frame
+from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.matching import match
-from confusion_calculator.reading.matrices.roles import Roles, core_rows
-from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.matrices.roles import Roles
 from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import is_among, name_key
-from confusion_calculator.reading.numbers import DASHES, Style, decide_style, is_number
+from confusion_calculator.reading.names import is_among
+from confusion_calculator.reading.numbers import DASHES
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading
-from confusion_calculator.reading.words import is_size
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
@@ -38,24 +36,18 @@ class _Axis(NamedTuple):
 
 
 class TableReader:
-    def __init__(self, frame: Frame, table: Table, options: ReadOptions) -> None:
-        self.frame, self.table, self.options = frame, table, options
-        self.notes = list(frame.grid.notes)
-        self.offers: list[Choice] = []
-        core = core_rows(table), core_rows(table.flipped)
-        self.style = _style_of(table.only(*core))
-        self.figures = figures = Figures.of(table, self.style)
-        self.whole = figures.are_whole(*core) and not any(map(_has_sizes, (figures, figures.flipped)))
-        self.rows = Roles(figures, self.whole, options, "row")
-        self.columns = Roles(figures.flipped, self.whole, options, "column")
+    def __init__(self, frame: Frame, margins: Margins, options: ReadOptions) -> None:
+        self.frame, self.table, self.options = frame, margins.table, options
+        self.figures, self.style, self.whole = margins.figures, margins.figures.style, margins.whole
+        self.rows, self.columns = margins.rows, margins.columns
+        self.notes, self.offers = [*frame.grid.notes, *margins.notes], list(margins.offers)
 
     def read(self) -> Reading:
-        self._set_margins()
         rows, columns = self.rows.having("class"), self.columns.having("class")
         if not rows or not columns:
             raise InputError("There are no counts of classes here, only totals or rates. Give the counts.")
         inner = self.figures.only(rows, columns)
-        matching = match(inner.table, bool(self.options.exact_names))
+        matching = match(inner, self.options)
         axis, assumed = self.options.rows, None
         if not axis:
             axis, assumed = axes.orientation(self.frame, self.table, matching.signs)
@@ -88,43 +80,6 @@ class TableReader:
             self.offers.append(APART)
         reading = self._answered(labels, counts, actual, predicted.roles)
         return replace(reading, named=matching.named, axes_assumed=bool(assumed))
-
-    def _set_margins(self) -> None:
-        rows, columns = self.rows, self.columns
-        for side, across in ((columns, rows), (rows, columns)):
-            side.mark_total(across.having("class", "missing"))
-        if rows.having("total") or columns.having("total"):
-            self.notes.append("Totals were dropped.")
-        if not self.options.keep_totals:
-            self._set_unmarked_totals()
-        for side in (rows, columns):
-            side.ask_about_rates()
-        rates = [name for side in (columns, rows) for i in side.having("rate") if (name := side.table.name(i))]
-        if rates := list(dict.fromkeys(rates)):
-            self.notes.append(f"{listed(rates)} {was(len(rates))} left out, as not counts of a class.")
-
-    def _set_unmarked_totals(self) -> None:
-        sides = {"row": (self.rows, self.columns), "column": (self.columns, self.rows)}
-        found = {noun: side.unmarked_total(across.having("class")) for noun, (side, across) in sides.items()}
-        totals = {noun: i for noun, i in found.items() if i is not None}
-        if len(totals) == 1 and not _is_spare(*sides[min(totals)], *totals.values()):
-            return
-        for noun, i in totals.items():
-            sides[noun][0].of[i] = "total"
-        which, size = " and ".join(totals), len(self.rows.having("class"))
-        if totals:
-            self.notes.append(f"The last {which} held exactly the sums of the others, so they were dropped as totals.")
-            self.offers.append(Choice(f"Keep the last {which}", {"keep_totals": "true"}))
-        elif 2 < size == self.table.height == self.table.width and not self.table.row_names:
-            misses = (
-                miss for side, _ in sides.values() for miss in side.misses(size - 1, range(size - 1), range(size))
-            )
-            if len(list(islice(misses, 3))) <= 2 and all(self.figures.values[-1]):
-                raise Question(
-                    "The last row and column are nearly the sums of the others. If they are totals, a count is "
-                    "mistyped: correct it.",
-                    [Choice("They are a class", {"keep_totals": "true"})],
-                )
 
     def _rebuilt(
         self, inner: Figures, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
@@ -204,26 +159,6 @@ class TableReader:
         return Reading(Run(found), tuple(self.notes), tuple(self.offers))
 
 
-def _style_of(core: Table) -> Style:
-    style = decide_style(core.distinct)
-    # 83.333 and 16.667 pass for thousands, until they are seen to add up to 100.
-    as_decimals = Style(not style.decimal_comma)
-    rows = (list(map(as_decimals.value, row)) for row in core.cells)
-    hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in rows)
-    fractions = hundreds and any(is_number(cell) and as_decimals.count(cell) is None for cell in core.distinct)
-    return as_decimals if fractions else style
-
-
-def _has_sizes(figures: Figures) -> bool:
-    """Whether each row adds up to 100 beside a size that is not its sum, so that whole numbers are percentages."""
-    rows, columns = core_rows(figures.table), core_rows(figures.table.flipped)
-    named = [j for j, name in enumerate(figures.table.column_names) if is_size(name) and j not in columns]
-    sums = [sum(figures.counts_in(i, columns)) for i in rows if named]
-    return all(abs(total - 100) <= 1 for total in sums) and any(
-        [figures.counts[i][j] for i in rows] != sums for j in named
-    )
-
-
 def _arranged(inner: Figures, rows: list[int | None], columns: list[int | None]) -> list[tuple[int | Decimal, ...]]:
     """The numbers in these rows and columns, with zeros where an axis lacks a class."""
     for i, j in inner.odd_cells():
@@ -231,21 +166,6 @@ def _arranged(inner: Figures, rows: list[int | None], columns: list[int | None])
             raise inner.fault(i, j)
     lines = ([0] * inner.table.width if i is None else inner.values[i] for i in rows)
     return [tuple([0 if j is None else line[j] or 0 for j in columns]) for line in lines]
-
-
-def _is_spare(side: Roles, across: Roles, i: int) -> bool:
-    """Whether a row is known not to be a class, so that it can be a total with no column of totals."""
-    table = side.table
-    if table.row_names and table.column_names:
-        return name_key(table.name(i)) not in map(name_key, table.column_names)
-    if side.noun == "row" and not table.column_names and [*table.cells[0], table.height] == ["0", "1", 3]:
-        raise InputError(
-            "The first row may be the class names 0 and 1, or the last row may be totals. "
-            "Leave out the one that does not hold counts."
-        )
-    # A few rows of 0 and 1 are labels more likely than counts, and add up by chance.
-    large = any((value or 0) > 1 for value in side.figures.values[i])
-    return large and len(side.having("class")) == len(across.having("class")) + 1
 
 
 def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:

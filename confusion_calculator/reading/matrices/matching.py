@@ -11,10 +11,12 @@ from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading.matrices.axes import Sign
+from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded, is_numbering, loose
-from confusion_calculator.reading.outcomes import Axis
+from confusion_calculator.reading.names import class_name, folded, is_among, is_numbering, loose
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Axis, Choice, Question
 from confusion_calculator.reading.words import clinical_axis, other, split_axis
 
 _R_INDEX = re.compile(r"\[,?\d+,?\]")
@@ -63,16 +65,21 @@ class Matching:
         return [(self.rows[i], self.columns[j]) for j, i in pairs.items()]
 
 
-def match(table: Table, exact: bool) -> Matching:
+def match(figures: Figures, options: ReadOptions) -> Matching:
+    table = figures.table
     rows, columns = _written(table.row_names, "Row"), _written(table.column_names, "Column")
     signs: list[Sign] = []
     if set(rows or ()) != set(columns or ()):
         (rows, down), (columns, across) = _strip_axis(rows, columns), _strip_axis(columns, rows)
         signs = [(axis, 3) for axis in (down, across and other(across)) if axis]
     if rows is None or columns is None:
+        if options.recode:
+            raise InputError("recode pairs the names on two axes, but this matrix lacks them. Leave it out.", "recode")
         matching = _by_position(table, rows or columns)
     else:
-        matching = _by_name(Matching(rows, columns), exact)
+        matching = _by_name(_as_given(Matching(rows, columns), options.recode), bool(options.exact_names))
+        if not options.exact_names:
+            _ask_about_renamed(matching, figures, options)
     matching.signs += signs
     return matching
 
@@ -129,6 +136,49 @@ def _by_position(table: Table, names: list[str] | None) -> Matching:
     if names:
         matching.notes.append("Only one axis has class names, so the other was taken in the same order.")
     return matching
+
+
+def _as_given(matching: Matching, recode: Sequence[str]) -> Matching:
+    """Pairs the names that the user says are one class, on whichever axes they stand."""
+    for text in recode:
+        sides = [(text[:at], text[at + 1 :]) for at, char in enumerate(text[:200]) if char == "="]
+        found = [
+            (i, j, new)
+            for old, new in sides
+            for row, column in ((new, old), (old, new))
+            for i in _called(row, matching.rows)
+            for j in _called(column, matching.columns)
+        ]
+        if not found or found[0][0] in matching.row_of.values() or found[0][1] in matching.row_of:
+            raise InputError(
+                f"recode takes LABEL=CLASS, with a name from each axis and each name once, not {quoted(text)}.",
+                "recode",
+            )
+        i, j, name = found[0]
+        matching.notes.append(f"{quoted(matching.columns[j])} was matched with {quoted(matching.rows[i])}.")
+        matching.row_of[j], matching.rows[i] = i, class_name(name)
+    return matching
+
+
+def _called(name: str, names: list[str]) -> list[int]:
+    return [k for k, other_name in enumerate(names) if is_among(other_name, [name])]
+
+
+def _ask_about_renamed(matching: Matching, figures: Figures, options: ReadOptions) -> None:
+    """A row and a column without partners may be one class, if they cross on the diagonal and at their largest."""
+    settled = (*options.keep, *options.ignore, *options.no_answer)
+    for k in set(matching.spare_rows()) & set(matching.spare_columns()):
+        row, column = matching.rows[k], matching.columns[k]
+        lines = [side.values_in(k, range(side.table.width)) for side in (figures, figures.flipped)]
+        if all(2 * line[k] > sum(line) for line in lines) and not (is_among(row, settled) or is_among(column, settled)):
+            raise Question(
+                f"Only the rows have {quoted(row)} and only the columns have {quoted(column)}, yet most of their "
+                "cases are the same ones. They may be two names for one class.",
+                [
+                    Choice("They are one class", options.adding("recode", f"{column}={row}")),
+                    Choice("They are different classes", options.adding("keep", column)),
+                ],
+            )
 
 
 def _by_name(matching: Matching, exact: bool) -> Matching:
