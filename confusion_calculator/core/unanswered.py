@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Integers
 from confusion_calculator.core.view import View
 
 
@@ -20,16 +21,25 @@ def as_errors(run: Run) -> Run:
     if not run.unanswered:
         return run
     cases, others = _alone(run), len(run.labels) - 1
-    missed = cases.models[0].predicted == NO_ANSWER
-    parts = np.where(missed, np.clip(cases.count, 1, others), 1)
+    missed = np.flatnonzero(cases.models[0].predicted == NO_ANSWER)
+    parts = np.ones(len(cases), dtype=np.int64)
+    parts[missed] = np.clip(cases.count[missed], 1, others)
     rows = np.repeat(np.arange(len(cases)), parts)
     turn = np.arange(len(rows)) - (np.cumsum(parts) - parts)[rows]
     each, rest = np.divmod(cases.count, parts)
-    # With a design a class has many small rows, and each takes up where the last left off.
-    start = (np.cumsum(parts * missed) - parts)[rows] if cases.design else 0
-    wrong = (start + turn) % others
+    wrong = (_starts(cases, missed, others)[rows] + turn) % others
     cases = replace(cases.rows(rows), count=each[rows] + (turn < rest[rows]))
     return _answered(run, cases, wrong + (wrong >= cases.actual))
+
+
+def _starts(cases: Cases, missed: Rows, others: int) -> Integers:
+    """A class's rows each take up where the last left off, in an order that is not the file's, which could be any."""
+    count, weight = cases.count[missed], cases.design.weight if cases.design else None
+    missed = missed[np.lexsort([count if weight is None else weight[missed], count == 0, cases.actual[missed]])]
+    actual, turns = cases.actual[missed], np.maximum(cases.count[missed], 1) % others
+    before, starts = np.cumsum(turns) - turns, np.zeros(len(cases), dtype=np.int64)
+    starts[missed] = before - before[np.searchsorted(actual, actual)]
+    return starts
 
 
 def ranked_last(run: Run) -> Run:
