@@ -157,7 +157,7 @@ NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
 NO_ANSWERS = vocabulary(
     """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain
     unclear undecided undetermined indeterminate inconclusive equivocal uninterpretable ungradable unclassified
-    unanswered unparsed unparsable unparseable missing none empty idk dontknow idontknow notsure noanswer noresponse
+    unanswered unparsed unparsable unparseable missing empty idk dontknow idontknow notsure noanswer noresponse
     noprediction noresult cannotdetermine canttell"""
 )
 FAILURES = vocabulary("error invalid timeout failed failure exception")

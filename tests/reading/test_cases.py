@@ -150,7 +150,7 @@ def test_a_likeness_never_merges_actual_classes():
 
 
 def test_na_and_none_are_names_where_they_are_classes():
-    reading = read_text("actual,predicted\nNA,NA\nEU,NA\nNone,None")
+    reading = read_text("actual,predicted\nNA,NA\nEU,NA\nEU,None")
     assert (reading.matrix.labels, reading.run.skipped) == (("EU", "NA", "None"), 0)
 
 

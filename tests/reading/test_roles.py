@@ -117,7 +117,7 @@ def test_two_rows_of_scores_are_no_shares():
     assert counts_of(read_text("label,score\n1,0.9\n0,0.2")) == [[1, 0], [0, 1]]
 
 
-@pytest.mark.parametrize("word", ["abstain", "Indeterminate", "parse_error", "No answer", "?", "I don't know"])
+@pytest.mark.parametrize("word", ["abstain", "Indeterminate", "parse_error", "No answer", "None", "?", "I don't know"])
 def test_a_word_for_no_answer_is_a_question(word):
     text = csv(actual=worded(TRUTH, "fail", "pass"), predicted=worded(GUESS, "fail", "pass")) + f"pass,{word}\n" * 4
     left_out, kept = answers(text)

@@ -143,7 +143,8 @@ def _too_many_combinations(rows: counting.Counted, plan: Plan) -> Question:
         check_groups(names[plan.by], len(groups), len(rows.tally))
     return plan.question(
         f"The values of {listed([names[j] for j in rows.columns])} come in more than {MAX_COMBINATIONS:,} different "
-        "combinations, which is the limit. Take fewer models or groups at a time, or merge some classes first."
+        "combinations, which is the limit. Take fewer models or groups at a time, merge some classes, or give the "
+        "matrix of counts."
     )
 
 

@@ -114,8 +114,13 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
     """Whether a prediction is a word for no answer, a code far from the classes', or no step of their scale."""
     words = words_of(label)
-    if not words or "".join(words) in lexicon.NO_ANSWERS or (len(words) < 4 and words[-1] in lexicon.FAILURES):
-        return not set(label) <= set("".join(actual)) or bool(words)
+    if not words:
+        return not set(label) <= set("".join(actual))
+    if "".join(words) in lexicon.NO_ANSWERS or (len(words) < 4 and words[-1] in lexicon.FAILURES):
+        return True
+    # None is a name like any other, but no third answer beside a yes and a no.
+    if words == ["none"] and any(set(map(folded, actual)) == set(coding) for coding in lexicon.CODINGS):
+        return True
     if all(name.isdecimal() for name in actual):
         beyond = not label.isdecimal() or int(label) > 2 * max(map(int, actual))
         return beyond and (not is_number(label) or bool(_CODE_FOR_NONE.fullmatch(label)))
