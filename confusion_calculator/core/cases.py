@@ -1,6 +1,6 @@
 """The one table that every answer comes from: codes, with a count for each distinct row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ Rows = NDArray[Any]
 NO_ANSWER, ABSENT = -1, -2
 # The group of a row that a stored summary does not place.
 NO_GROUP = -1
+_BLOCK = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,11 +143,17 @@ def cells_of(counts: Sequence[Sequence[int]], unanswered: Sequence[int] = ()) ->
     return actual, column + NO_ANSWER, table[actual, column]
 
 
+def blocks_of(rows: int) -> Iterator[slice]:
+    """Working through millions of rows in these takes no more memory, and is quicker for staying in the cache."""
+    return (slice(start, min(start + _BLOCK, rows)) for start in range(0, rows, _BLOCK))
+
+
 def examples_of(codes: Codes, among: Rows | None = None) -> Codes:
     """One row for each code that is in use, in the order of the codes."""
-    rows = np.arange(len(codes), dtype=np.int32)
     found = np.full(int(codes.max(initial=0)) + 1, -1, dtype=np.int32)
-    found[codes if among is None else codes[among]] = rows if among is None else rows[among]
+    for block in blocks_of(len(codes)):
+        kept = slice(None) if among is None else among[block]
+        found[codes[block][kept]] = np.arange(block.start, block.stop, dtype=np.int32)[kept]
     return found[found >= 0]
 
 

@@ -1,22 +1,23 @@
 """Cases with a design, in few enough rows for a page, a link or an export."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import Cases, Design, Model, examples_of
-from confusion_calculator.core.kinds import kinds_of
-from confusion_calculator.core.scores import Floats, Steps
+from confusion_calculator.core.cases import Cases, Codes, Design, Model, blocks_of, examples_of
+from confusion_calculator.core.kinds import added, looked_up, numbered
+from confusion_calculator.core.scores import Steps
 from confusion_calculator.core.stand_ins import stand_ins
 from confusion_calculator.core.units import weights_of
 
 # Steps of score: for the totals, at most and at least, and for telling a unit's rows apart.
 _MOST_STEPS, _FEWEST_STEPS, _STEPS_IN_A_UNIT = 4000, 60, 30
 _FEWEST_STAND_INS = 400
+_SCORES_SEEN = 200_000
 _MOST_ROWS = 300_000
 _THINNED: WeakKeyDictionary[Cases, dict[float, Cases]] = WeakKeyDictionary()
 
@@ -46,18 +47,17 @@ def _compacted(cases: Cases, most_rows: int, threshold: float) -> Cases:
     if len(cases) <= most_rows:
         return cases
     number = min(_MOST_STEPS, most_rows // 3)
-    cases = _pooled(cases, max(number, _FEWEST_STEPS), threshold)
-    kinds = kinds_of(cases)
-    totals = _added_up(cases, kinds)
+    grid = _Grid.of(cases, max(number, _FEWEST_STEPS), threshold)
+    kinds = grid.kinds(cases)
+    totals = grid.snapped(_added_up(cases, kinds))
     while cases.scoring and len(totals) > most_rows // 2 and number > _FEWEST_STEPS:
         number = max(min(number * most_rows // 2 // len(totals), number * 3 // 4), number // 3, _FEWEST_STEPS)
-        coarser = _pooled(totals, number, threshold)
-        totals = _added_up(coarser, kinds_of(coarser))
+        grid = _Grid.of(totals, number, threshold)
+        totals = grid.snapped(_added_up(totals, grid.kinds(totals)))
     room = max(most_rows - len(totals), most_rows // 3, _FEWEST_STAND_INS)
     if cases.scoring and min(len(cases), _layers(cases) * len(totals)) > room:
-        examples = cases.rows(examples_of(kinds))
-        kinds = kinds_of(_pooled(examples, _STEPS_IN_A_UNIT, threshold, like=totals))[kinds]
-    return _joined(totals, _on_steps_of(totals, stand_ins(cases, kinds, room, threshold)))
+        kinds = looked_up(_Grid.of(totals, _STEPS_IN_A_UNIT, threshold).kinds(cases.rows(examples_of(kinds))), kinds)
+    return _joined(totals, grid.snapped(stand_ins(cases, kinds, room, threshold)))
 
 
 def _layers(cases: Cases) -> int:
@@ -65,49 +65,72 @@ def _layers(cases: Cases) -> int:
     return 2 * len(cases.drawn) if cases.design is None or cases.design.unit is None else sum(cases.drawn)
 
 
-def _pooled(cases: Cases, number: int, threshold: float, like: Cases | None = None) -> Cases:
-    """With each model's scores in about this many steps, chosen by the cases of `like` or by these."""
-    scoring, guide = cases.scoring, like or cases
-    if scoring is None:
-        return cases
-    models = list(cases.models)
-    for place, model in enumerate(guide.models):
-        if model.scores is not None:
-            scored = (model.predicted >= 0) & (guide.count > 0)
-            sides = scored & (guide.actual == scoring.positive), scored & (guide.actual != scoring.positive)
-            counts = None if guide.count.max() == 1 else (guide.count[sides[0]], guide.count[sides[1]])
-            steps = Steps.of(model.scores[sides[0]], model.scores[sides[1]], counts, low=scoring.low)
-            if len(steps) > number:
-                steps, scoring = steps.pooled_into(number, threshold), scoring._replace(pooled=True)
-            models[place] = _on_steps(models[place], steps.values, steps.sign)
-    return replace(cases, models=tuple(models), scoring=scoring)
+class _Grid(NamedTuple):
+    """For each model, the steps that its scores are put on, if it has any."""
+
+    steps: list[Steps | None]
+
+    @classmethod
+    def of(cls, cases: Cases, number: int, threshold: float) -> "_Grid":
+        return cls([_steps_of(cases, model, number, threshold) for model in cases.models])
+
+    def _places(self, cases: Cases) -> Iterator[Codes]:
+        for model, steps in zip(cases.models, self.steps, strict=True):
+            if steps is None or model.scores is None:
+                yield model.predicted
+                continue
+            places = np.empty(len(cases), dtype=np.int16)
+            for block in blocks_of(len(cases)):
+                found = np.searchsorted(steps.values[1:], steps.sign * model.scores[block], side="right")
+                places[block] = np.where(model.predicted[block] < 0, model.predicted[block], found)
+            yield places
+
+    def kinds(self, cases: Cases) -> Codes:
+        groups = None if cases.grouping is None else cases.grouping.codes
+        return numbered([cases.actual, groups, *self._places(cases)], len(cases))
+
+    def snapped(self, cases: Cases) -> Cases:
+        models = tuple(
+            model if steps is None else replace(model, scores=steps.sign * steps.values[np.maximum(places, 0)] + 0.0)
+            for model, steps, places in zip(cases.models, self.steps, self._places(cases), strict=True)
+        )
+        pooled = any(steps is not None and steps.pooled for steps in self.steps)
+        return replace(cases, models=models, scoring=cases.scoring and cases.scoring._replace(pooled=pooled))
 
 
-def _on_steps(model: Model, values: Floats, sign: int) -> Model:
-    if model.scores is None or not len(values):
-        return model
-    places = np.searchsorted(values[1:], model.scores if sign > 0 else -model.scores, side="right")
-    return replace(model, scores=(sign * values + 0.0)[places])
+def _steps_of(cases: Cases, model: Model, number: int, threshold: float) -> Steps | None:
+    """About this many at most, with one at the threshold."""
+    scores, scoring, scored = model.scores, cases.scoring, (model.predicted >= 0) & (cases.count > 0)
+    if scores is None or scoring is None or not scored.any():
+        return None
+    positive = cases.actual == scoring.positive
+    flagged = scored & (scores <= threshold if scoring.low else scores >= threshold)
+    # Some of very many rows place the steps as well as all would, with those at the ends and next to the threshold.
+    some = np.zeros(len(cases), dtype=np.bool_)
+    for side in (scored & positive, scored & ~positive):
+        stride = np.count_nonzero(side) // _SCORES_SEEN + 1
+        some[::stride] |= side[::stride]
+    for among in (scored, flagged):
+        for end in (scores.min(initial=np.inf, where=among), scores.max(initial=-np.inf, where=among)):
+            some[np.argmax(among & (scores == end))] |= among.any()
+    for rows in (some, scored):
+        first, second = rows & positive, rows & ~positive
+        counts = cases.count[first], cases.count[second]
+        steps = Steps.of(scores[first], scores[second], counts, low=scoring.low, pooled=scoring.pooled)
+        if len(steps) > number:
+            return steps.pooled_into(number, threshold)
+    return steps
 
 
-def _on_steps_of(totals: Cases, cases: Cases) -> Cases:
-    sign = -1 if totals.scoring and totals.scoring.low else 1
-    models = (
-        model if like.scores is None else _on_steps(model, np.unique(sign * like.scores[like.predicted >= 0]), sign)
-        for model, like in zip(cases.models, totals.models, strict=True)
-    )
-    return replace(cases, models=tuple(models))
-
-
-def _added_up(cases: Cases, kinds: NDArray[Any]) -> Cases:
+def _added_up(cases: Cases, kinds: Codes) -> Cases:
     """One row for each kind that has cases, at their mean weight."""
     count = np.zeros(int(kinds.max()) + 1, dtype=np.int64)
-    np.add.at(count, kinds, cases.count)
+    for block in blocks_of(len(cases)):
+        np.add.at(count, kinds[block], cases.count[block])
     used, design = count > 0, cases.design or Design({})
-    weight = None if design.weight is None else np.bincount(kinds, weights_of(cases))[used] / count[used]
-    return replace(
-        cases.rows(examples_of(kinds)[used]), count=count[used], design=Design(design.columns, weight=weight)
-    )
+    weight = None if design.weight is None else added(kinds, weights_of(cases))[used] / count[used]
+    kept = replace(cases, design=None).rows(examples_of(kinds)[used])
+    return replace(kept, count=count[used], design=Design(design.columns, weight=weight, drawn=design.drawn))
 
 
 def _joined(totals: Cases, others: Cases) -> Cases:
@@ -124,12 +147,12 @@ def _joined(totals: Cases, others: Cases) -> Cases:
     def of_design(key: str) -> Any:
         return both(lambda c: getattr(c.design, key))
 
-    arrays = map(of_design, ("unit", "weight", "stratum", "mass", "copies"))
+    arrays = {key: of_design(key) for key in ("unit", "weight", "stratum", "mass", "copies")}
     return replace(
         totals,
         actual=both(lambda c: c.actual),
         count=both(lambda c: c.count),
         models=tuple(map(model, range(len(totals.models)))),
         grouping=totals.grouping and replace(totals.grouping, codes=both(lambda c: getattr(c.grouping, "codes", None))),
-        design=totals.design and Design(totals.design.columns, *arrays),
+        design=totals.design and replace(totals.design, **arrays),
     )

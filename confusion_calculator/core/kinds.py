@@ -1,10 +1,12 @@
 """Which rows of a table are alike, as codes from 0 with none left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import Cases, Codes
+from confusion_calculator.core.cases import Cases, Codes, blocks_of
 from confusion_calculator.core.scores import Floats
 
 # Up to this many possible codes, or as many as there are rows, a table of them is quicker than a sort.
@@ -12,34 +14,50 @@ _SMALL = 2**16
 
 
 def numbered(columns: Iterable[Codes | None], rows: int) -> Codes:
-    """A code for each combination of these columns' values."""
-    codes, size = np.zeros(rows, dtype=np.int64), 1
+    """A code for each combination of these columns' values. It may be the one column itself."""
+    codes: Codes | None = None
+    size = 1
     for column in columns:
-        if column is not None and rows:
-            lowest = int(column.min())
-            span = int(column.max()) - lowest + 1
-            if size * span >> 62:
-                codes = _closed_up(codes, size).astype(np.int64)
-                size = rows
-            codes *= span
-            codes += column
-            codes -= lowest
-            size *= span
-    return _closed_up(codes, size)
+        if column is None or not rows:
+            continue
+        lowest = int(column.min())
+        span = int(column.max()) - lowest + 1
+        if codes is not None and size * span >> 62:
+            codes, size = _closed_up(codes, size), rows
+        size *= span
+        if codes is None and not lowest and column.dtype in (np.int32, np.int64):
+            codes = column
+            continue
+        combined: Codes = np.empty(rows, dtype=np.int64 if size >> 31 else np.int32)
+        for block in blocks_of(rows):
+            own = column[block].astype(np.int64) - lowest
+            combined[block] = own if codes is None else own + codes[block].astype(np.int64) * span
+        codes = combined
+    return np.zeros(rows, dtype=np.int32) if codes is None else _closed_up(codes, size)
 
 
 def _closed_up(codes: Codes, size: int) -> Codes:
     if size > max(len(codes), _SMALL):
         return np.unique(codes, return_inverse=True)[1].astype(np.int32)
     used = np.zeros(size, dtype=np.bool_)
-    used[codes] = True
-    places: Codes = np.cumsum(used, dtype=np.int32) - 1
-    return places[codes]
+    for block in blocks_of(len(codes)):
+        used[codes[block]] = True
+    return codes if used.all() else looked_up(np.cumsum(used, dtype=np.int32) - 1, codes)
 
 
-def added(codes: Codes, amounts: Floats, size: int = 0) -> Floats:
-    """The sum of the amounts for each code."""
-    return np.bincount(codes, amounts, size).astype(np.float64, copy=False)
+def looked_up(table: NDArray[Any], codes: Codes) -> NDArray[Any]:
+    found = np.empty(len(codes), dtype=table.dtype)
+    for block in blocks_of(len(codes)):
+        found[block] = table[codes[block]]
+    return found
+
+
+def added(codes: Codes, amounts: NDArray[Any] | Callable[[slice], Floats], size: int = 0) -> Floats:
+    """The sum of the amounts for each code. A function gives those of some rows."""
+    sums = np.zeros(max(size, int(codes.max(initial=-1)) + 1))
+    for block in blocks_of(len(codes)):
+        np.add.at(sums, codes[block], amounts(block) if callable(amounts) else np.asarray(amounts[block], np.float64))
+    return sums
 
 
 def kinds_of(cases: Cases) -> Codes:

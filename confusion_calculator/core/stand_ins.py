@@ -1,15 +1,16 @@
 """A few units that stand for many, so that variances come out the same from far fewer rows."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import Cases, Codes, Design, Rows, examples_of
-from confusion_calculator.core.kinds import added, numbered
+from confusion_calculator.core.cases import Cases, Codes, Design, Rows, blocks_of, examples_of
+from confusion_calculator.core.kinds import added, looked_up, numbered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.core.units import Units
+from confusion_calculator.core.units import Units, single_cases
 from confusion_calculator.core.view import View
 
 _MOST_MATCHED_CELLS = 12
@@ -19,23 +20,27 @@ _MOST_MOMENTS = 400
 
 def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> Cases:
     """Rows of one kind count as alike. The variances are exact unless over `most_rows` rows would remain."""
-    units = Units.of(cases)
     if cases.design is None or cases.design.unit is None:
-        return _two_weights(cases, kinds, units)
+        return _two_weights(cases, kinds)
+    units = Units.of(cases)
     units = replace(units, copies=_without_twins(units, kinds))
-    rows = np.flatnonzero((units.copies > 0)[units.of_row]).astype(np.int32)
     if np.count_nonzero(units.copies) <= most_rows:
+        rows = _rows_of(units)
         sizes = np.bincount(units.of_row[rows[examples_of(_places(units, kinds, rows))]], minlength=len(units))
     else:
-        sizes = np.minimum(np.bincount(units.of_row, minlength=len(units)), int(kinds.max()) + 1)
+        sizes = np.minimum(added(units.of_row, np.broadcast_to(1.0, len(cases))), int(kinds.max()) + 1).astype(np.int64)
     if sizes @ (units.copies > 0) > most_rows:
         run = Run(cases, View(threshold=threshold))
         units = replace(units, copies=_matched(units, _sampled(units, run, sizes, most_rows), run))
-        rows = rows[(units.copies > 0)[units.of_row[rows]]]
+    rows = _rows_of(units)
     places = _places(units, kinds, rows)
     kept = rows[examples_of(places)]
     unit = numbered([units.of_row[kept]], len(kept))
     return _made(cases, kept, added(places, units.mass[rows]), units.copies[units.of_row[kept]], unit)
+
+
+def _rows_of(units: Units) -> Codes:
+    return np.flatnonzero(looked_up(units.copies > 0, units.of_row))
 
 
 def _places(units: Units, kinds: Codes, rows: Rows) -> Codes:
@@ -49,15 +54,15 @@ def _made(cases: Cases, rows: Rows, mass: Floats, copies: Floats, unit: Codes | 
     return replace(part, count=zeros.astype(np.int64), design=design)
 
 
-def _two_weights(cases: Cases, kinds: Codes, units: Units) -> Cases:
+def _two_weights(cases: Cases, kinds: Codes) -> Cases:
     """Only the number, sum and sum of squares of a kind's weights bear on a variance, and two weights match those."""
-    rows = np.flatnonzero(units.copies).astype(np.int32)
-    places = numbered([units.stratum[rows], kinds[rows]], len(rows))
-    copies, mass, kept = units.copies[rows], units.mass[rows], rows[examples_of(places)]
-    number = np.bincount(places, copies)
-    mean = np.bincount(places, copies * mass) / number
-    mass -= mean[places]
-    deviation = np.sqrt(np.bincount(places, copies * mass * mass) / number)
+    (mass, copies), places = single_cases(cases), numbered([(cases.design or Design({})).stratum, kinds], len(cases))
+    number = added(places, copies)
+    mean = added(places, lambda block: copies[block] * mass[block]) / np.maximum(number, 1)
+    squares = added(places, lambda block: copies[block] * (mass[block] - mean[places[block]]) ** 2)
+    kept = examples_of(places)[number > 0]
+    number, mean, squares = (each[number > 0] for each in (number, mean, squares))
+    deviation = np.sqrt(squares / number)
     uneven = (deviation > 1e-12 * mean) & (number > 1.5)
     odds = np.sqrt(np.maximum(number - 1, 1))
     masses = np.r_[np.maximum(mean - uneven * deviation / odds, 0), (mean + deviation * odds)[uneven]]
@@ -68,12 +73,12 @@ def _without_twins(units: Units, kinds: Codes) -> Floats:
     """The copies, with one unit standing for all of its stratum that have as much of each kind."""
     random = np.random.default_rng(0)
     marks = random.integers(2**40, size=int(kinds.max()) + 1).astype(np.float64)
-    prints = units.sums(marks[kinds]) / (units.mass.min(initial=np.inf, where=units.mass > 0))
+    prints = np.ldexp(units.sums_by(kinds, marks), 10 - math.frexp(units.mass.max())[1])
     prints += random.integers(2**40, size=len(units.drawn))[units.stratum]
-    _, first, places = np.unique(prints, return_index=True, return_inverse=True)
-    first[places[units.copies > 0]] = np.flatnonzero(units.copies)
+    places = np.unique(prints, return_inverse=True)[1]
+    first = examples_of(places, units.copies > 0)
     copies = np.zeros(len(units))
-    copies[first] = np.bincount(places, units.copies)
+    copies[first] = added(places, units.copies)[places[first]]
     return copies
 
 
@@ -81,12 +86,12 @@ def _sampled(units: Units, run: Run, sizes: Codes, most_rows: int) -> Floats:
     """The copies for a seeded sample of at least two in each stratum. It favours those with much of a rare cell."""
     groups = None if run.cases.grouping is None else run.cases.grouping.codes
     cells = numbered([run.actual, run.predicted, groups], len(run.cases))
-    totals = np.bincount(cells, units.mass * units.copies[units.of_row])
+    totals = added(cells, lambda block: units.mass[block] * units.copies[units.of_row[block]])
     live = np.flatnonzero(units.copies)
     random = np.random.default_rng(0)
     live = live[random.permutation(len(live))]
     live = live[np.argsort(units.stratum[live], kind="stable")]
-    shares = units.sums(1 / np.maximum(totals, 1e-300)[cells])[live] + len(totals) / units.drawn.sum()
+    shares = units.sums_by(cells, 1 / np.maximum(totals, 1e-300))[live] + len(totals) / units.drawn.sum()
     shares *= units.copies[live]
     strata, cost = units.stratum[live], sizes[live].astype(np.float64)
     least = np.minimum(2 / np.bincount(strata)[strata], 1)
@@ -111,8 +116,11 @@ def _matched(units: Units, copies: Floats, run: Run) -> Floats:
         moments = strata * (size + 1) + size * (size + 1) // 2
         if size > _MOST_MATCHED_CELLS or moments > min(len(picked) / _UNITS_FOR_EACH_MOMENT, _MOST_MOMENTS):
             continue
-        sums = np.ones((size + 1, len(units)))
-        sums[1:] = np.bincount(cells * np.int64(len(units)) + units.of_row, units.mass, sums[1:].size).reshape(size, -1)
+        sums = np.zeros((size + 1, len(units)))
+        sums[0] = 1
+        for block in blocks_of(len(cells)):
+            places = (cells[block] + np.int64(1)) * len(units) + units.of_row[block]
+            np.add.at(sums.reshape(-1), places, units.mass[block])
         sums[1:] /= sums[1:].max()
         first, second = np.triu_indices(size)
         products = np.array([sums[1:] @ (each * units.copies * unbiased) for each in sums[1:]])

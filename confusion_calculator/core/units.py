@@ -7,8 +7,8 @@ import numpy as np
 
 from confusion_calculator.core.cases import Cases, Codes, Design, examples_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.kinds import added, numbered
-from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.kinds import added, looked_up, numbered
+from confusion_calculator.core.scores import Floats, Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,7 @@ class Units:
         mass, copies = design.mass, design.copies
         if design.unit is None:
             of_row: Codes = np.arange(rows, dtype=np.int32)
-            examples = of_row
-            mass = mass if mass is not None else np.ones(rows) if design.weight is None else design.weight
-            copies = cases.count.astype(np.float64) if copies is None else copies
+            examples, (mass, copies) = of_row, single_cases(cases)
         else:
             of_row = numbered([design.unit if copies is None else np.where(copies > 0, design.unit, -1)], rows)
             examples = examples_of(of_row)
@@ -41,7 +39,13 @@ class Units:
             copies = np.ones(len(examples)) if copies is None else copies[examples]
         strata = np.zeros(len(examples), dtype=np.int32) if design.stratum is None else design.stratum[examples]
         places = numbered([strata], len(strata))
-        return cls(of_row, mass, places, copies, np.array(cases.drawn, dtype=np.float64)[strata[examples_of(places)]])
+        return cls(
+            of_row,
+            mass,
+            places,
+            np.ascontiguousarray(copies),
+            np.array(cases.drawn, dtype=np.float64)[strata[examples_of(places)]],
+        )
 
     def __len__(self) -> int:
         return len(self.copies)
@@ -49,6 +53,10 @@ class Units:
     def sums(self, values: Floats) -> Floats:
         """Each unit's weighted sum of a value for each row."""
         return added(self.of_row, values * self.mass, len(self))
+
+    def sums_by(self, codes: Codes, values: Floats) -> Floats:
+        """The same, of a value for each code."""
+        return added(self.of_row, lambda block: values[codes[block]] * self.mass[block], len(self))
 
     def by_stratum(self, sums: Floats) -> Floats:
         if len(self.drawn) == 1:
@@ -88,8 +96,22 @@ class Units:
 
 def weights_of(cases: Cases) -> Floats:
     """What each row adds to the totals."""
-    weight = None if cases.design is None else cases.design.weight
-    return cases.count.astype(np.float64) if weight is None else cases.count * weight
+    weight, count = None if cases.design is None else cases.design.weight, _as_floats(cases.count)
+    return count if weight is None else weight if count.strides == (0,) else count * weight
+
+
+def single_cases(cases: Cases) -> tuple[Floats, Floats]:
+    """Where each case is a unit: for each row, the weight of one, and how many the row stands for."""
+    design = cases.design or Design({})
+    if design.mass is not None and design.copies is not None:
+        return design.mass, design.copies
+    return np.broadcast_to(1.0, len(cases)) if design.weight is None else design.weight, _as_floats(cases.count)
+
+
+def _as_floats(count: Integers) -> Floats:
+    """Ones take no memory."""
+    ones = count.min(initial=1) == 1 == count.max(initial=1)
+    return np.broadcast_to(1.0, len(count)) if ones else count.astype(np.float64)
 
 
 def check_design(cases: Cases) -> Cases:
@@ -109,7 +131,7 @@ def check_design(cases: Cases) -> Cases:
         raise InputError("Every weight is 0. Give some cases a weight above 0.", "weight")
     if design.unit is not None and design.stratum is not None:
         units = Units.of(cases)
-        strata = design.stratum[examples_of(units.of_row)][units.of_row]
+        strata = looked_up(design.stratum[examples_of(units.of_row)], units.of_row)
         if (strata != design.stratum).any():
             raise InputError("A unit lies in two strata. Each must lie in one.", "stratum")
     if sum(cases.drawn) < 2:

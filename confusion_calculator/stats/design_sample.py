@@ -54,6 +54,7 @@ class DesignSample:
         self.level, self.draws, size = level, Draws(run), len(run.labels)
         self.counts = table = np.array(run.matrix.counts, dtype=np.float64)
         if self.draws.weighted:
+            run = self.draws.run
             cells = np.where(run.predicted >= 0, run.actual * np.int32(size) + run.predicted, -1)
             table = self.draws.totals(cells, size * size).reshape(size, size)
         factors = np.ones((2, size))

@@ -32,15 +32,16 @@ class Mean(NamedTuple):
 
 
 class Draws:
-    """Values come from `run` and variances from `shown`, which has the same rows unless they are very many.
+    """Values come from `run` and variances from `shown`. Both are the given run, unless it has very many rows.
 
     Runs over the same cases share their `units`, and so can be set against each other unit by unit.
     """
 
     def __init__(self, run: Run) -> None:
-        self.run = run
         cases = thinned(run.cases, run.view.threshold)
         self.shown = run if cases is run.cases else Run(cases, run.view)
+        # A compact form's totals are exact, unless it has pooled the scores.
+        self.run = run if cases.scoring else self.shown
         if cases not in _UNITS:
             _UNITS[cases] = Units.of(cases)
         self.units = _UNITS[cases]
@@ -50,8 +51,8 @@ class Draws:
         return self.run.cases.design is not None and self.run.cases.design.weight is not None
 
     def totals(self, codes: Codes, size: int) -> Floats:
-        """The weight of each code from 0. Rows with a code below that are left out."""
-        return added(np.maximum(codes, -1) + np.int64(1), weights_of(self.run.cases), size + 1)[1:]
+        """The weight of each code from 0. Rows of `run` with the code -1 are left out."""
+        return added(codes, weights_of(self.run.cases), size + 1)[:-1]
 
     def extent(self, rows: Mask) -> tuple[int, int]:
         """The units and the strata that have any of these rows of `shown`."""

@@ -116,7 +116,8 @@ def common_mix(runs: Sequence[Sequence[Hits]]) -> list[float]:
 
 def _gathered(run: Run, groups: int, past: int, counting: Mask | None) -> list[list[Hits]]:
     """For each of so many groups, or with 0 for the whole: of the rows whose predicted code is above `past`."""
-    size = len(run.labels)
+    size, draws = len(run.labels), Draws(run) if run.cases.design else None
+    run = draws.run if draws else run
 
     def marked(run: Run) -> tuple[Codes, Mask]:
         places, grouping = run.actual.astype(np.int32), run.cases.grouping
@@ -134,8 +135,7 @@ def _gathered(run: Run, groups: int, past: int, counting: Mask | None) -> list[l
     )
     np.add.at(counts, codes, run.cases.count)
     found = [Hits(hits, hits + misses) for misses, hits in counts[:-1].reshape(-1, 2).tolist()]
-    if run.cases.design:
-        draws = Draws(run)
+    if draws:
         weights = draws.totals(codes, 2 * len(found)).reshape(-1, 2).tolist()
         places, right = (places, right) if draws.shown is run else marked(draws.shown)
         order = np.argsort(places, kind="stable")

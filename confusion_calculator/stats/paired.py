@@ -80,7 +80,7 @@ def paired_cases(first: Run, second: Run, pairing: Pairing | None, *, unanswered
     if first.cases is not second.cases:
         return None
     draws, other = Draws(first), Draws(second)
-    codes = np.where(first.predicted > past, np.int8(1) + second.right - first.right, -1)
+    codes = np.where(draws.run.predicted > past, np.int8(1) + other.run.right - draws.run.right, -1)
     weights = draws.totals(codes, 3)
     losses, _, gains = (weights / max(weights.sum(), 1e-300)).tolist()
     rows = np.flatnonzero(draws.shown.predicted > past)

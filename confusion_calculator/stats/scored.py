@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, Codes
+from confusion_calculator.core.cases import ABSENT, Codes, blocks_of
 from confusion_calculator.core.kinds import added
 from confusion_calculator.core.run import Mask, Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
@@ -196,11 +196,11 @@ def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:
     steps, given = scores.steps, run.model.scores
     assert given is not None
     # In order of score, the search stays in the processor's cache.
-    signed = given if steps.sign > 0 else -given
-    order = np.argsort(signed)
-    places = np.empty(len(order), dtype=np.int32)
-    places[order] = np.searchsorted(steps.values[1:], signed[order], side="right")
-    del order
+    places = np.empty(len(given), dtype=np.int32)
+    for block in blocks_of(len(given)):
+        signed = steps.sign * given[block]
+        order = np.argsort(signed)
+        places[block][order] = np.searchsorted(steps.values[1:], signed[order], side="right")
     places[run.predicted < 0] = len(steps)
     weights = weights_of(run.cases) * (run.predicted != ABSENT if among is None else among)
     places += (run.actual != scores.positive) * np.int32(len(steps) + 1)

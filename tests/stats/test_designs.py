@@ -201,3 +201,17 @@ def test_any_small_design_gives_intervals_that_hold_their_values(rows, roles, cl
     for path in (key.removesuffix("low") for key in numbers if key.endswith(".low")):
         assert numbers[f"{path}low"] <= numbers[f"{path}value"] <= numbers[f"{path}high"]
     assert Run(cases).matrix.total == report.results.tally.total
+
+
+@pytest.mark.parametrize("scored", [False, True])
+def test_very_many_rows_are_thinned_without_changing_the_main_figures(monkeypatch, scored):
+    cases = drawn(9, 4000, roles=EVERYTHING, groups=2, scored=scored)
+    wanted = body_of(cases)
+    monkeypatch.setattr("confusion_calculator.core.compact._MOST_ROWS", 10_000)
+    monkeypatch.setattr("confusion_calculator.core.compact._SCORES_SEEN", 3000)
+    found = body_of(replace(cases))
+    assert found["design"] == pytest.approx(wanted["design"])
+    assert numbers_in(found["overall"]) == pytest.approx(numbers_in(wanted["overall"]), rel=1e-4)
+    for key in ("groups", "scores")[: 1 + scored]:
+        for keys, error in ((["value"], 1e-12), (["standard_error"], 0.1)):
+            assert numbers_in(found[key], keys) == pytest.approx(numbers_in(wanted[key], keys), rel=error)
