@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, total_of
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, blocks_of, total_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.origin import Source
@@ -108,11 +108,12 @@ class Run:
         """A row for each class, whose first count is of its unanswered cases."""
         size = len(self.labels)
         side = size - ABSENT
-        cells = np.multiply(self.actual, side, dtype=np.intp)
-        cells += self.predicted
-        cells -= ABSENT * (side + 1)
-        # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
-        table = np.bincount(cells, self.cases.count, side * side).reshape(side, side)[-size:, -size - 1 :]
+        sums = np.zeros(side * side)
+        for block in blocks_of(len(self.cases)):
+            cells = np.multiply(self.actual[block], side, dtype=np.intp) + self.predicted[block] - ABSENT * (side + 1)
+            # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
+            np.add.at(sums, cells, self.cases.count[block].astype(np.float64))
+        table = sums.reshape(side, side)[-size:, -size - 1 :]
         return np.minimum(table, 2.0**62).astype(np.int64)
 
     @cached_property
