@@ -8,7 +8,7 @@ A result that misses its target is bold.
 import argparse
 from importlib.metadata import version
 
-from benchmarks import commands, library, page
+from benchmarks import commands, library, page, site
 
 SECTIONS = {
     "start": commands.start_rows,
@@ -19,6 +19,7 @@ SECTIONS = {
     "labels": library.label_rows,
     "classes": library.class_rows,
     "page": page.page_rows,
+    "site": site.site_rows,
 }
 
 

@@ -1,5 +1,6 @@
 """The built site on a plain file server, for the tests and the benchmark."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -12,7 +13,11 @@ from typing import Any, Self
 SUB_PATH = "/tools/confusion/"
 
 
-def build_site(folder: Path) -> Path:
+def built_site(folder: Path) -> Path:
+    """The site that BUILT_SITE names, or else the one in `folder`, which is built if it is not there."""
+    folder = Path(os.environ.get("BUILT_SITE") or folder)
+    if folder.exists():
+        return folder
     command = [sys.executable, str(Path(__file__).with_name("build_site.py")), str(folder)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:

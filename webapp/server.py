@@ -20,6 +20,7 @@ from confusion_calculator.core.errors import InputError, NoRoomError
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES, MEGABYTE
 from webapp.app import create_app
 from webapp.guards import body_limit, is_loopback
+from webapp.hosting import Hosting
 from webapp.uploads import READS_AT_ONCE, READS_WAITING
 
 DEFAULT_PORT = 8000
@@ -110,12 +111,14 @@ def listening(
     allowed_hosts: Sequence[str] = (),
     url_prefix: str = "",
     max_upload: int = MAX_UPLOAD_BYTES,
+    site_url: str = "",
 ) -> Server:
     listener = _listen(host, port)
     any_host = not allowed_hosts and not is_loopback(listener.getsockname()[0])
     prefix = f"/{url_prefix.strip('/')}".rstrip("/")
+    hosts = None if any_host else [host, *allowed_hosts]
     server: Any = create_server(
-        create_app(allowed_hosts=None if any_host else [host, *allowed_hosts], max_upload=max_upload),
+        create_app(allowed_hosts=hosts, max_upload=max_upload, hosting=Hosting(site_url=site_url)),
         sockets=[listener],
         threads=READS_AT_ONCE + READS_WAITING + 3,
         url_prefix=prefix,

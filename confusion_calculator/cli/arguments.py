@@ -40,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--allow-host", action="append", default=[], metavar="NAME", help="also answer to this host name")
     add("--url-prefix", default="", metavar="/PATH", help="serve under this path, behind a proxy")
+    add("--site", metavar="URL", help="have Copy link point at the static site there, so that others can open it")
     add(
         "--max-upload-mb",
         type=lambda text: _within(1, most, "the limit", text),

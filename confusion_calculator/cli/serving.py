@@ -4,6 +4,7 @@ import threading
 from argparse import Namespace
 from functools import cache
 
+from confusion_calculator.core.addresses import site_address
 from confusion_calculator.core.limits import MEGABYTE
 
 
@@ -25,6 +26,7 @@ def run(options: Namespace) -> int:
         allowed_hosts=options.allow_host,
         url_prefix=options.url_prefix,
         max_upload=options.max_upload_mb * MEGABYTE,
+        site_url="" if options.site is None else site_address(options.site),
     )
     print(f"Confusion matrix calculator: {server.address}\nPress Ctrl+C to stop.", flush=True)
     if not options.no_browser:

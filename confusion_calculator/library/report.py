@@ -15,6 +15,7 @@ from confusion_calculator.cli.output import write_whole
 from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
+from confusion_calculator.core.addresses import site_address
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
@@ -144,9 +145,14 @@ class Report:
         write_whole(file, as_bytes(chosen.write(self._report, Display(open=frozenset([ALL_METRICS] if all else [])))))
         return file
 
-    def link(self, base: str = "http://127.0.0.1:8000/") -> str:
-        """The address of this report in a calculator that runs at `base`."""
+    def link(self, base: str = "http://127.0.0.1:8000/", *, site: str | None = None) -> str:
+        """The address of this report in a calculator that runs at `base`, or else on the static site at `site`.
+
+        A site's link holds the report in its fragment, which the site's host is never sent.
+        """
         query = link.marked(link.shareable(self._report.results.scenario))
+        if site is not None:
+            return f"{site_address(site)}#{query}"
         return f"{base.partition('?')[0].rstrip('/')}/?{query}"
 
     def show(self, *, wait: bool | None = None) -> str:

@@ -11,6 +11,7 @@ const panel = byId("import");
 const importForm = byId("import-form");
 // Digits with thousands separators, or one other number: what a box can take as it is.
 const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(?:e[-+]?\d+)?%?|\d{1,2}(?:,\d\d)+,\d{3})$/i;
+const LONG_PASTE = 1e6;
 // What the panel holds: a `text` and the `cell` that it was pasted at, or `files`. Once read, it has the `step` that took it in.
 let inPanel = null;
 let earlierRun = null;
@@ -85,9 +86,10 @@ async function send(url, source, body, { shown, ...how }) {
     return refuse(source.files ? limits.uploadTooLarge : limits.pasteTooLarge);
   }
   // A quick read is over before its progress could be seen, and the page need not jump for it.
-  const slow = source.files && setTimeout(showPanel, 400, true);
+  const long = source.files || source.size > LONG_PASTE;
+  const slow = long && setTimeout(showPanel, 400, true);
   try {
-    const sending = source.files && { keepGridTyping: false, onProgress: showProgress, timeout: 0 };
+    const sending = long && { keepGridTyping: false, onProgress: showProgress, timeout: 0 };
     const step = await exchange(url, body, { signal, wanted: () => !signal.aborted, ...sending, ...how });
     if (!signal.aborted) shown(step);
   } catch (error) {
@@ -132,7 +134,7 @@ function take(source) {
   for (const file of source.files ?? []) chosen.items.add(file);
   byId("file").files = chosen.files;
   // A text box takes seconds to lay out megabytes, and the text is still on the clipboard.
-  byId("text").value = source.files || source.size > 1e6 ? "" : source.text;
+  byId("text").value = source.files || source.size > LONG_PASTE ? "" : source.text;
   start(source);
 }
 

@@ -16,6 +16,7 @@ def main_journey(tab, url, folder):
     cases = folder / "cases.csv"
     cases.write_text("actual,predicted\n" + "cat,cat\n" * 7 + "cat,dog\n" * 2 + "dog,dog\n" * 11)
     tab.do("browsingContext.navigate", url=url, wait="complete")
+    tab.expect("location.href", "row=50,10")
     tab.click("#counts-0-0")
     tab.type(f"900{TAB}20{TAB}30{TAB}50")
     tab.expect(SUMMARY, "95.0%")

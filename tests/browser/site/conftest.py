@@ -1,25 +1,21 @@
 """The built site on a plain file server. `visit` and `app` open that, so the page's own tests run here unchanged."""
 
-import os
 import threading
-from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
-from scripts.file_host import FileHost, build_site
+from scripts.file_host import FileHost, built_site
 from tests.browser.site.support import expect_ready
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, request):
-    """One build for the run, however many processes share it. BUILT_SITE names one that is there already."""
-    if built := os.environ.get("BUILT_SITE"):
-        return Path(built)
+    """One build for the run, however many processes share it."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if hasattr(request.config, "workerinput") else base) / "site"
     with FileLock(folder.with_suffix(".lock")):
-        return folder if folder.exists() else build_site(folder)
+        return built_site(folder)
 
 
 @pytest.fixture

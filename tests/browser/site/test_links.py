@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+import confusion_calculator as cc
+from scripts.harness import Server
 from tests.browser.site.support import SECRET, SECRET_GRID, SECRET_SUMMARY, download, expect_ready
 
 # Notes the first example's figures if they are ever in sight.
@@ -79,6 +81,17 @@ def test_a_jump_to_the_glossary_keeps_the_link(visit, host):
     app.page.go_back()
     expect(app.summary).to_be_in_viewport()
     app.expect_grid(SECRET_GRID)
+
+
+def test_python_and_a_server_that_knows_the_site_give_its_links(visit, visit_server, host):
+    with Server("--site", host.url.rstrip("/")) as server:
+        app = visit_server(SECRET, url=server.url)
+        app.press("Copy link")
+        assert app.clipboard() == f"{host.url}#{SECRET}"
+        expect(app.page.get_by_text("opens only on this computer")).to_be_hidden()
+    link = cc.from_counts(SECRET_GRID, labels=["Zebrafish", "Okapi"]).link(site=host.url)
+    assert link.startswith(f"{host.url}#")
+    expect(visit(link.partition("#")[2]).summary).to_contain_text(SECRET_SUMMARY)
 
 
 def test_a_sites_link_opens_on_the_server(visit_server, server):

@@ -1,9 +1,5 @@
-"""Measures the static site beside the server. Prints its rows of the table in docs/performance.md.
+"""The static site in Chromium, beside the server."""
 
-python scripts/bench_site.py [FOLDER]   # a site that is built already
-"""
-
-import argparse
 import statistics
 import time
 from collections.abc import Iterator
@@ -11,15 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from file_host import FileHost, build_site
+from file_host import FileHost, built_site
 from harness import Server, launch_chromium
 from playwright.sync_api import Browser, Page, sync_playwright
 
-KEYS = 100
+from .timing import Row, marked
+
+KEYS = 60
+MOST_MEGABYTES = 12
+MOST_SLOWER = 1.25
 ROWS = 1_000_000
 PATIENCE_MS = 300_000
 READY = "html[data-stage='ready']"
-Row = tuple[str, str, str, str, str]
 
 # From the key going down until the frame that shows the new figures has been drawn.
 KEY_TO_PAINT = """() => {
@@ -52,7 +51,8 @@ def start_rows(browser: Browser, host: FileHost) -> Iterator[Row]:
     with browser.new_context(service_workers="block") as context:
         seconds_to_start(context.new_page(), host.url)
     megabytes = sum(size for _, size in host.sent) / 1e6
-    yield "Site: fetched before the first live result", f"{megabytes:.1f} MB", "", "compressed by the build", "12 MB"
+    size = marked(f"{megabytes:.1f} MB", met=megabytes <= MOST_MEGABYTES)
+    yield "Site: fetched before the first live result", size, "", "", f"{MOST_MEGABYTES} MB"
     with browser.new_page() as page:
         first = seconds_to_start(page, host.url)
         page.wait_for_function("() => navigator.serviceWorker.controller")
@@ -85,13 +85,8 @@ def key_row(browser: Browser, host: FileHost) -> Row:
         site, served = (float(statistics.median(page.evaluate("times"))) for page in pages)
         for page in pages:
             page.close()
-    return (
-        "Site: key to paint, 8×8",
-        f"{site:.1f} ms",
-        f"server {served:.1f} ms",
-        f"{site / served:.2f}× as long",
-        "1.25×",
-    )
+    result = marked(f"{site / served:.2f}× as long", met=site / served <= MOST_SLOWER)
+    return "Site: key to paint, 8×8", f"{site:.1f} ms", f"server {served:.1f} ms", result, f"{MOST_SLOWER}× at most"
 
 
 def million_row(browser: Browser, host: FileHost, folder: Path) -> Row:
@@ -114,17 +109,10 @@ def million_row(browser: Browser, host: FileHost, folder: Path) -> Row:
     return work, f"{seconds:.1f} s", "", f"{steps} steps of progress", "read, with progress"
 
 
-def site_rows(built: Path | None = None) -> Iterator[Row]:
+def site_rows() -> Iterator[Row]:
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder, browser = Path(name), launch_chromium(playwright)
-        with FileHost(built or build_site(folder / "site")) as host:
+        with FileHost(built_site(folder / "site")) as host:
             yield from start_rows(browser, host)
             yield key_row(browser, host)
             yield million_row(browser, host, folder)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="a built site (default: build one)")
-    for row in site_rows(parser.parse_args().folder):
-        print(f"| {' | '.join(row)} |", flush=True)
