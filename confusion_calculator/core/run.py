@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, total_of
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, blocks_of, total_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.origin import Source
@@ -108,11 +108,12 @@ class Run:
         """A row for each class, whose first count is of its unanswered cases."""
         size = len(self.labels)
         side = size - ABSENT
-        cells = np.multiply(self.actual, side, dtype=np.intp)
-        cells += self.predicted
-        cells -= ABSENT * (side + 1)
-        # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
-        table = np.bincount(cells, self.cases.count, side * side).reshape(side, side)[-size:, -size - 1 :]
+        sums = np.zeros(side * side)
+        for block in blocks_of(len(self.cases)):
+            cells = np.multiply(self.actual[block], side, dtype=np.intp) + self.predicted[block] - ABSENT * (side + 1)
+            # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
+            np.add.at(sums, cells, self.cases.count[block].astype(np.float64))
+        table = sums.reshape(side, side)[-size:, -size - 1 :]
         return np.minimum(table, 2.0**62).astype(np.int64)
 
     @cached_property
@@ -170,6 +171,11 @@ class Run:
         return (*self.cases.origin.removed, *(self.cases.classes[code] for code in gone))
 
     @property
+    def _shows_all_groups(self) -> bool:
+        """The summary of one group holds no other, so what it states is of that group."""
+        return self.cases.grouping is None or self.view.group is None or len(self.cases.grouping.names) == 1
+
+    @property
     def knows_groups(self) -> bool:
         """A stored summary has the groups of one model alone, and perhaps at one threshold."""
         grouping, at = self.cases.grouping, self.cases.stated.groups_at
@@ -194,7 +200,7 @@ class Run:
             return None
         if stated := self.cases.stated.only_right:
             regrouped = any(len(sources) > 1 for _, sources in self.view.classes or ())
-            if regrouped or self.view.group is not None or self.removed != self.cases.origin.removed:
+            if regrouped or not self._shows_all_groups or self.removed != self.cases.origin.removed:
                 return None
             return Pairing(stated[self.view.model][other.view.model], stated[other.view.model][self.view.model])
         if not np.array_equal(self.predicted == ABSENT, other.predicted == ABSENT):
@@ -222,7 +228,7 @@ class Run:
         models, own, scoring = self.cases.models, self.scores, self.cases.scoring
         place = next((i for i, m in enumerate(models) if i != self.view.model and m.scores is not None), None)
         if own is None or scoring is None or place is None:
-            return self.cases.stated.second_score if own and self.view.group is None else None
+            return self.cases.stated.second_score if own and self._shows_all_groups else None
         other = self.of_model(place)
         sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), own.positive)
         first, second = (_parted(scores, sides) for run in (self, other) if (scores := run.model.scores) is not None)
