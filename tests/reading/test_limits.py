@@ -101,6 +101,10 @@ HOSTILE = {
     "an endless line among cases": (lambda: pairs(2) + "x" * (20 * MEGABYTE), "line is longer"),
     "ten megabytes of brackets": (lambda: "[1 2] " * (MAX_PASTE_BYTES // 6), "line is longer"),
     "ten megabytes of quotes": (lambda: pairs(2) + 'a,"b\n' * (MAX_PASTE_BYTES // 5), "never closed"),
+    "a thousand classes in every pairing": (
+        lambda: "actual,predicted\n" + "".join(f"{i % 1000},{i // 1000}\n" for i in range(400_000)),
+        "more than 300,000 different combinations",
+    ),
     "a million ids": (lambda: pairs(10**6, 1), "looks like ids"),
 }
 
@@ -156,7 +160,7 @@ def test_an_ods_sheet_of_repeated_rows(tmp_path):
 def test_a_parquet_file_of_too_many_rows(tmp_path):
     rows = pl.repeat(True, 3_000_000, eager=True)
     pl.DataFrame({"actual": rows, "predicted": rows}).write_parquet(tmp_path / "bomb")
-    assert "unpacks to more than 2,621,440 rows" in refusal(tmp_path / "bomb", max_bytes=10 * MEGABYTE)
+    assert "unpacks to 3,000,000 rows" in refusal(tmp_path / "bomb", max_bytes=10 * MEGABYTE)
 
 
 @pytest.mark.system

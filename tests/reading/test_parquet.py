@@ -6,14 +6,18 @@ import io
 import subprocess
 import sys
 
+import duckdb
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import ReadOptions, read_file
+from confusion_calculator.reading.sources import packed
+from confusion_calculator.reading.sources.parquet_footer import rows_in
 from tests.reading.support import counts_of, write_xlsx
 
 LABELS = {"actual": ["a", "a", "b", "b"], "predicted": ["a", "b", "b", "b"]}
@@ -33,6 +37,7 @@ COLUMNS = {
     "float16": (np.float16([0.7, 0.1]), ["0.7", "0.1"]),
     "small": (np.int8([1, -1]), ["1", "-1"]),
     "decimal": ([decimal.Decimal("1.5"), None], ["1.5", "(blank)"]),
+    "tags": ([["x"], None], ["x", "(blank)"]),
     "flag": ([True, None], ["true", "(blank)"]),
     "json": (pa.array(["{}", "1"], pa.json_()), ["{}", "1"]),
     "uuid": (pa.array([b"\xff" * 16, b"\xfe" * 16], pa.uuid()), ["ff" * 16, "fe" * 16]),
@@ -40,7 +45,7 @@ COLUMNS = {
 OTHERS = {
     "interval": pd.interval_range(0, 2),
     "tensor": pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((2, 2, 2))),
-    "list": [["x"], ["y"]],
+    "list": [["x"], ["y", "z"]],
     "map": pa.array([[("k", 1)], None], pa.map_(pa.string(), pa.int8())),
     "duration": pd.to_timedelta([1, 2], "s"),
     "nothing": [None, None],
@@ -87,9 +92,40 @@ def test_the_fields_of_a_record_are_columns(repeats):
     assert (counts_of(reading), reading.skipped) == ([[repeats, repeats], [0, repeats]], repeats)
 
 
+@pytest.mark.parametrize("repeats", [5, 800])
+def test_lists_are_no_groups(repeats):
+    with pytest.raises(InputError, match="“list” holds lists"):
+        read_file(every_type(repeats), ReadOptions(actual="actual", predicted="predicted", by="list"))
+
+
+@pytest.mark.parametrize("rows", [0, 1, 200, 70_000])
+def test_the_footer_gives_the_rows_whoever_wrote_it(tmp_path, rows):
+    table = pq.read_table(every_type(1)).drop_columns(
+        ["month", "quarter", "week", "interval", "tensor", "json", "uuid"]
+    )
+    table = table.drop_columns(["offset", "float16"]).take(np.zeros(rows, dtype=int))
+    pq.write_table(table, tmp_path / "arrow", row_group_size=50_000)
+    pl.from_arrow(table).write_parquet(tmp_path / "polars")
+    duckdb.from_arrow(table).write_parquet(str(tmp_path / "duckdb"))
+    assert [rows_in(io.BytesIO(path.read_bytes())) for path in tmp_path.iterdir()] == [rows] * 3
+    assert rows_in(every_type(5)) == 20
+
+
+def test_millions_of_rows_that_pack_into_little(monkeypatch):
+    monkeypatch.setattr(packed, "HAS_PROCESSES", True)
+    labels = np.repeat([True, False], 3_000_000)
+    reading = read_file(saved({"actual": labels, "score": labels * 0.75}), ReadOptions(max_bytes=None, unit=""))
+    assert counts_of(reading) == [[3_000_000, 0], [0, 3_000_000]]
+
+
 def test_damage_within_the_file_is_named():
     data = saved(LABELS).getvalue()
-    for damaged in (data[:-40] + b"\xff" * 32 + data[-8:], data[:4] + b"\x15" + b"\xff" * 40 + data[45:]):
+    for damaged in (
+        data[:-40] + b"\xff" * 32 + data[-8:],
+        data[:-9],
+        data[:40] + data[-8:],
+        data[:4] + b"\x15" + b"\xff" * 40 + data[45:],
+    ):
         with pytest.raises(InputError, match="damaged"):
             read_file(io.BytesIO(damaged))
 

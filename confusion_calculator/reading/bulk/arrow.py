@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from arro3.compute import can_cast_types, cast, dictionary_encode, is_null, take
 from arro3.compute import filter as only
-from arro3.core import Array, DataType, Field, RecordBatch, dictionary_dictionary, dictionary_indices, struct_field
+from arro3.core import (
+    Array,
+    DataType,
+    Field,
+    RecordBatch,
+    dictionary_dictionary,
+    dictionary_indices,
+    list_flatten,
+    list_offsets,
+    struct_field,
+)
 from numpy.typing import NDArray
 
 from confusion_calculator.core.scores import Floats
@@ -82,9 +92,20 @@ class Column(NamedTuple):
         if _is_bytes(kind):
             return [_decoded(data or b"") for data in values.to_pylist()]
         if not _prints(kind):
-            return ["" if blank else NESTED for blank in is_null(values).to_pylist()]
+            return self._nested(values)
         tidy = Typed if DataType.is_numeric(self.field.type) else str.strip
         return [tidy(text or "") for text in _printed(values).to_pylist()]
+
+    def _nested(self, values: Array) -> list[str]:
+        """A list of one value is that value, as it is in JSON."""
+        texts = ["" if blank else NESTED for blank in is_null(values).to_pylist()]
+        if DataType.is_list(values.type) or DataType.is_large_list(values.type):
+            offsets = list_offsets(values).to_numpy()
+            single = np.flatnonzero(np.diff(offsets) == 1)
+            items = take(list_flatten(values), Array.from_numpy(offsets[single] - offsets[0]))
+            for i, text in zip(single.tolist(), self._replace(field=items.field).texts(items), strict=True):
+                texts[i] = texts[i] and text
+        return texts
 
 
 def _is_bytes(kind: DataType) -> bool:

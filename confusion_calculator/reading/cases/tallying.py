@@ -17,7 +17,7 @@ from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import MAX_COMBINATIONS, Aside
+from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Aside
 from confusion_calculator.reading.messages import listed, shortened
 from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
@@ -66,6 +66,12 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     numbers = [*scores, *plan.of("weight")]
     units, ids = ([j for j in some if j not in columns] for some in (plan.of("unit"), design.id_columns(plan, options)))
     rows = counting.count(table, columns, options, numbers, units, ids)
+    for j in selecting:
+        place = columns.index(j)
+        if any(key[place] == NESTED for key in rows.tally if key not in _REASONS):
+            raise InputError(
+                f"{quoted(table.names[j])} holds lists, but a case is in one group. Choose another column."
+            )
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)

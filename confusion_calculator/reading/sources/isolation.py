@@ -48,10 +48,6 @@ else:
         return os.fdopen(handle, "rb")
 
 
-def free_memory() -> int:
-    return int(psutil.virtual_memory().available)
-
-
 def run(
     read: Callable[[Sequence[IO[bytes]], ReadOptions], Reading],
     files: Sequence[IO[bytes]],

@@ -15,6 +15,7 @@ from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.messages import READABLE, SHEET_TOO_LARGE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.sources.parquet_footer import rows_in
 
 # A browser has no processes. There the page ends the whole worker instead.
 HAS_PROCESSES = sys.platform != "emscripten"
@@ -22,6 +23,8 @@ _BASE_MEMORY, _MOST_MEMORY, _MEMORY_PER_BYTE = 400 * MEGABYTE, 3000 * MEGABYTE, 
 _BASE_SECONDS, _BYTES_PER_SECOND = 60, MEGABYTE
 # Honest workbooks pack to a tenth of their size, and the most repetitive to a few hundredths.
 _MOST_PACKING, _HARMLESS_SIZE, _MOST_PARTS = 400, 50 * MEGABYTE, 10_000
+# The least that a case takes as text, "0,1" and a line end, by which a Parquet file's unpacked size is judged.
+_BYTES_PER_CASE = 4
 _PARQUET_TOO_LARGE = (
     "The Parquet file unpacks to far more than its size, too large to read. "
     "Save only the label columns, or count the pairs of labels first."
@@ -61,9 +64,6 @@ def read_capped(
     memory, seconds = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, float("inf")
     if options.max_bytes is not None:
         memory, seconds = min(memory, _MOST_MEMORY), _BASE_SECONDS + unpacked / _BYTES_PER_SECOND
-    elif not sheets:
-        # Parquet packs any number of like rows into next to nothing, and one's own file may use one's own machine.
-        memory = max(memory, isolation.free_memory() // 2)
     with ExitStack() as stack:
         files = [stack.enter_context(on_disk(file)) for file in files]
         reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)
@@ -74,6 +74,14 @@ def read_capped(
 
 def _unpacked_size(file: IO[bytes], limit: int | None) -> int:
     head, size = head_of(file), file.seek(0, os.SEEK_END)
+    if is_parquet(head):
+        rows = rows_in(file)
+        if limit is not None and rows * _BYTES_PER_CASE > limit:
+            raise TooLargeError(
+                f"The file unpacks to {rows:,} rows, over the limit of {size_text(limit)}. "
+                "Count the pairs of labels first, or use the command line."
+            )
+        return max(2 * size, rows * _BYTES_PER_CASE)
     if not head.startswith(b"PK\x03\x04"):
         return 2 * size
     with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError):

@@ -1,6 +1,5 @@
 """Parquet files, which hold cases or, now and then, a saved matrix. A row's line is its place in the file."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -9,9 +8,8 @@ import numpy as np
 from arro3.core import Array, RecordBatch
 from arro3.io import read_parquet
 
-from confusion_calculator.core.errors import InputError, TooLargeError
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MEGABYTE
-from confusion_calculator.core.phrases import size_text
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.arrow import Column
 from confusion_calculator.reading.bulk.batches import Batch, grid_of
@@ -21,11 +19,9 @@ from confusion_calculator.reading.decide import candidates, decide
 from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.sources.parquet_footer import DAMAGED, rows_in
 
 _FEW_ROWS, _MOST_ROWS, _BATCH_BYTES = 256, 2**17, 16 * MEGABYTE
-# The least that a case takes as text, "0,1" and a line end, by which a file's unpacked size is judged.
-_BYTES_PER_CASE = 4
-_DAMAGED = "The Parquet file is damaged or cut short. Export it again."
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
@@ -33,10 +29,8 @@ def read(file: IO[bytes], options: ReadOptions) -> Reading:
 
 
 def table_in(file: IO[bytes], options: ReadOptions) -> Grid:
-    # The commonest damage is told here, since in a browser a panic ends the program.
-    file.seek(-4, os.SEEK_END)
-    if file.read() != b"PAR1":
-        raise InputError(_DAMAGED)
+    # A damaged footer is told here, since in a browser a panic of the parser's ends the program.
+    height = rows_in(file)
     with _parsing():
         reader = read_parquet(file, batch_size=_FEW_ROWS)
         columns = list(Column.all_in(reader.schema.field(j) for j in range(len(reader.schema))))
@@ -46,15 +40,12 @@ def table_in(file: IO[bytes], options: ReadOptions) -> Grid:
     at_once = _BATCH_BYTES * sample.num_rows // max(sample.nbytes, 1) if sample else 0
 
     def batches() -> Iterator[_Stored]:
-        line, limit = 1, options.max_bytes
+        line = 1
         for batch in _batches(file, min(max(at_once, _FEW_ROWS), _MOST_ROWS)):
             yield _Stored(batch, columns, np.arange(line, line + batch.num_rows))
             line += batch.num_rows
-            if limit is not None and line - 1 > limit // _BYTES_PER_CASE:
-                raise TooLargeError(
-                    f"The file unpacks to more than {limit // _BYTES_PER_CASE:,} rows, over the limit of "
-                    f"{size_text(limit)}. Count the pairs of labels first, or use the command line."
-                )
+            if options.on_progress:
+                options.on_progress(min(line / max(height, 1), 0.99))
 
     return grid_of(["" if column.name.startswith("__index_level_") else column.name for column in columns], batches)
 
@@ -67,7 +58,7 @@ def _parsing() -> Iterator[None]:
         raise
     # The parser's faults have no class of their own, and its panics are not even exceptions.
     except BaseException:
-        raise InputError(_DAMAGED) from None
+        raise InputError(DAMAGED) from None
 
 
 def _batches(file: IO[bytes], size: int) -> Iterator[RecordBatch]:
