@@ -23,7 +23,7 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     members = {label: _members(label) for label in sorted(labels)}
     alone = {parts[0] for parts in members.values() if len(parts) == 1}
     uses = Counter(part for parts in members.values() for part in set(parts))
-    orders = Counter(frozenset(parts) for parts in members.values())
+    orders = Counter(frozenset(parts) for parts in {tuple(parts) for parts in members.values()})
 
     def is_set(label: str, parts: list[str]) -> bool:
         if not (_LIST.fullmatch(label) or _LISTING.search(label)):
