@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import Cases, Codes, Design, Model, blocks_of, examples_of
 from confusion_calculator.core.kinds import added, looked_up, numbered
 from confusion_calculator.core.scores import Steps
-from confusion_calculator.core.stand_ins import stand_ins
+from confusion_calculator.core.stand_ins import FEWEST_UNITS, stand_ins
 from confusion_calculator.core.units import weights_of
 
 # Steps of score: for the totals, at most and at least, and for telling a unit's rows apart.
-_MOST_STEPS, _FEWEST_STEPS, _STEPS_IN_A_UNIT = 4000, 60, 30
-_FEWEST_STAND_INS = 400
+_MOST_STEPS, _FEWEST_STEPS, _STEPS_IN_A_UNIT = 4000, 60, (30, 14, 6)
+_FEWEST_STAND_INS, _MOST_STAND_INS = 400, 40_000
 _SCORES_SEEN = 200_000
 _MOST_ROWS = 300_000
 _THINNED: WeakKeyDictionary[Cases, dict[float, Cases]] = WeakKeyDictionary()
 
 
 def compact(cases: Cases, most_rows: int, threshold: float = 0.5) -> Cases:
-    """About `most_rows` rows at most, unless the cells of the matrices alone need more.
+    """About `most_rows` rows at most, unless the matrices' cells or the fewest units that will do need more.
 
     Counts and weighted values stay exact, though scores are pooled if they must be, with a step at the threshold.
     Variances stay exact as far as `stand_ins` can keep them so.
@@ -55,14 +55,29 @@ def _compacted(cases: Cases, most_rows: int, threshold: float) -> Cases:
         grid = _Grid.of(totals, number, threshold)
         totals = grid.snapped(_added_up(totals, grid.kinds(totals)))
     room = max(most_rows - len(totals), most_rows // 3, _FEWEST_STAND_INS)
-    if cases.scoring and min(len(cases), _layers(cases) * len(totals)) > room:
-        kinds = looked_up(_Grid.of(totals, _STEPS_IN_A_UNIT, threshold).kinds(cases.rows(examples_of(kinds))), kinds)
+    examples = replace(cases, design=None).rows(examples_of(kinds))
+    kinds = looked_up(_broad_kinds(cases, examples, totals, room, threshold), kinds)
     return _joined(totals, grid.snapped(stand_ins(cases, kinds, room, threshold)))
 
 
-def _layers(cases: Cases) -> int:
-    """The most stand-ins that one kind of row can need."""
-    return 2 * len(cases.drawn) if cases.design is None or cases.design.unit is None else sum(cases.drawn)
+def _broad_kinds(cases: Cases, examples: Cases, totals: Cases, room: int, threshold: float) -> Codes:
+    """For an example of each kind of row: those that a unit's stand-ins need not tell apart, if they are to fit."""
+    kinds: Codes = np.arange(len(examples))
+    units = cases.design is not None and cases.design.unit is not None
+    layers = sum(cases.drawn) if units else 2 * len(cases.drawn)
+
+    def needed(layers_kept: int) -> float:
+        return min(layers, layers_kept) * min(len(cases) / layers, int(kinds.max()) + 1)
+
+    if cases.scoring:
+        for number, kept in zip(_STEPS_IN_A_UNIT, (layers, FEWEST_UNITS, FEWEST_UNITS), strict=True):
+            if needed(kept if units else layers) > room:
+                kinds = _Grid.of(totals, number, threshold).kinds(examples)
+    elif units and needed(FEWEST_UNITS) > max(room, _MOST_STAND_INS):
+        # A unit's errors in a class become one. That keeps recall's variance, and overstates precision's.
+        outcomes = [np.minimum(model.predicted, 0) + (model.predicted == examples.actual) for model in examples.models]
+        kinds = numbered([examples.actual, getattr(examples.grouping, "codes", None), *outcomes], len(examples))
+    return kinds
 
 
 class _Grid(NamedTuple):

@@ -13,6 +13,8 @@ from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, single_cases
 from confusion_calculator.core.view import View
 
+# However many rows they take. From fewer, a variance would be too rough.
+FEWEST_UNITS = 150
 _MOST_MATCHED_CELLS = 12
 _UNITS_FOR_EACH_MOMENT = 4
 _MOST_MOMENTS = 400
@@ -29,10 +31,12 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
         sizes = np.bincount(units.of_row[rows[examples_of(_places(units, kinds, rows))]], minlength=len(units))
     else:
         sizes = np.minimum(added(units.of_row, np.broadcast_to(1.0, len(cases))), int(kinds.max()) + 1).astype(np.int64)
+    most_rows = max(most_rows, math.ceil(FEWEST_UNITS * float(sizes[units.copies > 0].mean())))
     if sizes @ (units.copies > 0) > most_rows:
         run = Run(cases, View(threshold=threshold))
         units = replace(units, copies=_matched(units, _sampled(units, run, sizes, most_rows), run))
-    rows = _rows_of(units)
+    # Where a kind is a broad one, any of its rows is as likely to stand for the rest.
+    rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
     kept = rows[examples_of(places)]
     unit = numbered([units.of_row[kept]], len(kept))

@@ -58,8 +58,9 @@ def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
     """What each test is against, its name and its p-value."""
     against = translated("against the baseline", results.settings.vocabulary)
     if results.baseline_p_value is not None and results.baseline_paired_p_value is not None:
-        yield against, "exact one-sided test", results.baseline_p_value
-        yield f"{against}, paired", "McNemar's exact one-sided test", results.baseline_paired_p_value
+        kind = "score" if results.extent else "exact"
+        yield against, f"{kind} one-sided test", results.baseline_p_value
+        yield f"{against}, paired", f"McNemar's {kind} one-sided test", results.baseline_paired_p_value
 
 
 def _metrics_table(results: Results) -> Sheet:

@@ -92,14 +92,15 @@ def _design(v: Voice) -> Iterator[str]:
     design, extent = v.results.scenario.run.cases.design, v.results.extent
     if design is None or extent is None:
         return
+    parts = [] if design.unit is None else [units_counted(design, extent.units)]
+    parts += [] if design.stratum is None else [counted(extent.strata, "stratum", "strata")]
     yield v.say(
-        "The design has {columns}{units}{strata}. {weighted}Standard errors are linearised (Taylor series), for "
+        "The design has {columns}.{size} {weighted}Standard errors are linearised (Taylor series), for "
         "units drawn with replacement{within}, on {freedom} of freedom. Every interval and test is taken at the "
         "figure's own effective sample size with Student's t, following Korn and Graubard (1998); where few units show "
         "any variation, that size is moved towards the number of units. For accuracy it is about {cases}.",
         columns=columns_of(design),
-        units=f": {units_counted(design, extent.units)}" if design.unit is not None else "",
-        strata=f", in {counted(extent.strata, 'stratum', 'strata')}" if design.stratum is not None else "",
+        size=f" There are {' in '.join(parts)}." if parts else "",
         weighted="The estimates are weighted, and the counts are not. " * extent.weighted,
         within=" within strata" if design.stratum is not None else "",
         freedom=counted(extent.degrees_of_freedom, "degree"),

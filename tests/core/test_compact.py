@@ -91,3 +91,17 @@ def test_few_rows_or_no_design_are_left_alone():
     plain = replace(cases, design=None)
     assert compact(cases, len(cases)) is cases
     assert compact(plain, 10) is plain
+
+
+def test_a_few_large_units_are_all_kept():
+    cases = drawn(6, 40, classes=20, most=3000)
+    small = compact(cases, 1000)
+    assert recall_and_error(small, View()) == pytest.approx(expected(cases, View()))
+
+
+def test_the_errors_of_many_large_units_are_merged_within_each_class():
+    cases = drawn(7, 160, classes=26, most=3000)
+    small = compact(cases, 1000)
+    assert len(small) < 10_000
+    assert Run(small).matrix == Run(cases).matrix
+    assert recall_and_error(small, View()) == pytest.approx(expected(cases, View()), rel=0.1)
