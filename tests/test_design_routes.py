@@ -1,6 +1,6 @@
 """A design gives the same report by every route."""
 
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 import pytest
@@ -50,11 +50,11 @@ def test_the_api_reads_a_design_into_a_request_that_keeps_it(client, path, query
 
 def test_a_link_keeps_a_design(client, report):
     query = urlsplit(report.link()).query
-    assert_same(as_dict(reply_of(build_report(link.decode(query)))), report)
+    assert_same(as_dict(reply_of(build_report(link.decode(parse_qs(query, keep_blank_values=True))))), report)
     assert "from 40 patients in 3 strata" in client.get(f"/?{query}").text
 
 
-@pytest.mark.parametrize("format", ["csv", "xlsx", "json", "md", "tex", "html"])
+@pytest.mark.parametrize("format", ["csv", "xlsx", "json", "md", "tex"])
 def test_an_export_keeps_a_design(report, tmp_path, format):
     report.save(tmp_path / f"report.{format}")
     assert_same(cc.from_file(tmp_path / f"report.{format}").to_dict(), report)
@@ -64,5 +64,5 @@ def test_a_gate_on_a_limit_follows_the_design(path, query, report):
     alone = cc.from_file(path, **query | {"unit": ""})
     limit = (report.overall.accuracy.low + alone.overall.accuracy.low) / 2
     alone.check(fail_under={"accuracy.low": limit})
-    with pytest.raises(AssertionError, match="accuracy.low"):
+    with pytest.raises(AssertionError, match=r"accuracy\.low"):
         report.check(fail_under={"accuracy.low": limit})

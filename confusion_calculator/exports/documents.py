@@ -20,6 +20,7 @@ from confusion_calculator.answers.blocks import (
 )
 from confusion_calculator.answers.figures import distinct, figures_of, headline
 from confusion_calculator.answers.sheets import Sheet
+from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.exports.tables import baseline_tests, counts_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
@@ -91,7 +92,8 @@ def _block(block: Block, matrices: bool) -> Iterator[Part]:
 
 
 def _figures_header(results: Results) -> list[str]:
-    return ["Metric", f"Value ({formatting.confidence(results.settings.confidence)} interval)"]
+    value = translated("At the real class sizes", results.settings.vocabulary) if results.population else "Value"
+    return ["Metric", f"{value} ({formatting.confidence(results.settings.confidence)} interval)"]
 
 
 def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
@@ -117,14 +119,14 @@ def matrix(report: Report) -> Part:
 
 def figures(report: Report, everything: bool) -> Iterator[Part]:
     """The whole matrix's table, then those of the classes."""
-    return map(_table, _main_tables(report.results, everything))
+    return map(_table, _main_tables(report.results.leading, everything))
 
 
 def main_figures(report: Report) -> Iterator[Part]:
     """Only the headline figures, and three for each class."""
-    scenario, metrics = report.results.scenario, report.results.metrics
+    scenario, metrics = report.results.scenario, report.results.leading.metrics
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in headline(scenario)]
-    main = _table(Table("", _figures_header(report.results), rows))
+    main = _table(Table("", _figures_header(report.results.leading), rows))
     keys = ["precision", "recall", "specificity" if scenario.settings.vocabulary == "medicine" else f_key(scenario)]
     table = class_table("", scenario, metrics, keys)
     classes = _table(replace(table, rows=table.rows[: scenario.matrix.size]))

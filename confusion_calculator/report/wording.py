@@ -300,16 +300,16 @@ def _weakest_class(f: Finding, v: _Voice) -> str:
     recalls = v.results.recalls
     own = pooled([recalls[i] for i in f.classes])
     others = [recalls[i] for i in v.tally.with_cases if i not in f.classes and i != v.results.background]
-    if f.strong:
-        text = "The weakest class is {names}: {found} of its {cases} found, a recall of {own}"
-    elif len(f.classes) == 1:
-        text = "{names} is among the weakest classes: {found} of its {cases} found, a recall of {own}"
+    its = "its" if len(f.classes) == 1 else "their"
+    text = "{names} is among the weakest classes" if len(f.classes) == 1 else "{names} are among the weakest classes"
+    text = "The weakest class is {names}" if f.strong else text
+    if v.results.weighted:
+        text += f": from {its} {{cases}}, a weighted recall of {{own}}"
     else:
-        text = "{names} are among the weakest classes: {found} of their {cases} found, a recall of {own}"
+        text += f": {{found}} of {its} {{cases}} found, a recall of {{own}}"
     shares = formatting.apart(own.share, pooled(others).share, "percent")
     return v.say(
-        (text.replace("a recall", "a weighted recall") if v.results.weighted else text)
-        + " against {rest} for the rest.",
+        text + " against {rest} for the rest.",
         names=v.names(f),
         found=count(own.found),
         cases=v.counted(own.cases, "case"),

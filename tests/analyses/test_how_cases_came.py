@@ -145,7 +145,7 @@ def test_the_summary_and_the_methods_name_the_design():
     )
     assert "more patients like these would narrow accuracy to ±2 points" in report.summary
     methods = methods_paragraph(report)
-    assert "units from “patient”: 35 patients" in methods
+    assert "units from “patient”. There are 35 patients" in methods
     assert "as independent" not in methods
 
 

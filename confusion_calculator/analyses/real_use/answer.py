@@ -57,7 +57,10 @@ class RealUseAnswer(Answer):
         self.sentences = tuple(wording.sentences(self.voice, self.adjusted))
 
     @property
-    def lead(self) -> Lead:
+    def lead(self) -> Lead | None:
+        """Where the sample's own figures are biased, the summary itself leads with these."""
+        if self.results.leading is not self.results:
+            return None
         return Lead(self.sentences[0], Badge("plain", "In real use"))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
