@@ -26,6 +26,7 @@ with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
 PASTES = Path(__file__).parents[1] / "tests" / "pastes"
 OPTIONS = (
     ReadOptions(),
+    ReadOptions(weight="n", stratum="label", recode=("a=b",)),
     ReadOptions(keep_totals=True, exact_names=True, class_sizes=(10, 20)),
     ReadOptions(actual="actual", predicted="predicted", class_sizes=(5, 6, 7)),
     ReadOptions(ignore=("a", "0"), no_answer=("b", "1"), where=("split=test",), rows="predicted", quotes=False),
@@ -39,6 +40,7 @@ MORE_SEEDS = (
     '{"actual": "a", "predicted": "b"}\n{"actual": "b", "predicted": "b"}\n',
     "Counter({('a', 'b'): 5, ('b', 'b'): 2})",
     "label,pred_a,pred_b,n\na,a,b,3\nb,NA,b,2\nb,b,b,1\n",
+    "patient_id,label,score,n\n1,0,0.2,3\n1,1,0.9,2\n2,1,0.4,1\n3,0,0.6,2\n",
     "actual  predicted\na       a            5\n        b            1\ndtype: int64",
 )
 
@@ -48,7 +50,7 @@ def read_every_way(data: bytes) -> None:
     options = OPTIONS[len(data) % len(OPTIONS)]
     with suppress(InputError):
         reading = read_text(text, options)
-        matrix, source = reading.matrix, reading.source
+        matrix, source = reading.matrix, reading.run.source
         if source and source.rows != source.counted + sum(out.rows for out in source.left_out):
             raise AssertionError("a row is not accounted for")
         if Matrix.of(matrix.counts, matrix.labels) != matrix:

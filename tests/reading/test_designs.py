@@ -59,6 +59,13 @@ def test_what_does_not_repeat_or_only_codes_something_else_is_no_unit(columns):
     assert (reading.run.cases.design, reading.doubts) == (None, ())
 
 
+def test_patients_stay_the_unit_when_some_are_picked_or_each_is_a_group():
+    frame = FRAME.assign(patient_id=ROWS // 8, site_id=ROWS // 24)
+    assert read(frame.drop(columns="site_id"), where=[f"patient_id={i}" for i in range(9)]).run.cases.drawn == (9,)
+    assert read(frame.drop(columns="site_id"), by="patient_id").columns.unit == "patient_id"
+    assert read(frame, by="site_id").columns.unit == "patient_id"
+
+
 def test_an_id_of_a_few_sites_is_no_unit_but_stays_in_view():
     reading = read(FRAME.assign(site_id=ROWS % 3))
     assert (reading.run.cases.design, reading.doubts[0].choices[0].query) == (None, {"unit": "site_id"})

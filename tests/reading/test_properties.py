@@ -135,7 +135,8 @@ def test_cases_are_counted_in_any_order(pairs, separator):
     for rows in (pairs, pairs[::-1]):
         text = io.StringIO()
         csv.writer(text, delimiter=separator).writerows([("actual", "predicted"), *rows])
-        readings.append(read_text(text.getvalue()))
+        # A rare label may be a remark, or another name for a class, unless it is said to be one.
+        readings.append(read_text(text.getvalue(), ReadOptions(keep=tuple({label for p in pairs for label in p}))))
     assert +Counter(cells_of(readings[0])) == Counter(pairs)
     assert readings[0].matrix == readings[1].matrix
 

@@ -162,6 +162,14 @@ def test_other_words_for_more_classes(words):
     assert counts_of(next(answers(text))) == confusion_matrix(GRADES, GRADED).tolist()
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_poor_model_of_many_rare_classes_is_no_question(seed):
+    random = np.random.default_rng(seed)
+    actual = random.integers(0, 100, 20 * seed + 20)
+    predicted = np.where(random.random(len(actual)) < 0.2, actual, random.integers(0, 99, len(actual)))
+    assert read_text(csv(actual=actual, predicted=predicted)).matrix.correct == (actual == predicted).sum()
+
+
 def test_meaning_comes_before_agreement_in_the_pairings_offered():
     text = csv(actual=worded(TRUTH, "benign", "malignant"), predicted=worded(GUESS, "positive", "negative"))
     assert counts_of(next(answers(text))) == [row[::-1] for row in COUNTS]

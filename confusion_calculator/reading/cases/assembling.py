@@ -68,22 +68,18 @@ class Kept:
 
 
 def assemble(
-    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, sureness: int | None
+    ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: list[int], sureness: int | None
 ) -> tuple[Reading, Plan]:
-    """The plan comes back with the unit, which only all the rows can show."""
+    """The plan comes back with the unit, which only all the rows can show. `ids` are the columns that may name it."""
     kept = Kept(ledger, counted)
     if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
         raise InputError(f"The counts add up to more than {MAX_COUNT:,}.")
-    reader = (
-        ScoreReader(ledger, plan, options, kept.entry_of_row, [*map(kept.numbers, plan.labels[1:])])
-        if plan.scored
-        else None
-    )
+    scores = [kept.numbers(j) for j in plan.of("score", "second_score")]
+    reader = ScoreReader(ledger, plan, options, kept.entry_of_row, scores) if scores else None
     found = reader.reading() if reader else _of_labels(ledger, plan)
     found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
     cases, view = _grouped(found.run.cases, kept, plan), found.run.view
 
-    ids = list(dict.fromkeys([*plan.of("unit"), *counted.identities]))
     codes = {j: kept.codes(j) for j in ids}
     owners = long_form.owners_of(cases)[kept.entry_of_row] if plan.model_names is not None and ids else None
     if options.unit is None and codes:

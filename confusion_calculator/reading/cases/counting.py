@@ -37,7 +37,7 @@ class Counted:
 
     columns: tuple[int, ...]
     tally: Tally
-    # The place of each row's key in the tally. Empty unless a column was gathered or a cell's rows are wanted.
+    # The place of each row's key in the tally. Empty unless a column was gathered or each row was asked for.
     entries: Codes
     # By column. A blank is NaN among numbers, and UNKNOWN among identities.
     numbers: dict[int, Floats]
@@ -69,23 +69,28 @@ def count(
     numbers: Sequence[int] = (),
     identities: Sequence[int] = (),
     if_repeated: Sequence[int] = (),
+    *,
+    each_row: bool = False,
 ) -> Counted:
     """`columns` make a row's key, and start with the actual and the predicted one.
 
     A gathered column may be among them, and then its part of the key is GATHERED or blank. Those `if_repeated` are
-    gathered as identities too, unless they are seen to have no value twice.
+    gathered as identities too, unless they are seen to have no value twice. `each_row` keeps every row's entry,
+    even if nothing is gathered.
     """
     gathered = (*numbers, *identities, *if_repeated)
     headers = LaterHeaders(table, [*columns, *(j for j in gathered if j not in columns)])
     try:
-        counter = _Counter(table, columns, options, numbers, identities, headers)
+        counter = _Counter(table, columns, options, numbers, identities, headers, each_row)
         counter.rising = {j: Rising(j, stored=isinstance(table.sample[0].at(j), Typed)) for j in if_repeated}
         return counter.run(lambda: batches_of(table))
     except _MayRepeatError as found:
         rest = [j for j in if_repeated if j not in found.args]
-        return count(table, columns, options, numbers, [*identities, *found.args], rest)
+        return count(table, columns, options, numbers, [*identities, *found.args], rest, each_row=each_row)
     except _MovedColumnsError:
-        counter = _Counter(table, columns, options, numbers, [*identities, *if_repeated], headers, aligned=True)
+        counter = _Counter(
+            table, columns, options, numbers, [*identities, *if_repeated], headers, each_row, aligned=True
+        )
         return counter.run(lambda: batched(headers.realigned(table.rows()), table.width))
 
 
@@ -126,6 +131,7 @@ class _Counter:
         numbers: Sequence[int],
         identities: Sequence[int],
         headers: LaterHeaders,
+        each_row: bool,
         aligned: bool = False,
     ) -> None:
         self.table, self.columns, self.options, self.headers = table, tuple(columns), options, headers
@@ -137,7 +143,7 @@ class _Counter:
         self.numbers = {j: _Growing(np.float64) for j in numbers}
         self.codes = {j: _Growing(np.int32) for j in identities}
         self.entries = _Growing(np.int32)
-        self.keeps_entries = bool(numbers or identities or options.cell or options.unit or options.stratum)
+        self.keeps_entries = each_row or bool(numbers or identities)
         # Rows are first told apart by their bytes. Several such kinds may have one key, as " a" and "a" do.
         self.kinds, self.entry_of_kind = Numbering(), np.zeros(0, dtype=np.int32)
         self.places: dict[Key, int] = {}

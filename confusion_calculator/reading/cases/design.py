@@ -61,12 +61,17 @@ def _holds_weights(plan: Plan, column: int, name: str) -> bool:
 
 
 def id_columns(plan: Plan, options: ReadOptions) -> list[int]:
-    """The free columns that may name a unit, or the case that several models were given."""
+    """The columns that may name a unit, or the case that several models were given."""
     long = plan.model_names is not None
     if options.unit is not None and not long:
         return []
-    found = [j for j, name in plan.free.items() if _names_units(name) or (long and lexicon.CASE.fullmatch(name))]
-    return found[:_MOST_IDS]
+    words = _open_columns(plan)
+    return [j for j in words if _names_units(words[j]) or (long and lexicon.CASE.fullmatch(words[j]))][:_MOST_IDS]
+
+
+def _open_columns(plan: Plan) -> dict[int, str]:
+    """Those that are free, with their names' words. Patients are still units when the results are shown for each."""
+    return {j: name for j, name in plan.giving(by=None).free.items() if j != plan.by or _surely_names_units(name)}
 
 
 def _names_units(name: str) -> bool:
@@ -75,10 +80,10 @@ def _names_units(name: str) -> bool:
 
 def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Codes | None) -> Plan:
     """Takes the column of ids whose values repeat, for one model. Each array has a code for each row that counts."""
-    names = plan.table.names
-    sizes = {j: _units_in(codes, labels, models) for j, codes in ids.items() if _names_units(plan.free.get(j, ""))}
+    names, words = plan.table.names, _open_columns(plan)
+    sizes = {j: _units_in(codes, labels, models) for j, codes in ids.items() if _names_units(words.get(j, ""))}
     repeating = sorted((j for j in sizes if sizes[j]), key=sizes.__getitem__)
-    grouplike = [j for j in repeating if sizes[j] < _FEWEST_UNITS and not _surely_names_units(plan.free[j])]
+    grouplike = [j for j in repeating if sizes[j] < _FEWEST_UNITS and not _surely_names_units(words[j])]
     units = [j for j in repeating if j not in grouplike]
     choices = {
         j: Choice(f"Rows with the same {quoted(names[j])} belong together", {"unit": names[j]}) for j in repeating
@@ -91,14 +96,8 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Code
     # Images of one patient are alike, so of ids that lie within each other the widest is the unit.
     widest, *others = units
     nested = all(_distinct(ids[widest], ids[j], known=ids[j] >= 0) == sizes[j] for j in others)
-    least = (
-        _MANY_UNITS
-        if any(sizes[j] > sizes[widest] for j in others)
-        else 2
-        if plan.free[widest] == "id"
-        else _FEWEST_UNITS
-    )
-    if not nested or sizes[widest] < least:
+    fewest = 2 if words[widest] == "id" else _FEWEST_UNITS
+    if not nested or sizes[widest] < (_MANY_UNITS if sizes[units[-1]] > sizes[widest] else fewest):
         raise Question(
             f"Several rows share a value of {listed([names[j] for j in units])}. If such rows are alike, as those of "
             "one patient or prompt are, counting them as independent would make the intervals too narrow.",

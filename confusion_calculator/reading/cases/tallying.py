@@ -66,12 +66,16 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     sureness = sureness_column(plan, options)
     numbers = [*scores, *plan.of("weight"), *([] if sureness is None else [sureness])]
-    units, ids = ([j for j in some if j not in columns] for some in (plan.of("unit"), design.id_columns(plan, options)))
-    rows = counting.count(table, columns, options, numbers, units, ids)
+    ids = [*plan.of("unit"), *design.id_columns(plan, options)]
+    units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
+    each_row = bool(options.cell) or not set(columns).isdisjoint([*ids, *plan.of("stratum")])
+    rows = counting.count(table, columns, options, numbers, units, others, each_row=each_row)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    found, plan = assemble(ledger, rows, plan, options, sureness)
+    found, plan = assemble(
+        ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities], sureness
+    )
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
     left_out = ledger.source().left_out

@@ -21,8 +21,8 @@ from confusion_calculator.reading.outcomes import Choice, Question
 Pairs = Counter[tuple[str, str]]
 # More labels than this would not fit in a query.
 _MOST_PAIRED = 200
-# Fewer cases than these are no evidence: that a prediction means another class, and that a column predicts nothing.
-_FEWEST_MOVED, _FEWEST_JUDGED = 3, 10
+# Fewer cases of a label than these do not show that it means another class, or that a column predicts nothing.
+_FEWEST_MOVED, _FEWEST_JUDGED = 3, 5
 _CODE_FOR_NONE = re.compile(r"-\d+|9{2,4}")
 
 
@@ -156,7 +156,7 @@ def _ask_about_pairing(
     at_stake = sum(cases for (label, predicted), cases in pairs.items() if label in unmet and predicted)
     best = max((right(names) - right({}) for names in ways), default=0)
     coded = len(actual) == len(own) == 2 and all(map(is_number, (*actual, *own)))
-    if len(strays) < len(own) and not coded and best < max(_FEWEST_MOVED, at_stake / 2):
+    if len(strays) < len(own) and not coded and best < max(_FEWEST_MOVED * len(strays), at_stake / 2):
         return
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
     choices = [
@@ -203,7 +203,8 @@ def _try_the_guess(plan: Plan, pairs: Pairs, strays: set[str]) -> None:
     """A column of predictions mostly holds the actual one's values."""
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
     astray = sum(cases for (_, predicted), cases in pairs.items() if predicted in strays)
-    if 2 * astray > total >= _FEWEST_JUDGED:
+    # Where classes are rare, many that are predicted may just have no case.
+    if 2 * astray > total >= _FEWEST_JUDGED * len({label for label, _ in pairs}):
         raise plan.question(
             f"{astray:,} of the {total:,} values in {plan.title(1)} are no class of {plan.title(0)}, so it may not "
             "hold the predictions. Choose the columns.",
