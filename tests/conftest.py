@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+# With pandas, SciPy and scikit-learn loaded, looking for cycles among their objects takes a quarter of a run.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
