@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from confusion_calculator.reading.sources import packed
 from scripts.harness import Server
 from webapp.app import create_app
 
@@ -42,6 +43,13 @@ def shared():
     if not (folder / "predictions").is_dir():
         pytest.skip("the public test data is not in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _in_this_process(request, monkeypatch):
+    """Workbooks and Parquet files are read as in a browser. Only a system test starts a process for them."""
+    if not request.node.get_closest_marker("system"):
+        monkeypatch.setattr(packed, "HAS_PROCESSES", False)
 
 
 @pytest.fixture
