@@ -119,6 +119,7 @@ def test_the_documented_nginx_setup(tmp_path):
 schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", create_app())
 
 
+@pytest.mark.system
 @schema.parametrize()
 @settings(max_examples=40)
 def test_the_api_matches_its_description(case):

@@ -183,6 +183,7 @@ def test_a_cells_rows_come_in_every_view(client, actions, wanted):
     assert len(PETS.query(wanted)) == counts(state)[0][1]
 
 
+@pytest.mark.system
 def test_the_rows_keep_their_accents_in_libreoffice(client, tmp_path):
     text = PETS.to_csv(index=False)
     rows = post(client, "/import/rows", imported(START, text), text, row=0, column=0, whole="true").data
