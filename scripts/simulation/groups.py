@@ -7,11 +7,12 @@ import numpy as np
 from numpy.random import Generator
 
 from confusion_calculator.analyses.groups import gaps
+from confusion_calculator.analyses.models.answer import ModelsAnswer
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.outliers import standing_out
 
-from .product import Outcomes, answer
+from .product import Outcomes, report
 
 _RISK = 0.05
 
@@ -47,8 +48,9 @@ def models(count: int, cases: int, random: Generator, *, paired: bool, handicap:
     hits = (draws < np.array([[0.85 - handicap], *[[0.85]] * (count - 1)])).astype(np.int64)
     each = [{"name": f"m{i}", "counts": [[n, cases - n], [0, 0]]} for i, n in enumerate(hits.sum(axis=1).tolist())]
     request = {"models": each} | ({"only_right": (hits @ (1 - hits).T).tolist()} if paired else {})
-    found = answer("models", each[0]["counts"], models=request)["models"]
-    named = [i for i, model in enumerate(found) if model["p_value"] is not None and model["p_value"] <= _RISK]
+    found = report(each[0]["counts"], brief=True, models=request).answers["models"]
+    assert isinstance(found, ModelsAnswer)
+    named = [row.index for row in found.rows if row.place.p_value is not None and row.place.p_value <= _RISK]
     return _claims(named, first_differs=bool(handicap))
 
 
