@@ -40,7 +40,7 @@ Columns = tuple[NDArray[Any], ...]
 def rebuilt(summary: Summary) -> Scenario:
     matrix = Matrix.of(summary.counts, summary.labels)
     run = _unpacked(summary, matrix) if summary.cases else _from_counts(summary, matrix)
-    run = Run(replace(run.cases, origin=origin_of(summary, run)), run.view)
+    run = Run(replace(run.cases, origin=origin_of(summary, run, matrix.total)), run.view)
     scenario = Scenario(run, group_metric=check_group_metric(summary.groups.metric) if summary.groups else "")
     own = summary.cases and in_counts(scenario)
     for key in ("groups", "models", "scores") if own else ():
@@ -59,17 +59,15 @@ def with_view(scenario: Scenario, positive: str | None, ordered: bool | None) ->
     return scenario.viewed(**changes) if changes else scenario
 
 
-def origin_of(summary: Summary, run: Run) -> Origin:
+def origin_of(summary: Summary, run: Run, total: int) -> Origin:
     about, source = summary.about or About(), summary.source
     file, unlabelled = (
         about.file or (source and source.name) or "",
-        max((summary.skipped or 0) - sum(run.unanswered), 0),
+        max(summary.skipped - sum(run.unanswered), 0) if summary.skipped else 0,
     )
     # The view of packed cases removes its own classes.
     removed = run.cases.origin.removed if summary.cases else tuple(about.removed)
-    return Origin(
-        file, tuple(about.columns), tuple(about.filters), source, run.matrix.total, unlabelled, removed
-    ).checked()
+    return Origin(file, tuple(about.columns), tuple(about.filters), source, total, unlabelled, removed).checked()
 
 
 def kept_of(compare: Compare, run: Run) -> Kept:
