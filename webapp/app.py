@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import mimetypes
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -55,10 +56,10 @@ def create_app(
 
 
 def _styles() -> Response:
-    """The sheets as one, which is a single request and compresses better."""
+    """The sheets as one and without their comments, which is a single request and compresses better."""
     paths = [STYLES / f"{name}.css" for name in _SHARED_SHEETS]
     paths += [asset_folder("static") / "css" / f"{name}.css" for name in _PAGE_SHEETS]
-    sheets = b"\n".join(path.read_bytes() for path in paths)
+    sheets = re.sub(rb"(?s)/\*.*?\*/\s*", b"", b"\n".join(path.read_bytes() for path in paths))
     return Response(sheets, mimetype="text/css", headers={"Cache-Control": f"public, max-age={_YEAR}"})
 
 
@@ -77,6 +78,6 @@ def _compress(response: Response) -> Response:
         response.vary.add("Accept-Encoding")
         if request.accept_encodings["gzip"]:
             response.direct_passthrough = False
-            response.set_data(gzip.compress(response.get_data(), 5))
+            response.set_data(gzip.compress(response.get_data(), 5 if request.method == "POST" else 7))
             response.content_encoding = "gzip"
     return response

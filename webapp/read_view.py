@@ -96,6 +96,7 @@ class ReadView:
         keys = [key for key in ROLES if wide or key in ("actual", "predicted", "score")]
         keys = [key for key in keys if key != ("second" if scored else "second_score")]
         seen = {key for key in keys if (ROLES[key].in_sight or columns.of(key)) and not ROLES[key].several}
+        keys.sort(key=lambda key: key not in ("actual", "predicted", "score" if scored else ""))
         return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]
 
     @property

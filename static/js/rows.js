@@ -62,24 +62,25 @@ function findClass() {
   }
 }
 
-export function startRows() {
-  on("focusin", "#grid input", (input) => {
-    selected = position(input)[1] < 0 ? null : position(input);
-    showSoon();
-  });
-  on("click", "[data-cell]", ({ dataset }) => {
-    selected = dataset.cell.split(" ");
-    showSelected();
-    place.scrollIntoView({ block: "nearest" });
-  });
-  form.addEventListener("input", ({ target }) => target.closest("#editor") && forgetRows());
-  new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
-  on("click", "[data-steps]", forgetRows);
-  on("keydown", "[data-steps]", forgetRows);
-  on("click", "#download-rows", async () => {
-    const blob = await send([["whole", "true"]], { type: "blob" });
-    if (blob) save(blob, "rows.csv");
-  });
-  on("input", "#find-class", findClass);
-  form.addEventListener("replied", () => byId("find-class").value && findClass());
+function select(input) {
+  selected = position(input)?.[1] >= 0 ? position(input) : null;
+  showSoon();
 }
+
+select(document.activeElement);
+on("focusin", "#grid input", select);
+on("click", "[data-cell]", ({ dataset }) => {
+  selected = dataset.cell.split(" ");
+  showSelected();
+  place.scrollIntoView({ block: "nearest" });
+});
+form.addEventListener("input", ({ target }) => target.closest("#editor") && forgetRows());
+new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
+on("click", "[data-steps]", forgetRows);
+on("keydown", "[data-steps]", forgetRows);
+on("click", "#download-rows", async () => {
+  const blob = await send([["whole", "true"]], { type: "blob" });
+  if (blob) save(blob, "rows.csv");
+});
+on("input", "#find-class", findClass);
+form.addEventListener("replied", () => byId("find-class").value && findClass());

@@ -1,5 +1,7 @@
 """What is in sight, and what is not."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,6 +23,46 @@ CUT_NUMBERS = """() => [...document.querySelectorAll(".data td, .grid td")].flat
     const crosses = (box, edge) => box.left < edge - 1 && box.right > edge + 1;
     return boxes.some((box) => crosses(box, frame.right) || crosses(box, own.right)) ? [cell.outerHTML] : [];
 })"""
+CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll("a[href], button, input, select, summary")].filter((control) => {
+    const { top, bottom } = control.getBoundingClientRect();
+    return control.checkVisibility() && bottom > 0 && top < innerHeight;
+}).length"""
+BROKEN_WORDS = """() => [...document.querySelectorAll(".grid th span, .data tbody th")].flatMap(({ firstChild: text }) =>
+    [...(text.data ?? "").matchAll(/\\w+/g)].filter((word) => {
+        const range = new Range();
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
+    }).map(String))"""
+
+
+def test_the_first_screen_has_few_controls_and_says_that_it_is_an_example(visit):
+    app = visit(viewport=LAPTOP)
+    assert 40 < app.page.evaluate(CONTROLS_IN_SIGHT) <= 58
+    expect(app.page.get_by_text("Example: Spam filter")).to_be_in_viewport()
+    assert not re.search("Wilson|delta|standard error|Landis", app.results.inner_text())
+    app.page.locator('.tiles [value="overall.kappa"]').click()
+    expect(app.page.get_by_role("region", name="Working")).to_contain_text(re.compile("Landis.*standard error", re.S))
+
+
+def test_nothing_shows_a_positive_class_until_there_is_one(visit):
+    app = visit("label=cat&label=dog&row=5,3&row=2,9")
+    expect(app.summary).to_contain_text("No positive class has been chosen")
+    expect(app.page.get_by_label("Positive class")).to_have_value("")
+    assert not re.search("cat|dog", app.page.locator(".tiles").inner_text())
+    expect(app.page.locator("#classes .tag")).to_have_count(0)
+    app.page.get_by_label("Positive class").select_option(label="cat")
+    expect(app.page.locator(".tiles")).to_contain_text("Recall cat")
+
+
+@pytest.mark.parametrize("key", ["forest", "hallucination"])
+def test_no_name_breaks_inside_a_word_on_a_phone(visit, key):
+    assert visit(PRESET_LINKS[key], viewport=PHONE).page.evaluate(BROKEN_WORDS) == []
+
+
+def test_no_class_table_scrolls_on_a_laptop(visit):
+    scrollers = visit(viewport=LAPTOP).page.locator("#classes .scroll")
+    assert scrollers.evaluate_all("all => all.map((one) => one.scrollWidth - one.clientWidth)") == [0, 0]
 
 
 def test_the_first_screen_holds_the_class_table_and_folds_the_rest_away(visit):

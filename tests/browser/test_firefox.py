@@ -1,11 +1,54 @@
+import pytest
+
+from scripts.harness import Server
 from tests.browser.firefox import CONTROL, ESCAPE, TAB, firefox
+from tests.browser.test_memory import TYPE_AND_RELOAD
 from tests.support import program
 
 GRID = "[...document.getElementsByName('cell')].map((box) => box.value).join(' ')"
+CHOOSE_SIZE = "Object.assign(size, { value: %d }).dispatchEvent(new Event('input', { bubbles: true }))"
 SUMMARY = "document.querySelector('.summary')?.innerText"
 
 
-def test_the_main_journey(server, tmp_path):
+@pytest.fixture
+def tab(tmp_path):
+    (tmp_path / "profile").mkdir()
+    with firefox(program("firefox-esr"), tmp_path / "profile") as opened:
+        yield opened
+
+
+def hide_the_third_class(tab, url):
+    tab.do("browsingContext.navigate", url=f"{url}?row=9,1,2&row=3,8,4&row=5,6,7", wait="complete")
+    tab.evaluate(CHOOSE_SIZE % 2)
+    tab.expect("location.search", "row=9,1&row=3,8&end")
+    tab.click("#counts-0-0")
+
+
+def expect_all_to_be_kept(tab):
+    tab.expect(GRID, "42 1 3 8")
+    tab.evaluate(CHOOSE_SIZE % 3)
+    tab.expect(GRID, "42 1 2 3 8 4 5 6 7")
+
+
+def test_a_reload_while_the_server_is_down(tab):
+    with Server() as first:
+        hide_the_third_class(tab, first.url)
+    tab.type("42")
+    tab.evaluate("setTimeout(() => location.reload())")
+    tab.expect("document.documentURI", "neterror")
+    with Server(port=first.port):
+        tab.do("browsingContext.reload", wait="complete")
+        expect_all_to_be_kept(tab)
+
+
+def test_a_reload_while_a_reply_is_on_its_way(tab, server):
+    hide_the_third_class(tab, server.url)
+    tab.evaluate(TYPE_AND_RELOAD)
+    tab.expect("performance.getEntriesByType('navigation')[0].type + document.readyState", "reloadcomplete")
+    expect_all_to_be_kept(tab)
+
+
+def test_the_main_journey(tab, server, tmp_path):
     (tmp_path / "profile").mkdir()
     with firefox(program("firefox-esr"), tmp_path / "profile") as tab:
         main_journey(tab, server.url, tmp_path)

@@ -85,7 +85,7 @@ def test_a_goal_offers_its_threshold(scored):
 def test_groups_follow_the_threshold_and_open_with_a_way_back(scored):
     threshold_box(scored).fill("0.3")
     scored.press("Break down by “site”")
-    expect(scored.results).to_contain_text("Each group, worst first")
+    expect(scored.page.locator("#groups-results")).to_contain_text("worst first")
     scored.expect_grid(at(0.3))
     threshold_box(scored).fill("0.7")
     expect(scored.results).to_contain_text("at or above 0.7.")
@@ -93,7 +93,7 @@ def test_groups_follow_the_threshold_and_open_with_a_way_back(scored):
     scored.expect_grid(at(0.7, CASES[CASES.site == "south"]))
     scored.press("Back to the whole file")
     scored.expect_grid(at(0.7))
-    expect(scored.results).to_contain_text("Each group, worst first")
+    expect(scored.page.locator("#groups-results")).to_contain_text("worst first")
 
 
 def test_a_cells_rows_show_as_text_download_and_need_the_file_after_a_reload(scored):
@@ -130,16 +130,36 @@ def test_past_a_hundred_classes_the_results_are_only_shown(app):
     page = app.page
     rows = [f"r{i},intent_{i % 150},intent_{i % 150}" for i in range(600)] + ["odd one,intent_7,intent_8"] * 3
     app.upload("\n".join(["id,actual,predicted", *rows]))
-    expect(page.locator("#many")).to_contain_text("99.5% of 603")
+    expect(app.summary).to_contain_text("99.5% of 603")
     expect(app.size).to_be_hidden()
+    expect(page.locator("#classes tbody th").first).to_have_text("intent_7")
     page.get_by_label("Find a class").fill("intent_14")
-    expect(page.locator("#many-classes tbody tr:visible")).to_have_count(11)
+    expect(page.locator("#classes .even tbody tr:visible")).to_have_count(11)
     app.press("Show the rows")
-    expect(page.locator("#many-rows tbody tr")).to_have_text([f"{line}odd one" for line in (602, 603, 604)])
+    expect(page.locator("#cell-rows tbody tr")).to_have_text([f"{line}odd one" for line in (602, 603, 604)])
+    app.open("Export")
     with page.expect_download() as download:
-        app.press("JSON")
+        page.get_by_role("link", name="JSON", exact=True).click()
     assert '"total":603' in download.value.path().read_text().replace(" ", "")
     page.get_by_role("link", name="Back to the calculator").click()
+    app.expect_grid([[50, 10], [5, 85]])
+
+
+def test_without_a_grid_it_is_the_same_page(app):
+    rows = [f"intent_{i % 150},intent_{i % 150}" for i in range(600)] + ["intent_7,intent_8"] * 3
+    app.setting("Confidence").select_option("0.99")
+    app.upload("\n".join(["actual,predicted", *rows]))
+    expect(app.summary).to_contain_text("99.5% of 603 predictions right (99% interval")
+    expect(app.page.locator(".examples [aria-current]")).to_have_count(0)
+    app.press("Swap axes")
+    expect(app.page.locator(".confusions")).to_contain_text("intent_8 predicted as intent_7")
+    app.paste("Thanks!")
+    expect(app.page.locator("#import-message .problems")).to_be_visible()
+    app.page.reload()
+    expect(app.page.locator(".confusions")).to_contain_text("intent_8 predicted as intent_7")
+    app.page.keyboard.press("ControlOrMeta+z")
+    expect(app.page.locator(".confusions")).to_contain_text("intent_7 predicted as intent_8")
+    app.page.keyboard.press("ControlOrMeta+z")
     app.expect_grid([[50, 10], [5, 85]])
 
 

@@ -69,7 +69,7 @@ def test_comparison(app):
     expect(section).to_contain_text("+8.7 points")
     expect(section.locator(".gain")).to_have_text(["89 +4", "1 -4", "1 -9", "59 +9"])
     app.name(1).fill("Ham")
-    expect(app.page).to_have_url(re.compile("label=Ham.*&a=50,10&a=5,85&other_label=Spam&other_label=Ham"))
+    expect(app.page).to_have_url(re.compile("label=Ham&label=Spam.*&a=85,5&a=10,50&end"))
     expect(section).to_contain_text("B is better")
     app.press("Clear")
     app.paste("\tGood\tSpam\nGood\t89\t1\nSpam\t1\t59\n")
