@@ -7,6 +7,13 @@ from playwright.sync_api import expect
 from confusion_calculator.codecs.link import marked
 from tests.support import PASTES
 
+# The reply, and the change of address that it brings, come while the page is being fetched again.
+TYPE_AND_RELOAD = """{
+    const box = Object.assign(document.getElementById("counts-0-0"), { value: 42 });
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => location.reload());
+}"""
+
 
 class Calculator:
     def __init__(self, page):

@@ -23,11 +23,13 @@ CUT_NUMBERS = """() => [...document.querySelectorAll(".data td, .grid td")].flat
     const crosses = (box, edge) => box.left < edge - 1 && box.right > edge + 1;
     return boxes.some((box) => crosses(box, frame.right) || crosses(box, own.right)) ? [cell.outerHTML] : [];
 })"""
-CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll("a[href], button, input, select, summary")].filter((control) => {
+CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll(":any-link, button, input, select, summary")]
+.filter((control) => {
     const { top, bottom } = control.getBoundingClientRect();
     return control.checkVisibility() && bottom > 0 && top < innerHeight;
 }).length"""
-BROKEN_WORDS = """() => [...document.querySelectorAll(".grid th span, .data tbody th")].flatMap(({ firstChild: text }) =>
+BROKEN_WORDS = """() => [...document.querySelectorAll(".grid th span, .data tbody th")]
+.flatMap(({ firstChild: text }) =>
     [...(text.data ?? "").matchAll(/\\w+/g)].filter((word) => {
         const range = new Range();
         range.setStart(text, word.index);

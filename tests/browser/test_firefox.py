@@ -1,8 +1,8 @@
 import pytest
 
 from scripts.harness import Server
+from tests.browser.driver import TYPE_AND_RELOAD
 from tests.browser.firefox import CONTROL, ESCAPE, TAB, firefox
-from tests.browser.test_memory import TYPE_AND_RELOAD
 from tests.support import program
 
 GRID = "[...document.getElementsByName('cell')].map((box) => box.value).join(' ')"
@@ -49,9 +49,7 @@ def test_a_reload_while_a_reply_is_on_its_way(tab, server):
 
 
 def test_the_main_journey(tab, server, tmp_path):
-    (tmp_path / "profile").mkdir()
-    with firefox(program("firefox-esr"), tmp_path / "profile") as tab:
-        main_journey(tab, server.url, tmp_path)
+    main_journey(tab, server.url, tmp_path)
 
 
 def main_journey(tab, url, folder):

@@ -17,7 +17,8 @@ TWO_MODELS = "actual,pred_old,pred_new,site\n" + "x,x,x,n\ny,y,y,s\nz,z,z,n\nx,y
 IN_SIGHT = """() => [
     [...document.querySelectorAll("#calculator :is(input:not([type=hidden]), select)")]
         .filter((box) => !box.closest(".rearrange"))
-        .map((box) => `${box.name}=${box.type === "checkbox" || box.type === "radio" ? box.checked : box.value}`).sort(),
+        .map((box) => `${box.name}=${box.matches("[type=checkbox], [type=radio]") ? box.checked : box.value}`)
+        .sort(),
     document.getElementById("reading").textContent.trim(),
     document.querySelector(".lead").textContent,
 ]"""
