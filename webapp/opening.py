@@ -26,7 +26,7 @@ from webapp.examples import asked_in, recognised, state_of, without_lent
 from webapp.state import Draft, State
 
 # The state goes with every key, so past this many distinct rows it holds a summary of the cases.
-MOST_ROWS = 12_000
+MOST_ROWS = 6_000
 _ROOM_FOR_A_DESIGN = 80_000
 
 

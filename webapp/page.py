@@ -30,6 +30,7 @@ from webapp.state import State, packed
 from webapp.thresholds import Slider, slider_of
 
 TOO_LONG = "too_long"
+_QUICK_ROWS = 500
 _CELL_WIDTHS = (3, 4, 5, 7, 10, 14, 21)
 
 
@@ -53,6 +54,8 @@ class Page:
     ) -> None:
         self.state, self.draft, self.display, self.run = state, state.draft, state.display, state.run
         self.notice, self.chosen_class = notice, chosen_class
+        # Whether more keys may be about to follow.
+        self.hurried = False
         # For a question about an earlier run: each answer's text, and its query.
         self.notice_choices: Sequence[tuple[str, str]] = ()
         self.names, self.positive = self.draft.names, state.positive
@@ -83,7 +86,14 @@ class Page:
 
     @cached_property
     def query(self) -> str:
-        return link.encode(self.scenario, self.display, MAX_LINK_LENGTH) if self.scenario else ""
+        if self.scenario is None or self.link_waits:
+            return ""
+        return link.encode(self.scenario, self.display, MAX_LINK_LENGTH)
+
+    @property
+    def link_waits(self) -> bool:
+        """Many rows take longer to fit into a link than to report on, so between keys that is put off."""
+        return self.hurried and self.scenario is not None and len(self.scenario.run.cases) > _QUICK_ROWS
 
     @property
     def too_long(self) -> bool:
@@ -246,6 +256,7 @@ class Page:
         first = message_of(self.problems[0], self.state) if self.problems else ""
         painted = {
             "link": self.link,
+            "linkWaits": self.link_waits,
             "tooLong": self.too_long,
             "stale": self.stale,
             "names": self.names,

@@ -80,7 +80,9 @@ def _after(form: Query) -> Page:
 @views.post("/metrics")
 def metrics() -> Response:
     form = _posted()
-    return partials(_after(form), redraw="action" in form)
+    page = _after(form)
+    page.hurried = "hurried" in form
+    return partials(page, redraw="action" in form)
 
 
 @views.post("/")

@@ -49,8 +49,10 @@ export function on(type, selector, handler) {
 
 export function debounced(milliseconds, action) {
   let timer;
-  return () => {
-    clearTimeout(timer);
+  const cancel = () => clearTimeout(timer);
+  const start = () => {
+    cancel();
     timer = setTimeout(action, milliseconds);
   };
+  return Object.assign(start, { cancel });
 }

@@ -12,6 +12,8 @@ const importForm = byId("import-form");
 // Digits with thousands separators, or one other number: what a box can take as it is.
 const ONE_VALUE = /^(?:[-+]?\d{1,3}([,.\s'’])\d{3}(?:\1\d{3})*|[-+−]?[\d.]+(?:e[-+]?\d+)?%?|\d{1,2}(?:,\d\d)+,\d{3})$/i;
 const LONG_PASTE = 1e6;
+// A larger file takes seconds to go through again, so it waits to be asked.
+export const AT_ONCE_BYTES = 20e6;
 // What the panel holds: a `text` and the `cell` that it was pasted at, or `files`. Once read, it has the `step` that took it in.
 let inPanel = null;
 let earlierRun = null;
@@ -157,12 +159,12 @@ function answer(control, pressed) {
 }
 
 /** Between the steps in which the page holds many scores, the counts are the file's to give. */
-const recountSoon = debounced(500, () => {
-  const reading = currentReading();
-  if (state.coarse && !state.edited && reading?.source && reading.hasRows && byId("progress").hidden && readingLine()) {
-    read(reading.source, [["answers", reading.answers]], { undoable: false });
-  }
-});
+function recount(asked) {
+  const { source, answers, hasRows } = currentReading() ?? {};
+  if (!state.coarse || state.edited || !byId("progress").hidden) return;
+  if (!(source && hasRows && readingLine())) return asked && refuse("The file is not kept. Choose it again.");
+  if (asked || source.size <= AT_ONCE_BYTES) read(source, [["answers", answers]], { undoable: false });
+}
 
 function onPaste(event) {
   const text = event.clipboardData.getData("text/plain");
@@ -198,7 +200,8 @@ function chooseEarlierRun() {
 export function startImporting() {
   on("click", "#open-earlier", chooseEarlierRun);
   on("click", "[data-earlier]", ({ dataset }) => readEarlierRun(dataset.earlier));
-  form.addEventListener("replied", recountSoon);
+  form.addEventListener("replied", debounced(500, recount));
+  on("click", "#count-again", recount);
   document.addEventListener("paste", onPaste);
   byId("import-button").addEventListener("click", () => {
     showPanel(!panel.open);

@@ -14,16 +14,20 @@ let pending = new AbortController();
 /** A reply on its way is for older text, and must not be taken for the newer text's. */
 export const callOffRefresh = () => pending.abort();
 
-async function update() {
+/** A `hurried` reply may leave the link for later. */
+async function update(hurried = false) {
   callOffRefresh();
   pending = new AbortController();
-  const text = await post(form.dataset.update, snapshot(), { signal: pending.signal, timeout: 20000 }).catch((error) =>
+  const body = snapshot();
+  if (hurried && !state.tooLong) body.set("hurried", "true");
+  const text = await post(form.dataset.update, body, { signal: pending.signal, timeout: 20000 }).catch((error) =>
     showFailure(error.message),
   );
   if (text == null) return;
   await showPartials(text);
   paint();
   afterPaint();
+  if (state.linkWaits) updateSoon();
 }
 const updateSoon = debounced(250, update);
 
@@ -31,7 +35,10 @@ export function refresh() {
   keepDraftSoon();
   callOffRefresh();
   if (gridSize() > LARGE_GRID) updateSoon();
-  else update();
+  else {
+    updateSoon.cancel();
+    update(true);
+  }
 }
 
 const currentLink = () => (state.tooLong ? state.link : markedLink(state.link));

@@ -1,13 +1,11 @@
 // The rows behind a cell. They need the imported file again, which only this tab has.
 import { byId, debounced, form, on, position, snapshot } from "./dom.js";
-import { bodyFor, whyUnreadable } from "./importing.js";
+import { AT_ONCE_BYTES, bodyFor, whyUnreadable } from "./importing.js";
 import { state } from "./paint.js";
 import { currentReading } from "./reading.js";
 import { post } from "./server.js";
 import { save } from "./sharing.js";
 
-// A larger file takes seconds to go through, so it waits to be asked.
-const AT_ONCE_BYTES = 20e6;
 const place = byId("cell-rows");
 let pending = new AbortController();
 let selected = null;

@@ -9,6 +9,7 @@ const PREFIX = "draft ";
 const LEFT = "left";
 const [STEPS_KEPT, LONGEST_PASTE_KEPT] = [10, 100_000];
 const newName = () => `${PREFIX}${Date.now()} ${Math.random()}`;
+const entry = () => `${history.length} ${location.href}`;
 // The draft that the form holds. It is null while the form shows a link for which the tab has a fuller draft.
 let held = null;
 // What each draft was read from.
@@ -61,7 +62,7 @@ function storable(key, value) {
 
 function leave() {
   if (!keepDraft()) return;
-  const left = { name: held, reading: currentReading() };
+  const left = { name: held, entry: entry(), reading: currentReading() };
   const steps = { undo: piles.undo.slice(-STEPS_KEPT), redo: piles.redo.slice(-STEPS_KEPT) };
   keep(LEFT, JSON.stringify({ ...left, steps }, storable)) || keep(LEFT, JSON.stringify(left, storable));
 }
@@ -81,7 +82,7 @@ export function nameEntry() {
 export function startTab() {
   const left = JSON.parse(storedDraft(LEFT), (key, value) => (["before", "after"].includes(key) ? new URLSearchParams(value) : value));
   // An entry loses its name where a reload fails, or where its address changes during one.
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  const reloaded = left?.entry === entry() || performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (left && reloaded && !wantedDraft()) history.replaceState({ draft: left.name }, "");
   nameEntry();
   if (left?.name === wantedDraft()) {

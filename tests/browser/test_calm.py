@@ -126,7 +126,7 @@ def test_names_that_share_a_start_can_be_told_apart(visit):
     app = visit("label=Customer+support+billing&label=Other&row=1,2&row=3,4", viewport=PHONE)
     app.name(2).fill("Customer support refunds")
     app.name(2).blur()
-    for place in ("#grid thead [data-short]", "#grid tbody th span", "#positive option"):
+    for place in ("#grid thead [data-short]", "#grid tbody th span", "#positive option:not([hidden])"):
         expect(app.page.locator(place)).to_have_text(["Cus…billing", "Cus…refunds"])
     expect(app.name(1)).to_have_value("Customer support billing")
 

@@ -1,5 +1,7 @@
 """What a file adds to the page: a threshold, groups, a ranking, the rows behind a cell, and many classes."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,11 +77,21 @@ def test_editing_the_grid_detaches_the_scores_and_undo_brings_them_back(scored):
     scored.expect_grid(at(0.5))
 
 
+def test_a_threshold_between_pooled_scores_is_counted_from_the_file(app):
+    many = pd.DataFrame({"label": RANDOM.integers(0, 2, 20_000), "score": RANDOM.random(20_000).round(7)})
+    app.upload(many.to_csv(index=False))
+    threshold_box(app).fill("0.35012")
+    app.expect_grid(at(0.35012, many))
+    expect(app.page).to_have_url(re.compile("threshold=0.35012&"))
+    expect(threshold_box(app)).to_have_value("0.35012")
+
+
 def test_a_goal_offers_its_threshold(scored):
     scored.page.get_by_label("Choose by a goal").select_option("recall")
     scored.page.get_by_role("button", name="meets the goal here").click()
     positives = np.sort(CASES.score[CASES.label == 1])
     scored.expect_grid(at(positives[len(positives) // 10]))
+    expect(scored.reading.get_by_text("edited", exact=True)).to_be_hidden()
 
 
 def test_groups_follow_the_threshold_and_open_with_a_way_back(scored):
