@@ -19,6 +19,8 @@ from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
 from webapp.state import State
 
+# The analyses that only a file can feed.
+OF_A_FILE = frozenset(key for key, found in ANALYSES.items() if found.needs_a_file)
 _BOX_NAMES = {
     "counts": "Actual {}, predicted {}",
     "population.sizes": "Real size of {}",
@@ -55,7 +57,7 @@ def check(state: State) -> Checked:
         problems.attempt(typed_threshold, state)
     if problems:
         return Checked(counts, counted, edited, None, problems)
-    closed = {key for key, found in ANALYSES.items() if not (found.needs_a_file or key in state.display.open)}
+    closed = ANALYSES.keys() - OF_A_FILE - state.display.open
     unasked = {name for key in closed for name in QUESTION_KEYS.get(key, ())}
     scenario = with_questions(scenario, {k: texts for k, texts in state.texts.items() if k not in unasked}, problems)
     if is_comparing(scenario) and ("compare" in closed or not problems.attempt(getattr, scenario, "compared")):
@@ -78,6 +80,20 @@ def typed_threshold(state: State) -> float:
     if abs(threshold) > 2 * MAX_SCORE:
         raise InputError("That is past every score. Type a smaller number.", "scores.threshold")
     return threshold
+
+
+def asked_in(scenario: Scenario) -> list[str]:
+    """The keys of the analyses that it has something for."""
+    run = scenario.run
+    given = {
+        "scores": run.scores,
+        "groups": run.groups,
+        "models": run.view.ranked,
+        "population": scenario.population,
+        "compare": is_comparing(scenario),
+        "flagged": scenario.flagged,
+    }
+    return [key for key in ANALYSES if given.get(key)]
 
 
 def is_comparing(scenario: Scenario) -> bool:

@@ -15,7 +15,7 @@ from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import Class, arranged, regrouped
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED, Kept
 from confusion_calculator.scenario.scenario import Scenario, default_positive
-from webapp.checking import check, other_of, typed_over
+from webapp.checking import OF_A_FILE, asked_in, check, other_of, typed_over
 from webapp.state import Draft, State
 
 Groups = Sequence[Sequence[int]]
@@ -103,7 +103,9 @@ def with_run(state: State, run: Run) -> State:
         run = run.viewed(ordered=view.ordered)
     elif run.view.ordered is not None:
         state = replace(state, lent={**state.lent, "scale": ""})
-    changed = replace(state, swapped=False, faults=(), imported=False).showing(run)
+    sections = state.display.open - OF_A_FILE | OF_A_FILE.intersection(asked_in(Scenario(run)))
+    display = replace(state.display, open=sections)
+    changed = replace(state, swapped=False, display=display, faults=(), imported=False).showing(run)
     return _followed(state, changed, [sources for _, sources in arranged(names, labels)])
 
 

@@ -6,7 +6,7 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs.texts import question_texts
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
-from webapp.checking import check, is_comparing
+from webapp.checking import OF_A_FILE, asked_in, check
 from webapp.presets import Preset, preset_showing
 from webapp.state import BLANK_TEXTS, LOANS, State
 
@@ -18,23 +18,10 @@ def state_of(scenario: Scenario) -> State:
     return State.of(scenario.run, kept=scenario.kept, texts=texts).opened(*asked_in(scenario))
 
 
-def asked_in(scenario: Scenario) -> list[str]:
-    run = scenario.run
-    given = {
-        "scores": run.scores,
-        "groups": run.groups,
-        "models": run.view.ranked,
-        "population": scenario.population,
-        "compare": is_comparing(scenario),
-        "flagged": scenario.flagged,
-    }
-    return [key for key in ANALYSES if given.get(key)]
-
-
 def with_example(state: State, preset: Preset) -> State:
     own, fresh = without_lent(state), state_of(preset.scenario)
     lent = {key: own.text(key) if key in SETTINGS else "" for key in _brought(fresh)}
-    display = replace(own.display, open=own.display.open | fresh.display.open, explain="")
+    display = replace(own.display, open=own.display.open - OF_A_FILE | fresh.display.open, explain="")
     settings = {key: [own.text(key)] for key in SETTINGS if key not in lent}
     return replace(fresh, display=display, lent=lent).with_texts(**settings)
 

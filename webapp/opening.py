@@ -21,12 +21,12 @@ from confusion_calculator.reading import Reading
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.scenario import Scenario
 from webapp import edits
-from webapp.checking import is_comparing, typed_threshold
-from webapp.examples import asked_in, recognised, state_of, without_lent
+from webapp.checking import asked_in, is_comparing, typed_threshold
+from webapp.examples import recognised, state_of, without_lent
 from webapp.state import Draft, State
 
 # The state goes with every key, so past this many distinct rows it holds a summary of the cases.
-MOST_ROWS = 6_000
+MOST_ROWS, MOST_SCORED_ROWS = 40_000, 6_000
 _ROOM_FOR_A_DESIGN = 80_000
 
 
@@ -59,49 +59,52 @@ def _displayed(state: State, query: Query) -> State:
     return _sorted(replace(state, display=link.display_in(query)).opened(*state.display.open))
 
 
+def _sorted(state: State) -> State:
+    """Of more classes than the grid holds, the weakest come first."""
+    sort = state.display.sort or ("" if state.draft.cells else "recall")
+    return replace(state, display=replace(state.display, sort=sort))
+
+
 def portable(run: Run) -> Scenario:
     """The same cases in few rows. Where there is no way to do so exactly, some views then need the file again."""
     if run.cases.design:
         return Scenario(unpack(packed_within(run, _ROOM_FOR_A_DESIGN)))
-    scored = run.model.scores is not None and run.scores and len(run.scores.steps) > MOST_ROWS
-    if not scored and len(cases := merged(run.cases)) <= MOST_ROWS:
+    most = MOST_SCORED_ROWS if run.scores else MOST_ROWS
+    if not (run.scores and len(run.scores.steps) > most) and len(cases := merged(run.cases)) <= most:
         return Scenario(Run(cases, run.view))
     summary = rebuilt(in_counts(Scenario(run)))
-    return replace(summary, run=Run(replace(summary.run.cases, origin=run.cases.origin), summary.run.view)).viewed(
-        positive=run.view.positive
-    )
+    cases = replace(summary.run.cases, origin=run.cases.origin)
+    return replace(summary, run=Run(cases, replace(summary.run.view, positive=run.view.positive)))
 
 
-def with_reading(state: State, reading: Reading, name: str | None = None, *, again: bool = False) -> State:
+def with_reading(state: State, reading: Reading, name: str = "", *, again: bool = False) -> State:
     """The reading in place of the grid. `again` says that the grid holds an earlier reading of the same input."""
-    state = without_lent(state)
-    found, own = scenario_of(reading, name), not is_comparing(Scenario(state.run))
-    kept = state.kept if again else edits.other_staying(state)
+    state, found = without_lent(state), scenario_of(reading, name)
     if query := exported_link(reading):
-        fresh = replace(_displayed(state_of(found), query), imported=True)
-        comparing = kept and "compare" in state.display.open and not is_comparing(found)
-        return replace(fresh, kept=kept).opened("compare") if comparing else fresh
-    run = found.run
+        return _with_export(state, found, query)
+    run, size = found.run, state.draft.size
     if not reading.named:
-        same_size = len(run.labels) == state.draft.size
-        run = Run.of(Matrix(state.run.labels[: state.draft.size], run.matrix.counts)) if same_size else run
-        run = run.with_origin(file=name or "", borrowed_names=True)
-    again = again and state.imported
-    found = portable(_at_threshold_of(state, run) if again else run)
-    run = _viewed_like(state, found.run) if again else found.run
-    if is_comparing(found) or (again and state.kept and state.kept.pairing) or not (own or _can_match(run, kept)):
-        kept = found.kept
-    state = edits.with_run(state if again else state.with_texts(title=[]), run)
-    return _sorted(replace(state, kept=kept, imported=True).opened(*asked_in(found)))
-
-
-def _sorted(state: State) -> State:
-    """Of more classes than the grid holds, the weakest come first."""
-    return (
-        state
-        if state.draft.cells or state.display.sort
-        else replace(state, display=replace(state.display, sort="recall"))
+        run = Run.of(Matrix(state.run.labels[:size], run.matrix.counts)) if len(run.labels) == size else run
+        run = run.with_origin(file=name, borrowed_names=True)
+    return _sorted(
+        replace(_read_again(state, run) if again and state.imported else _read_anew(state, run), imported=True)
     )
+
+
+def _with_export(state: State, found: Scenario, query: Query) -> State:
+    """During a comparison it takes the grid's place, unless it holds a comparison itself."""
+    found = replace(found, run=portable(found.run).run) if found.run.cases.design else found
+    fresh, kept = replace(_displayed(state_of(found), query), imported=True), edits.other_staying(state)
+    comparing = kept and "compare" in state.display.open and not is_comparing(found)
+    return replace(fresh, kept=kept).opened("compare") if comparing else fresh
+
+
+def _read_anew(state: State, run: Run) -> State:
+    """A run that was kept stays for anything but another pair, and a file's second model for the same classes."""
+    found, kept = portable(run), edits.other_staying(state)
+    if is_comparing(found) or not (state.kept or _can_match(found.run, kept)):
+        kept = found.kept
+    return replace(edits.with_run(state.with_texts(title=[]), found.run), kept=kept).opened(*asked_in(found))
 
 
 def _can_match(run: Run, kept: Kept | None) -> bool:
@@ -110,16 +113,26 @@ def _can_match(run: Run, kept: Kept | None) -> bool:
     return False
 
 
-def _at_threshold_of(state: State, run: Run) -> Run:
-    ours, theirs = state.run.cases.scoring, run.cases.scoring
+def _read_again(state: State, run: Run) -> State:
+    """With all that was chosen of the earlier reading, as far as this one has it."""
+    before, ours, theirs = state.run, state.run.cases, run.cases
+    same_scores = ours.scoring and theirs.scoring and ours.scoring.low == theirs.scoring.low
     with suppress(InputError):
-        if ours and theirs and ours.low == theirs.low and state.run.name == run.name:
-            return run.viewed(threshold=typed_threshold(state))
-    return run
+        if same_scores and ours.models[0].name == theirs.models[0].name:
+            run = run.viewed(threshold=typed_threshold(state))
+    found = portable(run)
+    run, kept = found.run, state.kept
+    same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]
+    if same_models and not found.kept:
+        run = run.viewed(model=before.view.model, rival=before.view.rival)
+    elif is_comparing(found) or (kept and kept.pairing):
+        kept, state = found.kept, state.opened(*asked_in(found))
+    changed = replace(edits.with_run(state, _viewed_like(state, run)), kept=kept)
+    same_columns = same_models and ours.origin.columns and ours.origin.columns[0] in theirs.origin.columns
+    return edits.swap(changed) if state.swapped and same_columns else changed
 
 
 def _viewed_like(state: State, run: Run) -> Run:
-    """With the classes, the group and the positive class that were chosen, as far as the new cases have them."""
     before, view = state.run, state.run.view
     if view.classes and set(before.cases.classes) == set(run.labels):
         places = [run.labels.index(name) for name in before.cases.classes]
@@ -128,6 +141,5 @@ def _viewed_like(state: State, run: Run) -> Run:
     if "positive" not in state.lent and view.positive is not None and run.labels == before.labels:
         run = run.viewed(positive=None)
     ours, theirs = before.cases.grouping, run.cases.grouping
-    if ours and theirs and ours.column == theirs.column and view.group in run.groups:
-        return run.viewed(group=view.group)
-    return run
+    same_group = ours and theirs and ours.column == theirs.column and view.group in run.groups
+    return run.viewed(group=view.group) if same_group else run

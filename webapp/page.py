@@ -21,8 +21,7 @@ from confusion_calculator.scenario.display import shares_of
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import Scenario
 from webapp import comparing
-from webapp.checking import check, is_comparing, message_of, other_of, place_of, typed_threshold
-from webapp.examples import asked_in
+from webapp.checking import OF_A_FILE, asked_in, check, is_comparing, message_of, other_of, place_of, typed_threshold
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
@@ -148,13 +147,13 @@ class Page:
     def questions(self) -> list[str]:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
         fed = asked_in(Scenario(self.run))
-        return [key for key, found in ANALYSES.items() if key in fed or not found.needs_a_file]
+        return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
     @property
     def first_questions(self) -> list[str]:
         """Those that stand right under the summary, the one that it answers first."""
         lead = self.report.lead.key if self.report else ""
-        first = [key for key in self.questions if key == lead or ANALYSES[key].needs_a_file]
+        first = [key for key in self.questions if key == lead or key in OF_A_FILE]
         return sorted(first, key=lambda key: key != lead)
 
     @property
@@ -163,7 +162,7 @@ class Page:
         if self.counted is None or self.counted.run is self.run:
             return []
         asked, run = asked_in(self.counted), self.counted.run
-        lost = [key for key in self.questions if ANALYSES[key].needs_a_file and key not in asked]
+        lost = [key for key in self.questions if key in OF_A_FILE and key not in asked]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 
@@ -199,7 +198,7 @@ class Page:
         """The questions that answer with an example's input, though the matrix is no longer that example's."""
         asked = asked_in(self.scenario) if self.scenario and self.state.lent and not self.preset else ()
         lent = {"flagged" if key == "of" else key for key in self.state.lent}
-        return [ANALYSES[key].question for key in asked if key in lent and not ANALYSES[key].needs_a_file]
+        return [ANALYSES[key].question for key in asked if key in lent and key not in OF_A_FILE]
 
     @cached_property
     def working(self) -> Working | None:
@@ -278,6 +277,7 @@ class Page:
             "edited": self.edited or not self.state.imported,
             "swapped": self.state.swapped,
             "coarse": bool(self.nearest_threshold),
+            "title": self.scenario.title if self.scenario else "",
             "fileStem": file_stem(self.state.text("title")),
             "announce": first or (self.report.lead.text if self.report else ""),
         }

@@ -15,8 +15,8 @@ from confusion_calculator.scenario.display import Display
 from webapp import edits
 from webapp.actions import apply, drawn_in
 from webapp.cell_share import FIELDS, CellShare, cell_share
-from webapp.checking import check, whole_scenario
-from webapp.examples import asked_in, state_of
+from webapp.checking import asked_in, check, whole_scenario
+from webapp.examples import state_of
 from webapp.opening import from_link
 from webapp.page import TOO_LONG, Page, file_stem
 from webapp.presets import FIRST_PRESET

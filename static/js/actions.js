@@ -50,6 +50,7 @@ export async function exchange(url, body, options = {}) {
   for (const section of form.querySelectorAll("[data-section]")) {
     section.open = (sent.includes(section.id) === wasOpen.includes(section.id) ? drawn : wasOpen).includes(section.id);
   }
+  const toggled = recordOpenSections();
   paint();
   step.after = snapshot();
   if (undoable) remember(step);
@@ -63,12 +64,11 @@ export async function exchange(url, body, options = {}) {
     if (old.closest("#threshold, #grid")) followThreshold(!position(old));
     if (old === focused && old.selectionStart != null) input.setSelectionRange(old.selectionStart, old.selectionEnd);
   }
-  const behind = recordOpenSections() || typed.size;
   afterPaint();
   // Under a large grid, a notice would go unread.
   byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
   if (!focused.isConnected && document.activeElement === document.body) byId("swap").focus({ preventScroll: true });
-  if (behind) refresh();
+  if (toggled || typed.size) refresh();
   return step;
 }
 

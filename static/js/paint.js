@@ -3,6 +3,7 @@ import { pointDownload } from "./address.js";
 import { box, byId, followsThreshold, form, markedLink, position } from "./dom.js";
 
 export const state = {};
+const PRODUCT = document.title;
 const grouped = new Intl.NumberFormat("en");
 let painted = { grid: null };
 let marked = {};
@@ -83,6 +84,7 @@ function paintControls() {
   const [positive, scale] = ["positive", "scale"].map((id) => form.querySelector(`#${id}:not([data-touched])`));
   if (positive) positive.value = state.positiveKnown ? state.positive : "";
   if (scale) scale.checked = state.scale;
+  if (!state.stale) setText(document.querySelector("title"), state.title ? `${state.title} – ${PRODUCT}` : PRODUCT);
   if (state.positiveKnown) byId("ask-positive")?.remove();
   byId("reading").classList.toggle("edited", state.edited || state.swapped);
   for (const link of document.querySelectorAll(".examples a")) {

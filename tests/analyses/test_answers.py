@@ -19,8 +19,8 @@ from confusion_calculator.exports import pages, terminal
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.display import Display
 from tests.support import essence, visible_text
-from webapp.checking import whole_scenario
-from webapp.examples import asked_in, state_of
+from webapp.checking import asked_in, whole_scenario
+from webapp.examples import state_of
 from webapp.openapi import QUESTIONS
 from webapp.state import packed, unpacked
 

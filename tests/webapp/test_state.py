@@ -67,7 +67,7 @@ def test_a_typed_threshold_stays_as_typed_with_its_exact_counts_and_is_no_edit()
 
 
 def test_pooled_scores_say_where_they_are_until_the_file_is_counted_again(monkeypatch):
-    monkeypatch.setattr(opening, "MOST_ROWS", 100)
+    monkeypatch.setattr(opening, "MOST_SCORED_ROWS", 100)
     state = after(imported(START, SCORES, score="score"), threshold="0.35012")
     assert counts(state) == at(float(Page(state).nearest_threshold))
     again = imported(state, SCORES, again=True, score="score")
@@ -81,6 +81,15 @@ def test_reading_the_same_file_again_keeps_what_was_set(more):
     scenario = whole_scenario(state)
     assert (counts(state), scenario.run.labels) == (at(0.3), ("ham", "spam"))
     assert (scenario.goal.best, scenario.title) == ("f1", "Mine")
+
+
+@pytest.mark.parametrize("action", ["other", "forget", "keep", "swap"])
+def test_a_breakdown_keeps_what_was_done_with_two_models(action):
+    text = PETS.to_csv(index=False)
+    before = after(imported(START, text), action)
+    grouped = imported(before, text, True, by="site")
+    assert (counts(grouped), Page(grouped).report.lead.key == "compare") == (counts(before), action != "forget")
+    assert (Page(grouped).grid_name, list(grouped.run.groups)) == (Page(before).grid_name, ["north", "south"])
 
 
 def test_a_title_stays_through_a_group_and_does_not_pass_to_other_data():
