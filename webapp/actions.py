@@ -81,7 +81,8 @@ def _with_group(state: State, name: str | None) -> State:
     grouping = state.run.cases.grouping
     if grouping is None or name not in (None, *grouping.names):
         return state
-    return state.showing(state.run.viewed(group=name))
+    shown = state.showing(state.run.viewed(group=name))
+    return shown.opened("groups") if name is None else shown.closed("groups")
 
 
 def _whole(state: State) -> State:
@@ -89,5 +90,4 @@ def _whole(state: State) -> State:
     ranked = state.run.view.ranked
     if not ranked or state.run.view.rival is None:
         return _with_group(state, None)
-    closed = replace(state, display=replace(state.display, open=state.display.open - {"compare"}))
-    return closed.showing(state.run.viewed(group=None, model=ranked[0], rival=None))
+    return _with_group(state.closed("compare").showing(state.run.viewed(model=ranked[0], rival=None)), None)

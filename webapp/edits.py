@@ -103,9 +103,8 @@ def with_run(state: State, run: Run) -> State:
         run = run.viewed(ordered=view.ordered)
     elif run.view.ordered is not None:
         state = replace(state, lent={**state.lent, "scale": ""})
-    sections = state.display.open - OF_A_FILE | OF_A_FILE.intersection(asked_in(Scenario(run)))
-    display = replace(state.display, open=sections)
-    changed = replace(state, swapped=False, display=display, faults=(), imported=False).showing(run)
+    changed = replace(state, swapped=False, faults=(), imported=False).showing(run)
+    changed = changed.closed(*OF_A_FILE).opened(*OF_A_FILE.intersection(asked_in(Scenario(run))))
     return _followed(state, changed, [sources for _, sources in arranged(names, labels)])
 
 

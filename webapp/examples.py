@@ -41,9 +41,8 @@ def without_lent(state: State) -> State:
     lent = state.lent
     texts = {name: list(BLANK_TEXTS[name]) for key in lent for name in LOANS.get(key, ())}
     texts |= {key: [text] for key, text in lent.items() if key in SETTINGS}
-    own = {"flagged"} if "of" not in lent else set()
-    display = replace(state.display, open=state.display.open - (lent.keys() - own))
-    state = replace(state, kept=None if "compare" in lent else state.kept, display=display)
+    sections = lent.keys() if "of" in lent else lent.keys() - {"flagged"}
+    state = replace(state.closed(*sections), kept=None if "compare" in lent else state.kept)
     return state.with_texts(**texts).owning(*SETTINGS, *ANALYSES, *LOANS)
 
 

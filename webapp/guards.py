@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, current_app, request
 
 from confusion_calculator.core.errors import TooLargeError
-from confusion_calculator.core.limits import MAX_PASTE_BYTES, MAX_REPORT_BYTES, MAX_REQUEST_BYTES
+from confusion_calculator.core.limits import MAX_FORM_BYTES, MAX_PASTE_BYTES, MAX_REPORT_BYTES, MAX_REQUEST_BYTES
 from confusion_calculator.core.phrases import size_text
 from webapp.hosting import hosting
 
@@ -39,8 +39,9 @@ def body_limit(path: str, max_upload: int) -> tuple[int, TooLargeError]:
         return MAX_REPORT_BYTES, too_large("request", MAX_REPORT_BYTES)
     if re.search(r"/import(?:/[\w.]+)?$", path):
         # The file or paste comes with the page's state, and each is checked again on its own.
-        return max(max_upload, 2 * MAX_PASTE_BYTES) + 2 * MAX_REQUEST_BYTES, too_large("upload", max_upload)
-    return MAX_REQUEST_BYTES, too_large("request", MAX_REQUEST_BYTES)
+        return max(max_upload, 2 * MAX_PASTE_BYTES) + MAX_FORM_BYTES, too_large("upload", max_upload)
+    limit = MAX_REQUEST_BYTES if "/api/" in path else MAX_FORM_BYTES
+    return limit, too_large("request", limit)
 
 
 def is_loopback(host: str) -> bool:

@@ -11,7 +11,7 @@ from confusion_calculator.codecs.packing import pack, unpack
 from confusion_calculator.codecs.texts import QUESTION_KEYS, Grid, grid_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import deflated, inflated
-from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_REQUEST_BYTES, MIN_CLASSES
+from confusion_calculator.core.limits import MAX_FORM_BYTES, MAX_GRID_CLASSES, MIN_CLASSES
 from confusion_calculator.core.matrix import Pairing, tidy_label
 from confusion_calculator.core.queries import Query, last
 from confusion_calculator.core.run import Run
@@ -93,6 +93,9 @@ class State:
     def opened(self, *sections: str) -> "State":
         return replace(self, display=replace(self.display, open=self.display.open.union(sections)))
 
+    def closed(self, *sections: str) -> "State":
+        return replace(self, display=replace(self.display, open=self.display.open.difference(sections)))
+
     def owning(self, *keys: str) -> "State":
         """With these as the user's own."""
         return replace(self, lent={key: text for key, text in self.lent.items() if key not in keys})
@@ -143,7 +146,7 @@ def packed(state: State) -> str:
 def unpacked(text: str) -> State:
     first, *others = text.split(".", 2)
     try:
-        rest = msgspec.json.decode(inflated(first, 4 * MAX_REQUEST_BYTES), type=_Rest)
+        rest = msgspec.json.decode(inflated(first, MAX_FORM_BYTES), type=_Rest)
         run, draft = unpack(others[0]), rest.draft
         kept = Kept(unpack(others[1]), *msgspec.structs.astuple(rest.kept)) if rest.kept else None
     except (ValueError, LookupError):

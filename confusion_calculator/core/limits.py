@@ -17,6 +17,8 @@ MAX_SCORE = 1e100
 
 MEGABYTE = 2**20
 MAX_REQUEST_BYTES = MEGABYTE
+# The page's own form, whose state may hold two runs of the most classes.
+MAX_FORM_BYTES = 8 * MEGABYTE
 MAX_REPORT_BYTES = 16 * MEGABYTE
 MAX_PASTE_BYTES = 10 * MEGABYTE
 MAX_ROWS_BYTES = 256 * MEGABYTE

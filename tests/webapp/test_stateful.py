@@ -41,7 +41,7 @@ CHANGES = {
     "swap": {"counts"},
     "keep": {"kept", "open", "cases", "counts"},
     "forget": {"kept"},
-    "group:north": {"counts", "names"},
+    "group:north": {"counts", "names", "open"},
     "whole": {"counts", "names", "open"},
     "threshold:0.3": {"counts", "threshold", "open"},
     "choose:1": {"positive"},
