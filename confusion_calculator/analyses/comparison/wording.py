@@ -52,7 +52,9 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
 
 
 def _are_the_same(found: Comparison) -> bool:
-    return found.first == found.second and len(set(found.unanswered)) < 2 and not found.pairing and not found.has_design
+    """With weights, the same counts need not give the same figures."""
+    counts = found.first == found.second and len(set(found.unanswered)) < 2 and not found.pairing
+    return counts and all(abs(gap.value or 0) < 1e-9 for _, _, gap in found.differences)
 
 
 def badge(found: Comparison, judged: Judgement) -> Badge:
