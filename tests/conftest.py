@@ -1,8 +1,10 @@
+import gc
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from confusion_calculator.reading.sources import packed
 from scripts.harness import Server
 from webapp.app import create_app
 
@@ -15,6 +17,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+# With pandas, SciPy and scikit-learn loaded, looking for cycles among their objects takes a quarter of a run.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -32,6 +43,13 @@ def shared():
     if not (folder / "predictions").is_dir():
         pytest.skip("the public test data is not in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _in_this_process(request, monkeypatch):
+    """Workbooks and Parquet files are read as in a browser. Only a system test starts a process for them."""
+    if not request.node.get_closest_marker("system"):
+        monkeypatch.setattr(packed, "HAS_PROCESSES", False)
 
 
 @pytest.fixture

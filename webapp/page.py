@@ -21,8 +21,7 @@ from confusion_calculator.scenario.display import shares_of
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import Scenario
 from webapp import comparing
-from webapp.checking import check, is_comparing, message_of, other_of, place_of, typed_threshold
-from webapp.examples import asked_in
+from webapp.checking import OF_A_FILE, asked_in, check, is_comparing, message_of, other_of, place_of, typed_threshold
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
@@ -30,6 +29,7 @@ from webapp.state import State, packed
 from webapp.thresholds import Slider, slider_of
 
 TOO_LONG = "too_long"
+_QUICK_ROWS = 500
 _CELL_WIDTHS = (3, 4, 5, 7, 10, 14, 21)
 
 
@@ -53,6 +53,8 @@ class Page:
     ) -> None:
         self.state, self.draft, self.display, self.run = state, state.draft, state.display, state.run
         self.notice, self.chosen_class = notice, chosen_class
+        # Whether more keys may be about to follow.
+        self.hurried = False
         # For a question about an earlier run: each answer's text, and its query.
         self.notice_choices: Sequence[tuple[str, str]] = ()
         self.names, self.positive = self.draft.names, state.positive
@@ -83,7 +85,14 @@ class Page:
 
     @cached_property
     def query(self) -> str:
-        return link.encode(self.scenario, self.display, MAX_LINK_LENGTH) if self.scenario else ""
+        if self.scenario is None or self.link_waits:
+            return ""
+        return link.encode(self.scenario, self.display, MAX_LINK_LENGTH)
+
+    @property
+    def link_waits(self) -> bool:
+        """Many rows take longer to fit into a link than to report on, so between keys that is put off."""
+        return self.hurried and self.scenario is not None and len(self.scenario.run.cases) > _QUICK_ROWS
 
     @property
     def too_long(self) -> bool:
@@ -138,13 +147,13 @@ class Page:
     def questions(self) -> list[str]:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
         fed = asked_in(Scenario(self.run))
-        return [key for key, found in ANALYSES.items() if key in fed or not found.needs_a_file]
+        return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
     @property
     def first_questions(self) -> list[str]:
         """Those that stand right under the summary, the one that it answers first."""
         lead = self.report.lead.key if self.report else ""
-        first = [key for key in self.questions if key == lead or ANALYSES[key].needs_a_file]
+        first = [key for key in self.questions if key == lead or key in OF_A_FILE]
         return sorted(first, key=lambda key: key != lead)
 
     @property
@@ -153,7 +162,7 @@ class Page:
         if self.counted is None or self.counted.run is self.run:
             return []
         asked, run = asked_in(self.counted), self.counted.run
-        lost = [key for key in self.questions if ANALYSES[key].needs_a_file and key not in asked]
+        lost = [key for key in self.questions if key in OF_A_FILE and key not in asked]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 
@@ -189,7 +198,7 @@ class Page:
         """The questions that answer with an example's input, though the matrix is no longer that example's."""
         asked = asked_in(self.scenario) if self.scenario and self.state.lent and not self.preset else ()
         lent = {"flagged" if key == "of" else key for key in self.state.lent}
-        return [ANALYSES[key].question for key in asked if key in lent and not ANALYSES[key].needs_a_file]
+        return [ANALYSES[key].question for key in asked if key in lent and key not in OF_A_FILE]
 
     @cached_property
     def working(self) -> Working | None:
@@ -246,6 +255,7 @@ class Page:
         first = message_of(self.problems[0], self.state) if self.problems else ""
         painted = {
             "link": self.link,
+            "linkWaits": self.link_waits,
             "tooLong": self.too_long,
             "stale": self.stale,
             "names": self.names,
@@ -267,6 +277,7 @@ class Page:
             "edited": self.edited or not self.state.imported,
             "swapped": self.state.swapped,
             "coarse": bool(self.nearest_threshold),
+            "title": self.scenario.title if self.scenario else "",
             "fileStem": file_stem(self.state.text("title")),
             "announce": first or (self.report.lead.text if self.report else ""),
         }

@@ -1,13 +1,11 @@
 // The rows behind a cell. They need the imported file again, which only this tab has.
 import { byId, debounced, form, on, position, snapshot } from "./dom.js";
-import { bodyFor, whyUnreadable } from "./importing.js";
+import { AT_ONCE_BYTES, bodyFor, whyUnreadable } from "./importing.js";
 import { state } from "./paint.js";
 import { currentReading } from "./reading.js";
 import { post } from "./server.js";
 import { save } from "./sharing.js";
 
-// A larger file takes seconds to go through, so it waits to be asked.
-const AT_ONCE_BYTES = 20e6;
 const place = byId("cell-rows");
 let pending = new AbortController();
 let selected = null;
@@ -62,24 +60,25 @@ function findClass() {
   }
 }
 
-export function startRows() {
-  on("focusin", "#grid input", (input) => {
-    selected = position(input)[1] < 0 ? null : position(input);
-    showSoon();
-  });
-  on("click", "[data-cell]", ({ dataset }) => {
-    selected = dataset.cell.split(" ");
-    showSelected();
-    place.scrollIntoView({ block: "nearest" });
-  });
-  form.addEventListener("input", ({ target }) => target.closest("#editor") && forgetRows());
-  new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
-  on("click", "[data-steps]", forgetRows);
-  on("keydown", "[data-steps]", forgetRows);
-  on("click", "#download-rows", async () => {
-    const blob = await send([["whole", "true"]], { type: "blob" });
-    if (blob) save(blob, "rows.csv");
-  });
-  on("input", "#find-class", findClass);
-  form.addEventListener("replied", () => byId("find-class").value && findClass());
+function select(input) {
+  selected = position(input)?.[1] >= 0 ? position(input) : null;
+  showSoon();
 }
+
+select(document.activeElement);
+on("focusin", "#grid input", select);
+on("click", "[data-cell]", ({ dataset }) => {
+  selected = dataset.cell.split(" ");
+  showSelected();
+  place.scrollIntoView({ block: "nearest" });
+});
+form.addEventListener("input", ({ target }) => target.closest("#editor") && forgetRows());
+new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
+on("click", "[data-steps]", forgetRows);
+on("keydown", "[data-steps]", forgetRows);
+on("click", "#download-rows", async () => {
+  const blob = await send([["whole", "true"]], { type: "blob" });
+  if (blob) save(blob, "rows.csv");
+});
+on("input", "#find-class", findClass);
+form.addEventListener("replied", () => byId("find-class").value && findClass());

@@ -98,9 +98,12 @@ def test_ids_that_differ_in_a_byte_or_two_have_different_hashes():
     assert len(set(Cells.of(list(ids)).hashes().tolist())) == len(ids)
 
 
-def test_identities():
+@pytest.mark.parametrize("run", [1, 3])
+def test_identities(run):
     ids = ["7", "7.0", "07", "", "NA", "1.2.0", "1.2", "p", "nan", "P", "7"]
-    codes = Identities().add(Cells.of(ids))
+    every = Identities().add(Cells.of([text for text in ids for _ in range(run)]))
+    codes = every[::run]
+    assert (every == codes.repeat(run)).all()
     assert [ids[list(codes).index(code)] if code != UNKNOWN else None for code in codes] == [
         *("7", "7", "07", None, None, "1.2.0", "1.2", "p", None, "P", "7")
     ]

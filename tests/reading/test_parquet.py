@@ -73,8 +73,7 @@ def test_each_type_gives_groups_and_spoils_nothing(repeats):
     for name, (_, texts) in COLUMNS.items():
         reading = read_file(file, ReadOptions(**given, by=name))
         assert counts_of(reading) == [[repeats, repeats], [0, 2 * repeats]]
-        groups = reading.groups.groups
-        assert {group.name for group in groups} == set(texts)
+        assert set(reading.run.cases.grouping.names) == set(texts)
 
 
 @pytest.mark.parametrize("repeats", [1, 2000])
@@ -82,14 +81,14 @@ def test_each_type_gives_groups_and_spoils_nothing(repeats):
 def test_a_short_float_at_the_threshold_is_positive(kind, repeats):
     scores = pa.array(kind([0.7, 0.6, 0.9, 0.2, 0] * repeats), mask=np.arange(5 * repeats) % 5 == 4)
     reading = read_file(saved({"actual": [1, 0, 1, 0, 1] * repeats, "score": scores}), ReadOptions(threshold="0.7"))
-    assert (counts_of(reading), reading.skipped) == ([[2 * repeats, 0], [0, 2 * repeats]], repeats)
+    assert (counts_of(reading), sum(reading.run.unanswered)) == ([[2 * repeats, 0], [0, 2 * repeats]], repeats)
 
 
 @pytest.mark.parametrize("repeats", [1, 2000])
 def test_the_fields_of_a_record_are_columns(repeats):
     results = [{"predicted": "a"}, {"predicted": "b"}, {"predicted": "b"}, None] * repeats
     reading = read_file(saved({"actual": LABELS["actual"] * repeats, "result": results}))
-    assert (counts_of(reading), reading.skipped) == ([[repeats, repeats], [0, repeats]], repeats)
+    assert (counts_of(reading), sum(reading.run.unanswered)) == ([[repeats, repeats], [0, repeats]], repeats)
 
 
 @pytest.mark.parametrize("repeats", [5, 800])
@@ -100,10 +99,8 @@ def test_lists_are_no_groups(repeats):
 
 @pytest.mark.parametrize("rows", [0, 1, 200, 70_000])
 def test_the_footer_gives_the_rows_whoever_wrote_it(tmp_path, rows):
-    table = pq.read_table(every_type(1)).drop_columns(
-        ["month", "quarter", "week", "interval", "tensor", "json", "uuid"]
-    )
-    table = table.drop_columns(["offset", "float16"]).take(np.zeros(rows, dtype=int))
+    kept = ["actual", "date", "bytes", "category", "small", "decimal", "list", "map"]
+    table = pq.read_table(every_type(1), columns=kept).take(np.zeros(rows, dtype=int))
     pq.write_table(table, tmp_path / "arrow", row_group_size=50_000)
     pl.from_arrow(table).write_parquet(tmp_path / "polars")
     duckdb.from_arrow(table).write_parquet(str(tmp_path / "duckdb"))
@@ -120,12 +117,8 @@ def test_millions_of_rows_that_pack_into_little(monkeypatch):
 
 def test_damage_within_the_file_is_named():
     data = saved(LABELS).getvalue()
-    for damaged in (
-        data[:-40] + b"\xff" * 32 + data[-8:],
-        data[:-9],
-        data[:40] + data[-8:],
-        data[:4] + b"\x15" + b"\xff" * 40 + data[45:],
-    ):
+    start, end = data[:5] + b"\xff" * 40 + data[45:], data[:-40] + b"\xff" * 32 + data[-8:]
+    for damaged in (start, end, data[:-9], data[:40] + data[-8:]):
         with pytest.raises(InputError, match="damaged"):
             read_file(io.BytesIO(damaged))
 

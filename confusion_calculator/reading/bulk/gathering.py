@@ -9,7 +9,7 @@ import numpy as np
 
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.bulk.cells import Cells, among
+from confusion_calculator.reading.bulk.cells import Cells, Hashes, among
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
 from confusion_calculator.reading.numbers import DASHES, Style, Typed
 
@@ -70,8 +70,16 @@ class Identities:
         return len(self._numbering)
 
     def add(self, cells: Cells) -> Codes:
-        cells = _as_whole_numbers(cells.stripped())
-        codes, firsts = self._numbering.add(cells.hashes())
+        hashes = cells.hashes()
+        # The rows of one unit mostly come together.
+        starts = np.flatnonzero(np.r_[True, hashes[1:] != hashes[:-1]])
+        if 2 * len(starts) <= len(cells):
+            return self._add(cells.at(starts), hashes[starts]).repeat(np.diff(starts, append=len(cells)))
+        return self._add(cells, hashes)
+
+    def _add(self, written: Cells, hashes: Hashes) -> Codes:
+        cells = _as_whole_numbers(written.stripped())
+        codes, firsts = self._numbering.add(hashes if cells is written else cells.hashes())
         new = cells.at(firsts)
         words = np.flatnonzero((new.sizes == 0) | ((new.sizes <= _LONGEST_BLANK) & ~_DIGITS.take(new.byte(-1))))
         texts = zip(codes[firsts[words]].tolist(), new.at(words).texts(), strict=True)

@@ -64,18 +64,17 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     numbers = [*scores, *plan.of("weight")]
-    units, ids = ([j for j in some if j not in columns] for some in (plan.of("unit"), design.id_columns(plan, options)))
-    rows = counting.count(table, columns, options, numbers, units, ids)
-    for j in selecting:
-        place = columns.index(j)
-        if any(key[place] == NESTED for key in rows.tally if key not in _REASONS):
-            raise InputError(
-                f"{quoted(table.names[j])} holds lists, but a case is in one group. Choose another column."
-            )
+    ids = [*plan.of("unit"), *design.id_columns(plan, options)]
+    units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
+    each_row = bool(options.cell) or not set(columns).isdisjoint([*ids, *plan.of("stratum")])
+    rows = counting.count(table, columns, options, numbers, units, others, each_row=each_row)
+    _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    found, plan = assemble(ledger, rows, plan, options)
+    found, plan = assemble(
+        ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities]
+    )
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
     left_out = ledger.source().left_out
@@ -95,6 +94,13 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         preview=table.preview(plan.columns, lambda row: reasons.get(rows.key_of(row), "not a case")),
         columns=plan.columns,
     )
+
+
+def _refuse_lists(rows: counting.Counted, selecting: list[int], table: CaseTable) -> None:
+    for j in selecting:
+        place, title = rows.columns.index(j), quoted(table.names[j])
+        if any(key[place] == NESTED for key in rows.tally if key not in _REASONS):
+            raise InputError(f"{title} holds lists, but a case is in one group. Choose another column.")
 
 
 def _leave_out_non_cases(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:

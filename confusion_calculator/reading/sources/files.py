@@ -132,11 +132,13 @@ def _packed_table(file: IO[bytes], options: ReadOptions) -> tuple[Grid, str]:
 
 def _text_of(file: IO[bytes], options: ReadOptions) -> tuple[str | Text, Decoder]:
     """All of it, if it is no longer than a paste."""
-    size = file.seek(0, os.SEEK_END)
+    size, furthest = file.seek(0, os.SEEK_END), 0
 
     def progress() -> None:
+        nonlocal furthest
+        furthest = max(furthest, file.tell())
         if options.on_progress:
-            options.on_progress(min(file.tell() / size, 0.99))
+            options.on_progress(min(furthest / size, 0.99))
 
     plain = _unpacked(file, options.max_bytes) if head_of(file).startswith(_GZIP) else file
     head = plain.read(MAX_PASTE_BYTES + 1)

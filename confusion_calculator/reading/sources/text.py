@@ -69,8 +69,8 @@ class Text:
 
     @cached_property
     def first_lines(self) -> list[str]:
-        start = b"".join(islice(self.pieces(), 8))
-        return [line.decode(errors="replace") for line in islice(io.BytesIO(start), 300)]
+        lines = (line for piece in islice(self.pieces(), 8) for line in io.BytesIO(piece))
+        return [line.decode(errors="replace") for line in islice(lines, 300)]
 
 
 def _plain(data: bytes) -> bytes:
