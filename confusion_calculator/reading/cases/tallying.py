@@ -72,9 +72,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    found, plan = assemble(
-        ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities]
-    )
+    found, plan = assemble(ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities])
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
     left_out = ledger.source().left_out
