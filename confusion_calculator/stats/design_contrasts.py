@@ -59,6 +59,9 @@ def contrast(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float]) -> Contra
     dependence, most = 1.0, min(a.most_freedom, b.most_freedom)
     freedom = min((1 / a.cases + 1 / b.cases) ** 2 / sum(1 / e.cases**2 / e.freedom for e in (a, b)), most)
     if means[0] and means[1] and (draws := drawn[0][0].draws).units is drawn[1][0].draws.units:
+        # A side whose own variance came out low by chance is moved halfway to what both together show.
+        both = (a.least + b.least) / sum(e.least**2 / e.cases for e in (a, b))
+        a, b = (e._replace(cases=min(e.cases, math.sqrt(e.cases * e.least * both))) for e in (a, b))
         dependence = draws.dependence(means[0], means[1], -1)
         together = means[0].sizes * b.cases + means[1].sizes * a.cases
         freedom = min(freedom, max(float(draws.units.evenness(together)) - 1, 1))

@@ -108,7 +108,7 @@ def test_classes_are_matched_by_name():
 @pytest.mark.parametrize(
     ("first", "second", "verdict"),
     [
-        (A, B, "It is too close to call."),
+        (A, B, "It is too close to call between A and B."),
         (A, [[78, 2], [3, 117]], "B is better"),
         ([[78, 2], [3, 117]], A, "A is better"),
         ([[20, 80], [10, 9890]], [[90, 10], [400, 9500]], "It is a trade: A is more accurate"),
