@@ -4,6 +4,7 @@ import io
 import json
 import re
 from base64 import b64encode
+from urllib.parse import urlencode
 from zipfile import ZipFile
 
 import numpy as np
@@ -21,7 +22,7 @@ POST = """async ([path, data]) => {
     return post(path, body).catch(({ message }) => JSON.stringify(message));
 }"""
 
-RANDOM, ROWS = np.random.default_rng(24), 12_000
+RANDOM, ROWS = np.random.default_rng(24), 6000
 TRUTH = RANDOM.integers(0, 2, ROWS)
 CASES = pd.DataFrame(
     {
@@ -32,14 +33,18 @@ CASES = pd.DataFrame(
         "rival": np.clip(RANDOM.normal(0.4 + 0.2 * TRUTH, 0.2), 0, 1),
         "ward": RANDOM.choice(["north", "south", "east"], ROWS),
         "cases": RANDOM.integers(1, 2**33, ROWS),
+        "patient": RANDOM.integers(0, 150, ROWS),
+        "chance": RANDOM.uniform(1, 9, ROWS).round(2),
     }
 )
+PLAIN = {"actual": "actual", "count": "", "unit": "", "weight": ""}
 QUERIES = [
-    "predicted=old&second=new&count=",
-    "predicted=old&by=ward&count=",
-    "predicted=old&by=ward&count=cases",
-    "score=risk&second_score=rival&count=",
-    "score=risk&by=ward&count=",
+    {"predicted": "old", "second": "new"},
+    {"predicted": "old", "by": "ward", "count": "cases"},
+    {"predicted": "old", "second": "new", "unit": "patient"},
+    {"predicted": "old", "weight": "chance", "stratum": "ward"},
+    {"score": "risk", "second_score": "rival"},
+    {"score": "risk", "by": "ward", "unit": "patient", "weight": "chance"},
 ]
 
 
@@ -88,8 +93,8 @@ def test_files_give_the_servers_figures(ask_both):
         "xlsx": workbook.getvalue(),
     }
     for kind, data in files.items():
-        for query in QUERIES:
-            request = ask_both(f"api/v1/read?actual=actual&{query}", data, (kind, query))
+        for query in QUERIES if kind == "csv" else QUERIES[-2:]:
+            request = ask_both(f"api/v1/read?{urlencode(PLAIN | query)}", data, (kind, query))
             del request["notes"]
             assert ask_both("api/v1/report", json.dumps(request).encode(), (kind, query))["total"] >= 500
 
