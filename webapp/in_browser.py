@@ -9,13 +9,16 @@ from pathlib import Path
 from flask import Flask, Response
 from jinja2 import FileSystemBytecodeCache
 from werkzeug import Response as BaseResponse
+from werkzeug.exceptions import InternalServerError
 
 from confusion_calculator.core.limits import MAX_SITE_UPLOAD_BYTES
 from confusion_calculator.exports.rendering import keep_compiled
 from webapp.app import create_app
+from webapp.errors import http_error
 from webapp.hosting import ON_PROGRESS, Hosting
 
 COMPILED_TEMPLATES = Path(__file__).parent / "compiled"
+_FAULT = "The calculator failed at that, through a fault of its own. What you typed is kept."
 
 Progress = Callable[[float], object]
 Respond = Callable[[str, str, str, str, str, Progress], tuple[int, str, bytes]]
@@ -61,6 +64,7 @@ def start(later: Iterable[str], fetch: Callable[[str], object]) -> Respond:
     app = site_app()
     # This status ends the worker, which is the only way to get its memory back.
     app.register_error_handler(MemoryError, lambda _: Response(status=HTTPStatus.INSUFFICIENT_STORAGE))
+    app.register_error_handler(InternalServerError, lambda _: http_error(InternalServerError(_FAULT)))
 
     def respond(
         method: str, path: str, query: str, content_type: str, body_file: str, progress: Progress

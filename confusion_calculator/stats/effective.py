@@ -37,7 +37,7 @@ class Effective(NamedTuple):
 
     @classmethod
     def independent(cls, cases: float) -> "Effective":
-        return cls(cases, cases, _PLENTY, _PLENTY)
+        return cls(float(cases), float(cases), _PLENTY, _PLENTY)
 
     def at(self, tail: float) -> Any:
         """The cases at which normal limits are as wide as Student's are here (Korn and Graubard 1998)."""
@@ -60,7 +60,7 @@ def trusted(ratio: Any, units: Any) -> Any:
 
 def discount(tail: float, freedom: Any) -> Any:
     """The square of the normal quantile over Student's."""
-    return np.interp((freedom < _PLENTY) / np.maximum(freedom, 1), *_discounts(tail))
+    return np.interp((freedom < _PLENTY) / np.maximum(freedom, 1.0), *_discounts(tail))
 
 
 @lru_cache(maxsize=16)

@@ -43,6 +43,7 @@ QUERIES = [
     {"predicted": "old", "by": "ward", "count": "cases"},
     {"predicted": "old", "second": "new", "unit": "patient"},
     {"predicted": "old", "weight": "chance", "stratum": "ward"},
+    {"predicted": "old", "weight": "chance", "count": "cases"},
     {"score": "risk", "second_score": "rival"},
     {"score": "risk", "by": "ward", "unit": "patient", "weight": "chance"},
 ]
@@ -81,6 +82,12 @@ def test_matrices_give_the_servers_figures(ask_both):
         for options in ({}, {"interval": "exact", "confidence": 0.99, "ordered": True}):
             reply = ask_both("api/v1/report", json.dumps({"counts": counts, **options}).encode(), counts)
             assert reply["counts"] == counts
+    # Products of such counts pass 32 bits, which would raise no error.
+    counts = [[91_000, 70_001], [65_537, 2**31 - 1]]
+    questions = {"compare": {"counts": counts[::-1]}, "flagged": {"count": 2**33, "of": 2**35}}
+    for side in ("actual", "predicted"):
+        request = {"counts": counts, "population": {"of": side, "sizes": [2**32, 2**36]}, **questions}
+        assert "true_rate" in ask_both("api/v1/report", json.dumps(request).encode(), side)
 
 
 def test_files_give_the_servers_figures(ask_both):

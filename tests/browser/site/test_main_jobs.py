@@ -9,7 +9,6 @@ from tests.browser.test_from_file import (
     scored,
     test_a_cells_rows_show_as_text_download_and_need_the_file_after_a_reload,
     test_a_ranking_opens_any_two_models_as_a_comparison,
-    test_groups_follow_the_threshold_and_open_with_a_way_back,
     test_past_a_hundred_classes_the_results_are_only_shown,
     test_the_box_the_slider_and_the_curve_move_the_grid_and_a_link_reopens_it,
 )
@@ -19,9 +18,14 @@ from tests.browser.test_import import (
     test_a_spreadsheet_range_replaces_the_grid_from_any_cell,
     test_columns_are_asked_for_and_can_be_changed,
 )
+from tests.browser.test_memory import test_a_group_is_scrolled_to_has_its_rows_and_back_returns_from_it
 from tests.browser.test_results import (
     test_a_png_and_a_json_file_that_opens_whole,
     test_comparison,
     test_real_use,
     test_the_true_rate,
+)
+from tests.browser.test_roles import (
+    test_a_guessed_unit_is_in_sight_and_can_be_undone,
+    test_two_files_are_matched_by_their_ids,
 )
