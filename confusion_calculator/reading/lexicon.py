@@ -111,7 +111,8 @@ TRAITS = vocabulary("age height length duration price cost amount income size")
 IDENTIFIERS = vocabulary("id uid uuid guid version")
 # Who gave a label, and the words for one that do not tell.
 PEOPLE = vocabulary(
-    "human expert experts manual annotator clinician doctor physician radiologist pathologist consensus adjudicated"
+    """human expert experts specialist reviewer manual annotator clinician doctor physician radiologist pathologist
+    consensus adjudicated"""
 )
 MACHINES = vocabulary("ai llm gpt model algorithm classifier machine auto automated automatic judge grader")
 ANYONES_LABEL = vocabulary("classification assigned detected")
@@ -153,14 +154,13 @@ SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "d
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
-# A whole label, without its spaces, and the last word of one.
+# A whole label without its spaces, or any word of one.
 NO_ANSWERS = vocabulary(
     """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain
-    unclear undecided undetermined indeterminate inconclusive equivocal uninterpretable ungradable unclassified
-    unanswered unparsed unparsable unparseable missing empty idk dontknow idontknow notsure noanswer noresponse
-    noprediction noresult cannotdetermine canttell"""
+    unclear undecided undetermined indeterminate inconclusive equivocal ambiguous insufficient uninterpretable
+    ungradable unclassified unanswered unparsed unparsable unparseable missing empty cannot unable error invalid
+    exception timeout timedout idk dontknow idontknow notsure noanswer noresponse noprediction noresult canttell"""
 )
-FAILURES = vocabulary("error invalid timeout failed failure exception")
 CODINGS = (
     ("1", "0"),
     ("true", "false"),

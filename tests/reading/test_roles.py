@@ -32,7 +32,9 @@ def asked(text, **query):
     return question.value
 
 
-@pytest.mark.parametrize("name", ["model_id", "model_version", "model", "classifier", "output_id"])
+@pytest.mark.parametrize(
+    "name", ["model_id", "model_version", "model", "classifier", "output_id", "model_no", "output_tokens"]
+)
 @pytest.mark.parametrize("values", [1, np.arange(120) % 3, np.arange(120) // 60 + 1, np.arange(120)], ids="1234")
 def test_an_id_or_a_version_is_no_prediction(name, values):
     text = csv(**{name: values}, label=TRUTH, score=SCORE)
@@ -44,6 +46,20 @@ def test_a_column_called_model_that_predicts_is_the_prediction():
     assert read_text(csv(label=TRUTH, model=GUESS, score=SCORE)).columns.predicted == "model"
     assert read_text(csv(label_id=TRUTH, pred_id=GUESS)).columns.predicted == "pred_id"
     assert counts_of(read_text(csv(label=TRUTH, predicted=0, score=SCORE))) == [[sum(row), 0] for row in COUNTS]
+
+
+def test_a_model_that_only_guesses_is_still_one_beside_another():
+    columns = read_text(csv(label=TRUTH, old_model=GUESS, new_model=np.arange(120) % 2, score=SCORE)).columns
+    assert (columns.predicted, columns.second) == ("old_model", "new_model")
+
+
+@pytest.mark.parametrize("broken", ["", "HTTP 500"])
+def test_a_new_model_with_no_usable_answer_is_not_passed_over(broken):
+    assert "“new_model”" in asked(csv(label=TRUTH, old_model=GUESS, new_model=broken, score=SCORE)).message[:60]
+
+
+def test_a_second_model_does_not_stand_in_for_the_first():
+    assert "which holds the predicted" in asked(csv(label=TRUTH, a=GUESS, b=TRUTH), second="b").message
 
 
 def test_models_numbered_like_the_classes_are_not_taken_for_predictions():
@@ -58,7 +74,7 @@ def test_a_numbered_prediction_is_no_second_model():
 
 
 def test_a_guess_that_mostly_holds_other_values_is_a_question():
-    text = csv(label=GRADES, output=RANDOM.integers(1, 30, 120))
+    text = csv(label=GRADES, output=np.arange(120) % 8 * 2)
     assert "may not hold the predictions" in asked(text).message
     assert read_text(text, options_of(asked(text).choices[-1].query)).matrix.total == 120
 
@@ -117,14 +133,27 @@ def test_two_rows_of_scores_are_no_shares():
     assert counts_of(read_text("label,score\n1,0.9\n0,0.2")) == [[1, 0], [0, 1]]
 
 
-@pytest.mark.parametrize("word", ["abstain", "Indeterminate", "parse_error", "No answer", "None", "?", "I don't know"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        "abstain",
+        "Indeterminate",
+        "parse_error",
+        "No answer",
+        "timed out",
+        "Unable to judge",
+        "None",
+        "?",
+        "I don't know",
+    ],
+)
 def test_a_word_for_no_answer_is_a_question(word):
     text = csv(actual=worded(TRUTH, "fail", "pass"), predicted=worded(GUESS, "fail", "pass")) + f"pass,{word}\n" * 4
     left_out, kept = answers(text)
     assert (counts_of(left_out), left_out.run.unanswered, kept.matrix.size) == (COUNTS, (0, 4), 3)
 
 
-@pytest.mark.parametrize("code", [-1, 99, -999, "skip"])
+@pytest.mark.parametrize("code", [-1, 9, 99, -999, "skip"])
 def test_a_code_for_no_answer_among_ratings_is_a_question(code):
     left_out, kept = answers(csv(actual=GRADES, predicted=GRADED) + f"2,{code}\n")
     assert (counts_of(left_out), left_out.run.unanswered) == (confusion_matrix(GRADES, GRADED).tolist(), (0, 1, 0, 0))

@@ -141,10 +141,14 @@ def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Case
         for role in ("unit", "weight", "stratum")
         for j in plan.of(role)
     }
-    if plan.count is not None and not cases.count.all() and (columns or plan.scored):
+    if plan.count is not None and (columns or plan.scored) and cases.count.any() and not cases.count.all():
         # A row that stands for no case is no unit, and its score no step.
         rows = np.flatnonzero(cases.count)
         cases, columns = cases.rows(rows), {role: column.rows(rows) for role, column in columns.items()}
+    if columns and not cases.count.any():
+        raise InputError(
+            "Every count is 0, so there are no cases to have been drawn. Check the column of counts.", "count"
+        )
     if "unit" in columns and (blank := np.count_nonzero(columns["unit"].values < 0)):
         title = quoted(columns["unit"].name)
         kept.ledger.notes.append(f"Each row with nothing in {title} was taken as a unit of its own: {blank:,} in all.")

@@ -77,7 +77,7 @@ def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
     table, ranks = plan.table, {}
     known = plan.labels[0] if plan.labels else None
     for j in (j for j in (*plan.free, *plan.of("by", "stratum")) if j in cues and cues[j].axis == axis):
-        shares = known is None or not table.classes(known).isdisjoint(table.classes(j))
+        shares = known is None or not table.classes(known).isdisjoint(table.classes(j)) or _has_counterpart(table, j)
         numbering = _identifies(table, j) and table.repeats([j]) == 1 < len(table.sample) - 2
         # "pred" and "pred_new" rank alike, since they may be two models.
         ranks[j] = (
@@ -94,22 +94,26 @@ def _identifies(table: CaseTable, column: int) -> bool:
 
 
 def _may_predict(plan: Plan, actual: int, column: int, cues: Cues) -> bool:
-    """A column that is named like an id or a model must behave as predictions do, unless nothing else could."""
-    table, sure = plan.table, cues[column].strength == 3
-    if cues[column].axis == "actual" or not trials.is_named_for_numbering(" ".join(words_of(table.names[column]))):
+    """A name such as "model_id" or "output_tokens" may be about the model. Its column must behave as predictions do."""
+    table, cue = plan.table, cues[column]
+    numbering = trials.is_named_for_numbering(" ".join(words_of(table.names[column])))
+    if cue.axis == "actual" or not (numbering or (cue.strength == 2 and not cue.alone)):
         return True
     # Rows that are sorted by class may all be of one at first, and then they show nothing.
     untried, fits = len(table.classes(actual)) < 2, trials.fits(table, actual, column)
-    if sure:
-        repeats = table.repeats([column]) > 1
-        return (repeats and (untried or (fits and len(table.classes(column)) > 1))) or trials.goes_with(
-            table, actual, column
-        )
+    telling = trials.goes_with(table, actual, column)
+    if cue.strength == 3:
+        return telling or (table.repeats([column]) > 1 and (untried or (fits and len(table.classes(column)) > 1)))
     if _identifies(table, column):
-        return fits and trials.goes_with(table, actual, column)
-    rivals = (j for j in trials.alike(plan, actual) if j not in cues and trials.holds_labels(table, j))
-    alone = next(rivals, None) is None and not score_columns(table, actual, [column])[0]
-    return untried or alone or trials.goes_with(table, actual, column)
+        return fits and telling
+    if untried or telling or _has_counterpart(table, column):
+        return True
+    # A model that only guesses is still one beside other models, or where there is nothing else.
+    others = [j for j in trials.alike(plan, actual) if j != column and trials.holds_labels(table, j)]
+    if fits and not numbering and any(j in cues and cues[j][:2] == cue[:2] for j in others):
+        return True
+    rivals = (j for j in others if j not in cues and (numbering or not fits or trials.goes_with(table, actual, j)))
+    return next(rivals, None) is None and not score_columns(table, actual, [column])[0]
 
 
 def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:
@@ -123,7 +127,19 @@ def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:
 def _is_second_model(plan: Plan, column: int) -> bool:
     table, actual = plan.table, plan.labels[0]
     shares = not table.classes(actual).isdisjoint(table.classes(column))
-    return trials.holds_labels(table, column) and (shares or _is_yes_or_no(table, column))
+    return trials.holds_labels(table, column) and (
+        shares or _is_yes_or_no(table, column) or _has_counterpart(table, column)
+    )
+
+
+def _has_counterpart(table: CaseTable, column: int) -> bool:
+    """Of "old_model" and "new_model", neither is passed over, however broken its answers are."""
+
+    def subject(name: str) -> set[str]:
+        return set(words_of(name)) - lexicon.EARLIER - lexicon.LATER
+
+    own = table.names[column]
+    return bool(_age(own)) and any(_age(name) == -_age(own) and subject(name) == subject(own) for name in table.names)
 
 
 def _is_yes_or_no(table: CaseTable, column: int) -> bool:

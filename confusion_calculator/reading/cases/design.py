@@ -101,7 +101,7 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Code
         raise Question(
             f"Several rows share a value of {listed([names[j] for j in units])}. If such rows are alike, as those of "
             "one patient or prompt are, counting them as independent would make the intervals too narrow.",
-            [*(choices[j] for j in units), INDEPENDENT],
+            [*(choices[j] for j in sorted(units, key=lambda j: not _surely_names_units(words[j]))), INDEPENDENT],
             plan.columns,
         )
     text = f"Rows with the same {quoted(names[widest])} were taken to belong together, in {sizes[widest]:,} units."

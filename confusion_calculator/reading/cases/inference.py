@@ -22,7 +22,7 @@ def infer(table: CaseTable, options: ReadOptions) -> Plan:
     plan = by_name(plan, options) if table.has_header else _by_position(plan, options)
     if plan.model is None:
         plan = _checked(with_scores(plan, options))
-    if plan.actual is None or len(plan.labels) < 2:
+    if plan.actual is None or not plan.of("predicted", "score"):
         _refuse_worded_counts(table)
         lacking = [axis for axis in ("actual", "predicted") if not plan.of(axis)]
         scores = ways_to_scores(plan)

@@ -59,7 +59,7 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
         measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
         # Labels that may be the model's own come first, and many classes are not made two unasked.
-        labelled = any(table.classes(j) <= table.classes(actual) for j in alike)
+        labelled = any(len(table.classes(j)) > 1 and table.classes(j) <= table.classes(actual) for j in alike)
         if not asked and (labelled or (len(classes) > 2 and not options.positive)):
             return plan
     if score is None and asked:

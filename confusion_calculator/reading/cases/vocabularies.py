@@ -23,7 +23,8 @@ Pairs = Counter[tuple[str, str]]
 _MOST_PAIRED = 200
 # Fewer cases of a label than these do not show that it means another class, or that a column predicts nothing.
 _FEWEST_MOVED, _FEWEST_JUDGED = 3, 5
-_CODE_FOR_NONE = re.compile(r"-\d+|9{2,4}")
+_LONGEST_EXCUSE = 6
+_CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 
 
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
@@ -116,13 +117,15 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
     words = words_of(label)
     if not words:
         return not set(label) <= set("".join(actual))
-    if "".join(words) in lexicon.NO_ANSWERS or (len(words) < 4 and words[-1] in lexicon.FAILURES):
+    # A word that a class has too, as in "syntax error" beside "type error", says nothing of the answer.
+    own = set(words).difference(*map(words_of, actual)) if len(words) <= _LONGEST_EXCUSE else ()
+    if "".join(words) in lexicon.NO_ANSWERS or not lexicon.NO_ANSWERS.isdisjoint(own):
         return True
     # None is a name like any other, but no third answer beside a yes and a no.
     if words == ["none"] and any(set(map(folded, actual)) == set(coding) for coding in lexicon.CODINGS):
         return True
     if all(name.isdecimal() for name in actual):
-        beyond = not label.isdecimal() or int(label) > 2 * max(map(int, actual))
+        beyond = not label.isdecimal() or int(label) > max(map(int, actual)) + 3
         return beyond and (not is_number(label) or bool(_CODE_FOR_NONE.fullmatch(label)))
     rated = not options.order and len(actual) > 2 and order_of(actual) and not may_be_codes(actual)
     return bool(rated) and not order_of([*actual, label])
