@@ -85,7 +85,7 @@ def _laid_out(layout: str, name: str) -> float:
         if len(words) != len(fields) or not _MONTH.fullmatch(words[place]):
             raise ValueError
         words[place], fields[place] = str(_MONTHS.index(words[place][:3]) + 1), "m"
-    elif ("H" in fields) != (":" in name) or (len(fields) == 2 and "." in name and len(words[0]) == 4):
+    elif ("H" in fields) != (":" in name) or (len(fields) == 2 and "." in name and (not words or len(words[0]) == 4)):
         raise ValueError
     if not {"Y", "y"} & {*fields}:
         words, fields = [*words, "2000"], [*fields, "Y"]
