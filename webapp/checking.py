@@ -113,6 +113,8 @@ def _counted(state: State, matrix: Matrix | None) -> tuple[Scenario, bool]:
     classes = run.view.classes_of(run.cases.classes)
     if classes[size:] and not any(each.sources for each in classes[size:]):
         run = run.with_classes([Class(each.name, (i,)) for i, each in enumerate(classes[:size])])
+    if run.view.group is not None and not all(run.of_model(place).knows_groups for place in run.view.ranked):
+        run = run.viewed(ranked=())
     own = Scenario(run, kept=state.kept)
     run = run.transposed() if state.swapped else run
     edited = False

@@ -25,8 +25,8 @@ from webapp.checking import asked_in, is_comparing, typed_threshold
 from webapp.examples import recognised, state_of, without_lent
 from webapp.state import Draft, State
 
-# The state goes with every key, so past this many distinct rows it holds a summary of the cases.
-MOST_ROWS, MOST_SCORED_ROWS = 40_000, 6_000
+# The state goes with every key, so past this many codes, or rows of scores, it holds a summary of the cases.
+MOST_CODES, MOST_SCORED_ROWS = 1_000_000, 6_000
 _ROOM_FOR_A_DESIGN = 80_000
 
 
@@ -69,7 +69,7 @@ def portable(run: Run) -> Scenario:
     """The same cases in few rows. Where there is no way to do so exactly, some views then need the file again."""
     if run.cases.design:
         return Scenario(unpack(packed_within(run, _ROOM_FOR_A_DESIGN)))
-    most = MOST_SCORED_ROWS if run.scores else MOST_ROWS
+    most = MOST_SCORED_ROWS if run.scores else MOST_CODES // (len(run.cases.models) + 3)
     if not (run.scores and len(run.scores.steps) > most) and len(cases := merged(run.cases)) <= most:
         return Scenario(Run(cases, run.view))
     summary = rebuilt(in_counts(Scenario(run)))

@@ -146,7 +146,8 @@ class Page:
     @cached_property
     def questions(self) -> list[str]:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
-        fed = asked_in(Scenario(self.run))
+        fed = {*asked_in(Scenario(self.run)), *(asked_in(self.counted) if self.counted else ())}
+        fed |= {"groups"} if self.run.cases.grouping and self.run.view.group is None else set()
         return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
     @property
@@ -159,10 +160,10 @@ class Page:
     @property
     def detached(self) -> list[str]:
         """What came with the cases, and does not go with the counts that the grid holds now."""
-        if self.counted is None or self.counted.run is self.run:
+        if self.counted is None or not (self.edited or self.state.swapped):
             return []
         asked, run = asked_in(self.counted), self.counted.run
-        lost = [key for key in self.questions if key in OF_A_FILE and key not in asked]
+        lost = [key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE and key not in asked]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 

@@ -29,7 +29,7 @@ views = Blueprint("views", __name__)
 def _posted() -> Query:
     """The script leaves out what was not touched. Without it, every control is posted, and those are dropped here."""
     form = request.form.to_dict(flat=False)
-    if "undo" not in form:
+    if "undo" not in form or "HX-Request" in request.headers:
         return form
     drawn = Page(drawn_in(form))
     untouched = {

@@ -149,7 +149,7 @@ function takeFiles(...files) {
 
 /** Reads with the earlier answers, the menus and boxes, and last the choice that was pressed. */
 function answer(control, pressed) {
-  const given = [...new FormData(importForm)].filter(([name]) => !["file", "text"].includes(name));
+  const given = [...new FormData(importForm)].filter(([name]) => !["form", "file", "text"].includes(name));
   const source = control?.closest("#reading") ? currentReading().source : (inPanel ??= ofText(byId("text").value));
   if (!source) {
     hideReading();

@@ -92,6 +92,25 @@ def test_a_breakdown_keeps_what_was_done_with_two_models(action):
     assert (Page(grouped).grid_name, list(grouped.run.groups)) == (Page(before).grid_name, ["north", "south"])
 
 
+def test_a_link_without_its_groups_steps_says_what_another_threshold_needs(client):
+    query = Page(imported(START, SCORES, score="score", by="site")).query
+    state = at_link("&".join(part for part in query.split("&") if not part.startswith("group_steps=")))
+    reply = client.post("/metrics", data={"state": packed(state), "threshold": "0.3"}).text
+    assert "Only the file has the groups' counts at this threshold" in visible_text(reply)
+    assert "groups" in Page(after(state, "threshold:0.3", "threshold:0.5")).report.answers
+
+
+def test_a_group_opens_where_only_a_summary_of_the_ranked_models_is_held(monkeypatch):
+    monkeypatch.setattr(opening, "MOST_CODES", 10)
+    state = imported(
+        START, PETS.assign(m3=PETS.actual).to_csv(index=False), by="site", model=("pred_old", "pred_new", "m3")
+    )
+    north = PETS[PETS.site == "north"]
+    page = Page(after(state, "group:north"))
+    assert counts(page.state) == confusion_matrix(north.actual, north.pred_old).tolist()
+    assert "models" in Page(after(page.state, "whole")).report.answers
+
+
 def test_a_title_stays_through_a_group_and_does_not_pass_to_other_data():
     titled = after(after(imported(START, SCORES, score="score", by="site"), "group:north"), "whole", title="Mine")
     assert whole_scenario(titled).title == "Mine"
