@@ -7,11 +7,13 @@ current folder: add it to tests/reading/test_properties.py.
 """
 
 import argparse
+import io
 import json
 import shutil
 import sys
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import atheris
@@ -19,20 +21,29 @@ import atheris
 with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
     from confusion_calculator.core.errors import InputError
     from confusion_calculator.core.matrix import Matrix
-    from confusion_calculator.reading import ReadOptions, read_block, read_text
+    from confusion_calculator.reading import Input, ReadOptions, WantedCell, read_block, read_files, read_text
     from confusion_calculator.reading.decide import read_any_length
     from confusion_calculator.reading.sources.text import Text
+    from confusion_calculator.reading.tokens import records, separated
 
 PASTES = Path(__file__).parents[1] / "tests" / "pastes"
 OPTIONS = (
     ReadOptions(),
+    ReadOptions(cell=WantedCell("a", "b")),
     ReadOptions(weight="n", stratum="label", recode=("a=b",)),
     ReadOptions(keep_totals=True, exact_names=True, class_sizes=(10, 20)),
     ReadOptions(actual="actual", predicted="predicted", class_sizes=(5, 6, 7)),
     ReadOptions(ignore=("a", "0"), no_answer=("b", "1"), where=("split=test",), rows="predicted", quotes=False),
     ReadOptions(ignore=("a",), no_answer=("1",), keep=("Total",), margin=("b",), table="2", shares=True),
 )
+TRUTH = b"id,label\n1,a\n2,b\n3,b\n4,a\n"
+ON = ((), (), (), ("id",), ("(position)",), ("id", "model"), ())
+# Any of the first rows may be a header that was given a blank corner.
+_HEADER_ROWS = 3
 MORE_SEEDS = (
+    "id,pred,model\n1,a,x\n2,a,x\n1,b,y\n5,b,y\n",
+    '{"1": "a", "2": "b"}\fid\tgold\tsplit\n1\ta\ttest\n2\tb\ttest\n2\ta\ttrain\n',
+    'id,score,text\n1,0.2,"x"\n2,0.7,"y\nz"\n3,0.9,""""\n4,0.1,\n',
     json.dumps({"labels": ["a", "b"], "counts": [[5, 1], [2, 7]]}),
     json.dumps({"a": {"a": 5, "b": 1}, "b": {"a": 2, "b": 7}}),
     json.dumps({"y_true": [0, 1, 1], "y_pred": [0, 1, 0]}),
@@ -60,6 +71,26 @@ def read_every_way(data: bytes) -> None:
             raise AssertionError("the block is not a rectangle")
     with suppress(InputError):
         read_any_length(Text(lambda: [data[:100], data[100:]]), options)
+    with suppress(InputError):
+        check_bulk(Text(lambda: (data[at : at + 40] for at in range(0, len(data), 40))), options)
+    # A form feed parts two files. Any other input is matched with a small truth.
+    own, _, truth = data.partition(b"\f")
+    files = [Input("run", io.BytesIO(own)), Input("labels", io.BytesIO(truth or TRUTH))]
+    with suppress(InputError):
+        read_files(files, replace(options, on=ON[len(data) % len(ON)]))
+
+
+def check_bulk(text: Text, options: ReadOptions) -> None:
+    """Long files are cut many rows at a time, which must give the cells that one row at a time does."""
+    for grid in records.json_lines(text) or separated.grids(text, options):
+        if grid.in_bulk and len(grid.rows) > _HEADER_ROWS:
+            rows, width = grid.rows[_HEADER_ROWS:], len(grid.rows[0])
+            batches = list(grid.in_bulk(rows[0].line, width))
+            if [line for batch in batches for line in batch.lines] != [row.line for row in rows]:
+                raise AssertionError("the rows differ in bulk")
+            for j in range(width):
+                if [cell for batch in batches for cell in batch.cells(j).texts()] != [row.at(j) for row in rows]:
+                    raise AssertionError("the cells differ in bulk")
 
 
 def main() -> None:
