@@ -189,3 +189,8 @@ SHORTENED = re.compile(
 NAME_KEYS = vocabulary("labels label class classes names categories")
 NAME_FILLER = ROWS | COLUMNS | vocabulary("target display id ids idx index to 2")
 MATRIX_KEYS = vocabulary("counts matrix confusion cm confmat")
+# In the names of two files, beside the words for each axis.
+TRUTH_FILES = vocabulary("solution solutions key")
+PREDICTION_FILES = vocabulary("submission responses results scores")
+# What data frames call the row numbers that they write.
+ROW_NUMBER = re.compile(r"Column 1|Unnamed: \d+|\.\.\.1|X")

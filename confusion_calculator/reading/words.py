@@ -142,3 +142,7 @@ def is_margin(name: str) -> bool:
     words = set(words_of(name)) - lexicon.CLASS - lexicon.TOTALS
     tally = bool(words) and words <= lexicon.TALLIES
     return tally or is_total(name) or is_rate(name) or is_size(name) or bool(rated(name))
+
+
+def names_a_prediction(name: str) -> bool:
+    return bool((cue := cue_of(name)) and cue.axis == "predicted" and cue.strength == 3)

@@ -171,6 +171,7 @@ def test_repeated_predictions_for_a_case_belong_together():
     truth = "id,label\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(31))
     reading = read("id,prediction\n" + "".join(f"{i % 30},{'ab'[i % 7 % 2]}\n" for i in range(90)), truth)
     assert (reading.matrix.total, reading.columns.unit, unanswered(reading)) == (90, "id", {"a": 1, "b": 0})
+    assert "60 rows of “a.csv” repeated an id" in notes_of(reading)
 
 
 def test_each_model_answers_for_every_label():
@@ -197,6 +198,28 @@ def test_groups_and_filters_come_from_either_file():
         assert read(*files, by="site").run.cases.grouping.names == ("x", "y")
     reading = read(answers, truth + "q7,dog,x\nq8,cat,y\n", where="site=x")
     assert unanswered(reading) == {"cat": 0, "dog": 1}
+
+
+def test_the_actual_column_is_not_a_group_that_both_files_have():
+    truth = with_column(TRUTH.replace("label", "species"), "site", "xyxyxy")
+    answers = with_column(ANSWERS.replace("prediction", "gpt4").upper(), "site", "yxyxyx").replace("Q", "q")
+    assert asked(answers, truth, truth="2") == [{"actual": "species"}, {"actual": "site"}]
+    both = with_column(ANSWERS.replace("prediction", "species"), "site", "yxyxyx")
+    assert counts_of(read(both, truth)) == COUNTS
+    truth = with_column(truth, "neighbour", ["dog", "cat"] * 3)
+    assert counts_of(read(ANSWERS.replace("prediction", "species"), truth)) == COUNTS
+
+
+def test_files_that_seem_swapped_or_hardly_match_are_asked_about():
+    assert asked(TRUTH, ANSWERS, truth="2") == [{"actual": "prediction"}]
+    answers = ANSWERS.replace("q", "Q", 4)
+    assert asked(answers, TRUTH) == [{"on": "id"}]
+    assert read(answers, TRUTH, on="id").matrix.total == 2
+
+
+def test_runs_that_are_numbered_like_the_classes():
+    answers = "id,run,pred\n1,0,0\n2,0,1\n3,0,1\n1,1,0\n2,1,1\n"
+    assert unanswered(read(answers, "id,label\n1,0\n2,1\n3,1\n", where="run=1")) == {"0": 0, "1": 1}
 
 
 def test_a_filter_chooses_among_the_labels_of_one_id():

@@ -115,6 +115,8 @@ def other_pairs(plan: Plan) -> list[Choice]:
         )
 
     pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
+    if truth := table.grid.truth_columns:
+        pairs = [pair for pair in pairs if pair[0] in truth and pair[1] not in truth]
     best = sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]
     others = [(names[a], names[p]) for a, p in best if (a, p) != (plan.actual, plan.predicted)]
     return [Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others]

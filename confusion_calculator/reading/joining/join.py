@@ -38,6 +38,7 @@ class Join:
         self._conditions = [(self.columns[j], values) for j, values in conditions(names, options).items()]
         if own := [(c.theirs, values) for c, values in self._conditions if c.theirs is not None]:
             self._match(np.logical_and.reduce([_meets(self.held.column(k), values) for k, values in own]))
+        self._check_overlap()
         self._check_conflicts()
         self.in_view, self._cases = self._less_hidden()
         # For each run: the cells that name it, by column, and the truth's rows that it has no prediction for.
@@ -98,8 +99,10 @@ class Join:
         chosen = {pair.predictions.place(name) for name in self.options.model}
         found = {}
         for name, j, theirs in self.columns:
-            named = j in wanted or j in chosen or lexicon.MODEL.fullmatch(" ".join(words_of(name)))
-            if j is not None and theirs is None and named and not pair.may_predict(j, self.options):
+            if j is None or theirs is not None or pair.predicts(j, self.options):
+                continue
+            named = lexicon.MODEL.fullmatch(" ".join(words_of(name))) and not self._is_the_model(j)
+            if named or j in wanted or j in chosen:
                 column = Coded(batch.cells(j) for batch in pair.predictions.batches())
                 if _parts_runs(column.codes[matched], self.matches[matched]):
                     found[j] = column
@@ -113,6 +116,12 @@ class Join:
             return [({}, self.matches[places])]
         each = (places[runs == run] for run in range(runs.max() + 1))
         return [({j: c.texts[c.codes[at[0]]] for j, c in found.items()}, self.matches[at]) for at in each]
+
+    def _is_the_model(self, own: int) -> bool:
+        """A column called "model" holds either a model's name or what it gave."""
+        pair, others = self.pair, (column.own for column in self.columns if column.own not in (None, own))
+        elsewhere = any(pair.predicts(j, self.options) for j in others if j is not None)
+        return pair.may_predict(own, self.options) and not elsewhere
 
     def _check_matches(self) -> None:
         predictions, truth, key = self.pair.predictions, self.pair.truth, self.pair.key
@@ -133,11 +142,22 @@ class Join:
                 "on",
             )
 
+    def _check_overlap(self) -> None:
+        """Where most rows of both find no partner, a key that was only guessed is in doubt."""
+        found = int((self.matches >= 0).sum())
+        if 2 * found < min(len(self._ids), int(self._labels.cases.sum())) and not any(self.options.on):
+            predictions, truth = self.pair.predictions.title, self.pair.truth.title
+            raise Question(
+                f"By {self._key_text}, {predictions} and {truth} have only {counted(found, 'row')} in common, and "
+                "most rows of each have no partner. The ids may be written differently, or be of other cases.",
+                [Choice("Match them all the same", {"on": "=".join(self._key_names)})],
+            )
+
     def _check_conflicts(self) -> None:
         """A few ids with two labels are slips, but many show that the id does not tell the case."""
         conflicts, truth = self._conflicting, self.pair.truth
         if conflicts > max(1, int(self._labels.cases.sum()) // 4):
-            keys = [text for text in self.options.on if text] or [self._key_names(0)[0]]
+            keys = [text for text in self.options.on if text] or ["=".join(self._key_names)]
             shared = [n for n in truth.names if self.pair.predictions.place(n) is not None and n not in keys]
             others = [name for name in shared if name != truth.names[self.pair.actual]][:3]
             raise Question(
@@ -151,12 +171,14 @@ class Join:
     def _conflicting(self) -> int:
         return int(np.count_nonzero(self.label_rows[:-1] < 0))
 
-    def _key_names(self, side: int) -> list[str]:
-        return [(self.pair.predictions, self.pair.truth)[side].names[pair[side]] for pair in self.pair.key]
+    @property
+    def _key_names(self) -> list[str]:
+        names = ((self.pair.predictions.names[j], self.pair.truth.names[k]) for j, k in self.pair.key)
+        return list(dict.fromkeys(name for both in names for name in both))
 
     @property
     def _key_text(self) -> str:
-        return listed(list(dict.fromkeys([*self._key_names(0), *self._key_names(1)]))) or "position"
+        return listed(self._key_names) or "position"
 
     def _example(self, rows: Places) -> str:
         (row,) = self.held.rows(rows[:1])
@@ -173,6 +195,10 @@ class Join:
             notes.append(f"{counted(len(rows), 'label')} in {truth} had no prediction{some}, {self._example(rows)}.")
         if number := int(np.count_nonzero(self.in_view & (self.matches < 0))):
             notes.append(f"{counted(number, 'row')} of {predictions} had no label in {truth}.")
+        matches = self.matches[self.in_view & (self.matches >= 0)]
+        again = len(matches) - int(np.count_nonzero(np.bincount(matches)))
+        if again and len(self.unanswered) == 1 and not self._conditions:
+            notes.append(f"{counted(again, 'row')} of {predictions} repeated an id, and each was counted.")
         if len(rows := self._labels.repeats):
             notes.append(
                 f"{counted(len(rows), 'row')} of {truth} repeated an id and {was(len(rows))} not counted again, "

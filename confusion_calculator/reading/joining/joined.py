@@ -13,9 +13,10 @@ from confusion_calculator.reading.cases.selection import ask_about_hidden_rows
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.tallying import read_cases
 from confusion_calculator.reading.grid import Row
-from confusion_calculator.reading.joining import choosing
 from confusion_calculator.reading.joining.columns import Column, Pair
 from confusion_calculator.reading.joining.join import Join
+from confusion_calculator.reading.joining.keys import key_of
+from confusion_calculator.reading.joining.order import in_order
 from confusion_calculator.reading.joining.sides import Side, faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
@@ -25,11 +26,11 @@ _ROWS_AT_ONCE = 2**17
 
 def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
     options.check_effect("cases")
-    predictions, truth = choosing.in_order(sides, options)
+    predictions, truth = in_order(sides, options)
     for side in sides if options.hidden_rows is None else ():
         with faults_named(side.name):
             ask_about_hidden_rows(side.table)
-    join = Join(Pair.of(predictions, truth, choosing.key_of(predictions, truth, options), options), options)
+    join = Join(Pair.of(predictions, truth, key_of(predictions, truth, options), options), options)
     grid = replace(
         grid_of([column.name for column in join.columns], lambda: _batches(join)),
         as_given=all(side.table.grid.as_given for side in sides),

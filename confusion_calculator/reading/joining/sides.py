@@ -19,6 +19,9 @@ from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, records, separated
 from confusion_calculator.reading.words import axis_named
 
+# Of a table's columns, how many may be guessed to have a role.
+MOST_SEARCHED = 200
+
 
 @contextmanager
 def faults_named(name: str) -> Iterator[None]:
