@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 from confusion_calculator.stats.metrics import CATALOGUE
-from scripts.simulation import groups, intervals
+from scripts.simulation import designs, groups, intervals
 from scripts.simulation.claims import Classes
 from scripts.simulation.populations import Population
 from scripts.simulation.rates import COVERAGE, FALSE_CLAIMS, FOUND, Setting, rates
@@ -75,6 +75,18 @@ def test_equal_models_are_seldom_called_behind(models, paired):
 
 def test_the_largest_gap_holds_the_truth_though_it_was_picked():
     assert once(partial(groups.largest_gap, [50] * 30, [0.1] * 30), 300)["largest gap"] >= 0.95
+
+
+@pytest.mark.parametrize("study", [designs.Study(35, "even"), designs.Study(200, "single", spread=0.7)], ids=str)
+def test_a_design_holds_its_coverage(study):
+    found = coverage(designs.one_matrix, study, 200)
+    assert all(0.9 <= rate <= 0.995 for rate in found.values()), found
+
+
+@pytest.mark.parametrize("trial", [designs.verdict, partial(designs.groups, number=2, nested=True)])
+def test_units_make_no_false_claims(trial):
+    found = once(partial(trial, designs.Study(35, "even")), 150)
+    assert max(found.values()) <= binom.ppf(0.99, 150, FALSE_CLAIMS.limit) / 150, found
 
 
 def test_every_row_of_the_study_runs():

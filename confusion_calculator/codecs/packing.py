@@ -98,13 +98,15 @@ def pack(run: Run) -> str:
 
 def packed_within(run: Run, room: int) -> str:
     """Cases with a design, made as compact as it takes, or as they can be."""
-    cases, rows = run.cases, _MOST_ROWS
+    cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view.threshold), _MOST_ROWS, False
     while True:
-        cases = compact(cases, rows, run.view.threshold)
-        text = pack(Run(cases, run.view))
-        if len(text) <= room or rows <= _FEWEST_ROWS:
+        small = compact(cases, rows, run.view.threshold)
+        text = pack(Run(small, run.view))
+        # A compact form's rows pack better than the cases' own, so the first guess at their number is often low.
+        spare = 3 * len(text) < 2 * room and small is not cases and not retried
+        if not spare and (len(text) <= room or rows <= _FEWEST_ROWS):
             return text
-        rows = max(min(rows, len(cases)) * room * 9 // (10 * len(text)), _FEWEST_ROWS)
+        rows, retried = max(min(rows, len(small)) * room * 9 // (10 * len(text)), _FEWEST_ROWS), retried or spare
 
 
 @lru_cache(maxsize=4)

@@ -95,6 +95,22 @@ class Steps:
         yield 1 - (self.alarms[1:] + self.alarms[:-1]) / (2 * negatives)
         yield (self.hits[1:] + self.hits[:-1]) / (2 * positives)
 
+    def precisions(self) -> Floats:
+        precisions: Floats = self.hits[:-1] / np.maximum(self.hits[:-1] + self.alarms[:-1], 1)
+        return precisions
+
+    def precision_slopes(self) -> tuple[Floats, Floats]:
+        """What a positive at each step adds to average precision, and a negative takes away, times the positives."""
+        precisions = self.precisions()
+        # One more case at a step changes the precision at every threshold that flags it.
+        weights = self.positives / np.maximum(self.hits[:-1] + self.alarms[:-1], 1)
+        lost = np.cumsum(weights * precisions)
+        gained = np.cumsum(weights, out=weights)
+        gained -= lost
+        gained += precisions
+        gained -= np.einsum("i,i", precisions, self.positives) / self.sizes[0]
+        return gained, lost
+
     def step_at(self, threshold: float) -> int:
         """A score at the threshold is positive."""
         return int(np.searchsorted(self.values, self.sign * threshold))

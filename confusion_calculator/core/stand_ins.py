@@ -1,13 +1,13 @@
 """A few units that stand for many, so that variances come out the same from far fewer rows."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import Cases, Codes, Design, Rows, blocks_of, examples_of
+from confusion_calculator.core.cases import Cases, Codes, Design, Rows, examples_of
 from confusion_calculator.core.kinds import added, looked_up, numbered
+from confusion_calculator.core.raking import raked
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, single_cases
@@ -15,9 +15,8 @@ from confusion_calculator.core.view import View
 
 # However many rows they take. From fewer, a variance would be too rough.
 FEWEST_UNITS = 150
-_MOST_MATCHED_CELLS = 12
-_UNITS_FOR_EACH_MOMENT = 4
-_MOST_MOMENTS = 400
+_ROWS_FOR_A_GROUP = 80
+_LEVELS = 64
 
 
 def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> Cases:
@@ -31,16 +30,24 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
         sizes = np.bincount(units.of_row[rows[examples_of(_places(units, kinds, rows))]], minlength=len(units))
     else:
         sizes = np.minimum(added(units.of_row, np.broadcast_to(1.0, len(cases))), int(kinds.max()) + 1).astype(np.int64)
-    most_rows = max(most_rows, math.ceil(FEWEST_UNITS * float(sizes[units.copies > 0].mean())))
-    if sizes @ (units.copies > 0) > most_rows:
-        run = Run(cases, View(threshold=threshold))
-        units = replace(units, copies=_matched(units, _sampled(units, run, sizes, most_rows), run))
+    groups = len(cases.grouping.names) if cases.grouping else 0
+    most_rows = max(
+        most_rows, _ROWS_FOR_A_GROUP * groups, math.ceil(FEWEST_UNITS * float(sizes[units.copies > 0].mean()))
+    )
+    run, whole = Run(cases, View(threshold=threshold)), units
+    if sampled := sizes @ (units.copies > 0) > most_rows:
+        units = replace(units, copies=_sampled(units, run, sizes, most_rows))
     # Where a kind is a broad one, any of its rows is as likely to stand for the rest.
     rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
-    kept = rows[examples_of(places)]
-    unit = numbered([units.of_row[kept]], len(kept))
-    return _made(cases, kept, added(places, units.mass[rows]), units.copies[units.of_row[kept]], unit)
+    kept, mass, live = rows[examples_of(places)], added(places, units.mass[rows]), units.copies > 0
+    unit, copies = numbered([units.of_row[kept]], len(kept)), units.copies[live]
+    if sampled:
+        # Short numbers pack better, and raking makes up for what they lose.
+        fractions, powers = np.frexp(mass)
+        mass = np.ldexp(np.round(fractions * _LEVELS) / _LEVELS, powers)
+        copies = raked(whole, Units(unit, mass, units.stratum[live], copies, units.drawn), kept, run)
+    return _made(cases, kept, mass, copies[unit], unit)
 
 
 def _rows_of(units: Units) -> Codes:
@@ -109,49 +116,3 @@ def _sampled(units: Units, run: Run, sizes: Codes, most_rows: int) -> Floats:
     copies[live[picked]] = (units.copies[live] / chances)[picked]
     wanted, found = (np.bincount(units.stratum, each) for each in (units.copies, copies))
     return copies * (wanted / np.maximum(found, 1e-300))[units.stratum]
-
-
-def _matched(units: Units, copies: Floats, run: Run) -> Floats:
-    """The sample's copies, raked so that the main cells keep their covariance exactly, where that can be done."""
-    picked, strata = np.flatnonzero(copies), len(units.drawn)
-    unbiased = (units.drawn / np.maximum(units.drawn - 1, 1))[units.stratum]
-    for cells in _main_cells(run):
-        size = int(cells.max()) + 1
-        moments = strata * (size + 1) + size * (size + 1) // 2
-        if size > _MOST_MATCHED_CELLS or moments > min(len(picked) / _UNITS_FOR_EACH_MOMENT, _MOST_MOMENTS):
-            continue
-        sums = np.zeros((size + 1, len(units)))
-        sums[0] = 1
-        for block in blocks_of(len(cells)):
-            places = (cells[block] + np.int64(1)) * len(units) + units.of_row[block]
-            np.add.at(sums.reshape(-1), places, units.mass[block])
-        sums[1:] /= sums[1:].max()
-        first, second = np.triu_indices(size)
-        products = np.array([sums[1:] @ (each * units.copies * unbiased) for each in sums[1:]])
-        wanted = np.r_[units.by_stratum(sums).ravel(), products[first, second]]
-        own = sums[:, picked]
-        within = own[:, None, :] * (units.stratum[picked] == np.arange(strata)[:, None])
-        terms = np.r_[within.reshape(-1, len(picked)), own[first + 1] * own[second + 1] * unbiased[picked]]
-        if (raked := _raked(terms[wanted > 0] / wanted[wanted > 0, None], copies[picked])) is not None:
-            copies[picked] = raked
-            break
-    return copies
-
-
-def _main_cells(run: Run) -> Iterator[Codes]:
-    """The most telling first."""
-    runs, rows = [run.of_model(place) for place in range(len(run.cases.models))[:2]], len(run.cases)
-    yield numbered([run.actual, *(each.predicted for each in runs)], rows)
-    yield numbered([run.actual, run.predicted], rows)
-    yield numbered([np.minimum(each.predicted, 0) + each.right for each in runs], rows)
-
-
-def _raked(terms: Floats, copies: Floats) -> Floats | None:
-    """Copies near to these with which each row of terms adds up to 1, by Newton's method."""
-    for _ in range(30):
-        missing = 1 - terms @ copies
-        if np.abs(missing).max() < 1e-11:
-            return copies
-        change = np.linalg.lstsq((terms * copies) @ terms.T, missing, rcond=1e-14)[0] @ terms
-        copies = copies * np.exp(change / max(np.abs(change).max(), 1))
-    return None

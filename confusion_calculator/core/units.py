@@ -114,6 +114,12 @@ def _as_floats(count: Integers) -> Floats:
     return np.broadcast_to(1.0, len(count)) if ones else count.astype(np.float64)
 
 
+def whole_numbers(weights: Floats) -> Integers:
+    """In proportion to the weights, to 15 digits of their total, for the arithmetic that is written for counts."""
+    _, exponent = np.frexp(weights.sum())
+    return np.ceil(np.ldexp(weights, 52 - int(exponent))).astype(np.int64)
+
+
 def check_design(cases: Cases) -> Cases:
     """The rules that a stored design must keep. A reader can say more, since it knows the lines and the names."""
     design = cases.design

@@ -75,36 +75,18 @@ def _newcombe(area: float, positives: float, negatives: float, z: float) -> tupl
     return limit(0.0), limit(1.0)
 
 
-def _precisions(steps: Steps) -> Floats:
-    precisions: Floats = steps.hits[:-1] / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
-    return precisions
-
-
 def mean_precision(steps: Steps) -> float:
-    return min(_weighed(_precisions(steps), steps.positives) / steps.sizes[0], 1.0)
+    return min(_weighed(steps.precisions(), steps.positives) / steps.sizes[0], 1.0)
 
 
 def average_precision(steps: Steps, level: Level) -> Estimate:
     positives, negatives = steps.sizes
     if not (positives and negatives):
         return undefined("the cases are all of one class")
-    value, (gained, lost) = mean_precision(steps), precision_slopes(steps)
+    value, (gained, lost) = mean_precision(steps), steps.precision_slopes()
     variance = _weighed(np.square(lost, out=lost), steps.negatives)
     variance += _weighed(np.square(gained, out=gained), steps.positives)
     return estimate(value, precision_limits(value, variance, positives, level.z))
-
-
-def precision_slopes(steps: Steps) -> tuple[Floats, Floats]:
-    """What a positive at each step adds to average precision, and what a negative takes away, times the positives."""
-    precisions = _precisions(steps)
-    # One more case at a step changes the precision at every threshold that flags it.
-    weights = steps.positives / np.maximum(steps.hits[:-1] + steps.alarms[:-1], 1)
-    lost = np.cumsum(weights * precisions)
-    gained = np.cumsum(weights, out=weights)
-    gained -= lost
-    gained += precisions
-    gained -= mean_precision(steps)
-    return gained, lost
 
 
 def precision_limits(value: float, squares: float, positives: float, z: float) -> Limits:

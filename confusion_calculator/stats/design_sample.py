@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.units import whole_numbers
 from confusion_calculator.stats.binomial import proportion, wilson
 from confusion_calculator.stats.class_metrics import CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
-from confusion_calculator.stats.draws import CellSums, Draws, whole_numbers
+from confusion_calculator.stats.draws import CellSums, Draws
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, trusted
 from confusion_calculator.stats.estimate import GIVEN, Estimate, Level, Limits, estimate, ratio
 from confusion_calculator.stats.jackknife import Deletions

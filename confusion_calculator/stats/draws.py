@@ -12,7 +12,7 @@ from confusion_calculator.core.cases import Cases, Codes, Rows, examples_of
 from confusion_calculator.core.compact import thinned
 from confusion_calculator.core.kinds import added, numbered
 from confusion_calculator.core.run import Mask, Run
-from confusion_calculator.core.scores import Floats, Integers
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, weights_of
 from confusion_calculator.stats.effective import Effective, trusted
 
@@ -143,9 +143,3 @@ class CellSums:
         """Places from 0 to `number`, few enough at a time for `each` sums apiece."""
         step = max(MOST_SUMS // (each * max(self._units, len(self.shares), 1)), 1)
         return (np.arange(start, min(start + step, number)) for start in range(0, number, step))
-
-
-def whole_numbers(weights: Floats) -> Integers:
-    """In proportion to the weights, to 15 digits of their total, for the arithmetic that is written for counts."""
-    _, exponent = np.frexp(weights.sum())
-    return np.ceil(np.ldexp(weights, 52 - int(exponent))).astype(np.int64)

@@ -11,10 +11,10 @@ from confusion_calculator.core.cases import ABSENT, Codes, blocks_of
 from confusion_calculator.core.kinds import added
 from confusion_calculator.core.run import Mask, Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
-from confusion_calculator.core.units import weights_of
+from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.stats import curves
 from confusion_calculator.stats.contrasts import effective_cases
-from confusion_calculator.stats.draws import Draws, Mean, whole_numbers
+from confusion_calculator.stats.draws import Draws, Mean
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
 from confusion_calculator.stats.hits import Drawn, Hits, pooled
@@ -149,7 +149,7 @@ class DesignCurves(Curves):
         if not all(self.scores.steps.sizes):
             return super().average_precision
         draws, steps, sides = self._draws, self._steps, self._sides()
-        gained, lost = curves.precision_slopes(steps)
+        gained, lost = steps.precision_slopes()
         places = [self._at(draws.shown, steps, rows) for rows in sides]
         odds = steps.sizes[1] / steps.sizes[0]
         both = draws.mean(np.concatenate(sides), np.r_[gained[places[0]], -lost[places[1]]] * (1 + odds))

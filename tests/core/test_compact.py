@@ -9,7 +9,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import Units, check_design, weights_of
 from confusion_calculator.core.view import View
-from tests.designs import cases_of, drawn, ratio_influences, textbook_error, weights
+from tests.designs import body_of, cases_of, drawn, ratio_influences, textbook_error, weights
 
 ROLES = [("unit",), ("weight",), ("stratum",), ("weight", "stratum"), ("unit", "weight"), ("unit", "weight", "stratum")]
 
@@ -105,3 +105,13 @@ def test_the_errors_of_many_large_units_are_merged_within_each_class():
     assert len(small) < 10_000
     assert Run(small).matrix == Run(cases).matrix
     assert recall_and_error(small, View()) == pytest.approx(expected(cases, View()), rel=0.1)
+
+
+def test_a_sample_of_units_keeps_the_errors_of_areas_and_groups():
+    cases = drawn(8, 3000, roles=("unit", "weight"), scored=True, models=2, groups=4, most=8)
+
+    def errors(body):
+        figures = [body["scores"]["auc"], body["scores"]["auc_difference"]]
+        return [each["standard_error"] for each in figures + [group["overall"]["accuracy"] for group in body["groups"]]]
+
+    assert errors(body_of(compact(cases, 8000))) == pytest.approx(errors(body_of(cases)), rel=0.04)
