@@ -20,7 +20,8 @@ def by_name(plan: Plan, options: ReadOptions) -> Plan:
     if plan.actual is None:
         plan = plan.giving(actual=_actual(plan, cues))
     if plan.actual is not None:
-        cues = {j: cue for j, cue in cues.items() if j in plan.labels or _may_predict(plan, plan.actual, j, cues)}
+        failed = _not_predictions(plan, plan.actual, cues)
+        cues = {j: cue for j, cue in cues.items() if j not in failed}
     models = sorted(_fitting(plan, cues, "predicted"), key=lambda j: _age(table.names[j]))
     if plan.predicted is not None:
         cue = cue_of(table.names[plan.predicted])
@@ -74,10 +75,10 @@ def _actual(plan: Plan, cues: Cues) -> int | None:
 
 def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
     """The free columns whose names best fit an axis."""
-    table, ranks = plan.table, {}
+    table, ranks, counterparts = plan.table, {}, _counterparts(plan.table)
     known = plan.labels[0] if plan.labels else None
     for j in (j for j in (*plan.free, *plan.of("by", "stratum")) if j in cues and cues[j].axis == axis):
-        shares = known is None or not table.classes(known).isdisjoint(table.classes(j)) or _has_counterpart(table, j)
+        shares = known is None or not table.classes(known).isdisjoint(table.classes(j)) or j in counterparts
         numbering = _identifies(table, j) and table.repeats([j]) == 1 < len(table.sample) - 2
         # "pred" and "pred_new" rank alike, since they may be two models.
         ranks[j] = (
@@ -86,34 +87,42 @@ def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
             cues[j].strength,
             cues[j].alone and axis == "actual",
         )
-    return [j for j, rank in ranks.items() if rank == max(ranks.values()) and j not in plan.labels]
+    best = max(ranks.values(), default=None)
+    return [j for j, rank in ranks.items() if rank == best and j not in plan.labels]
 
 
 def _identifies(table: CaseTable, column: int) -> bool:
     return not lexicon.IDENTIFIERS.isdisjoint(words_of(table.names[column]))
 
 
-def _may_predict(plan: Plan, actual: int, column: int, cues: Cues) -> bool:
+def _not_predictions(plan: Plan, actual: int, cues: Cues) -> set[int]:
     """A name such as "model_id" or "output_tokens" may be about the model. Its column must behave as predictions do."""
-    table, cue = plan.table, cues[column]
-    numbering = trials.is_named_for_numbering(" ".join(words_of(table.names[column])))
-    if cue.axis == "actual" or not (numbering or (cue.strength == 2 and not cue.alone)):
-        return True
+    table, free = plan.table, plan.free
+    named = {j: cue for j, cue in cues.items() if cue.axis == "predicted" and j in free}
+    numbering = {j for j in named if trials.is_named_for_numbering(free[j])}
+    suspects = [j for j, cue in named.items() if j in numbering or (cue.strength == 2 and not cue.alone)]
+    if not suspects:
+        return set()
     # Rows that are sorted by class may all be of one at first, and then they show nothing.
-    untried, fits = len(table.classes(actual)) < 2, trials.fits(table, actual, column)
-    telling = trials.goes_with(table, actual, column)
-    if cue.strength == 3:
-        return telling or (table.repeats([column]) > 1 and (untried or (fits and len(table.classes(column)) > 1)))
-    if _identifies(table, column):
-        return fits and telling
-    if untried or telling or _has_counterpart(table, column):
-        return True
-    # A model that only guesses is still one beside other models, or where there is nothing else.
-    others = [j for j in trials.alike(plan, actual) if j != column and trials.holds_labels(table, j)]
-    if fits and not numbering and any(j in cues and cues[j][:2] == cue[:2] for j in others):
-        return True
-    rivals = (j for j in others if j not in cues and (numbering or not fits or trials.goes_with(table, actual, j)))
-    return next(rivals, None) is None and not score_columns(table, actual, [column])[0]
+    untried, counterparts = len(table.classes(actual)) < 2, _counterparts(table)
+    alike = [j for j in trials.alike(plan, actual) if trials.holds_labels(table, j)]
+    rivals = {j: trials.goes_with(table, actual, j) for j in alike if j not in cues}
+    scores = set(score_columns(table, actual, ())[0])
+
+    def may_predict(j: int) -> bool:
+        fits, telling = trials.fits(table, actual, j), trials.goes_with(table, actual, j)
+        if cues[j].strength == 3:
+            return telling or (table.repeats([j]) > 1 and (untried or (fits and len(table.classes(j)) > 1)))
+        if _identifies(table, j):
+            return fits and telling
+        if untried or telling or j in counterparts:
+            return True
+        # A model that only guesses is still one beside other models, or where there is nothing better.
+        if fits and j not in numbering:
+            return any(k != j and k in named for k in alike) or not (any(rivals.values()) or scores - {j})
+        return not (rivals or scores - {j})
+
+    return {j for j in suspects[: trials.MOST_TRIED] if not may_predict(j)}
 
 
 def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:
@@ -128,18 +137,18 @@ def _is_second_model(plan: Plan, column: int) -> bool:
     table, actual = plan.table, plan.labels[0]
     shares = not table.classes(actual).isdisjoint(table.classes(column))
     return trials.holds_labels(table, column) and (
-        shares or _is_yes_or_no(table, column) or _has_counterpart(table, column)
+        shares or _is_yes_or_no(table, column) or column in _counterparts(table)
     )
 
 
-def _has_counterpart(table: CaseTable, column: int) -> bool:
+def _counterparts(table: CaseTable) -> set[int]:
     """Of "old_model" and "new_model", neither is passed over, however broken its answers are."""
-
-    def subject(name: str) -> set[str]:
-        return set(words_of(name)) - lexicon.EARLIER - lexicon.LATER
-
-    own = table.names[column]
-    return bool(_age(own)) and any(_age(name) == -_age(own) and subject(name) == subject(own) for name in table.names)
+    aged = {
+        j: (frozenset(words_of(name)) - lexicon.EARLIER - lexicon.LATER, _age(name))
+        for j, name in enumerate(table.names)
+    }
+    known = set(aged.values())
+    return {j for j, (subject, age) in aged.items() if age and (subject, -age) in known}
 
 
 def _is_yes_or_no(table: CaseTable, column: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.wordlists import words_of
@@ -53,7 +54,7 @@ class Plan:
             return self.of("actual", "score", "second_score")
         return self.of("actual", "model") if len(self.of("model")) > 1 else self.of("actual", "predicted", "second")
 
-    @property
+    @cached_property
     def free(self) -> dict[int, str]:
         """The columns without a role, each with its name's words."""
         taken = self.of(*ROLES)
