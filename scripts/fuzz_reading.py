@@ -83,8 +83,9 @@ def read_every_way(data: bytes) -> None:
 def check_bulk(text: Text, options: ReadOptions) -> None:
     """Long files are cut many rows at a time, which must give the cells that one row at a time does."""
     for grid in records.json_lines(text) or separated.grids(text, options):
-        if grid.in_bulk and len(grid.rows) > _HEADER_ROWS:
-            rows, width = grid.rows[_HEADER_ROWS:], len(grid.rows[0])
+        cut = [i for i, row in enumerate(grid.rows) if len(row) > 1]
+        if grid.in_bulk and len(cut) > _HEADER_ROWS:
+            rows, width = grid.rows[cut[_HEADER_ROWS] :], len(grid.rows[cut[0]])
             batches = list(grid.in_bulk(rows[0].line, width))
             if [line for batch in batches for line in batch.lines] != [row.line for row in rows]:
                 raise AssertionError("the rows differ in bulk")

@@ -202,7 +202,7 @@ def test_groups_and_filters_come_from_either_file():
 
 def test_the_actual_column_is_not_a_group_that_both_files_have():
     truth = with_column(TRUTH.replace("label", "species"), "site", "xyxyxy")
-    answers = with_column(ANSWERS.replace("prediction", "gpt4").upper(), "site", "yxyxyx").replace("Q", "q")
+    answers = "id,gpt4,site\nq1,0,x\nq2,0,y\nq3,1,x\nq4,1,y\n"
     assert asked(answers, truth, truth="2") == [{"actual": "species"}, {"actual": "site"}]
     both = with_column(ANSWERS.replace("prediction", "species"), "site", "yxyxyx")
     assert counts_of(read(both, truth)) == COUNTS
