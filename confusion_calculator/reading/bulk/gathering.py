@@ -62,12 +62,9 @@ class NumberStyle:
 class Identities:
     """Gives equal ids one code, from 0 up but with gaps, and UNKNOWN to a blank. 7 and 7.0 are equal."""
 
-    def __init__(self) -> None:
-        self._numbering = Numbering()
+    def __init__(self, expected: int = 0) -> None:
+        self._numbering = Numbering(expected)
         self._blanks: list[int] = []
-
-    def __len__(self) -> int:
-        return len(self._numbering)
 
     def add(self, cells: Cells) -> Codes:
         hashes = cells.hashes()

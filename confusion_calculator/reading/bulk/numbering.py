@@ -7,16 +7,16 @@ from confusion_calculator.reading.bulk.cells import Hashes, Places
 
 Codes = NDArray[np.int32]
 UNKNOWN = -1
-_FIRST_BITS = 14
+_FIRST_BITS, _CHEAP_BITS = 14, 22
 # The table has this many slots or more for each hash, so that few searches go past the first.
 _SLOTS_EACH = 3
 
 
 class Numbering:
-    def __init__(self) -> None:
+    def __init__(self, expected: int = 0) -> None:
         self._size = 0
         self._hashes = np.zeros(0, dtype=np.uint64)
-        self._make_room(_FIRST_BITS)
+        self._make_room(max(_FIRST_BITS, (_SLOTS_EACH * expected).bit_length()))
 
     def __len__(self) -> int:
         return self._size
@@ -39,7 +39,9 @@ class Numbering:
         if not len(unknown):
             return codes, unknown
         if (most := self._size + len(unknown)) > len(self._hashes):
-            self._make_room((_SLOTS_EACH * most).bit_length())
+            # Each new table is filled afresh, so a small one grows by more than it needs.
+            bits = (_SLOTS_EACH * most).bit_length()
+            self._make_room(max(bits, min(bits + 2, _CHEAP_BITS)))
         new = hashes[unknown]
         slots = self._claim(new)
         firsts = np.flatnonzero(self._table.take(slots) == self._size + np.arange(len(new)))

@@ -16,7 +16,8 @@ Key = tuple[tuple[int, int], ...]
 
 def ids_of(predictions: Iterable[Batch], truth: Iterable[Batch], key: Key) -> tuple[Codes, Codes]:
     """A code for each row of each, which those of one case share. UNKNOWN where the key has a blank."""
-    identities, together = [Identities() for _ in key], Numbering()
+    truth = list(truth)
+    identities, together = [Identities(sum(map(len, truth))) for _ in key], Numbering()
 
     def coded(batches: Iterable[Batch], side: int) -> Codes:
         if not key:

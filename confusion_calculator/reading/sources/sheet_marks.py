@@ -5,8 +5,11 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
+
+from confusion_calculator.core.errors import InputError
 
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 
@@ -87,7 +90,12 @@ def _of_xls(file: IO[bytes], sheet: str) -> Marks:
     import xlrd
 
     file.seek(0)
-    with xlrd.open_workbook(
-        file_contents=file.read(), formatting_info=True, on_demand=True, logfile=io.StringIO()
-    ) as book:
-        return Marks({i + 1 for i, row in book.sheet_by_name(sheet).rowinfo_map.items() if row.hidden})
+    opened = partial(xlrd.open_workbook, formatting_info=True, on_demand=True, logfile=io.StringIO())
+    try:
+        with opened(file_contents=file.read()) as book:
+            return Marks({i + 1 for i, row in book.sheet_by_name(sheet).rowinfo_map.items() if row.hidden})
+    except MemoryError:
+        raise
+    # xlrd meets damage with faults of every kind.
+    except Exception:
+        raise InputError("The workbook is damaged. Save it again, or save it as CSV.") from None
