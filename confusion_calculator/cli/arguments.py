@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
         top.add_subparsers(dest="command").add_parser("report", help="report on a file", description=about).add_argument
     )
     add("file", metavar="FILE", help="any file that the page reads, or - for standard input")
-    add("--format", choices=("text", *FORMATS), default="text")
+    add("--format", choices=("text", *FORMATS), default="text", help="the kind of report (default: text)")
     add("--output", "-o", metavar="PATH", help="write to this file instead of standard output")
     add("--title", metavar="TEXT", help="a name for the report")
     add(
