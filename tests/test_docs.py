@@ -9,14 +9,19 @@ import pytest
 
 from confusion_calculator import cli
 from confusion_calculator.codecs import link
+from confusion_calculator.codecs.reply import ReportReply
 from confusion_calculator.codecs.request import CHOICES
-from confusion_calculator.reading import OPTIONS
+from confusion_calculator.core.version import VERSION
 from confusion_calculator.stats.metrics import CATALOGUE
 from scripts.harness import COMMAND
-from tests.support import ROOT, report
+from scripts.option_tables import with_tables
+from tests.support import ROOT
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
-API, METHODS, HOSTING = (PAGES[ROOT / "docs" / f"{name}.md"] for name in ("api", "methods", "hosting"))
+API, FLAGS, METHODS, HOSTING = (
+    PAGES[ROOT / "docs" / f"{name}.md"] for name in ("api", "command", "methods", "hosting")
+)
+CHANGELOG = ROOT / "CHANGELOG.md"
 EXAMPLES = re.findall(r"^\$ (.*)\n(.*)$", "\n".join(PAGES.values()), re.MULTILINE)
 CASES = "actual,predicted\n" + "Spam,Spam\n" * 50 + "Spam,Ham\n" * 10 + "Ham,Spam\n" * 5 + "Ham,Ham\n" * 85
 
@@ -40,18 +45,40 @@ def test_every_metric_is_documented_with_its_formula():
     assert [key for key, metric in CATALOGUE.items() if f"| `{key}` | {metric.plain_formula} |" not in METHODS] == []
 
 
-def test_every_key_and_option_is_documented(capsys):
-    keys = {"labels", *CHOICES, *link.KEYS, *OPTIONS, *report([[1, 2], [3, 4]], flagged={"count": 1, "of": 2})}
-    assert [key for key in keys if f"`{key}" not in API] == []
-    for arguments, page in ((["--help"], HOSTING), (["report", "--help"], API)):
-        with pytest.raises(SystemExit):
-            cli.main(arguments)
-        options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
-        assert options
-        assert [option for option in options if f"`{option}" not in page] == []
+def test_every_key_is_documented():
+    keys = {*CHOICES, *link.KEYS, *ReportReply.__struct_fields__}
+    assert [key for key in keys if not re.search(rf"`{key}[`\[]", API)] == []
+
+
+@pytest.mark.parametrize(("command", "page"), [([], HOSTING), (["report"], FLAGS)], ids=["serve", "report"])
+def test_every_flag_is_documented(capsys, command, page):
+    with pytest.raises(SystemExit):
+        cli.main([*command, "--help"])
+    options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
+    assert options
+    assert [option for option in options if not re.search(f"`{option}[` ]", page)] == []
+
+
+def test_the_tables_of_options_are_up_to_date():
+    stale = [path.name for path, text in PAGES.items() if with_tables(text) != text]
+    assert not stale, "Run python scripts/option_tables.py"
+
+
+def test_the_changelog_opens_with_this_version():
+    assert re.search(r"^## (.*)", CHANGELOG.read_text("utf-8"), re.MULTILINE)[1] == VERSION
+
+
+def anchors(path):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_links_between_pages_lead_somewhere():
-    targets = [path.parent / target for path, text in PAGES.items() for target in re.findall(r"\]\(([^)#:]+)", text)]
-    assert targets
-    assert [target for target in targets if not target.exists()] == []
+    links = [
+        (path.parent / file if file else path, anchor)
+        for path in (*PAGES, CHANGELOG)
+        for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", path.read_text("utf-8"))
+    ]
+    assert links
+    assert [(path, at) for path, at in links if not path.exists() or (at and at not in anchors(path))] == []

@@ -1,0 +1,65 @@
+"""Writes the manual's tables of options from the command's own flags.
+
+    python scripts/option_tables.py
+
+Each table stands between <!-- options: NAME --> and <!-- end --> in a page of docs/.
+"""
+
+import argparse
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from confusion_calculator.cli.arguments import parser
+from confusion_calculator.reading import OPTIONS
+from confusion_calculator.scenario.settings import SETTINGS
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+_PLACE = re.compile(r"(<!-- options: (\w+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
+
+
+def _flags() -> Iterator[tuple[str, argparse.Action]]:
+    """Each flag, after the name of its table."""
+    for action in parser()._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for own in action.choices["report"]._actions:
+                yield "reading" if own.dest in OPTIONS else "settings" if own.dest in SETTINGS else "report", own
+        else:
+            yield "server", action
+
+
+def _usage(action: argparse.Action) -> str:
+    value = action.metavar or "/".join(action.choices or ()) or action.dest.upper()
+    return f"`{action.option_strings[0]}{'' if action.nargs == 0 else f' {value}'}`"
+
+
+def _repeats(action: argparse.Action) -> bool:
+    """The reader's flags and the settings all collect texts, though most keep only the last."""
+    if action.dest in OPTIONS:
+        return OPTIONS[action.dest].kind == "texts"
+    return isinstance(action, argparse._AppendAction) and action.dest not in SETTINGS
+
+
+def tables() -> dict[str, str]:
+    # A switch and its opposite share a row.
+    rows: dict[str, dict[str, list[argparse.Action]]] = defaultdict(lambda: defaultdict(list))
+    for name, action in _flags():
+        if action.option_strings and action.dest != "help":
+            rows[name][action.dest].append(action)
+    return {name: "| Option | Meaning |\n|---|---|\n" + "".join(map(_row, own.values())) for name, own in rows.items()}
+
+
+def _row(actions: list[argparse.Action]) -> str:
+    meaning = (actions[0].help or "").replace("%%", "%")
+    return f"| {', '.join(map(_usage, actions))}{'…' * _repeats(actions[0])} | {meaning[:1].upper()}{meaning[1:]} |\n"
+
+
+def with_tables(page: str) -> str:
+    made = tables()
+    return _PLACE.sub(lambda place: place[1] + made[place[2]], page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        path.write_text(with_tables(path.read_text("utf-8")), "utf-8", newline="\n")
