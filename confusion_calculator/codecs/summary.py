@@ -150,7 +150,7 @@ def in_counts(scenario: Scenario) -> Summary:
     return Summary(
         rows_of(run),
         list(run.labels),
-        run.labels[scenario.positive or 0] if scenario.positive_is_known else None,
+        None if scenario.known_positive is None else run.labels[scenario.known_positive],
         run.skipped or None,
         list(run.unanswered) or None,
         source_of(run),

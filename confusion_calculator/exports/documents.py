@@ -18,7 +18,7 @@ from confusion_calculator.answers.blocks import (
     name_of,
     value_of,
 )
-from confusion_calculator.answers.figures import distinct, figures_of, headline
+from confusion_calculator.answers.figures import distinct, figures_of, tiles
 from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.exports.tables import baseline_tests, counts_table, matrix_table
@@ -98,7 +98,7 @@ def _figures_header(results: Results) -> list[str]:
 
 def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
     scenario = results.scenario
-    figures = headline(scenario)
+    figures = tiles(scenario)
     overall = figures_of(scenario, "overall", OVERALL_METRICS if everything else _MAIN_OVERALL)
     figures += [figure for figure in overall if figure not in figures]
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(results.metrics), f.metric)] for f in figures]
@@ -125,7 +125,7 @@ def figures(report: Report, everything: bool) -> Iterator[Part]:
 def main_figures(report: Report) -> Iterator[Part]:
     """Only the headline figures, and three for each class."""
     scenario, metrics = report.results.scenario, report.results.leading.metrics
-    rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in headline(scenario)]
+    rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in tiles(scenario)]
     main = _table(Table("", _figures_header(report.results.leading), rows))
     keys = ["precision", "recall", "specificity" if scenario.settings.vocabulary == "medicine" else f_key(scenario)]
     table = class_table("", scenario, metrics, keys)

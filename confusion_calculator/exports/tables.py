@@ -91,8 +91,8 @@ def data_tables(report: Report) -> Iterator[Sheet]:
     results, answers = report.results, report.answers.values()
     yield matrix_table(results)
     words = [("Summary", report.summary), *((answer.title, answer.text) for answer in answers)]
-    if results.scenario.positive is not None:
-        words.insert(0, ("Positive class", results.labels[results.scenario.positive]))
+    if (positive := results.scenario.known_positive) is not None:
+        words.insert(0, ("Positive class", results.labels[positive]))
     lead = [("Answer", report.lead.text)] if report.lead.key else []
     words = [("Title", report.title), *lead, *words, ("Methods", methods_paragraph(report)), *about.facts(report)]
     yield Sheet("Summary", "In words", ["Topic", "Text"], words)

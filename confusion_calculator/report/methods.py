@@ -36,7 +36,7 @@ def method_line(report: Report) -> str:
 
 def _sentences(report: Report) -> Iterator[str]:
     results, v = report.results, Voice(report.results)
-    positive, settings = results.scenario.positive, results.settings
+    positive, settings = results.scenario.known_positive, results.settings
     chosen = "" if positive is None else v.say(", with {name} as the positive class", name=results.labels[positive])
     yield v.say(
         "Metrics were calculated with confusion-calculator from a confusion matrix of {cases} in {size} "

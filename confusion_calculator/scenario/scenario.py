@@ -54,6 +54,10 @@ class Scenario:
         told = not self.run.cases.origin.borrowed_names and positive_of(self.matrix.labels) is not None
         return self.matrix.size == 2 and (self.run.view.positive is not None or told)
 
+    @property
+    def known_positive(self) -> int | None:
+        return self.positive if self.positive_is_known else None
+
     @cached_property
     def compared(self) -> Compared | None:
         """Raises an InputError where a kept run's classes cannot be matched."""

@@ -97,3 +97,10 @@ def test_markdown_mentions_nobody_and_links_no_issue(name):
 def test_a_notebook_that_strips_pictures_keeps_the_matrix():
     kept = re.sub(r"<(svg|style)\b.*?</\1>", "", cc.from_counts([[71, 32], [33, 74]])._repr_html_(), flags=re.DOTALL)
     assert "Class 1 71 32 Class 2 33 74" in visible_text(kept)
+
+
+def test_no_format_favours_a_class_until_one_is_chosen(tmp_path):
+    report = cc.from_counts(OLD, ["cat", "dog"])
+    assert "positive class" not in report.methods
+    for name, text in shown(report, tmp_path).items():
+        assert not re.search(r"Precision \(?cat", text), name

@@ -55,7 +55,17 @@ def test_a_detectors_background_class_comes_first_and_silences_the_misleading_fi
 
 def test_the_spam_summary_has_every_headline_figure():
     summary = report([[50, 10], [5, 85]], labels=["Spam", "Not spam"])["summary"]
-    for part in ("90.0% of 150", "60.0% baseline", "says Spam", "90.9%", "83.3%", "0.870", "0.791", "0.789", "substantial"):
+    for part in (
+        "90.0% of 150",
+        "60.0% baseline",
+        "says Spam",
+        "90.9%",
+        "83.3%",
+        "0.870",
+        "0.791",
+        "0.789",
+        "substantial",
+    ):
         assert part in summary
 
 
