@@ -7,21 +7,21 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import FileStorage
 
 from confusion_calculator.codecs.readings import notes_of, scenario_of
-from confusion_calculator.codecs.texts import Grid, grid_of
+from confusion_calculator.codecs.texts import grid_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND, MAX_GRID_CLASSES, MAX_PASTE_BYTES
+from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
-from webapp import comparing, edits
+from webapp import comparing
 from webapp.actions import apply, drawn_in, index_in
 from webapp.checking import check
 from webapp.guards import too_large
 from webapp.opening import portable, with_reading
 from webapp.page import Page
+from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
 from webapp.replies import html, partials, rows_download, whole_page
 from webapp.state import State, packed
@@ -29,9 +29,7 @@ from webapp.uploads import read_parts, read_paste
 
 importing = Blueprint("importing", __name__, url_prefix="/import")
 
-Cell = tuple[int, int]
 FIRST_ROWS = 10
-_PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 # Which of an earlier run's models to compare with. It is the page's own answer.
 _EARLIER_MODEL = "earlier_model"
 
@@ -146,11 +144,11 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if cell and block and (PLACE in answers or _is_part_of_a_matrix(block, state.draft.size)):
-        return _placed(state, block, cell), ReadView()
+    if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size)):
+        return placed(state, block, cell), ReadView()
     reading = _read(form, answers)
     if cell and PLACE in answers:
-        return _placed(state, grid_of(reading.matrix.counts), cell), ReadView()
+        return placed(state, grid_of(reading.matrix.counts), cell), ReadView()
     name = " and ".join(tidy_label(file.filename or "") for file in _files())
     notes, choices = notes_of(reading), list(reading.offers)
     if not reading.named and reading.matrix.size == state.draft.size:
@@ -158,7 +156,7 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
     if reading.axes_assumed and not reading.columns:
         choices.insert(0, Choice("Rows are predicted: swap them", {"rows": "predicted"}))
     if cell and not reading.columns and reading.matrix.size <= MAX_GRID_CLASSES:
-        choices.append(_PLACE_IT)
+        choices.append(PLACE_IT)
     view = ReadView(
         answers,
         headline=headline(reading, name or "Pasted"),
@@ -171,32 +169,3 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         sheet=reading.sheet,
     )
     return Page(with_reading(state, reading, name, again="again" in form)), view
-
-
-def _is_part_of_a_matrix(block: Grid, size: int) -> bool:
-    """A square is a whole matrix, and two or three columns longer than the grid are a list of cases."""
-    rows, columns = len(block), len(block[0])
-    listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
-    if _holds_labels(block, size) and min(rows, columns) == 1:
-        raise Question(
-            f"That looks like a list of {max(rows, columns):,} labels, not counts. "
-            "Copy the actual and the predicted labels together, as two columns.",
-            [_PLACE_IT],
-        )
-    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size))
-
-
-def _holds_labels(block: Grid, size: int) -> bool:
-    """Whether a few small numbers repeat, along a strip that is too long for the grid."""
-    (width, length), values = sorted((len(block), len(block[0]))), {text for row in block for text in row}
-    small = all(len(text.removeprefix("-").removesuffix(".0")) <= 1 for text in values)
-    return width <= 2 and length > max(size, 3) and small and len(values) < length * width
-
-
-def _placed(state: State, block: Grid, cell: Cell) -> Page:
-    changed = edits.place(state, block, *cell)
-    row, column = (state.draft.names[i] for i in cell)
-    said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
-    if changed.draft.size > state.draft.size:
-        said.append(f"The grid grew to {changed.draft.size} classes to fit.")
-    return Page(changed, notice=" ".join(said))

@@ -229,7 +229,9 @@ def test_the_rows_keep_their_accents_in_libreoffice(client, tmp_path):
     assert [row[1] for row in found] == list(PETS.query("actual == pred_old == 'cat'").note)
 
 
-@pytest.mark.parametrize("text", ["0\n1\n1\n0\n1\n1", "[0, 1, 1, 0]", "1\t2\t3\t1\t2\t2\t3", "cat\ndog\ncat\ncat\ndog"])
+@pytest.mark.parametrize(
+    "text", ["0\n1\n1\n0\n1\n1", "[0, 1, 1, 0]", "10\n20\n30\n" * 5, "1\t2\t3\t1\t2\t2\t3", "cat\ndog\ncat\ncat\ndog"]
+)
 def test_a_list_of_labels_pasted_into_a_cell_leaves_the_grid(client, text):
     reply = post(client, "/import", START, text, row=0, column=0).text
     assert 'id="editor"' not in reply

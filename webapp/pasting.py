@@ -1,0 +1,42 @@
+"""Bare numbers that are pasted at a cell: whether they are part of the grid, and the page once they are in it."""
+
+from confusion_calculator.codecs.texts import Grid
+from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.reading import Choice, Question
+from webapp import edits
+from webapp.page import Page
+from webapp.read_view import PLACE
+from webapp.state import State
+
+PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
+
+
+def is_part_of_a_matrix(block: Grid, size: int) -> bool:
+    """A square is a whole matrix, and two or three columns longer than the grid are a list of cases."""
+    rows, columns = len(block), len(block[0])
+    listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
+    if _holds_labels(block, size) and min(rows, columns) == 1:
+        raise Question(
+            f"That looks like a list of {max(rows, columns):,} labels, not counts. "
+            "Copy the actual and the predicted labels together, as two columns.",
+            [PLACE_IT],
+        )
+    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size))
+
+
+def _holds_labels(block: Grid, size: int) -> bool:
+    """Whether numbers repeat along a strip that is too long for the grid: small ones at all, or any over and over."""
+    (width, length), values = sorted((len(block), len(block[0]))), {text for row in block for text in row}
+    small = all(len(text.removeprefix("-").removesuffix(".0")) <= 1 for text in values)
+    repeat = len(values) < length * width if small else length > MAX_CLASSES_BY_HAND and len(values) <= length / 2
+    return width <= 2 and length > max(size, 3) and repeat
+
+
+def placed(state: State, block: Grid, cell: tuple[int, int]) -> Page:
+    changed = edits.place(state, block, *cell)
+    row, column = (state.draft.names[i] for i in cell)
+    said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
+    if changed.draft.size > state.draft.size:
+        said.append(f"The grid grew to {changed.draft.size} classes to fit.")
+    return Page(changed, notice=" ".join(said))
