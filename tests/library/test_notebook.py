@@ -46,7 +46,9 @@ def test_the_examples_give_what_the_manual_says(cells):
 def test_a_report_displays_its_summary_heat_map_and_tables(cells):
     html = cells[1].outputs[0].data["text/html"]
     assert all(part in visible_text(html) for part in ("90.0% of 150", "When it says spam", "80.4% to 96.1%"))
-    assert ("<svg" in html, "<table" in html, "<script" in html) == (True, True, False)
+    # The heat map is a table, since an untrusted notebook strips SVG.
+    assert re.findall(r'<td data-heat="\d+"[^>]*>(\d+)<', html) == ["85", "5", "10", "50"]
+    assert "<script" not in html
 
 
 @pytest.mark.system
