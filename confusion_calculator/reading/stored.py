@@ -23,6 +23,8 @@ from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
 
 _TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,4})"))
+_MADE_WITH = re.compile(r"Made\swith:\sconfusion-calculator\s\d")
+_PRINTED_HEADER = re.compile(f"^{CORNER}  ", re.MULTILINE)
 _JSON_START = re.compile(r'\s*\{\s*"(?:format|labels|counts)"')
 # The title comes first, or after LaTeX's preamble.
 _TITLE_WITHIN = 1000
@@ -33,14 +35,24 @@ def from_text(text: str) -> Reading | None:
     if _JSON_START.match(text):
         _check_whole(text)
     title = _TITLE.search(text, endpos=_TITLE_WITHIN)
-    if not title or text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")):
         return None
+    if not title:
+        return _printed(text)
     if CORNER in text:
         reading = _matrix_after(title, text)
         return reading and with_link(reading, text)
     if text[: title.start()].endswith("<!-- "):
         return _packed(link_in(text))
     return None
+
+
+def _printed(text: str) -> Reading | None:
+    """The command's own text, where two spaces part the columns. A log of several reports is for the general rules."""
+    if len(_MADE_WITH.findall(text)) != 1 or not (header := _PRINTED_HEADER.search(text)):
+        return None
+    rows = [re.split("  +", line.rstrip()) for line in text[header.start() :].split("\n", MAX_CLASSES + 1)[:-1]]
+    return _exactly(rows, len(rows[0]) - 1, str) if rows else None
 
 
 def _packed(link: str | None) -> Reading:
