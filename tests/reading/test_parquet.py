@@ -16,7 +16,6 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import ReadOptions, read_file
-from confusion_calculator.reading.sources import packed
 from confusion_calculator.reading.sources.parquet_footer import rows_in
 from tests.reading.support import counts_of, write_xlsx
 
@@ -108,8 +107,8 @@ def test_the_footer_gives_the_rows_whoever_wrote_it(tmp_path, rows):
     assert rows_in(every_type(5)) == 20
 
 
-def test_millions_of_rows_that_pack_into_little(monkeypatch):
-    monkeypatch.setattr(packed, "HAS_PROCESSES", True)
+@pytest.mark.system
+def test_millions_of_rows_that_pack_into_little():
     labels = np.repeat([True, False], 3_000_000)
     reading = read_file(saved({"actual": labels, "score": labels * 0.75}), ReadOptions(max_bytes=None, unit=""))
     assert counts_of(reading) == [[3_000_000, 0], [0, 3_000_000]]
