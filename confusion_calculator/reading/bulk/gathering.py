@@ -28,6 +28,7 @@ class NumberStyle:
         cells = [cell for cell in sample if not isinstance(cell, Typed)]
         self.style = Style(decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, cells)))
         self.percent = any(cell.endswith("%") for cell in cells)
+        self._seen = 0
 
     def number(self, cell: str) -> float | None:
         """Infinity is a number, as the logit of a certainty is."""
@@ -38,8 +39,11 @@ class NumberStyle:
 
     def numbers(self, cells: Cells) -> Floats:
         """NaN where a cell has none."""
-        numbers = self._plain(cells) if len(cells) > _FEWEST_IN_BULK else np.full(len(cells), np.nan)
+        self._seen += len(cells)
+        numbers = self._plain(cells) if len(cells) and self._seen > _FEWEST_IN_BULK else np.full(len(cells), np.nan)
         rest = np.flatnonzero(np.isnan(numbers))
+        if not len(rest):
+            return numbers
         others = cells.at(rest)
         codes, firsts = Numbering().add(others.hashes())
         numbers[rest] = np.array([self.number(text) for text in others.at(firsts).texts()], dtype=float).take(codes)

@@ -74,8 +74,9 @@ class _Marks(NamedTuple):
 
     # The separators and line feeds that are not quoted.
     edges: Places
-    # All of them, and the quotation marks that are doubled, where any cell is quoted.
-    with_quoted: Places | None = None
+    # Where any cell is quoted: every one of those and of the quotation marks, and whether it is an edge.
+    every: tuple[NDArray[np.uint8], Mask] | None = None
+    # The quotation marks that are doubled.
     doubled: Places = _NONE
 
 
@@ -87,12 +88,14 @@ def _marks(data: bytes, layout: Layout) -> _Marks | None:
         return _Marks(np.flatnonzero(is_mark))
     is_mark |= codes == _QUOTE
     marks = np.flatnonzero(is_mark)
-    is_quote = codes.take(marks) == _QUOTE
-    quotes, beside = marks.compress(is_quote), among([layout.separator, _FEED, _QUOTE])
+    found = codes.take(marks)
+    is_quote = found == _QUOTE
+    quotes = marks.compress(is_quote)
     before, after = codes.take(quotes[::2] - 1), codes.take(quotes[1::2] + 1)
-    if beside.take(before).all() and beside.take(after).all():
-        quoted = np.logical_xor.accumulate(is_quote)
-        return _Marks(marks.compress(~(quoted | is_quote)), marks.compress(~is_quote), quotes[::2][before == _QUOTE])
+    beside = np.concatenate([before, after])
+    if ((beside == layout.separator) | (beside == _FEED) | (beside == _QUOTE)).all():
+        is_edge = ~(np.logical_xor.accumulate(is_quote) | is_quote)
+        return _Marks(marks.compress(is_edge), (found, is_edge), quotes[::2].compress(before == _QUOTE))
     # A quotation mark within a cell, as in 5" disk, is only text.
     return None if _may_open(codes, quotes, layout.separator) else _Marks(marks.compress(~is_quote))
 
@@ -112,10 +115,10 @@ class _Scanned(Batch):
         # For each row: the edge before it, how many cells it has, and whether its lines look like rows.
         self._firsts, self._widths = feeds[:-1], np.diff(feeds)
         lines, self._swallowing = np.arange(len(feeds)), np.zeros(len(self._firsts), dtype=bool)
-        if marks.with_quoted is not None and len(marks.with_quoted) > len(marks.edges):
-            every = np.flatnonzero(self._codes.take(marks.with_quoted) == _FEED)
-            lines = marks.with_quoted.take(every).searchsorted(marks.edges.take(feeds))
-            shaped = np.diff(every) == layout.width
+        if marks.every is not None and len(ends := np.flatnonzero(marks.every[0] == _FEED)) > len(feeds):
+            found, is_edge = marks.every
+            lines = np.flatnonzero(is_edge.take(ends))
+            shaped = np.diff((found != _QUOTE).cumsum(dtype=np.int32).take(ends)) == layout.width
             self._swallowing = (np.diff(lines) > 1) & shaped.take(lines[:-1]) & shaped.take(lines[1:] - 1)
         self.lines, self.next_line = line + lines[:-1], line + int(lines[-1])
         self.end = int(marks.edges[feeds[-1]]) + 1
@@ -138,7 +141,9 @@ class _Scanned(Batch):
         cells = self._cells(column)
         if not len(doubled := self._marks.doubled):
             return cells
-        escaped = np.flatnonzero(doubled.searchsorted(cells.starts) < doubled.searchsorted(cells.starts + cells.sizes))
+        quoted = np.flatnonzero(self._codes.take(cells.starts - 1) == _QUOTE)
+        starts, ends = cells.starts[quoted], (cells.starts + cells.sizes)[quoted]
+        escaped = quoted[doubled.searchsorted(starts) < doubled.searchsorted(ends)]
         return cells.replaced(escaped, [text.replace('""', '"') for text in cells.at(escaped).texts()])
 
     def rows(self, places: Places) -> list[Row]:
@@ -165,7 +170,7 @@ class _Scanned(Batch):
         if not self._is_even:
             sizes[self._widths <= column] = 0
         cells = Cells(self._data, starts, sizes)
-        if self._marks.with_quoted is None:
+        if self._marks.every is None:
             return cells
         quoted = (cells.byte(0) == _QUOTE) & (sizes > 0)
         return cells.less(quoted, quoted)
