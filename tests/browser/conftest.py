@@ -6,7 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from scripts.harness import launch_chromium
 from tests.browser.driver import Calculator
 
-expect.set_options(timeout=20_000)
+PATIENCE_MS = 20_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")

@@ -21,12 +21,17 @@ async function draw(path) {
   root.toggleAttribute("data-drawn", true);
 }
 
+/** A reload then opens this entry's link, where it would take an entry with no state for the one that was last typed in. */
+const claimEntry = () => history.replaceState(history.state ?? {}, "");
+
 function followAddress() {
+  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") claimEntry();
   // An entry that the page did not make is a link put in the address bar, which changes only the fragment.
   addEventListener("popstate", (event) => {
     if (event.state !== null || !linkIn(location)) return;
     event.stopImmediatePropagation();
     root.removeAttribute("data-drawn");
+    claimEntry();
     location.reload();
   });
   // A jump to a place on the page takes the fragment, which then goes back to the link.

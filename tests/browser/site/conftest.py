@@ -4,9 +4,11 @@ import threading
 
 import pytest
 from filelock import FileLock
+from playwright.sync_api import expect
 
 from scripts.file_host import FileHost, built_site
-from tests.browser.site.support import expect_ready
+from tests.browser.conftest import PATIENCE_MS as USUAL_PATIENCE_MS
+from tests.browser.site.support import PATIENCE_MS, expect_ready
 
 
 @pytest.fixture(scope="session")
@@ -16,6 +18,14 @@ def site(tmp_path_factory, request):
     folder = (base.parent if hasattr(request.config, "workerinput") else base) / "site"
     with FileLock(folder.with_suffix(".lock")):
         return built_site(folder)
+
+
+@pytest.fixture(autouse=True)
+def patience():
+    """Any step may be the one that waits for Python to start."""
+    expect.set_options(timeout=PATIENCE_MS)
+    yield
+    expect.set_options(timeout=USUAL_PATIENCE_MS)
 
 
 @pytest.fixture

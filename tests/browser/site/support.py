@@ -8,7 +8,7 @@ SECRET_SUMMARY = "98.0% of 187,777"
 
 
 def expect_ready(page):
-    expect(page.locator("html[data-stage='ready'][data-drawn]")).to_be_attached(timeout=PATIENCE_MS)
+    expect(page.locator("html[data-stage='ready'][data-drawn]")).to_be_attached()
 
 
 def drop(page, name, text):

@@ -1,20 +1,16 @@
-from tests.browser.firefox import firefox
 from tests.browser.site.support import SECRET, SECRET_SUMMARY
-from tests.browser.test_firefox import GRID, SUMMARY, main_journey
-from tests.support import program
+from tests.browser.test_firefox import GRID, SUMMARY, main_journey, tab  # noqa: F401
 
 
-def test_the_main_journey_and_then_a_link_offline(host, tmp_path):
-    (tmp_path / "profile").mkdir()
-    with firefox(program("firefox-esr"), tmp_path / "profile") as tab:
-        main_journey(tab, host.url, tmp_path)
-        tab.click('a[href="#term-recall"]')
-        tab.expect("document.getElementById('term-recall').getBoundingClientRect().top < innerHeight", "true")
-        tab.expect("location.hash", "row=8,2&row=1,9")
+def test_the_main_journey_and_then_a_link_offline(tab, host, tmp_path):  # noqa: F811
+    main_journey(tab, host.url, tmp_path)
+    tab.click('a[href="#term-recall"]')
+    tab.expect("document.getElementById('term-recall').getBoundingClientRect().top < innerHeight", "true")
+    tab.expect("location.hash", "row=8,2&row=1,9")
 
-        tab.expect("navigator.serviceWorker.controller?.state", "activated")
-        host.stop()
-        tab.do("browsingContext.navigate", url="about:blank", wait="complete")
-        tab.do("browsingContext.navigate", url=f"{host.url}#{SECRET}", wait="complete")
-        tab.expect(SUMMARY, SECRET_SUMMARY)
-        tab.expect(GRID, "86421 1357 2468 97531")
+    tab.expect("navigator.serviceWorker.controller?.state", "activated")
+    host.stop()
+    tab.do("browsingContext.navigate", url="about:blank", wait="complete")
+    tab.do("browsingContext.navigate", url=f"{host.url}#{SECRET}", wait="complete")
+    tab.expect(SUMMARY, SECRET_SUMMARY)
+    tab.expect(GRID, "86421 1357 2468 97531")

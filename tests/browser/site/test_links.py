@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import confusion_calculator as cc
 from scripts.harness import Server
 from tests.browser.site.support import SECRET, SECRET_GRID, SECRET_SUMMARY, download, expect_ready
+from tests.support import SPAM
 
 # Notes the first example's figures if they are ever in sight.
 WATCH = """(function watch() {
@@ -35,9 +36,9 @@ def test_the_hosts_log_has_no_name_or_count(visit, host):
     for name, count in (("Cell count", "246813"), ("Row total", "493626"), ("Column total", "987252")):
         page.get_by_label(name).fill(count)
     app.press("Calculate")
-    expect(page.locator(".big")).to_have_text(["50.0%", "25.0%"], timeout=60_000)
+    expect(page.locator(".big")).to_have_text(["50.0%", "25.0%"])
     page.reload()
-    expect(page.locator(".big")).to_have_text(["50.0%", "25.0%"], timeout=60_000)
+    expect(page.locator(".big")).to_have_text(["50.0%", "25.0%"])
 
     # Once the site is kept, even a server's link is opened without telling the host.
     page.wait_for_function("() => navigator.serviceWorker.controller")
@@ -60,8 +61,10 @@ def test_a_stored_links_query_opens_and_is_not_repeated(visit, host):
     assert not any("Okapi" in entry for entry in host.log[1:])
 
 
-def test_a_link_never_shows_the_first_example(visit, host, slow_download):
+def test_a_link_never_shows_the_matrix_that_was_there(visit, host, slow_download):
     app = visit(wait=False)
+    app.expect_link(SPAM)
+    app.cell("Spam", "Spam").fill("7")
     app.page.add_init_script(WATCH)
     # Only the fragment changes, as when a link is pasted into the address bar.
     app.page.evaluate("link => (location.hash = link)", SECRET)
@@ -69,8 +72,12 @@ def test_a_link_never_shows_the_first_example(visit, host, slow_download):
     expect(app.page.get_by_text("Loading the calculator")).to_be_visible()
     slow_download()
     expect_ready(app.page)
-    expect(app.summary).to_contain_text(SECRET_SUMMARY)
+    expect(app.page).to_have_url(f"{host.url}#{SECRET}")
+    app.cell("Okapi", "Okapi").fill("97532")
+    expect(app.summary).to_contain_text("of 187,778")
     assert app.page.evaluate("sessionStorage.flashed") is None
+    app.page.go_back()
+    app.expect_grid([[7, 10], [5, 85]])
 
 
 def test_a_jump_to_the_glossary_keeps_the_link(visit, host):

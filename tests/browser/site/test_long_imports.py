@@ -1,10 +1,9 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from confusion_calculator.core.limits import MAX_SITE_UPLOAD_BYTES
-from tests.browser.site.support import PATIENCE_MS, expect_ready
+from tests.browser.site.support import expect_ready
+from tests.support import SPAM
 
 FOUR_ROWS = "cat,cat\ncat,dog\ndog,dog\ndog,dog\n"
 
@@ -23,7 +22,7 @@ def choose(app, file):
 
 def test_typing_goes_on_during_an_import_and_cancelling_ends_it(app, long_file):
     choose(app, long_file)
-    expect(app.page.locator("#progress")).to_contain_text("%", timeout=PATIENCE_MS)
+    expect(app.page.locator("#progress")).to_contain_text("%")
     app.cell("Spam", "Spam").fill("900")
     expect(app.summary).to_contain_text("98.5% of 1,000")
     with app.page.workers[-1].expect_event("close"):
@@ -34,7 +33,7 @@ def test_typing_goes_on_during_an_import_and_cancelling_ends_it(app, long_file):
     app.page.get_by_label("Choose a file").set_input_files(
         {"name": "million.csv", "mimeType": "text/csv", "buffer": f"actual,predicted\n{FOUR_ROWS * 250_000}".encode()}
     )
-    expect(app.summary).to_contain_text("75.0% of 1,000,000", timeout=PATIENCE_MS)
+    expect(app.summary).to_contain_text("75.0% of 1,000,000")
     app.expect_grid([[250_000, 250_000], [0, 500_000]])
 
 
@@ -42,7 +41,7 @@ def test_a_file_past_the_limit_is_refused_unread(slow_download, visit, tmp_path)
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(MAX_SITE_UPLOAD_BYTES + 1)
     app = visit(wait=False)
-    expect(app.page).to_have_url(re.compile("#"))
+    app.expect_link(SPAM)
     choose(app, tmp_path / "huge.csv")
     expect(app.page.locator("#import-message")).to_contain_text("larger than the 200 MB")
     expect(app.page.locator("#import-message")).to_contain_text("installed calculator")
@@ -59,7 +58,7 @@ def test_running_out_of_memory_loses_nothing(visit, slow_download, tmp_path):
     file = tmp_path / "scores.csv"
     file.write_text("actual,score\n" + "".join(f"{i % 2},0.{i:03}\n" for i in range(1000)) * 8000)
     choose(app, file)
-    expect(app.page.locator("#import-message")).to_contain_text("memory", timeout=PATIENCE_MS)
+    expect(app.page.locator("#import-message")).to_contain_text("memory")
     app.cell("Spam", "Not spam").fill("1010")
     expect(app.summary).to_contain_text("of 2,000")
     app.page.get_by_label("Choose a file").set_input_files(

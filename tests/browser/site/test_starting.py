@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.site.support import SECRET, SECRET_SUMMARY, download, drop, expect_ready
+from tests.browser.site.support import PATIENCE_MS, SECRET, SECRET_SUMMARY, download, drop, expect_ready
 
 CASES = "actual,predicted\n" + "cat,cat\n" * 7 + "cat,dog\n" * 2 + "dog,dog\n" * 11
 KEPT = "() => navigator.serviceWorker.controller"
@@ -88,7 +88,7 @@ def next_build(site, folder):
 def test_it_works_offline_and_a_new_build_replaces_the_old_one_whole(visit, host, site, tmp_path):
     app = visit(offline=True)
     page = app.page
-    page.wait_for_function(KEPT, timeout=60_000)
+    page.wait_for_function(KEPT, timeout=PATIENCE_MS)
 
     host.folder = next_build(site, tmp_path / "newer")
     page.reload()
