@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from confusion_calculator.core.cases import Codes, blocks_of
+from confusion_calculator.core.cases import Cases, Codes, Model, blocks_of
 from confusion_calculator.core.kinds import added, numbered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, Steps
@@ -68,31 +68,31 @@ def _main_cells(run: Run) -> Iterator[Codes]:
 def _slopes(units: Units, run: Run) -> Iterator[Floats]:
     """Each row's slope in the areas under two models' curves, in their difference, and in each group's accuracy."""
     weights, cases, right = units.mass * units.copies[units.of_row], run.cases, run.right
-    areas: list[Floats] = []
-    for model in cases.models[:2]:
-        if cases.scoring and model.scores is not None:
-            places = np.unique(-model.scores if cases.scoring.low else model.scores, return_inverse=True)[1]
-            positive, scored = cases.actual == cases.scoring.positive, model.predicted >= 0
-            sides = whole_numbers(np.array([added(places, weights * scored * side) for side in (positive, ~positive)]))
-            steps = Steps(np.zeros(sides.shape[1]), sides[0], sides[1])
-            if all(steps.sizes):
-                (up, down), (gained, lost), (positives, negatives) = (
-                    steps.placements(),
-                    steps.precision_slopes(),
-                    steps.sizes,
-                )
-                area = float(up @ steps.positives) / positives
-                areas.append(
-                    scored * np.where(positive, (up - area)[places], (down - area)[places] * (positives / negatives))
-                )
-                yield areas[-1]
-                yield np.where(positive, gained[places], -lost[places]) * scored
-    if len(areas) == 2:
-        yield areas[1] - areas[0]
+    curves = [found for model in cases.models[:2] if (found := _in_areas(cases, model, weights))]
+    for both in curves:
+        yield from both
+    if len(curves) == 2:
+        yield curves[1][0] - curves[0][0]
     if grouping := cases.grouping:
         for code in range(len(grouping.names)):
             inside = (grouping.codes == code) & (run.predicted >= 0)
             yield inside * (right - weights @ (inside & right) / max(weights @ inside, 1e-300))
+
+
+def _in_areas(cases: Cases, model: Model, weights: Floats) -> list[Floats]:
+    """In the area under the ROC curve and in average precision, times the positives. Empty if there are none."""
+    if cases.scoring is None or model.scores is None:
+        return []
+    places = np.unique(-model.scores if cases.scoring.low else model.scores, return_inverse=True)[1]
+    positive, scored = cases.actual == cases.scoring.positive, model.predicted >= 0
+    sides = whole_numbers(np.array([added(places, weights * scored * side) for side in (positive, ~positive)]))
+    steps = Steps(np.zeros(sides.shape[1]), sides[0], sides[1])
+    if not all(steps.sizes):
+        return []
+    (up, down), (gained, lost) = steps.placements(), steps.precision_slopes()
+    area, odds = float(up @ steps.positives) / steps.sizes[0], steps.sizes[0] / steps.sizes[1]
+    by_step = (up - area, (down - area) * odds), (gained, -lost)
+    return [np.where(positive, own[places], others[places]) * scored for own, others in by_step]
 
 
 def _solved(terms: Floats, copies: Floats) -> Floats | None:

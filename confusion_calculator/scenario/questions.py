@@ -2,12 +2,14 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from msgspec import Meta
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Record, Total
 from confusion_calculator.core.typed import parse_choice
+from confusion_calculator.core.units import weights_of
 from confusion_calculator.stats.metrics import EVERY_METRIC
 from confusion_calculator.stats.sampling import Axis as Axis
 
@@ -58,7 +60,8 @@ class Population(Record, frozen=True):
         if len(self.sizes) != matrix.size:
             message = f"Give one size for each of the {matrix.size} classes, not {len(self.sizes)}."
             raise InputError(message, "population.sizes")
-        totals = matrix.row_totals if self.of == "actual" else matrix.column_totals
+        counted = (run.predicted >= 0) & (weights_of(run.cases) > 0)
+        totals = np.bincount((run.actual if self.of == "actual" else run.predicted)[counted], minlength=matrix.size)
         for i, (label, size, cases) in enumerate(zip(matrix.labels, self.sizes, totals, strict=True)):
             field = f"population.sizes[{i}]"
             if size and not SIZE_RANGE[0] <= size <= SIZE_RANGE[1]:

@@ -49,7 +49,8 @@ def clopper_pearson(hits: float, misses: float, tail: float) -> tuple[float, flo
 
 
 def proportion(hits: float, misses: float, level: Level) -> Limits:
-    if level.exact:
+    # A design can make a figure worth more cases than any count. The two methods then agree to every digit.
+    if level.exact and min(hits, misses) < 2**64:
         return Limits(*clopper_pearson(hits, misses, level.tail), CLOPPER_PEARSON)
     return Limits(*wilson(float(hits), float(misses), level.z), WILSON)
 

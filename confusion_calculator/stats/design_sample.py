@@ -65,7 +65,7 @@ class DesignSample:
             totals = table.sum(axis=1 - turned)
             factors[turned] = np.divide(population[1], totals, out=np.zeros(size), where=totals > 0)
             table = table * np.outer(*factors)
-        whole = max(float(table.sum()), _TINY)
+        whole = float(table.sum()) or 1.0
         plain = not (self.draws.weighted or population)
         self.tally = Tally(run.matrix.counts if plain else whole_numbers(table).tolist(), beta, order)
         self.table: Floats = table / whole

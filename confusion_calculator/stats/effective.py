@@ -13,6 +13,8 @@ AT_EFFECTIVE_SIZE = "{}, at the design's effective size"
 # A figure's own variance and the cautious guess at it count equally when its variation comes from this many units.
 _PRIOR_UNITS = 0.55
 _VANISHED = 1e-12
+# A figure that does not vary at all counts for at most this many times its units.
+_MOST_GAIN = 1000
 _PLENTY = 1e12
 _FREEDOMS = (1000, 120, 60, 30, 20, 14, 10, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1)
 
@@ -55,7 +57,7 @@ class Effective(NamedTuple):
 def trusted(ratio: Any, units: Any) -> Any:
     """A variance as a multiple of a cautious guess at it, moved towards 1 the fewer units it comes from."""
     moved = np.maximum(ratio, _VANISHED) ** (units / (units + _PRIOR_UNITS))
-    return np.where(ratio > _VANISHED, moved, 1 / (1 + units))
+    return np.where(ratio > _VANISHED, moved, 1 / np.minimum(1 + units, _MOST_GAIN))
 
 
 def discount(tail: float, freedom: Any) -> Any:

@@ -57,7 +57,8 @@ class PairedUnits(PairedCases):
 
     @property
     def _z(self) -> float:
-        return (self.gains - self.losses) * math.sqrt(self.effective.cases / max(self.gains + self.losses, 1e-300))
+        apart = self.gains + self.losses
+        return (self.gains - self.losses) / math.sqrt(apart) * math.sqrt(self.effective.cases) if apart else 0.0
 
     def chance_behind(self) -> float:
         return self.effective.chance(-self._z)

@@ -10,6 +10,7 @@ from scipy import stats
 from sklearn import metrics
 
 from confusion_calculator.core.compact import compact
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
 from confusion_calculator.report.methods import methods_paragraph
@@ -215,3 +216,14 @@ def test_very_many_rows_are_thinned_without_changing_the_main_figures(monkeypatc
     for key in ("groups", "scores")[: 1 + scored]:
         for keys, error in ((["value"], 1e-12), (["standard_error"], 0.1)):
             assert numbers_in(found[key], keys) == pytest.approx(numbers_in(wanted[key], keys), rel=error)
+
+
+def test_a_real_size_for_a_class_without_weight_is_refused():
+    run = Run(cases_of([0, 0, 1, 1], [0, 1, 1, 0], weight=[1, 1, 0, 0]))
+    with pytest.raises(InputError, match="B has a size but no actual cases"):
+        Population("actual", (1.0, 1.0)).checked(run)
+
+
+def test_a_model_that_answers_nothing_can_be_ranked():
+    cases = cases_of([0, 1] * 20, [0, 1] * 20, [-1] * 40, unit=range(40))
+    assert [model["behind_best"] for model in body_of(cases, View(ranked=(0, 1)))["models"]] == [False, True]

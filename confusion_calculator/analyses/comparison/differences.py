@@ -104,8 +104,8 @@ def differences_in(
 ) -> Estimates:
     """Limits come from the figures less their bias where they have one, so that like biases cancel."""
     found = {}
-    for key, first in a.of(scope).items():
-        second, metric = b.of(scope)[key], CATALOGUE[key]
+    for key in filter(b.of(scope).__contains__, a.of(scope)):
+        first, second, metric = a.of(scope)[key], b.of(scope)[key], CATALOGUE[key]
         unbiased = a.unbiased(scope, key), b.unbiased(scope, key)
         relation = shared.relation(scope, key) if shared and first.defined and second.defined else None
         found[key] = difference(first, second, metric.top - metric.bottom, unbiased, names, relation)

@@ -53,7 +53,7 @@ class ScoresAnswer(Answer):
     @classmethod
     def of(cls, results: Results) -> "ScoresAnswer | None":
         curves = curves_of(results.scenario.run, results.settings.level)
-        return cls(curves, results) if curves else None
+        return cls(curves, results) if curves and len(curves.counted.steps) else None
 
     def __init__(self, curves: Curves, results: Results) -> None:
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
@@ -108,6 +108,8 @@ class ScoresAnswer(Answer):
 
     def plots(self) -> list[Plot]:
         scores, v, labels = self.scores, self.voice, self.results.labels
+        if not any(scores.steps.sizes):
+            return []
         found = [pictures.spread_of_scores(scores, (labels[scores.positive], labels[1 - scores.positive]))]
         if self.auc.defined:
             terms = v.term("precision"), v.term("recall")
