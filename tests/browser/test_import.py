@@ -125,10 +125,10 @@ def test_columns_are_asked_for_and_can_be_changed(app):
 
 def test_questions_are_answered_with_buttons_and_answers_can_be_taken_back(app):
     app.upload("actual,predicted,split,weight\n" + "yes,yes,train,1\n" * 5 + "yes,no,test,2.5\nno,no,test,1\n" * 2)
-    app.press("Only “test” (4 rows)")
-    expect(app.page.locator("#import-message")).to_contain_text("Weighted figures are not supported")
-    app.expect_grid([[50, 10], [5, 85]])
     app.press("Ignore the weights")
+    expect(app.page.locator("#import-message")).to_contain_text("training or tuning rows")
+    app.expect_grid([[50, 10], [5, 85]])
+    app.press("Only “test” (4 rows)")
     app.expect_grid([[2, 0], [2, 0]])
     app.open_reading()
     app.press("Take back where: split=test")

@@ -73,7 +73,7 @@ def test_comparison(app):
     expect(section).to_contain_text("B is better")
     app.press("Clear")
     app.paste("\tGood\tSpam\nGood\t89\t1\nSpam\t1\t59\n")
-    expect(section).to_contain_text("only one matrix has Ham")
+    expect(section).to_contain_text("only one matrix has “Ham”")
     expect(section).not_to_contain_text("B is better")
     expect(app.page.locator("#beside-grid")).to_contain_text("Matrix A is kept")
     app.name(1).fill("Ham")
