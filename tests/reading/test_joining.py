@@ -160,6 +160,7 @@ def test_every_row_is_accounted_for():
     assert unanswered(reading) == {"bird": 1, "cat": 1, "dog": 1}
     for words in (
         "3 labels in “b.csv” had no prediction, such as “q7” on line 9",
+        "Where a line is given for such a row, it is that of “b.csv”",
         "3 rows of “a.csv” had no label",
         "2 rows of “b.csv” repeated an id and were not counted again, such as “q1” on line 8",
         "1 id came twice in “b.csv” with different labels, and so was taken to have none, such as “q8” on line 12",

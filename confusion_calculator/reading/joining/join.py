@@ -193,6 +193,7 @@ class Join:
         if len(rows := np.unique(np.concatenate([rows for _, rows in self.unanswered]))):
             some = " from one run or more" * (len(self.unanswered) > 1)
             notes.append(f"{counted(len(rows), 'label')} in {truth} had no prediction{some}, {self._example(rows)}.")
+            notes[-1] += f" Where a line is given for such a row, it is that of {truth}."
         if number := int(np.count_nonzero(self.in_view & (self.matches < 0))):
             notes.append(f"{counted(number, 'row')} of {predictions} had no label in {truth}.")
         matches = self.matches[self.in_view & (self.matches >= 0)]
