@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from confusion_calculator.reading.sources import packed
 from scripts.harness import Server
@@ -17,6 +18,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever of our modules are loaded, so a test's examples would depend on the
+# tests that its worker ran before it.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 # With pandas, SciPy and scikit-learn loaded, looking for cycles among their objects takes a quarter of a run.
