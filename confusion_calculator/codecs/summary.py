@@ -174,7 +174,7 @@ def source_of(run: Run) -> Source | None:
 def _about(run: Run) -> About | None:
     origin, grouping, group = run.cases.origin, run.cases.grouping, run.view.group
     about = About(
-        "" if run.source else origin.file,
+        origin.file if origin.columns and not run.source else "",
         "" if run.scores or run.view.ranked else run.name,
         (grouping.column, group) if grouping and group is not None else None,
         origin.filters,

@@ -21,7 +21,7 @@ def test_a_failed_gate_fails_a_test_and_keeps_the_report(tmp_path):
 def test_a_pass_gives_the_comparison_and_leaves_the_report_as_it_was():
     checked = NOW.check(max_drop={"accuracy": 0.1}, baseline=BEFORE)
     assert checked.comparison.overall.accuracy.value == pytest.approx(-0.1)
-    assert "Beats guessing the biggest class." in str(checked)
+    assert "The gate passed. Overall, it is too close to call" in str(checked)
     assert (NOW.comparison, NOW.gates) == (None, ())
 
 

@@ -6,6 +6,8 @@ from pytest import approx
 
 from confusion_calculator.analyses.comparison.differences import compare
 from confusion_calculator.core.matrix import Matrix, default_labels
+from confusion_calculator.core.run import Run
+from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.jackknife import corrections
@@ -79,7 +81,7 @@ def test_a_class_that_was_never_predicted_widens_an_average_by_about_its_own_sha
 def test_like_biases_cancel_in_a_difference():
     table = np.random.default_rng(0).multinomial(500, Population(100, 500, 1, 0.7).shares().ravel()).reshape(100, 100)
     matrix = Matrix.of(table.tolist())
-    found = compare(matrix, matrix, None, Settings())
+    found = compare(Compared(Run.of(matrix), Run.of(matrix)), Settings())
     alone, gap = (side.averages["weighted"]["precision"] for side in (found.first_metrics, found.differences))
     assert alone.value - alone.low > 3 * (alone.high - alone.value)
     assert gap.high < alone.value - alone.low

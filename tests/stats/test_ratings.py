@@ -15,6 +15,8 @@ from statsmodels.stats.proportion import proportion_confint
 from confusion_calculator.analyses.comparison.differences import compare, difference
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, default_labels
+from confusion_calculator.core.run import Run
+from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.metrics import measure, measure_sample
@@ -109,7 +111,7 @@ def test_real_use_and_differences_follow_the_scale():
 
     better = (np.array(RATED) + 30 * np.eye(4, dtype=int)).tolist()
     gain = cohen_kappa_score(*cases(better, GAPPED), **options) - cohen_kappa_score(actual, predicted, **options)
-    found = compare(matrix, Matrix.of(better), None, Settings(), scale)
+    found = compare(Compared(Run.of(matrix), Run.of(Matrix.of(better))), Settings(), scale)
     assert found.differences.overall["kappa_quadratic"].value == approx(gain)
 
 
@@ -120,7 +122,7 @@ def test_without_an_order_only_the_figures_that_need_one_are_undefined():
         found = measure_sample(drawn, matrix.labels).overall
         assert {key: f.reason for key, f in found.items() if not f.defined} == dict.fromkeys(POWERS, "give the order")
         assert within_one_step(drawn).reason == mean_signed_difference(drawn).reason == "give the order"
-    differences = compare(matrix, matrix, None, Settings(), order).differences.overall
+    differences = compare(Compared(Run.of(matrix), Run.of(matrix)), Settings(), order).differences.overall
     assert "give the order" in differences["kappa_linear"].reason
 
 

@@ -133,7 +133,7 @@ class ModelsAnswer(Answer):
             f"{formatting.figure(best.accuracy, 'percent')}{', but ' + ', and '.join(doubts) if doubts else ahead}."
         )
         if trades:
-            yield v.say("In a trade, the less accurate model is better in some other way: compare the two to see.")
+            yield v.say("In a trade, the less accurate model is better at some classes: compare the two to see.")
         if behind and doubts:
             yield f"{_names(behind)} {'is' if len(behind) == 1 else 'are'} behind it by more than chance."
         if self.silent:
@@ -251,7 +251,7 @@ class ModelsAnswer(Answer):
         return self.voice.say(
             f"Models were ranked by accuracy{', with unanswered cases as wrong,' if self.silent else ''} and compared "
             f"with the best by {test}, one-sided, with Bonferroni's correction for the choice of the best and Holm's "
-            "for the number of models. One that a comparison with the best calls mixed is a trade, and not behind."
+            "for the number of models. One that is better at some classes, by the same verdict as for two, is a trade."
         )
 
     def _model_report(self, row: Row) -> Any:

@@ -106,8 +106,7 @@ class Ranking:
         return NormalDist().cdf(-self.level.z * gap / (gap - low))
 
     def _is_a_trade(self, run: Run, best: Run) -> bool:
-        """As a comparison of the two would say."""
-        compared, scenario = Compared.of(run, best), self.scenario
-        return (
-            judge(compare(compared, scenario.settings, scenario.ordering.order, BRIEF), self.level).verdict == "mixed"
-        )
+        """As a comparison of the two would say, except that skipping hard cases earns no model a place."""
+        settings, order = self.scenario.settings, self.scenario.ordering.order
+        judged = judge(compare(Compared.of(run, best), settings, order, BRIEF), self.level)
+        return judged.verdict == "mixed" and judged.ground != "coverage"
