@@ -33,16 +33,16 @@ export const expectFile = () => whenLoaded().then((parts) => reading.start(parts
 
 const isHeavy = (body) => body instanceof FormData && [...body.values()].some((value) => value instanceof Blob || value.length > LONG_TEXT);
 
+async function encoded(body) {
+  // A key's request then leaves at once, and does not wait for the browser to draw the key first.
+  if (body instanceof URLSearchParams) return { type: "application/x-www-form-urlencoded", body: new TextEncoder().encode(body).buffer };
+  const message = new Response(body);
+  return { type: message.headers.get("Content-Type") ?? "", body: await message.arrayBuffer() };
+}
+
 async function ask(method, url, body, { signal, onProgress }) {
   const { pathname, search } = new URL(url, siteFolder);
-  const encoded = new Response(body);
-  const request = {
-    method,
-    path: pathname.slice(siteFolder.pathname.length - 1),
-    query: search.slice(1),
-    type: encoded.headers.get("Content-Type") ?? "",
-    body: await encoded.arrayBuffer(),
-  };
+  const request = { method, path: pathname.slice(siteFolder.pathname.length - 1), query: search.slice(1), ...(await encoded(body)) };
   const parts = await whenLoaded();
   const tell = (progress) => signal?.aborted || onProgress?.(progress);
   tell({ text: "Reading…" });

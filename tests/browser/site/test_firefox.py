@@ -4,8 +4,8 @@ from tests.browser.test_firefox import GRID, SUMMARY, main_journey, tab  # noqa:
 
 def test_the_main_journey_and_then_a_link_offline(tab, host, tmp_path):  # noqa: F811
     main_journey(tab, host.url, tmp_path)
-    tab.click('a[href="#term-recall"]')
-    tab.expect("document.getElementById('term-recall').getBoundingClientRect().top < innerHeight", "true")
+    tab.click('a[href="#term-macro"]')
+    tab.expect("document.getElementById('term-macro').getBoundingClientRect().top < innerHeight", "true")
     tab.expect("location.hash", "row=8,2&row=1,9")
 
     tab.expect("navigator.serviceWorker.controller?.state", "activated")

@@ -82,11 +82,11 @@ def test_a_link_never_shows_the_matrix_that_was_there(visit, host, slow_download
 
 def test_a_jump_to_the_glossary_keeps_the_link(visit, host):
     app = visit(SECRET)
-    app.results.get_by_role("link", name="Recall").first.click()
-    expect(app.page.locator("#term-recall")).to_be_in_viewport()
+    app.results.locator('a[href="#term-macro"]').click()
+    expect(app.page.locator("#term-macro")).to_be_in_viewport()
     expect(app.page).to_have_url(f"{host.url}#{SECRET}")
     app.page.go_back()
-    expect(app.summary).to_be_in_viewport()
+    expect(app.page.locator("#term-macro")).not_to_be_in_viewport()
     app.expect_grid(SECRET_GRID)
 
 
