@@ -29,7 +29,9 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         if not (_LIST.fullmatch(label) or _LISTING.search(label)):
             return alone.issuperset(parts) and not all(map(is_number, parts))
         recurs = all(uses[part] > 1 for part in parts)
-        return bool(_LIST.fullmatch(label)) or (recurs and (not alone.isdisjoint(parts) or orders[frozenset(parts)] > 1))
+        return bool(_LIST.fullmatch(label)) or (
+            recurs and (not alone.isdisjoint(parts) or orders[frozenset(parts)] > 1)
+        )
 
     sets = [label for label, parts in members.items() if len(set(parts)) > 1 and is_set(label, parts)]
     if actual.isdisjoint(sets) or (len(sets) < 2 and not re.search(r"[|;]|^\[", sets[0])):

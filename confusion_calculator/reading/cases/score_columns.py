@@ -53,7 +53,12 @@ def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) 
         values = table.values(j)
         if is_score_name(name) or (class_of(name, classes) and any(map(is_fraction, values))):
             named.append(j)
-        elif len(set(values)) > 2 and lexicon.TRAITS.isdisjoint(words) and not lexicon.WEIGHT.fullmatch(" ".join(words)) and not _is_index(table, j):
+        elif (
+            len(set(values)) > 2
+            and lexicon.TRAITS.isdisjoint(words)
+            and not lexicon.WEIGHT.fullmatch(" ".join(words))
+            and not _is_index(table, j)
+        ):
             others.append(j)
     return named, others
 

@@ -1,15 +1,14 @@
 """Which rows belong together. Splits and models are not pooled unasked, nor is a sheet's filter ignored."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
@@ -87,7 +86,11 @@ def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: Read
     what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
     apart = Choice("Each as a group", {"by": name}) if splits or flagged else Choice("Rank them", {"model": name})
     choices.append(Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)))
-    choices += [apart] if len(values) <= MAX_MODELS and (splits or flagged or not (plan.of("score", "second", "model"))) else []
+    choices += (
+        [apart]
+        if len(values) <= MAX_MODELS and (splits or flagged or not (plan.of("score", "second", "model")))
+        else []
+    )
     raise Question(
         f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
         choices,
