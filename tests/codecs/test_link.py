@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import confusion_calculator as cc
 from confusion_calculator.codecs import link
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
@@ -114,3 +115,32 @@ def test_a_marked_link_cut_anywhere_gives_no_answer(preset):
     for length in range(len("begin"), whole.rindex("&end") + len("&end")):
         with pytest.raises(InputError):
             opened(whole[:length])
+
+
+def test_a_stored_link_with_packed_cases_opens_whole():
+    packed = (
+        "eJxVkttuwyAMQP_Fz6xKO-0lv1JVEyVuikYg4pJuivLvsw1NN6EEfDu-wArG6ZQwQX8GDQqucFGgTS7akapTvI6yaCeTCcVnshzVv0WWK"
+        "QzomLOC1xNCD4SbIw7WZBwajJ3fKq27bBQ1xlBm60foV2K7MnkKFCVFM0cq-ybhByT9IJquFlRBkn4OwXGaddsUkJMd_YuZ-Fi8pcrrpu"
+        "CBdryz3A4UVR1anftH7JSjzmWC3hfnaDwTD0GYT8oKi3ZFSjseOnWi7_3AoTr_6Zz3kzpdNq4xmRCl8QpNWdcxibj_CEFuo5Vmbta1ue5"
+        "tncmB1BljE1Io0eBOFenTaLnijnt0-opORkVixCkskpZCryHG8MDhs839pl1CqnSx-OD0csM1zC78PmqOqP3XE1FvrhnyPWK6B8epDh_q"
+        "9dSqeQ7JZrvstYY4YGQQi9v2C6Hl0WA"
+    )
+    found = cc.Report(opened(f"label=a&label=b&row=3,1&row=1,2&skipped=1&unanswered=0,1&cases={packed}"))
+    # Four units of two cases, with weights of 1, 2, 1 and 3. Of the weight that was answered, 8 of 13 is right.
+    assert (found.overall.accuracy.value, found.design.units) == (pytest.approx(8 / 13), 4)
+    assert ([group.name for group in found.groups], found.unanswered) == (["x", "y"], [0, 1])
+    for length in range(1, len(packed), 20):
+        with pytest.raises(InputError, match="damaged"):
+            opened(f"label=a&label=b&row=3,1&row=1,2&cases={packed[:length]}")
+
+
+@pytest.mark.parametrize(("first_row", "kept"), [("50,10", ("Run 7", [2, 1])), ("51,10", (None, None))])
+def test_a_stored_csv_brings_what_its_last_line_carries_unless_its_counts_were_edited(tmp_path, first_row, kept):
+    (tmp_path / "stored.csv").write_text(
+        '"Confusion matrix of 2 classes (confusion-calculator format 1)"\n"Actual / predicted","Spam","Not spam"\n'
+        f'"Spam",{first_row}\n"Not spam",5,85\n\n"For importing this file again"\n"Settings and counts"\n'
+        '"confusion-calculator-link 1/1:'
+        'eJzLTSwpyqywTTEwNk6yNDRUK8ksyUm1DSrN0zZXK87OLChITbE1VivNS8wrLk8tAnKMdAwB1SkRmg"\n'
+    )
+    found = cc.from_file(tmp_path / "stored.csv")
+    assert (found.title, found.unanswered) == kept

@@ -1,0 +1,106 @@
+"""Scored cases from the steps of a summary, and from those of its groups."""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.codecs.summary import GroupsRequest, ScoresRequest
+from confusion_calculator.core.cases import NO_ANSWER, Cases, Model, Scoring, Stated
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_COUNT, MAX_GROUP_CELLS, MAX_NAME_LENGTH
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Scores, SecondScore, Steps
+from confusion_calculator.core.view import View
+from confusion_calculator.stats.curves import area_under
+
+# Each row's group, side (0 for the positives), step and count.
+Columns = tuple[NDArray[Any], ...]
+
+
+def _steps(given: ScoresRequest) -> Steps:
+    values = np.array(given.steps, dtype=np.float64) * (-1 if given.low_scores else 1)
+    if not 0 < len(values) == len(given.positives) == len(given.negatives) or (np.diff(values) <= 0).any():
+        raise InputError("The steps must run from the least to the most positive, with two counts for each.", "scores")
+    if not 0 < sum(given.positives) + sum(given.negatives) <= MAX_COUNT or given.positive not in (0, 1):
+        raise InputError("The scores need some cases, and a positive class of 0 or 1.", "scores")
+    positives, negatives = (np.array(side, dtype=np.int64) for side in (given.positives, given.negatives))
+    return Steps(values, positives, negatives, given.low_scores, given.pooled)
+
+
+def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None) -> Run:
+    """The answered rows are parted by step of score."""
+    steps, cases = _steps(given), run.cases
+    scores = Scores(run.name, steps, given.positive, steps.snapped(given.threshold))
+    if scores.counts != run.matrix.counts:
+        raise InputError(
+            "The counts are not those of the scores at their threshold. Change both, or neither.", "scores"
+        )
+    exact = groups is None or any(group.steps for group in groups.groups)
+    group, side, step, count = _at_steps(groups, scores) if exact else _spread_over_steps(run, scores)
+    left = cases.rows(run.model.predicted == NO_ANSWER)
+    values = np.r_[steps.sign * steps.values[step], np.full(len(left), np.nan)]
+    model = Model(run.name or "score", np.where(np.isnan(values), NO_ANSWER, 0), values)
+    grouping = left.grouping and replace(left.grouping, codes=np.r_[group, left.grouping.codes])
+    second = None
+    if (other := given.second) and all(steps.sizes):
+        gap = other.auc - area_under(steps) if other.difference is None else other.difference
+        second = SecondScore(tidy_label(other.name[:MAX_NAME_LENGTH]), other.auc, gap, other.standard_error)
+    parted = Cases(
+        cases.classes,
+        np.r_[side ^ given.positive, left.actual],
+        np.r_[count, left.count],
+        (model,),
+        grouping,
+        scoring=Scoring(given.positive, steps.low, steps.pooled),
+        stated=Stated(None, second, None if exact else scores.threshold),
+    )
+    return Run(parted, View(threshold=scores.threshold))
+
+
+def _at_steps(groups: GroupsRequest | None, scores: Scores) -> Columns:
+    steps = scores.steps
+    table = whole = np.array([[steps.positives, steps.negatives]])
+    if groups:
+        fault = InputError(
+            "The groups' steps do not add up to their counts and their scores. Send them as a read gave them, or "
+            "leave them out.",
+            "groups",
+        )
+        if len(groups.groups) * len(steps) > MAX_GROUP_CELLS:
+            raise fault
+        table = np.zeros((len(groups.groups), 2, len(steps)), dtype=np.int64)
+        for sides, group in zip(table, groups.groups, strict=True):
+            own = group.steps
+            if (
+                own is None
+                or not len(own.at) == len(own.positives) == len(own.negatives)
+                or (np.diff([*own.at, len(steps)]) <= 0).any()
+            ):
+                raise fault
+            sides[:, own.at] = own.positives, own.negatives
+            if replace(scores, steps=replace(steps, positives=sides[0], negatives=sides[1])).counts != tuple(
+                map(tuple, group.counts)
+            ):
+                raise fault
+        if (table.sum(axis=0) != whole[0]).any():
+            raise fault
+    places = table.nonzero()
+    return (*places, table[places])
+
+
+def _spread_over_steps(run: Run, scores: Scores) -> Columns:
+    """Without their own steps, the groups share out those of each cell, which holds at this threshold alone."""
+    _, side, step, count = _at_steps(None, scores)
+    found, codes = [], run.cases.grouping.codes if run.cases.grouping else run.actual
+    for own_side, flagged in product((0, 1), (True, False)):
+        at = np.flatnonzero((side == own_side) & ((step >= scores.step) == flagged))
+        rows = np.flatnonzero(run.in_cell(own_side ^ scores.positive, (not flagged) ^ scores.positive))
+        by_step, by_group = count[at].cumsum(), run.cases.count[rows].cumsum()
+        ends = np.union1d(by_step, by_group)
+        at, rows = at[np.searchsorted(by_step, ends)], rows[np.searchsorted(by_group, ends)]
+        found.append((codes[rows], side[at], step[at], np.diff(ends, prepend=0)))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
