@@ -60,8 +60,9 @@ def _moments(whole: Units, sums: Floats, sample: Units, own: Floats) -> Floats:
 def _main_cells(run: Run) -> Iterator[Codes]:
     """The most telling first."""
     runs, rows = [run.of_model(place) for place in range(len(run.cases.models))[:2]], len(run.cases)
-    yield numbered([run.actual, *(each.predicted for each in runs)], rows)
-    yield numbered([run.actual, run.predicted], rows)
+    if 2 * len(run.labels) <= _MOST_CELLS:
+        yield numbered([run.actual, *(each.predicted for each in runs)], rows)
+        yield numbered([run.actual, run.predicted], rows)
     yield numbered([np.minimum(each.predicted, 0) + each.right for each in runs], rows)
 
 

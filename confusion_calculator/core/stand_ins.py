@@ -36,7 +36,7 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
     )
     run, whole = Run(cases, View(threshold=threshold)), units
     if sampled := sizes @ (units.copies > 0) > most_rows:
-        units = replace(units, copies=_sampled(units, run, sizes, most_rows))
+        units = replace(units, copies=_sampled(units, _cells(run) if cases.scoring else kinds, sizes, most_rows))
     # Where a kind is a broad one, any of its rows is as likely to stand for the rest.
     rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
@@ -93,10 +93,13 @@ def _without_twins(units: Units, kinds: Codes) -> Floats:
     return copies
 
 
-def _sampled(units: Units, run: Run, sizes: Codes, most_rows: int) -> Floats:
-    """The copies for a seeded sample of at least two in each stratum. It favours those with much of a rare cell."""
+def _cells(run: Run) -> Codes:
     groups = None if run.cases.grouping is None else run.cases.grouping.codes
-    cells = numbered([run.actual, run.predicted, groups], len(run.cases))
+    return numbered([run.actual, run.predicted, groups], len(run.cases))
+
+
+def _sampled(units: Units, cells: Codes, sizes: Codes, most_rows: int) -> Floats:
+    """The copies for a seeded sample of at least two in each stratum. It favours those with much of a rare cell."""
     totals = added(cells, lambda block: units.mass[block] * units.copies[units.of_row[block]])
     live = np.flatnonzero(units.copies)
     random = np.random.default_rng(0)
