@@ -6,6 +6,8 @@ from functools import cache
 
 from markupsafe import Markup
 
+from confusion_calculator.codecs import link
+from confusion_calculator.core.escapes import export_title, link_lines
 from confusion_calculator.exports.pictures import heat_map
 from confusion_calculator.exports.rendering import STYLES, TEMPLATES, render
 from confusion_calculator.report import about
@@ -42,14 +44,17 @@ def _rendered(template: str, report: Report, display: Display, styles: str, pict
 def html(report: Report, display: Display) -> str:
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
     methods = {"methods": methods_paragraph(report), "method_line": method_line(report)}
+    scenario = report.results.scenario
+    carried = {"marker": export_title(scenario.matrix.size), "link_lines": link_lines(link.encode(scenario))}
     return _rendered(
         "report.html",
         report,
         display,
         styles,
-        heat_map(report.results.scenario.matrix),
+        heat_map(scenario.matrix),
         about=about.facts(report),
         **methods,
+        **carried,
     )
 
 

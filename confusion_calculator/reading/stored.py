@@ -39,7 +39,7 @@ def from_text(text: str) -> Reading | None:
         return None
     if not title:
         return _printed(text)
-    if CORNER in text:
+    if CORNER in text and not text.startswith("<!doctype"):
         reading = _matrix_after(title, text)
         return reading and with_link(reading, text)
     if text[: title.start()].endswith("<!-- "):
@@ -56,10 +56,10 @@ def _printed(text: str) -> Reading | None:
 
 
 def _packed(link: str | None) -> Reading:
-    """A Markdown export whose matrix was too large for a comment."""
+    """An HTML report, or a Markdown one whose matrix was too large for a comment."""
     query = parse_query(link or "")
     if "row" not in query:
-        raise InputError("This Markdown was shortened to fit a comment, and has no matrix. Import the JSON export.")
+        raise InputError("This report was shortened, and no longer holds its matrix. Import the JSON export.")
     return Reading(Run.of(Matrix.of(list(map(parse_counts, query["row"])), query.get("label"))), link=link)
 
 

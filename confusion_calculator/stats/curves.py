@@ -7,7 +7,7 @@ import numpy as np
 
 from confusion_calculator.core.scores import Floats, Integers, Scores, Steps
 from confusion_calculator.stats.binomial import wilson
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate, undefined
 from confusion_calculator.stats.special import expit, logit
 
 # Up to this many distinct scores travel whole. More are pooled, as finely as these errors need.
@@ -65,14 +65,7 @@ def _newcombe(area: float, positives: float, negatives: float, z: float) -> tupl
         variance = at * (1 - at) * (1 + others * ((1 - at) / (2 - at) + at / (1 + at))) / positives / negatives
         return (at - area) ** 2 <= z * z * variance
 
-    def limit(outside: float) -> float:
-        inside = area
-        for _ in range(60):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if fits(middle) else (inside, middle)
-        return inside
-
-    return limit(0.0), limit(1.0)
+    return edge(fits, area, 0.0), edge(fits, area, 1.0)
 
 
 def mean_precision(steps: Steps) -> float:

@@ -98,6 +98,14 @@ def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0
     return Estimate(value + 0.0, max(low, bottom) + 0.0, min(high, top) + 0.0, method, error)
 
 
+def edge(plausible: Callable[[float], bool], inside: float, outside: float) -> float:
+    """The furthest plausible value from `inside` toward `outside`, by halving."""
+    for _ in range(100):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
+    return inside
+
+
 def ratio(numerator: float, denominator: float) -> float:
     """The nearest float, except that only a true 1 or -1 comes out as one."""
     value = numerator / denominator

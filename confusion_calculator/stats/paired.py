@@ -15,7 +15,7 @@ from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.design_sample import DesignSample
 from confusion_calculator.stats.draws import Draws
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, trusted
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import Sampling
@@ -100,14 +100,7 @@ def _tango(value: float, gains: float, losses: float, cases: float, z: float) ->
         lost = (math.sqrt(max(slope**2 + 8 * losses * difference * (1 - difference), 0)) + slope) / 4
         return cases * (value - difference) ** 2 <= z * z * (2 * lost + difference * (1 - difference))
 
-    def limit(outside: float) -> float:
-        inside = value
-        for _ in range(100):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
-        return inside
-
-    return limit(-1.0), limit(1.0)
+    return edge(plausible, value, -1.0), edge(plausible, value, 1.0)
 
 
 class SharedUnits:

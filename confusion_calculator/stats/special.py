@@ -52,10 +52,6 @@ def gamma_quantile(shape: float, tail: float, *, upper: bool = False) -> float:
     return _ENDLESS * beta_quantile(shape, _ENDLESS, tail, upper=upper)
 
 
-def chi_squared_above(value: float, freedom: float) -> float:
-    return f_above(value / freedom, freedom, math.inf)
-
-
 def f_above(value: float, top: float, bottom: float) -> float:
     """P(F > value) on `top` and `bottom` degrees of freedom. `bottom` may be infinite."""
     bottom = min(bottom, _ENDLESS)

@@ -24,6 +24,7 @@ from confusion_calculator.scenario.scenario import Scenario
 from tests.laws.tables import SITES, figures, same, tables
 from tests.support import opened
 
+IMPORTED = ("json", "csv", "xlsx", "md", "tex", "html")
 MAIN = ("labels", "counts", "unanswered", "overall", "classes", "averages", "design")
 # A table comes from a seed, so shrinking would only try other tables.
 few = settings(max_examples=15, phases=[Phase.generate])
@@ -64,7 +65,7 @@ def test_every_route_gives_one_answer(client, tmp_path, table):
         "pandas": cc.from_frame(table.frame, **table.roles),
         "polars": cc.from_frame(pl.from_pandas(table.frame), **table.roles),
         "pyarrow": cc.from_frame(pa.Table.from_pandas(table.frame), **table.roles),
-        **{end: cc.from_file(report.save(tmp_path / f"report.{end}")) for end in ("json", "csv", "xlsx", "md", "tex")},
+        **{end: cc.from_file(report.save(tmp_path / f"report.{end}")) for end in IMPORTED},
     }
     os.close(outlet)
     for name, found in routes.items():
@@ -121,7 +122,7 @@ def test_a_merged_or_renamed_class_equals_the_file_recoded(tmp_path, table):
 
 
 @few
-@given(tables(models=(1, 1)), st.sampled_from(["json", "csv", "xlsx", "md", "tex"]))
+@given(tables(models=(1, 1)), st.sampled_from(IMPORTED))
 def test_a_run_set_against_itself_names_no_winner(tmp_path, table, end):
     report, path = table.report(tmp_path), table.saved(tmp_path)
     export, drop = report.save(tmp_path / f"earlier.{end}"), {"accuracy": 0, "macro_f1": 0}

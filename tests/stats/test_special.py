@@ -92,7 +92,7 @@ def test_students_t_is_scipys(freedom):
 @pytest.mark.parametrize("top", FREEDOMS)
 def test_chi_squared_and_f_are_scipys(top):
     for value in (0, 0.01, 0.99, 1, 1.02, 3.84, 50, math.inf):
-        assert special.chi_squared_above(value * top, top) == close(stats.chi2.sf(value * top, top))
+        assert special.f_above(value, top, float("inf")) == close(stats.chi2.sf(value * top, top))
         for bottom in FREEDOMS:
             assert special.f_above(value, top, bottom) == close(stats.f.sf(value, top, bottom))
 

@@ -7,18 +7,25 @@ from functools import cached_property
 from types import GenericAlias
 from typing import Any, ClassVar, Literal
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.groups import folds, gaps, wording
 from confusion_calculator.analyses.groups.measured import Measured
+from confusion_calculator.analyses.groups.reply import (
+    GROUP_SHAPE,
+    BreakdownReport,
+    GroupReport,
+    LargestGap,
+    OverFolds,
+    Reason,
+)
 from confusion_calculator.analyses.groups.timeline import timeline
 from confusion_calculator.analyses.groups.times import times_of
 from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import (
-    CLASS_COUNTS,
     Figure,
     class_counts,
     distinct,
@@ -45,7 +52,6 @@ from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.scenario.questions import GROUP_METRICS
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
@@ -103,68 +109,6 @@ class Row:
     def standing(self) -> Standing | None:
         sides = {finding.worse for finding in self.findings}
         return "mixed" if len(sides) == 2 else "worse" if True in sides else "better" if sides else None
-
-
-class Reason(Record, frozen=True):
-    """Why a group stands out: in one actual class, or in all where that is null. The p-value allows for every test."""
-
-    group: str
-    actual: str | None
-    worse: bool
-    right: Whole
-    cases: Whole
-    expected: Share
-    p_value: Share
-    # On a scale: whether `right` counts the ratings that are one step off too.
-    within_one_step: bool | UnsetType = UNSET
-
-
-class LargestGap(Record, frozen=True):
-    rate: str
-    highest: str
-    lowest: str
-    difference: structs.Estimate
-
-
-class OverFolds(Record, frozen=True):
-    metric: str
-    pooled: float | None
-    mean: float
-    standard_deviation: float
-    lowest: float
-    highest: float
-    folds: Whole
-
-
-class BreakdownReport(Record, frozen=True):
-    column: str
-    metric: str
-    summary: str
-    worst_first: list[str]
-    reasons: list[Reason]
-    # Two-sided, for a steady rise or fall in the share that is right. Null unless the groups are dates or times.
-    trend_p_value: Share | None
-    gaps: list[LargestGap] | UnsetType = UNSET
-    folds: list[OverFolds] | UnsetType = UNSET
-
-
-class _Group(Record, frozen=True):
-    name: str
-    counts: CountRows
-    total: Whole
-    stands_out: bool
-
-
-_SHAPE = structs.MetricsShape("GroupClass", [(key, Whole) for key in CLASS_COUNTS])
-GroupReport = structs.record(
-    "GroupReport",
-    [
-        *_SHAPE.fields,
-        ("unanswered", list[Whole] | UnsetType, UNSET),
-        ("share_flagged", structs.Estimate | UnsetType, UNSET),
-    ],
-    _Group,
-)
 
 
 class GroupsAnswer(Answer):
@@ -380,7 +324,7 @@ class GroupsAnswer(Answer):
             stands_out=row.stands_out,
             unanswered=list(row.run.unanswered) or UNSET,
             share_flagged=structs.plain_estimate(flagged) if flagged else UNSET,
-            **_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
+            **GROUP_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
 
     def reply(self) -> dict[str, Any]:
