@@ -147,3 +147,15 @@ def test_real_use_and_the_true_rate_need_no_python(run, sizes):
     body = run(GOOD, *sizes.split(), "--flagged", "260", "--of", "1,000")[1]
     assert body["population"]["classes"][1]["precision"]["value"] == pytest.approx(0.9 / (0.9 + 9.9))
     assert body["true_rate"]["value"] == pytest.approx((0.26 - 0.1) / 0.8)
+
+
+def test_a_floor_judges_a_sample_picked_by_prediction_at_its_real_sizes(run):
+    sites = table("actual,predicted", a_a=30, b_a=20, b_b=50)
+    sizes = ("--sizes", "a=9", "--sizes", "b=1", "--fail-under", "accuracy=0.7")
+    code, body, err = run(sites, "--population", "predicted", *sizes)
+    assert (code, body["gates"][0]["value"]) == (1, pytest.approx(0.9 * 30 / 50 + 0.1))
+    assert "at the real class sizes" in err
+    code, body, _ = run(sites, *sizes)
+    assert (code, body["gates"][0]["message"]) == (0, "accuracy is 0.8, at least 0.7. That is in the sample.")
+    drop = ("--baseline", "before.csv", "--max-drop", "accuracy=0")
+    assert run(sites, "--population", "predicted", *sizes[:4], *drop)[0] == 0

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from confusion_calculator.core import unanswered
 from confusion_calculator.core.run import Run
 from confusion_calculator.report.gates.rules import AREAS, Gate
-from confusion_calculator.scenario.results import calculate
+from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate, undefined
-from confusion_calculator.stats.metrics import Metrics, Scope
+from confusion_calculator.stats.metrics import Scope
 from confusion_calculator.stats.scored import curves_of
 
 # Under the name of each group, or "" for all the cases, the areas under its curves.
@@ -49,14 +49,18 @@ class Figures:
     @cached_property
     def groups(self) -> dict[str, "Figures"]:
         return {
-            name: Figures(replace(self.scenario, run=run), self.skip_unanswered, {"": self.stated_areas.get(name, {})})
+            name: Figures(
+                replace(self.scenario, run=run, population=None),
+                self.skip_unanswered,
+                {"": self.stated_areas.get(name, {})},
+            )
             for name, run in self.run.groups.items()
         }
 
     @cached_property
-    def _metrics(self) -> Metrics:
+    def _results(self) -> Results:
         run = unanswered.as_errors(self.run) if self.missed else self.run
-        return calculate(replace(self.scenario, run=run)).metrics
+        return calculate(replace(self.scenario, run=run))
 
     def figure(self, gate: Gate, label: str | None) -> Figure:
         """`label` is the class that the gate is about, or that the scores point to."""
@@ -65,7 +69,12 @@ class Figures:
         if gate.key in AREAS:
             return _both(self._area(gate.key, label))
         scope: Scope = gate.scope or self.run.labels.index(label or "")
-        return Figure(self._metrics.of(scope)[gate.key], self._metrics.unbiased(scope, gate.key))
+        metrics = (self._results.leading if self.at_real_sizes(gate) else self._results).metrics
+        return Figure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
+
+    def at_real_sizes(self, gate: Gate) -> bool:
+        """A floor is for the figures that the report leads with. Runs are compared as they were sampled."""
+        return gate.kind == "fail_under" and gate.key not in AREAS and self._results.leading is not self._results
 
     def _area(self, key: str, label: str | None) -> Estimate:
         """Cases without a score rank as badly as they could."""

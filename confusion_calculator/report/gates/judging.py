@@ -62,7 +62,9 @@ def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> 
         label = _class_of(gate, now, earlier, checks)
         way_out = f"; {checks.option('unanswered', 'skip')} judges only the answered ones"
         outcome = _with_unanswered(_outcome(gate, label, now, earlier, whole=True), now, earlier, way_out)
-        yield structs.replace(outcome, message=outcome.message + apart) if earlier else outcome
+        basis = " That is at the real class sizes." if now.at_real_sizes(gate) else " That is in the sample."
+        remarks = (basis if scenario.population else "") + (apart if earlier else "")
+        yield structs.replace(outcome, message=outcome.message + remarks)
         yield from _for_groups(gate, label, now, earlier) if checks.each_group else ()
 
 
