@@ -123,6 +123,8 @@ UNIT = re.compile(
     rf"(?:.+ )?(?:id|uid|uuid|guid|mrn)|id .+|(?:{_UNIT})(?: (?:idx|index|no|nr|num|number|key|code|name))?"
     rf"|(?:{_UNIT}|subject|usubj|subj|case|item|doc|sample|record|[pq])id"
 )
+# These name a unit where their values are numbered: a subject may as well be "algebra".
+MAYBE_UNITS = vocabulary("subject subj animal video psu")
 NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version")
 # What may tell a case, where several models were given it.
 CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")
@@ -133,6 +135,8 @@ GRADER = re.compile(
 )
 EARLIER = vocabulary("old baseline base before current champion previous")
 LATER = vocabulary("new candidate after challenger")
+# One of a series, as in "pred a" and "pred v 2".
+TAGGED = re.compile(r"(.+?) (?:[a-z]|(?:v )?\d+)")
 COUNT = re.compile(r"(?:count|counts|cnt|n|freq|frequency|anzahl|effectif|nombre)(?: star| 1)?")
 # What SQL clients, data frames and pivot tables call a count.
 LIKELY_COUNT = re.compile(
@@ -143,6 +147,7 @@ LIKELY_COUNT = re.compile(
 )
 SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
 WEIGHT = re.compile(r"(?:\w+ )?(?:weights?|wt|wgt|gewicht|poids)|w|ipw|[a-z]{1,8}weights?|weight \w+")
+MASS = re.compile(r"\b(?:(?:kg|g|grams?|lbs?|oz)\b|body|birth)")
 MODEL = re.compile(
     r"(?:(?:judge |grader |llm )?model|classifier|system|algorithm|method|run|epoch|checkpoint|threshold|experiment"
     r"|config|wflow)(?: name| name or path| id| version| type)?|prompt (?:version|variant|template)"
@@ -159,8 +164,10 @@ NO_ANSWERS = vocabulary(
     """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain
     unclear undecided undetermined indeterminate inconclusive equivocal ambiguous insufficient uninterpretable
     ungradable unclassified unanswered unparsed unparsable unparseable missing empty cannot unable error invalid
-    exception timeout timedout idk dontknow idontknow notsure noanswer noresponse noprediction noresult canttell"""
+    exception timeout timedout idk dontknow idontknow notsure noanswer noresponse noprediction noresult canttell
+    nondiagnostic inadequate"""
 )
+NOT_POSSIBLE = re.compile(r"(?:not|non|un)[a-z]{4,}[ai]ble")
 CODINGS = (
     ("1", "0"),
     ("true", "false"),

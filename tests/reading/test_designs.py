@@ -180,3 +180,22 @@ def test_a_model_that_lacks_a_case_keeps_its_own_and_lists_its_own_rows():
     wanted = WantedCell("1", "0", 999, run.of_model(1).view)
     rows = read_text(frame.to_csv(index=False), ReadOptions(model=("model",), cell=wanted)).cell_rows.first
     assert sorted(int(cells[1]) for _, cells in rows) == [i for i in ROWS[40:] if TRUTH[i] > OTHER[i]]
+
+
+def test_a_subject_is_a_unit_where_it_is_numbered():
+    assert read(FRAME.assign(subject=[f"S{i % 30:02}" for i in ROWS])).run.cases.drawn == (30,)
+    assert (
+        read(FRAME.assign(subject=["algebra", "law", "art", "logic", "music", "botany"] * 40)).run.cases.design is None
+    )
+
+
+@pytest.mark.parametrize("name", ["weight_kg", "Weight (lbs)", "birthweight", "body_weight"])
+def test_what_a_patient_weighs_brings_no_question(name):
+    assert read(FRAME.assign(**{name: 50 + ROWS / 8})).run.cases.design is None
+
+
+def test_ids_that_come_once_for_each_name_may_be_of_several_models():
+    frame = pd.concat([FRAME.assign(id=ROWS, engine="big"), FRAME.assign(id=ROWS, engine="small", predicted=OTHER)])
+    assert read(frame).doubts[-1].choices[0].query == {"model": "engine"}
+    eyes = FRAME.assign(patient_id=ROWS // 2, eye=["left", "right"] * 120)
+    assert len(read(eyes).doubts) == 1

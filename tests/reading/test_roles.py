@@ -336,3 +336,42 @@ def test_each_menu_choice_gives_a_reading_with_that_column_in_its_role():
         query |= columns.choosing(role, *names)
         columns = read_text(text, options_of(query)).columns
         assert columns.of(role) == tuple(names)
+
+
+@pytest.mark.parametrize("names", [("pred_v1", "pred_v2"), ("pred_a", "pred_b"), ("model_1", "model_2")])
+@pytest.mark.parametrize("broken", ["", "HTTP 500"])
+def test_one_of_a_series_of_models_is_not_passed_over(names, broken):
+    text = csv(label=TRUTH, **{names[0]: GUESS, names[1]: broken})
+    assert f"“{names[1]}”" in asked(text).message[:60]
+    assert counts_of(read_text(text, ReadOptions(predicted=names[0], second=""))) == COUNTS
+
+
+def test_a_series_of_columns_that_are_no_labels_is_no_model():
+    labels = {"label": worded(TRUTH, "cat", "dog"), "pred": worded(GUESS, "cat", "dog")}
+    columns = read_text(csv(**labels, pred_0=1 - GUESS, pred_1=GUESS)).columns
+    assert (columns.predicted, columns.second) == ("pred", None)
+
+
+def test_a_new_model_beside_a_plain_prediction_is_the_second():
+    columns = read_text(csv(label=TRUTH, pred=GUESS, new_model=1 - TRUTH)).columns
+    assert (columns.predicted, columns.second) == ("pred", "new_model")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [{"prediction_correct": (GUESS == TRUTH) * 1}, {"pred_match": GUESS == TRUTH}, {"prediction_time": NOISE}],
+)
+def test_a_fact_about_the_prediction_is_not_the_prediction(column):
+    assert "which holds the predicted" in asked(csv(label=TRUTH, **column, out=GUESS)).message
+    assert read_text(csv(label=TRUTH, **column, model=GUESS)).columns.predicted == "model"
+
+
+@pytest.mark.parametrize("guess", [GUESS, GUESS == 1], ids=["numbers", "truths"])
+def test_a_match_may_be_what_is_predicted(guess):
+    assert counts_of(read_text(csv(label=TRUTH, predicted_match=guess))) == COUNTS
+
+
+@pytest.mark.parametrize("word", ["Non-diagnostic", "not evaluable", "Unreadable"])
+def test_a_case_that_could_not_be_judged_may_be_unanswered(word):
+    guess = worded(np.where(NOISE < 0.1, 2, GUESS), "benign", "malignant", word)
+    assert asked(csv(label=worded(TRUTH, "benign", "malignant"), pred=guess)).choices[0].query == {"no_answer": word}

@@ -9,7 +9,7 @@ from confusion_calculator.reading.cases.score_columns import score_columns
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Axis
-from confusion_calculator.reading.words import Cue, cue_of
+from confusion_calculator.reading.words import Cue, cue_of, is_score_name
 
 Cues = dict[int, Cue]
 
@@ -27,7 +27,9 @@ def by_name(plan: Plan, options: ReadOptions) -> Plan:
         cue = cue_of(table.names[plan.predicted])
         models = [j for j in models if cue and cue.axis == "predicted" and _strength(table.names[j]) >= cue.strength]
     elif 1 <= len(models) <= 2 and (options.actual or not _could_be_the_truth(plan, models[0], cues)):
-        plan, models = plan.giving(predicted=models[0]), models[1:]
+        plan = plan.giving(predicted=models[0])
+        later = {j: cue for j, cue in cues.items() if _age(table.names[j]) > 0}
+        models = models[1:] or _fitting(plan, later, "predicted")
     if plan.actual is None and plan.predicted is not None:
         # "species" beside "predicted_species" is named for what was predicted.
         subject = [word for word in words_of(table.names[plan.predicted]) if _strength(word) < 2 and word != "is"]
@@ -75,8 +77,8 @@ def _actual(plan: Plan, cues: Cues) -> int | None:
 
 def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:
     """The free columns whose names best fit an axis."""
-    table, ranks, counterparts = plan.table, {}, _counterparts(plan.table)
-    known = plan.labels[0] if plan.labels else None
+    table, known = plan.table, plan.labels[0] if plan.labels else None
+    ranks, counterparts = {}, _counterparts(table, known)
     for j in (j for j in (*plan.free, *plan.of("by", "stratum")) if j in cues and cues[j].axis == axis):
         shares = known is None or not table.classes(known).isdisjoint(table.classes(j)) or j in counterparts
         numbering = _identifies(table, j) and table.repeats([j]) == 1 < len(table.sample) - 2
@@ -96,21 +98,26 @@ def _identifies(table: CaseTable, column: int) -> bool:
 
 
 def _not_predictions(plan: Plan, actual: int, cues: Cues) -> set[int]:
-    """A name such as "model_id" or "output_tokens" may be about the model. Its column must behave as predictions do."""
+    """A name such as "model_id" or "prediction_correct" may be about the model. It must behave as predictions do."""
     table, free = plan.table, plan.free
     named = {j: cue for j, cue in cues.items() if cue.axis == "predicted" and j in free}
     numbering = {j for j in named if trials.is_named_for_numbering(free[j])}
-    suspects = [j for j, cue in named.items() if j in numbering or (cue.strength == 2 and not cue.alone)]
+    remarks = lexicon.NOT_LABELS - lexicon.SCORES - set(words_of(table.names[actual]))
+    about = {j for j, cue in named.items() if cue.strength == 3 and remarks.intersection(free[j].split())}
+    about -= {j for j in about if is_score_name(free[j])}
+    suspects = [j for j, cue in named.items() if j in numbering | about or (cue.strength == 2 and not cue.alone)]
     if not suspects:
         return set()
     # Rows that are sorted by class may all be of one at first, and then they show nothing.
-    untried, counterparts = len(table.classes(actual)) < 2, _counterparts(table)
+    untried, counterparts = len(table.classes(actual)) < 2, _counterparts(table, actual)
     alike = [j for j in trials.alike(plan, actual) if trials.holds_labels(table, j)]
     rivals = {j: trials.goes_with(table, actual, j) for j in alike if j not in cues}
     scores = set(score_columns(table, actual, ())[0])
 
     def may_predict(j: int) -> bool:
         fits, telling = trials.fits(table, actual, j), trials.goes_with(table, actual, j)
+        if j in about:
+            return untried or (trials.mostly_right(table, actual, j) and not any(rivals.values()))
         if cues[j].strength == 3:
             return telling or (table.repeats([j]) > 1 and (untried or (fits and len(table.classes(j)) > 1)))
         if _identifies(table, j):
@@ -137,18 +144,25 @@ def _is_second_model(plan: Plan, column: int) -> bool:
     table, actual = plan.table, plan.labels[0]
     shares = not table.classes(actual).isdisjoint(table.classes(column))
     return trials.holds_labels(table, column) and (
-        shares or _is_yes_or_no(table, column) or column in _counterparts(table)
+        shares or _is_yes_or_no(table, column) or column in _counterparts(table, actual)
     )
 
 
-def _counterparts(table: CaseTable) -> set[int]:
-    """Of "old_model" and "new_model", neither is passed over, however broken its answers are."""
+def _counterparts(table: CaseTable, actual: int | None) -> set[int]:
+    """Of "old_model" and "new_model", or "pred_a" and "pred_b", neither is passed over, however broken it is."""
     aged = {
         j: (frozenset(words_of(name)) - lexicon.EARLIER - lexicon.LATER, _age(name))
         for j, name in enumerate(table.names)
     }
     known = set(aged.values())
-    return {j for j, (subject, age) in aged.items() if age and (subject, -age) in known}
+    found = {j for j, (subject, age) in aged.items() if age and (subject, -age) in known}
+    predictions = {j: name for j, name in enumerate(table.names) if (cue := cue_of(name)) and cue.axis == "predicted"}
+    stems = {
+        j: tag[1] for j, name in predictions.items() if (tag := lexicon.TAGGED.fullmatch(" ".join(words_of(name))))
+    }
+    tried = list(stems)[: trials.MOST_TRIED]
+    sound = {stems[j] for j in tried if actual is not None and trials.fits(table, actual, j)}
+    return found | {j for j in tried if stems[j] in sound}
 
 
 def _is_yes_or_no(table: CaseTable, column: int) -> bool:

@@ -1,5 +1,6 @@
 """Which columns tell how the cases were drawn: their weights and strata, and the unit that several rows share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import numbered
-from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.core.run import Mask
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.trials import MOST_TRIED
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.options import ReadOptions
@@ -21,6 +23,7 @@ Labels = Callable[[], Iterable[Codes]]
 
 INDEPENDENT = Choice("The rows are independent", {"unit": ""})
 _MOST_IDS = 4
+_NUMBERED = re.compile(r"\D{0,12}\d\S*")
 # With fewer values than the first, a column may as well name groups. With the second, it surely names units.
 _FEWEST_UNITS, _MANY_UNITS = 5, 20
 
@@ -53,7 +56,9 @@ def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
 
 
 def _holds_weights(plan: Plan, column: int, name: str) -> bool:
-    values = set(plan.table.values(column)) if lexicon.WEIGHT.fullmatch(name) else set()
+    values = (
+        set(plan.table.values(column)) if lexicon.WEIGHT.fullmatch(name) and not lexicon.MASS.search(name) else set()
+    )
     numbers = sum(map(is_number, values))
     if not numbers or 2 * numbers < len(values):
         return False
@@ -71,7 +76,9 @@ def id_columns(plan: Plan, options: ReadOptions) -> list[int]:
 
 def _open_columns(plan: Plan) -> dict[int, str]:
     """Those that are free, with their names' words. Patients are still units when the results are shown for each."""
-    return {j: name for j, name in plan.giving(by=None).free.items() if j != plan.by or _surely_names_units(name)}
+    free = {j: name for j, name in plan.giving(by=None).free.items() if j != plan.by or _surely_names_units(name)}
+    maybe = (j for j, name in free.items() if name in lexicon.MAYBE_UNITS)
+    return free | {j: f"{free[j]} id" for j in maybe if all(map(_NUMBERED.fullmatch, plan.table.values(j)))}
 
 
 def _names_units(name: str) -> bool:
@@ -105,7 +112,22 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Code
             plan.columns,
         )
     text = f"Rows with the same {quoted(names[widest])} were taken to belong together, in {sizes[widest]:,} units."
-    return plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
+    plan = plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
+    return _with_models_in_doubt(plan, units[-1])
+
+
+def _with_models_in_doubt(plan: Plan, ids: int) -> Plan:
+    """Ids that come once for each of a few names, with the same truth, may be cases that several models were given."""
+    table, rows = plan.table, plan.table.repeats([ids])
+    truths = {(row.at(ids), row.at(plan.labels[0])) for row in table.sample}
+    if plan.of("score", "second", "model") or len(dict(truths)) < len(truths):
+        return plan
+    for j in list(plan.free)[:MOST_TRIED] if 1 < rows <= MAX_MODELS else ():
+        values, title = set(table.values(j)), quoted(table.names[j])
+        if len(values) == rows and not any(map(is_number, values)) and table.repeats([ids, j]) == 1:
+            text = f"Each case comes once for each value of {title}. If those are models, the figures mix them."
+            return plan.doubting(text, Choice(f"Rank the values of {title} as models", {"model": table.names[j]}))
+    return plan
 
 
 def _surely_names_units(name: str) -> bool:

@@ -51,6 +51,12 @@ def fits(table: CaseTable, actual: int, column: int) -> bool:
     return 2 * sum(rows for (_, value), rows in pairs.items() if value in classes) > pairs.total()
 
 
+def mostly_right(table: CaseTable, actual: int, column: int) -> bool:
+    """One coding's yes is as good as another's."""
+    pairs, sides = _pairs(table, actual, column), {word: i for words in lexicon.CODINGS for i, word in enumerate(words)}
+    return 2 * sum(rows for (a, b), rows in pairs.items() if sides.get(a, a) == sides.get(b, b)) > pairs.total()
+
+
 def goes_with(table: CaseTable, actual: int, column: int) -> bool:
     """Whether a column's values, in whatever words, go with the classes by more than chance."""
     pairs = _pairs(table, actual, column)
@@ -62,9 +68,8 @@ def goes_with(table: CaseTable, actual: int, column: int) -> bool:
     chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
     freedom = (len(classes) - 1) * (len(values) - 1)
     # Among a handful of rows, nothing is beyond chance, and being mostly right has to do.
-    right = sum(rows for (label, value), rows in pairs.items() if label == value)
-    mostly_right = pairs.total() < _HANDFUL and 2 * right > pairs.total()
-    return freedom > 0 and (mostly_right or chi_square > freedom + 3 * math.sqrt(2 * freedom))
+    will_do = pairs.total() < _HANDFUL and mostly_right(table, actual, column)
+    return freedom > 0 and (will_do or chi_square > freedom + 3 * math.sqrt(2 * freedom))
 
 
 def alike(plan: Plan, actual: int) -> list[int]:

@@ -119,7 +119,8 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
         return not set(label) <= set("".join(actual))
     # A word that a class has too, as in "syntax error" beside "type error", says nothing of the answer.
     own = set(words).difference(*map(words_of, actual)) if len(words) <= _LONGEST_EXCUSE else ()
-    if "".join(words) in lexicon.NO_ANSWERS or not lexicon.NO_ANSWERS.isdisjoint(own):
+    whole = "".join(words)
+    if whole in lexicon.NO_ANSWERS or lexicon.NOT_POSSIBLE.fullmatch(whole) or not lexicon.NO_ANSWERS.isdisjoint(own):
         return True
     # None is a name like any other, but no third answer beside a yes and a no.
     if words == ["none"] and any(set(map(folded, actual)) == set(coding) for coding in lexicon.CODINGS):
