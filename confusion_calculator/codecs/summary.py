@@ -8,10 +8,10 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, structs
 
-from confusion_calculator.codecs.packing import packed_within, unpack
+from confusion_calculator.codecs.packing import pack, packed_within, unpack
 from confusion_calculator.core.limits import MAX_PACKED_LENGTH, MAX_SCORE
 from confusion_calculator.core.origin import Source
-from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
+from confusion_calculator.core.pooling import merged, most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, CountRows, Labels, Record, Share
 from confusion_calculator.core.scores import Scores
@@ -20,7 +20,7 @@ from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.curves import portable
 
 _Score = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
-_Packed = Annotated[str, Meta(description="The cases with their units, weights and strata, as a read packs them.")]
+_Packed = Annotated[str, Meta(description="The cases, where counts do not tell all of them, as a read packs them.")]
 _OnlyRight = Annotated[
     list[list[Count]], Meta(description="[i][j]: the cases that model i got right and model j did not.")
 ]
@@ -129,12 +129,15 @@ class Summary(Record, frozen=True, omit_defaults=True):
 
 
 def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
-    """Counts cannot tell of a design, so cases that have one go along, packed into about `room` characters."""
+    """Counts tell neither a design nor which cases models share, so such cases go along, in about `room` characters."""
     kept = scenario.kept if scenario.kept and scenario.kept.run.cases.design else None
     packed = None
     if scenario.run.cases.design:
         packed = packed_within(scenario.run, room // 2 if kept else room)
         scenario = replace(scenario, run=unpack(packed))
+    elif scenario.run.ranks_on_shared_cases:
+        packed = pack(Run(merged(scenario.run.cases), scenario.run.view))
+        packed = packed if len(packed) <= room else None
     summary = in_counts(scenario)
     if kept and summary.compare and (other := kept.for_group(scenario.run.view.group)):
         summary = structs.replace(

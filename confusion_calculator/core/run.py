@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ from confusion_calculator.core.scores import Floats, Integers, Scores, SecondSco
 from confusion_calculator.core.view import Class, View
 
 Mask = NDArray[np.bool_]
+# Past this part of each model's cases, a paired test of those that they share tells more than an unpaired one of all.
+_SHARED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,6 +209,25 @@ class Run:
             return None
         own, theirs, count = self.right, other.right, self.cases.count
         return Pairing(total_of(count[own & ~theirs]), total_of(count[theirs & ~own]))
+
+    def alongside(self, other: "Run") -> "tuple[Run, Run] | None":
+        """Both on the cases that both were given, unless those are too few of either's to speak for it."""
+        if self.pairing(other):
+            return self, other
+        if other.cases is not self.cases:
+            return None
+        rows = (self.predicted != ABSENT) & (other.predicted != ABSENT)
+        if total_of(self.cases.count[rows]) <= _SHARED * max(sum(self.sizes), sum(other.sizes)):
+            return None
+        cases = self.cases.rows(rows)
+        return Run(cases, self.view), Run(cases, other.view)
+
+    @property
+    def ranks_on_shared_cases(self) -> bool:
+        """Whether two of its ranked models are paired though not all are, which their matrices cannot tell."""
+        runs = list(map(self.of_model, self.view.ranked))
+        alike = all(runs[0].pairing(run) for run in runs[1:])
+        return not alike and any(one.alongside(another) for one, another in combinations(runs, 2))
 
     @cached_property
     def scores(self) -> Scores | None:

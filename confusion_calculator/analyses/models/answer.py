@@ -108,8 +108,9 @@ class ModelsAnswer(Answer):
     def __init__(self, runs: Sequence[Run], results: Results) -> None:
         self.runs, self.scenario, self.voice = runs, results.scenario, Voice(results)
         self.ranking = Ranking(runs, self.scenario)
-        self.paired = self.ranking.paired
         self.rows = [Row(runs[place.model], place) for place in self.ranking.places()]
+        self.unpaired = [row for row in self.rows[1:] if not self.rows[0].run.alongside(row.run)]
+        self.paired = not self.unpaired
         self.silent = [row for row in self.rows if row.run.unanswered]
         self.figures = [f for f in headline(self.scenario) if f.metric.key not in ("accuracy", "baseline_accuracy")]
         self.sentences = tuple(self._sentences())
@@ -142,8 +143,11 @@ class ModelsAnswer(Answer):
                 names=_names(self.silent),
                 cases=v.counted(sum(sum(row.run.unanswered) for row in self.silent), "case"),
             )
-        if not self.paired:
+        if len(self.unpaired) == len(self.rows) - 1:
             yield v.say("The cases are not known to be the same, so the tests are unpaired and need a wider gap.")
+        elif not self.ranking.same_cases:
+            but = f", but for {_names(self.unpaired)}, whose test is unpaired" if self.unpaired else ""
+            yield v.say("Not every model has every case, so each test takes the cases that both have{but}.", but=but)
         if not self.ranking.same_mix:
             yield v.say(
                 "The class sizes differ between the models, so each is judged at the class mix of all together."
@@ -244,7 +248,9 @@ class ModelsAnswer(Answer):
 
     def method(self) -> str:
         test = "McNemar's exact test" if self.paired else "Fisher's exact test for independent samples"
-        test = test if self.ranking.same_mix else "a normal test at the class mix of all samples together"
+        test = (
+            test if self.paired or self.ranking.same_mix else "a normal test at the class mix of all samples together"
+        )
         if self.scenario.run.cases.design:
             test = "McNemar's score test" if self.paired else "a test of the difference"
             test += " at its effective size, with Student's t"

@@ -39,7 +39,7 @@ class Ranking:
         self.runs, self.scenario, self.level = runs, scenario, scenario.settings.level
         self.hits = list(map(class_hits, runs))
         judged = [classes for classes in self.hits if any(hits.weight for hits in classes)]
-        self.paired = all(runs[0].pairing(run) for run in runs[1:])
+        self.same_cases = all(runs[0].pairing(run) for run in runs[1:])
         self.same_mix, totals = have_one_mix(self.hits), common_mix(self.hits)
         # The cases of all models together, in each class that all of them have.
         self.mix = {i: total for i, total in enumerate(totals) if total and all(own[i].weight for own in judged)}
@@ -96,8 +96,8 @@ class Ranking:
 
     def _chance(self, model: int, best: int) -> float:
         """That the best would lead by so much, one-sided."""
-        runs, own, theirs = (self.runs[best], self.runs[model]), self.hits[model], self.hits[best]
-        if paired := paired_cases(*runs, runs[0].pairing(runs[1])):
+        runs, own, theirs = self.runs[best].alongside(self.runs[model]), self.hits[model], self.hits[best]
+        if runs and (paired := paired_cases(*runs, runs[0].pairing(runs[1]))):
             return paired.chance_behind()
         if self.same_mix:
             return chance_of_so_few(pooled(own), pooled(theirs))
