@@ -199,3 +199,33 @@ def test_ids_that_come_once_for_each_name_may_be_of_several_models():
     assert read(frame).doubts[-1].choices[0].query == {"model": "engine"}
     eyes = FRAME.assign(patient_id=ROWS // 2, eye=["left", "right"] * 120)
     assert len(read(eyes).doubts) == 1
+
+
+@pytest.mark.parametrize("design", [{}, {"patient_id": ROWS // 3}], ids=["independent", "units"])
+def test_a_model_that_lacks_a_few_cases_is_tested_on_those_that_it_shares(design, tmp_path):
+    worse = FRAME.predicted.where((ROWS >= 14) | (FRAME.predicted != TRUTH), 1 - TRUTH)
+    first, second = (
+        FRAME.assign(id=ROWS, **design, model="a"),
+        FRAME.assign(id=ROWS, **design, model="b", predicted=worse),
+    )
+    frame = pd.concat([first, second[:-2]])
+    report, alone = cc.from_frame(frame, model="model"), cc.from_frame(second[:-2])
+    assert report.ranking.paired
+    assert report.models[1].counts == alone.to_dict()["counts"]
+    assert report.models[1].overall.accuracy.low == pytest.approx(alone.overall.accuracy.low, abs=1e-5)
+    shared = cc.from_frame(pd.concat([first[:-2], second[:-2]]), model="model")
+    assert report.models[1].p_value == pytest.approx(shared.models[1].p_value, rel=0.05)
+    if not design:
+        assert report.models[1].p_value == pytest.approx(2 * 0.5 ** (worse != FRAME.predicted).sum())
+    for end in ("json", "csv"):
+        assert cc.from_file(report.save(tmp_path / f"run.{end}")).ranking == report.ranking
+    assert not cc.from_frame(pd.concat([first, second[:120]]), model="model").ranking.paired
+
+
+@pytest.mark.parametrize("kind", ["frame", "json", "parquet"])
+def test_cases_with_a_design_and_names_stored_as_numbers_are_exported(kind, tmp_path):
+    frame, path, how = FRAME.assign(user_id=ROWS // 4, site=ROWS % 3), tmp_path / "cases", {"by": "site"}
+    frame.to_parquet(path) if kind == "parquet" else frame.to_json(path, orient="records")
+    report = cc.from_frame(frame, **how) if kind == "frame" else cc.from_file(path, **how)
+    again = cc.from_file(report.save(tmp_path / "run.json"))
+    assert (again.labels, again.design.units, [group.name for group in again.groups]) == (["0", "1"], 60, [*"012"])

@@ -375,3 +375,26 @@ def test_a_match_may_be_what_is_predicted(guess):
 def test_a_case_that_could_not_be_judged_may_be_unanswered(word):
     guess = worded(np.where(NOISE < 0.1, 2, GUESS), "benign", "malignant", word)
     assert asked(csv(label=worded(TRUTH, "benign", "malignant"), pred=guess)).choices[0].query == {"no_answer": word}
+
+
+def test_a_flag_for_the_new_model_is_no_model():
+    assert read_text(csv(label=TRUTH, pred=GUESS, is_new_model=np.arange(120) % 2)).columns.second is None
+
+
+def test_a_broken_second_model_can_be_done_without():
+    assert asked(csv(label=TRUTH, pred_a=GUESS, pred_b="")).choices[0].query == {"second": ""}
+
+
+def test_a_code_for_no_answer_is_found_among_codes_for_the_classes():
+    text = csv(label=worded(TRUTH, "ham", "spam"), pred=np.where(NOISE < 0.1, -1, GUESS))
+    assert asked(text).choices[0].query["no_answer"] == "-1"
+
+
+@pytest.mark.parametrize("model", [{"pred": GUESS}, {"score": SCORE}])
+def test_training_rows_without_predictions_are_not_unanswered(model):
+    frame = pd.DataFrame({"label": TRUTH, **model, "split": "test"})
+    rest = pd.DataFrame({"label": TRUTH, "split": "train"})
+    reading = read_text(pd.concat([frame, rest]).to_csv(index=False))
+    assert (counts_of(reading), reading.run.unanswered, reading.run.source.left_out[0].rows) == (COUNTS, (), 120)
+    reading = read_text(pd.concat([frame, rest.assign(split="val")]).to_csv(index=False))
+    assert (sum(reading.run.unanswered), reading.doubts[0].choices[0].query) == (120, {"where": "split=test"})

@@ -28,8 +28,8 @@ def by_name(plan: Plan, options: ReadOptions) -> Plan:
         models = [j for j in models if cue and cue.axis == "predicted" and _strength(table.names[j]) >= cue.strength]
     elif 1 <= len(models) <= 2 and (options.actual or not _could_be_the_truth(plan, models[0], cues)):
         plan = plan.giving(predicted=models[0])
-        later = {j: cue for j, cue in cues.items() if _age(table.names[j]) > 0}
-        models = models[1:] or _fitting(plan, later, "predicted")
+        later = _fitting(plan, {j: cue for j, cue in cues.items() if _age(table.names[j]) > 0}, "predicted")
+        models = models[1:] or [j for j in later if trials.goes_with(table, plan.labels[0], j)]
     if plan.actual is None and plan.predicted is not None:
         # "species" beside "predicted_species" is named for what was predicted.
         subject = [word for word in words_of(table.names[plan.predicted]) if _strength(word) < 2 and word != "is"]

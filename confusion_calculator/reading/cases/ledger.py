@@ -59,7 +59,7 @@ class Ledger:
         names: dict[str, str] = {}
         spellings: dict[str, str] = {}
         for cell in sorted(uses, key=lambda cell: (-uses[cell], cell)):
-            name = cell if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
+            name = str(cell) if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
             names[cell] = spellings.setdefault(name if self.exact else folded(name), name)
         return [names[entry.key[place]] for entry in entries]
 

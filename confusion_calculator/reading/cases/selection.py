@@ -69,6 +69,23 @@ def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             value = class_name(entry.key[ledger.columns.index(j)])
             rows[spellings.setdefault(folded(value), value)] += entry.rows
         _ask_unless_one_run(names[j], rows, plan, options)
+        _leave_out_untried_splits(ledger, j, plan, options)
+
+
+def _leave_out_untried_splits(ledger: Ledger, column: int, plan: Plan, options: ReadOptions) -> None:
+    """Training rows that no model was given are not unanswered. Of a test set that may be the very fault."""
+    place, name = ledger.columns.index(column), plan.table.names[column]
+    tried = {entry.key[place] for entry in ledger.where(lambda labels: any(labels[1:]))}
+    if len(tried) != 1 or _split(own := tried.pop()) is None:
+        return
+    untried = [entry for entry in ledger.kept if entry.key[place] != own and _split(entry.key[place]) is not None]
+    training = [entry for entry in untried if "train" in folded(entry.key[place])]
+    ledger.leave_out(training, "training rows with no prediction")
+    if others := sorted({entry.key[place] for entry in untried if not entry.left_out}):
+        ledger.doubt(
+            f"No row of {listed(others)} in {quoted(name)} has a prediction, and they all count as unanswered.",
+            Choice(f"Only {quoted(own)}", options.adding("where", f"{name}={own}")),
+        )
 
 
 def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> None:

@@ -123,7 +123,7 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
         if len(cells) > _MOST_SPELLINGS:
             found = f"{'' if whole else 'at least '}{len(cells):,}"
             raise plan.question(labels.too_many(plan.title(part), cells, total, found), trials.other_pairs(plan))
-        names |= {cell: cell if as_given else class_name(cell) for cell in cells}
+        names |= {cell: str(cell) if as_given else class_name(cell) for cell in cells}
     if not whole:
         raise _too_many_combinations(rows, plan)
     entries = [

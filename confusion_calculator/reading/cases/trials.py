@@ -124,7 +124,11 @@ def other_pairs(plan: Plan) -> list[Choice]:
         pairs = [pair for pair in pairs if pair[0] in truth and pair[1] not in truth]
     best = sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]
     others = [(names[a], names[p]) for a, p in best if (a, p) != (plan.actual, plan.predicted)]
-    return [Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others]
+    alone = [] if plan.second is None else [Choice(f"Only {plan.title(1)}, with no second model", {"second": ""})]
+    return [
+        *alone,
+        *(Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others),
+    ]
 
 
 def ranking_on_offer(plan: Plan) -> list[Choice]:

@@ -89,10 +89,11 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         strays = [label for label in own if label not in actual]
         found.update(strays)
         strays = [label for label in strays if not is_among(label, (*options.keep, *options.order))]
-        silent, foreign = (
-            [label for label in strays if _says_nothing(label, actual, options)],
-            set(actual).isdisjoint(own),
-        )
+        foreign = set(actual).isdisjoint(own)
+        # Codes for the classes' names have their own code for none, as -1 is beside 0 and 1.
+        codes = [label for label in own if label.isdecimal()] if foreign else []
+        known = codes if len(codes) == len(actual) else actual
+        silent = [label for label in strays if _says_nothing(label, known, options)]
         if strays:
             _ask_about_pairing(plan, part, pairs, actual, own, silent, options)
         if part == 1 and not (foreign or options.predicted or len(plan.of("model")) > 1) and len(actual) > 1:
