@@ -398,3 +398,30 @@ def test_training_rows_without_predictions_are_not_unanswered(model):
     assert (counts_of(reading), reading.run.unanswered, reading.run.source.left_out[0].rows) == (COUNTS, (), 120)
     reading = read_text(pd.concat([frame, rest.assign(split="val")]).to_csv(index=False))
     assert (sum(reading.run.unanswered), reading.doubts[0].choices[0].query) == (120, {"where": "split=test"})
+
+
+@pytest.mark.parametrize("model", [{"pred": GUESS}, {"score": SCORE}])
+@pytest.mark.parametrize("flag", [{"is_gold": np.arange(120) % 2}, {"has_ground_truth": 1}, {"human_reviewed": 0}])
+def test_a_flag_that_is_named_like_the_truth_brings_a_question(flag, model):
+    text, chosen = csv(**flag, label=TRUTH, **model), {key: key for key in model if key == "score"}
+    assert counts_of(read_text(text, options_of(asked(text, **chosen).choices[0].query))) == COUNTS
+
+
+def test_a_column_that_is_worked_out_from_the_truth_is_not_taken_for_it():
+    assert asked(csv(label=TRUTH, pred=GUESS, true_positive=TRUTH * GUESS)).choices[0].query["actual"] == "label"
+    assert asked(csv(topic_gold=NOISE < 0.5, tone=TRUTH, tone_pred=GUESS)).choices[0].query["actual"] == "tone"
+
+
+def test_a_truth_with_a_longer_name_stands_where_it_behaves_as_one():
+    noisy = np.where(NOISE < 0.1, 1 - TRUTH, TRUTH)
+    for label in (TRUTH, GUESS, noisy):
+        assert read_text(csv(label=label, true_tone=TRUTH, pred=GUESS)).columns.actual == "true_tone"
+
+
+def test_row_numbers_called_n_are_not_taken_as_counts():
+    assert "“n” may say how many" in asked(csv(n=np.arange(120), label=TRUTH, pred=GUESS)).message
+
+
+def test_one_set_of_labels_that_also_stand_alone_brings_a_question():
+    labels = worded(np.where(NOISE < 0.2, 2, TRUTH), "cat", "dog", "cat,dog")
+    assert "sets of labels" in asked(csv(label=labels, pred=worded(GUESS, "cat", "dog"))).message

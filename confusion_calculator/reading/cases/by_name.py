@@ -4,12 +4,12 @@ from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
-from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.score_columns import score_columns
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Axis
-from confusion_calculator.reading.words import Cue, cue_of, is_score_name
+from confusion_calculator.reading.words import Cue, axis_named, cue_of, is_score_name
 
 Cues = dict[int, Cue]
 
@@ -31,9 +31,7 @@ def by_name(plan: Plan, options: ReadOptions) -> Plan:
         later = _fitting(plan, {j: cue for j, cue in cues.items() if _age(table.names[j]) > 0}, "predicted")
         models = models[1:] or [j for j in later if trials.goes_with(table, plan.labels[0], j)]
     if plan.actual is None and plan.predicted is not None:
-        # "species" beside "predicted_species" is named for what was predicted.
-        subject = [word for word in words_of(table.names[plan.predicted]) if _strength(word) < 2 and word != "is"]
-        namesakes = [j for j, name in plan.free.items() if subject and name.removeprefix("is ").split() == subject]
+        namesakes = _namesakes(plan, plan.predicted)
         plan = plan.giving(actual=namesakes[0]) if len(namesakes) == 1 else plan
     if options.second is None and plan.model is None and len(plan.labels) == 2 and len(models) == 1:
         plan = plan.giving(second=models[0]) if _is_second_model(plan, models[0]) else plan
@@ -41,6 +39,37 @@ def by_name(plan: Plan, options: ReadOptions) -> Plan:
         rest = 1 - plan.labels[0]
         plan = plan.giving(actual=rest) if plan.actual is None else plan.giving(predicted=rest)
     return plan
+
+
+def _namesakes(plan: Plan, predicted: int) -> list[int]:
+    """The columns named for what was predicted, as "species" is beside "predicted_species"."""
+    subject = [word for word in words_of(plan.table.names[predicted]) if _strength(word) < 2 and word != "is"]
+    return [j for j, name in plan.free.items() if subject and name.removeprefix("is ").split() == subject]
+
+
+def try_the_truth(plan: Plan) -> None:
+    """Beside "label", a name such as "is_gold" or "true_positive" may be a flag's. It must behave as the truth."""
+    table, (actual, model) = plan.table, plan.labels[:2]
+    if (cue := cue_of(table.names[actual])) is None or cue.alone:
+        return
+
+    def telling(j: int) -> bool:
+        if not plan.scored:
+            return trials.fits(table, j, model) and trials.goes_with(table, j, model)
+        sides = trials.sides_of(table, j, model) if len(table.classes(j)) == 2 else []
+        return len(sides) == 2 and trials.tells_apart(*sides)
+
+    # Beside scores, "label" may have been taken for the model's own.
+    others = plan.giving(predicted=None).free if plan.scored else plan.free
+    plain = [j for j in others if axis_named(table.names[j]) == "actual"]
+    for rival in filter(telling, [*_namesakes(plan, model), *plain][:MOST_CHOICES]):
+        if not telling(actual) or (not plan.scored and trials.follows_from(table, actual, rival, model)):
+            both = plan.giving(actual=rival), plan
+            raise plan.question(
+                f"{plan.title(0)} is named like the truth, but {both[0].title(0)} behaves more like it. "
+                "Choose the column of actual classes.",
+                [each.as_guessed(f"{each.title(0)} is actual") for each in both],
+            )
 
 
 def _cues(table: CaseTable) -> Cues:

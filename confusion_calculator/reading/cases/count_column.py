@@ -85,10 +85,14 @@ def _which_count(plan: Plan, columns: list[int], likely: bool) -> Question:
 
 def _could_count(values: list[str]) -> bool:
     """Whole numbers, unless they run on as row numbers do."""
+    return bool(values) and all(map(_WHOLE.fullmatch, values)) and not _runs_on(values)
+
+
+def _runs_on(values: list[str]) -> bool:
     if not values or not all(map(_WHOLE.fullmatch, values)):
         return False
     numbers = [int(re.sub(r"\.0{1,2}$|\D", "", value)[:30]) for value in values]
-    return numbers != list(range(numbers[0], numbers[0] + len(numbers)))
+    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _are_ids(name: str, values: list[str]) -> bool:
@@ -111,4 +115,4 @@ def _is_grouped(plan: Plan, count: int) -> bool:
     """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
     table, others = plan.table, _others(plan, count)
     groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
-    return not others or table.repeats([*plan.labels, *groups]) == 1
+    return table.repeats([*plan.labels, *groups]) == 1 if others else not _runs_on(table.values(count))

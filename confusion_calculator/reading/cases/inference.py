@@ -5,7 +5,7 @@ import re
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.reading.cases import design, trials
-from confusion_calculator.reading.cases.by_name import by_name
+from confusion_calculator.reading.cases.by_name import by_name, try_the_truth
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.score_choice import ways_to_scores, with_scores
@@ -31,6 +31,8 @@ def infer(table: CaseTable, options: ReadOptions) -> Plan:
             f"Choose {'them' if len(lacking) > 1 else 'it'}{', or a column of scores' if scores else ''}.",
             [*trials.ranking_on_offer(plan), *trials.other_pairs(plan), *scores],
         )
+    if not options.actual:
+        try_the_truth(plan)
     plan = design.with_weights_settled(plan, options)
     return plan.giving(count=count_column(plan)) if options.count is None and plan.count is None else plan
 

@@ -34,7 +34,9 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         )
 
     sets = [label for label, parts in members.items() if len(set(parts)) > 1 and is_set(label, parts)]
-    if actual.isdisjoint(sets) or (len(sets) < 2 and not re.search(r"[|;]|^\[", sets[0])):
+    if actual.isdisjoint(sets):
+        return
+    if len(sets) < 2 and not re.search(r"[|;,]|^\[" if alone.issuperset(members[sets[0]]) else r"[|;]|^\[", sets[0]):
         return
     if not any(is_among(label, options.keep) for label in sets):
         raise Question(

@@ -72,6 +72,16 @@ def goes_with(table: CaseTable, actual: int, column: int) -> bool:
     return freedom > 0 and (will_do or chi_square > freedom + 3 * math.sqrt(2 * freedom))
 
 
+def follows_from(table: CaseTable, column: int, *sources: int) -> bool:
+    """Whether a column is worked out from others, and is no copy of one of them."""
+
+    def given_by(*columns: int) -> bool:
+        rows = {(tuple(map(row.at, columns)), row.at(column)) for row in table.sample}
+        return len(dict(rows)) == len(rows)
+
+    return len(table.sample) >= 2 * _HANDFUL and given_by(*sources) and not any(map(given_by, sources))
+
+
 def alike(plan: Plan, actual: int) -> list[int]:
     """The free columns that hold the actual one's labels."""
     table, classes = plan.table, plan.table.classes(actual)
