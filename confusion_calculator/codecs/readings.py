@@ -55,6 +55,8 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
     if run.view.rival is not None and not judged:
         first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
         notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
+    elif run.view.ranked and not judged:
+        notes.append(f"The main results describe {quoted(run.name)}, the first of the models.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 
 

@@ -119,13 +119,13 @@ def _design(_: Finding, v: _Voice) -> str:
     cases += f" from {units_counted(design, extent.units)}" if design.unit is not None else ""
     cases += f" in {count(extent.strata)} strata" if extent.strata > 1 else ""
     noun = v.say("case" if extent.effective_cases < 1.5 else "cases")
-    worth = f"about {roughly(extent.effective_cases)} independent {noun}"
+    worth = f", worth about {roughly(extent.effective_cases)} independent {noun}"
+    few = design.unit is not None and extent.units < FEW_CASES
     if extent.effective_cases > total:
-        worth = v.say("no less than as many independent cases")
-    rough = f"; so few {unit_nouns(design)[1]} make every interval rough" * (
-        design.unit is not None and extent.units < FEW_CASES
-    )
-    return f"The figures rest on {cases}, worth {worth}{rough}."
+        # A few units can agree by chance, which says nothing of their worth.
+        worth = "" if few else v.say(", worth no less than as many independent cases")
+    rough = f"; so few {unit_nouns(design)[1]} make every interval rough" if few else ""
+    return f"The figures rest on {cases}{worth}{rough}."
 
 
 def _background(f: Finding, v: _Voice) -> str:

@@ -186,7 +186,5 @@ def _taken(plan: Plan, found: Reading) -> list[str]:
         )
     elif not table.has_header and plan.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
-    if found.run.view.ranked:
-        notes.append(f"The main results describe {quoted(found.run.name)}, the first of the models.")
     notes += [_NOTES[role].format(quoted(table.names[j])) for role in ROLES if role in _NOTES for j in plan.of(role)]
     return [*notes, "A blank in the first column was read as the label above it."] if table.fills_down else notes
