@@ -190,7 +190,7 @@ def test_a_dropped_workbook(app):
         data,
     )
     app.page.dispatch_event("main", "drop", {"dataTransfer": files})
-    app.expect_link("label=Cat&label=Dog&label=Bird&row=41,6,3&row=9,52,0&row=1,4,27&file=matrix.xlsx")
+    app.expect_link("label=Cat&label=Dog&label=Bird&row=41,6,3&row=9,52,0&row=1,4,27")
 
 
 def test_an_upload_shows_progress_while_typing_is_answered(app):
