@@ -72,7 +72,10 @@ def validated(value: Any, shape: type[T]) -> T:
     for index, key in _STEP.findall(field):
         inner: Any = _bare(wanted)[0]
         value = value[key or int(index)]
-        wanted = next(entry.type for entry in inner.fields if entry.encode_name == key) if key else inner.item_type
+        if key:
+            wanted = next(entry.type for entry in inner.fields if entry.encode_name == key)
+        else:
+            wanted = inner.item_types[int(index)] if isinstance(inner, inspect.TupleType) else inner.item_type
     raise _refusal(value, wanted, field)
 
 
@@ -98,6 +101,8 @@ def _refusal(value: Any, annotated: inspect.Type, field: str) -> InputError:
             return InputError(f"Each of {field[:-5]} must be a number, 0 or more.", field[:-5])
         case inspect.CollectionType():
             problem = f"must be a list of {_ITEMS.get(type(_bare(wanted.item_type)[0]), 'values')}"
+        case inspect.TupleType():
+            problem = f"must be a list of {len(wanted.item_types)} strings"
         case inspect.IntType() if is_number:
             check_count(value, field)
             problem = "is a fraction. Give a whole number of cases"
