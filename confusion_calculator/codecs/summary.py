@@ -208,8 +208,10 @@ def _groups(run: Run, whole: Scores | None, metric: str) -> GroupsRequest | None
 
 
 def _steps(group: Run, whole: Scores | None) -> GroupSteps | None:
-    if whole is None or group.scores is None:
+    if whole is None or group.cases.stated.groups_at is not None:
         return None
+    if group.scores is None:
+        return GroupSteps([], [], [])
     own = group.scores.steps
     starts = np.searchsorted(own.values, whole.steps.values)
     table = -np.diff([own.hits[starts], own.alarms[starts]], append=0)

@@ -231,11 +231,11 @@ class Run:
 
     @cached_property
     def scores(self) -> Scores | None:
-        """None unless the model has scores, and the view shows the two classes that they part."""
+        """None unless the model scored some case that is shown, and the view shows the two classes that they part."""
         scoring, scores = self.cases.scoring, self.model.scores
         if scores is None or scoring is None or len(self.labels) != 2 or {*self._shown_codes[:2].tolist()} != {0, 1}:
             return None
-        if self.view.group is not None and self.cases.stated.groups_at is not None:
+        if not self.matrix.total or (self.view.group is not None and self.cases.stated.groups_at is not None):
             return None
         positive = int(self._shown_codes[scoring.positive])
         sides = self._sides(self.predicted >= 0, positive)

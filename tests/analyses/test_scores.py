@@ -176,3 +176,12 @@ def test_no_threshold_keeps_a_recall_that_unscored_positives_rule_out():
     assert (found.choice, found.safe_choice) == (None, None)
     assert "the most is 70.0%" in found.summary
     assert cc.from_scores(truth, scores, goal={"recall": 0.35}).scores.choice.counts[1] == [35, 35]
+
+
+@pytest.mark.parametrize("unit", [None, list(range(8)) * 5])
+def test_a_group_without_any_score_opens_and_is_stored(unit):
+    scores = [0.2, 0.8] * 15 + [None] * 10
+    whole = cc.from_scores([0, 1] * 20, scores, by=["scored"] * 30 + ["silent"] * 10, unit=unit)
+    assert [group.total for group in reopened(whole).groups] == [30, 0]
+    silent = cc.Report(opened(urlsplit(whole.link()).query).viewed(group="silent"))
+    assert (reopened(silent).unanswered, silent.scores) == ([5, 5], None)

@@ -53,7 +53,7 @@ class ScoresAnswer(Answer):
     @classmethod
     def of(cls, results: Results) -> "ScoresAnswer | None":
         curves = curves_of(results.scenario.run, results.settings.level)
-        return cls(curves, results) if curves and len(curves.counted.steps) else None
+        return cls(curves, results) if curves else None
 
     def __init__(self, curves: Curves, results: Results) -> None:
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
