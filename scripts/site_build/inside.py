@@ -1,6 +1,6 @@
 """The part of the build that runs in Pyodide: it draws the pages, and compiles for that Python.
 
-It reads /work/staged, and writes the site's pages and assets to /work/site and the archives to /work/archives.
+It reads /mounted/staged, and writes the pages and assets to /mounted/site and the archives to /mounted/archives.
 """
 
 import marshal
@@ -16,7 +16,7 @@ from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-WORK = Path("/work")
+WORK = Path("/mounted")
 PACKAGES = Path(site.getsitepackages()[0])
 PAGES = {"index.html": "/", "cell-share.html": "/cell-share"}
 OURS = ("confusion_calculator", "webapp")
