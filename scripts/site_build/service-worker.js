@@ -42,6 +42,7 @@ async function page(url, name) {
 
 addEventListener("install", (event) => event.waitUntil(keepBuild()));
 addEventListener("activate", (event) => event.waitUntil(clients.claim().then(dropOlderBuilds)));
+addEventListener("message", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {
   const { request } = event;

@@ -12,4 +12,6 @@ export function keepOffline() {
     ?.register(new URL("service-worker.js", siteFolder))
     .then((registration) => registration.update())
     .catch(() => {});
+  // A tab that was loading while the worker took over, or was reloaded past it, is not its client yet.
+  navigator.serviceWorker?.ready.then(({ active }) => navigator.serviceWorker.controller ?? active.postMessage("claim"));
 }

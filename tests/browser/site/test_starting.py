@@ -107,6 +107,14 @@ def test_it_works_offline_and_a_new_build_replaces_the_old_one_whole(visit, host
     app.expect_grid([[7, 2], [0, 11]])
 
 
+def test_a_tab_that_loaded_past_the_service_worker_is_taken_in(visit):
+    page = visit(offline=True).page
+    page.wait_for_function(KEPT, timeout=PATIENCE_MS)
+    with page.expect_navigation():
+        page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
+    page.wait_for_function(KEPT, timeout=PATIENCE_MS)
+
+
 def expect_caches(page, names):
     for _ in range(300):
         if page.evaluate("caches.keys()") == names:
