@@ -22,6 +22,8 @@ MAX_COLUMNS = 16_384
 MOST_TABLES = 50
 # Stands for a value that is itself a list or an object.
 NESTED = "[…]"
+# How many levels of a record are opened into columns.
+DEEPEST_FIELD = 3
 
 # For each combination of values in some columns: how many rows have it, and the line of the first.
 Tally = dict[tuple[str, ...], list[int]]

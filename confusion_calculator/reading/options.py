@@ -1,16 +1,16 @@
 """The ways to steer a read. Each is one record, from which the query, the flags and Python's keywords follow."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES
+from confusion_calculator.core.queries import Query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import View
 
-Query = Mapping[str, Sequence[str]]
 # One text; true or false; texts that may be repeated; counts with commas between.
 Kind = Literal["text", "switch", "texts", "counts"]
 

@@ -22,10 +22,9 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.cells import Cells
-from confusion_calculator.reading.grid import NESTED
+from confusion_calculator.reading.grid import DEEPEST_FIELD, NESTED
 from confusion_calculator.reading.numbers import Typed
 
-_DEEPEST_FIELD = 3
 _MOST_BYTES_SHOWN = 100
 _TEXT = DataType.large_string()
 # pandas' frequencies, as numpy's units.
@@ -57,7 +56,7 @@ class Column(NamedTuple):
     @classmethod
     def all_in(cls, fields: Iterable[Field], above: str = "", path: tuple[int, ...] = ()) -> Iterator["Column"]:
         for k, field in enumerate(fields):
-            if DataType.is_struct(field.type) and len(path) + 1 < _DEEPEST_FIELD:
+            if DataType.is_struct(field.type) and len(path) + 1 < DEEPEST_FIELD:
                 yield from cls.all_in(field.type.fields, f"{above}{field.name}.", (*path, k))
             else:
                 yield cls(above + field.name, field, (*path, k))

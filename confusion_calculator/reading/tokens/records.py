@@ -11,7 +11,7 @@ from typing import Any
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.reading.bulk.batches import Batch
-from confusion_calculator.reading.grid import MAX_COLUMNS, NESTED, Grid, Row
+from confusion_calculator.reading.grid import DEEPEST_FIELD, MAX_COLUMNS, NESTED, Grid, Row
 from confusion_calculator.reading.numbers import Typed, cell_text
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
@@ -19,7 +19,6 @@ from confusion_calculator.reading.tokens.brackets import without_scalar_types
 Record = dict[Any, Any]
 
 _LONGEST_LITERAL = 200_000
-_DEEPEST_FIELD = 3
 _MOST_ITEMS = 3
 _MOST_VALUES = 1_500_000
 _RECORDS_FOR_KEYS = 3000
@@ -107,7 +106,7 @@ def _rows(keys: Sequence[str], records: Iterable[tuple[int, Record]]) -> Iterato
         yield Row([cells.get(key, "") for key in keys], number)
 
 
-def _flat(record: Record, depth: int = _DEEPEST_FIELD) -> dict[str, str]:
+def _flat(record: Record, depth: int = DEEPEST_FIELD) -> dict[str, str]:
     """A record's cells. Those within it are named as in "result.label" and "choices.0.text"."""
     cells: dict[str, str] = {}
     for key, value in record.items():
