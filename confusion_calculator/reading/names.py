@@ -16,12 +16,14 @@ TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
 _DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
+# Most cells are a plain word or a fraction, which need no tidying.
+_AS_SHOWN = re.compile(r"[0-9A-Za-z]+|[0-9]+\.0*[1-9][0-9]*")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 
 def class_name(text: str) -> str:
     """A name as it is shown: tidy, and with 1.0 written as 1."""
-    if len(text) <= MAX_NAME_LENGTH and text.isascii() and text.isalnum():
+    if len(text) <= MAX_NAME_LENGTH and _AS_SHOWN.fullmatch(text):
         return str(text)
     # Far past the limit, a name is refused whatever the rest of it says.
     name = tidy_label(TERMINAL_CODES.sub("", text.strip()[: 20 * MAX_NAME_LENGTH]).translate(_INVISIBLE))

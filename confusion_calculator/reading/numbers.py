@@ -19,6 +19,7 @@ _FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a
 _SHAPE = re.compile(
     r"\(?[-+−]?[.,]?\d(?:[\d.'’_]|,(?=\d)|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?"
 )
+_FRACTION = re.compile(r"[.,]\d*[1-9]|[eE]-0*[1-9]")
 # A count with its share, as in "50 (83%)", "50 (83.3)" and "83% (50)".
 _WITH_SHARE = re.compile(
     r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+|(?:\d\d?|100)[.,]\d\d?)\s*\)"
@@ -63,7 +64,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_fraction(cell: str) -> bool:
-    return is_number(cell) and bool(re.search(r"[.,]\d*[1-9]|[eE]-0*[1-9]", cell))
+    return bool(_FRACTION.search(cell, endpos=_LONGEST)) and is_number(cell)
 
 
 def is_figure(cell: str) -> bool:

@@ -1,5 +1,7 @@
 """Work on many rows at a time gives what the plain way gives, one row or cell at a time. All data is made up."""
 
+import csv
+import io
 import json
 import math
 
@@ -10,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from confusion_calculator.reading import ReadOptions
+from confusion_calculator.reading.bulk.batches import Listed
 from confusion_calculator.reading.bulk.cells import Cells
 from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Numbering
@@ -146,3 +149,18 @@ def test_gathered_columns_line_up_with_the_tally(repeats, moved):
         (last, ["b", "1", "p1", "4"]),
         (3, ["b", "", "p2", ""]),
     ]
+
+
+@pytest.mark.parametrize("chunk", [64, 1000, 2**20])
+def test_long_quoted_texts_are_cut_as_the_csv_module_cuts_them(chunk):
+    random, written = np.random.default_rng(chunk), io.StringIO()
+    texts = ["".join(random.choice(list('ab",\n'), size)) for size in random.geometric(0.02, 1500)]
+    rows = [[f"x{text}x" for text in texts[at : at + 3]] for at in range(0, len(texts), 3)]
+    csv.writer(written, lineterminator="\n").writerows([["x", "y", "z"], *[["1", "2", "3"]] * 40, *rows])
+    (grid,) = separated.grids(in_chunks(written.getvalue(), chunk), ReadOptions())
+    batches = list(grid.in_bulk(42, 3))
+    assert not any(isinstance(batch, Listed) for batch in batches)
+    columns = ([text for batch in batches for text in batch.cells(j).texts()] for j in range(3))
+    assert list(map(list, zip(*columns, strict=True))) == rows
+    sizes = [1 + "".join(row).count("\n") for row in rows]
+    assert [line for batch in batches for line in batch.lines] == (42 + np.cumsum([0, *sizes[:-1]])).tolist()

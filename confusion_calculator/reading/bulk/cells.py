@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import blake2b
 from typing import Any
 
@@ -15,11 +16,16 @@ Hashes = NDArray[np.uint64]
 # A cell is fetched eight bytes at a time, up to this many, so that as many must follow the last.
 _LONGEST_FETCHED, _SHORT = 128, 32
 PADDING = bytes(_LONGEST_FETCHED + 8)
-_FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype=np.uint64)
 _HALF = np.uint64(32)
 _ODD = 0x9E3779B97F4A7C15
 _MULTIPLIERS = np.array([pow(_ODD, k + 1, 2**64) for k in range(_LONGEST_FETCHED // 8 + 1)], dtype=np.uint64)
 _SPACES = [space.encode() for space in map(chr, range(0x3001)) if space.isspace()]
+
+
+@cache
+def _first_bytes(size: int) -> NDArray[np.void]:
+    """For each length up to `size`, the mask that keeps so many of that many bytes."""
+    return (np.tri(size + 1, size, -1, dtype=np.uint8) * np.uint8(255)).view(f"V{size}").ravel()
 
 
 def among(codes: bytes | Sequence[int]) -> Mask:
@@ -99,17 +105,18 @@ class Cells:
         loose = np.flatnonzero(spaced & (self.sizes > 0))
         return self.replaced(loose, self.at(loose).texts())
 
-    def _words(self, k: int) -> Hashes:
-        """Each cell's k-th eight bytes, with zeros past its end."""
-        everywhere: Hashes = np.ndarray(len(self.data) - 7 - 8 * k, "<u8", self.data, 8 * k, (1,))
-        words: Hashes = everywhere[self.starts]
-        words &= _FIRST_BYTES.take(self.sizes - 8 * k if k else self.sizes, mode="clip")
+    def _words(self, k: int, number: int = 1) -> Hashes:
+        """Of each cell in turn, so many times eight bytes from its k-th eight on, with zeros past its end."""
+        size = 8 * number
+        everywhere = np.ndarray(len(self.data) - size + 1 - 8 * k, f"V{size}", self.data, 8 * k, (1,))
+        words: Hashes = everywhere[self.starts].view("<u8")
+        words &= _first_bytes(size).take(self.sizes - 8 * k if k else self.sizes, mode="clip").view("<u8")
         return words
 
     def fixed(self, most: int) -> NDArray[Any]:
         """The cells as numpy's strings of bytes. One that is longer than `most`, a multiple of eight, is cut."""
-        words = range(0, min(most, int(self.sizes.max(initial=1))), 8)
-        return np.column_stack([self._words(at // 8) for at in words]).view(f"S{8 * len(words)}").ravel()
+        size = min(most, -(-int(self.sizes.max(initial=1)) // 8) * 8)
+        return self._words(0, size // 8).view(f"S{size}")
 
     def hashes(self) -> Hashes:
         """64 bits for each cell, which stand for its bytes. No two cells of up to eight bytes share them."""

@@ -1,7 +1,4 @@
-"""Finds the cells of separated text in bulk, by where its separators, line feeds and quotation marks lie.
-
-That is exact only while each quotation mark opens or closes a cell. A piece with any other is read row by row.
-"""
+"""The rows of separated text in bulk. A piece whose quotation marks leave a doubt is read row by row."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,15 +7,12 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from confusion_calculator.reading.bulk.batches import Batch, batched, lines_in, pieces_from
-from confusion_calculator.reading.bulk.cells import PADDING, Cells, Mask, Places, among
+from confusion_calculator.reading.bulk.cells import PADDING, Cells, Mask, Places
+from confusion_calculator.reading.bulk.marks import QUOTE, Marks, count_before, marks_in
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text
-
-_FEED, _QUOTE, _SPACE = b'\n" '
-_NONE = np.zeros(0, dtype=np.intp)
 
 
 class Layout(NamedTuple):
@@ -35,7 +29,8 @@ def batches(text: Text, layout: Layout, line: int) -> Iterator[Batch]:
     # An empty piece at the end brings out whatever a quotation mark has kept open.
     for piece in chain(pieces, [b""]):
         data = b"".join((b"\n", rest, piece, PADDING))
-        marks = _marks(data, layout) if piece and len(rest) <= MAX_LINE_LENGTH else None
+        may_close = piece and len(rest) <= MAX_LINE_LENGTH
+        marks = marks_in(data, layout.separator, quotes=layout.quotes) if may_close else None
         if marks is None:
             lines = _Lines(rest + piece, pieces)
             yield from batched(lines.rows(layout, line), layout.width)
@@ -69,59 +64,17 @@ class _Lines:
                 return
 
 
-class _Marks(NamedTuple):
-    """Places in a piece, which starts with a line feed."""
-
-    # The separators and line feeds that are not quoted.
-    edges: Places
-    # Where any cell is quoted: every one of those and of the quotation marks, and whether it is an edge.
-    every: tuple[NDArray[np.uint8], Mask] | None = None
-    # The quotation marks that are doubled.
-    doubled: Places = _NONE
-
-
-def _marks(data: bytes, layout: Layout) -> _Marks | None:
-    codes = np.frombuffer(data, dtype=np.uint8)
-    is_mark = codes == layout.separator
-    is_mark |= codes == _FEED
-    if not layout.quotes or _QUOTE not in data:
-        return _Marks(np.flatnonzero(is_mark))
-    is_mark |= codes == _QUOTE
-    marks = np.flatnonzero(is_mark)
-    found = codes.take(marks)
-    is_quote = found == _QUOTE
-    quotes = marks.compress(is_quote)
-    before, after = codes.take(quotes[::2] - 1), codes.take(quotes[1::2] + 1)
-    beside = np.concatenate([before, after])
-    if ((beside == layout.separator) | (beside == _FEED) | (beside == _QUOTE)).all():
-        is_edge = ~(np.logical_xor.accumulate(is_quote) | is_quote)
-        return _Marks(marks.compress(is_edge), (found, is_edge), quotes[::2].compress(before == _QUOTE))
-    # A quotation mark within a cell, as in 5" disk, is only text.
-    return None if _may_open(codes, quotes, layout.separator) else _Marks(marks.compress(~is_quote))
-
-
-def _may_open(codes: NDArray[np.uint8], quotes: Places, separator: int) -> bool:
-    """Whether any of these stands first in a cell, or after nothing but a space or more."""
-    before = quotes - 1
-    before -= codes.take(before) == _SPACE
-    return bool(among([separator, _FEED, _SPACE]).take(codes.take(before)).any())
-
-
 class _Scanned(Batch):
-    def __init__(self, data: bytes, marks: _Marks, layout: Layout, line: int) -> None:
+    def __init__(self, data: bytes, marks: Marks, layout: Layout, line: int) -> None:
         self._data, self._marks, self._layout = data, marks, layout
-        self._codes = np.frombuffer(data, dtype=np.uint8)
-        feeds = np.flatnonzero(self._codes.take(marks.edges) == _FEED)
-        # For each row: the edge before it, how many cells it has, and whether its lines look like rows.
-        self._firsts, self._widths = feeds[:-1], np.diff(feeds)
-        lines, self._swallowing = np.arange(len(feeds)), np.zeros(len(self._firsts), dtype=bool)
-        if marks.every is not None and len(ends := np.flatnonzero(marks.every[0] == _FEED)) > len(feeds):
-            found, is_edge = marks.every
-            lines = np.flatnonzero(is_edge.take(ends))
-            shaped = np.diff((found != _QUOTE).cumsum(dtype=np.int32).take(ends)) == layout.width
-            self._swallowing = (np.diff(lines) > 1) & shaped.take(lines[:-1]) & shaped.take(lines[1:] - 1)
-        self.lines, self.next_line = line + lines[:-1], line + int(lines[-1])
-        self.end = int(marks.edges[feeds[-1]]) + 1
+        # For each row: its place in the piece, the edge before it, and how many cells it has.
+        self._places, self._firsts, self._widths = (
+            np.arange(len(marks.feeds) - 1),
+            marks.feeds[:-1],
+            np.diff(marks.feeds),
+        )
+        self.lines, self.next_line = line + marks.lines[:-1], line + int(marks.lines[-1])
+        self.end = int(marks.edges[marks.feeds[-1]]) + 1
         # Whether all its rows are there, and have the same cells, so that a column's edges come at even steps.
         self._is_even = bool((self._widths == layout.width).all())
         if len(blank := self._blank()):
@@ -129,8 +82,8 @@ class _Scanned(Batch):
 
     def _keep(self, places: Places) -> None:
         self._is_even = False
-        arrays = self.lines, self._firsts, self._widths, self._swallowing
-        self.lines, self._firsts, self._widths, self._swallowing = (array[places] for array in arrays)
+        arrays = self.lines, self._firsts, self._widths, self._places
+        self.lines, self._firsts, self._widths, self._places = (array[places] for array in arrays)
 
     def at(self, places: Places) -> "_Scanned":
         some = copy(self)
@@ -138,12 +91,12 @@ class _Scanned(Batch):
         return some
 
     def cells(self, column: int) -> Cells:
-        cells = self._cells(column)
-        if not len(doubled := self._marks.doubled):
+        written = self._written(column)
+        cells, quoting = self._unquoted(written), self._marks.quoting
+        if cells is written or not (quoting and quoting.doubled.any()):
             return cells
-        quoted = np.flatnonzero(self._codes.take(cells.starts - 1) == _QUOTE)
-        starts, ends = cells.starts[quoted], (cells.starts + cells.sizes)[quoted]
-        escaped = quoted[doubled.searchsorted(starts) < doubled.searchsorted(ends)]
+        first, last = (count_before(quoting.doubled, at) for at in (cells.starts, cells.starts + cells.sizes))
+        escaped = np.flatnonzero(first < last)
         return cells.replaced(escaped, [text.replace('""', '"') for text in cells.at(escaped).texts()])
 
     def rows(self, places: Places) -> list[Row]:
@@ -155,25 +108,27 @@ class _Scanned(Batch):
     def unusual(self) -> Iterable[Row]:
         width = self._layout.width
         wide = np.flatnonzero(self._widths > width)
-        unusual = self._swallowing.copy()
+        unusual = self._marks.swallowing(width).take(self._places)
         unusual[wide[~self._is_empty_from(width, wide)]] = True
-        return self.rows(np.flatnonzero(unusual))
+        return self.rows(np.flatnonzero(unusual)) if unusual.any() else ()
 
     def _edges_before(self, column: int) -> Places:
         if self._is_even:
             return self._marks.edges[column :: self._layout.width][: len(self)]
         return self._marks.edges.take(self._firsts + column, mode="clip")
 
-    def _cells(self, column: int) -> Cells:
+    def _written(self, column: int) -> Cells:
         starts = self._edges_before(column) + 1
         sizes = self._edges_before(column + 1) - starts
         if not self._is_even:
             sizes[self._widths <= column] = 0
-        cells = Cells(self._data, starts, sizes)
-        if self._marks.every is None:
+        return Cells(self._data, starts, sizes)
+
+    def _unquoted(self, cells: Cells) -> Cells:
+        if not self._marks.quoting:
             return cells
-        quoted = (cells.byte(0) == _QUOTE) & (sizes > 0)
-        return cells.less(quoted, quoted)
+        quoted = (cells.byte(0) == QUOTE) & (cells.sizes > 0)
+        return cells.less(quoted, quoted) if quoted.any() else cells
 
     def _from(self, column: int, places: Places) -> Cells:
         """The rest of some rows as written, from a column that they have."""
@@ -186,7 +141,7 @@ class _Scanned(Batch):
         return found
 
     def _blank(self) -> Places:
-        doubtful = np.flatnonzero(self._cells(0).may_be_blank())
+        doubtful = np.flatnonzero(self._unquoted(self._written(0)).may_be_blank())
         if not len(doubtful):
             return doubtful
         is_empty = self._is_empty_from(0, doubtful)
@@ -194,5 +149,5 @@ class _Scanned(Batch):
         for column in range(1, self._layout.width):
             if not len(doubtful):
                 break
-            doubtful = doubtful[self.at(doubtful)._cells(column).may_be_blank()]
+            doubtful = doubtful[self._unquoted(self.at(doubtful)._written(column)).may_be_blank()]
         return np.concatenate([empty, doubtful[[not any(row) for row in self.rows(doubtful)]]])
