@@ -91,8 +91,12 @@ class Page:
 
     @property
     def link_waits(self) -> bool:
-        """Many rows take longer to fit into a link than to report on, so between keys that is put off."""
-        return self.hurried and self.scenario is not None and len(self.scenario.run.cases) > _QUICK_ROWS
+        """A design's many rows take longer to pack into a link than to report on, so between keys that is put off.
+
+        Any other link is made at once: the second request would cost more, and hold up the next key.
+        """
+        cases = self.scenario and self.scenario.run.cases
+        return bool(self.hurried and cases and cases.design and len(cases) > _QUICK_ROWS)
 
     @property
     def too_long(self) -> bool:

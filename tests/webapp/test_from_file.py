@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from tests.webapp.support import at_link, imported
+from webapp.page import Page
+
 CASES = "id,site,label,score\n" + "".join(f"r{i},{'ns'[i % 2]},{int(i % 10 > 5)},0.{i % 10}\n" for i in range(40))
 
 
@@ -46,3 +49,11 @@ def test_a_thousand_classes_are_taken_and_one_more_is_not(client):
     error = client.post("/api/v1/read?actual=ticket", data=cases).json["error"]["message"]
     assert "“ticket”" in error
     assert "ids" in error
+
+
+@pytest.mark.parametrize(("design", "waits"), [({"unit": ""}, False), ({"unit": "patient"}, True)])
+def test_between_keys_only_a_designs_link_is_put_off(design, waits):
+    cases = "patient,label,score\n" + "".join(f"p{i % 300},{int(i % 7 > 3)},{i / 1000}\n" for i in range(900))
+    page = Page(imported(at_link("row=1,2&row=3,4"), cases, **design))
+    page.hurried = True
+    assert (page.link_waits, bool(page.link)) == (waits, not waits)

@@ -45,8 +45,8 @@ def sentences(found: "ScoresAnswer") -> Iterator[str]:
     else:
         chance = ", which chance could explain" if found.auc.numbers[1] <= 0.5 else ""
         yield (
-            f"AUC is {area} ({interval}): a case of {label} outranks one of {other} "
-            f"{percent(found.auc.numbers[0])} of the time{chance}."
+            f"AUC is {area} ({interval}): {percent(found.auc.numbers[0])} of the time, "
+            f"a case of {label} outranks one of {other}{chance}."
         )
     yield cut
     if found.difference:
