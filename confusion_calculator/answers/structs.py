@@ -1,31 +1,19 @@
 """Metrics as the JSON API and the Python library give them. Their fields come from the catalogue."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, defstruct
+from msgspec.structs import asdict
 
 from confusion_calculator.core.schema import Record
-from confusion_calculator.stats import estimate
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
+from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
 
 Field = tuple[str, Any] | tuple[str, Any, Any]
-
-
-class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
-    """A figure with its interval. One that is not defined has a reason, and no limits."""
-
-    value: float | None
-    defined: bool
-    low: float | None
-    high: float | None
-    method: str | None
-    reason: str | None = None
-    note: str | None = None
-    standard_error: float | None = None
 
 
 class EstimateWithError(Estimate, frozen=True, kw_only=True):
@@ -77,14 +65,8 @@ _Average = record("Average", _described(AVERAGED), Estimates)
 _Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
 
 
-def plain_estimate(figure: estimate.Estimate) -> Estimate:
-    value, low, high, method, error, reason, note = figure
-    return Estimate(value, reason is None, low, high, method, reason, note, error)
-
-
-def estimate_with_error(figure: estimate.Estimate) -> Estimate:
-    value, low, high, method, error, reason, note = figure
-    return EstimateWithError(value, reason is None, low, high, method, reason, note, standard_error=error)
+def estimate_with_error(figure: Estimate) -> Estimate:
+    return EstimateWithError(**asdict(figure))
 
 
 class MetricsShape:
@@ -94,16 +76,18 @@ class MetricsShape:
         self,
         class_name: str,
         extras: Sequence[Field] = (),
-        convert: Callable[[estimate.Estimate], Estimate] = plain_estimate,
+        *,
+        with_errors: bool = False,
     ) -> None:
         self._class = record(class_name, [*_described(CLASS_METRICS), *extras], ClassEstimates)
-        self._convert = convert
+        self._with_errors = with_errors
         classes = list[self._class]  # type: ignore[name-defined]
         self.fields: list[Field] = [("overall", _Overall), ("classes", classes), ("averages", _Averages)]
 
     def filled(self, metrics: Metrics, labels: Sequence[str], extras: Sequence[Sequence[Any]] = ()) -> dict[str, Any]:
-        def each(figures: dict[str, estimate.Estimate], keys: Iterable[str]) -> Iterable[Estimate]:
-            return map(self._convert, map(figures.__getitem__, keys))
+        def each(figures: dict[str, Estimate], keys: Iterable[str]) -> Iterable[Estimate]:
+            found = map(figures.__getitem__, keys)
+            return map(estimate_with_error, found) if self._with_errors else found
 
         rows = zip(labels, metrics.classes, extras or [()] * len(labels), strict=True)
         return {

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
-from confusion_calculator.answers.structs import MetricsShape, Ratings, plain_estimate, record
+from confusion_calculator.answers.structs import MetricsShape, Ratings, record
 from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
@@ -69,7 +69,7 @@ def reply_of(report: Report) -> Any:
         findings=[sentence.kind for sentence in report.sentences],
         baseline_p_value=results.baseline_p_value,
         baseline_paired_p_value=results.baseline_paired_p_value,
-        ratings=Ratings(*map(plain_estimate, ratings.values())) if ratings else UNSET,
+        ratings=Ratings(*ratings.values()) if ratings else UNSET,
         unanswered=list(results.scenario.run.unanswered) or UNSET,
         design=DesignReport(*results.extent) if results.extent else UNSET,
         source=source_of(results.scenario.run) or UNSET,

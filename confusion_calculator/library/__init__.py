@@ -1,9 +1,9 @@
 """The Python interface, which the package's top level hands out."""
 
-from confusion_calculator.answers.structs import Estimate
 from confusion_calculator.library.checks import GateError
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.sources import from_counts, from_file, from_frame, from_predictions, from_scores
+from confusion_calculator.stats.estimate import Estimate
 
 __all__ = [
     "Estimate",

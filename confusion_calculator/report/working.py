@@ -56,7 +56,7 @@ def working(results: Results, request: str) -> Working | None:
     if leading is not results and (real := leading.metrics.of(scope)[key]).defined:
         at = translated("at the real class sizes", results.settings.vocabulary)
         notes.append(f"is the sample's own, and is {formatting.figure(real, found.metric.style)} {at}")
-    return replace(found, figure=found.figure._replace(note=", and ".join(notes) or None))
+    return replace(found, figure=found.figure.noted(", and ".join(notes) or None))
 
 
 def _readable(results: Results) -> Tally:
@@ -105,13 +105,13 @@ def _working(results: Results, scope: Scope, key: str) -> Working:
 
 
 def _class_terms(cells: Cells, beta: float) -> dict[str, Term]:
-    counts = dict(zip(("TP", "FP", "FN", "TN"), cells[:4], strict=True))
+    counts = dict(zip(("TP", "FP", "FN", "TN"), cells.counts, strict=True))
     return {**counts, "β": beta, "classes with cases": cells.classes_with_cases}
 
 
 def _average(results: Results, tally: Tally, average: str, metric: Metric) -> tuple[str, str]:
     if average == "micro":
-        pooled = Cells(*(sum(tally.cells[i][part] for i in tally.in_use) for part in range(4)))
+        pooled = Cells(*(sum(tally.cells[i].counts[part] for i in tally.in_use) for part in range(4)))
         return metric.plain_formula, _filled(metric.formula, _class_terms(pooled, tally.beta))
     values = {i: _shown(results.metrics.classes[i][metric.key].value or 0.0) for i in tally.in_use}
     if average == "macro":

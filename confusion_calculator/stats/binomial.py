@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, filled_estimate, ratio
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
 from confusion_calculator.stats.special import beta_below, beta_quantile, gamma_quantile, normal_below
 
 WILSON = "Wilson"
@@ -52,7 +52,8 @@ def proportion(hits: float, misses: float, level: Level) -> Limits:
     # A design can make a figure worth more cases than any count. The two methods then agree to every digit.
     if level.exact and min(hits, misses) < 2**64:
         return Limits(*clopper_pearson(hits, misses, level.tail), CLOPPER_PEARSON)
-    return Limits(*wilson(float(hits), float(misses), level.z), WILSON)
+    low, high = wilson(float(hits), float(misses), level.z)
+    return Limits(low, high, WILSON)
 
 
 def share(hits: int, total: int, level: Level) -> Estimate:
@@ -61,7 +62,7 @@ def share(hits: int, total: int, level: Level) -> Estimate:
         value = hits / total
         low, high = wilson(float(hits), float(total - hits), level.z)
         if low < value < high < 1:
-            return filled_estimate((value, low, high, WILSON, None, None, None))
+            return Estimate(value, True, low, high, WILSON)
     return estimate(ratio(hits, total), proportion(hits, total - hits, level))
 
 

@@ -17,19 +17,22 @@ def f_score(cells: Cells, level: Level) -> Limits:
     alarm = cells.alarm_weight / (cells.miss_weight + cells.alarm_weight)
     fn, fp = cells.fn + 0.5, cells.fp + 0.5
     cost = 0.5 if miss == alarm else (miss**2 * fn + alarm**2 * fp) / (miss * fn + alarm * fp)
-    low, high, method, _ = proportion(cells.tp, (miss * cells.fn + alarm * cells.fp) / cost, level)
-    return Limits(low / (low + cost * (1 - low)), high / (high + cost * (1 - high)), f"{method}, on the F scale")
+    return _on_the_f_scale(proportion(cells.tp, (miss * cells.fn + alarm * cells.fp) / cost, level), cost)
 
 
 def f1(cells: Cells, level: Level) -> Limits:
     """Its errors already count equally, each as half a case."""
-    low, high, method, _ = proportion(cells.tp, cells.fn + cells.fp, level)
-    return Limits(2 * low / (1 + low), 2 * high / (1 + high), f"{method}, on the F scale")
+    return _on_the_f_scale(proportion(cells.tp, cells.fn + cells.fp, level), 0.5)
+
+
+def _on_the_f_scale(limits: Limits, cost: float) -> Limits:
+    low, high, method = limits.low, limits.high, f"{limits.method}, on the F scale"
+    return Limits(low / (low + cost * (1 - low)), high / (high + cost * (1 - high)), method)
 
 
 def contribution(cells: Cells, level: Level) -> Limits:
-    low, high, method, _ = proportion(cells.tp, cells.fn, level)
-    return Limits(low / cells.classes_with_cases, high / cells.classes_with_cases, method)
+    recall = proportion(cells.tp, cells.fn, level)
+    return Limits(recall.low / cells.classes_with_cases, recall.high / cells.classes_with_cases, recall.method)
 
 
 def youden(cells: Cells, level: Level) -> Limits:
@@ -53,8 +56,8 @@ def lr_negative(cells: Cells, level: Level) -> Limits:
 
 def odds_ratio(cells: Cells, level: Level) -> Limits:
     tp, fp, fn, tn = cells.tp or 0.5, cells.fp, cells.fn, cells.tn or 0.5
-    limits = _log_limits(tp * tn / (fp * fn), 1 / tp + 1 / fp + 1 / fn + 1 / tn, cells[:4], (fp, fn), level)
-    return limits if cells.tp and cells.tn else limits._replace(low=0.0)
+    limits = _log_limits(tp * tn / (fp * fn), 1 / tp + 1 / fp + 1 / fn + 1 / tn, cells.counts, (fp, fn), level)
+    return limits if cells.tp and cells.tn else Limits(0.0, limits.high, limits.method)
 
 
 def _ratio_of_shares(hits: float, misses: float, other_hits: float, other_misses: float, level: Level) -> Limits:
@@ -64,9 +67,9 @@ def _ratio_of_shares(hits: float, misses: float, other_hits: float, other_misses
         centre = a * (other_hits + other_misses) / (c * (a + misses))
         return _log_limits(centre, b / (a * (a + b)) + d / (c * (c + d)), counts, (c,), level)
     # Half a case on the log scale would allow for 8 unseen ones at 95%, where a proportion's limit allows for 4.
-    _, most, method, _ = proportion(0, misses, level)
-    limits = _log_limits(most * (other_hits + other_misses) / c, d / (c * (c + d)), counts[2:], (c,), level)
-    return Limits(0.0, limits.high, f"{limits.method}, from {method}'s limit for no cases")
+    unseen = proportion(0, misses, level)
+    limits = _log_limits(unseen.high * (other_hits + other_misses) / c, d / (c * (c + d)), counts[2:], (c,), level)
+    return Limits(0.0, limits.high, f"{limits.method}, from {unseen.method}'s limit for no cases")
 
 
 def _log_limits(

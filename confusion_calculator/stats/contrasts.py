@@ -8,7 +8,7 @@ import numpy as np
 
 from confusion_calculator.stats.binomial import chance_of_at_least, proportion, share, wilson
 from confusion_calculator.stats.design_contrasts import chance_of_share, contrast, mean_at_mix, mean_of
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective
+from confusion_calculator.stats.effective import Effective, at_effective_size
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
 from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.special import normal_below
@@ -45,9 +45,8 @@ def share_of(hits: Hits, level: Level) -> Estimate:
         return share(hits.found, hits.cases, level)
     mean = mean_of(hits.drawn)
     size, value = float(mean.effective.at(level.tail)), hits.share
-    low, high, method, _ = proportion(value * size, (1 - value) * size, level)
     error = math.sqrt(hits.drawn.draws.units.variance(mean.sums))
-    return estimate(value, Limits(low, high, AT_EFFECTIVE_SIZE.format(method), error))
+    return estimate(value, at_effective_size(proportion(value * size, (1 - value) * size, level), error))
 
 
 def share_at_mix(classes: Sequence[Hits], mix: Sequence[float], value: float, level: Level) -> Estimate:

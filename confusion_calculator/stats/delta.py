@@ -10,6 +10,7 @@ from confusion_calculator.stats.slopes import Floats, class_cells, off_diagonal
 from confusion_calculator.stats.tally import Tally
 
 DELTA = "Delta method with Wilson limits"
+_DOWN_AND_UP = np.array([[-1.0], [1.0]])
 
 
 def pseudo_counts(tally: Tally) -> Floats:
@@ -54,13 +55,14 @@ def delta_limits(
     """
     bottom = np.array(bottoms)
     span = 1 - bottom
-    smoothed = np.clip((np.array(smoothed_values) - bottom) / span, 0, 1)
+    smoothed = ((np.array(smoothed_values) - bottom) / span).clip(0, 1)
     room = np.array([smoothed, 1 - smoothed])
     step = np.maximum([-influences.min(axis=1), influences.max(axis=1)], 0) / span
     step *= room / (room + step + 1e-300)
-    moved = smoothed + step * [[-1], [1]]
-    allowance = np.maximum(step**2, added_variances / span**2)
-    cases = np.maximum(moved * (1 - moved), 1e-16) / np.maximum(variances / span**2 + allowance, 1e-60)
+    moved = smoothed + step * _DOWN_AND_UP
+    squared = span * span
+    allowance = np.maximum(step * step, added_variances / squared)
+    cases = np.maximum(moved * (1 - moved), 1e-16) / np.maximum(variances / squared + allowance, 1e-60)
     share = (np.array(values) - bottom) / span
     lows, highs = wilson(share * cases, (1 - share) * cases, z)
     pairs = zip((bottom + span * lows[0]).tolist(), (bottom + span * highs[1]).tolist(), strict=True)

@@ -14,8 +14,8 @@ from confusion_calculator.stats.binomial import proportion, wilson
 from confusion_calculator.stats.class_metrics import CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.draws import CellSums, Draws
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, trusted
-from confusion_calculator.stats.estimate import GIVEN, Estimate, Level, Limits, estimate, ratio
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size, trusted
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
 from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.sampling import Axis, Smooth
 from confusion_calculator.stats.scale import Order
@@ -182,7 +182,7 @@ class DesignSample:
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
         value = ratio(numerator, denominator)
         if self.fixed == "actual" and metric.key == "prevalence":
-            return Estimate(value, value, value, GIVEN, 0.0)
+            return given(value)
         counts = (self.plain.cells[:, index] * self._size(metric)[:, index]).tolist()
         if metric.style == "ratio":
             counts = [count and max(count, 0.5) for count in counts]
@@ -210,8 +210,7 @@ class DesignSample:
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
         effective, error = self.effective(cells)
         size, total = float(effective.at(self.level.tail)), self.tally.total
-        low, high, method, _ = proportion(hits / total * size, (total - hits) / total * size, self.level)
-        return Limits(low, high, AT_EFFECTIVE_SIZE.format(method), error)
+        return at_effective_size(proportion(hits / total * size, (total - hits) / total * size, self.level), error)
 
     @cached_property
     def _grains(self) -> Floats:
@@ -265,7 +264,4 @@ class DesignSample:
             wilson,
         )
         errors = np.sqrt(factors * modelled).tolist()
-        return [
-            Limits(low, high, AT_EFFECTIVE_SIZE.format(method), error)
-            for (low, high, method, _), error in zip(limits, errors, strict=True)
-        ]
+        return list(map(at_effective_size, limits, errors))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.estimate import z_for_tail
+from confusion_calculator.stats.estimate import Limits, z_for_tail
 from confusion_calculator.stats.special import normal_below, t_above, t_quantile
 
 AT_EFFECTIVE_SIZE = "{}, at the design's effective size"
@@ -70,3 +70,8 @@ def _discounts(tail: float) -> tuple[Floats, Floats]:
     tail = min(tail, 0.49)
     ratios = [(z_for_tail(tail) / t_quantile(tail, freedom)) ** 2 for freedom in _FREEDOMS]
     return np.r_[0, 1 / np.array(_FREEDOMS)], np.r_[1, ratios]
+
+
+def at_effective_size(limits: Limits, error: float | None) -> Limits:
+    """Limits that were made for a design's effective size, with the design's own standard error."""
+    return Limits(limits.low, limits.high, AT_EFFECTIVE_SIZE.format(limits.method), error)

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from operator import mul
 from statistics import NormalDist
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from confusion_calculator.core.schema import Record
 
 ALMOST_ONE = math.nextafter(1, 0)
 
@@ -36,28 +40,25 @@ def z_for_tail(tail: float) -> float:
     return max(-NormalDist().inv_cdf(tail), 1e-12)
 
 
-class Limits(NamedTuple):
+class Limits(Struct, frozen=True, gc=False):
     low: float
     high: float
     method: str
     standard_error: float | None = None
 
 
-class Estimate(NamedTuple):
-    """`reason` is set when a zero denominator leaves the figure undefined; it then has no limits."""
+class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """A figure with its interval. One that is not defined has a reason, and no limits."""
 
     value: float | None
-    low: float | None = None
-    high: float | None = None
-    method: str | None = None
-    standard_error: float | None = None
+    defined: bool
+    low: float | None
+    high: float | None
+    method: str | None
     reason: str | None = None
     # Completes a sentence that starts with "It" or with the figure's name.
     note: str | None = None
-
-    @property
-    def defined(self) -> bool:
-        return self.reason is None
+    standard_error: float | None = None
 
     @property
     def numbers(self) -> tuple[float, float, float]:
@@ -66,36 +67,36 @@ class Estimate(NamedTuple):
             raise ValueError("an undefined estimate has no limits")
         return self.value, self.low, self.high
 
+    def noted(self, note: str | None) -> "Estimate":
+        return self if note == self.note else replace(self, note=note)
+
     def scaled(self, factor: float) -> "Estimate":
         if not self.defined:
             return self
         value, low, high = (number * factor for number in self.numbers)
         error = self.standard_error and self.standard_error * factor
-        return self._replace(value=value, low=low, high=high, standard_error=error)
+        return replace(self, value=value, low=low, high=high, standard_error=error)
 
-
-# From all seven fields. A report makes hundreds of estimates, and the constructor's defaults double the cost of each.
-filled_estimate: Callable[[tuple[float, float, float, str, float | None, None, None]], Estimate]
-filled_estimate = partial(tuple.__new__, Estimate)
 
 # The method of a figure that the user's own class sizes fix, and so the one interval without width.
 GIVEN = "Fixed by the class sizes"
 
 
+def given(value: float) -> Estimate:
+    return Estimate(value, True, value, value, GIVEN, standard_error=0.0)
+
+
 def undefined(reason: str, *, unbounded: bool = False) -> Estimate:
-    return Estimate(None if unbounded else 0.0, reason=reason)
+    return Estimate(None if unbounded else 0.0, False, None, None, None, reason)
 
 
 def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0) -> Estimate:
     """Limits that hold the value and stay in range, and keep a width that rounding would lose."""
-    low, high, method, error = limits
-    if bottom < low < value < high < top and value:
-        return filled_estimate((value, low, high, method, error, None, None))
-    if not low < value:
-        low = math.nextafter(value, -math.inf)
-    if not high > value:
-        high = math.nextafter(value, math.inf)
-    return Estimate(value + 0.0, max(low, bottom) + 0.0, min(high, top) + 0.0, method, error)
+    low, high = limits.low, limits.high
+    if not (bottom < low < value < high < top and value):
+        low = max(low if low < value else math.nextafter(value, -math.inf), bottom) + 0.0
+        high = min(high if high > value else math.nextafter(value, math.inf), top) + 0.0
+    return Estimate(value + 0.0, True, low, high, limits.method, None, None, limits.standard_error)
 
 
 def edge(plausible: Callable[[float], bool], inside: float, outside: float) -> float:

@@ -1,10 +1,11 @@
 """How many of some cases a model got right, with what a test needs to know of how they were drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Codes
 from confusion_calculator.core.run import Mask, Run
@@ -24,11 +25,10 @@ class Drawn:
     right: Mask
 
 
-@dataclass(frozen=True, slots=True)
-class Hits:
+class Hits(Struct, frozen=True):
     found: int
     cases: int
-    drawn: Drawn | None = field(default=None, compare=False)
+    drawn: Drawn | None = None
 
     @property
     def weight(self) -> float:
@@ -141,7 +141,7 @@ def _gathered(run: Run, groups: int, past: int, counting: Mask | None) -> list[l
         order = np.argsort(places, kind="stable")
         ends = pairwise(np.searchsorted(places[order], np.arange(len(found) + 1)).tolist())
         found = [
-            replace(each, drawn=Drawn(hits, misses, draws, order[start:end], right))
+            Hits(each.found, each.cases, Drawn(hits, misses, draws, order[start:end], right))
             for each, (misses, hits), (start, end) in zip(found, weights, ends, strict=True)
         ]
     return [found[start : start + size] for start in range(0, len(found), size)]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.slopes import Floats, averaged_forms
@@ -33,7 +34,7 @@ class Deletions(NamedTuple):
     times: Floats
 
 
-class Correction(NamedTuple):
+class Correction(Struct, frozen=True):
     bias: float
     added_variance: float
     # How much higher the average would be if the classes that count 0 for being undefined were like the rest.

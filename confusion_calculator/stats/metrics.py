@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from confusion_calculator.core.vocabulary import Vocabulary, translated
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS, ClassMetric
@@ -143,11 +144,11 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
             if name in needed:
-                low, high, method, error = limits[name]
-                limits[name] = Limits(low, high + needed[name].unknown, f"{method}, corrected by jackknife", error)
+                own = limits[name]
+                method = f"{own.method}, corrected by jackknife"
+                limits[name] = Limits(own.low, own.high + needed[name].unknown, method, own.standard_error)
                 centres[name] = pending[name].value, limits[name]
-            figure = estimate(plan.value, limits[name], plan.bottom)
-            found[name] = figure._replace(note=plan.note) if plan.note else figure
+            found[name] = estimate(plan.value, limits[name], plan.bottom).noted(plan.note)
         elif isinstance(plan, str):
             found[name] = found[plan]
             if plan in centres:
@@ -182,8 +183,8 @@ def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:
     if contenders <= 2 or low == value:
         return biggest
     stretch = z_for_tail(2 * level.tail / contenders) / level.z
-    return biggest._replace(
-        low=max(value - (value - low) * stretch, 0.0), method=f"{biggest.method}, widened for near ties"
+    return replace(
+        biggest, low=max(value - (value - low) * stretch, 0.0), method=f"{biggest.method}, widened for near ties"
     )
 
 

@@ -57,8 +57,9 @@ def mean_signed_difference(sample: Sampling) -> Estimate:
         return undefined(reason)
     excess = sum(map(mul, tally.columns, scale.marks)) - sum(map(mul, tally.rows, scale.marks))
     of_span = Smooth(ratio(excess, tally.total * max(scale.marks)), -1.0, slopes.signed_difference)
-    low, high, method, error = sample.smooth_limits([of_span])[0]
-    limits = Limits(low * scale.span, high * scale.span, method, error and error * scale.span)
+    (found,) = sample.smooth_limits([of_span])
+    error = found.standard_error
+    limits = Limits(found.low * scale.span, found.high * scale.span, found.method, error and error * scale.span)
     return estimate(excess / (tally.total * scale.step), limits, -scale.span, scale.span)
 
 

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from confusion_calculator.stats.binomial import proportion, share, wilson
@@ -20,7 +22,7 @@ Axis = Literal["actual", "predicted"]
 _ONE_LESS = -np.eye(4)[:, :, None]
 
 
-class Smooth(NamedTuple):
+class Smooth(Struct, frozen=True):
     """A whole-matrix figure that wants limits."""
 
     value: float
@@ -52,7 +54,7 @@ class RandomSample:
         self.tally = tally
         self.level = level
         counts = np.array(tally.counts, dtype=np.float64)
-        self.cells = np.array([each[:4] for each in tally.cells], dtype=np.float64).T
+        self.cells = np.array([each.counts for each in tally.cells], dtype=np.float64).T
         case = 1 / (tally.total + 1)
         self.shares = Shares((counts + pseudo_counts(tally)) * case, tally, tally.scale.reach(counts), case)
         # The tally has these sums already, and adding up the table again is slow.
@@ -76,7 +78,7 @@ class RandomSample:
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
         total = float(self.tally.total)
-        values, bottoms, functions, _, quoting, added = zip(*figures, strict=True)
+        values, bottoms, functions, _, quoting, added = zip(*map(astuple, figures), strict=True)
         slopes = [function(self.shares) for function in functions]
         by_cell, spreads = _centred(slopes, self.shares)
         smoothed = [slope.value for slope in slopes]
@@ -86,7 +88,7 @@ class RandomSample:
             # Unsmoothed, the delta method's variance of a kappa is Fleiss, Cohen and Everitt's.
             _, spreads = _centred([functions[i](self.plain) for i in places], self.plain)
             for i, spread in zip(places, spreads.tolist(), strict=True):
-                limits[i] = Limits(*limits[i][:3], math.sqrt(spread / total))
+                limits[i] = replace(limits[i], standard_error=math.sqrt(spread / total))
         return limits
 
 

@@ -15,7 +15,7 @@ from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.stats import curves
 from confusion_calculator.stats.contrasts import effective_cases
 from confusion_calculator.stats.draws import Draws, Mean
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
 from confusion_calculator.stats.hits import Drawn, Hits, pooled
 
@@ -142,7 +142,7 @@ class DesignCurves(Curves):
         positives, negatives = (max(float(mean.effective.at(level.tail)), 1) for mean in means)
         area = curves.area_under(self.scores.steps)
         limits = curves.auc_limits(area, cautious / effective.at(level.tail) ** 0.5, (positives, negatives), level.z)
-        return estimate(area, Limits(*limits[:2], AT_EFFECTIVE_SIZE.format(limits.method), error))
+        return estimate(area, at_effective_size(limits, error))
 
     @cached_property
     def average_precision(self) -> Estimate:
@@ -160,7 +160,7 @@ class DesignCurves(Curves):
         )
         limits = curves.precision_limits(value, variance * positives**2, positives, self.level.z)
         error = math.sqrt(draws.units.variance(both.sums))
-        return estimate(value, Limits(*limits[:2], AT_EFFECTIVE_SIZE.format("Wilson"), error))
+        return estimate(value, Limits(limits.low, limits.high, AT_EFFECTIVE_SIZE.format("Wilson"), error))
 
     def difference(self) -> Difference | None:
         run, shown = self.run, self._draws.shown
@@ -187,8 +187,12 @@ class DesignCurves(Curves):
         right = ((run.predicted >= 0) & (self._at(run, steps, np.arange(len(given))) >= step)) == positive
         own, others = super()._classes_at(step)
         return (
-            replace(own, drawn=Drawn(hits, positives - hits, draws, np.flatnonzero(given & positive), right)),
-            replace(others, drawn=Drawn(negatives - alarms, alarms, draws, np.flatnonzero(given & ~positive), right)),
+            Hits(own.found, own.cases, Drawn(hits, positives - hits, draws, np.flatnonzero(given & positive), right)),
+            Hits(
+                others.found,
+                others.cases,
+                Drawn(negatives - alarms, alarms, draws, np.flatnonzero(given & ~positive), right),
+            ),
         )
 
 

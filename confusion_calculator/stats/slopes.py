@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from confusion_calculator.stats.class_metrics import AVERAGED, ClassMetric
@@ -19,7 +20,7 @@ _NUDGES = (np.eye(4) * _STEP * 1j)[:, :, None]
 _TO_CELLS = np.array([[0.0, 0, 1, -1], [0, 1, 0, -1], [1, -1, -1, 1]])
 
 
-class Slope(NamedTuple):
+class Slope(Struct, frozen=True):
     value: float
     by_cell: Floats
 
@@ -59,11 +60,10 @@ class Shares:
 
     @cached_property
     def _averaged(self) -> tuple[Floats, Floats]:
-        forms = averaged_forms(self.tally.beta)
-        tops, bottoms = forms @ self.cells
+        tops, bottoms = averaged_forms(self.tally.beta) @ self.cells
         bottoms[bottoms == 0] = np.inf
         values = tops / bottoms
-        top_slopes, bottom_slopes = (_TO_CELLS @ forms.swapaxes(1, 2))[..., None]
+        top_slopes, bottom_slopes = _slopes_of_forms(self.tally.beta)
         return values, (top_slopes - values * bottom_slopes) / np.maximum(bottoms, self.case)
 
     def mean(self, key: str, classes: Sequence[int] | None) -> Slope:
@@ -115,6 +115,13 @@ def averaged_forms(beta: float) -> Floats:
     return np.array([metric.parts(Cells(tp, fp, fn, tn, beta**2)) for metric in AVERAGED.values()]).swapaxes(0, 1)
 
 
+@lru_cache(maxsize=8)
+def _slopes_of_forms(beta: float) -> Floats:
+    """What a case adds to those for its row's class, for its column's, and further on the diagonal."""
+    slopes: Floats = _TO_CELLS @ averaged_forms(beta).swapaxes(1, 2)
+    return slopes[..., None]
+
+
 def float_cells(cells: Any, tally: Tally) -> Cells:
     tp, fp, fn, tn = cells
     return Cells(tp, fp, fn, tn, tally.beta**2, 1.0, len(tally.with_cases))
@@ -127,7 +134,7 @@ def kappa(shares: Shares, power: int) -> Slope:
     by_row, by_column = cost.dot(shares.columns), cost.dot(shares.rows)
     chance = float(shares.rows.dot(by_row))
     shortfall = float(np.vdot(shares.table, charged)) / chance
-    return Slope(1 - shortfall, (shortfall * np.add.outer(by_row, by_column) - charged) / chance)
+    return Slope(1 - shortfall, (shortfall * (by_row[:, None] + by_column) - charged) / chance)
 
 
 def signed_difference(shares: Shares) -> Slope:
@@ -145,7 +152,7 @@ def mcc(shares: Shares) -> Slope:
     value = float(shares.rows.dot(other_columns) - np.vdot(shares.table, cost)) / scale
     by_row = other_columns / scale - other_rows * (value / actual)
     by_column = other_rows / scale - other_columns * (value / predicted)
-    return Slope(value, np.add.outer(by_row, by_column) - cost / scale)
+    return Slope(value, by_row[:, None] + by_column - cost / scale)
 
 
 def gwet_ac1(shares: Shares) -> Slope:
@@ -154,4 +161,4 @@ def gwet_ac1(shares: Shares) -> Slope:
     others = cost.dot(usage) / (shares.tally.size - 1)
     room = 1 - float(usage.dot(others))
     shortfall = float(np.vdot(shares.table, cost)) / room
-    return Slope(1 - shortfall, (cost + shortfall * np.add.outer(others, others)) / -room)
+    return Slope(1 - shortfall, (cost + shortfall * (others[:, None] + others)) / -room)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from confusion_calculator.core.matrix import Matrix
@@ -13,7 +14,7 @@ from confusion_calculator.stats import slopes
 from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modified_wilson, proportion
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
-from confusion_calculator.stats.estimate import GIVEN, Estimate, Level, Limits, estimate, ratio
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
 from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.sampling import Axis, Smooth
 from confusion_calculator.stats.scale import Order
@@ -67,7 +68,7 @@ class StratifiedSample:
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
         value = ratio(numerator, denominator)
         if self.of == "actual" and metric.key == _FIXED_BY_ACTUAL_SIZES:
-            return Estimate(value, value, value, GIVEN, 0.0)
+            return given(value)
         if metric.key not in self._by_metric:
             self._by_metric[metric.key] = self._all_class_limits(metric)
         return estimate(value, self._by_metric[metric.key][index], metric.bottom, metric.top)
@@ -93,7 +94,7 @@ class StratifiedSample:
             modified_wilson,
         )
         textbook = self._variances(_centred(by_cell, observed), observed)
-        return limits._replace(standard_error=float(_standard_errors(textbook, variances)[0]))
+        return replace(limits, standard_error=float(_standard_errors(textbook, variances)[0]))
 
     def deletions(self) -> Deletions:
         """A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow."""
@@ -131,7 +132,7 @@ class StratifiedSample:
         at_data = self._turned(np.array([figure.slope(self.plain).by_cell for figure in figures]))
         textbook = self._variances(_centred(at_data, self.observed), self.observed)
         errors = _standard_errors(textbook, variances).tolist()
-        return [limit._replace(standard_error=error) for limit, error in zip(limits, errors, strict=True)]
+        return [replace(limit, standard_error=error) for limit, error in zip(limits, errors, strict=True)]
 
     def _variances(self, centred: Floats, shares: Floats) -> Floats:
         variances: Floats = (centred**2 * shares).sum(axis=2) @ self._variance_weights
@@ -190,7 +191,7 @@ class StratifiedSample:
             return modified_wilson(hits, misses, z)
         levels = [Level(1 - 2 * normal_below(-each), exact=True) for each in z.ravel()]
         pairs = list(zip(hits.tolist(), misses.tolist(), strict=True))
-        found = np.array([[proportion(*pair, level)[:2] for pair in pairs] for level in levels])
+        found = np.array([[astuple(proportion(*pair, level))[:2] for pair in pairs] for level in levels])
         return found[..., 0], found[..., 1]
 
     def _all_class_limits(self, metric: ClassMetric) -> list[Limits]:

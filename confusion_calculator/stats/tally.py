@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.stats.scale import Order, Scale, Unordered, even_scale
@@ -12,7 +14,7 @@ from confusion_calculator.stats.scale import Order, Scale, Unordered, even_scale
 NO_CASES = "the matrix has no cases"
 
 
-class Cells(NamedTuple):
+class Cells(Struct, frozen=True):
     """One class against the rest. Values use Python integers; intervals pass arrays through too."""
 
     tp: Any
@@ -23,6 +25,10 @@ class Cells(NamedTuple):
     miss_weight: Any = 1
     alarm_weight: Any = 1
     classes_with_cases: Any = 1
+
+    @property
+    def counts(self) -> tuple[Any, Any, Any, Any]:
+        return self.tp, self.fp, self.fn, self.tn
 
     @property
     def support(self) -> Any:

@@ -21,7 +21,7 @@ from confusion_calculator.answers.sheets import (
     name_entries,
     value_entry,
 )
-from confusion_calculator.answers.structs import Estimate, MetricsShape, plain_estimate, record
+from confusion_calculator.answers.structs import MetricsShape, record
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share
 from confusion_calculator.scenario.comparing import Compared, Paired
@@ -29,6 +29,7 @@ from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.contrasts import Gap
+from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import Estimates
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
@@ -222,7 +223,7 @@ class ComparisonAnswer(Answer):
         reply = ComparisonReply(
             verdict=self.judged.verdict,
             names=list(found.names),
-            accuracy_at_common_mix=plain_estimate(self.judged.at_common_mix),
+            accuracy_at_common_mix=self.judged.at_common_mix,
             changed_classes=changed,
             labels=list(found.first.labels),
             first_counts=list(map(list, found.first.counts)),

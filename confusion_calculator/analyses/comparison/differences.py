@@ -128,7 +128,7 @@ def difference(
     low, high = _square_and_add(*unbiased or (first, second), correlation)
     limits = Limits(low, high, CORRELATED if relation else INDEPENDENT, error)
     found = estimate(second.numbers[0] - first.numbers[0], limits, -span, span)
-    return found._replace(note=first.note or second.note)
+    return found.noted(first.note or second.note)
 
 
 def _square_and_add(first: Estimate, second: Estimate, correlation: float) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from confusion_calculator.analyses.groups.reply import (
 )
 from confusion_calculator.analyses.groups.timeline import timeline
 from confusion_calculator.analyses.groups.times import times_of
-from confusion_calculator.answers import formatting, structs
+from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import (
@@ -323,7 +323,7 @@ class GroupsAnswer(Answer):
             total=tally.total,
             stands_out=row.stands_out,
             unanswered=list(row.run.unanswered) or UNSET,
-            share_flagged=structs.plain_estimate(flagged) if flagged else UNSET,
+            share_flagged=flagged if flagged else UNSET,
             **GROUP_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
 
@@ -335,7 +335,7 @@ class GroupsAnswer(Answer):
             return Reason(name, actual, found.worse, *counts, found.expected, found.p_value, found.near or UNSET)
 
         reasons = [reason(row.name, found) for row in self.rows for found in row.findings]
-        largest = [LargestGap(key, high, low, structs.plain_estimate(gap)) for key, high, low, gap in self.largest_gaps]
+        largest = [LargestGap(key, high, low, gap) for key, high, low, gap in self.largest_gaps]
         spreads = [OverFolds(f.metric.key, self.whole[f].value, *spread) for f, spread in self.spreads.items()]
         names, metric = [row.name for row in self.rows], self.figure.metric.key
         return {

@@ -5,6 +5,7 @@ from msgspec import UNSET, UnsetType
 from confusion_calculator.answers import structs
 from confusion_calculator.answers.figures import CLASS_COUNTS
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
+from confusion_calculator.stats.estimate import Estimate
 
 
 class Reason(Record, frozen=True):
@@ -25,7 +26,7 @@ class LargestGap(Record, frozen=True):
     rate: str
     highest: str
     lowest: str
-    difference: structs.Estimate
+    difference: Estimate
 
 
 class OverFolds(Record, frozen=True):
@@ -63,7 +64,7 @@ GroupReport = structs.record(
     [
         *GROUP_SHAPE.fields,
         ("unanswered", list[Whole] | UnsetType, UNSET),
-        ("share_flagged", structs.Estimate | UnsetType, UNSET),
+        ("share_flagged", Estimate | UnsetType, UNSET),
     ],
     _Group,
 )

@@ -70,7 +70,7 @@ class _Ranked(Record, frozen=True):
     counts: CountRows
     total: Whole
     rank: Whole
-    ranked_accuracy: structs.Estimate
+    ranked_accuracy: Estimate
     behind_best: bool
     p_value: Share | None
 
@@ -267,7 +267,7 @@ class ModelsAnswer(Answer):
             counts=list(map(list, row.run.matrix.counts)),
             total=tally.total,
             rank=row.place.rank,
-            ranked_accuracy=structs.plain_estimate(row.accuracy),
+            ranked_accuracy=row.accuracy,
             behind_best=row.behind_best,
             p_value=row.place.p_value,
             unanswered=list(row.run.unanswered) or UNSET,

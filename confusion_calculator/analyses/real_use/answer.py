@@ -22,17 +22,17 @@ from confusion_calculator.answers.sheets import (
     name_entries,
     value_entry,
 )
-from confusion_calculator.answers.structs import Estimate, MetricsShape, estimate_with_error, record
+from confusion_calculator.answers.structs import MetricsShape, estimate_with_error, record
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.questions import Population
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats import estimate
+from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.metrics import Metrics
 
-_SHAPE = MetricsShape("PopulationClass", [("size", Estimate)], estimate_with_error)
+_SHAPE = MetricsShape("PopulationClass", [("size", Estimate)], with_errors=True)
 PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields], Population)
 
 
@@ -158,6 +158,6 @@ def _beside(cell: Cell, sample: Cell) -> Cell:
     return cell
 
 
-def _with_error(figure: estimate.Estimate, style: Style) -> list[Entry]:
+def _with_error(figure: Estimate, style: Style) -> list[Entry]:
     error = figure.standard_error
     return [*estimate_entries(figure, style), None if error is None else Number(error, style)]

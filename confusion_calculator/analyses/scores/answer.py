@@ -12,14 +12,14 @@ from confusion_calculator.answers.blocks import Block, Cell, Table, Value
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.plots import Plot, Plots
 from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
-from confusion_calculator.answers.structs import Estimate, estimate_with_error, plain_estimate
+from confusion_calculator.answers.structs import estimate_with_error
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.schema import CountRows, Record, Share
 from confusion_calculator.core.scores import Scores
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats import estimate
 from confusion_calculator.stats.contrasts import share_of
 from confusion_calculator.stats.curves import portable
+from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.scored import Curves, curves_of
 
@@ -97,7 +97,7 @@ class ScoresAnswer(Answer):
         return [(name, step) for name, step in named.items() if step is not None]
 
     @property
-    def areas(self) -> list[tuple[str, estimate.Estimate]]:
+    def areas(self) -> list[tuple[str, Estimate]]:
         named = [("Area under the ROC curve (AUC)", self.auc), ("Average precision", self.average_precision)]
         if self.difference:
             named.append((f"AUC of {self.difference.name} minus that of {self.scores.name}", self.difference.gap))
@@ -131,7 +131,7 @@ class ScoresAnswer(Answer):
         yield Table("Over all thresholds", ["Figure", "Value"], areas)
 
     def _figures_at(self, step: int) -> list[Cell]:
-        level, unflagged = self.results.settings.level, estimate.undefined("nothing is flagged")
+        level, unflagged = self.results.settings.level, undefined("nothing is flagged")
         figures = (share_of(hits, level) if hits.weight else unflagged for hits in self.curves.rates_at(step))
         return [wording.threshold(self.scores, step), *(Value(figure, "percent") for figure in figures)]
 
@@ -187,7 +187,7 @@ class ScoresAnswer(Answer):
             }
         if self.goal:
             more |= {"choice": cut(self.choice)} | ({"safe_choice": cut(self.safe_choice)} if self.goal.recall else {})
-        areas = estimate_with_error(self.auc), plain_estimate(self.average_precision)
+        areas = estimate_with_error(self.auc), self.average_precision
         positive = self.results.labels[scores.positive]
         return {"scores": ScoresReport(scores.name, positive, scores.threshold, *areas, self.text, **more)}
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from msgspec import structs
+
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.true_rate import wording
 from confusion_calculator.analyses.true_rate.correction import true_rate_of
@@ -11,11 +13,11 @@ from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Valu
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
-from confusion_calculator.answers.structs import Estimate, plain_estimate
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.unanswered import as_class
 from confusion_calculator.scenario.questions import Flagged
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.stats.estimate import Estimate
 
 
 class TrueRateAnswer(Answer):
@@ -40,7 +42,7 @@ class TrueRateAnswer(Answer):
         self.unanswered, self.plain = bool(scenario.run.unanswered), not (results.leading.population or results.extent)
         self.voice = Voice(results)
         if reason := self.found.rate.reason:
-            self.found = replace(self.found, rate=self.found.rate._replace(reason=self.voice.say(reason)))
+            self.found = replace(self.found, rate=structs.replace(self.found.rate, reason=self.voice.say(reason)))
         self.sentences = tuple(wording.sentences(self.voice, self.found, sample.tally.cells[positive]))
 
     @property
@@ -53,7 +55,7 @@ class TrueRateAnswer(Answer):
     def blocks(self, everything: bool) -> Iterator[Block]:
         plot = interval_chart([{"plain": self.found.flagged}, {"main": self.found.rate}], percent_tick, {})
         # The sentences already tell of a rate that was cut to its range.
-        rows: list[list[Cell]] = [[name, Value(rate._replace(note=None), "percent")] for name, rate in self.found.named]
+        rows: list[list[Cell]] = [[name, Value(rate.noted(None), "percent")] for name, rate in self.found.named]
         yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
         yield Remark(f"The Rogan-Gladen rate, with {'the Lang-Reiczigel' if self.plain else 'a Fieller'} interval.")
 
@@ -72,4 +74,4 @@ class TrueRateAnswer(Answer):
         )
 
     def reply(self) -> dict[str, Any]:
-        return {"true_rate": plain_estimate(self.found.rate), "true_rate_summary": self.text}
+        return {"true_rate": self.found.rate, "true_rate_summary": self.text}

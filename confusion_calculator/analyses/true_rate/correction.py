@@ -79,7 +79,7 @@ def true_rate_of(sample: Sampling, positive: int, count: int, of: int) -> TrueRa
     expected = rates * (cells.tp / cells.support) + (1 - rates) * (cells.fp / cells.others)
     slopes = (partial(_flagged_at, positive=positive, rate=rate) for rate in rates.tolist())
     found = sample.smooth_limits([Smooth(at, 0.0, slope) for at, slope in zip(expected.tolist(), slopes, strict=True)])
-    lows, highs = np.array([limits[:2] for limits in found]).T
+    lows, highs = np.array([(limits.low, limits.high) for limits in found]).T
     # Each rises with the rate, and passes the flagged share at one of its limits.
     upper, lower = (
         expected + np.hypot(highs - expected, share - least),
@@ -120,6 +120,6 @@ def _within_range(flagged: Estimate, value: float, limits: Limits) -> TrueRate:
         return TrueRate(flagged, rate, "corrected")
     return TrueRate(
         flagged,
-        rate._replace(note=f"was cut to {clipped:g}, since the correction fell outside 0 to 1"),
+        rate.noted(f"was cut to {clipped:g}, since the correction fell outside 0 to 1"),
         "clipped",
     )

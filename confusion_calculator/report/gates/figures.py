@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import structs
+
 from confusion_calculator.core import unanswered
 from confusion_calculator.core.run import Run
 from confusion_calculator.report.gates.rules import AREAS, Gate
@@ -87,7 +89,7 @@ class Figures:
         stated = self.stated_areas.get("", {})
         if found.defined and key in stated and (pooled := AREAS[key](own).value):
             value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
-            return found._replace(value=value, low=low, high=high)
+            return structs.replace(found, value=value, low=low, high=high)
         return found
 
 
