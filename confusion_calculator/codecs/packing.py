@@ -172,6 +172,7 @@ def _cases(table: _Table) -> Cases:
         grouping = Grouping(_name(groups.column), names, codes(groups.codes, NO_GROUP, len(names)), groups.pooled)
     if own := table.design:
         columns: dict[str, str] = {role: _name(name) for role, name in own.columns.items()}
+        _require(bool(columns))
         unit = None if own.unit is None else codes(own.unit, 0, 2).cumsum()
         amounts: dict[str, Any] = {key: numbers(given) for key, given in own.amounts.items()}
         design = Design(columns, unit, stratum=None if own.stratum is None else codes(own.stratum, 0), **amounts)

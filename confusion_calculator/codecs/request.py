@@ -11,9 +11,9 @@ from confusion_calculator.codecs.rebuilding import kept_of, rebuilt, with_view
 from confusion_calculator.codecs.summary import Summary, summary_of
 from confusion_calculator.codecs.validation import validated
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.matrix import Axis, tidy_label
 from confusion_calculator.core.schema import Record
-from confusion_calculator.scenario.questions import Axis, Flagged, Goal, Population, Size
+from confusion_calculator.scenario.questions import Flagged, Goal, Population, Size
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title

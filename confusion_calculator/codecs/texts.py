@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from confusion_calculator.core.errors import InputError, Problems
-from confusion_calculator.core.matrix import Counts, Matrix, label_problems, tidy_label
+from confusion_calculator.core.matrix import Axis, Counts, Matrix, label_problems, tidy_label
 from confusion_calculator.core.queries import Pairs, Query, last, padded
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_choice, parse_count, parse_number, plain
-from confusion_calculator.scenario.questions import COST_RANGE, Axis, Flagged, Goal, Population, check_group_metric
+from confusion_calculator.scenario.questions import COST_RANGE, Flagged, Goal, Population, check_group_metric
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title

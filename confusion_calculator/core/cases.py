@@ -13,6 +13,7 @@ from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.scores import Floats, Integers, SecondScore
 
 Codes = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
 # A mask of rows, or their places.
 Rows = NDArray[Any]
 

@@ -12,6 +12,8 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_REPORT_BYTES
 
 CORNER = "Actual / predicted"
+# Stands under a printed matrix that is not all that the figures rest on.
+BEYOND_COUNTS = "The figures also rest on what these counts do not show:"
 
 LINK_SHEET = "Import"
 _LINK_MARK, _LINK_PIECE = "confusion-calculator-link ", 30_000

@@ -36,6 +36,11 @@ def numbered(columns: Iterable[Codes | None], rows: int) -> Codes:
     return np.zeros(rows, dtype=np.int32) if codes is None else _closed_up(codes, size)
 
 
+def distinct(*columns: Codes) -> int:
+    """How many combinations of their values there are."""
+    return int(numbered(columns, len(columns[0])).max(initial=-1)) + 1
+
+
 def _closed_up(codes: Codes, size: int) -> Codes:
     if size > max(len(codes), _SMALL):
         return np.unique(codes, return_inverse=True)[1].astype(np.int32)

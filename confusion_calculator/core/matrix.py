@@ -4,10 +4,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import index
+from typing import Literal
 
 from confusion_calculator.core.errors import CONTROLS, InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MIN_CLASSES
 
+Axis = Literal["actual", "predicted"]
 Counts = tuple[tuple[int, ...], ...]
 
 

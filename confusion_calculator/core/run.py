@@ -7,16 +7,14 @@ from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, Rows, blocks_of, total_of
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Mask, Model, Rows, blocks_of, total_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps, paired
 from confusion_calculator.core.view import Class, View
 
-Mask = NDArray[np.bool_]
 # Past this part of each model's cases, a paired test of those that they share tells more than an unpaired one of all.
 _SHARED = 0.8
 

@@ -124,8 +124,12 @@ def _reach(candidate: Candidate) -> tuple[bool, int]:
 
 def _is_part_of(matrix: Candidate, whole: Candidate) -> bool:
     """A few lines of a wrapped array, or a few rows of a longer table of cases, can pass for a matrix."""
-    if matrix.of_cases or not _overlap(matrix, whole):
+    if not _overlap(matrix, whole):
         return False
+    if matrix.of_cases:
+        # A row's labels may read like a header, but not under one that a surer cut has found.
+        headed = whole.solid and whole.evidence >= Evidence.HEADED and whole.lines.start < matrix.lines.start
+        return headed and matrix.grid.doubtful and not whole.grid.doubtful
     longer = len(whole.lines) - len(matrix.lines)
     if not whole.of_cases:
         within = matrix.lines[0] in whole.lines and matrix.lines[-1] in whole.lines

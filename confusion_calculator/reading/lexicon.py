@@ -125,6 +125,8 @@ UNIT = re.compile(
 )
 # These name a unit where their values are numbered: a subject may as well be "algebra".
 MAYBE_UNITS = vocabulary("subject subj animal video psu")
+# What a case may come once for each of, and still be one model's.
+CONDITIONS = vocabulary("language lang locale dialect eye side view position order condition")
 NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version")
 # What may tell a case, where several models were given it.
 CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")

@@ -12,7 +12,6 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import ROLES, SCORE_OPTIONS
 
-Axis = Literal["actual", "predicted"]
 Role = Literal["count", "class", "caption", "total", "rate", "size", "missing", "unused", "actual", "predicted"]
 
 

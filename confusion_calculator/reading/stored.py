@@ -11,7 +11,15 @@ import msgspec
 
 from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.escapes import CORNER, export_title, from_latex, from_markdown, from_sheet, link_in
+from confusion_calculator.core.escapes import (
+    BEYOND_COUNTS,
+    CORNER,
+    export_title,
+    from_latex,
+    from_markdown,
+    from_sheet,
+    link_in,
+)
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size
 from confusion_calculator.core.origin import Origin
@@ -49,6 +57,11 @@ def from_text(text: str) -> Reading | None:
 
 def _printed(text: str) -> Reading | None:
     """The command's own text, where two spaces part the columns. A log of several reports is for the general rules."""
+    if f"\n{BEYOND_COUNTS}" in text and _PRINTED_HEADER.search(text):
+        raise InputError(
+            "This printed report rests on unanswered cases or a design, which its counts do not show. Import the file "
+            "that it was made from or an export, or give only the rows of its matrix."
+        )
     if len(_MADE_WITH.findall(text)) != 1 or not (header := _PRINTED_HEADER.search(text)):
         return None
     rows = [re.split("  +", line.rstrip()) for line in text[header.start() :].split("\n", MAX_CLASSES + 1)[:-1]]

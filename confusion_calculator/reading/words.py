@@ -1,15 +1,16 @@
 """What a name suggests, going by the lexicon."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.wordlists import LONGEST_CAPTION, words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.outcomes import Axis
 
 _Found = TypeVar("_Found")
+_LONGEST_EXCUSE = 6
 
 
 def remembered(look_up: Callable[[str], _Found]) -> Callable[[str], _Found]:
@@ -146,3 +147,11 @@ def is_margin(name: str) -> bool:
 
 def names_a_prediction(name: str) -> bool:
     return bool((cue := cue_of(name)) and cue.axis == "predicted" and cue.strength == 3)
+
+
+def says_no_answer(label: str, classes: Iterable[str] = ()) -> bool:
+    words = words_of(label)
+    # A word that a class has too, as in "syntax error" beside "type error", says nothing of the answer.
+    own = set(words).difference(*map(words_of, classes)) if len(words) <= _LONGEST_EXCUSE else set()
+    whole = "".join(words)
+    return whole in lexicon.NO_ANSWERS or bool(lexicon.NOT_POSSIBLE.fullmatch(whole) or lexicon.NO_ANSWERS & own)

@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import Meta
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Record, Total
 from confusion_calculator.core.typed import parse_choice
 from confusion_calculator.core.units import weights_of
 from confusion_calculator.stats.metrics import EVERY_METRIC
-from confusion_calculator.stats.sampling import Axis as Axis
 
 SIZE_RANGE = (1e-12, 1e18)
 COST_RANGE = (1e-9, 1e15)

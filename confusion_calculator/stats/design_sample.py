@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import whole_numbers
@@ -17,7 +18,7 @@ from confusion_calculator.stats.draws import CellSums, Draws
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size, trusted
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
 from confusion_calculator.stats.jackknife import Deletions
-from confusion_calculator.stats.sampling import Axis, Smooth
+from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Shares, class_cells, float_cells
 from confusion_calculator.stats.tally import Tally

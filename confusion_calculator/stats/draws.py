@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import Cases, Codes, Rows, examples_of
+from confusion_calculator.core.cases import Cases, Codes, Mask, Rows, examples_of
 from confusion_calculator.core.compact import thinned
 from confusion_calculator.core.kinds import added, numbered
-from confusion_calculator.core.run import Mask, Run
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, weights_of
 from confusion_calculator.stats.effective import Effective, trusted

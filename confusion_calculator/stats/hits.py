@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Codes
-from confusion_calculator.core.run import Mask, Run
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Codes, Mask
+from confusion_calculator.core.run import Run
 from confusion_calculator.stats.draws import Draws
 
 

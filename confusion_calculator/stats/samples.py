@@ -8,11 +8,12 @@ import numpy as np
 
 from confusion_calculator.core.cases import Design
 from confusion_calculator.core.kinds import added
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import weights_of
 from confusion_calculator.stats.design_sample import DesignSample
 from confusion_calculator.stats.estimate import Level
-from confusion_calculator.stats.sampling import Axis, RandomSample, Sampling
+from confusion_calculator.stats.sampling import RandomSample, Sampling
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.stratified import StratifiedSample
 from confusion_calculator.stats.tally import Tally

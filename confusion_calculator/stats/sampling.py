@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal, Protocol
+from typing import Protocol
 
 import numpy as np
 from msgspec import Struct
@@ -16,8 +16,6 @@ from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimat
 from confusion_calculator.stats.jackknife import Deletions
 from confusion_calculator.stats.slopes import Floats, Shares, Slope
 from confusion_calculator.stats.tally import Tally
-
-Axis = Literal["actual", "predicted"]
 
 _ONE_LESS = -np.eye(4)[:, :, None]
 

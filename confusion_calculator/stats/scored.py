@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, Codes, blocks_of
+from confusion_calculator.core.cases import ABSENT, Codes, Mask, blocks_of
 from confusion_calculator.core.kinds import added
-from confusion_calculator.core.run import Mask, Run
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
 from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.stats import curves

@@ -9,14 +9,14 @@ import numpy as np
 from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.matrix import Axis, Matrix
 from confusion_calculator.stats import slopes
 from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modified_wilson, proportion
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
 from confusion_calculator.stats.jackknife import Deletions
-from confusion_calculator.stats.sampling import Axis, Smooth
+from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Floats, Shares
 from confusion_calculator.stats.special import normal_below

@@ -96,6 +96,23 @@ def test_the_terminals_text_opens_again(tmp_path, labels):
     assert (again.labels, again.counts) == (found.labels, found.counts)
 
 
+@pytest.mark.parametrize(
+    ("predicted", "design", "said"),
+    [
+        ([0, 1, None, 1], {}, "10 unanswered cases"),
+        ([0, 1, 0, 1], {"weight": [1, 2, 3, 4] * 10}, "sampling weights"),
+        ([0, 1, 0, 1], {"unit": list(range(8)) * 5}, "units"),
+    ],
+)
+def test_a_printed_matrix_that_is_not_the_whole_report_does_not_pass_for_it(tmp_path, predicted, design, said):
+    text = str(cc.from_predictions([0, 1, 1, 0] * 10, predicted * 10, **design))
+    assert f"these counts do not show: {said}" in text
+    for log in (text, f"{text}\n{text}"):
+        (tmp_path / "log.txt").write_text(log, "utf-8")
+        with pytest.raises(cc.InputError, match="Import the file that it was made from"):
+            cc.from_file(tmp_path / "log.txt")
+
+
 @pytest.mark.parametrize("extension", ["csv", "json", "md", "tex", "html"])
 def test_gates_show_with_their_outcome(tmp_path, extension):
     text = text_of(tmp_path, gated(cc.from_counts([[50, 10], [5, 85]], ["a", "b"])), extension)

@@ -194,9 +194,37 @@ def test_what_a_patient_weighs_brings_no_question(name):
     assert read(FRAME.assign(**{name: 50 + ROWS / 8})).run.cases.design is None
 
 
-def test_ids_that_come_once_for_each_name_may_be_of_several_models():
-    frame = pd.concat([FRAME.assign(id=ROWS, engine="big"), FRAME.assign(id=ROWS, engine="small", predicted=OTHER)])
-    assert read(frame).doubts[-1].choices[0].query == {"model": "engine"}
+def engines(second, repeats=1, name="engine"):
+    """Each case for one name, and then each for another."""
+    frame = pd.concat([FRAME] * repeats).assign(id=np.arange(240 * repeats))
+    return pd.concat(
+        [frame.assign(**{name: "big"}), frame.assign(**{name: "small"}, predicted=np.tile(second, repeats))]
+    )
+
+
+@pytest.mark.parametrize("repeats", [1, 20])
+@pytest.mark.parametrize("lost", [0, 9])
+def test_names_that_each_have_every_case_are_not_pooled_unasked_if_they_differ(repeats, lost):
+    frame = engines(OTHER, repeats).iloc[lost:]
+    with pytest.raises(Question) as asked:
+        read(frame)
+    assert [choice.query for choice in asked.value.choices] == [
+        {"model": "engine"},
+        {"by": "engine"},
+        {"pool": "engine"},
+    ]
+    assert [model.name for model in read(frame, model="engine").run.cases.models] == ["big", "small"]
+    pooled = read(frame, pool="engine")
+    assert (pooled.matrix.correct, len(pooled.doubts)) == ((frame.actual == frame.predicted).sum(), 1)
+
+
+@pytest.mark.parametrize("repeats", [1, 20])
+def test_names_that_do_alike_or_are_conditions_bring_only_a_doubt(repeats):
+    assert read(engines(FRAME.predicted, repeats)).doubts[-1].choices[0].query == {"model": "engine"}
+    assert read(engines(OTHER, repeats, "language")).doubts[-1].choices[0].query == {"model": "language"}
+
+
+def test_rows_of_one_unit_with_their_own_truths_are_not_models():
     eyes = FRAME.assign(patient_id=ROWS // 2, eye=["left", "right"] * 120)
     assert len(read(eyes).doubts) == 1
 

@@ -425,3 +425,31 @@ def test_row_numbers_called_n_are_not_taken_as_counts():
 def test_one_set_of_labels_that_also_stand_alone_brings_a_question():
     labels = worded(np.where(NOISE < 0.2, 2, TRUTH), "cat", "dog", "cat,dog")
     assert "sets of labels" in asked(csv(label=labels, pred=worded(GUESS, "cat", "dog"))).message
+
+
+@pytest.mark.parametrize(
+    "names", [("gpt4_pred", "claude_pred"), ("pred_svm", "pred_forest"), ("a_b_output", "c_output")]
+)
+@pytest.mark.parametrize("failures", [[""], ["ERROR"], ["timeout", "", "Error: rate limit"], ["N/A"]])
+def test_a_model_that_failed_on_every_case_is_not_passed_over(names, failures):
+    rows = [("spam", "spam"), ("ham", "ham"), ("ham", "spam")] * 20
+    text = f"label,{','.join(names)}\n" + "".join(
+        f"{a},{p},{failures[i % len(failures)]}\n" for i, (a, p) in enumerate(rows)
+    )
+    with pytest.raises(Question) as asked:
+        read_text(text)
+    assert names[1] in asked.value.message or "N/A" in asked.value.message
+    assert read_text(text, ReadOptions(second="")).matrix.counts == ((20, 20), (0, 20))
+
+
+@pytest.mark.parametrize("header", ["label,pred_label,pred_error", "species,predicted_species,predicted_by"])
+def test_a_blank_column_about_the_prediction_is_no_model(header):
+    reading = read_text(f"{header}\n" + "cat,cat,\ndog,dog,\ncat,dog,\n" * 20)
+    assert reading.matrix.counts == ((20, 20), (0, 20))
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_row_whose_labels_read_like_a_header_is_a_case(separator):
+    rows = ["Average przewidywana", "actual actual", "Average Average", "actual przewidywana"] * 5
+    matrix = read_text("\n".join(["actual predicted", *rows]).replace(" ", separator)).matrix
+    assert (matrix.labels, matrix.counts) == (("actual", "Average", "przewidywana"), ((5, 0, 5), (0, 5, 5), (0, 0, 0)))

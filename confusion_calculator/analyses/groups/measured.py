@@ -6,7 +6,8 @@ import numpy as np
 
 from confusion_calculator.analyses.groups.gaps import FLAGGED, RATES
 from confusion_calculator.answers.figures import Figure
-from confusion_calculator.core.run import Mask, Run
+from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate, estimate, ratio, undefined

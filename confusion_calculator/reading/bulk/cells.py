@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from confusion_calculator.core.cases import Mask
+
 Places = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 # A cell is fetched eight bytes at a time, up to this many, so that as many must follow the last.

@@ -1,15 +1,16 @@
-"""Columns with too many values to count by, which are gathered as arrays: numbers, and identities."""
+"""Columns that are gathered as arrays, with a value for each row: numbers, codes and identities."""
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.bulk.cells import Cells, Hashes, among
+from confusion_calculator.reading.bulk.cells import Cells, Hashes, Places, among
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
 from confusion_calculator.reading.numbers import DASHES, Style, Typed
 
@@ -61,6 +62,31 @@ class NumberStyle:
             points, commas = codes == ord("."), codes == ord(",")
             codes[points], codes[commas] = ord(","), ord(".")
         return parsed(texts)
+
+
+class Coded:
+    """A whole column, as its distinct texts and a code for each row."""
+
+    def __init__(self, parts: Iterable[Cells]) -> None:
+        numbering, codes = Numbering(), []
+        self.texts: list[str] = []
+        for cells in parts:
+            own, firsts = numbering.add(cells.hashes())
+            codes.append(own)
+            self.texts += cells.at(firsts).texts()
+        self.codes: Codes = np.concatenate(codes)
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells.of([*self.texts, ""])
+
+    def at(self, places: Places) -> Cells:
+        """A blank for a place of -1."""
+        return self._cells.at(np.where(places < 0, len(self.texts), self.codes.take(places)).astype(np.intp))
+
+    def mapped(self, values: Sequence[int]) -> Places:
+        """For each row, the value that stands at its text's place."""
+        return np.array(values, dtype=np.intp).take(self.codes)
 
 
 class Identities:

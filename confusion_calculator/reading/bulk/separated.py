@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.reading.bulk.batches import Batch, batched, lines_in, pieces_from
-from confusion_calculator.reading.bulk.cells import PADDING, Cells, Mask, Places
+from confusion_calculator.reading.bulk.cells import PADDING, Cells, Places
 from confusion_calculator.reading.bulk.marks import QUOTE, Marks, count_before, marks_in
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text

@@ -12,9 +12,11 @@ from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
+from confusion_calculator.reading.bulk.gathering import Coded
 from confusion_calculator.reading.cases import design, listing, long_form, selection
 from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
 from confusion_calculator.reading.cases.counting import Counted
+from confusion_calculator.reading.cases.crossing import Outcomes, with_crossing_settled
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
@@ -50,9 +52,11 @@ class Kept:
         return self.counted.numbers[column][self._rows]
 
     def codes(self, column: int) -> Codes:
-        """Equal for rows with equal values, and -1 for a blank."""
+        """Equal for rows with equal values. A blank is -1, unless the column was not counted and is read only now."""
         if column in self.counted.identities:
             return self.counted.identities[column][self._rows]
+        if column not in self.counted.columns:
+            return Coded(batch.cells(column).stripped() for batch in self.counted.batches()).codes[self._rows]
         codes = {"": -1}
         names = self.ledger.names_in(column, self.entries)
         return np.array([codes.setdefault(name, len(codes) - 1) for name in names], np.int32)[self.entry_of_row]
@@ -61,6 +65,10 @@ class Kept:
         """Codes for the actual label as the table has it, and then for the first prediction."""
         for part in range(2):
             yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
+
+    def outcomes(self) -> Outcomes:
+        right = np.array([entry.labels[0] == entry.labels[1] for entry in self.entries])
+        return next(self.labels()), right[self.entry_of_row]
 
     def written(self, column: int, row: int) -> tuple[str, str]:
         (found,) = self.counted.rows(self.places(np.array([row])))
@@ -84,6 +92,7 @@ def assemble(
     owners = long_form.owners_of(cases)[kept.entry_of_row] if plan.model_names is not None and ids else None
     if options.unit is None and codes:
         plan = design.with_unit(plan, codes, kept.labels, owners)
+        plan = with_crossing_settled(plan, options, ids, kept.codes, kept.outcomes)
     shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
     if not reader:
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))

@@ -1,5 +1,8 @@
 """Guesses the actual and the predicted columns from a header."""
 
+from itertools import groupby
+
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
@@ -7,9 +10,9 @@ from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.score_columns import score_columns
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Axis
-from confusion_calculator.reading.words import Cue, axis_named, cue_of, is_score_name
+from confusion_calculator.reading.words import Cue, axis_named, cue_of, is_score_name, says_no_answer
 
 Cues = dict[int, Cue]
 
@@ -191,7 +194,24 @@ def _counterparts(table: CaseTable, actual: int | None) -> set[int]:
     }
     tried = list(stems)[: trials.MOST_TRIED]
     sound = {stems[j] for j in tried if actual is not None and trials.fits(table, actual, j)}
-    return found | {j for j in tried if stems[j] in sound}
+    return found | {j for j in tried if stems[j] in sound} | _silent(table, actual, list(predictions))
+
+
+def _silent(table: CaseTable, actual: int | None, predictions: list[int]) -> set[int]:
+    """Beside "gpt_pred", a "claude_pred" of nothing but blanks and errors is a model that failed on every case."""
+    if actual is None or len(predictions) < 2:
+        return set()
+    shapes = {j: _shape(table.names[j], table.names[actual]) for j in predictions[: trials.MOST_TRIED]}
+    named = [j for j, shape in shapes.items() if "" in shape and trials.holds_labels(table, j)]
+    silent = {j for j in named if all(is_missing(v) or says_no_answer(v) for v in set(table.values(j)))}
+    sound = {shapes[j] for j in named if silent and j not in silent and trials.fits(table, actual, j)}
+    return {j for j in silent if shapes[j] in sound}
+
+
+def _shape(name: str, actual: str) -> tuple[str, ...]:
+    """A name's words, with a blank in place of those that may be a model's own name."""
+    common = lexicon.PREDICTED | lexicon.LIKELY_PREDICTED | lexicon.FILLER | set(words_of(actual))
+    return tuple(word for word, _ in groupby(word * (word in common) for word in words_of(name)))
 
 
 def _is_yes_or_no(table: CaseTable, column: int) -> bool:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.batches import Batch, batched, batches_at, read_ahead
-from confusion_calculator.reading.bulk.cells import Cells, Hashes, Mask, Places, mixed
+from confusion_calculator.reading.bulk.cells import Cells, Hashes, Places, mixed
 from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
 from confusion_calculator.reading.bulk.rising import Rising

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import quoted
-from confusion_calculator.core.kinds import numbered
-from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
-from confusion_calculator.core.run import Mask
+from confusion_calculator.core.kinds import distinct
+from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
-from confusion_calculator.reading.cases.trials import MOST_TRIED
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.options import ReadOptions
@@ -112,22 +110,7 @@ def with_unit(plan: Plan, ids: Mapping[int, Codes], labels: Labels, models: Code
             plan.columns,
         )
     text = f"Rows with the same {quoted(names[widest])} were taken to belong together, in {sizes[widest]:,} units."
-    plan = plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
-    return _with_models_in_doubt(plan, units[-1])
-
-
-def _with_models_in_doubt(plan: Plan, ids: int) -> Plan:
-    """Ids that come once for each of a few names, with the same truth, may be cases that several models were given."""
-    table, rows = plan.table, plan.table.repeats([ids])
-    truths = {(row.at(ids), row.at(plan.labels[0])) for row in table.sample}
-    if plan.of("score", "second", "model") or len(dict(truths)) < len(truths):
-        return plan
-    for j in list(plan.free)[:MOST_TRIED] if 1 < rows <= MAX_MODELS else ():
-        values, title = set(table.values(j)), quoted(table.names[j])
-        if len(values) == rows and not any(map(is_number, values)) and table.repeats([ids, j]) == 1:
-            text = f"Each case comes once for each value of {title}. If those are models, the figures mix them."
-            return plan.doubting(text, Choice(f"Rank the values of {title} as models", {"model": table.names[j]}))
-    return plan
+    return plan.giving(unit=widest).doubting(text, INDEPENDENT, *(choices[j] for j in others))
 
 
 def _surely_names_units(name: str) -> bool:
@@ -148,5 +131,4 @@ def _units_in(ids: Codes, labels: Labels, models: Codes | None) -> int:
 
 
 def _distinct(*columns: Codes, known: Mask) -> int:
-    columns = columns if known.all() else tuple(column[known] for column in columns)
-    return int(numbered(columns, len(columns[0])).max(initial=-1)) + 1
+    return distinct(*(columns if known.all() else (column[known] for column in columns)))

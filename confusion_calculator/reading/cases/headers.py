@@ -24,9 +24,12 @@ class LaterHeaders:
 
     @cached_property
     def labels(self) -> set[str]:
-        """The actual labels of the first rows, but for those that could be a header."""
-        rows = {row.at(self.columns[0]): row for row in self.table.sample}
-        return {actual for actual, row in rows.items() if not self._places_in(row)}
+        """The actual labels of the first rows, but for those whose every row could be a header."""
+        found: set[str] = set()
+        for row in self.table.sample:
+            if (actual := row.at(self.columns[0])) not in found and not self._places_in(row):
+                found.add(actual)
+        return found
 
     def may_be_in(self, actual: str) -> bool:
         """Whether a row with this cell in the actual column is worth a closer look."""

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import permutations
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from confusion_calculator.reading.numbers import Style, is_fraction
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import cue_of, method_axis
 
+_Value = TypeVar("_Value")
 MOST_TRIED = 60
 _HANDFUL = 15
 
@@ -60,16 +62,21 @@ def mostly_right(table: CaseTable, actual: int, column: int) -> bool:
 def goes_with(table: CaseTable, actual: int, column: int) -> bool:
     """Whether a column's values, in whatever words, go with the classes by more than chance."""
     pairs = _pairs(table, actual, column)
-    classes: Counter[str] = Counter()
-    values: Counter[str] = Counter()
+    varied = all(len(set(side)) > 1 for side in zip(*pairs, strict=True)) and bool(pairs)
+    # Among a handful of rows, nothing is beyond chance, and being mostly right has to do.
+    return (varied and pairs.total() < _HANDFUL and mostly_right(table, actual, column)) or is_beyond_chance(pairs)
+
+
+def is_beyond_chance(pairs: Counter[tuple[_Value, _Value]]) -> bool:
+    """Whether the two values of these rows go together."""
+    classes: Counter[_Value] = Counter()
+    values: Counter[_Value] = Counter()
     for (label, value), rows in pairs.items():
         classes[label] += rows
         values[value] += rows
     chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
     freedom = (len(classes) - 1) * (len(values) - 1)
-    # Among a handful of rows, nothing is beyond chance, and being mostly right has to do.
-    will_do = pairs.total() < _HANDFUL and mostly_right(table, actual, column)
-    return freedom > 0 and (will_do or chi_square > freedom + 3 * math.sqrt(2 * freedom))
+    return freedom > 0 and chi_square > freedom + 3 * math.sqrt(2 * freedom)
 
 
 def follows_from(table: CaseTable, column: int, *sources: int) -> bool:

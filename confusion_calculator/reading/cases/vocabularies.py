@@ -17,13 +17,13 @@ from confusion_calculator.reading.names import class_name, folded, is_among, nat
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.words import says_no_answer
 
 Pairs = Counter[tuple[str, str]]
 # More labels than this would not fit in a query.
 _MOST_PAIRED = 200
 # Fewer cases of a label than these do not show that it means another class, or that a column predicts nothing.
 _FEWEST_MOVED, _FEWEST_JUDGED = 3, 5
-_LONGEST_EXCUSE = 6
 _CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 
 
@@ -94,6 +94,10 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         codes = [label for label in own if label.isdecimal()] if foreign else []
         known = codes if len(codes) == len(actual) else actual
         silent = [label for label in strays if _says_nothing(label, known, options)]
+        if silent == own and all(map(says_no_answer, own)):
+            keep = Choice("They are classes", options.adding("keep", *silent))
+            message = f"{plan.title(part)} gives no answer in any row, only {listed(silent, 3)}. Choose other columns."
+            raise plan.question(message, [*other_pairs(plan), keep])
         if strays:
             _ask_about_pairing(plan, part, pairs, actual, own, silent, options)
         if part == 1 and not (foreign or options.predicted or len(plan.of("model")) > 1) and len(actual) > 1:
@@ -118,10 +122,7 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
     words = words_of(label)
     if not words:
         return not set(label) <= set("".join(actual))
-    # A word that a class has too, as in "syntax error" beside "type error", says nothing of the answer.
-    own = set(words).difference(*map(words_of, actual)) if len(words) <= _LONGEST_EXCUSE else ()
-    whole = "".join(words)
-    if whole in lexicon.NO_ANSWERS or lexicon.NOT_POSSIBLE.fullmatch(whole) or not lexicon.NO_ANSWERS.isdisjoint(own):
+    if says_no_answer(label, actual):
         return True
     # None is a name like any other, but no third answer beside a yes and a no.
     if words == ["none"] and any(set(map(folded, actual)) == set(coding) for coding in lexicon.CODINGS):

@@ -4,19 +4,21 @@ from functools import cached_property
 
 import numpy as np
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import numbered
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.bulk.batches import batches_at
-from confusion_calculator.reading.bulk.cells import Mask, Places
+from confusion_calculator.reading.bulk.cells import Places
+from confusion_calculator.reading.bulk.gathering import Coded
 from confusion_calculator.reading.bulk.numbering import Codes
 from confusion_calculator.reading.cases.selection import conditions
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.joining.columns import Pair
-from confusion_calculator.reading.joining.held import Coded, Held
+from confusion_calculator.reading.joining.held import Held
 from confusion_calculator.reading.joining.matching import ids_of, labels_of, lacking
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import class_name, folded, is_among, is_missing

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.batches import Batch, batches_at, grid_of
-from confusion_calculator.reading.bulk.cells import Cells, Mask, Places
+from confusion_calculator.reading.bulk.cells import Cells, Places
 from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.cases.selection import ask_about_hidden_rows
 from confusion_calculator.reading.cases.table import CaseTable

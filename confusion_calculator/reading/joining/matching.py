@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.reading.bulk.batches import Batch
-from confusion_calculator.reading.bulk.cells import Mask, Places, mixed
+from confusion_calculator.reading.bulk.cells import Places, mixed
 from confusion_calculator.reading.bulk.gathering import Identities
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, words
 from confusion_calculator.reading.grid import Unplaced
@@ -12,7 +13,6 @@ from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure
-from confusion_calculator.reading.outcomes import Axis
 from confusion_calculator.reading.words import axis_named, cue_of, other
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import check_size, default_labels
+from confusion_calculator.core.matrix import Axis, check_size, default_labels
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading.matrices.axes import Sign
@@ -16,7 +16,7 @@ from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded, is_among, is_numbering, loose
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Axis, Choice, Question
+from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import clinical_axis, other, split_axis
 
 _R_INDEX = re.compile(r"\[,?\d+,?\]")
