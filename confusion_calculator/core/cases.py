@@ -112,10 +112,11 @@ class Cases:
         return len(self.actual)
 
     def rows(self, rows: Rows) -> "Cases":
+        actual, is_even = self.actual[rows], self.count.strides == (0,) and len(self) > 0
         return replace(
             self,
-            actual=self.actual[rows],
-            count=self.count[rows],
+            actual=actual,
+            count=np.broadcast_to(self.count[0], len(actual)) if is_even else self.count[rows],
             models=tuple(model.rows(rows) for model in self.models),
             grouping=self.grouping and replace(self.grouping, codes=self.grouping.codes[rows]),
             design=self.design and replace(self.design.rows(rows), drawn=self.drawn),

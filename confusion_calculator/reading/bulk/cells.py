@@ -1,8 +1,8 @@
 """One column of many rows, as spans of bytes, so that no cell needs a Python object of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -47,16 +47,16 @@ class Cells:
     data: bytes
     starts: Places
     sizes: Places
-    # The cells as texts, where they began as those.
-    known: NDArray[np.object_] | None = None
+    # Where the cells began as texts: those, and the place of each cell's among them.
+    picked: "tuple[_Texts, Places] | None" = None
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Cells":
         joined = "".join(texts)
         encoded = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
         sizes = np.fromiter(map(len, encoded), np.intp, len(texts))
-        data = joined.encode(errors="replace") + PADDING
-        return cls(data, sizes.cumsum() - sizes, sizes, np.array(texts, dtype=object))
+        data, starts = joined.encode(errors="replace") + PADDING, sizes.cumsum() - sizes
+        return cls(data, starts, sizes, (_Texts(texts, cls(data, starts, sizes)), np.arange(len(texts))))
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -70,8 +70,8 @@ class Cells:
         return self.codes.take(self.starts + (at if at >= 0 else self.sizes + at))
 
     def at(self, places: Places) -> "Cells":
-        known = None if self.known is None else self.known.take(places)
-        return Cells(self.data, self.starts.take(places), self.sizes.take(places), known)
+        picked = self.picked and (self.picked[0], self.picked[1].take(places))
+        return Cells(self.data, self.starts.take(places), self.sizes.take(places), picked)
 
     def spans(self) -> list[bytes]:
         if self.sizes.max(initial=0) <= _SHORT:
@@ -80,13 +80,13 @@ class Cells:
         return [data[start:end] for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)]
 
     def texts(self) -> list[str]:
-        if self.known is not None:
-            return list(self.known)
+        if self.picked:
+            return list(map(self.picked[0].texts.__getitem__, self.picked[1].tolist()))
         return [span.decode(errors="replace").strip() for span in self.spans()]
 
     def less(self, first: NDArray[Any] | int, last: NDArray[Any] | int) -> "Cells":
         """Without so many bytes at the start and at the end of each."""
-        return replace(self, starts=self.starts + first, sizes=self.sizes - first - last)
+        return Cells(self.data, self.starts + first, self.sizes - first - last)
 
     def replaced(self, places: Places, texts: Sequence[str]) -> "Cells":
         if not len(places):
@@ -100,7 +100,7 @@ class Cells:
         return found
 
     def stripped(self) -> "Cells":
-        if self.known is not None:
+        if self.picked:
             return self
         spaced = _MAY_START_SPACE.take(self.byte(0)) | _MAY_END_SPACE.take(self.byte(-1))
         loose = np.flatnonzero(spaced & (self.sizes > 0))
@@ -121,6 +121,8 @@ class Cells:
 
     def hashes(self) -> Hashes:
         """64 bits for each cell, which stand for its bytes. No two cells of up to eight bytes share them."""
+        if self.picked and len(self.picked[0].texts) < len(self):
+            return self.picked[0].hashes.take(self.picked[1])
         hashes = self._hashes_from(0)
         if len(long := np.flatnonzero(self.sizes > _LONGEST_FETCHED)):
             digests = b"".join(blake2b(span, digest_size=8).digest() for span in self.at(long).spans())
@@ -139,6 +141,18 @@ class Cells:
         elif len(longer):
             hashes[longer] += Cells(self.data, self.starts[longer], self.sizes[longer])._hashes_from(k + 1)
         return hashes
+
+
+@dataclass(frozen=True, eq=False)
+class _Texts:
+    """A column of labels has a few, which are hashed once for all its rows."""
+
+    texts: Sequence[str]
+    cells: Cells
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        return self.cells.hashes()
 
 
 def mixed(hashes: Hashes, way: int = 0) -> Hashes:

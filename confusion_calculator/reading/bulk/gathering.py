@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -127,6 +126,6 @@ def _as_whole_numbers(cells: Cells) -> Cells:
         return cells
     stems = cells.at(pointed).less(0, 2)
     whole = (cells.at(pointed).byte(-1) == ord("0")) & np.strings.isdigit(stems.fixed(_LONGEST_PLAIN_NUMBER))
-    sizes = cells.sizes.copy()
-    sizes[pointed[whole]] -= 2
-    return replace(cells, sizes=sizes)
+    cut = np.zeros(len(cells), dtype=np.intp)
+    cut[pointed[whole]] = 2
+    return cells.less(0, cut)

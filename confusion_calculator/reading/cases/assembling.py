@@ -98,10 +98,9 @@ def assemble(
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
     if reader or shared or plan.of("unit", "weight", "stratum"):
         each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
+        # Millions of ones need no memory.
+        each = np.broadcast_to(np.int64(1), len(each)) if (each == 1).all() else each
         cases = replace(cases, count=each).rows(kept.entry_of_row)
-        if (each == 1).all():
-            # Millions of ones need no memory.
-            cases = replace(cases, count=np.broadcast_to(np.int64(1), len(cases)))
     if reader:
         cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))

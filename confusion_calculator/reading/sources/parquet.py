@@ -21,7 +21,7 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.sources.parquet_footer import DAMAGED, rows_in
 
-_FEW_ROWS, _MOST_ROWS, _BATCH_BYTES = 256, 2**17, 16 * MEGABYTE
+_FEW_ROWS, _MOST_ROWS, _BATCH_BYTES = 256, 2**16, 16 * MEGABYTE
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
