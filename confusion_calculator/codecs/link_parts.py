@@ -26,11 +26,11 @@ from confusion_calculator.codecs.summary import (
 from confusion_calculator.core.errors import InputError, Problems, quoted
 from confusion_calculator.core.escapes import deflated, inflated
 from confusion_calculator.core.limits import MAX_COUNT, MAX_GROUP_CELLS
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.core.queries import Pairs, Query, last
 from confusion_calculator.core.typed import parse_count, parse_counts, parse_number, plain
-from confusion_calculator.scenario.comparing import UNNAMED, Paired
+from confusion_calculator.scenario.comparing import UNNAMED
 from confusion_calculator.scenario.scenario import Scenario
 
 _SCORE_KEYS = ("scores", "score_class", "steps", "score_kind", "second_score", "second_difference", "threshold")
@@ -228,7 +228,7 @@ def _compare(query: Query, _matrix: Matrix) -> dict[str, Any]:
     compare = Compare(
         list(map(parse_counts, rows)),
         list(query.get("other_label", ())) or None,
-        Paired(*paired) if paired else None,
+        Pairing(*paired) if paired else None,
         _counts(query, "other_unanswered"),
         [last(query, key, letter) for key, letter in zip(_NAME_KEYS, UNNAMED, strict=True)],
         "a" in query,

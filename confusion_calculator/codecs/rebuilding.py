@@ -79,7 +79,7 @@ def kept_of(compare: Compare, run: Run) -> Kept:
         other = _as_group(other, run.cases.grouping.column, run.view.group)
     kept = Kept(other, compare.first, UNNAMED if compare.names is None else check_names(compare.names))
     if compare.paired and not run.cases.design:
-        return kept.paired(Pairing(compare.paired.only_first_right, compare.paired.only_second_right), run)
+        return kept.paired(compare.paired, run)
     side_by_side(run, other)
     return kept
 

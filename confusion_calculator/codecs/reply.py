@@ -16,6 +16,7 @@ from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.settings import SETTINGS
 
 _ECHOED = [key for key, setting in SETTINGS.items() if setting.echoed]
+ANSWER_KEYS = {key: shape for each in ANALYSES.values() for key, shape in each.reply_types.items()}
 
 
 class DesignReport(Record, frozen=True):
@@ -49,7 +50,7 @@ ReportReply = record(
         ("unanswered", list[Whole] | UnsetType, UNSET),
         ("design", DesignReport | UnsetType, UNSET),
         ("source", Source | UnsetType, UNSET),
-        *((key, shape | UnsetType, UNSET) for each in ANALYSES.values() for key, shape in each.reply_types.items()),
+        *((key, shape | UnsetType, UNSET) for key, shape in ANSWER_KEYS.items()),
     ],
 )
 

@@ -10,12 +10,13 @@ from msgspec import Meta, structs
 
 from confusion_calculator.codecs.packing import pack, packed_within, unpack
 from confusion_calculator.core.limits import MAX_PACKED_LENGTH, MAX_SCORE
+from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.pooling import merged, most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, CountRows, Labels, Record, Share
 from confusion_calculator.core.scores import Scores
-from confusion_calculator.scenario.comparing import UNNAMED, Paired
+from confusion_calculator.scenario.comparing import UNNAMED
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.curves import portable
 
@@ -90,7 +91,7 @@ class Compare(Record, frozen=True, omit_defaults=True):
 
     counts: CountRows
     labels: Labels | None = None
-    paired: Paired | None = None
+    paired: Pairing | None = None
     unanswered: list[Count] | None = None
     names: Annotated[list[str], Meta(description="What the first and the second model are called.")] | None = None
     first: Annotated[bool, Meta(description="Whether it is the first of the two models.")] = False
@@ -236,7 +237,7 @@ def _compare(scenario: Scenario) -> Compare | None:
         return None
     other = (kept and kept.for_group(run.view.group)) or (compared.first if scenario.is_second else compared.second)
     labels, names = (None if other.labels == run.labels else list(other.labels)), list(compared.names)
-    paired, unanswered = Paired.of(compared.pairing), list(other.unanswered) or None
+    paired, unanswered = compared.pairing, list(other.unanswered) or None
     return Compare(
         rows_of(other), labels, paired, unanswered, None if compared.names == UNNAMED else names, scenario.is_second
     )

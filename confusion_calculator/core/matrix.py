@@ -8,6 +8,7 @@ from typing import Literal
 
 from confusion_calculator.core.errors import CONTROLS, InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LENGTH, MIN_CLASSES
+from confusion_calculator.core.schema import Record, Whole
 
 Axis = Literal["actual", "predicted"]
 Counts = tuple[tuple[int, ...], ...]
@@ -56,12 +57,11 @@ class Matrix:
         return Matrix(self.labels, tuple(zip(*self.counts, strict=True)))
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Record, frozen=True):
     """Of the cases that two models were both given, how many just one of them got right."""
 
-    only_first_right: int
-    only_second_right: int
+    only_first_right: Whole
+    only_second_right: Whole
 
 
 def default_labels(size: int) -> tuple[str, ...]:

@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct, structs
 
 from confusion_calculator.answers.structs import AverageEstimates, ClassEstimates, Estimates
 from confusion_calculator.cli.output import write_whole
 from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
-from confusion_calculator.codecs.reply import ReportReply, as_dict, reply_of
+from confusion_calculator.codecs.reply import ANSWER_KEYS, ReportReply, as_dict, reply_of
 from confusion_calculator.core.addresses import site_address
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.exports import terminal
@@ -29,6 +29,7 @@ from confusion_calculator.report.gates.judging import checked_report
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.scenario.display import ALL_METRICS, Display
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.estimate import Estimate
 
 
 class Classes(Mapping[object, ClassEstimates]):
@@ -48,6 +49,15 @@ class Classes(Mapping[object, ClassEstimates]):
 
     def __repr__(self) -> str:
         return f"Classes({list(self)})"
+
+
+def _with_nones(value: Any) -> Any:
+    """Within an answer too, a key that the JSON leaves out is None."""
+    if isinstance(value, list):
+        return list(map(_with_nones, value))
+    if isinstance(value, Struct) and not isinstance(value, Estimate | Estimates):
+        return structs.replace(value, **{key: _with_nones(part) for key, part in structs.asdict(value).items()})
+    return None if value is UNSET else value
 
 
 class Report:
@@ -79,7 +89,7 @@ class Report:
         self._reply = reply_of(self._report)
         for key in ReportReply.__struct_fields__:
             value = getattr(self._reply, key)
-            setattr(self, key, None if value is UNSET else value)
+            setattr(self, key, None if value is UNSET else _with_nones(value) if key in ANSWER_KEYS else value)
         self.classes = Classes(self._reply.classes)
         self.notes = (*notes, *remarks)
         self.gates = self._report.gates

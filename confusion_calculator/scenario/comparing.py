@@ -9,23 +9,11 @@ from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matching import side_by_side, spelt_like
 from confusion_calculator.core.matrix import Pairing, tidy_label
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.schema import Record, Whole
 
 Names = tuple[str, str]
 UNNAMED: Names = ("A", "B")
 # "The baseline" alone already means always guessing the biggest class.
 EARLIER_AND_THIS: Names = ("Earlier run", "This run")
-
-
-class Paired(Record, frozen=True):
-    """Of the cases that both models were given, how many just one of them got right."""
-
-    only_first_right: Whole
-    only_second_right: Whole
-
-    @classmethod
-    def of(cls, pairing: Pairing | None) -> "Paired | None":
-        return cls(pairing.only_first_right, pairing.only_second_right) if pairing else None
 
 
 class Compared(NamedTuple):

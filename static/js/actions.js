@@ -43,6 +43,8 @@ export async function exchange(url, body, options = {}) {
   beforeRedraw?.();
   const { scrollLeft, scrollTop } = byId("grid-scroll") ?? {};
   const [focused, wasOpen] = [document.activeElement, field("open").value.split(" ")];
+  // The import panel places the focus itself, once it has its outcome.
+  const importing = byId("import").contains(focused);
   await showPartials(text);
   byId("grid-scroll")?.scrollTo(scrollLeft, scrollTop);
   // A section may have been opened or closed while the reply was on its way.
@@ -67,7 +69,7 @@ export async function exchange(url, body, options = {}) {
   afterPaint();
   // Under a large grid, a notice would go unread.
   byId("notice").firstElementChild?.scrollIntoView({ block: "nearest" });
-  if (!focused.isConnected && document.activeElement === document.body) byId("swap").focus({ preventScroll: true });
+  if (!importing && !focused.isConnected && document.activeElement === document.body) byId("swap").focus({ preventScroll: true });
   if (toggled || typed.size) refresh();
   return step;
 }

@@ -130,6 +130,8 @@ def test_questions_are_answered_with_buttons_and_answers_can_be_taken_back(app):
     app.expect_grid([[50, 10], [5, 85]])
     app.press("Only “test” (4 rows)")
     app.expect_grid([[2, 0], [2, 0]])
+    # A second Enter must not swap the axes.
+    expect(app.reading.locator("summary").first).to_be_focused()
     app.open_reading()
     app.press("Take back where: split=test")
     app.press("All 9 rows together")

@@ -95,3 +95,9 @@ print(addresses[1], urllib.request.urlopen(addresses[1]).read().decode())
     )
     assert printed.startswith("http://127.0.0.1:")
     assert "90.0% of 20 predictions" in printed
+
+
+def test_what_the_json_leaves_out_is_none_within_an_answer_too():
+    found = cc.from_predictions([0, 1, 1, 0] * 10, [0, 1, None, 1] * 10, by=["a", "a", "b", "b"] * 10)
+    assert [group.unanswered for group in found.groups] == [None, [0, 10]]
+    assert ["unanswered" in group for group in found.to_dict()["groups"]] == [False, True]

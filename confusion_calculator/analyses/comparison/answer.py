@@ -23,8 +23,9 @@ from confusion_calculator.answers.sheets import (
 )
 from confusion_calculator.answers.structs import MetricsShape, record
 from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share
-from confusion_calculator.scenario.comparing import Compared, Paired
+from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
@@ -53,7 +54,7 @@ class _Compared(Record, frozen=True):
     labels: Labels
     first_counts: CountRows
     second_counts: CountRows
-    paired: Paired | None
+    paired: Pairing | None
     mcnemar_p_value: Share | None
     mcnemar_p_value_range: list[Share] | None
     summary: str
@@ -228,7 +229,7 @@ class ComparisonAnswer(Answer):
             labels=list(found.first.labels),
             first_counts=list(map(list, found.first.counts)),
             second_counts=list(map(list, found.second.counts)),
-            paired=Paired.of(found.pairing),
+            paired=found.pairing,
             mcnemar_p_value=found.p_value,
             mcnemar_p_value_range=list(found.p_value_range) if found.p_value_range else None,
             summary=self.text,
