@@ -58,7 +58,9 @@ def test_the_keyboard_alone(app):
     expect(app.page.locator("#announcer")).to_contain_text("86.0% of 107")
 
 
-def test_the_first_load_does_not_shift(app):
+def test_the_first_load_does_not_shift_even_on_a_slow_device(app):
+    app.page.context.new_cdp_session(app.page).send("Emulation.setCPUThrottlingRate", {"rate": 5})
+    app.page.reload()
     shifts = app.page.evaluate(
         """() => new Promise((resolve) => setTimeout(() => {
             const observer = new PerformanceObserver(() => {});
