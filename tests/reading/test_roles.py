@@ -442,7 +442,9 @@ def test_a_model_that_failed_on_every_case_is_not_passed_over(names, failures):
     assert read_text(text, ReadOptions(second="")).matrix.counts == ((20, 20), (0, 20))
 
 
-@pytest.mark.parametrize("header", ["label,pred_label,pred_error", "species,predicted_species,predicted_by"])
+@pytest.mark.parametrize(
+    "header", ["label,pred_svm,pred_error", "label,pred_label,pred_notes", "species,predicted_species,predicted_by"]
+)
 def test_a_blank_column_about_the_prediction_is_no_model(header):
     reading = read_text(f"{header}\n" + "cat,cat,\ndog,dog,\ncat,dog,\n" * 20)
     assert reading.matrix.counts == ((20, 20), (0, 20))
