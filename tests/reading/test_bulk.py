@@ -76,6 +76,11 @@ def test_json_lines(lines, escaped):
     assert_same_rows(grid, 1, len(grid.head[0]))
 
 
+def test_a_json_key_that_is_no_utf_8_has_its_cells_too():
+    (grid,) = records.json_lines(Text(lambda: [b'{"a": 1, "pr\xe9dit": 2}\n' * 3]))
+    assert assert_same_rows(grid, 1, 2)[0] == [["1", "2"]] * 3
+
+
 def test_numbering_is_that_of_pandas():
     random, numbering = np.random.default_rng(0), Numbering()
     # Small numbers all start their search at one slot, and the largest wrap around the table's end.

@@ -15,6 +15,8 @@ from confusion_calculator.reading.sources.text import Text
 
 _NULL = msgspec.Raw(b"null")
 _NESTING = among(b"[{")
+# A key with one of these is not written as it reads: it is nested or escaped, or has a byte that is no UTF-8.
+_ODD = frozenset('."\\\ufffd')
 
 
 class Layout(NamedTuple):
@@ -27,7 +29,7 @@ class Layout(NamedTuple):
 
 def batches(text: Text, layout: Layout, line: int) -> Iterator[Batch]:
     # The values are left as they are written, and those of other keys are passed over.
-    fields = {key: f"value{j}" for j, key in enumerate(layout.keys) if key.isprintable() and not set(key) & set('."\\')}
+    fields = {key: f"value{j}" for j, key in enumerate(layout.keys) if key.isprintable() and _ODD.isdisjoint(key)}
     values = [(name, msgspec.Raw, _NULL) for name in fields.values()]
     record = msgspec.defstruct("Record", values, rename={name: key for key, name in fields.items()}, gc=False)
     decode = msgspec.json.Decoder(record).decode
