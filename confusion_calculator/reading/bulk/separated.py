@@ -107,6 +107,8 @@ class _Scanned(Batch):
         return rows
 
     def unusual(self) -> Iterable[Row]:
+        if self._is_even and not self._marks.quoting:
+            return ()
         width = self._layout.width
         wide = np.flatnonzero(self._widths > width)
         unusual = self._marks.swallowing(width).take(self._places)
