@@ -224,6 +224,36 @@ def test_names_that_do_alike_or_are_conditions_bring_only_a_doubt(repeats):
     assert read(engines(OTHER, repeats, "language")).doubts[-1].choices[0].query == {"model": "language"}
 
 
+@pytest.mark.parametrize("beside", ["scores", "second", "groups", "blanks", "weights"])
+def test_names_that_differ_are_asked_about_beside_other_roles(beside):
+    frame = engines(OTHER)
+    frame, query = {
+        "scores": (frame.assign(score=0.2 + 0.6 * frame.predicted).drop(columns="predicted"), {}),
+        "second": (frame.assign(other=frame.actual), {"predicted": "predicted", "second": "other"}),
+        "groups": (frame.assign(site=frame.id % 3), {"by": "site"}),
+        "blanks": (frame.assign(predicted=frame.predicted.where(frame.id % 9 > 0)), {}),
+        "weights": (frame.assign(w=1 + frame.id % 3), {"weight": "w"}),
+    }[beside]
+    with pytest.raises(Question, match="once for each value of “engine”") as asked:
+        read(frame, **query)
+    for choice in asked.value.choices:
+        assert read(frame, **query, **choice.query).matrix.total >= 200
+
+
+def test_names_that_differ_are_asked_about_by_every_route(tmp_path, client):
+    frame = engines(OTHER, 20)
+    frame.to_json(tmp_path / "run.jsonl", orient="records", lines=True)
+    truth = frame[["id", "actual"]].drop_duplicates()
+    for attempt in (
+        lambda: cc.from_frame(frame),
+        lambda: cc.from_file(tmp_path / "run.jsonl"),
+        lambda: cc.from_frame(frame.drop(columns="actual"), truth=truth, on="id"),
+    ):
+        with pytest.raises(cc.InputError, match="once for each value of “engine”"):
+            attempt()
+    assert "once for each" in client.post("/api/v1/read", data=frame.to_csv(index=False)).json["error"]["message"]
+
+
 def test_rows_of_one_unit_with_their_own_truths_are_not_models():
     eyes = FRAME.assign(patient_id=ROWS // 2, eye=["left", "right"] * 120)
     assert len(read(eyes).doubts) == 1

@@ -69,11 +69,8 @@ class _Scanned(Batch):
     def __init__(self, data: bytes, marks: Marks, layout: Layout, line: int) -> None:
         self._data, self._marks, self._layout = data, marks, layout
         # For each row: its place in the piece, the edge before it, and how many cells it has.
-        self._places, self._firsts, self._widths = (
-            np.arange(len(marks.feeds) - 1),
-            marks.feeds[:-1],
-            np.diff(marks.feeds),
-        )
+        self._places = np.arange(len(marks.feeds) - 1)
+        self._firsts, self._widths = marks.feeds[:-1], np.diff(marks.feeds)
         self.lines, self.next_line = line + marks.lines[:-1], line + int(marks.lines[-1])
         self.end = int(marks.edges[marks.feeds[-1]]) + 1
         # Whether all its rows are there, and have the same cells, so that a column's edges come at even steps.

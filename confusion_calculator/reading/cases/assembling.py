@@ -16,7 +16,7 @@ from confusion_calculator.reading.bulk.gathering import Coded
 from confusion_calculator.reading.cases import design, listing, long_form, selection
 from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
 from confusion_calculator.reading.cases.counting import Counted
-from confusion_calculator.reading.cases.crossing import Outcomes, with_crossing_settled
+from confusion_calculator.reading.cases.crossing import with_crossing_settled
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
@@ -66,10 +66,6 @@ class Kept:
         for part in range(2):
             yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
 
-    def outcomes(self) -> Outcomes:
-        right = np.array([entry.labels[0] == entry.labels[1] for entry in self.entries])
-        return next(self.labels()), right[self.entry_of_row]
-
     def written(self, column: int, row: int) -> tuple[str, str]:
         (found,) = self.counted.rows(self.places(np.array([row])))
         return found.at(column), f"on line {found.line:,}"
@@ -92,7 +88,6 @@ def assemble(
     owners = long_form.owners_of(cases)[kept.entry_of_row] if plan.model_names is not None and ids else None
     if options.unit is None and codes:
         plan = design.with_unit(plan, codes, kept.labels, owners)
-        plan = with_crossing_settled(plan, options, ids, kept.codes, kept.outcomes)
     shared = [j for j in ids if owners is not None and long_form.are_shared(codes[j], owners)]
     if not reader:
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
@@ -104,6 +99,8 @@ def assemble(
     if reader:
         cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
+    if options.unit is None and plan.unit is not None and plan.model is None:
+        plan = with_crossing_settled(plan, options, Run(cases, view), ids, kept.codes)
     cases = _with_design(cases, kept, plan, guessed=options.unit is None)
     if shared:
         cases = _paired(cases, {plan.table.names[j]: codes[j] for j in shared}, ledger)
