@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import Cases, Codes, Design, Model, blocks_of, examples_of
-from confusion_calculator.core.kinds import added, looked_up, numbered
+from confusion_calculator.core.kinds import added, cases_of_each, looked_up, numbered
 from confusion_calculator.core.scores import Steps
 from confusion_calculator.core.stand_ins import FEWEST_UNITS, stand_ins
 from confusion_calculator.core.units import weights_of
@@ -139,9 +139,7 @@ def _steps_of(cases: Cases, model: Model, number: int, threshold: float) -> Step
 
 def _added_up(cases: Cases, kinds: Codes) -> Cases:
     """One row for each kind that has cases, at their mean weight."""
-    count = np.zeros(int(kinds.max()) + 1, dtype=np.int64)
-    for block in blocks_of(len(cases)):
-        np.add.at(count, kinds[block], cases.count[block])
+    count = cases_of_each(kinds, cases)
     used, design = count > 0, cases.design or Design({})
     weight = None if design.weight is None else added(kinds, weights_of(cases))[used] / count[used]
     kept = replace(cases, design=None).rows(examples_of(kinds)[used])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import Cases, Codes, blocks_of
-from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.scores import Floats, Integers
 
 # Up to this many possible codes, or as many as there are rows, a table of them is quicker than a sort.
 _SMALL = 2**16
@@ -63,6 +63,14 @@ def added(codes: Codes, amounts: NDArray[Any] | Callable[[slice], Floats], size:
     for block in blocks_of(len(codes)):
         np.add.at(sums, codes[block], amounts(block) if callable(amounts) else np.asarray(amounts[block], np.float64))
     return sums
+
+
+def cases_of_each(kinds: Codes, cases: Cases) -> Integers:
+    """In whole numbers, which stay exact where `added` would round."""
+    count = np.zeros(int(kinds.max()) + 1, dtype=np.int64)
+    for block in blocks_of(len(cases)):
+        np.add.at(count, kinds[block], cases.count[block])
+    return count
 
 
 def kinds_of(cases: Cases) -> Codes:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.cases import ABSENT, NO_GROUP, Cases, Grouping, examples_of
-from confusion_calculator.core.kinds import kinds_of
+from confusion_calculator.core.kinds import cases_of_each, kinds_of
 from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS
 from confusion_calculator.core.run import Run
 
@@ -16,9 +16,7 @@ def merged(cases: Cases) -> Cases:
     if cases.design or not len(cases):
         return cases
     kinds = kinds_of(cases)
-    count = np.zeros(int(kinds.max()) + 1, dtype=np.int64)
-    np.add.at(count, kinds, cases.count)
-    return replace(cases.rows(examples_of(kinds)), count=count)
+    return replace(cases.rows(examples_of(kinds)), count=cases_of_each(kinds, cases))
 
 
 def most_groups(classes: int) -> int:

@@ -323,7 +323,7 @@ class GroupsAnswer(Answer):
             total=tally.total,
             stands_out=row.stands_out,
             unanswered=list(row.run.unanswered) or UNSET,
-            share_flagged=flagged if flagged else UNSET,
+            share_flagged=flagged or UNSET,
             **GROUP_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
 

@@ -202,12 +202,12 @@ def _silent(table: CaseTable, actual: int | None, predictions: list[int]) -> set
     if actual is None or len(predictions) < 2:
         return set()
     shapes = {j: _shape(table.names[j], table.names[actual]) for j in predictions[: trials.MOST_TRIED]}
-    named = [j for j, shape in shapes.items() if "" in shape and trials.holds_labels(table, j)]
     # "pred_error" is where a model's failures are logged.
-    named = [j for j in named if not says_no_answer(table.names[j])]
+    named = [j for j, shape in shapes.items() if "" in shape and not says_no_answer(table.names[j])]
     silent = {j for j in named if all(is_missing(v) or says_no_answer(v) for v in set(table.values(j)))}
-    sound = {shapes[j] for j in named if silent and j not in silent and trials.fits(table, actual, j)}
-    return {j for j in silent if shapes[j] in sound}
+    others = [j for j in named if j not in silent] if silent else []
+    sound = {shapes[j] for j in others if trials.holds_labels(table, j) and trials.fits(table, actual, j)}
+    return {j for j in silent if shapes[j] in sound and trials.holds_labels(table, j)}
 
 
 def _shape(name: str, actual: str) -> tuple[str, ...]:

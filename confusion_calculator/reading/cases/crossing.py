@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import distinct, numbered
 from confusion_calculator.core.limits import MAX_MODELS
@@ -29,21 +29,24 @@ def with_crossing_settled(
 
     Where the names are right equally often, pooling them misleads nobody, and a doubt will do.
     """
-    for i, j in _candidates(plan, options, ids):
+    for i, columns in _candidates(plan, options, ids):
         known = (cases := codes(i)) >= 0
         rows = np.bincount(cases := numbered([cases[known]], int(known.sum())))
-        # The column of names is read only now, so the ids must first show that it is worth the pass.
-        if not (1 < (most := int(rows.max(initial=0))) <= MAX_MODELS and rows.mean() >= _NEARLY_ALL * most):
+        # A column of names is read only now, so the ids must first show that it is worth the pass.
+        even = 1 < (most := int(rows.max(initial=0))) <= MAX_MODELS and rows.mean() >= _NEARLY_ALL * most
+        if not even or distinct(cases, run.actual[known]) > len(rows):
             continue
-        if distinct(cases, run.actual[known]) > len(rows):
-            continue
-        names = numbered([codes(j)[known]], len(cases))
-        if distinct(names) > most or distinct(cases, names) < len(cases):
-            continue
-        outcomes = np.bincount(2 * names + run.right[known]).tolist()
-        differ = is_beyond_chance(Counter({divmod(k, 2): number for k, number in enumerate(outcomes) if number}))
-        return _settled(plan, options, j, len(known), differ=differ)
+        for j in columns:
+            names = numbered([codes(j)[known]], len(cases))
+            if distinct(names) <= most and distinct(cases, names) == len(cases):
+                differ = _differ(names, run.right[known])
+                return _settled(plan, options, j, len(known), differ=differ)
     return plan
+
+
+def _differ(names: Codes, right: Mask) -> bool:
+    outcomes = np.bincount(2 * names + right).tolist()
+    return is_beyond_chance(Counter({divmod(k, 2): number for k, number in enumerate(outcomes) if number}))
 
 
 def _settled(plan: Plan, options: ReadOptions, column: int, rows: int, *, differ: bool) -> Plan:
@@ -62,13 +65,15 @@ def _settled(plan: Plan, options: ReadOptions, column: int, rows: int, *, differ
     return plan.doubting(f"{text}. If those are models, the figures mix them.", *apart[:1])
 
 
-def _candidates(plan: Plan, options: ReadOptions, ids: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """The columns of ids and of names that the first rows do not rule out. Those may all be of one model."""
+def _candidates(plan: Plan, options: ReadOptions, ids: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each column of ids, with those of names that the first rows do not rule out. They may all be of one model."""
     table, pooled = plan.table, {find(plan.table, name) for name in options.pool}
     values = {j: set(table.values(j)) for j in list(plan.free)[:MOST_TRIED] if j not in pooled}
     named = [j for j, own in values.items() if 0 < len(own) <= MAX_MODELS and not any(map(is_number, own))]
     for i in ids:
         rows = [row for row in table.sample if row.at(i) and row.at(plan.labels[0]) and row != table.header]
         truths = {(row.at(i), row.at(plan.labels[0])) for row in rows}
-        if len(dict(truths)) == len(truths):
-            yield from ((i, j) for j in named if len({(row.at(i), row.at(j)) for row in rows}) == len(rows))
+        if len(dict(truths)) < len(truths):
+            continue
+        if columns := [j for j in named if len({(row.at(i), row.at(j)) for row in rows}) == len(rows)]:
+            yield i, columns

@@ -7,7 +7,7 @@ import numpy as np
 
 from confusion_calculator.core.cases import ABSENT, Cases, Codes, Model, examples_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.kinds import numbered
+from confusion_calculator.core.kinds import distinct, numbered
 from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.reading.cases.building import BLANK
 from confusion_calculator.reading.cases.ledger import Ledger
@@ -37,8 +37,7 @@ def owners_of(cases: Cases) -> Codes:
 def are_shared(ids: Codes, owners: Codes) -> bool:
     """Whether the same ids come up for several models, as a row's own number does not."""
     known = ids >= 0
-    pairs = numbered([ids[known], owners[known]], int(known.sum())).max(initial=-1) + 1
-    return bool(pairs > np.count_nonzero(np.bincount(ids[known])))
+    return distinct(ids[known], owners[known]) > distinct(ids[known])
 
 
 def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
