@@ -17,6 +17,7 @@ from confusion_calculator.reading.outcomes import (
     Preview,
     Question,
     Reading,
+    Recoding,
     Refusal,
     Sizes,
 )
@@ -55,6 +56,7 @@ __all__ = [
     "Question",
     "ReadOptions",
     "Reading",
+    "Recoding",
     "Refusal",
     "Sizes",
     "WantedCell",

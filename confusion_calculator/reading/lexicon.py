@@ -43,16 +43,22 @@ DISEASE = vocabulary(
     malade malades maladie enfermo enfermos enfermedad doente doentes doença malato malati krank"""
 )
 TEST = vocabulary("test screen screening scan assay map prueba teste")
+# Who gave a label.
+PEOPLE = vocabulary(
+    """human expert experts specialist reviewer manual annotator clinician doctor physician radiologist pathologist
+    consensus adjudicated"""
+)
+PROGRAMS = vocabulary("ai llm gpt bot chatbot model algorithm classifier machine automated automatic")
+MACHINES = PROGRAMS | vocabulary("auto judge grader")
 # Each of these tells its axis only when the other axis is named as its opposite.
-REFERENCE_METHODS = ACTUAL | vocabulary(
-    """disease condition diagnosis pathology biopsy histology histopathology culture pcr reference comparator field
-    human expert radiologist pathologist"""
+REFERENCE_METHODS = (
+    ACTUAL
+    | PEOPLE
+    | vocabulary(
+        "disease condition diagnosis pathology biopsy histology histopathology culture pcr reference comparator field"
+    )
 )
-JUDGED_METHODS = (
-    PREDICTED
-    | TEST
-    | vocabulary("index candidate algorithm ai llm judge grader mri ct ultrasound mammogram mammography")
-)
+JUDGED_METHODS = PREDICTED | TEST | MACHINES | vocabulary("index candidate mri ct ultrasound mammogram mammography")
 METHOD_FILLER = FILLER - DISEASE | vocabulary("method status results")
 ROWS = vocabulary("row rows vertical down lignes filas linhas righe zeilen")
 COLUMNS = vocabulary("column columns col cols across horizontal colonnes columnas colunas colonne spalten")
@@ -109,12 +115,7 @@ NOT_SCORES = vocabulary(
 # What a case is like, which a model is given and does not give.
 TRAITS = vocabulary("age height length duration price cost amount income size")
 IDENTIFIERS = vocabulary("id uid uuid guid version")
-# Who gave a label, and the words for one that do not tell.
-PEOPLE = vocabulary(
-    """human expert experts specialist reviewer manual annotator clinician doctor physician radiologist pathologist
-    consensus adjudicated"""
-)
-MACHINES = vocabulary("ai llm gpt model algorithm classifier machine auto automated automatic judge grader")
+# The words for a label that do not tell who gave it.
 ANYONES_LABEL = vocabulary("classification assigned detected")
 # What several rows may be of. With "id", any other word names a unit too.
 UNITS = vocabulary("patient participant person speaker user prompt question image slide conversation")

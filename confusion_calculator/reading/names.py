@@ -77,9 +77,14 @@ def is_missing(cell: str) -> bool:
 
 
 @remembered
+def class_key(name: str) -> str:
+    """Equal for the spellings that one class may have on the two axes."""
+    return loose(class_name(name))
+
+
 def name_key(name: str) -> str:
-    """Equal for the names that one class may have on the two axes."""
-    return loose(class_name(split_axis(name)[1]))
+    """Also equal with a word for an axis, as in "Predicted cat". Prints are cut before their axes are known."""
+    return class_key(split_axis(name)[1])
 
 
 def is_among(name: str, given: Sequence[str]) -> bool:

@@ -72,7 +72,8 @@ class Columns:
         gone = [*(ROLES[role].excludes if names else ()), *["predicted"] * (role == "model" and len(names) > 1)]
         gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
         gone += ["threshold", "own_confidence"] if role == "score" else []
-        gone += ["positive", "order", "recode"] if role == "actual" else []
+        gone += ["positive", "order"] if role == "actual" else []
+        gone += ["recode"] if role in ("actual", "predicted", "score") else []
         kept = {key: held or [""] for key, held in roles.items()}
         return {**kept, **{key: [] for key in gone}, role: list(names) or [""]}
 
@@ -89,6 +90,24 @@ class Sizes(NamedTuple):
 
     labels: tuple[str, ...]
     of: Literal["actual", "predicted", "total"]
+
+
+class Recoding(NamedTuple):
+    """What the predicted words were taken to mean, where they are not just the names of the actual classes."""
+
+    classes: Sequence[str]
+    # For each word, its class. That is empty for no answer, and the word itself for a class of its own.
+    meanings: Mapping[str, str]
+
+    @property
+    def query(self) -> dict[str, list[str]]:
+        """The options that say the same."""
+        pairs = self.meanings.items()
+        return {
+            "recode": [f"{word}={label}" for word, label in pairs if label not in (word, "")],
+            "no_answer": [word for word, label in pairs if not label],
+            "keep": [word for word, label in pairs if label == word and word not in self.classes],
+        }
 
 
 class CellRows(NamedTuple):
@@ -113,6 +132,7 @@ class Reading:
     axes_assumed: bool = False
     preview: Preview = ()
     columns: Columns | None = None
+    recoding: Recoding | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     cell_rows: CellRows | None = None
@@ -139,6 +159,7 @@ class Question(InputError):
         super().__init__(message, field)
         self.choices, self.columns, self.sizes = tuple(choices), columns, sizes
         self.preview: Preview = ()
+        self.recoding: Recoding | None = None
         self.sheets: tuple[str, ...] = ()
         self.sheet: str | None = None
 

@@ -71,7 +71,9 @@ def clinical_axis(text: str) -> Axis | None:
 
 def method_axis(text: str) -> Axis | None:
     """The axis that a caption's last telling word suggests: "Rapid antigen test", "Reference test (PCR)"."""
-    words = [word for word in words_of(text.partition("(")[0]) if word not in lexicon.METHOD_FILLER]
+    words = [
+        word for word in words_of(text.partition("(")[0]) if word not in lexicon.METHOD_FILLER and not word.isdecimal()
+    ]
     for word in words[-2:] if words[-1:] == ["test"] else words[-1:]:
         if word in lexicon.REFERENCE_METHODS | lexicon.JUDGED_METHODS:
             return "actual" if word in lexicon.REFERENCE_METHODS else "predicted"
@@ -83,22 +85,20 @@ _PREFIXED = (
     rf"(?i)({_AFFIX})(?: as\b| says\b| (?:class|label)(?=:))?"
     r"(?:[ _.:：=]+(?:[-–] )?|-(?=\w)|(?=[\d为正负負]|[-+−]$|(?-i:[A-Z][a-z])))(\S.*)"
 )
-# How pandas writes a name with two levels.
-_TUPLE = rf"(?i)\('({_AFFIX})', '?([^']+)'?\)"
 _SUFFIXED = rf"(?i)(.*?\S)[ _]\(?({_AFFIX})\)?"
 
 
-def split_axis(name: str) -> tuple[Axis | None, str]:
-    """The axis and the class in a name such as "Predicted: cat" or "cat (actual)"."""
+@remembered
+def split_axis(name: str) -> tuple[str, str]:
+    """The word for an axis, if there is one, and the class in a name such as "Predicted: cat" or "cat (actual)"."""
     match = partial(re.fullmatch, string=name if len(name) <= LONGEST_CAPTION else "")
-    if found := match(_PREFIXED) or match(_TUPLE):
+    if found := match(_PREFIXED):
         affix, rest = found.groups()
     elif found := match(_SUFFIXED):
         rest, affix = found.groups()
     else:
-        return None, name
-    cue = cue_of(affix)
-    return (cue.axis, re.sub(r"^\((.+)\)$", r"\1", rest)) if cue else (None, name)
+        return "", name
+    return affix, re.sub(r"^\((.+)\)$", r"\1", rest)
 
 
 def is_score_name(name: str) -> bool:

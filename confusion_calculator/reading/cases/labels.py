@@ -29,13 +29,12 @@ def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         _blank_missing(ledger, options, parts)
     ledger.leave_out(ledger.where(lambda row: not row[0]), NO_LABEL)
     silent = set(map(spelling, map(class_name, options.no_answer)))
-    ledger.rename({label: "" for k in parts[1:] for label in ledger.labels(k) if spelling(label) in silent}, parts[1:])
+    ledger.meanings = {label: "" for k in parts[1:] for label in ledger.labels(k) if spelling(label) in silent}
+    ledger.rename(ledger.meanings, parts[1:])
     if not ledger.exact:
         _merge_spellings(ledger, options)
-    if options.recode:
-        vocabularies.recode(ledger, plan, options)
     if not plan.scored:
-        vocabularies.merge_codings(ledger, plan)
+        vocabularies.recode(ledger, plan, options)
     _check_classes(ledger, plan, options, parts)
     if not plan.scored:
         label_sets.settle_sets(ledger, plan, options)

@@ -37,6 +37,8 @@ class Ledger:
     notes: list[str] = field(default_factory=list)
     offers: list[Choice] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    # The class that each predicted word was given, or a blank for no answer. Empty if all are the classes' names.
+    meanings: dict[str, str] = field(default_factory=dict)
 
     def doubt(self, text: str, *choices: Choice) -> None:
         self.notes.append(text)

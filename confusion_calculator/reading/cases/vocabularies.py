@@ -2,87 +2,57 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
 
-from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading import lexicon
+from confusion_calculator.reading import lexicon, recoding
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.trials import other_pairs
 from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
+from confusion_calculator.reading.names import folded, is_among, natural_order
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import says_no_answer
 
-Pairs = Counter[tuple[str, str]]
-# More labels than this would not fit in a query.
-_MOST_PAIRED = 200
-# Fewer cases of a label than these do not show that it means another class, or that a column predicts nothing.
-_FEWEST_MOVED, _FEWEST_JUDGED = 3, 5
+# Fewer cases for each class than these do not show that a column predicts nothing.
+_FEWEST_JUDGED = 5
 _CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 
 
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
-    """A model that already uses the classes' own names is left alone, while another needs them changed."""
+    """Gives the predicted words their classes, as the user says or as a known coding does."""
     actual, parts = ledger.labels(0), range(1, len(plan.labels))
     predicted = {part: ledger.labels(part) for part in parts}
-    names: dict[str, str] = {}
-    present = set().union(*predicted.values())
-    for text in options.recode:
-        old, new = _sides_of(text, present)
-        target = _called(new, actual | set(options.order))
-        if not target and len(actual) > 1:
-            classes = listed(sorted(actual, key=natural_order), 10)
-            raise InputError(f"There is no class {quoted(new)} to recode to. The classes are {classes}.", "recode")
-        names |= dict.fromkeys(_called(old, present), target[0] if target else new)
-    if not names:
-        some = listed(sorted(present, key=natural_order), 10)
-        raise InputError(f"recode names none of the predictions, which are {some}.", "recode")
-    foreign = [part for part in parts if not (predicted[part] - actual).isdisjoint(names)]
-    ledger.rename(names, foreign or parts)
-    ledger.notes.append(f"Predictions were recoded: {_told(names)}.")
+    given = recoding.as_given(options.recode, set().union(*predicted.values()), actual | set(options.order))
+    # A model that already uses the classes' own names is left alone, while another needs them changed.
+    foreign = [part for part in parts if not (predicted[part] - actual).isdisjoint(given)] or parts
+    for part, words in predicted.items():
+        meanings = _by_coding(words, actual, options) | (given if part in foreign else {})
+        ledger.rename(meanings, [part])
+        if meanings or ledger.meanings or not words <= actual:
+            ledger.meanings = {word: meanings.get(word, word) for word in words} | ledger.meanings
+        if changed := recoding.in_words({word: meanings[word] for word in sorted(words & meanings.keys())}):
+            ledger.notes.append(f"In {plan.title(part)}, the labels were read as classes: {changed}.")
 
 
-def _sides_of(text: str, predictions: set[str]) -> tuple[str, str]:
-    """Either side may itself hold an equals sign, as "<=50K" does."""
-    cuts = [(class_name(text[:at]), class_name(text[at + 1 :])) for at, char in enumerate(text[:200]) if char == "="]
-    if not (cuts := [cut for cut in cuts if all(cut)]):
-        raise InputError(f"recode takes LABEL=CLASS, such as pass=correct, not {quoted(text)}.", "recode")
-    return next((cut for cut in cuts if _called(cut[0], predictions)), cuts[0])
-
-
-def _called(name: str, labels: set[str]) -> list[str]:
-    return [name] if name in labels else sorted(label for label in labels if is_among(label, [name]))
-
-
-def _told(names: Mapping[str, str]) -> str:
-    pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in names.items() if old != new]
-    return " and ".join(pairs) if len(pairs) < 3 else f"{', '.join(pairs[:2])} and {len(pairs) - 2:,} more"
-
-
-def merge_codings(ledger: Ledger, plan: Plan) -> None:
+def _by_coding(words: set[str], actual: set[str], options: ReadOptions) -> dict[str, str]:
     """A threshold gives True and False where the labels are 1 and 0."""
-    actual = {folded(label): label for label in ledger.labels(0)}
-    own = next((coding for coding in lexicon.CODINGS if set(coding) == set(actual)), None)
-    for part in range(1, len(plan.labels)):
-        predicted = {folded(label): label for label in ledger.labels(part)}
-        theirs = next((coding for coding in lexicon.CODINGS if set(predicted) <= set(coding)), None)
-        if own and theirs and predicted and own != theirs:
-            names = {label: actual[own[theirs.index(key)]] for key, label in sorted(predicted.items())}
-            ledger.rename(names, [part])
-            ledger.notes.append(f"In {plan.title(part)}, the labels were read by meaning: {_told(names)}.")
+    classes = {folded(label): label for label in actual}
+    ours = next((coding for coding in lexicon.CODINGS if set(coding) == set(classes)), None)
+    theirs = next((coding for coding in lexicon.CODINGS if set(map(folded, words)) <= set(coding)), None)
+    if not ours or not theirs or ours == theirs:
+        return {}
+    return {word: classes[ours[theirs.index(folded(word))]] for word in words if not is_among(word, options.keep)}
 
 
 def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Asks about the predictions that are no actual class, unless they look like plain mistakes."""
     actual, every, found = sorted(ledger.labels(0), key=natural_order), ledger.pairs(), set()
     for part in range(1, len(plan.labels)):
-        pairs: Pairs = Counter()
+        pairs: recoding.Pairs = Counter()
         for labels, cases in every.items():
             pairs[labels[0], labels[part]] += cases
         own = sorted(ledger.labels(part), key=natural_order)
@@ -98,8 +68,8 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             keep = Choice("They are classes", options.adding("keep", *silent))
             message = f"{plan.title(part)} gives no answer in any row, only {listed(silent, 3)}. Choose other columns."
             raise plan.question(message, [*other_pairs(plan), keep])
-        if strays:
-            _ask_about_pairing(plan, part, pairs, actual, own, silent, options)
+        if len(actual) > 1 and (strays or foreign):
+            _ask_about_pairing(plan, part, pairs, own, silent, options)
         if part == 1 and not (foreign or options.predicted or len(plan.of("model")) > 1) and len(actual) > 1:
             _try_the_guess(plan, pairs, set(strays) - set(silent))
         _ask_about_silence(silent, options)
@@ -135,7 +105,7 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
 
 
 def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
-    if silent := silent[:_MOST_PAIRED]:
+    if silent := silent[: recoding.MOST_PAIRED]:
         these = f"{quoted(silent[0])} is" if len(silent) == 1 else "These are"
         raise Question(
             f"{listed(silent)} {was(len(silent))} predicted but never the actual class, which may mean that the model "
@@ -148,64 +118,28 @@ def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
 
 
 def _ask_about_pairing(
-    plan: Plan, part: int, pairs: Pairs, actual: list[str], own: list[str], silent: list[str], options: ReadOptions
+    plan: Plan, part: int, pairs: recoding.Pairs, words: list[str], silent: list[str], options: ReadOptions
 ) -> None:
-    strays, unmet = [label for label in own if label not in actual], [label for label in actual if label not in own]
-    if not len(strays) <= len(unmet) <= _MOST_PAIRED or len(actual) < 2:
+    """Words that only the predictions have may be other names for the classes that they lack."""
+    classes = sorted({label for label, _ in pairs}, key=natural_order)
+    strays, unmet = [word for word in words if word not in classes], [c for c in classes if c not in words]
+    if not (strays and unmet) or max(len(strays), len(unmet)) > recoding.MOST_PAIRED:
         return
-
-    def right(names: Mapping[str, str]) -> int:
-        return sum(pairs[names.get(label, label), label] for label in own)
-
-    ways = list({tuple(sorted(names.items())): names for names in _pairings(pairs, actual, own)}.values())
-    # Where the columns share some labels, a pairing must account for most cases of the classes that it fills.
-    at_stake = sum(cases for (label, predicted), cases in pairs.items() if label in unmet and predicted)
-    best = max((right(names) - right({}) for names in ways), default=0)
-    coded = len(actual) == len(own) == 2 and all(map(is_number, (*actual, *own)))
-    if len(strays) < len(own) and not coded and best < max(_FEWEST_MOVED * len(strays), at_stake / 2):
+    ways = recoding.guesses(pairs, classes, words, dict.fromkeys(silent, ""))
+    foreign, coded = strays == words, len(classes) == len(words) == 2 and all(map(is_number, (*classes, *words)))
+    if not (foreign or coded or any(recoding.fills(pairs, way, strays, unmet) for way in ways)):
         return
-    total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
-    choices = [
-        Choice(
-            f"Read {_told(names)} ({right(names):,} of {total:,} right)",
-            options.adding("recode", *(f"{old}={new}" for old, new in names.items() if old != new)),
-        )
-        for names in ways
-    ]
-    choices += [Choice(f"Take {listed(silent)} as no answer", options.adding("no_answer", *silent))] if silent else []
-    apart = [Choice("They are different classes", options.adding("keep", *strays))]
-    shared = "no label in common" if len(strays) == len(own) else "different labels"
-    raise plan.question(
-        f"{plan.title(0)} and {plan.title(part)} have {shared}: one has {listed(unmet, 3)}, the other "
-        f"{listed(strays, 3)}. They may be other names for the same classes.",
-        [*choices, *(apart if len(strays) < len(own) else other_pairs(plan))],
+    message = (
+        f"{plan.title(0)} and {plan.title(part)} have {'no label in common' if foreign else 'different labels'}: one "
+        f"has {listed(unmet, 3)}, the other {listed(strays, 3)}."
     )
+    question = recoding.question(message, pairs, classes, ways, options)
+    question.columns = plan.columns
+    question.choices += tuple(other_pairs(plan) if foreign else ())
+    raise question
 
 
-def _pairings(pairs: Pairs, actual: list[str], own: list[str]) -> Iterator[dict[str, str]]:
-    """Ways to give each prediction a class: by meaning, by the order of numbers, and by the most cases in common."""
-    matched = {label: label for label in own if label in actual}
-    for (label, predicted), _ in pairs.most_common():
-        if predicted and predicted not in matched and label not in matched.values():
-            matched[predicted] = label
-    spare = (label for label in actual if label not in matched.values())
-    matched |= dict(zip([label for label in own if label not in matched], spare, strict=False))
-    if len(own) != len(actual):
-        yield matched
-    elif len(own) == 2:
-        ways = [dict(zip(own, order, strict=True)) for order in (actual, actual[::-1])]
-        ours, theirs = positive_of(actual), positive_of(own)
-        # An outlier is -1 as often as it is 1, so numbers have no meaning to go by.
-        if ours is not None and theirs is not None and not all(map(is_number, (*own, *actual))):
-            yield ways[ours != theirs]
-        yield from sorted(ways, key=lambda names: -sum(pairs[label, old] for old, label in names.items()))
-    else:
-        scales = [[labels[i] for i in order_of(labels) or ()] for labels in (own, actual)]
-        ways = [*([dict(zip(*scales, strict=True))] if all(scales) else []), matched]
-        yield from sorted(ways, key=lambda names: -sum(pairs[label, old] for old, label in names.items()))
-
-
-def _try_the_guess(plan: Plan, pairs: Pairs, strays: set[str]) -> None:
+def _try_the_guess(plan: Plan, pairs: recoding.Pairs, strays: set[str]) -> None:
     """A column of predictions mostly holds the actual one's values."""
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
     astray = sum(cases for (_, predicted), cases in pairs.items() if predicted in strays)

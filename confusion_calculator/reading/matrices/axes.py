@@ -1,10 +1,11 @@
 """Which axis of a table is actual and which is predicted, from the words around it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, words
@@ -13,14 +14,19 @@ from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure
+from confusion_calculator.reading.outcomes import Choice, Doubt
+from confusion_calculator.reading.recoding import by_polarity
 from confusion_calculator.reading.words import axis_named, cue_of, other
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
 DISAGREED = "The captions disagree about the axes, so rows were taken as actual and columns as predicted."
+SWAP = Choice("Rows are predicted: swap them", {"rows": "predicted"})
 
 # What the rows hold, and how sure the sign of it is.
 Sign = tuple[Axis, int]
+# A sign no surer than this leaves the captions in view.
+_HINT = 1
 
 _CALL = re.compile(r"\b(?:table|crosstab)\(([^,()\n]{1,60}),([^,()\n]{1,60})")
 _TITLE = re.compile(r"Table of (\S{1,60}) by (\S{1,60})|^(.{1,60}) \* (.{1,60}) Crosstabulation")
@@ -34,7 +40,7 @@ class Captions(NamedTuple):
     corner: str = ""
     above: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
-    # What stands where the caption of the rows would, then that of the columns.
+    # The caption of the rows and that of the columns, whatever their words. Empty where the table has none.
     pair: tuple[str, ...] = ()
 
 
@@ -42,7 +48,12 @@ def captions_of(frame: Frame) -> Captions:
     rows, top, body = frame.grid.rows, frame.top, frame.body
     if top is None:
         over = list(filter(None, rows[body[0] - 1])) if body[0] else []
-        return Captions("", tuple(over) if len(over) == 1 and axis_named(over[0]) else (), (frame.lone_caption,))
+        return Captions(
+            "",
+            tuple(over) if len(over) == 1 and axis_named(over[0]) else (),
+            (frame.lone_caption,),
+            frame.table.captions,
+        )
     # The cells up to here are beside the counts, and the rest are over them.
     edge = 0 if frame.at is None else frame.at + 1
     corner = next(filter(None, rows[top][:edge][::-1]), "")
@@ -77,17 +88,56 @@ def captions_of(frame: Frame) -> Captions:
         corner = ""
     heads = [cell for cell in rows[top - 1] if cell and not words.is_margin(cell)] if top else []
     # In a header of two rows, the upper one may hold the caption of the rows too.
-    pair = heads if len(heads) == 2 and not corner else [*(beside[:1] or [corner]), *above[-1:]]
-    return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), tuple(pair))
+    pairs = heads * (not corner), _corner_parts(corner), [*(beside[:1] or [corner]), *above[-1:]]
+    around = next((tuple(pair) for pair in pairs if len(pair) == 2 and all(pair)), ())
+    pair = frame.table.captions if any(frame.table.captions) else around
+    return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), pair)
 
 
-def orientation(frame: Frame, table: Table, signs: Sequence[Sign]) -> tuple[Axis, str | None]:
-    """What the rows hold by the surest signs, and a note if it had to be assumed."""
-    signs = [*signs, *_caption_signs(captions_of(frame)), *_rate_signs(table)]
+def _corner_parts(corner: str) -> list[str]:
+    """The captions in a corner such as "Actual \\ Predicted", with that of the rows first."""
+    parts = [part.strip() for part in _CORNER_PARTS.split(corner[:200]) if words_of(part)]
+    return parts[::-1] if len(parts) == 2 and ("→" in parts[0] or "↓" in parts[1]) else parts
+
+
+class Orientation(NamedTuple):
+    """What the rows hold, and what the user is told of that."""
+
+    rows: Axis
+    assumed: bool
+    note: str = ""
+    doubt: Doubt | None = None
+
+
+def orientation(frame: Frame, inner: Table, given: str | None) -> Orientation:
+    """What the rows hold: as the user says, or else by the surest signs. `inner` is the table without its margins."""
+    captions = captions_of(frame)
+    signs = [*_name_signs(frame.table.captions, inner), *_caption_signs(captions), *_rate_signs(frame.table)]
     signs += [sign for line in frame.grid.lines_besides(frame.lines) for sign in _line_signs(line)]
     surest = max((strength for _, strength in signs), default=0)
     axes = {axis for axis, strength in signs if strength == surest}
-    return (axes.pop(), None) if len(axes) == 1 else ("actual", DISAGREED if axes else ASSUMED)
+    told = surest if len(axes) == 1 else 0
+    rows: Axis = "predicted" if given == "predicted" or (not given and axes == {"predicted"}) else "actual"
+    if told <= _HINT and any(captions.pair):
+        down, across = (f" ({quoted(text)})" if text else "" for text in captions.pair)
+        text = f"The rows{down} were taken as {rows}, and the columns{across} as {other(rows)}."
+        doubt = Doubt(text, (Choice("Swap them", {"rows": other(rows)}),))
+        return Orientation(rows, not given and not told, text, doubt)
+    if given or told:
+        return Orientation(rows, False, SWAPPED * (rows == "predicted"))
+    return Orientation(rows, True, DISAGREED if axes else ASSUMED)
+
+
+def _name_signs(captions: tuple[str, str], inner: Table) -> Iterator[Sign]:
+    """What the names say: by their captions, or in a clinical table by which of them speak of the test."""
+    axes = inner.row_names, inner.column_names
+    clinical = not inner.opposite and by_polarity(*axes)
+    for of_rows, caption, names in zip((True, False), captions, axes, strict=True):
+        cue = cue_of(caption)
+        if cue and cue.strength > _HINT:
+            yield cue.axis if of_rows else other(cue.axis), 3
+        elif axis := words.clinical_axis(" ".join(names) if clinical else caption):
+            yield axis if of_rows else other(axis), 2 if clinical else _HINT
 
 
 def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
@@ -106,19 +156,23 @@ def _caption_signs(captions: Captions) -> list[Sign]:
     signs += [sign for text in captions.beside for sign in _sign(text, of_rows=True)]
     signs += list(_corner_signs(captions, signs))
     axes = [axis for text in captions.pair if (axis := words.method_axis(text))]
-    return signs or ([(axes[0], 1)] if len(set(axes)) == 2 else [])
+    programs = [not lexicon.PROGRAMS.isdisjoint(words_of(text)) for text in captions.pair]
+    if not signs and len(set(axes)) == 2:
+        return [(axes[0], _HINT)]
+    if not signs and sum(programs) == 1:
+        return [("predicted" if programs[0] else "actual", _HINT)]
+    return signs
 
 
 def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
     corner = captions.corner[:200]
-    parts = [part for part in _CORNER_PARTS.split(corner) if words_of(part)]
+    parts = _corner_parts(corner)
     cues = [cue for cue in map(cue_of, words_of(corner)) if cue]
     if stated := list(_statement_signs(corner)):
         yield from stated
     elif len(parts) == 2:
-        rows_first = "→" not in parts[0] and "↓" not in parts[1]
-        yield from _sign(parts[0].strip(), rows_first)
-        yield from _sign(parts[1].strip(), not rows_first)
+        yield from _sign(parts[0], of_rows=True)
+        yield from _sign(parts[1], of_rows=False)
     elif cues and cues[0].axis != cues[-1].axis and cues[0].strength > 0 and cues[-1].strength > 1:
         # Spark joins the two names, those of the rows first: label_prediction.
         yield cues[0].axis, 2

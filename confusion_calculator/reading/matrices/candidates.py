@@ -17,7 +17,7 @@ from confusion_calculator.reading.matrices.blocks import BlockSearch
 from confusion_calculator.reading.matrices.counts import TableReader
 from confusion_calculator.reading.matrices.frames import Frame, Scan
 from confusion_calculator.reading.matrices.margins import Margins
-from confusion_calculator.reading.matrices.named import NameSearch
+from confusion_calculator.reading.matrices.named import named_frames
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
@@ -48,7 +48,7 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
         yield Candidate("A wide matrix", Evidence.SQUARE, grid, lines, partial(_too_wide, classes))
     elif grid.is_short and grid.suits != "cases":
         scan = Scan(grid)
-        named = [] if grid.bracketed else list(islice(NameSearch(scan).frames(), MOST_TABLES + 1))
+        named = [] if grid.bracketed else list(islice(named_frames(scan), MOST_TABLES + 1))
         for frame in named:
             # One name over one column may be chance.
             thin = frame.top is not None and sum(bool(grid.rows[frame.top].at(j)) for j in frame.columns) == 1
@@ -77,13 +77,18 @@ def _too_wide(classes: int) -> Reading:
 def _blocks(frames: list[Frame], options: ReadOptions) -> list[Candidate]:
     """A block counts for much only if it turns out to be a matrix, and no far larger one beside it has a fault."""
     found = [(len(f.body) * len(f.columns), _candidate(f, Evidence.SQUARE, options)) for f in frames]
-    largest = max((size for size, block in found if block.is_refused), default=0)
+    largest = max((size for size, block in found if _is_in_doubt(block)), default=0)
     for _, block in found:
         if block.grid.bracketed:
             block.evidence = Evidence.BRACKETED
-        elif block.is_refused:
+        elif _is_in_doubt(block):
             block.evidence = Evidence.NUMBERS
     return [block for size, block in sorted(found, key=lambda entry: -entry[0]) if largest <= 2 * size + 2]
+
+
+def _is_in_doubt(block: Candidate) -> bool:
+    """Whether a block has a fault, or names that only the user could pair."""
+    return block.is_refused or (isinstance(block.outcome, Question) and block.outcome.recoding is not None)
 
 
 def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candidate:
@@ -94,7 +99,7 @@ def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candid
 
 
 def _read(frame: Frame, options: ReadOptions) -> Reading:
-    table = frame.table()
+    table = frame.table
     _check_whole(frame, table)
     margins = Margins(table, options)
     _check_rows_are_full(frame, margins)

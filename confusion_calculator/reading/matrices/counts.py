@@ -5,6 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+import numpy as np
+
 from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
@@ -16,13 +18,13 @@ from confusion_calculator.reading.matrices import axes, shares
 from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.margins import Margins
-from confusion_calculator.reading.matrices.matching import match
+from confusion_calculator.reading.matrices.matching import Matching
 from confusion_calculator.reading.matrices.roles import Roles
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.numbers import DASHES
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import APART, Choice, Question, Reading
+from confusion_calculator.reading.outcomes import Choice, Doubt, Question, Reading
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
@@ -31,8 +33,14 @@ _Sizes = tuple[int, ...] | None
 
 class _Axis(NamedTuple):
     roles: Roles
-    # Each class's place among the table's lines, or None where this axis lacks it.
-    places: list[int | None]
+    # Each class's places among the table's lines. There are none where this axis lacks it.
+    places: list[list[int]]
+
+    @classmethod
+    def of(cls, roles: Roles, places: list[list[int]]) -> "_Axis":
+        """From places among the lines that are classes."""
+        lines = roles.having("class")
+        return cls(roles, [[lines[k] for k in own] for own in places])
 
 
 class TableReader:
@@ -41,45 +49,50 @@ class TableReader:
         self.figures, self.style, self.whole = margins.figures, margins.figures.style, margins.whole
         self.rows, self.columns = margins.rows, margins.columns
         self.notes, self.offers = [*frame.grid.notes, *margins.notes], list(margins.offers)
+        self.doubts: list[Doubt] = []
 
     def read(self) -> Reading:
         rows, columns = self.rows.having("class"), self.columns.having("class")
         if not rows or not columns:
             raise InputError("There are no counts of classes here, only totals or rates. Give the counts.")
         inner = self.figures.only(rows, columns)
-        matching = match(inner, self.options)
-        axis, assumed = self.options.rows, None
-        if not axis:
-            axis, assumed = axes.orientation(self.frame, self.table, matching.signs)
-        swap = axis == "predicted"
-        classes = matching.classes(swap)
-        labels = tuple(label for label, _, _ in classes)
-        values = _arranged(inner, [i for _, i, _ in classes], [j for _, _, j in classes])
-        flipped = list(zip(*values, strict=True))
-        if assumed and self.frame.grid.either_way and values != flipped:
+        _check_numbers(inner)
+        held, assumed, note, doubt = axes.orientation(self.frame, inner.table, self.options.rows)
+        swapped = held == "predicted"
+        matching = self._matching(inner, swapped=swapped, assumed=assumed)
+        labels, places = (
+            matching.labels,
+            (_places(matching.labels, matching.actual), _places(matching.labels, matching.predicted)),
+        )
+        values = _arranged(inner.flipped if swapped else inner, *places)
+        if assumed and self.frame.grid.either_way and values != list(zip(*values, strict=True)):
             raise Question(
                 "Nothing says what the outer keys are. From a crosstab's to_dict() or to_json(), "
                 "they are the predictions.",
                 [Choice(f"The outer keys are {axis}", {"rows": axis}) for axis in ("predicted", "actual")],
             )
-        actual = _Axis(self.rows, [None if i is None else rows[i] for _, i, _ in classes])
-        predicted = _Axis(self.columns, [None if j is None else columns[j] for _, _, j in classes])
-        if swap:
-            actual, predicted, values = predicted, actual, flipped
+        sides = (self.columns, self.rows) if swapped else (self.rows, self.columns)
+        actual, predicted = map(_Axis.of, sides, places)
         sizes = {"actual": _stated_sizes(actual, predicted), "predicted": _stated_sizes(predicted, actual)}
-        counts = self._rebuilt(inner, values, labels, bool(assumed), sizes) or self._counts(inner, values)
-        if assumed or swap:
-            self.notes.insert(0, assumed or axes.SWAPPED)
-        self.notes += matching.notes
+        counts = self._rebuilt(inner, values, labels, assumed, sizes) or self._counts(inner, values)
+
+        self.notes = [*filter(None, [note]), *self.notes, *matching.notes]
         for name, side in (("predicted", predicted), ("actual", actual)):
-            if absent := [label for label, place in zip(labels, side.places, strict=True) if place is None]:
+            if absent := [label for label, own in zip(labels, side.places, strict=True) if not own]:
                 self.notes.append(
                     f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
                 )
-        if matching.merged_spellings:
-            self.offers.append(APART)
-        reading = self._answered(labels, counts, actual, predicted.roles)
-        return replace(reading, named=matching.named, axes_assumed=bool(assumed))
+        doubts = (*filter(None, [doubt]), *self.doubts)
+        offers = (*(choice for doubt in doubts for choice in doubt.choices), *self.offers, *matching.offers)
+        run = self._answered(labels, counts, actual, predicted.roles)
+        return Reading(run, tuple(self.notes), offers, doubts, matching.named, assumed, recoding=matching.recoding)
+
+    def _matching(self, inner: Figures, *, swapped: bool, assumed: bool) -> Matching:
+        try:
+            return Matching(inner, self.options, swapped=swapped)
+        except Question as question:
+            question.choices += (axes.SWAP,) * assumed
+            raise
 
     def _rebuilt(
         self, inner: Figures, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
@@ -117,7 +130,7 @@ class TableReader:
         if len(values) <= _FEW_CLASSES or len(misses) > 1 or (base == "predicted" and not assumed):
             raise Question(f"Each {base} class adds up to 100, so the numbers may be counts or percentages.", choices)
         self.notes.append(f"Each {base} class adds up to about 100. The numbers were read as counts.")
-        self.offers.append(choices[1])
+        self.doubts.append(Doubt(self.notes[-1], (choices[1],)))
         return False
 
     def _counts(self, inner: Figures, values: shares.Values) -> list[list[int]]:
@@ -130,14 +143,14 @@ class TableReader:
             self.notes.append("Blank cells and dashes were read as 0.")
         return [list(map(int, row)) for row in values]
 
-    def _answered(self, labels: tuple[str, ...], counts: list[list[int]], actual: _Axis, predicted: Roles) -> Reading:
+    def _answered(self, labels: tuple[str, ...], counts: list[list[int]], actual: _Axis, predicted: Roles) -> Run:
         """The matrix without the cases that lack a label, or that the user set aside."""
         table = actual.roles.table
 
         def cases(rows: Sequence[int], columns: Sequence[int]) -> int:
             return sum(self.style.require_count(table.cells[i][j], table.place(i, j)) for i in rows for j in columns)
 
-        unanswered = [0 if i is None else cases([i], predicted.having("missing")) for i in actual.places]
+        unanswered = [cases(own, predicted.having("missing")) for own in actual.places]
         unlabelled = cases(actual.roles.having("missing"), predicted.having("class", "missing"))
         gone = set()
         for k, label in enumerate(labels):
@@ -156,16 +169,28 @@ class TableReader:
             self.notes.append(f"{counted(skipped, 'case')} with a missing label {was(skipped)} left out.")
         matrix = Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept])
         found = replace(Cases.of(matrix, [unanswered[k] for k in kept]), origin=Origin(unlabelled=unlabelled))
-        return Reading(Run(found), tuple(self.notes), tuple(self.offers))
+        return Run(found)
 
 
-def _arranged(inner: Figures, rows: list[int | None], columns: list[int | None]) -> list[tuple[int | Decimal, ...]]:
-    """The numbers in these rows and columns, with zeros where an axis lacks a class."""
+def _check_numbers(inner: Figures) -> None:
     for i, j in inner.odd_cells():
         if (value := inner.values[i][j]) is None or not 0 <= value <= MAX_COUNT:
             raise inner.fault(i, j)
-    lines = ([0] * inner.table.width if i is None else inner.values[i] for i in rows)
-    return [tuple([0 if j is None else line[j] or 0 for j in columns]) for line in lines]
+
+
+def _places(labels: tuple[str, ...], classes: list[str]) -> list[list[int]]:
+    """For each label, the lines of an axis that have it as their class."""
+    places: dict[str, list[int]] = {label: [] for label in labels}
+    for k, label in enumerate(classes):
+        places[label].append(k)
+    return list(places.values())
+
+
+def _arranged(figures: Figures, rows: list[list[int]], columns: list[list[int]]) -> list[tuple[int | Decimal, ...]]:
+    """The numbers by class. Several columns may be one class, and a class that an axis lacks has zeros."""
+    values = np.array(figures.values, dtype=object)
+    values = np.array([values[own].sum(axis=0) for own in rows])
+    return list(zip(*(values[:, own].sum(axis=1).tolist() for own in columns), strict=True))
 
 
 def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:
@@ -173,4 +198,4 @@ def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:
     counts, columns = own.roles.figures.counts, across.roles.having("size")
     if not columns:
         return None
-    return tuple(0 if i is None else counts[i][columns[-1]] or 0 for i in own.places)
+    return tuple(sum(counts[i][columns[-1]] or 0 for i in lines) for lines in own.places)

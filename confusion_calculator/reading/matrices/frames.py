@@ -1,10 +1,11 @@
 """A part of a grid that may be a matrix."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress, count
 
 from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.matrices.captions import sides_of
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, is_margin
@@ -50,17 +51,20 @@ class Frame:
     def covers(self, other: "Frame") -> bool:
         return {self.top, *self.body} >= set(other.body) and {self.at, *self.columns} >= set(other.columns)
 
+    @cached_property
     def table(self) -> Table:
+        """Its numbers under the names of the classes, which are without their captions."""
         rows, top = self.grid.rows, self.top
         cells = [cells_at(rows[i], self.columns) for i in self.body]
         names = [rows[i].at(self.at) for i in self.body]
         if not any(names) or (self.lone_caption and not self.named):
             names = []
-        if top is None:
-            return Table(cells, names)
         # The name of a total or a rate is often merged with the cell above it.
         upper = {j: rows[top - 1].at(j) for j in self.columns if top and is_margin(rows[top - 1].at(j))}
-        return Table(cells, names, [rows[top].at(j) or upper.get(j, "") for j in self.columns])
+        down, across = sides_of(
+            names, [] if top is None else [rows[top].at(j) or upper.get(j, "") for j in self.columns]
+        )
+        return Table(cells, down.classes, across.classes, (down.caption, across.caption))
 
 
 class Scan:
@@ -68,8 +72,13 @@ class Scan:
 
     def __init__(self, grid: Grid) -> None:
         number = cache(is_number)
-        self.grid, self.is_figure = grid, cache(is_figure)
+        self.grid, self.rows, self.is_figure = grid, grid.rows, cache(is_figure)
         self.numbers = [list(compress(count(), map(number, row))) for row in grid.rows]
+
+    def is_inside_a_block(self, i: int) -> bool:
+        """Whether a row has its numbers just where the rows over it and under it have theirs."""
+        around = self.numbers[i - 1 : i + 2]
+        return around.count(self.numbers[i]) == 3 and bool(around[0]) and self.rows[i].line not in self.grid.after_gap
 
 
 def cells_at(row: Row, columns: list[int]) -> list[str]:

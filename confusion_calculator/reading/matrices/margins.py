@@ -8,7 +8,6 @@ from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.roles import Roles, core_rows
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import Style, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
@@ -92,7 +91,7 @@ def _is_spare(side: Roles, across: Roles, i: int) -> bool:
     """Whether a row is known not to be a class, so that it can be a total with no column of totals."""
     table = side.table
     if table.row_names and table.column_names:
-        return name_key(table.name(i)) not in map(name_key, table.column_names)
+        return i not in table.opposite
     if side.noun == "row" and not table.column_names and [*table.cells[0], table.height] == ["0", "1", 3]:
         raise InputError(
             "The first row may be the class names 0 and 1, or the last row may be totals. "

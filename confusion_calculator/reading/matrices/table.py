@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TypeVar
 
 from confusion_calculator.core.errors import quoted
-from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.names import class_key
 
 _Found = TypeVar("_Found")
 
@@ -18,6 +18,8 @@ class Table:
     # Empty for an axis without names.
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
+    # What was taken off the names of the rows, and off those of the columns.
+    captions: tuple[str, str] = ("", "")
 
     @property
     def height(self) -> int:
@@ -35,8 +37,8 @@ class Table:
     @cached_property
     def opposite(self) -> dict[int, int]:
         """For each row whose name is also a column's, that column."""
-        across = {name_key(name): j for j, name in enumerate(self.column_names) if name}
-        return {i: across[key] for i, key in enumerate(map(name_key, self.row_names)) if key in across}
+        across = {class_key(name): j for j, name in enumerate(self.column_names) if name}
+        return {i: across[key] for i, key in enumerate(map(class_key, self.row_names)) if key in across}
 
     @cached_property
     def distinct(self) -> list[str]:

@@ -36,6 +36,8 @@ def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
     found = lists.listed_names(whole) or [*lists.commented_names(whole), *separated.grids(text, options)]
     if not whole:
         return found + _large_print(text.whole or "")
+    if separated.is_range(text):
+        return [*found[:1], *lists.grids(whole)]
     # A class may be called INFO, so the text is also tried as it stands.
     unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) if prefix[0].startswith("Out") else "", whole)
     for printed in dict.fromkeys((whole, unprefixed)):

@@ -39,6 +39,13 @@ def grids(text: Text, options: ReadOptions) -> list[Grid]:
     return found
 
 
+def is_range(text: Text) -> bool:
+    """Whether tabs cut every line alike into cells with numbers, as in a copied range. The first may be trimmed."""
+    rows = list(filter(any, split_rows(text.lines(), "\t"))) if "\t" in (text.short or "") else []
+    widths = [len(row) for row in rows]
+    return len(set(widths[1:])) == 1 and min(widths) > 1 and sum(any(map(is_number, row[1:])) for row in rows) > 1
+
+
 def one_column(text: Text) -> Grid:
     return Grid(partial(_rows, text, "\t", True), partial(_in_bulk, text, "\t", True))
 
