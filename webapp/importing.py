@@ -13,6 +13,7 @@ from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
+from confusion_calculator.reading.outcomes import SWAP
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from webapp import comparing
@@ -21,7 +22,7 @@ from webapp.checking import check
 from webapp.guards import too_large
 from webapp.opening import portable, with_reading
 from webapp.page import Page
-from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
+from webapp.pasting import PLACE_IT, has_totals, is_part_of_a_matrix, placed
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
 from webapp.replies import html, partials, rows_download, whole_page
 from webapp.state import State, packed
@@ -30,6 +31,7 @@ from webapp.uploads import read_parts, read_paste
 importing = Blueprint("importing", __name__, url_prefix="/import")
 
 FIRST_ROWS = 10
+_SIDES = ("actual", "predicted")
 # Which of an earlier run's models to compare with. It is the page's own answer.
 _EARLIER_MODEL = "earlier_model"
 
@@ -55,11 +57,12 @@ def import_() -> Response:
             preview=asked.preview,
             columns=asked.columns,
             sheets=asked.sheets,
-            sheet=asked.sheet,
+            recoding=asked.recoding,
+            one_sided=asked.field in _SIDES,
             sizes=asked.sizes,
         )
     except InputError as refusal:
-        reply = ReadView(answers, refusal.message, sizes=_sizes_asked(form, answers))
+        reply = ReadView(answers, refusal.message, sizes=_sizes_asked(form, answers), one_sided=refusal.field in _SIDES)
     reply = replace(reply, text=last(form, "text"))
     if "HX-Request" not in request.headers:
         return whole_page(page or Page(state), undo=packed(state) if page else "", reply=reply)
@@ -144,7 +147,11 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size)):
+    if (
+        cell
+        and block
+        and (PLACE in answers or (is_part_of_a_matrix(block, state.draft.size) and not has_totals(block)))
+    ):
         return placed(state, block, cell), ReadView()
     reading = _read(form, answers)
     if cell and PLACE in answers:
@@ -153,8 +160,8 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
     notes, choices = notes_of(reading), list(reading.offers)
     if not reading.named and reading.matrix.size == state.draft.size:
         notes.append("The class names are the ones that were here before.")
-    if reading.axes_assumed and not reading.columns:
-        choices.insert(0, Choice("Rows are predicted: swap them", {"rows": "predicted"}))
+    if reading.axes_assumed and not reading.columns and not any("rows" in choice.query for choice in choices):
+        choices.insert(0, SWAP)
     if cell and not reading.columns and reading.matrix.size <= MAX_GRID_CLASSES:
         choices.append(PLACE_IT)
     view = ReadView(
@@ -166,6 +173,6 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         preview=reading.preview,
         columns=reading.columns,
         sheets=reading.sheets,
-        sheet=reading.sheet,
+        recoding=reading.recoding,
     )
     return Page(with_reading(state, reading, name, again="again" in form)), view

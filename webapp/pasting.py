@@ -1,9 +1,12 @@
 """Bare numbers that are pasted at a cell: whether they are part of the grid, and the page once they are in it."""
 
+from contextlib import suppress
+
 from confusion_calculator.codecs.texts import Grid
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.reading import Choice, Question
+from confusion_calculator.reading import Choice, Question, read_text
 from webapp import edits
 from webapp.page import Page
 from webapp.read_view import PLACE
@@ -23,6 +26,13 @@ def is_part_of_a_matrix(block: Grid, size: int) -> bool:
             [PLACE_IT],
         )
     return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size))
+
+
+def has_totals(block: Grid) -> bool:
+    """Whether a block is a square of counts with a row or a column of their totals, as the reader finds them."""
+    with suppress(InputError):
+        return abs(len(block) - len(block[0])) == 1 and not read_text("\n".join(map("\t".join, block))).columns
+    return False
 
 
 def _holds_labels(block: Grid, size: int) -> bool:

@@ -5,12 +5,27 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query, query_string
 from confusion_calculator.core.typed import parse_count
-from confusion_calculator.reading import OPTIONS, ROLES, Choice, Columns, Doubt, Preview, Reading, Sizes
+from confusion_calculator.reading import (
+    OPTIONS,
+    ROLES,
+    Choice,
+    Columns,
+    Doubt,
+    Preview,
+    Reading,
+    Recoding,
+    Sheets,
+    Sizes,
+)
 
 _FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model"))
+_MANY_WORDS = 30
+# Menus with more options than these in all take a browser seconds to lay out.
+_MOST_OPTIONS = 40_000
 # Pastes a square at the selected cell. It is the page's own answer, and none of the reader's.
 PLACE = "place"
 
@@ -18,22 +33,38 @@ PLACE = "place"
 def answers_in(form: Query) -> Query:
     """The earlier answers or a pressed choice, with the menus that were changed. An untouched menu answers nothing."""
     earlier, answers = (dict(parse_query((form.get("answers") or [""])[at])) for at in (0, -1))
-    if last(form, "sheet") not in ("", last(earlier, "sheet")):
-        return {"sheet": [last(form, "sheet")]}
+    if "sheet" in form and form["sheet"] != earlier.get("sheet"):
+        return {"sheet": form["sheet"]}
     roles = {key: tuple(names) for key, names in parse_query(last(form, "menus")).items()}
     chosen = {key: tuple(filter(None, form[key])) for key in ROLES if key in form}
-    for key in [key for key, names in chosen.items() if {*names} != {*roles.get(key, ())}]:
+    moved = [key for key, names in chosen.items() if {*names} != {*roles.get(key, ())}]
+    if not moved and len(form.get("answers", ())) < 2:
+        answers |= _recoded(form, answers)
+    for key in moved:
         changed = Columns((), roles).choosing(key, *chosen[key])
         roles = {role: tuple(filter(None, names)) for role, names in changed.items() if role in ROLES and names}
         answers |= changed
     if where := last(form, "where"):
         answers["where"] = [*answers.get("where", ()), where]
-    # Sizes are those of one axis, so they are asked for again once the axes are swapped.
+    # Sizes and predicted words are those of one axis, so they are asked for again once the axes are swapped.
     if (last(earlier, "rows") == "predicted") != (last(answers, "rows") == "predicted"):
-        answers["class_sizes"] = []
+        answers |= {"class_sizes": [], "recode": []}
     elif sizes := form.get("class_sizes"):
         answers["class_sizes"] = sizes if sizes[1:] else [_alone(sizes[0])]
     return {key: texts for key, texts in answers.items() if texts and key in (*OPTIONS, PLACE)}
+
+
+def _recoded(form: Query, answers: Query) -> Query:
+    """What the menus of the predicted words say, in place of any earlier answers about those words."""
+    meanings = dict(zip(form.get("word", ()), form.get("meaning", ()), strict=False))
+    if form.get("meaning") == form.get("meant"):
+        return {}
+
+    def is_about_others(text: str) -> bool:
+        return not any(text == word or text.startswith(f"{word}=") for word in meanings)
+
+    query = Recoding(form.get("class", ()), meanings).query
+    return {key: [*filter(is_about_others, answers.get(key, ())), *texts] for key, texts in query.items()}
 
 
 def _alone(size: str) -> str:
@@ -71,9 +102,11 @@ class ReadView:
     doubts: Sequence[Doubt] = ()
     preview: Preview = ()
     columns: Columns | None = None
-    sheets: Sequence[str] = ()
-    sheet: str | None = None
+    recoding: Recoding | None = None
+    sheets: Sequence[Sheets] = ()
     sizes: Sizes | None = None
+    # Whether the input seems to hold only the truth or only the predictions.
+    one_sided: bool = False
     text: str = ""
 
     @property
@@ -100,12 +133,31 @@ class ReadView:
         return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]
 
     @property
+    def words(self) -> dict[str, str]:
+        """The predicted words that get a menu, each with its class. Of very many, a class's own name gets none."""
+        classes, meanings = self.recoding or ((), {})
+        if len(meanings) > _MANY_WORDS:
+            meanings = {word: label for word, label in meanings.items() if word != label or word not in classes}
+        return dict(meanings) if len(meanings) * len(classes) <= _MOST_OPTIONS else {}
+
+    @property
+    def words_in_sight(self) -> bool:
+        """Whether the menus stand by the grid: they are few, and some word was given a class of another name."""
+        renamed = any(label and label.casefold() != word.casefold() for word, label in self.words.items())
+        return renamed and len(self.words) <= MAX_CLASSES_BY_HAND
+
+    @property
     def hidden_fields(self) -> dict[str, str]:
         return {"answers": self._written({}), "menus": written(self.columns.roles if self.columns else {})}
 
     def buttons(self, choices: Sequence[Choice]) -> list[tuple[str, str]]:
         """Each choice's text, and all the answers once it is taken."""
         return [(choice.text, self._written(choice_query(choice))) for choice in choices]
+
+    @property
+    def asked(self) -> list[Choice]:
+        """A question's choices, less the pairings that its menus can give."""
+        return [choice for choice in self.choices if not (self.words and "recode" in choice.query)]
 
     @property
     def further(self) -> list[Choice]:
@@ -123,7 +175,12 @@ class ReadView:
     @property
     def given(self) -> list[tuple[str, str]]:
         """Each answer that no menu or box shows, and all the answers once it is taken back."""
-        shown = ("sheet", *(ROLES if self.columns else ()), "class_sizes" if self.sizes else "")
+        shown = (
+            "sheet",
+            *(ROLES if self.columns else ()),
+            "class_sizes" if self.sizes else "",
+            "recode" if self.words else "",
+        )
         return [
             (f"{key.replace('_', ' ')}: {', '.join(texts) or 'none'}", self._written({key: []}))
             for key, texts in self.answers.items()
@@ -132,4 +189,5 @@ class ReadView:
 
     def _written(self, changed: Query) -> str:
         # The sheet that was found stays, though another might fit the new answers better.
-        return written({**({"sheet": [self.sheet]} if self.sheet else {}), **self.answers, **changed})
+        found = {"sheet": [own.chosen for own in self.sheets]} if self.sheets else {}
+        return written({**self.answers, **found, **changed})

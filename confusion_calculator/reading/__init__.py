@@ -19,6 +19,7 @@ from confusion_calculator.reading.outcomes import (
     Reading,
     Recoding,
     Refusal,
+    Sheets,
     Sizes,
 )
 
@@ -58,6 +59,7 @@ __all__ = [
     "Reading",
     "Recoding",
     "Refusal",
+    "Sheets",
     "Sizes",
     "WantedCell",
     "is_slight",

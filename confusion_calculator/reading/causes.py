@@ -4,19 +4,26 @@ import re
 from collections import Counter
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.matrix import Matrix, check_size
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.matrices.candidates import MetricsError, classes_across
+from confusion_calculator.reading.messages import one_list
 from confusion_calculator.reading.numbers import is_fraction, is_number
+from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.lines import MOST_WORDS
-from confusion_calculator.reading.words import is_margin, is_rate
+from confusion_calculator.reading.words import axis_named, is_margin, is_rate
 
 _START = 50_000
 _WORD = re.compile(r"[\w.%+-]+")
 # A mark that parts cells, or a run of spaces that lines them up.
 _TABULAR = re.compile(r"[\t|{\[]|[,;](?=[^\s\d])|\S {3,}\S")
+_PARTED = re.compile(r"[\t,;|:{]|  |\d \d")
 _WORDS_OF_A_SENTENCE = 4
+# In lines. More than these around a table are a text of their own.
+_LONGEST_TITLE = 2
 
 
 def of_nothing_found(text: Text) -> InputError | None:
@@ -42,12 +49,39 @@ def of_other_kind(text: Text) -> InputError | None:
     """Metrics and sentences can be cut into something like a table, whose faults would be beside the point."""
     start = (text.short or "")[:_START]
     lines = [line.strip() for line in start.split("\n") if line.strip()]
+    if _are_labels(lines):
+        return one_list()
     if _are_sentences(lines):
         return four_counts.incomplete(start) or InputError(
             "This reads as sentences, and counts are not picked out of those. Give the matrix itself, with a line "
             "for each class, or write “TP: 50, FP: 5, FN: 10, TN: 85”."
         )
     return MetricsError(names) if (names := _metrics(lines)) else None
+
+
+def ask_about_other_numbers(text: Text, matrix: Matrix) -> None:
+    """A bare square within a longer text may be any numbers, unless a word or its diagonal shows what it is."""
+    whole = text.short or ""
+    worded = [line for line in whole.split("\n") if any(map(str.isalpha, line)) and not any(map(str.isdecimal, line))]
+    if len(worded) <= _LONGEST_TITLE or _TABULAR.search(whole):
+        return
+    words = {word for line in whole.split("\n") for word in words_of(line)}
+    told = any(word in lexicon.MATRIX_KEYS or axis_named(word, 2) or is_rate(word) for word in words)
+    diagonal = all(row[i] == max(row) for i, row in enumerate(matrix.counts))
+    if not told and (not diagonal or re.search(r"(?<![\w.,:-])0\d", whole)):
+        raise Question(
+            f"This text has a few lines of numbers, such as {matrix.counts[0][0]}, but nothing in it speaks of a "
+            "confusion matrix. Give the matrix alone, or say that these are its counts.",
+            [Choice("They are the counts", {"table": "1"})],
+        )
+
+
+def _are_labels(lines: list[str]) -> bool:
+    """Whether lines are a single column or row of words that repeat."""
+    labels = re.split(r"[,;\t]", lines[0]) if len(lines) == 1 else lines
+    labels = labels[0].split() if len(labels) == 1 else [label.strip() for label in labels]
+    plain = not any(_PARTED.search(label) or is_number(label) for label in set(labels))
+    return plain and 0 < 4 * len(set(labels)) <= 3 * len(labels)
 
 
 def _metrics(lines: list[str]) -> list[str]:

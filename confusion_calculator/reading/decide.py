@@ -38,7 +38,10 @@ def read_any_length(text: Text, options: ReadOptions) -> Reading:
         found += four_counts.in_text(text.short or "")
     if cause := _cause(found, text):
         raise cause
-    return decide(found, options)
+    reading = decide(found, options)
+    if not options.table and not reading.columns and all(c.evidence <= Evidence.BRACKETED for c in found):
+        causes.ask_about_other_numbers(text, reading.matrix)
+    return reading
 
 
 def _cause(found: Sequence[Candidate], text: Text) -> InputError | None:
@@ -155,6 +158,8 @@ def _overlap(one: Candidate, another: Candidate) -> bool:
 
 def _needs_counts(candidate: Candidate) -> bool:
     outcome = None if candidate.of_cases else candidate.outcome
+    if candidate.of_shares and isinstance(outcome, InputError):
+        return True
     return isinstance(outcome, matrices.MetricsError) or (isinstance(outcome, Question) and outcome.sizes is not None)
 
 

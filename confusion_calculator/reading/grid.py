@@ -54,6 +54,12 @@ class Aside(Row):
     __slots__ = ()
 
 
+class Blank(Aside):
+    """Two empty cells. In a table of two columns they are a case without labels, and elsewhere an empty line."""
+
+    __slots__ = ()
+
+
 class Spanning(Row):
     """A row whose quoted text runs over several lines. If the quotation marks are stray, those lines are rows."""
 
@@ -145,7 +151,7 @@ class Grid:
 
     @cached_property
     def after_gap(self) -> set[int]:
-        return after_gaps(row.line for row in self.head)
+        return after_gaps(row.line for row in self.head if type(row) is not Blank)
 
     def lines_besides(self, lines: range) -> Iterator[str]:
         written = enumerate(self.text[:_HEAD_ROWS], 1) if self.text else ((r.line, ", ".join(r)) for r in self.head)

@@ -91,6 +91,7 @@ SHARES = vocabulary(
 )
 NOT_SHARES = vocabulary("not non without count counts")
 SIZES = vocabulary("n support count cases samples size")
+AREAS = vocabulary("area areas pixels ha hectares km acres")
 RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p pa omission")
 RATES_OF_PREDICTED = vocabulary("precision ppv user users u ua consumer commission")
 PIVOT_BLANKS = vocabulary("blank empty leer vide vuoto leeg vazio пусто 空白 enblanco")
@@ -132,8 +133,9 @@ NOT_UNITS = vocabulary("class label category pred predicted model run fold split
 # What may tell a case, where several models were given it.
 CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")
 STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")
-GRADER = re.compile(
-    r"verdict|(?:llm |auto )?(?:judge|grader|autograder)"
+# What gave the predictions, if another column is named as the truth.
+JUDGED = re.compile(
+    r"verdict|map(?:ped)?(?: class| label| code| value| category)?|(?:llm |auto )?(?:judge|grader|autograder)"
     r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"
 )
 EARLIER = vocabulary("old baseline base before current champion previous")
@@ -162,6 +164,7 @@ SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "d
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
+BARE_MARK = re.compile(r"[-–—]|--|\?+")
 # A whole label without its spaces, or any word of one.
 NO_ANSWERS = vocabulary(
     """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain

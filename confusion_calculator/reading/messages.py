@@ -34,6 +34,15 @@ def shortened() -> InputError:
     )
 
 
+def one_list() -> InputError:
+    """The refusal of labels that are only one side of the cases. Its field says that a side is lacking."""
+    return InputError(
+        "This is one list of labels, but a confusion matrix needs the actual and the predicted label of each case. "
+        "Give both, as two columns or as two files.",
+        "predicted",
+    )
+
+
 def too_many_classes(found: str) -> str:
     return f"Found {found} classes, and the limit is {MAX_CLASSES:,}. Merge or drop some classes first."
 

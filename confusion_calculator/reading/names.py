@@ -15,7 +15,7 @@ from confusion_calculator.reading.words import remembered, split_axis
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
-_DRESSED = re.compile(r"""tensor\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`]\.?""")
+_DRESSED = re.compile(r"""(?:(?:tensor)?\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`])\.?""")
 # Most cells are a plain word or a fraction, which need no tidying.
 _AS_SHOWN = re.compile(r"[0-9A-Za-z]+|[0-9]+\.0*[1-9][0-9]*")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
@@ -60,7 +60,9 @@ def loose(name: str) -> str:
 
 def spelling(label: str) -> str:
     """Also equal where a language model ended a one-word answer with a full stop, or set it in bold."""
-    return re.sub(r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", re.sub(r"(?<=\w)\.$", "", folded(label)))
+    return re.sub(
+        r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", re.sub(r"(?<=[\w)\]*>'\"])\.$", "", folded(label))
+    )
 
 
 @remembered

@@ -128,7 +128,9 @@ class ReadOptions:
     recode: tuple[str, ...] = _option("texts", "LABEL=CLASS", "This prediction means that class.")
     keep: tuple[str, ...] = _option("texts", "LABEL", "This is a class, though it looks like a total, remark or gap.")
     margin: tuple[str, ...] = _option("texts", "NAME", "This row or column of a matrix is a total or a rate.", "matrix")
-    sheet: str | None = _option("text", "NAME", "The workbook's sheet.")
+    sheet: tuple[str, ...] = _option(
+        "texts", "NAME", "The workbook's sheet. With two files, it can be given for each in turn."
+    )
     table: str | None = _option("text", "N", "Which of several readings to take, counted from 1.")
     rows: str | None = _option("text", "AXIS", "What a matrix's rows hold: actual or predicted.", "matrix")
     encoding: str | None = _option("text", "NAME", "The text's encoding, such as windows-1251.")
@@ -180,7 +182,7 @@ class ReadOptions:
 
     def adding(self, key: str, *values: str) -> dict[str, str | list[str]]:
         """A query that gives these values of a repeated option, and loses none that was given before."""
-        texts = [*getattr(self, key), *values]
+        texts = list(dict.fromkeys([*getattr(self, key), *values]))
         return {key: texts if len(texts) > 1 else texts[0]}
 
 

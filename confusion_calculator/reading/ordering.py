@@ -14,6 +14,7 @@ from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_called, class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
+from confusion_calculator.reading.words import says_no_answer
 
 
 def with_positive(reading: Reading, options: ReadOptions) -> Reading:
@@ -41,6 +42,25 @@ def in_order(reading: Reading, options: ReadOptions) -> Reading:
         return reading
     offer = Choice(f"Order: {listed(scale)}", {"order": scale})
     return replace(_viewed(reading, ordered=False), offers=(*reading.offers, offer))
+
+
+def ask_about_unrated(labels: Sequence[str], options: ReadOptions) -> None:
+    """Among ratings, a word such as "abstain" is no further step of the scale, whoever gave it."""
+    settled = (*options.keep, *options.order, *options.ignore, *options.no_answer)
+    unrated = [label for label in labels if says_no_answer(label)]
+    ratings = [label for label in labels if label not in unrated]
+    unrated = [label for label in unrated if not is_among(label, settled)]
+    if unrated and len(ratings) > 2 and order_of(ratings) and not order_of(labels):
+        aside = options.adding("ignore", *unrated) | options.adding("no_answer", *unrated)
+        raise Question(
+            f"The classes are a scale but for {listed(unrated)}, which may mean that no rating was given.",
+            [
+                Choice(
+                    "It is no rating: leave it out where it is actual, and take it as no answer where predicted", aside
+                ),
+                Choice("It is a class", options.adding("keep", *unrated)),
+            ],
+        )
 
 
 def _viewed(reading: Reading, **changes: object) -> Reading:

@@ -23,6 +23,7 @@ class Choice(NamedTuple):
 
 
 APART = Choice("Keep the spellings apart", {"exact_names": "true"})
+SWAP = Choice("Rows are predicted: swap them", {"rows": "predicted"})
 
 
 class PreviewRow(NamedTuple):
@@ -110,6 +111,17 @@ class Recoding(NamedTuple):
         }
 
 
+class Sheets(NamedTuple):
+    """A file's sheets, of which a text has none, and the one that was read."""
+
+    names: tuple[str, ...] = ()
+    chosen: str = ""
+    # The file's name, where there are two.
+    file: str = ""
+    # The sheets that could as well have been meant.
+    rivals: tuple[str, ...] = ()
+
+
 class CellRows(NamedTuple):
     columns: tuple[str, ...]
     # Whether the most confident come first.
@@ -133,8 +145,8 @@ class Reading:
     preview: Preview = ()
     columns: Columns | None = None
     recoding: Recoding | None = None
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
+    # One for each file, where any is a workbook.
+    sheets: tuple[Sheets, ...] = ()
     cell_rows: CellRows | None = None
     # What one of our own files carries: the query string with every setting in it.
     link: str | None = None
@@ -160,8 +172,7 @@ class Question(InputError):
         self.choices, self.columns, self.sizes = tuple(choices), columns, sizes
         self.preview: Preview = ()
         self.recoding: Recoding | None = None
-        self.sheets: tuple[str, ...] = ()
-        self.sheet: str | None = None
+        self.sheets: tuple[Sheets, ...] = ()
 
 
 class Refusal(Question):
@@ -194,6 +205,8 @@ class Candidate:
     lines: range
     read: Callable[[], Reading]
     of_cases: bool = False
+    # Of a matrix: its numbers are mostly fractions.
+    of_shares: bool = False
     # Of cases: the rows are even and filled, as a matrix among notes is not. And two columns repeat the same labels.
     solid: bool = False
     paired: bool = False

@@ -94,11 +94,14 @@ def by_polarity(words: Sequence[str], classes: Sequence[str]) -> dict[str, str]:
     return {} if word is None or label is None else {words[word]: classes[label], words[1 - word]: classes[1 - label]}
 
 
-def fills(pairs: Pairs, meanings: Mapping[str, str], strays: Collection[str], unmet: Collection[str]) -> bool:
-    """Whether a pairing accounts for most cases of the `unmet` classes, which no prediction names as they are."""
+def fills(pairs: Pairs, ways: list[dict[str, str]], strays: Collection[str], unmet: Collection[str]) -> bool:
+    """Whether a way to pair the names accounts for most cases of the `unmet` classes, which no word names as it is."""
     at_stake = sum(cases for (label, word), cases in pairs.items() if label in unmet and word)
-    moved = {word: label for word, label in meanings.items() if word != label}
-    gain = sum(pairs[label, word] - pairs[word, word] for word, label in moved.items() if label in unmet)
+    # Words that join a class which has its own word would add to the cases right whatever they meant.
+    filling = (
+        {word: label for word, label in way.items() if word not in strays or way.get(label) != label} for way in ways
+    )
+    gain = max(_cases_right(pairs, way) for way in filling) - _cases_right(pairs, {word: word for word in ways[0]})
     return gain >= max(_FEWEST_MOVED * len(strays), at_stake / 2)
 
 
@@ -133,10 +136,10 @@ def question(
     """Asks how to pair the names, with the first of some ways as the guess."""
     total, choices = sum(cases for (_, word), cases in pairs.items() if word), []
     for way in ways:
-        added = {key: texts for key, texts in Recoding(classes, way).query.items() if key != "keep"}
-        query = {key: [*dict.fromkeys([*getattr(options, key), *texts])] for key, texts in added.items() if texts}
-        tally = f" ({_cases_right(pairs, way):,} of {total:,} right)" if isinstance(total, int) else ""
-        choices.append(Choice(f"Read {in_words(way)}{tally}", query))
+        query: dict[str, str | list[str]] = {}
+        for key, texts in Recoding(classes, way).query.items():
+            query |= options.adding(key, *texts) if texts else {}
+        choices.append(Choice(f"Read {in_words(way)} ({_cases_right(pairs, way) / (total or 1):.0%} right)", query))
     if strays := [word for word in ways[0] if word not in classes] if set(ways[0]) & set(classes) else []:
         choices.append(Choice("They are different classes", options.adding("keep", *strays)))
     asked = Question(f"{message} They may be other names for the same classes.", choices)

@@ -15,6 +15,7 @@ const LONG_PASTE = 1e6;
 // A larger file takes seconds to go through again, so it waits to be asked.
 export const AT_ONCE_BYTES = 20e6;
 // What the panel holds: a `text` and the `cell` that it was pasted at, or `files`. Once read, it has the `step` that took it in.
+// A lone file knows the one that was given `before` it, and whether it is `oneSided`: only the truth, or only predictions.
 let inPanel = null;
 let earlierRun = null;
 let reading = new AbortController();
@@ -120,8 +121,23 @@ function read(source, values, how = {}) {
     } else if (step) showReading(placing ? source.step.reading : currentReading());
     else inPanel = source;
     showOutcome(wasOpen);
+    if (!step) offerBoth(source);
   };
   return send(importForm.action, source, body, { shown, ...how });
+}
+
+/** A file that cannot be read alone may belong with the one before it. If each is only one side, it does. */
+function offerBoth(source) {
+  source.oneSided = Boolean(byId("import-message").querySelector("[data-one-sided]"));
+  if (!source.before) return;
+  const [first] = source.before.files;
+  const takeBoth = () => take(ofFiles(first, ...source.files));
+  if (source.oneSided && source.before.oneSided) return takeBoth();
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: `Read it together with “${first.name}”` });
+  button.addEventListener("click", takeBoth);
+  const toolbar = Object.assign(document.createElement("div"), { className: "toolbar choices" });
+  toolbar.append(button);
+  byId("import-detail").prepend(toolbar);
 }
 
 // An upload may take minutes, during which other changes must not wait for it.
@@ -144,7 +160,10 @@ function takeFiles(...files) {
   if (files.length > 2) refuse(`That was ${files.length} files. Give one, or two: the predictions and the truth.`);
   else if (files.some((file) => file.type.startsWith("image/"))) {
     refuse("That is a picture, and counts cannot be read from one. Paste them as text, or type them.");
-  } else take(ofFiles(...files));
+  } else {
+    const other = files.length === 1 && inPanel?.files?.length === 1 && inPanel.files[0].name !== files[0].name;
+    take({ ...ofFiles(...files), before: other ? { files: inPanel.files, oneSided: inPanel.oneSided } : null });
+  }
 }
 
 /** Reads with the earlier answers, the menus and boxes, and last the choice that was pressed. */
@@ -231,6 +250,8 @@ export function startImporting() {
   });
   on("change", 'select[form="import-form"]', (select) => {
     const [actual, predicted, score] = ["actual", "predicted", "score"].map((name) => byId(`import-${name}`)?.value);
+    // A question's pairing is sent as a whole, by its button.
+    if (select.name === "meaning" && panel.contains(select)) return;
     if (select.name === "sheet" || (actual !== "" && (predicted !== "" || score))) answer(select);
   });
 

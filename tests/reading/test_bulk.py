@@ -18,7 +18,7 @@ from confusion_calculator.reading.bulk.gathering import Identities, NumberStyle
 from confusion_calculator.reading.bulk.numbering import UNKNOWN, Numbering
 from confusion_calculator.reading.cases.counting import GATHERED, HEADER, count
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import Spanning
+from confusion_calculator.reading.grid import Blank, Spanning
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import records, separated
 
@@ -29,7 +29,7 @@ def in_chunks(text, size):
 
 
 def assert_same_rows(grid, first_line, width):
-    expected = [row for row in grid.every_row() if row.line >= first_line]
+    expected = [row for row in grid.every_row() if row.line >= first_line and (width == 2 or type(row) is not Blank)]
     batches = list(grid.in_bulk(first_line, width))
     rows = [row for batch in batches for row in batch.rows(np.arange(len(batch)))]
     assert [(row.line, row) for row in rows] == [(row.line, row) for row in expected]

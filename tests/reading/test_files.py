@@ -16,7 +16,7 @@ import pytest
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.origin import LeftOut, Source
-from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
+from confusion_calculator.reading import Question, ReadOptions, Sheets, read_file, read_text
 from confusion_calculator.reading.decide import read_any_length
 from confusion_calculator.reading.sources.text import Text
 from tests.reading.support import answers, cells_of, counts_of, notes_of, write_ods, write_xlsx
@@ -63,19 +63,19 @@ def test_predictions_in_each_kind_of_file(path, kind):
 def test_the_sheet_with_a_matrix_is_found_and_another_can_be_chosen(path):
     write_xlsx(path, Notes=[["Run", 3], ["Seed", 7]], Matrix=MATRIX, Cases=CASES)
     reading = read_file(path)
-    assert (reading.sheet, reading.sheets) == ("Matrix", ("Notes", "Matrix", "Cases"))
+    assert reading.sheets == (Sheets(("Notes", "Matrix", "Cases"), "Matrix"),)
     assert counts_of(reading) == [[1204, 1], [2, 7]]
     assert "“Matrix” was read" in notes_of(reading)
-    assert counts_of(read_file(path, ReadOptions(sheet="Cases"))) == [[3, 2], [0, 1]]
+    assert counts_of(read_file(path, ReadOptions(sheet=("Cases",)))) == [[3, 2], [0, 1]]
     with pytest.raises(InputError, match="no sheet called “Other”"):
-        read_file(path, ReadOptions(sheet="Other"))
+        read_file(path, ReadOptions(sheet=("Other",)))
 
 
 def test_questions_about_a_workbook_keep_their_details(path):
     write_xlsx(path, Data=[["mine", "yours"], *CASES[1:]])
     with pytest.raises(Question) as asked:
         read_file(path)
-    assert (asked.value.columns.names, asked.value.sheet) == (("mine", "yours"), "Data")
+    assert (asked.value.columns.names, asked.value.sheets[0].chosen) == (("mine", "yours"), "Data")
     write_xlsx(path, Data=[[None, "a", "b"], ["a", 0.875, 0.125], ["b", 0.25, 0.75]])
     with pytest.raises(Question) as asked:
         read_file(path)

@@ -298,9 +298,9 @@ def test_a_class_that_has_another_name_on_each_axis_is_a_question():
 @pytest.mark.parametrize("text", ["Actual,Q,K\na,10,50\nb,85,5", "Predicted,a,b\nQ,10,85\nK,50,5"])
 def test_recode_pairs_the_names_of_two_axes(text):
     assert cells_of(read_text(text, ReadOptions(recode=("k=a", "Q=b")))) == by_name("ab", COUNTS)
-    for recode in (("K=c",), ("K",), ("K=a", "Q=a")):
-        with pytest.raises(InputError, match="a name from each axis"):
-            read_text(text, ReadOptions(recode=recode))
+    for recode, cause in (("K=c", "no class “c”"), ("K", "LABEL=CLASS"), ("Z=a", "none of the predictions")):
+        with pytest.raises(InputError, match=cause):
+            read_text(text, ReadOptions(recode=(recode,)))
 
 
 def test_spellings_can_be_kept_apart():

@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 
 
 def batches(text: Text, layout: Layout, line: int) -> Iterator[Batch]:
-    """The rows from a line on, less the blank ones."""
+    """The rows from a line on, less the blank ones. In a table of two columns, two blank cells are a row."""
     pieces, rest = pieces_from(text, line), b""
     # An empty piece at the end brings out whatever a quotation mark has kept open.
     for piece in chain(pieces, [b""]):
@@ -59,7 +59,7 @@ class _Lines:
     def rows(self, layout: Layout, first: int) -> Iterator[Row]:
         for row in layout.split(self):
             row.line += first - 1
-            if any(row):
+            if any(row) or len(row) == layout.width == 2:
                 yield row
             if not self._waiting:
                 return
@@ -142,6 +142,7 @@ class _Scanned(Batch):
 
     def _blank(self) -> Places:
         doubtful = np.flatnonzero(self._unquoted(self._written(0)).may_be_blank())
+        doubtful = doubtful[self._widths[doubtful] != 2] if self._layout.width == 2 else doubtful
         if not len(doubtful):
             return doubtful
         is_empty = self._is_empty_from(0, doubtful)

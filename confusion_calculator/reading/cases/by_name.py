@@ -8,13 +8,15 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
-from confusion_calculator.reading.cases.score_columns import score_columns
+from confusion_calculator.reading.cases.score_columns import holds_numbers, score_columns
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.words import Cue, axis_named, cue_of, is_score_name, says_no_answer
 
 Cues = dict[int, Cue]
+# Among fewer rows than these, classes need not come twice.
+_FEWEST_ROWS = 10
 
 
 def by_name(plan: Plan, options: ReadOptions) -> Plan:
@@ -85,7 +87,7 @@ def _cues(table: CaseTable) -> Cues:
     if not any(cue.axis == "actual" and cue.strength > 1 for cue in cues.values()):
         cues |= {j: Cue("actual", 1, False) for j in people if cues[j].axis == "predicted"}
     graders = {j for j in machines if cues[j].axis == "actual"}
-    graders |= {j for j, words in names.items() if lexicon.GRADER.fullmatch(" ".join(words))}
+    graders |= {j for j, words in names.items() if lexicon.JUDGED.fullmatch(" ".join(words))}
     others = {j: cue for j, cue in cues.items() if j not in graders}
     if any(cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in others.items()):
         return cues
@@ -94,6 +96,7 @@ def _cues(table: CaseTable) -> Cues:
 
 
 def _actual(plan: Plan, cues: Cues) -> int | None:
+    cues = {j: cue for j, cue in cues.items() if cue.axis == "predicted" or not _holds_ids(plan, j, cue)}
     actuals, models = _fitting(plan, cues, "actual"), _fitting(plan, cues, "predicted")
     if len(actuals) > 1 and plan.predicted is None and len(models) == 1:
         # Between names that fit equally well, the labels of the predictions decide.
@@ -104,7 +107,16 @@ def _actual(plan: Plan, cues: Cues) -> int | None:
         actuals = [
             j for j, name in plan.free.items() if name == twin and trials.fits(plan.table, actuals[0], j)
         ] or actuals
+    if len(actuals) == 2 and trials.are_codes_and_names(plan.table, *actuals):
+        actuals = [j for j in actuals if not holds_numbers(plan.table.values(j))]
     return actuals[0] if len(actuals) == 1 else None
+
+
+def _holds_ids(plan: Plan, column: int, cue: Cue) -> bool:
+    """Whether a column such as "obs" or "reference" only tells the rows apart: its values seldom come again."""
+    rows, plain = len(plan.table.sample), cue.alone and cue.strength != 2
+    many = 2 * len(plan.table.classes(column)) > rows >= _FEWEST_ROWS
+    return many and not plain and not trials.alike(plan, column)
 
 
 def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:

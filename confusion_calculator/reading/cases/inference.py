@@ -4,14 +4,16 @@ import re
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
-from confusion_calculator.reading.cases import design, trials
+from confusion_calculator.reading.cases import design
 from confusion_calculator.reading.cases.by_name import by_name, try_the_truth
+from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_offer
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
-from confusion_calculator.reading.cases.score_choice import ways_to_scores, with_scores
+from confusion_calculator.reading.cases.score_choice import with_scores
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ROLES, ReadOptions
+from confusion_calculator.reading.outcomes import Question
 
 _WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
 
@@ -24,17 +26,24 @@ def infer(table: CaseTable, options: ReadOptions) -> Plan:
         plan = _checked(with_scores(plan, options))
     if plan.actual is None or not plan.of("predicted", "score"):
         _refuse_worded_counts(table)
-        lacking = [axis for axis in ("actual", "predicted") if not plan.of(axis)]
-        scores = ways_to_scores(plan)
-        raise plan.question(
-            f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
-            f"Choose {'them' if len(lacking) > 1 else 'it'}{', or a column of scores' if scores else ''}.",
-            [*trials.ranking_on_offer(plan), *trials.other_pairs(plan), *scores],
-        )
+        raise _which_columns(plan)
     if not options.actual:
         try_the_truth(plan)
     plan = design.with_weights_settled(plan, options)
     return plan.giving(count=count_column(plan)) if options.count is None and plan.count is None else plan
+
+
+def _which_columns(plan: Plan) -> Question:
+    """Where no two columns hold the same labels, the table may be one of two files, and the error's field says so."""
+    lacking, choices = [axis for axis in ("actual", "predicted") if not plan.of(axis)], other_pairs(plan, scores=True)
+    scores = ", or a column of scores" if any("score" in choice.query for choice in choices) else ""
+    question = plan.question(
+        f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
+        f"Choose {'them' if len(lacking) > 1 else 'it'}{scores}.",
+        [*ranking_on_offer(plan), *choices],
+    )
+    question.field = None if any("predicted" in choice.query for choice in choices) else lacking[0]
+    return question
 
 
 def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:

@@ -12,6 +12,7 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
 _LIST = re.compile(r"[\[{(](.*)[\]})]")
+_FLAG = re.compile(r"[01](?:\.0*)?|true|false")
 # The first marks part lists. The others are as often part of one name, as in "3+4" or "very good".
 _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
 
@@ -46,7 +47,9 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             [Choice("Each set is one class", options.adding("keep", example))],
             plan.columns,
         )
-    if not options.exact_names:
+    # In a row of flags, as [0 1] is, each place stands for a label, so the order matters.
+    flags = all(map(_FLAG.fullmatch, uses))
+    if not options.exact_names and not flags:
         first: dict[frozenset[str], str] = {}
         ledger.rename({label: first.setdefault(frozenset(members[label]), label) for label in sets})
         ledger.notes.append("Each set of labels was taken as one class, whatever their order.")

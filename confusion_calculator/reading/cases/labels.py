@@ -7,15 +7,17 @@ from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import label_sets, vocabularies
+from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import score_choices
-from confusion_calculator.reading.cases.trials import holds_scores, other_pairs
+from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.grid import NESTED
 from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
 from confusion_calculator.reading.names import class_name, folded, is_among, spelling, undressed
 from confusion_calculator.reading.numbers import UNCALCULATED, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Question
 
 # With more of the cases than this, NA is too common to be taken for a gap unasked.
@@ -39,29 +41,40 @@ def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     if not plan.scored:
         label_sets.settle_sets(ledger, plan, options)
         vocabularies.settle_strays(ledger, plan, options)
+        ask_about_unrated(sorted(ledger.labels(0)), options)
 
 
 def _blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
     """Turns each mark for no value into a blank."""
     present = {label for part in parts for label in ledger.labels(part)}
     marks = {label for label in present if lexicon.NO_VALUE.fullmatch(label)}
-    unsure, given = present & lexicon.NAME_OR_NO_VALUE, (*options.ignore, *options.no_answer)
+    unsure, given = (
+        (present & lexicon.NAME_OR_NO_VALUE) | _bare_marks(ledger.labels(0).union(options.ignore), present - marks),
+        (*options.ignore, *options.no_answer),
+    )
     words = {label for label in present - marks - unsure if not is_number(label)}
-    # Among numbers, a lone point is how SAS and Stata write no value.
-    if present - marks - unsure and (words <= {"."} or set(map(folded, words)) <= {"true", "false"}):
-        marks |= unsure | (words & {"."})
+    # Among numbers, a lone point is how SAS and Stata write no value, and None is how Python does.
+    gaps = words & ({".", "None"} if len(present - marks - unsure) > 2 else {"."})
+    if present - marks - unsure and (words == gaps or set(map(folded, words - gaps)) <= {"true", "false"}):
+        marks |= unsure | gaps
     else:
         marks |= {label for label in sorted(unsure) if _is_missing(label, words, ledger, options)}
     marks = {label for label in marks if not is_among(label, options.keep)}
     ledger.rename(dict.fromkeys(marks, ""))
     if marks:
         # NA is also a name, but not among numbers.
-        names = [label for label in sorted(marks & unsure) if words and not is_among(label, given)]
+        names = [label for label in sorted(marks & (unsure | gaps)) if words and not is_among(label, given)]
         text = f"{listed(sorted(marks))} stood for a missing label."
         if names:
             ledger.doubt(text, *(Choice(f"{quoted(name)} is a class", options.adding("keep", name)) for name in names))
         else:
             ledger.notes.append(text)
+
+
+def _bare_marks(actual: set[str], labels: set[str]) -> set[str]:
+    """The dashes and question marks among the actual labels. Beside a plus or a lone class, such a mark is a class."""
+    marks = set(filter(lexicon.BARE_MARK.fullmatch, actual & labels))
+    return marks if len(labels - marks) > 1 and not any("+" in label for label in labels) else set()
 
 
 def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptions) -> bool:

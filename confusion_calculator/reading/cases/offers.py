@@ -8,6 +8,7 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.choices import ranking_on_offer
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_choices, score_columns
 from confusion_calculator.reading.outcomes import Choice
@@ -19,7 +20,7 @@ _ENOUGH_SCORES = 50_000
 
 def offers_of(plan: Plan, run: Run) -> list[Choice]:
     scores = _other_scores(plan, run) if plan.scored else _scores(plan, run.labels)
-    return [*scores, *trials.ranking_on_offer(plan), *(_groupings(plan) if plan.by is None else ())]
+    return [*scores, *ranking_on_offer(plan), *(_groupings(plan) if plan.by is None else ())]
 
 
 def _score_columns(plan: Plan) -> tuple[list[int], list[int]]:

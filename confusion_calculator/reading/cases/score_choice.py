@@ -5,6 +5,7 @@ from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import (
     actual_classes,
+    class_of,
     holds_numbers,
     likeliest,
     score_choices,
@@ -15,7 +16,6 @@ from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import cue_of
 
 # Fewer cases than this may fall on either side of a half without a miss by luck.
@@ -32,14 +32,6 @@ def _actual_beside_scores(plan: Plan) -> int | None:
     return two[0] if len(two) == 1 and len(table.sample) > 3 else None
 
 
-def ways_to_scores(plan: Plan) -> list[Choice]:
-    if (actual := _actual_beside_scores(plan)) is None:
-        return []
-    named, others = score_columns(plan.table, actual, plan.of("count"))
-    few = len(actual_classes(plan.table, actual)) <= 2
-    return score_choices(plan.table, actual, [*named, *others] if few else named)
-
-
 def with_scores(plan: Plan, options: ReadOptions) -> Plan:
     """The same plan, unless scores were asked for, or are plainly all that the model gave."""
     table, asked = plan.table, options.wants_scores
@@ -49,7 +41,9 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
         return plan
     classes, own, score = actual_classes(table, actual), plan.predicted, plan.score
     if own is not None and (own in (score, plan.second_score) or _is_scored(table, own, classes)):
-        score, own = own if score is None and own != plan.second_score else score, None
+        # Of ".pred_0" and ".pred_1", which is the score depends on the positive class.
+        settled = options.predicted or not class_of(table.names[own], classes)
+        score, own = own if score is None and own != plan.second_score and settled else score, None
     if not asked and (own is not None or options.keep or holds_scores(classes)):
         return plan
     named, others = score_columns(table, actual, [own, *plan.of("count", "by", "second_score", "unit", "weight")])

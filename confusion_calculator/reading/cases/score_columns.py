@@ -14,7 +14,7 @@ from confusion_calculator.reading.numbers import is_figure, is_fraction, is_numb
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import is_margin, is_score_name
 
-_MOST_COLUMNS, _MOST_CHOICES = 300, 8
+MOST_COLUMNS, _MOST_CHOICES = 300, 8
 
 
 def holds_numbers(values: Sequence[str]) -> bool:
@@ -46,7 +46,7 @@ def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) 
     """The columns whose names say that they hold scores, and the other columns of measurements."""
     classes, named, others = actual_classes(table, actual), [], []
     taken = {*taken, *table.grid.truth_columns}
-    for j, name in enumerate(table.names[:_MOST_COLUMNS]):
+    for j, name in enumerate(table.names[:MOST_COLUMNS]):
         words = words_of(name)
         if j == actual or j in taken or not lexicon.NOT_SCORES.isdisjoint(words) or not holds_numbers(table.values(j)):
             continue
@@ -69,19 +69,23 @@ def _is_index(table: CaseTable, column: int) -> bool:
 
 def likeliest(table: CaseTable, columns: list[int], classes: list[str], positive: str | None) -> int | None:
     """The one column, or of a column for each class, the positive class's."""
-    own = {class_of(table.names[j], classes): j for j in columns}
-    if len(columns) < 2 or len(own) < len(columns) or None in own:
+    classed = [j for j in columns if class_of(table.names[j], classes)]
+    own = {class_of(table.names[j], classes): j for j in classed}
+    if len(own) < max(2, len(classed)):
         return columns[0] if len(columns) == 1 else None
     if positive:
         return own.get(class_of(positive, classes))
     told = positive_of(classes)
-    return None if len(classes) > 2 else columns[0] if told is None else own.get(classes[told])
+    return None if len(classes) > 2 else classed[0] if told is None else own.get(classes[told])
 
 
 def score_choices(table: CaseTable, actual: int, columns: Sequence[int]) -> list[Choice]:
     classes, choices = actual_classes(table, actual), []
     for name in (table.names[j] for j in columns[:_MOST_CHOICES]):
-        text, query = f"Use the scores in {quoted(name)}", {"actual": table.names[actual], "score": name}
+        text, query = (
+            f"Use the scores in {quoted(name)} for {quoted(table.names[actual])}",
+            {"actual": table.names[actual], "score": name},
+        )
         if label := class_of(name, classes):
             text += f": {quoted(label)} against the rest" if len(classes) > 2 else ""
             query["positive"] = label

@@ -71,7 +71,10 @@ class ScoreReader:
         place = names.index(positive)
         actual = np.array([place if entry.labels[0] == positive else 1 - place for entry in self.entries], np.int8)
         count = np.array([entry.cases for entry in self.entries], np.int64)
-        cases = Cases(tuple(names), actual, count, (), scoring=Scoring(place, bool(self.options.low_scores)))
+        # The other class's probability is low where the positive one is likely.
+        of_the_other = len(others) == 1 and class_of(self.name, self.classes) == others[0]
+        low = of_the_other if self.options.low_scores is None else self.options.low_scores
+        cases = Cases(tuple(names), actual, count, (), scoring=Scoring(place, low))
         return Reading(Run(cases, View(positive=place)), positive=positive)
 
     def with_scores(self, cases: Cases, view: View, percent: bool) -> tuple[Cases, View]:

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_NAME_LENGTH
-from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Grid, Row
+from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Blank, Grid, Row
 from confusion_calculator.reading.messages import NEVER_CALCULATED
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
@@ -69,10 +69,9 @@ class CaseTable:
         return list(self._filled(self._written))
 
     def rows(self) -> Iterable[Row]:
-        if self.grid.is_short:
-            return self.sample
-        before = self.last_line_before
-        return self._filled(row for row in self.grid.every_row() if row.line > before and type(row) is not Aside)
+        rows, before = self.grid.head if self.grid.is_short else self.grid.every_row(), self.last_line_before
+        others = (Aside,) if self.width == 2 else (Aside, Blank)
+        return self._filled(row for row in rows if row.line > before and type(row) not in others)
 
     @cached_property
     def _typical(self) -> list[Row]:
@@ -209,6 +208,10 @@ def plain_table(grid: Grid) -> CaseTable:
     unique = bool(words) and set(words.values()).isdisjoint(cell for row in below for cell in row[:50])
     if over_numbers or unique:
         return CaseTable(grid, top)
+    # A header may leave several names blank, as over row numbers and a column that was joined on.
+    over = rows[top - 1] if top else []
+    if len(over) == len(rows[top]) and (filled[top - 1] > 1 or not over[0]) and not _repeats(rows[top - 1], rows[top:]):
+        return CaseTable(grid, top - 1)
     # Without a header, a first case that lacks a label is no title, since its other label comes again.
     while top and len(rows[top - 1]) <= len(rows[top]) and _repeats(rows[top - 1], rows[top:]):
         top -= 1

@@ -9,9 +9,10 @@ from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import counting, design, labels, remarks, selection, trials
+from confusion_calculator.reading.cases import counting, design, labels, remarks, selection
 from confusion_calculator.reading.cases.assembling import assemble
 from confusion_calculator.reading.cases.building import check_groups
+from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
@@ -124,7 +125,7 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
         cells = {key[part] for key in tally if key not in _REASONS}
         if len(cells) > _MOST_SPELLINGS:
             found = f"{'' if whole else 'at least '}{len(cells):,}"
-            raise plan.question(labels.too_many(plan.title(part), cells, total, found), trials.other_pairs(plan))
+            raise plan.question(labels.too_many(plan.title(part), cells, total, found), other_pairs(plan))
         names |= {cell: str(cell) if as_given else class_name(cell) for cell in cells}
     if not whole:
         raise _too_many_combinations(rows, plan)

@@ -3,22 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from itertools import permutations
 from typing import TypeVar
 
 import numpy as np
 
-from confusion_calculator.core.errors import quoted
-from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing, undressed
 from confusion_calculator.reading.numbers import Style, is_fraction
-from confusion_calculator.reading.outcomes import Choice
-from confusion_calculator.reading.words import cue_of, method_axis
+from confusion_calculator.reading.words import remembered
 
 _Value = TypeVar("_Value")
 MOST_TRIED = 60
@@ -53,10 +48,16 @@ def fits(table: CaseTable, actual: int, column: int) -> bool:
     return 2 * sum(rows for (_, value), rows in pairs.items() if value in classes) > pairs.total()
 
 
+@remembered
+def meaning(label: str) -> str:
+    """Equal for the ways to write one label. One coding's yes is as good as another's."""
+    key = undressed(label)
+    return next((lexicon.CODINGS[0][coding.index(key)] for coding in lexicon.CODINGS if key in coding), key)
+
+
 def mostly_right(table: CaseTable, actual: int, column: int) -> bool:
-    """One coding's yes is as good as another's."""
-    pairs, sides = _pairs(table, actual, column), {word: i for words in lexicon.CODINGS for i, word in enumerate(words)}
-    return 2 * sum(rows for (a, b), rows in pairs.items() if sides.get(a, a) == sides.get(b, b)) > pairs.total()
+    pairs = _pairs(table, actual, column)
+    return 2 * sum(rows for (a, b), rows in pairs.items() if meaning(a) == meaning(b)) > pairs.total()
 
 
 def goes_with(table: CaseTable, actual: int, column: int) -> bool:
@@ -77,6 +78,12 @@ def is_beyond_chance(pairs: Counter[tuple[_Value, _Value]]) -> bool:
     chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
     freedom = (len(classes) - 1) * (len(values) - 1)
     return freedom > 0 and chi_square > freedom + 3 * math.sqrt(2 * freedom)
+
+
+def are_codes_and_names(table: CaseTable, one: int, another: int) -> bool:
+    """Whether two columns say the same of every row, in labels of which they share none."""
+    pairs = _pairs(table, one, another)
+    return len(pairs) == len(dict([*pairs])) == len({name for _, name in pairs}) and not fits(table, one, another)
 
 
 def follows_from(table: CaseTable, column: int, *sources: int) -> bool:
@@ -114,44 +121,3 @@ def tells_apart(one: list[float], another: list[float]) -> bool:
     ranks = np.searchsorted(others, one) + np.searchsorted(others, one, side="right")
     error = math.sqrt((len(one) + len(others) + 1) / (12 * len(one) * len(others)))
     return bool(abs(ranks.mean() / (2 * len(others)) - 0.5) >= min(2 * error, 0.2))
-
-
-def other_pairs(plan: Plan) -> list[Choice]:
-    """The pairs of columns that hold some of the same few labels, the likeliest first."""
-    table, names, free = plan.table, plan.table.names, plan.free
-    classes = {j: table.classes(j) for j in range(min(len(names), MOST_TRIED)) if not holds_scores(table.values(j))}
-    few = [j for j in classes if len(classes[j]) <= min(MAX_CLASSES, max(5, len(table.sample) - 1))]
-    numbering = {j for j in few if j in free and is_named_for_numbering(free[j])}
-
-    def merit(pair: tuple[int, ...]) -> tuple[float, ...]:
-        one, another = (classes[j] for j in pair)
-        axes = [cue.axis if (cue := cue_of(names[j])) else method_axis(names[j]) for j in pair]
-        fit = (axes[0] == "actual") + (axes[1] == "predicted") - (axes[0] == "predicted") - (axes[1] == "actual")
-        kept = (pair[0] == plan.actual) + (pair[1] == plan.predicted)
-        return (
-            -len(numbering.intersection(pair)),
-            kept,
-            2 * len(one & another) >= len(one | another),
-            fit,
-            pair[0] < pair[1],
-        )
-
-    pairs = [pair for pair in permutations(few, 2) if classes[pair[0]] & classes[pair[1]]]
-    if truth := table.grid.truth_columns:
-        pairs = [pair for pair in pairs if pair[0] in truth and pair[1] not in truth]
-    best = sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]
-    others = [(names[a], names[p]) for a, p in best if (a, p) != (plan.actual, plan.predicted)]
-    alone = [] if plan.second is None else [Choice(f"Only {plan.title(1)}, with no second model", {"second": ""})]
-    return [
-        *alone,
-        *(Choice(f"{quoted(a)} is actual, {quoted(p)} predicted", {"actual": a, "predicted": p}) for a, p in others),
-    ]
-
-
-def ranking_on_offer(plan: Plan) -> list[Choice]:
-    if plan.actual is None or plan.model is not None or plan.scored:
-        return []
-    table, others = plan.table, alike(plan, plan.actual)
-    names = [table.names[j] for j in (*plan.labels[1:], *others) if holds_labels(table, j)]
-    query: dict[str, str | list[str]] = {"actual": table.names[plan.actual], "second": "", "model": names}
-    return [Choice(f"Rank {listed(names)} as models", query)] if 2 < len(names) <= MAX_MODELS else []

@@ -7,9 +7,9 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, recoding
+from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.trials import other_pairs
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import folded, is_among, natural_order
 from confusion_calculator.reading.numbers import is_number
@@ -125,9 +125,11 @@ def _ask_about_pairing(
     strays, unmet = [word for word in words if word not in classes], [c for c in classes if c not in words]
     if not (strays and unmet) or max(len(strays), len(unmet)) > recoding.MOST_PAIRED:
         return
-    ways = recoding.guesses(pairs, classes, words, dict.fromkeys(silent, ""))
+    # A word that only fails to fit, as "four" does among numbers, is no answer if the classes have words enough.
+    unanswered = silent if len(words) - len(silent) >= len(classes) else filter(says_no_answer, silent)
+    ways = recoding.guesses(pairs, classes, words, dict.fromkeys(unanswered, ""))
     foreign, coded = strays == words, len(classes) == len(words) == 2 and all(map(is_number, (*classes, *words)))
-    if not (foreign or coded or any(recoding.fills(pairs, way, strays, unmet) for way in ways)):
+    if not (foreign or coded or recoding.fills(pairs, ways, strays, unmet)):
         return
     message = (
         f"{plan.title(0)} and {plan.title(part)} have {'no label in common' if foreign else 'different labels'}: one "

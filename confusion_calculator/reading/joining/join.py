@@ -190,8 +190,8 @@ class Join:
     def notes(self) -> list[str]:
         predictions, truth = self.pair.predictions.title, self.pair.truth.title
         notes = [f"The predictions in {predictions} were matched with the labels in {truth} by {self._key_text}."]
-        sides = self.pair.predictions, self.pair.truth
-        notes += [f"Of the sheets in {side.title}, {quoted(side.sheet)} was read." for side in sides if side.sheet]
+        books = (side for side in (self.pair.predictions, self.pair.truth) if side.sheets.names[1:])
+        notes += [f"Of the sheets in {side.title}, {quoted(side.sheets.chosen)} was read." for side in books]
         if len(rows := np.unique(np.concatenate([rows for _, rows in self.unanswered]))):
             some = " from one run or more" * (len(self.unanswered) > 1)
             notes.append(f"{counted(len(rows), 'label')} in {truth} had no prediction{some}, {self._example(rows)}.")

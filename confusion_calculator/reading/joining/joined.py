@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.bulk.batches import Batch, batches_at, grid_of
 from confusion_calculator.reading.bulk.cells import Cells, Places
@@ -20,12 +21,37 @@ from confusion_calculator.reading.joining.keys import key_of
 from confusion_calculator.reading.joining.order import in_order
 from confusion_calculator.reading.joining.sides import Side, faults_named
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.outcomes import Choice, Question, Reading, Refusal, Sheets
 
 _ROWS_AT_ONCE = 2**17
 
 
 def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
+    """The cases of two tables. Whatever comes of it names their sheets, so that others can be chosen."""
+    sheets = tuple(side.sheets for side in sides)
+    if not any(own.names[1:] for own in sheets):
+        return _read(sides, options)
+    try:
+        _ask_about_sheets(sheets)
+        return replace(_read(sides, options), sheets=sheets)
+    except TooLargeError:
+        raise
+    except InputError as fault:
+        question = fault if isinstance(fault, Question) else Refusal(fault.message, field=fault.field)
+        question.sheets = sheets
+        raise question from None
+
+
+def _ask_about_sheets(sheets: tuple[Sheets, ...]) -> None:
+    settled = ["" if own.rivals else own.chosen for own in sheets]
+    for k, own in enumerate(sheets):
+        if own.rivals:
+            names = sorted([own.chosen, *own.rivals], key=own.names.index)
+            choices = [Choice(quoted(name), {"sheet": [*settled[:k], name, *settled[k + 1 :]]}) for name in names]
+            raise Question(f"Several sheets of {quoted(own.file)} hold such a table. Which is to be read?", choices)
+
+
+def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
     options.check_effect("cases")
     predictions, truth = in_order(sides, options)
     for side in sides if options.hidden_rows is None else ():

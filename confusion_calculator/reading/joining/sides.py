@@ -15,6 +15,7 @@ from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Sheets
 from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, records, separated
 from confusion_calculator.reading.words import axis_named
@@ -70,16 +71,15 @@ class Side:
     name: str
     table: CaseTable
     options: ReadOptions
-    # The sheet that was taken, if there were several.
-    sheet: str = ""
+    sheets: Sheets
 
     @classmethod
-    def of(cls, name: str, grids: Iterable[Grid], options: ReadOptions, sheet: str = "") -> "Side":
+    def of(cls, name: str, grids: Iterable[Grid], options: ReadOptions, sheets: Sheets) -> "Side":
         """Of several cuts, the one that gives the most even rows."""
         tables = [table for grid in grids if grid.rows and (table := _table_of(grid, options)).sample]
         if not tables:
             raise InputError("There are no rows. Give a row for each case, with its id.")
-        return cls(name, max(tables, key=lambda t: sum(len(row) == t.width for row in t.sample)), options, sheet)
+        return cls(name, max(tables, key=lambda t: sum(len(row) == t.width for row in t.sample)), options, sheets)
 
     @property
     def title(self) -> str:

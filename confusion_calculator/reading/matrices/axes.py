@@ -21,7 +21,6 @@ from confusion_calculator.reading.words import axis_named, cue_of, other
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
 DISAGREED = "The captions disagree about the axes, so rows were taken as actual and columns as predicted."
-SWAP = Choice("Rows are predicted: swap them", {"rows": "predicted"})
 
 # What the rows hold, and how sure the sign of it is.
 Sign = tuple[Axis, int]

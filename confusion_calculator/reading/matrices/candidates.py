@@ -15,15 +15,23 @@ from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.matrices.axes import captions_of
 from confusion_calculator.reading.matrices.blocks import BlockSearch
 from confusion_calculator.reading.matrices.counts import TableReader
-from confusion_calculator.reading.matrices.frames import Frame, Scan
+from confusion_calculator.reading.matrices.frames import Frame, Scan, cells_at
 from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.named import named_frames
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
-from confusion_calculator.reading.numbers import ELLIPSES, is_number
+from confusion_calculator.reading.numbers import ELLIPSES, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Candidate, Evidence, Preview, PreviewRow, Question, Reading, Role
+from confusion_calculator.reading.outcomes import (
+    Candidate,
+    Evidence,
+    Preview,
+    PreviewRow,
+    Question,
+    Reading,
+    Role,
+)
 from confusion_calculator.reading.words import is_rate, is_total
 
 # Totals and rates that may come with the largest matrix.
@@ -95,7 +103,8 @@ def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candid
     first = frame.grid.rows[frame.body[0]]
     start = ", ".join(first.at(j) for j in frame.columns[:3])
     title = f"The matrix whose counts start with {listed([start])}"
-    return Candidate(title, evidence, frame.grid, frame.lines, partial(_read, frame, options))
+    of_shares = 2 * sum(map(is_fraction, cells_at(first, frame.columns))) > len(frame.columns)
+    return Candidate(title, evidence, frame.grid, frame.lines, partial(_read, frame, options), of_shares=of_shares)
 
 
 def _read(frame: Frame, options: ReadOptions) -> Reading:
@@ -144,7 +153,9 @@ def _check_whole(frame: Frame, table: Table) -> None:
         )
     if fault := four_counts.incomplete(" ".join(down)):
         raise fault
-    if all(map(str.isdecimal, table.distinct)) and (table.height == table.width or len(table.distinct) < table.height):
+    # Whole numbers may be counts of classes that are called like metrics, or a list of labels.
+    one_axis_named = table.height == table.width and not (down and across)
+    if all(map(str.isdecimal, table.distinct)) and (one_axis_named or len(table.distinct) < table.height):
         return
     for names in (across, down):
         rates = list(filter(is_rate, names))

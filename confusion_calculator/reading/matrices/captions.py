@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from confusion_calculator.core.wordlists import LONGEST_CAPTION
 from confusion_calculator.reading.names import class_key
-from confusion_calculator.reading.words import is_margin, split_axis
+from confusion_calculator.reading.words import axis_named, is_margin, split_axis
 
 # Parts a name into its caption and its class. The caption is empty where the name has none.
 Cut = Callable[[str], tuple[str, str]]
@@ -23,7 +23,7 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)*|[\u3040-\u9fff]|[A-Z]+(?![^\W\d_A-Z])|[A-Z]
 # What joins a caption to the class after it or before it. The signs of "Bot -1" and "A- Bot" are the classes' own.
 _JOINER_AFTER = re.compile(r"""(?:[-.](?=.))?(?:[-–—=]>?\s|[\s_:：=|/,;→()\[\]"“'])*""")
 _JOINER_BEFORE = re.compile(r"(?:\s[-–—]|[-.]$|[\s_:：=|/,;→(\[])*$")
-_CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "'": "'"}
+_BRACKETS = "()", "[]", '""', "“”", "''"
 # A caption that is set off like this is one even where the other axis does not bear it out.
 _SET_OFF = re.compile(r"(?:[:：=|→(\[\n]|\s[-–—]\s|\s(?:says|said|as)\s)\W*$")
 
@@ -48,7 +48,7 @@ class _Shared(NamedTuple):
     @property
     def is_tag(self) -> bool:
         """Whether the words are only a number or a letter, which is likelier the end of a caption such as "Rater 2"."""
-        return all(len(word) == 1 or word.isdecimal() for word in self.before + self.after)
+        return len("".join(self.before + self.after)) == 1
 
     def parts(self, name: str) -> tuple[str, str, str]:
         """What stands before the class, the class, and what stands after it."""
@@ -61,8 +61,11 @@ class _Shared(NamedTuple):
             start = joiner.end()
         if self.after and (joiner := _JOINER_BEFORE.search(name, start, spans[last][0])):
             stop = joiner.start()
-        stop -= name[stop - 1] == _CLOSERS.get(name[start - 1 : start])
-        return name[:start], name[start:stop], name[stop:]
+        before, label = name[:start], name[start:stop]
+        for marks in _BRACKETS:
+            if sum(map(before.count, set(marks))) % 2:
+                label = label.removesuffix(marks[1])
+        return before, label, name[stop:]
 
     def cut(self, name: str) -> tuple[str, str]:
         before, label, after = self.parts(name)
@@ -76,10 +79,16 @@ class _Shared(NamedTuple):
 def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[Side, Side]:
     """The cuts by which the two axes have most classes in common. With none, only what is set off is a caption."""
     down, across = list(_sides(rows)), list(_sides(columns))
-    best = max(product(down, across), key=lambda pair: len(pair[0].keys & pair[1].keys))
+    best = max(product(down, across), key=lambda pair: _agreement(*pair))
     if not all(map(is_margin, best[0].keys & best[1].keys)) or best != (down[0], across[0]):
         return best
     return _plainest(down), _plainest(across)
+
+
+def _agreement(down: Side, across: Side) -> int:
+    """How many classes two axes share. Under unfamiliar words, as "item 7" and "rater 2", numbers must all match."""
+    unfamiliar = any(side.caption and not axis_named(side.caption, 2) for side in (down, across))
+    return 0 if unfamiliar and any(map(str.isdecimal, down.keys ^ across.keys)) else len(down.keys & across.keys)
 
 
 def _plainest(sides: list[Side]) -> Side:

@@ -24,7 +24,8 @@ from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.numbers import DASHES
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Doubt, Question, Reading
+from confusion_calculator.reading.ordering import ask_about_unrated
+from confusion_calculator.reading.outcomes import SWAP, Choice, Doubt, Question, Reading
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
@@ -64,6 +65,7 @@ class TableReader:
             matching.labels,
             (_places(matching.labels, matching.actual), _places(matching.labels, matching.predicted)),
         )
+        ask_about_unrated(labels, self.options)
         values = _arranged(inner.flipped if swapped else inner, *places)
         if assumed and self.frame.grid.either_way and values != list(zip(*values, strict=True)):
             raise Question(
@@ -91,7 +93,8 @@ class TableReader:
         try:
             return Matching(inner, self.options, swapped=swapped)
         except Question as question:
-            question.choices += (axes.SWAP,) * assumed
+            # Several words can mean one class only on the predicted axis.
+            question.choices += (SWAP,) * (assumed and inner.table.height > inner.table.width)
             raise
 
     def _rebuilt(

@@ -29,15 +29,13 @@ class Matching:
         self.notes: list[str] = []
         self.offers: list[Choice] = []
         rows, columns = _written(self.table.row_names, "Row"), _written(self.table.column_names, "Column")
-        self.named, self.recoding = bool(rows or columns), None
+        self.named = bool(rows or columns)
+        self.recoding: Recoding | None = None
         down, across = self._respelled(rows, columns) if rows and columns else self._by_position(rows or columns)
         self.actual, self.predicted = (across, down) if swapped else (down, across)
         if rows and columns:
-            words = rows if swapped else columns
-            meanings = self._meanings(dict(zip(words, self.predicted, strict=True)))
-            self._ask_about_spare_names(meanings, figures.flipped if swapped else figures)
-            self.predicted = [meanings[word] or word for word in words]
-            self.recoding = None if set(rows) == set(columns) else Recoding(self.actual, meanings)
+            written = (columns, rows) if swapped else (rows, columns)
+            self._pair(*written, figures.flipped if swapped else figures)
         down, across = (self.predicted, self.actual) if swapped else (self.actual, self.predicted)
         # In the order that the author gave, on the axis that lists them all.
         self.labels = tuple(dict.fromkeys(across if set(down) < set(across) else down + across))
@@ -78,15 +76,26 @@ class Matching:
             return (rows, rows) if is_numbering(columns) else (columns, columns)
         return rows, columns
 
-    def _meanings(self, meanings: dict[str, str]) -> dict[str, str]:
+    def _pair(self, classes: list[str], words: list[str], figures: Figures) -> None:
+        """Pairs the names as they were written. A class keeps the better of its two names, unless the user names it."""
+        written = dict(zip(self.actual, classes, strict=True))
+        guessed = {word: written.get(name, word) for word, name in zip(words, self.predicted, strict=True)}
+        meanings = self._meanings(guessed, classes)
+        self._ask_about_spare_names(meanings, classes, figures)
+        self.actual = classes if self.options.recode else self.actual
+        shown = dict(zip(classes, self.actual, strict=True))
+        self.predicted = [shown.get(label, label or word) for word, label in meanings.items()]
+        self.recoding = None if set(words) == set(classes) and not self.options.recode else Recoding(classes, meanings)
+
+    def _meanings(self, meanings: dict[str, str], classes: list[str]) -> dict[str, str]:
         """The class of each predicted word: as the user says, else by its sense, else by its spelling."""
-        options, names = self.options, set(map(folded, [*meanings, *self.actual]))
-        sense = recoding.by_polarity(list(meanings), self.actual)
-        fits = all(sense.get(word) == label for word, label in meanings.items() if label in self.actual)
+        options, names = self.options, set(map(folded, [*meanings, *classes]))
+        sense = recoding.by_polarity(list(meanings), classes)
+        fits = all(sense.get(word) == label for word, label in meanings.items() if label in classes)
         # True and False against Positive and Negative may spell out TP, TN, FP and FN, which is another layout.
         if not fits or names == {"true", "false", "positive", "negative"}:
             sense = {}
-        given = recoding.as_given(options.recode, meanings, self.actual)
+        given = recoding.as_given(options.recode, meanings, classes)
         given |= {word: "" for word in meanings if is_among(word, options.no_answer)}
         kept = {word: word for word in meanings if is_among(word, options.keep)}
         chosen = meanings | sense | kept | given
@@ -94,9 +103,9 @@ class Matching:
             self.notes.append(f"Predictions were read as classes: {recoding.in_words(changed)}.")
         return chosen
 
-    def _ask_about_spare_names(self, meanings: dict[str, str], figures: Figures) -> None:
+    def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: Figures) -> None:
         """Names that only one axis has may be other names for those that only the other has."""
-        options, classes = self.options, self.actual
+        options = self.options
         strays = [word for word, label in meanings.items() if label and label not in classes]
         strays = [word for word in strays if not is_among(word, (*options.keep, *options.ignore))]
         unmet = [c for c in classes if c not in meanings.values() and not is_among(c, (*options.keep, *options.ignore))]
@@ -115,10 +124,13 @@ class Matching:
         scale = 1 if figures.are_whole(range(len(classes)), range(len(meanings))) else 1000
         values = (int((value or 0) * scale) for row in figures.values for value in row)
         pairs = Counter(dict(zip(product(classes, meanings), values, strict=True)))
-        settled = {word: label for word, label in meanings.items() if word not in strays}
-        ways = recoding.guesses(pairs, classes, strays, settled | dict.fromkeys(filter(says_no_answer, strays), ""))
+        # One axis may be numbered from 0 and the other from 1, and then no name means what it says.
+        shifted = is_numbering(classes) and is_numbering(list(meanings)) and len(classes) == len(meanings)
+        settled = {word: label for word, label in meanings.items() if word not in strays and not shifted}
+        settled |= dict.fromkeys(filter(says_no_answer, strays), "")
+        ways = recoding.guesses(pairs, classes, list(meanings), settled)
         slip = any(recoding.likeness(word, ways[0][word]) == 1 for word in strays if ways[0][word] in unmet)
-        if unlike or slip or recoding.fills(pairs, ways[0], strays, unmet):
+        if unlike or slip or recoding.fills(pairs, ways, strays, unmet):
             raise recoding.question(message, pairs, classes, ways, options)
 
 

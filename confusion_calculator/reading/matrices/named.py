@@ -5,7 +5,7 @@ Shape says where those two can stand: at the edges of a block of numbers. The cl
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice
 
 from confusion_calculator.core.limits import MAX_CLASSES
@@ -30,7 +30,8 @@ def named_frames(scan: Scan) -> Iterator[Frame]:
         if found := [corner for corner in corners if corner.frames]:
             best = max(found, key=_Corner.merit)
             yield from chain.from_iterable(islice(best.abreast(), _MOST_ABREAST))
-            top = best.frames[-1].body[-1]
+            # A lone name may be a caption, with the header under it.
+            top = best.frames[-1].body[-1] if len(best.across) > 1 else top
         top += 1
 
 
@@ -55,12 +56,17 @@ class _Corner:
         self.header = self.rows[top]
         side = range(start, len(self.header)) if any(self.header[start:]) else range(min(at, len(self.header)))
         columns = [j for j in side if self.header[j]]
-        names = [row.at(at) for row in self.rows[top + 1 : top + 6 * MAX_CLASSES]]
-        down, across = sides_of(names[:_COUNTS_WITHIN], cells_at(self.header, columns))
-        keys = {name: class_key(down.cut(name)[1]) for name in set(names)}
-        # The class that each row and each column would be of, by its place.
-        self.down = dict(enumerate(map(keys.__getitem__, names), top + 1))
+        names = [row.at(at) for row in self.rows[top + 1 : top + len(columns) + _COUNTS_WITHIN]]
+        self._side, across = sides_of(names, cells_at(self.header, columns))
+        # The class that each column would be of, by its place.
         self.across = dict(zip(columns, map(class_key, across.classes), strict=True))
+
+    @cached_property
+    def down(self) -> dict[int, str]:
+        """The class that each row under the header would be of, by its place."""
+        key = cache(lambda name: class_key(self._side.cut(name)[1]))
+        rows = self.rows[self.top + 1 : self.top + 6 * MAX_CLASSES]
+        return {i: key(row.at(self.at)) for i, row in enumerate(rows, self.top + 1)}
 
     @cached_property
     def frames(self) -> list[Frame]:
@@ -97,7 +103,7 @@ class _Corner:
 
     def _columns(self) -> list[int]:
         """The header up to the first gap after its last class, or to where its classes start again."""
-        columns, below = list(self.across), set(self.down.values())
+        columns, below = list(self.across), set(map(class_key, self._side.classes))
         shared = {key: j for j, key in reversed(self.across.items()) if key in below}
         # Any row of a long table of cases shares names with a column, but has no counts under them.
         first_rows = self.rows[self.top + 1 : self.top + _COUNTS_WITHIN]

@@ -8,15 +8,26 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import product
+from operator import gt
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.names import is_among, is_numbering
 from confusion_calculator.reading.numbers import UNCALCULATED, is_figure, is_number, is_withheld
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Role
-from confusion_calculator.reading.words import clinical_axis, is_blank, is_margin, is_rate, is_size, is_total
+from confusion_calculator.reading.words import (
+    clinical_axis,
+    is_blank,
+    is_margin,
+    is_rate,
+    is_size,
+    is_total,
+    says_no_answer,
+)
 
 
 def core_rows(table: Table) -> list[int]:
@@ -146,7 +157,10 @@ class Roles:
     def mark_total(self, columns: Sequence[int]) -> None:
         """A row that is called a total is one if it adds up, and a class if it plainly cannot be one."""
         table, rows = self.table, self.having("class", "missing")
-        named = [i for i in rows if is_total(table.name(i)) or (is_size(table.name(i)) and i not in table.opposite)]
+        # So is a row under any name that only this axis has, with more after it. The last has a test of its own.
+        spare = [i for i in rows if i not in table.opposite]
+        unnamed = [i for i in spare[:-1] if self._matched and i > max(self._core_rows) and any(self.figures.counts[i])]
+        named = [i for i in rows if is_total(table.name(i)) or i in unnamed or (i in spare and is_size(table.name(i)))]
         named = [i for i in named if not is_among(table.name(i), self.options.keep)]
         for i in reversed(named):
             others = [k for k in rows if k != i]
@@ -209,13 +223,18 @@ class Roles:
         return rows[-1] if filled and self._adds_up(rows[-1], rows[:-1], columns) else None
 
     def ask_about_rates(self) -> None:
-        """A last row that is called a rate and could be percentages, but follows from no counts, may be either."""
+        """A last row that only this axis has, and that follows from no counts, may hold percentages or areas."""
         for i in self.having("class")[2:]:
-            name = self.table.name(i)
+            name, values = self.table.name(i), self.figures.values_in(i, self._core_columns)
             last = self._matched and i not in self.table.opposite and i > max(self._core_rows)
-            kept = is_among(name, self.options.keep)
-            if last and is_rate(name) and not kept and max(self.figures.values_in(i, self._core_columns)) <= 100:
+            if not last or is_among(name, self.options.keep):
+                continue
+            if is_rate(name) and max(values) <= 100:
                 raise self._question(f"The {self.noun} {quoted(name)} may hold percentages or a class's counts.", name)
+            sums = (sum(self.figures.flipped.values_in(j, self._core_rows)) for j in self._core_columns)
+            outweighs = all(map(gt, values, sums)) and not says_no_answer(name)
+            if outweighs or lexicon.AREAS.intersection(words_of(name)):
+                raise self._question(f"The {self.noun} {quoted(name)} may hold sizes or a class's counts.", name)
 
 
 def _figures(square: list[list[int]], tallies: bool) -> Iterator[Sequence[float]]:

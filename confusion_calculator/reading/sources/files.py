@@ -16,7 +16,7 @@ from confusion_calculator.reading.decide import read_any_length, read_text
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import READABLE
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Reading
+from confusion_calculator.reading.outcomes import Reading, Sheets
 from confusion_calculator.reading.sources.encodings import Decoder, encoding_of
 from confusion_calculator.reading.sources.packed import head_of, is_packed, is_parquet, read_capped
 from confusion_calculator.reading.sources.text import Text
@@ -104,30 +104,28 @@ def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options
 
     sides: list[Side] = []
     read: Callable[[], Reading] = partial(read_joined, sides, options)
-    for name, source in zip(names, sources, strict=True):
-        sheet = ""
+    # A sheet that is named only once is for whichever file has it.
+    wanted = options.sheet[-2:] if options.sheet[1:] else ("".join(options.sheet),) * 2
+    for name, source, sheet in zip(names, sources, wanted, strict=True):
+        sheets = Sheets()
         with faults_named(name), _unpacking():
             if isinstance(source, Grid):
                 grids = [source]
+            elif is_parquet(head_of(source)):
+                from confusion_calculator.reading.sources import parquet
+
+                grids = [parquet.table_in(source, options)]
             elif is_packed(head_of(source)):
-                grid, sheet = _packed_table(source, options)
+                from confusion_calculator.reading.sources import workbooks
+
+                grid, sheets = workbooks.table_in(source, sheet, optional=len(options.sheet) == 1)
                 grids = [grid]
             else:
                 text, decoder = _text_of(source, options)
                 grids = grids_in(Text.of(text) if isinstance(text, str) else text, options)
                 read = partial(decoder.checked, read)
-            sides.append(Side.of(name, grids, options, sheet))
+            sides.append(Side.of(name, grids, options, sheets._replace(file=name)))
     return read()
-
-
-def _packed_table(file: IO[bytes], options: ReadOptions) -> tuple[Grid, str]:
-    if is_parquet(head_of(file)):
-        from confusion_calculator.reading.sources import parquet
-
-        return parquet.table_in(file, options), ""
-    from confusion_calculator.reading.sources import workbooks
-
-    return workbooks.table_in(file, options)
 
 
 def _text_of(file: IO[bytes], options: ReadOptions) -> tuple[str | Text, Decoder]:

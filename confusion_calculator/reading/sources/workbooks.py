@@ -18,12 +18,14 @@ from python_calamine import (
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.escapes import LINK_SHEET
 from confusion_calculator.reading import stored
+from confusion_calculator.reading.cases.table import plain_table
 from confusion_calculator.reading.decide import candidates, decide, surviving
 from confusion_calculator.reading.grid import Grid, Row
 from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
+from confusion_calculator.reading.names import folded
 from confusion_calculator.reading.numbers import UNCALCULATED, cell_text, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal
+from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal, Sheets
 from confusion_calculator.reading.sources.sheet_marks import marks_of
 
 _MOST_SHEETS_SEARCHED = 50
@@ -35,13 +37,22 @@ def read(file: IO[bytes], options: ReadOptions) -> Reading:
         return _read_book(book, file, options)
 
 
-def table_in(file: IO[bytes], options: ReadOptions) -> tuple[Grid, str]:
-    """For one of two files: the chosen sheet if it has that, and else the longest. Its name too, if there are more."""
+def table_in(file: IO[bytes], wanted: str, *, optional: bool) -> tuple[Grid, Sheets]:
+    """For one of two files: the `wanted` sheet, or else the longest. It has rivals if others share a column with it."""
     with _opened(file) as book:
         sheets = _sheets_of(book)
-        names = [options.sheet] if options.sheet in sheets else sheets[:_MOST_SHEETS_SEARCHED]
-        grids = ((_grid(book, file, name), name if len(sheets) > 1 else "") for name in names)
-        return max(grids, key=lambda found: len(found[0].rows), default=(Grid.of([]), ""))
+        names = _searched(sheets, "" if optional and wanted not in sheets else wanted)
+        grids = sorted(((name, _grid(book, file, name)) for name in names), key=lambda found: -len(found[1].rows))
+    headers = [{folded(cell) for cell in plain_table(grid).header if cell} for _, grid in grids if len(grid.rows) > 1]
+    rivals = tuple(name for (name, _), header in zip(grids, headers, strict=False) if header & headers[0])
+    name, grid = grids[0] if grids else ("", Grid.of([]))
+    return grid, Sheets(sheets, name, rivals=rivals[1:])
+
+
+def _searched(sheets: tuple[str, ...], wanted: str) -> tuple[str, ...]:
+    if wanted and wanted not in sheets:
+        raise InputError(f"There is no sheet called {quoted(wanted)}. The sheets are {listed(sheets, 20)}.")
+    return (wanted,) if wanted else sheets[:_MOST_SHEETS_SEARCHED]
 
 
 @contextmanager
@@ -65,16 +76,14 @@ def _sheets_of(book: CalamineWorkbook) -> tuple[str, ...]:
 
 
 def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) -> Reading:
-    sheets = _sheets_of(book)
-    if options.sheet and options.sheet not in sheets:
-        raise InputError(f"There is no sheet called {quoted(options.sheet)}. The sheets are {listed(sheets, 20)}.")
-    best: tuple[int, str, list[Candidate]] = 0, options.sheet or "", []
-    for name in [options.sheet] if options.sheet else sheets[:_MOST_SHEETS_SEARCHED]:
+    sheets, wanted = _sheets_of(book), "".join(options.sheet[-1:])
+    best: tuple[int, str, list[Candidate]] = 0, wanted, []
+    for name in _searched(sheets, wanted):
         grid = _grid(book, file, name)
         if reading := stored.from_rows(grid.rows, name):
             last = _grid(book, file, LINK_SHEET) if LINK_SHEET in sheets else grid
             reading = stored.with_link(reading, "\n".join(row[0] for row in last.rows))
-            return replace(reading, sheets=sheets, sheet=name)
+            return replace(reading, sheets=(Sheets(sheets, name),))
         found = candidates([grid], options)
         # Among sheets as sure as each other, one that gives a matrix goes before one that does not.
         ranks = [2 * min(c.evidence, Evidence.HEADED) + isinstance(c.outcome, Reading) for c in surviving(found)]
@@ -91,12 +100,12 @@ def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) ->
             choices = [Choice(f"Read the sheet {quoted(s)}", {"sheet": s}) for s in others]
             fault = Question(fault.message, choices, getattr(fault, "columns", None))
         if isinstance(fault, Question):
-            fault.sheets, fault.sheet = sheets, name
+            fault.sheets = (Sheets(sheets, name),)
             if several:
                 fault.message += f" This is about the sheet {quoted(name)}."
         raise fault from None
     notes = [f"Of the {len(sheets):,} sheets, {quoted(name)} was read."] if several else []
-    return replace(reading, notes=(*notes, *reading.notes), sheets=sheets, sheet=name)
+    return replace(reading, notes=(*notes, *reading.notes), sheets=(Sheets(sheets, name),))
 
 
 def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:

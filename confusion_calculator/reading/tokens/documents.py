@@ -14,7 +14,7 @@ from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
-from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.messages import listed, one_list
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import cell_text, is_figure
 from confusion_calculator.reading.options import ReadOptions
@@ -29,6 +29,8 @@ _COMMENT = re.compile(r"^ *+(?://|#).*", re.MULTILINE)
 
 def grids(value: Any, options: ReadOptions) -> list[Grid]:
     if is_scalars(value) and len(value) > 1:
+        if not any(is_figure(cell_text(item)) for item in value):
+            raise one_list()
         raise InputError(
             f"This is one list of {len(value):,} values, which does not tell how they form a matrix. "
             "Give a list for each row, as in [[50, 10], [5, 85]]."
@@ -79,7 +81,7 @@ def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Ite
         for inner in (value[key] for key in keys or nests[:200] if len(around) <= _DEEPEST_SEARCH):
             square = is_rows(inner) and len(inner) == len(inner[0]) > 1
             for grid in _search(inner, options, around):
-                meant = keys or len(value) == 1 or square or isinstance(inner, dict) or "schema" in value
+                meant = keys or len(value) == 1 or square or isinstance(inner, dict) or _is_records(inner)
                 yield grid if meant else replace(grid, doubtful=True)
 
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from confusion_calculator.reading.bulk.batches import Batch
 from confusion_calculator.reading.bulk.separated import Layout, batches
-from confusion_calculator.reading.grid import Grid, Row, Spanning
+from confusion_calculator.reading.grid import Blank, Grid, Row, Spanning
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
@@ -126,9 +126,10 @@ def _is_well_quoted(strict_reader: Iterable[list[str]]) -> bool:
 
 
 def _rows(text: Text, separator: str, quotes: bool) -> Iterator[Row]:
-    rows = filter(any, split_rows(text.lines(), separator, quotes))
+    every = split_rows(text.lines(), separator, quotes)
+    rows = (row if any(row) else Blank(row, row.line) for row in every if any(row) or len(row) == 2)
     first = list(islice(rows, 200))
-    _align_header([row for row in first if len(row) > 1])
+    _align_header([row for row in first if len(row) > 1 and any(row)])
     return chain(first, rows)
 
 

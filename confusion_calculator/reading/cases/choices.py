@@ -1,0 +1,123 @@
+"""The columns to offer as the truth and the model's, ranked by how well they agree in the table's first rows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.bulk.cells import Cells
+from confusion_calculator.reading.bulk.gathering import NumberStyle
+from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.score_columns import MOST_COLUMNS, actual_classes, score_choices, score_columns
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import is_missing
+from confusion_calculator.reading.outcomes import Choice
+from confusion_calculator.reading.words import cue_of, is_score_name, method_axis
+
+# Agreement above this is more than slight, on the usual scale for kappa.
+_SLIGHT = 0.2
+# How much agreement a name that fits its column is worth. It settles which of two columns is the truth.
+_WORTH_OF_A_NAME = 0.1
+
+
+class _Pair(NamedTuple):
+    actual: int
+    model: int
+    # Kappa for labels and the correlation for scores: 0 is chance, and 1 is perfect.
+    agreement: float
+    scored: bool = False
+
+
+def other_pairs(plan: Plan, *, scores: bool = False) -> list[Choice]:
+    """Other columns to read as the actual classes and the predictions, or also the scores, the likeliest first."""
+    table, names, truth = plan.table, plan.table.names, plan.table.grid.truth_columns
+    pairs = [*_label_pairs(plan), *(_score_pairs(plan) if scores else ())]
+    pairs = [pair for pair in pairs if not truth or (pair.actual in truth and pair.model not in truth)]
+    numbering = {j for j, name in plan.free.items() if trials.is_named_for_numbering(name)}
+    axes = [_axis_of(name) for name in names[:MOST_COLUMNS]]
+
+    def merit(pair: _Pair) -> tuple[float, ...]:
+        kept = (pair.actual == plan.actual) + (pair.model == plan.predicted)
+        named = kept + axes[pair.actual] - axes[pair.model]
+        agreement = round(pair.agreement + _WORTH_OF_A_NAME * named, 6)
+        return -len(numbering & {*pair[:2]}), kept * (pair.agreement > _SLIGHT), agreement, pair.actual < pair.model
+
+    choices = [] if plan.second is None else [Choice(f"Only {plan.title(1)}, with no second model", {"second": ""})]
+    for actual, model, _, scored in sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]:
+        if scored:
+            choices += score_choices(table, actual, [model])
+        elif (actual, model) != (plan.actual, plan.predicted):
+            text = f"{quoted(names[actual])} is actual, {quoted(names[model])} predicted"
+            choices.append(Choice(text, {"actual": names[actual], "predicted": names[model]}))
+    return choices
+
+
+def _axis_of(name: str) -> int:
+    """1 for a name that speaks for the truth, and -1 for one that speaks for a model."""
+    axis = cue.axis if (cue := cue_of(name)) else "predicted" if is_score_name(name) else method_axis(name)
+    return (axis == "actual") - (axis == "predicted")
+
+
+def _label_columns(plan: Plan) -> list[int]:
+    table = plan.table
+    most, columns = min(MAX_CLASSES, max(5, len(table.sample) - 1)), range(min(len(table.names), MOST_COLUMNS))
+    return [j for j in columns if 0 < len(table.classes(j)) <= most and not trials.holds_scores(table.values(j))]
+
+
+def _label_pairs(plan: Plan) -> Iterator[_Pair]:
+    """Each two columns that have a label in common, with their kappa on the rows that both fill."""
+    columns, numbers = _label_columns(plan), {"": 0}
+    cells = [[row.at(j) for row in plan.table.sample] for j in columns]
+    labels = {cell: "" if is_missing(cell) else trials.meaning(cell) for cell in set().union(*cells)}
+    codes = np.array([[numbers.setdefault(labels[cell], len(numbers)) for cell in own] for own in cells])
+    for actual, own in zip(columns, codes, strict=True):
+        filled, both = codes > 0, (codes > 0) & (own > 0)
+        shares = np.bincount(own[own > 0], minlength=len(numbers)) / (np.count_nonzero(own) or 1)
+        observed = (both & (codes == own)).sum(axis=1) / both.sum(axis=1).clip(1)
+        chance = shares[codes].sum(axis=1) / filled.sum(axis=1).clip(1)
+        kappas = (observed - chance) / (1 - chance).clip(1e-9)
+        yield from (_Pair(actual, columns[k], kappas[k]) for k in np.flatnonzero(chance) if columns[k] != actual)
+
+
+def _score_pairs(plan: Plan) -> Iterator[_Pair]:
+    """Each column of two classes with each of numbers. Beside more classes, only a name shows a score."""
+    table = plan.table
+    two = [j for j in _label_columns(plan) if len(actual_classes(table, j)) == 2]
+    named, others = score_columns(table, two[0] if plan.actual is None and two else plan.actual or 0, plan.of("count"))
+    numbers = {
+        j: NumberStyle(table.values(j)).numbers(Cells.of([r.at(j) for r in table.sample])) for j in named + others
+    }
+    for actual in plan.of("actual") or two:
+        classes = actual_classes(table, actual)
+        told = positive_of(classes)
+        wanted = trials.meaning(classes[told or 0]) if classes else None
+        positives = np.array([trials.meaning(row.at(actual)) == wanted for row in table.sample])
+        for j in {*named, *(others if len(classes) <= 2 else ())} - {actual, *two}:
+            known = np.isfinite(numbers[j])
+            correlation = _correlation(positives[known], numbers[j][known])
+            # Only a class that is known to be looked for says which way the scores should point.
+            yield _Pair(actual, j, abs(correlation) if told is None else correlation, scored=True)
+
+
+def _correlation(positives: Mask, scores: Floats) -> float:
+    """That of the scores' ranks with the class, or 0 where either does not vary."""
+    ranks = np.sort(scores).searchsorted(scores)
+    return float(np.corrcoef(positives, ranks)[0, 1]) if ranks.any() and 0 < positives.sum() < len(ranks) else 0
+
+
+def ranking_on_offer(plan: Plan) -> list[Choice]:
+    """Ranks the columns that hold the truth's labels. Where most of those do not go with it, they are no models."""
+    if plan.actual is None or plan.model is not None or plan.scored:
+        return []
+    table, alike = plan.table, trials.alike(plan, plan.actual)
+    telling = [j for j in alike if cue_of(table.names[j]) or trials.goes_with(table, plan.actual, j)]
+    models = [*plan.labels[1:], *(alike if 2 * len(telling) >= len(alike) else telling)]
+    names = [table.names[j] for j in models if trials.holds_labels(table, j)]
+    query: dict[str, str | list[str]] = {"actual": table.names[plan.actual], "second": "", "model": names}
+    return [Choice(f"Rank {listed(names)} as models", query)] if 2 < len(names) <= MAX_MODELS else []
