@@ -41,9 +41,9 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
         return plan
     classes, own, score = actual_classes(table, actual), plan.predicted, plan.score
     if own is not None and (own in (score, plan.second_score) or _is_scored(table, own, classes)):
-        # Of ".pred_0" and ".pred_1", which is the score depends on the positive class.
-        settled = options.predicted or not class_of(table.names[own], classes)
-        score, own = own if score is None and own != plan.second_score and settled else score, None
+        if score is None and own != plan.second_score:
+            score = own if options.predicted else _of_the_positive_class(plan, actual, own, options)
+        own = None
     if not asked and (own is not None or options.keep or holds_scores(classes)):
         return plan
     named, others = score_columns(table, actual, [own, *plan.of("count", "by", "second_score", "unit", "weight")])
@@ -68,6 +68,14 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
     found = plan.giving(actual=actual, score=score, predicted=own, second=None)
     unnamed = plan.actual is None, score not in (*named, plan.score, plan.predicted)
     return _tried(found, *unnamed) if any(unnamed) and table.has_header else found
+
+
+def _of_the_positive_class(plan: Plan, actual: int, column: int, options: ReadOptions) -> int:
+    """The column, unless it is one of a column for each class, as ".pred_0" is beside ".pred_1"."""
+    table, classes = plan.table, actual_classes(plan.table, actual)
+    named = score_columns(table, actual, ())[0] if class_of(table.names[column], classes) else []
+    likely = likeliest(table, named, classes, options.positive)
+    return column if likely is None else likely
 
 
 def _may_be_own_label(table: CaseTable, actual: int, column: int) -> bool:

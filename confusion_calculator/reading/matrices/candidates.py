@@ -10,6 +10,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.captions import are_familiar
 from confusion_calculator.reading.grid import MOST_TABLES, Grid, Spanning
 from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.matrices.axes import captions_of
@@ -32,7 +33,7 @@ from confusion_calculator.reading.outcomes import (
     Reading,
     Role,
 )
-from confusion_calculator.reading.words import is_rate, is_total
+from confusion_calculator.reading.words import is_margin, is_rate, is_total
 
 # Totals and rates that may come with the largest matrix.
 _MOST_MARGINS = 12
@@ -57,13 +58,19 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     elif grid.is_short and grid.suits != "cases":
         scan = Scan(grid)
         named = [] if grid.bracketed else list(islice(named_frames(scan), MOST_TABLES + 1))
-        for frame in named:
-            # One name over one column may be chance.
-            thin = frame.top is not None and sum(bool(grid.rows[frame.top].at(j)) for j in frame.columns) == 1
-            yield _candidate(frame, Evidence.BRACKETED if thin else Evidence.NAMED, options)
+        yield from (_candidate(f, Evidence.BRACKETED if _may_be_chance(f) else Evidence.NAMED, options) for f in named)
         if not grid.doubtful:
             blocks = islice(BlockSearch(scan).frames(), 4 * MOST_TABLES)
             yield from _blocks([block for block in blocks if not any(frame.covers(block) for frame in named)], options)
+
+
+def _may_be_chance(frame: Frame) -> bool:
+    """Whether the names that a frame's axes share are thin evidence: one alone, or only some under unfamiliar words."""
+    table = frame.table
+    spare = (name for side in (table, table.flipped) for i, name in enumerate(side.row_names) if i not in side.opposite)
+    distinct = not frame.stacked_to and len(set(table.column_names)) == table.width
+    is_whole = distinct and all(map(is_margin, filter(None, spare)))
+    return sum(map(bool, table.column_names)) == 1 or not (is_whole or are_familiar(*table.captions))
 
 
 def classes_across(rows: Sequence[Sequence[str]]) -> int:

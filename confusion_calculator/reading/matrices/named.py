@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from itertools import chain, islice
 
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.reading.captions import sides_of
 from confusion_calculator.reading.grid import MOST_TABLES
-from confusion_calculator.reading.matrices.captions import sides_of
 from confusion_calculator.reading.matrices.frames import Frame, Scan, cells_at
 from confusion_calculator.reading.names import class_key, is_numbering
 from confusion_calculator.reading.numbers import DASHES, is_figure, is_fraction, is_number, is_withheld

@@ -232,7 +232,7 @@ class Roles:
             if is_rate(name) and max(values) <= 100:
                 raise self._question(f"The {self.noun} {quoted(name)} may hold percentages or a class's counts.", name)
             sums = (sum(self.figures.flipped.values_in(j, self._core_rows)) for j in self._core_columns)
-            outweighs = all(map(gt, values, sums)) and not says_no_answer(name)
+            outweighs = self.whole and all(map(gt, values, sums)) and not says_no_answer(name)
             if outweighs or lexicon.AREAS.intersection(words_of(name)):
                 raise self._question(f"The {self.noun} {quoted(name)} may hold sizes or a class's counts.", name)
 

@@ -9,11 +9,13 @@ from itertools import chain, islice
 
 from confusion_calculator.reading.bulk.batches import Batch
 from confusion_calculator.reading.bulk.separated import Layout, batches
+from confusion_calculator.reading.captions import sides_of
 from confusion_calculator.reading.grid import Blank, Grid, Row, Spanning
-from confusion_calculator.reading.names import name_key
+from confusion_calculator.reading.names import class_key
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
+from confusion_calculator.reading.words import is_margin
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 _FEWEST_TABBED, _MOST_TABBED = 4, 5000
@@ -136,13 +138,17 @@ def _rows(text: Text, separator: str, quotes: bool) -> Iterator[Row]:
 def _align_header(rows: list[Row]) -> None:
     """R writes no cell above the row names, and trimming a paste takes away the tab that stood there."""
     for header, below in ((rows[i], rows[i + 1 :]) for i in range(min(3, len(rows) - 1))):
+        # The last line may have been trimmed too.
+        below = below[:-1] if len(below) > 2 and len(below[-1]) <= len(header) else below
         if all(len(row) == len(header) + 1 for row in below) and any(row[-1] for row in below):
             names = [row[0] for row in below]
             numbered = len(names) > 2 and names == [str(i + 1) for i in range(len(names))]
-            keys = set(map(name_key, names))
+            down, across = sides_of(names, header)
             square = len(below) == len(header) and all(all(map(is_number, row[1:])) for row in below)
-            reworded = square and keys.isdisjoint(map(name_key, header)) and not any(map(is_number, names))
-            if name_key(header[0]) in keys or ((numbered or reworded) and not is_number(header[0])):
+            reworded = square and all(map(is_margin, down.keys & across.keys)) and not any(map(is_number, names))
+            if class_key(across.classes[0]) in map(class_key, down.classes) or (
+                (numbered or reworded) and not is_number(header[0])
+            ):
                 header.insert(0, "")
                 return
 

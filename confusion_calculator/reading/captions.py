@@ -1,0 +1,127 @@
+"""The caption that an axis writes into each of its names, as "Bot" is in "Bot: Billing" and "Cancel (Bot)".
+
+What the names of an axis share is its caption, whatever the word, and what remains is the class. The other axis shows
+where the caption ends: of "Bot Grade 1" it is "Bot", if the other axis has "Grade 1" too.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from confusion_calculator.core.wordlists import LONGEST_CAPTION, words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.names import class_key
+from confusion_calculator.reading.words import axis_named, clinical_axis, is_margin, split_axis
+
+# Parts a name into its caption and its class. The caption is empty where the name has none.
+Cut = Callable[[str], tuple[str, str]]
+
+_MOST_CUTS = 16
+# What no cut may split: a number with its sign, a Chinese or Japanese character, a word, or any other mark.
+_PIECE = re.compile(
+    r"(?:(?<![^\W_])[-+<>≤≥$€£])?\d+(?:[.,]\d+)*[%+]?|[\u3040-\u9fff]"
+    r"|(?:[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z\u3040-\u9fff]+)\+?|.",
+    re.DOTALL,
+)
+_BRACKETS = "()", "[]", '""', "“”", "''"
+_JOINERS = r"(?:[:：=|→()\[\]\n]|\s[-–—]\s|[\s_](?:says|said|as|is|by|per)[\W_])"
+_SET_OFF = re.compile(rf"{_JOINERS}\W*\0|\0\W*{_JOINERS}")
+
+
+class Side(NamedTuple):
+    """The names of one axis, cut in one way."""
+
+    caption: str
+    classes: list[str]
+    cut: Cut
+    # The classes by which the other axis can bear the cut out.
+    keys: set[str]
+    # Whether the caption is plainly one, so that it needs no bearing out.
+    is_plain: bool = False
+
+
+def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[Side, Side]:
+    """The cuts by which the two axes have most classes in common. With none in common, only plain captions are cut."""
+    down, across = list(_sides(rows)), list(_sides(columns))
+    best = max(product(down, across), key=lambda pair: _agreement(*pair))
+    if best != (down[0], across[0]) or not all(map(is_margin, down[0].keys & across[0].keys)):
+        return best
+    return max(down, key=lambda side: side.is_plain), max(across, key=lambda side: side.is_plain)
+
+
+def _agreement(down: Side, across: Side) -> int:
+    """How many classes two axes share. Under unfamiliar words, as "item 7" and "rater 2", numbers must all match."""
+    numbered = any(map(str.isdecimal, "".join(down.keys ^ across.keys)))
+    return 0 if numbered and not are_familiar(down.caption, across.caption) else len(down.keys & across.keys)
+
+
+def are_familiar(*captions: str) -> bool:
+    """Whether each caption that there is names an axis, so that it cannot be the start of an id or a score's name."""
+    return all(axis_named(caption, 2) for caption in captions if caption)
+
+
+def _sides(names: Sequence[str]) -> Iterator[Side]:
+    """The names as written, and then each way to cut them that keeps them apart, the likeliest first."""
+    yield Side("", list(names), partial(_cut, "", ""), _keys(names))
+    ways: list[tuple[Cut, bool]] = [(partial(_cut, *ends), _is_set_off(*ends)) for ends in _shared_ends(names)]
+    # A word for an axis is a caption even in a lone name, or where each name spells it differently.
+    for cut, set_off in [*ways, (split_axis, True)]:
+        captions, classes = zip(*map(cut, names), strict=True) if names else ((), ())
+        if any(captions) and len(set(classes)) == len(set(names)):
+            own = {label for caption, label in zip(captions, classes, strict=True) if caption or is_margin(label)}
+            is_plain = set_off and own >= set(classes) - {""}
+            yield Side(
+                next(filter(None, captions)), list(classes), cut, _keys(classes if cut is split_axis else own), is_plain
+            )
+
+
+def _keys(classes: Iterable[str]) -> set[str]:
+    """Totals show nothing, since they are often worded otherwise than the classes."""
+    return {class_key(label) for label in classes if label and lexicon.TOTALS.isdisjoint(words_of(label))}
+
+
+def _shared_ends(names: Sequence[str]) -> list[tuple[str, str]]:
+    """What most names have before their class and after it, with the likeliest captions first."""
+    pieces = [_PIECE.findall(name) for name in dict.fromkeys(names) if len(name) <= LONGEST_CAPTION]
+    starts = ["".join(start) for start in _shared_starts(pieces)]
+    ends = ["".join(end[::-1]) for end in _shared_starts(own[::-1] for own in pieces)]
+
+    def rank(shared: tuple[str, str]) -> tuple[int, ...]:
+        """The fewest words, with all the marks that join them to the class. The 2 of "Rater 2" is no caption alone."""
+        letters, set_off = len(_caption(*shared)), _is_set_off(*shared)
+        return not set_off, letters == 1 and not (shared[0] or set_off), letters, -len("".join(shared))
+
+    return sorted([*product(starts, [""]), *product([""], ends), *product(starts[-1:], ends[-1:])], key=rank)[
+        :_MOST_CUTS
+    ]
+
+
+def _shared_starts(names: Iterable[list[str]]) -> list[tuple[str, ...]]:
+    """Each run of pieces, with a word in it, that most names start with. Totals and remarks beside them need not."""
+    uses = Counter(tuple(pieces[:k]) for pieces in names for k in range(1, len(pieces)))
+    most = max(uses.values(), default=0)
+    return [start for start, count in uses.items() if 2 * count > max(most, 2) and _caption(*start)]
+
+
+def _cut(before: str, after: str, name: str) -> tuple[str, str]:
+    label = name.removeprefix(before).removesuffix(after)
+    if not (name.startswith(before) and name.endswith(after)) or (before[-1:].isalpha() and label[:1].islower()):
+        return "", name
+    for marks in _BRACKETS:
+        if sum(map(before.count, set(marks))) % 2:
+            label = label.removesuffix(marks[1])
+    # "Disease +" is a better name than a bare sign.
+    return (_caption(before, after), label) if _caption(label) or (label and not clinical_axis(name)) else ("", name)
+
+
+def _caption(*pieces: str) -> str:
+    """A text without the marks around its words."""
+    return re.sub(r"^[\W_]+|[\W_]+$", "", "".join(pieces))
+
+
+def _is_set_off(before: str, after: str) -> bool:
+    """Whether a mark or a word such as "says" parts the class from its caption."""
+    return bool(_SET_OFF.search(f"{before}\0{after}"))
