@@ -21,6 +21,7 @@ from confusion_calculator.reading import (
     Sheets,
     Sizes,
 )
+from confusion_calculator.reading.names import natural_order
 
 _FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model"))
 _MANY_WORDS = 30
@@ -138,7 +139,8 @@ class ReadView:
         classes, meanings = self.recoding or ((), {})
         if len(meanings) > _MANY_WORDS:
             meanings = {word: label for word, label in meanings.items() if word != label or word not in classes}
-        return dict(meanings) if len(meanings) * len(classes) <= _MOST_OPTIONS else {}
+        fits = len(meanings) * len(classes) <= _MOST_OPTIONS
+        return {word: meanings[word] for word in sorted(meanings, key=natural_order) if fits}
 
     @property
     def words_in_sight(self) -> bool:

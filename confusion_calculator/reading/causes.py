@@ -81,7 +81,8 @@ def _are_labels(lines: list[str]) -> bool:
     labels = re.split(r"[,;\t]", lines[0]) if len(lines) == 1 else lines
     labels = labels[0].split() if len(labels) == 1 else [label.strip() for label in labels]
     plain = not any(_PARTED.search(label) or is_number(label) for label in set(labels))
-    return plain and 0 < 4 * len(set(labels)) <= 3 * len(labels)
+    short = all(len(label.split()) < _WORDS_OF_A_SENTENCE for label in labels)
+    return plain and short and len(set(labels)) < len(labels)
 
 
 def _metrics(lines: list[str]) -> list[str]:

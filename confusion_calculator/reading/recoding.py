@@ -15,6 +15,7 @@ from confusion_calculator.reading.names import class_name, is_among, natural_ord
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Recoding
+from confusion_calculator.reading.words import remembered
 
 # How many cases have each actual class and predicted word.
 Pairs = Counter[tuple[str, str]]
@@ -25,6 +26,7 @@ MOST_PAIRED = 200
 _FEWEST_MOVED = 3
 # So much of two names is the same if one is a slip for the other, as "brid" is for "bird".
 _SLIP = 0.75
+_words = remembered(words_of)
 
 
 def as_given(texts: Sequence[str], words: Collection[str], classes: Collection[str]) -> dict[str, str]:
@@ -58,17 +60,19 @@ def in_words(meanings: Mapping[str, str]) -> str:
 
 def likeness(word: str, label: str) -> float:
     """1 if a word may be a class's name cut short, padded or mistyped, and a half if it has its letters in order."""
-    own, other = words_of(word), words_of(label)
+    own, other = _words(word), _words(label)
     short, long = sorted(("".join(own), "".join(other)), key=len)
-    # "Grade 3" is no slip for "Grade 4", nor "not spam" a longer form of "spam".
-    if not short or short.isdecimal() != long.isdecimal() or positive_of([word, label]) is not None:
+    if not short or (short[0] != long[0] and set(own).isdisjoint(other)):
         return 0
+    # "Grade 3" is no slip for "Grade 4", nor "not spam" a longer form of "spam".
     if all(numbers := [set(filter(str.isdecimal, words)) for words in (own, other)]):
         return numbers[0] == numbers[1]
+    if positive_of([word, label]) is not None:
+        return 0
     if long.startswith(short) or set(own) <= set(other) or SequenceMatcher(None, short, long).ratio() >= _SLIP:
         return 1
     letters = iter(long)
-    return 0.5 * (short[0] == long[0] and all(letter in letters for letter in short))
+    return 0.5 * all(letter in letters for letter in short)
 
 
 def guesses(pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str]) -> list[dict[str, str]]:

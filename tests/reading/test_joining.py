@@ -11,7 +11,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import Input, Question, ReadOptions, WantedCell, read_files
-from tests.reading.support import cells_of, counts_of, notes_of, options_of
+from tests.reading.support import cells_of, counts_of, notes_of, options_of, write_xlsx
 
 TRUTH = "id,label\nq1,cat\nq2,cat\nq3,cat\nq4,dog\nq5,dog\nq6,dog\n"
 ANSWERS = "id,prediction\nq6,dog\nq5,dog\nq4,dog\nq3,dog\nq2,cat\nq1,cat\n"
@@ -270,3 +270,28 @@ def test_options_for_two_files_need_two():
     for options in (ReadOptions(on=("id",)), ReadOptions(truth="labels.csv")):
         with pytest.raises(InputError, match="only one was given"):
             read_files(inputs(ANSWERS, names=["a"]), options)
+
+
+def book(**sheets):
+    write_xlsx(
+        data := io.BytesIO(), **{name: [line.split(",") for line in text.split()] for name, text in sheets.items()}
+    )
+    return data.getvalue()
+
+
+def test_sheets_that_hold_the_same_columns_are_a_question_and_each_file_has_its_own():
+    runs, truths = book(Old=ANSWERS + "q7,cat", New=ANSWERS.replace("q3,dog", "q3,cat")), book(Train=TRUTH, Test=TRUTH)
+    assert asked(runs, truths, truth="2") == [{"sheet": ["Old", ""]}, {"sheet": ["New", ""]}]
+    assert asked(runs, truths, truth="2", sheet=["New", ""]) == [{"sheet": ["New", name]} for name in ("Train", "Test")]
+    reading = read(runs, truths, sheet=["New", "Test"])
+    assert (counts_of(reading), [own.chosen for own in reading.sheets]) == ([[3, 0], [0, 3]], ["New", "Test"])
+    assert counts_of(read(ANSWERS, truths, sheet="Test")) == COUNTS
+    with pytest.raises(InputError, match=r"b\.csv.*no sheet called “New”"):
+        read(runs, truths, sheet=["New", "New"])
+
+
+def test_a_sheet_of_notes_is_no_question_and_a_refusal_still_names_the_sheets():
+    assert counts_of(read(ANSWERS, book(About="seed,7 runs,2", Labels=TRUTH))) == COUNTS
+    with pytest.raises(Question, match="No row") as refused:
+        read(ANSWERS, book(About="seed,7", Labels=TRUTH.replace("q", "x")), on="id")
+    assert refused.value.sheets[1].names == ("About", "Labels")

@@ -9,16 +9,21 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import Question, read_file
 from tests.reading.support import answers, is_right, options_of
 
-MISREAD = Path(__file__).parents[1] / "misread"
-EXPECTED = json.loads((MISREAD / "expected.json").read_text("utf-8"))
+EXPECTED = {
+    f"{folder}/{name}": entry
+    for folder in ("misread", "guesses")
+    for name, entry in json.loads((Path(__file__).parents[1] / folder / "expected.json").read_text("utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_outcome(name):
-    path, entry = MISREAD / name, EXPECTED[name]
+    path, entry = Path(__file__).parents[1] / name, EXPECTED[name]
     query, expected = entry.get("query", {}), entry["expect"]
     if expected == "read":
-        assert is_right(read_file(path, options_of(query)), entry)
+        reading = read_file(path, options_of(query))
+        assert is_right(reading, entry)
+        assert "positive" not in entry or reading.positive == entry["positive"]
     if expected in ("ask", "not at once", "refuse"):
         with pytest.raises(Question if expected == "ask" else InputError, match=entry.get("says")) as stopped:
             read_file(path, options_of(query))

@@ -114,9 +114,13 @@ def _actual(plan: Plan, cues: Cues) -> int | None:
 
 def _holds_ids(plan: Plan, column: int, cue: Cue) -> bool:
     """Whether a column such as "obs" or "reference" only tells the rows apart: its values seldom come again."""
-    rows, plain = len(plan.table.sample), cue.alone and cue.strength != 2
-    many = 2 * len(plan.table.classes(column)) > rows >= _FEWEST_ROWS
-    return many and not plain and not trials.alike(plan, column)
+
+    def has_many(j: int) -> bool:
+        return 2 * len(plan.table.classes(j)) > len(plan.table.sample) >= _FEWEST_ROWS
+
+    # Many rare classes look the same, but then their predictions are as varied.
+    plain = cue.alone and cue.strength != 2
+    return has_many(column) and not plain and not any(map(has_many, trials.alike(plan, column)))
 
 
 def _fitting(plan: Plan, cues: Cues, axis: Axis) -> list[int]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.core.polarity import positive_of
@@ -76,8 +75,9 @@ def _label_pairs(plan: Plan) -> Iterator[_Pair]:
     cells = [[row.at(j) for row in plan.table.sample] for j in columns]
     labels = {cell: "" if is_missing(cell) else trials.meaning(cell) for cell in set().union(*cells)}
     codes = np.array([[numbers.setdefault(labels[cell], len(numbers)) for cell in own] for own in cells])
+    filled = codes > 0
     for actual, own in zip(columns, codes, strict=True):
-        filled, both = codes > 0, (codes > 0) & (own > 0)
+        both = filled & (own > 0)
         shares = np.bincount(own[own > 0], minlength=len(numbers)) / (np.count_nonzero(own) or 1)
         observed = (both & (codes == own)).sum(axis=1) / both.sum(axis=1).clip(1)
         chance = shares[codes].sum(axis=1) / filled.sum(axis=1).clip(1)
@@ -90,25 +90,26 @@ def _score_pairs(plan: Plan) -> Iterator[_Pair]:
     table = plan.table
     two = [j for j in _label_columns(plan) if len(actual_classes(table, j)) == 2]
     named, others = score_columns(table, two[0] if plan.actual is None and two else plan.actual or 0, plan.of("count"))
-    numbers = {
-        j: NumberStyle(table.values(j)).numbers(Cells.of([r.at(j) for r in table.sample])) for j in named + others
-    }
+    columns = [j for j in named + others if j not in two]
+    cells = (Cells.of([row.at(j) for row in table.sample]) for j in columns)
+    scores = [_standard_ranks(NumberStyle(table.values(j)).numbers(own)) for j, own in zip(columns, cells, strict=True)]
     for actual in plan.of("actual") or two:
         classes = actual_classes(table, actual)
         told = positive_of(classes)
         wanted = trials.meaning(classes[told or 0]) if classes else None
-        positives = np.array([trials.meaning(row.at(actual)) == wanted for row in table.sample])
-        for j in {*named, *(others if len(classes) <= 2 else ())} - {actual, *two}:
-            known = np.isfinite(numbers[j])
-            correlation = _correlation(positives[known], numbers[j][known])
-            # Only a class that is known to be looked for says which way the scores should point.
-            yield _Pair(actual, j, abs(correlation) if told is None else correlation, scored=True)
+        positives = _standard_ranks(np.array([trials.meaning(row.at(actual)) == wanted for row in table.sample], float))
+        for j, own in zip(columns, scores, strict=True):
+            if j != actual and (j in named or len(classes) <= 2):
+                # Only a class that is known to be looked for says which way the scores should point.
+                correlation = float(own @ positives)
+                yield _Pair(actual, j, abs(correlation) if told is None else correlation, scored=True)
 
 
-def _correlation(positives: Mask, scores: Floats) -> float:
-    """That of the scores' ranks with the class, or 0 where either does not vary."""
-    ranks = np.sort(scores).searchsorted(scores)
-    return float(np.corrcoef(positives, ranks)[0, 1]) if ranks.any() and 0 < positives.sum() < len(ranks) else 0
+def _standard_ranks(values: Floats) -> Floats:
+    """Ranks about their mean, scaled so that the product of two columns' is their correlation. A gap is 0."""
+    known, ranks = ~np.isnan(values), np.sort(values).searchsorted(values)
+    centred: Floats = (ranks - ranks[known].sum() / (known.sum() or 1)) * known
+    return centred / (float(np.linalg.norm(centred)) or 1)
 
 
 def ranking_on_offer(plan: Plan) -> list[Choice]:

@@ -160,9 +160,8 @@ def _check_whole(frame: Frame, table: Table) -> None:
         )
     if fault := four_counts.incomplete(" ".join(down)):
         raise fault
-    # Whole numbers may be counts of classes that are called like metrics, or a list of labels.
-    one_axis_named = table.height == table.width and not (down and across)
-    if all(map(str.isdecimal, table.distinct)) and (one_axis_named or len(table.distinct) < table.height):
+    # A few whole numbers that come again and again are ratings, whatever their columns are called.
+    if all(map(str.isdecimal, table.distinct)) and len(table.distinct) < table.height:
         return
     for names in (across, down):
         rates = list(filter(is_rate, names))

@@ -75,11 +75,6 @@ class Scan:
         self.grid, self.rows, self.is_figure = grid, grid.rows, cache(is_figure)
         self.numbers = [list(compress(count(), map(number, row))) for row in grid.rows]
 
-    def is_inside_a_block(self, i: int) -> bool:
-        """Whether a row has its numbers just where the rows over it and under it have theirs."""
-        around = self.numbers[i - 1 : i + 2]
-        return around.count(self.numbers[i]) == 3 and bool(around[0]) and self.rows[i].line not in self.grid.after_gap
-
 
 def cells_at(row: Row, columns: list[int]) -> list[str]:
     """A row's cells in some columns, which are in order."""

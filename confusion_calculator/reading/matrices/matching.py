@@ -8,7 +8,7 @@ from itertools import product
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.reading import recoding
+from confusion_calculator.reading import lexicon, recoding
 from confusion_calculator.reading.matrices.figures import Figures
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded, is_among, is_numbering, loose
@@ -95,7 +95,8 @@ class Matching:
         # True and False against Positive and Negative may spell out TP, TN, FP and FN, which is another layout.
         if not fits or names == {"true", "false", "positive", "negative"}:
             sense = {}
-        given = recoding.as_given(options.recode, meanings, classes)
+        # Each must name a word, or the options for a file of cases would change a matrix that is its baseline.
+        given = dict(pair for text in options.recode for pair in recoding.as_given([text], meanings, classes).items())
         given |= {word: "" for word in meanings if is_among(word, options.no_answer)}
         kept = {word: word for word in meanings if is_among(word, options.keep)}
         chosen = meanings | sense | kept | given
@@ -127,7 +128,7 @@ class Matching:
         # One axis may be numbered from 0 and the other from 1, and then no name means what it says.
         shifted = is_numbering(classes) and is_numbering(list(meanings)) and len(classes) == len(meanings)
         settled = {word: label for word, label in meanings.items() if word not in strays and not shifted}
-        settled |= dict.fromkeys(filter(says_no_answer, strays), "")
+        settled |= {word: "" for word in strays if says_no_answer(word) or lexicon.BARE_MARK.fullmatch(word)}
         ways = recoding.guesses(pairs, classes, list(meanings), settled)
         slip = any(recoding.likeness(word, ways[0][word]) == 1 for word in strays if ways[0][word] in unmet)
         if unlike or slip or recoding.fills(pairs, ways, strays, unmet):

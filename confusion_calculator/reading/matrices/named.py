@@ -18,6 +18,8 @@ from confusion_calculator.reading.words import axis_named, cue_of, is_margin, is
 
 # How many rows of captions, units or remarks may come between the rows of one table.
 _MOST_SKIPPED = 4
+# After more rows of its own shape than these, a row lies within a block of numbers and heads none.
+_MOST_ALIKE = 3
 _MOST_ABREAST = 8
 _COUNTS_WITHIN = 12
 
@@ -25,21 +27,28 @@ _COUNTS_WITHIN = 12
 def named_frames(scan: Scan) -> Iterator[Frame]:
     """Each header that lists the same classes as a column under it, with the counts between them."""
     top = 0
+    # How many rows of the present block have had their numbers in each set of columns.
+    shapes: Counter[tuple[int, ...]] = Counter()
     while top < len(scan.rows):
-        corners = [_Corner(scan, top, at, at + 1) for at in _name_columns(scan, top)]
+        shape = tuple(scan.numbers[top])
+        if not shape or scan.rows[top].line in scan.grid.after_gap:
+            shapes.clear()
+        shapes[shape] += 1
+        corners = [_Corner(scan, top, at, at + 1) for at in _name_columns(scan, top) if shapes[shape] <= _MOST_ALIKE]
         if found := [corner for corner in corners if corner.frames]:
             best = max(found, key=_Corner.merit)
             yield from chain.from_iterable(islice(best.abreast(), _MOST_ABREAST))
             # A lone name may be a caption, with the header under it.
             top = best.frames[-1].body[-1] if len(best.across) > 1 else top
+            shapes.clear()
         top += 1
 
 
 def _name_columns(scan: Scan, top: int) -> list[int]:
-    """Where the names of the rows could be, if this row is the header. One amid rows of its own shape is none."""
+    """Where the names of the rows could be, if this row is the header."""
     below = range(top + 1, min(top + 1 + _MOST_SKIPPED, len(scan.rows)))
     first = next((i for i in below if scan.numbers[i]), None)
-    if first is None or scan.is_inside_a_block(top):
+    if first is None:
         return []
     row, start, stop = scan.rows[first], scan.numbers[first][0], scan.numbers[first][-1]
     words = [j for j, cell in enumerate(row) if cell and not is_figure(cell)]

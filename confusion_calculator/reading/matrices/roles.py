@@ -223,17 +223,17 @@ class Roles:
         return rows[-1] if filled and self._adds_up(rows[-1], rows[:-1], columns) else None
 
     def ask_about_rates(self) -> None:
-        """A last row that only this axis has, and that follows from no counts, may hold percentages or areas."""
-        for i in self.having("class")[2:]:
-            name, values = self.table.name(i), self.figures.values_in(i, self._core_columns)
-            last = self._matched and i not in self.table.opposite and i > max(self._core_rows)
-            if not last or is_among(name, self.options.keep):
+        """A row that only this axis has, and that follows from no counts, may hold percentages or areas."""
+        for i in self.having("class") if self._matched and len(self.having("class")) > 2 else ():
+            name = self.table.name(i)
+            if i in self.table.opposite or is_among(name, self.options.keep):
                 continue
-            if is_rate(name) and max(values) <= 100:
+            values = self.figures.values_in(i, self._core_columns)
+            if is_rate(name) and i > max(self._core_rows) and max(values) <= 100:
                 raise self._question(f"The {self.noun} {quoted(name)} may hold percentages or a class's counts.", name)
             sums = (sum(self.figures.flipped.values_in(j, self._core_rows)) for j in self._core_columns)
-            outweighs = self.whole and all(map(gt, values, sums)) and not says_no_answer(name)
-            if outweighs or lexicon.AREAS.intersection(words_of(name)):
+            outweighs = len(values) > 1 and all(map(gt, values, sums)) and not says_no_answer(name)
+            if self.whole and (outweighs or lexicon.AREAS.intersection(words_of(name))):
                 raise self._question(f"The {self.noun} {quoted(name)} may hold sizes or a class's counts.", name)
 
 
