@@ -16,7 +16,7 @@ from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, Rea
 from confusion_calculator.reading.outcomes import SWAP
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
-from webapp import comparing
+from webapp import comparing, edits
 from webapp.actions import apply, drawn_in, index_in
 from webapp.checking import check
 from webapp.guards import too_large
@@ -175,4 +175,7 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         sheets=reading.sheets,
         recoding=reading.recoding,
     )
-    return Page(with_reading(state, reading, name, again="again" in form)), view
+    changed = with_reading(state, reading, name, again="again" in form)
+    # Giving a word another class says nothing about the axes, so a swap stays.
+    swap_lost = state.swapped and not changed.swapped and "meant" in form and form["meant"] != form.get("meaning")
+    return Page(edits.swap(changed) if swap_lost else changed), view

@@ -53,8 +53,9 @@ def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[Side, Side]:
 
 
 def _agreement(down: Side, across: Side) -> int:
-    """How many classes two axes share. Under unfamiliar words, as "item 7" and "rater 2", numbers must all match."""
-    numbered = any(map(str.isdecimal, "".join(down.keys ^ across.keys)))
+    """How many classes two axes share. Under unfamiliar words numbers must all match, and "item 7" is no class."""
+    of_ids = down.caption.casefold() in lexicon.ID_WORDS
+    numbered = any(map(str.isdecimal, "".join(down.keys if of_ids else down.keys ^ across.keys)))
     return 0 if numbered and not are_familiar(down.caption, across.caption) else len(down.keys & across.keys)
 
 
@@ -70,7 +71,8 @@ def _sides(names: Sequence[str]) -> Iterator[Side]:
     # A word for an axis is a caption even in a lone name, or where each name spells it differently.
     for cut, set_off in [*ways, (split_axis, True)]:
         captions, classes = zip(*map(cut, names), strict=True) if names else ((), ())
-        if any(captions) and len(set(classes)) == len(set(names)):
+        enough = sum(map(bool, captions)) > (0 if cut is split_axis else 1)
+        if enough and len(set(classes)) == len(set(names)):
             own = {label for caption, label in zip(captions, classes, strict=True) if caption or is_margin(label)}
             is_plain = set_off and own >= set(classes) - {""}
             yield Side(
@@ -108,7 +110,7 @@ def _shared_starts(names: Iterable[list[str]]) -> list[tuple[str, ...]]:
 
 def _cut(before: str, after: str, name: str) -> tuple[str, str]:
     label = name.removeprefix(before).removesuffix(after)
-    if not (name.startswith(before) and name.endswith(after)) or (before[-1:].isalpha() and label[:1].islower()):
+    if f"{before}{label}{after}" != name or (before[-1:].isalpha() and label[:1].islower()):
         return "", name
     for marks in _BRACKETS:
         if sum(map(before.count, set(marks))) % 2:

@@ -120,6 +120,8 @@ IDENTIFIERS = vocabulary("id uid uuid guid version")
 ANYONES_LABEL = vocabulary("classification assigned detected")
 # What several rows may be of. With "id", any other word names a unit too.
 UNITS = vocabulary("patient participant person speaker user prompt question image slide conversation")
+# What stands before the number of a case, as in "item 7".
+ID_WORDS = (UNITS - {"user", "person"}) | IDENTIFIERS | vocabulary("item case sample subject example row record img")
 _UNIT = "|".join(sorted(UNITS))
 UNIT = re.compile(
     rf"(?:.+ )?(?:id|uid|uuid|guid|mrn)|id .+|(?:{_UNIT})(?: (?:idx|index|no|nr|num|number|key|code|name))?"

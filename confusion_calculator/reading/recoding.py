@@ -37,7 +37,7 @@ def as_given(texts: Sequence[str], words: Collection[str], classes: Collection[s
         cuts = [(text[:at], text[at + 1 :]) for at, char in enumerate(text[:200]) if char == "="]
         if not (cuts := [cut for cut in cuts if all(map(class_name, cut))]):
             raise InputError(f"recode takes LABEL=CLASS, such as pass=correct, not {quoted(text)}.", "recode")
-        word, label = next((cut for cut in cuts if _called(cut[0], words)), cuts[0])
+        word, label = max(cuts, key=lambda cut: (bool(_called(cut[0], words)), bool(_called(cut[1], classes))))
         if not (target := _called(label, classes)) and len(classes) > 1:
             known = listed(sorted(classes, key=natural_order), 10)
             raise InputError(f"There is no class {quoted(label)} to recode to. The classes are {known}.", "recode")
@@ -69,7 +69,8 @@ def likeness(word: str, label: str) -> float:
         return numbers[0] == numbers[1]
     if positive_of([word, label]) is not None:
         return 0
-    if long.startswith(short) or set(own) <= set(other) or SequenceMatcher(None, short, long).ratio() >= _SLIP:
+    starts = len(short) > 1 and long.startswith(short)
+    if starts or set(own) <= set(other) or SequenceMatcher(None, short, long).ratio() >= _SLIP:
         return 1
     letters = iter(long)
     return 0.5 * all(letter in letters for letter in short)
@@ -78,15 +79,19 @@ def likeness(word: str, label: str) -> float:
 def guesses(pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str]) -> list[dict[str, str]]:
     """Ways to give each of some words a class, the likeliest first. Each also holds the `settled` words' classes."""
     words = [word for word in words if word not in settled]
-    ways = [_closest(pairs, classes, words, settled)]
-    if len(words) == len(classes):
-        scales = [[names[i] for i in order_of(names) or ()] for names in (words, classes)]
-        orders = [(words, classes), (words, classes[::-1])] if len(words) == 2 else [scales] * all(scales)
-        ways += [dict(zip(*order, strict=True)) for order in orders]
-    if all(map(is_number, (*words, *classes))):
-        # An outlier is -1 as often as it is 1, so numbers have no meaning to go by.
-        ways.sort(key=lambda way: -_cases_right(pairs, way))
-    elif meaning := by_polarity(words, classes):
+    ways = [_closest(pairs, classes, words, settled, by_name=by_name) for by_name in (True, False)]
+    scales = [[names[i] for i in order_of(names) or ()] for names in (words, classes)]
+    if len(words) == len(classes) == 2:
+        ways += [dict(zip(words, order, strict=True)) for order in (classes, classes[::-1])]
+    elif len(words) == len(classes) and all(scales):
+        ways.append(dict(zip(*scales, strict=True)))
+    best = max(ways, key=lambda way: _cases_right(pairs, way))
+    # An outlier is -1 as often as it is 1, so numbers have no meaning to go by.
+    numbers = all(map(is_number, (*words, *classes)))
+    # Names that the cases belie are alike by chance, as "class 1" and "cluster 1" are.
+    if numbers or 2 * _cases_right(pairs, ways[0]) < _cases_right(pairs, best):
+        ways.insert(0, best)
+    if not numbers and (meaning := by_polarity(words, classes)):
         ways.insert(0, meaning)
     distinct = dict.fromkeys(tuple(way[word] for word in words) for way in ways)
     return [dict(zip(words, labels, strict=True)) | settled for labels in distinct]
@@ -113,8 +118,10 @@ def _cases_right(pairs: Pairs, meanings: Mapping[str, str]) -> int:
     return sum(pairs[label, word] for word, label in meanings.items())
 
 
-def _closest(pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str]) -> dict[str, str]:
-    """Each class takes the word most like it, in name and in its cases. A word left over joins its closest class."""
+def _closest(
+    pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str], *, by_name: bool
+) -> dict[str, str]:
+    """Each class takes the word closest to it in cases, or also in name. A word left over joins its closest class."""
     class_sizes: Counter[str] = Counter()
     word_sizes: Counter[str] = Counter()
     for (label, word), cases in pairs.items():
@@ -125,7 +132,7 @@ def _closest(pairs: Pairs, classes: list[str], words: list[str], settled: dict[s
     def closeness(pair: tuple[str, str]) -> float:
         # By bare counts, every word would go with the largest class.
         label, word = pair
-        return likeness(word, label) + pairs[pair] / sqrt(class_sizes[label] * word_sizes[word] or 1)
+        return (by_name and likeness(word, label)) + pairs[pair] / sqrt(class_sizes[label] * word_sizes[word] or 1)
 
     ranked = sorted(product(classes, [word for word in words if word not in meanings]), key=closeness, reverse=True)
     for label, word in ranked:
@@ -144,7 +151,8 @@ def question(
         for key, texts in Recoding(classes, way).query.items():
             query |= options.adding(key, *texts) if texts else {}
         choices.append(Choice(f"Read {in_words(way)} ({_cases_right(pairs, way) / (total or 1):.0%} right)", query))
-    if strays := [word for word in ways[0] if word not in classes] if set(ways[0]) & set(classes) else []:
+    strays = [word for word in ways[0] if word not in classes]
+    if len(strays) < len(ways[0]):
         choices.append(Choice("They are different classes", options.adding("keep", *strays)))
     asked = Question(f"{message} They may be other names for the same classes.", choices)
     asked.recoding = Recoding(classes, ways[0])

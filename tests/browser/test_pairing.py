@@ -89,3 +89,13 @@ def test_counts_with_their_totals_pasted_at_a_cell_are_a_whole_matrix(app, text)
     app.paste(text)
     app.expect_grid([[50, 10], [5, 85]])
     expect(app.reading).to_contain_text("dropped as totals")
+
+
+def test_a_swap_stays_when_a_word_gets_another_class(app):
+    app.paste(SOURCES["matrix"])
+    app.press("Use this pairing")
+    app.expect_grid([[30, 4], [3, 60]])
+    app.press("Swap axes")
+    app.expect_grid([[30, 3], [4, 60]])
+    menu(app, "great").select_option("fail")
+    app.expect_grid([[30, 23], [4, 40]])

@@ -104,3 +104,10 @@ def test_a_row_with_both_labels_blank_is_reported_as_in_a_wider_file(times, blan
     narrow = read_text("\n".join(["actual,predicted", *rows, ""]))
     wide = read_text("\n".join(["note,actual,predicted", *(f"x,{row}" for row in rows)]))
     assert (narrow.matrix, narrow.run.source, narrow.run.skipped) == (wide.matrix, wide.run.source, times)
+
+
+@pytest.mark.parametrize("mark", ["-", "None"])
+def test_a_mark_among_numbers_that_is_found_and_confused_as_classes_are_stays_one(mark):
+    names = np.array([mark, "1"])
+    reading = read_text(csv(actual=names[TRUTH], predicted=names[GUESS]) + "2,2\n" * 20)
+    assert (set(reading.matrix.labels), reading.matrix.total) == ({mark, "1", "2"}, 220)

@@ -1,5 +1,7 @@
 """Spreadsheet ranges are read by their shape, whatever words name their axes. All counts are made up."""
 
+from random import Random
+
 import pytest
 
 from confusion_calculator.core.errors import InputError
@@ -55,6 +57,7 @@ def test_a_generated_range_gives_its_matrix(tmp_path, kind, first):
         ("\tKit ≤ 5\tKit > 5\nLab ≤ 5\t50\t10\nLab > 5\t5\t85", ("≤ 5", "> 5")),
         ("\tKitCat\tKitDog\nLabCat\t50\t10\nLabDog\t5\t85", ("Cat", "Dog")),
         ("\t机器猫\t机器狗\n人工猫\t50\t10\n人工狗\t5\t85", ("猫", "狗")),
+        ("\tPredicted to go\tPredicted not to go\nDid go\t50\t10\nDid not go\t5\t85", ("Did go", "Did not go")),
         ("\tT1\tT2\tTotal\nT1\t50\t10\t60\nT2\t5\t85\t90", ("T1", "T2")),
         ("\t0\t1\nClass 1\t50\t10\nClass 2\t5\t85", ("Class 1", "Class 2")),
         ("\ta-Kit\tb-Kit\tTotal Kit\na-Lab\t50\t10\t60\nb-Lab\t5\t85\t90\nTotal Lab\t55\t95\t150", ("a", "b")),
@@ -71,6 +74,12 @@ def test_what_an_axis_shares_is_its_caption(text, labels):
     ("text", "labels", "counts"),
     [
         ("\t0 (Bot)\t1 (Bot)\n0 (Human)\t8\t1\n1 (Human)\t1\t7", ("0", "1"), [[8, 1], [1, 7]]),
+        ("\tPredicted no\tPredicted yes\nActual 0\t40\t1\nActual 1\t3\t50", ("0", "1"), [[40, 1], [3, 50]]),
+        (
+            "\tPred 2\tPred 3\nTrue 1\t2\t3\nTrue 2\t20\t3\nTrue 3\t2\t30",
+            ("1", "2", "3"),
+            [[0, 2, 3], [0, 20, 3], [0, 2, 30]],
+        ),
         (
             "Actual,Pred_0,Pred_1,Pred_2\nx,1,4,0\ny,2,27,3\nz,7,2,9",
             ("x", "y", "z"),
@@ -81,6 +90,20 @@ def test_what_an_axis_shares_is_its_caption(text, labels):
 def test_a_count_is_never_a_name(text, labels, counts):
     reading = read_text(text)
     assert (reading.matrix.labels, counts_of(reading)) == (labels, counts)
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_small_counts_stay_counts_where_the_axes_list_other_classes(separator):
+    random, lists = Random(28), [["0", "1", "2"], ["1", "2", "3"], ["2", "3", "4"], ["no", "yes", "maybe"]]
+    for _ in range(150):
+        rows, columns = (random.choice(lists)[: random.randint(2, 3)] for _ in range(2))
+        down, across = random.choice([("Actual ", "Predicted "), ("Human: ", "Bot: "), ("Lab ", "Kit ")])
+        counts = [[random.randint(1, 4) for _ in columns] for _ in rows]
+        cells = [["", *(across + name for name in columns)]]
+        cells += [[down + name, *map(str, row)] for name, row in zip(rows, counts, strict=True)]
+        text = "\n".join(map(separator.join, cells))
+        # A last row may equal the sum of the others by chance.
+        assert next(answers(text, {"keep_totals": "true"})).matrix.total == sum(map(sum, counts)), text
 
 
 def test_captions_that_do_not_tell_are_shown_and_can_be_swapped_back():
@@ -160,3 +183,8 @@ def test_five_rows_that_each_add_up_to_100_are_a_doubt():
     rows = [[80 if i == j else 5 for j in range(5)] for i in range(5)]
     (doubt,) = read_text("\n".join("\t".join(map(str, row)) for row in rows)).doubts
     assert [choice.query for choice in doubt.choices] == [{"shares": "true"}]
+
+
+def test_as_many_numbered_items_as_raters_are_no_matrix_unasked():
+    with pytest.raises(Question):
+        read_text("id,rater_1,rater_2,rater_3\nitem_1,1,2,1\nitem_2,2,2,2\nitem_3,0,0,1")

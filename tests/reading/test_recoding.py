@@ -118,3 +118,30 @@ def test_a_word_for_doubt_that_is_a_step_of_its_scale_is_no_question():
         f"{word},{word}\n" * 2 for word in ("disagree", "undecided", "agree", "strongly agree")
     )
     assert read_text(text, ReadOptions()).matrix.size == 4
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        {"cat": "A", "dog": "B", "eel": "C"},
+        {"class 1": "cluster 2", "class 2": "cluster 3", "class 3": "cluster 1"},
+        {"billing": "A", "access": "B"},
+        {"low": "y", "high": "y=1"},
+    ],
+)
+def test_a_chance_likeness_of_names_gives_way_to_the_cases(pairs):
+    reading = next(answers("truth,prediction\n" + "".join(f"{label},{word}\n" * 20 for label, word in pairs.items())))
+    assert reading.matrix.correct == reading.matrix.total == 20 * len(pairs)
+
+
+@pytest.mark.parametrize("words", [("feline", "canine"), ("1", "2"), ("False", "True")])
+def test_a_model_in_rows_of_its_own_may_have_its_own_words(words):
+    lines = [f"{i},{name},{i % 2},{own[i % 2]}" for name, own in (("m1", "01"), ("m2", words)) for i in range(40)]
+    run = next(answers("\n".join(["id,model,truth,prediction", *lines]), {"model": "model"})).run
+    assert run.matrix.counts == run.of_model(1).matrix.counts == ((20, 0), (0, 20))
+
+
+def test_two_models_that_use_one_word_for_different_classes_are_refused():
+    query = {"model": ["pred_a", "pred_b"], "recode": ["0=cat", "1=dog"]}
+    with pytest.raises(Question, match="one meaning in all models"):
+        read_text("truth,pred_a,pred_b\n" + "cat,0,1\ndog,1,2\n" * 20, options_of(query))

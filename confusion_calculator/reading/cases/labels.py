@@ -1,12 +1,10 @@
-"""Which labels are missing, which are spellings of one class, and whether what is left can be classes."""
+"""Which labels are spellings of one class, and whether what is left can be classes."""
 
 from collections import Counter
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
-from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import label_sets, vocabularies
+from confusion_calculator.reading.cases import gaps, label_sets, vocabularies
 from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
@@ -14,21 +12,18 @@ from confusion_calculator.reading.cases.score_columns import score_choices
 from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.grid import NESTED
 from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
-from confusion_calculator.reading.names import class_name, folded, is_among, spelling, undressed
+from confusion_calculator.reading.names import class_name, is_among, spelling, undressed
 from confusion_calculator.reading.numbers import UNCALCULATED, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Question
-
-# With more of the cases than this, NA is too common to be taken for a gap unasked.
-_FEW_GAPS = 0.1
 
 
 def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Afterwards, each label in the ledger is a class, or a blank for no answer."""
     parts = range(1 if plan.scored else len(plan.labels))
     if not ledger.as_given:
-        _blank_missing(ledger, options, parts)
+        gaps.blank_missing(ledger, options, parts)
     ledger.leave_out(ledger.where(lambda row: not row[0]), NO_LABEL)
     silent = set(map(spelling, map(class_name, options.no_answer)))
     ledger.meanings = {label: "" for k in parts[1:] for label in ledger.labels(k) if spelling(label) in silent}
@@ -42,61 +37,6 @@ def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         label_sets.settle_sets(ledger, plan, options)
         vocabularies.settle_strays(ledger, plan, options)
         ask_about_unrated(sorted(ledger.labels(0)), options)
-
-
-def _blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
-    """Turns each mark for no value into a blank."""
-    present = {label for part in parts for label in ledger.labels(part)}
-    marks = {label for label in present if lexicon.NO_VALUE.fullmatch(label)}
-    unsure, given = (
-        (present & lexicon.NAME_OR_NO_VALUE) | _bare_marks(ledger.labels(0).union(options.ignore), present - marks),
-        (*options.ignore, *options.no_answer),
-    )
-    words = {label for label in present - marks - unsure if not is_number(label)}
-    # Among numbers, a lone point is how SAS and Stata write no value, and None is how Python does.
-    gaps = words & ({".", "None"} if len(present - marks - unsure) > 2 else {"."})
-    if present - marks - unsure and (words == gaps or set(map(folded, words - gaps)) <= {"true", "false"}):
-        marks |= unsure | gaps
-    else:
-        marks |= {label for label in sorted(unsure) if _is_missing(label, words, ledger, options)}
-    marks = {label for label in marks if not is_among(label, options.keep)}
-    ledger.rename(dict.fromkeys(marks, ""))
-    if marks:
-        # NA is also a name, but not among numbers.
-        names = [label for label in sorted(marks & (unsure | gaps)) if words and not is_among(label, given)]
-        text = f"{listed(sorted(marks))} stood for a missing label."
-        if names:
-            ledger.doubt(text, *(Choice(f"{quoted(name)} is a class", options.adding("keep", name)) for name in names))
-        else:
-            ledger.notes.append(text)
-
-
-def _bare_marks(actual: set[str], labels: set[str]) -> set[str]:
-    """The dashes and question marks among the actual labels. Beside a plus or a lone class, such a mark is a class."""
-    marks = set(filter(lexicon.BARE_MARK.fullmatch, actual & labels))
-    return marks if len(labels - marks) > 1 and not any("+" in label for label in labels) else set()
-
-
-def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptions) -> bool:
-    """NA is R's mark for no value, but also North America and "not applicable"."""
-    if is_among(label, (*options.keep, *options.ignore, *options.no_answer)):
-        return not is_among(label, options.keep)
-    pairs = ledger.pairs()
-    actual, predicted = (sum(n for pair, n in pairs.items() if pair[k] == label) for k in (0, 1))
-    both = sum(n for pair, n in pairs.items() if pair[:2] == (label, label))
-    among_codes = any(name.isupper() and len(name) > 1 for name in others) and all(len(name) <= 5 for name in others)
-    keep = Choice(f"{quoted(label)} is a class", options.adding("keep", label))
-    drop = Choice(f"{quoted(label)} means no label", options.adding("ignore" if actual else "no_answer", label))
-    common = actual > _FEW_GAPS * pairs.total()
-    if actual and predicted:
-        # A class is sometimes found and sometimes confused. A gap is rare, and in both columns at once or by chance.
-        if 0 < 2 * both < actual + predicted and positive_of(list(others)) is None and (common or among_codes):
-            ledger.doubt(f"{quoted(label)} is in both columns, so it was read as a class, not as missing.", drop)
-            return False
-    elif not among_codes and not common:
-        return True
-    message = f"{quoted(label)} may be a class, or stand for a missing label."
-    raise Question(message, [keep, drop] if among_codes else [drop, keep])
 
 
 def _merge_spellings(ledger: Ledger, options: ReadOptions) -> None:

@@ -78,9 +78,11 @@ class Ledger:
     def where(self, test: Callable[[tuple[str, ...]], bool]) -> list[Entry]:
         return [entry for entry in self.kept if test(entry.labels)]
 
-    def rename(self, names: Mapping[str, str], parts: Container[int] | None = None) -> None:
-        """In every column of labels, or only in some."""
-        for entry in self.kept if names else ():
+    def rename(
+        self, names: Mapping[str, str], parts: Container[int] | None = None, entries: Sequence[Entry] = ()
+    ) -> None:
+        """Renames labels in every column and entry, or only in some."""
+        for entry in (entries or self.kept) if names else ():
             labels = enumerate(entry.labels)
             entry.labels = tuple(names.get(name, name) if parts is None or k in parts else name for k, name in labels)
 

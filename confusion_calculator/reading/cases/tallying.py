@@ -18,12 +18,13 @@ from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.vocabularies import recoding_of
 from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Aside
 from confusion_calculator.reading.messages import listed, shortened
-from confusion_calculator.reading.names import class_name, is_among, natural_order
+from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
 from confusion_calculator.reading.options import ROLES, ReadOptions
-from confusion_calculator.reading.outcomes import Question, Reading, Recoding
+from confusion_calculator.reading.outcomes import Question, Reading
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
@@ -73,7 +74,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
-    classes = sorted(ledger.labels(0), key=natural_order)
+    recoding = recoding_of(ledger)
     found, plan = assemble(ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities])
 
     reasons = {entry.key: entry.left_out for entry in ledger.entries}
@@ -93,7 +94,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         axes_assumed=not (table.has_header or options.actual or plan.scored),
         preview=table.preview(plan.columns, lambda row: reasons.get(rows.key_of(row), "not a case")),
         columns=plan.columns,
-        recoding=Recoding(classes, ledger.meanings) if ledger.meanings else None,
+        recoding=recoding,
     )
 
 

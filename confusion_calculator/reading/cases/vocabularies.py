@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, recoding
 from confusion_calculator.reading.cases.choices import other_pairs
-from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import folded, is_among, natural_order
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.outcomes import Choice, Question, Recoding
 from confusion_calculator.reading.words import says_no_answer
 
 # Fewer cases for each class than these do not show that a column predicts nothing.
@@ -22,20 +23,50 @@ _FEWEST_JUDGED = 5
 _CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 
 
+class _Answers(NamedTuple):
+    """What one model gave: its place among the labels, in the entries that are its own."""
+
+    title: str
+    part: int
+    entries: list[Entry]
+
+    @property
+    def words(self) -> set[str]:
+        return {entry.labels[self.part] for entry in self.entries} - {""}
+
+
+def _each_model(ledger: Ledger, plan: Plan) -> list[_Answers]:
+    """Each model may have words of its own, whether it has a column or some of the rows."""
+    kept = ledger.kept
+    if plan.model_names is None:
+        return [_Answers(plan.title(part), part, kept) for part in range(1, len(plan.labels))]
+    entries: dict[str, list[Entry]] = {}
+    for entry, name in zip(kept, ledger.names_in(plan.model_names, kept), strict=True):
+        entries.setdefault(name, []).append(entry)
+    return [_Answers(quoted(name), 1, own) for name, own in entries.items()]
+
+
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Gives the predicted words their classes, as the user says or as a known coding does."""
-    actual, parts = ledger.labels(0), range(1, len(plan.labels))
-    predicted = {part: ledger.labels(part) for part in parts}
-    given = recoding.as_given(options.recode, set().union(*predicted.values()), actual | set(options.order))
-    # A model that already uses the classes' own names is left alone, while another needs them changed.
-    foreign = [part for part in parts if not (predicted[part] - actual).isdisjoint(given)] or parts
-    for part, words in predicted.items():
-        meanings = _by_coding(words, actual, options) | (given if part in foreign else {})
-        ledger.rename(meanings, [part])
+    actual, models = ledger.labels(0), [(model, model.words) for model in _each_model(ledger, plan)]
+    every = set().union(*(words for _, words in models))
+    given = recoding.as_given(options.recode, every, actual | set(options.order))
+    for model, words in models:
+        meanings = _by_coding(words, actual, options)
+        # A model that already uses the classes' own names is left alone, while another needs them changed.
+        if not (words - actual).isdisjoint(given) or (every - actual).isdisjoint(given):
+            meanings |= {word: given[word] for word in given if word in words}
+        ledger.rename(meanings, [model.part], model.entries)
         if meanings or ledger.meanings or not words <= actual:
-            ledger.meanings = {word: meanings.get(word, word) for word in words} | ledger.meanings
-        if changed := recoding.in_words({word: meanings[word] for word in sorted(words & meanings.keys())}):
-            ledger.notes.append(f"In {plan.title(part)}, the labels were read as classes: {changed}.")
+            ledger.meanings = {word: word for word in words} | ledger.meanings | meanings
+        if changed := recoding.in_words(dict(sorted(meanings.items()))):
+            ledger.notes.append(f"In {model.title}, the labels were read as classes: {changed}.")
+
+
+def recoding_of(ledger: Ledger) -> Recoding | None:
+    """What the predicted words were taken to mean, unless they all are the classes' own names."""
+    classes = ledger.labels(0).union(label for word, label in ledger.meanings.items() if label not in (word, ""))
+    return Recoding(sorted(classes, key=natural_order), ledger.meanings) if ledger.meanings else None
 
 
 def _by_coding(words: set[str], actual: set[str], options: ReadOptions) -> dict[str, str]:
@@ -50,32 +81,33 @@ def _by_coding(words: set[str], actual: set[str], options: ReadOptions) -> dict[
 
 def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Asks about the predictions that are no actual class, unless they look like plain mistakes."""
-    actual, every, found = sorted(ledger.labels(0), key=natural_order), ledger.pairs(), set()
-    for part in range(1, len(plan.labels)):
-        pairs: recoding.Pairs = Counter()
-        for labels, cases in every.items():
-            pairs[labels[0], labels[part]] += cases
-        own = sorted(ledger.labels(part), key=natural_order)
+    actual, found = sorted(ledger.labels(0), key=natural_order), set()
+    for model in _each_model(ledger, plan):
+        # A model with rows of its own may lack some classes.
+        pairs: recoding.Pairs = Counter({(label, ""): 0 for label in actual})
+        for entry in model.entries:
+            pairs[entry.labels[0], entry.labels[model.part]] += entry.cases
+        own = sorted(model.words, key=natural_order)
         strays = [label for label in own if label not in actual]
         found.update(strays)
         strays = [label for label in strays if not is_among(label, (*options.keep, *options.order))]
-        foreign = set(actual).isdisjoint(own)
+        foreign = bool(own) and set(actual).isdisjoint(own)
         # Codes for the classes' names have their own code for none, as -1 is beside 0 and 1.
         codes = [label for label in own if label.isdecimal()] if foreign else []
         known = codes if len(codes) == len(actual) else actual
         silent = [label for label in strays if _says_nothing(label, known, options)]
-        if silent == own and all(map(says_no_answer, own)):
+        if plan.model_names is None and silent == own and all(map(says_no_answer, own)):
             keep = Choice("They are classes", options.adding("keep", *silent))
-            message = f"{plan.title(part)} gives no answer in any row, only {listed(silent, 3)}. Choose other columns."
+            message = f"{model.title} gives no answer in any row, only {listed(silent, 3)}. Choose other columns."
             raise plan.question(message, [*other_pairs(plan), keep])
         if len(actual) > 1 and (strays or foreign):
-            _ask_about_pairing(plan, part, pairs, own, silent, options)
-        if part == 1 and not (foreign or options.predicted or len(plan.of("model")) > 1) and len(actual) > 1:
+            _ask_about_pairing(plan, model, pairs, silent, ledger, options)
+        if model.part == 1 and not (foreign or options.predicted or plan.of("model")) and len(actual) > 1:
             _try_the_guess(plan, pairs, set(strays) - set(silent))
         _ask_about_silence(silent, options)
         if foreign and len(actual) + len(own) > 2:
             raise plan.question(
-                f"{plan.title(0)} and {plan.title(part)} have no label in common: one has {listed(actual, 3)}, the "
+                f"{plan.title(0)} and {model.title} have no label in common: one has {listed(actual, 3)}, the "
                 f"other {listed(own, 3)}. Say with recode which class each prediction means, or choose other columns.",
                 other_pairs(plan),
             )
@@ -118,10 +150,10 @@ def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
 
 
 def _ask_about_pairing(
-    plan: Plan, part: int, pairs: recoding.Pairs, words: list[str], silent: list[str], options: ReadOptions
+    plan: Plan, model: _Answers, pairs: recoding.Pairs, silent: list[str], ledger: Ledger, options: ReadOptions
 ) -> None:
     """Words that only the predictions have may be other names for the classes that they lack."""
-    classes = sorted({label for label, _ in pairs}, key=natural_order)
+    classes, words = (sorted(names, key=natural_order) for names in (ledger.labels(0), model.words))
     strays, unmet = [word for word in words if word not in classes], [c for c in classes if c not in words]
     if not (strays and unmet) or max(len(strays), len(unmet)) > recoding.MOST_PAIRED:
         return
@@ -132,9 +164,16 @@ def _ask_about_pairing(
     if not (foreign or coded or recoding.fills(pairs, ways, strays, unmet)):
         return
     message = (
-        f"{plan.title(0)} and {plan.title(part)} have {'no label in common' if foreign else 'different labels'}: one "
+        f"{plan.title(0)} and {model.title} have {'no label in common' if foreign else 'different labels'}: one "
         f"has {listed(unmet, 3)}, the other {listed(strays, 3)}."
     )
+    if any(word not in ledger.meanings and word != label for word, label in ways[0].items()):
+        raise plan.question(
+            f"{message} Its cases do not fit the classes that recode gives its other words, and a word has one meaning "
+            "in all models. Correct recode, or read each model alone."
+        )
+    if foreign and any(is_among(word, options.keep) for word in words):
+        message += " Unless one of those is given a class, no prediction can be right."
     question = recoding.question(message, pairs, classes, ways, options)
     question.columns = plan.columns
     question.choices += tuple(other_pairs(plan) if foreign else ())

@@ -47,12 +47,8 @@ def captions_of(frame: Frame) -> Captions:
     rows, top, body = frame.grid.rows, frame.top, frame.body
     if top is None:
         over = list(filter(None, rows[body[0] - 1])) if body[0] else []
-        return Captions(
-            "",
-            tuple(over) if len(over) == 1 and axis_named(over[0]) else (),
-            (frame.lone_caption,),
-            frame.table.captions,
-        )
+        lone = tuple(over) if len(over) == 1 and axis_named(over[0]) else ()
+        return Captions("", lone, (frame.lone_caption,), frame.table.captions)
     # The cells up to here are beside the counts, and the rest are over them.
     edge = 0 if frame.at is None else frame.at + 1
     corner = next(filter(None, rows[top][:edge][::-1]), "")

@@ -5,9 +5,9 @@ from itertools import compress, count
 
 from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.matrices.frames import Frame, Scan
-from confusion_calculator.reading.names import is_numbering
+from confusion_calculator.reading.names import is_numbering, natural_order
 from confusion_calculator.reading.numbers import is_figure, is_number
-from confusion_calculator.reading.words import cue_of, is_margin
+from confusion_calculator.reading.words import axis_named, cue_of, is_margin
 
 
 class BlockSearch:
@@ -49,14 +49,18 @@ class BlockSearch:
         if not figures:
             return []
         start, stop = min(figures), max(figures) + 1
-        first, top = self.rows[run[0]], None
-        if not self.grid.bracketed and _is_numbered_header(first, [self.rows[i] for i in run[1:]], start, stop):
+        first, rest = self.rows[run[0]], [self.rows[i] for i in run[1:]]
+        top, named = self._header_over(run[0], start, stop), all(row.at(start - 1) for row in rest)
+        # Under a header and beside its name, a first row is counts even if it reads 0, 1, 2.
+        of_counts = self.grid.bracketed or (named and top is not None and first.at(start - 1))
+        if not of_counts and _is_numbered_header(first, rest, start, stop):
             top, run = run[0], run[1:]
-            start = start if is_number(first.at(start)) else start + 1
-        elif (top := self._header_over(run[0], start, stop)) is not None:
+            start = start if named or is_number(first.at(start)) else start + 1
+        elif top is not None:
             # With no names beside the block, a blank or a caption over its first column shows that this holds them.
             names = self.rows[top][start:stop]
-            cornered = not names[0] or (len(run) < len(names) and cue_of(names[0]))
+            coded = _are_codes(names[0], [self.rows[i].at(start) for i in run])
+            cornered = not names[0] or coded or (len(run) < len(names) and cue_of(names[0]))
             if cornered and not any(self.rows[i].at(start - 1) for i in run):
                 start += 1
         # Columns that are blank throughout are only spacing.
@@ -78,12 +82,22 @@ def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int) -> b
     if len(rest) < 2:
         return False
     if all(row.at(start - 1) for row in rest):
-        return not first.at(start - 1) or (is_numbering(names) and len(rest) == len(names))
+        numbered = is_numbering(names) and len(rest) == len(names)
+        return not first.at(start - 1) or numbered or _are_codes(first.at(start - 1), names)
     if not is_number(corner):
         # One blank among written counts is a corner, since a 0 would have been written too.
         written = all(all(row[start:stop]) for row in rest) and all(names[1:])
-        return (not corner and written) or (not is_figure(corner) and is_numbering(names[1:]))
+        return (
+            (not corner and written)
+            or (not is_figure(corner) and is_numbering(names[1:]))
+            or _are_codes(corner, names[1:])
+        )
     # Three short rows that start with 0 and 1 may also be pairs of labels, or counts over their totals.
     telling = len(names) > 2 or (rest[0].at(start) != rest[1].at(start) and any(len(c) > 1 for r in rest for c in r))
     stars = all(name.endswith("*") for name in names)
     return len(rest) == len(names) and (stars or (telling and names == [str(i) for i in range(len(names))]))
+
+
+def _are_codes(corner: str, names: list[str]) -> bool:
+    """Whether numbers rise, as the codes of classes do, after the name of an axis."""
+    return bool(axis_named(corner, 3)) and names == sorted(set(names), key=natural_order)

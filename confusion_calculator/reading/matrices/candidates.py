@@ -68,8 +68,7 @@ def _may_be_chance(frame: Frame) -> bool:
     """Whether the names that a frame's axes share are thin evidence: one alone, or only some under unfamiliar words."""
     table = frame.table
     spare = (name for side in (table, table.flipped) for i, name in enumerate(side.row_names) if i not in side.opposite)
-    distinct = not frame.stacked_to and len(set(table.column_names)) == table.width
-    is_whole = distinct and all(map(is_margin, filter(None, spare)))
+    is_whole = not frame.stacked_to and all(map(is_margin, filter(None, spare)))
     return sum(map(bool, table.column_names)) == 1 or not (is_whole or are_familiar(*table.captions))
 
 

@@ -61,10 +61,7 @@ class TableReader:
         held, assumed, note, doubt = axes.orientation(self.frame, inner.table, self.options.rows)
         swapped = held == "predicted"
         matching = self._matching(inner, swapped=swapped, assumed=assumed)
-        labels, places = (
-            matching.labels,
-            (_places(matching.labels, matching.actual), _places(matching.labels, matching.predicted)),
-        )
+        labels, places = matching.labels, list(matching.places())
         ask_about_unrated(labels, self.options)
         values = _arranged(inner.flipped if swapped else inner, *places)
         if assumed and self.frame.grid.either_way and values != list(zip(*values, strict=True)):
@@ -80,7 +77,11 @@ class TableReader:
 
         self.notes = [*filter(None, [note]), *self.notes, *matching.notes]
         for name, side in (("predicted", predicted), ("actual", actual)):
-            if absent := [label for label, own in zip(labels, side.places, strict=True) if not own]:
+            if absent := [
+                label
+                for label, own in zip(labels, side.places, strict=True)
+                if not own and not is_among(label, self.options.no_answer)
+            ]:
                 self.notes.append(
                     f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
                 )
@@ -169,7 +170,9 @@ class TableReader:
         empty = {k for k in gone if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
         kept = [k for k in range(len(labels)) if k not in empty]
         if skipped := unlabelled + sum(unanswered):
-            self.notes.append(f"{counted(skipped, 'case')} with a missing label {was(skipped)} left out.")
+            self.notes.append(
+                f"{counted(skipped, 'case')} with a missing label or no answer {was(skipped)} left out of the matrix."
+            )
         matrix = Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept])
         found = replace(Cases.of(matrix, [unanswered[k] for k in kept]), origin=Origin(unlabelled=unlabelled))
         return Run(found)
@@ -179,14 +182,6 @@ def _check_numbers(inner: Figures) -> None:
     for i, j in inner.odd_cells():
         if (value := inner.values[i][j]) is None or not 0 <= value <= MAX_COUNT:
             raise inner.fault(i, j)
-
-
-def _places(labels: tuple[str, ...], classes: list[str]) -> list[list[int]]:
-    """For each label, the lines of an axis that have it as their class."""
-    places: dict[str, list[int]] = {label: [] for label in labels}
-    for k, label in enumerate(classes):
-        places[label].append(k)
-    return list(places.values())
 
 
 def _arranged(figures: Figures, rows: list[list[int]], columns: list[list[int]]) -> list[tuple[int | Decimal, ...]]:

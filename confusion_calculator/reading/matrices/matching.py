@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -40,6 +40,14 @@ class Matching:
         # In the order that the author gave, on the axis that lists them all.
         self.labels = tuple(dict.fromkeys(across if set(down) < set(across) else down + across))
         check_size(len(self.labels), None)
+
+    def places(self) -> Iterator[list[list[int]]]:
+        """For the actual axis and then the predicted: the lines that each class has there."""
+        for classes in self.actual, self.predicted:
+            lines: dict[str, list[int]] = {label: [] for label in self.labels}
+            for k, label in enumerate(classes):
+                lines[label].append(k)
+            yield list(lines.values())
 
     def _by_position(self, names: list[str]) -> tuple[list[str], list[str]]:
         height, width = self.table.height, self.table.width

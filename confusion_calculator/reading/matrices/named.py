@@ -3,6 +3,7 @@
 Shape says where those two can stand: at the edges of a block of numbers. The classes then tell how far a table goes.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -22,6 +23,7 @@ _MOST_SKIPPED = 4
 _MOST_ALIKE = 3
 _MOST_ABREAST = 8
 _COUNTS_WITHIN = 12
+_TWO_CAPTIONS = re.compile(r"[\\/↓→]| vs\b")
 
 
 def named_frames(scan: Scan) -> Iterator[Frame]:
@@ -66,14 +68,14 @@ class _Corner:
         side = range(start, len(self.header)) if any(self.header[start:]) else range(min(at, len(self.header)))
         columns = [j for j in side if self.header[j]]
         names = [row.at(at) for row in self.rows[top + 1 : top + len(columns) + _COUNTS_WITHIN]]
-        self._side, across = sides_of(names, cells_at(self.header, columns))
+        self._rows_side, self._columns_side = sides_of(names, cells_at(self.header, columns))
         # The class that each column would be of, by its place.
-        self.across = dict(zip(columns, map(class_key, across.classes), strict=True))
+        self.across = dict(zip(columns, map(class_key, self._columns_side.classes), strict=True))
 
     @cached_property
     def down(self) -> dict[int, str]:
         """The class that each row under the header would be of, by its place."""
-        key = cache(lambda name: class_key(self._side.cut(name)[1]))
+        key = cache(lambda name: class_key(self._rows_side.cut(name)[1]))
         rows = self.rows[self.top + 1 : self.top + 6 * MAX_CLASSES]
         return {i: key(row.at(self.at)) for i, row in enumerate(rows, self.top + 1)}
 
@@ -112,7 +114,7 @@ class _Corner:
 
     def _columns(self) -> list[int]:
         """The header up to the first gap after its last class, or to where its classes start again."""
-        columns, below = list(self.across), set(map(class_key, self._side.classes))
+        columns, below = list(self.across), set(map(class_key, self._rows_side.classes))
         shared = {key: j for j, key in reversed(self.across.items()) if key in below}
         # Any row of a long table of cases shares names with a column, but has no counts under them.
         first_rows = self.rows[self.top + 1 : self.top + _COUNTS_WITHIN]
@@ -158,7 +160,9 @@ class _Corner:
             row, name, key = self.rows[i], self.rows[i].at(self.at), self.down[i]
             cells, filled = cells_at(row, columns), len(span.intersection(self.scan.numbers[i]))
             apart = key not in unseen and (apart or row.line in gaps)
-            if body and cells == header and key not in wanted:
+            # The header may come again, but a row's counts may also equal numbered classes by chance.
+            again = body and cells == header and key not in wanted
+            if again and (not filled or name == self.header.at(self.at) or self.down.get(i + 1) in wanted - unseen):
                 break
             # The names of metrics head another table, whose rows may be the same classes.
             if not filled and (body or row.line in gaps) and sum(map(is_rate, cells[:50])) > 1:
@@ -189,7 +193,7 @@ class _Corner:
         classes = len(shared) - 1 if any(map(is_total, shared)) and len(every) > 2 else len(shared)
         if len(set(names)) < len(names) or len(every) < 2 or classes < max(least, 1):
             return False
-        if self._is_of_counts(body) and not all(key in shared or is_margin(key) for key in down):
+        if self._takes_counts_for_names(body, columns, all_match=all(key in shared or is_margin(key) for key in every)):
             return False
         # One column is thin evidence: it may be a heading over a list, or a row taken for a header.
         corner_is_class = any(f"{name} ".startswith(f"{corner} ") for name in names)
@@ -212,11 +216,26 @@ class _Corner:
         others = inner.total() - inner[""] - figures
         return figures > others or (figures == others > 0 and len(shared) > 1)
 
-    def _is_of_counts(self, body: list[int]) -> bool:
-        """Whether the column lies within the block of numbers, since each row has a name of its own to its left."""
-        left = [self.rows[i].at(self.at - 1) for i in body]
-        named = all(left) and len(set(left)) == len(left) and not is_numbering([name.rstrip(":") for name in left])
-        return named and self.at in self.scan.numbers[body[0]]
+    def _takes_counts_for_names(self, body: list[int], columns: list[int], *, all_match: bool) -> bool:
+        """Whether the header or the column of names lies within the block of numbers.
+
+        It does if the corner is one more name of an axis. It also does if other names stand just outside it, unless
+        all its numbers are classes, as codes beside their names are.
+        """
+        corner = self.header.at(self.at)
+        is_name = bool(corner) and not axis_named(corner) and not _TWO_CAPTIONS.search(corner)
+        over = cells_at(self.rows[self.top - 1], columns) if self.top else [""]
+        left = [self.rows[i].at(self.at - 1).rstrip(":") for i in body]
+        of_a_row, of_a_column = (is_name and side.cut(corner)[0] for side in (self._rows_side, self._columns_side))
+        in_first_row = of_a_row or (is_name and _are_names(over) and not all_match)
+        in_first_column = of_a_column or (_are_names(left) and not is_numbering(left) and not all_match)
+        if in_first_row and all(is_number(self.header[j]) for j in columns):
+            return True
+        return bool(in_first_column) and self.at in self.scan.numbers[body[0]]
+
+
+def _are_names(cells: list[str]) -> bool:
+    return all(cells) and len(set(cells)) == len(cells)
 
 
 def _rounds(keys: dict[int, str], places: Sequence[int], classes: set[str]) -> list[list[int]]:

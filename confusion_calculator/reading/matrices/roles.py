@@ -29,6 +29,9 @@ from confusion_calculator.reading.words import (
     says_no_answer,
 )
 
+# Counts that add up to less than this may equal the sums of others by chance.
+_TELLING_SUM = 20
+
 
 def core_rows(table: Table) -> list[int]:
     """The rows that are most surely classes, by which the others are judged."""
@@ -159,7 +162,8 @@ class Roles:
         table, rows = self.table, self.having("class", "missing")
         # So is a row under any name that only this axis has, with more after it. The last has a test of its own.
         spare = [i for i in rows if i not in table.opposite]
-        unnamed = [i for i in spare[:-1] if self._matched and i > max(self._core_rows) and any(self.figures.counts[i])]
+        unnamed = [i for i in spare[:-1] if len(table.opposite) > 1 and i > max(table.opposite)]
+        unnamed = [i for i in unnamed if sum(self.figures.counts_in(i, columns)) >= _TELLING_SUM]
         named = [i for i in rows if is_total(table.name(i)) or i in unnamed or (i in spare and is_size(table.name(i)))]
         named = [i for i in named if not is_among(table.name(i), self.options.keep)]
         for i in reversed(named):

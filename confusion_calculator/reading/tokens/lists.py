@@ -1,6 +1,7 @@
 """Lists that each follow a name, and rows typed on one line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -38,7 +39,9 @@ def grids(text: str) -> Iterator[Grid]:
         yield _parted_by_commas([line for line in lines if re.search(r"\d", line)])
     # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
     found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
-    lists = [[entry["name"].strip(), *_values(entry)] for entry in found]
+    # A name that comes again, as in "Human: 0" and "Human: 1", is the caption of a range's rows.
+    uses = Counter(entry["name"] for entry in found if entry["bare"])
+    lists = [[entry["name"].strip(), *_values(entry)] for entry in found if uses[entry["name"]] < 2]
     sides = [
         cells for cells in lists if (axis_named(cells[0]) or is_score_name(cells[0])) and len(cells) > _FEWEST_CASES
     ]
