@@ -22,7 +22,7 @@ from webapp.checking import check
 from webapp.guards import too_large
 from webapp.opening import portable, with_reading
 from webapp.page import Page
-from webapp.pasting import PLACE_IT, has_totals, is_part_of_a_matrix, placed
+from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
 from webapp.replies import html, partials, rows_download, whole_page
 from webapp.state import State, packed
@@ -147,11 +147,7 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if (
-        cell
-        and block
-        and (PLACE in answers or (is_part_of_a_matrix(block, state.draft.size) and not has_totals(block)))
-    ):
+    if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size)):
         return placed(state, block, cell), ReadView()
     reading = _read(form, answers)
     if cell and PLACE in answers:

@@ -16,7 +16,7 @@ PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 
 
 def is_part_of_a_matrix(block: Grid, size: int) -> bool:
-    """A square is a whole matrix, and two or three columns longer than the grid are a list of cases."""
+    """A square is a whole matrix, also with totals. Two or three columns longer than the grid are a list of cases."""
     rows, columns = len(block), len(block[0])
     listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
     if _holds_labels(block, size) and min(rows, columns) == 1:
@@ -25,10 +25,10 @@ def is_part_of_a_matrix(block: Grid, size: int) -> bool:
             "Copy the actual and the predicted labels together, as two columns.",
             [PLACE_IT],
         )
-    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size))
+    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size) or _has_totals(block))
 
 
-def has_totals(block: Grid) -> bool:
+def _has_totals(block: Grid) -> bool:
     """Whether a block is a square of counts with a row or a column of their totals, as the reader finds them."""
     with suppress(InputError):
         return abs(len(block) - len(block[0])) == 1 and not read_text("\n".join(map("\t".join, block))).columns

@@ -177,12 +177,8 @@ class ReadView:
     @property
     def given(self) -> list[tuple[str, str]]:
         """Each answer that no menu or box shows, and all the answers once it is taken back."""
-        shown = (
-            "sheet",
-            *(ROLES if self.columns else ()),
-            "class_sizes" if self.sizes else "",
-            "recode" if self.words else "",
-        )
+        shown = ["sheet", *(ROLES if self.columns else ()), "class_sizes" if self.sizes else ""]
+        shown += ["recode"] if self.words else []
         return [
             (f"{key.replace('_', ' ')}: {', '.join(texts) or 'none'}", self._written({key: []}))
             for key, texts in self.answers.items()

@@ -67,21 +67,26 @@ def are_familiar(*captions: str) -> bool:
 def _sides(names: Sequence[str]) -> Iterator[Side]:
     """The names as written, and then each way to cut them that keeps them apart, the likeliest first."""
     yield Side("", list(names), partial(_cut, "", ""), _keys(names))
-    ways: list[tuple[Cut, bool]] = [(partial(_cut, *ends), _is_set_off(*ends)) for ends in _shared_ends(names)]
+    for ends in _shared_ends(names)[:_MOST_CUTS]:
+        if side := _side(names, partial(_cut, *ends), set_off=_is_set_off(*ends), fewest=2):
+            yield side
     # A word for an axis is a caption even in a lone name, or where each name spells it differently.
-    for cut, set_off in [*ways, (split_axis, True)]:
-        captions, classes = zip(*map(cut, names), strict=True) if names else ((), ())
-        enough = sum(map(bool, captions)) > (0 if cut is split_axis else 1)
-        if enough and len(set(classes)) == len(set(names)):
-            own = {label for caption, label in zip(captions, classes, strict=True) if caption or is_margin(label)}
-            is_plain = set_off and own >= set(classes) - {""}
-            yield Side(
-                next(filter(None, captions)), list(classes), cut, _keys(classes if cut is split_axis else own), is_plain
-            )
+    if side := _side(names, split_axis, set_off=True, fewest=1):
+        yield side._replace(keys=_keys(side.classes))
+
+
+def _side(names: Sequence[str], cut: Cut, *, set_off: bool, fewest: int) -> Side | None:
+    """The names after a cut. None if it finds a caption in too few of them, or makes two of them the same."""
+    parts = list(map(cut, names))
+    captions, classes = [caption for caption, _ in parts if caption], [label for _, label in parts]
+    if len(captions) < fewest or len(set(classes)) < len(set(names)):
+        return None
+    fitting = [label for caption, label in parts if caption or not label or is_margin(label)]
+    return Side(captions[0], classes, cut, _keys(fitting), set_off and fitting == classes)
 
 
 def _keys(classes: Iterable[str]) -> set[str]:
-    """Totals show nothing, since they are often worded otherwise than the classes."""
+    """The keys of some classes. Totals are left out, since they are often worded otherwise."""
     return {class_key(label) for label in classes if label and lexicon.TOTALS.isdisjoint(words_of(label))}
 
 
@@ -96,9 +101,7 @@ def _shared_ends(names: Sequence[str]) -> list[tuple[str, str]]:
         letters, set_off = len(_caption(*shared)), _is_set_off(*shared)
         return not set_off, letters == 1 and not (shared[0] or set_off), letters, -len("".join(shared))
 
-    return sorted([*product(starts, [""]), *product([""], ends), *product(starts[-1:], ends[-1:])], key=rank)[
-        :_MOST_CUTS
-    ]
+    return sorted([*product(starts, [""]), *product([""], ends), *product(starts[-1:], ends[-1:])], key=rank)
 
 
 def _shared_starts(names: Iterable[list[str]]) -> list[tuple[str, ...]]:
@@ -109,6 +112,7 @@ def _shared_starts(names: Iterable[list[str]]) -> list[tuple[str, ...]]:
 
 
 def _cut(before: str, after: str, name: str) -> tuple[str, str]:
+    """Takes these ends off a name that has them as whole words, with any bracket that the first leaves open."""
     label = name.removeprefix(before).removesuffix(after)
     if f"{before}{label}{after}" != name or (before[-1:].isalpha() and label[:1].islower()):
         return "", name

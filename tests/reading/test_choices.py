@@ -111,3 +111,9 @@ def test_a_mark_among_numbers_that_is_found_and_confused_as_classes_are_stays_on
     names = np.array([mark, "1"])
     reading = read_text(csv(actual=names[TRUTH], predicted=names[GUESS]) + "2,2\n" * 20)
     assert (set(reading.matrix.labels), reading.matrix.total) == ({mark, "1", "2"}, 220)
+
+
+def test_a_short_row_among_columns_without_names_is_no_later_header():
+    text = ",,Forecast,,\n,,a,b,c\nObserved,x,77,57,12\n,y,55,21,0\n,z\nw,48,24,32\n"
+    with pytest.raises(Question):
+        read_text(text, ReadOptions(actual="Column 2", predicted="Column 5"))

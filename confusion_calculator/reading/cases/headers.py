@@ -40,7 +40,7 @@ class LaterHeaders:
     def columns_under(self, row: Row, actual: str) -> tuple[int, ...] | None:
         """None for a row that is no header. `actual` is its cell in the actual column."""
         places = self._places_in(row)
-        if not places or not self.labels.isdisjoint(row[j] for j in places[:2] if j is not None):
+        if not places or not self.labels.isdisjoint(row.at(j) for j in places[:2] if j is not None):
             if actual not in self._words and not axis_named(actual[:200], 3):
                 self._cleared.add(actual)
             return None

@@ -210,7 +210,8 @@ def plain_table(grid: Grid) -> CaseTable:
         return CaseTable(grid, top)
     # A header may leave several names blank, as over row numbers and a column that was joined on.
     over = rows[top - 1] if top else []
-    if len(over) == len(rows[top]) and (filled[top - 1] > 1 or not over[0]) and not _repeats(rows[top - 1], rows[top:]):
+    is_header = len(over) == len(rows[top]) > 2 and (filled[top - 1] > 1 or not over[0])
+    if is_header and not _repeats(rows[top - 1], rows[top:]):
         return CaseTable(grid, top - 1)
     # Without a header, a first case that lacks a label is no title, since its other label comes again.
     while top and len(rows[top - 1]) <= len(rows[top]) and _repeats(rows[top - 1], rows[top:]):

@@ -87,11 +87,8 @@ def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int) -> b
     if not is_number(corner):
         # One blank among written counts is a corner, since a 0 would have been written too.
         written = all(all(row[start:stop]) for row in rest) and all(names[1:])
-        return (
-            (not corner and written)
-            or (not is_figure(corner) and is_numbering(names[1:]))
-            or _are_codes(corner, names[1:])
-        )
+        numbered = not is_figure(corner) and is_numbering(names[1:])
+        return (not corner and written) or numbered or _are_codes(corner, names[1:])
     # Three short rows that start with 0 and 1 may also be pairs of labels, or counts over their totals.
     telling = len(names) > 2 or (rest[0].at(start) != rest[1].at(start) and any(len(c) > 1 for r in rest for c in r))
     stars = all(name.endswith("*") for name in names)
