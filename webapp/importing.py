@@ -147,7 +147,7 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
         with suppress(InputError):
             block = read_block(last(form, "text"))
-    if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size)):
+    if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size, cell)):
         return placed(state, block, cell), ReadView()
     reading = _read(form, answers)
     if cell and PLACE in answers:

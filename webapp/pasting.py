@@ -15,7 +15,7 @@ from webapp.state import State
 PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 
 
-def is_part_of_a_matrix(block: Grid, size: int) -> bool:
+def is_part_of_a_matrix(block: Grid, size: int, cell: tuple[int, int]) -> bool:
     """A square is a whole matrix, also with totals. Two or three columns longer than the grid are a list of cases."""
     rows, columns = len(block), len(block[0])
     listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
@@ -25,11 +25,14 @@ def is_part_of_a_matrix(block: Grid, size: int) -> bool:
             "Copy the actual and the predicted labels together, as two columns.",
             [PLACE_IT],
         )
-    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size) or _has_totals(block))
+    return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size) or _has_totals(block, cell))
 
 
-def _has_totals(block: Grid) -> bool:
+def _has_totals(block: Grid, cell: tuple[int, int]) -> bool:
     """Whether a block is a square of counts with a row or a column of their totals, as the reader finds them."""
+    # Single digits may add up by chance, and a paste away from the first cell is likelier meant for its place.
+    if any(cell) and all(len(text) == 1 for row in block for text in row):
+        return False
     with suppress(InputError):
         return abs(len(block) - len(block[0])) == 1 and not read_text("\n".join(map("\t".join, block))).columns
     return False

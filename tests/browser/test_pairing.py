@@ -83,9 +83,10 @@ def test_a_whole_file_replaces_the_one_before_and_half_of_one_may_join_it(app, t
     expect(app.page.locator("#import-message")).to_contain_text("Which holds the actual classes")
 
 
+@pytest.mark.parametrize("cell", [0, 3])
 @pytest.mark.parametrize("text", ["50\t10\t60\n5\t85\t90", "50\t10\n5\t85\n55\t95"])
-def test_counts_with_their_totals_pasted_at_a_cell_are_a_whole_matrix(app, text):
-    app.page.locator('input[name="cell"]').first.fill("1")
+def test_counts_with_their_totals_pasted_at_a_cell_are_a_whole_matrix(app, text, cell):
+    app.page.locator('input[name="cell"]').nth(cell).fill("1")
     app.paste(text)
     app.expect_grid([[50, 10], [5, 85]])
     expect(app.reading).to_contain_text("dropped as totals")

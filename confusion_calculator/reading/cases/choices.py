@@ -50,7 +50,10 @@ def other_pairs(plan: Plan, *, scores: bool = False) -> list[Choice]:
     choices = [] if plan.second is None else [Choice(f"Only {plan.title(1)}, with no second model", {"second": ""})]
     for actual, model, _, scored in sorted(pairs, key=merit, reverse=True)[:MOST_CHOICES]:
         if scored:
-            choices += score_choices(table, actual, [model])
+            ((text, query),) = score_choices(table, actual, [model])
+            choices.append(
+                Choice(text if actual == plan.actual else f"{text}, with {quoted(names[actual])} as actual", query)
+            )
         elif (actual, model) != (plan.actual, plan.predicted):
             text = f"{quoted(names[actual])} is actual, {quoted(names[model])} predicted"
             choices.append(Choice(text, {"actual": names[actual], "predicted": names[model]}))

@@ -83,7 +83,7 @@ def score_choices(table: CaseTable, actual: int, columns: Sequence[int]) -> list
     classes, choices = actual_classes(table, actual), []
     for name in (table.names[j] for j in columns[:_MOST_CHOICES]):
         text, query = (
-            f"Use the scores in {quoted(name)} for {quoted(table.names[actual])}",
+            f"Use the scores in {quoted(name)}",
             {"actual": table.names[actual], "score": name},
         )
         if label := class_of(name, classes):
