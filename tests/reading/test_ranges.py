@@ -130,6 +130,12 @@ def test_ids_and_a_column_for_each_class_are_no_captions(text, counts):
     assert (bool(reading.columns), counts_of(reading)) == (True, counts)
 
 
+def test_a_footnote_does_not_turn_a_range_into_cases():
+    header = "Class\thigh risk (Human)\tlow risk (Human)\n"
+    text = header + "high risk (Bot)\t4\t2\nlow risk (Bot)\t1\t2\n\t\t\nSource: audit\t\t"
+    assert counts_of(read_text(text)) == [[4, 1], [2, 2]]
+
+
 def test_two_captioned_tables_with_no_line_between_are_both_found():
     table = "\t0\t1\nLab 0\t50\t10\nLab 1\t5\t85\n"
     assert [counts_of(reading) for reading in answers(table + table.replace("85", "7"))] == [COUNTS, [[50, 10], [5, 7]]]

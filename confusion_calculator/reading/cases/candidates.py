@@ -40,7 +40,9 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
 def _candidate(table: CaseTable, evidence: Evidence, options: ReadOptions) -> Candidate:
     # Of two cuts of one text, the right one gives more rows the width of their header.
     even = sum(len(row) == table.width for row in table.sample) / max(len(table.sample), 1)
-    first, last = table.grid.rows[table.top].line, table.grid.rows[-1].line
+    # A footnote under a range does not make it a longer table than the matrix that it may be.
+    rows = table.grid.rows[table.top :]
+    first, last = rows[0].line, next((row for row in reversed(rows) if sum(map(bool, row)) > 1), rows[-1]).line
     lines = range(first, first + 1 + round((last - first) * even))
     title = "Labels and their counts, one pair a row" if coded_pairs(table) else "A table of cases"
     read, width = partial(read_cases, table, options), len(table.names)
