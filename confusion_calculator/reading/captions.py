@@ -31,7 +31,7 @@ _JOINERS = r"(?:[:：=|→()\[\]\n]|\s[-–—]\s|[\s_](?:says|said|as|is|by|per
 _SET_OFF = re.compile(rf"{_JOINERS}\W*\0|\0\W*{_JOINERS}")
 
 
-class Side(NamedTuple):
+class AxisNames(NamedTuple):
     """The names of one axis, cut in one way."""
 
     caption: str
@@ -43,7 +43,7 @@ class Side(NamedTuple):
     is_plain: bool = False
 
 
-def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[Side, Side]:
+def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[AxisNames, AxisNames]:
     """The cuts by which the two axes have most classes in common. With none in common, only plain captions are cut."""
     down, across = list(_sides(rows)), list(_sides(columns))
     best = max(product(down, across), key=lambda pair: _agreement(*pair))
@@ -52,7 +52,7 @@ def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[Side, Side]:
     return max(down, key=lambda side: side.is_plain), max(across, key=lambda side: side.is_plain)
 
 
-def _agreement(down: Side, across: Side) -> int:
+def _agreement(down: AxisNames, across: AxisNames) -> int:
     """How many classes two axes share. Under unfamiliar words numbers must all match, and "item 7" is no class."""
     of_ids = down.caption.casefold() in lexicon.ID_WORDS
     numbered = any(map(str.isdecimal, "".join(down.keys if of_ids else down.keys ^ across.keys)))
@@ -64,9 +64,9 @@ def are_familiar(*captions: str) -> bool:
     return all(axis_named(caption, 2) for caption in captions if caption)
 
 
-def _sides(names: Sequence[str]) -> Iterator[Side]:
+def _sides(names: Sequence[str]) -> Iterator[AxisNames]:
     """The names as written, and then each way to cut them that keeps them apart, the likeliest first."""
-    yield Side("", list(names), partial(_cut, "", ""), _keys(names))
+    yield AxisNames("", list(names), partial(_cut, "", ""), _keys(names))
     for ends in _shared_ends(names)[:_MOST_CUTS]:
         if side := _side(names, partial(_cut, *ends), set_off=_is_set_off(*ends), fewest=2):
             yield side
@@ -75,14 +75,14 @@ def _sides(names: Sequence[str]) -> Iterator[Side]:
         yield side._replace(keys=_keys(side.classes))
 
 
-def _side(names: Sequence[str], cut: Cut, *, set_off: bool, fewest: int) -> Side | None:
+def _side(names: Sequence[str], cut: Cut, *, set_off: bool, fewest: int) -> AxisNames | None:
     """The names after a cut. None if it finds a caption in too few of them, or makes two of them the same."""
     parts = list(map(cut, names))
     captions, classes = [caption for caption, _ in parts if caption], [label for _, label in parts]
     if len(captions) < fewest or len(set(classes)) < len(set(names)):
         return None
     fitting = [label for caption, label in parts if caption or not label or is_margin(label)]
-    return Side(captions[0], classes, cut, _keys(fitting), set_off and fitting == classes)
+    return AxisNames(captions[0], classes, cut, _keys(fitting), set_off and fitting == classes)
 
 
 def _keys(classes: Iterable[str]) -> set[str]:

@@ -60,7 +60,7 @@ def of_other_kind(text: Text) -> InputError | None:
 
 
 def ask_about_other_numbers(text: Text, matrix: Matrix) -> None:
-    """A bare square within a longer text may be any numbers, unless a word or its diagonal shows what it is."""
+    """Asks whether a bare square in a longer text is a matrix, unless a word or its diagonal shows that it is."""
     whole = text.short or ""
     worded = [line for line in whole.split("\n") if any(map(str.isalpha, line)) and not any(map(str.isdecimal, line))]
     if len(worded) <= _LONGEST_TITLE or _TABULAR.search(whole):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -60,9 +60,8 @@ def loose(name: str) -> str:
 
 def spelling(label: str) -> str:
     """Also equal where a language model ended a one-word answer with a full stop, or set it in bold."""
-    return re.sub(
-        r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", re.sub(r"(?<=[\w)\]*>'\"])\.$", "", folded(label))
-    )
+    unstopped = re.sub(r"(?<=[\w)\]*>'\"])\.$", "", folded(label))
+    return re.sub(r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", unstopped)
 
 
 @remembered
@@ -85,7 +84,7 @@ def class_key(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Also equal with a word for an axis, as in "Predicted cat". Prints are cut before their axes are known."""
+    """The class key of a name without its word for an axis, as in "Predicted cat". It serves to cut prints."""
     return class_key(split_axis(name)[1])
 
 
@@ -94,9 +93,14 @@ def is_among(name: str, given: Sequence[str]) -> bool:
     return any(folded(name) == folded(class_name(text)) for text in given)
 
 
+def labels_called(name: str, labels: Collection[str]) -> list[str]:
+    """The labels that the user may mean by a name: the name itself, or else its spellings in another case."""
+    return [name] if name in labels else sorted(label for label in labels if is_among(label, [name]))
+
+
 def class_called(name: str, labels: Sequence[str], field: str) -> str:
     """The one class that the user means by a name, which may be typed in another case."""
-    alike = [name] if name in labels else [label for label in labels if is_among(label, [name])]
+    alike = labels_called(name, labels)
     if len(alike) != 1:
         raise InputError(f"There is no class {quoted(name)}. The classes are {listed(labels, 10)}.", field)
     return alike[0]

@@ -45,7 +45,7 @@ def in_order(reading: Reading, options: ReadOptions) -> Reading:
 
 
 def ask_about_unrated(labels: Sequence[str], options: ReadOptions) -> None:
-    """Among ratings, a word such as "abstain" is no further step of the scale, whoever gave it."""
+    """Asks about a word such as "abstain" among ratings, since it is no step of the scale, whoever gave it."""
     settled = (*options.keep, *options.order, *options.ignore, *options.no_answer)
     unrated = [label for label in labels if says_no_answer(label)]
     ratings = [label for label in labels if label not in unrated]

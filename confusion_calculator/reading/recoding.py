@@ -11,7 +11,7 @@ from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, is_among, natural_order
+from confusion_calculator.reading.names import class_name, labels_called, natural_order
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Recoding
@@ -37,19 +37,17 @@ def as_given(texts: Sequence[str], words: Collection[str], classes: Collection[s
         cuts = [(text[:at], text[at + 1 :]) for at, char in enumerate(text[:200]) if char == "="]
         if not (cuts := [cut for cut in cuts if all(map(class_name, cut))]):
             raise InputError(f"recode takes LABEL=CLASS, such as pass=correct, not {quoted(text)}.", "recode")
-        word, label = max(cuts, key=lambda cut: (bool(_called(cut[0], words)), bool(_called(cut[1], classes))))
-        if not (target := _called(label, classes)) and len(classes) > 1:
+        word, label = max(
+            cuts, key=lambda cut: (bool(labels_called(cut[0], words)), bool(labels_called(cut[1], classes)))
+        )
+        if not (target := labels_called(label, classes)) and len(classes) > 1:
             known = listed(sorted(classes, key=natural_order), 10)
             raise InputError(f"There is no class {quoted(label)} to recode to. The classes are {known}.", "recode")
-        meanings |= dict.fromkeys(_called(word, words), target[0] if target else class_name(label))
+        meanings |= dict.fromkeys(labels_called(word, words), target[0] if target else class_name(label))
     if texts and not meanings:
         known = listed(sorted(words, key=natural_order), 10)
         raise InputError(f"recode names none of the predictions, which are {known}.", "recode")
     return meanings
-
-
-def _called(name: str, labels: Collection[str]) -> list[str]:
-    return [name] if name in labels else sorted(label for label in labels if is_among(label, [name]))
 
 
 def in_words(meanings: Mapping[str, str]) -> str:

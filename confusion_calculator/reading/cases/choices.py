@@ -36,7 +36,8 @@ class _Pair(NamedTuple):
 def other_pairs(plan: Plan, *, scores: bool = False) -> list[Choice]:
     """Other columns to read as the actual classes and the predictions, or also the scores, the likeliest first."""
     table, names, truth = plan.table, plan.table.names, plan.table.grid.truth_columns
-    pairs = [*_label_pairs(plan), *(_score_pairs(plan) if scores else ())]
+    labelled = _label_columns(plan)
+    pairs = [*_label_pairs(plan, labelled), *(_score_pairs(plan, labelled) if scores else ())]
     pairs = [pair for pair in pairs if not truth or (pair.actual in truth and pair.model not in truth)]
     numbering = {j for j, name in plan.free.items() if trials.is_named_for_numbering(name)}
     axes = [_axis_of(name) for name in names[:MOST_COLUMNS]]
@@ -62,19 +63,23 @@ def other_pairs(plan: Plan, *, scores: bool = False) -> list[Choice]:
 
 def _axis_of(name: str) -> int:
     """1 for a name that speaks for the truth, and -1 for one that speaks for a model."""
-    axis = cue.axis if (cue := cue_of(name)) else "predicted" if is_score_name(name) else method_axis(name)
+    cue = cue_of(name)
+    if not cue and is_score_name(name):
+        return -1
+    axis = cue.axis if cue else method_axis(name)
     return (axis == "actual") - (axis == "predicted")
 
 
 def _label_columns(plan: Plan) -> list[int]:
+    """The columns whose values are few enough to be classes, and are no scores."""
     table = plan.table
     most, columns = min(MAX_CLASSES, max(5, len(table.sample) - 1)), range(min(len(table.names), MOST_COLUMNS))
     return [j for j in columns if 0 < len(table.classes(j)) <= most and not trials.holds_scores(table.values(j))]
 
 
-def _label_pairs(plan: Plan) -> Iterator[_Pair]:
+def _label_pairs(plan: Plan, columns: list[int]) -> Iterator[_Pair]:
     """Each two columns that have a label in common, with their kappa on the rows that both fill."""
-    columns, numbers = _label_columns(plan), {"": 0}
+    numbers = {"": 0}
     cells = [[row.at(j) for row in plan.table.sample] for j in columns]
     labels = {cell: "" if is_missing(cell) else trials.meaning(cell) for cell in set().union(*cells)}
     codes = np.array([[numbers.setdefault(labels[cell], len(numbers)) for cell in own] for own in cells])
@@ -88,10 +93,10 @@ def _label_pairs(plan: Plan) -> Iterator[_Pair]:
         yield from (_Pair(actual, columns[k], kappas[k]) for k in np.flatnonzero(chance) if columns[k] != actual)
 
 
-def _score_pairs(plan: Plan) -> Iterator[_Pair]:
+def _score_pairs(plan: Plan, labelled: list[int]) -> Iterator[_Pair]:
     """Each column of two classes with each of numbers. Beside more classes, only a name shows a score."""
     table = plan.table
-    two = [j for j in _label_columns(plan) if len(actual_classes(table, j)) == 2]
+    two = [j for j in labelled if len(actual_classes(table, j)) == 2]
     named, others = score_columns(table, two[0] if plan.actual is None and two else plan.actual or 0, plan.of("count"))
     columns = [j for j in named + others if j not in two]
     cells = (Cells.of([row.at(j) for row in table.sample]) for j in columns)
@@ -116,7 +121,7 @@ def _standard_ranks(values: Floats) -> Floats:
 
 
 def ranking_on_offer(plan: Plan) -> list[Choice]:
-    """Ranks the columns that hold the truth's labels. Where most of those do not go with it, they are no models."""
+    """Offers to rank the columns with the truth's labels. Where most do not go with it, only the rest are models."""
     if plan.actual is None or plan.model is not None or plan.scored:
         return []
     table, alike = plan.table, trials.alike(plan, plan.actual)

@@ -48,7 +48,7 @@ def _bare_marks(actual: set[str], labels: set[str]) -> set[str]:
 
 
 def _is_missing(label: str, others: set[str], ledger: Ledger, options: ReadOptions) -> bool:
-    """NA is R's mark for no value, but also North America and "not applicable"."""
+    """Whether a label that could be a name stands for none. NA is R's mark for no value, but also North America."""
     if is_among(label, (*options.keep, *options.ignore, *options.no_answer)):
         return not is_among(label, options.keep)
     pairs = ledger.pairs()

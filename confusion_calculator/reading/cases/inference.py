@@ -34,7 +34,7 @@ def infer(table: CaseTable, options: ReadOptions) -> Plan:
 
 
 def _which_columns(plan: Plan) -> Question:
-    """Where no two columns hold the same labels, the table may be one of two files, and the error's field says so."""
+    """Asks which columns to read. Its field names the side that is lacking, if the table may be one of two files."""
     lacking, choices = [axis for axis in ("actual", "predicted") if not plan.of(axis)], other_pairs(plan, scores=True)
     scores = ", or a column of scores" if any("score" in choice.query for choice in choices) else ""
     question = plan.question(

@@ -82,10 +82,7 @@ def likeliest(table: CaseTable, columns: list[int], classes: list[str], positive
 def score_choices(table: CaseTable, actual: int, columns: Sequence[int]) -> list[Choice]:
     classes, choices = actual_classes(table, actual), []
     for name in (table.names[j] for j in columns[:_MOST_CHOICES]):
-        text, query = (
-            f"Use the scores in {quoted(name)}",
-            {"actual": table.names[actual], "score": name},
-        )
+        text, query = f"Use the scores in {quoted(name)}", {"actual": table.names[actual], "score": name}
         if label := class_of(name, classes):
             text += f": {quoted(label)} against the rest" if len(classes) > 2 else ""
             query["positive"] = label

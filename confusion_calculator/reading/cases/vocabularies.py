@@ -29,29 +29,31 @@ class _Answers(NamedTuple):
     title: str
     part: int
     entries: list[Entry]
+    words: set[str]
 
-    @property
-    def words(self) -> set[str]:
-        return {entry.labels[self.part] for entry in self.entries} - {""}
+    @classmethod
+    def of(cls, title: str, part: int, entries: list[Entry]) -> "_Answers":
+        return cls(title, part, entries, {entry.labels[part] for entry in entries} - {""})
 
 
 def _each_model(ledger: Ledger, plan: Plan) -> list[_Answers]:
-    """Each model may have words of its own, whether it has a column or some of the rows."""
+    """The answers of each model as they stand now, whether it has a column or some of the rows."""
     kept = ledger.kept
     if plan.model_names is None:
-        return [_Answers(plan.title(part), part, kept) for part in range(1, len(plan.labels))]
+        return [_Answers.of(plan.title(part), part, kept) for part in range(1, len(plan.labels))]
     entries: dict[str, list[Entry]] = {}
     for entry, name in zip(kept, ledger.names_in(plan.model_names, kept), strict=True):
         entries.setdefault(name, []).append(entry)
-    return [_Answers(quoted(name), 1, own) for name, own in entries.items()]
+    return [_Answers.of(quoted(name), 1, own) for name, own in entries.items()]
 
 
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Gives the predicted words their classes, as the user says or as a known coding does."""
-    actual, models = ledger.labels(0), [(model, model.words) for model in _each_model(ledger, plan)]
-    every = set().union(*(words for _, words in models))
+    actual, models = ledger.labels(0), _each_model(ledger, plan)
+    every = set().union(*(model.words for model in models))
     given = recoding.as_given(options.recode, every, actual | set(options.order))
-    for model, words in models:
+    for model in models:
+        words = model.words
         meanings = _by_coding(words, actual, options)
         # A model that already uses the classes' own names is left alone, while another needs them changed.
         if not (words - actual).isdisjoint(given) or (every - actual).isdisjoint(given):
@@ -65,12 +67,14 @@ def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 
 def recoding_of(ledger: Ledger) -> Recoding | None:
     """What the predicted words were taken to mean, unless they all are the classes' own names."""
+    if not ledger.meanings:
+        return None
     classes = ledger.labels(0).union(label for word, label in ledger.meanings.items() if label not in (word, ""))
-    return Recoding(sorted(classes, key=natural_order), ledger.meanings) if ledger.meanings else None
+    return Recoding(sorted(classes, key=natural_order), ledger.meanings)
 
 
 def _by_coding(words: set[str], actual: set[str], options: ReadOptions) -> dict[str, str]:
-    """A threshold gives True and False where the labels are 1 and 0."""
+    """Each word's class, where the two sides use different known codings, as True and False beside 1 and 0."""
     classes = {folded(label): label for label in actual}
     ours = next((coding for coding in lexicon.CODINGS if set(coding) == set(classes)), None)
     theirs = next((coding for coding in lexicon.CODINGS if set(map(folded, words)) <= set(coding)), None)
@@ -83,8 +87,7 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Asks about the predictions that are no actual class, unless they look like plain mistakes."""
     actual, found = sorted(ledger.labels(0), key=natural_order), set()
     for model in _each_model(ledger, plan):
-        # A model with rows of its own may lack some classes.
-        pairs: recoding.Pairs = Counter({(label, ""): 0 for label in actual})
+        pairs: recoding.Pairs = Counter()
         for entry in model.entries:
             pairs[entry.labels[0], entry.labels[model.part]] += entry.cases
         own = sorted(model.words, key=natural_order)
@@ -152,7 +155,7 @@ def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
 def _ask_about_pairing(
     plan: Plan, model: _Answers, pairs: recoding.Pairs, silent: list[str], ledger: Ledger, options: ReadOptions
 ) -> None:
-    """Words that only the predictions have may be other names for the classes that they lack."""
+    """Asks for a pairing if words that only the predictions have may name the classes that they lack."""
     classes, words = (sorted(names, key=natural_order) for names in (ledger.labels(0), model.words))
     strays, unmet = [word for word in words if word not in classes], [c for c in classes if c not in words]
     if not (strays and unmet) or max(len(strays), len(unmet)) > recoding.MOST_PAIRED:

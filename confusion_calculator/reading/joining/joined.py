@@ -43,6 +43,7 @@ def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
 
 
 def _ask_about_sheets(sheets: tuple[Sheets, ...]) -> None:
+    """Asks which sheet is meant, of the first file in which several could be."""
     settled = ["" if own.rivals else own.chosen for own in sheets]
     for k, own in enumerate(sheets):
         if own.rivals:

@@ -83,7 +83,7 @@ def captions_of(frame: Frame) -> Captions:
         corner = ""
     heads = [cell for cell in rows[top - 1] if cell and not words.is_margin(cell)] if top else []
     # In a header of two rows, the upper one may hold the caption of the rows too.
-    pairs = heads * (not corner), _corner_parts(corner), [*(beside[:1] or [corner]), *above[-1:]]
+    pairs = [] if corner else heads, _corner_parts(corner), [*(beside[:1] or [corner]), *above[-1:]]
     around = next((tuple(pair) for pair in pairs if len(pair) == 2 and all(pair)), ())
     pair = frame.table.captions if any(frame.table.captions) else around
     return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), pair)
@@ -119,7 +119,7 @@ def orientation(frame: Frame, inner: Table, given: str | None) -> Orientation:
         doubt = Doubt(text, (Choice("Swap them", {"rows": other(rows)}),))
         return Orientation(rows, not given and not told, text, doubt)
     if given or told:
-        return Orientation(rows, False, SWAPPED * (rows == "predicted"))
+        return Orientation(rows, False, SWAPPED if rows == "predicted" else "")
     return Orientation(rows, True, DISAGREED if axes else ASSUMED)
 
 

@@ -12,7 +12,7 @@ from confusion_calculator.reading.words import axis_named, cue_of, is_margin
 
 class BlockSearch:
     def __init__(self, scan: Scan) -> None:
-        self.grid, self.rows, self.numbers, self.is_figure = scan.grid, scan.grid.rows, scan.numbers, scan.is_figure
+        self.grid, self.rows, self.numbers, self.is_figure = scan.grid, scan.rows, scan.numbers, scan.is_figure
 
     def frames(self) -> Iterator[Frame]:
         """Each run of rows of numbers, with whatever names it has."""

@@ -19,20 +19,11 @@ from confusion_calculator.reading.matrices.counts import TableReader
 from confusion_calculator.reading.matrices.frames import Frame, Scan, cells_at
 from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.named import named_frames
-from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import ELLIPSES, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import (
-    Candidate,
-    Evidence,
-    Preview,
-    PreviewRow,
-    Question,
-    Reading,
-    Role,
-)
+from confusion_calculator.reading.outcomes import Candidate, Evidence, Preview, PreviewRow, Question, Reading, Role
 from confusion_calculator.reading.words import is_margin, is_rate, is_total
 
 # Totals and rates that may come with the largest matrix.
@@ -115,7 +106,7 @@ def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candid
 
 def _read(frame: Frame, options: ReadOptions) -> Reading:
     table = frame.table
-    _check_whole(frame, table)
+    _check_whole(frame)
     margins = Margins(table, options)
     _check_rows_are_full(frame, margins)
     try:
@@ -141,7 +132,8 @@ def _check_rows_are_full(frame: Frame, margins: Margins) -> None:
             )
 
 
-def _check_whole(frame: Frame, table: Table) -> None:
+def _check_whole(frame: Frame) -> None:
+    table = frame.table
     grid, down, across = frame.grid, table.row_names, table.column_names
     for row in grid.rows:
         if isinstance(row, Spanning) and not row.closed:

@@ -77,11 +77,8 @@ class TableReader:
 
         self.notes = [*filter(None, [note]), *self.notes, *matching.notes]
         for name, side in (("predicted", predicted), ("actual", actual)):
-            if absent := [
-                label
-                for label, own in zip(labels, side.places, strict=True)
-                if not own and not is_among(label, self.options.no_answer)
-            ]:
+            lacking = (label for label, own in zip(labels, side.places, strict=True) if not own)
+            if absent := [label for label in lacking if not is_among(label, self.options.no_answer)]:
                 self.notes.append(
                     f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
                 )
@@ -91,11 +88,13 @@ class TableReader:
         return Reading(run, tuple(self.notes), offers, doubts, matching.named, assumed, recoding=matching.recoding)
 
     def _matching(self, inner: Figures, *, swapped: bool, assumed: bool) -> Matching:
+        """The class of each row and column. A question about their names may also offer to swap the axes."""
         try:
             return Matching(inner, self.options, swapped=swapped)
         except Question as question:
             # Several words can mean one class only on the predicted axis.
-            question.choices += (SWAP,) * (assumed and inner.table.height > inner.table.width)
+            if assumed and inner.table.height > inner.table.width:
+                question.choices += (SWAP,)
             raise
 
     def _rebuilt(
@@ -179,6 +178,7 @@ class TableReader:
 
 
 def _check_numbers(inner: Figures) -> None:
+    """Refuses a cell that can be neither a count nor a share."""
     for i, j in inner.odd_cells():
         if (value := inner.values[i][j]) is None or not 0 <= value <= MAX_COUNT:
             raise inner.fault(i, j)

@@ -61,9 +61,8 @@ class Frame:
             names = []
         # The name of a total or a rate is often merged with the cell above it.
         upper = {j: rows[top - 1].at(j) for j in self.columns if top and is_margin(rows[top - 1].at(j))}
-        down, across = sides_of(
-            names, [] if top is None else [rows[top].at(j) or upper.get(j, "") for j in self.columns]
-        )
+        header = [] if top is None else [rows[top].at(j) or upper.get(j, "") for j in self.columns]
+        down, across = sides_of(names, header)
         return Table(cells, down.classes, across.classes, (down.caption, across.caption))
 
 

@@ -38,7 +38,7 @@ class Margins:
         if not self.options.keep_totals:
             self._set_unmarked_totals()
         for side in (rows, columns):
-            side.ask_about_rates()
+            side.ask_about_spare_rows()
         rates = [name for side in (columns, rows) for i in side.having("rate") if (name := side.table.name(i))]
         if rates := list(dict.fromkeys(rates)):
             self.notes.append(f"{listed(rates)} {was(len(rates))} left out, as not counts of a class.")

@@ -50,6 +50,7 @@ class Matching:
             yield list(lines.values())
 
     def _by_position(self, names: list[str]) -> tuple[list[str], list[str]]:
+        """Both axes with the same names in the same order, where at most one has any."""
         height, width = self.table.height, self.table.width
         if self.options.recode:
             raise InputError("recode pairs the names on two axes, but this matrix lacks them. Leave it out.", "recode")
@@ -113,7 +114,7 @@ class Matching:
         return chosen
 
     def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: Figures) -> None:
-        """Names that only one axis has may be other names for those that only the other has."""
+        """Asks for a pairing if names that only one axis has may stand for those that only the other has."""
         options = self.options
         strays = [word for word, label in meanings.items() if label and label not in classes]
         strays = [word for word in strays if not is_among(word, (*options.keep, *options.ignore))]

@@ -36,7 +36,8 @@ def named_frames(scan: Scan) -> Iterator[Frame]:
         if not shape or scan.rows[top].line in scan.grid.after_gap:
             shapes.clear()
         shapes[shape] += 1
-        corners = [_Corner(scan, top, at, at + 1) for at in _name_columns(scan, top) if shapes[shape] <= _MOST_ALIKE]
+        places = _name_columns(scan, top) if shapes[shape] <= _MOST_ALIKE else []
+        corners = [_Corner(scan, top, at, at + 1) for at in places]
         if found := [corner for corner in corners if corner.frames]:
             best = max(found, key=_Corner.merit)
             yield from chain.from_iterable(islice(best.abreast(), _MOST_ABREAST))
@@ -235,6 +236,7 @@ class _Corner:
 
 
 def _are_names(cells: list[str]) -> bool:
+    """Whether cells are all filled and all different."""
     return all(cells) and len(set(cells)) == len(cells)
 
 

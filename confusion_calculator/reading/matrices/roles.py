@@ -226,8 +226,8 @@ class Roles:
         filled = all(self.table.cells[rows[-1]][j] for j in columns[:-1])
         return rows[-1] if filled and self._adds_up(rows[-1], rows[:-1], columns) else None
 
-    def ask_about_rates(self) -> None:
-        """A row that only this axis has, and that follows from no counts, may hold percentages or areas."""
+    def ask_about_spare_rows(self) -> None:
+        """Asks about a row that only this axis has, if it may hold percentages or areas in place of counts."""
         for i in self.having("class") if self._matched and len(self.having("class")) > 2 else ():
             name = self.table.name(i)
             if i in self.table.opposite or is_among(name, self.options.keep):
