@@ -89,6 +89,15 @@ def test_axes_that_are_numbered_from_0_and_from_1_are_a_question():
 
 
 @pytest.mark.parametrize("kind", ["matrix", "cases"])
+def test_the_api_asks_with_the_whole_pairing_and_takes_it(kind, client):
+    asked = client.post("/api/v1/read", data=FILES[kind][0]).json["error"]
+    reply = client.post("/api/v1/read", data=FILES[kind][0], query_string=asked["choices"][0]["query"]).json
+    labels, counts = reply["labels"], reply["counts"]
+    cells = {(a, p): n for a, row in zip(labels, counts, strict=True) for p, n in zip(labels, row, strict=True)}
+    assert +Counter(cells) == expected(MEANINGS)
+
+
+@pytest.mark.parametrize("kind", ["matrix", "cases"])
 def test_the_command_prints_the_whole_pairing_as_flags_and_python_takes_it(kind, tmp_path, capsys):
     (path := tmp_path / "input.csv").write_text(FILES[kind][0])
     assert main(["report", str(path)]) == 2
