@@ -42,12 +42,12 @@ class Table:
 
 
 @st.composite
-def tables(draw, *, scored=None, models=(1, 3), grouped=None, classes=(2, 4), designed=None):
+def tables(draw, *, scored=None, models=(1, 3), grouped=None, classes=(2, 4), designed=None, rows=(60, 160)):
     def chosen(given):
         return draw(st.booleans()) if given is None else given
 
     random, scored = np.random.default_rng(draw(st.integers(0, 10**6))), chosen(scored)
-    size, rows = 2 if scored else draw(st.integers(*classes)), draw(st.integers(60, 160))
+    size, rows = 2 if scored else draw(st.integers(*classes)), draw(st.integers(*rows))
     # Every site has each class, rightly predicted, so that no cut by hand loses a class.
     certain = size * len(SITES)
     actual = np.r_[np.arange(certain) % size, random.integers(size, size=rows - certain)]
@@ -64,7 +64,7 @@ def tables(draw, *, scored=None, models=(1, 3), grouped=None, classes=(2, 4), de
     frame["site"] = np.array(SITES)[np.r_[np.arange(certain) // size, random.integers(3, size=rows - certain)]]
     roles = {"actual": "truth", **({"by": "site"} if chosen(grouped) else {})}
     if chosen(designed):
-        frame["patient"], roles["unit"] = [f"p{i}" for i in random.integers(25, size=rows)], "patient"
+        frame["patient"], roles["unit"] = [f"p{i}" for i in random.integers(max(25, rows // 6), size=rows)], "patient"
         if draw(st.booleans()):
             frame["share"], roles["weight"] = random.integers(2, 20, size=rows) / 4, "share"
     if scored:
