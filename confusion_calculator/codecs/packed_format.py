@@ -1,0 +1,97 @@
+"""The JSON inside packed cases. Users store it, so a field here is never renamed, moved or removed."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from confusion_calculator.core.cases import ABSENT
+from confusion_calculator.core.limits import MAX_SCORE
+from confusion_calculator.core.origin import Source
+from confusion_calculator.core.schema import Count, Record, Share
+
+Code = Annotated[int, Meta(ge=ABSENT, le=2**31 - 1)]
+Amount = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
+
+
+class PackedNumbers(Record, frozen=True):
+    """Each distinct number once, and for each row its place among them, or -1 for none."""
+
+    values: list[Amount]
+    at: list[Code]
+
+
+class PackedModel(Record, frozen=True, omit_defaults=True):
+    name: str
+    predicted: list[Code]
+    scores: PackedNumbers | None = None
+
+
+class PackedGrouping(Record, frozen=True):
+    column: str
+    names: tuple[str, ...]
+    codes: list[Code]
+    pooled: dict[str, Count]
+
+
+class PackedDesign(Record, frozen=True):
+    columns: dict[Literal["unit", "weight", "stratum"], str]
+    # Rows go unit by unit, so each unit's code is given as its rise from the row before.
+    unit: list[Code] | None
+    stratum: list[Code] | None
+    amounts: dict[Literal["weight", "mass", "copies"], PackedNumbers]
+
+
+class PackedScoring(Record, frozen=True, array_like=True):
+    positive: Literal[0, 1]
+    low: bool
+    pooled: bool
+
+
+class PackedSecondScore(Record, frozen=True, array_like=True):
+    name: str
+    auc: Share
+    difference: Annotated[float, Meta(ge=-1, le=1)]
+    standard_error: Annotated[float, Meta(ge=0, le=2)]
+
+
+class PackedStated(Record, frozen=True, array_like=True):
+    only_right: tuple[tuple[Count, ...], ...] | None
+    second_score: PackedSecondScore | None
+    groups_at: float | None
+
+
+class PackedOrigin(Record, frozen=True):
+    file: str
+    columns: tuple[tuple[str, str], ...]
+    filters: tuple[tuple[str, str], ...]
+    # The API's replies hold this same record, so it is as fixed as these are.
+    source: Source | None
+    source_cases: int
+    unlabelled: int
+    removed: tuple[str, ...]
+    borrowed_names: bool
+
+
+class PackedView(Record, frozen=True):
+    model: int
+    rival: int | None
+    ranked: tuple[int, ...]
+    group: str | None
+    threshold: Amount
+    # Each class's name, and the codes that it stands for.
+    classes: tuple[tuple[str, tuple[int, ...]], ...] | None
+    positive: Literal[0, 1] | None
+    ordered: bool | None
+
+
+class PackedRun(Record, frozen=True):
+    classes: tuple[str, ...]
+    actual: list[Code]
+    count: list[Count]
+    models: list[PackedModel]
+    grouping: PackedGrouping | None
+    design: PackedDesign | None
+    scoring: PackedScoring | None
+    stated: PackedStated
+    origin: PackedOrigin
+    view: PackedView
