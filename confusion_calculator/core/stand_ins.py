@@ -7,7 +7,6 @@ import numpy as np
 
 from confusion_calculator.core.cases import Cases, Codes, Design, Rows, examples_of
 from confusion_calculator.core.kinds import added, looked_up, numbered
-from confusion_calculator.core.raking import raked
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, single_cases
@@ -17,6 +16,8 @@ from confusion_calculator.core.view import View
 FEWEST_UNITS = 150
 _ROWS_FOR_A_GROUP = 80
 _LEVELS = 64
+# Of the mean unit's chance to be sampled. Any unit has this much, since small ones vary too.
+_LEAST_SHARE = 0.2
 
 
 def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> Cases:
@@ -34,20 +35,19 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
     most_rows = max(
         most_rows, _ROWS_FOR_A_GROUP * groups, math.ceil(FEWEST_UNITS * float(sizes[units.copies > 0].mean()))
     )
-    run, whole = Run(cases, View(threshold=threshold)), units
     if sampled := sizes @ (units.copies > 0) > most_rows:
-        units = replace(units, copies=_sampled(units, _cells(run) if cases.scoring else kinds, sizes, most_rows))
+        cells = _cells(Run(cases, View(threshold=threshold))) if cases.scoring else kinds
+        units = replace(units, copies=_sampled(units, cells, sizes, most_rows))
     # Where a kind is a broad one, any of its rows is as likely to stand for the rest.
     rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
-    kept, mass, live = rows[examples_of(places)], added(places, units.mass[rows]), units.copies > 0
-    unit, copies = numbered([units.of_row[kept]], len(kept)), units.copies[live]
+    kept, mass = rows[examples_of(places)], added(places, units.mass[rows])
     if sampled:
-        # Short numbers pack better, and raking makes up for what they lose.
+        # Short numbers pack better, and lose far less than sampling has.
         fractions, powers = np.frexp(mass)
         mass = np.ldexp(np.round(fractions * _LEVELS) / _LEVELS, powers)
-        copies = raked(whole, Units(unit, mass, units.stratum[live], copies, units.drawn), kept, run)
-    return _made(cases, kept, mass, copies[unit], unit)
+    owners = units.of_row[kept]
+    return _made(cases, kept, mass, units.copies[owners], numbered([owners], len(kept)))
 
 
 def _rows_of(units: Units) -> Codes:
@@ -99,14 +99,15 @@ def _cells(run: Run) -> Codes:
 
 
 def _sampled(units: Units, cells: Codes, sizes: Codes, most_rows: int) -> Floats:
-    """The copies for a seeded sample of at least two in each stratum. It favours those with much of a rare cell."""
+    """The copies for a systematic sample of at least two in each stratum. It favours those with much of a rare cell."""
     totals = added(cells, lambda block: units.mass[block] * units.copies[units.of_row[block]])
-    live = np.flatnonzero(units.copies)
-    random = np.random.default_rng(0)
-    live = live[random.permutation(len(live))]
-    live = live[np.argsort(units.stratum[live], kind="stable")]
-    shares = units.sums_by(cells, 1 / np.maximum(totals, 1e-300))[live] + len(totals) / units.drawn.sum()
-    shares *= units.copies[live]
+    # A unit adds to a variance as the square of its part in the cells.
+    squares = units.sums_by(cells, 1 / np.maximum(totals, 1e-300)) ** 2
+    shares = (squares + _LEAST_SHARE * (squares @ units.copies) / units.drawn.sum()) * units.copies
+    # Taken at even steps along this order, the sample has its due of units of every size.
+    live = np.lexsort((shares, units.stratum))
+    live = live[units.copies[live] > 0]
+    shares = shares[live]
     strata, cost = units.stratum[live], sizes[live].astype(np.float64)
     least = np.minimum(2 / np.bincount(strata)[strata], 1)
     chances = least

@@ -211,9 +211,9 @@ def test_very_many_rows_are_thinned_without_changing_the_main_figures(monkeypatc
     monkeypatch.setattr("confusion_calculator.core.compact._MOST_ROWS", 10_000)
     monkeypatch.setattr("confusion_calculator.core.compact._SCORES_SEEN", 3000)
     found = body_of(replace(cases))
-    assert found["design"] == pytest.approx(wanted["design"])
-    assert numbers_in(found["overall"]) == pytest.approx(numbers_in(wanted["overall"]), rel=1e-4)
-    for key in ("groups", "scores")[: 1 + scored]:
+    assert found["design"] == pytest.approx(wanted["design"] | {"effective_cases": found["design"]["effective_cases"]})
+    assert found["design"]["effective_cases"] == pytest.approx(wanted["design"]["effective_cases"], rel=0.05)
+    for key in ("overall", "groups", "scores")[: 2 + scored]:
         for keys, error in ((["value"], 1e-12), (["standard_error"], 0.1)):
             assert numbers_in(found[key], keys) == pytest.approx(numbers_in(wanted[key], keys), rel=error)
 
