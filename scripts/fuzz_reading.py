@@ -23,8 +23,8 @@ with atheris.instrument_imports(include=["confusion_calculator", "webapp"]):
     from confusion_calculator.core.matrix import Matrix
     from confusion_calculator.reading import Input, ReadOptions, WantedCell, read_block, read_files, read_text
     from confusion_calculator.reading.decide import read_any_length
-    from confusion_calculator.reading.sources.text import Text
-    from confusion_calculator.reading.tokens import records, separated
+    from confusion_calculator.reading.tokens import separated
+    from confusion_calculator.tables.text import Text
 
 PASTES = Path(__file__).parents[1] / "tests" / "pastes"
 OPTIONS = (
@@ -82,16 +82,15 @@ def read_every_way(data: bytes) -> None:
 
 def check_bulk(text: Text, options: ReadOptions) -> None:
     """Long files are cut many rows at a time, which must give the cells that one row at a time does."""
-    for grid in records.json_lines(text) or separated.grids(text, options):
+    for grid in separated.grids(text, options):
         cut = [i for i, row in enumerate(grid.rows) if len(row) > 1]
-        if grid.in_bulk and len(cut) > _HEADER_ROWS:
-            rows, width = grid.rows[cut[_HEADER_ROWS] :], len(grid.rows[cut[0]])
-            batches = list(grid.in_bulk(rows[0].line, width))
-            if [line for batch in batches for line in batch.lines] != [row.line for row in rows]:
+        if grid.table and len(cut) > _HEADER_ROWS:
+            rows, names = grid.rows[cut[_HEADER_ROWS] :], grid.rows[cut[0]]
+            found = [row for row in grid.table(names, rows[0].line).rows(range(2 * len(grid.head))) if any(row)]
+            if [(row.line, row) for row in found] != [
+                (row.line, row[: len(names)]) for row in rows if any(row[: len(names)])
+            ]:
                 raise AssertionError("the rows differ in bulk")
-            for j in range(width):
-                if [cell for batch in batches for cell in batch.cells(j).texts()] != [row.at(j) for row in rows]:
-                    raise AssertionError("the cells differ in bulk")
 
 
 def main() -> None:

@@ -1,62 +1,50 @@
-"""Counts two columns of labels into a matrix. Labels are taken as given: those that differ are never joined."""
+"""The classes of two arrays of labels, and their cases. Labels are taken as given: those that differ stay apart."""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
-from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.view import View
-from confusion_calculator.library.columns import Column, check_pairing, column_of
-from confusion_calculator.library.sampling import with_columns
-from confusion_calculator.library.values import is_fraction, is_missing, name_of
+from confusion_calculator.library.arrays import Arrays
+from confusion_calculator.library.values import is_fraction
+from confusion_calculator.tables.arrays import column_of
+from confusion_calculator.tables.column import Column
+from confusion_calculator.tables.tally import Tally
+from confusion_calculator.tables.values import is_missing, name_of
 
 
-class Counted(NamedTuple):
-    run: Run
-    # The name of each label that is a class.
-    classes: dict[Hashable, str]
-
-
-def count_cases(
-    actual: Column,
-    predicted: Column,
+def labelled_run(
+    actual: Any,
+    predicted: Any,
     labels: Iterable[object] | None,
     scale: Iterable[object] | None,
     others: Mapping[str, Any],
-) -> Counted:
-    """`others` has the columns of groups and of the design, by keyword."""
-    check_pairing(actual, "predicted", len(predicted.codes), predicted.index)
-    used = {"actual": _used(actual), "predicted": _used(predicted)}
-    order, ordered = _classes(used, labels, scale, actual.scale or predicted.scale)
-    classes = _named(order)
-    # One more row and column take the cases with a missing label.
-    side, places = len(order) + 1, {label: i for i, label in enumerate(order)}
-    cells = _places(actual, places, side)
-    cells += _places(predicted, places, 1)
-    table = np.bincount(cells, minlength=side * side).reshape(side, side)
-    counts, unanswered = table[:-1, :-1], tuple(table[:-1, -1].tolist())
-    if not counts.any():
+) -> tuple[Run, dict[Hashable, str]]:
+    """The run, and the name of each label that is a class. `others` has the groups and the design, by keyword."""
+    arrays = Arrays(actual)
+    both = {"actual": arrays.actual, "predicted": arrays.labels(predicted, "predicted")}
+    tally = Tally.of([column.codes for column in both.values()])
+    entries = {role: column.take(tally.firsts) for role, column in both.items()}
+    used = {role: _used(column) for role, column in entries.items()}
+    order, ordered = _classes(used, labels, scale, arrays.actual.scale or both["predicted"].scale)
+    classes, places = _named(order), {label: i for i, label in enumerate(order)}
+    truths, answers = (own.mapped([places.get(label, NO_ANSWER) for label in own.values]) for own in entries.values())
+    if not ((truths >= 0) & (answers >= 0)).any():
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
-    matrix = Matrix.of(counts.tolist(), list(classes.values()))
-    cases = replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=int(table[-1].sum())))
+    cases = Cases(tuple(classes.values()), truths, tally.sizes, (Model("", answers),))
     if others:
-        codes = np.array([*range(len(order)), NO_ANSWER], np.int16)
-        models = (Model("", codes[cells % side]),)
-        each = Cases(matrix.labels, codes[cells // side], np.ones(len(cells), np.int64), models)
-        cases = merged(with_columns(each, actual, others))
-    return Counted(Run(cases, View(ordered=ordered)), classes)
+        cases = replace(cases, count=np.ones_like(tally.sizes)).rows(tally.entries)
+    return Run(merged(arrays.completed(cases, others)), View(ordered=ordered)), classes
 
 
 def _classes(
@@ -88,12 +76,7 @@ def classes_of(actual: Column) -> dict[Hashable, str]:
 
 
 def _used(column: Column) -> list[Any]:
-    cases = np.bincount(column.codes, minlength=len(column.values))
-    return [label for i in np.flatnonzero(cases).tolist() if not is_missing(label := column.values[i])]
-
-
-def _places(column: Column, places: dict[Any, int], step: int) -> NDArray[np.intp]:
-    return np.array([step * places.get(label, len(places)) for label in column.values], np.intp).take(column.codes)
+    return [label for label in dict.fromkeys(column.used()) if not is_missing(label)]
 
 
 def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[Any]:

@@ -8,8 +8,9 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import arranged
-from confusion_calculator.library.values import as_json, in_order_of, is_a, is_unnamed, name_of
+from confusion_calculator.library.values import as_json, in_order_of, is_unnamed
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.tables.values import is_a, name_of
 
 
 def scenario_of_counts(

@@ -48,9 +48,9 @@ def truth_in(truth: object) -> Input:
     if isinstance(truth, str | os.PathLike):
         file = existing_file(truth, "truth")
         return Input(tidy_label(file.name), file)
-    from confusion_calculator.library.frames import table_of
+    from confusion_calculator.library.frames import grid_of
 
-    return Input("truth", table_of(truth, "truth"))
+    return Input("truth", grid_of(truth, "truth"))
 
 
 def read_whole(file: Path, truth: Input | None, how: ReadOptions) -> Reading:

@@ -21,7 +21,6 @@ from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
 from confusion_calculator.library.checks import GateError, gates_of
 from confusion_calculator.library.files import Origin, baseline_in
-from confusion_calculator.library.values import name_of
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.checks import Checks
@@ -30,6 +29,7 @@ from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.scenario.display import ALL_METRICS, Display
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.tables.values import name_of
 
 
 class Classes(Mapping[object, ClassEstimates]):

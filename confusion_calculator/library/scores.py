@@ -11,23 +11,23 @@ from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
-from confusion_calculator.library.columns import check_pairing, column_of, index_of, numbers_of, title_of, widened
+from confusion_calculator.library.arrays import Arrays, title_of
 from confusion_calculator.library.counting import classes_of
-from confusion_calculator.library.sampling import with_columns
-from confusion_calculator.library.values import is_missing, name_among
+from confusion_calculator.library.values import name_among
 from confusion_calculator.reading.cases.building import first_threshold, scored_model
 from confusion_calculator.scenario.scenario import find_class
+from confusion_calculator.tables.column import widened
+from confusion_calculator.tables.values import is_missing
 
 
 def scored_run(
     actual: Iterable[object], scores: Mapping[str, Any], others: Mapping[str, Any], positive: object, *, low: bool
 ) -> Run:
     """By keyword, `scores` has those of one model or two, and `others` the columns of groups and of the design."""
-    column = column_of(actual, "actual")
+    column = (arrays := Arrays(actual)).actual
     models: list[Model] = []
     for role, data in scores.items():
-        numbers, unnamed = numbers_of(data, role), role.replace("_", " ").removesuffix("s")
-        check_pairing(column, role, len(numbers), index_of(data))
+        numbers, unnamed = arrays.numbers(data, role), role.replace("_", " ").removesuffix("s")
         title = title_of(data, unnamed)
         models.append(scored_model(unnamed if models and title == models[0].name else title, numbers))
     classes = classes_of(column)
@@ -42,7 +42,7 @@ def scored_run(
     if not ((codes >= 0) & (models[0].predicted >= 0)).any():
         raise InputError("No case has both an actual label and a score. Check for missing values.", "scores")
     cases = Cases(tuple(labels), codes, np.ones(len(codes), np.int64), tuple(models), scoring=Scoring(place, low))
-    return Run(with_columns(cases, column, others), View(positive=place))
+    return Run(arrays.completed(cases, others), View(positive=place))
 
 
 def at_threshold(run: Run, given: object) -> tuple[Run, list[str]]:

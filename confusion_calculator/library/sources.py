@@ -11,8 +11,7 @@ from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.library.columns import column_of, widened
-from confusion_calculator.library.counting import count_cases
+from confusion_calculator.library.counting import labelled_run
 from confusion_calculator.library.counts import scenario_of_counts
 from confusion_calculator.library.files import (
     Origin,
@@ -25,9 +24,11 @@ from confusion_calculator.library.files import (
 )
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
-from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among, name_of
+from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among
 from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.tables.column import widened
+from confusion_calculator.tables.values import name_of
 
 
 def from_predictions(
@@ -53,8 +54,8 @@ def from_predictions(
     `by` gives each case's group. `unit` gives what several cases may be of, such as a patient, `weight` each case's
     sampling weight, and `stratum` the stratum that it was drawn from.
     """
-    columns = column_of(actual, "actual"), column_of(predicted, "predicted")
-    run, classes = count_cases(*columns, labels, order, _given(by=by, unit=unit, weight=weight, stratum=stratum))
+    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, classes = labelled_run(actual, predicted, labels, order, others)
     return Report(amended(Scenario(run), _choices(options, positive, classes=classes)))
 
 

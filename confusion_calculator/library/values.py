@@ -1,48 +1,16 @@
-"""Single values from Python, numpy, pandas or polars. The last two are never imported here."""
+"""The values of keywords, as a request holds them."""
 
-import sys
 from collections.abc import Hashable, Mapping, Sequence
-from datetime import datetime, time
 from decimal import Decimal
-from enum import Enum
 from typing import Any
 
-import numpy as np
-
 from confusion_calculator.core.errors import CONTROLS, InputError
-from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading.messages import listed
-
-
-def is_a(value: object, module: str, *kinds: str) -> bool:
-    """A value of a library's type can exist only once someone has imported that library."""
-    library = sys.modules.get(module)
-    return library is not None and isinstance(value, tuple(getattr(library, kind) for kind in kinds))
-
-
-def native(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
-
-
-def is_missing(value: object) -> bool:
-    pandas = sys.modules.get("pandas")
-    return value is None or value is np.ma.masked or (pandas is not None and value is pandas.NA) or bool(value != value)
+from confusion_calculator.tables.values import is_a, name_of
 
 
 def is_fraction(value: object) -> bool:
     return isinstance(value, float | Decimal) and not float(value).is_integer()
-
-
-def name_of(label: object) -> str:
-    """What a class is called. 1.0 is called 1, since a column of integers turns to floats when one is missing."""
-    label = native(label)
-    if isinstance(label, Enum):
-        return tidy_label(label.value if isinstance(label.value, str) else label.name)
-    if isinstance(label, float) and label.is_integer():
-        return str(int(label))
-    if isinstance(label, datetime) and label.tzinfo is None and label.time() == time():
-        return label.date().isoformat()
-    return tidy_label(label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label))
 
 
 def name_among(classes: Mapping[Hashable, str], label: object) -> str:

@@ -5,8 +5,9 @@ import re
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style, is_figure
-from confusion_calculator.reading.sources.text import Text
-from confusion_calculator.reading.tokens.separated import separators, split_rows
+from confusion_calculator.reading.tokens.separated import separators
+from confusion_calculator.tables.separated import split_rows
+from confusion_calculator.tables.text import Text
 
 _LONGEST_BLOCK = 2**20
 

@@ -12,9 +12,9 @@ from confusion_calculator.reading.matrices.candidates import MetricsError, class
 from confusion_calculator.reading.messages import one_list
 from confusion_calculator.reading.numbers import is_fraction, is_number
 from confusion_calculator.reading.outcomes import Choice, Question
-from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens.lines import MOST_WORDS
 from confusion_calculator.reading.words import axis_named, is_margin, is_rate
+from confusion_calculator.tables.text import Text
 
 _START = 50_000
 _WORD = re.compile(r"[\w.%+-]+")

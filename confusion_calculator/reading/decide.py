@@ -13,8 +13,8 @@ from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal
-from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, grids_of, records
+from confusion_calculator.tables.text import Text
 
 _DEFAULTS = ReadOptions()
 

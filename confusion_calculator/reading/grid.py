@@ -1,71 +1,22 @@
 """Cells with their places, before any of them is understood."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal
+
+import numpy as np
 
 from confusion_calculator.core.limits import MAX_CLASSES
-
-if TYPE_CHECKING:
-    from confusion_calculator.reading.bulk.batches import Batch
+from confusion_calculator.tables.rows import Aside, Blank, Row
+from confusion_calculator.tables.table import Table
 
 # The first rows settle what a table is, whatever its length. They are never fewer than a square needs.
 _HEAD_ROWS = 3000
 _HEAD_CELLS = 150_000
 _AROUND_A_SQUARE = 20
-# Counting stops at this many combinations of values, which only ids, scores or free text reach.
-MAX_COMBINATIONS = 300_000
-MAX_COLUMNS = 16_384
 MOST_TABLES = 50
-# Stands for a value that is itself a list or an object.
-NESTED = "[…]"
-# How many levels of a record are opened into columns.
-DEEPEST_FIELD = 3
-
-# For each combination of values in some columns: how many rows have it, and the line of the first.
-Tally = dict[tuple[str, ...], list[int]]
-
-
-class Row(list[str]):
-    """Cells without surrounding spaces. An empty line gives no row, and shows as a gap between line numbers."""
-
-    __slots__ = ("line",)
-
-    def __init__(self, cells: Iterable[str], line: int) -> None:
-        super().__init__(cells)
-        self.line = line
-
-    def at(self, column: int | None) -> str:
-        return self[column] if column is not None and 0 <= column < len(self) else ""
-
-    def holding(self, cells: Iterable[str]) -> Self:
-        """The same row of the input, with other cells."""
-        row = copy(self)
-        row[:] = cells
-        return row
-
-
-class Aside(Row):
-    """A line of a drawn or printed table that is none of its rows: a rule, a prompt or a footer."""
-
-    __slots__ = ()
-
-
-class Blank(Aside):
-    """Two empty cells. In a table of two columns they are a case without labels, and elsewhere an empty line."""
-
-    __slots__ = ()
-
-
-class Spanning(Row):
-    """A row whose quoted text runs over several lines. If the quotation marks are stray, those lines are rows."""
-
-    __slots__ = ("closed", "lines")
-    closed: bool
-    lines: list[list[str]]
 
 
 class Unplaced(str):
@@ -87,8 +38,8 @@ class Grid:
 
     # Gives all the rows afresh, so that a long file is never held in memory.
     every_row: Callable[[], Iterable[Row]]
-    # Gives the same rows faster, many at a time: those from a line on, of a table with so many columns.
-    in_bulk: Callable[[int, int], Iterable["Batch"]] | None = None
+    # Gives the same rows by columns, which is faster: under these names, from a line on.
+    table: Callable[[Sequence[str], int], Table] | None = None
     # The lines as written, where cutting them changes their wording.
     text: Sequence[str] = ()
     # For a row that goes on further down, the line where it ends.
@@ -113,8 +64,6 @@ class Grid:
     as_given: bool = False
     # Where two tables were joined, the columns that came with the actual classes, among which no model's are.
     truth_columns: frozenset[int] = frozenset()
-    # Those that are known to have no value twice.
-    distinct_columns: frozenset[int] = frozenset()
     hidden_lines: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
 
@@ -122,6 +71,21 @@ class Grid:
     def of(cls, cells: Iterable[Iterable[str]], first_line: int = 1) -> "Grid":
         rows = [row for line, texts in enumerate(cells, first_line) if any(row := Row(texts, line))]
         return cls(lambda: rows)
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Grid":
+        """The grid of a table whose columns have names of their own. Its header is on line 0."""
+
+        def every_row() -> Iterator[Row]:
+            yield Row(table.names, 0)
+            start, size = 0, min(_HEAD_ROWS, 2 * _HEAD_CELLS // len(table.names) + 1)
+            # Each fetch starts from the first row, so each takes twice as many.
+            while len(rows := table.rows(np.arange(start, start + size))) == size:
+                yield from rows
+                start, size = start + size, 2 * size
+            yield from rows
+
+        return cls(every_row, lambda _names, _line: table, headed=True)
 
     @cached_property
     def _start(self) -> tuple[list[Row], bool]:

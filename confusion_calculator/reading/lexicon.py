@@ -166,6 +166,8 @@ SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "d
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
+# The first characters of all those.
+STARTS_OF_NO_VALUE = b"Nn<\\([#"
 BARE_MARK = re.compile(r"[-–—]|--|\?+")
 # A whole label without its spaces, or any word of one.
 NO_ANSWERS = vocabulary(

@@ -11,8 +11,8 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.words import remembered, split_axis
+from confusion_calculator.tables.text import TERMINAL_CODES
 
-TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
 _DRESSED = re.compile(r"""(?:(?:tensor)?\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`])\.?""")

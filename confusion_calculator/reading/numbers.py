@@ -8,6 +8,7 @@ from decimal import Decimal
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.reading.messages import NEVER_CALCULATED
+from confusion_calculator.tables.rows import Typed
 
 # Stands in a workbook's cell for a formula without a result.
 UNCALCULATED = "#UNCALCULATED"
@@ -29,27 +30,6 @@ _WITH_SHARE = re.compile(
 _FOOTNOTE = re.compile(r"(?<=[\d%)])(?:[*†‡§¶ᵃᵇᶜᵈᵉ]{1,3}|\[(?:\d\d?|[a-z])\])$")
 
 
-class Typed(str):
-    """A number that its source stored as one, so that its point is known to be a decimal point."""
-
-    __slots__ = ()
-
-
-def cell_text(value: object) -> str:
-    """A value from a workbook or from JSON as the text of a cell."""
-    if isinstance(value, Typed):
-        return value
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
-        return Typed(int(value))
-    if isinstance(value, int | float):
-        return Typed(value)
-    return "" if value is None else str(value)
-
-
 def _bare(cell: str) -> str:
     """A number without the footnote mark or the share that follows it."""
     if mark := _FOOTNOTE.search(cell):
@@ -60,7 +40,9 @@ def _bare(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number of any kind, a count or not."""
-    return cell.isdecimal() or (len(cell) <= _LONGEST and bool(_SHAPE.fullmatch(_bare(cell))))
+    if len(cell) > _LONGEST:
+        return cell.isdecimal()
+    return cell.replace(".", "", 1).isdecimal() or bool(_SHAPE.fullmatch(_bare(cell)))
 
 
 def is_fraction(cell: str) -> bool:

@@ -26,9 +26,10 @@ from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_count, parse_counts
-from confusion_calculator.reading.numbers import Style, cell_text
+from confusion_calculator.reading.numbers import Style
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
+from confusion_calculator.tables.rows import cell_text
 
 _TITLE = re.compile(re.escape(export_title(0)).replace("0", "([0-9]{1,4})"))
 _MADE_WITH = re.compile(r"Made\swith:\sconfusion-calculator\s\d")

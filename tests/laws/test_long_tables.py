@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 
 import confusion_calculator as cc
 from confusion_calculator.reading import ReadOptions, WantedCell, read_file
-from confusion_calculator.reading.sources import text
+from confusion_calculator.tables import text, text_file
 from tests.laws.tables import figures, same, tables
 from tests.laws.test_laws import query_of
 from tests.support import opened
@@ -21,7 +21,8 @@ few = settings(max_examples=8, phases=[Phase.generate])
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch):
-    monkeypatch.setattr(text, "CHUNK", 20_000)
+    for module in (text, text_file):
+        monkeypatch.setattr(module, "CHUNK", 20_000)
 
 
 @few

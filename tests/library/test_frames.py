@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import confusion_calculator as cc
-from confusion_calculator.library.columns import widened
+from confusion_calculator.tables.column import widened
 from tests.support import PASTES
 
 KINDS = {"pandas": lambda frame: frame, "polars": pl.from_pandas, "pyarrow": pa.Table.from_pandas}

@@ -6,7 +6,7 @@ import pytest
 
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.reading import Question, ReadOptions, read_file
-from confusion_calculator.reading.sources.text import CHUNK
+from confusion_calculator.tables.text import CHUNK
 from tests.reading.support import answers
 
 HEADER = "note,actual,predicted\n"

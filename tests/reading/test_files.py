@@ -18,7 +18,7 @@ from confusion_calculator.core.limits import MAX_PASTE_BYTES
 from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import Question, ReadOptions, Sheets, read_file, read_text
 from confusion_calculator.reading.decide import read_any_length
-from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.tables.text import Text
 from tests.reading.support import answers, cells_of, counts_of, notes_of, write_ods, write_xlsx
 from tests.support import program
 

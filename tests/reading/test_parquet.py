@@ -16,7 +16,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import ReadOptions, read_file
-from confusion_calculator.reading.sources.parquet_footer import rows_in
+from confusion_calculator.tables.parquet_footer import rows_in
 from tests.reading.support import counts_of, write_xlsx
 
 LABELS = {"actual": ["a", "a", "b", "b"], "predicted": ["a", "b", "b", "b"]}

@@ -12,12 +12,12 @@ from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
-from confusion_calculator.reading.bulk.gathering import Coded
 from confusion_calculator.reading.cases import design, listing, long_form, selection
 from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.crossing import with_crossing_settled
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
+from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.scoring import ScoreReader
 from confusion_calculator.reading.cases.sureness import sureness_column, sureness_in
@@ -37,11 +37,11 @@ class Kept:
 
     @cached_property
     def _rows(self) -> Rows | slice:
-        return slice(None) if self._counts.all() else self._counts[self.counted.entries]
+        return slice(None) if self._counts.all() else self._counts[self.counted.tally.entries]
 
     @cached_property
     def entry_of_row(self) -> Codes:
-        own = self.counted.entries[self._rows]
+        own = self.counted.tally.entries[self._rows]
         return own if self._counts.all() else (np.cumsum(self._counts, dtype=np.int32) - 1)[own]
 
     def places(self, rows: Rows) -> Rows:
@@ -56,7 +56,7 @@ class Kept:
         if column in self.counted.identities:
             return self.counted.identities[column][self._rows]
         if column not in self.counted.columns:
-            return Coded(batch.cells(column).stripped() for batch in self.counted.batches()).codes[self._rows]
+            return self.counted.table.column(column).codes[self._rows]
         codes = {"": -1}
         names = self.ledger.names_in(column, self.entries)
         return np.array([codes.setdefault(name, len(codes) - 1) for name in names], np.int32)[self.entry_of_row]
@@ -67,7 +67,7 @@ class Kept:
             yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
 
     def written(self, column: int, row: int) -> tuple[str, str]:
-        (found,) = self.counted.rows(self.places(np.array([row])))
+        (found,) = self.counted.table.rows(self.places(np.array([row])))
         return found.at(column), f"on line {found.line:,}"
 
 
@@ -97,7 +97,7 @@ def assemble(
         each = np.broadcast_to(np.int64(1), len(each)) if (each == 1).all() else each
         cases = replace(cases, count=each).rows(kept.entry_of_row)
     if reader:
-        cases, view = reader.with_scores(cases, view, counted.styles[plan.labels[1]].percent)
+        cases, view = reader.with_scores(cases, view, NumberStyle(plan.table.values(plan.labels[1])).percent)
         found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
     if options.unit is None and plan.unit is not None and plan.model is None:
         plan = with_crossing_settled(plan, options, Run(cases, view), ids, kept.codes)
@@ -138,12 +138,13 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
     predicted = run.labels.index(class_called(wanted.predicted, run.labels, "predicted_class"))
     inside, scores = run.in_cell(actual, predicted) & (cases.count > 0), run.model.scores
     rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
-    sureness: listing.Sureness | None = None
+    places, sureness = kept.places(rows), None
     if scores is not None:
         sureness = np.abs(scores[rows] - run.view.threshold)
     elif (column := sureness_column(plan, options)) is not None:
-        sureness = sureness_in(column, plan, run.labels[predicted])
-    return listing.cell_rows(kept.counted, plan.table, wanted, kept.places(rows), sureness)
+        sureness_of = sureness_in(column, plan, run.labels[predicted])
+        sureness = kept.counted.table.columns([], {column: sureness_of}, places).converted[column]
+    return listing.cell_rows(kept.counted.table, plan.table.names, wanted, places, sureness)
 
 
 def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Cases:

@@ -9,15 +9,15 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.reading.bulk.cells import Cells
-from confusion_calculator.reading.bulk.gathering import NumberStyle
 from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.score_columns import MOST_COLUMNS, actual_classes, score_choices, score_columns
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import cue_of, is_score_name, method_axis
+from confusion_calculator.tables.column import Column
 
 # Agreement above this is more than slight, on the usual scale for kappa.
 _SLIGHT = 0.2
@@ -99,7 +99,7 @@ def _score_pairs(plan: Plan, labelled: list[int]) -> Iterator[_Pair]:
     two = [j for j in labelled if len(actual_classes(table, j)) == 2]
     named, others = score_columns(table, two[0] if plan.actual is None and two else plan.actual or 0, plan.of("count"))
     columns = [j for j in named + others if j not in two]
-    cells = (Cells.of([row.at(j) for row in table.sample]) for j in columns)
+    cells = (Column.of([row.at(j) for row in table.sample]) for j in columns)
     scores = [_standard_ranks(NumberStyle(table.values(j)).numbers(own)) for j, own in zip(columns, cells, strict=True)]
     for actual in plan.of("actual") or two:
         classes = actual_classes(table, actual)

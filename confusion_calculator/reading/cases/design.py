@@ -60,7 +60,7 @@ def _holds_weights(plan: Plan, column: int, name: str) -> bool:
     numbers = sum(map(is_number, values))
     if not numbers or 2 * numbers < len(values):
         return False
-    return len(values) > 1 or any(row.at(column) not in (*values, "") for row in plan.table.rows())
+    return len(values) > 1 or not values.issuperset(filter(None, plan.table.body.column(column).used()))
 
 
 def id_columns(plan: Plan, options: ReadOptions) -> list[int]:

@@ -1,16 +1,18 @@
 """Where files were joined, the header comes again, perhaps in other words or in another order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.words import axis_named
+from confusion_calculator.tables.rows import Row
 
 # Past this many, the cells are no classes, and only the first header's own words are looked for among them.
-_MOST_CLEARED = 5000
+_MOST_SUSPECTS = 5000
+# A word that more rows have than this, and the first header lacks, is a class.
+_MOST_HEADERS = 1000
 
 
 class LaterHeaders:
@@ -20,7 +22,6 @@ class LaterHeaders:
         self.table, self.columns = table, tuple(columns)
         self._words = set(table.header)
         self._names = [_spelling(table.header.at(j)) for j in columns]
-        self._cleared: set[str] = set()
 
     @cached_property
     def labels(self) -> set[str]:
@@ -31,30 +32,26 @@ class LaterHeaders:
                 found.add(actual)
         return found
 
-    def may_be_in(self, actual: str) -> bool:
-        """Whether a row with this cell in the actual column is worth a closer look."""
-        if not self._words or actual in self.labels or actual in self._cleared:
-            return False
-        return len(self._cleared) < _MOST_CLEARED or actual in self._words
+    def suspects(self, uses: Mapping[str, int]) -> set[str]:
+        """The cells of the actual column whose rows are worth a closer look. `uses` says how many rows have each."""
+        unknown = [cell for cell in uses if cell not in self.labels] if self._words else []
+        rare = [cell for cell in unknown if uses[cell] <= _MOST_HEADERS and not cell.isdecimal()]
+        return self._words.intersection(unknown).union(rare[:_MOST_SUSPECTS])
 
-    def columns_under(self, row: Row, actual: str) -> tuple[int, ...] | None:
-        """None for a row that is no header. `actual` is its cell in the actual column."""
+    def columns_under(self, row: Row) -> tuple[int, ...] | None:
+        """Where a header has the columns in use, or None for a row that is no header."""
         places = self._places_in(row)
         if not places or not self.labels.isdisjoint(row.at(j) for j in places[:2] if j is not None):
-            if actual not in self._words and not axis_named(actual[:200], 3):
-                self._cleared.add(actual)
             return None
         if None in places:
             raise InputError(f"The header on line {row.line:,} lacks a column of the first. Read the parts one by one.")
         return tuple(j for j in places if j is not None)
 
-    def realigned(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Each row with the columns in use where the first header has them."""
+    def realigned(self, moves: Mapping[int, tuple[int, ...]]) -> Iterator[Row]:
+        """The table's rows, with the columns in use where the first header has them. `moves` is by a header's line."""
         columns = self.columns
-        for row in rows:
-            if self.may_be_in(actual := row.at(columns[0])):
-                columns = self.columns_under(row, actual) or columns
-            if columns != self.columns:
+        for row in self.table.rows():
+            if (columns := moves.get(row.line, columns)) != self.columns:
                 others = iter([cell for j, cell in enumerate(row) if j not in columns])
                 moved = dict(zip(self.columns, columns, strict=True))
                 cells = [row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)]

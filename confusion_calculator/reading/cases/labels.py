@@ -10,13 +10,13 @@ from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import score_choices
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.grid import NESTED
 from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
 from confusion_calculator.reading.names import class_name, is_among, spelling, undressed
 from confusion_calculator.reading.numbers import UNCALCULATED, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Question
+from confusion_calculator.tables.rows import NESTED
 
 
 def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import class_name, folded
@@ -61,7 +62,7 @@ class Ledger:
         names: dict[str, str] = {}
         spellings: dict[str, str] = {}
         for cell in sorted(uses, key=lambda cell: (-uses[cell], cell)):
-            name = str(cell) if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
+            name = tidy_label(cell) if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
             names[cell] = spellings.setdefault(name if self.exact else folded(name), name)
         return [names[entry.key[place]] for entry in entries]
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from typing import NamedTuple
 
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.reading import lexicon
@@ -10,13 +11,13 @@ from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.trials import MOST_TRIED
-from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import folded, is_among, is_missing
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_margin, is_total
+from confusion_calculator.tables.rows import Row
 
 _FIGURE_OR_DATE = re.compile(r"\d[\d.,/:% -]*+")
 # How many more words than any class make a label a sentence.
@@ -96,16 +97,18 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     # A row without a prediction is a case if it fills its other columns. Where there are none, little tells.
     further = _usually_filled(plan) if rows else []
     lone = [e for e in lone if e.first_line not in rows or not _fills(rows[e.first_line], further, plan.table)]
-    longest = max((len(label.split()) for label in classes), default=0)
+    usual = _Classes.of(classes, total)
 
     def is_stray_text(entry: Entry) -> bool:
         row = rows.get(entry.first_line)
         plain = (
-            row is not None and len(rows) <= _MOST_STRAY and (len(row) == 1 or len(entry.labels[0].split()) > longest)
+            row is not None
+            and len(rows) <= _MOST_STRAY
+            and (len(row) == 1 or len(entry.labels[0].split()) > usual.most_words)
         )
         return odd and (plain or (row is not None and bool(further)))
 
-    remarks = [e for e in lone if is_stray_text(e) or _is_remark(e, classes, total, e.first_line in top)]
+    remarks = [e for e in lone if is_stray_text(e) or _is_remark(e, usual, e.first_line in top)]
     ledger.leave_out(remarks, "a heading or remark")
     if remarks:
         ledger.notes.append(f"{_quoted(remarks)} {was(len(remarks))} left out, as a heading or remark.")
@@ -134,23 +137,47 @@ def _quoted(entries: list[Entry]) -> str:
     return listed([", ".join(filter(None, entry.labels)) for entry in entries])
 
 
-def _is_remark(entry: Entry, classes: set[str], total: int, near_top: bool) -> bool:
+class _Classes(NamedTuple):
+    """What the classes are like, against which each lone row is judged."""
+
+    number: int
+    rows: int
+    most_words: int
+    characters: frozenset[str]
+    # Whether none is a figure or a date, whether any is named as a column's type is, and whether all are numbers.
+    worded: bool
+    typed: bool
+    coded: bool
+
+    @classmethod
+    def of(cls, classes: set[str], rows: int) -> "_Classes":
+        return cls(
+            len(classes),
+            rows,
+            most_words=max((len(label.split()) for label in classes), default=0),
+            characters=frozenset("".join(classes)),
+            worded=not any(map(_FIGURE_OR_DATE.fullmatch, classes)),
+            typed=any(map(lexicon.TYPE.fullmatch, classes - {"cat"})),
+            coded=all(map(is_number, classes)),
+        )
+
+
+def _is_remark(entry: Entry, classes: _Classes, near_top: bool) -> bool:
     actual, predicted = entry.labels[:2]
-    worded = not any(map(_FIGURE_OR_DATE.fullmatch, classes))
-    typed = any(map(lexicon.TYPE.fullmatch, classes - {"cat"}))
-    if near_top and not typed and all(map(lexicon.TYPE.fullmatch, filter(None, entry.labels))):
+    if near_top and not classes.typed and all(map(lexicon.TYPE.fullmatch, filter(None, entry.labels))):
         return True
     if actual == predicted:
-        return worded and actual == str(total)
+        return classes.worded and actual == str(classes.rows)
     summary = is_margin(actual) or lexicon.SUMMARY.fullmatch(actual)
     if (summary and _FIGURE_OR_DATE.fullmatch(predicted or "0")) or lexicon.FOOTER.fullmatch(actual):
         return True
-    if any(mark in actual and mark not in "".join(classes) for mark in ":?"):
+    if any(mark in actual and mark not in classes.characters for mark in ":?"):
         return True
-    if total < 2 * len(classes):
+    if classes.rows < 2 * classes.number:
         return False
-    if len(actual.split()) >= max((len(label.split()) for label in classes), default=0) + _WORDIER:
+    if len(actual.split()) >= classes.most_words + _WORDIER:
         return True
-    axes = [cue.axis for cue in map(cue_of, (actual, predicted)) if cue]
-    uncoded = all(map(is_number, classes)) and all(label and not is_number(label) for label in entry.labels)
-    return near_top and (uncoded or axes == ["actual", "predicted"])
+    if not near_top:
+        return False
+    uncoded = classes.coded and all(label and not is_number(label) for label in entry.labels)
+    return uncoded or [cue.axis for cue in map(cue_of, (actual, predicted)) if cue] == ["actual", "predicted"]

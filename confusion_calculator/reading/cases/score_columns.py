@@ -64,7 +64,7 @@ def score_columns(table: CaseTable, actual: int, taken: Collection[int | None]) 
 
 
 def _is_index(table: CaseTable, column: int) -> bool:
-    return not holds_scores(table.values(column)) and not table.header.at(column)
+    return not table.header.at(column) and not holds_scores(table.values(column))
 
 
 def likeliest(table: CaseTable, columns: list[int], classes: list[str], positive: str | None) -> int | None:

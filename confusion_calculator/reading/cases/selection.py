@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
@@ -115,7 +117,7 @@ def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: Read
 
 
 def ask_about_hidden_rows(table: CaseTable) -> None:
-    hidden = sum(row.line in table.grid.hidden_lines for row in table.rows()) if table.grid.hidden_lines else 0
+    hidden = int(np.isin(table.body.lines, list(table.grid.hidden_lines)).sum()) if table.grid.hidden_lines else 0
     if hidden:
         in_view = Choice("Count only the rows in view", {"hidden_rows": "false"})
         every = Choice("Count every row", {"hidden_rows": "true"})

@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+import numpy as np
+
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_NAME_LENGTH
-from confusion_calculator.reading.grid import MAX_COLUMNS, Aside, Blank, Grid, Row
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import NEVER_CALCULATED
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Question, Refusal, Role
 from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
+from confusion_calculator.tables.rows import MAX_COLUMNS, Aside, Blank, Row
+from confusion_calculator.tables.table import Table
 
 _HEADER_SEARCH = 60
 _MOST_CLOSING = 5
@@ -68,7 +72,15 @@ class CaseTable:
     def sample(self) -> list[Row]:
         return list(self._filled(self._written))
 
+    @cached_property
+    def body(self) -> Table:
+        """All the rows under the header."""
+        if self.grid.table and self.sample and not self.fills_down:
+            return self.grid.table(self.grid.rows[self.top], self.last_line_before + 1)
+        return Table.of_rows(self.grid.rows[self.top], self.rows)
+
     def rows(self) -> Iterable[Row]:
+        """The same rows one by one, as they are written."""
         rows, before = self.grid.head if self.grid.is_short else self.grid.every_row(), self.last_line_before
         others = (Aside,) if self.width == 2 else (Aside, Blank)
         return self._filled(row for row in rows if row.line > before and type(row) not in others)
@@ -80,8 +92,8 @@ class CaseTable:
         return self.sample[: len(self.sample) - len(list(closing))]
 
     def rows_on(self, lines: set[int]) -> dict[int, Row]:
-        last = max(lines, default=0)
-        rows = self.sample if last <= self.sample[-1].line else takewhile(lambda row: row.line <= last, self.rows())
+        early = max(lines, default=0) <= self.sample[-1].line
+        rows = self.sample if early else self.body.rows(np.flatnonzero(np.isin(self.body.lines, list(lines))))
         return {row.line: row for row in rows if row.line in lines}
 
     def values(self, column: int) -> list[str]:
@@ -89,6 +101,12 @@ class CaseTable:
         if column not in self._values:
             self._values[column] = [cell for row in self._typical if (cell := row.at(column)) and row != self.header]
         return self._values[column]
+
+    @cached_property
+    def even_values(self) -> list[set[str]]:
+        """For each column, its cells in the sample's rows that are as wide as the first. Others may have shifted."""
+        rows = [row for row in self.sample if len(row) == self.width and row != self.header] or self.sample
+        return [{row.at(j) for row in rows} for j in range(self.width)]
 
     def classes(self, column: int) -> set[str]:
         if column not in self._classes:
@@ -117,17 +135,19 @@ class CaseTable:
         if isinstance(fault, TooLargeError) or fault.message == NEVER_CALCULATED:
             return fault
         question = fault if isinstance(fault, Question) else Refusal(fault.message, columns=taken, field=fault.field)
-        question.preview = self.preview(question.columns or taken, lambda _: "")
+        question.preview = self.preview(question.columns or taken)
         return question
 
-    def preview(self, taken: Columns, why_left_out: Callable[[Row], str]) -> Preview:
+    def preview(self, taken: Columns, reasons: Iterable[tuple[int, str]] = ()) -> Preview:
+        """The header and the first rows. `reasons` has each row's line in turn, and why it was left out if it was."""
         roles: dict[str, Role] = {name: "caption" for names in taken.roles.values() for name in names}
         roles |= {name: shown for key, shown in _SHOWN_AS.items() for name in taken.of(key)}
         names = enumerate(self.names)
         shown = {j: roles.get(name, "unused") for j, name in names if j < _PREVIEW_COLUMNS or name in roles}
         rows = [PreviewRow(self.header.line, tuple((self.names[j], role) for j, role in shown.items()))]
+        reasons = iter(reasons)
         for row in self.sample[:_PREVIEW_ROWS]:
-            why = why_left_out(row)
+            why = next((why for line, why in reasons if line == row.line), "")
             cells = tuple((class_name(row.at(j)[:80]), "unused" if why else role) for j, role in shown.items())
             rows.append(PreviewRow(row.line, cells, why))
         return tuple(rows)

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
@@ -13,18 +12,19 @@ from confusion_calculator.reading.cases import counting, design, labels, remarks
 from confusion_calculator.reading.cases.assembling import assemble
 from confusion_calculator.reading.cases.building import check_groups
 from confusion_calculator.reading.cases.choices import other_pairs
+from confusion_calculator.reading.cases.counting import MAX_COMBINATIONS
 from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vocabularies import recoding_of
-from confusion_calculator.reading.grid import MAX_COMBINATIONS, NESTED, Aside
 from confusion_calculator.reading.messages import listed, shortened
 from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
 from confusion_calculator.reading.options import ROLES, ReadOptions
 from confusion_calculator.reading.outcomes import Question, Reading
+from confusion_calculator.tables.rows import NESTED, Aside
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
@@ -68,8 +68,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     numbers = [*scores, *plan.of("weight")]
     ids = [*plan.of("unit"), *design.id_columns(plan, options)]
     units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
-    each_row = bool(options.cell) or not set(columns).isdisjoint([*ids, *plan.of("stratum")])
-    rows = counting.count(table, columns, options, numbers, units, others, each_row=each_row)
+    rows = counting.count(table, columns, options, numbers, units, others)
     _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, plan, options)
@@ -77,7 +76,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     recoding = recoding_of(ledger)
     found, plan = assemble(ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities])
 
-    reasons = {entry.key: entry.left_out for entry in ledger.entries}
+    reasons = (ledger.entries[entry].left_out for entry in rows.tally.first_entries(len(table.grid.head)).tolist())
     left_out = ledger.source().left_out
     doubts = (*plan.doubts, *ledger.doubts)
     return replace(
@@ -92,7 +91,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         offers=(*(choice for doubt in doubts for choice in doubt.choices), *ledger.offers, *offers_of(plan, found.run)),
         doubts=doubts,
         axes_assumed=not (table.has_header or options.actual or plan.scored),
-        preview=table.preview(plan.columns, lambda row: reasons.get(rows.key_of(row), "not a case")),
+        preview=table.preview(plan.columns, zip(rows.lines, reasons, strict=False)),
         columns=plan.columns,
         recoding=recoding,
     )
@@ -101,7 +100,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
 def _refuse_lists(rows: counting.Counted, selecting: list[int], table: CaseTable) -> None:
     for j in selecting:
         place, title = rows.columns.index(j), quoted(table.names[j])
-        if any(key[place] == NESTED for key in rows.tally if key not in _REASONS):
+        if any(key[place] == NESTED for key in rows.keys if key not in _REASONS):
             raise InputError(f"{title} holds lists, but a case is in one group. Choose another column.")
 
 
@@ -119,25 +118,25 @@ def _leave_out_non_cases(ledger: Ledger, plan: Plan, options: ReadOptions) -> No
 
 
 def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
-    tally, size, as_given = rows.tally, len(plan.labels), plan.table.grid.as_given
-    total, whole = sum(number for number, _ in tally.values()), len(tally) <= MAX_COMBINATIONS
+    size, as_given = len(plan.labels), plan.table.grid.as_given
+    sizes, lines = rows.tally.sizes[: len(rows.keys)].tolist(), rows.lines[rows.tally.firsts].tolist()
+    total, whole = sum(sizes), len(rows.keys) <= MAX_COMBINATIONS
     names: dict[str, str] = {}
     for part in range(size):
-        cells = {key[part] for key in tally if key not in _REASONS}
+        cells = {key[part] for key in rows.keys if key not in _REASONS}
         if len(cells) > _MOST_SPELLINGS:
             found = f"{'' if whole else 'at least '}{len(cells):,}"
             raise plan.question(labels.too_many(plan.title(part), cells, total, found), other_pairs(plan))
-        names |= {cell: str(cell) if as_given else class_name(cell) for cell in cells}
+        names |= {cell: tidy_label(cell) if as_given else class_name(cell) for cell in cells}
     if not whole:
         raise _too_many_combinations(rows, plan)
     entries = [
         Entry(tuple(names.get(cell, "") for cell in key[:size]), key, number, line, number, _REASONS.get(key, ""))
-        for key, (number, line) in tally.items()
+        for key, number, line in zip(rows.keys, sizes, lines, strict=True)
     ]
     if plan.score is not None:
         # Where remarks are told from cases, a lone row's score stands for its prediction.
-        scores = np.zeros(len(entries))
-        scores[rows.entries] = rows.numbers[plan.score]
+        scores = rows.numbers[plan.score][rows.tally.firsts]
         for entry, score in zip(entries, scores.tolist(), strict=True):
             if entry.rows == 1 and not entry.left_out and entry.key[1]:
                 entry.labels = entry.labels[0], score_text(score)
@@ -151,8 +150,8 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
 def _too_many_combinations(rows: counting.Counted, plan: Plan) -> Question:
     names = plan.table.names
     if plan.by is not None:
-        groups = {key[rows.columns.index(plan.by)] for key in rows.tally if key not in _REASONS}
-        check_groups(names[plan.by], len(groups), len(rows.tally))
+        groups = {key[rows.columns.index(plan.by)] for key in rows.keys if key not in _REASONS}
+        check_groups(names[plan.by], len(groups), len(rows.keys))
     return plan.question(
         f"The values of {listed([names[j] for j in rows.columns])} come in more than {MAX_COMBINATIONS:,} different "
         "combinations, which is the limit. Take fewer models or groups at a time, merge some classes, or give the "

@@ -1,25 +1,28 @@
 """The columns of the joined table: their names, where each comes from, and the roles that their files tell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
+from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.grid import Row
-from confusion_calculator.reading.joining.matching import Key
+from confusion_calculator.reading.joining.matching import Key, ids_of
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
+from confusion_calculator.tables.rows import Row
 
 _OF_THE_TRUTH = " (truth)"
 _MOST_CHOICES = 24
 
 
-class Column(NamedTuple):
+class JoinedColumn(NamedTuple):
     name: str
     # Its place in each table. With both, the truth's cell stands in where there is no prediction.
     own: int | None
@@ -41,20 +44,29 @@ class Pair:
             raise truth.lacks(options.actual, "actual")
         return cls(predictions, truth, key, _actual_in(truth, predictions, key, options) if actual is None else actual)
 
-    def columns(self, matched: list[tuple[Row, Row]], options: ReadOptions) -> list[Column]:
+    @property
+    def key_names(self) -> list[str]:
+        names = ((self.predictions.names[j], self.truth.names[k]) for j, k in self.key)
+        return list(dict.fromkeys(name for both in names for name in both))
+
+    @cached_property
+    def ids(self) -> tuple[Codes, Codes]:
+        return ids_of(self.predictions, self.truth, self.key)
+
+    def columns(self, matched: Callable[[], list[tuple[Row, Row]]], options: ReadOptions) -> list[JoinedColumn]:
         """A column that both have is one, if it describes the cases, and some `matched` rows agree in it."""
         both, names = dict(self.key), list(self.predictions.names)
         for k, name in enumerate(self.truth.names):
             if (j := self.predictions.place(name)) is not None and self._describes(j, k, options):
-                both |= {j: k} if all(own.at(j) == theirs.at(k) for own, theirs in matched) else {}
-        columns = [Column(name, j, both.get(j)) for j, name in enumerate(names)]
+                both |= {j: k} if all(own.at(j) == theirs.at(k) for own, theirs in matched()) else {}
+        columns = [JoinedColumn(name, j, both.get(j)) for j, name in enumerate(names)]
         taken = {folded(name) for name in names}
         for k, name in enumerate(self.truth.names):
             if k == self.actual or k not in both.values():
                 while folded(name) in taken:
                     name += _OF_THE_TRUTH
                 taken.add(folded(name))
-                columns.append(Column(name, None, k))
+                columns.append(JoinedColumn(name, None, k))
         return columns
 
     def _describes(self, own: int, theirs: int, options: ReadOptions) -> bool:
@@ -70,7 +82,7 @@ class Pair:
         classes = self.truth.table.classes(self.actual)
         return self.predicts(own, options) or not classes.isdisjoint(self.predictions.table.classes(own))
 
-    def with_roles(self, columns: list[Column], options: ReadOptions) -> ReadOptions:
+    def with_roles(self, columns: list[JoinedColumn], options: ReadOptions) -> ReadOptions:
         """What is in the truth's file is no prediction, and what is in the other is no truth, whatever its name."""
         actual = next(column.name for column in columns if column[1:] == (None, self.actual))
         # Where the user has taken that column for something else, as by swapping the two, the choice stands.
@@ -85,7 +97,7 @@ class Pair:
             return replace(options, score=name)
         return options if is_score_name(name) else replace(options, predicted=name)
 
-    def _only_model(self, columns: list[Column]) -> int | None:
+    def _only_model(self, columns: list[JoinedColumn]) -> int | None:
         """The predictions' column where no name says so: all that there is, or one that is named as a truth is."""
         names, shared = self.predictions.names, {column.own for column in columns if column.theirs is not None}
         own = [j for j in _others(self.predictions, self.key, 0) if j not in shared]

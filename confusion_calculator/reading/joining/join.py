@@ -1,65 +1,58 @@
 """What became of each row of two tables that were matched, and the notes that account for them."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import numbered
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.bulk.batches import batches_at
-from confusion_calculator.reading.bulk.cells import Places
-from confusion_calculator.reading.bulk.gathering import Coded
-from confusion_calculator.reading.bulk.numbering import Codes
 from confusion_calculator.reading.cases.selection import conditions
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.joining.columns import Pair
-from confusion_calculator.reading.joining.held import Held
-from confusion_calculator.reading.joining.matching import ids_of, labels_of, lacking
+from confusion_calculator.reading.joining.matching import labels_of, lacking
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import class_name, folded, is_among, is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.tables.cells import Places
+from confusion_calculator.tables.column import Column
+from confusion_calculator.tables.rows import Row
 
 _ROWS_COMPARED, _MOST_RUNS = 500, 50
 
 
 class Join:
     def __init__(self, pair: Pair, options: ReadOptions) -> None:
-        self.pair, self.held = pair, Held(pair.truth.batches())
-        self._ids, self._labelled = ids_of(pair.predictions.batches(), self.held.batches, pair.key)
+        self.pair, self._truth = pair, pair.truth.body
+        self._ids, self._labelled = pair.ids
+        self.actual = self._truth.column(pair.actual)
         self._match(np.ones(len(self._labelled), dtype=bool))
         self._check_matches()
-        self.columns = pair.columns(self._first_matched(), options)
+        self.columns = pair.columns(cache(self._first_matched), options)
         self.options = pair.with_roles(self.columns, options)
         names = CaseTable(Grid.of([[column.name for column in self.columns]]), 0)
         self._conditions = [(self.columns[j], values) for j, values in conditions(names, options).items()]
         if own := [(c.theirs, values) for c, values in self._conditions if c.theirs is not None]:
-            self._match(np.logical_and.reduce([_meets(self.held.column(k), values) for k, values in own]))
+            self._match(np.logical_and.reduce([_meets(self._truth.column(k), values) for k, values in own]))
         self._check_overlap()
         self._check_conflicts()
         self.in_view, self._cases = self._less_hidden()
         # For each run: the cells that name it, by column, and the truth's rows that it has no prediction for.
         self.unanswered = [(run, lacking(self._cases, matches)) for run, matches in self._runs()]
 
-    @property
-    def has_each_id_once(self) -> bool:
-        """Whether the key is one column, of which no two joined rows share a value."""
-        return len(self.pair.key) == len(self.unanswered) == 1 and np.bincount(self._ids + 1)[1:].max() == 1
-
     def _match(self, wanted: Mask) -> None:
-        column = self.held.column(self.pair.actual)
         spellings: dict[str, int] = {}
         classes = [
             -1 if is_missing(text) else spellings.setdefault(folded(class_name(text)), len(spellings))
-            for text in column.texts
+            for text in self.actual.values
         ]
         size = int(max(self._ids.max(), self._labelled.max())) + 1
-        self._labels = labels = labels_of(self._labelled, size, column.mapped(classes), wanted & ~self._headers)
+        self._labels = labels = labels_of(self._labelled, size, self.actual.mapped(classes), wanted & ~self._headers)
         labels.of_id[self._labelled[self._headers]] = -1
         # Each prediction's row of the truth, or -1.
         self.matches = labels.of_id.take(self._ids)
@@ -70,31 +63,29 @@ class Join:
     @cached_property
     def _headers(self) -> Mask:
         """Where files were joined end to end, the truth's header comes again."""
-        header, column = self.pair.truth.table.header, self.held.column(self.pair.actual)
-        found: Mask = column.mapped([text == header.at(self.pair.actual) != "" for text in column.texts]) > 0
+        header, column = self.pair.truth.table.header, self.actual
+        found: Mask = column.mapped([text == header.at(self.pair.actual) != "" for text in column.values])
         places = np.flatnonzero(found)
-        found[places] = [row == header for row in self.held.rows(places)]
+        found[places] = [row == header for row in self._truth.rows(places)]
         return found
 
     def _first_matched(self) -> list[tuple[Row, Row]]:
         places = np.flatnonzero(self.matches >= 0)[:_ROWS_COMPARED]
-        own = [row for batch in batches_at(self.pair.predictions.batches(), places) for row in batch.every_row()]
-        return list(zip(own, self.held.rows(self.matches[places]), strict=True))
+        return list(zip(self.pair.predictions.body.rows(places), self._truth.rows(self.matches[places]), strict=True))
 
     def _less_hidden(self) -> tuple[Mask, Mask]:
         """The predictions and the truth's rows that are cases. A case that either sheet hides is none."""
         predictions, truth = self.pair.predictions, self.pair.truth
         hidden, own = np.zeros(len(self.label_rows), dtype=bool), np.zeros(len(self.matches), dtype=bool)
         if self.options.hidden_rows is False:
-            lines = np.concatenate([batch.lines for batch in predictions.batches()])
-            own = np.isin(lines, list(predictions.table.grid.hidden_lines))
+            own = np.isin(predictions.body.lines, list(predictions.table.grid.hidden_lines))
             hidden[self.matches[own]] = True
             hidden[self.matches[~own]] = False
-            hidden[:-1] |= np.isin(self.held.lines, list(truth.table.grid.hidden_lines))
+            hidden[:-1] |= np.isin(self._truth.lines, list(truth.table.grid.hidden_lines))
             hidden[-1] = False
         return ~own & ~hidden.take(self.matches), self._labels.cases & ~hidden[:-1] & ~self._headers
 
-    def _runs(self) -> list[tuple[dict[int, str], Places]]:
+    def _runs(self) -> list[tuple[dict[int | None, str], Places]]:
         """Where the predictions are those of several models or runs, each must answer for every label."""
         pair, matched = self.pair, self.in_view & (self.matches >= 0)
         wanted = {column.own: values for column, values in self._conditions if column.own is not None}
@@ -105,7 +96,7 @@ class Join:
                 continue
             named = lexicon.MODEL.fullmatch(" ".join(words_of(name))) and not self._is_the_model(j)
             if named or j in wanted or j in chosen:
-                column = Coded(batch.cells(j) for batch in pair.predictions.batches())
+                column = pair.predictions.body.column(j)
                 if _parts_runs(column.codes[matched], self.matches[matched]):
                     found[j] = column
         if not found or not matched.any():
@@ -117,7 +108,7 @@ class Join:
         if not len(places) or runs.max() >= _MOST_RUNS:
             return [({}, self.matches[places])]
         each = (places[runs == run] for run in range(runs.max() + 1))
-        return [({j: c.texts[c.codes[at[0]]] for j, c in found.items()}, self.matches[at]) for at in each]
+        return [({j: c.values[c.codes[at[0]]] for j, c in found.items()}, self.matches[at]) for at in each]
 
     def _is_the_model(self, own: int) -> bool:
         """A column called "model" holds either a model's name or what it gave."""
@@ -152,14 +143,14 @@ class Join:
             raise Question(
                 f"By {self._key_text}, {predictions} and {truth} have only {counted(found, 'row')} in common, and "
                 "most rows of each have no partner. The ids may be written differently, or be of other cases.",
-                [Choice("Match them all the same", {"on": "=".join(self._key_names)})],
+                [Choice("Match them all the same", {"on": "=".join(self.pair.key_names)})],
             )
 
     def _check_conflicts(self) -> None:
         """A few ids with two labels are slips, but many show that the id does not tell the case."""
         conflicts, truth = self._conflicting, self.pair.truth
         if conflicts > max(1, int(self._labels.cases.sum()) // 4):
-            keys = [text for text in self.options.on if text] or ["=".join(self._key_names)]
+            keys = [text for text in self.options.on if text] or ["=".join(self.pair.key_names)]
             shared = [n for n in truth.names if self.pair.predictions.place(n) is not None and n not in keys]
             others = [name for name in shared if name != truth.names[self.pair.actual]][:3]
             raise Question(
@@ -174,16 +165,11 @@ class Join:
         return int(np.count_nonzero(self.label_rows[:-1] < 0))
 
     @property
-    def _key_names(self) -> list[str]:
-        names = ((self.pair.predictions.names[j], self.pair.truth.names[k]) for j, k in self.pair.key)
-        return list(dict.fromkeys(name for both in names for name in both))
-
-    @property
     def _key_text(self) -> str:
-        return listed(self._key_names) or "position"
+        return listed(self.pair.key_names) or "position"
 
     def _example(self, rows: Places) -> str:
-        (row,) = self.held.rows(rows[:1])
+        (row,) = self._truth.rows(rows[:1])
         cells = ", ".join(row.at(k) for _, k in self.pair.key)
         return f"such as {quoted(cells)} on line {row.line:,}" if cells else f"from line {row.line:,}"
 
@@ -217,8 +203,8 @@ class Join:
         return notes
 
 
-def _meets(column: Coded, values: list[str]) -> Mask:
-    found: Mask = column.mapped([is_among(class_name(text), values) for text in column.texts]) > 0
+def _meets(column: Column, values: list[str]) -> Mask:
+    found: Mask = column.mapped([is_among(class_name(text), values) for text in column.values])
     return found
 
 

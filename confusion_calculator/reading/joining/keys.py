@@ -1,6 +1,9 @@
 """Which columns tell that a row of each table is the same case."""
 
+import numpy as np
+
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.kinds import distinct
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES
@@ -36,9 +39,10 @@ def key_of(predictions: Side, truth: Side, options: ReadOptions) -> Key:
     sure = [(j, k) for j, k in sure if _variety(truth, k) == most][:_MOST_TRIED]
     if len(sure) == 1 and sure[0] in shared:
         return (sure[0],)
-    ids = [ids_of(predictions.batches(), truth.batches(), (pair,)) for pair in sure]
-    matching = [(pair, own) for pair, own in zip(sure, ids, strict=True) if share_matched(*own) > 0.5]
-    if len({tuple(codes.tobytes() for codes in own) for _, own in matching}) == 1:
+    ids = [ids_of(predictions, truth, (pair,)) for pair in sure]
+    matching = [(pair, np.concatenate(own)) for pair, own in zip(sure, ids, strict=True) if share_matched(*own) > 0.5]
+    # Two columns that part the rows alike are as good as each other.
+    if matching and len({distinct(*(own for _, own in matching)), *(distinct(own) for _, own in matching)}) == 1:
         return (matching[0][0],)
     raise _which_key(predictions, truth, pairs or [(j, k) for j, k in shared if _variety(truth, k) > 0.1], shared)
 

@@ -1,40 +1,25 @@
 """Finds each prediction's label, and the labels that lack a prediction."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import Mask
-from confusion_calculator.reading.bulk.batches import Batch
-from confusion_calculator.reading.bulk.cells import Places, mixed
-from confusion_calculator.reading.bulk.gathering import Identities
-from confusion_calculator.reading.bulk.numbering import UNKNOWN, Codes, Numbering
+from confusion_calculator.core.cases import Codes, Mask
+from confusion_calculator.reading.cases.ids import UNKNOWN, codes_of
+from confusion_calculator.reading.joining.sides import Side
+from confusion_calculator.tables.cells import Places
 
 # The columns that match two rows: each as its place among the predictions' and the truth's. With none, places match.
 Key = tuple[tuple[int, int], ...]
 
 
-def ids_of(predictions: Iterable[Batch], truth: Iterable[Batch], key: Key) -> tuple[Codes, Codes]:
+def ids_of(predictions: Side, truth: Side, key: Key) -> tuple[Codes, Codes]:
     """A code for each row of each, which those of one case share. UNKNOWN where the key has a blank."""
-    truth = list(truth)
-    identities, together = [Identities(sum(map(len, truth))) for _ in key], Numbering()
-
-    def coded(batches: Iterable[Batch], side: int) -> Codes:
-        if not key:
-            return np.arange(sum(map(len, batches)), dtype=np.int32)
-        return np.concatenate([_coded(batch, [pair[side] for pair in key], identities, together) for batch in batches])
-
-    labelled = coded(truth, 1)
-    return coded(predictions, 0), labelled
-
-
-def _coded(batch: Batch, columns: list[int], identities: list[Identities], together: Numbering) -> Codes:
-    codes, *others = (known.add(batch.cells(j)) for known, j in zip(identities, columns, strict=True))
-    for more in others:
-        pairs = codes.astype(np.uint64) << np.uint64(32) | more.astype(np.uint32)
-        codes = np.where((codes == UNKNOWN) | (more == UNKNOWN), UNKNOWN, together.add(mixed(mixed(pairs)))[0])
-    return codes
+    if not key:
+        return np.arange(len(predictions.body.lines)), np.arange(len(truth.body.lines))
+    codes = codes_of([np.concatenate([predictions.ids(j), truth.ids(k)]) for j, k in key])
+    rows = len(predictions.body.lines)
+    return codes[:rows], codes[rows:]
 
 
 def share_matched(predicted: Codes, labelled: Codes) -> float:

@@ -1,24 +1,26 @@
 """One of two tables that are to be matched."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading import lexicon, stored
-from confusion_calculator.reading.bulk.batches import Batch
-from confusion_calculator.reading.cases.counting import batches_of, check_row
+from confusion_calculator.reading.cases.ids import Keys, short_keys_of
+from confusion_calculator.reading.cases.shifted import check_row
 from confusion_calculator.reading.cases.table import CaseTable, plain_table
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Sheets
-from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import documents, records, separated
 from confusion_calculator.reading.words import axis_named
+from confusion_calculator.tables.records import Record
+from confusion_calculator.tables.table import Piece, Selection, Table
+from confusion_calculator.tables.text import Text
 
 # Of a table's columns, how many may be guessed to have a role.
 MOST_SEARCHED = 200
@@ -42,10 +44,10 @@ def grids_in(text: Text, options: ReadOptions) -> list[Grid]:
     if value is None:
         return records.json_lines(text) or separated.grids(text, options) or [separated.one_column(text)]
     found = _records_in(value)
-    return documents.grids(value, options) if found is None else [records.of_records(partial(enumerate, found, 1))]
+    return documents.grids(value, options) if found is None else [records.of_records(found)]
 
 
-def _records_in(value: Any) -> list[records.Record] | None:
+def _records_in(value: Any) -> list[Record] | None:
     """The shapes of JSON that hold only one side of the cases, and so are no table on their own."""
     if records.is_scalars(value):
         return [{"label": label} for label in value]
@@ -72,6 +74,7 @@ class Side:
     table: CaseTable
     options: ReadOptions
     sheets: Sheets
+    _ids: dict[int, Keys] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, grids: Iterable[Grid], options: ReadOptions, sheets: Sheets) -> "Side":
@@ -96,17 +99,23 @@ class Side:
     def lacks(self, name: str, field: str) -> InputError:
         return InputError(f"{self.title} has no column {quoted(name)}. It has {listed(self.names, 40)}.", field)
 
-    def batches(self) -> Iterator[Batch]:
-        with faults_named(self.name):
-            for batch in batches_of(self.table):
-                for row in batch.unusual():
-                    check_row(row, self.table.width, self.options, *self._labels)
-                yield batch
-
     @cached_property
-    def _labels(self) -> tuple[int, set[str]]:
-        """The column with the fewest values, and those."""
-        return min(((j, set(self.table.values(j))) for j in range(len(self.names[:50]))), key=lambda c: len(c[1]) or 99)
+    def body(self) -> Table:
+        """Its rows, whose faults name its file."""
+
+        def pieces(columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
+            with faults_named(self.name):
+                yield from self.table.body.parser(columns, selection)
+
+        # Which column holds the labels is not known yet, but it is likely to have the fewest values.
+        labels = min(range(len(self.names[:50])), key=lambda j: len(set(self.table.values(j))) or 99)
+        check = faults_named(self.name)(partial(check_row, self.table, self.options, [labels]))
+        return Table(self.table.body.names, pieces, check)
+
+    def ids(self, column: int) -> Keys:
+        if column not in self._ids:
+            self._ids[column] = self.body.columns([], {column: short_keys_of}).converted[column]
+        return self._ids[column]
 
 
 def _table_of(grid: Grid, options: ReadOptions) -> CaseTable:

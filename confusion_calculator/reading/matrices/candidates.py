@@ -11,7 +11,7 @@ from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.captions import are_familiar
-from confusion_calculator.reading.grid import MOST_TABLES, Grid, Spanning
+from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.matrices import four_counts
 from confusion_calculator.reading.matrices.axes import captions_of
 from confusion_calculator.reading.matrices.blocks import BlockSearch
@@ -25,6 +25,7 @@ from confusion_calculator.reading.numbers import ELLIPSES, is_fraction, is_numbe
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Evidence, Preview, PreviewRow, Question, Reading, Role
 from confusion_calculator.reading.words import is_margin, is_rate, is_total
+from confusion_calculator.tables.rows import Spanning
 
 # Totals and rates that may come with the largest matrix.
 _MOST_MARGINS = 12

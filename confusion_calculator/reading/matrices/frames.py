@@ -5,10 +5,11 @@ from functools import cache, cached_property
 from itertools import compress, count
 
 from confusion_calculator.reading.captions import sides_of
-from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.matrices.table import Table
 from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, is_margin
+from confusion_calculator.tables.rows import Row
 
 _NEAR = 2
 

@@ -2,17 +2,17 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from gzip import GzipFile
-from typing import IO
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.reading.messages import READABLE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
-from confusion_calculator.reading.sources.text import CHUNK, without_terminal_codes
+from confusion_calculator.tables.text import without_terminal_codes
+from confusion_calculator.tables.text_file import TextFile
 
-_FOUND = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_FOUND = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OFFERED = {
     "cp1251": "Cyrillic",
     "cp1252": "Western European",
@@ -27,64 +27,60 @@ _ACCEPTED = re.compile(r"utf-(?:8|16|32).*|cp\d+|iso8859-\d+|mac-\w+|koi8-\w|gb\
 _GARBLED = re.compile(r"\ufffd|(?<![A-Za-z])[\xa1-\xff]*[\xc0-\xff]{2}[\xa1-\xff]*(?![A-Za-z])")
 
 
-def encoding_of(head: bytes, options: ReadOptions) -> str | None:
-    """None for what is not text."""
+def read_decoded(read: Callable[[], Reading], files: Sequence[TextFile], options: ReadOptions) -> Reading:
+    """What `read` makes of some files in their encodings. It asks where the names come out garbled.
+
+    The header and the values that are used tell a file's encoding, so that an odd byte elsewhere changes nothing.
+    To learn which those are, the files are first read as UTF-8.
+    """
+    outcome = None if options.encoding else _outcome_of(read)
+    names = [name.encode(errors="replace") for name in _header_and_labels(outcome) if not name.isascii()]
+    for file in (file for file in files if not (isinstance(outcome, Reading) and file.is_ascii)):
+        used = b"\n".join(name for name in names if name in file.sample)
+        file.encoding = _encoding_of(used or file.sample, options)
+    if outcome is None or any(file.encoding != "utf-8" for file in files):
+        outcome = _outcome_of(read)
+    is_guess = not options.encoding and any(file.encoding == "cp1252" for file in files)
+    if isinstance(outcome, InputError):
+        if is_guess and isinstance(outcome, Question) and outcome.columns:
+            _ask_if_garbled(outcome.columns.names, options, is_guess=True)
+        raise outcome
+    _ask_if_garbled(_names_in(outcome) if files else (), options, is_guess=is_guess)
+    if is_guess and not "".join(_names_in(outcome)).isascii():
+        return replace(outcome, offers=(*outcome.offers, _CHOICES["cp1251"], _CHOICES["cp1250"]))
+    return outcome
+
+
+def _encoding_of(data: bytes, options: ReadOptions) -> str:
     import chardet
 
-    data = without_terminal_codes(head)
+    data = without_terminal_codes(data)
     name = options.encoding or chardet.detect(data, include_encodings=_FOUND, max_bytes=len(data) + 1)["encoding"]
+    if name is None:
+        raise InputError(f"This file is not a table, or not text. {READABLE}")
     try:
-        codec = codecs.lookup(name).name if name else None
+        codec = codecs.lookup(name).name
     except (LookupError, ValueError):
-        codec = "unknown"
-    if codec and not _ACCEPTED.fullmatch(codec):
-        raise InputError(f"{quoted(name or '')} is not a known encoding. Try utf-8 or windows-1251.", "encoding")
-    return "utf-8" if codec == "utf-8-sig" else codec
+        codec = ""
+    if not _ACCEPTED.fullmatch(codec):
+        raise InputError(f"{quoted(name)} is not a known encoding. Try utf-8 or windows-1251.", "encoding")
+    return "utf-8" if codec in ("utf-8-sig", "ascii") else codec
 
 
-class Decoder:
-    """Turns a file into UTF-8. ASCII tells nothing, so a long file's encoding is that of the first part with more."""
+def _outcome_of(read: Callable[[], Reading]) -> Reading | InputError:
+    try:
+        return read()
+    except InputError as fault:
+        return fault
 
-    def __init__(self, encoding: str, head: bytes, options: ReadOptions) -> None:
-        self._encoding, self._options = encoding, options
-        self._undecided = not options.encoding and head.isascii() and encoding in ("utf-8", "cp1252")
 
-    def chunks(self, file: IO[bytes] | GzipFile, progress: Callable[[], None]) -> Iterator[bytes]:
-        decoder, at = None, 0
-        while file.seek(at) == at and (chunk := file.read(CHUNK)):
-            at += len(chunk)
-            if self._undecided and not chunk.isascii():
-                # The chunk may end in the middle of its only accent.
-                self._encoding = encoding_of(chunk + file.readline(CHUNK), self._options) or self._encoding
-                self._undecided = False
-            if not self._undecided and self._encoding != "utf-8":
-                decoder = decoder or codecs.getincrementaldecoder(self._encoding)(errors="replace")
-                chunk = decoder.decode(chunk).encode(errors="replace")
-            yield chunk
-            progress()
-
-    def checked(self, read: Callable[[], Reading]) -> Reading:
-        """Asks where the names came out garbled, and offers the other encodings where they merely might have."""
-        try:
-            reading = read()
-        except Question as question:
-            self._check(question.columns.names if question.columns and self._is_guess else ())
-            raise
-        names = _names_in(reading)
-        self._check(names)
-        if self._is_guess and not "".join(names).isascii():
-            return replace(reading, offers=(*reading.offers, _CHOICES["cp1251"], _CHOICES["cp1250"]))
-        return reading
-
-    @property
-    def _is_guess(self) -> bool:
-        return self._encoding == "cp1252" and not self._options.encoding
-
-    def _check(self, names: Iterable[str]) -> None:
-        for name in names:
-            if "\ufffd" in name or (self._is_guess and _GARBLED.search(name)):
-                message = f"The name {quoted(name)} is garbled. Choose the file's encoding, or save it as UTF-8."
-                raise Question(message, [choice for key, choice in _CHOICES.items() if key != self._options.encoding])
+def _header_and_labels(outcome: Reading | InputError | None) -> list[str]:
+    """The columns' names and the values that were used. A question may yet use any column that has few."""
+    columns = outcome.columns if isinstance(outcome, Reading | Question) else None
+    header = list(columns.names) if columns else []
+    if isinstance(outcome, Reading):
+        return header + _names_in(outcome)
+    return header + [value for values in (columns.values.values() if columns else ()) for value in values]
 
 
 def _names_in(reading: Reading) -> list[str]:
@@ -92,3 +88,10 @@ def _names_in(reading: Reading) -> list[str]:
     cases = reading.run.cases
     models = [model.name for model in cases.models if reading.run.view.ranked]
     return [*reading.matrix.labels, *(cases.grouping.names if cases.grouping else ()), *models]
+
+
+def _ask_if_garbled(names: Iterable[str], options: ReadOptions, *, is_guess: bool) -> None:
+    for name in names:
+        if "\ufffd" in name or (is_guess and _GARBLED.search(name)):
+            message = f"The name {quoted(name)} is garbled. Choose the file's encoding, or save it as UTF-8."
+            raise Question(message, [choice for key, choice in _CHOICES.items() if key != options.encoding])

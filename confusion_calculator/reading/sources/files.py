@@ -3,23 +3,23 @@
 import gzip
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from confusion_calculator.core.errors import InputError, TooLargeError
-from confusion_calculator.core.limits import MAX_PASTE_BYTES, MEGABYTE
 from confusion_calculator.core.phrases import size_text
-from confusion_calculator.reading.decide import read_any_length, read_text
+from confusion_calculator.reading.decide import candidates, decide, read_any_length, read_text
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import READABLE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading, Sheets
-from confusion_calculator.reading.sources.encodings import Decoder, encoding_of
-from confusion_calculator.reading.sources.packed import head_of, is_packed, is_parquet, read_capped
-from confusion_calculator.reading.sources.text import Text
+from confusion_calculator.reading.sources.encodings import read_decoded
+from confusion_calculator.reading.sources.packed import head_of, is_packed, is_parquet, is_workbook, read_capped
+from confusion_calculator.tables.text import Text
+from confusion_calculator.tables.text_file import TextFile
 
 _DEFAULTS = ReadOptions()
 _SHRINK = "Keep only the label columns, or use the command line."
@@ -81,76 +81,78 @@ def _unpacking() -> Iterator[None]:
 
 
 def _read(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
-    file, *others = sources
-    if others or isinstance(file, Grid):
+    if len(sources) > 1:
         return _read_two(names, sources, options)
-    if is_parquet(head := head_of(file)):
-        from confusion_calculator.reading.sources import parquet
+    source = _opened(sources[0], options)
+    if isinstance(source, Grid):
+        return decide(candidates([source], options), options)
+    if isinstance(source, TextFile):
+        return read_decoded(partial(_read_text, source, options), [source], options)
+    from confusion_calculator.reading.sources import workbooks
 
-        return parquet.read(file, options)
-    if is_packed(head):
-        from confusion_calculator.reading.sources import workbooks
+    return workbooks.read(source, options)
 
-        return workbooks.read(file, options)
-    text, decoder = _text_of(file, options)
-    if isinstance(text, str):
-        return decoder.checked(partial(read_text, text, options))
-    return decoder.checked(partial(read_any_length, text, options))
+
+def _read_text(file: TextFile, options: ReadOptions) -> Reading:
+    text = file.text()
+    return read_text(text, options) if isinstance(text, str) else read_any_length(text, options)
 
 
 def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
     from confusion_calculator.reading.joining.joined import read_joined
     from confusion_calculator.reading.joining.sides import Side, faults_named, grids_in
 
-    sides: list[Side] = []
-    read: Callable[[], Reading] = partial(read_joined, sides, options)
+    def side(name: str, source: Grid | TextFile | IO[bytes], sheet: str) -> Side:
+        sheets = Sheets()
+        if isinstance(source, Grid):
+            grids = [source]
+        elif isinstance(source, TextFile):
+            grids = grids_in(Text.of(text) if isinstance(text := source.text(), str) else text, options)
+        else:
+            from confusion_calculator.reading.sources import workbooks
+
+            grid, sheets = workbooks.table_in(source, sheet, optional=len(options.sheet) == 1)
+            grids = [grid]
+        return Side.of(name, grids, options, sheets._replace(file=name))
+
+    def read() -> Reading:
+        sides = []
+        for name, source, sheet in zip(names, opened, wanted, strict=True):
+            with faults_named(name), _unpacking():
+                sides.append(side(name, source, sheet))
+        return read_joined(sides, options)
+
     # A sheet that is named only once is for whichever file has it.
     wanted = options.sheet[-2:] if options.sheet[1:] else ("".join(options.sheet),) * 2
-    for name, source, sheet in zip(names, sources, wanted, strict=True):
-        sheets = Sheets()
+    opened = []
+    for name, source in zip(names, sources, strict=True):
         with faults_named(name), _unpacking():
-            if isinstance(source, Grid):
-                grids = [source]
-            elif is_parquet(head_of(source)):
-                from confusion_calculator.reading.sources import parquet
-
-                grids = [parquet.table_in(source, options)]
-            elif is_packed(head_of(source)):
-                from confusion_calculator.reading.sources import workbooks
-
-                grid, sheets = workbooks.table_in(source, sheet, optional=len(options.sheet) == 1)
-                grids = [grid]
-            else:
-                text, decoder = _text_of(source, options)
-                grids = grids_in(Text.of(text) if isinstance(text, str) else text, options)
-                read = partial(decoder.checked, read)
-            sides.append(Side.of(name, grids, options, sheets._replace(file=name)))
-    return read()
+            opened.append(_opened(source, options))
+    return read_decoded(read, [source for source in opened if isinstance(source, TextFile)], options)
 
 
-def _text_of(file: IO[bytes], options: ReadOptions) -> tuple[str | Text, Decoder]:
-    """All of it, if it is no longer than a paste."""
-    size, furthest = file.seek(0, os.SEEK_END), 0
+def _opened(source: IO[bytes] | Grid, options: ReadOptions) -> Grid | TextFile | IO[bytes]:
+    """A table, a text, or the file itself if it is a workbook."""
+    if isinstance(source, Grid) or is_workbook(start := head_of(source)):
+        return source
+    if is_parquet(start):
+        from confusion_calculator.tables import parquet
+
+        return Grid.of_table(parquet.table_in(source, options.on_progress))
+    size, furthest = source.seek(0, os.SEEK_END), 0
 
     def progress() -> None:
         nonlocal furthest
-        furthest = max(furthest, file.tell())
+        furthest = max(furthest, source.tell())
         if options.on_progress:
             options.on_progress(min(furthest / size, 0.99))
 
-    plain = _unpacked(file, options.max_bytes) if head_of(file).startswith(_GZIP) else file
-    head = plain.read(MAX_PASTE_BYTES + 1)
+    source.seek(0)
+    file = TextFile(_unpacked(source, options.max_bytes) if start.startswith(_GZIP) else source, progress)
     for marks, what in _OTHER_KINDS.items():
-        if head.startswith(marks):
+        if file.head.startswith(marks):
             raise InputError(f"{what} {READABLE}")
-    short = len(head) <= MAX_PASTE_BYTES
-    head = head if short else head[:MEGABYTE]
-    if (encoding := encoding_of(head, options)) is None:
-        raise InputError(f"This file is not a table, or not text. {READABLE}")
-    decoder = Decoder(encoding, head, options)
-    if short:
-        return head.decode(encoding, "replace"), decoder
-    return Text(partial(decoder.chunks, plain, progress)), decoder
+    return file
 
 
 def _unpacked(file: IO[bytes], limit: int | None) -> gzip.GzipFile:

@@ -1,4 +1,4 @@
-"""Workbooks and Parquet files, which may unpack to any size, and so are read under a cap where there can be one."""
+"""Workbooks and Parquet files, which may unpack to any size. Each is checked first, and an upload read under a cap."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.messages import READABLE, SHEET_TOO_LARGE
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
-from confusion_calculator.reading.sources.parquet_footer import rows_in
+from confusion_calculator.tables.parquet_footer import rows_in
 
 # A browser has no processes. There the page ends the whole worker instead.
 HAS_PROCESSES = sys.platform != "emscripten"
@@ -53,17 +53,16 @@ def head_of(file: IO[bytes]) -> bytes:
 def read_capped(
     read: Callable[[Sequence[IO[bytes]], ReadOptions], Reading], files: Sequence[IO[bytes]], options: ReadOptions
 ) -> Reading:
-    """What `read` makes of some files, of which one or more is packed."""
+    """What `read` makes of some files, of which one or more is packed. Only an upload has `options.max_bytes`."""
     unpacked = sum(_unpacked_size(file, options.max_bytes) for file in files)
-    if not HAS_PROCESSES:
+    if options.max_bytes is None or not HAS_PROCESSES:
         return read(files, options)
     from confusion_calculator.reading.sources import isolation
     from confusion_calculator.reading.sources.spooling import on_disk
 
     sheets = any(is_workbook(head_of(file)) for file in files)
-    memory, seconds = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, float("inf")
-    if options.max_bytes is not None:
-        memory, seconds = min(memory, _MOST_MEMORY), _BASE_SECONDS + unpacked / _BYTES_PER_SECOND
+    memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, _MOST_MEMORY)
+    seconds = _BASE_SECONDS + unpacked / _BYTES_PER_SECOND
     with ExitStack() as stack:
         files = [stack.enter_context(on_disk(file)) for file in files]
         reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)

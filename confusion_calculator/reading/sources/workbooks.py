@@ -20,13 +20,14 @@ from confusion_calculator.core.escapes import LINK_SHEET
 from confusion_calculator.reading import stored
 from confusion_calculator.reading.cases.table import plain_table
 from confusion_calculator.reading.decide import candidates, decide, surviving
-from confusion_calculator.reading.grid import Grid, Row
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
 from confusion_calculator.reading.names import folded
-from confusion_calculator.reading.numbers import UNCALCULATED, cell_text, is_number
+from confusion_calculator.reading.numbers import UNCALCULATED, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal, Sheets
 from confusion_calculator.reading.sources.sheet_marks import marks_of
+from confusion_calculator.tables.rows import Row, cell_text
 
 _MOST_SHEETS_SEARCHED = 50
 _MOST_MERGED_CELLS = 100_000

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.sources.text import Text
 from confusion_calculator.reading.tokens import (
     brackets,
     columns,
@@ -18,6 +17,7 @@ from confusion_calculator.reading.tokens import (
     spaced,
 )
 from confusion_calculator.reading.tokens.lines import is_large_print
+from confusion_calculator.tables.text import Text
 
 # What loggers and notebooks put before each printed line.
 _PREFIX = re.compile(

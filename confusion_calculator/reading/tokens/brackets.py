@@ -6,9 +6,10 @@ from itertools import islice
 from math import isqrt
 
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.reading.grid import MOST_TABLES, Grid, Row
+from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.messages import shortened
-from confusion_calculator.reading.numbers import Typed, is_figure
+from confusion_calculator.reading.numbers import is_figure
+from confusion_calculator.tables.rows import Row, Typed
 
 _INNERMOST = re.compile(r"[\[({]([^\[\](){}]+)[\])}]")
 _BETWEEN_ROWS = re.compile(r"(?:[\s,;)]|- |array\(|tensor\(|list\(|dtype=[\w.]+|\.\.\.)*+")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.grid import Aside, Grid, Row
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.tokens.lines import Line, lines_of
 from confusion_calculator.reading.words import cue_of
+from confusion_calculator.tables.rows import Aside, Row
 
 _MOST_COLUMNS = 60
 _LONGEST_LINE = 2000

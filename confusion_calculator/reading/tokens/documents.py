@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,11 +15,13 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.messages import listed, one_list
 from confusion_calculator.reading.names import name_key
-from confusion_calculator.reading.numbers import cell_text, is_figure
+from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.tokens.json_names import Names, names_around
-from confusion_calculator.reading.tokens.records import Record, cell_of, is_rows, is_scalars, of_records, parse
+from confusion_calculator.reading.tokens.records import is_rows, is_scalars, of_records, parse
 from confusion_calculator.reading.words import cue_of, is_score_name
+from confusion_calculator.tables.records import Record, cell_of
+from confusion_calculator.tables.rows import cell_text
 
 _DEEPEST_SEARCH = 5
 _OPENING = re.compile(r"""^(?:[^\n{}\t,;]{0,80}[:=] ?)?(\[?\{)\s*+["']""", re.MULTILINE)
@@ -64,7 +65,7 @@ def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Ite
         yield from (_of_rows(rows, around) for rows in value)
     elif _is_records(value):
         inner = list(_search(value[0], options, around)) if len(value) == 1 else []
-        yield from inner or [of_records(partial(enumerate, value, 1))]
+        yield from inner or [of_records(value)]
     elif isinstance(value, dict) and value:
         around = (*around, value)
         named = [key for key, rows in value.items() if is_rows(rows) and _names(rows, [value]).down]
@@ -133,7 +134,7 @@ def _of_objects(record: Record) -> Grid | None:
     across = list(dict.fromkeys(key for row in rows.values() for key in row))
     if set(map(name_key, across[: 2 * MAX_CLASSES])).isdisjoint(map(name_key, islice(rows, 2 * MAX_CLASSES))):
         numbered = all(map(str.isdecimal, rows))
-        return of_records(partial(enumerate, record.values(), 1)) if numbered else None
+        return of_records(record.values()) if numbered else None
     if (size := max(len(rows), len(across))) > MAX_CLASSES + 1:
         check_size(size, None)
     grid = _grid([["", *across], *([name, *(row.get(key, 0) for key in across)] for name, row in rows.items())])

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import is_numbering
-from confusion_calculator.reading.numbers import cell_text, is_number
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.tables.rows import cell_text
 
 _MOST_KEYS = 200
 

@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from itertools import takewhile
 
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.reading.grid import Aside, after_gaps
+from confusion_calculator.reading.grid import after_gaps
 from confusion_calculator.reading.numbers import DASHES, ELLIPSES, is_figure, is_number
 from confusion_calculator.reading.tokens.ruled import rules
+from confusion_calculator.tables.rows import Aside
 
 MOST_WORDS = 120_000
 _WIDE = 100

@@ -9,11 +9,12 @@ from itertools import islice
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading.grid import MOST_TABLES, Grid, Row
+from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
 from confusion_calculator.reading.tokens.separated import is_column_with_commas
 from confusion_calculator.reading.words import axis_named, is_score_name
+from confusion_calculator.tables.rows import Row
 
 _LIST = re.compile(
     r"^ *+(?P<name>[^\W\d][\w .+-]{0,60}+)(?:[:=]|<-|(?P<separator>[,;\t]))[ \t]*+"

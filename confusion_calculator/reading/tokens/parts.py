@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from confusion_calculator.reading.grid import Row
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.tokens.headings import cuts_of
 from confusion_calculator.reading.tokens.lines import WIDEST, Line
 from confusion_calculator.reading.words import is_margin
+from confusion_calculator.tables.rows import Row
 
 MATLAB_PART = re.compile(r"Columns? (\d+)(?: (?:through|to|and) \d+)?:?")
 _MOST_HEADINGS = 3

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from confusion_calculator.reading.grid import Aside, Grid, Row
+from confusion_calculator.reading.grid import Grid
+from confusion_calculator.tables.rows import Aside, Row
 
 BARS = str.maketrans(dict.fromkeys("│┃║┆┊╎", "|"))
 _MOST_BARS = 150_000

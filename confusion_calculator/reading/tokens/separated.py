@@ -1,38 +1,38 @@
 """Text with a tab, semicolon or comma between its cells."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from confusion_calculator.reading.bulk.batches import Batch
-from confusion_calculator.reading.bulk.separated import Layout, batches
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.captions import sides_of
-from confusion_calculator.reading.grid import Blank, Grid, Row, Spanning
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import class_key
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.sources.text import MAX_LINE_LENGTH, Text, endless
-from confusion_calculator.reading.words import is_margin
+from confusion_calculator.reading.words import axis_named, is_margin
+from confusion_calculator.tables.rows import Blank, Row, Spanning
+from confusion_calculator.tables.separated import DoubledQuotes, Separated, split_rows
+from confusion_calculator.tables.text import Text
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 _FEWEST_TABBED, _MOST_TABBED = 4, 5000
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
 def grids(text: Text, options: ReadOptions) -> list[Grid]:
-    lines = text.first_lines
+    lines = DoubledQuotes(text).first_lines
     numbered = sum(bool(re.search(r"\d", line)) for line in lines)
     marks = separators(lines, "\t;,|" if text.short is None else "\t;,")
-    tabbed = _evenly_tabbed(text) if "\t" in marks else []
+    tabbed = _evenly_tabbed(DoubledQuotes(text)) if "\t" in marks else []
     found = []
     for separator, rows in marks.items():
         quotes = options.quotes
         if quotes is None:
             quotes = separator != "\t" or not _quotes_are_stray(tabbed)
-        grid = Grid(partial(_rows, text, separator, quotes), partial(_in_bulk, text, separator, quotes))
+        grid = _grid(text, separator, quotes)
         # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
         grid.doubtful = separator != "\t" and 2 * rows < min(numbered, 6)
         # Nor is one that cuts unevenly what tabs cut evenly.
@@ -49,7 +49,7 @@ def is_range(text: Text) -> bool:
 
 
 def one_column(text: Text) -> Grid:
-    return Grid(partial(_rows, text, "\t", True), partial(_in_bulk, text, "\t", True))
+    return _grid(text, "\t", quotes=True)
 
 
 def _evenly_tabbed(text: Text) -> list[str]:
@@ -95,40 +95,13 @@ def is_column_with_commas(lines: Sequence[str]) -> bool:
     return all(re.fullmatch(rf"\d*|{_GROUPED}", line) for line in filled) and any("," in line for line in lines)
 
 
-def split_rows(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterator[Row]:
-    taken: list[str] = []
-
-    def watched() -> Iterator[str]:
-        for text in lines:
-            taken.append(text)
-            yield text
-
-    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader(watched(), quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE):
-            if len(taken) == 1:
-                yield Row(map(str.strip, cells), line)
-            else:
-                row = Spanning(map(str.strip, cells), line)
-                row.closed = _is_well_quoted(reader(taken, strict=True))
-                row.lines = [[cell.strip() for cell in text.split(separator)] for text in taken[:50] if text.strip()]
-                yield row
-            line += len(taken)
-            taken.clear()
-    except csv.Error:
-        raise endless() from None
+def _grid(text: Text, separator: str, quotes: bool) -> Grid:
+    source = Separated(DoubledQuotes(text) if quotes else text, separator, quotes)
+    return Grid(partial(_rows, source), source.table)
 
 
-def _is_well_quoted(strict_reader: Iterable[list[str]]) -> bool:
-    try:
-        return bool(list(strict_reader))
-    except csv.Error:
-        return False
-
-
-def _rows(text: Text, separator: str, quotes: bool) -> Iterator[Row]:
-    every = split_rows(text.lines(), separator, quotes)
+def _rows(source: Separated) -> Iterator[Row]:
+    every = source.split(source.text.lines())
     rows = (row if any(row) else Blank(row, row.line) for row in every if any(row) or len(row) == 2)
     first = list(islice(rows, 200))
     _align_header([row for row in first if len(row) > 1 and any(row)])
@@ -142,17 +115,23 @@ def _align_header(rows: list[Row]) -> None:
         below = below[:-1] if len(below) > 2 and len(below[-1]) <= len(header) else below
         if all(len(row) == len(header) + 1 for row in below) and any(row[-1] for row in below):
             names = [row[0] for row in below]
-            numbered = len(names) > 2 and names == [str(i + 1) for i in range(len(names))]
             down, across = sides_of(names, header)
             square = len(below) == len(header) and all(all(map(is_number, row[1:])) for row in below)
             reworded = square and all(map(is_margin, down.keys & across.keys)) and not any(map(is_number, names))
             if class_key(across.classes[0]) in map(class_key, down.classes) or (
-                (numbered or reworded) and not is_number(header[0])
+                (reworded or _are_row_names(header, below)) and not is_number(header[0])
             ):
                 header.insert(0, "")
                 return
 
 
-def _in_bulk(text: Text, separator: str, quotes: bool, line: int, width: int) -> Iterator[Batch]:
-    split = partial(split_rows, separator=separator, quotes=quotes)
-    return batches(text, Layout(ord(separator), quotes, width, split), line)
+def _are_row_names(header: Row, rows: list[Row]) -> bool:
+    """Whether the rows' first cells name them, and are not what the header's first name stands over."""
+    names = [row[0] for row in rows]
+    if len(set(names)) < max(len(names), 3):
+        return False
+    if names == [str(i + 1) for i in range(len(names))]:
+        return True
+    # A subset keeps the names that its rows had. Under "id", though, such cells are the ids.
+    under_id = not lexicon.IDENTIFIERS.isdisjoint(words_of(header[0])) and len({row[1] for row in rows}) < len(rows)
+    return not under_id and (all(map(is_number, names)) or (bool(axis_named(header[0])) and len(rows) > len(header)))

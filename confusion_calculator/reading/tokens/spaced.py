@@ -13,15 +13,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading.grid import Aside, Grid, Row, Unplaced
+from confusion_calculator.reading.grid import Grid, Unplaced
 from confusion_calculator.reading.names import is_numbering, name_key
-from confusion_calculator.reading.numbers import Style, Typed, is_fraction, is_number
+from confusion_calculator.reading.numbers import Style, is_fraction, is_number
 from confusion_calculator.reading.tokens import parts
 from confusion_calculator.reading.tokens.headings import cuts_of
 from confusion_calculator.reading.tokens.lines import WIDEST, Line, is_in_parts, is_large_print, lines_of
 from confusion_calculator.reading.tokens.parts import MATLAB_PART
 from confusion_calculator.reading.tokens.ruled import BARS
 from confusion_calculator.reading.words import axis_named, cue_of, is_rate
+from confusion_calculator.tables.rows import Aside, Row, Typed
 
 _MOST_LINES = 3000
 _MOST_LINES_OF_PARTS = 150_000

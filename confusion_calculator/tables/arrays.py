@@ -3,17 +3,16 @@
 import struct
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.limits import MAX_NAME_LENGTH
-from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.library.values import is_a, is_missing, native
+from confusion_calculator.tables.column import Coder, Column, widened
+from confusion_calculator.tables.values import is_a, is_missing, native
 
 # Integers that lie this close together are their own codes, which spares sorting them.
 _DENSE_RANGE = 1024
@@ -21,19 +20,8 @@ _DENSE_RANGE = 1024
 _NO_NUMBER = np.float16("nan")
 
 
-@dataclass(frozen=True)
-class Column:
-    # For each case, a place in `values`.
-    codes: NDArray[np.intp]
-    # These may include missing values, and ones that no case has.
-    values: list[Any]
-    # The classes of an ordered categorical, in their order.
-    scale: list[Any] | None = None
-    # A pandas series' index.
-    index: Any = None
-
-
 def column_of(data: Any, role: str) -> Column:
+    """The labels in a list, array or series, as Python's own values. `role` names it in a refusal."""
     if is_a(data, "pandas", "DataFrame") or is_a(data, "polars", "DataFrame"):
         if data.shape[1] != 1:
             raise _not_labels(role, f"is a table of {data.shape[1]} columns")
@@ -56,34 +44,8 @@ def column_of(data: Any, role: str) -> Column:
     return _from_list(data if isinstance(data, list) else list(data), role)
 
 
-def check_pairing(actual: Column, role: str, cases: int, index: Any) -> None:
-    if len(actual.codes) != cases:
-        raise InputError(
-            f"actual has {len(actual.codes):,} labels and {role} has {cases:,}. "
-            "Give one of each for every case, in the same order.",
-            role,
-        )
-    if not cases:
-        raise InputError(f"There are no cases. Give actual and {role} a value for each.", "actual")
-    if actual.index is not None and index is not None and not actual.index.equals(index):
-        raise InputError(
-            "The two series have different indexes, so their cases may not line up. Match them by index with "
-            f"{role}.reindex(actual.index), or by position with {role}.to_numpy().",
-            role,
-        )
-
-
-def index_of(data: Any) -> Any:
-    return data.index if is_a(data, "pandas", "Series", "DataFrame") else None
-
-
-def title_of(data: Any, otherwise: str) -> str:
-    name = getattr(data, "name", None)
-    return (isinstance(name, str) and tidy_label(name)[:MAX_NAME_LENGTH].strip()) or otherwise
-
-
 def numbers_of(data: Any, role: str) -> Floats:
-    """A missing one is NaN."""
+    """The numbers in a list, array or series. A missing one is NaN."""
     if is_a(data, "pyarrow", "Array", "ChunkedArray") and hasattr(data.type, "index_type"):
         data = data.cast(data.type.value_type)
     try:
@@ -96,21 +58,6 @@ def numbers_of(data: Any, role: str) -> Floats:
     if numbers.ndim == 0 or numbers.shape[1:] not in ((), (1,)):
         raise InputError(f"{role} has the shape {numbers.shape}. Give the positive class's column alone.", role)
     return numbers.ravel()
-
-
-def widened(numbers: NDArray[Any]) -> Floats:
-    """A short float is taken as it prints, as in a file, so that its 0.7 is not just under 0.7."""
-    wide = numbers.astype(np.float64, copy=False)
-    if numbers.dtype.kind != "f" or numbers.itemsize >= wide.itemsize:
-        return wide
-    with np.errstate(all="ignore"):
-        exponents, exact, digits = np.floor(np.log10(np.abs(wide))), wide, np.finfo(numbers.dtype).precision
-        for shown in range(digits + 3, digits - 1, -1):
-            places = shown - 1 - exponents
-            up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
-            rounded = np.rint(exact * up / down) * down / up
-            wide = np.where(rounded.astype(numbers.dtype) == numbers, rounded, wide)
-    return wide
 
 
 def _not_labels(role: str, what: str) -> InputError:
@@ -134,13 +81,14 @@ def _from_list(labels: list[Any], role: str) -> Column:
         # Packing refuses all but integers, and is several times as fast as looking each label up.
         with suppress(struct.error, TypeError):
             return _from_array(np.frombuffer(struct.pack(f"{len(labels)}q", *labels), np.int64), role)
+    coder = Coder()
     try:
-        places = {label: i for i, label in enumerate(dict.fromkeys(labels))}
+        codes = coder.codes_of(Column.of(labels))
     except TypeError:
         raise _not_labels(role, "has several values for a case") from None
-    if any(isinstance(label, tuple | frozenset) for label in places):
+    if any(isinstance(label, tuple | frozenset) for label in coder.known):
         raise _not_labels(role, "has several values for a case")
-    return Column(np.fromiter(map(places.__getitem__, labels), np.intp, len(labels)), list(map(native, places)))
+    return Column(codes, list(map(native, coder.known)))
 
 
 def _from_array(array: NDArray[Any], role: str) -> Column:
@@ -158,16 +106,15 @@ def _from_array(array: NDArray[Any], role: str) -> Column:
 
 
 def _from_pandas(data: Any, role: str) -> Column:
-    index = getattr(data, "index", None)
     if isinstance(data.dtype, np.dtype) and data.dtype.kind in "biuf":
-        return replace(_from_array(data.to_numpy(), role), index=index)
+        return _from_array(data.to_numpy(), role)
     try:
         codes, values = data.factorize()
     except (TypeError, NotImplementedError):
-        return replace(_from_list(data.tolist(), role), index=index)
+        return _from_list(data.tolist(), role)
     distinct = _from_list([None, *values.tolist()], role)
     scale = data.dtype.categories.tolist() if getattr(data.dtype, "ordered", False) else None
-    return Column(distinct.codes[codes + 1], distinct.values, scale, index)
+    return Column(distinct.codes[codes + 1], distinct.values, scale)
 
 
 def _from_arrow(data: Any, role: str) -> Column:

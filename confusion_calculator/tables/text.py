@@ -10,7 +10,6 @@ from itertools import islice
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MEGABYTE
 from confusion_calculator.core.phrases import size_text
-from confusion_calculator.reading.names import TERMINAL_CODES
 
 CHUNK = MEGABYTE
 # One case's row may hold a whole document beside its labels.
@@ -18,6 +17,7 @@ MAX_LINE_LENGTH = 4 * MEGABYTE
 # The largest matrix fits in this in any layout, so a longer text is JSON or a table of cases.
 _SHORT_SIZE, _SHORT_LINES = MEGABYTE, 30_000
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~(?=\w))[\w-]{0,20} *$", re.MULTILINE)
+TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _TERMINAL_CODES = re.compile(TERMINAL_CODES.pattern.encode())
 
 
@@ -35,7 +35,7 @@ def without_terminal_codes(data: bytes) -> bytes:
 class Text:
     def __init__(self, chunks: Callable[[], Iterable[bytes]], whole: str | None = None) -> None:
         """`chunks` gives UTF-8, cut anywhere. `whole` is all of it, where it is no longer than a paste."""
-        self._chunks, self.whole = chunks, whole
+        self.chunks, self.whole = chunks, whole
 
     @classmethod
     def of(cls, text: str) -> "Text":
@@ -51,7 +51,7 @@ class Text:
     def pieces(self) -> Iterator[bytes]:
         """Runs of whole lines, each of which ends in a line feed but perhaps the last."""
         carried = b""
-        for chunk in self._chunks():
+        for chunk in self.chunks():
             # A carriage return at the very end may be half of a line end.
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
             if end:
@@ -63,6 +63,16 @@ class Text:
         if carried:
             yield _plain(carried)
 
+    def pieces_from(self, line: int) -> Iterator[bytes]:
+        """The pieces from a line on, with a line feed after the last line too."""
+        before = line - 1
+        for piece in self.pieces():
+            if before:
+                *skipped, piece = piece.split(b"\n", before)
+                before -= len(skipped)
+            if piece:
+                yield piece if piece.endswith(b"\n") else piece + b"\n"
+
     def lines(self) -> Iterator[str]:
         for piece in self.pieces():
             yield from io.TextIOWrapper(io.BytesIO(piece), "utf-8", "replace", "\n")
@@ -71,6 +81,10 @@ class Text:
     def first_lines(self) -> list[str]:
         lines = (line for piece in islice(self.pieces(), 8) for line in io.BytesIO(piece))
         return [line.decode(errors="replace") for line in islice(lines, 300)]
+
+
+def lines_in(piece: bytes) -> list[str]:
+    return [f"{line}\n" for line in piece.decode(errors="replace").split("\n")[:-1]]
 
 
 def _plain(data: bytes) -> bytes:

@@ -1,8 +1,9 @@
-"""How many rows a Parquet file says that it has, which its parser does not tell before it has unpacked them all.
+"""A Parquet file's footer, for what arro3 cannot be asked: the number of rows, and to ignore the writer's types.
 
 The footer is a record in Thrift's compact protocol, and the number of rows is its third field.
 """
 
+import io
 import os
 from typing import IO
 
@@ -24,6 +25,12 @@ def rows_in(file: IO[bytes]) -> int:
     if rows is None:
         raise InputError(DAMAGED)
     return rows
+
+
+def without_arrow_types(file: IO[bytes]) -> IO[bytes]:
+    """A copy in which parsers do not find the writer's note of Arrow's types, and so go by Parquet's own."""
+    file.seek(0)
+    return io.BytesIO(b"ARROW:ignore".join(file.read().rsplit(b"ARROW:schema", 1)))
 
 
 def _fields(file: IO[bytes], wanted: int | None = None) -> int | None:

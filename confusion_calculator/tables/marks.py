@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import Mask
-from confusion_calculator.reading.bulk.cells import Places, among
+from confusion_calculator.tables.cells import Places, among
 
 Bits = NDArray[np.uint64]
 FEED, QUOTE, _SPACE = b'\n" '

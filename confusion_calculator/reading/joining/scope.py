@@ -1,0 +1,52 @@
+"""Ids that start again within another column, such as `dataset`, tell a case only together with it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.kinds import distinct
+from confusion_calculator.reading.cases.ids import UNKNOWN
+from confusion_calculator.reading.joining.columns import Pair
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Choice, Question
+
+_MOST_TRIED = 8
+# A column that leaves fewer of the ids a partner than this says different things in the two tables.
+_NEARLY_ALL = 0.9
+
+
+def with_scope(pair: Pair, options: ReadOptions) -> Pair:
+    """The pair, matched also by a shared column that tells repeated ids apart. It asks unless that is plainly right."""
+    repeats = list(map(_repeats, pair.ids))
+    places = ((pair.predictions.place(name), k) for k, name in enumerate(pair.truth.names) if any(repeats))
+    shared = [(j, k) for j, k in places if j is not None and k != pair.actual and j not in dict(pair.key)]
+    for j, k in [(j, k) for j, k in shared if not pair.predicts(j, options)][:_MOST_TRIED]:
+        wider = replace(pair, key=(*pair.key, (j, k)))
+        predictions_fewer, truth_fewer = (_repeats(own) < most for own, most in zip(wider.ids, repeats, strict=True))
+        if not (predictions_fewer or truth_fewer) or _partnered(wider, pair) < _NEARLY_ALL * _partnered(pair, pair):
+            continue
+        if truth_fewer and not any(options.on):
+            return wider
+        if truth_fewer or not any(options.on):
+            name, given = pair.truth.names[k], [text for text in options.on if text] or ["=".join(pair.key_names)]
+            alone = [] if truth_fewer else [Choice("Match by the ids alone", {"on": given})]
+            raise Question(
+                f"In {(pair.truth if truth_fewer else pair.predictions).title}, the same ids come with different "
+                f"values of {quoted(name)}, so the ids alone may match different cases.",
+                [Choice(f"Match by {quoted(name)} too", {"on": [*given, name]}), *alone],
+            )
+    return pair
+
+
+def _repeats(ids: Codes) -> int:
+    """How many rows have an id that an earlier row has."""
+    known = ids[ids != UNKNOWN]
+    return len(known) - distinct(known)
+
+
+def _partnered(matched: Pair, pair: Pair) -> int:
+    """How many of the pair's ids have a prediction that finds its label, when the rows are matched in the first way."""
+    predicted, labelled = matched.ids
+    return distinct(pair.ids[0][np.isin(predicted, labelled) & (predicted != UNKNOWN)])

@@ -1,0 +1,133 @@
+"""A column as its distinct values and a code for each row, and how a parser's values become one."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.tables.cells import SCATTER, Cells, mixed
+from confusion_calculator.tables.rows import cell_text
+
+# Of a hash table's size. Labels are few, so the first is small enough for the processor's nearest cache.
+_FIRST_BITS, _MOST_BITS = 12, 22
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A value for each row. A table's are texts, and an array's are Python's own."""
+
+    # For each row, a place in `values`.
+    codes: Codes
+    # Some may have no row. They are distinct, except in a piece that a table has yet to gather.
+    values: Sequence[Any]
+    # The classes of an ordered categorical, in their order.
+    scale: list[Any] | None = None
+
+    @classmethod
+    def of(cls, values: Any) -> "Column":
+        """A row for each of these values, which are not yet told apart."""
+        return cls(np.arange(len(values)), values)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, places: NDArray[Any]) -> "Column":
+        """The column at some rows, with no more values than rows."""
+        some = Column(self.codes.take(places), self.values)
+        return some if len(some.values) <= len(some) else Column.of(texts_of(some))
+
+    def mapped(self, results: Sequence[Any] | NDArray[Any]) -> NDArray[Any]:
+        """For each row, the result that stands at its value's place."""
+        return np.asarray(results).take(self.codes)
+
+    def used(self) -> list[Any]:
+        """The values that some row has."""
+        return [self.values[code] for code in np.flatnonzero(np.bincount(self.codes)).tolist()]
+
+
+# A column of one piece, in the form that costs its parser least. An array holds numbers, with NaN for a blank.
+Values: TypeAlias = Column | Cells | NDArray[Any]
+
+
+class Coder:
+    """Gives equal values one code, in every column that it is shown."""
+
+    def __init__(self) -> None:
+        self.known: dict[Hashable, int] = defaultdict(count().__next__)
+
+    def codes_of(self, values: Values) -> Codes:
+        column = coded(values)
+        return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))
+
+
+def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Whole numbers in the shortest type that holds them."""
+    return numbers.astype(np.min_scalar_type(min(numbers.min(initial=0), ~numbers.max(initial=0))), copy=False)
+
+
+def coded(values: Values) -> Column:
+    """The values as a column of texts."""
+    if isinstance(values, Column):
+        return values
+    codes, examples = factorized(values.hashes() if isinstance(values, Cells) else values.view(f"u{values.itemsize}"))
+    return Column(codes, texts_of(values.take(examples)))
+
+
+def texts_of(values: Values) -> list[str]:
+    """Each row's text."""
+    if isinstance(values, Column):
+        return list(map(values.values.__getitem__, values.codes.tolist()))
+    if isinstance(values, Cells):
+        return values.texts()
+    numbers = widened(values) if values.dtype.kind == "f" else values
+    return [cell_text(number) if number == number else "" for number in numbers.tolist()]
+
+
+def cells_of(values: Values) -> Cells:
+    """Each row's text, as bytes."""
+    if isinstance(values, Cells):
+        return values.stripped()
+    column = coded(values)
+    return Cells.of(column.values).take(column.codes)
+
+
+def factorized(keys: NDArray[Any], most_bits: int = _FIRST_BITS) -> tuple[Codes, Codes]:
+    """A code from 0 for each whole number, which the equal ones share, and for each code the place of one that has it.
+
+    numpy has no hash table, and sorting takes several times as long. So each key is written to a slot of its own
+    choosing, and those that find another key there try again among themselves.
+    """
+    keys, bits = keys.astype(np.uint64, copy=False), min(len(keys).bit_length(), most_bits)
+    slots = (keys * SCATTER >> np.uint64(64 - bits)).view(np.int64).astype(np.intp, copy=False)
+    holders = np.full(2**bits, -1, dtype=np.intp)
+    holders[slots] = np.arange(len(keys))
+    used = np.flatnonzero(holders >= 0)
+    examples: Codes = holders[used]
+    holders[used] = np.arange(len(used))
+    codes = holders.take(slots)
+    if len(others := np.flatnonzero(keys[examples].take(codes) != keys)):
+        more, more_examples = factorized(mixed(keys[others]), _MOST_BITS)
+        codes[others] = more + len(examples)
+        examples = np.concatenate([examples, others[more_examples]])
+    return codes, examples
+
+
+def widened(numbers: NDArray[Any]) -> Floats:
+    """The numbers as 64-bit floats. A short float is taken as it prints, so that its 0.7 is not just under 0.7."""
+    wide = numbers.astype(np.float64, copy=False)
+    if numbers.dtype.kind != "f" or numbers.itemsize >= wide.itemsize:
+        return wide
+    with np.errstate(all="ignore"):
+        exponents, exact, digits = np.floor(np.log10(np.abs(wide))), wide, np.finfo(numbers.dtype).precision
+        for shown in range(digits + 3, digits - 1, -1):
+            places = shown - 1 - exponents
+            up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
+            rounded = np.rint(exact * up / down) * down / up
+            wide = np.where(rounded.astype(numbers.dtype) == numbers, rounded, wide)
+    return wide

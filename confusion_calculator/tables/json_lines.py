@@ -1,0 +1,119 @@
+"""Long JSON Lines. msgspec checks each piece against the keys and types seen so far, and arro3 reads those that pass.
+
+arro3 alone would not do: it passes over a key that it was not told of, and cuts 1.5 down to 1 in a column of integers.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from arro3.core import DataType, Field, RecordBatch, Schema
+from arro3.io import read_json
+
+from confusion_calculator.tables.arrow import leaves_of, piece_of
+from confusion_calculator.tables.records import Record, flat, names_in, records_in, rows_of
+from confusion_calculator.tables.rows import DEEPEST_FIELD, Typed
+from confusion_calculator.tables.table import Piece, Selection, Table, pieces_of
+from confusion_calculator.tables.text import Text, lines_in
+
+_REFUSALS = (ValueError, RecursionError, msgspec.DecodeError)
+# An inner object with more keys than this is a map, such as one from words to their odds, and no record.
+_MOST_FIELDS = 100
+# For the kinds of value that a key may have besides null: its type for msgspec, and for Arrow.
+_TYPES: dict[frozenset[type], tuple[Any, DataType]] = {
+    frozenset(): (None, DataType.string()),
+    frozenset([str]): (str | None, DataType.string()),
+    frozenset([bool]): (bool | None, DataType.bool()),
+    frozenset([int]): (Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None, DataType.int64()),
+    frozenset([float]): (float | None, DataType.float64()),
+    frozenset([int, float]): (float | None, DataType.float64()),
+}
+
+
+def table_in(text: Text, first_records: Sequence[Record]) -> Table:
+    """A table with a column for each key that any record has."""
+    examples = list(first_records)
+    odd = set(_odd_pieces(text, examples))
+    names, schema = names_in(map(flat, examples)), Schema(_types_of(examples)[1])
+    uses = Counter(leaf.name.strip() for leaf in leaves_of(schema))
+    leaves = {leaf.name: leaf for leaf in leaves_of(schema) if uses[leaf.name] == 1}
+
+    def pieces(columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
+        wanted = [leaves[names[j]] for j in columns if names[j] in leaves]
+        tops = sorted({leaf.top for leaf in wanted})
+        for piece, lines in _numbered_pieces(text):
+            plain = len(wanted) == len(columns) and lines.start not in odd
+            batch = _batch_of(piece, len(lines), [schema.field(top) for top in tops]) if plain else None
+            if batch is None:
+                rows = rows_of(records_in(lines_in(piece), lines.start), names)
+                yield from pieces_of(rows, len(names), columns, selection)
+            else:
+                yield piece_of(batch, tops, wanted, lines.start, selection)
+
+    return Table(names, pieces)
+
+
+def _numbered_pieces(text: Text) -> Iterator[tuple[bytes, range]]:
+    """Each piece, with its lines' numbers."""
+    lines = range(1)
+    for piece in text.pieces_from(1):
+        lines = range(lines.stop, lines.stop + np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+        yield piece, lines
+
+
+def _odd_pieces(text: Text, examples: list[Record]) -> Iterator[int]:
+    """The first line of each piece that the examples do not foretell. Its records with new keys join the examples."""
+    names, decoder = set(names_in(map(flat, examples))), msgspec.json.Decoder(_types_of(examples)[0])
+    for piece, lines in _numbered_pieces(text):
+        with suppress(*_REFUSALS):
+            if len(decoder.decode_lines(piece)) == len(lines):
+                continue
+        yield lines.start
+        refused = ("" if _fits(decoder, line) else line for line in lines_in(piece))
+        for k, (_, record) in enumerate(records_in(refused, lines.start)):
+            # The first is taken for its types too.
+            if not k or not names.issuperset(flat(record)):
+                examples.append(record)
+                names.update(flat(record))
+        names, decoder = set(names_in([names])), msgspec.json.Decoder(_types_of(examples)[0])
+
+
+def _fits(decoder: "msgspec.json.Decoder[Any]", line: str) -> bool:
+    with suppress(*_REFUSALS):
+        return bool(decoder.decode(line))
+    return False
+
+
+def _types_of(records: Sequence[Record], depth: int = DEEPEST_FIELD) -> tuple[Any, list[Field]]:
+    """A type that msgspec decodes only from records like these, and Arrow's fields for those keys that are plain."""
+    members: dict[str, list[Any]] = {}
+    for record in records:
+        for key, value in record.items():
+            members.setdefault(key, []).extend([] if value is None else [value])
+    checked, fields = [], []
+    # msgspec cannot name a field by a key that JSON has to escape.
+    for k, key in enumerate(key for key in members if key.isprintable() and not {'"', "\\"} & set(key)):
+        kinds = frozenset(map(_kind_of, values := members[key]))
+        own, arrow = _TYPES.get(kinds, (msgspec.Raw, None))
+        if kinds == {dict} and depth > 1 and len(set().union(*values)) <= _MOST_FIELDS:
+            inner, inner_fields = _types_of(values, depth - 1)
+            own, arrow = inner | None, DataType.struct(inner_fields) if inner_fields else None
+        checked.append((f"field{k}", own, msgspec.field(default=None, name=key)))
+        fields += [Field(key, arrow)] if arrow else []
+    return msgspec.defstruct("Checked", checked, forbid_unknown_fields=True, gc=False), fields
+
+
+def _kind_of(value: Any) -> type:
+    if isinstance(value, Typed):
+        return int if value.removeprefix("-").isdecimal() else float
+    return type(value)
+
+
+def _batch_of(piece: bytes, rows: int, fields: list[Field]) -> RecordBatch | None:
+    """None if arro3 refuses the piece. Its faults have no class of their own."""
+    with suppress(Exception):
+        return next(iter(read_json(piece, Schema(fields), batch_size=rows)))
+    return None

@@ -1,0 +1,187 @@
+"""A table of any length, from which whole columns or some rows are fetched."""
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.tables.cells import Places
+from confusion_calculator.tables.column import Coder, Column, Values, narrowed, texts_of
+from confusion_calculator.tables.rows import Row, Spanning
+
+_CELLS_IN_A_PIECE, _ROWS_IN_A_PIECE = 200_000, 8000
+
+
+class Piece(NamedTuple):
+    """Some rows that follow one another, with the columns that were asked for."""
+
+    lines: Places
+    # To be gone through once, which may be when the work is done.
+    columns: Iterable[Values]
+    # How many cells each row has, where rows can differ in that.
+    widths: Places | None = None
+    # At least the rows whose cells may have shifted, or whose quoted text may have swallowed other rows.
+    unusual: Iterable[Row] = ()
+
+
+@dataclass
+class Selection:
+    """The rows that a parser is to give, by their rising places. None asks for all."""
+
+    places: Places | None = None
+    passed: int = 0
+
+    def among_next(self, rows: int) -> Places:
+        """Which of the next so many rows are wanted, counted from the first of those."""
+        start, self.passed = self.passed, self.passed + rows
+        if self.places is None:
+            return np.arange(rows)
+        first, last = self.places.searchsorted([start, self.passed])
+        return self.places[first:last] - start
+
+
+# Goes through a source from its first row, for the columns at these places.
+Parser = Callable[[Sequence[int], Selection], Iterable[Piece]]
+# Turns a piece's values into a number for each row.
+Conversion = Callable[[Values], NDArray[Any]]
+
+
+class Fetched(NamedTuple):
+    """Columns by their places in the table, and the line of each of their rows."""
+
+    lines: Places
+    coded: dict[int, Column]
+    converted: dict[int, NDArray[Any]]
+
+
+@dataclass(eq=False)
+class Table:
+    """Rows under named columns. Only what is fetched is held in memory, and each fetch goes through the source."""
+
+    names: Sequence[str]
+    parser: Parser
+    # Shown each unusual row whenever all rows are fetched, so that it can refuse one.
+    check: Callable[[Row], None] = id  # type: ignore[assignment]
+    _lines: Places | None = field(default=None, init=False)
+
+    @classmethod
+    def of_rows(cls, names: Sequence[str], rows: Callable[[], Iterable[Row]]) -> "Table":
+        """A table whose source gives its rows one by one."""
+        return cls(names, lambda columns, selection: pieces_of(rows(), len(names), columns, selection))
+
+    @property
+    def lines(self) -> Places:
+        """The line of each row."""
+        return self.columns([]).lines if self._lines is None else self._lines
+
+    def pieces(self, columns: Sequence[int], places: Places | None = None) -> Iterator[Piece]:
+        """Some columns of all rows, or of those at these rising places. The source is left after the last of them."""
+        left = math.inf if places is None else len(places)
+        for piece in self.parser(columns, Selection(places)) if left else ():
+            for row in piece.unusual if places is None else ():
+                self.check(row)
+            if len(piece.lines):
+                yield piece
+            if not (left := left - len(piece.lines)):
+                return
+
+    def columns(
+        self,
+        texts: Iterable[int],
+        conversions: Mapping[int, Conversion] = {},
+        places: Places | None = None,
+        most_values: float = math.inf,
+    ) -> Fetched:
+        """Some columns as coded texts, and others as numbers. It stops where a column passes `most_values` texts."""
+        coders = {j: Coder() for j in texts}
+        wanted = [*coders, *conversions]
+        steps = [*(coder.codes_of for coder in coders.values()), *conversions.values()]
+        lines, arrays = _Growing(), [_Growing() for _ in wanted]
+        for piece in _read_ahead(self.pieces(wanted, places)):
+            lines.add(narrowed(piece.lines))
+            for array, step, values in zip(arrays, steps, piece.columns, strict=True):
+                array.add(step(values))
+            if any(len(coder.known) > most_values for coder in coders.values()):
+                break
+        else:
+            self._lines = lines.whole() if places is None else self._lines
+        whole = map(_Growing.whole, arrays)
+        columns = {j: Column(next(whole), list(coder.known)) for j, coder in coders.items()}
+        return Fetched(lines.whole(), columns, dict(zip(conversions, whole, strict=True)))
+
+    def column(self, column: int) -> Column:
+        """One whole column, as coded texts."""
+        return self.columns([column]).coded[column]
+
+    def rows(self, places: Sequence[int] | NDArray[Any]) -> list[Row]:
+        """The rows at these places, in this order. A place past the last row gives none."""
+        rising, order = np.unique(np.asarray(places, dtype=np.intp), return_inverse=True)
+        rows = []
+        for piece in self.pieces(range(len(self.names)), rising):
+            widths = [None] * len(piece.lines) if piece.widths is None else piece.widths.tolist()
+            for line, width, *cells in zip(piece.lines.tolist(), widths, *map(texts_of, piece.columns), strict=True):
+                rows.append(Row(cells[:width], line))
+        return [rows[i] for i in order.tolist() if i < len(rows)]
+
+
+def pieces_of(rows: Iterable[Row], width: int, columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
+    """Rows that were read one by one, as pieces."""
+
+    def piece_of(run: list[Row]) -> Piece:
+        kept = [run[i] for i in selection.among_next(len(run)).tolist()]
+        return Piece(
+            np.array([row.line for row in kept], dtype=np.intp),
+            [Column.of([row.at(j) for row in kept]) for j in columns],
+            np.array(list(map(len, kept))),
+            (row for row in kept if len(row) > width or type(row) is Spanning),
+        )
+
+    most, run = min(_ROWS_IN_A_PIECE, _CELLS_IN_A_PIECE // width + 1), []
+    try:
+        for row in rows:
+            run.append(row)
+            if len(run) == most:
+                yield piece_of(run)
+                run = []
+    except InputError:
+        # A fault in the rows before may be the cause of this one.
+        yield piece_of(run)
+        raise
+    yield piece_of(run)
+
+
+def _read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """Each piece in turn. While one is worked on, another thread parses the next, unless the table has only one."""
+    yield from pieces if sys.platform == "emscripten" else islice(pieces, 1)
+    if piece := next(pieces, None):
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as pool:
+            while piece:
+                coming = pool.submit(next, pieces, None)
+                yield piece
+                piece = coming.result()
+
+
+class _Growing:
+    """An array that is added to, in the shortest type that holds all that it was given."""
+
+    def __init__(self) -> None:
+        self._room: NDArray[Any] = np.zeros(0, dtype=np.int8)
+        self._size = 0
+
+    def add(self, numbers: NDArray[Any]) -> None:
+        kind, end = np.promote_types(self._room.dtype, numbers.dtype), self._size + len(numbers)
+        if kind != self._room.dtype or end > len(self._room):
+            known, self._room = self.whole(), np.empty(2 * end, dtype=kind)
+            self._room[: self._size] = known
+        self._room[self._size : end], self._size = numbers, end
+
+    def whole(self) -> NDArray[Any]:
+        return self._room[: self._size]

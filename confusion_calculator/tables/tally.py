@@ -1,0 +1,63 @@
+"""How many rows have each combination of codes. Files, frames and arrays are all counted here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes, blocks_of
+from confusion_calculator.core.kinds import looked_up, numbered
+from confusion_calculator.core.scores import Integers
+
+# Up to this many possible combinations, each has a place of its own, whether or not any row has it.
+_MOST_PLACES = 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """An entry for each combination that some row has, in the order in which they first come."""
+
+    # For each entry: how many rows have it, and the place of the first.
+    sizes: Integers
+    firsts: Codes
+    # For each row, a number for its combination.
+    _combinations: Codes
+
+    @classmethod
+    def of(cls, columns: Sequence[Codes]) -> "Tally":
+        """The tally of some columns of codes from 0."""
+        combinations = _combined(columns)
+        size = int(combinations.max()) + 1
+        sizes, firsts = np.zeros(size, dtype=np.int64), np.full(size, len(combinations), dtype=np.intp)
+        for block in blocks_of(len(combinations)):
+            own = combinations[block].astype(np.intp)
+            new = np.flatnonzero(sizes.take(own) == 0)
+            np.minimum.at(firsts, own[new], block.start + new)
+            np.add.at(sizes, own, 1)
+        firsts = np.sort(firsts[sizes > 0])
+        return cls(sizes[combinations[firsts]], firsts, combinations)
+
+    @cached_property
+    def entries(self) -> Codes:
+        """For each row, its entry."""
+        return self.first_entries(len(self._combinations))
+
+    def first_entries(self, rows: int) -> Codes:
+        """The entries of only so many rows."""
+        kinds = self._combinations[self.firsts]
+        places = np.zeros(int(kinds.max()) + 1, dtype=np.int32)
+        places[kinds] = np.arange(len(kinds))
+        return looked_up(places, self._combinations[:rows])
+
+
+def _combined(columns: Sequence[Codes]) -> Codes:
+    spans = [int(codes.max()) + 1 for codes in columns]
+    if (size := math.prod(spans)) > _MOST_PLACES:
+        return numbered(columns, len(columns[0]))
+    combinations: Codes = np.zeros(len(columns[0]), dtype=np.min_scalar_type(-size - 1))
+    for codes, span in zip(columns, spans, strict=True):
+        combinations *= span
+        combinations += codes
+    return combinations
