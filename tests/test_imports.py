@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -37,6 +39,25 @@ def test_imports_point_down():
             elif top == LIBRARY.name and not (rest and rest[0] in below):
                 upward.add((place.as_posix(), ".".join(rest)))
     assert upward == {("cli/serving.py", "webapp")}
+
+
+def test_imports_within_the_reader_point_one_way():
+    """No two modules import each other, however indirectly, and no two of the reader's folders do."""
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for folder in ("reading", "tables")
+        for path in (LIBRARY / folder).rglob("*.py")
+    }
+    # The package itself only hands out the reader's names.
+    del modules["confusion_calculator.reading"]
+    for depth in (None, 3):
+        graph = defaultdict(set)
+        for name, path in modules.items():
+            own = tuple(name.split(".")[:depth])
+            for parts in imports(path):
+                if used := next((parts[:k] for k in (5, 4, 3) if ".".join(parts[:k]) in modules), None):
+                    graph[own] |= {tuple(used[:depth])} - {own}
+        assert len(list(TopologicalSorter(graph).static_order())) > 30
 
 
 def test_an_analysis_imports_only_one_that_it_builds_on():

@@ -32,6 +32,8 @@ from confusion_calculator.tables.table import Piece, Selection
 
 _MOST_BYTES_SHOWN = 100
 _TEXT = DataType.large_string()
+# A UUID or an Int128, and never a text.
+_SIXTEEN_BYTES = DataType.binary(16)
 # pandas' frequencies, as numpy's units.
 _PERIODS = {"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "m", "s": "s"}
 
@@ -104,7 +106,7 @@ class Leaf(NamedTuple):
             numbers = _filled(cast(values, DataType.float64()), np.nan)
             if not (np.abs(numbers) > MAX_COUNT).any():
                 return numbers
-        if is_text(kind) and "pyarrow" in sys.modules:
+        if is_text(kind) and sys.modules.get("pyarrow"):
             return _cells(values)
         if self._frequency or (DataType.is_temporal(kind) and can_cast_types(kind, DataType.int64())):
             codes, examples = factorized(_filled(cast(values, DataType.int64()), np.iinfo(np.int64).min))
@@ -126,6 +128,8 @@ class Leaf(NamedTuple):
             return self.texts(take(dictionary_dictionary(values), dictionary_indices(values)))
         if frequency := self._frequency:
             return ["" if number is None else _period(number, frequency) for number in values.to_pylist()]
+        if kind == _SIXTEEN_BYTES:
+            return [(data or b"").hex() for data in values.to_pylist()]
         if _is_bytes(kind):
             return [_decoded(data or b"") for data in values.to_pylist()]
         if not _prints(kind):

@@ -85,7 +85,7 @@ class Separated:
         return Table(names, partial(self._pieces, len(names), first_line))
 
     def _pieces(self, width: int, line: int, columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
-        pieces, rest = self.text.pieces_from(line), b""
+        pieces, rest, usual = self.text.pieces_from(line), b"", 0
         # An empty piece at the end brings out whatever a quotation mark has kept open.
         for piece in chain(pieces, [b""]):
             data = b"".join((b"\n", rest, piece, PADDING))
@@ -97,8 +97,9 @@ class Separated:
                 line, rest = line + lines.taken, b""
                 continue
             rows = _Scanned(self, data, marks, width, line, np.arange(len(marks.feeds) - 1)).without_blanks()
+            usual = usual or int(np.bincount(rows.widths, minlength=1).argmax())
             rows = rows.take(selection.among_next(len(rows.places)))
-            yield Piece(rows.lines, map(rows.cells, columns), rows.widths, rows.unusual())
+            yield Piece(rows.lines, map(rows.cells, columns), rows.widths, rows.unusual(usual))
             line, rest = line + int(marks.lines[-1]), data[marks.edges[marks.feeds[-1]] + 1 : -len(PADDING)]
 
 
@@ -157,13 +158,13 @@ class _Scanned:
         escaped = np.flatnonzero(first < last)
         return cells.replaced(escaped, [text.replace('""', '"') for text in cells.take(escaped).texts()])
 
-    def unusual(self) -> Iterator[Row]:
-        """The rows that may have swallowed others, and those with more cells than the table or than most rows."""
+    def unusual(self, usual_width: int) -> Iterator[Row]:
+        """The rows that may have swallowed others, and those with more cells than the table or than is usual."""
         if self.is_even and not self.marks.quoting:
             return
         unusual = self.marks.swallowing(self.width).take(self.places)
         if len(wide := np.flatnonzero(self.widths > self.width)):
-            spare = self.take(wide)._is_empty_from(self.width) & (self.widths[wide] <= np.median(self.widths))
+            spare = self.take(wide)._is_empty_from(self.width) & (self.widths[wide] <= usual_width)
             unusual[wide[~spare]] = True
         yield from self.take(np.flatnonzero(unusual))._rows()
 

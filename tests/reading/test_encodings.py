@@ -4,8 +4,9 @@ import gzip
 
 import pytest
 
+import confusion_calculator as cc
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
-from confusion_calculator.reading import Question, ReadOptions, read_file
+from confusion_calculator.reading import Question, ReadOptions, WantedCell, read_file
 from confusion_calculator.tables.text import CHUNK
 from tests.reading.support import answers
 
@@ -34,3 +35,38 @@ def test_garbled_names_of_groups_and_models_bring_a_question(tmp_path, option):
         read_file(tmp_path / "cases", ReadOptions.from_query({option: ["city"]}))
     assert "Казань" in repr(next(answers(tmp_path / "cases", {option: "city"}, read_file)))
     assert read_file(tmp_path / "cases").matrix.total == 12
+
+
+LINES = {
+    "csv": ("text,actual,prédit\n", "{},{},{}\n"),
+    "json lines": ("", '{{"text": "{}", "actual": "{}", "prédit": "{}"}}\n'),
+}
+
+
+@pytest.mark.parametrize("kind", LINES)
+@pytest.mark.parametrize("place", [0, -1])
+@pytest.mark.parametrize("repeats", [5, 4000])
+def test_a_stray_byte_in_an_unused_column_garbles_no_name(tmp_path, kind, place, repeats):
+    header, line = LINES[kind]
+    pairs = [("négatif", "négatif"), ("négatif", "très bien"), ("très bien", "très bien")] * repeats
+    rows = [line.format("x" * 1000, *pair).encode() for pair in pairs]
+    rows[place] = rows[place].replace(b"xx", b"\x92", 1)
+    (tmp_path / "cases").write_bytes(header.encode() + b"".join(rows))
+    reading = read_file(tmp_path / "cases", ReadOptions(predicted="prédit"))
+    assert (reading.matrix.labels, reading.matrix.counts) == (
+        ("négatif", "très bien"),
+        ((repeats, repeats), (0, repeats)),
+    )
+
+
+def test_an_unused_column_keeps_its_accents_beside_plain_labels(tmp_path):
+    (tmp_path / "cases").write_bytes((HEADER + "Zürich,a,a\nGenève,a,b\nSion,b,b\n").encode("cp1252"))
+    rows = read_file(tmp_path / "cases", ReadOptions(cell=WantedCell("a", "b", 1))).cell_rows.first
+    assert rows == ((3, ("Genève", "a", "b")),)
+
+
+def test_each_of_two_files_has_its_own_encoding(tmp_path):
+    (tmp_path / "truth").write_bytes("id,actual\nZoé,thé\nJosé,thé\nAnn,café\n".encode("cp1252"))
+    (tmp_path / "run").write_bytes("id,predicted\nJosé,café\nAnn,café\nZoé,thé\n".encode())
+    report = cc.from_file(tmp_path / "run", truth=tmp_path / "truth")
+    assert (report.labels, report.counts) == (["café", "thé"], [[1, 0], [1, 1]])

@@ -11,6 +11,8 @@ import openpyxl
 import polars as pl
 import pytest
 
+import confusion_calculator as cc
+from confusion_calculator.cli import main
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_COUNT, MAX_PASTE_BYTES, MEGABYTE
 from confusion_calculator.reading import ReadOptions, read_file, read_text
@@ -26,7 +28,7 @@ if sys.platform == "linux":
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import ReadOptions, read_file
 try:
-    read_file(pathlib.Path(sys.argv[1]), ReadOptions(max_bytes=int(sys.argv[2])))
+    read_file(pathlib.Path(sys.argv[1]), ReadOptions(max_bytes=json.loads(sys.argv[2])))
 except InputError as fault:
     print(json.dumps(f"{type(fault).__name__}: {fault.message}"))
 """
@@ -34,7 +36,7 @@ ROWS = [["actual", "predicted"], ["a", "b"], ["b", "b"]]
 
 
 def refusal(path, max_bytes=1024 * MEGABYTE):
-    command = [sys.executable, "-c", CAPPED, str(path), str(max_bytes)]
+    command = [sys.executable, "-c", CAPPED, str(path), json.dumps(max_bytes)]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True)
     return json.loads(done.stdout)
 
@@ -105,6 +107,14 @@ HOSTILE = {
         lambda: "actual,predicted\n" + "".join(f"{i % 1000},{i // 1000}\n" for i in range(400_000)),
         "more than 300,000 different combinations",
     ),
+    "free text for answers": (
+        lambda: (
+            "actual,predicted\n"
+            + "".join(f"answer {i} is this,reply {i // 2} is that\n" for i in range(20_000))
+            + "".join(f"other {i}: why?,odd {i}\n" for i in range(20_000))
+        ),
+        "1,000",
+    ),
     "a million ids": (lambda: pairs(10**6, 1), "looks like ids"),
 }
 
@@ -140,11 +150,34 @@ def test_a_workbook_that_lies_about_its_size(tmp_path):
 
 @pytest.mark.system
 @pytest.mark.parametrize("cell", ["XFD1048576", "AZ1000000"])
-def test_a_sheet_with_one_far_away_cell(tmp_path, cell):
+@pytest.mark.parametrize("max_bytes", [MEGABYTE, None])
+def test_a_sheet_with_one_far_away_cell(tmp_path, cell, max_bytes):
     book = openpyxl.Workbook()
     book.active["A1"], book.active[cell] = 1, 2
     book.save(tmp_path / "book")
-    assert "far from the table" in refusal(tmp_path / "book")
+    assert "far from the table" in refusal(tmp_path / "book", max_bytes)
+
+
+def test_a_far_away_cell_with_only_a_format_is_no_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "book")
+    assert counts_of(read_file(tmp_path / "book")) == [[0, 1], [0, 1]]
+
+
+@pytest.mark.system
+def test_only_an_upload_is_read_in_another_process(tmp_path, monkeypatch):
+    write_xlsx(tmp_path / "book", Data=ROWS)
+    pl.DataFrame(ROWS[1:], ROWS[0], orient="row").write_parquet(tmp_path / "parquet")
+    # As in QGIS, where this is the application.
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no python"))
+    for name in ("book", "parquet"):
+        assert cc.from_file(tmp_path / name).counts == [[0, 1], [0, 1]]
+        assert main(["report", str(tmp_path / name), "--output", str(tmp_path / "report.md")]) == 0
+        with pytest.raises(InputError):
+            read_file(tmp_path / name)
 
 
 @pytest.mark.system
@@ -154,6 +187,10 @@ def test_an_ods_sheet_of_repeated_rows(tmp_path):
         tmp_path / "book", ROWS, f'<table:table-row table:number-rows-repeated="1000000">{cells}</table:table-row>'
     )
     assert "too large a sheet" in refusal(tmp_path / "book")
+    write_ods(
+        tmp_path / "book", ROWS, f'<table:table-row table:number-rows-repeated="100000">{cells}</table:table-row>'
+    )
+    assert "too large a sheet" in refusal(tmp_path / "book", max_bytes=None)
 
 
 @pytest.mark.system

@@ -11,7 +11,7 @@ from tests.reading.support import answers, is_right, options_of
 
 EXPECTED = {
     f"{folder}/{name}": entry
-    for folder in ("misread", "guesses")
+    for folder in ("misread", "guesses", "tables/inputs")
     for name, entry in json.loads((Path(__file__).parents[1] / folder / "expected.json").read_text("utf-8")).items()
 }
 

@@ -5,6 +5,7 @@ import decimal
 import io
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import duckdb
 import numpy as np
@@ -16,6 +17,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import ReadOptions, read_file
+from confusion_calculator.tables import arrow, parquet
 from confusion_calculator.tables.parquet_footer import rows_in
 from tests.reading.support import counts_of, write_xlsx
 
@@ -49,6 +51,14 @@ OTHERS = {
     "duration": pd.to_timedelta([1, 2], "s"),
     "nothing": [None, None],
 }
+
+
+@pytest.fixture(autouse=True, params=["pyarrow", "arro3"])
+def _parser(request, monkeypatch):
+    """Each test runs with pyarrow, and as in a browser."""
+    if request.param == "arro3":
+        monkeypatch.setattr(parquet, "ParquetFile", None)
+        monkeypatch.setattr(arrow, "sys", SimpleNamespace(modules={}))
 
 
 def saved(columns):
@@ -112,6 +122,43 @@ def test_millions_of_rows_that_pack_into_little():
     labels = np.repeat([True, False], 3_000_000)
     reading = read_file(saved({"actual": labels, "score": labels * 0.75}), ReadOptions(max_bytes=None, unit=""))
     assert counts_of(reading) == [[3_000_000, 0], [0, 3_000_000]]
+
+
+def with_a_flag_as_a_category(path, frame):
+    frame.assign(odd=pd.Categorical(frame.actual == "a")).to_parquet(path)
+
+
+def with_infinite_times(path, frame):
+    odd = "if(actual = 'a', 'infinity', '2026-01-01')::date odd, '-infinity'::timestamp since, '24:00'::time until"
+    duckdb.from_df(frame).select(f"*, {odd}").write_parquet(str(path))
+
+
+def with_integers_of_128_bits(path, frame):
+    pl.from_pandas(frame).with_columns(odd=(pl.col("actual") == "a").cast(pl.Int128)).write_parquet(path)
+
+
+@pytest.mark.parametrize("repeats", [5, 2000])
+@pytest.mark.parametrize("write", [with_a_flag_as_a_category, with_infinite_times, with_integers_of_128_bits])
+def test_a_type_that_a_parser_lacks_spoils_nothing(tmp_path, write, repeats):
+    write(tmp_path / "cases", pd.DataFrame({name: labels * repeats for name, labels in LABELS.items()}))
+    assert counts_of(read_file(tmp_path / "cases")) == [[repeats, repeats], [0, 2 * repeats]]
+    groups = read_file(tmp_path / "cases", ReadOptions(by="odd")).run.groups.values()
+    assert sorted(group.matrix.counts for group in groups) == [((0, 0), (0, 2 * repeats)), ((repeats, repeats), (0, 0))]
+
+
+def test_two_columns_may_have_one_name():
+    file = io.BytesIO()
+    pq.write_table(pa.table([[1] * 4, *LABELS.values(), list("wxyx")], ["note", *LABELS, "note"]), file)
+    reading = read_file(file, ReadOptions(by="note (column 4)"))
+    assert (counts_of(reading), reading.run.cases.grouping.names) == ([[1, 1], [0, 2]], ("w", "x", "y"))
+
+
+@pytest.mark.parametrize("spell", [int, float, "p{}".format, (2**60).__add__])
+def test_repeated_ids_of_any_type_are_units(spell):
+    patients = [None if i % 100 == 0 else spell(i // 4) for i in range(8000)]
+    reading = read_file(saved({"patient_id": patients} | {name: labels * 2000 for name, labels in LABELS.items()}))
+    # Each of the 80 rows without an id is a unit of its own.
+    assert reading.run.cases.drawn == (2080,)
 
 
 def test_damage_within_the_file_is_named():

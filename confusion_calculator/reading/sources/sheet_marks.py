@@ -1,4 +1,4 @@
-"""What a workbook says of a sheet beyond its values: the rows that it hides, and formulas without a result."""
+"""What a workbook says of a sheet beyond its values: its extent, its hidden rows, and formulas without a result."""
 
 import io
 import re
@@ -11,6 +11,8 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from confusion_calculator.core.errors import InputError
 
+# A sheet may span so many cells whatever the size of its file.
+FEW_CELLS = 8_000_000
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 
 
@@ -19,6 +21,8 @@ class Marks:
     hidden_lines: set[int] = field(default_factory=set)
     # Each as its line, and its column counted from 0.
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
+    # The cells of the rectangle around its values, where they are known before the sheet is loaded, and may be many.
+    cells: int = 0
 
 
 def marks_of(file: IO[bytes], sheet: str) -> Marks:
@@ -46,8 +50,9 @@ def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
     targets = {e["Id"]: e["Target"] for _, e, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")}
     target = targets[{entry.get("name"): entry.get("id", "") for entry in listed}[sheet]]
     part = target[1:] if target.startswith("/") else f"xl/{target}"
-    marks, line, results = Marks(), 0, {}
-    plain = not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", book.read(part))
+    data, line, results = book.read(part), 0, {}
+    marks = Marks(cells=_cells_around(data))
+    plain = not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", data)
     for _, row, element in () if plain else _elements(book, part, "row"):
         line = int(row.get("r", line + 1))
         if row.get("hidden") in ("1", "true"):
@@ -61,6 +66,17 @@ def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
     pending = requested and set(results.values()) <= {"", "0"}
     marks.uncalculated = [cell for cell, result in results.items() if pending or not result]
     return marks
+
+
+def _cells_around(sheet: bytes) -> int:
+    """How many cells the rectangle around a sheet's values has, or 0 if the sheet says that it is small."""
+    stated = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet[:10_000])
+    if stated and (_column(stated[1].decode(), 0) + 1) * int(stated[2]) < FEW_CELLS:
+        return 0
+    # What it says takes in the cells that have only a format, whose tags close at once.
+    filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>', sheet)
+    columns = [_column(letters.decode(), 0) for letters in {letters for letters, _ in filled}]
+    return (max(columns) - min(columns) + 1) * (int(filled[-1][1]) - int(filled[0][1]) + 1) if filled else 0
 
 
 def _column(reference: str, place: int) -> int:

@@ -1,5 +1,6 @@
 """XLSX, XLS and ODS workbooks: each sheet is a grid, and the first with the surest evidence is read."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,11 +27,12 @@ from confusion_calculator.reading.names import folded
 from confusion_calculator.reading.numbers import UNCALCULATED, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal, Sheets
-from confusion_calculator.reading.sources.sheet_marks import marks_of
+from confusion_calculator.reading.sources.sheet_marks import FEW_CELLS, marks_of
 from confusion_calculator.tables.rows import Row, cell_text
 
 _MOST_SHEETS_SEARCHED = 50
 _MOST_MERGED_CELLS = 100_000
+_CELLS_FOR_A_BYTE = 4
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
@@ -110,11 +112,14 @@ def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) ->
 
 
 def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
+    marks = marks_of(file, name)
+    _check_extent(marks.cells, file)
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    _check_extent(sheet.height * sheet.width, file)
     top, left = sheet.start or (0, 0)
     # Labels repeat, and sharing their texts keeps a long sheet small.
     shared: dict[str, str] = {}
@@ -130,8 +135,13 @@ def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
             if not is_number(label) or column == left:
                 for row in rows[first - top + 1 : last - top + 1]:
                     row[column - left] = row[column - left] or label
-    marks = marks_of(file, name)
     for line, column in marks.uncalculated:
         if 0 < line - top <= len(rows) and 0 <= column - left < len(rows[0]):
             rows[line - top - 1][column - left] = UNCALCULATED
     return Grid([row for row in rows if any(row)].copy, hidden_lines=frozenset(marks.hidden_lines))
+
+
+def _check_extent(cells: int, file: IO[bytes]) -> None:
+    """Refuses a sheet that is nearly all blank and vast, since each blank cell takes memory too."""
+    if cells > FEW_CELLS + _CELLS_FOR_A_BYTE * file.seek(0, os.SEEK_END):
+        raise TooLargeError(SHEET_TOO_LARGE)
