@@ -34,18 +34,12 @@ class Work(NamedTuple):
     # How many times as fast as the yardstick it must be.
     least_speed: float
     most_megabytes: int
-    # Its rows, as a share of those asked for.
-    share: float = 1
 
 
 class Result(NamedTuple):
     seconds: float
     megabytes: float
     figures: Figures
-
-
-def truth_of(path: Path) -> Path:
-    return path.with_name("truth.csv")
 
 
 def write_cases(work: str, path: Path, rows: int) -> None:
@@ -61,16 +55,11 @@ def write_cases(work: str, path: Path, rows: int) -> None:
     predicted = np.where(random.random(rows) < 0.9, actual, random.integers(len(CLASSES), size=rows))
     frame = pl.DataFrame({"id": np.arange(rows), "actual": names.gather(actual), "predicted": names.gather(predicted)})
     score = pl.Series("score", random.random(rows).round(4))
-    if work == "truth":
-        frame.select("id", "actual").write_csv(truth_of(path))
-        frame = frame.drop("actual").sample(fraction=1, shuffle=True, seed=0)
-    elif work == "groups":
+    if work == "groups":
         frame = frame.with_columns(site=random.integers(GROUPS, size=rows))
     elif work == "units":
         patients = pl.Series(random.integers(rows // ROWS_IN_A_UNIT, size=rows))
         frame = frame.drop("id").with_columns(score, patient="P" + patients.cast(pl.String))
-    elif work == "breaks":
-        frame = frame.with_columns(text='Let me think.\nIt is "' + score.cast(pl.String) + '", I say.')
     else:
         frame = frame.with_columns(score)
     frame.write_csv(path)
@@ -113,21 +102,6 @@ def our_groups(path: Path) -> Figures:
     return {group.name: group.averages.macro.f1.value for group in from_file(path, by="site").groups}
 
 
-def value_counts(path: Path) -> Figures:
-    import pandas as pd
-
-    counts = pd.read_csv(path, usecols=["actual", "predicted"]).value_counts()
-    return {f"{a} {p}": int(n) for (a, p), n in counts.items()}
-
-
-def merge_and_crosstab(path: Path) -> Figures:
-    import pandas as pd
-
-    frame = pd.read_csv(truth_of(path)).merge(pd.read_csv(path), on="id", how="left")
-    table = pd.crosstab(frame.actual, frame.predicted)
-    return cells_of(table.index, table.to_numpy().tolist())
-
-
 def their_scores(path: Path) -> Figures:
     import pandas as pd
     from sklearn.metrics import average_precision_score, roc_auc_score
@@ -149,12 +123,9 @@ def their_groups(path: Path) -> Figures:
 
 
 WORKS = {
-    "labels": Work(read, "pandas", value_counts, 2.5, 250),
-    "breaks": Work(read, "pandas", value_counts, 1, 250, share=0.3),
     "scores": Work(our_scores, "pandas", their_scores, 2, 1000),
     "groups": Work(our_groups, "pandas", their_groups, 2, 500),
     "units": Work(partial(report, unit="patient"), "no units", partial(report, unit=""), 0.5, 1000),
-    "truth": Work(lambda path: report(path, truth=truth_of(path)), "pandas", merge_and_crosstab, 1, 500, share=0.1),
     "rows": Work(partial(read_with_rows, "dog", None), "a read", read, 0.5, 500),
     "first-rows": Work(partial(read_with_rows, "cat", 50), "a read", read, 0.5, 500),
     "most-rows": Work(partial(read_with_rows, "cat", None), "a read", read, 0.5, 500),
@@ -202,9 +173,8 @@ def agree(ours: Figures, theirs: Figures) -> bool:
     return ours.keys() == theirs.keys() and all(abs(ours[key] - theirs[key]) < 1e-9 for key in ours)
 
 
-def compare(name: str, most_rows: int, runs: int, flags: list[str]) -> bool:
+def compare(name: str, rows: int, runs: int, flags: list[str]) -> bool:
     work, ours, theirs = WORKS[name], {}, {}
-    rows = round(most_rows * work.share)
     print(f"{name.capitalize():>12} {'File':>8} {'Reader':>8} {'Peak':>8} {work.yardstick:>8} {'Peak':>8}")
     with tempfile.TemporaryDirectory() as folder:
         for size in (rows // 10, rows):

@@ -8,15 +8,17 @@ A result that misses its target is bold.
 import argparse
 from importlib.metadata import version
 
-from benchmarks import commands, library, page, site
+from benchmarks import commands, files, library, page, site
 
 SECTIONS = {
     "start": commands.start_rows,
-    "files": commands.file_rows,
+    "files": files.file_rows,
+    "join": files.join_rows,
     "cell": commands.cell_rows,
     "matrix": commands.matrix_rows,
     "reports": library.report_rows,
     "labels": library.label_rows,
+    "frames": library.frame_rows,
     "classes": library.class_rows,
     "page": page.page_rows,
     "site": site.site_rows,

@@ -12,7 +12,7 @@ from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
 from confusion_calculator.library.arrays import Arrays, title_of
-from confusion_calculator.library.counting import classes_of
+from confusion_calculator.library.labels import classes_of
 from confusion_calculator.library.values import name_among
 from confusion_calculator.reading.cases.building import first_threshold, scored_model
 from confusion_calculator.scenario.scenario import find_class

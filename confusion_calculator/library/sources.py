@@ -11,7 +11,6 @@ from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.library.counting import labelled_run
 from confusion_calculator.library.counts import scenario_of_counts
 from confusion_calculator.library.files import (
     Origin,
@@ -22,6 +21,7 @@ from confusion_calculator.library.files import (
     sized_classes,
     truth_in,
 )
+from confusion_calculator.library.labels import labelled_run
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.tables.column import Coder, Column, widened
+from confusion_calculator.tables.column import Coder, Column, coded_numbers, widened
 from confusion_calculator.tables.values import is_a, is_missing, native
 
-# Integers that lie this close together are their own codes, which spares sorting them.
-_DENSE_RANGE = 1024
 # The shortest kind of float, so that it widens no others.
 _NO_NUMBER = np.float16("nan")
 
@@ -94,13 +92,9 @@ def _from_list(labels: list[Any], role: str) -> Column:
 def _from_array(array: NDArray[Any], role: str) -> Column:
     if array.dtype.kind == "b":
         return Column(array.astype(np.intp), [False, True])
-    if array.dtype.kind in "iu" and array.size:
-        least, most = int(array.min()), int(array.max())
-        if most - least < _DENSE_RANGE and most <= np.iinfo(np.intp).max:
-            return Column(np.subtract(array, least, dtype=np.intp, casting="unsafe"), list(range(least, most + 1)))
-    if array.dtype.kind in "iuf":
-        values = np.unique(array)
-        return Column(np.searchsorted(values, array), values.tolist())
+    if array.dtype.kind in "iuf" and array.itemsize <= 8:
+        codes, distinct = coded_numbers(array)
+        return Column(codes, distinct.tolist())
     # numpy gives its finest times as bare integers.
     return _from_list((array.astype("M8[us]") if array.dtype.kind == "M" else array).tolist(), role)
 

@@ -39,11 +39,12 @@ _PERIODS = {"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "
 
 
 def parsed(texts: NDArray[np.bytes_]) -> Floats:
-    """NaN where a text is not a plain number."""
+    """The texts as numbers, with NaN where one is no plain number."""
     return _filled(cast(cast(Array.from_numpy(texts), _TEXT), DataType.float64()), np.nan).copy()
 
 
 def leaves_of(schema: Schema) -> list["Leaf"]:
+    """A table's columns, with the fields of records in place of those."""
     return [leaf for j, name in enumerate(schema.names) for leaf in Leaf(name, schema.field(j), j).leaves()]
 
 
@@ -123,6 +124,7 @@ class Leaf(NamedTuple):
         return str(json.loads(self.field.metadata[b"ARROW:extension:metadata"])["freq"])
 
     def texts(self, values: Array) -> list[str]:
+        """Each of some values as a cell's text."""
         kind = values.type
         if DataType.is_dictionary(kind):
             return self.texts(take(dictionary_dictionary(values), dictionary_indices(values)))

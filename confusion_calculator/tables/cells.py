@@ -118,7 +118,10 @@ class Cells:
         if not steps:
             return np.frombuffer(bytearray().join(blake2b(span, digest_size=8).digest() for span in self.spans()), "u8")
         hashes = self._words()
-        if len(longer := np.flatnonzero(self.sizes > 8)):
+        longer = np.flatnonzero(self.sizes > 8)
+        if len(longer) == len(self) > 0:
+            hashes += mixed(self.less(8, 0).hashes(steps - 1))
+        elif len(longer):
             hashes[longer] += mixed(self.take(longer).less(8, 0).hashes(steps - 1))
         return hashes
 

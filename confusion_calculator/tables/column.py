@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.tables.cells import SCATTER, Cells, mixed
-from confusion_calculator.tables.rows import cell_text
+from confusion_calculator.tables.rows import Typed, cell_text
 
+# Integers that lie this close together are their own codes.
+_DENSE_RANGE = 1024
 # Of a hash table's size. Labels are few, so the first is small enough for the processor's nearest cache.
 _FIRST_BITS, _MOST_BITS = 12, 22
 
@@ -39,8 +41,8 @@ class Column:
 
     def take(self, places: NDArray[Any]) -> "Column":
         """The column at some rows, with no more values than rows."""
-        some = Column(self.codes.take(places), self.values)
-        return some if len(some.values) <= len(some) else Column.of(texts_of(some))
+        some = replace(self, codes=self.codes.take(places))
+        return some if len(some.values) <= len(some) else Column(np.arange(len(some)), texts_of(some), self.scale)
 
     def mapped(self, results: Sequence[Any] | NDArray[Any]) -> NDArray[Any]:
         """For each row, the result that stands at its value's place."""
@@ -75,8 +77,22 @@ def coded(values: Values) -> Column:
     """The values as a column of texts."""
     if isinstance(values, Column):
         return values
-    codes, examples = factorized(values.hashes() if isinstance(values, Cells) else values.view(f"u{values.itemsize}"))
-    return Column(codes, texts_of(values.take(examples)))
+    if isinstance(values, Cells):
+        codes, examples = factorized(values.hashes())
+        return Column(codes, values.take(examples).texts())
+    codes, distinct = coded_numbers(values)
+    return Column(codes, texts_of(distinct))
+
+
+def coded_numbers(numbers: NDArray[Any]) -> tuple[Codes, NDArray[Any]]:
+    """A code for each number, and the number that each code stands for."""
+    if numbers.dtype.kind in "iu" and len(numbers):
+        least, most = numbers.min(), numbers.max()
+        if int(most) - int(least) < _DENSE_RANGE:
+            distinct = least + np.arange(int(most) - int(least) + 1).astype(numbers.dtype)
+            return (numbers - least).view(f"u{numbers.itemsize}").astype(np.int16), distinct
+    codes, examples = factorized(numbers.view(f"u{numbers.itemsize}"))
+    return codes, numbers[examples]
 
 
 def texts_of(values: Values) -> list[str]:
@@ -85,8 +101,9 @@ def texts_of(values: Values) -> list[str]:
         return list(map(values.values.__getitem__, values.codes.tolist()))
     if isinstance(values, Cells):
         return values.texts()
-    numbers = widened(values) if values.dtype.kind == "f" else values
-    return [cell_text(number) if number == number else "" for number in numbers.tolist()]
+    if values.dtype.kind != "f":
+        return list(map(Typed, values.tolist()))
+    return [cell_text(number) if number == number else "" for number in widened(values).tolist()]
 
 
 def cells_of(values: Values) -> Cells:

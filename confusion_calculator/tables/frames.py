@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from types import NoneType
 from typing import Any
 
 import numpy as np
 
+from confusion_calculator.core.cases import blocks_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.tables.arrays import column_of, numbers_of
 from confusion_calculator.tables.cells import Places
@@ -17,7 +19,7 @@ from confusion_calculator.tables.table import Piece, Selection, Table
 from confusion_calculator.tables.values import is_a, is_missing, name_of
 
 # The three libraries' names for types, in lower case.
-_FLOAT, _INTEGER = re.compile(r"(?:half)?float|double"), re.compile(r"u?int\d")
+_FLOAT, _INTEGER = re.compile(r"(?:half)?float|double"), re.compile(r"u?int\d*")
 _TEXT = re.compile(r"(?:large_)?str(?:ing)?\b")
 
 
@@ -29,9 +31,9 @@ def table_of(frame: Any, keyword: str) -> Table:
     (height,) = lengths
 
     def pieces(wanted: Sequence[int], selection: Selection) -> Iterator[Piece]:
-        if len(places := selection.among_next(height)):
-            some = (columns[j] if len(places) == height else _taken(columns[j], places) for j in wanted)
-            yield Piece(places + 1, list(map(_values_of, some)))
+        for block in blocks_of(height):
+            if len(places := block.start + selection.among_next(block.stop - block.start)):
+                yield Piece(places + 1, [_values_of(_taken(columns[j], places)) for j in wanted])
 
     return Table(names, pieces)
 
@@ -56,6 +58,10 @@ def _columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
 
 
 def _taken(series: Any, places: Places) -> Any:
+    """A column at some rising places."""
+    by_place = series.iloc if is_a(series, "pandas", "Series") else series
+    if places[-1] - places[0] < len(places):
+        return by_place[int(places[0]) : int(places[-1]) + 1]
     if is_a(series, "polars", "Series"):
         return series.gather(places)
     return series.take(places) if hasattr(series, "take") else [series[place] for place in places.tolist()]
@@ -63,19 +69,22 @@ def _taken(series: Any, places: Places) -> Any:
 
 def _values_of(series: Any) -> Values:
     """Numbers and texts as they are stored, and any other values by their names."""
-    kind = str(getattr(series, "dtype", None) or getattr(series, "type", "")).lower()
-    if _FLOAT.match(kind) or (not kind and all(isinstance(value, float | np.floating | None) for value in series)):
+    if hasattr(series, "dtype") or hasattr(series, "type"):
+        kinds = {str(series.dtype if hasattr(series, "dtype") else series.type).lower()}
+    else:
+        kinds = {kind.__name__ for kind in set(map(type, series)) - {NoneType}}
+    if all(map(_FLOAT.match, kinds)):
         return numbers_of(series, "frame")
-    if _INTEGER.match(kind) and (numbers := np.asarray(series)).dtype.kind in "iu":
+    if all(map(_INTEGER.fullmatch, kinds)) and (numbers := np.asarray(series)).dtype.kind in "iu":
         return numbers
     # pandas hands over Arrow's arrays only where pyarrow is installed.
     with suppress(ImportError):
-        if _TEXT.match(kind) and hasattr(series, "__arrow_c_stream__"):
+        if all(map(_TEXT.match, kinds)) and hasattr(series, "__arrow_c_stream__"):
             from confusion_calculator.tables.arrow import values_in
 
             return values_in(series)
     try:
-        column = column_of(series, "frame")
+        column = column_of(series, "frame").take(np.arange(len(series)))
     except InputError:
         column = Column.of(series.to_pylist() if hasattr(series, "to_pylist") else list(series))
     return replace(column, values=list(map(_text, column.values)))

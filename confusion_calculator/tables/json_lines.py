@@ -3,9 +3,11 @@
 arro3 alone would not do: it passes over a key that it was not told of, and cuts 1.5 down to 1 in a column of integers.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from types import NoneType
 from typing import Annotated, Any
 
 import msgspec
@@ -20,8 +22,11 @@ from confusion_calculator.tables.table import Piece, Selection, Table, pieces_of
 from confusion_calculator.tables.text import Text, lines_in
 
 _REFUSALS = (ValueError, RecursionError, msgspec.DecodeError)
+# Python writes this for a missing number, and neither parser takes it.
+_NAN = re.compile(rb'NaN(?:(?<=[^\\]": NaN)|(?<=[^\\]":NaN))(?=[,}])')
 # An inner object with more keys than this is a map, such as one from words to their odds, and no record.
 _MOST_FIELDS = 100
+_ITEMS_SEEN = 10
 # For the kinds of value that a key may have besides null: its type for msgspec, and for Arrow.
 _TYPES: dict[frozenset[type], tuple[Any, DataType]] = {
     frozenset(): (None, DataType.string()),
@@ -57,11 +62,11 @@ def table_in(text: Text, first_records: Sequence[Record]) -> Table:
 
 
 def _numbered_pieces(text: Text) -> Iterator[tuple[bytes, range]]:
-    """Each piece, with its lines' numbers."""
+    """Each piece with null for NaN, and its lines' numbers."""
     lines = range(1)
     for piece in text.pieces_from(1):
         lines = range(lines.stop, lines.stop + np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
-        yield piece, lines
+        yield _NAN.sub(b"null", piece) if b"NaN" in piece else piece, lines
 
 
 def _odd_pieces(text: Text, examples: list[Record]) -> Iterator[int]:
@@ -92,18 +97,27 @@ def _types_of(records: Sequence[Record], depth: int = DEEPEST_FIELD) -> tuple[An
     members: dict[str, list[Any]] = {}
     for record in records:
         for key, value in record.items():
-            members.setdefault(key, []).extend([] if value is None else [value])
+            members.setdefault(key, []).append(value)
     checked, fields = [], []
     # msgspec cannot name a field by a key that JSON has to escape.
     for k, key in enumerate(key for key in members if key.isprintable() and not {'"', "\\"} & set(key)):
-        kinds = frozenset(map(_kind_of, values := members[key]))
-        own, arrow = _TYPES.get(kinds, (msgspec.Raw, None))
-        if kinds == {dict} and depth > 1 and len(set().union(*values)) <= _MOST_FIELDS:
-            inner, inner_fields = _types_of(values, depth - 1)
-            own, arrow = inner | None, DataType.struct(inner_fields) if inner_fields else None
+        own, arrow = _type_of(members[key], depth - 1)
         checked.append((f"field{k}", own, msgspec.field(default=None, name=key)))
         fields += [Field(key, arrow)] if arrow else []
     return msgspec.defstruct("Checked", checked, forbid_unknown_fields=True, gc=False), fields
+
+
+def _type_of(values: list[Any], depth: int) -> tuple[Any, DataType | None]:
+    """The type of such values for msgspec, and for Arrow if they are plain."""
+    kinds = frozenset(map(_kind_of, values)) - {NoneType}
+    if kinds == {dict} and depth and len(set().union(*filter(None, values))) <= _MOST_FIELDS:
+        own, fields = _types_of(list(filter(None, values)), depth)
+        return own | None, DataType.struct(fields) if fields else None
+    if kinds == {list} and depth:
+        own, arrow = _type_of([item for items in filter(None, values) for item in items[:_ITEMS_SEEN]], 0)
+        if arrow:
+            return list[own] | None, DataType.list(Field("item", arrow))  # type: ignore[valid-type]
+    return _TYPES.get(kinds, (msgspec.Raw, None))
 
 
 def _kind_of(value: Any) -> type:

@@ -69,9 +69,9 @@ class _Source:
                 return
             # pyarrow picks columns by name, which serves only where no two have the same.
             picked = [names[j] for j in columns] if len(set(names)) == len(names) else None
-            for batch in ParquetFile(
-                self.file, read_dictionary=labels, buffer_size=2**16, pre_buffer=False
-            ).iter_batches(rows, columns=picked):
+            # With a buffer, it reads no further into a column than the rows that are taken.
+            opened = ParquetFile(self.file, read_dictionary=labels, buffer_size=2**16, pre_buffer=False)
+            for batch in opened.iter_batches(rows, columns=picked):
                 yield RecordBatch.from_arrow(batch.select(picked or columns))
 
 

@@ -22,7 +22,7 @@ class Piece(NamedTuple):
     """Some rows that follow one another, with the columns that were asked for."""
 
     lines: Places
-    # To be gone through once, which may be when the work is done.
+    # May be worked out only as it is gone through, and so only once.
     columns: Iterable[Values]
     # How many cells each row has, where rows can differ in that.
     widths: Places | None = None
@@ -58,6 +58,8 @@ class Fetched(NamedTuple):
     lines: Places
     coded: dict[int, Column]
     converted: dict[int, NDArray[Any]]
+    # False if the fetch stopped early, at too many values.
+    is_whole: bool
 
 
 @dataclass(eq=False)
@@ -67,7 +69,7 @@ class Table:
     names: Sequence[str]
     parser: Parser
     # Shown each unusual row whenever all rows are fetched, so that it can refuse one.
-    check: Callable[[Row], None] = id  # type: ignore[assignment]
+    check: Callable[[Row], None] = lambda _row: None
     _lines: Places | None = field(default=None, init=False)
 
     @classmethod
@@ -102,18 +104,18 @@ class Table:
         coders = {j: Coder() for j in texts}
         wanted = [*coders, *conversions]
         steps = [*(coder.codes_of for coder in coders.values()), *conversions.values()]
-        lines, arrays = _Growing(), [_Growing() for _ in wanted]
+        lines, arrays, is_whole = _Growing(), [_Growing() for _ in wanted], True
         for piece in _read_ahead(self.pieces(wanted, places)):
             lines.add(narrowed(piece.lines))
             for array, step, values in zip(arrays, steps, piece.columns, strict=True):
                 array.add(step(values))
-            if any(len(coder.known) > most_values for coder in coders.values()):
+            if not (is_whole := all(len(coder.known) <= most_values for coder in coders.values())):
                 break
-        else:
-            self._lines = lines.whole() if places is None else self._lines
-        whole = map(_Growing.whole, arrays)
-        columns = {j: Column(next(whole), list(coder.known)) for j, coder in coders.items()}
-        return Fetched(lines.whole(), columns, dict(zip(conversions, whole, strict=True)))
+        if is_whole and places is None:
+            self._lines = lines.whole()
+        found = map(_Growing.whole, arrays)
+        columns = {j: Column(next(found), list(coder.known)) for j, coder in coders.items()}
+        return Fetched(lines.whole(), columns, dict(zip(conversions, found, strict=True)), is_whole)
 
     def column(self, column: int) -> Column:
         """One whole column, as coded texts."""

@@ -33,6 +33,8 @@ def without_terminal_codes(data: bytes) -> bytes:
 
 
 class Text:
+    """UTF-8 with line feeds alone, by pieces or by lines."""
+
     def __init__(self, chunks: Callable[[], Iterable[bytes]], whole: str | None = None) -> None:
         """`chunks` gives UTF-8, cut anywhere. `whole` is all of it, where it is no longer than a paste."""
         self.chunks, self.whole = chunks, whole

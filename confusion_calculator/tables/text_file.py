@@ -10,6 +10,8 @@ from confusion_calculator.tables.text import CHUNK, Text
 
 
 class TextFile:
+    """Gives its text in `encoding`, which is UTF-8 until that is changed."""
+
     def __init__(self, file: IO[bytes] | GzipFile, progress: Callable[[], None]) -> None:
         """`progress` is called after each part of a long file."""
         self._file, self._progress, self.encoding = file, progress, "utf-8"

@@ -17,28 +17,23 @@ from harness import COMMAND
 
 from webapp.app import create_app
 
-from .timing import Row, as_fast, as_long, made_up, marked, side_by_side
+from .timing import Row, as_fast, as_long, made_up, side_by_side
 
 CLASSES = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
-MOST_MEGABYTES = 250
 CLASSIFICATION_REPORT = """
 import sys, pandas
 from sklearn.metrics import classification_report
 frame = pandas.read_csv(sys.argv[1])
 print(classification_report(frame.actual, frame.predicted))
 """
-VALUE_COUNTS = """
-import sys, pandas
-print(pandas.read_csv(sys.argv[1], usecols=["actual", "predicted"]).value_counts())
-"""
 _BLOCK = 100_000
 
 
-def write_cases(path: Path, rows: int, last: str = "score", cell: str = "{:.4f}") -> Path:
-    """An id, both labels, and a last column whose cells are made from a random share."""
+def write_cases(path: Path, rows: int) -> Path:
+    """An id, both labels and a score."""
     random = np.random.default_rng(0)
     with path.open("w", newline="") as file:
-        file.write(f"id,actual,predicted,{last}\n")
+        file.write("id,actual,predicted,score\n")
         for start in range(0, rows, _BLOCK):
             size = min(_BLOCK, rows - start)
             actual, guesses = random.integers(len(CLASSES), size=(2, size))
@@ -46,7 +41,7 @@ def write_cases(path: Path, rows: int, last: str = "score", cell: str = "{:.4f}"
             cases = enumerate(
                 zip(actual.tolist(), predicted.tolist(), random.random(size).tolist(), strict=True), start
             )
-            file.writelines(f"{i},{CLASSES[a]},{CLASSES[p]},{cell.format(share)}\n" for i, (a, p, share) in cases)
+            file.writelines(f"{i},{CLASSES[a]},{CLASSES[p]},{share:.4f}\n" for i, (a, p, share) in cases)
     return path
 
 
@@ -67,8 +62,8 @@ def _run(folder: Path, *command: str | Path) -> None:
         raise RuntimeError(f"This failed: {command}")
 
 
-def report_on(path: Path) -> Callable[[], None]:
-    return partial(_run, path.parent, *COMMAND, "report", path)
+def report_on(path: Path, *flags: str | Path) -> Callable[[], None]:
+    return partial(_run, path.parent, *COMMAND, "report", path, *flags)
 
 
 def script_on(path: Path, code: str) -> Callable[[], None]:
@@ -98,19 +93,6 @@ def start_rows() -> Iterator[Row]:
         ms = side_by_side(jobs, rounds=5)
     yield as_fast("The command on 10,000 rows", ms["command"], "pandas and `classification_report`", ms["pandas"], 3)
     yield as_fast("Starting Python and importing", ms["import"], "`sklearn.metrics`", ms["sklearn"], 1)
-
-
-def file_rows() -> Iterator[Row]:
-    with scratch() as folder:
-        path = write_cases(folder / "cases.csv", 10_000_000)
-        ms = side_by_side({"ours": report_on(path), "pandas": script_on(path, VALUE_COUNTS)}, rounds=3)
-        yield as_fast("The command on ten million rows", ms["ours"], "pandas and `value_counts`", ms["pandas"], 2.5)
-        peak = peak_megabytes(path)
-        result = marked(f"{peak / MOST_MEGABYTES:.0%} of the target", met=peak < MOST_MEGABYTES)
-        yield "Its peak memory", f"{peak:.0f} MB", "", result, f"{MOST_MEGABYTES} MB"
-        write_cases(path, 3_000_000, "output", '"Let me think.\nIt is ""{:.4f}"", I say."')
-        ms = side_by_side({"ours": report_on(path), "pandas": script_on(path, VALUE_COUNTS)}, rounds=3)
-        yield as_fast("Three million rows with line breaks in quotes", ms["ours"], "the same", ms["pandas"], 1)
 
 
 def cell_rows() -> Iterator[Row]:

@@ -14,6 +14,7 @@ from sklearn import metrics
 import confusion_calculator as cc
 from webapp.presets import PRESETS
 
+from .files import made_up_cases
 from .timing import Row, as_fast, as_long, made_up, side_by_side
 
 LABELS = 1_000_000
@@ -58,6 +59,18 @@ def label_rows() -> Iterator[Row]:
     yield label_row("integers in lists", actual.tolist(), predicted.tolist(), 10)
     yield label_row("strings in arrays", names[actual], names[predicted], 5)
     yield label_row("strings in lists", names[actual].tolist(), names[predicted].tolist(), 5)
+
+
+def frame_rows() -> Iterator[Row]:
+    strings = made_up_cases(LABELS)
+    integers = strings.assign(**{side: strings[side].factorize(sort=True)[0] for side in ("actual", "predicted")})
+    for kind, frame in {"strings": strings, "integers": integers}.items():
+        jobs = {
+            "frame": partial(cc.from_frame, frame),
+            "two": partial(cc.from_predictions, frame.actual, frame.predicted),
+        }
+        ms = side_by_side(jobs, rounds=9)
+        yield as_long(f"`from_frame` on a million {kind}", ms["frame"], "`from_predictions`", ms["two"], 3)
 
 
 def class_rows() -> Iterator[Row]:

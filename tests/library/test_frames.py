@@ -128,3 +128,12 @@ def test_sizes_and_unanswered_cases_go_by_name(hold):
     with pytest.raises(cc.InputError, match="the classes are"):
         cc.from_file(path, class_sizes=hold({"x": 60, "y": 90}))
     assert cc.from_counts([[5, 1], [2, 7]], ["a", "b"], unanswered=hold({"b": 3})).unanswered == [0, 3]
+
+
+def test_categories_that_no_row_has_count_towards_no_limit():
+    names = pa.array([f"site {i}" for i in range(400_000)])
+    frame = cases(70_000)
+    table = pa.table(frame.drop(columns="site")).append_column(
+        "site", pa.DictionaryArray.from_arrays(frame.truth, names)
+    )
+    assert cc.from_frame(table, by="site").counts == confusion_matrix(frame.truth, frame.pred).tolist()

@@ -70,3 +70,14 @@ def test_each_of_two_files_has_its_own_encoding(tmp_path):
     (tmp_path / "run").write_bytes("id,predicted\nJosé,café\nAnn,café\nZoé,thé\n".encode())
     report = cc.from_file(tmp_path / "run", truth=tmp_path / "truth")
     assert (report.labels, report.counts) == (["café", "thé"], [[1, 0], [1, 1]])
+
+
+def test_a_stray_byte_may_come_long_before_the_first_accent(tmp_path):
+    rows = (HEADER + "?" + ROW * (MAX_PASTE_BYTES // len(ROW) + 1) + "x,café,tea\n").encode()
+    (tmp_path / "cases").write_bytes(rows.replace(b"?", b"\x92"))
+    assert read_file(tmp_path / "cases").matrix.labels == ("café", "tea")
+
+
+def test_wide_characters_are_not_taken_for_the_utf_8_that_their_bytes_spell(tmp_path):
+    (tmp_path / "cases").write_bytes(("actual,predicted\n" + "是,是\n是,觃\n觃,觃\n" * 3).encode("utf-16"))
+    assert read_file(tmp_path / "cases").matrix.labels == ("是", "觃")

@@ -73,7 +73,7 @@ def test_separated_text(rows, chunk, end, quotes):
         assert row.line in unusual or not (swallows or any(row[3:]))
 
 
-SCALARS = st.sampled_from([None, True, 1, 1.5, 1e-7, "", " a ", "null", 'é"\\\n', "[", 10**30, math.nan])
+SCALARS = st.sampled_from([None, True, 1, 1.5, 1e-7, "", " a ", "null", 'é"\\\n', "[", 10**30, math.inf])
 VALUES = SCALARS | st.lists(SCALARS, max_size=1) | st.dictionaries(st.just("k"), SCALARS)
 
 

@@ -130,3 +130,11 @@ def test_a_negative_id_with_a_point_matches(tmp_path):
     (tmp_path / "truth.csv").write_text("id,actual\n-7,a\n7,b\n0,b\n")
     (tmp_path / "run.csv").write_text("id,predicted\n7.0,b\n-7.0,b\n0.0,a\n")
     assert cc.from_file(tmp_path / "run.csv", truth=tmp_path / "truth.csv").counts == [[0, 1], [1, 1]]
+
+
+def test_parts_may_change_the_order_of_columns_and_change_it_back(tmp_path):
+    """In the second part, so many ids stand in the actual column that a first count of it stops."""
+    frame = pd.DataFrame(PAIRS * 90_000, columns=["actual", "predicted"]).rename_axis("id").reset_index()
+    parts = frame[:4000], frame[["predicted", "id", "actual"]][4000:-400], frame[-400:]
+    (tmp_path / "cases").write_text("".join(part.to_csv(index=False) for part in parts))
+    assert cc.from_file(tmp_path / "cases").counts == expected(90_000)

@@ -53,7 +53,7 @@ def count_column(plan: Plan) -> int | None:
     # A first column without a name is a data frame's index, in any order once the rows were shuffled.
     likely = [j for j in likely if j or table.header.at(0) or not table.has_header]
     # Whole numbers may be counts under any name: a count of ids is headed "id".
-    whole = (j for j in free if _could_count(values := table.values(j)) and not _are_ids(free[j], values))
+    whole = (j for j in free if not _are_ids(free[j], values := table.values(j)) and _could_count(values))
     if repeats > 1:
         # A few long forms may have been joined, each of which lists a pair once.
         if likely and (_is_grouped(plan, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):

@@ -32,7 +32,7 @@ MAX_COMBINATIONS = 300_000
 
 @dataclass(frozen=True, eq=False)
 class Counted:
-    """A table's rows, tallied by some columns. Past MAX_COMBINATIONS keys, it is unfinished."""
+    """A table's rows, tallied by some columns."""
 
     table: Table
     columns: tuple[int, ...]
@@ -43,6 +43,8 @@ class Counted:
     lines: Places
     numbers: dict[int, Floats]
     identities: dict[int, Codes]
+    # False if counting stopped at MAX_COMBINATIONS.
+    is_whole: bool
 
 
 def count(
@@ -76,21 +78,21 @@ def count(
         keys: list[Key] = list(zip(*(texts_of(part.take(firsts)) for part in parts), strict=True))
         for entry in np.flatnonzero(is_hidden[0][firsts]) if hidden else ():
             keys[entry] = HIDDEN
-        repeated = [*identities, *(j for j in if_repeated if ids.repeat(arrays[j]))]
+        repeated = [*identities, *(j for j in if_repeated if ids.any_repeat(arrays[j]))]
         codes = {j: ids.codes_of([arrays[j]]) for j in repeated}
-        return Counted(body, tuple(columns), tally, keys, fetched.lines, {j: arrays[j] for j in numbers}, codes)
+        floats, is_whole = {j: arrays[j] for j in numbers}, fetched.is_whole and len(keys) <= MAX_COMBINATIONS
+        return Counted(body, tuple(columns), tally, keys, fetched.lines, floats, codes, is_whole)
 
     table.body.check = partial(check_row, table, options, headers.columns[:2])
     counted = counted_from(table.body)
-    moves = _mark_headers(counted, headers)
-    if set(moves.values()) - {headers.columns}:
-        counted = counted_from(Table.of_rows(table.body.names, partial(headers.realigned, moves)))
+    if _mark_headers(counted, headers) - {headers.columns}:
+        counted = counted_from(Table.of_rows(table.body.names, headers.realigned))
         _mark_headers(counted, headers)
     return counted
 
 
-def _mark_headers(counted: Counted, headers: LaterHeaders) -> dict[int, tuple[int, ...]]:
-    """Gives later headers the key HEADER. Returns where each has the columns in use, by its line."""
+def _mark_headers(counted: Counted, headers: LaterHeaders) -> set[tuple[int, ...]]:
+    """Gives later headers the key HEADER. Returns where they have the columns in use."""
     uses: Counter[str] = Counter()
     for key, rows in zip(counted.keys, counted.tally.sizes.tolist(), strict=False):
         uses[key[0]] += rows
@@ -101,4 +103,4 @@ def _mark_headers(counted: Counted, headers: LaterHeaders) -> dict[int, tuple[in
     for entry in entries:
         counted.keys[entry] = HEADER
     rows = counted.table.rows(np.flatnonzero(np.isin(counted.tally.entries, entries))) if entries else []
-    return {row.line: columns for row in rows if (columns := headers.columns_under(row))}
+    return set(filter(None, map(headers.columns_under, rows)))

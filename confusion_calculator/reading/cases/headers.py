@@ -12,7 +12,7 @@ from confusion_calculator.tables.rows import Row
 # Past this many, the cells are no classes, and only the first header's own words are looked for among them.
 _MOST_SUSPECTS = 5000
 # A word that more rows have than this, and the first header lacks, is a class.
-_MOST_HEADERS = 1000
+_MOST_HEADERS = 100
 
 
 class LaterHeaders:
@@ -35,8 +35,8 @@ class LaterHeaders:
     def suspects(self, uses: Mapping[str, int]) -> set[str]:
         """The cells of the actual column whose rows are worth a closer look. `uses` says how many rows have each."""
         unknown = [cell for cell in uses if cell not in self.labels] if self._words else []
-        rare = [cell for cell in unknown if uses[cell] <= _MOST_HEADERS and not cell.isdecimal()]
-        return self._words.intersection(unknown).union(rare[:_MOST_SUSPECTS])
+        rare = [cell for cell in unknown if uses[cell] <= _MOST_HEADERS or axis_named(cell[:200], 3)]
+        return self._words.intersection(unknown).union([cell for cell in rare if not cell.isdecimal()][:_MOST_SUSPECTS])
 
     def columns_under(self, row: Row) -> tuple[int, ...] | None:
         """Where a header has the columns in use, or None for a row that is no header."""
@@ -47,11 +47,16 @@ class LaterHeaders:
             raise InputError(f"The header on line {row.line:,} lacks a column of the first. Read the parts one by one.")
         return tuple(j for j in places if j is not None)
 
-    def realigned(self, moves: Mapping[int, tuple[int, ...]]) -> Iterator[Row]:
-        """The table's rows, with the columns in use where the first header has them. `moves` is by a header's line."""
-        columns = self.columns
+    def realigned(self) -> Iterator[Row]:
+        """The table's rows, each with the columns in use where the first header has them."""
+        columns, classes = self.columns, set(self.labels)
         for row in self.table.rows():
-            if (columns := moves.get(row.line, columns)) != self.columns:
+            if (actual := row.at(columns[0])) not in classes:
+                found = self.columns_under(row)
+                columns = found or columns
+                if not (found or actual in self._words or axis_named(actual[:200], 3)):
+                    classes.add(actual)
+            if columns != self.columns:
                 others = iter([cell for j, cell in enumerate(row) if j not in columns])
                 moved = dict(zip(self.columns, columns, strict=True))
                 cells = [row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)]

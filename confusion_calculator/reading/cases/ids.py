@@ -20,7 +20,7 @@ Keys = NDArray[np.signedinteger[Any]]
 UNKNOWN = -1
 # The key of a blank. That of a whole number is the number itself, plus one unless it is negative.
 _BLANK = 0
-_LONGEST_BLANK = 16
+_LONGEST_BLANK, _LONGEST_NUMBER = 16, 23
 _MAY_BE_NUMBER, _MAY_BE_BLANK = among(b"-0123456789"), among(lexicon.STARTS_OF_NO_VALUE)
 
 
@@ -51,7 +51,7 @@ def _keys_of_texts(cells: Cells) -> Keys:
 def _keys_of_others(cells: Cells) -> Keys:
     """The keys of texts that are more than digits. Some may yet be whole numbers."""
     keys, first = _hashes_of(cells), cells.byte(0)
-    places = np.flatnonzero(_MAY_BE_NUMBER.take(first))
+    places = np.flatnonzero(_MAY_BE_NUMBER.take(first) & (cells.sizes <= _LONGEST_NUMBER))
     cells, negative = cells.take(places), first[places] == ord("-")
     # A data frame writes its whole numbers with a point once one of them is missing.
     pointed = (cells.byte(-2) == ord(".")) & (cells.byte(-1) == ord("0"))
@@ -74,7 +74,7 @@ def short_keys_of(values: Values) -> Keys:
     return narrowed(keys_of(values))
 
 
-def repeat(keys: Keys) -> bool:
+def any_repeat(keys: Keys) -> bool:
     """Whether any two ids are equal."""
     ordered = keys if (keys[1:] > keys[:-1]).all() else np.sort(keys)
     return bool((ordered[1:] == ordered[:-1]).any())

@@ -55,7 +55,7 @@ def _groupings(plan: Plan) -> list[Choice]:
     table, names = plan.table, []
     classes, most = table.classes(plan.labels[0]), min(MAX_GROUPS_SHOWN, len(table.sample) / 10)
     for j in [*plan.free, *plan.of("stratum")][: trials.MOST_TRIED]:
-        values = table.classes(j) if trials.holds_labels(table, j) else set()
-        if table.grid.is_short < len(values) <= most and classes.isdisjoint(values):
+        values = table.classes(j) if len(set(table.values(j))) <= trials.MOST_SPELLINGS * most else set()
+        if table.grid.is_short < len(values) <= most and classes.isdisjoint(values) and trials.holds_labels(table, j):
             names.append(table.names[j])
     return [Choice(f"Break down by {quoted(name)}", {"by": name}) for name in names[:_MOST_GROUPINGS]]

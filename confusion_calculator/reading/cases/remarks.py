@@ -79,9 +79,11 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             uses[label] += entry.rows
 
     def is_lone(labels: tuple[str, ...]) -> bool:
+        if not labels[0] or uses[key(labels[0])] > 1:
+            return False
         missing = any(map(is_missing, filter(None, labels)))
         alone = all(uses[key(label)] == 1 for label in labels if label)
-        return bool(labels[0]) and alone and not missing and not is_among(labels[0], options.keep)
+        return alone and not missing and not is_among(labels[0], options.keep)
 
     actual, predicted = ledger.labels(0), ledger.labels(1)
     comments = ledger.where(lambda row: row[0].startswith("# ") and row[0] not in predicted and row[1] not in actual)
@@ -89,7 +91,7 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     lone = ledger.where(is_lone)
     others = [entry for entry in ledger.kept if not is_lone(entry.labels)]
     classes, total = {label for entry in others for label in entry.labels} - {""}, sum(entry.rows for entry in others)
-    if not others:
+    if not (lone and others):
         return
     # Where other classes are as rare, or there are few cases, a lone row is nothing odd.
     odd = sum(uses[key(label)] == 1 for label in classes) <= len(lone) and 4 <= 2 * len(classes) <= total

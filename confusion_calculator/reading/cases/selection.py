@@ -43,7 +43,8 @@ def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
         splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
         return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 
-    return [j for j, name in list(plan.free.items())[:200] if j not in pooled and may_part(j, name)]
+    few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= _MOST_RUNS)
+    return [j for j in few if may_part(j, plan.free[j])]
 
 
 def _split(value: str) -> int | None:

@@ -120,7 +120,7 @@ def _leave_out_non_cases(ledger: Ledger, plan: Plan, options: ReadOptions) -> No
 def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
     size, as_given = len(plan.labels), plan.table.grid.as_given
     sizes, lines = rows.tally.sizes[: len(rows.keys)].tolist(), rows.lines[rows.tally.firsts].tolist()
-    total, whole = sum(sizes), len(rows.keys) <= MAX_COMBINATIONS
+    total, whole = sum(sizes), rows.is_whole
     names: dict[str, str] = {}
     for part in range(size):
         cells = {key[part] for key in rows.keys if key not in _REASONS}

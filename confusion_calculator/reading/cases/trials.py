@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -18,15 +17,16 @@ from confusion_calculator.reading.words import remembered
 
 _Value = TypeVar("_Value")
 MOST_TRIED = 60
-_HANDFUL = 15
+_HANDFUL, _ENOUGH_VALUES = 15, 300
 # Of each class. A column with more values than that holds no labels, and is not worth a closer look.
-_MOST_SPELLINGS = 20
+MOST_SPELLINGS = 20
 
 
 def holds_scores(values: Iterable[str]) -> bool:
-    """Whether most of the distinct values are fractions."""
-    distinct = set(values)
-    return next(islice(filter(is_fraction, distinct), len(distinct) // 2, None), None) is not None
+    """Whether most of the distinct values are fractions, as a few hundred of them show."""
+    distinct = list(dict.fromkeys(values))
+    some = distinct[:: len(distinct) // _ENOUGH_VALUES + 1]
+    return 2 * sum(map(is_fraction, some)) > len(some)
 
 
 def holds_labels(table: CaseTable, column: int) -> bool:
@@ -104,7 +104,7 @@ def alike(plan: Plan, actual: int) -> list[int]:
     """The free columns that hold the actual one's labels."""
     table, classes = plan.table, plan.table.classes(actual)
     free = [j for j in plan.free if j not in table.grid.truth_columns]
-    few = (j for j in free[:200] if j != actual and len(set(table.values(j))) <= _MOST_SPELLINGS * len(classes))
+    few = (j for j in free[:200] if j != actual and len(set(table.values(j))) <= MOST_SPELLINGS * len(classes))
     tried = (j for j in few if not classes.isdisjoint(table.classes(j)))
     return [j for j in tried if 2 * len(classes) >= len(table.classes(j)) and fits(table, actual, j)]
 

@@ -34,10 +34,10 @@ def read_decoded(read: Callable[[], Reading], files: Sequence[TextFile], options
     To learn which those are, the files are first read as UTF-8.
     """
     outcome = None if options.encoding else _outcome_of(read)
-    names = [name.encode(errors="replace") for name in _header_and_labels(outcome) if not name.isascii()]
-    for file in (file for file in files if not (isinstance(outcome, Reading) and file.is_ascii)):
-        used = b"\n".join(name for name in names if name in file.sample)
-        file.encoding = _encoding_of(used or file.sample, options)
+    names = [name for name in _header_and_labels(outcome) if not name.isascii()]
+    for file in files:
+        if not (isinstance(outcome, Reading) and file.is_ascii):
+            file.encoding = _encoding_of(_bytes_of(names, file, alone=len(files) == 1) or file.sample, options)
     if outcome is None or any(file.encoding != "utf-8" for file in files):
         outcome = _outcome_of(read)
     is_guess = not options.encoding and any(file.encoding == "cp1252" for file in files)
@@ -49,6 +49,14 @@ def read_decoded(read: Callable[[], Reading], files: Sequence[TextFile], options
     if is_guess and not "".join(_names_in(outcome)).isascii():
         return replace(outcome, offers=(*outcome.offers, _CHOICES["cp1251"], _CHOICES["cp1250"]))
     return outcome
+
+
+def _bytes_of(names: Sequence[str], file: TextFile, *, alone: bool) -> bytes:
+    """A file's bytes for some names that were read as UTF-8. There are none if that reading lost any."""
+    if b"\0" in file.sample or (alone and "\ufffd" in "".join(names)):
+        return b""
+    # Of two files, each may have an encoding of its own.
+    return b"\n".join(data for name in names if (data := name.encode(errors="replace")) in file.sample or alone)
 
 
 def _encoding_of(data: bytes, options: ReadOptions) -> str:
