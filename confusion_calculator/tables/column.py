@@ -9,15 +9,18 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.cases import Codes, blocks_of
+from confusion_calculator.core.kinds import looked_up
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.tables.cells import SCATTER, Cells, mixed
+from confusion_calculator.tables.cells import SCATTER, Cells, Places, mixed
 from confusion_calculator.tables.rows import Typed, cell_text
 
 # Integers that lie this close together are their own codes.
 _DENSE_RANGE = 1024
-# Of a hash table's size. Labels are few, so the first is small enough for the processor's nearest cache.
-_FIRST_BITS, _MOST_BITS = 12, 22
+# The sizes of hash tables, in bits: for a column's recent cells, and at most.
+_RECENT_BITS, _MOST_BITS = 16, 22
+# Eight bytes that are no UTF-8.
+_NO_HASH = np.uint64(2**64 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +61,27 @@ Values: TypeAlias = Column | Cells | NDArray[Any]
 
 
 class Coder:
-    """Gives equal values one code, in every column that it is shown."""
+    """Gives equal values one code, in every piece of a column."""
 
     def __init__(self) -> None:
         self.known: dict[Hashable, int] = defaultdict(count().__next__)
+        # For each slot, the hash of the last cell that fell into it, and its code. Most cells are found here.
+        self._hashes = np.full(2**_RECENT_BITS, _NO_HASH)
+        self._codes = np.zeros(2**_RECENT_BITS, dtype=np.int8)
 
     def codes_of(self, values: Values) -> Codes:
-        column = coded(values)
-        return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))
+        if not isinstance(values, Cells):
+            column = coded(values)
+            return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))
+        slots = _slots_of(hashes := values.hashes(), _RECENT_BITS)
+        codes: Codes = self._codes.take(slots)
+        if len(new := np.flatnonzero(self._hashes.take(slots) != hashes)):
+            found = self.codes_of(coded(values.take(new)))
+            kind = np.promote_types(codes.dtype, found.dtype)
+            codes, self._codes = codes.astype(kind), self._codes.astype(kind, copy=False)
+            codes[new] = self._codes[slots[new]] = found
+            self._hashes[slots[new]] = hashes[new]
+        return codes
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
@@ -114,25 +130,31 @@ def cells_of(values: Values) -> Cells:
     return Cells.of(column.values).take(column.codes)
 
 
-def factorized(keys: NDArray[Any], most_bits: int = _FIRST_BITS) -> tuple[Codes, Codes]:
+def factorized(keys: NDArray[Any]) -> tuple[Codes, Codes]:
     """A code from 0 for each whole number, which the equal ones share, and for each code the place of one that has it.
 
     numpy has no hash table, and sorting takes several times as long. So each key is written to a slot of its own
     choosing, and those that find another key there try again among themselves.
     """
-    keys, bits = keys.astype(np.uint64, copy=False), min(len(keys).bit_length(), most_bits)
-    slots = (keys * SCATTER >> np.uint64(64 - bits)).view(np.int64).astype(np.intp, copy=False)
-    holders = np.full(2**bits, -1, dtype=np.intp)
-    holders[slots] = np.arange(len(keys))
-    used = np.flatnonzero(holders >= 0)
-    examples: Codes = holders[used]
+    bits = min(len(keys).bit_length(), _MOST_BITS)
+    holders, codes = np.full(2**bits, -1, dtype=np.int32), np.empty(len(keys), dtype=np.int32)
+    for block in blocks_of(len(keys)):
+        holders[_slots_of(keys[block], bits)] = np.arange(block.start, block.stop)
+    examples: Codes = holders[used := np.flatnonzero(holders >= 0)]
     holders[used] = np.arange(len(used))
-    codes = holders.take(slots)
-    if len(others := np.flatnonzero(keys[examples].take(codes) != keys)):
-        more, more_examples = factorized(mixed(keys[others]), _MOST_BITS)
+    for block in blocks_of(len(keys)):
+        codes[block] = holders.take(_slots_of(keys[block], bits))
+    if len(others := np.flatnonzero(looked_up(keys[examples], codes) != keys)):
+        more, more_examples = factorized(mixed(keys[others].astype(np.uint64)))
         codes[others] = more + len(examples)
         examples = np.concatenate([examples, others[more_examples]])
     return codes, examples
+
+
+def _slots_of(keys: NDArray[Any], bits: int) -> Places:
+    slots = keys.astype(np.uint64, copy=False) * SCATTER
+    slots >>= np.uint64(64 - bits)
+    return slots.view(np.int64).astype(np.intp, copy=False)
 
 
 def widened(numbers: NDArray[Any]) -> Floats:

@@ -151,8 +151,8 @@ class _Scanned:
         return self if len(places) == len(self.places) else replace(self, places=self.places[places])
 
     def cells(self, column: int) -> Cells:
-        cells, quoting = self._unquoted(column), self.marks.quoting
-        if not (quoting and quoting.doubled.any() and (cells.less(-1, 0).byte(0) == QUOTE).any()):
+        written, quoting = self._written(column), self.marks.quoting
+        if (cells := self._unquoted(written)) is written or not (quoting and quoting.doubled.any()):
             return cells
         first, last = (count_before(quoting.doubled, at) for at in (cells.starts, cells.starts + cells.sizes))
         escaped = np.flatnonzero(first < last)
@@ -178,7 +178,7 @@ class _Scanned:
         empty, doubtful = doubtful.places[is_empty], doubtful.take(np.flatnonzero(~is_empty))
         for column in range(self.width):
             if len(doubtful.places):
-                doubtful = doubtful.take(np.flatnonzero(doubtful._unquoted(column).may_be_blank()))
+                doubtful = doubtful.take(np.flatnonzero(self._unquoted(doubtful._written(column)).may_be_blank()))
         blank = np.concatenate([empty, doubtful.places[[not any(row) for row in doubtful._rows()]]])
         return self.take(np.delete(self.places, blank))
 
@@ -193,15 +193,18 @@ class _Scanned:
             return self.marks.edges[column :: self.width][: len(self.places)]
         return self.marks.edges.take(self.firsts + column, mode="clip")
 
-    def _unquoted(self, column: int) -> Cells:
+    def _written(self, column: int) -> Cells:
         starts = self._edges_before(column) + 1
         cells = Cells(self.data, starts, self._edges_before(column + 1) - starts)
         if not self.is_even:
             cells.sizes[self.widths <= column] = 0
+        return cells
+
+    def _unquoted(self, cells: Cells) -> Cells:
         if not self.marks.quoting:
             return cells
         quoted = (cells.byte(0) == QUOTE) & (cells.sizes > 0)
-        return cells.less(quoted, quoted)
+        return cells.less(quoted, quoted) if quoted.any() else cells
 
     def _from(self, column: int) -> Cells:
         """The rest of each row as written, from a column that it has."""

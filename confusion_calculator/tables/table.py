@@ -29,6 +29,12 @@ class Piece(NamedTuple):
     # At least the rows whose cells may have shifted, or whose quoted text may have swallowed other rows.
     unusual: Iterable[Row] = ()
 
+    def rows(self) -> Iterator[Row]:
+        """Its rows, if it has all the columns."""
+        widths = [None] * len(self.lines) if self.widths is None else self.widths.tolist()
+        for line, width, *cells in zip(self.lines.tolist(), widths, *map(texts_of, self.columns), strict=True):
+            yield Row(cells[:width], line)
+
 
 @dataclass
 class Selection:
@@ -86,8 +92,6 @@ class Table:
         """Some columns of all rows, or of those at these rising places. The source is left after the last of them."""
         left = math.inf if places is None else len(places)
         for piece in self.parser(columns, Selection(places)) if left else ():
-            for row in piece.unusual if places is None else ():
-                self.check(row)
             if len(piece.lines):
                 yield piece
             if not (left := left - len(piece.lines)):
@@ -106,6 +110,8 @@ class Table:
         steps = [*(coder.codes_of for coder in coders.values()), *conversions.values()]
         lines, arrays, is_whole = _Growing(), [_Growing() for _ in wanted], True
         for piece in _read_ahead(self.pieces(wanted, places)):
+            for row in piece.unusual if places is None else ():
+                self.check(row)
             lines.add(narrowed(piece.lines))
             for array, step, values in zip(arrays, steps, piece.columns, strict=True):
                 array.add(step(values))
@@ -124,11 +130,7 @@ class Table:
     def rows(self, places: Sequence[int] | NDArray[Any]) -> list[Row]:
         """The rows at these places, in this order. A place past the last row gives none."""
         rising, order = np.unique(np.asarray(places, dtype=np.intp), return_inverse=True)
-        rows = []
-        for piece in self.pieces(range(len(self.names)), rising):
-            widths = [None] * len(piece.lines) if piece.widths is None else piece.widths.tolist()
-            for line, width, *cells in zip(piece.lines.tolist(), widths, *map(texts_of, piece.columns), strict=True):
-                rows.append(Row(cells[:width], line))
+        rows = [row for piece in self.pieces(range(len(self.names)), rising) for row in piece.rows()]
         return [rows[i] for i in order.tolist() if i < len(rows)]
 
 

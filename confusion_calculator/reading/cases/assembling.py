@@ -138,13 +138,12 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
     predicted = run.labels.index(class_called(wanted.predicted, run.labels, "predicted_class"))
     inside, scores = run.in_cell(actual, predicted) & (cases.count > 0), run.model.scores
     rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
-    places, sureness = kept.places(rows), None
+    sureness: listing.Sureness | None = None
     if scores is not None:
         sureness = np.abs(scores[rows] - run.view.threshold)
     elif (column := sureness_column(plan, options)) is not None:
-        sureness_of = sureness_in(column, plan, run.labels[predicted])
-        sureness = kept.counted.table.columns([], {column: sureness_of}, places).converted[column]
-    return listing.cell_rows(kept.counted.table, plan.table.names, wanted, places, sureness)
+        sureness = sureness_in(column, plan, run.labels[predicted])
+    return listing.cell_rows(kept.counted.table, plan.table.names, wanted, kept.places(rows), sureness)
 
 
 def _with_design(cases: Cases, kept: Kept, plan: Plan, *, guessed: bool) -> Cases:

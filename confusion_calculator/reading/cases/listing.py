@@ -1,7 +1,7 @@
 """The rows behind one cell of the matrix, the most confident first where there are scores."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -14,8 +14,13 @@ from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import WantedCell
 from confusion_calculator.reading.outcomes import CellRows
 from confusion_calculator.tables.cells import PADDING, Cells, Places, among
-from confusion_calculator.tables.column import cells_of
+from confusion_calculator.tables.column import Values, cells_of
+from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.table import Piece, Table
+
+# How sure the model was of each of the cell's rows, or a way to find that out from a piece's columns.
+Sureness = Floats | Callable[[Sequence[Values]], Floats]
+Ranked = Iterable[tuple[Piece, Floats]]
 
 _MAY_BE_A_FORMULA = among("".join(FORMULA_START).encode())
 _NEEDS_QUOTES = re.compile(rb'[",\r\n]')
@@ -24,29 +29,50 @@ _ROWS_AT_ONCE = 2**16
 
 
 def cell_rows(
-    table: Table, names: tuple[str, ...], wanted: WantedCell, places: Places, sureness: Floats | None
+    table: Table, names: tuple[str, ...], wanted: WantedCell, places: Places, sureness: Sureness | None
 ) -> CellRows:
-    """The rows at these rising places. `sureness` says how sure the model was of each."""
+    """The rows at these rising places."""
     ranked = sureness is not None
-    order = np.arange(len(places)) if sureness is None else np.argsort(-sureness, kind="stable")
+    if sureness is None:
+        places = places[: wanted.first]
+        sureness = np.zeros(len(places))
+    pieces = _ranked(table.pieces(range(len(names)), places), sureness)
     if wanted.first is None:
-        return CellRows(names, ranked, csv=_written(table.pieces(range(len(names)), places), names, order))
-    rows = table.rows(places[order[: wanted.first]])
+        return CellRows(names, ranked, csv=_written(pieces, names))
+    rows = _surest(pieces, wanted.first)
     return CellRows(names, ranked, tuple((row.line, tuple(map(row.at, range(len(names))))) for row in rows))
 
 
-def _written(pieces: Iterable[Piece], names: tuple[str, ...], order: Places) -> bytes:
-    """The rows as CSV, in this order. They are held as their bytes alone, since a cell may have millions."""
-    header = b",".join(_as_csv(Cells.of(["line", *names])))
-    data, sizes = bytearray(), [np.zeros(0, dtype=np.intp)]
+def _ranked(pieces: Iterable[Piece], sureness: Sureness) -> Ranked:
+    done = 0
     for piece in pieces:
+        columns, end = list(piece.columns), done + len(piece.lines)
+        yield Piece(piece.lines, columns), sureness(columns) if callable(sureness) else sureness[done:end]
+        done = end
+
+
+def _surest(pieces: Ranked, most: int) -> list[Row]:
+    best: list[tuple[float, Row]] = []
+    for piece, sureness in pieces:
+        rivals = np.argsort(-sureness, kind="stable")[:most]
+        rows = Piece(piece.lines[rivals], [values.take(rivals) for values in piece.columns]).rows()
+        best = sorted([*best, *zip(sureness[rivals].tolist(), rows, strict=True)], key=lambda ranked: -ranked[0])[:most]
+    return [row for _, row in best]
+
+
+def _written(pieces: Ranked, names: tuple[str, ...]) -> bytes:
+    """The rows as CSV. They are held as their bytes alone, since a cell may have millions."""
+    header = b",".join(_as_csv(Cells.of(["line", *names])))
+    data, sizes, sureness = bytearray(), [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
+    for piece, own in pieces:
         columns = (_as_csv(cells_of(values)) for values in piece.columns)
         lines = list(map(b",".join, zip(map(b"%d".__mod__, piece.lines.tolist()), *columns, strict=True)))
         data += b"".join(lines)
         sizes.append(np.fromiter(map(len, lines), np.intp, len(lines)))
+        sureness.append(own)
         if len(data) > MAX_ROWS_BYTES:
             raise TooLargeError(f"This cell's rows are over {size_text(MAX_ROWS_BYTES)}. Narrow them with where.")
-    size = np.concatenate(sizes)
+    size, order = np.concatenate(sizes), np.argsort(-np.concatenate(sureness), kind="stable")
     data += PADDING
     rows = Cells(bytes(data), size.cumsum() - size, size)
     del data

@@ -1,5 +1,6 @@
 """How sure a model was of each case in a cell, so that its surest mistakes can be listed first."""
 
+from collections.abc import Callable, Sequence
 from statistics import fmean
 
 import numpy as np
@@ -13,7 +14,6 @@ from confusion_calculator.reading.cases.score_columns import actual_classes, cla
 from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.column import Values
-from confusion_calculator.tables.table import Conversion
 
 
 def sureness_column(plan: Plan, options: ReadOptions) -> int | None:
@@ -26,7 +26,7 @@ def sureness_column(plan: Plan, options: ReadOptions) -> int | None:
     return (own or named)[0] if own or len(named) == 1 else None
 
 
-def sureness_in(column: int, plan: Plan, predicted: str) -> Conversion:
+def sureness_in(column: int, plan: Plan, predicted: str) -> Callable[[Sequence[Values]], Floats]:
     """One class's score falls where the other is predicted, and a confidence stays above a half."""
     table, name = plan.table, plan.table.names[column]
     style = NumberStyle(table.values(column))
@@ -38,8 +38,8 @@ def sureness_in(column: int, plan: Plan, predicted: str) -> Conversion:
                 sides[is_among(predicted, [row.at(plan.labels[1])])].append(value)
     falls = all(sides) and fmean(sides[1]) < fmean(sides[0]) and not 0.5 <= min(sides[1]) <= 1
 
-    def sureness(values: Values) -> Floats:
-        scores = style.numbers(values)
+    def sureness(columns: Sequence[Values]) -> Floats:
+        scores = style.numbers(columns[column])
         return np.where(np.isnan(scores), -np.inf, -scores if falls else scores)
 
     return sureness
