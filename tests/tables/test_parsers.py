@@ -137,7 +137,7 @@ def test_ids_are_equal_by_their_number_or_else_by_their_text():
 def test_a_whole_number_is_one_id_however_it_is_stored(numbers):
     stored = ids.keys_of(np.array(numbers)).tolist()
     assert len(set(stored)) == len(set(numbers))
-    for form in ("{}", "{}.0"):
+    for form in ("{}", "{}.0", "{},0"):
         assert ids.keys_of(Column.of(list(map(form.format, numbers)))).tolist() == stored
     assert (
         ids.keys_of(np.array([*numbers, np.nan]) if max(map(abs, numbers)) < 2**53 else np.array(numbers)).tolist()[

@@ -126,6 +126,14 @@ def test_predictions_for_a_data_set_without_labels_are_asked_about():
     assert cc.from_frame(run, truth=truth, on=["id", "dataset"]).counts == expected(10)
 
 
+def test_a_column_in_both_files_is_one_however_each_writes_its_numbers(tmp_path):
+    frame = pd.DataFrame(PAIRS * 10, columns=["actual", "predicted"]).assign(id=range(40), site=[7.0, 8.0] * 20)
+    frame.drop(columns="predicted").to_parquet(tmp_path / "truth")
+    frame.drop(columns="actual")[:-1].to_csv(tmp_path / "run", index=False)
+    groups = cc.from_file(tmp_path / "run", truth=tmp_path / "truth", by="site").groups
+    assert [group.name for group in groups] == ["7", "8"]
+
+
 def test_a_negative_id_with_a_point_matches(tmp_path):
     (tmp_path / "truth.csv").write_text("id,actual\n-7,a\n7,b\n0,b\n")
     (tmp_path / "run.csv").write_text("id,predicted\n7.0,b\n-7.0,b\n0.0,a\n")

@@ -21,6 +21,7 @@ UNKNOWN = -1
 # The key of a blank. That of a whole number is the number itself, plus one unless it is negative.
 _BLANK = 0
 _LONGEST_BLANK, _LONGEST_NUMBER = 16, 23
+_POINTS = among(b".,")
 _MAY_BE_NUMBER, _MAY_BE_BLANK = among(b"-0123456789"), among(lexicon.STARTS_OF_NO_VALUE)
 
 
@@ -54,7 +55,7 @@ def _keys_of_others(cells: Cells) -> Keys:
     places = np.flatnonzero(_MAY_BE_NUMBER.take(first) & (cells.sizes <= _LONGEST_NUMBER))
     cells, negative = cells.take(places), first[places] == ord("-")
     # A data frame writes its whole numbers with a point once one of them is missing.
-    pointed = (cells.byte(-2) == ord(".")) & (cells.byte(-1) == ord("0"))
+    pointed = _POINTS.take(cells.byte(-2)) & (cells.byte(-1) == ord("0"))
     numbers, whole = cells.less(negative, 2 * pointed).whole_numbers()
     keys[places[whole]] = keys_of(np.where(negative, -numbers, numbers)[whole])
     return keys

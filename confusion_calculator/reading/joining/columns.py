@@ -12,7 +12,7 @@ from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.joining.matching import Key, ids_of
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import folded
+from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
@@ -58,7 +58,11 @@ class Pair:
         both, names = dict(self.key), list(self.predictions.names)
         for k, name in enumerate(self.truth.names):
             if (j := self.predictions.place(name)) is not None and self._describes(j, k, options):
-                both |= {j: k} if all(own.at(j) == theirs.at(k) for own, theirs in matched()) else {}
+                both |= (
+                    {j: k}
+                    if all(class_name(own.at(j)) == class_name(theirs.at(k)) for own, theirs in matched())
+                    else {}
+                )
         columns = [JoinedColumn(name, j, both.get(j)) for j, name in enumerate(names)]
         taken = {folded(name) for name in names}
         for k, name in enumerate(self.truth.names):
