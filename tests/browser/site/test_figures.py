@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 from confusion_calculator.exports.formats import FORMATS
@@ -96,6 +97,7 @@ def test_files_give_the_servers_figures(ask_both):
     files = {
         "csv": CASES.to_csv(index=False).encode(),
         "json": CASES[:500].to_json(orient="records").encode(),
+        "json lines": CASES.to_json(orient="records", lines=True).encode(),
         "parquet": CASES.to_parquet(),
         "xlsx": workbook.getvalue(),
     }
@@ -104,6 +106,17 @@ def test_files_give_the_servers_figures(ask_both):
             request = ask_both(f"api/v1/read?{urlencode(PLAIN | query)}", data, (kind, query))
             del request["notes"]
             assert ask_both("api/v1/report", json.dumps(request).encode(), (kind, query))["total"] >= 500
+
+
+def test_ids_and_odd_types_are_read_as_the_server_reads_them(ask_both):
+    cases, wide = CASES[["actual", "old"]].rename(columns={"old": "predicted"}), io.BytesIO()
+    for ids in (CASES.patient, CASES.patient + 2**40, "a long name for patient " + CASES.patient.astype(str)):
+        frame = cases.assign(patient_id=ids, flag=pd.Categorical(TRUTH > 0))
+        for data in (frame.to_csv(index=False).encode(), frame.to_parquet()):
+            request = ask_both("api/v1/read", data, ids[0])
+            assert "in 150 units" in " ".join(request["notes"])
+    pl.from_pandas(cases).with_columns(large=pl.lit(2**100, pl.Int128)).write_parquet(wide)
+    assert np.sum(ask_both("api/v1/read", wide.getvalue(), "Int128")["counts"]) == ROWS
 
 
 def test_the_samples_are_read_as_the_server_reads_them(ask_both):
