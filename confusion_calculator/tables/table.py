@@ -74,8 +74,6 @@ class Table:
 
     names: Sequence[str]
     parser: Parser
-    # Shown each unusual row whenever all rows are fetched, so that it can refuse one.
-    check: Callable[[Row], None] = lambda _row: None
     _lines: Places | None = field(default=None, init=False)
 
     @classmethod
@@ -103,15 +101,20 @@ class Table:
         conversions: Mapping[int, Conversion] = {},
         places: Places | None = None,
         most_values: float = math.inf,
+        check: Callable[[Row], None] | None = None,
     ) -> Fetched:
-        """Some columns as coded texts, and others as numbers. It stops where a column passes `most_values` texts."""
+        """Some columns as coded texts, and others as numbers.
+
+        It stops where a column passes `most_values` texts. `check` is shown each unusual row, and may refuse it.
+        """
         coders = {j: Coder() for j in texts}
         wanted = [*coders, *conversions]
         steps = [*(coder.codes_of for coder in coders.values()), *conversions.values()]
         lines, arrays, is_whole = _Growing(), [_Growing() for _ in wanted], True
         for piece in _read_ahead(self.pieces(wanted, places)):
-            for row in piece.unusual if places is None else ():
-                self.check(row)
+            if check:
+                for row in piece.unusual:
+                    check(row)
             lines.add(narrowed(piece.lines))
             for array, step, values in zip(arrays, steps, piece.columns, strict=True):
                 array.add(step(values))

@@ -35,8 +35,7 @@ def in_chunks(text, size):
 def assert_same_rows(table, expected):
     """Returns the lines of the rows that the table finds unusual."""
     width, unusual = len(table.names), []
-    table.check = lambda row: unusual.append(row.line)
-    fetched = table.columns(range(width))
+    fetched = table.columns(range(width), check=lambda row: unusual.append(row.line))
     assert fetched.lines.tolist() == [row.line for row in expected]
     for j in range(width):
         cells = [row.at(j) for row in expected]

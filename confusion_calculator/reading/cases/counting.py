@@ -64,9 +64,11 @@ def count(
     conversions |= {j: NumberStyle(table.values(j)).numbers for j in numbers}
     hidden = list(table.grid.hidden_lines) if options.hidden_rows is False else []
     headers = LaterHeaders(table, list(dict.fromkeys([*columns, *conversions])))
+    check = partial(check_row, table, options, columns[:2])
 
     def counted_from(body: Table) -> Counted:
-        fetched = body.columns([j for j in columns if j not in numbers], conversions, most_values=MAX_COMBINATIONS)
+        texts = [j for j in columns if j not in numbers]
+        fetched = body.columns(texts, conversions, most_values=MAX_COMBINATIONS, check=check)
         arrays = fetched.converted
         parts = [
             Column((~np.isnan(arrays[j])).view(np.int8), ["", GATHERED]) if j in arrays else fetched.coded[j]
@@ -83,7 +85,6 @@ def count(
         floats, is_whole = {j: arrays[j] for j in numbers}, fetched.is_whole and len(keys) <= MAX_COMBINATIONS
         return Counted(body, tuple(columns), tally, keys, fetched.lines, floats, codes, is_whole)
 
-    table.body.check = partial(check_row, table, options, headers.columns[:2])
     counted = counted_from(table.body)
     if _mark_headers(counted, headers) - {headers.columns}:
         counted = counted_from(Table.of_rows(table.body.names, headers.realigned))

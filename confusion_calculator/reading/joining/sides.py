@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -101,16 +101,19 @@ class Side:
 
     @cached_property
     def body(self) -> Table:
-        """Its rows, whose faults name its file."""
+        """Its rows, which are checked as they are read. A fault names its file."""
+        body = self.table.body
+        # Which column holds the labels is not known yet, but it is likely to have the fewest values.
+        labels = min(range(len(self.names[:50])), key=lambda j: len(set(self.table.values(j))) or 99)
 
         def pieces(columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
             with faults_named(self.name):
-                yield from self.table.body.parser(columns, selection)
+                for piece in body.parser(columns, selection):
+                    for row in piece.unusual if selection.places is None else ():
+                        check_row(self.table, self.options, [labels], row)
+                    yield piece
 
-        # Which column holds the labels is not known yet, but it is likely to have the fewest values.
-        labels = min(range(len(self.names[:50])), key=lambda j: len(set(self.table.values(j))) or 99)
-        check = faults_named(self.name)(partial(check_row, self.table, self.options, [labels]))
-        return Table(self.table.body.names, pieces, check)
+        return Table(body.names, pieces)
 
     def ids(self, column: int) -> Keys:
         if column not in self._ids:
