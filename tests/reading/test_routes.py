@@ -91,9 +91,12 @@ def test_a_full_temporary_folder_is_named_by_each_route(tmp_path, room):
     command = [sys.executable, "-c", CRAMPED, str(room)]
     WRITERS["parquet"](tmp_path / "packed")
     packed = (tmp_path / "packed").read_bytes()
-    for data in (LONG, packed):
-        done = subprocess.run([*command, "report", "-"], input=data, capture_output=True)
-        assert (done.returncode, b"temporary folder is full" in done.stderr) == (2, True)
+    long, short = (
+        subprocess.run([*command, "report", "-"], input=data, capture_output=True) for data in (LONG, packed)
+    )
+    assert (long.returncode, b"temporary folder is full" in long.stderr) == (2, True)
+    # The command starts no other process, so a short file needs no copy on disk.
+    assert short.returncode == 0
     with Server(command=command) as server:
         url = f"http://127.0.0.1:{server.port}/api/v1/read"
         for send in (

@@ -70,6 +70,13 @@ def test_the_row_names_of_a_subset_have_no_header(repeats, separator, name):
     assert counts_of(read_text("\n".join([f"actual{separator}predicted", *rows]))) == expected(repeats)
 
 
+@pytest.mark.parametrize("name", ["{}", "row {}"])
+def test_row_names_may_stand_before_a_column_of_ids(name):
+    rows = [f"{name.format(3 * i + 2)},p{i // 2},{a},{p}" for i, (a, p) in enumerate(PAIRS * 20)]
+    reading = read_text("\n".join(["patient_id,actual,predicted", *rows]))
+    assert (counts_of(reading), reading.run.cases.drawn) == (expected(20), (40,))
+
+
 def test_ids_are_no_row_names_where_the_last_column_lacks_its_name():
     rows = [f"{7 * i},{a},{p},a" for i, (a, p) in enumerate(PAIRS * 5)]
     with pytest.raises(InputError, match="more cells than the header"):

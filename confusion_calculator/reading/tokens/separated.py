@@ -19,6 +19,7 @@ from confusion_calculator.tables.separated import DoubledQuotes, Separated, spli
 from confusion_calculator.tables.text import Text
 
 _FEWEST_TABBED, _MOST_TABBED = 4, 5000
+_MOST_SEARCHED = 200
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
@@ -132,6 +133,12 @@ def _are_row_names(header: Row, rows: list[Row]) -> bool:
         return False
     if names == [str(i + 1) for i in range(len(names))]:
         return True
-    # A subset keeps the names that its rows had. Under "id", though, such cells are the ids.
-    under_id = not lexicon.IDENTIFIERS.isdisjoint(words_of(header[0])) and len({row[1] for row in rows}) < len(rows)
-    return not under_id and (all(map(is_number, names)) or (bool(axis_named(header[0])) and len(rows) > len(header)))
+    # A subset keeps the names that its rows had. The header fits where the labels fall under their columns' names.
+    labels = [j for j, name in enumerate(header[:_MOST_SEARCHED]) if axis_named(name)][:2]
+    as_written, moved = (
+        len(labels) == 2 and not {row[labels[0] + by] for row in rows}.isdisjoint(row[labels[1] + by] for row in rows)
+        for by in (0, 1)
+    )
+    if as_written != moved:
+        return moved
+    return all(map(is_number, names)) and lexicon.IDENTIFIERS.isdisjoint(words_of(header[0]))
