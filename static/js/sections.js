@@ -25,4 +25,6 @@ export function startSections() {
     const section = byId(link.hash.slice(1))?.closest("details");
     if (section) section.open = true;
   });
+  // One may have been opened or closed before the scripts ran.
+  if (recordOpenSections()) refresh();
 }

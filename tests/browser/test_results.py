@@ -118,6 +118,16 @@ def test_the_true_rate(visit):
     app.expect_link("label=pos&label=neg&row=84,43&row=13,96")
 
 
+def test_a_section_closed_before_the_scripts_run_leaves_the_link(visit):
+    app, held = visit(f"{SPAM}&flagged=200&of=1000"), []
+    app.page.route("**/sections.js*", lambda route: held.append(route))
+    with app.page.expect_request("**/sections.js*"):
+        app.page.reload(wait_until="commit")
+    app.open("What is the true rate?")
+    held[0].continue_()
+    app.expect_link(SPAM)
+
+
 def test_a_flagged_count_stays_with_its_class(visit):
     app = visit(f"{SPAM}&flagged=200&of=1000")
     app.page.get_by_label("Positive class").select_option("Not spam")
