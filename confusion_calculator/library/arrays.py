@@ -26,10 +26,12 @@ class Arrays:
         self.actual, self._index = column_of(actual, "actual"), _index_of(actual)
 
     def labels(self, data: Any, role: str) -> Column:
+        """An array of labels, once it is seen to line up."""
         self._check(data, role, len(column := column_of(data, role)))
         return column
 
     def numbers(self, data: Any, role: str) -> Floats:
+        """An array of numbers, once it is seen to line up."""
         self._check(data, role, len(numbers := numbers_of(data, role)))
         return numbers
 

@@ -70,6 +70,7 @@ class Coder:
         self._codes = np.zeros(2**_RECENT_BITS, dtype=np.int8)
 
     def codes_of(self, values: Values) -> Codes:
+        """Each row's code, which is its value's place in `known`."""
         if not isinstance(values, Cells):
             column = coded(values)
             return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))

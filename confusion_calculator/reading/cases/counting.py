@@ -17,7 +17,7 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.cells import Places
 from confusion_calculator.tables.column import Column, texts_of
-from confusion_calculator.tables.table import Conversion, Table
+from confusion_calculator.tables.table import Conversion, Fetched, Table
 from confusion_calculator.tables.tally import Tally
 
 Key = tuple[str, ...]
@@ -70,16 +70,7 @@ def count(
         texts = [j for j in columns if j not in numbers]
         fetched = body.columns(texts, conversions, most_values=MAX_COMBINATIONS, check=check)
         arrays = fetched.converted
-        parts = [
-            Column((~np.isnan(arrays[j])).view(np.int8), ["", GATHERED]) if j in arrays else fetched.coded[j]
-            for j in columns
-        ]
-        is_hidden = [np.isin(fetched.lines, hidden).view(np.int8)] if hidden else []
-        tally = Tally.of([*is_hidden, *(part.codes for part in parts)])
-        firsts = tally.firsts[: MAX_COMBINATIONS + 1]
-        keys: list[Key] = list(zip(*(texts_of(part.take(firsts)) for part in parts), strict=True))
-        for entry in np.flatnonzero(is_hidden[0][firsts]) if hidden else ():
-            keys[entry] = HIDDEN
+        tally, keys = _tallied(fetched, columns, hidden)
         repeated = [*identities, *(j for j in if_repeated if ids.any_repeat(arrays[j]))]
         codes = {j: ids.codes_of([arrays[j]]) for j in repeated}
         floats, is_whole = {j: arrays[j] for j in numbers}, fetched.is_whole and len(keys) <= MAX_COMBINATIONS
@@ -90,6 +81,21 @@ def count(
         counted = counted_from(Table.of_rows(table.body.names, headers.realigned))
         _mark_headers(counted, headers)
     return counted
+
+
+def _tallied(fetched: Fetched, columns: Sequence[int], hidden_lines: list[int]) -> tuple[Tally, list[Key]]:
+    """The rows' tally by these columns, and its entries' keys as far as the limit."""
+    filled = {j: ~np.isnan(fetched.converted[j]) for j in columns if j in fetched.converted}
+    parts = [Column(filled[j].view(np.int8), ["", GATHERED]) if j in filled else fetched.coded[j] for j in columns]
+    codes = [part.codes for part in parts]
+    if hidden_lines:
+        codes.append(np.isin(fetched.lines, hidden_lines).view(np.int8))
+    tally = Tally.of(codes)
+    firsts = tally.firsts[: MAX_COMBINATIONS + 1]
+    keys: list[Key] = list(zip(*(texts_of(part.take(firsts)) for part in parts), strict=True))
+    for entry in np.flatnonzero(np.isin(fetched.lines[firsts], hidden_lines)):
+        keys[entry] = HIDDEN
+    return tally, keys
 
 
 def _mark_headers(counted: Counted, headers: LaterHeaders) -> set[tuple[int, ...]]:

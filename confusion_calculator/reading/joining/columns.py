@@ -51,6 +51,7 @@ class Pair:
 
     @cached_property
     def ids(self) -> tuple[Codes, Codes]:
+        """Each prediction's case as a code, and each label's."""
         return ids_of(self.predictions, self.truth, self.key)
 
     def columns(self, matched: Callable[[], list[tuple[Row, Row]]], options: ReadOptions) -> list[JoinedColumn]:

@@ -116,6 +116,7 @@ class Side:
         return Table(body.names, pieces)
 
     def ids(self, column: int) -> Keys:
+        """A whole column as the keys of its ids."""
         if column not in self._ids:
             self._ids[column] = self.body.columns([], {column: short_keys_of}).converted[column]
         return self._ids[column]

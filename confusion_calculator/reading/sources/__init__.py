@@ -1,1 +1,1 @@
-"""From bytes to text or to sheets."""
+"""Files: what kind each is, its encoding or sheets, and the limits under which it is read."""
