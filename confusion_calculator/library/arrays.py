@@ -75,6 +75,7 @@ class Arrays:
 
 
 def title_of(data: Any, otherwise: str) -> str:
+    """What to call a sequence: its own name, if it has one as a Series does."""
     name = getattr(data, "name", None)
     return (isinstance(name, str) and tidy_label(name)[:MAX_NAME_LENGTH].strip()) or otherwise
 

@@ -15,6 +15,7 @@ from confusion_calculator.tables.values import name_of
 
 
 def grid_of(frame: Any, keyword: str) -> Grid:
+    """A data frame as a grid whose labels stand as they are given. Errors call it by `keyword`."""
     return replace(Grid.of_table(table_of(frame, keyword)), as_given=True)
 
 

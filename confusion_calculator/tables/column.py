@@ -153,6 +153,7 @@ def factorized(keys: NDArray[Any]) -> tuple[Codes, Codes]:
 
 
 def _slots_of(keys: NDArray[Any], bits: int) -> Places:
+    """Each key's place in a hash table of 2 ** bits slots."""
     slots = keys.astype(np.uint64, copy=False) * SCATTER
     slots >>= np.uint64(64 - bits)
     return slots.view(np.int64).astype(np.intp, copy=False)

@@ -29,8 +29,10 @@ def keys_of(values: Values) -> Keys:
     """A number for each id, which equal ids share in any format: 7 is 7.0, but not 007. A text's is its hash."""
     if isinstance(values, Column):
         return values.mapped(keys_of(Cells.of(values.values)))
-    if isinstance(values, Cells) or not _are_whole(values):
-        return _keys_of_texts(values if isinstance(values, Cells) else cells_of(values))
+    if isinstance(values, Cells):
+        return _keys_of_texts(values)
+    if not _are_whole(values):
+        return _keys_of_texts(cells_of(values))
     if values.dtype.kind == "f":
         return np.where(np.isnan(values), _BLANK, keys_of(np.nan_to_num(values).astype(np.int64)))
     keys: Keys = values.astype(np.int64, copy=False)

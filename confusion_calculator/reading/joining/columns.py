@@ -49,6 +49,10 @@ class Pair:
         names = ((self.predictions.names[j], self.truth.names[k]) for j, k in self.key)
         return list(dict.fromkeys(name for both in names for name in both))
 
+    def matched_on(self, options: ReadOptions) -> list[str]:
+        """The key as the option `on` states it: the user's own words, or the columns that were guessed."""
+        return [text for text in options.on if text] or ["=".join(self.key_names)]
+
     @cached_property
     def ids(self) -> tuple[Codes, Codes]:
         """Each prediction's case as a code, and each label's."""

@@ -150,7 +150,7 @@ class Join:
         """A few ids with two labels are slips, but many show that the id does not tell the case."""
         conflicts, truth = self._conflicting, self.pair.truth
         if conflicts > max(1, int(self._labels.cases.sum()) // 4):
-            keys = [text for text in self.options.on if text] or ["=".join(self.pair.key_names)]
+            keys = self.pair.matched_on(self.options)
             shared = [n for n in truth.names if self.pair.predictions.place(n) is not None and n not in keys]
             others = [name for name in shared if name != truth.names[self.pair.actual]][:3]
             raise Question(

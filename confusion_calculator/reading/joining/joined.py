@@ -56,7 +56,8 @@ def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
     for side in sides if options.hidden_rows is None else ():
         with faults_named(side.name):
             ask_about_hidden_rows(side.table)
-    join = Join(with_scope(Pair.of(predictions, truth, key_of(predictions, truth, options), options), options), options)
+    pair = Pair.of(predictions, truth, key_of(predictions, truth, options), options)
+    join = Join(with_scope(pair, options), options)
     grid = replace(
         Grid.of_table(Table([column.name for column in join.columns], partial(_pieces, join))),
         as_given=all(side.table.grid.as_given for side in sides),

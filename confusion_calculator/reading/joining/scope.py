@@ -20,7 +20,9 @@ _NEARLY_ALL = 0.9
 def with_scope(pair: Pair, options: ReadOptions) -> Pair:
     """The pair, matched also by a shared column that tells repeated ids apart. It asks unless that is plainly right."""
     repeats = list(map(_repeats, pair.ids))
-    places = ((pair.predictions.place(name), k) for k, name in enumerate(pair.truth.names) if any(repeats))
+    if not any(repeats):
+        return pair
+    places = ((pair.predictions.place(name), k) for k, name in enumerate(pair.truth.names))
     shared = [(j, k) for j, k in places if j is not None and k != pair.actual and j not in dict(pair.key)]
     for j, k in [(j, k) for j, k in shared if not pair.predicts(j, options)][:_MOST_TRIED]:
         wider = replace(pair, key=(*pair.key, (j, k)))
@@ -30,7 +32,7 @@ def with_scope(pair: Pair, options: ReadOptions) -> Pair:
         if truth_fewer and not any(options.on):
             return wider
         if truth_fewer or not any(options.on):
-            name, given = pair.truth.names[k], [text for text in options.on if text] or ["=".join(pair.key_names)]
+            name, given = pair.truth.names[k], pair.matched_on(options)
             alone = [] if truth_fewer else [Choice("Match by the ids alone", {"on": given})]
             raise Question(
                 f"In {(pair.truth if truth_fewer else pair.predictions).title}, the same ids come with different "
