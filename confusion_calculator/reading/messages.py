@@ -1,6 +1,7 @@
 """Phrases and refusals that several parts of the reader share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
@@ -14,6 +15,18 @@ NEVER_CALCULATED = (
     "The workbook has formulas that were never calculated, so their saved results mean nothing. "
     "Open it in a spreadsheet and save it again."
 )
+
+
+@contextmanager
+def faults_named(name: str) -> Iterator[None]:
+    """With two files, a fault must say which it is in. A lone file is given no name."""
+    try:
+        yield
+    except InputError as fault:
+        if name:
+            fault.message = f"In {quoted(name)}: {fault.message}"
+            fault.args = (fault.message,)
+        raise
 
 
 def listed(names: Sequence[str], limit: int = 5) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 from collections import Counter
 
 import numpy as np
@@ -258,6 +259,7 @@ def test_a_case_that_a_sheet_hides_is_not_unanswered():
         (ANSWERS, "", {}, "In “b.csv”"),
         (ANSWERS, "[]", {}, "In “b.csv”: There are no rows"),
         (ANSWERS, b"%PDF-", {}, "In “b.csv”: This is a PDF"),
+        pytest.param(ANSWERS, random.Random(1).randbytes(5000), {}, "In “b.csv”: This file is not a table", id="noise"),
         (ANSWERS + "q7,one, two\n", TRUTH, {}, "In “a.csv”: The row on line 8"),
     ],
 )

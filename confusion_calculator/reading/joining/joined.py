@@ -16,7 +16,8 @@ from confusion_calculator.reading.joining.join import Join
 from confusion_calculator.reading.joining.keys import key_of
 from confusion_calculator.reading.joining.order import in_order
 from confusion_calculator.reading.joining.scope import with_scope
-from confusion_calculator.reading.joining.sides import Side, faults_named
+from confusion_calculator.reading.joining.sides import Side
+from confusion_calculator.reading.messages import faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading, Refusal, Sheets
 from confusion_calculator.tables.cells import Places

@@ -1,7 +1,6 @@
 """One of two tables that are to be matched."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ from confusion_calculator.reading.cases.ids import Keys, short_keys_of
 from confusion_calculator.reading.cases.shifted import check_row
 from confusion_calculator.reading.cases.table import CaseTable, plain_table
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.messages import faults_named, listed
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Sheets
@@ -24,17 +23,6 @@ from confusion_calculator.tables.text import Text
 
 # Of a table's columns, how many may be guessed to have a role.
 MOST_SEARCHED = 200
-
-
-@contextmanager
-def faults_named(name: str) -> Iterator[None]:
-    """With two files, a fault must say which it is in."""
-    try:
-        yield
-    except InputError as fault:
-        fault.message = f"In {quoted(name)}: {fault.message}"
-        fault.args = (fault.message,)
-        raise
 
 
 def grids_in(text: Text, options: ReadOptions) -> list[Grid]:

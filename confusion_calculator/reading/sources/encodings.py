@@ -2,11 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.reading.messages import READABLE
+from confusion_calculator.reading.messages import READABLE, faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
 from confusion_calculator.tables.text import without_terminal_codes
@@ -27,17 +27,18 @@ _ACCEPTED = re.compile(r"utf-(?:8|16|32).*|cp\d+|iso8859-\d+|mac-\w+|koi8-\w|gb\
 _GARBLED = re.compile(r"\ufffd|(?<![A-Za-z])[\xa1-\xff]*[\xc0-\xff]{2}[\xa1-\xff]*(?![A-Za-z])")
 
 
-def read_decoded(read: Callable[[], Reading], files: Sequence[TextFile], options: ReadOptions) -> Reading:
+def read_decoded(read: Callable[[], Reading], files: Mapping[TextFile, str], options: ReadOptions) -> Reading:
     """What `read` makes of some files in their encodings. It asks where the names come out garbled.
 
     The header and the values that are used tell a file's encoding, so that an odd byte elsewhere changes nothing.
-    To learn which those are, the files are first read as UTF-8.
+    To learn which those are, the files are first read as UTF-8. Each comes with the name that a fault is to give.
     """
     outcome = None if options.encoding else _outcome_of(read)
     names = [name for name in _header_and_labels(outcome) if not name.isascii()]
-    for file in files:
+    for file, title in files.items():
         if not (isinstance(outcome, Reading) and file.is_ascii):
-            file.encoding = _encoding_of(_bytes_of(names, file, alone=len(files) == 1) or file.sample, options)
+            with faults_named(title):
+                file.encoding = _encoding_of(_bytes_of(names, file, alone=len(files) == 1) or file.sample, options)
     if outcome is None or any(file.encoding != "utf-8" for file in files):
         outcome = _outcome_of(read)
     is_guess = not options.encoding and any(file.encoding == "cp1252" for file in files)

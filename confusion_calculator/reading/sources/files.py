@@ -13,7 +13,7 @@ from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.phrases import size_text
 from confusion_calculator.reading.decide import candidates, decide, read_any_length, read_text
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.messages import READABLE
+from confusion_calculator.reading.messages import READABLE, faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading, Sheets
 from confusion_calculator.reading.sources.encodings import read_decoded
@@ -87,7 +87,7 @@ def _read(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: Re
     if isinstance(source, Grid):
         return decide(candidates([source], options), options)
     if isinstance(source, TextFile):
-        return read_decoded(partial(_read_text, source, options), [source], options)
+        return read_decoded(partial(_read_text, source, options), {source: ""}, options)
     from confusion_calculator.reading.sources import workbooks
 
     return workbooks.read(source, options)
@@ -100,7 +100,7 @@ def _read_text(file: TextFile, options: ReadOptions) -> Reading:
 
 def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
     from confusion_calculator.reading.joining.joined import read_joined
-    from confusion_calculator.reading.joining.sides import Side, faults_named, grids_in
+    from confusion_calculator.reading.joining.sides import Side, grids_in
 
     def side(name: str, source: Grid | TextFile | IO[bytes], sheet: str) -> Side:
         sheets = Sheets()
@@ -128,7 +128,8 @@ def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options
     for name, source in zip(names, sources, strict=True):
         with faults_named(name), _unpacking():
             opened.append(_opened(source, options))
-    return read_decoded(read, [source for source in opened if isinstance(source, TextFile)], options)
+    texts = {source: name for name, source in zip(names, opened, strict=True) if isinstance(source, TextFile)}
+    return read_decoded(read, texts, options)
 
 
 def _opened(source: IO[bytes] | Grid, options: ReadOptions) -> Grid | TextFile | IO[bytes]:
