@@ -34,7 +34,7 @@ class PackedGrouping(Record, frozen=True):
 
 
 class PackedDesign(Record, frozen=True):
-    columns: dict[Literal["unit", "weight", "stratum"], str]
+    columns: dict[Literal["unit", "weight", "stratum", "repeat"], str]
     # Rows go unit by unit, so each unit's code is given as its rise from the row before.
     unit: list[Code] | None
     stratum: list[Code] | None

@@ -48,7 +48,8 @@ class Grouping:
 class Design:
     """How the cases were drawn, where not one by one and at equal odds. Each array has a value for each row."""
 
-    # The names of the columns, under "unit", "weight" and "stratum".
+    # The names of the columns, under "unit", "weight" and "stratum". One under "repeat" has the folds of a repeated
+    # cross-validation, in which a unit is one case.
     columns: Mapping[str, str]
     # Codes from 0. Without units, each case is one.
     unit: Codes | None = None

@@ -15,7 +15,7 @@ from confusion_calculator.core.view import View
 # However many rows they take. From fewer, a variance would be too rough.
 FEWEST_UNITS = 150
 _ROWS_FOR_A_GROUP = 80
-_LEVELS = 64
+_LEVELS, _WEIGHT_LEVELS = 64, 4
 # Of the mean unit's chance to be sampled. Any unit has this much, since small ones vary too.
 _LEAST_SHARE = 0.2
 
@@ -42,12 +42,19 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
     rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
     kept, mass = rows[examples_of(places)], added(places, units.mass[rows])
+    # One of its cases' own weights shows which classes have light cases and which have heavy ones.
+    weight = None if cases.design.weight is None else cases.design.weight[kept]
     if sampled:
-        # Short numbers pack better, and lose far less than sampling has.
-        fractions, powers = np.frexp(mass)
-        mass = np.ldexp(np.round(fractions * _LEVELS) / _LEVELS, powers)
+        mass, weight = _short(mass, _LEVELS), None if weight is None else _short(weight, _WEIGHT_LEVELS)
     owners = units.of_row[kept]
-    return _made(cases, kept, mass, units.copies[owners], numbered([owners], len(kept)))
+    return _made(cases, kept, mass, units.copies[owners], numbered([owners], len(kept)), weight)
+
+
+def _short(numbers: Floats, levels: int) -> Floats:
+    """Short numbers pack better, and lose far less than sampling has."""
+    fractions, powers = np.frexp(numbers)
+    rounded: Floats = np.ldexp(np.round(fractions * levels) / levels, powers)
+    return rounded
 
 
 def _rows_of(units: Units) -> Codes:
@@ -58,26 +65,33 @@ def _places(units: Units, kinds: Codes, rows: Rows) -> Codes:
     return numbered([units.of_row[rows], kinds[rows]], len(rows))
 
 
-def _made(cases: Cases, rows: Rows, mass: Floats, copies: Floats, unit: Codes | None = None) -> Cases:
+def _made(
+    cases: Cases, rows: Rows, mass: Floats, copies: Floats, unit: Codes | None = None, weight: Floats | None = None
+) -> Cases:
     part, zeros = cases.rows(rows), np.zeros(len(rows))
     design = part.design or Design({})
-    design = replace(design, unit=unit, weight=None if design.weight is None else zeros, mass=mass, copies=copies)
+    if design.weight is not None and weight is None:
+        weight = zeros
+    design = replace(design, unit=unit, weight=weight, mass=mass, copies=copies)
     return replace(part, count=zeros.astype(np.int64), design=design)
 
 
 def _two_weights(cases: Cases, kinds: Codes) -> Cases:
-    """Only the number, sum and sum of squares of a kind's weights bear on a variance, and two weights match those."""
+    """Two weights for each kind, with the number, sum, sum of squares and least of its own. Limits need no more."""
     (mass, copies), places = single_cases(cases), numbered([(cases.design or Design({})).stratum, kinds], len(cases))
     number = added(places, copies)
-    mean = added(places, lambda block: copies[block] * mass[block]) / np.maximum(number, 1)
+    mean = added(places, lambda block: copies[block] * mass[block]) / np.maximum(number, 1e-300)
     squares = added(places, lambda block: copies[block] * (mass[block] - mean[places[block]]) ** 2)
+    least = mean.copy()
+    np.minimum.at(least, places, np.where(copies > 0, mass, np.inf))
     kept = examples_of(places)[number > 0]
-    number, mean, squares = (each[number > 0] for each in (number, mean, squares))
-    deviation = np.sqrt(squares / number)
-    uneven = (deviation > 1e-12 * mean) & (number > 1.5)
-    odds = np.sqrt(np.maximum(number - 1, 1))
-    masses = np.r_[np.maximum(mean - uneven * deviation / odds, 0), (mean + deviation * odds)[uneven]]
-    return _made(cases, np.r_[kept, kept[uneven]], masses, np.r_[number - uneven, np.ones(uneven.sum())])
+    number, mean, squares, least = (each[number > 0] for each in (number, mean, squares, least))
+    uneven = mean - least > 1e-12 * mean
+    below = (mean - least)[uneven]
+    above = (squares / number)[uneven] / below
+    heavy = number[uneven] * below / (below + above)
+    number[uneven] -= heavy
+    return _made(cases, np.r_[kept, kept[uneven]], np.r_[least, mean[uneven] + above], np.r_[number, heavy])
 
 
 def _without_twins(units: Units, kinds: Codes) -> Floats:

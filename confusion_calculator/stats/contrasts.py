@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from confusion_calculator.stats.binomial import chance_of_at_least, proportion, share, wilson
-from confusion_calculator.stats.design_contrasts import chance_of_share, contrast, mean_at_mix, mean_of
-from confusion_calculator.stats.effective import Effective, at_effective_size
+from confusion_calculator.stats.binomial import chance_of_at_least, share
+from confusion_calculator.stats.design_contrasts import chance_of_share, contrast, mean_at_mix, mean_of, unseen_at_mix
+from confusion_calculator.stats.effective import Effective, at_effective_size, share_limits
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
 from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.special import normal_below
@@ -43,20 +43,23 @@ def share_of(hits: Hits, level: Level) -> Estimate:
     """For hits that have some weight."""
     if hits.drawn is None:
         return share(hits.found, hits.cases, level)
-    mean = mean_of(hits.drawn)
-    size, value = float(mean.effective.at(level.tail)), hits.share
-    error = math.sqrt(hits.drawn.draws.units.variance(mean.sums))
-    return estimate(value, at_effective_size(proportion(value * size, (1 - value) * size, level), error))
+    drawn, mean = hits.drawn, mean_of(hits.drawn)
+    allowed = drawn.draws.allowance(drawn.unseen, hits.weight / float(mean.effective.least), level.z)
+    limits = share_limits(drawn.found, drawn.missed, mean.effective, allowed, level)
+    return estimate(hits.share, at_effective_size(limits, math.sqrt(drawn.draws.units.variance(mean.sums))))
 
 
 def share_at_mix(classes: Sequence[Hits], mix: Sequence[float], value: float, level: Level) -> Estimate:
     """`value` is the mean of the classes' shares, each counted as `mix` says."""
     if drawn := [hits.drawn for hits in classes if hits.drawn]:
-        cases = float(mean_at_mix(drawn, np.array(mix) / sum(mix), np.full(len(mix), value)).effective.at(level.tail))
+        weights = np.array(mix) / sum(mix)
+        effective = mean_at_mix(drawn, weights, np.full(len(mix), value)).effective
+        allowed = drawn[0].draws.allowance(unseen_at_mix(classes, weights), 1 / float(effective.least), level.z)
     else:
         cases = sum(mix) ** 2 / math.fsum(size**2 / hits.cases for size, hits in zip(mix, classes, strict=True))
-    low, high = wilson(value * cases, (1 - value) * cases, level.z)
-    return estimate(value, Limits(float(low), float(high), "Wilson, at the effective size"))
+        effective, allowed = Effective.independent(cases), (0.0, 0.0)
+    limits = share_limits(value, 1 - value, effective, allowed, Level(level.confidence))
+    return estimate(value, Limits(limits.low, limits.high, "Wilson, at the effective size"))
 
 
 def dependence(one: Hits, other: Hits) -> float:

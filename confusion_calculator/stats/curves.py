@@ -7,7 +7,7 @@ import numpy as np
 
 from confusion_calculator.core.scores import Floats, Integers, Scores, Steps
 from confusion_calculator.stats.binomial import wilson
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate, undefined
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate, undefined, with_more_at
 from confusion_calculator.stats.special import expit, logit
 
 # Up to this many distinct scores travel whole. More are pooled, as finely as these errors need.
@@ -42,7 +42,8 @@ def auc(steps: Steps, level: Level) -> Estimate:
     if not all(steps.sizes):
         return undefined("the cases are all of one class")
     area, variance = _area(steps)
-    return estimate(area, auc_limits(area, None if variance is None else math.sqrt(variance), steps.sizes, level.z))
+    limits = auc_limits(area, None if variance is None else math.sqrt(variance), steps.sizes, level.z)
+    return estimate(area, limits.holding(with_more_at(area, 0.5, level.z**2 / min(steps.sizes))))
 
 
 def auc_limits(area: float, error: float | None, sizes: tuple[float, float], z: float) -> Limits:

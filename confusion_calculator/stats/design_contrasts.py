@@ -10,7 +10,9 @@ from confusion_calculator.core.kinds import added
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.draws import Mean
 from confusion_calculator.stats.effective import Effective
+from confusion_calculator.stats.estimate import z_for_tail
 from confusion_calculator.stats.hits import Drawn, Hits
+from confusion_calculator.stats.unseen import p_value_of_lead
 
 
 class Contrast(NamedTuple):
@@ -21,6 +23,8 @@ class Contrast(NamedTuple):
     # What each is worth in independent cases, allowing for the units that they share.
     sizes: tuple[float, float]
     effective: Effective
+    # How far one case that the samples lack could narrow the gap between the two.
+    unseen: float
 
     @property
     def _pooled(self) -> float:
@@ -33,14 +37,17 @@ class Contrast(NamedTuple):
         for share, size in zip((self.first, self.second), self.sizes, strict=True):
             for seen, expected in ((share, pooled), (1 - share, 1 - pooled)):
                 deviance += 2 * size * seen * math.log(seen / expected) if min(seen, expected) > 0 else 0.0
-        return self.effective.chance(math.copysign(math.sqrt(max(deviance, 0)), self.second - self.first))
+        lead = self.second - self.first
+        seen = self.effective.chance(math.copysign(math.sqrt(max(deviance, 0)), lead))
+        return max(seen, p_value_of_lead(lead, self.unseen))
 
     def error(self, tail: float) -> float:
         """Of the difference, widened for use with a normal quantile. The larger of the own and the pooled one."""
         sides = list(zip((self.first, self.second), self.sizes, strict=True))
         own = sum((p * n + 0.5) * ((1 - p) * n + 0.5) / (n + 1) ** 2 / n for p, n in sides)
         pooled = self._pooled * (1 - self._pooled) * sum(1 / n for n in self.sizes)
-        return math.sqrt(max(own, pooled) * self.effective.cases / self.effective.at(tail))
+        seen = math.sqrt(max(own, pooled) * self.effective.cases / self.effective.at(tail))
+        return max(seen, z_for_tail(tail) * self.unseen)
 
 
 def contrast(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float]) -> Contrast:
@@ -71,7 +78,15 @@ def contrast(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float]) -> Contra
     overall = float(weights @ common)
     gain = max(overall * (1 - overall) / float(weights @ spreads), 1) / dependence
     first, second = np.minimum(shares @ weights, 1).tolist()
-    return Contrast(first, second, (float(a.cases) * gain, float(b.cases) * gain), effective)
+    # The leader's unseen misses would lower it in proportion to its share.
+    missed = unseen_at_mix(sides[second > first], weights)[1] * max(first, second)
+    return Contrast(first, second, (float(a.cases) * gain, float(b.cases) * gain), effective, missed)
+
+
+def unseen_at_mix(classes: Sequence[Hits], weights: Floats) -> list[float]:
+    """The largest share of the whole that an unseen hit has, and an unseen miss, where classes count as `weights`."""
+    largest: list[float] = (weights[:, None] * np.array([hits.unseen_shares for hits in classes])).max(axis=0).tolist()
+    return largest
 
 
 def mean_at_mix(parts: Sequence[Drawn], weights: Floats, common: Floats) -> Mean:
@@ -95,4 +110,5 @@ def chance_of_share(drawn: Drawn, share: float) -> float:
     effective = mean_of(drawn).effective
     # Half a case of continuity where units act as single cases, and less as they become finer.
     excess = drawn.found / weight - share - 0.5 * min(effective.least / effective.cases, 1) / effective.cases
-    return effective.chance(excess * math.sqrt(effective.cases / (share * (1 - share))))
+    seen = effective.chance(excess * math.sqrt(effective.cases / (share * (1 - share))))
+    return max(seen, p_value_of_lead(drawn.found / share - weight, drawn.unseen[1]))

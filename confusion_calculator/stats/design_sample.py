@@ -11,13 +11,14 @@ from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import whole_numbers
+from confusion_calculator.stats.allowance import Allowance
 from confusion_calculator.stats.binomial import proportion, wilson
 from confusion_calculator.stats.class_metrics import CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.draws import CellSums, Draws
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size, trusted
+from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size, share_limits, trusted
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
-from confusion_calculator.stats.jackknife import Deletions
+from confusion_calculator.stats.jackknife import Deletions, deletions_within_strata
 from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Shares, class_cells, float_cells
@@ -69,9 +70,12 @@ class DesignSample:
         whole = float(table.sum()) or 1.0
         plain = not (self.draws.weighted or population)
         self.tally = Tally(run.matrix.counts if plain else whole_numbers(table).tolist(), beta, order)
+        self.supports: Sequence[int] = run.matrix.row_totals
         self.table: Floats = table / whole
         self.plain = Shares(self.table, self.tally, self.tally.scale.reach(self.counts))
         self.sums = CellSums(self.draws, (factors[0] / whole, factors[1]))
+        self._scales = np.outer(*factors) / whole
+        self._axis = int(self.fixed == "predicted") if self.fixed else self.draws.unseen.axis
         self._worths: dict[str, _Worth] = {}
         self._slopes: dict[str, Floats] = {}
         self._sizes: dict[str, Floats] = {}
@@ -100,14 +104,6 @@ class DesignSample:
             covariances, products = deviations @ deviations.swapaxes(1, 2), (sums * units.copies) @ sums.swapaxes(1, 2)
             found.append((sums @ units.copies, covariances, products))
         return _Moments(*(np.moveaxis(np.concatenate(each), 0, -1) for each in zip(*found, strict=True)))
-
-    @cached_property
-    def _axis(self) -> int:
-        """0 if a case's weight goes with its actual class, and 1 if it goes more with its prediction."""
-        seen = self.table > 0
-        own = np.log(self.table[seen] / self.counts[seen])
-        misfits = [np.sum((own - np.log(np.broadcast_to(self._means(axis), seen.shape)[seen])) ** 2) for axis in (0, 1)]
-        return int(self.fixed == "predicted" if self.fixed else misfits[1] < misfits[0] - 1e-9)
 
     def _means(self, axis: int) -> Floats:
         sums, cases = (each.sum(axis=1 - axis, keepdims=True) for each in (self.table, self.counts))
@@ -142,7 +138,7 @@ class DesignSample:
         heavier = (used * likely).max(axis=0) * support / np.maximum((used * likely * cells).sum(axis=0), _TINY)
         least = units / support / np.clip(heavier, 1, 1e100)
         varied = evenness(slopes**2) / self.draws.unevenness
-        effective = Effective.of(spread, variance, least, units, varied, self.draws.freedom)
+        effective = self.draws.effective(spread, variance, least, units, varied)
         # Stand-ins give the design's effect, and the totals give the spread that it multiplies.
         errors = scale * np.sqrt(variance * (slopes**2 * cells).sum(axis=0) / np.maximum(spread, _TINY))
         return _Worth(effective, errors)
@@ -195,7 +191,12 @@ class DesignSample:
         shift = value * whole / part if metric.style == "ratio" and part else 1.0
         error = float(self._worth_of(metric.key).errors[index])
         limits = Limits(limits.low * shift, limits.high * shift, AT_EFFECTIVE_SIZE.format(limits.method), error)
+        limits = limits.holding(*self._allowance.class_extremes(metric)[index])
         return estimate(value, limits, metric.bottom, metric.top)
+
+    @cached_property
+    def _allowance(self) -> Allowance:
+        return Allowance(self.plain, self.draws.unseen, self._scales, self._axis if self.fixed else None, self.level.z)
 
     def effective(self, cells: NDArray[np.bool_]) -> tuple[Effective, float]:
         """For the share of all cases that lie in these cells, with its standard error."""
@@ -205,13 +206,17 @@ class DesignSample:
         deviations = np.where(inside, without, -within) / max(within + without, _TINY)
         spread, variance = float(shares @ deviations**2), units.variance(self.influences(deviations))
         even, varied = np.maximum(units.evenness(self.sums(np.ones(len(shares)))), 1), self.sums(deviations**2)
-        found = Effective.of(spread, variance, even, even, self.draws.varied(varied), self.draws.freedom)
+        found = self.draws.effective(spread, variance, even, even, self.draws.varied(varied))
         return found, float(variance * max(share * (1 - share), 0) / max(spread, _TINY)) ** 0.5
 
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
         effective, error = self.effective(cells)
-        size, total = float(effective.at(self.level.tail)), self.tally.total
-        return at_effective_size(proportion(hits / total * size, (total - hits) / total * size, self.level), error)
+        cases, total = self._allowance.cases, self.tally.total
+        unseen = [cases[side].max(initial=0) for side in (cells, ~cells)]
+        allowed = self.draws.allowance(unseen, 1 / float(effective.least), self.level.z)
+        return at_effective_size(
+            share_limits(hits / total, (total - hits) / total, effective, allowed, self.level), error
+        )
 
     @cached_property
     def _grains(self) -> Floats:
@@ -224,6 +229,9 @@ class DesignSample:
     def deletions(self) -> Deletions:
         """As if the cases left out, one at a time, were effective ones."""
         cells = self.plain.cells
+        if self.fixed:
+            counts, sizes = self.table / self._grains, (self.plain.rows, self.plain.columns)[self._axis]
+            return deletions_within_strata(cells, counts.T if self._axis else counts, sizes, self.fixed)
         grains = np.minimum(class_cells(self.table * self._grains) / np.maximum(cells, _TINY), cells)
         times = cells / np.maximum(grains, _TINY) * (1 - np.minimum(grains, 1))
         return Deletions(cells, -np.eye(4)[:, :, None] * grains, times)
@@ -258,11 +266,18 @@ class DesignSample:
             [figure.value for figure in figures],
             [figure.bottom for figure in figures],
             [slope.value for slope in smoothed],
-            by_cell**2 @ (shares.table * grains).ravel() * np.maximum(trusted(factors, varied), factors) * caution,
+            by_cell**2
+            @ (shares.table * grains).ravel()
+            * np.maximum(trusted(factors, varied), factors).clip(self.draws.repeated)
+            * caution,
             [figure.added_variance for figure in figures],
             by_cell * grains.ravel(),
             self.level.z * float(widening) ** 0.5,
             wilson,
         )
         errors = np.sqrt(factors * modelled).tolist()
-        return list(map(at_effective_size, limits, errors))
+        extremes = self._allowance.smooth_extremes(figures, plain)
+        return [
+            at_effective_size(own.holding(*far), error)
+            for own, far, error in zip(limits, extremes, errors, strict=True)
+        ]

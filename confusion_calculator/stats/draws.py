@@ -1,6 +1,6 @@
 """A run with a design, as the two things that its figures need: weighted totals, and each unit's sums."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,11 +15,13 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, weights_of
 from confusion_calculator.stats.effective import Effective, trusted
+from confusion_calculator.stats.unseen import FAILING_UNITS, Unseen
 
 # The numbers that one step may hold at once.
 MOST_SUMS = 2_000_000
 _MOST_UNEVEN = 4
 _UNITS: WeakKeyDictionary[Cases, Units] = WeakKeyDictionary()
+_UNSEEN: WeakKeyDictionary[Run, Unseen] = WeakKeyDictionary()
 
 
 class Mean(NamedTuple):
@@ -39,6 +41,7 @@ class Draws:
 
     def __init__(self, run: Run) -> None:
         cases = thinned(run.cases, run.view.threshold)
+        self._given = run
         self.shown = run if cases is run.cases else Run(cases, run.view)
         # A compact form's totals are exact, unless it has pooled the scores.
         self.run = run if cases.scoring else self.shown
@@ -49,6 +52,26 @@ class Draws:
     @cached_property
     def weighted(self) -> bool:
         return self.run.cases.design is not None and self.run.cases.design.weight is not None
+
+    @cached_property
+    def repeated(self) -> bool:
+        """Whether a unit's rows are one case in repeats of a cross-validation."""
+        return self.run.cases.design is not None and "repeat" in self.run.cases.design.columns
+
+    @property
+    def unseen(self) -> Unseen:
+        if self._given not in _UNSEEN:
+            _UNSEEN[self._given] = Unseen.of(self.shown, self.units)
+        return _UNSEEN[self._given]
+
+    def allowance(self, cases: Sequence[float], unit: float, z: float) -> tuple[float, float]:
+        """The weight of hits and of misses that limits allow for, given that of an unseen one of each and of a unit."""
+        return z * z * cases[0], max(z * z * cases[1], FAILING_UNITS * unit * bool(self.unseen.unit))
+
+    def effective(self, spread: Any, variance: Any, least: Any, units: Any, varied: Any) -> Effective:
+        """`Effective.of`, for this design. Repeats train on the same cases, so they add none."""
+        found = Effective.of(spread, variance, least, units, varied, self.freedom)
+        return found._replace(cases=np.minimum(found.cases, least)) if self.repeated else found
 
     def totals(self, codes: Codes, size: int) -> Floats:
         """The weight of each code from 0. Rows of `run` with the code -1 are left out."""
@@ -99,7 +122,7 @@ class Draws:
         squares = (deviations if events is None else centred(events)) ** 2
         sizes, sums, varying = (added(unit, mass * each, len(units)) for each in (1.0, deviations, squares))
         spread, even = float(counted @ deviations**2) / whole, max(float(units.evenness(sizes)), 1)
-        found = Effective.of(spread, units.variance(sums), even, even, self.varied(varying), self.freedom)
+        found = self.effective(spread, units.variance(sums), even, even, self.varied(varying))
         return Mean(found, spread, sums, sizes)
 
     def dependence(self, first: Mean, second: Mean, sign: int) -> float:

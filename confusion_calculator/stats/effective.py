@@ -1,12 +1,14 @@
 """How many independent cases a figure is worth under a design. docs/methods.md gives the steps and their coverage."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.estimate import Limits, z_for_tail
+from confusion_calculator.stats.binomial import proportion
+from confusion_calculator.stats.estimate import Level, Limits, z_for_tail
 from confusion_calculator.stats.special import normal_below, t_above, t_quantile
 
 AT_EFFECTIVE_SIZE = "{}, at the design's effective size"
@@ -75,3 +77,10 @@ def _discounts(tail: float) -> tuple[Floats, Floats]:
 def at_effective_size(limits: Limits, error: float | None) -> Limits:
     """Limits that were made for a design's effective size, with the design's own standard error."""
     return Limits(limits.low, limits.high, AT_EFFECTIVE_SIZE.format(limits.method), error)
+
+
+def share_limits(hits: float, misses: float, effective: Effective, unseen: Sequence[float], level: Level) -> Limits:
+    """Limits for a proportion under a design. `unseen` is the weight of hits, and of misses, that they allow for."""
+    whole, size = hits + misses, float(effective.at(level.tail))
+    limits = proportion(hits / whole * size, misses / whole * size, level)
+    return limits.holding(hits / (whole + unseen[1]), (hits + unseen[0]) / (whole + unseen[0]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
 from statistics import NormalDist
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -45,6 +46,15 @@ class Limits(Struct, frozen=True, gc=False):
     high: float
     method: str
     standard_error: float | None = None
+
+    def holding(self, *values: float) -> "Limits":
+        """These limits, widened as far as it takes to hold the values."""
+        return replace(self, low=float(min(self.low, *values)), high=float(max(self.high, *values)))
+
+
+def with_more_at(mean: Any, value: float, more: Any) -> Any:
+    """A mean after cases with this value are added to it. `more` is their weight, as a share of those it had."""
+    return mean + (value - mean) * more / (1 + more)
 
 
 class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):

@@ -23,6 +23,8 @@ class Drawn:
     # Their places among the rows of `draws.shown`, and which of all those rows are hits.
     rows: Codes
     right: Mask
+    # The weight of a hit that the sample may lack, and of a miss.
+    unseen: tuple[float, float]
 
 
 class Hits(Struct, frozen=True):
@@ -38,6 +40,12 @@ class Hits(Struct, frozen=True):
     def share(self) -> float:
         return self.found / self.cases if self.drawn is None else self.drawn.found / self.weight
 
+    @property
+    def unseen_shares(self) -> tuple[float, float]:
+        """The weight of a hit that a design's sample may lack, and of a miss, as shares of the weight that it has."""
+        hit, miss = self.drawn.unseen if self.drawn else (0, 0)
+        return hit / (self.weight or 1), miss / (self.weight or 1)
+
     def is_below(self, other: "Hits") -> bool:
         if self.drawn or other.drawn:
             return bool(self.weight and other.weight) and self.share < other.share - 1e-14
@@ -50,13 +58,13 @@ class Hits(Struct, frozen=True):
         kept = np.ones(len(own.right), dtype=np.bool_)
         kept[other.rows] = False
         weights = max(own.found - other.found, 0) * (found > 0), max(own.missed - other.missed, 0) * (found < cases)
-        return Hits(found, cases, Drawn(*weights, own.draws, own.rows[kept[own.rows]], own.right))
+        return Hits(found, cases, Drawn(*weights, own.draws, own.rows[kept[own.rows]], own.right, own.unseen))
 
     def turned(self) -> "Hits":
         """With the misses as the hits."""
-        own = self.drawn and replace(
-            self.drawn, found=self.drawn.missed, missed=self.drawn.found, right=~self.drawn.right
-        )
+        own = self.drawn
+        if own:
+            own = replace(own, found=own.missed, missed=own.found, right=~own.right, unseen=own.unseen[::-1])
         return Hits(self.cases - self.found, self.cases, own)
 
     def only(self, *, right: bool) -> "Hits":
@@ -64,7 +72,8 @@ class Hits(Struct, frozen=True):
         own = self.drawn
         if own:
             rows = own.rows[own.right[own.rows] == right]
-            own = replace(own, found=own.found * right, missed=own.missed * (not right), rows=rows)
+            unseen = own.unseen[0] * right, own.unseen[1] * (not right)
+            own = replace(own, found=own.found * right, missed=own.missed * (not right), rows=rows, unseen=unseen)
         return Hits(self.found * right, self.found if right else self.cases - self.found, own)
 
 
@@ -75,7 +84,8 @@ def pooled(parts: Sequence[Hits]) -> Hits:
     if not drawn:
         return Hits(found, cases)
     weights = sum(each.found for each in drawn), sum(each.missed for each in drawn)
-    return Hits(found, cases, Drawn(*weights, drawn[0].draws, np.concatenate([d.rows for d in drawn]), drawn[0].right))
+    rows, unseen = np.concatenate([each.rows for each in drawn]), np.max([each.unseen for each in drawn], axis=0)
+    return Hits(found, cases, Drawn(*weights, drawn[0].draws, rows, drawn[0].right, tuple(unseen.tolist())))
 
 
 def class_hits(run: Run, *, unanswered: bool = True) -> list[Hits]:
@@ -117,6 +127,7 @@ def common_mix(runs: Sequence[Sequence[Hits]]) -> list[float]:
 def _gathered(run: Run, groups: int, past: int, counting: Mask | None) -> list[list[Hits]]:
     """For each of so many groups, or with 0 for the whole: of the rows whose predicted code is above `past`."""
     size, draws = len(run.labels), Draws(run) if run.cases.design else None
+    parts = run.groups.values() if groups else [run]
     run = draws.run if draws else run
 
     def marked(run: Run) -> tuple[Codes, Mask]:
@@ -140,8 +151,13 @@ def _gathered(run: Run, groups: int, past: int, counting: Mask | None) -> list[l
         places, right = (places, right) if draws.shown is run else marked(draws.shown)
         order = np.argsort(places, kind="stable")
         ends = pairwise(np.searchsorted(places[order], np.arange(len(found) + 1)).tolist())
+        # Between groups without weights, the effective size allows for as much as unseen cases would.
+        if draws.weighted or not groups:
+            unseen = [weights for part in parts for weights in Draws(part).unseen.of_classes()]
+        else:
+            unseen = [(0.0, 0.0)] * len(found)
         found = [
-            Hits(each.found, each.cases, Drawn(hits, misses, draws, order[start:end], right))
-            for each, (misses, hits), (start, end) in zip(found, weights, ends, strict=True)
+            Hits(each.found, each.cases, Drawn(hits, misses, draws, order[start:end], right, lacking))
+            for each, (misses, hits), (start, end), lacking in zip(found, weights, ends, unseen, strict=True)
         ]
     return [found[start : start + size] for start in range(0, len(found), size)]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from confusion_calculator.core.matrix import Axis
 from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.slopes import Floats, averaged_forms
 
@@ -32,6 +33,29 @@ class Deletions(NamedTuple):
     changes: Floats
     # By way and class: how many of the jackknife's samples make that change, times its factor of (n − 1) / n.
     times: Floats
+
+
+def deletions_within_strata(cells: Floats, counts: Floats, sizes: Floats, of: Axis) -> Deletions:
+    """For a sample drawn class by class. `counts` has a row for each class on the axis `of`, and `sizes` their shares.
+
+    A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow.
+    """
+    totals = np.maximum(counts.sum(axis=1), 1)
+    counts = counts * (totals > 1)[:, None]
+    # For each class, the strata that send it cases come first. Most of a large matrix is empty and is skipped.
+    strata = np.argsort(counts == 0, axis=0, kind="stable")[: (counts > 0).sum(axis=0).max()]
+    classes, cases = np.arange(len(counts)), totals[strata]
+    share, rest = counts[strata, classes] / cases, (cases - counts[strata, classes]) / cases
+    own = (strata == classes).astype(np.float64)
+    # What a class gains in its own stratum is a TP instead of a miss; in another, a stray instead of a TN.
+    lost, gained = -own, 1 - own
+    fp, fn = (gained, lost) if of == "actual" else (lost, gained)
+    gain = np.array([own, fp, fn, -gained]) * (sizes[strata] / np.maximum(cases - 1, 1) * (share > 0))
+    return Deletions(
+        cells,
+        np.concatenate([-gain * rest, gain * share], axis=1),
+        np.concatenate([share * (cases - 1), rest * (cases - 1)]),
+    )
 
 
 class Correction(Struct, frozen=True):

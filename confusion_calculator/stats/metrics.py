@@ -17,6 +17,7 @@ from confusion_calculator.stats.estimate import (
     ratio,
     undefined,
     weighted_mean,
+    with_more_at,
     z_for_tail,
 )
 from confusion_calculator.stats.jackknife import Correction, corrections
@@ -143,12 +144,13 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     centres: Centres = {}
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
+            own = limits[name]
             if name in needed:
-                own = limits[name]
-                method = f"{own.method}, corrected by jackknife"
-                limits[name] = Limits(own.low, own.high + needed[name].unknown, method, own.standard_error)
-                centres[name] = pending[name].value, limits[name]
-            found[name] = estimate(plan.value, limits[name], plan.bottom).noted(plan.note)
+                own = _for_small_classes(own, needed[name], sample, plain_mean=name.startswith("macro"))
+                centres[name] = pending[name].value, own
+            elif plan.quotes_error:
+                own = own.holding(_with_gross_errors(plan.value, sample))
+            found[name] = estimate(plan.value, own, plan.bottom).noted(plan.note)
         elif isinstance(plan, str):
             found[name] = found[plan]
             if plan in centres:
@@ -156,6 +158,21 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
         else:
             found[name] = plan
     return found, centres
+
+
+def _for_small_classes(limits: Limits, correction: Correction, sample: Sampling, *, plain_mean: bool) -> Limits:
+    """An average's limits, with the upper one raised for the classes that have too few cases to be judged."""
+    high, classes = limits.high + correction.unknown, sample.tally.in_use
+    if plain_mean:
+        high += (1 - high) * sum(sample.supports[i] <= 1 for i in classes) / len(classes)
+    return Limits(limits.low, high, f"{limits.method}, corrected by jackknife", limits.standard_error)
+
+
+def _with_gross_errors(kappa: float, sample: Sampling) -> float:
+    """A kappa with as many errors made at random as Wilson's limit allows among those seen, which may all be near."""
+    tally, cases, square = sample.tally, sum(sample.supports), sample.level.z**2
+    errors = cases * (1 - tally.correct / tally.total)
+    return float(with_more_at(kappa, -1 / (tally.size - 1), square * errors / (errors + square) / cases))
 
 
 def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:

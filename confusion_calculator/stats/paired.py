@@ -14,11 +14,12 @@ from confusion_calculator.stats.binomial import chance_of_at_least
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.design_sample import DesignSample
 from confusion_calculator.stats.draws import Draws
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, trusted
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate
+from confusion_calculator.stats.effective import Effective, at_effective_size, trusted
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate, with_more_at
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import Sampling
+from confusion_calculator.stats.unseen import p_value_of_lead
 
 PAIRED = "Tango, for paired cases"
 
@@ -54,6 +55,8 @@ class PairedUnits(PairedCases):
     losses: float
     effective: Effective
     error: float
+    # The share of the weight that one case has which the sample lacks, and which only one model might get right.
+    unseen: float
 
     @property
     def _z(self) -> float:
@@ -61,16 +64,18 @@ class PairedUnits(PairedCases):
         return (self.gains - self.losses) / math.sqrt(apart) * math.sqrt(self.effective.cases) if apart else 0.0
 
     def chance_behind(self) -> float:
-        return self.effective.chance(-self._z)
+        return max(self.effective.chance(-self._z), p_value_of_lead(self.losses - self.gains, self.unseen))
 
     @property
     def p_value(self) -> float:
-        return min(2 * self.effective.chance(abs(self._z)), 1.0)
+        least = p_value_of_lead(abs(self.gains - self.losses), self.unseen)
+        return min(2 * max(self.effective.chance(abs(self._z)), least), 1.0)
 
     def difference(self, level: Level) -> Estimate:
         value = self.gains - self.losses
-        limits = _tango(value, self.gains, self.losses, float(self.effective.at(level.tail)), level.z)
-        return estimate(value, Limits(*limits, AT_EFFECTIVE_SIZE.format(PAIRED), self.error), -1.0)
+        limits = Limits(*_tango(value, self.gains, self.losses, float(self.effective.at(level.tail)), level.z), PAIRED)
+        limits = limits.holding(*(with_more_at(value, side, level.z**2 * self.unseen) for side in (-1, 1)))
+        return estimate(value, at_effective_size(limits, self.error), -1.0)
 
 
 def paired_cases(first: Run, second: Run, pairing: Pairing | None, *, unanswered: bool = True) -> PairedCases | None:
@@ -83,10 +88,13 @@ def paired_cases(first: Run, second: Run, pairing: Pairing | None, *, unanswered
     draws, other = Draws(first), Draws(second)
     codes = np.where(draws.run.predicted > past, np.int8(1) + other.run.right - draws.run.right, -1)
     weights = draws.totals(codes, 3)
-    losses, _, gains = (weights / max(weights.sum(), 1e-300)).tolist()
+    whole = max(float(weights.sum()), 1e-300)
+    losses, _, gains = (weights / whole).tolist()
     rows = np.flatnonzero(draws.shown.predicted > past)
     mean = draws.mean(rows, other.shown.right[rows] * 1.0 - draws.shown.right[rows])
-    return PairedUnits(pairing, cases, gains, losses, mean.effective, math.sqrt(draws.units.variance(mean.sums)))
+    unseen = min(float(each.unseen.cases.max()) for each in (draws, other)) / whole
+    error = math.sqrt(draws.units.variance(mean.sums))
+    return PairedUnits(pairing, cases, gains, losses, mean.effective, error, unseen)
 
 
 def mcnemar(pairing: Pairing) -> float:

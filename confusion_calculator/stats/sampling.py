@@ -34,6 +34,8 @@ class Smooth(Struct, frozen=True):
 class Sampling(Protocol):
     tally: Tally
     level: Level
+    # The cases of each actual class, without their weights.
+    supports: Sequence[int]
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate: ...
 
@@ -51,6 +53,7 @@ class RandomSample:
     def __init__(self, tally: Tally, level: Level) -> None:
         self.tally = tally
         self.level = level
+        self.supports: Sequence[int] = tally.rows
         counts = np.array(tally.counts, dtype=np.float64)
         self.cells = np.array([each.counts for each in tally.cells], dtype=np.float64).T
         case = 1 / (tally.total + 1)

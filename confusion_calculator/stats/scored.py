@@ -16,7 +16,7 @@ from confusion_calculator.stats import curves
 from confusion_calculator.stats.contrasts import effective_cases
 from confusion_calculator.stats.draws import Draws, Mean
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined, with_more_at
 from confusion_calculator.stats.hits import Drawn, Hits, pooled
 
 # With fewer cases of a class than the first, a difference of areas is not tested, and below the second it takes t.
@@ -77,7 +77,9 @@ class Curves:
 
     def positives_worth(self, step: int, tail: float) -> float:
         """How many independent positives the recall at this step rests on."""
-        return float(effective_cases(self._classes_at(step)[0]).at(tail))
+        positives = self._classes_at(step)[0]
+        worth = float(effective_cases(positives).at(tail))
+        return worth / max(worth * positives.unseen_shares[1], 1)
 
     def rates_at(self, step: int) -> tuple[Hits, Hits, Hits]:
         """Recall, precision and specificity, with a case that has no score as not flagged."""
@@ -142,7 +144,28 @@ class DesignCurves(Curves):
         positives, negatives = (max(float(mean.effective.at(level.tail)), 1) for mean in means)
         area = curves.area_under(self.scores.steps)
         limits = curves.auc_limits(area, cautious / effective.at(level.tail) ** 0.5, (positives, negatives), level.z)
-        return estimate(area, at_effective_size(limits, error))
+        by_chance = with_more_at(area, 0.5, level.z**2 * max(self._unseen_shares))
+        failing = with_more_at(area, 0, self._draws.allowance((0, 0), 1 / self._fewest_units(means), level.z)[1])
+        return estimate(area, at_effective_size(limits.holding(by_chance, failing), error))
+
+    @staticmethod
+    def _fewest_units(means: list[Mean]) -> float:
+        return min(float(mean.effective.least) for mean in means)
+
+    @cached_property
+    def _unseen(self) -> list[tuple[float, float]]:
+        """For the positives and then the negatives, the weight of an unseen hit and of an unseen miss."""
+        classes = self._draws.unseen.of_classes()
+        return [classes[self.counted.positive], classes[1 - self.counted.positive]]
+
+    @cached_property
+    def _weights(self) -> list[float]:
+        """Of the scored positives and of the scored negatives."""
+        return [max(float(self._draws.counted(rows).sum()), 1e-300) for rows in self._sides()]
+
+    @property
+    def _unseen_shares(self) -> list[float]:
+        return [max(case) / weight for case, weight in zip(self._unseen, self._weights, strict=True)]
 
     @cached_property
     def average_precision(self) -> Estimate:
@@ -159,6 +182,9 @@ class DesignCurves(Curves):
             curves.mean_precision(self.scores.steps),
         )
         limits = curves.precision_limits(value, variance * positives**2, positives, self.level.z)
+        # Unseen positives would rank last, and unseen negatives among the positives.
+        misses, alarms = (self.level.z**2 * case[1] / self._weights[0] for case in self._unseen)
+        limits = limits.holding(value / (1 + misses), value / (1 + value * alarms))
         error = math.sqrt(draws.units.variance(both.sums))
         return estimate(value, Limits(limits.low, limits.high, AT_EFFECTIVE_SIZE.format("Wilson"), error))
 
@@ -176,8 +202,7 @@ class DesignCurves(Curves):
         first, second = map(self._placed, (shown, shown.of_model(place)), steps, [sides] * 2)
         means, error, cautious, effective = self._means(sides, [b - a for a, b in zip(first, second, strict=True)])
         gap = curves.area_under(steps[1]) - curves.area_under(steps[0])
-        fewest = min(round(float(mean.effective.least)) for mean in means)
-        tested = self._tested(gap, error, cautious, effective, fewest)
+        tested = self._tested(gap, error, cautious, effective, round(self._fewest_units(means)))
         return Difference(other.run.name, curves.area_under(other.scores.steps), *tested)
 
     def _classes_at(self, step: int) -> tuple[Hits, Hits]:
@@ -185,15 +210,20 @@ class DesignCurves(Curves):
         run, hits, alarms = draws.shown, int(steps.hits[step]), int(steps.alarms[step])
         positive, given = run.actual == self.counted.positive, run.predicted != ABSENT
         right = ((run.predicted >= 0) & (self._at(run, steps, np.arange(len(given))) >= step)) == positive
-        own, others = super()._classes_at(step)
-        return (
-            Hits(own.found, own.cases, Drawn(hits, positives - hits, draws, np.flatnonzero(given & positive), right)),
-            Hits(
-                others.found,
-                others.cases,
-                Drawn(negatives - alarms, alarms, draws, np.flatnonzero(given & ~positive), right),
-            ),
+        # The steps' weights are scaled to whole numbers.
+        scale = sum(steps.sizes) / sum(self._weights)
+        sides = zip(
+            ((hits, positives - hits), (negatives - alarms, alarms)), (positive, ~positive), self._unseen, strict=True
         )
+        own, others = (
+            Hits(
+                plain.found,
+                plain.cases,
+                Drawn(*weights, draws, np.flatnonzero(given & side), right, (hit * scale, miss * scale)),
+            )
+            for plain, (weights, side, (hit, miss)) in zip(super()._classes_at(step), sides, strict=True)
+        )
+        return own, others
 
 
 def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:

@@ -15,7 +15,7 @@ from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modifie
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
-from confusion_calculator.stats.jackknife import Deletions
+from confusion_calculator.stats.jackknife import Deletions, deletions_within_strata
 from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
 from confusion_calculator.stats.slopes import Floats, Shares
@@ -43,6 +43,7 @@ class StratifiedSample:
     ) -> None:
         self.of = of
         self.level = level
+        self.supports: Sequence[int] = matrix.row_totals
         rows = matrix.counts if of == "actual" else matrix.transposed().counts
         weighted = reweighted(rows, sizes)
         self.tally = Tally(weighted if of == "actual" else list(zip(*weighted, strict=True)), beta, order)
@@ -97,23 +98,7 @@ class StratifiedSample:
         return replace(limits, standard_error=float(_standard_errors(textbook, variances)[0]))
 
     def deletions(self) -> Deletions:
-        """A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow."""
-        counts = self.counts * (self.cases > 1)[:, None]
-        # For each class, the strata that send it cases come first. Most of a large matrix is empty and is skipped.
-        strata = np.argsort(counts == 0, axis=0, kind="stable")[: (counts > 0).sum(axis=0).max()]
-        classes = np.arange(len(counts))
-        cases = self.cases[strata]
-        share, rest = counts[strata, classes] / cases, (cases - counts[strata, classes]) / cases
-        own = (strata == classes).astype(np.float64)
-        # What a class gains in its own stratum is a TP instead of a miss; in another, a stray instead of a TN.
-        lost, gained = -own, 1 - own
-        fp, fn = (gained, lost) if self.of == "actual" else (lost, gained)
-        gain = np.array([own, fp, fn, -gained]) * (self.weights[strata] / np.maximum(cases - 1, 1) * (share > 0))
-        return Deletions(
-            self.plain.cells,
-            np.concatenate([-gain * rest, gain * share], axis=1),
-            np.concatenate([share * (cases - 1), rest * (cases - 1)]),
-        )
+        return deletions_within_strata(self.plain.cells, self.counts, self.weights, self.of)
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
         found = [figure.slope(self.shares) for figure in figures]

@@ -96,7 +96,7 @@ class Sample:
         return Scenario(Run(cases, view or View()), **asked)
 
 
-def _answer(key: str, scenario: Scenario) -> Json:
+def answer_of(key: str, scenario: Scenario) -> Json:
     return as_dict(build_report(scenario, brief=True, questions=[key]).answers[key].reply())
 
 
@@ -116,7 +116,7 @@ def real_use(study: Study, random: Generator) -> Outcomes:
     sample, sizes = Sample(study, random), (9.0, *[1.0] * (study.classes - 1))
     scenario = sample.scenario(sample.model(sample.skill()), population=Population("actual", sizes))
     return (
-        judged(_answer("population", scenario)["population"], _truth(study, sizes)) if all(scenario.run.sizes) else ()
+        judged(answer_of("population", scenario)["population"], _truth(study, sizes)) if all(scenario.run.sizes) else ()
     )
 
 
@@ -133,14 +133,14 @@ def map_sample(study: Study, random: Generator) -> Outcomes:
 
 def difference(study: Study, random: Generator) -> Outcomes:
     sample = Sample(study, random)
-    body = _answer("compare", sample.scenario(*sample.rivals(2), view=View(rival=1)))["comparison"]
+    body = answer_of("compare", sample.scenario(*sample.rivals(2), view=View(rival=1)))["comparison"]
     return judged(body, dict.fromkeys(_truth(study), 0.0))
 
 
 def true_rate(study: Study, random: Generator) -> Outcomes:
     sample, share = Sample(study, random), _TRUE_RATE * study.accuracy + (1 - _TRUE_RATE) * (1 - study.accuracy)
     flagged = Flagged(int(random.binomial(_NEW_CASES, share)), _NEW_CASES)
-    rate = _answer("flagged", sample.scenario(sample.model(sample.skill()), view=View(positive=1), flagged=flagged))
+    rate = answer_of("flagged", sample.scenario(sample.model(sample.skill()), view=View(positive=1), flagged=flagged))
     if rate["true_rate"]["defined"]:
         yield "true rate", holds(rate["true_rate"], _TRUE_RATE)
 
@@ -154,7 +154,7 @@ def scores(study: Study, random: Generator) -> Outcomes:
     drawn = np.array([noise[0], 0.6 * noise[0] + 0.8 * noise[1]]) + truth.shift * sample.actual
     models = [Model(f"m{i}", np.zeros(rows, dtype=np.int8), each) for i, each in enumerate(drawn)]
     scenario = sample.scenario(*models, more={"scoring": Scoring(1)}, goal=Goal(recall=_RECALL))
-    found, (auc, precision) = _answer("scores", scenario)["scores"], true_areas(truth)
+    found, (auc, precision) = answer_of("scores", scenario)["scores"], true_areas(truth)
     yield "AUC", holds(found["auc"], auc)
     yield "average precision", holds(found["average_precision"], precision)
     if found.get("delong_p_value") is not None:
@@ -174,7 +174,7 @@ def summary(study: Study, random: Generator) -> Outcomes:
 
 def verdict(study: Study, random: Generator, handicap: float = 0.0) -> Outcomes:
     sample = Sample(study, random)
-    body = _answer("compare", sample.scenario(*sample.rivals(2, handicap), view=View(rival=1)))["comparison"]
+    body = answer_of("compare", sample.scenario(*sample.rivals(2, handicap), view=View(rival=1)))["comparison"]
     yield "better or worse", body["verdict"] in ("better", "worse")
     yield "a class changed", bool(body["changed_classes"])
 

@@ -28,6 +28,8 @@ class Target(NamedTuple):
 
 
 COVERAGE = Target("95% intervals that hold the truth", 0.90, mean=(0.935, 0.97))
+# A sample without errors cannot tell a rate of 0 from one that it was too small to show, and must allow for both.
+CAUTIOUS = Target("95% intervals where a sample may miss what matters", 0.90)
 FALSE_CLAIMS = Target("Claims made where there is no difference", 0.05, side=1)
 FOUND = Target("Clear differences that are found")
 FOR_CONTRAST = Target("For contrast: what other methods hold")

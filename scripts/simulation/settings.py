@@ -8,14 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from . import claims, designs, groups, intervals
+from confusion_calculator.stats.class_metrics import AVERAGED
+
+from . import claims, designs, groups, intervals, surveys
 from .claims import Classes
 from .designs import Study
 from .groups import Groups
 from .populations import Population
 from .product import Outcomes
-from .rates import COVERAGE, FALSE_CLAIMS, FOR_CONTRAST, FOUND, Setting, Target
+from .rates import CAUTIOUS, COVERAGE, FALSE_CLAIMS, FOR_CONTRAST, FOUND, Setting, Target
 from .scores import Scores, scores
+from .surveys import Repeats, Survey, random_survey
 
 _IMBALANCES = (1, 20)
 _ACCURACIES = (None, 0.7, 0.9, 0.98)
@@ -65,6 +68,11 @@ def _matrices() -> Iterator[Setting]:
     ):
         for way, trial in ways.items():
             yield from row(COVERAGE, f"{title}, {way}", trial, populations, samples, figures)
+    # No class need expect five cases here, and the limit holds all the same.
+    rare = [Population(classes, classes * 5, 20, accuracy) for classes in (50, 100) for accuracy in _ACCURACIES]
+    averages = tuple(f"macro {key}" for key in AVERAGED)
+    for each in row(CAUTIOUS, "Averages over rare classes", intervals.one_matrix, rare, 100, averages):
+        yield each._replace(held_to_limit=True)
     yield from row(COVERAGE, "Ratings with gross errors", intervals.one_matrix, _ratings("slips"), 250, RATING_FIGURES)
     yield from row(COVERAGE, "A paired difference", intervals.paired_difference, few, 500)
     # A checker at chance has no true rate to find.
@@ -84,6 +92,8 @@ def _scores() -> Iterator[Setting]:
     yield from row(
         COVERAGE, "Scores, the areas", scores, truths, 400, ("AUC", "average precision", "difference in AUC")
     )
+    near_one = [Scores(*each, rated=False) for each in product((100, 300, 1000), (0.5, 0.2), (0.99, 0.998))]
+    yield from row(CAUTIOUS, "Scores, AUC near 1", scores, near_one, 400, ("AUC",))
     yield from row(COVERAGE, "Scores, the threshold for new cases", scores, unrated, 400, ("recall for new cases",))
     yield from row(FOR_CONTRAST, "Scores, a threshold picked on the cases", scores, unrated, 400, ("recall as chosen",))
 
@@ -223,4 +233,26 @@ def _designs() -> Iterator[Setting]:
     yield from row(FOUND, "Units, a group 20 points behind", worse, clear, 200, _RIGHTLY)
 
 
-SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models(), *_designs()]
+def _surveys() -> Iterator[Setting]:
+    crossed = list(product((60, 300), (10, 99), ((0.07, 0.003), (0.07, 0.015), (0.3, 0.03))))
+    for title, by in (
+        ("Weights that follow the class", "actual"),
+        ("Weights that follow the prediction", "predicted"),
+        ("Hard and easy strata", "difficulty"),
+    ):
+        drawn = [Survey(by, *each, stratified=by == "difficulty") for each in crossed]
+        yield from row(CAUTIOUS, title, surveys.one_matrix, drawn, 300)
+        if by != "predicted":
+            yield from row(CAUTIOUS, f"{title}, scores", surveys.scores, drawn, 300)
+            yield from row(FALSE_CLAIMS, f"{title}, two equal models", surveys.verdict, drawn, 300)
+        if by == "actual":
+            yield from row(FALSE_CLAIMS, f"{title}, the summary", surveys.summary, drawn, 300)
+    failing = product((15, 50), (0.01, 0.1), (0.01, 0.03, 0.08))
+    units = [Survey("difficulty", number, 1, (rate, rate), rows=15, failing=share) for number, rate, share in failing]
+    yield from row(CAUTIOUS, "Rare failing units", surveys.one_matrix, units, 300)
+    repeats = [Repeats(*each) for each in product((60, 200), (3, 10), (1.0, 2.0, 3.0))]
+    yield from row(COVERAGE, "Repeated folds", surveys.repeated_folds, repeats, 300)
+    yield from row(CAUTIOUS, "Random designs", surveys.one_matrix, map(random_survey, range(1000, 1050)), 200)
+
+
+SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models(), *_designs(), *_surveys()]

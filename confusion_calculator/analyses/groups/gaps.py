@@ -9,7 +9,7 @@ import numpy as np
 from confusion_calculator.core.run import Run
 from confusion_calculator.stats.binomial import modified_wilson
 from confusion_calculator.stats.contrasts import dependence, effective_cases
-from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, z_for_tail
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, with_more_at, z_for_tail
 from confusion_calculator.stats.hits import Hits, group_hits, pooled
 
 _METHOD = "Square-and-add, with Bonferroni's correction for all pairs"
@@ -54,6 +54,11 @@ def largest_gap(rates: Sequence[Hits], level: Level) -> Gap | None:
     tail = level.tail / math.comb(len(places), 2)
     shares, cases = np.array([(rates[i].share, effective_cases(rates[i]).at(tail)) for i in places]).T
     lows, highs = modified_wilson(shares * cases, (1 - shares) * cases, z_for_tail(tail))
+    unseen = z_for_tail(tail) ** 2 * np.array([rates[i].unseen_shares for i in places]).T
+    lows, highs = (
+        np.minimum(lows, with_more_at(shares, 0, unseen[1])),
+        np.maximum(highs, with_more_at(shares, 1, unseen[0])),
+    )
     gaps, down = shares[:, None] - shares, np.hypot((shares - lows)[:, None], highs - shares)
     support = gaps - down if (gaps > down).any() else gaps / np.maximum(down, 1e-300)
     np.fill_diagonal(support, -np.inf)
