@@ -33,7 +33,12 @@ def units_counted(design: Design, number: int) -> str:
 
 def columns_of(design: Design) -> str:
     """As in "units from “patient” and weights from “w”"."""
-    names = {"unit": "units", "weight": "sampling weights", "stratum": "strata"}
+    names = {
+        "unit": "units",
+        "weight": "sampling weights",
+        "stratum": "strata",
+        "repeat": "repeats of a cross-validation",
+    }
     return listed(
         [f"{name} from {quoted(design.columns[key])}" for key, name in names.items() if key in design.columns]
     )

@@ -64,6 +64,13 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRIC=VALUE",
         help="exit 1 if a figure is lower or undefined: macro_f1=0.8, recall:Spam=0.9, accuracy.low=85%%",
     )
+    add(
+        "--fail-over",
+        action="append",
+        default=[],
+        metavar="METRIC=VALUE",
+        help="exit 1 if a figure is higher or undefined: false_positive_rate=0.05, false_negative_rate.high:Spam=10%%",
+    )
     add("--baseline", metavar="FILE", help="compare with an earlier run: its JSON export, or any file that can be read")
     add(
         "--max-drop",

@@ -1,7 +1,6 @@
 """confusion-calculator report: a file in, a report out."""
 
 import os
-import shlex
 import sys
 import time
 from argparse import Namespace
@@ -21,6 +20,7 @@ from confusion_calculator.codecs.texts import parse_size, with_settings
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query
+from confusion_calculator.core.shell import shell_word
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
@@ -28,7 +28,7 @@ from confusion_calculator.reading import OPTIONS, Input, Question, Reading, Read
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
-from confusion_calculator.report.gates.rules import Gate, parse_gate, parse_share
+from confusion_calculator.report.gates.rules import KINDS, Gate, parse_gate, parse_share
 from confusion_calculator.scenario.display import ALL_METRICS
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
@@ -60,7 +60,7 @@ def _as_flags(key: str, value: str | list[str]) -> str:
         return flag(key if value == "true" else f"no_{key}")
     texts = [value] if isinstance(value, str) else value
     # A value that starts with a dash would be taken for a flag of its own.
-    return " ".join(f"{flag(key)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}" for text in texts)
+    return " ".join(f"{flag(key)}{'=' if text.startswith('-') else ' '}{shell_word(text)}" for text in texts)
 
 
 def _opened(file: str, stack: ExitStack) -> Input:
@@ -149,12 +149,11 @@ def _write(data: bytes, path: str | None) -> None:
 
 
 def _gates(options: Namespace) -> list[Gate]:
-    gates = [parse_gate("fail_under", text, "--fail-under") for text in options.fail_under]
-    gates += [parse_gate("max_drop", text, "--max-drop") for text in options.max_drop]
+    gates = [parse_gate(kind, text, flag(kind)) for kind in KINDS for text in getattr(options, kind)]
     if options.max_drop and options.baseline is None:
         raise InputError("--max-drop needs an earlier run. Give its file with --baseline.")
     for key in (key for key in ("each_group", "unanswered") if getattr(options, key) and not gates):
-        raise InputError(f"{flag(key)} needs a gate to apply to. Add --fail-under or --max-drop.")
+        raise InputError(f"{flag(key)} needs a gate to apply to. Add --fail-under, --fail-over or --max-drop.")
     return list(dict.fromkeys(gates))
 
 
@@ -178,7 +177,9 @@ def _check_files(options: Namespace) -> None:
 def _shows_once(options: Namespace) -> bool:
     """Whether the text report, which ends with the failures, goes where standard error does."""
     try:
-        together = os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+        out, error = (os.fstat(stream.fileno()) for stream in (sys.stdout, sys.stderr))
+        # On Windows, no pipe or console has a number of its own to be told by.
+        together = os.path.samestat(out, error) if out.st_ino else sys.stdout.isatty() and sys.stderr.isatty()
     except (OSError, ValueError, AttributeError):
         return False
     return together and options.format == "text" and not options.output

@@ -41,6 +41,13 @@ def distinct(*columns: Codes) -> int:
     return int(numbered(columns, len(columns[0])).max(initial=-1)) + 1
 
 
+def turns_within(codes: Codes, by: NDArray[Any]) -> Codes:
+    """Each row's place from 0 among those with its code, in the order of `by`."""
+    order, turns = np.lexsort((by, codes)), np.empty(len(codes), dtype=np.int64)
+    turns[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
+    return turns
+
+
 def _closed_up(codes: Codes, size: int) -> Codes:
     if size > max(len(codes), _SMALL):
         return np.unique(codes, return_inverse=True)[1].astype(np.int32)

@@ -8,6 +8,11 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.schema import Count, Record
 
 _LONGEST_TEXT = 200
+# The reason for leaving out a record that holds something, such as an error, but no label of either kind.
+# Stored links hold this text, and gates count such records by it.
+FAILED_RECORD = "no actual label and no prediction"
+NO_PREDICTION, NO_SCORE, OTHER_MODELS = "no prediction", "no score", "of other models than"
+UNANSWERED = (NO_PREDICTION, NO_SCORE, FAILED_RECORD)
 
 
 class LeftOut(Record, frozen=True):
@@ -57,6 +62,11 @@ class Origin:
     removed: tuple[str, ...] = ()
     # Whether the class names are not the input's own, so that they do not tell which class is positive.
     borrowed_names: bool = False
+
+    @property
+    def failed_records(self) -> int:
+        """The cases that went unanswered and whose class is unknown too."""
+        return sum(out.rows for out in self.source.left_out if out.reason == FAILED_RECORD) if self.source else 0
 
     def checked(self) -> "Origin":
         columns, filters = (tuple((_short(a), _short(b)) for a, b in pairs) for pairs in (self.columns, self.filters))

@@ -209,7 +209,10 @@ class Run:
         return Pairing(total_of(count[own & ~theirs]), total_of(count[theirs & ~own]))
 
     def alongside(self, other: "Run") -> "tuple[Run, Run] | None":
-        """Both on the cases that both were given, unless those are too few of either's to speak for it."""
+        """Both on the cases that both were given, unless those are too few of either's to speak for it.
+
+        Stored links can hold a model that lacks a few cases. A file's model leaves those unanswered instead.
+        """
         if self.pairing(other):
             return self, other
         if other.cases is not self.cases:

@@ -25,6 +25,7 @@ from confusion_calculator.report.gates import wording
 from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.judging import checked_report
+from confusion_calculator.report.gates.rules import KINDS
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.scenario.display import ALL_METRICS, Display
 from confusion_calculator.scenario.scenario import Scenario
@@ -106,6 +107,7 @@ class Report:
         self,
         *,
         fail_under: Mapping[str, float | str] | None = None,
+        fail_over: Mapping[str, float | str] | None = None,
         max_drop: Mapping[str, float | str] | None = None,
         baseline: "Report | str | os.PathLike[str] | None" = None,
         each_group: bool = False,
@@ -121,9 +123,10 @@ class Report:
         Returns this report with the gates' outcomes, and with the comparison if there is a baseline.
         """
         __tracebackhide__ = True
-        gates = list(dict.fromkeys([*gates_of("fail_under", fail_under), *gates_of("max_drop", max_drop)]))
+        limits = zip(KINDS, (fail_under, fail_over, max_drop), strict=True)
+        gates = list(dict.fromkeys(gate for kind, given in limits for gate in gates_of(kind, given)))
         if not gates and (baseline is None or each_group):
-            raise InputError("There is nothing to check. Give fail_under or max_drop.", "fail_under")
+            raise InputError("There is nothing to check. Give fail_under, fail_over or max_drop.", "fail_under")
         if unanswered not in ("error", "skip"):
             raise InputError('unanswered is "error" or "skip".', "unanswered")
         earlier, notes = None, list(self._given_notes)

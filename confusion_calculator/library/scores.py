@@ -14,7 +14,8 @@ from confusion_calculator.core.view import View
 from confusion_calculator.library.arrays import Arrays, title_of
 from confusion_calculator.library.labels import classes_of
 from confusion_calculator.library.values import name_among
-from confusion_calculator.reading.cases.building import first_threshold, scored_model
+from confusion_calculator.reading.cases.building import scored_model
+from confusion_calculator.reading.cases.score_scales import first_cut
 from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import is_missing
@@ -46,10 +47,10 @@ def scored_run(
 
 
 def at_threshold(run: Run, given: object) -> tuple[Run, list[str]]:
-    """Also a note, where the cut had to be guessed and is not that of probabilities."""
+    """The run at the given threshold, or else at the usual one, with notes on what had to be guessed."""
     if given is None:
-        cut, note = first_threshold(run)
-        return run.viewed(threshold=cut), [note] * (cut != View().threshold)
+        run, note, doubt = first_cut(run)
+        return run, [note] * (run.view.threshold != View().threshold) + [doubt] * bool(doubt)
     if not isinstance(given, int | float | np.number) or not abs(float(given)) <= MAX_SCORE:
         raise InputError("threshold must be a number, such as 0.5.", "threshold")
     return run.viewed(threshold=float(widened(np.asarray(given)))), []

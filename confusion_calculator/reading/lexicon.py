@@ -130,8 +130,24 @@ UNIT = re.compile(
 # These name a unit where their values are numbered: a subject may as well be "algebra".
 MAYBE_UNITS = vocabulary("subject subj animal video psu")
 # What a case may come once for each of, and still be one model's.
-CONDITIONS = vocabulary("language lang locale dialect eye side view position order condition")
-NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version")
+CONDITIONS = vocabulary(
+    """language lang locale dialect eye side view position order condition visit time start end offset window frame
+    slice turn day week month year"""
+)
+NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version iter iteration")
+# What a few units may be of, and still be taken for units.
+PEOPLE_AND_CASES = (
+    UNITS | MAYBE_UNITS | PEOPLE | vocabulary("case item example sample row doc document record recording file")
+)
+# What many cases may come from. A few of these may be all that there are, or a sample.
+SOURCES = vocabulary("site hospital clinic centre center school district cluster household family dataset study batch")
+# What repeats without naming anything.
+MEASURES = TRAITS | SCORES | vocabulary("time timestamp date day week month year count tokens latency correct match")
+# What stands for no id.
+PLACEHOLDER = re.compile(
+    r"-\d+(?:\.0)?|0+(?:\.0)?|9{2,}|[-?.]+|(?i:unknown|unk|none|missing|anon|anonymous|guest|other|n/?a)"
+)
+ROW_ID = re.compile(r"row(?: \w+)?|idx|index")
 # What may tell a case, where several models were given it.
 CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")
 STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")

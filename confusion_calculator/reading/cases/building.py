@@ -10,11 +10,8 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Codes, Design, Grouping, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_SCORE
-from confusion_calculator.core.run import Run
-from confusion_calculator.core.scores import Floats, score_text
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import check_design
-from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import natural_order, shortened_apart
 
 BLANK = "(blank)"
@@ -57,24 +54,6 @@ def scored_model(name: str, scores: Floats) -> Model:
     if max(np.fmax.reduce(scores, initial=0), -np.fmin.reduce(scores, initial=0)) > MAX_SCORE:
         scores = scores.clip(-MAX_SCORE, MAX_SCORE)
     return Model(name, np.isnan(scores) * np.int8(NO_ANSWER), scores)
-
-
-def first_threshold(run: Run, *, percent: bool = False) -> tuple[float, str]:
-    """Where scores like these are usually cut, and a note that says so. `percent` says that they had the sign."""
-    scores, words = run.model.scores, set(words_of(run.name))
-    assert scores is not None
-    low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
-    if (percent or (high > 1 and words & lexicon.PERCENTAGES)) and 0 <= low <= high <= 100:
-        cut, why = 50.0, "as for percentages"
-    elif words & lexicon.LOGITS or low < 0 < high:
-        cut, why = 0.0, "as for logits"
-    elif 0 <= low <= high <= 1:
-        cut, why = 0.5, "as for probabilities"
-    else:
-        assert run.scores
-        flagged = (steps := run.scores.steps).hits + steps.alarms
-        cut, why = steps.shown_threshold(int(np.flatnonzero(2 * flagged >= flagged[0])[-1])), "the median score"
-    return cut, f"The threshold starts at {score_text(cut)}, {why}."
 
 
 def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:

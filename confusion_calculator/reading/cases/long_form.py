@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, Cases, Codes, Model, examples_of
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, examples_of
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.kinds import distinct, numbered
+from confusion_calculator.core.kinds import distinct, numbered, turns_within
 from confusion_calculator.core.limits import MAX_MODELS
+from confusion_calculator.core.origin import OTHER_MODELS
 from confusion_calculator.reading.cases.building import BLANK
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.names import shortened_apart
@@ -22,7 +23,7 @@ def models_of(ledger: Ledger, column: int, predicted: Codes) -> tuple[Model, ...
     if not 2 <= len(order) <= MAX_MODELS:
         raise InputError(f"A ranking takes 2 to {MAX_MODELS} models, and that column names {len(order):,}.", "model")
     owners, titles = np.array(list(map(order.index, names))), shortened_apart(order)
-    ledger.leave_out((entries[i] for i in np.flatnonzero(owners)), f"of other models than {titles[0]}")
+    ledger.leave_out((entries[i] for i in np.flatnonzero(owners)), f"{OTHER_MODELS} {titles[0]}")
     return tuple(Model(title, np.where(owners == k, predicted, ABSENT)) for k, title in enumerate(titles))
 
 
@@ -54,10 +55,21 @@ def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
         # Only a unit's sums are compared, so which of its rows go together changes nothing.
         if design is None or design.unit is None:
             return None
-        order = np.lexsort((predicted, turns))
-        turns[order] = np.arange(size) - np.searchsorted(turns[order], turns[order])
-        case = numbered([case, turns], size)
+        case = numbered([case, turns_within(turns, predicted)], size)
     table = np.full((len(cases.models), case.max() + 1), ABSENT, dtype=np.int16)
     table[owners, case] = predicted
     models = tuple(Model(model.name, own) for model, own in zip(cases.models, table, strict=True))
     return replace(cases.rows(examples_of(case)), models=models)
+
+
+def have_one_set(paired: Cases) -> bool:
+    """Whether the models had one set of cases, and not one each: most of each one's are the fullest one's too."""
+    given = [model.predicted != ABSENT for model in paired.models]
+    fullest = max(given, key=np.count_nonzero)
+    return all(2 * np.count_nonzero(own & fullest) > np.count_nonzero(own) for own in given)
+
+
+def completed(paired: Cases) -> Cases:
+    """The cases, with those that a model has no row for as unanswered by it."""
+    models = tuple(Model(model.name, np.maximum(model.predicted, NO_ANSWER)) for model in paired.models)
+    return replace(paired, models=models)

@@ -8,6 +8,7 @@ import numpy as np
 from confusion_calculator.core.cases import Cases, Codes, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
+from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, score_text
@@ -15,10 +16,11 @@ from confusion_calculator.core.typed import parse_number
 from confusion_calculator.core.view import View
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.building import first_threshold, scored_model
+from confusion_calculator.reading.cases.building import scored_model
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import class_of
+from confusion_calculator.reading.cases.score_scales import first_cut
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import (
     class_called,
@@ -48,7 +50,7 @@ class ScoreReader:
         cells = [""] * len(self.entries) if plan.predicted is None else ledger.names_in(plan.predicted, self.entries)
         named = {cell: next((c for c in self.classes if cell and is_among(c, [cell])), "") for cell in set(cells)}
         self.own = [named[cell] for cell in cells]
-        ledger.leave_out([entry for entry in self.entries if not entry.key[1]], "no score")
+        ledger.leave_out([entry for entry in self.entries if not entry.key[1]], NO_SCORE)
         if not any(entry.cases for entry in ledger.kept):
             raise plan.question(f"No case has a number in {self.title}. Choose another column of scores.")
         low, high = np.fmin.reduce(scores[0]), np.fmax.reduce(scores[0])
@@ -88,8 +90,11 @@ class ScoreReader:
             cut = self.whole / 2
             self.ledger.notes.append(f"The threshold starts at {score_text(cut)}, between the two predictions.")
         else:
-            cut, note = first_threshold(Run(cases, view), percent=percent)
+            run, note, doubt = first_cut(Run(cases, view), percent=percent)
+            cases, cut = run.cases, run.view.threshold
             self.ledger.notes.append(note)
+            if doubt:
+                self.ledger.doubt(doubt, Choice("Take every score as it is", {"threshold": score_text(cut)}))
         return cases, replace(view, threshold=cut)
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
@@ -152,7 +157,7 @@ class ScoreReader:
     def _convert(self, positive: str) -> None:
         """Turns each confidence into the positive class's score."""
         unsaid = (entry for entry, own in zip(self.entries, self.own, strict=True) if not own and not entry.left_out)
-        self.ledger.leave_out(unsaid, "no prediction")
+        self.ledger.leave_out(unsaid, NO_PREDICTION)
         scores, own = self.scores[0], np.array(self.own)
         turned = np.round(self.whole - scores, 13) if self.whole else -scores
         self.scores[0] = np.where((own == positive)[self.entry_of_row], scores, turned)

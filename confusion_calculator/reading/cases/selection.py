@@ -1,6 +1,7 @@
 """Which rows belong together. Splits and models are not pooled unasked, nor is a sheet's filter ignored."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,16 @@ from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded, is_among, natural_order
+from confusion_calculator.reading.names import class_name, folded, is_among, is_missing, natural_order
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
 # A column with more values than this among the first rows describes the cases, and does not part them into runs.
-_MOST_RUNS = 50
+MOST_RUNS = 50
 _MOST_CHOICES = 12
 
 
@@ -41,9 +42,9 @@ def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
         values = {row.at(j) for row in table.sample}
         named = lexicon.MODEL.fullmatch(name) or lexicon.SPLIT_FLAG.fullmatch(name) or "split" in name.split()
         splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
-        return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
+        return splits or (bool(named) and len(values) <= min(MOST_RUNS, len(table.sample) / 2))
 
-    few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= _MOST_RUNS)
+    few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= MOST_RUNS)
     return [j for j in few if may_part(j, plan.free[j])]
 
 
@@ -64,7 +65,16 @@ def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             )
         unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
         reason = f"{names[j]} is not {' or '.join(values)}"
-        ledger.leave_out([entry for entry in ledger.kept if entry.key[place] in unwanted], reason)
+        others = [entry for entry in ledger.kept if entry.key[place] in unwanted]
+        # A case that the model failed on may lack this column too, and then nothing says that it is not wanted.
+        failed = {entry for entry in others if is_missing(entry.key[place]) and not _has_a_prediction(entry)}
+        ledger.leave_out((entry for entry in others if entry not in failed), reason)
+        if number := sum(entry.rows for entry in failed):
+            ledger.doubt(
+                f"{counted(number, 'row')} without a prediction had nothing in {quoted(names[j])} either, so they "
+                "count as unanswered, though the filter may not want them. To tell which it wants, give that column "
+                "with the actual classes."
+            )
     for j in (j for j in run_columns(plan, options) if j not in wanted):
         rows: Counter[str] = Counter()
         spellings: dict[str, str] = {}
@@ -73,6 +83,10 @@ def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
             rows[spellings.setdefault(folded(value), value)] += entry.rows
         _ask_unless_one_run(names[j], rows, plan, options)
         _leave_out_untried_splits(ledger, j, plan, options)
+
+
+def _has_a_prediction(entry: Entry) -> bool:
+    return not all(map(is_missing, entry.key[1 : len(entry.labels)]))
 
 
 def _leave_out_untried_splits(ledger: Ledger, column: int, plan: Plan, options: ReadOptions) -> None:
@@ -97,23 +111,41 @@ def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: Read
     flagged = flag and any(set(map(folded, rows)) == set(coding) for coding in lexicon.CODINGS[:5])
     if len(rows) < 2 or not (splits or flagged or lexicon.MODEL.fullmatch(words)):
         return
+    ways, parts = ways_to_part(name, rows, plan, options), splits or flagged
+    what = "training or tuning rows with test rows" if parts else "several models or runs"
+    raise Question(
+        f"{quoted(name)} holds {listed(ways.values)}, and counting them together would mix {what}.",
+        [*ways.each_alone, ways.pooled, *(ways.grouped if parts else ways.ranked)],
+    )
+
+
+class Ways(NamedTuple):
+    """The choices for a column whose values may be runs. One that cannot be taken is an empty list."""
+
+    values: list[str]
+    each_alone: list[Choice]
+    pooled: Choice
+    ranked: list[Choice]
+    grouped: list[Choice]
+
+
+def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> Ways:
+    """`rows` has the number of rows for each value of the column. The likeliest test set comes first."""
     values = sorted(rows, key=lambda value: (_split(value) is None, _split(value), natural_order(value)))
-    values = values[::-1] if flagged and "train" not in words else values
-    choices = [
+    words = " ".join(words_of(name))
+    if lexicon.SPLIT_FLAG.fullmatch(words) and "train" not in words and _split(values[0]) is None:
+        values.reverse()
+    each_alone = [
         Choice(f"Only {quoted(value)} ({counted(rows[value], 'row')})", options.adding("where", f"{name}={value}"))
         for value in values[:_MOST_CHOICES]
     ]
-    what = "training or tuning rows with test rows" if splits or flagged else "several models or runs"
-    apart = Choice("Each as a group", {"by": name}) if splits or flagged else Choice("Rank them", {"model": name})
-    choices.append(Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)))
-    choices += (
-        [apart]
-        if len(values) <= MAX_MODELS and (splits or flagged or not (plan.of("score", "second", "model")))
-        else []
-    )
-    raise Question(
-        f"{quoted(name)} holds {listed(values)}, and counting them together would mix {what}.",
-        choices,
+    few = len(values) <= MAX_MODELS
+    return Ways(
+        values,
+        each_alone,
+        Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)),
+        [Choice("Rank them", {"model": name})] if few and not plan.of("score", "second", "model") else [],
+        [Choice("Each as a group", {"by": name})] if few and plan.by is None else [],
     )
 
 

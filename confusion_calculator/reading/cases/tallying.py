@@ -8,7 +8,7 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import counting, design, labels, remarks, selection
+from confusion_calculator.reading.cases import counting, labels, remarks, selection, unit_columns
 from confusion_calculator.reading.cases.assembling import assemble
 from confusion_calculator.reading.cases.building import check_groups
 from confusion_calculator.reading.cases.choices import other_pairs
@@ -66,7 +66,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     numbers = [*scores, *plan.of("weight")]
-    ids = [*plan.of("unit"), *design.id_columns(plan, options)]
+    ids = [*plan.of("unit"), *unit_columns.columns_to_try(plan, options)]
     units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
     rows = counting.count(table, columns, options, numbers, units, others)
     _refuse_lists(rows, selecting, table)
@@ -74,7 +74,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     _leave_out_non_cases(ledger, plan, options)
     labels.settle(ledger, plan, options)
     recoding = recoding_of(ledger)
-    found, plan = assemble(ledger, rows, plan, options, [j for j in ids if j in columns or j in rows.identities])
+    found, plan = assemble(ledger, rows, plan, options, ids)
 
     reasons = (ledger.entries[entry].left_out for entry in rows.tally.first_entries(len(table.grid.head)).tolist())
     left_out = ledger.source().left_out

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from confusion_calculator.answers.designs import columns_of
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.run import Run
@@ -37,6 +38,14 @@ def compared_with(scenario: Scenario, earlier: Run) -> tuple[Scenario, list[str]
     return replace(scenario, kept=Kept(earlier, True, EARLIER_AND_THIS)), notes
 
 
+def is_weighted(run: Run) -> bool:
+    return run.cases.design is not None and run.cases.design.weight is not None
+
+
+def design_text(run: Run) -> str:
+    return columns_of(run.cases.design) if run.cases.design else "independent cases"
+
+
 def differences(now: Scenario, before: Scenario) -> list[str]:
     """What sets two runs apart besides their predictions, each as it was and as it is."""
 
@@ -48,6 +57,7 @@ def differences(now: Scenario, before: Scenario) -> list[str]:
             "positive class": quoted(run.labels[scenario.positive or 0]) if scenario.positive_is_known else None,
             # A matrix does not say how its cases were picked.
             "filter": picked or ("none" if run.cases.origin.columns else None),
+            "design": design_text(run),
             "number of cases": f"{sum(run.sizes):,}",
         }
 

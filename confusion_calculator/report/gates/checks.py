@@ -1,6 +1,5 @@
 """All that a run is held to."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +9,7 @@ from confusion_calculator.core.limits import MAX_MODELS, MAX_NAME_LENGTH
 from confusion_calculator.core.matching import named_like, spelt_like
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.shell import shell_word
 from confusion_calculator.report.gates.baseline import Baseline, models_of
 from confusion_calculator.report.gates.rules import Gate
 from confusion_calculator.scenario.comparing import Kept
@@ -38,7 +38,7 @@ class Checks:
     def matching(self, names: Mapping[str, str]) -> str:
         if self.in_python:
             return f"match={dict(names)!r}"
-        return " ".join(f"--match={shlex.quote(f'{old}={new}')}" for old, new in names.items())
+        return " ".join(f"--match={shell_word(f'{old}={new}')}" for old, new in names.items())
 
     def judged(self, scenario: Scenario) -> Scenario:
         """With the model that is judged as its main one."""

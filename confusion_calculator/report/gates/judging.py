@@ -10,12 +10,13 @@ from confusion_calculator.analyses.comparison.differences import difference
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matching import side_by_side, spelt_like
+from confusion_calculator.core.origin import OTHER_MODELS, UNANSWERED
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
-from confusion_calculator.report.gates.baseline import compared_with, differences
+from confusion_calculator.report.gates.baseline import compared_with, design_text, differences, is_weighted
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.figures import Figure, Figures
-from confusion_calculator.report.gates.rules import AREAS, Gate, Outcome, range_of
+from confusion_calculator.report.gates.rules import ANSWERED, AREAS, EVERY_CLASS, Gate, Outcome, range_of
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.scenario import Scenario, find_class
 
@@ -29,7 +30,10 @@ def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str
     earlier = checks.earlier(scenario)
     outcomes = tuple(_outcomes(scenario, earlier, checks))
     if earlier:
+        designs = [design_text(each.run) for each in (earlier, scenario)]
         scenario, notes = _beside(scenario, earlier.run, checks)
+        if designs[0] != designs[1]:
+            notes.append(f"The runs differ in their design. The earlier has {designs[0]}, and this one {designs[1]}.")
     name = checks.baseline.name or "untitled" if checks.baseline else ""
     return replace(build_report(scenario), gates=outcomes, earlier_run=name), notes
 
@@ -57,23 +61,48 @@ def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> 
             apart = f" The runs differ in their {formatting.listed(found, len(found))}."
     if checks.each_group and not now.groups:
         raise InputError(f"Gates for each group need groups. Name their column with {checks.option('by')}.", "by")
-    for gate in checks.gates:
-        earlier = _earlier(gate, before, checks)
+    for gate in dict.fromkeys(each for given in checks.gates for each in _for_each_class(given, now, before)):
+        earlier = _earlier(gate, now, before, checks)
         label = _class_of(gate, now, earlier, checks)
         way_out = f"; {checks.option('unanswered', 'skip')} judges only the answered ones"
-        outcome = _with_unanswered(_outcome(gate, label, now, earlier, whole=True), now, earlier, way_out)
+        outcome = _with_unanswered(_outcome(gate, label, now, earlier, whole=True), gate, now, earlier, way_out)
         basis = " That is at the real class sizes." if now.at_real_sizes(gate) else " That is in the sample."
-        remarks = (basis if scenario.population else "") + (apart if earlier else "")
+        remarks = (basis if scenario.population else "") + _left_out(now) + (apart if earlier else "")
         yield structs.replace(outcome, message=outcome.message + remarks)
         yield from _for_groups(gate, label, now, earlier) if checks.each_group else ()
 
 
-def _earlier(gate: Gate, before: Figures | None, checks: Checks) -> Figures | None:
-    if gate.kind == "fail_under":
+def _for_each_class(gate: Gate, now: Figures, before: Figures | None) -> list[Gate]:
+    """A gate on every class, as one for each that has cases in either of the runs that it judges."""
+    if gate.label != EVERY_CLASS or EVERY_CLASS in now.run.labels:
+        return [gate]
+    labels = [*now.classes, *(before.classes if before and gate.kind == "max_drop" else ())] or now.run.labels
+    return [gate._replace(title=gate.title.removesuffix(EVERY_CLASS) + label, label=label) for label in labels]
+
+
+def _left_out(now: Figures) -> str:
+    """A sentence that counts the file's rows which the gate did not judge, unless they are other models'."""
+    source = now.run.cases.origin.source
+    rows = [out for out in (source.left_out if source else ()) if out.reason not in UNANSWERED]
+    reasons = [f"{out.rows:,} ({out.reason})" for out in rows if not out.reason.startswith(OTHER_MODELS)]
+    return f" Of the file's rows, it leaves out {formatting.listed(reasons, len(reasons))}." if reasons else ""
+
+
+def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> Figures | None:
+    if gate.kind != "max_drop":
         return None
     if before is None:
         raise InputError(
             f"A limit on a drop needs an earlier run. Give it with {checks.option('baseline')}.", "baseline"
+        )
+    if is_weighted(now.run) != is_weighted(before.run) and gate.key != ANSWERED:
+        which = (
+            "This run is weighted and the baseline" if is_weighted(now.run) else "The baseline is weighted and this run"
+        )
+        raise InputError(
+            f"{which} is not, so their figures are of different things. Give both runs their weights, with "
+            f"{checks.option('weight')}, or give the baseline's cases and weight neither.",
+            "baseline",
         )
     for lacking, what, key in (
         (checks.each_group and not before.groups, "groups", "by"),
@@ -95,8 +124,9 @@ def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) 
         return None
     if gate.label:
         known = list(dict.fromkeys([*labels, *(before.run.labels if before else ())]))
-        if gate.label.endswith(".low") and gate.label not in known:
-            raise InputError(f"Put .low before the class: {gate.key}.low:{gate.label[:-4]}={gate.limit:g}.")
+        label, _, part = gate.label.rpartition(".")
+        if part in ("low", "high") and label and gate.label not in known:
+            raise InputError(f"Put .{part} before the class: {gate.key}.{part}:{label}={gate.limit:g}.")
         return known[find_class(gate.label, known)]
     if scenario.positive is None:
         raise InputError(f"With more than two classes, name one: {gate.key}:{labels[0]}={gate.limit:g}.")
@@ -122,17 +152,17 @@ def _for_groups(gate: Gate, label: str | None, now: Figures, before: Figures | N
             found = _result(gate, value is not None, value, text)
         else:
             runs = now.groups[name], earlier.get(name)
-            found = _with_unanswered(_outcome(gate, label, *runs, whole=False), *runs)
+            found = _with_unanswered(_outcome(gate, label, *runs, whole=False), gate, *runs)
         yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
 
 
 def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None, *, whole: bool) -> Outcome:
-    return _drop(gate, label, now, before, whole) if before else _floor(gate, now.figure(gate, label))
+    return _drop(gate, label, now, before, whole) if before else _bound(gate, now.figure(gate, label))
 
 
-def _with_unanswered(found: Outcome, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
-    missed = now.missed, before.missed if before else 0
-    if not any(missed):
+def _with_unanswered(found: Outcome, gate: Gate, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
+    missed = [run.missed + run.failed_records * (not run.whole) if run else 0 for run in (now, before)]
+    if not any(missed) or gate.key == ANSWERED:
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
     return structs.replace(
@@ -145,7 +175,7 @@ def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: f
 
 
 def _value(gate: Gate, figure: Figure) -> float | None:
-    return float(figure.estimate.numbers[gate.lower_limit]) if figure.estimate.defined else None
+    return float(figure.estimate.numbers[("", ".low", ".high").index(gate.part)]) if figure.estimate.defined else None
 
 
 def _undefined(figure: Figure, where: str = "") -> str:
@@ -160,12 +190,15 @@ def _apart(value: float, limit: float) -> str:
     return next(text for text in texts if (float(text) - limit) * (value - limit) > 0)
 
 
-def _floor(gate: Gate, figure: Figure) -> Outcome:
+def _bound(gate: Gate, figure: Figure) -> Outcome:
     value = _value(gate, figure)
     if value is None:
         return _result(gate, False, None, _undefined(figure))
-    passed = value >= gate.limit - _ROUNDING
-    text = f"is {_apart(value, gate.limit)}, {'at least' if passed else 'under'} {gate.limit:.15g}."
+    if gate.kind == "fail_under":
+        side = "at least" if (passed := value >= gate.limit - _ROUNDING) else "under"
+    else:
+        side = "at most" if (passed := value <= gate.limit + _ROUNDING) else "over"
+    text = f"is {_apart(value, gate.limit)}, {side} {gate.limit:.15g}."
     return _result(gate, passed, value, text)
 
 

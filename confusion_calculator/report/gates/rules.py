@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
@@ -15,18 +15,19 @@ from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.scored import Curves
 
-Kind = Literal["fail_under", "max_drop"]
+Kind = Literal["fail_under", "fail_over", "max_drop"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+ANSWERED, EVERY_CLASS = "answered", "*"
 AREAS: dict[str, Callable[[Curves], Estimate]] = {key: attrgetter(key) for key in ("auc", "average_precision")}
 
-_GATE = re.compile(r"(?P<name>\w+)(?P<low>\.low)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
-_EXAMPLES = {"fail_under": "macro_f1=0.8", "max_drop": "macro_f1=0.02"}
+_GATE = re.compile(r"(?P<name>\w+)(?P<part>\.low|\.high)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
+_EXAMPLES = {"fail_under": "macro_f1=0.8", "fail_over": "false_positive_rate=0.05", "max_drop": "macro_f1=0.02"}
 _PLACES: dict[str, tuple[str | None, str]] = {
     **{key: ("overall", key) for key in OVERALL_METRICS},
     **{f"{average}_{key}": (average, key) for average in AVERAGES for key in AVERAGED},
     **{key: (None, key) for key in CLASS_METRICS},
 }
-_PLACES = {name: place for name, place in _PLACES.items() if CATALOGUE[place[1]].direction >= 0}
-_PLACES |= {key: ("scores", key) for key in AREAS}
+_PLACES |= {key: ("scores", key) for key in AREAS} | {ANSWERED: ("cases", ANSWERED)}
 
 
 class Gate(NamedTuple):
@@ -36,8 +37,9 @@ class Gate(NamedTuple):
     # None stands for a class: the one named by `label`, or else the positive one.
     scope: str | None
     label: str | None
-    lower_limit: bool
-    # The floor, or the largest fall.
+    # Empty for the figure's value, or ".low" or ".high" for one of its limits.
+    part: str
+    # The floor, the ceiling, or the largest fall.
     limit: float
 
 
@@ -65,7 +67,12 @@ def parse_share(text: str, field: str) -> float:
 
 
 def range_of(key: str) -> tuple[float, float]:
-    return (0.0, 1.0) if key in AREAS else (CATALOGUE[key].bottom, CATALOGUE[key].top)
+    return (CATALOGUE[key].bottom, CATALOGUE[key].top) if key in CATALOGUE else (0.0, 1.0)
+
+
+def direction_of(key: str) -> int:
+    """1 when more is better, -1 when less is, and 0 for a figure that describes the cases."""
+    return CATALOGUE[key].direction if key in CATALOGUE else 1
 
 
 def parse_gate(kind: Kind, text: str, option: str) -> Gate:
@@ -77,12 +84,15 @@ def parse_gate(kind: Kind, text: str, option: str) -> Gate:
     if name.lower() not in _PLACES:
         raise InputError(f"{option} cannot gate on {quoted(name)}. Choose from {', '.join(_PLACES)}.", kind)
     scope, key = _PLACES[name.lower()]
+    if kind != "fail_over" and direction_of(key) < 0:
+        way = "--fail-over" if option.startswith("-") else "fail_over"
+        raise InputError(f"{option} cannot gate on {quoted(name)}, since less of it is better. Use {way}.", kind)
     if scope and match["label"]:
         raise InputError(f"{name} is for the whole matrix, so it takes no class name.", kind)
     (bottom, top), limit = range_of(key), parse_share(match["limit"], kind)
-    if kind == "fail_under" and not bottom <= limit <= top:
+    if kind != "max_drop" and not bottom <= limit <= top:
         raise InputError(f"{name} runs from {bottom:g} to {top:g}. Write 0.8 or 80%.", kind)
     if kind == "max_drop" and not 0 <= limit <= top - bottom:
         raise InputError(f"{name} can fall by 0 to {top - bottom:g}. For two points, write 0.02 or 2%.", kind)
     title, label = tidy_label(text.rpartition("=")[0]), match["label"] and tidy_label(match["label"])
-    return Gate(kind, title, key, scope, label, bool(match["low"]), limit)
+    return Gate(kind, title, key, scope, label, match["part"] or "", limit)

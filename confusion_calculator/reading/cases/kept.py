@@ -1,0 +1,66 @@
+"""The rows of a table that are cases, with any of their columns as codes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes, Rows
+from confusion_calculator.reading.cases.counting import Counted
+from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.tables.column import Column
+
+
+class Kept:
+    """The entries that are cases, and their rows among all the table's."""
+
+    def __init__(self, ledger: Ledger, counted: Counted) -> None:
+        self.ledger, self.counted, self.entries = ledger, counted, ledger.kept
+        self._columns: dict[int, Column] = {}
+        self._counts = np.array([not entry.left_out for entry in ledger.entries])
+
+    @cached_property
+    def _rows(self) -> Rows | slice:
+        return slice(None) if self._counts.all() else self._counts[self.counted.tally.entries]
+
+    @cached_property
+    def entry_of_row(self) -> Codes:
+        own = self.counted.tally.entries[self._rows]
+        return own if self._counts.all() else (np.cumsum(self._counts, dtype=np.int32) - 1)[own]
+
+    def places(self, rows: Rows) -> Rows:
+        """Where some of the rows are among all the table's."""
+        return rows if isinstance(self._rows, slice) else np.flatnonzero(self._rows)[rows]
+
+    def numbers(self, column: int) -> Rows:
+        return self.counted.numbers[column][self._rows]
+
+    def column(self, column: int) -> Column:
+        """A column that is read only now."""
+        if column not in self._columns:
+            whole = self.counted.table.column(column)
+            self._columns[column] = Column(whole.codes[self._rows], whole.values)
+        return self._columns[column]
+
+    def codes(self, column: int) -> Codes:
+        """Equal for rows with equal values. A blank is -1, unless the column was not counted and is read only now."""
+        if column in self.counted.identities:
+            return self.counted.identities[column][self._rows]
+        if column not in self.counted.columns:
+            return self.column(column).codes
+        codes = {"": -1}
+        names = self.ledger.names_in(column, self.entries)
+        return np.array([codes.setdefault(name, len(codes) - 1) for name in names], np.int32)[self.entry_of_row]
+
+    def may_repeat(self, column: int) -> bool:
+        """False for a column of ids that was read and had no value twice."""
+        return column in self.counted.columns or column in self.counted.identities
+
+    def labels(self) -> Iterator[Codes]:
+        """Codes for the actual label as the table has it, and then for the first prediction."""
+        for part in range(2):
+            yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
+
+    def written(self, column: int, row: int) -> tuple[str, str]:
+        (found,) = self.counted.table.rows(self.places(np.array([row])))
+        return found.at(column), f"on line {found.line:,}"

@@ -1,0 +1,52 @@
+"""Repeated cross-validation gives each case a row for each repeat, and those rows are no new cases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import Cases, Codes, Design
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.folds import REPEAT, REPEATS
+from confusion_calculator.core.kinds import distinct, numbered, turns_within
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.unit_columns import fold_columns
+from confusion_calculator.reading.cases.units import INDEPENDENT, Units
+
+
+def repeats_in(plan: Plan, units: Units | None, outcomes: Outcomes) -> tuple[str, Codes | None] | None:
+    """The name of a column that shows repeats, if one does, and each row's unit where no column tells the cases."""
+    for j in fold_columns(plan):
+        name = plan.table.names[j]
+        if units and _come_once_in_each(units.clusters, outcomes.kept.codes(j)[units.codes >= 0]):
+            return name, None
+        if not units and plan.stratum is None and (cases := _cases_in(name, j, outcomes)) is not None:
+            text = f"Each case was taken to come once in each repeat of {quoted(name)}, so the repeats add no cases."
+            outcomes.kept.ledger.doubt(text, INDEPENDENT)
+            return name, cases
+    return None
+
+
+def _come_once_in_each(clusters: Clusters, folds: Codes) -> bool:
+    return len(clusters.sizes) < distinct(clusters.of_row, folds) == len(folds) and clusters.have_one_truth
+
+
+def _cases_in(name: str, column: int, outcomes: Outcomes) -> Codes | None:
+    """Takes the rows of each class in turn as one case, if every repeat has as many. Errors go together."""
+    folds, codes = outcomes.kept.column(column), dict[str, int]()
+    whole = not REPEATS.isdisjoint(words_of(name))
+    names = [text if whole else "".join(REPEAT.findall(text)) for text in folds.values]
+    repeat = folds.mapped(np.array([codes.setdefault(text, len(codes)) for text in names]))
+    if (repeats := distinct(repeat)) < 2:
+        return None
+    actual = outcomes.run.cases.actual
+    turns = turns_within(numbered([repeat, actual, outcomes.owners], len(actual)), outcomes.right)
+    cases = numbered([actual, turns], len(actual))
+    return cases if (Clusters(cases, outcomes).sizes == repeats).all() and cases.max() > 0 else None
+
+
+def with_repeats(cases: Cases, name: str, unit: Codes | None) -> Cases:
+    design = cases.design or Design({})
+    unit = design.unit if unit is None else unit
+    return replace(cases, design=replace(design, columns={**design.columns, "repeat": name}, unit=unit))

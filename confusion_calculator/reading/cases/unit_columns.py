@@ -1,0 +1,119 @@
+"""The columns that may tell which rows belong together, and the unit that each gives a row."""
+
+import re
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.folds import are_folds
+from confusion_calculator.core.kinds import numbered
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.ids import UNKNOWN
+from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.trials import MOST_TRIED, fits, holds_scores
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.words import cue_of
+
+# Each costs a pass over its cells.
+_MOST_COLUMNS = 6
+_MOST_FOLDS = 100
+# A placeholder has so many times the rows of any real id. With fewer, it does little harm.
+_OUTSIZED = 3
+_NUMBERED = re.compile(r"\D{0,12}\d\S*")
+_FILE_NAME = re.compile(r".+\.[a-z][a-z\d]{1,4}", re.IGNORECASE)
+# Up to the end of the first part that has a digit, in a file's own name or else in its folder's.
+_START = re.compile(r"(?:.*[/\\])?[^/\\\d]*\d[^-_ ./\\]*(?=[-_ /\\])")
+
+
+def fold_columns(plan: Plan) -> list[int]:
+    """Those that hold the folds or the repeats of a cross-validation, as the first rows show."""
+    table = plan.table
+    values = {j: set(table.values(j)) for j in list(plan.giving(by=None).free)[:MOST_TRIED]}
+    return [j for j, own in values.items() if 0 < len(own) <= _MOST_FOLDS and are_folds(table.names[j], own)]
+
+
+def open_columns(plan: Plan) -> dict[int, str]:
+    """Those that could be the unit, with their names' words. Patients are units though each is shown as a group."""
+    folds, found = fold_columns(plan), {}
+    for j, name in plan.giving(by=None).free.items():
+        if j in folds or not lexicon.NOT_UNITS.isdisjoint(name.split()) or (j == plan.by and not is_sure(name)):
+            continue
+        numbered_people = name in lexicon.MAYBE_UNITS and all(map(_NUMBERED.fullmatch, plan.table.values(j)))
+        found[j] = f"{name} id" if numbered_people else name
+    return found
+
+
+def says_id(name: str) -> bool:
+    return bool(lexicon.UNIT.fullmatch(name))
+
+
+def is_sure(name: str) -> bool:
+    """Whether a name's words are those of a person's id, or of nothing but an id."""
+    return name == "id" or ("id" in name.split() and not lexicon.UNITS.isdisjoint(name.split()))
+
+
+def may_tell_cases(plan: Plan, column: int) -> bool:
+    """Whether a column is named as one that tells a case, by which several models' rows can be paired."""
+    name = open_columns(plan.giving(unit=None)).get(column, "")
+    return column == plan.unit or says_id(name) or bool(lexicon.CASE.fullmatch(name))
+
+
+def columns_to_try(plan: Plan, options: ReadOptions) -> list[int]:
+    """The columns that may name a unit, or the case that several models were given. The likeliest come first."""
+    long, names = plan.model_names is not None, open_columns(plan)
+    if options.unit is not None and not long:
+        return []
+    # A case's text is long, so it is read on its name alone only where cases are likely to come again.
+    cases = lexicon.CASE if long or fold_columns(plan) else lexicon.ROW_ID
+    found = [j for j, name in names.items() if says_id(name)] + [
+        j for j, name in names.items() if cases.fullmatch(name)
+    ]
+    if options.unit is None and plan.count is None:
+        found += [j for j in list(names)[:MOST_TRIED] if _may_repeat_names(plan, j, names[j])]
+    return list(dict.fromkeys(found))[:_MOST_COLUMNS]
+
+
+def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
+    """Whether the first rows show values that repeat, and that are neither measurements nor labels."""
+    table, actual, words = plan.table, plan.labels[0], name.split()
+    values = table.values(column)
+    if not (1 < len(set(values)) < len(values) or has_shared_starts(table, column)):
+        return False
+    if not lexicon.MEASURES.isdisjoint(words) or cue_of(table.names[column]) or holds_scores(values):
+        return False
+    if not all(map(is_number, set(values))):
+        return not fits(table, actual, column)
+    truths = {(row.at(column), row.at(actual)) for row in table.sample if row.at(column) and row.at(actual)}
+    return len(dict(truths)) == len(truths) or not lexicon.SOURCES.isdisjoint(words)
+
+
+def has_shared_starts(table: CaseTable, column: int) -> bool:
+    """Whether the first rows hold names of files, of which several start alike, as a patient's images do."""
+    names = set(table.values(column))
+    return all(map(_FILE_NAME.fullmatch, names)) and len(set(map(_start_of, names))) < len(names)
+
+
+def _start_of(name: str) -> str:
+    return found[0] if (found := _START.match(name[:500])) else name
+
+
+def codes_of_starts(kept: Kept, column: int) -> Codes:
+    """A code for each row, which those share whose file names start alike."""
+    names, codes = kept.column(column), {"": UNKNOWN}
+    starts: Codes = names.mapped(np.array([codes.setdefault(_start_of(name), len(codes) - 1) for name in names.values]))
+    return starts
+
+
+def without_placeholder(kept: Kept, column: int) -> Codes:
+    """A column's codes, with a value such as -1 that stands for no id as a blank."""
+    codes = kept.codes(column)
+    rows = np.bincount(numbered([codes], len(codes)) if codes.max() < 0 else codes[codes >= 0])
+    commonest = int(rows.argmax())
+    if not 0 < _OUTSIZED * np.delete(rows, commonest).max(initial=0) <= rows[commonest]:
+        return codes
+    blank = codes == commonest
+    is_placeholder = lexicon.PLACEHOLDER.fullmatch(kept.written(column, int(blank.argmax()))[0])
+    return np.where(blank, UNKNOWN, codes) if is_placeholder else codes

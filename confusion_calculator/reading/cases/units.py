@@ -1,0 +1,144 @@
+"""Which column is the unit, the thing that several rows share. docs/designs.md gives the rule."""
+
+from functools import cached_property
+
+import numpy as np
+
+from confusion_calculator.core.cases import Cases, Design, Model, examples_of
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.kinds import added, distinct, numbered
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.run import Run
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases import unit_columns
+from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.samples import sampling_of
+
+INDEPENDENT = Choice("The rows are independent", {"unit": ""})
+# Taking a unit that is none costs little when it has many values, and much when it has few.
+_FEWEST_UNITS, _MANY_UNITS = 5, 20
+
+
+class Units:
+    """The units that a column would give. Names of files that never repeat give their starts."""
+
+    def __init__(self, plan: Plan, column: int, outcomes: Outcomes, words: str = "") -> None:
+        self.column, self.name, self.words = column, plan.table.names[column], words
+        self._outcomes, kept = outcomes, outcomes.kept
+        self.title = f"the same {quoted(self.name)}"
+        self.codes = unit_columns.without_placeholder(kept, column)
+        self.clusters = Clusters(self.codes, outcomes)
+        if self.clusters.sizes.max(initial=0) == 1 and unit_columns.has_shared_starts(plan.table, column):
+            starts = unit_columns.codes_of_starts(kept, column)
+            if starts.max() > 0:
+                self.title, self.codes, self.clusters = (
+                    f"the same start of {quoted(self.name)}",
+                    starts,
+                    Clusters(starts, outcomes),
+                )
+
+    @cached_property
+    def number(self) -> int:
+        return distinct(self.codes[self.codes >= 0])
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(f"Rows with {self.title} belong together", {"unit": self.name})
+
+    @property
+    def repeat(self) -> bool:
+        """Whether some rows of one model share a value, and the values do more than code the class or the model."""
+        known, owners, sizes = self.codes >= 0, self._outcomes.owners, self.clusters.sizes
+        if sizes.max(initial=0) < 2 or len(sizes) <= (1 if owners is None else distinct(owners[known])):
+            return False
+        labels = (own[known] for own in (self._outcomes.kept.labels() if self.number <= MAX_CLASSES else ()))
+        return not any(distinct(own) == self.number == distinct(self.codes[known], own) for own in labels)
+
+    @property
+    def are_named(self) -> bool:
+        """Whether the name is reason enough: that of any id where there are many, and else a person's or a case's."""
+        words = self.words.split()
+        of_cases = len(words) == 1 or not lexicon.PEOPLE_AND_CASES.isdisjoint(words)
+        enough = self.number >= _FEWEST_UNITS or unit_columns.is_sure(self.words)
+        return unit_columns.says_id(self.words) and (self.number >= _MANY_UNITS or (of_cases and enough))
+
+    @property
+    def are_shown(self) -> bool:
+        """Whether the rows themselves show that they belong together."""
+        clusters = self.clusters
+        # Twenty values of which one has most of the rows are few.
+        if self.number >= _MANY_UNITS and 2 * clusters.even_number >= _MANY_UNITS:
+            return clusters.are_copies or clusters.share_errors
+        return bool(lexicon.CASE.fullmatch(self.words)) and self.number >= _FEWEST_UNITS and clusters.are_copies
+
+    @property
+    def are_possible(self) -> bool:
+        if unit_columns.says_id(self.words):
+            return True
+        named = not lexicon.SOURCES.isdisjoint(self.words.split())
+        return self.number >= _FEWEST_UNITS and (named or self.clusters.share_errors)
+
+    def hold(self, others: "Units") -> bool:
+        """Whether each of the others lies within one of these."""
+        known = others.codes >= 0
+        return distinct(self.codes[known], others.codes[known]) == others.number
+
+
+def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan, Units | None]:
+    """Takes the widest of these columns whose rows belong together. One that might is given as a doubt."""
+    words = unit_columns.open_columns(plan)
+    found = sorted(
+        (units for j in columns if (units := Units(plan, j, outcomes, words[j])).repeat), key=lambda units: units.number
+    )
+    named = [units for units in found if units.are_named]
+    _ask_unless_clear(plan, named)
+    # Images of one patient are alike, so of units that lie within each other the widest is taken.
+    wide = (units for units in found if not named or units.hold(named[0]))
+    taken = next((units for units in wide if units in named or (plan.count is None and units.are_shown)), None)
+    if taken:
+        text = f"Rows with {taken.title} were taken to belong together, in {taken.number:,} units."
+        others = (units.choice for units in named if units is not taken)
+        plan = plan.giving(unit=taken.column).doubting(text, INDEPENDENT, *others)
+    fewer = (units for units in found if not taken or units.number < taken.number)
+    if possible := next((units for units in fewer if units not in named and units.are_possible), None):
+        plan = plan.doubting(_wider_interval(plan, possible, outcomes), possible.choice)
+    return plan, taken
+
+
+def _ask_unless_clear(plan: Plan, named: list[Units]) -> None:
+    """Ids that cross each other bring a question, as do a very few people."""
+    if not named:
+        return
+    widest = named[0]
+    if not all(map(widest.hold, named[1:])) or (widest.number < _FEWEST_UNITS and widest.words != "id"):
+        likeliest = sorted(named, key=lambda units: not unit_columns.is_sure(units.words))
+        raise Question(
+            f"Several rows share a value of {listed([units.name for units in named])}. If such rows are alike, as "
+            "those of one patient or prompt are, counting them as independent would make the intervals too narrow.",
+            [*(units.choice for units in likeliest), INDEPENDENT],
+            plan.columns,
+        )
+
+
+def _wider_interval(plan: Plan, units: Units, outcomes: Outcomes) -> str:
+    """A sentence with the interval that accuracy would have under these units."""
+    run, codes = outcomes.run, units.codes
+    codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    kinds = numbered([codes, run.actual, run.predicted], len(codes))
+    rows, count = examples_of(kinds), added(kinds, run.cases.count)
+    weight = None
+    if plan.weight is not None:
+        weights = np.nan_to_num(outcomes.kept.numbers(plan.weight), posinf=0).clip(0, 1e100)
+        weight = added(kinds, weights * run.cases.count) / np.maximum(count, 1)
+    model, design = Model("", run.predicted[rows]), Design({}, codes[rows], weight)
+    summed = Cases(run.labels, run.actual[rows], count.astype(np.int64), (model,), design=design)
+    sample = sampling_of(Run(summed), 1, None, Level())
+    text = f"The intervals hold for these {units.number:,} values of {quoted(units.name)} only."
+    if not sample.tally.total:
+        return text
+    limits = sample.share_limits(sample.tally.correct, np.eye(sample.tally.size, dtype=np.bool_))
+    return f"{text} If they stand for many others, accuracy's 95% interval is {limits.low:.1%} to {limits.high:.1%}."
