@@ -5,12 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
 from confusion_calculator.codecs.readings import scenario_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading import Reading, ReadOptions
 from confusion_calculator.report.gates.baseline import Baseline
-from confusion_calculator.report.gates.figures import Areas
+from confusion_calculator.report.gates.figures import Exported
 from confusion_calculator.report.gates.rules import AREAS
 
 
@@ -26,7 +28,7 @@ def read_baseline(
     swapped = swapped and bool(reading.axes_assumed or reading.columns)
     scenario = scenario_of(reading, path.name, swapped=swapped)
     notes = [*reading.notes, *["Then the axes were swapped, as asked."] * swapped]
-    baseline = Baseline(scenario, name, _stated_areas(path) if reading.link else {})
+    baseline = Baseline(scenario, name, _exported(path) if reading.link else Exported())
     return baseline, [f"In the baseline: {note}" for note in notes]
 
 
@@ -37,9 +39,12 @@ def _as_a_matrix(read: Callable[[ReadOptions], Reading], problem: InputError) ->
     raise InputError(f"In the baseline: {problem.message}", "baseline")
 
 
-def _stated_areas(path: Path) -> Areas:
+def _exported(path: Path) -> Exported:
+    """Only a JSON export states anything."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         body = json.loads(path.read_bytes() if path.is_file() else b"")
-        stated = {"": {key: body["scores"][key]["value"] for key in AREAS}} | body.get("group_areas", {})
-        return {name: {key: float(own[key]) for key in AREAS if 0 <= own[key] <= 1} for name, own in stated.items()}
-    return {}
+        if "scores" in body:
+            areas = {key: body["scores"][key]["value"] for key in AREAS}
+            body["group_areas"] = {"": areas} | body.get("group_areas", {})
+        return msgspec.convert(body, Exported)
+    return Exported()

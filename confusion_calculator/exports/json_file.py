@@ -6,15 +6,15 @@ import msgspec
 
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
-from confusion_calculator.report.gates.figures import group_areas
+from confusion_calculator.report.gates.figures import exported
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display
 
 
 def json_file(report: Report, display: Display) -> str:
     body = {"format": 1, "link": link.encode(report.results.scenario, display), **as_dict(reply_of(report))}
-    more = {"gates": msgspec.to_builtins(report.gates), "group_areas": group_areas(report.results.scenario)}
-    body |= {key: value for key, value in more.items() if value}
+    body |= {"gates": msgspec.to_builtins(report.gates)} if report.gates else {}
+    body |= msgspec.to_builtins(exported(report.results.scenario))
     lines = (
         f" {json.dumps(key)}: {json.dumps(value, allow_nan=False, ensure_ascii=False)}" for key, value in body.items()
     )

@@ -7,7 +7,7 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import plain
-from confusion_calculator.report.gates.figures import Areas
+from confusion_calculator.report.gates.figures import Exported
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from confusion_calculator.scenario.scenario import Scenario
 
@@ -17,8 +17,7 @@ class Baseline:
     scenario: Scenario
     # Its file's name or its title, if it has one.
     name: str = ""
-    # The areas under its curves, as an export states them.
-    areas: Areas = field(default_factory=dict)
+    exported: Exported = field(default_factory=Exported)
 
 
 def models_of(scenario: Scenario) -> dict[str, Run]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from confusion_calculator.core import unanswered
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.schema import Count, Share
 from confusion_calculator.report.gates.rules import ANSWERED, AREAS, Gate, direction_of, range_of
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
@@ -20,7 +21,20 @@ from confusion_calculator.stats.scored import curves_of
 from confusion_calculator.stats.tally import NO_CASES
 
 # Under the name of each group, or "" for all the cases, the areas under its curves.
-Areas = Mapping[str, Mapping[str, float]]
+Areas = dict[str, dict[str, Share]]
+
+
+class Exported(Struct, frozen=True, omit_defaults=True):
+    """What a JSON export states for gates, beside a link that pools the scores and may not account for the rows."""
+
+    group_areas: Areas = {}
+    # With the cases that have no score ranked last.
+    areas_with_unanswered: Areas = {}
+    failed_records: Count = 0
+
+    def of_group(self, name: str) -> "Exported":
+        answered, every = (areas.get(name, {}) for areas in (self.group_areas, self.areas_with_unanswered))
+        return Exported({"": answered}, {"": every}, self.failed_records)
 
 
 class Figure(NamedTuple):
@@ -33,8 +47,7 @@ class Figure(NamedTuple):
 class Figures:
     scenario: Scenario
     skip_unanswered: bool
-    # An export's link pools the scores, so the areas that it states outrank those of its steps.
-    stated_areas: Areas = field(default_factory=dict)
+    exported: Exported = field(default_factory=Exported)
     # For a group, the cases of all the groups.
     whole: int = 0
 
@@ -49,8 +62,13 @@ class Figures:
 
     @property
     def failed_records(self) -> int:
-        """The unanswered cases without a class that count as wrong. They are the whole run's, also for a group."""
-        return 0 if self.skip_unanswered else self.run.cases.origin.failed_records
+        """The unanswered cases that have no class either. They are the whole run's, also for a group."""
+        return self.exported.failed_records or self.run.cases.origin.failed_records
+
+    @property
+    def failed(self) -> int:
+        """Those of them that count as wrong."""
+        return 0 if self.skip_unanswered else self.failed_records
 
     @cached_property
     def classes(self) -> list[str]:
@@ -64,7 +82,7 @@ class Figures:
             name: Figures(
                 replace(self.scenario, run=run, population=None),
                 self.skip_unanswered,
-                {"": self.stated_areas.get(name, {})},
+                self.exported.of_group(name),
                 sum(self.run.sizes),
             )
             for name, run in self.run.groups.items()
@@ -80,7 +98,7 @@ class Figures:
         if label is not None and label not in self.run.labels:
             return _both(undefined(f"there is no class called {label}"))
         if gate.key == ANSWERED:
-            cases = sum(self.run.sizes) + self.run.cases.origin.failed_records * (self.run.view.group is None)
+            cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
             return _both(
                 share(self.run.matrix.total, cases, self.scenario.settings.level) if cases else undefined(NO_CASES)
             )
@@ -94,9 +112,9 @@ class Figures:
 
     def _with_failed_records(self, figure: Estimate, key: str) -> Estimate:
         """Their class is unknown, so each counts at the worst that the figure can be, in every class and group."""
-        if not (self.failed_records and figure.defined and direction_of(key)):
+        if not (self.failed and figure.defined and direction_of(key)):
             return figure
-        worst, more = range_of(key)[direction_of(key) < 0], self.failed_records / (self.whole or sum(self.run.sizes))
+        worst, more = range_of(key)[direction_of(key) < 0], self.failed / (self.whole or sum(self.run.sizes))
         if worst == math.inf:
             return undefined("records without a class or a prediction could make it any size", unbounded=True)
         value, low, high = (with_more_at(number, worst, more) for number in figure.numbers)
@@ -114,20 +132,27 @@ class Figures:
         if not (scores and own and judged) or self.run.labels[scores.positive] != label:
             return undefined(f"there are no scores for {label}")
         found = AREAS[key](judged)
-        stated = self.stated_areas.get("", {})
-        if found.defined and key in stated and (pooled := AREAS[key](own).value):
+        # An export that states only the areas of the answered cases shows by how much its pooling moved them.
+        exact = self.exported.areas_with_unanswered.get("") if self.missed else None
+        stated = exact or self.exported.group_areas.get("", {})
+        if found.defined and key in stated and (pooled := found.value if exact else AREAS[key](own).value):
             value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
             return structs.replace(found, value=value, low=low, high=high)
         return found
 
 
-def group_areas(scenario: Scenario) -> Areas:
-    """Those of each group that has both classes, for an export to state."""
-    level, found = scenario.settings.level, {}
-    for name, run in scenario.run.groups.items() if scenario.run.scores else ():
-        if (curves := curves_of(run, level)) and curves.auc.defined:
-            found[name] = {key: float(area(curves).numbers[0]) for key, area in AREAS.items()}
-    return found
+def exported(scenario: Scenario) -> Exported:
+    """What the export of this scenario states. The areas of all the answered cases are in its reply."""
+    run, level = scenario.run, scenario.settings.level
+
+    def areas_of(runs: Mapping[str, Run]) -> Areas:
+        curves = {name: found for name, own in runs.items() if (found := curves_of(own, level)) and found.auc.defined}
+        return {name: {key: float(area(own).numbers[0]) for key, area in AREAS.items()} for name, own in curves.items()}
+
+    groups = run.groups if run.scores else {}
+    with_blanks = {name: own for name, own in {"": run, **groups}.items() if own.unanswered and own.scores}
+    ranked = {name: unanswered.ranked_last(own) for name, own in with_blanks.items()}
+    return Exported(areas_of(groups), areas_of(ranked), run.cases.origin.failed_records)
 
 
 def _both(estimate: Estimate) -> Figure:

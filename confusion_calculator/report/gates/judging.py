@@ -22,6 +22,8 @@ from confusion_calculator.scenario.scenario import Scenario, find_class
 
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
 _ROUNDING = 1e-15
+# An export adds its weights up in another order than a file does.
+_UNCHANGED = 1e-11
 
 
 def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str]]:
@@ -56,7 +58,7 @@ def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> 
     """For each gate, its outcome for all the cases and then for each group."""
     now, before, apart = Figures(scenario, checks.skip_unanswered), None, ""
     if baseline and checks.baseline:
-        before = Figures(baseline, checks.skip_unanswered, checks.baseline.areas)
+        before = Figures(baseline, checks.skip_unanswered, checks.baseline.exported)
         if found := differences(scenario, baseline):
             apart = f" The runs differ in their {formatting.listed(found, len(found))}."
     if checks.each_group and not now.groups:
@@ -161,7 +163,7 @@ def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None
 
 
 def _with_unanswered(found: Outcome, gate: Gate, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
-    missed = [run.missed + run.failed_records * (not run.whole) if run else 0 for run in (now, before)]
+    missed = [run.missed + run.failed * (not run.whole) if run else 0 for run in (now, before)]
     if not any(missed) or gate.key == ANSWERED:
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
@@ -217,7 +219,9 @@ def _drop(gate: Gate, label: str | None, now: Figures, before: Figures, whole: b
     if earlier is None:
         return _result(gate, False, value, _undefined(first, " in the baseline"))
     fall = earlier - value
-    if abs(fall) <= _ROUNDING:
+    # An export of many cases keeps their variances only nearly, which must not move the limits of the same results.
+    same = now.run.matrix == before.run.matrix and now.run.cases.drawn == before.run.cases.drawn
+    if abs(fall) <= _ROUNDING or (same and abs(first.estimate.numbers[0] - second.estimate.numbers[0]) <= _UNCHANGED):
         return _result(gate, True, value, f"is {value:.4g}, as in the baseline.", earlier)
     digits = next(digits for digits in range(4, 18) if f"{earlier:.{digits}g}" != f"{value:.{digits}g}")
     move = f"from {earlier:.{digits}g} to {value:.{digits}g}"
