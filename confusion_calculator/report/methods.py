@@ -97,8 +97,10 @@ def _design(v: Voice) -> Iterator[str]:
     yield v.say(
         "The design has {columns}.{size} {weighted}Standard errors are linearised (Taylor series), for "
         "units drawn with replacement{within}, on {freedom} of freedom. Every interval and test is taken at the "
-        "figure's own effective sample size with Student's t, following Korn and Graubard (1998); where few units show "
-        "any variation, that size is moved towards the number of units. For accuracy it is about {cases}.",
+        "figure's own effective sample size with Student's t, adapted from Korn and Graubard (1998); where few units "
+        "show any variation, that size is moved towards the number of units. For accuracy it is about {cases}. Limits "
+        "also allow for {unseen} that the sample may have missed.",
+        unseen="heavy cases" if design.unit is None else "heavy cases and failing units",
         columns=columns_of(design),
         size=f" There are {' in '.join(parts)}." if parts else "",
         weighted="The estimates are weighted, and the counts are not. " * extent.weighted,

@@ -125,6 +125,8 @@ def _design(_: Finding, v: _Voice) -> str:
         # A few units can agree by chance, which says nothing of their worth.
         worth = "" if few else v.say(", worth no less than as many independent cases")
     rough = f"; so few {unit_nouns(design)[1]} make every interval rough" if few else ""
+    if extent.strata > 1 and not v.results.weighted:
+        rough += "; without weights or real class sizes, they are the sample's"
     return f"The figures rest on {cases}{worth}{rough}."
 
 

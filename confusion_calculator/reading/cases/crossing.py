@@ -23,7 +23,6 @@ from confusion_calculator.reading.outcomes import Question
 # A model may lack a few of the cases.
 _NEARLY_ALL = 0.8
 _FEWEST_CASES = 10
-# Each may cost a pass over the file.
 _MOST_COLUMNS = 6
 
 
@@ -37,7 +36,10 @@ def with_crossing_settled(plan: Plan, options: ReadOptions, ids: Iterable[int], 
         totals[entry.labels[0]] += entry.rows
     columns = _balanced_columns(plan, options)
     cases = [kept.codes(i) for i in ids if columns and _tells_cases(kept.codes(i), outcomes)]
-    for j in columns if cases or (math.gcd(*totals.values()) > 1 and plan.count is None) else ():
+    if not cases and (math.gcd(*totals.values()) == 1 or plan.count is not None):
+        return plan
+    kept.read(columns)
+    for j in columns:
         names, title = numbered([kept.codes(j)], totals.total()), quoted(plan.table.names[j])
         if not 0 < names.max() < MOST_RUNS:
             continue

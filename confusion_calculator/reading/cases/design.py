@@ -3,6 +3,7 @@
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.trials import MOST_TRIED
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import Style, is_number
 from confusion_calculator.reading.options import ReadOptions
@@ -30,16 +31,28 @@ def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
                 *[Choice(f"Each row is as many separate cases as {quoted(name)} says", {"count": name})] * counts,
             ],
         )
-    if plan.weight is None and (unweighted := [names[j] for j in plan.of("stratum")] or strata):
-        return plan.doubting(
-            f"{quoted(unweighted[0])} holds strata, but the cases have no weights, so the figures are the sample's. "
-            "If the strata were sampled at different rates, choose a column of weights, each a stratum's real size "
-            "over its cases. If they are classes, give their real sizes instead."
-        )
+    if plan.weight is None and (strata or plan.stratum is not None):
+        return _without_weights(plan, names.index(strata[0]) if plan.stratum is None else plan.stratum)
     if strata:
         within = [Choice(f"The cases were drawn within {quoted(strata[0])}", {"stratum": strata[0]})]
         return plan.doubting(f"{quoted(strata[0])} was not taken as strata, so intervals may be too wide.", *within)
     return plan
+
+
+def _without_weights(plan: Plan, strata: int) -> Plan:
+    """Says what strata alone leave undone, and offers the columns that have one number for each stratum."""
+    table, name, choices = plan.table, plan.table.names[strata], []
+    for j in (j for j in list(plan.free)[:MOST_TRIED] if j != strata):
+        pairs = {(row.at(strata), row.at(j)) for row in table.sample if row.at(strata)}
+        if len(dict(pairs)) == len(pairs) > 1 and all(is_number(cell) for _, cell in pairs):
+            query: dict[str, str | list[str]] = {"weight": table.names[j], "stratum": name}
+            choices.append(Choice(f"Weight the cases by {quoted(table.names[j])}", query))
+    return plan.doubting(
+        f"{quoted(name)} holds strata, but the cases have no weights, so the figures are the sample's. For the "
+        "population's, weight each case by its stratum's real size over its cases. If the strata are classes, give "
+        "the real class sizes instead.",
+        *choices[:MOST_CHOICES],
+    )
 
 
 def _holds_weights(plan: Plan, column: int, name: str) -> bool:

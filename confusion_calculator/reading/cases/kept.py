@@ -1,6 +1,6 @@
 """The rows of a table that are cases, with any of their columns as codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -35,11 +35,19 @@ class Kept:
     def numbers(self, column: int) -> Rows:
         return self.counted.numbers[column][self._rows]
 
+    def read(self, columns: Iterable[int]) -> None:
+        """Reads in one pass those of the columns that were not counted."""
+        if lacking := [j for j in columns if j not in self._columns and not self.may_repeat(j)]:
+            self._fetch(lacking)
+
+    def _fetch(self, columns: list[int]) -> None:
+        for j, whole in self.counted.table.columns(columns).coded.items():
+            self._columns[j] = Column(whole.codes[self._rows], whole.values)
+
     def column(self, column: int) -> Column:
-        """A column that is read only now."""
+        """A column with its values, which is read again for them."""
         if column not in self._columns:
-            whole = self.counted.table.column(column)
-            self._columns[column] = Column(whole.codes[self._rows], whole.values)
+            self._fetch([column])
         return self._columns[column]
 
     def codes(self, column: int) -> Codes:
@@ -56,10 +64,9 @@ class Kept:
         """False for a column of ids that was read and had no value twice."""
         return column in self.counted.columns or column in self.counted.identities
 
-    def labels(self) -> Iterator[Codes]:
-        """Codes for the actual label as the table has it, and then for the first prediction."""
-        for part in range(2):
-            yield np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
+    def labels(self, part: int) -> Codes:
+        """Codes for the actual label as the table has it, which is part 0, or for the first prediction."""
+        return np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
 
     def written(self, column: int, row: int) -> tuple[str, str]:
         (found,) = self.counted.table.rows(self.places(np.array([row])))

@@ -59,7 +59,9 @@ def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
     table = np.full((len(cases.models), case.max() + 1), ABSENT, dtype=np.int16)
     table[owners, case] = predicted
     models = tuple(Model(model.name, own) for model, own in zip(cases.models, table, strict=True))
-    return replace(cases.rows(examples_of(case)), models=models)
+    one_each = cases.rows(examples_of(case))
+    # These are the whole sample, and no part of the rows that they were made from.
+    return replace(one_each, models=models, design=one_each.design and replace(one_each.design, drawn=()))
 
 
 def have_one_set(paired: Cases) -> bool:

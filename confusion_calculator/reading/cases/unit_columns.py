@@ -6,7 +6,6 @@ import numpy as np
 
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.folds import are_folds
-from confusion_calculator.core.kinds import numbered
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ids import UNKNOWN
 from confusion_calculator.reading.cases.kept import Kept
@@ -17,6 +16,8 @@ from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.words import cue_of
 
+# Taking a unit that is none costs little when it has many values, and much when it has few.
+FEWEST_UNITS, MANY_UNITS = 5, 20
 # Each costs a pass over its cells.
 _MOST_COLUMNS = 6
 _MOST_FOLDS = 100
@@ -84,6 +85,9 @@ def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
         return False
     if not lexicon.MEASURES.isdisjoint(words) or cue_of(table.names[column]) or holds_scores(values):
         return False
+    # A very few values that take turns throughout the first rows are all that there are.
+    if len(set(values)) < FEWEST_UNITS and set(values[: len(values) // 2]) == set(values[len(values) // 2 :]):
+        return False
     if not all(map(is_number, set(values))):
         return not fits(table, actual, column)
     truths = {(row.at(column), row.at(actual)) for row in table.sample if row.at(column) and row.at(actual)}
@@ -110,7 +114,7 @@ def codes_of_starts(kept: Kept, column: int) -> Codes:
 def without_placeholder(kept: Kept, column: int) -> Codes:
     """A column's codes, with a value such as -1 that stands for no id as a blank."""
     codes = kept.codes(column)
-    rows = np.bincount(numbered([codes], len(codes)) if codes.max() < 0 else codes[codes >= 0])
+    rows = np.bincount(codes[codes >= 0], minlength=1)
     commonest = int(rows.argmax())
     if not 0 < _OUTSIZED * np.delete(rows, commonest).max(initial=0) <= rows[commonest]:
         return codes

@@ -7,20 +7,18 @@ import numpy as np
 from confusion_calculator.core.cases import Cases, Design, Model, examples_of
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import added, distinct, numbered
-from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.unit_columns import FEWEST_UNITS, MANY_UNITS
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.samples import sampling_of
 
 INDEPENDENT = Choice("The rows are independent", {"unit": ""})
-# Taking a unit that is none costs little when it has many values, and much when it has few.
-_FEWEST_UNITS, _MANY_UNITS = 5, 20
 
 
 class Units:
@@ -55,32 +53,33 @@ class Units:
         known, owners, sizes = self.codes >= 0, self._outcomes.owners, self.clusters.sizes
         if sizes.max(initial=0) < 2 or len(sizes) <= (1 if owners is None else distinct(owners[known])):
             return False
-        labels = (own[known] for own in (self._outcomes.kept.labels() if self.number <= MAX_CLASSES else ()))
-        return not any(distinct(own) == self.number == distinct(self.codes[known], own) for own in labels)
+        kept = self._outcomes.kept
+        as_many = [part for part in (0, 1) if len({entry.labels[part] for entry in kept.entries} - {""}) == self.number]
+        return not any(distinct(self.codes[known], kept.labels(part)[known]) <= self.number for part in as_many)
 
     @property
     def are_named(self) -> bool:
         """Whether the name is reason enough: that of any id where there are many, and else a person's or a case's."""
         words = self.words.split()
         of_cases = len(words) == 1 or not lexicon.PEOPLE_AND_CASES.isdisjoint(words)
-        enough = self.number >= _FEWEST_UNITS or unit_columns.is_sure(self.words)
-        return unit_columns.says_id(self.words) and (self.number >= _MANY_UNITS or (of_cases and enough))
+        enough = self.number >= FEWEST_UNITS or unit_columns.is_sure(self.words)
+        return unit_columns.says_id(self.words) and (self.number >= MANY_UNITS or (of_cases and enough))
 
     @property
     def are_shown(self) -> bool:
         """Whether the rows themselves show that they belong together."""
         clusters = self.clusters
         # Twenty values of which one has most of the rows are few.
-        if self.number >= _MANY_UNITS and 2 * clusters.even_number >= _MANY_UNITS:
+        if self.number >= MANY_UNITS and 2 * clusters.even_number >= MANY_UNITS:
             return clusters.are_copies or clusters.share_errors
-        return bool(lexicon.CASE.fullmatch(self.words)) and self.number >= _FEWEST_UNITS and clusters.are_copies
+        return bool(lexicon.CASE.fullmatch(self.words)) and self.number >= FEWEST_UNITS and clusters.are_copies
 
     @property
     def are_possible(self) -> bool:
         if unit_columns.says_id(self.words):
             return True
         named = not lexicon.SOURCES.isdisjoint(self.words.split())
-        return self.number >= _FEWEST_UNITS and (named or self.clusters.share_errors)
+        return self.number >= FEWEST_UNITS and (named or self.clusters.share_errors)
 
     def hold(self, others: "Units") -> bool:
         """Whether each of the others lies within one of these."""
@@ -114,7 +113,7 @@ def _ask_unless_clear(plan: Plan, named: list[Units]) -> None:
     if not named:
         return
     widest = named[0]
-    if not all(map(widest.hold, named[1:])) or (widest.number < _FEWEST_UNITS and widest.words != "id"):
+    if not all(map(widest.hold, named[1:])) or (widest.number < FEWEST_UNITS and widest.words != "id"):
         likeliest = sorted(named, key=lambda units: not unit_columns.is_sure(units.words))
         raise Question(
             f"Several rows share a value of {listed([units.name for units in named])}. If such rows are alike, as "
