@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 from confusion_calculator.stats.metrics import CATALOGUE
-from scripts.simulation import designs, groups, intervals
+from scripts.simulation import designs, groups, intervals, surveys
 from scripts.simulation.claims import Classes
 from scripts.simulation.populations import Population
 from scripts.simulation.rates import COVERAGE, FALSE_CLAIMS, FOUND, Setting, rates
@@ -87,6 +87,27 @@ def test_a_design_holds_its_coverage(study):
 def test_units_make_no_false_claims(trial):
     found = once(partial(trial, designs.Study(35, "even")), 150)
     assert max(found.values()) <= binom.ppf(0.99, 150, FALSE_CLAIMS.limit) / 150, found
+
+
+@pytest.mark.parametrize(
+    "survey",
+    [
+        surveys.Survey("actual", 60, 99, (0.07, 0.015)),
+        surveys.Survey("predicted", 60, 99, (0.07, 0.015)),
+        surveys.Survey("difficulty", 60, 99, (0.3, 0.015), stratified=True),
+        surveys.Survey("difficulty", 25, 1, (0.01, 0.01), rows=15, failing=0.02),
+    ],
+    ids=str,
+)
+def test_errors_that_a_sample_often_misses_leave_the_coverage_whole(survey):
+    found = coverage(surveys.one_matrix, survey, 150)
+    assert min(found.values()) >= 0.9, found
+
+
+@pytest.mark.parametrize("trial", [surveys.verdict, surveys.summary])
+def test_heavy_cases_without_errors_make_no_false_claims(trial):
+    found = once(partial(trial, surveys.Survey("actual", 60, 99, (0.3, 0.003))), 100)
+    assert max(found.values()) <= binom.ppf(0.99, 100, FALSE_CLAIMS.limit) / 100, found
 
 
 def test_every_row_of_the_study_runs():

@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 import confusion_calculator as cc
 from confusion_calculator.codecs import link
+from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.run import Run
+from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.scenario.questions import Flagged, Population
@@ -144,3 +146,17 @@ def test_a_stored_csv_brings_what_its_last_line_carries_unless_its_counts_were_e
     )
     found = cc.from_file(tmp_path / "stored.csv")
     assert (found.title, found.unanswered) == kept
+
+
+def test_a_stored_model_that_lacks_two_cases_is_tested_on_those_that_it_shares():
+    stored = (
+        "begin=1&label=0&label=1&row=15,0&row=0,15&counted=30,30&left_out=28,31,of+other+models+than+a&column=actual,"
+        "actual&column=predicted,predicted&column=model,model&cases=eJxdkm2LgzAMx7-K5HXv0O0GY19liHQatVxtR9q6F8PvfknV3"
+        "RgF5Z-kvzz1Ca3VIWCAyxVKUFBBrUC3MWnLplLJqeSwufXJRbayKtUPG4-qEvvkO7RCeILTE8IFNJPuhJ1pI3YfnEW9wm4fYV-HHLX-6oXRA"
+        "_l0N26Ai0vWKugwmMHtKrSe3pwh6pWT5evDGA4bDF97Qm-sZAbpxqbJSdnXveFX57W6vhX2XqR4cr-w9Q0185kakYTFIvhELUoy8g-2nc7b6"
+        "KS2Y6nAYh8bn2KeGKEOnksD3xc-jkjFOs4ijtoVMsiVcjhLGgqxscYx_VgtPMotWdPqvEOhJ2f1Da2VbCwJJz_nqXBpN09Mw66RBXB8r21Ap"
+        "swGH1Lw2lG-ZmZ5AetgSbvfbY_VvpTdF0fCMHor2b5P6v89re67DyaaGXftqUMSlshl-QOnYM7y&end=1"
+    )
+    body = as_dict(reply_of(build_report(link.decode(parse_query(stored)))))
+    # Of their 28 shared cases, only the first model got 7 right.
+    assert (body["ranking"]["paired"], body["models"][1]["p_value"]) == (True, pytest.approx(2 * 0.5**7))

@@ -103,7 +103,8 @@ def test_a_row_with_both_labels_blank_is_reported_as_in_a_wider_file(times, blan
     rows = ["a,a", blank, "b,b", "a,b"] * times
     narrow = read_text("\n".join(["actual,predicted", *rows, ""]))
     wide = read_text("\n".join(["note,actual,predicted", *(f"x,{row}" for row in rows)]))
-    assert (narrow.matrix, narrow.run.source, narrow.run.skipped) == (wide.matrix, wide.run.source, times)
+    assert (narrow.matrix, narrow.run.source.share, narrow.run.skipped) == (wide.matrix, wide.run.source.share, times)
+    assert (narrow.run.cases.origin.failed_records, wide.run.cases.origin.failed_records) == (0, times)
 
 
 @pytest.mark.parametrize("mark", ["-", "None"])

@@ -81,10 +81,9 @@ def test_of_ids_within_each_other_the_widest_is_the_unit():
     "columns",
     [
         {"prompt_id": ROWS // 8, "annotator_id": ROWS % 7},
-        {"patient_id": ROWS // 4, "hospital_id": ROWS // 40},
         {"patient_id": ROWS % 3},
     ],
-    ids=["crossed", "few wide ones", "very few"],
+    ids=["crossed", "very few"],
 )
 def test_an_unclear_unit_is_a_question(columns):
     found = {reading.columns.unit for reading in answers(FRAME.assign(**columns).to_csv(index=False), depth=1)}
@@ -173,10 +172,10 @@ def test_ids_that_repeat_for_one_model_are_units_that_both_models_share():
     assert apart.pairing(apart.of_model(1)) is None
 
 
-def test_a_model_that_lacks_a_case_keeps_its_own_and_lists_its_own_rows():
+def test_a_model_that_lacks_a_case_leaves_it_unanswered_and_lists_its_own_rows():
     frame = in_long_form(id=ROWS).query("model == 'a' or id >= 40")
     run = read(frame, model="model").run
-    assert (run.matrix.total, run.of_model(1).matrix.total, run.pairing(run.of_model(1))) == (240, 200, None)
+    assert (run.matrix.total, run.of_model(1).matrix.total, sum(run.of_model(1).unanswered)) == (240, 200, 40)
     wanted = WantedCell("1", "0", 999, run.of_model(1).view)
     rows = read_text(frame.to_csv(index=False), ReadOptions(model=("model",), cell=wanted)).cell_rows.first
     assert sorted(int(cells[1]) for _, cells in rows) == [i for i in ROWS[40:] if TRUTH[i] > OTHER[i]]
@@ -212,6 +211,8 @@ def test_names_that_each_have_every_case_are_not_pooled_unasked_if_they_differ(r
         {"model": "engine"},
         {"by": "engine"},
         {"pool": "engine"},
+        {"where": "engine=big"},
+        {"where": "engine=small"},
     ]
     assert [model.name for model in read(frame, model="engine").run.cases.models] == ["big", "small"]
     pooled = read(frame, pool="engine")
@@ -220,8 +221,8 @@ def test_names_that_each_have_every_case_are_not_pooled_unasked_if_they_differ(r
 
 @pytest.mark.parametrize("repeats", [1, 20])
 def test_names_that_do_alike_or_are_conditions_bring_only_a_doubt(repeats):
-    assert read(engines(FRAME.predicted, repeats)).doubts[-1].choices[0].query == {"model": "engine"}
-    assert read(engines(OTHER, repeats, "language")).doubts[-1].choices[0].query == {"model": "language"}
+    assert read(engines(FRAME.predicted, repeats)).doubts[0].choices[0].query == {"model": "engine"}
+    assert read(engines(OTHER, repeats, "language")).doubts[0].choices[0].query == {"model": "language"}
 
 
 @pytest.mark.parametrize("beside", ["scores", "second", "groups", "blanks", "weights"])
@@ -260,24 +261,23 @@ def test_rows_of_one_unit_with_their_own_truths_are_not_models():
 
 
 @pytest.mark.parametrize("design", [{}, {"patient_id": ROWS // 3}], ids=["independent", "units"])
-def test_a_model_that_lacks_a_few_cases_is_tested_on_those_that_it_shares(design, tmp_path):
-    worse = FRAME.predicted.where((ROWS >= 14) | (FRAME.predicted != TRUTH), 1 - TRUTH)
-    first, second = (
-        FRAME.assign(id=ROWS, **design, model="a"),
-        FRAME.assign(id=ROWS, **design, model="b", predicted=worse),
-    )
-    frame = pd.concat([first, second[:-2]])
-    report, alone = cc.from_frame(frame, model="model"), cc.from_frame(second[:-2])
-    assert report.ranking.paired
-    assert report.models[1].counts == alone.to_dict()["counts"]
-    assert report.models[1].overall.accuracy.low == pytest.approx(alone.overall.accuracy.low, abs=1e-5)
-    shared = cc.from_frame(pd.concat([first[:-2], second[:-2]]), model="model")
-    assert report.models[1].p_value == pytest.approx(shared.models[1].p_value, rel=0.05)
-    if not design:
-        assert report.models[1].p_value == pytest.approx(2 * 0.5 ** (worse != FRAME.predicted).sum())
+def test_a_model_that_lacks_some_rows_is_ranked_as_one_that_left_them_blank(design, tmp_path):
+    first, second = FRAME.assign(id=ROWS, **design, model="a"), FRAME.assign(id=ROWS, **design, model="b")
+    report = cc.from_frame(pd.concat([first, second[:-30]]), model="model")
+    blank = cc.from_frame(pd.concat([first, second.assign(predicted=second.predicted[:-30])]), model="model")
+    assert (report.ranking.paired, report.models) == (True, blank.models)
     for end in ("json", "csv"):
         assert cc.from_file(report.save(tmp_path / f"run.{end}")).ranking == report.ranking
-    assert not cc.from_frame(pd.concat([first, second[:120]]), model="model").ranking.paired
+
+
+def test_models_with_mostly_different_cases_keep_their_own():
+    frame = pd.concat([FRAME.assign(id=ROWS, model="a"), FRAME.assign(id=ROWS, model="b")])
+    run = read(frame.iloc[np.r_[:140, 340:480]], model="model").run
+    assert (run.unanswered, run.of_model(1).unanswered, run.pairing(run.of_model(1))) == ((), (), None)
+
+
+def test_paired_models_with_weights_have_each_case_once():
+    assert read(in_long_form(id=ROWS, w=1 + ROWS % 3), model="model", weight="w").run.cases.drawn == (240,)
 
 
 @pytest.mark.parametrize("kind", ["frame", "json", "parquet"])

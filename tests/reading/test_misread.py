@@ -11,7 +11,7 @@ from tests.reading.support import answers, is_right, options_of
 
 EXPECTED = {
     f"{folder}/{name}": entry
-    for folder in ("misread", "guesses", "tables/inputs")
+    for folder in ("misread", "guesses", "tables/inputs", "units")
     for name, entry in json.loads((Path(__file__).parents[1] / folder / "expected.json").read_text("utf-8")).items()
 }
 
@@ -32,3 +32,6 @@ def test_outcome(name):
         assert set(entry["answer"].values()) <= set(stopped.value.columns.names)
     if expected in ("ask", "read or ask"):
         assert any(is_right(reading, entry) for reading in answers(path, query | entry.get("answer", {}), read_file))
+    if "units" in entry:
+        cases = next(answers(path, query, read_file)).run.cases
+        assert (cases.design and sum(cases.drawn)) == entry["units"]

@@ -10,6 +10,8 @@ from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.counting import Counted
+from confusion_calculator.reading.cases.lacking import add_lacking_cases
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.table import CaseTable
@@ -53,10 +55,13 @@ def _split(value: str) -> int | None:
     return lexicon.SPLITS.index(words[0]) if len(words) == 1 and words[0] in lexicon.SPLITS else None
 
 
-def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
+def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> None:
+    """Leaves out the rows that the filters do not want, and asks unless the rest are of one run."""
     names, wanted = plan.table.names, conditions(plan.table, options)
-    for j, values in wanted.items():
-        place = ledger.columns.index(j)
+    models = [j for j in wanted if len(wanted[j]) == 1 and lexicon.MODEL.fullmatch(" ".join(words_of(names[j])))]
+    # A filter on the model comes last, so that it sees only the other models' rows of the same cases.
+    for j in sorted(wanted, key=models.__contains__):
+        place, values = ledger.columns.index(j), wanted[j]
         present = {entry.key[place] for entry in ledger.kept}
         if lacking := [value for value in values if not any(is_among(class_name(cell), [value]) for cell in present)]:
             raise InputError(
@@ -69,6 +74,8 @@ def select(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         # A case that the model failed on may lack this column too, and then nothing says that it is not wanted.
         failed = {entry for entry in others if is_missing(entry.key[place]) and not _has_a_prediction(entry)}
         ledger.leave_out((entry for entry in others if entry not in failed), reason)
+        if j in models and plan.model is None:
+            add_lacking_cases(ledger, table, plan, j, [entry for entry in others if entry not in failed])
         if number := sum(entry.rows for entry in failed):
             ledger.doubt(
                 f"{counted(number, 'row')} without a prediction had nothing in {quoted(names[j])} either, so they "

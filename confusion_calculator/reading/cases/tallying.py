@@ -71,7 +71,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     rows = counting.count(table, columns, options, numbers, units, others)
     _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
-    _leave_out_non_cases(ledger, plan, options)
+    _leave_out_non_cases(ledger, rows, plan, options)
     labels.settle(ledger, plan, options)
     recoding = recoding_of(ledger)
     found, plan = assemble(ledger, rows, plan, options, ids)
@@ -104,13 +104,13 @@ def _refuse_lists(rows: counting.Counted, selecting: list[int], table: CaseTable
             raise InputError(f"{title} holds lists, but a case is in one group. Choose another column.")
 
 
-def _leave_out_non_cases(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
+def _leave_out_non_cases(ledger: Ledger, rows: counting.Counted, plan: Plan, options: ReadOptions) -> None:
     if plan.count is not None:
         _weigh(ledger, plan.count, plan)
         remarks.leave_out_totals(ledger, options)
     elif not ledger.as_given:
         remarks.leave_out_remarks(ledger, plan, options)
-    selection.select(ledger, plan, options)
+    selection.select(ledger, rows, plan, options)
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
     for entry in ledger.entries if plan.scored else ():
