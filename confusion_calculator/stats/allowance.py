@@ -27,9 +27,10 @@ class Allowance:
         scales, wrong = scales * np.outer(used, used), off_diagonal(len(scales))
         # The share of one unseen case in each cell, and all that a cell is given.
         self.cases: Floats = unseen.cases * scales
-        self._more = np.maximum(z * z * self.cases, FAILING_UNITS * unseen.units[:, None] * scales * wrong)
+        self._more = np.maximum(z * z * self.cases, FAILING_UNITS * unseen.units * scales * wrong)
         others = max(used.sum() - 1, 1)
-        failing = FAILING_UNITS * unseen.unit * float(seen.rows @ scales @ seen.columns) * seen.rows[:, None] * used
+        mix = (seen.rows[:, None], seen.columns)[unseen.axis] * (scales > 0)
+        failing = FAILING_UNITS * unseen.unit * float(seen.rows @ scales @ seen.columns) * mix
         self._errors = np.maximum(failing, z * z * self.cases / used.sum()) * wrong / others
         self._z = z
         self._extremes: dict[str, list[list[float]]] = {}

@@ -27,7 +27,7 @@ class Unseen(NamedTuple):
 
     # Of one independent case in each cell of the matrix.
     cases: Floats
-    # For each actual class, of one unit's cases in it. They are 0 without units.
+    # Of one unit's cases of a class, were they all in this cell. They are 0 without units.
     units: Floats
     # Of a whole unit.
     unit: float
@@ -43,19 +43,19 @@ class Unseen(NamedTuple):
         if design is None or design.unit is None:
             each, whole = mass, 0.0
             sizes = [_mean_by(classes, mass, counted, size) for classes in axes]
-            in_units, alike = np.zeros(size), 1.0
+            alike = 1.0
         else:
             each = np.ones(len(rows)) if design.weight is None else design.weight[rows]
             whole = float(_unit_sizes(np.zeros_like(unit), unit, mass, counted, 1)[0])
             sizes = [_unit_sizes(classes, unit, mass, counted, size) for classes in axes]
-            in_units, alike = sizes[0], _alike_within(unit, mass, axes[0] == axes[1], units.copies)
+            alike = _alike_within(unit, mass, axes[0] == axes[1], units.copies)
         by_actual, by_predicted = (
-            _with_heavier(alike * own, classes, each, counted) for own, classes in zip(sizes, axes, strict=True)
+            _with_heavier(own, classes, each, counted) for own, classes in zip(sizes, axes, strict=True)
         )
         lean = _lean(run) if design and design.weight is not None else -1.0
         # A sample without errors does not tell which of the two the weights go with.
-        cases = np.maximum.outer(by_actual * (lean < 1e-9), by_predicted * (lean > -1e-9))
-        return cls(cases, in_units, whole, int(lean >= 1e-9))
+        by_cell = np.maximum.outer(by_actual * (lean < 1e-9), by_predicted * (lean > -1e-9))
+        return cls(alike * by_cell, by_cell * bool(whole), whole, int(lean >= 1e-9))
 
     def of_classes(self) -> list[tuple[float, float]]:
         """For each actual class, the weight of an unseen hit and of an unseen miss."""

@@ -252,7 +252,7 @@ def _surveys() -> Iterator[Setting]:
     yield from row(CAUTIOUS, "Rare failing units", surveys.one_matrix, units, 300)
     repeats = [Repeats(*each) for each in product((60, 200), (3, 10), (1.0, 2.0, 3.0))]
     yield from row(COVERAGE, "Repeated folds", surveys.repeated_folds, repeats, 300)
-    yield from row(CAUTIOUS, "Random designs", surveys.one_matrix, map(random_survey, range(1000, 1050)), 200)
+    yield from row(CAUTIOUS, "Random designs", surveys.one_matrix, map(random_survey, range(2000, 2050)), 200)
 
 
 SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models(), *_designs(), *_surveys()]

@@ -45,10 +45,11 @@ def test_units_that_all_did_well_allow_for_a_few_that_fail():
 
 
 def test_a_lead_among_light_cases_is_no_proof():
-    report = cc.from_predictions(ACTUAL, np.repeat([1, 0], [30, 90]), second=ACTUAL, weight=WEIGHT)
+    frame = {"actual": ACTUAL, "a": np.repeat([1, 0], [30, 90]), "b": ACTUAL, "w": WEIGHT}
+    report = cc.from_frame(frame, predicted="a", second="b", weight="w")
     assert report.comparison.mcnemar_p_value == pytest.approx(2 * norm.sf((30 / 99) ** 0.5))
     assert report.comparison.overall.accuracy.low == pytest.approx((30 - 99 * SQUARE) / (6000 + 99 * SQUARE))
-    assert report.baseline_paired_p_value > 0.2
+    assert report.baseline_paired_p_value == pytest.approx(norm.sf((30 / 99) ** 0.5), abs=0.01)
 
 
 def test_an_area_near_1_allows_for_cases_that_rank_by_chance():

@@ -113,13 +113,10 @@ def _with_design(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Out
         plan, unit = units.with_unit(plan, tried, outcomes)
     elif plan.unit is not None:
         unit = units.Units(plan, plan.unit, outcomes)
-    arrays = {"unit": unit.codes} if unit else {}
-    arrays |= {role: of(j) for role, of in (("weight", kept.numbers), ("stratum", kept.codes)) for j in plan.of(role)}
-    columns = {
-        role: Given(plan.table.names[j], arrays[role], partial(kept.written, j))
-        for role in arrays
-        for j in plan.of(role)
-    }
+    columns = {"unit": Given(unit.source, unit.codes, partial(kept.written, unit.column))} if unit else {}
+    for role, values in (("weight", kept.numbers), ("stratum", kept.codes)):
+        for j in plan.of(role):
+            columns[role] = Given(plan.table.names[j], values(j), partial(kept.written, j))
     repeated = options.unit != "" and plan.count is None and repeats.repeats_in(plan, unit, outcomes)
     if not (columns or repeated or plan.scored):
         return plan, None

@@ -27,17 +27,14 @@ class Units:
     def __init__(self, plan: Plan, column: int, outcomes: Outcomes, words: str = "") -> None:
         self.column, self.name, self.words = column, plan.table.names[column], words
         self._outcomes, kept = outcomes, outcomes.kept
-        self.title = f"the same {quoted(self.name)}"
+        self.title, self.source = f"the same {quoted(self.name)}", self.name
         self.codes = unit_columns.without_placeholder(kept, column)
         self.clusters = Clusters(self.codes, outcomes)
         if self.clusters.sizes.max(initial=0) == 1 and unit_columns.has_shared_starts(plan.table, column):
             starts = unit_columns.codes_of_starts(kept, column)
             if starts.max() > 0:
-                self.title, self.codes, self.clusters = (
-                    f"the same start of {quoted(self.name)}",
-                    starts,
-                    Clusters(starts, outcomes),
-                )
+                self.title, self.source = f"the same start of {quoted(self.name)}", f"start of {self.name}"
+                self.codes, self.clusters = starts, Clusters(starts, outcomes)
 
     @cached_property
     def number(self) -> int:
