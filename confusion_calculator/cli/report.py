@@ -14,7 +14,14 @@ from confusion_calculator.cli.arguments import flag
 from confusion_calculator.cli.output import tell, write_whole
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.baselines import read_baseline
-from confusion_calculator.codecs.readings import exported_link, names_one_model, notes_of, scenario_of, with_ways_out
+from confusion_calculator.codecs.readings import (
+    exported_link,
+    names_one_model,
+    notes_of,
+    scenario_of,
+    ways_out,
+    with_ways_out,
+)
 from confusion_calculator.codecs.request import amended
 from confusion_calculator.codecs.texts import parse_size, with_settings
 from confusion_calculator.core.errors import InputError, Problems
@@ -204,8 +211,9 @@ def run(options: Namespace) -> int:
     display = replace(display, open=display.open | {ALL_METRICS}) if options.all else display
     write = terminal.text if options.format == "text" else FORMATS[options.format].write
     written = write(replace(report, repeatable=True), display)
+    choices = dict(reading.doubts)
     for note in notes + remarks:
-        tell(f"Note: {note}")
+        tell("\n".join([f"Note: {note}", *ways_out(choices.get(note, ()), _as_flags, " ")]))
     _write(as_bytes(written), options.output)
     failures = [outcome for outcome in report.gates if not outcome.passed]
     several = len(models_of(scenario)) > 1 and report.results.scenario.run.name

@@ -1,7 +1,8 @@
 """What the reader found, as a scenario. The page, the API, the command and the library all come through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import starmap
 
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import with_view
@@ -70,6 +71,11 @@ def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], st
     if sizes := question.sizes:
         wanted = "The total" if sizes.of == "total" else f"The sizes of {', '.join(sizes.labels)}"
         ways.append(Choice(wanted, {"class_sizes": ",".join("N" for _ in sizes.labels)}))
-    written = (between.join(spell(key, value) for key, value in way.query.items()) for way in ways)
-    lines = [f"  {way.text}: {options}" for way, options in zip(ways, written, strict=True)]
-    return "\n".join([f"{question.message} Add{' one of these' if len(lines) > 1 else ''}:", *lines])
+    return "\n".join(
+        [f"{question.message} Add{' one of these' if len(ways) > 1 else ''}:", *ways_out(ways, spell, between)]
+    )
+
+
+def ways_out(choices: Iterable[Choice], spell: Callable[[str, str | list[str]], str], between: str) -> list[str]:
+    """A line for each choice, with the options that take it."""
+    return [f"  {way.text}: {between.join(starmap(spell, way.query.items()))}" for way in choices]

@@ -15,7 +15,7 @@ from confusion_calculator.library.arrays import Arrays, title_of
 from confusion_calculator.library.labels import classes_of
 from confusion_calculator.library.values import name_among
 from confusion_calculator.reading.cases.building import scored_model
-from confusion_calculator.reading.cases.score_scales import first_cut
+from confusion_calculator.reading.cases.score_scales import first_threshold, odd_scores, without_scores
 from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import is_missing
@@ -49,8 +49,12 @@ def scored_run(
 def at_threshold(run: Run, given: object) -> tuple[Run, list[str]]:
     """The run at the given threshold, or else at the usual one, with notes on what had to be guessed."""
     if given is None:
-        run, note, doubt = first_cut(run)
-        return run, [note] * (run.view.threshold != View().threshold) + [doubt] * bool(doubt)
+        if (odd := odd_scores(run)) and odd.are_many:
+            way = "If that stands for no score, put NaN in its place. If it is a real score, give threshold=."
+            raise InputError(f"{odd.text} {way}", "scores")
+        run, notes = (without_scores(run, odd.values), [f"{odd.text} It was taken as no score."]) if odd else (run, [])
+        cut, note = first_threshold(run)
+        return run.viewed(threshold=cut), notes + [note] * (cut != View().threshold)
     if not isinstance(given, int | float | np.number) or not abs(float(given)) <= MAX_SCORE:
         raise InputError("threshold must be a number, such as 0.5.", "threshold")
     return run.viewed(threshold=float(widened(np.asarray(given)))), []

@@ -132,7 +132,7 @@ MAYBE_UNITS = vocabulary("subject subj animal video psu")
 # What a case may come once for each of, and still be one model's.
 CONDITIONS = vocabulary(
     """language lang locale dialect eye side view position order condition visit time start end offset window frame
-    slice turn day week month year"""
+    slice segment chunk patch tile turn day week month year"""
 )
 NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version iter iteration")
 # What a few units may be of, and still be taken for units.
@@ -141,6 +141,9 @@ PEOPLE_AND_CASES = (
 )
 # What many cases may come from. A few of these may be all that there are, or a sample.
 SOURCES = vocabulary("site hospital clinic centre center school district cluster household family dataset study batch")
+# What numbers can stand for without being a measurement.
+NUMBERED = SOURCES | PEOPLE_AND_CASES | vocabulary("group groups session eid rid sid")
+FAILURES = vocabulary("error errors err exception failure failed traceback status")
 # What repeats without naming anything.
 MEASURES = TRAITS | SCORES | vocabulary("time timestamp date day week month year count tokens latency correct match")
 # What stands for no id.
@@ -149,7 +152,9 @@ PLACEHOLDER = re.compile(
 )
 ROW_ID = re.compile(r"row(?: \w+)?|idx|index")
 # What may tell a case, where several models were given it.
-CASE = re.compile(r"(?:case|item|example|sample|row|doc|document|file|text|input)(?: \w+)?|idx|index|filename|path")
+CASE = re.compile(
+    r"(?:case|item|example|sample|row|doc|document|file|text|sentence|query|input)(?: \w+)?|idx|index|filename|path"
+)
 STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")
 # What gave the predictions, if another column is named as the truth.
 JUDGED = re.compile(

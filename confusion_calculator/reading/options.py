@@ -124,7 +124,7 @@ class ReadOptions:
     )
     pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.", "cases")
     ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")
-    no_answer: tuple[str, ...] = _option("texts", "LABEL", "This prediction means that the model gave none.")
+    no_answer: tuple[str, ...] = _option("texts", "LABEL", "This prediction or score means that the model gave none.")
     recode: tuple[str, ...] = _option("texts", "LABEL=CLASS", "This prediction means that class.")
     keep: tuple[str, ...] = _option("texts", "LABEL", "This is a class, though it looks like a total, remark or gap.")
     margin: tuple[str, ...] = _option("texts", "NAME", "This row or column of a matrix is a total or a rate.", "matrix")

@@ -40,8 +40,10 @@ def test_the_gates_that_went_wrong_end_as_recorded(shared, monkeypatch):
 
 
 @pytest.mark.parametrize("how", [{"model": "model"}, {"where": {"model": "new"}}], ids=["ranked", "picked"])
-def test_a_row_that_a_model_lacks_is_unanswered(how):
-    report = cc.from_frame(pd.concat([FRAME.assign(model="old"), FRAME[:90].assign(model="new")]), **how)
+@pytest.mark.parametrize("ids", [{}, {"patient_id": ROWS % 25}, {"id": ROWS % 25}], ids=["plain", "nested", "again"])
+def test_a_row_that_a_model_lacks_is_unanswered(how, ids):
+    frame = FRAME.assign(**ids)
+    report = cc.from_frame(pd.concat([frame.assign(model="old"), frame[:90].assign(model="new")]), **how)
     judge = {"judge": "new"} if "model" in how else {}
     assert (value_of(report, **judge), value_of(report, "answered", **judge)) == (0.85, 0.9)
 
@@ -50,6 +52,18 @@ def test_a_score_that_a_picked_model_lacks_is_unanswered():
     frame = FRAME.assign(score=(FRAME.predicted == "dog") * 0.8 + ROWS / 1000).drop(columns="predicted")
     frame = pd.concat([frame.assign(model="old"), frame[10:].assign(model="new")])
     assert cc.from_frame(frame, where={"model": "new"}, positive="dog").unanswered == [10, 0]
+
+
+@pytest.mark.parametrize("how", [{"model": "model"}, {"where": {"model": "new"}}], ids=["ranked", "picked"])
+def test_without_ids_a_model_with_fewer_rows_is_named(how):
+    frame = pd.concat([FRAME.assign(model="old"), FRAME[:90].assign(model="new")]).drop(columns="id")
+    assert "has 90 rows, and “old” has 100" in " ".join(cc.from_frame(frame, **how).notes)
+
+
+def test_a_sheets_padding_is_no_failure_but_a_gap_among_the_cases_is():
+    padding = pd.DataFrame({"id": range(100, 125)})
+    assert value_of(cc.from_frame(pd.concat([FRAME, padding])), "answered") == 1
+    assert value_of(cc.from_frame(pd.concat([FRAME[:50], padding, FRAME[50:]])), "answered") == 0.8
 
 
 def with_failed_records(frame):

@@ -20,6 +20,7 @@ from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import regrouped
 from confusion_calculator.reading import ReadOptions, WantedCell, read_file
+from confusion_calculator.report.gates.figures import Exported
 from confusion_calculator.scenario.scenario import Scenario
 from tests.laws.tables import SITES, figures, same, tables
 from tests.support import opened
@@ -41,7 +42,9 @@ def flags_of(roles):
 def command(folder, *arguments):
     code = main(["report", *map(str, arguments), "--format", "json", "--output", str(folder / "out.json")])
     body = json.loads((folder / "out.json").read_text("utf-8"))
-    return code, {key: value for key, value in body.items() if key not in ("format", "link", "group_areas")}
+    return code, {
+        key: value for key, value in body.items() if key not in ("format", "link", *Exported.__struct_fields__)
+    }
 
 
 def run_of(table, folder):

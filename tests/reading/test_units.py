@@ -43,6 +43,12 @@ def test_values_with_one_truth_each_are_units(values):
     assert read(frame_of(ROWS % 5 > 0, TRUTH[ROWS // 6], source=values)).run.cases.drawn == (100,)
 
 
+@pytest.mark.parametrize("column", [{"group": ROWS % 30}, {"block": ROWS // 20}], ids=["named", "in stretches"])
+def test_numbers_in_which_errors_cluster_are_units_if_they_look_like_names(column):
+    (codes,) = column.values()
+    assert read(frame_of(RANDOM.random(600) < np.linspace(0.4, 1, 30)[codes], **column)).run.cases.drawn == (30,)
+
+
 def test_names_that_go_with_nothing_are_seldom_units():
     draws = (np.random.default_rng(seed) for seed in range(100))
     frames = (frame_of(each.random(600) < 0.95, topic=names(each.integers(60, size=600))) for each in draws)
@@ -69,7 +75,17 @@ def test_a_few_hospitals_stay_in_view_beside_their_patients():
     assert (reading.columns.unit, reading.doubts[-1].choices[0].query) == ("patient_id", {"unit": "hospital_id"})
 
 
-@pytest.mark.parametrize("form", ["{}_x{}.png", "scans/p{}/slice{}.dcm", "C:\\v2\\rec_{}-{}.wav"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}_x{}.png",
+        "scans/p{}/slice{}.dcm",
+        "C:\\v2\\rec_{}-{}.wav",
+        "SOB_B-14-{}AB-40-{}.png",
+        "p{}/study1/view{}_a.jpg",
+        "patient{}_patch{}",
+    ],
+)
 def test_the_start_of_a_files_name_is_a_unit_whether_guessed_or_chosen(form):
     frame = frame_of(ROWS % 7 > 0, TRUTH[ROWS // 10], path=[form.format(*divmod(row, 10)) for row in ROWS])
     assert read(frame).run.cases.drawn == read(frame, unit="path").run.cases.drawn == (60,)
@@ -142,6 +158,17 @@ def test_a_grid_of_two_settings_is_asked_about_one_at_a_time():
         read(frame)
     with pytest.raises(Question, match="depth"):
         read(frame.assign(predicted=frame.predicted.where(frame.depth == 0, 0)), where="mtry=2")
+
+
+def test_models_that_lack_some_rows_are_not_pooled_unasked():
+    for frame in (tuned(variant=names(ROWS // 150))[:-3], tuned(variant=names(ROWS // 150), id=ROWS % 150)[:-50]):
+        with pytest.raises(Question, match="variant"):
+            read(frame)
+
+
+def test_the_name_of_each_models_settings_brings_no_question():
+    frame = tuned(penalty=0.1 ** (ROWS // 150), config=names(ROWS // 150), row=ROWS % 150)
+    assert len(read(frame, model="penalty").run.cases.models) == 4
 
 
 def test_shuffled_models_without_ids_bring_a_doubt():

@@ -16,6 +16,7 @@ from confusion_calculator.reading.cases.building import Given, grouping_of, with
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.crossing import with_crossing_settled
 from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.lacking import fewer_rows
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.number_style import NumberStyle
@@ -49,12 +50,13 @@ def assemble(
         )
     found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
     outcomes = Outcomes(kept, lambda: Run(cases if reader else _by_row(cases, kept), view), owners)
-    if plan.model is None:
-        plan = with_crossing_settled(plan, options, filter(kept.may_repeat, ids), outcomes)
+    plan = with_crossing_settled(plan, options, filter(kept.may_repeat, ids), outcomes)
     plan, designed = _with_design(plan, options, ids, outcomes)
     ids = [j for j in ids if kept.may_repeat(j) and unit_columns.may_tell_cases(plan, j)]
     if owners is not None and (shared := [j for j in ids if long_form.are_shared(kept.codes(j), owners)]):
         designed = _paired(designed or outcomes.run.cases, {plan.table.names[j]: kept.codes(j) for j in shared}, ledger)
+    elif owners is not None and plan.count is None:
+        _doubt_fewer_rows([model.name for model in cases.models], np.bincount(owners).tolist(), ledger)
     return replace(found, run=Run(replace(designed or cases, origin=_origin(ledger, plan, options)), view)), plan
 
 
@@ -109,7 +111,7 @@ def _with_design(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Out
     """The plan with its unit, and the cases with their design. They are None where no column gives one."""
     kept, unit = outcomes.kept, None
     if options.unit is None:
-        tried = [j for j in ids if kept.may_repeat(j) or unit_columns.has_shared_starts(plan.table, j)]
+        tried = [j for j in ids if kept.may_repeat(j) or unit_columns.starts_in(plan.table, j)]
         plan, unit = units.with_unit(plan, tried, outcomes)
     elif plan.unit is not None:
         unit = units.Units(plan, plan.unit, outcomes)
@@ -157,6 +159,11 @@ def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
     # Their cases are among those that a model lacks.
     ledger.leave_out((entry for entry in ledger.entries if entry.left_out == FAILED_RECORD), NO_LABEL)
     return paired
+
+
+def _doubt_fewer_rows(names: list[str], rows: list[int], ledger: Ledger) -> None:
+    if (fewest := min(rows)) < (most := max(rows)):
+        ledger.doubt(fewer_rows(quoted(names[rows.index(fewest)]), fewest, names[rows.index(most)], most))
 
 
 def _origin(ledger: Ledger, plan: Plan, options: ReadOptions) -> Origin:

@@ -3,16 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import Codes, Mask, examples_of
+from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import distinct, numbered
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan, find
-from confusion_calculator.reading.cases.selection import MOST_RUNS, run_columns, ways_to_part
+from confusion_calculator.reading.cases.selection import run_columns, ways_to_part
 from confusion_calculator.reading.cases.trials import MOST_TRIED, is_beyond_chance
 from confusion_calculator.reading.cases.unit_columns import fold_columns, says_id
 from confusion_calculator.reading.names import class_name
@@ -22,7 +23,11 @@ from confusion_calculator.reading.outcomes import Question
 
 # A model may lack a few of the cases.
 _NEARLY_ALL = 0.8
-_FEWEST_CASES = 10
+_FEWEST_CASES, _MOST_VALUES = 10, 500
+# If so many cases have the same classes in the same order, they are the same cases.
+_FIRST_CASES = 40
+# Class sizes are alike within so many times their root.
+_ALIKE = 0.3
 _MOST_COLUMNS = 6
 
 
@@ -35,22 +40,46 @@ def with_crossing_settled(plan: Plan, options: ReadOptions, ids: Iterable[int], 
     for entry in kept.entries:
         totals[entry.labels[0]] += entry.rows
     columns = _balanced_columns(plan, options)
-    cases = [kept.codes(i) for i in ids if columns and _tells_cases(kept.codes(i), outcomes)]
-    if not cases and (math.gcd(*totals.values()) == 1 or plan.count is not None):
+    cases = [found for i in ids if columns and (found := _cases_in(kept.codes(i), outcomes)) is not None]
+    # Without ids, a long file is read again only if its classes' sizes could be shared out equally.
+    may_divide = plan.table.grid.is_short or math.gcd(*totals.values()) > 1
+    if not cases and not (may_divide and plan.count is None and outcomes.owners is None):
         return plan
     kept.read(columns)
-    for j in columns:
-        names, title = numbered([kept.codes(j)], totals.total()), quoted(plan.table.names[j])
-        if not 0 < names.max() < MOST_RUNS:
-            continue
-        if any(_cross(codes, names) for codes in cases):
-            text, sure = f"Each case comes once for each value of {title}", _differ(names, outcomes.right)
-        elif len(truths := _truths_of_each(names, outcomes.run.cases.actual)):
-            text, sure = f"Each value of {title} has as many cases of each class", _are_one_list(truths)
-        else:
-            continue
-        return _settled(plan, options, j, text, outcomes, asks=sure and options.unit is None)
-    return plan
+    signs = [sign for j in columns if (sign := _sign_in(plan, j, cases, outcomes))]
+    return _settled(plan, options, max(signs, key=lambda sign: sign.is_sure), outcomes) if signs else plan
+
+
+class _Sign(NamedTuple):
+    """What makes a column look like one of models."""
+
+    column: int
+    text: str
+    is_sure: bool
+
+
+def _sign_in(plan: Plan, column: int, cases: list[Clusters], outcomes: Outcomes) -> _Sign | None:
+    codes, title = outcomes.kept.codes(column), quoted(plan.table.names[column])
+    names, actual = numbered([codes], len(codes)), outcomes.run.cases.actual
+    if not 0 < names.max() < _MOST_VALUES:
+        return None
+    condition, differ = not lexicon.CONDITIONS.isdisjoint(plan.free[column].split()), _differ(names, outcomes.right)
+    if any(_cross(each.of_row, names[each.known]) for each in cases):
+        # A time or a place within a case is worth a word only if it matters.
+        if condition and not differ and all(map(is_number, set(plan.table.values(column)))):
+            return None
+        return _Sign(column, f"Each case comes once for each value of {title}", differ and not condition)
+    if outcomes.owners is not None or np.bincount(names).min() < _FEWEST_CASES:
+        return None
+    if _start_alike(names, actual):
+        return _Sign(column, f"The same actual classes come in the same order for each value of {title}", not condition)
+    sizes = np.zeros((names.max() + 1, actual.max() + 1), dtype=np.int64)
+    np.add.at(sizes, (names, actual), 1)
+    # Samples of their own would differ by about the root of a size. A study may be balanced on purpose, though.
+    gaps, uneven = np.ptp(sizes, axis=0), np.ptp(sizes[0]) > 0
+    if (gaps <= _ALIKE * np.sqrt(sizes[0])).all() and (differ or (uneven and not gaps.any())):
+        return _Sign(column, f"All values of {title} have about the same class sizes, as if on one test set", False)
+    return None
 
 
 def _balanced_columns(plan: Plan, options: ReadOptions) -> list[int]:
@@ -61,24 +90,22 @@ def _balanced_columns(plan: Plan, options: ReadOptions) -> list[int]:
         rows = Counter(table.values(j))
         # The first rows may end partway through a model.
         sizes = list(rows.values())[: None if table.grid.is_short else -1]
-        balanced = 0 < len(rows) <= MOST_RUNS and min(sizes, default=0) >= _NEARLY_ALL * max(sizes, default=0)
-        # Numbers for a time or a place within a case are no models.
-        positions = not lexicon.CONDITIONS.isdisjoint(name.split()) and all(map(is_number, rows))
+        balanced = 0 < len(rows) <= _MOST_VALUES and 2 * min(sizes, default=0) >= max(sizes, default=0)
         of_cases = 2 * len(rows) ** 2 > rows.total() and (says_id(name) or lexicon.CASE.fullmatch(name))
-        if balanced and j not in others and not (positions or of_cases):
+        if balanced and j not in others and not of_cases and len(rows) < rows.total():
             found.append(j)
     return found[:_MOST_COLUMNS]
 
 
-def _tells_cases(codes: Codes, outcomes: Outcomes) -> bool:
-    """Whether nearly every id comes equally often, and each has one truth."""
-    sizes = (clusters := Clusters(codes, outcomes)).sizes
-    return len(sizes) > 1 < sizes.max() and sizes.mean() >= _NEARLY_ALL * sizes.max() and clusters.have_one_truth
+def _cases_in(ids: Codes, outcomes: Outcomes) -> Clusters | None:
+    """The rows of each id, if nearly every id comes equally often and each has one truth."""
+    sizes = (clusters := Clusters(ids, outcomes)).sizes
+    even = len(sizes) > 1 < sizes.max() and sizes.mean() >= _NEARLY_ALL * sizes.max()
+    return clusters if even and clusters.have_one_truth else None
 
 
 def _cross(cases: Codes, names: Codes) -> bool:
     """Whether nearly every case has every name, equally often. In a grid of tuning values, that is more than once."""
-    cases, names = cases[cases >= 0], names[cases >= 0]
     rows = np.bincount(numbered([cases, names], len(cases)))
     return bool(rows.min() == rows.max() and len(rows) >= _NEARLY_ALL * distinct(cases) * max(distinct(names), 2))
 
@@ -88,28 +115,23 @@ def _differ(names: Codes, right: Mask) -> bool:
     return is_beyond_chance(Counter({divmod(k, 2): number for k, number in enumerate(outcomes) if number}))
 
 
-def _truths_of_each(names: Codes, actual: Codes) -> Codes:
-    """For each name, its rows' classes in the table's order. Empty unless all have as many of each class."""
+def _start_alike(names: Codes, actual: Codes) -> bool:
+    """Whether all names' first rows have one list of classes, too irregular to be a sorted or an alternating one."""
     rows = np.bincount(names)
-    if not _FEWEST_CASES <= rows.min() == rows.max():
-        return actual[:0]
-    truths = actual[np.argsort(names, kind="stable")].reshape(len(rows), -1)
-    in_order = np.sort(truths, kind="stable")
-    return truths if (in_order == in_order[0]).all() else actual[:0]
-
-
-def _are_one_list(truths: Codes) -> bool:
-    """Whether all come in one order, which is too irregular to be a sorted or an alternating one."""
+    firsts = (np.cumsum(rows) - rows)[:, None] + np.arange(min(rows.min(), _FIRST_CASES))
+    truths = actual[np.argsort(names.astype(np.int16), kind="stable")[firsts]]
     stretches = np.diff(np.flatnonzero(np.diff(truths[0])))
-    return bool((truths == truths[0]).all()) and len(stretches) > 2 * distinct(truths[0]) and distinct(stretches) > 2
+    return bool((truths == truths[0]).all()) and len(stretches) > distinct(truths[0]) + 2 and distinct(stretches) > 2
 
 
-def _settled(plan: Plan, options: ReadOptions, column: int, text: str, outcomes: Outcomes, *, asks: bool) -> Plan:
-    name, codes = plan.table.names[column], outcomes.kept.codes(column)
-    codes = numbered([codes], len(codes))
-    values = (class_name(outcomes.kept.written(column, row)[0]) for row in examples_of(codes).tolist())
-    ways = ways_to_part(name, Counter(dict(zip(values, np.bincount(codes).tolist(), strict=True))), plan, options)
-    if asks and lexicon.CONDITIONS.isdisjoint(plan.free[column].split()):
-        message = f"{text}. If those are models or their settings, counting them together would mix them."
+def _settled(plan: Plan, options: ReadOptions, sign: _Sign, outcomes: Outcomes) -> Plan:
+    column, rows = outcomes.kept.column(sign.column), Counter[str]()
+    for value, number in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
+        rows[class_name(value)] += number
+    ways = ways_to_part(plan.table.names[sign.column], +rows, plan, options)
+    if sign.is_sure and options.unit is None:
+        message = f"{sign.text}. If those are models or their settings, counting them together would mix them."
         raise Question(message, [*ways.ranked, *ways.grouped, ways.pooled, *ways.each_alone])
-    return plan.doubting(f"{text}. If those are models, the figures mix them.", [*ways.ranked, *ways.each_alone][0])
+    return plan.doubting(
+        f"{sign.text}. If those are models, the figures mix them.", (ways.ranked or ways.each_alone)[0]
+    )

@@ -4,7 +4,6 @@ from collections import Counter
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
-from confusion_calculator.core.origin import FAILED_RECORD
 from confusion_calculator.reading.cases import gaps, label_sets, vocabularies
 from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
@@ -25,10 +24,6 @@ def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     parts = range(1 if plan.scored else len(plan.labels))
     if not ledger.as_given:
         gaps.blank_missing(ledger, options, parts)
-    # In a wider table an empty row is no row at all, so these hold something else, such as an error.
-    if len(plan.table.names) > 2 and plan.count is None:
-        blank = ledger.where(lambda row: not any(row))
-        ledger.leave_out((entry for entry in blank if not (plan.scored and entry.key[1])), FAILED_RECORD)
     ledger.leave_out(ledger.where(lambda row: not row[0]), NO_LABEL)
     silent = set(map(spelling, map(class_name, options.no_answer)))
     ledger.meanings = {label: "" for k in parts[1:] for label in ledger.labels(k) if spelling(label) in silent}

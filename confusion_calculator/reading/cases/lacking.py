@@ -1,40 +1,81 @@
-"""Where a filter picks one model of a table in long form, the other models' rows show the cases that it lacks."""
+"""Cases that a model failed on without leaving a blank prediction beside a label."""
 
 from collections import Counter
 
 import numpy as np
 
-from confusion_calculator.core.cases import Codes, examples_of
+from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.kinds import numbered, turns_within
+from confusion_calculator.core.origin import FAILED_RECORD
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.counting import Counted
-from confusion_calculator.reading.cases.ledger import Entry, Ledger
+from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.unit_columns import may_tell_cases
 
 
+def _rows_of(entries: list[Entry], ledger: Ledger, table: Counted) -> Mask:
+    wanted = set(entries)
+    rows: Mask = np.array([entry in wanted for entry in ledger.entries])[table.tally.entries]
+    return rows
+
+
+def mark_failed_records(ledger: Ledger, table: Counted, plan: Plan) -> None:
+    """Rows with neither label are failures if a column is named for errors, or if they lie among the cases.
+
+    Otherwise they are a sheet's padding or a log's summary. In a table of two columns they hold nothing at all.
+    """
+    unlabelled = (entry for entry in ledger.entries if entry.left_out == NO_LABEL)
+    blank = [entry for entry in unlabelled if not (any(entry.labels) or (plan.scored and entry.key[1]))]
+    if not blank or len(plan.table.names) == 2 or plan.count is not None:
+        return
+    cases = np.flatnonzero(_rows_of(ledger.kept, ledger, table))
+    named = any(lexicon.FAILURES.intersection(name.split()) for name in plan.free.values())
+    if named or _rows_of(blank, ledger, table)[cases[0] : cases[-1]].any():
+        ledger.leave_out(blank, FAILED_RECORD)
+
+
 def add_lacking_cases(ledger: Ledger, table: Counted, plan: Plan, column: int, others: list[Entry]) -> None:
-    """Makes an unanswered case of a row of the fullest other model, for each id that this model has no row for.
+    """Where a filter picks one model in long form, makes an unanswered case of each further row of the fullest other.
 
     `column` names the models, and `others` are the entries that only the filter on it left out.
     """
-    ids = next((codes for j, codes in table.identities.items() if may_tell_cases(plan, j)), None)
-    if ids is None or not others or plan.count is not None:
+    if not others or plan.count is not None:
         return
-    place, of_row = ledger.columns.index(column), table.tally.entries
-    sizes = Counter[str]()
+    place, sizes = ledger.columns.index(column), Counter[str]()
     for entry in others:
         sizes[entry.key[place]] += entry.rows
     name = max(sizes, key=sizes.__getitem__)
-    fullest = {entry for entry in others if entry.key[place] == name}
-    own, theirs = (
-        np.array([entry in side for entry in ledger.entries])[of_row] & (ids >= 0) for side in ({*ledger.kept}, fullest)
-    )
-    rows = examples_of(ids, theirs & ~np.isin(ids, ids[own]))
-    if len(rows) and 2 * np.isin(ids[own], ids[theirs]).sum() > own.sum():
-        _make_unanswered(ledger, table, plan, np.sort(rows))
+    own = _rows_of(ledger.kept, ledger, table)
+    theirs = _rows_of([entry for entry in others if entry.key[place] == name], ledger, table)
+    ids = [codes for j, codes in table.identities.items() if may_tell_cases(plan, j)]
+    rows = _further_rows(numbered(ids, len(own)), own, theirs)
+    if not len(rows):
+        return
+    if ids and 2 * (theirs.sum() - len(rows)) > own.sum():
+        _make_unanswered(ledger, table, plan, rows)
         cases = counted(len(rows), "case")
         ledger.notes.append(f"The model has no row for {cases} that {quoted(name)} has, and so left them unanswered.")
+    elif not ids:
+        ledger.doubt(fewer_rows("The model", int(own.sum()), name, sizes[name]))
+
+
+def fewer_rows(model: str, rows: int, other: str, most: int) -> str:
+    """What is said of a model that may lack cases, where nothing tells which."""
+    return (
+        f"{model} has {counted(rows, 'row')}, and {quoted(other)} has {most:,}. If it lacks cases, add a column of "
+        "ids, so that they count as unanswered."
+    )
+
+
+def _further_rows(cases: Codes, own: Mask, theirs: Mask) -> Codes:
+    """The other model's rows past as many as this one has with the same ids."""
+    rows = np.flatnonzero(theirs)
+    had = np.bincount(cases[own], minlength=int(cases.max()) + 1)
+    further: Codes = rows[turns_within(cases[rows], rows) >= had[cases[rows]]]
+    return further
 
 
 def _make_unanswered(ledger: Ledger, table: Counted, plan: Plan, rows: Codes) -> None:
@@ -44,9 +85,8 @@ def _make_unanswered(ledger: Ledger, table: Counted, plan: Plan, rows: Codes) ->
         of_row[rows], return_index=True, return_inverse=True, return_counts=True
     )
     of_row[rows] = len(ledger.entries) + places
-    for source, line, number in zip(
-        sources.tolist(), table.lines[rows[firsts]].tolist(), numbers.tolist(), strict=True
-    ):
+    lines = table.lines[rows[firsts]].tolist()
+    for source, line, number in zip(sources.tolist(), lines, numbers.tolist(), strict=True):
         old, blanks = ledger.entries[source], ("",) * (size - 1)
         old.rows, old.cases = old.rows - number, old.cases - number
         key = (old.key[0], *blanks, *old.key[size:])

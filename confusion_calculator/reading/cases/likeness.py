@@ -38,14 +38,14 @@ class Clusters:
     """The rows that have a value in a column, with those that share it as a cluster. Each model has its own."""
 
     def __init__(self, codes: Codes, outcomes: Outcomes) -> None:
-        self._outcomes, self._known = outcomes, slice(None) if codes.min() >= 0 else codes >= 0
-        own = codes[self._known]
-        self.of_row = numbered([own, None if outcomes.owners is None else outcomes.owners[self._known]], len(own))
+        self._outcomes, self.known = outcomes, slice(None) if codes.min() >= 0 else codes >= 0
+        own = codes[self.known]
+        self.of_row = numbered([own, None if outcomes.owners is None else outcomes.owners[self.known]], len(own))
         self.sizes = np.bincount(self.of_row)
 
     @cached_property
     def _actual(self) -> Codes:
-        return self._outcomes.run.cases.actual[self._known]
+        return self._outcomes.run.cases.actual[self.known]
 
     @property
     def even_number(self) -> float:
@@ -66,7 +66,7 @@ class Clusters:
     @cached_property
     def share_errors(self) -> bool:
         """Whether pairs of rows in one cluster are right or wrong together, beyond chance and their classes."""
-        right = self._outcomes.right[self._known]
+        right = self._outcomes.right[self.known]
         recalls = added(self._actual, right) / np.maximum(np.bincount(self._actual), 1)
         residuals = right - recalls[self._actual]
         sums, squares = added(self.of_row, residuals), added(self.of_row, residuals**2)

@@ -19,10 +19,10 @@ def repeats_in(plan: Plan, units: Units | None, outcomes: Outcomes) -> tuple[str
     """The name of a column that shows repeats, if one does, and each row's unit where no column tells the cases."""
     for j in fold_columns(plan):
         name = plan.table.names[j]
-        if units and _come_once_in_each(units.clusters, outcomes.kept.codes(j)[units.codes >= 0]):
+        if units and _come_once_in_each(units.clusters, outcomes.kept.codes(j)[units.clusters.known]):
             return name, None
         if not units and plan.stratum is None and (cases := _cases_in(name, j, outcomes)) is not None:
-            text = f"Each case was taken to come once in each repeat of {quoted(name)}, so the repeats add no cases."
+            text = f"{quoted(name)} shows repeats of a cross-validation. They were taken to add no new cases."
             outcomes.kept.ledger.doubt(text, INDEPENDENT)
             return name, cases
     return None

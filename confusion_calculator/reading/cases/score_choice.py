@@ -60,7 +60,7 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
         raise plan.question("Choose the column of scores.", score_choices(table, actual, [*named, *others]))
     if score is None or not (asked or plan.actual is not None or named or len(table.names) == 2):
         return plan
-    for key in ("second", "no_answer", "recode"):
+    for key in ("second", "recode"):
         if getattr(options, key):
             raise InputError(f"{key} is for predicted labels, but these results come from scores. Leave it out.", key)
     if own is None and len(labels := [j for j in alike if j != score and _may_be_own_label(table, actual, j)]) == 1:

@@ -1,12 +1,13 @@
-"""The kind of scale that scores are on, which gives their first threshold. One odd score does not change it."""
+"""The kind of scale that scores are on, which gives their first threshold. A few odd scores do not change it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.cases import Mask, Model
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.phrases import counted
@@ -17,10 +18,10 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.building import scored_model
 from confusion_calculator.reading.messages import listed
 
-# Scores may lie off their scale if they have so many values at most, or are at most this share.
-_MOST_CODES, _MOST_STRAYS = 2, 0.01
-# It takes so many different scores on a scale, among the first, to outweigh an odd one.
-_FEWEST_VALUES, _FIRST = 8, 10_000
+# Up to this share of scores may stray just off their scale, or be taken for codes unasked.
+_FEW = 0.02
+# So many scores show what values there are.
+_ENOUGH = 10_000
 
 
 class Scale(NamedTuple):
@@ -29,72 +30,91 @@ class Scale(NamedTuple):
     top: float
     threshold: float | None
     reason: str
+    # So many different scores on it outweigh so many whole numbers that lie off it.
+    fewest_values: int = 8
+    most_codes: int = 2
 
 
-_PROBABILITIES, _PERCENTAGES = Scale(1, 0.5, "as for probabilities"), Scale(100, 50.0, "as for percentages")
+_PROBABILITIES, _PERCENTAGES = Scale(1, 0.5, "as for probabilities", 4, 5), Scale(100, 50.0, "as for percentages")
 _LOGITS, _OTHERS = Scale(math.inf, 0.0, "as for logits"), Scale(math.inf, None, "the median score")
 
 
-class FirstCut(NamedTuple):
-    run: Run
-    note: str
-    # What became of codes such as -1 among the scores. Empty if there are none.
-    doubt: str
+class OddScores(NamedTuple):
+    """Whole numbers that lie off the scale of a model's scores, as a code for a failure does."""
+
+    values: list[float]
+    # A sentence that names them.
+    text: str
+    # Too many to be taken for failures unasked: they may be a real floor.
+    are_many: bool
 
 
-def first_cut(run: Run, *, percent: bool = False) -> FirstCut:
-    """The run where scores like its own are usually cut. `percent` says that they had the sign."""
-    models, doubts, scales = [], [], []
+def odd_scores(run: Run, *, percent: bool = False) -> OddScores | None:
+    """Those of all the run's models. `percent` says that the scores had the sign."""
+    values, texts, are_many = set[float](), [], False
     for model in run.cases.models:
-        assert model.scores is not None
-        scale, codes = _scale_of(model.scores, set(words_of(model.name)), percent)
-        scales.append(scale)
-        if codes is None or not codes.any():
-            models.append(model)
-            continue
-        models.append(scored_model(model.name, np.where(codes, np.nan, model.scores)))
-        texts = [
-            score_text(code) if abs(code) < MAX_SCORE else "infinity"
-            for code in np.unique(model.scores[codes]).tolist()
-        ]
-        rows = counted(int(codes.sum()), "row")
-        doubts.append(
-            f"In {rows}, {quoted(model.name)} has {listed(texts)}, off its scale. That was taken as no score."
-        )
-    run = Run(replace(run.cases, models=tuple(models)), run.view) if doubts else run
-    cut = scales[0].threshold
-    if cut is None:
+        if (off := _scale_of(model, percent)[1]) is not None and len(codes := off[off == np.floor(off)]):
+            own = np.unique(codes).tolist()
+            values.update(own)
+            names = listed(list(map(code_text, own)))
+            texts.append(
+                f"{quoted(model.name)} has {names} in {counted(len(codes), 'row')}, off the scale of its other scores."
+            )
+            are_many |= len(codes) > max(1, _FEW * len(run.cases))
+    return OddScores(sorted(values), " ".join(texts), are_many) if values else None
+
+
+def code_text(code: float) -> str:
+    return score_text(code if abs(code) < MAX_SCORE else code * math.inf)
+
+
+def without_scores(run: Run, values: Sequence[float]) -> Run:
+    """The run with each of these scores as no score."""
+    unwanted = np.clip(values, -MAX_SCORE, MAX_SCORE)
+    models = tuple(
+        scored_model(model.name, np.where(np.isin(model.scores, unwanted), np.nan, model.scores))
+        for model in run.cases.models
+        if model.scores is not None
+    )
+    return Run(replace(run.cases, models=models), run.view)
+
+
+def first_threshold(run: Run, *, percent: bool = False) -> tuple[float, str]:
+    """Where scores like these are usually cut, and a note that says so."""
+    scale = _scale_of(run.model, percent)[0]
+    if (cut := scale.threshold) is None:
         assert run.scores
         flagged = (steps := run.scores.steps).hits + steps.alarms
         cut = steps.shown_threshold(int(np.flatnonzero(2 * flagged >= flagged[0])[-1]))
-    note = f"The threshold starts at {score_text(cut)}, {scales[0].reason}."
-    return FirstCut(run.viewed(threshold=cut), note, " ".join(doubts))
+    return cut, f"The threshold starts at {score_text(cut)}, {scale.reason}."
 
 
-def _scale_of(scores: Floats, words: set[str], percent: bool) -> tuple[Scale, Mask | None]:
-    """The scale, and which of any scores that lie off it are whole numbers, as codes for a failure are."""
+def _scale_of(model: Model, percent: bool) -> tuple[Scale, Floats | None]:
+    """The scale of a model's scores, and any that lie off it."""
+    scores, words = model.scores, set(words_of(model.name))
+    assert scores is not None
     if words & lexicon.LOGITS and not percent:
         return _LOGITS, None
     low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
-    scales = [_PERCENTAGES] if percent or words & lexicon.PERCENTAGES else []
-    for scale in [*([] if percent else [_PROBABILITIES]), *scales, _OTHERS]:
+    scales = [_PERCENTAGES] if percent else [_PROBABILITIES, *[_PERCENTAGES] * bool(words & lexicon.PERCENTAGES)]
+    for scale in [*scales, _OTHERS]:
         if 0 <= low <= high <= scale.top:
             return scale, None
-        if _are_odd(scores, off := (scores < 0) | (scores > scale.top)):
-            return scale, off & (scores == np.floor(scores))
+        if _are_odd(scores, off := (scores < 0) | (scores > scale.top), scale, _FEW):
+            return scale, scores[off]
     # Logits of a rare class are nearly all below 0, and logs of probabilities wholly.
-    return _LOGITS if high > 0 and not _are_odd(scores, scores > 0, strays=0) else _OTHERS, None
+    return _LOGITS if high > 0 and not _are_odd(scores, scores > 0, _OTHERS, 0) else _OTHERS, None
 
 
-def _are_odd(scores: Floats, off: Mask, strays: float = _MOST_STRAYS) -> bool:
-    """Whether those that lie off a scale are a few strays or one or two codes, among many scores that lie on it."""
-    others = scores[off]
-    if (
-        not len(others)
-        or len(np.unique(scores[~off & ~np.isnan(scores)][:: len(scores) // _FIRST + 1])) < _FEWEST_VALUES
-    ):
+def _are_odd(scores: Floats, off: Mask, scale: Scale, strays: float) -> bool:
+    """Whether those off a scale are a few codes, or one stray or up to this share of them, among varied scores."""
+    step = len(scores) // _ENOUGH + 1
+    others, some = scores[off], scores[::step][~off[::step]]
+    if not len(others) or len(np.unique(some[~np.isnan(some)])) < scale.fewest_values:
         return False
-    values = np.unique(others[:_FIRST])
-    if len(values) <= _MOST_CODES and (values == np.floor(values)).all() and np.isin(others, values).all():
+    values = np.unique(others[:_ENOUGH])
+    if len(values) <= scale.most_codes and (values == np.floor(values)).all() and np.isin(others, values).all():
         return True
-    return len(others) <= max(1, strays * len(scores)) and bool(np.ptp(others) < 1)
+    return (
+        len(others) <= max(1, strays * len(scores)) and bool(np.ptp(others) < 1) and len(some) > 2 * scale.fewest_values
+    )

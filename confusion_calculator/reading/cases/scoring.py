@@ -18,9 +18,10 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.building import scored_model
 from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import class_of
-from confusion_calculator.reading.cases.score_scales import first_cut
+from confusion_calculator.reading.cases.score_scales import code_text, first_threshold, odd_scores, without_scores
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import (
     class_called,
@@ -82,7 +83,8 @@ class ScoreReader:
     def with_scores(self, cases: Cases, view: View, percent: bool) -> tuple[Cases, View]:
         """`cases` have a row for each score."""
         names = shortened_apart([self.plan.table.names[j] for j in self.plan.labels[1:]])
-        cases = replace(cases, models=tuple(map(scored_model, names, self.scores)))
+        run = Run(replace(cases, models=tuple(map(scored_model, names, self.scores))), view)
+        cases = (run := self._without_codes(run, percent)).cases
         if text := self.options.threshold:
             if abs(cut := parse_number(text.removesuffix("%") if percent else text, "threshold")) > MAX_SCORE:
                 raise InputError("The threshold is past any score.", "threshold")
@@ -90,12 +92,30 @@ class ScoreReader:
             cut = self.whole / 2
             self.ledger.notes.append(f"The threshold starts at {score_text(cut)}, between the two predictions.")
         else:
-            run, note, doubt = first_cut(Run(cases, view), percent=percent)
-            cases, cut = run.cases, run.view.threshold
+            cut, note = first_threshold(run, percent=percent)
             self.ledger.notes.append(note)
-            if doubt:
-                self.ledger.doubt(doubt, Choice("Take every score as it is", {"threshold": score_text(cut)}))
         return cases, replace(view, threshold=cut)
+
+    def _without_codes(self, run: Run, percent: bool) -> Run:
+        """The run with no score where the user says so, and where a few rows have a code such as -1."""
+        given = [number for text in self.options.no_answer if (number := NumberStyle(()).number(text)) is not None]
+        if len(given) < len(self.options.no_answer):
+            raise InputError("These results come from scores, so no_answer takes a number, such as -1.", "no_answer")
+        run = without_scores(run, given) if given else run
+        if given and not run.matrix.total:
+            raise InputError("Every score was said to be no answer. Leave some.", "no_answer")
+        if (odd := odd_scores(run, percent=percent)) is None:
+            return run
+        failed = Choice("It stands for no score", self.options.adding("no_answer", *map(code_text, odd.values)))
+        if self.options.threshold:
+            self.ledger.doubt(f"{odd.text} It was taken as a score, since the threshold was given.", failed)
+            return run
+        blanked = without_scores(run, odd.values)
+        real = Choice("It is a real score", {"threshold": score_text(first_threshold(blanked, percent=percent)[0])})
+        if odd.are_many:
+            raise Question(f"{odd.text} Does that stand for no score?", [failed, real])
+        self.ledger.doubt(f"{odd.text} It was taken as no score.", real)
+        return blanked
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest score that goes with each predicted class."""

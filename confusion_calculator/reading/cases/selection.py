@@ -21,7 +21,7 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
 # A column with more values than this among the first rows describes the cases, and does not part them into runs.
-MOST_RUNS = 50
+_MOST_RUNS = 50
 _MOST_CHOICES = 12
 
 
@@ -36,6 +36,12 @@ def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
     return found
 
 
+def model_filters(plan: Plan, options: ReadOptions) -> list[int]:
+    """The columns in which `where` picks one model or run."""
+    wanted, names = conditions(plan.table, options), plan.table.names
+    return [j for j in wanted if len(wanted[j]) == 1 and lexicon.MODEL.fullmatch(" ".join(words_of(names[j])))]
+
+
 def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
     """The columns that may tell splits or models apart. The first rows may all be of one, so the count decides."""
     table, pooled = plan.table, {find(plan.table, name) for name in options.pool}
@@ -44,9 +50,9 @@ def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
         values = {row.at(j) for row in table.sample}
         named = lexicon.MODEL.fullmatch(name) or lexicon.SPLIT_FLAG.fullmatch(name) or "split" in name.split()
         splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
-        return splits or (bool(named) and len(values) <= min(MOST_RUNS, len(table.sample) / 2))
+        return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 
-    few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= MOST_RUNS)
+    few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= _MOST_RUNS)
     return [j for j in few if may_part(j, plan.free[j])]
 
 
@@ -58,7 +64,7 @@ def _split(value: str) -> int | None:
 def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> None:
     """Leaves out the rows that the filters do not want, and asks unless the rest are of one run."""
     names, wanted = plan.table.names, conditions(plan.table, options)
-    models = [j for j in wanted if len(wanted[j]) == 1 and lexicon.MODEL.fullmatch(" ".join(words_of(names[j])))]
+    models = model_filters(plan, options)
     # A filter on the model comes last, so that it sees only the other models' rows of the same cases.
     for j in sorted(wanted, key=models.__contains__):
         place, values = ledger.columns.index(j), wanted[j]
@@ -82,7 +88,7 @@ def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> 
                 "count as unanswered, though the filter may not want them. To tell which it wants, give that column "
                 "with the actual classes."
             )
-    for j in (j for j in run_columns(plan, options) if j not in wanted):
+    for j in (j for j in run_columns(plan, options) if j not in wanted and not _follows_the_model(ledger, j, plan)):
         rows: Counter[str] = Counter()
         spellings: dict[str, str] = {}
         for entry in ledger.where(all):
@@ -90,6 +96,14 @@ def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> 
             rows[spellings.setdefault(folded(value), value)] += entry.rows
         _ask_unless_one_run(names[j], rows, plan, options)
         _leave_out_untried_splits(ledger, j, plan, options)
+
+
+def _follows_the_model(ledger: Ledger, column: int, plan: Plan) -> bool:
+    """Whether each model in long form has one value of a column, such as the name of its settings."""
+    if plan.model_names is None:
+        return False
+    pairs = set(zip(*(ledger.names_in(j, ledger.kept) for j in (plan.model_names, column)), strict=True))
+    return len(pairs) == len({model for model, _ in pairs}) and _split(min(pairs)[1]) is None
 
 
 def _has_a_prediction(entry: Entry) -> bool:

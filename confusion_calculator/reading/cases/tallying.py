@@ -8,7 +8,7 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import counting, labels, remarks, selection, unit_columns
+from confusion_calculator.reading.cases import counting, labels, lacking, remarks, selection, unit_columns
 from confusion_calculator.reading.cases.assembling import assemble
 from confusion_calculator.reading.cases.building import check_groups
 from confusion_calculator.reading.cases.choices import other_pairs
@@ -66,13 +66,17 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     numbers = [*scores, *plan.of("weight")]
-    ids = [*plan.of("unit"), *unit_columns.columns_to_try(plan, options)]
+    ids = [
+        *plan.of("unit"),
+        *unit_columns.columns_to_try(plan, options, picks_a_model=bool(selection.model_filters(plan, options))),
+    ]
     units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
     rows = counting.count(table, columns, options, numbers, units, others)
     _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, rows, plan, options)
     labels.settle(ledger, plan, options)
+    lacking.mark_failed_records(ledger, rows, plan)
     recoding = recoding_of(ledger)
     found, plan = assemble(ledger, rows, plan, options, ids)
 

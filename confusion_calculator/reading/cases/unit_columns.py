@@ -1,6 +1,7 @@
 """The columns that may tell which rows belong together, and the unit that each gives a row."""
 
 import re
+from itertools import groupby
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ids import UNKNOWN
 from confusion_calculator.reading.cases.kept import Kept
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.starts import pattern_of_starts
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.trials import MOST_TRIED, fits, holds_scores
 from confusion_calculator.reading.numbers import is_number
@@ -24,9 +26,6 @@ _MOST_FOLDS = 100
 # A placeholder has so many times the rows of any real id. With fewer, it does little harm.
 _OUTSIZED = 3
 _NUMBERED = re.compile(r"\D{0,12}\d\S*")
-_FILE_NAME = re.compile(r".+\.[a-z][a-z\d]{1,4}", re.IGNORECASE)
-# Up to the end of the first part that has a digit, in a file's own name or else in its folder's.
-_START = re.compile(r"(?:.*[/\\])?[^/\\\d]*\d[^-_ ./\\]*(?=[-_ /\\])")
 
 
 def fold_columns(plan: Plan) -> list[int]:
@@ -62,9 +61,9 @@ def may_tell_cases(plan: Plan, column: int) -> bool:
     return column == plan.unit or says_id(name) or bool(lexicon.CASE.fullmatch(name))
 
 
-def columns_to_try(plan: Plan, options: ReadOptions) -> list[int]:
+def columns_to_try(plan: Plan, options: ReadOptions, *, picks_a_model: bool) -> list[int]:
     """The columns that may name a unit, or the case that several models were given. The likeliest come first."""
-    long, names = plan.model_names is not None, open_columns(plan)
+    long, names = plan.model_names is not None or picks_a_model, open_columns(plan)
     if options.unit is not None and not long:
         return []
     # A case's text is long, so it is read on its name alone only where cases are likely to come again.
@@ -81,7 +80,7 @@ def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
     """Whether the first rows show values that repeat, and that are neither measurements nor labels."""
     table, actual, words = plan.table, plan.labels[0], name.split()
     values = table.values(column)
-    if not (1 < len(set(values)) < len(values) or has_shared_starts(table, column)):
+    if not (1 < len(set(values)) < len(values) or starts_in(table, column)):
         return False
     if not lexicon.MEASURES.isdisjoint(words) or cue_of(table.names[column]) or holds_scores(values):
         return False
@@ -91,24 +90,14 @@ def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
     if not all(map(is_number, set(values))):
         return not fits(table, actual, column)
     truths = {(row.at(column), row.at(actual)) for row in table.sample if row.at(column) and row.at(actual)}
-    return len(dict(truths)) == len(truths) or not lexicon.SOURCES.isdisjoint(words)
+    # Numbers are names if they are called so, or if each one's rows come together.
+    named = not lexicon.NUMBERED.isdisjoint(words) or len(list(groupby(values))) == len(set(values))
+    return named or len(dict(truths)) == len(truths)
 
 
-def has_shared_starts(table: CaseTable, column: int) -> bool:
-    """Whether the first rows hold names of files, of which several start alike, as a patient's images do."""
-    names = set(table.values(column))
-    return all(map(_FILE_NAME.fullmatch, names)) and len(set(map(_start_of, names))) < len(names)
-
-
-def _start_of(name: str) -> str:
-    return found[0] if (found := _START.match(name[:500])) else name
-
-
-def codes_of_starts(kept: Kept, column: int) -> Codes:
-    """A code for each row, which those share whose file names start alike."""
-    names, codes = kept.column(column), {"": UNKNOWN}
-    starts: Codes = names.mapped(np.array([codes.setdefault(_start_of(name), len(codes) - 1) for name in names.values]))
-    return starts
+def starts_in(table: CaseTable, column: int) -> re.Pattern[str] | None:
+    """What finds the starts of a column's names, if several of the first rows start alike."""
+    return pattern_of_starts(set(table.values(column)), MANY_UNITS)
 
 
 def without_placeholder(kept: Kept, column: int) -> Codes:

@@ -12,6 +12,7 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.starts import codes_of_starts
 from confusion_calculator.reading.cases.unit_columns import FEWEST_UNITS, MANY_UNITS
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.outcomes import Choice, Question
@@ -30,11 +31,11 @@ class Units:
         self.title, self.source = f"the same {quoted(self.name)}", self.name
         self.codes = unit_columns.without_placeholder(kept, column)
         self.clusters = Clusters(self.codes, outcomes)
-        if self.clusters.sizes.max(initial=0) == 1 and unit_columns.has_shared_starts(plan.table, column):
-            starts = unit_columns.codes_of_starts(kept, column)
+        if self.clusters.sizes.max(initial=0) == 1 and (pattern := unit_columns.starts_in(plan.table, column)):
+            starts = codes_of_starts(kept.column(column), pattern)
             if starts.max() > 0:
                 self.title, self.source = f"the same start of {quoted(self.name)}", f"start of {self.name}"
-                self.codes, self.clusters = starts, Clusters(starts, outcomes)
+                self.codes, self.clusters, self.words = starts, Clusters(starts, outcomes), ""
 
     @cached_property
     def number(self) -> int:
@@ -97,6 +98,8 @@ def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan,
     taken = next((units for units in wide if units in named or (plan.count is None and units.are_shown)), None)
     if taken:
         text = f"Rows with {taken.title} were taken to belong together, in {taken.number:,} units."
+        if taken not in named:
+            text += " Each has one actual class." if taken.clusters.are_copies else " Their errors go together."
         others = (units.choice for units in named if units is not taken)
         plan = plan.giving(unit=taken.column).doubting(text, INDEPENDENT, *others)
     fewer = (units for units in found if not taken or units.number < taken.number)
