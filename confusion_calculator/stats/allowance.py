@@ -60,18 +60,18 @@ class Allowance:
     def smooth_extremes(self, figures: Sequence[Smooth], gradients: Floats) -> list[list[float]]:
         """Each figure's values after the additions that its gradient says would move it furthest down and up."""
         changes = np.array([self._more, self._less])
-        moves = (gradients[:, None] * changes).reshape(len(figures), -1)
-        places = np.array([moves.argmin(axis=1), moves.argmax(axis=1)]).T.tolist()
-        tables, errors = {}, self._with(self._errors)
-        for place in {place for pair in places for place in pair}:
-            change = np.zeros_like(self._more)
-            change.flat[place % change.size] = changes.flat[place]
-            tables[place] = self._with(change)
-        found = []
-        for figure, (down, up) in zip(figures, places, strict=True):
-            # An average's value may be less its bias, so it takes the change.
-            shift = figure.value - figure.slope(self._seen).value
-            found.append([figure.slope(table).value + shift for table in (tables[down], tables[up], errors)])
+        wanted: dict[int | None, list[int]] = {None: list(range(len(figures)))}
+        for i, gradient in enumerate(gradients):
+            moves = gradient * changes
+            for place in (int(moves.argmin()), int(moves.argmax())):
+                wanted.setdefault(place, []).append(i)
+        # An average's value may be less its bias, so it takes the change.
+        shifts = [figure.value - figure.slope(self._seen).value for figure in figures]
+        found: list[list[float]] = [[] for _ in figures]
+        for cell, members in wanted.items():
+            table = self._with(self._errors if cell is None else _alone(changes, cell))
+            for i in members:
+                found[i].append(figures[i].slope(table).value + shifts[i])
         return found
 
     @cached_property
@@ -88,3 +88,10 @@ class Allowance:
             before, after = (each.sum(axis=1 - self._fixed, keepdims=True) for each in (self._seen.table, table))
             table *= before / np.maximum(after, 1e-300)
         return Shares(table / table.sum(), self._seen.tally, self._seen.reach)
+
+
+def _alone(changes: Floats, place: int) -> Floats:
+    """A matrix with only the change at this place among some matrices of changes."""
+    change = np.zeros(changes.shape[1:])
+    change.flat[place % change.size] = changes.flat[place]
+    return change

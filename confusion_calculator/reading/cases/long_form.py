@@ -6,12 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Model, examples_of
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import distinct, numbered, turns_within
 from confusion_calculator.core.limits import MAX_MODELS
-from confusion_calculator.core.origin import OTHER_MODELS
+from confusion_calculator.core.origin import FAILED_RECORD, OTHER_MODELS
 from confusion_calculator.reading.cases.building import BLANK
-from confusion_calculator.reading.cases.ledger import Ledger
+from confusion_calculator.reading.cases.lacking import fewer_rows
+from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
+from confusion_calculator.reading.cases.likeness import Outcomes
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.unit_columns import may_tell_cases
+from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 
 
@@ -35,13 +40,47 @@ def owners_of(cases: Cases) -> Codes:
     return owners
 
 
-def are_shared(ids: Codes, owners: Codes) -> bool:
+def matched(cases: Cases | None, plan: Plan, columns: list[int], outcomes: Outcomes) -> Cases | None:
+    """The cases with one row for all the models' rows of each, if some of these columns tell which those are.
+
+    `cases` have a row for each of the table's. They are None if nothing has needed that yet.
+    """
+    kept, owners = outcomes.kept, outcomes.owners
+    assert owners is not None
+    ids = {plan.table.names[j]: kept.codes(j) for j in columns if kept.may_repeat(j) and may_tell_cases(plan, j)}
+    if shared := {name: codes for name, codes in ids.items() if _are_shared(codes, owners)}:
+        return _paired(cases or outcomes.run.cases, shared, kept.ledger)
+    rows = np.bincount(owners).tolist()
+    if plan.count is None and min(rows) < max(rows):
+        fewest, fullest = (outcomes.run.cases.models[rows.index(size)].name for size in (min(rows), max(rows)))
+        kept.ledger.doubt(fewer_rows(quoted(fewest), min(rows), fullest, max(rows)))
+    return cases
+
+
+def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
+    paired = _one_row_each(cases, ids.values()) if all(len(codes) == len(cases) for codes in ids.values()) else None
+    if paired is None:
+        ledger.notes.append(
+            f"The models' rows were not paired, since {listed([*ids])} can be the same for several cases."
+        )
+        return cases
+    lacking = np.logical_or.reduce([model.predicted == ABSENT for model in paired.models]).sum()
+    some = f" Not every model has a row for {lacking:,} of the {len(paired):,} cases." if lacking else ""
+    if lacking and _have_one_set(paired):
+        paired, some = _completed(paired), f"{some} A model left unanswered those that it lacks."
+    ledger.notes.append(f"The models' rows were matched by {listed([*ids])}.{some}")
+    # Their cases are among those that a model lacks.
+    ledger.leave_out((entry for entry in ledger.entries if entry.left_out == FAILED_RECORD), NO_LABEL)
+    return paired
+
+
+def _are_shared(ids: Codes, owners: Codes) -> bool:
     """Whether the same ids come up for several models, as a row's own number does not."""
     known = ids >= 0
     return distinct(ids[known], owners[known]) > distinct(ids[known])
 
 
-def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
+def _one_row_each(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
     """One row for the rows that agree in their ids and all else but the model. None if ids do not tell the cases."""
     size, owners, design = len(cases), owners_of(cases), cases.design
     columns = [np.where(codes < 0, -1 - np.arange(size), codes) for codes in ids]
@@ -64,14 +103,14 @@ def paired(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
     return replace(one_each, models=models, design=one_each.design and replace(one_each.design, drawn=()))
 
 
-def have_one_set(paired: Cases) -> bool:
+def _have_one_set(paired: Cases) -> bool:
     """Whether the models had one set of cases, and not one each: most of each one's are the fullest one's too."""
     given = [model.predicted != ABSENT for model in paired.models]
     fullest = max(given, key=np.count_nonzero)
     return all(2 * np.count_nonzero(own & fullest) > np.count_nonzero(own) for own in given)
 
 
-def completed(paired: Cases) -> Cases:
+def _completed(paired: Cases) -> Cases:
     """The cases, with those that a model has no row for as unanswered by it."""
     models = tuple(Model(model.name, np.maximum(model.predicted, NO_ANSWER)) for model in paired.models)
     return replace(paired, models=models)

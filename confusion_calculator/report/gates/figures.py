@@ -99,9 +99,8 @@ class Figures:
             return _both(undefined(f"there is no class called {label}"))
         if gate.key == ANSWERED:
             cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
-            return _both(
-                share(self.run.matrix.total, cases, self.scenario.settings.level) if cases else undefined(NO_CASES)
-            )
+            level = self.scenario.settings.level
+            return _both(share(self.run.matrix.total, cases, level) if cases else undefined(NO_CASES))
         if gate.key in AREAS:
             found = _both(self._area(gate.key, label))
         else:
