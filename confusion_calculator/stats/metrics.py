@@ -17,7 +17,6 @@ from confusion_calculator.stats.estimate import (
     ratio,
     undefined,
     weighted_mean,
-    with_more_at,
     z_for_tail,
 )
 from confusion_calculator.stats.jackknife import Correction, corrections
@@ -25,7 +24,7 @@ from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
-from confusion_calculator.stats.slopes import Shares
+from confusion_calculator.stats.slopes import Shares, off_diagonal
 from confusion_calculator.stats.tally import NO_CASES, Tally
 
 Estimates = dict[str, Estimate]
@@ -45,6 +44,7 @@ EVERY_METRIC: dict[str, Metric] = {**CATALOGUE, **RATING_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
+_WEIGHTED_KAPPAS = ("kappa_linear", "kappa_quadratic")
 
 
 @dataclass(frozen=True)
@@ -148,8 +148,8 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
             if name in needed:
                 own = _for_small_classes(own, needed[name], sample, plain_mean=name.startswith("macro"))
                 centres[name] = pending[name].value, own
-            elif plan.quotes_error:
-                own = own.holding(_with_gross_errors(plan.value, sample))
+            elif name in _WEIGHTED_KAPPAS and sample.tally.size > 2:
+                own = own.holding(plan.slope(_with_gross_errors(sample)).value)
             found[name] = estimate(plan.value, own, plan.bottom).noted(plan.note)
         elif isinstance(plan, str):
             found[name] = found[plan]
@@ -168,11 +168,13 @@ def _for_small_classes(limits: Limits, correction: Correction, sample: Sampling,
     return Limits(limits.low, high, f"{limits.method}, corrected by jackknife", limits.standard_error)
 
 
-def _with_gross_errors(kappa: float, sample: Sampling) -> float:
-    """A kappa with as many errors made at random as Wilson's limit allows among those seen, which may all be near."""
+def _with_gross_errors(sample: Sampling) -> Shares:
+    """The matrix with as many random errors as Wilson's limit allows among those seen, which may all be near."""
     tally, cases, square = sample.tally, sum(sample.supports), sample.level.z**2
     errors = cases * (1 - tally.correct / tally.total)
-    return float(with_more_at(kappa, -1 / (tally.size - 1), square * errors / (errors + square) / cases))
+    more = square * errors / (errors + square) / cases
+    at_random = sample.plain.rows[:, None] * off_diagonal(tally.size) / (tally.size - 1)
+    return Shares((sample.plain.table + more * at_random) / (1 + more), tally)
 
 
 def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:

@@ -36,6 +36,8 @@ class Sampling(Protocol):
     level: Level
     # The cases of each actual class, without their weights.
     supports: Sequence[int]
+    # The matrix as shares of the whole, with any weights.
+    plain: Shares
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate: ...
 
