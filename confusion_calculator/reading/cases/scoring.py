@@ -98,12 +98,7 @@ class ScoreReader:
 
     def _without_codes(self, run: Run, percent: bool) -> Run:
         """The run with no score where the user says so, and where a few rows have a code such as -1."""
-        given = [number for text in self.options.no_answer if (number := NumberStyle(()).number(text)) is not None]
-        if len(given) < len(self.options.no_answer):
-            raise InputError("These results come from scores, so no_answer takes a number, such as -1.", "no_answer")
-        run = without_scores(run, given) if given else run
-        if given and not run.matrix.total:
-            raise InputError("Every score was said to be no answer. Leave some.", "no_answer")
+        run = self._without_given(run) if self.options.no_answer else run
         if (odd := odd_scores(run, percent=percent)) is None:
             return run
         failed = Choice("It stands for no score", self.options.adding("no_answer", *map(code_text, odd.values)))
@@ -116,6 +111,20 @@ class ScoreReader:
             raise Question(f"{odd.text} Does that stand for no score?", [failed, real])
         self.ledger.doubt(f"{odd.text} It was taken as no score.", real)
         return blanked
+
+    def _without_given(self, run: Run) -> Run:
+        """A code such as -1 need not come up in every run, but a probability that no case has is a slip."""
+        numbers = []
+        for text in self.options.no_answer:
+            number = NumberStyle(()).number(text)
+            if number is None or (0 <= number <= 1 and not any(number in scores for scores in self.scores)):
+                message = f"No score is {quoted(text)}. With scores, no_answer takes a code among them, such as -1."
+                raise InputError(message, "no_answer")
+            numbers.append(number)
+        run = without_scores(run, numbers)
+        if not run.matrix.total:
+            raise InputError("Every score was said to be no answer. Leave some.", "no_answer")
+        return run
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest score that goes with each predicted class."""
