@@ -89,10 +89,11 @@ def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
         return False
     if not all(map(is_number, set(values))):
         return not fits(table, actual, column)
-    truths = {(row.at(column), row.at(actual)) for row in table.sample if row.at(column) and row.at(actual)}
-    # Numbers are names if they are called so, or if each one's rows come together.
-    named = not lexicon.NUMBERED.isdisjoint(words) or len(list(groupby(values))) == len(set(values))
-    return named or len(dict(truths)) == len(truths)
+    # Numbers are names if they are called so, if each one's rows come together, or if each has one truth.
+    if not lexicon.NUMBERED.isdisjoint(words) or len(list(groupby(values))) == len(set(values)):
+        return True
+    pairs, truths = ((row.at(column), row.at(actual)) for row in table.sample), dict[str, str]()
+    return all(truths.setdefault(number, truth) == truth for number, truth in pairs if number and truth)
 
 
 def starts_in(table: CaseTable, column: int) -> re.Pattern[str] | None:
