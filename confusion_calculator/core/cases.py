@@ -112,6 +112,11 @@ class Cases:
     def __len__(self) -> int:
         return len(self.actual)
 
+    @property
+    def weighted(self) -> bool:
+        """Whether the cases have sampling weights."""
+        return self.design is not None and self.design.weight is not None
+
     def rows(self, rows: Rows) -> "Cases":
         actual, is_even = self.actual[rows], self.count.strides == (0,) and len(self) > 0
         return replace(

@@ -262,14 +262,15 @@ class DesignSample:
         right = self.tally.correct / self.tally.total
         caution = max(right * (1 - right) / accuracy.cases / error**2, 1) ** 0.7 if error > 1e-12 else 1.0
         widening = accuracy.cases / accuracy.at(self.level.tail)
+        effects = np.maximum(trusted(factors, varied), factors)
+        if self.draws.repeated:
+            # Repeats add no cases, so they cannot bring a variance under that of the cases.
+            effects = np.maximum(effects, 1)
         limits = delta_limits(
             [figure.value for figure in figures],
             [figure.bottom for figure in figures],
             [slope.value for slope in smoothed],
-            by_cell**2
-            @ (shares.table * grains).ravel()
-            * np.maximum(trusted(factors, varied), factors).clip(self.draws.repeated)
-            * caution,
+            by_cell**2 @ (shares.table * grains).ravel() * effects * caution,
             [figure.added_variance for figure in figures],
             by_cell * grains.ravel(),
             self.level.z * float(widening) ** 0.5,

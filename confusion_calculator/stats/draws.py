@@ -51,7 +51,7 @@ class Draws:
 
     @cached_property
     def weighted(self) -> bool:
-        return self.run.cases.design is not None and self.run.cases.design.weight is not None
+        return self.run.cases.weighted
 
     @cached_property
     def repeated(self) -> bool:

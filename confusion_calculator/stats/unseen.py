@@ -36,6 +36,7 @@ class Unseen(NamedTuple):
 
     @classmethod
     def of(cls, run: Run, units: Units) -> "Unseen":
+        """Those weights for a run with a design, from the cases that it has."""
         design, size = run.cases.design, len(run.labels)
         rows = np.flatnonzero((run.predicted >= 0) & (units.mass > 0))
         unit, mass, axes = units.of_row[rows], units.mass[rows], (run.actual[rows], run.predicted[rows])
@@ -52,7 +53,7 @@ class Unseen(NamedTuple):
         by_actual, by_predicted = (
             _with_heavier(own, classes, each, counted) for own, classes in zip(sizes, axes, strict=True)
         )
-        lean = _lean(run) if design and design.weight is not None else -1.0
+        lean = _lean(run) if run.cases.weighted else -1.0
         # A sample without errors does not tell which of the two the weights go with.
         by_cell = np.maximum.outer(by_actual * (lean < 1e-9), by_predicted * (lean > -1e-9))
         return cls(alike * by_cell, by_cell * bool(whole), whole, int(lean >= 1e-9))

@@ -56,6 +56,12 @@ def scored_model(name: str, scores: Floats) -> Model:
     return Model(name, np.isnan(scores) * np.int8(NO_ANSWER), scores)
 
 
+def with_blanks_apart(units: Codes) -> Codes:
+    """The rows' units, with a new one for each row that has none."""
+    blank = units < 0
+    return np.where(blank, units.max() + np.cumsum(blank), units)
+
+
 def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
     """`columns` are under "unit", "weight" and "stratum". A row without a unit is a unit of its own."""
     if not columns:
@@ -66,7 +72,7 @@ def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
     if unit and (blank := unit.values < 0).any():
         if blank.all():
             raise InputError(f"No case has a value in {quoted(unit.name)}. Choose another column of units.", "unit")
-        unit = unit._replace(values=np.where(blank, unit.values.max() + np.cumsum(blank), unit.values))
+        unit = unit._replace(values=with_blanks_apart(unit.values))
     if unit and unit.values.min() == unit.values.max():
         raise InputError(
             f"Every case has {quoted(unit.at(0)[0])} in {quoted(unit.name)}, and one unit cannot show how much units "

@@ -21,7 +21,7 @@ def drawn_cases(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Outc
         tried = [j for j in ids if kept.may_repeat(j) or unit_columns.starts_in(plan.table, j)]
         plan, unit = units.with_unit(plan, tried, outcomes)
     elif plan.unit is not None:
-        unit = units.Units(plan, plan.unit, outcomes)
+        unit = units.UnitColumn(plan, plan.unit, outcomes)
     columns = {"unit": Given(unit.source, unit.codes, partial(kept.written, unit.column))} if unit else {}
     for role, values in (("weight", kept.numbers), ("stratum", kept.codes)):
         for j in plan.of(role):

@@ -29,6 +29,7 @@ class Outcomes:
 
     @cached_property
     def right(self) -> Mask:
+        """Which rows were predicted rightly: by the first model, or in long form by the row's own."""
         models = range(1 if self.owners is None else len(self.run.cases.models))
         right: Mask = np.logical_or.reduce([self.run.of_model(place).right for place in models])
         return right

@@ -12,10 +12,10 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.unit_columns import fold_columns
-from confusion_calculator.reading.cases.units import INDEPENDENT, Units
+from confusion_calculator.reading.cases.units import INDEPENDENT, UnitColumn
 
 
-def repeats_in(plan: Plan, units: Units | None, outcomes: Outcomes) -> tuple[str, Codes | None] | None:
+def repeats_in(plan: Plan, units: UnitColumn | None, outcomes: Outcomes) -> tuple[str, Codes | None] | None:
     """The name of a column that shows repeats, if one does, and each row's unit where no column tells the cases."""
     for j in fold_columns(plan):
         name = plan.table.names[j]
@@ -47,6 +47,7 @@ def _cases_in(name: str, column: int, outcomes: Outcomes) -> Codes | None:
 
 
 def with_repeats(cases: Cases, name: str, unit: Codes | None) -> Cases:
+    """The cases, marked as repeated by the named column. `unit` gives their units if they have none."""
     design = cases.design or Design({})
     unit = design.unit if unit is None else unit
     return replace(cases, design=replace(design, columns={**design.columns, "repeat": name}, unit=unit))

@@ -50,7 +50,7 @@ class OddScores(NamedTuple):
 
 
 def odd_scores(run: Run, *, percent: bool = False) -> OddScores | None:
-    """Those of all the run's models. `percent` says that the scores had the sign."""
+    """The odd scores of all the run's models, if there are any. `percent` says that the scores had the sign."""
     values, texts, are_many = set[float](), [], False
     for model in run.cases.models:
         if (off := _scale_of(model, percent)[1]) is not None and len(codes := off[off == np.floor(off)]):
@@ -65,6 +65,7 @@ def odd_scores(run: Run, *, percent: bool = False) -> OddScores | None:
 
 
 def code_text(code: float) -> str:
+    """A code as the user would write it. An infinite score is held as the largest one."""
     return score_text(code if abs(code) < MAX_SCORE else code * math.inf)
 
 

@@ -47,6 +47,7 @@ def open_columns(plan: Plan) -> dict[int, str]:
 
 
 def says_id(name: str) -> bool:
+    """Whether a name's words are those of an id, or of a person or thing that has several cases."""
     return bool(lexicon.UNIT.fullmatch(name))
 
 
@@ -68,9 +69,8 @@ def columns_to_try(plan: Plan, options: ReadOptions, *, picks_a_model: bool) -> 
         return []
     # A case's text is long, so it is read on its name alone only where cases are likely to come again.
     cases = lexicon.CASE if long or fold_columns(plan) else lexicon.ROW_ID
-    found = [j for j, name in names.items() if says_id(name)] + [
-        j for j, name in names.items() if cases.fullmatch(name)
-    ]
+    found = [j for j, name in names.items() if says_id(name)]
+    found += [j for j, name in names.items() if cases.fullmatch(name)]
     if options.unit is None and plan.count is None:
         found += [j for j in list(names)[:MOST_TRIED] if _may_repeat_names(plan, j, names[j])]
     return list(dict.fromkeys(found))[:_MOST_COLUMNS]

@@ -10,6 +10,7 @@ from confusion_calculator.core.kinds import added, distinct, numbered
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
+from confusion_calculator.reading.cases.building import with_blanks_apart
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.starts import codes_of_starts
@@ -22,7 +23,7 @@ from confusion_calculator.stats.samples import sampling_of
 INDEPENDENT = Choice("The rows are independent", {"unit": ""})
 
 
-class Units:
+class UnitColumn:
     """The units that a column would give. Names of files that never repeat give their starts."""
 
     def __init__(self, plan: Plan, column: int, outcomes: Outcomes, words: str = "") -> None:
@@ -74,22 +75,24 @@ class Units:
 
     @property
     def are_possible(self) -> bool:
+        """Whether these are likely enough to be units that their wider interval is worth showing."""
         if unit_columns.says_id(self.words):
             return True
         named = not lexicon.SOURCES.isdisjoint(self.words.split())
         return self.number >= FEWEST_UNITS and (named or self.clusters.share_errors)
 
-    def hold(self, others: "Units") -> bool:
+    def hold(self, others: "UnitColumn") -> bool:
         """Whether each of the others lies within one of these."""
         known = others.codes >= 0
         return distinct(self.codes[known], others.codes[known]) == others.number
 
 
-def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan, Units | None]:
+def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan, UnitColumn | None]:
     """Takes the widest of these columns whose rows belong together. One that might is given as a doubt."""
     words = unit_columns.open_columns(plan)
     found = sorted(
-        (units for j in columns if (units := Units(plan, j, outcomes, words[j])).repeat), key=lambda units: units.number
+        (units for j in columns if (units := UnitColumn(plan, j, outcomes, words[j])).repeat),
+        key=lambda units: units.number,
     )
     named = [units for units in found if units.are_named]
     _ask_unless_clear(plan, named)
@@ -108,7 +111,7 @@ def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan,
     return plan, taken
 
 
-def _ask_unless_clear(plan: Plan, named: list[Units]) -> None:
+def _ask_unless_clear(plan: Plan, named: list[UnitColumn]) -> None:
     """Ids that cross each other bring a question, as do a very few people."""
     if not named:
         return
@@ -123,10 +126,9 @@ def _ask_unless_clear(plan: Plan, named: list[Units]) -> None:
         )
 
 
-def _wider_interval(plan: Plan, units: Units, outcomes: Outcomes) -> str:
+def _wider_interval(plan: Plan, units: UnitColumn, outcomes: Outcomes) -> str:
     """A sentence with the interval that accuracy would have under these units."""
-    run, codes = outcomes.run, units.codes
-    codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    run, codes = outcomes.run, with_blanks_apart(units.codes)
     kinds = numbered([codes, run.actual, run.predicted], len(codes))
     rows, count = examples_of(kinds), added(kinds, run.cases.count)
     weight = None

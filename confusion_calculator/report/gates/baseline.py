@@ -37,11 +37,8 @@ def compared_with(scenario: Scenario, earlier: Run) -> tuple[Scenario, list[str]
     return replace(scenario, kept=Kept(earlier, True, EARLIER_AND_THIS)), notes
 
 
-def is_weighted(run: Run) -> bool:
-    return run.cases.design is not None and run.cases.design.weight is not None
-
-
 def design_text(run: Run) -> str:
+    """A run's design in words, by which two runs' designs are also compared."""
     return columns_of(run.cases.design) if run.cases.design else "independent cases"
 
 

@@ -13,7 +13,7 @@ from confusion_calculator.core.matching import side_by_side, spelt_like
 from confusion_calculator.core.origin import OTHER_MODELS, UNANSWERED
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
-from confusion_calculator.report.gates.baseline import compared_with, design_text, differences, is_weighted
+from confusion_calculator.report.gates.baseline import compared_with, design_text, differences
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.figures import Figure, Figures
 from confusion_calculator.report.gates.rules import ANSWERED, AREAS, EVERY_CLASS, Gate, Outcome, range_of
@@ -97,9 +97,11 @@ def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -
         raise InputError(
             f"A limit on a drop needs an earlier run. Give it with {checks.option('baseline')}.", "baseline"
         )
-    if is_weighted(now.run) != is_weighted(before.run) and gate.key != ANSWERED:
+    if now.run.cases.weighted != before.run.cases.weighted and gate.key != ANSWERED:
         which = (
-            "This run is weighted and the baseline" if is_weighted(now.run) else "The baseline is weighted and this run"
+            "This run is weighted and the baseline"
+            if now.run.cases.weighted
+            else "The baseline is weighted and this run"
         )
         raise InputError(
             f"{which} is not, so their figures are of different things. Give both runs their weights, with "
@@ -193,6 +195,7 @@ def _apart(value: float, limit: float) -> str:
 
 
 def _bound(gate: Gate, figure: Figure) -> Outcome:
+    """The outcome of a floor or a ceiling."""
     value = _value(gate, figure)
     if value is None:
         return _result(gate, False, None, _undefined(figure))
