@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.queries import Query, last
 from confusion_calculator.core.typed import parse_count
+from confusion_calculator.scenario.scenario import Scenario
 from webapp import comparing, edits, examples, thresholds
 from webapp.boxes import renamed, with_boxes
 from webapp.presets import PRESETS
@@ -16,6 +18,7 @@ from webapp.state import MANGLED, State, unpacked
 _PLAIN: dict[str, Callable[[State], State]] = {
     "swap": edits.swap,
     "clear": lambda state: edits.clear(examples.without_lent(state)).with_texts(title=[]),
+    "unanswered": edits.with_unanswered,
     "accept": lambda state: replace(state, faults=()),
     "return": examples.without_lent,
     "recount": lambda state: replace(state, swapped=False).showing(state.run),
@@ -40,7 +43,7 @@ def drawn_in(form: Query) -> State:
 def apply(state: State, boxes: Query, action: str = "") -> State:
     """The state after what the boxes hold, and then the action, as in "swap" or "group:north"."""
     state = with_boxes(state, boxes)
-    return renamed(_acted(state, boxes, *action.partition(":")[::2])) if action else state
+    return thresholds.at_goal(renamed(_acted(state, boxes, *action.partition(":")[::2]))) if action else state
 
 
 def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
@@ -54,6 +57,8 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
             return thresholds.at(state, argument)
         case "group":
             return _with_group(state, argument or None)
+        case "model" if argument in map(str, state.run.view.ranked):
+            return state.showing(state.run.of_model(int(argument)))
         case "whole":
             return _whole(state)
         case "pair":
@@ -90,4 +95,5 @@ def _whole(state: State) -> State:
     ranked = state.run.view.ranked
     if not ranked or state.run.view.rival is None:
         return _with_group(state, None)
-    return _with_group(state.closed("compare").showing(state.run.viewed(model=ranked[0], rival=None)), None)
+    best = ANALYSES["models"].recommended(Scenario(state.run.viewed(rival=None, group=None))).run
+    return _with_group(state.closed("compare").showing(best), None)

@@ -49,6 +49,7 @@ def create_app(
     app.before_request(guards.refuse_early)
     app.after_request(guards.add_headers)
     app.after_request(_compress)
+    app.after_request(_without_comments)
     app.register_error_handler(InputError, errors.input_error)
     app.register_error_handler(OSError, errors.disk_error)
     app.register_error_handler(HTTPException, errors.http_error)
@@ -69,6 +70,14 @@ def _version_of(*folders: Path) -> str:
     for path in sorted(path for folder in folders for path in folder.rglob("*.*")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:10]
+
+
+def _without_comments(response: Response) -> Response:
+    """Our scripts' comments, each on lines of its own, are a tenth of the first load."""
+    if response.mimetype == "text/javascript" and response.status_code == 200 and "/js/" in request.path:
+        response.direct_passthrough = False
+        response.set_data(re.sub(rb"(?m)^ *(?://|/\*\*|\*[ /]).*$", b"", response.get_data()))
+    return response
 
 
 def _compress(response: Response) -> Response:

@@ -19,13 +19,13 @@ _OWNERS = {name: key for key, names in LOANS.items() for name in names}
 def with_boxes(state: State, boxes: Query) -> State:
     state = _with_texts(replace(state, display=_display(state.display, boxes)), boxes)
     if "threshold" in boxes:
-        state = thresholds.at_typed(state, refill="cell" not in boxes)
+        state = thresholds.at_typed(replace(state, threshold_chosen=True), refill="cell" not in boxes)
     state = renamed(_with_grid(state, boxes), {"0": 0, "1": 1}.get(last(boxes, "shown_positive")))
     if last(boxes, "positive") in ("0", "1"):
         state = edits.with_positive(state, int(last(boxes, "positive"))).owning("positive")
     if "scale" in boxes:
         state = state.viewed(ordered=last(boxes, "scale") == "true").owning("scale")
-    return state
+    return thresholds.at_goal(state, refill="cell" not in boxes)
 
 
 def _display(drawn: Display, boxes: Query) -> Display:
@@ -51,7 +51,10 @@ def _with_grid(state: State, boxes: Query) -> State:
     labels, texts = boxes.get("label", draft.labels[:size]), boxes.get("cell")
     if len(labels) != size or (texts is not None and (len(texts) != size * size or not draft.cells)):
         raise InputError(MANGLED)
-    state = replace(state, draft=replace(draft, labels=(*labels, *draft.labels[size:])))
+    unanswered = draft.unanswered
+    if "unanswered" in boxes:
+        unanswered = padded([*padded(boxes["unanswered"], size), *unanswered[size:]], len(draft.cells))
+    state = replace(state, draft=replace(draft, labels=(*labels, *draft.labels[size:]), unanswered=unanswered))
     return edits.place(state, tuple(zip(*[iter(texts)] * size, strict=True)), 0, 0) if texts else state
 
 

@@ -1,6 +1,7 @@
 """What a state asks for: a scenario, problems, or both. A problem in a question leaves only that question out."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.typed import parse_number
+from confusion_calculator.core.typed import parse_count, parse_number
 from confusion_calculator.core.view import Class, View
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.scenario import Scenario
@@ -23,6 +24,7 @@ from webapp.state import State
 OF_A_FILE = frozenset(key for key, found in ANALYSES.items() if found.needs_a_file)
 _BOX_NAMES = {
     "counts": "Actual {}, predicted {}",
+    "unanswered": "Actual {}, no answer",
     "population.sizes": "Real size of {}",
     "flagged.count": "New cases flagged",
     "flagged.of": "Out of how many",
@@ -35,6 +37,7 @@ _BOX_NAMES = {
 
 
 class Checked(NamedTuple):
+    # Of the boxes in sight, with any column of unanswered cases.
     counts: PartialCounts
     # The grid's cases, and what they are compared with. None while the grid has a fault.
     counted: Scenario | None
@@ -50,7 +53,11 @@ def check(state: State) -> Checked:
     matrix = None
     if draft.cells:
         counts, matrix = check_grid(draft.labels[: draft.size], draft.shown_cells, problems)
-    counted, edited = (None, True) if problems else _counted(state, matrix)
+    typed = enumerate(draft.unanswered[: draft.size])
+    blanks = [problems.attempt(parse_count, text, f"unanswered[{i}]") for i, text in typed]
+    if blanks and not state.swapped:
+        counts = tuple((*row, cases) for row, cases in zip(counts, blanks, strict=True))
+    counted, edited = (None, True) if problems else _counted(state, matrix, tuple(cases or 0 for cases in blanks))
     problems.extend(InputError(fault, "link") for fault in state.faults)
     scenario = with_settings(counted or Scenario(state.run), state.texts, problems)
     if scenario.run.scores and not edited:
@@ -108,7 +115,7 @@ def other_of(scenario: Scenario) -> Kept | None:
     return Kept(other.viewed(ranked=()), scenario.is_second, compared.names)
 
 
-def _counted(state: State, matrix: Matrix | None) -> tuple[Scenario, bool]:
+def _counted(state: State, matrix: Matrix | None, unanswered: tuple[int, ...]) -> tuple[Scenario, bool]:
     run, size = state.run, state.draft.size
     classes = run.view.classes_of(run.cases.classes)
     if classes[size:] and not any(each.sources for each in classes[size:]):
@@ -116,18 +123,19 @@ def _counted(state: State, matrix: Matrix | None) -> tuple[Scenario, bool]:
     if run.view.group is not None and not all(run.of_model(place).knows_groups for place in run.view.ranked):
         run = run.viewed(ranked=())
     own = Scenario(run, kept=state.kept)
-    run = run.transposed() if state.swapped else run
+    typed = matrix and (matrix.transposed() if state.swapped else matrix)
     edited = False
-    if matrix and matrix.counts != run.matrix.counts:
-        run, edited = typed_over(run, matrix), True
+    if typed and (typed.counts, unanswered if any(unanswered) else ()) != (run.matrix.counts, run.unanswered):
+        run, edited = typed_over(run, typed, unanswered), True
+    run = run.transposed() if state.swapped else run
     return own if run is own.run else Scenario(run, kept=other_of(own)), edited
 
 
-def typed_over(run: Run, matrix: Matrix) -> Run:
+def typed_over(run: Run, matrix: Matrix, unanswered: Sequence[int]) -> Run:
     """Counts that take the place of the run's. The cases that it left out are still left out."""
     unlabelled, borrowed = run.skipped - sum(run.unanswered), run.cases.origin.borrowed_names
-    origin = Origin(unlabelled=unlabelled, removed=run.removed, borrowed_names=borrowed)
-    cases = replace(Cases.of(matrix, run.unanswered[: matrix.size]), origin=origin)
+    origin = Origin(unlabelled=unlabelled, removed=run.removed, borrowed_names=borrowed, changes=run.changes)
+    cases = replace(Cases.of(matrix, unanswered), origin=origin)
     return Run(cases, View(positive=run.view.positive, ordered=run.view.ordered))
 
 

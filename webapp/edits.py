@@ -37,7 +37,7 @@ def settled(state: State, *, alone: bool = False) -> State:
     run, cases = checked.counted.run, state.run.cases
     plain = not (state.imported or cases.origin.columns or cases.grouping or cases.scoring or cases.design)
     if checked.edited or (alone and state.swapped) or (plain and len(cases.models) == 1):
-        run = typed_over(run, run.matrix) if plain and not cases.models[0].name else run
+        run = typed_over(run, run.matrix, run.unanswered) if plain and not cases.models[0].name else run
         return replace(state, kept=checked.counted.kept, swapped=False, imported=False).showing(run)
     return state.showing(state.run.with_classes(arranged(state.run.labels, run.labels)))
 
@@ -52,7 +52,14 @@ def resize(state: State, size: int) -> State:
     labels = (*state.draft.labels, *added)
     cells = tuple(padded(row, len(labels)) for row in (*state.draft.cells, *[()] * len(added)))
     run = run.with_classes(arranged(run.labels, (*run.labels, *added))) if added else run
-    return replace(state, run=run, draft=Draft(labels, cells, size))
+    unanswered = state.draft.unanswered and padded(state.draft.unanswered, len(labels))
+    return replace(state, run=run, draft=Draft(labels, cells, size, unanswered))
+
+
+def with_unanswered(state: State) -> State:
+    """With a column for the cases that got no answer."""
+    state = settled(state, alone=True) if state.swapped else state
+    return replace(state, draft=replace(state.draft, unanswered=padded(state.draft.unanswered, len(state.draft.cells))))
 
 
 def swap(state: State) -> State:
@@ -61,12 +68,20 @@ def swap(state: State) -> State:
 
 
 def place(state: State, block: Grid, row: int, column: int) -> State:
+    """A block that ends in the column of unanswered cases fills that too."""
     draft = state.draft
+    if column + len(block[0]) == len(state.rows[0]) > draft.size >= row + len(block):
+        unanswered = (*draft.unanswered[:row], *(texts[-1] for texts in block), *draft.unanswered[row + len(block) :])
+        draft, block = replace(draft, unanswered=unanswered), tuple(texts[:-1] for texts in block)
+        state = replace(state, draft=draft)
     size = max(draft.size, row + len(block), column + len(block[0]))
     if size > draft.size:
         # Counts from before an earlier shrink would mix, unseen, with the pasted ones.
         shown = tuple(padded(texts, len(draft.labels)) for texts in (*draft.shown_cells, *[()] * len(draft.labels)))
-        state = resize(replace(state, draft=replace(draft, cells=shown[: len(draft.labels)])), size)
+        unanswered = draft.unanswered and padded(draft.unanswered[: draft.size], len(draft.labels))
+        state = resize(
+            replace(state, draft=replace(draft, cells=shown[: len(draft.labels)], unanswered=unanswered)), size
+        )
     cells = [list(texts) for texts in state.draft.cells]
     for i, texts in enumerate(block):
         cells[row + i][column : column + len(texts)] = texts

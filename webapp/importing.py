@@ -6,7 +6,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, request
 from werkzeug.datastructures import FileStorage
 
-from confusion_calculator.codecs.readings import notes_of, scenario_of
+from confusion_calculator.codecs.readings import scenario_of
 from confusion_calculator.codecs.texts import grid_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
@@ -23,7 +23,7 @@ from webapp.guards import too_large
 from webapp.opening import portable, with_reading
 from webapp.page import Page
 from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
-from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, written
+from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, moves_from_view, written
 from webapp.replies import html, partials, rows_download, whole_page
 from webapp.state import State, packed
 from webapp.uploads import read_parts, read_paste
@@ -99,19 +99,26 @@ def _against_earlier(state: State, form: Query, answers: Query) -> Page:
 @importing.post("/rows")
 def rows() -> Response:
     form, state = _posted()
-    places = [index_in(form, name, state.draft.size) for name in ("row", "column")]
+    places = _cell_in(form, state)
     run, (actual, predicted) = state.run, places[:: -1 if state.swapped else 1]
     whole = "whole" in form
-    cell = WantedCell(run.labels[actual], run.labels[predicted], None if whole else FIRST_ROWS, run.view)
+    answer = run.labels[predicted] if predicted < state.draft.size else ""
+    cell = WantedCell(run.labels[actual], answer, None if whole else FIRST_ROWS, run.view)
     reading = _read(form, parse_query(last(form, "answers")), cell)
     same = reading.run.cases.classes == run.cases.classes and not check(state).edited
     if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
         raise InputError("The file no longer gives these counts. Import it again.")
     if whole:
         return rows_download(reading.cell_rows.csv)
-    names, total = [run.labels[i] for i in places], run.matrix.counts[actual][predicted]
+    names = [(*run.labels[: state.draft.size], "")[i] for i in places]
+    total = run.matrix.counts[actual][predicted] if answer else sum(run.unanswered[actual : actual + 1])
     said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
     return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said)
+
+
+def _cell_in(form: Query, state: State) -> tuple[int, int]:
+    size = state.draft.size
+    return index_in(form, "row", size), index_in(form, "column", len(state.rows[0]) if state.rows else size)
 
 
 def _sizes_asked(form: Query, answers: Query) -> Sizes | None:
@@ -144,7 +151,7 @@ def _read(form: Query, answers: Query, cell: WantedCell | None = None) -> Readin
 def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView]:
     cell = block = None
     if "row" in form:
-        cell = index_in(form, "row", state.draft.size), index_in(form, "column", state.draft.size)
+        cell = _cell_in(form, state)
         with suppress(InputError):
             block = read_block(last(form, "text"))
     if cell and block and (PLACE in answers or is_part_of_a_matrix(block, state.draft.size, cell)):
@@ -153,7 +160,7 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
     if cell and PLACE in answers:
         return placed(state, grid_of(reading.matrix.counts), cell), ReadView()
     name = " and ".join(tidy_label(file.filename or "") for file in _files())
-    notes, choices = notes_of(reading), list(reading.offers)
+    notes, choices = list(reading.notes), list(reading.offers)
     if not reading.named and reading.matrix.size == state.draft.size:
         notes.append("The class names are the ones that were here before.")
     if reading.axes_assumed and not reading.columns and not any("rows" in choice.query for choice in choices):
@@ -171,6 +178,9 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         sheets=reading.sheets,
         recoding=reading.recoding,
     )
+    if moves_from_view(form):
+        rival = None if state.run.view.rival is None or state.run.view.ranked else 1
+        state = replace(state, swapped=False).viewed(model=0, rival=rival)
     changed = with_reading(state, reading, name, again="again" in form)
     # Giving a word another class says nothing about the axes, so a swap stays.
     swap_lost = state.swapped and not changed.swapped and "meant" in form and form["meant"] != form.get("meaning")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from confusion_calculator.analyses.registry import recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.packing import packed_within, unpack
 from confusion_calculator.codecs.readings import exported_link, scenario_of
@@ -24,6 +25,7 @@ from webapp import edits
 from webapp.checking import asked_in, is_comparing, typed_threshold
 from webapp.examples import recognised, state_of, without_lent
 from webapp.state import Draft, State
+from webapp.thresholds import as_stored, at_goal
 
 # The state goes with every key, so past this many codes, or rows of scores, it holds a summary of the cases.
 MOST_CODES, MOST_SCORED_ROWS = 1_000_000, 6_000
@@ -45,7 +47,7 @@ def from_link(query: Query) -> tuple[State, list[InputError]]:
     texts = {name: list(given) for name, given in link.texts_in(query, matrix.size, faults).items()}
     # Where the cut is marked in the grid, typing the count is to accept it.
     marked = link.is_cut(query) and any(text.endswith(DOUBT) for row in cells for text in row)
-    draft = Draft(labels, cells, matrix.size)
+    draft = Draft(labels, cells, matrix.size, state.draft.unanswered)
     state = replace(state, draft=draft, faults=tuple(fault.message for fault in faults[marked:])).with_texts(**texts)
     typed = (key for key in ("population", "flagged") if texts.keys() & QUESTION_KEYS[key])
     return recognised(_displayed(state.opened(*typed), query)), lacking
@@ -56,7 +58,7 @@ def _widths(query: Query) -> list[int]:
 
 
 def _displayed(state: State, query: Query) -> State:
-    return _sorted(replace(state, display=link.display_in(query)).opened(*state.display.open))
+    return as_stored(_sorted(replace(state, display=link.display_in(query)).opened(*state.display.open)))
 
 
 def _sorted(state: State) -> State:
@@ -82,13 +84,15 @@ def with_reading(state: State, reading: Reading, name: str = "", *, again: bool 
     state, found = without_lent(state), scenario_of(reading, name)
     if query := exported_link(reading):
         return _with_export(state, found, query)
-    run, size = found.run, state.draft.size
+    run, size = recommended(found).run, state.draft.size
     if not reading.named:
         run = Run.of(Matrix(state.run.labels[:size], run.matrix.counts)) if len(run.labels) == size else run
         run = run.with_origin(file=name, borrowed_names=True)
-    return _sorted(
-        replace(_read_again(state, run) if again and state.imported else _read_anew(state, run), imported=True)
-    )
+    if again and state.imported:
+        state = _read_again(state, run)
+    else:
+        state = replace(_read_anew(state, run), threshold_chosen="scores" not in found.unchosen)
+    return at_goal(_sorted(replace(state, imported=True)))
 
 
 def _with_export(state: State, found: Scenario, query: Query) -> State:
@@ -117,9 +121,11 @@ def _read_again(state: State, run: Run) -> State:
     """With all that was chosen of the earlier reading, as far as this one has it."""
     before, ours, theirs = state.run, state.run.cases, run.cases
     same_scores = ours.scoring and theirs.scoring and ours.scoring.low == theirs.scoring.low
-    with suppress(InputError):
-        if same_scores and ours.models[0].name == theirs.models[0].name:
+    if same_scores and ours.models[0].name == theirs.models[0].name:
+        with suppress(InputError):
             run = run.viewed(threshold=typed_threshold(state))
+    else:
+        state = replace(state, threshold_chosen=False)
     found = portable(run)
     run, kept = found.run, state.kept
     same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]

@@ -10,7 +10,7 @@ from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.codecs import link
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scores import score_text
@@ -20,13 +20,13 @@ from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.display import shares_of
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import Scenario
-from webapp import comparing
+from webapp import comparing, menus
 from webapp.checking import OF_A_FILE, asked_in, check, is_comparing, message_of, other_of, place_of, typed_threshold
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
 from webapp.state import State, packed
-from webapp.thresholds import Slider, slider_of
+from webapp.thresholds import Slider, scores_of, slider_of
 
 TOO_LONG = "too_long"
 _QUICK_ROWS = 500
@@ -69,7 +69,7 @@ class Page:
         self.row_totals = [_sum(row) for row in self.counts]
         self.column_totals = [_sum(column) for column in zip(*self.counts, strict=True)]
         self.total = _sum(self.row_totals)
-        self.heat = heat_levels(self.counts) if self.counts else []
+        self.heat = heat_levels(self.weights or self.counts)
 
     def report_on(self, scenario: Scenario | None) -> Report | None:
         display = self.display
@@ -182,7 +182,8 @@ class Page:
         """The classes that a smaller grid hides, if they have any counts."""
         draft = self.draft
         cells = (text for i, row in enumerate(draft.cells) for text in (row if i >= draft.size else row[draft.size :]))
-        return draft.labels[draft.size :] if any(text.strip("0 ") for text in cells) else ()
+        hidden = (*cells, *draft.unanswered[draft.size :])
+        return draft.labels[draft.size :] if any(text.strip("0 ") for text in hidden) else ()
 
     @cached_property
     def threshold_slider(self) -> Slider | None:
@@ -231,7 +232,7 @@ class Page:
         longest = max(
             5 if self.display.show != "counts" else 0,
             0,
-            *(len(text) for row in self.draft.shown_cells for text in row),
+            *(len(text) for row in self.state.rows for text in row),
             *(len(self.total_text(total)) - 2 for total in self.column_totals),
         )
         return next((width for width in _CELL_WIDTHS if longest <= width), _CELL_WIDTHS[-1])
@@ -242,13 +243,30 @@ class Page:
         show = self.display.show
         if show == "counts":
             return []
-        table = (self.report and self.report.results.weighted_shares) or self.counts
-        return ["–" if share is None else formatting.percent(share) for row in shares_of(table, show) for share in row]
+        shares = shares_of(self.weights or self.counts, show)
+        return ["–" if share is None else formatting.percent(share) for row in shares for share in row]
+
+    @cached_property
+    def weights(self) -> list[list[int]]:
+        """For each box, in proportion to the weights that the figures have. Empty where they have none."""
+        if not (self.report and self.report.results.weighted and self.counts):
+            return []
+        return [[*row, 0][: len(self.counts[0])] for row in self.report.results.weights]
 
     @property
-    def weighted(self) -> bool:
+    def weighted_by(self) -> str:
+        """What the shares and figures are weighted by, if anything."""
+        if self.report and self.report.results.population:
+            return "the real class sizes"
         design = self.counted.run.cases.design if self.counted else None
-        return design is not None and "weight" in design.columns
+        return quoted(design.columns["weight"]) if design and "weight" in design.columns else ""
+
+    @property
+    def at_goal(self) -> dict[str, object] | None:
+        """For the script, the threshold and its slider's stop while nobody has chosen one."""
+        if self.state.threshold_chosen or self.edited or scores_of(self.state) is None:
+            return None
+        return {"text": self.state.text("threshold"), "stop": self.threshold_slider and self.threshold_slider.stop}
 
     @staticmethod
     def total_text(total: int | None) -> str:
@@ -270,6 +288,12 @@ class Page:
             "scale": self.is_scale,
             "counts": ",".join("" if cases is None else str(cases) for row in self.counts for cases in row),
             "totals": [self.total_text(total) for total in (*self.row_totals, *self.column_totals, self.total)],
+            "weights": ",".join(str(weight) for row in self.weights for weight in row),
+            "atGoal": self.at_goal,
+            "menus": menus.values_shown(self.state),
+            "columns": menus.columns_shown(self.state),
+            "renamed": menus.classes_renamed(self.state),
+            "groupMetrics": self.group_metrics if self.run.cases.grouping else {},
             "heat": "".join(self.heat),
             "lit": self.working.cells if self.working else "",
             "shares": self.shares,

@@ -48,7 +48,7 @@ def _holds_labels(block: Grid, size: int) -> bool:
 
 def placed(state: State, block: Grid, cell: tuple[int, int]) -> Page:
     changed = edits.place(state, block, *cell)
-    row, column = (state.draft.names[i] for i in cell)
+    row, column = ((*state.draft.names, "as no class")[i] for i in cell)
     said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
     if changed.draft.size > state.draft.size:
         said.append(f"The grid grew to {changed.draft.size} classes to fit.")

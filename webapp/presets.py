@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from confusion_calculator.analyses.registry import recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
 from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary
@@ -126,9 +127,12 @@ PRESETS = {
     "risk": Preset(
         "Risk scores",
         "Move the threshold to trade misses for false alarms, or let a goal choose it. Made-up scores.",
-        replace(
-            rebuilt(Summary([[112, 38], [82, 768]], ["Default", "Repaid"], "Default", scores=_RISK)),
-            goal=Goal(recall=0.9),
+        recommended(
+            replace(
+                rebuilt(Summary([[112, 38], [82, 768]], ["Default", "Repaid"], "Default", scores=_RISK)),
+                goal=Goal(recall=0.9),
+                unchosen=frozenset(["scores"]),
+            )
         ),
     ),
     "languages": Preset(

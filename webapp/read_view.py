@@ -21,6 +21,7 @@ from confusion_calculator.reading import (
     Sheets,
     Sizes,
 )
+from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.names import natural_order
 
 _FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model"))
@@ -36,15 +37,18 @@ def answers_in(form: Query) -> Query:
     earlier, answers = (dict(parse_query((form.get("answers") or [""])[at])) for at in (0, -1))
     if "sheet" in form and form["sheet"] != earlier.get("sheet"):
         return {"sheet": form["sheet"]}
-    roles = {key: tuple(names) for key, names in parse_query(last(form, "menus")).items()}
+    drawn, shown = (_roles_in(form, name) for name in ("menus", "shown_menus"))
     chosen = {key: tuple(filter(None, form[key])) for key in ROLES if key in form}
-    moved = [key for key, names in chosen.items() if {*names} != {*roles.get(key, ())}]
+    moved = [key for key, names in chosen.items() if {*names} != {*(drawn | shown).get(key, ())}]
+    roles = drawn | shown if moves_from_view(form) else drawn
     if not moved and len(form.get("answers", ())) < 2:
         answers |= _recoded(form, answers)
     for key in moved:
         changed = Columns((), roles).choosing(key, *chosen[key])
         roles = {role: tuple(filter(None, names)) for role, names in changed.items() if role in ROLES and names}
         answers |= changed
+    if "score" in moved and (label := class_of(last(form, "score"), form.get("actual_class", ()))):
+        answers["positive"] = [label]
     if where := last(form, "where"):
         answers["where"] = [*answers.get("where", ()), where]
     # Sizes and predicted words are those of one axis, so they are asked for again once the axes are swapped.
@@ -53,6 +57,15 @@ def answers_in(form: Query) -> Query:
     elif sizes := form.get("class_sizes"):
         answers["class_sizes"] = sizes if sizes[1:] else [_alone(sizes[0])]
     return {key: texts for key, texts in answers.items() if texts and key in (*OPTIONS, PLACE)}
+
+
+def _roles_in(form: Query, name: str) -> dict[str, tuple[str, ...]]:
+    return {key: tuple(names) for key, names in parse_query(last(form, name)).items()}
+
+
+def moves_from_view(form: Query) -> bool:
+    """Whether a menu was changed that showed a swap or another model. The new reading then takes their place."""
+    return any(key in form and tuple(form[key]) != names for key, names in _roles_in(form, "shown_menus").items())
 
 
 def _recoded(form: Query, answers: Query) -> Query:
@@ -149,8 +162,11 @@ class ReadView:
         return renamed and len(self.words) <= MAX_CLASSES_BY_HAND
 
     @property
-    def hidden_fields(self) -> dict[str, str]:
-        return {"answers": self._written({}), "menus": written(self.columns.roles if self.columns else {})}
+    def hidden_fields(self) -> list[tuple[str, str]]:
+        """The answers, what the menus were drawn with, and the classes that a column of scores may be named for."""
+        columns = self.columns or Columns((), {})
+        classes = (("actual_class", label) for label in columns.values.get(columns.actual or "", ()))
+        return [("answers", self._written({})), ("menus", written(columns.roles)), ("shown_menus", ""), *classes]
 
     def buttons(self, choices: Sequence[Choice]) -> list[tuple[str, str]]:
         """Each choice's text, and all the answers once it is taken."""

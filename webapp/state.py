@@ -41,6 +41,8 @@ class Draft:
     # Empty where there are too many classes for a grid.
     cells: Grid
     size: int
+    # For each class, its box of unanswered cases. Empty where the grid has no such column.
+    unanswered: tuple[str, ...] = ()
 
     @property
     def shown_cells(self) -> Grid:
@@ -68,6 +70,8 @@ class State:
     faults: tuple[str, ...] = ()
     # Whether the run is what the reader last found.
     imported: bool = False
+    # Until the user chooses a threshold, it follows the goal.
+    threshold_chosen: bool = False
 
     @classmethod
     def of(cls, run: Run, **more: Any) -> "State":
@@ -76,9 +80,19 @@ class State:
     def showing(self, run: Run) -> "State":
         """With the grid and the threshold's box filled from this run."""
         size, matrix = len(run.labels), (run.transposed() if self.swapped else run).matrix
-        draft = Draft(run.labels, grid_of(matrix.counts) if size <= MAX_GRID_CLASSES else (), size)
+        draft = Draft(run.labels, (), size)
+        if size <= MAX_GRID_CLASSES:
+            draft = Draft(run.labels, grid_of(matrix.counts), size, tuple(map(str, run.unanswered)))
         threshold = [score_text(run.view.threshold)] if run.cases.scoring else []
         return replace(self, run=run, draft=draft).with_texts(threshold=threshold)
+
+    @property
+    def rows(self) -> Grid:
+        """The boxes in sight. Those of unanswered cases come last, unless the axes are swapped."""
+        draft = self.draft
+        if self.swapped or not draft.unanswered:
+            return draft.shown_cells
+        return tuple((*row, text) for row, text in zip(draft.shown_cells, draft.unanswered, strict=False))
 
     def viewed(self, **changes: Any) -> "State":
         """For a change that leaves the counts as they are."""
@@ -124,12 +138,13 @@ class _Rest(Record, frozen=True):
     lent: dict[str, str]
     faults: tuple[str, ...]
     imported: bool
+    threshold_chosen: bool = True
 
 
 def packed(state: State) -> str:
     kept, draft = state.kept, state.draft
     rest = _Rest(
-        Draft(draft.labels, draft.cells, draft.size),
+        Draft(draft.labels, draft.cells, draft.size, draft.unanswered),
         _Kept(kept.first, kept.names, kept.pairing, list(kept.paired_with)) if kept else None,
         state.swapped,
         {name: list(texts) for name, texts in state.texts.items()},
@@ -137,6 +152,7 @@ def packed(state: State) -> str:
         dict(state.lent),
         state.faults,
         state.imported,
+        state.threshold_chosen,
     )
     text = deflated(msgspec.json.encode(rest, order="deterministic"))
     return ".".join([text, pack(state.run), *([pack(kept.run)] if kept else [])])
@@ -154,7 +170,22 @@ def unpacked(text: str) -> State:
     classes = len(run.labels)
     sides = {len(draft.cells), *map(len, draft.cells)}
     fits = sides == {classes} if classes <= MAX_GRID_CLASSES else (sides, draft.size) == ({0}, classes)
-    if not (fits and MIN_CLASSES <= draft.size <= classes == len(draft.labels)):
+    if not (
+        fits
+        and len(draft.unanswered) in (0, len(draft.cells))
+        and MIN_CLASSES <= draft.size <= classes == len(draft.labels)
+    ):
         raise InputError(MANGLED)
     texts = {name: rest.texts.get(name, blank) for name, blank in BLANK_TEXTS.items()}
-    return State(run, draft, kept, rest.swapped, texts, rest.display, rest.lent, rest.faults, rest.imported)
+    return State(
+        run,
+        draft,
+        kept,
+        rest.swapped,
+        texts,
+        rest.display,
+        rest.lent,
+        rest.faults,
+        rest.imported,
+        rest.threshold_chosen,
+    )

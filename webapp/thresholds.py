@@ -4,11 +4,12 @@ from bisect import bisect_left
 from dataclasses import replace
 from typing import NamedTuple
 
+from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.scores import Scores, score_text
 from confusion_calculator.core.view import arranged
 from confusion_calculator.stats.curves import portable
-from webapp.checking import typed_threshold
+from webapp.checking import check, typed_threshold
 from webapp.state import State
 
 
@@ -50,9 +51,29 @@ def at_typed(state: State, *, refill: bool) -> State:
         return state
     if not refill:
         return moved
-    return replace(moved, draft=replace(state.draft, cells=moved.showing(moved.run).draft.cells))
+    filled = moved.showing(moved.run).draft
+    return replace(moved, draft=replace(state.draft, cells=filled.cells, unanswered=filled.unanswered))
+
+
+def _of_the_goal(state: State) -> float:
+    """The threshold that meets the goal. Where there is none, the present one."""
+    scenario = check(state.showing(state.run)).scenario if state.text("goal") and scores_of(state) else None
+    return (ANALYSES["scores"].recommended(scenario) if scenario else state).run.view.threshold
+
+
+def at_goal(state: State, *, refill: bool = True) -> State:
+    """At the goal's threshold, unless the user chose one. Counts that were typed over the run's stay."""
+    if state.threshold_chosen or (threshold := _of_the_goal(state)) == state.run.view.threshold:
+        return state
+    return at_typed(state.with_texts(threshold=[score_text(threshold)]), refill=refill and not check(state).edited)
+
+
+def as_stored(state: State) -> State:
+    """A link or an export opens at its own threshold, which was chosen if it is not its goal's."""
+    return replace(state, threshold_chosen=_of_the_goal(state) != state.run.view.threshold)
 
 
 def at(state: State, text: str) -> State:
     """The grid at that threshold, or else at the one in the box."""
+    state = replace(state, threshold_chosen=True)
     return at_typed(state.with_texts(threshold=[text]) if text else state, refill=True).opened("scores")

@@ -32,17 +32,25 @@ def _posted() -> Query:
     if "undo" not in form or "HX-Request" in request.headers:
         return form
     drawn = Page(drawn_in(form))
+    same_threshold = last(form, "threshold") == drawn.state.text("threshold")
+    typed = [*form.get("cell", ()), *form.get("unanswered", ())]
+    same_counts = typed == [text for row in drawn.draft.shown_cells for text in row] + [
+        text for row in drawn.state.rows for text in row[drawn.draft.size :]
+    ]
+    follows_goal = same_threshold and not drawn.state.threshold_chosen
     untouched = {
         "positive": last(form, "positive") == (str(drawn.positive) if drawn.positive_is_known else ""),
         "scale": (last(form, "scale") == "true") == drawn.is_scale,
-        "cell": form.get("cell") == [text for row in drawn.draft.shown_cells for text in row]
-        and last(form, "threshold") != drawn.state.text("threshold"),
+        "threshold": follows_goal,
+        **dict.fromkeys(["cell", "unanswered"], same_counts and (follows_goal or not same_threshold)),
     }
     form = {name: texts for name, texts in form.items() if not untouched.get(name)}
     if last(form, "size", str(drawn.draft.size)) != str(drawn.draft.size):
         form.setdefault("action", ["resize"])
     if (group := last(form, "group", drawn.run.view.group or "")) != (drawn.run.view.group or ""):
         form.setdefault("action", [f"group:{group}"])
+    if (model := last(form, "shown_model", str(drawn.run.view.model))) != str(drawn.run.view.model):
+        form.setdefault("action", [f"model:{model}"])
     return form
 
 

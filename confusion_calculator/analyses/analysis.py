@@ -1,13 +1,16 @@
 """What an analysis gives the rest of the program, which knows no more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
-from confusion_calculator.answers.blocks import Block
+from confusion_calculator.answers.blocks import Block, Table
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.subject import headed
 
 
 class Answer(ABC):
@@ -24,6 +27,10 @@ class Answer(ABC):
 
     # The first one is the answer, and the rest explain it.
     sentences: tuple[str, ...]
+    # How its subject differs from the report's, as in "in this sample". Its headings and its opening say so.
+    apart: str = ""
+    # The keys of the metrics whose intervals it shows, for the methods paragraph to describe.
+    metrics: Sequence[str] = ()
 
     @classmethod
     @abstractmethod
@@ -35,9 +42,27 @@ class Answer(ABC):
         """What a report opens with where this is its main question. None where the summary says it as well."""
         return Lead(self.sentences[0])
 
+    @classmethod
+    def recommended(cls, scenario: Scenario) -> Scenario:
+        """The scenario with the model or threshold that this answer recommends."""
+        return scenario
+
+    def said(self, sentence: str) -> str:
+        """An opening sentence, after what sets its figures apart."""
+        return f"{self.apart[0].upper()}{self.apart[1:]}: {sentence}" if self.apart else sentence
+
     @property
     def text(self) -> str:
-        return " ".join(self.sentences)
+        return self.said(" ".join(self.sentences))
+
+    def headed_blocks(self, everything: bool) -> Iterator[Block]:
+        """The blocks, each table's title saying what sets its figures apart."""
+        for block in self.blocks(everything):
+            yield replace(block, title=headed(block.title, self.apart)) if isinstance(block, Table) else block
+
+    def headed_sheets(self) -> Iterator[Sheet]:
+        """The sheets, in the same way."""
+        return (sheet._replace(title=headed(sheet.title, self.apart)) for sheet in self.sheets())
 
     @abstractmethod
     def blocks(self, everything: bool) -> Iterator[Block]:

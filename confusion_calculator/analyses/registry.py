@@ -20,3 +20,16 @@ ANALYSES: Lazy[type[Answer]] = Lazy("analyses", {key: path for key, (path, _) in
 
 def is_fed(key: str, scenario: Scenario) -> bool:
     return bool(_LISTED[key][1](scenario))
+
+
+def recommended(scenario: Scenario) -> Scenario:
+    """The scenario that a reader is shown: with the best model and the goal's threshold, unless those were chosen.
+
+    Flags on new cases, and sizes of predicted classes, come from the model as it was given, which therefore stays.
+    """
+    if scenario.flagged or scenario.picked_by_prediction:
+        return scenario
+    for key in sorted(scenario.unchosen):
+        if is_fed(key, scenario):
+            scenario = ANALYSES[key].recommended(scenario)
+    return scenario

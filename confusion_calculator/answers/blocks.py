@@ -8,7 +8,7 @@ from confusion_calculator.answers.charts import CurveChart, IntervalChart
 from confusion_calculator.answers.figures import Figure, metric_name
 from confusion_calculator.answers.plots import Plots
 from confusion_calculator.answers.sheets import Sheet, matrix_sheet
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Metric, Style
@@ -36,6 +36,8 @@ class Value:
     scale: Metric | None = None
     # A reminder of a figure that stands elsewhere in the report, for formats that have the room.
     aside: str = ""
+    # The counts behind a proportion, as in "50 of 60".
+    counts: str = ""
 
 
 Cell = str | Name | Value
@@ -70,21 +72,21 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class MatrixPair:
-    """Matrices A and B, which have the same classes."""
+    """Runs A and B, which have the same classes."""
 
-    first: Matrix
-    second: Matrix
+    first: Run
+    second: Run
     names: tuple[str, str] = ("A", "B")
 
     def sheets(self) -> Iterator[Sheet]:
         """A sheet is called by its letter, since a model's name may not be allowed as one."""
-        for letter, name, matrix in zip("AB", self.names, (self.first, self.second), strict=True):
-            yield matrix_sheet(letter, f"Matrix {letter}" if name == letter else f"Matrix of {name}", matrix)
+        for letter, name, run in zip("AB", self.names, (self.first, self.second), strict=True):
+            yield matrix_sheet(letter, f"Matrix {letter}" if name == letter else f"Matrix of {name}", run)
 
     @property
     def changes(self) -> list[Change]:
         """The cells that differ, the largest change first."""
-        pairs = enumerate(zip(self.first.counts, self.second.counts, strict=True))
+        pairs = enumerate(zip(self.first.matrix.counts, self.second.matrix.counts, strict=True))
         found = [Change(i, j, b - a) for i, rows in pairs for j, (a, b) in enumerate(zip(*rows, strict=True)) if a != b]
         return sorted(found, key=lambda change: -abs(change.by))
 

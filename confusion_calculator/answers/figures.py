@@ -7,7 +7,8 @@ from typing import NamedTuple
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.headline import headline_keys
-from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.ordering import step_length
+from confusion_calculator.scenario.results import Confusion, Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
@@ -15,6 +16,7 @@ from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS, near_cases
+from confusion_calculator.stats.tally import Tally
 
 CLASS_COUNTS = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "support": "Support", "predicted": "Predicted"}
 class_counts = attrgetter(*CLASS_COUNTS)
@@ -37,6 +39,8 @@ class Figure(NamedTuple):
 
 def metric_name(key: str, scenario: Scenario) -> str:
     name = EVERY_METRIC[key].name_in(scenario.settings.vocabulary)
+    if key in RATING_METRICS and (step := step_length(scenario.matrix.labels, scenario.ordering.order)):
+        return f"{name} (step = {plain(step)})"
     return f"{name} (β = {plain(scenario.settings.beta)})" if key == "f_beta" else name
 
 
@@ -82,24 +86,37 @@ def tiles(scenario: Scenario) -> list[Figure]:
     return headline(scenario, averaged=not scenario.positive_is_known)
 
 
-def basis(figure: Figure, results: Results) -> str:
-    """The counts behind a plain proportion, such as "50 of 55", or what else a tile should say of its figure."""
-    tally, key = results.tally, figure.metric.key
-    if results.leading is not results:
-        return f"sample: {formatting.figure(figure.within(results.metrics), figure.metric.style)}"
-    if results.weighted and key != "mean_signed_difference":
-        return "weighted"
+def fraction(figure: Figure, tally: Tally) -> tuple[int, int] | None:
+    """The two counts behind a plain proportion."""
+    key = figure.metric.key
     if isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
-        part, whole = CLASS_METRICS[key].parts(tally.cells[figure.scope])
-    elif key in ("accuracy", "baseline_accuracy"):
-        part, whole = (tally.correct if key == "accuracy" else max(tally.rows)), tally.total
-    elif key == "within_one_step":
-        part, whole = near_cases(tally), tally.total
-    elif key == "mean_signed_difference":
+        return CLASS_METRICS[key].parts(tally.cells[figure.scope])
+    if key in ("accuracy", "baseline_accuracy"):
+        return (tally.correct if key == "accuracy" else max(tally.rows)), tally.total
+    return (near_cases(tally), tally.total) if key == "within_one_step" else None
+
+
+def fraction_text(counts: tuple[int, int] | None) -> str:
+    """As in "50 of 55"."""
+    return " of ".join(map(formatting.count, counts or ()))
+
+
+def basis(figure: Figure, results: Results) -> str:
+    """The counts behind a tile's figure, or what else it should say of it."""
+    if results.population:
+        return f"sample: {formatting.figure(figure.within(results.in_sample.metrics), figure.metric.style)}"
+    if figure.metric.key == "mean_signed_difference":
         return "steps; above 0, it rates higher"
-    else:
-        return ""
-    return f"{formatting.count(part)} of {formatting.count(whole)}"
+    return "weighted" if results.weighted else fraction_text(fraction(figure, results.tally))
+
+
+def confusion_text(confusion: Confusion, results: Results) -> str:
+    """How much of its class an error takes, as in "38 of 100"."""
+    weight, actual, predicted = confusion
+    cases, whole = results.tally.counts[actual][predicted], sum(results.weights[actual])
+    if results.weighted:
+        return f"{formatting.percent(weight / whole)} once weighted, from {formatting.count(cases)}"
+    return fraction_text((cases, whole))
 
 
 def class_order(results: Results, sort: str) -> list[int]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import Figure
+from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.core.escapes import CORNER
-from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.estimate import Estimate
@@ -26,12 +26,14 @@ class Sheet(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Entry]]
-    is_matrix: bool = False
+    # For a matrix, the shade of each cell.
+    shades: Sequence[str] = ()
 
 
-def matrix_sheet(name: str, title: str, matrix: Matrix) -> Sheet:
-    rows: list[list[Entry]] = [[label, *row] for label, row in zip(matrix.labels, matrix.counts, strict=True)]
-    return Sheet(name, title, [CORNER, *matrix.labels], rows, is_matrix=True)
+def matrix_sheet(name: str, title: str, run: Run, weights: Sequence[Sequence[int]] = ()) -> Sheet:
+    """The run's counts, with any unanswered cases as a last column, and shaded by `weights` if there are any."""
+    rows: list[list[Entry]] = [[label, *row] for label, row in zip(run.labels, run.table, strict=True)]
+    return Sheet(name, title, [CORNER, *run.columns], rows, heat_levels(weights or run.table))
 
 
 def name_entries(figure: Figure) -> list[Entry]:
@@ -56,9 +58,9 @@ def estimate_header(settings: Settings, name: str = "Value") -> list[str]:
 def filled_cells(runs: Iterable[tuple[str, Run]]) -> list[list[Entry]]:
     """A row for each cell that has cases: whose it is, its two classes and its count."""
     return [
-        [name, run.labels[i], run.labels[j], cases]
+        [name, run.labels[i], run.columns[j], cases]
         for name, run in runs
-        for i, counts in enumerate(run.matrix.counts)
+        for i, counts in enumerate(run.table)
         for j, cases in enumerate(counts)
         if cases
     ]

@@ -1,14 +1,13 @@
 """The phrases that sentences share, in the user's vocabulary."""
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.answers.figures import metric_name
 from confusion_calculator.core.phrases import conditions_text, counted
-from confusion_calculator.core.typed import plain
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
-from confusion_calculator.stats.metrics import EVERY_METRIC
 
 
 class Voice:
@@ -50,9 +49,7 @@ class Voice:
 
     def term(self, key: str) -> str:
         """A metric's name as it stands inside a sentence."""
-        name = EVERY_METRIC[key].name_in(self.vocabulary)
-        if key == "f_beta":
-            return f"{name} (β = {plain(self.results.settings.beta)})"
+        name = metric_name(key, self.results.scenario)
         return name.lower() if name[1].islower() and not name.startswith(("Cohen", "Gwet", "Youden")) else name
 
     def with_limits(self, figure: Estimate, style: Style = "percent") -> str:

@@ -209,8 +209,8 @@ def run(options: Namespace) -> int:
     report, remarks = checked_report(scenario, checks)
     display = link.display_in(exported_link(reading) or {})
     display = replace(display, open=display.open | {ALL_METRICS}) if options.all else display
-    write = terminal.text if options.format == "text" else FORMATS[options.format].write
-    written = write(replace(report, repeatable=True), display)
+    report, chosen = replace(report, repeatable=True), FORMATS.get(options.format)
+    written = chosen.write(report, display) if chosen else terminal.text(report.shown, display)
     choices = dict(reading.doubts)
     for note in notes + remarks:
         tell("\n".join([f"Note: {note}", *ways_out(choices.get(note, ()), _as_flags, " ")]))

@@ -24,6 +24,7 @@ from confusion_calculator.core.limits import MAX_LINK_LENGTH, MAX_PACKED_LENGTH,
 from confusion_calculator.core.matrix import Matrix, check_size, default_labels
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.queries import Pairs, Query, last, padded, query_string
+from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.display import ALL_METRICS, SHARE_VIEWS, Display
 from confusion_calculator.scenario.scenario import Scenario, default_positive, unstated_positive
 from confusion_calculator.scenario.settings import SETTINGS
@@ -113,21 +114,22 @@ def shareable(scenario: Scenario, display: Display | None = None) -> str:
 def carried(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> str:
     """For an export that shows its matrix: the rest of its link, if there is any, after a checksum of the matrix."""
     parts = [part for part in encode(scenario, None, room).split("&") if not part.startswith(("label=", "row="))]
-    return "&".join([f"matrix={_checksum(scenario.matrix)}", *parts]) if parts else ""
+    return "&".join([f"matrix={_checksum(scenario.run)}", *parts]) if parts else ""
 
 
-def completed(query: Query, matrix: Matrix) -> Query | None:
-    """The link of an export whose matrix is this. None once its counts were edited, since they then win."""
+def completed(query: Query, shown: Run) -> Query | None:
+    """The link of an export that shows these counts. None once they were edited, since they then win."""
+    matrix = shown.matrix
     labels, rows = list(matrix.labels), list(map(link_parts.listed, matrix.counts))
     if "matrix" in query:
-        return {**query, "label": labels, "row": rows} if last(query, "matrix") == _checksum(matrix) else None
+        return {**query, "label": labels, "row": rows} if last(query, "matrix") == _checksum(shown) else None
     return (
         query if (list(query.get("label") or default_labels(matrix.size)), query.get("row")) == (labels, rows) else None
     )
 
 
-def _checksum(matrix: Matrix) -> str:
-    return f"{zlib.crc32(msgspec.json.encode([matrix.labels, matrix.counts])):08x}"
+def _checksum(shown: Run) -> str:
+    return f"{zlib.crc32(msgspec.json.encode([shown.labels, shown.table])):08x}"
 
 
 def decode(query: Query) -> Scenario:

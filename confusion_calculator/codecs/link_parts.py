@@ -39,7 +39,7 @@ SINGLES = (
     *("skipped", "unanswered", "counted", "file", "model", "showing", "cases", *_SCORE_KEYS),
     *("group_column", "group_steps", "only_right", "paired", "other_unanswered", "other_cases", *_NAME_KEYS),
 )
-LISTS = ("left_out", "column", "where", "removed", "group", "ranked", "a", "b", "other_label")
+LISTS = ("left_out", "column", "where", "removed", "change", "group", "ranked", "a", "b", "other_label")
 
 
 def listed(counts: Iterable[int] | None) -> str:
@@ -68,9 +68,8 @@ def origin_pairs(summary: Summary) -> Pairs:
         pairs += [("left_out", f"{out.rows},{out.first_line},{out.reason}") for out in source.left_out]
     twos = {"column": about.columns, "where": about.filters, "showing": [about.group] if about.group else []}
     pairs += [(key, first.replace(",", "\t") + f",{second}") for key, each in twos.items() for first, second in each]
-    return pairs + _filled(
-        [("model", about.model), *(("removed", name) for name in about.removed), ("cases", summary.cases)]
-    )
+    changed = [*(("removed", name) for name in about.removed), *(("change", clause) for clause in about.changes)]
+    return pairs + _filled([("model", about.model), *changed, ("cases", summary.cases)])
 
 
 def _origin(query: Query, matrix: Matrix) -> dict[str, Any]:
@@ -85,7 +84,8 @@ def _origin(query: Query, matrix: Matrix) -> dict[str, Any]:
         else:
             source = Source(rows + sum(out.rows for out in left_out), rows, left_out)
     group, filters, columns = (_two(query.get(key, ())) for key in ("showing", "where", "column"))
-    about = About(file, last(query, "model"), group[-1] if group else None, filters, columns, query.get("removed", ()))
+    removed, changes = query.get("removed", ()), query.get("change", ())
+    about = About(file, last(query, "model"), group[-1] if group else None, filters, columns, removed, changes)
     skipped = parse_count(last(query, "skipped"))
     return {
         "skipped": skipped,

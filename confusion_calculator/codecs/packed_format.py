@@ -60,7 +60,7 @@ class PackedStated(Record, frozen=True, array_like=True):
     groups_at: float | None
 
 
-class PackedOrigin(Record, frozen=True):
+class PackedOrigin(Record, frozen=True, omit_defaults=True):
     file: str
     columns: tuple[tuple[str, str], ...]
     filters: tuple[tuple[str, str], ...]
@@ -70,6 +70,7 @@ class PackedOrigin(Record, frozen=True):
     unlabelled: int
     removed: tuple[str, ...]
     borrowed_names: bool
+    changes: tuple[str, ...] = ()
 
 
 class PackedView(Record, frozen=True):

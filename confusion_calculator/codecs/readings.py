@@ -15,7 +15,7 @@ from confusion_calculator.scenario.scenario import Scenario
 
 def exported_link(reading: Reading) -> Query | None:
     """All that one of our own exports carries, unless its counts were edited."""
-    return link.completed(parse_query(reading.link), reading.matrix) if reading.link else None
+    return link.completed(parse_query(reading.link), reading.run) if reading.link else None
 
 
 def scenario_of(reading: Reading, name: str | None = None, *, swapped: bool = False) -> Scenario:
@@ -25,7 +25,7 @@ def scenario_of(reading: Reading, name: str | None = None, *, swapped: bool = Fa
     else:
         if swapped:
             _check_swap(reading.run)
-        scenario = Scenario(reading.run.with_origin(file=name or ""))
+        scenario = Scenario(reading.run.with_origin(file=name or ""), unchosen=reading.unchosen)
     if reading.positive in scenario.run.labels:
         scenario = with_view(scenario, reading.positive, None)
     return replace(scenario, run=scenario.run.transposed()) if swapped else scenario
@@ -56,8 +56,8 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
     if run.view.rival is not None and not judged:
         first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
         notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
-    elif run.view.ranked and not judged:
-        notes.append(f"The main results describe {quoted(run.name)}, the first of the models.")
+    elif run.view.ranked and not judged and "models" in reading.unchosen:
+        notes.append(f"Reports show the best model. The JSON's main figures are of the first, {quoted(run.name)}.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 
 

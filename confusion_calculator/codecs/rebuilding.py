@@ -60,9 +60,11 @@ def origin_of(summary: Summary, run: Run, total: int) -> Origin:
         about.file or (source and source.name) or "",
         max(summary.skipped - sum(run.unanswered), 0) if summary.skipped else 0,
     )
-    # The view of packed cases removes its own classes.
-    removed = run.cases.origin.removed if summary.cases else tuple(about.removed)
-    return Origin(file, tuple(about.columns), tuple(about.filters), source, total, unlabelled, removed).checked()
+    # The view of packed cases removes and merges its own classes.
+    stated = run.cases.origin if summary.cases else about
+    removed, changes = tuple(stated.removed), tuple(stated.changes)
+    columns, filters = tuple(about.columns), tuple(about.filters)
+    return Origin(file, columns, filters, source, total, unlabelled, removed, changes=changes).checked()
 
 
 def kept_of(compare: Compare, run: Run) -> Kept:
@@ -108,9 +110,10 @@ def _from_counts(summary: Summary, matrix: Matrix) -> Run:
     about, groups, scores = summary.about or About(), summary.groups, summary.scores
     unanswered = _unanswered(summary.unanswered, matrix.size, "unanswered")
     models = _checked(summary.models.models, range(2, MAX_MODELS + 1), matrix, "models") if summary.models else []
-    if models and models[0].matrix.counts != matrix.counts:
+    main = next((i for i, each in enumerate(models) if each.name == about.model and each.matrix == matrix), 0)
+    if models and models[main].matrix.counts != matrix.counts:
         raise InputError("The counts are not those of the first model. Change both, or neither.", "models")
-    unanswered = unanswered or (models[0].unanswered if models else ())
+    unanswered = unanswered or (models[main].unanswered if models else ())
     name = tidy_label((scores.name if scores else about.model)[:MAX_NAME_LENGTH])
     run = Run.of(matrix, unanswered, name)
     if groups:
@@ -118,7 +121,7 @@ def _from_counts(summary: Summary, matrix: Matrix) -> Run:
     if scores:
         run = scored(run, scores, groups)
     if summary.models:
-        run = _ranked(run, models, summary.models.only_right)
+        run = _ranked(run, models, main, summary.models.only_right)
     if about.group and not groups:
         run = _as_group(run, *(tidy_label(text[:MAX_NAME_LENGTH]) for text in about.group))
     return run
@@ -180,21 +183,20 @@ def _in_groups(whole: Run, given: GroupsRequest) -> Run:
     raise InputError("The groups' counts do not add up to the matrix. Change both, or neither.", "groups")
 
 
-def _ranked(run: Run, models: Sequence[Run], only_right: Sequence[Sequence[int]] | None) -> Run:
-    """Each further model gets rows of its own, since a summary does not say which cases they share."""
-    cases, (actual, predicted, count, owner) = run.cases, _stacked(models[1:])
+def _ranked(run: Run, models: Sequence[Run], main: int, only_right: Sequence[Sequence[int]] | None) -> Run:
+    """Each model but the run's own gets rows of its own, since a summary does not say which cases they share."""
+    others = [*models[:main], *models[main + 1 :]]
+    cases, (actual, predicted, count, owner) = run.cases, _stacked(others)
 
     def extended(values: NDArray[Any], filler: float) -> NDArray[Any]:
         return np.pad(values, (0, len(actual)), constant_values=filler)
 
     scores = None if run.model.scores is None else extended(run.model.scores, np.nan)
-    columns = [Model(models[0].name, extended(run.model.predicted, ABSENT), scores)]
-    for i, other in enumerate(models[1:]):
-        columns.append(
-            Model(
-                other.name, np.r_[np.full(len(cases), ABSENT), np.where(owner == i, predicted, ABSENT)].astype(np.int16)
-            )
-        )
+    columns = [
+        Model(other.name, np.r_[np.full(len(cases), ABSENT), np.where(owner == i, predicted, ABSENT)].astype(np.int16))
+        for i, other in enumerate(others)
+    ]
+    columns.insert(main, Model(models[main].name, extended(run.model.predicted, ABSENT), scores))
     cases = replace(
         cases,
         actual=np.r_[cases.actual, actual],
@@ -203,7 +205,7 @@ def _ranked(run: Run, models: Sequence[Run], only_right: Sequence[Sequence[int]]
         grouping=cases.grouping and replace(cases.grouping, codes=extended(cases.grouping.codes, NO_GROUP)),
         stated=cases.stated._replace(only_right=None if only_right is None else _only_right(only_right, models)),
     )
-    return Run(cases, replace(run.view, ranked=tuple(range(len(models)))))
+    return Run(cases, replace(run.view, model=main, ranked=tuple(range(len(models)))))
 
 
 def _only_right(given: Sequence[Sequence[int]], models: Sequence[Run]) -> Counts:

@@ -11,9 +11,11 @@ from confusion_calculator.answers.structs import MetricsShape, Ratings, record
 from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
+from confusion_calculator.report.about import changes_of
 from confusion_calculator.report.findings import Kind
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.settings import SETTINGS
+from confusion_calculator.scenario.subject import Subject
 
 _ECHOED = [key for key, setting in SETTINGS.items() if setting.echoed]
 ANSWER_KEYS = {key: shape for each in ANALYSES.values() for key, shape in each.reply_types.items()}
@@ -39,6 +41,7 @@ ReportReply = record(
         ("total", Whole),
         ("positive", str | None),
         *((key, SETTINGS[key].type) for key in _ECHOED),
+        ("subject", Subject),
         ("lead", str),
         ("summary", str),
         ("findings", list[Kind]),
@@ -48,6 +51,7 @@ ReportReply = record(
         ("ratings", Ratings | UnsetType, UNSET),
         ("title", str | UnsetType, UNSET),
         ("unanswered", list[Whole] | UnsetType, UNSET),
+        ("changes", list[str] | UnsetType, UNSET),
         ("design", DesignReport | UnsetType, UNSET),
         ("source", Source | UnsetType, UNSET),
         *((key, shape | UnsetType, UNSET) for key, shape in ANSWER_KEYS.items()),
@@ -56,7 +60,8 @@ ReportReply = record(
 
 
 def reply_of(report: Report) -> Any:
-    results = report.results
+    """Its main figures are the sample's, and `subject` says what they are about."""
+    results = report.results.in_sample
     positive, tally, ratings = results.scenario.positive, results.tally, results.metrics.ratings
     return ReportReply(
         labels=list(results.labels),
@@ -65,6 +70,8 @@ def reply_of(report: Report) -> Any:
         positive=None if positive is None else results.labels[positive],
         **{key: getattr(results.settings, key) for key in _ECHOED},
         title=results.scenario.title or UNSET,
+        subject=results.subject,
+        changes=changes_of(results.scenario.run) or UNSET,
         lead=report.lead.text,
         summary=report.summary,
         findings=[sentence.kind for sentence in report.sentences],

@@ -80,7 +80,10 @@ class GroupsRequest(Record, frozen=True, omit_defaults=True):
 
 
 class ModelsRequest(Record, frozen=True, omit_defaults=True):
-    """A matrix for each model. The first is the report's own. `only_right` pairs models that had the same cases."""
+    """A matrix for each model. `only_right` pairs models that had the same cases.
+
+    The report's own is the first, unless `about.model` names another.
+    """
 
     models: list[OneModel]
     only_right: _OnlyRight | None = None
@@ -107,6 +110,7 @@ class About(Record, frozen=True, omit_defaults=True):
     filters: Sequence[tuple[str, str]] = ()
     columns: Sequence[tuple[str, str]] = ()
     removed: Sequence[str] = ()
+    changes: Sequence[str] = ()
 
 
 class Summary(Record, frozen=True, omit_defaults=True):
@@ -136,7 +140,7 @@ def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
     if scenario.run.cases.design:
         packed = packed_within(scenario.run, room // 2 if kept else room)
         scenario = replace(scenario, run=unpack(packed))
-    elif scenario.run.ranks_on_shared_cases:
+    elif scenario.run.ranks_on_shared_cases or (scenario.picked_by_prediction and scenario.run.cases.models[1:]):
         packed = pack(Run(merged(scenario.run.cases), scenario.run.view))
         packed = packed if len(packed) <= room else None
     summary = in_counts(scenario)
@@ -179,11 +183,12 @@ def _about(run: Run) -> About | None:
     origin, grouping, group = run.cases.origin, run.cases.grouping, run.view.group
     about = About(
         origin.file if origin.columns and not run.source else "",
-        "" if run.scores or run.view.ranked else run.name,
+        "" if run.scores or run.view.ranked[:1] == (run.view.model,) else run.name,
         (grouping.column, group) if grouping and group is not None else None,
         origin.filters,
         origin.columns,
         run.removed,
+        run.changes,
     )
     return None if about == About() else about
 
@@ -221,7 +226,7 @@ def _steps(group: Run, whole: Scores | None) -> GroupSteps | None:
 
 
 def _models(run: Run) -> ModelsRequest:
-    runs = [run.of_model(i) for i in sorted(run.view.ranked, key=lambda i: i != run.view.model)]
+    runs = list(map(run.of_model, run.view.ranked))
     parts = [OneModel(each.name, rows_of(each), list(each.unanswered) or None) for each in runs]
     only_right = [[0] * len(runs) for _ in runs]
     for i, j in combinations(range(len(runs)), 2):

@@ -12,6 +12,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_REPORT_BYTES
 
 CORNER = "Actual / predicted"
+NO_ANSWER_COLUMN = "No answer"
 # Stands under a printed matrix that is not all that the figures rest on.
 BEYOND_COUNTS = "The figures also rest on what these counts do not show:"
 

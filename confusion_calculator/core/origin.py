@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.schema import Count, Record
 
-_LONGEST_TEXT = 200
+_LONGEST_TEXT, _MOST_CHANGES = 200, 250
 # The reason for leaving out a record that holds something, such as an error, but no label of either kind.
 # Stored links hold this text, and gates count such records by it.
 FAILED_RECORD = "no actual label and no prediction"
@@ -62,6 +62,8 @@ class Origin:
     removed: tuple[str, ...] = ()
     # Whether the class names are not the input's own, so that they do not tell which class is positive.
     borrowed_names: bool = False
+    # Each choice in the reading that changed the counts, as a clause.
+    changes: tuple[str, ...] = ()
 
     @property
     def failed_records(self) -> int:
@@ -71,4 +73,25 @@ class Origin:
     def checked(self) -> "Origin":
         columns, filters = (tuple((_short(a), _short(b)) for a, b in pairs) for pairs in (self.columns, self.filters))
         source, removed = self.source and self.source.checked(), tuple(map(_short, self.removed))
-        return replace(self, file=_short(self.file), columns=columns, filters=filters, source=source, removed=removed)
+        changes = tuple(map(_short, self.changes))
+        if changes[_MOST_CHANGES + 1 :]:
+            changes = (*changes[:_MOST_CHANGES], f"{len(changes) - _MOST_CHANGES:,} more changes were made")
+        return replace(
+            self,
+            file=_short(self.file),
+            columns=columns,
+            filters=filters,
+            source=source,
+            removed=removed,
+            changes=changes,
+        )
+
+
+def read_as(word: str, label: str) -> str:
+    """The change by which a word was counted as a class, or with an empty label as no answer."""
+    return f"{quoted(word)} was read as {quoted(label) if label else 'no answer'}"
+
+
+def ignored(label: str) -> str:
+    """The change by which an actual class's cases were left out."""
+    return f"the cases of {quoted(label)} were left out"

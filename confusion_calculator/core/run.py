@@ -7,11 +7,13 @@ from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Mask, Model, Rows, blocks_of, total_of
-from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.matrix import Matrix, Pairing
-from confusion_calculator.core.origin import Source
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.escapes import NO_ANSWER_COLUMN
+from confusion_calculator.core.matrix import Counts, Matrix, Pairing
+from confusion_calculator.core.origin import NO_PREDICTION, LeftOut, Source
 from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps, paired
 from confusion_calculator.core.view import Class, View
 
@@ -48,7 +50,7 @@ class Run:
         origin, other = self.cases.origin, {"actual": "predicted", "predicted": "actual"}
         columns = tuple((other.get(role, role), name) for role, name in origin.columns)
         origin = replace(origin, columns=columns, unlabelled=self.skipped, removed=self.removed, source=self.source)
-        origin = replace(origin, source=None) if self.skipped else origin
+        origin = replace(origin, changes=self.changes, source=None if self.skipped else origin.source)
         models = (Model(dict(columns).get("predicted", ""), self.actual),)
         cases = Cases(
             self.labels, self.predicted, self.cases.count, models, self.cases.grouping, self.cases.design, origin=origin
@@ -103,18 +105,20 @@ class Run:
     def _as_shown(self, codes: Codes) -> Codes:
         return codes if self.view.classes is None else self._shown_codes[codes]
 
-    @cached_property
-    def _table(self) -> Integers:
-        """A row for each class, whose first count is of its unanswered cases."""
+    def cell_sums(self, amounts: NDArray[Any]) -> Floats:
+        """The rows' amounts added up by cell. Each class has a row, whose first sum is of its unanswered cases."""
         size = len(self.labels)
         side = size - ABSENT
         sums = np.zeros(side * side)
         for block in blocks_of(len(self.cases)):
             cells = np.multiply(self.actual[block], side, dtype=np.intp) + self.predicted[block] - ABSENT * (side + 1)
-            # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
-            np.add.at(sums, cells, self.cases.count[block].astype(np.float64))
-        table = sums.reshape(side, side)[-size:, -size - 1 :]
-        return np.minimum(table, 2.0**62).astype(np.int64)
+            np.add.at(sums, cells, amounts[block].astype(np.float64))
+        return sums.reshape(side, side)[-size:, -size - 1 :]
+
+    @cached_property
+    def _table(self) -> Integers:
+        # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
+        return np.minimum(self.cell_sums(self.cases.count), 2.0**62).astype(np.int64)
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -126,6 +130,18 @@ class Run:
         """For each class, the cases without a prediction. Empty if there are none."""
         counts = tuple(self._table[:, 0].tolist())
         return counts if any(counts) else ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The headings of `table`."""
+        return (*self.labels, NO_ANSWER_COLUMN) if self.unanswered else self.labels
+
+    @cached_property
+    def table(self) -> Counts:
+        """The counts as they are shown: the matrix, with a last column for any unanswered cases."""
+        if not self.unanswered:
+            return self.matrix.counts
+        return tuple((*row, cases) for row, cases in zip(self.matrix.counts, self.unanswered, strict=True))
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -154,9 +170,16 @@ class Run:
     @property
     def source(self) -> Source | None:
         """The account of the file's rows, while the matrix holds the cases that it counted."""
-        origin = self.cases.origin
-        whole = self.view.model == 0 and self.view.group is None and origin.source_cases == self.matrix.total
-        return origin.source if whole else None
+        origin, source, answered = self.cases.origin, self.cases.origin.source, self.matrix.total
+        if source is None or self.view.group is not None:
+            return None
+        if origin.source_cases == answered:
+            return source
+        # The account is one model's. Another's differs only in the rows without a prediction, on lines unknown.
+        left_out = [out for out in source.left_out if out.reason != NO_PREDICTION]
+        left_out += [LeftOut(NO_PREDICTION, sum(self.unanswered), 0)] if self.unanswered else []
+        adds_up = answered + sum(out.rows for out in left_out) == source.rows
+        return Source(source.rows, answered, left_out) if adds_up else None
 
     @property
     def conditions(self) -> tuple[tuple[str, str], ...]:
@@ -169,6 +192,15 @@ class Run:
         """The names of the classes that were left out, with their cases and their predictions."""
         gone = np.flatnonzero(self._shown_codes[:ABSENT] == ABSENT).tolist() if self.view.classes else ()
         return (*self.cases.origin.removed, *(self.cases.classes[code] for code in gone))
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """Each choice that changed the counts, but for `removed`: those of the reading, then the merges."""
+        merged = ([quoted(self.cases.classes[code]) for code in sources] for _, sources in self.view.classes or ())
+        merges = (
+            f"{', '.join(names[:-1])} and {names[-1]} were merged into one class" for names in merged if names[1:]
+        )
+        return (*self.cases.origin.changes, *merges)
 
     @property
     def _shows_all_groups(self) -> bool:

@@ -6,22 +6,33 @@ from confusion_calculator.answers.figures import class_order
 from confusion_calculator.answers.sheets import Entry, Number, Sheet
 from confusion_calculator.exports.sheets import delimited
 from confusion_calculator.exports.tables import counts_table, data_tables, estimate_table, matrix_table
+from confusion_calculator.report import about
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import SHARE_VIEWS, Display, shares_of
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.stats.metrics import CATALOGUE
 
 
 def _matrix(results: Results, display: Display) -> Sheet:
-    counts, weighted = matrix_table(results), results.weighted_shares
+    counts = matrix_table(results)
     if display.show == "counts":
         return counts
     rows: list[list[Entry]] = [
         [label, *(None if share is None else Number(share, "percent") for share in row)]
-        for label, row in zip(results.labels, shares_of(weighted or results.tally.counts, display.show), strict=True)
+        for label, row in zip(results.labels, shares_of(results.weights, display.show), strict=True)
     ]
-    title = f"{SHARE_VIEWS[display.show]}{', weighted' if weighted else ''} (rows: actual, columns: predicted)"
+    title = f"{SHARE_VIEWS[display.show]}{', weighted' * results.weighted} (rows: actual, columns: predicted)"
     return counts._replace(title=title, rows=rows)
+
+
+def _subject(report: Report) -> str:
+    """What a copy is about, since it leaves the page that says so."""
+    return about.in_a_line([*report.subject, *about.changed(report)])
+
+
+def _alone(table: Sheet, report: Report) -> str:
+    return delimited([table._replace(title=". ".join(filter(None, [table.title, _subject(report)])))], "\t")
 
 
 def _in_order(table: Sheet, results: Results, display: Display) -> Sheet:
@@ -40,11 +51,11 @@ def _all_tables(report: Report, display: Display) -> Iterable[Sheet]:
 
 
 CLIPBOARD: dict[str, Callable[[Report, Display], str]] = {
-    "summary": lambda report, _: report.in_words,
-    "methods": lambda report, _: methods_paragraph(report),
+    "summary": lambda report, _: "\n\n".join(filter(None, [report.in_words, _subject(report)])),
+    "methods": lambda report, display: methods_paragraph(report, CATALOGUE if display.everything else ()),
     "tables": lambda report, display: delimited(_all_tables(report, display), "\t"),
-    "matrix": lambda report, display: delimited([_matrix(report.results, display)], "\t"),
-    "classes": lambda report, display: delimited(
-        [_in_order(estimate_table(report.results), report.results, display)], "\t"
+    "matrix": lambda report, display: _alone(_matrix(report.results, display), report),
+    "classes": lambda report, display: _alone(
+        _in_order(estimate_table(report.results), report.results, display), report
     ),
 }

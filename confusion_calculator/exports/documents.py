@@ -27,6 +27,7 @@ from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
+from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
 _MAIN_COLUMNS = ("precision", "recall", "f1", "specificity", "f_beta", "balanced_accuracy_contribution")
@@ -51,7 +52,8 @@ def _value_text(cell: Value) -> str:
         return formatting.figure(figure, style)
     value = formatting.change(figure.numbers[0], style) if signed else formatting.figure(figure, style)
     unit = " points" if signed and style == "percent" else ""
-    return f"{value}{'*' if figure.note else ''}{unit} ({formatting.limits(figure, style, signed=signed)})"
+    details = "; ".join(filter(None, [cell.counts, formatting.limits(figure, style, signed=signed)]))
+    return f"{value}{'*' if figure.note else ''}{unit} ({details})"
 
 
 def _cell_text(cell: Cell) -> str:
@@ -76,7 +78,7 @@ def _counts(sheet: Sheet) -> Part:
     return Part(
         sheet.title,
         rows=[sheet.header, *([str(cell) for cell in row] for row in sheet.rows)],
-        is_matrix=sheet.is_matrix,
+        is_matrix=bool(sheet.shades),
     )
 
 
@@ -119,14 +121,14 @@ def matrix(report: Report) -> Part:
 
 def figures(report: Report, everything: bool) -> Iterator[Part]:
     """The whole matrix's table, then those of the classes."""
-    return map(_table, _main_tables(report.results.leading, everything))
+    return map(_table, _main_tables(report.results, everything))
 
 
 def main_figures(report: Report) -> Iterator[Part]:
     """Only the headline figures, and three for each class."""
-    scenario, metrics = report.results.scenario, report.results.leading.metrics
+    scenario, metrics = report.results.scenario, report.results.metrics
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in tiles(scenario)]
-    main = _table(Table("", _figures_header(report.results.leading), rows))
+    main = _table(Table("", _figures_header(report.results), rows))
     keys = ["precision", "recall", "specificity" if scenario.settings.vocabulary == "medicine" else f_key(scenario)]
     table = class_table("", scenario, metrics, keys)
     classes = _table(replace(table, rows=table.rows[: scenario.matrix.size]))
@@ -145,11 +147,11 @@ def answers(report: Report, everything: bool, *, matrices: bool = True) -> Itera
 
 
 def tables_of(answer: Answer, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
-    return (part for block in answer.blocks(everything) for part in _block(block, matrices))
+    return (part for block in answer.headed_blocks(everything) for part in _block(block, matrices))
 
 
-def methods(report: Report) -> Part:
-    return Part("Methods", methods_paragraph(report))
+def methods(report: Report, everything: bool) -> Part:
+    return Part("Methods", methods_paragraph(report, CATALOGUE if everything else _MAIN_OVERALL))
 
 
 def padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:

@@ -12,9 +12,11 @@ class Format(NamedTuple):
     mimetype: str
     # Its function in this folder, which is imported when it is used.
     writer: str
+    # Whether it keeps to the model and threshold as they were given, like the API's reply.
+    as_given: bool = False
 
     def write(self, report: Report, display: Display) -> str | bytes:
-        written: str | bytes = loaded("exports", self.writer)(report, display)
+        written: str | bytes = loaded("exports", self.writer)(report if self.as_given else report.shown, display)
         return written
 
 
@@ -30,6 +32,6 @@ FORMATS = {
     "html": Format("HTML report", "text/html", "pages.html"),
     "md": Format("Markdown", "text/markdown", "markdown.markdown"),
     "tex": Format("LaTeX", "text/x-tex", "latex.latex"),
-    "json": Format("JSON", "application/json", "json_file.json_file"),
+    "json": Format("JSON", "application/json", "json_file.json_file", as_given=True),
     "svg": Format("SVG heat map", "image/svg+xml", "pictures.svg"),
 }

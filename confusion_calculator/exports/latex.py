@@ -94,7 +94,7 @@ def _lines(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def _matrix(rows: Sequence[Sequence[str]]) -> str:
     """Its cells hold nothing but names and counts, since they are read back. So the columns do the fitting."""
-    widths, words, size = _longest(rows), _longest(rows, words=True), len(rows) - 1
+    widths, words, size = _longest(rows), _longest(rows, words=True), len(rows[0]) - 1
     if _fits(widths):
         columns = "l" + "r" * size
     else:
@@ -132,7 +132,7 @@ def _prose(text: str) -> str:
 
 def _body(report: Report, everything: bool) -> Iterator[str]:
     yield rf"\section*{{\raggedright {_prose(report.title)}}}"
-    yield rf"{{\footnotesize {_prose(about.in_a_line(report))}\par}}\medskip"
+    yield rf"{{\footnotesize {_prose(about.in_a_line(about.facts(report)))}\par}}\medskip"
     yield (rf"\textbf{{{_prose(report.lead.badge.text)}.}} " if report.lead.badge else "") + _prose(report.opening)
     if report.gates:
         yield rf"\subsection*{{{wording.tally(report.gates)}}}"
@@ -140,7 +140,7 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
     yield r"\subsection*{Confusion matrix}"
     yield r"\showmatrix" if report.results.tally.size <= _MOST_CLASSES_SET else _TOO_LARGE
     parts = [*documents.figures(report, everything), documents.counts(report), *documents.answers(report, everything)]
-    for part in (*parts, documents.methods(report)):
+    for part in (*parts, documents.methods(report, everything)):
         yield from _part(part)
 
 

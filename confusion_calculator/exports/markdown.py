@@ -73,11 +73,12 @@ def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
         yield _Block(_folded(answer.title, [Part("", answer.text), *documents.tables_of(answer, everything)]), 5)
     yield _Block(
         _folded(
-            "More figures, each class, and methods", [main, *rest, documents.counts(report), documents.methods(report)]
+            "More figures, each class, and methods",
+            [main, *rest, documents.counts(report), documents.methods(report, everything)],
         ),
         6,
     )
-    yield _Block(to_markdown(about.in_a_line(report)))
+    yield _Block(to_markdown(about.in_a_line(about.facts(report))))
 
 
 def _carried(report: Report, *, with_matrix: bool = False) -> str:

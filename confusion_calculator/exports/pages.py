@@ -15,6 +15,7 @@ from confusion_calculator.report.gates import wording
 from confusion_calculator.report.methods import method_line, methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display
+from confusion_calculator.stats.metrics import CATALOGUE
 
 # The size that base.css gives the root, which in a notebook is not ours to set.
 _REM_PIXELS = 15
@@ -43,7 +44,8 @@ def _rendered(template: str, report: Report, display: Display, styles: str, pict
 
 def html(report: Report, display: Display) -> str:
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
-    methods = {"methods": methods_paragraph(report), "method_line": method_line(report)}
+    paragraph = methods_paragraph(report, CATALOGUE if display.everything else ())
+    methods = {"methods": paragraph, "method_line": method_line(report)}
     scenario = report.results.scenario
     carried = {"marker": export_title(scenario.matrix.size), "link_lines": link_lines(link.encode(scenario))}
     return _rendered(
@@ -51,7 +53,7 @@ def html(report: Report, display: Display) -> str:
         report,
         display,
         styles,
-        heat_map(scenario.matrix),
+        heat_map(report.results),
         about=about.facts(report),
         **methods,
         **carried,
@@ -60,6 +62,9 @@ def html(report: Report, display: Display) -> str:
 
 def notebook(report: Report, display: Display, notes: Sequence[str]) -> str:
     """A notebook that is not trusted strips pictures, so the matrix is a table while one can hold it."""
-    matrix = report.results.scenario.matrix
-    picture = heat_map(matrix) if matrix.size > _MOST_CLASSES_TABLED else render("heat_table.html", matrix=matrix)
-    return _rendered("notebook.html", report, display, _nested_styles(), picture, notes=notes)
+    results = report.results
+    tabled = results.tally.size <= _MOST_CLASSES_TABLED
+    picture = render("heat_table.html", results=results) if tabled else heat_map(results)
+    return _rendered(
+        "notebook.html", report, display, _nested_styles(), picture, notes=notes, changed=about.changed(report)
+    )

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import STEPS, heat_levels
 from confusion_calculator.answers.plots import Plots
-from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.run import Run
 from confusion_calculator.exports.rendering import render
 from confusion_calculator.report import about
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.results import Results
 
 _RIGHT, _WRONG = (94, 160, 240), (245, 150, 70)
 _MOST_CLASSES_WITH_COUNTS = 30
@@ -39,7 +40,7 @@ class Layout(NamedTuple):
     height: int
     slanted: bool
     with_counts: bool
-    # The lines of each class's name.
+    # The lines of each column's name.
     names: list[list[str]]
 
 
@@ -76,29 +77,33 @@ def _name_lines(label: str, font: int) -> list[str]:
     return lines
 
 
-def _layout(matrix: Matrix) -> Layout:
+def _layout(run: Run) -> Layout:
+    matrix = run.matrix
     with_counts, large = matrix.size <= _MOST_CLASSES_WITH_COUNTS, matrix.size <= _MOST_CLASSES_IN_LARGE_TYPE
     font = 14 if large else 11 if with_counts else 9
-    widest_count = _text_width(formatting.count(max(map(max, matrix.counts))), font) + 12
+    widest_count = _text_width(formatting.count(max(map(max, run.table))), font) + 12
     least = 96 if matrix.size <= 3 else 64 if matrix.size <= 5 else 50 if large else 30
     cell = max(widest_count, least) if with_counts else 11
-    names = [_name_lines(label, font) if large else [label] for label in matrix.labels]
+    names = [_name_lines(label, font) if large else [label] for label in run.columns]
     name = max(_text_width(line.rstrip(), font) for lines in names for line in lines)
     cell = max(cell, name + 4) if matrix.size <= 3 and name < 140 else cell
     slanted = name > cell - 4
     left, top, side = name + 48, (name if slanted else font * max(map(len, names))) + 44, cell * matrix.size
-    return Layout(font, cell, left, top, left + max(side, 220) + 16, top + side + 72, slanted, with_counts, names)
+    return Layout(
+        font, cell, left, top, left + max(cell * len(names), 220) + 16, top + side + 72, slanted, with_counts, names
+    )
 
 
-def heat_map(matrix: Matrix) -> str:
-    return render("heat_map.svg", matrix=matrix, layout=_layout(matrix), levels=heat_levels(matrix.counts), shade=shade)
+def heat_map(results: Results) -> str:
+    """The counts, shaded by the weights that the figures have."""
+    run, levels = results.scenario.run, heat_levels(results.weights)
+    return render("heat_map.svg", run=run, layout=_layout(run), levels=levels, shade=shade, weighted=results.weighted)
 
 
 def svg(report: Report, _display: Display) -> str:
-    matrix = report.results.scenario.matrix
     blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
-    layout = _layout(matrix)
+    layout = _layout(report.results.scenario.run)
     room = max(layout.width, _NARROWEST_PICTURE) - 2 * _MARGIN
     lead = f"{report.lead.badge.text}. {report.lead.text}" if report.lead.badge else report.lead.text
     facts = [f"{name}: {text}." for name, text in about.facts(report)]
@@ -108,7 +113,7 @@ def svg(report: Report, _display: Display) -> str:
         title=_wrapped(report.title, 18, room),
         lead=_wrapped(lead, 12, room),
         caption=[line for fact in facts for line in _wrapped(fact, 10, room)],
-        heat_map=heat_map(matrix),
+        heat_map=heat_map(report.results),
         plots=plots,
         layout=layout,
         least_width=room + 2 * _MARGIN,

@@ -7,7 +7,6 @@ from datetime import date, datetime, time
 from functools import cache
 from typing import Any
 
-from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.answers.sheets import Entry, Number, Sheet
 from confusion_calculator.codecs import link
 from confusion_calculator.core.escapes import LINK_SHEET, link_lines, to_sheet
@@ -82,8 +81,7 @@ def _write_sheet(sheet: Any, table: Sheet, style: Any) -> None:
         )
         texts = [name, *(f"{row[j]}" for row in table.rows if j < len(row) and isinstance(row[j], str | int))]
         sheet.set_column(j, j, min(max(10, *(len(text) * 1.15 + 2 for text in texts)), _WIDEST_COLUMN))
-    counts = [[cell for cell in row if isinstance(cell, int)] for row in table.rows]
-    levels = heat_levels(counts) if table.is_matrix else []
+    levels = table.shades
     for i, row in enumerate(table.rows):
         if (longest := max(len(str(cell)) for cell in row)) > _WIDEST_COLUMN and table.name != LINK_SHEET:
             # Not every spreadsheet makes room for wrapped text by itself.

@@ -27,10 +27,11 @@ from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.metrics import CATALOGUE
 
 
 def matrix_table(results: Results) -> Sheet:
-    return matrix_sheet("Matrix", export_title(results.tally.size), results.scenario.matrix)
+    return matrix_sheet("Matrix", export_title(results.tally.size), results.scenario.run, results.weights)
 
 
 def counts_table(results: Results) -> Sheet:
@@ -58,7 +59,7 @@ def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
     """What each test is against, its name and its p-value."""
     against = translated("against the baseline", results.settings.vocabulary)
     if results.baseline_p_value is not None and results.baseline_paired_p_value is not None:
-        kind = "score" if results.extent else "exact"
+        kind = "score" if results.extent or results.weighted else "exact"
         yield against, f"{kind} one-sided test", results.baseline_p_value
         yield f"{against}, paired", f"McNemar's {kind} one-sided test", results.baseline_paired_p_value
 
@@ -94,11 +95,17 @@ def data_tables(report: Report) -> Iterator[Sheet]:
     if (positive := results.scenario.known_positive) is not None:
         words.insert(0, ("Positive class", results.labels[positive]))
     lead = [("Answer", report.lead.text)] if report.lead.key else []
-    words = [("Title", report.title), *lead, *words, ("Methods", methods_paragraph(report)), *about.facts(report)]
+    words = [
+        ("Title", report.title),
+        *lead,
+        *words,
+        ("Methods", methods_paragraph(report, CATALOGUE)),
+        *about.facts(report),
+    ]
     yield Sheet("Summary", "In words", ["Topic", "Text"], words)
     if report.gates:
         yield _gates_table(report.gates)
     yield _metrics_table(results)
     yield counts_table(results)
     for answer in answers:
-        yield from answer.sheets()
+        yield from answer.headed_sheets()

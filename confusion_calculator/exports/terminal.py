@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from confusion_calculator.answers.designs import columns_of
 from confusion_calculator.core.escapes import BEYOND_COUNTS
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
 from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
@@ -28,13 +27,11 @@ def _part(part: Part) -> str:
 
 
 def _beyond_counts(run: Run) -> list[str]:
-    more = [counted(sum(run.unanswered), "unanswered case")] if run.unanswered else []
-    more += [columns_of(run.cases.design)] if run.cases.design else []
-    return [f"{BEYOND_COUNTS} {', and '.join(more)}."] if more else []
+    return [f"{BEYOND_COUNTS} {columns_of(run.cases.design)}."] if run.cases.design else []
 
 
 def _blocks(report: Report, everything: bool) -> Iterator[str]:
-    yield f"{_filled(report.title)}\n{_filled(about.in_a_line(report))}"
+    yield f"{_filled(report.title)}\n{_filled(about.in_a_line(about.facts(report)))}"
     yield _filled(f"{report.lead.badge.text}. {report.opening}" if report.lead.badge else report.opening)
     yield _part(documents.matrix(report)._replace(title="", notes=_beyond_counts(report.results.scenario.run)))
     if everything:
@@ -43,7 +40,7 @@ def _blocks(report: Report, everything: bool) -> Iterator[str]:
         yield from map(_part, documents.main_figures(report))
     yield from map(_part, documents.answers(report, everything, matrices=everything))
     if everything:
-        yield _part(documents.methods(report))
+        yield _part(documents.methods(report, everything))
     if report.gates:
         lines = (f"{line.word}: {line.text}" for line in wording.lines(report.gates, failed_last=True))
         # Unwrapped, so that a search of the log finds each whole.

@@ -163,7 +163,7 @@ class Report:
 
         A site's link holds the report in its fragment, which the site's host is never sent.
         """
-        query = link.marked(link.shareable(self._report.results.scenario))
+        query = link.marked(link.shareable(self._report.shown.results.scenario))
         if site is not None:
             return f"{site_address(site)}#{query}"
         return f"{base.partition('?')[0].rstrip('/')}/?{query}"
@@ -184,7 +184,7 @@ class Report:
         return address
 
     def __str__(self) -> str:
-        return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report, Display())])
+        return "\n".join([*(f"Note: {note}\n" for note in self.notes), terminal.text(self._report.shown, Display())])
 
     def __repr__(self) -> str:
         return f"<Report on {len(self.labels)} classes. {self.lead}>"
@@ -192,7 +192,7 @@ class Report:
     def _repr_html_(self) -> str:
         from confusion_calculator.exports import pages
 
-        return pages.notebook(self._report, Display(), self.notes)
+        return pages.notebook(self._report.shown, Display(), self.notes)
 
 
 def _is_script_in_a_terminal() -> bool:

@@ -83,7 +83,8 @@ def from_scores(
     models = {"scores": scores} | _given(second_scores=second_scores)
     others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
     run, notes = at_threshold(scored_run(actual, models, others, positive, low=low_scores), threshold)
-    return Report(amended(Scenario(run), choices), notes)
+    unchosen = frozenset(["scores"] if threshold is None else [])
+    return Report(amended(Scenario(run, unchosen=unchosen), choices), notes)
 
 
 def from_counts(

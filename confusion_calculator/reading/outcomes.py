@@ -151,6 +151,8 @@ class Reading:
     # What one of our own files carries: the query string with every setting in it.
     link: str | None = None
     positive: str | None = None
+    # As a scenario's: "models" and "scores", unless the options name the model or the threshold.
+    unchosen: frozenset[str] = frozenset()
 
     @property
     def matrix(self) -> Matrix:

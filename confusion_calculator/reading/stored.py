@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import msgspec
@@ -14,6 +14,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import (
     BEYOND_COUNTS,
     CORNER,
+    NO_ANSWER_COLUMN,
     export_title,
     from_latex,
     from_markdown,
@@ -66,7 +67,8 @@ def _printed(text: str) -> Reading | None:
     if len(_MADE_WITH.findall(text)) != 1 or not (header := _PRINTED_HEADER.search(text)):
         return None
     rows = [re.split("  +", line.rstrip()) for line in text[header.start() :].split("\n", MAX_CLASSES + 1)[:-1]]
-    return _exactly(rows, len(rows[0]) - 1, str) if rows else None
+    size = len(list(takewhile(lambda row: len(row) == len(rows[0]), rows[1:])))
+    return _exactly(rows, size, str)
 
 
 def _packed(link: str | None) -> Reading:
@@ -109,7 +111,7 @@ def _matrix_after(title: re.Match[str], text: str) -> Reading | None:
 
 
 def from_rows(rows: Sequence[Sequence[str]], sheet: str) -> Reading | None:
-    title = _TITLE.fullmatch(rows[0][0]) if rows and rows[0] else None
+    title = _TITLE.match(rows[0][0]) if rows and rows[0] else None
     # On any other sheet than our own, the cells came from the CSV or the clipboard.
     return _exactly(rows[1:], int(title[1]), str if sheet == "Matrix" else from_sheet) if title else None
 
@@ -152,13 +154,15 @@ def _cells(line: str, separator: str) -> list[str]:
 def _exactly(rows: Sequence[Sequence[str]], size: int, unescape: Callable[[str], str]) -> Reading | None:
     """None once someone has changed the table's shape, which leaves it to the general rules."""
     header, *body = [*rows[: size + 1]] or [[]]
-    if len(body) != size or any(len(row) <= size or any(row[size + 1 :]) for row in (header, *body)):
+    end = size + 1 + (list(header[size + 1 : size + 2]) == [NO_ANSWER_COLUMN])
+    if len(body) != size or any(len(row) < end or any(row[end:]) for row in (header, *body)):
         return None
     names = list(header[1 : size + 1])
-    if header[0] != CORNER or [row[0] for row in body] != names:
+    if not names or header[0] != CORNER or [row[0] for row in body] != names:
         return None
     try:
-        counts = [[parse_count(cell) for cell in row[1 : size + 1]] for row in body]
-        return Reading(Run.of(Matrix.of(counts, [unescape(name) for name in names])))
+        counts = [[parse_count(cell) for cell in row[1:end]] for row in body]
+        matrix = Matrix.of([row[:size] for row in counts], [unescape(name) for name in names])
     except InputError:
         return None
+    return Reading(Run.of(matrix, tuple(cases for row in counts for cases in row[size:])))

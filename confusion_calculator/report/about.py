@@ -1,10 +1,24 @@
 """What a report is about: its file, columns, rows and models, and when and with what it was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.run import Run
 from confusion_calculator.core.version import VERSION
 from confusion_calculator.report.dates import date_of_writing
 from confusion_calculator.report.report import Report
+
+
+def changes_of(run: Run) -> list[str]:
+    """Every choice that changed the counts, as a clause."""
+    removed = (f"{quoted(name)} was removed, with its cases and those predicted as it" for name in run.removed)
+    return [*run.changes, *removed]
+
+
+def changed(report: Report) -> Iterator[tuple[str, str]]:
+    """The same as one fact, if there are any."""
+    if changes := changes_of(report.results.scenario.run):
+        yield "Changed", "; ".join(changes)
 
 
 def facts(report: Report) -> Iterator[tuple[str, str]]:
@@ -25,6 +39,7 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         yield "Counted", source.share
         if source.left_out:
             yield "Left out", ", ".join(f"{out.rows:,} ({out.reason})" for out in source.left_out)
+    yield from changed(report)
     if compared and not report.earlier_run:
         yield "Compared", " and ".join(compared.names)
     if report.earlier_run:
@@ -34,5 +49,5 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     yield "Made with", f"confusion-calculator {VERSION}"
 
 
-def in_a_line(report: Report) -> str:
-    return " ".join(f"{name}: {text}." for name, text in facts(report))
+def in_a_line(named: Iterable[tuple[str, str]]) -> str:
+    return " ".join(f"{name}: {text}." for name, text in named)

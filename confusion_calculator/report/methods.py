@@ -1,22 +1,54 @@
 """A paragraph on how a report's figures were made, ready for a paper's methods section."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.designs import columns_of, roughly, units_counted
+from confusion_calculator.answers.figures import distinct, tiles
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.cases import ABSENT
+from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE
+from confusion_calculator.core.phrases import conditions_text, counted
 from confusion_calculator.core.typed import plain
+from confusion_calculator.core.version import VERSION
+from confusion_calculator.report.about import changes_of
 from confusion_calculator.report.report import Report
+from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.settings import INTERVALS
+from confusion_calculator.scenario.subject import headed
+from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.draws import Draws
+from confusion_calculator.stats.metrics import EVERY_METRIC
+from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+
+# How the interval is made, for the metrics whose is not a proportion's.
+_F_SCALE, _LOG = "{method} intervals carried over to the F scale", "log intervals"
+_DELTA = "Wilson intervals at the effective sample size that the delta method gives on a smoothed matrix"
+_INTERVALS = {
+    **dict.fromkeys(["f1", "f_beta"], _F_SCALE),
+    "youden_j": "Newcombe's interval",
+    **dict.fromkeys(["lr_positive", "lr_negative", "odds_ratio"], _LOG),
+    **{key: _DELTA for key, metric in OVERALL_METRICS.items() if metric.slope},
+    "mean_signed_difference": _DELTA,
+}
 
 
-def methods_paragraph(report: Report) -> str:
-    return " ".join([*_sentences(report), *(answer.method() for answer in report.answers.values())])
+def methods_paragraph(report: Report, more: Iterable[str] = ()) -> str:
+    """It describes the tiles, the table of classes and the answers, and the metrics that a format shows in `more`."""
+    scenario, answers = report.results.scenario, report.answers.values()
+    shown = {*(tile.metric.key for tile in tiles(scenario)), *AVERAGED, *more}
+    shown.update(key for answer in answers for key in answer.metrics)
+    if any(sentence.kind == "agreement" for sentence in report.sentences):
+        shown.add("kappa")
+    v = Voice(report.results)
+    parts = [*_cases(v), *_design(v), *_intervals(v, distinct(filter(shown.__contains__, EVERY_METRIC), scenario))]
+    return " ".join([*parts, *_tests(v, report), *(answer.method() for answer in answers)])
 
 
 def method_line(report: Report) -> str:
     settings, v = report.results.settings, Voice(report.results)
+    if report.results.population and not report.results.extent:
+        return f"Intervals are {v.confidence} confidence intervals for a stratified sample."
     if design := report.results.scenario.run.cases.design:
         return v.say(
             "Intervals are {confidence} confidence intervals for a design with {columns}: each figure has its usual "
@@ -34,66 +66,90 @@ def method_line(report: Report) -> str:
     )
 
 
-def _sentences(report: Report) -> Iterator[str]:
-    results, v = report.results, Voice(report.results)
-    positive, settings = results.scenario.known_positive, results.settings
-    chosen = "" if positive is None else v.say(", with {name} as the positive class", name=results.labels[positive])
+def _cases(v: Voice) -> Iterator[str]:
+    """Who was counted, and every choice that changed the counts."""
+    run, subject = v.results.scenario.run, v.results.subject
+    cases, unanswered = sum(run.sizes), sum(run.unanswered)
     yield v.say(
-        "Metrics were calculated with confusion-calculator from a confusion matrix of {cases} in {size} "
-        "classes{chosen}{independent}.",
-        independent="" if results.extent else v.say(", treating the cases as independent"),
-        cases=v.counted(results.tally.total, "case"),
-        size=results.tally.size,
-        chosen=chosen,
+        "The analysis{of} included {cases}{where} in {size} classes{positive}.",
+        of=f" of {subject.model}" if subject.model else "",
+        cases=v.counted(cases, "case"),
+        where=f" where {conditions_text(run.conditions)}," if run.conditions else "",
+        size=len(run.labels),
+        positive=v.say(", with {name} as the positive class", name=subject.positive) if subject.positive else "",
     )
-    yield from _uncounted(v)
-    yield from _design(v)
-    yield v.say(
-        "Intervals are {confidence} confidence intervals: {method} intervals for proportions, carried over to the F "
-        "scale for F scores; Newcombe's for Youden's J; log intervals for likelihood and odds ratios, widened where a "
-        "ratio divides by one or two cases; and, for balanced accuracy, MCC, the kappas and macro and weighted "
-        "averages, Wilson intervals at the effective sample size that the delta method gives on a smoothed matrix. "
-        "For balanced accuracy and those averages, a jackknife corrects the interval for the bias and variance of "
-        "small classes." + ("" if results.extent else " The kappas' standard errors are Fleiss, Cohen and Everitt's."),
-        confidence=v.confidence,
-        method=INTERVALS[settings.interval],
+    if unanswered:
+        text = "The model gave no prediction for {unanswered:,} of them, and the figures describe the other {rest:,}."
+        yield v.say(text, unanswered=unanswered, rest=cases - unanswered)
+    left_out = [out for out in run.source.left_out if out.reason not in (NO_PREDICTION, NO_SCORE)] if run.source else []
+    if run.source and left_out:
+        reasons = formatting.listed([f"{out.rows:,} ({out.reason})" for out in left_out], len(left_out))
+        yield f"Of the file's {counted(run.source.rows, 'row')}, it left out {reasons}."
+    elif unlabelled := run.skipped - unanswered:
+        yield v.say("It left out {rows} without an actual class.", rows=counted(unlabelled, "row"))
+    if changes := changes_of(run):
+        yield f"Before counting, {'; '.join(changes)}."
+
+
+def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
+    """How the figures under these keys, and their intervals, were made."""
+    results, settings = v.results, v.results.settings
+    basis = (
+        "at the real class sizes"
+        if results.population
+        else ""
+        if results.extent
+        else "treating the cases as independent"
     )
+    yield headed(f"Figures were calculated with confusion-calculator {VERSION}", v.say(basis)) + "."
+    methods: dict[str, list[str]] = {"{method} intervals": ["proportions"], _F_SCALE: [], _LOG: []}
+    for key in filter(_INTERVALS.__contains__, keys):
+        methods.setdefault(_INTERVALS[key], []).append("the F score" if key == "f1" else v.term(key))
+    methods.setdefault(_DELTA, []).append("macro and weighted averages")
+    clauses = [f"{how} for {formatting.listed(names, len(names))}" for how, names in methods.items() if names]
+    if results.population and not results.extent:
+        clauses = [
+            v.say("{{method}} limits propagated from the strata for each class's figures"),
+            f"{_DELTA} for the rest",
+        ]
+    made = "; ".join(clauses).replace("{method}", INTERVALS[settings.interval])
+    yield f"Intervals are {v.confidence} confidence intervals: {made}."
+    yield v.say("Those of averages over the classes are corrected by jackknife for small classes.")
+    if "kappa" in keys and not (results.extent or results.population):
+        yield "Kappa's standard error is Fleiss, Cohen and Everitt's."
     if results.scenario.ordering.is_scale:
         yield _scale(v)
+    if any(figure.note for row in results.metrics.averages.values() for figure in row.values()):
+        yield "Averages count an undefined figure as 0."
+    if len(results.tally.in_use) < results.tally.size:
+        yield v.say("Classes with no actual or predicted cases were left out of the averages.")
+
+
+def _tests(v: Voice, report: Report) -> Iterator[str]:
+    results = v.results
+    exact = not (results.weighted or results.extent)
     yield v.say(
         "Accuracy was tested against always guessing the biggest class on the same cases, with McNemar's {kind} test, "
         "one-sided at the {level:.3g} level.",
-        kind="score" if results.leading.weighted or results.extent else "exact",
-        level=settings.level.significance,
+        kind="exact" if exact else "score",
+        level=results.settings.level.significance,
     )
     if any(sentence.kind == "weakest_class" for sentence in report.sentences):
         yield v.say(
             "The recall of each class was tested against that of the rest with {test} and Holm's "
             "correction, at the same level.",
-            test="a likelihood-ratio test" if results.leading.weighted or results.extent else "Fisher's exact test",
+            test="Fisher's exact test" if exact else "a likelihood-ratio test",
         )
-    yield v.say("Averages count an undefined metric as 0 and leave out classes with no actual or predicted cases.")
-    if settings.beta != 1:
-        yield f"F-beta uses β = {plain(settings.beta)}."
-
-
-def _uncounted(v: Voice) -> Iterator[str]:
-    run = v.results.scenario.run
-    if unanswered := sum(run.unanswered):
-        yield v.say("The matrix leaves out {cases} that the model did not answer.", cases=v.counted(unanswered, "case"))
-    if run.source and run.source.left_out:
-        reasons = [f"{out.rows:,} ({out.reason})" for out in run.source.left_out]
-        yield f"It counts {run.source.share} of the file, and leaves out {formatting.listed(reasons, len(reasons))}."
-    elif unlabelled := run.skipped - unanswered:
-        yield v.say("It leaves out {rows} without an actual class.", rows=counted(unlabelled, "row"))
 
 
 def _design(v: Voice) -> Iterator[str]:
     design, extent = v.results.scenario.run.cases.design, v.results.extent
     if design is None or extent is None:
         return
-    parts = [] if design.unit is None else [units_counted(design, extent.units)]
-    parts += [] if design.stratum is None else [counted(extent.strata, "stratum", "strata")]
+    draws = Draws(v.results.scenario.run)
+    units, strata = draws.extent(draws.shown.predicted != ABSENT)
+    parts = [] if design.unit is None else [units_counted(design, units)]
+    parts += [] if design.stratum is None else [counted(strata, "stratum", "strata")]
     yield v.say(
         "The design has {columns}.{size} {weighted}Standard errors are linearised (Taylor series), for "
         "units drawn with replacement{within}, on {freedom} of freedom. Every interval and test is taken at the "
@@ -112,10 +168,11 @@ def _design(v: Voice) -> Iterator[str]:
 
 def _scale(v: Voice) -> str:
     scale = v.tally.scale
+    step = step_length(v.results.labels, scale)
     ranked = sorted(zip(scale.marks, v.results.labels, strict=True))
     return v.say(
-        "The classes were taken as a scale, from low to high: {names}, at {steps} steps. Agreement within one step is "
-        "a proportion, and the mean signed difference has the same kind of interval as the kappas.",
+        "The classes were taken as a scale, from low to high: {names}, at {steps} steps{length}.",
+        length=f" of {plain(step)}" if step else "",
         names=", ".join(label for _, label in ranked),
         steps=formatting.listed([f"{mark / scale.step:g}" for mark, _ in ranked], len(ranked)),
     )

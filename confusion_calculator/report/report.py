@@ -1,15 +1,12 @@
 """The one report that the page, the JSON, the exports, the command and the library all render."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.registry import ANALYSES, is_fed
+from confusion_calculator.analyses.registry import ANALYSES, is_fed, recommended
 from confusion_calculator.answers.leads import Badge, Lead
-from confusion_calculator.core.phrases import conditions_text
-from confusion_calculator.core.typed import plain
-from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.report.badges import badge_of
 from confusion_calculator.report.findings import find
 from confusion_calculator.report.gates import wording
@@ -41,7 +38,8 @@ class Report:
     @cached_property
     def lead(self) -> Lead:
         """The answer to the question that was asked. Where there are gates, the badge is theirs."""
-        leads = (lead._replace(key=key) for key in _LEADING if key in self.answers and (lead := self.answers[key].lead))
+        answers = (self.answers[key] for key in _LEADING if key in self.answers)
+        leads = (Lead(each.said(lead.text), lead.badge, each.key) for each in answers if (lead := each.lead))
         lead = next(leads, None) or Lead(
             self.sentences[0].text, badge_of(self.sentences, beside_a_run=bool(self.earlier_run))
         )
@@ -66,17 +64,17 @@ class Report:
 
     @property
     def subject(self) -> list[tuple[str, str]]:
-        """Which model, cases and threshold the figures are of, where there could be others."""
-        scenario = self.results.scenario
-        run, grouping = scenario.run, scenario.run.cases.grouping
-        side = "or below" if run.scores and run.scores.steps.low else "or above"
-        facts = {
-            translated("Model", scenario.settings.vocabulary): scenario.model_name,
-            "Group": grouping and run.view.group is not None and conditions_text([(grouping.column, run.view.group)]),
-            "Filter": conditions_text(run.cases.origin.filters),
-            "Threshold": run.scores and f"{run.name} at {plain(run.view.threshold)} {side}",
-        }
-        return [(name, str(text)) for name, text in facts.items() if text]
+        """Which model, cases, threshold and basis the figures are of, where there could be others."""
+        return self.results.subject.facts(self.results.settings.vocabulary)
+
+    @cached_property
+    def shown(self) -> "Report":
+        """The report that a reader gets, about what this one recommends. The JSON keeps to what was given."""
+        given = self.results.scenario
+        scenario = recommended(given)
+        if scenario.run.view == given.run.view:
+            return self
+        return replace(build_report(replace(scenario, unchosen=frozenset())), repeatable=self.repeatable)
 
     @property
     def summary(self) -> str:
@@ -95,4 +93,4 @@ def build_report(scenario: Scenario, *, brief: bool = False, questions: Containe
     results = calculate(scenario, brief=brief)
     fed = [key for key in ANALYSES if key in questions and is_fed(key, scenario)]
     answers = {key: found for key in fed if (found := ANALYSES[key].of(results))}
-    return Report(results, worded(find(results.leading), results.leading), answers)
+    return Report(results, worded(find(results), results), answers)

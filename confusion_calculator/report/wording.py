@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.designs import roughly, unit_nouns, units_counted
+from confusion_calculator.answers.figures import confusion_text
 from confusion_calculator.answers.formatting import count, listed, percent, score
 from confusion_calculator.answers.voice import Voice, opening
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.findings import FEW_CASES, Finding, Kind
 from confusion_calculator.scenario.headline import f_key
+from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.hits import class_hits, pooled
@@ -321,17 +323,14 @@ def _weakest_class(f: Finding, v: _Voice) -> str:
 
 
 def _commonest_confusion(_: Finding, v: _Voice) -> str:
-    if shares := v.results.weighted_shares:
-        share, i, j = max((share, i, j) for i, row in enumerate(shares) for j, share in enumerate(row) if i != j)
-        text = "The commonest confusion is {actual} predicted as {predicted} ({share} of all cases, once weighted)."
-        return v.say(text, actual=v.labels[i], predicted=v.labels[j], share=percent(share))
     top, *rest = v.results.confusions
+    cases = confusion_text(top, v.results) if v.results.weighted else v.counted(top.weight, "case")
     return v.say(
         "The commonest confusion here is {actual} predicted as {predicted} ({cases}{tied}).",
         actual=v.labels[top.actual],
         predicted=v.labels[top.predicted],
-        cases=v.counted(top.cases, "case"),
-        tied=", tied with at least one other" if rest and rest[0].cases == top.cases else "",
+        cases=cases,
+        tied=", tied with at least one other" if rest and rest[0].weight == top.weight else "",
     )
 
 
@@ -358,7 +357,9 @@ def _scale_agreement(_: Finding, v: _Voice) -> str:
     if not near.defined:
         return f"{said}."
     value, limits = formatting.with_limits(near, "percent")
-    return f"{said}, and {value} of ratings ({limits}) are within one step of the reference."
+    step = step_length(v.results.labels, v.results.scenario.ordering.order)
+    length = f", where a step is {plain(step)}" if step else ""
+    return f"{said}, and {value} of ratings ({limits}) are within one step of the reference{length}."
 
 
 def _rating_bias(f: Finding, v: _Voice) -> str:

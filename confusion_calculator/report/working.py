@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.answers.figures import metric_name
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.report.wording import kappa_band
 from confusion_calculator.scenario.results import Results
@@ -43,9 +44,9 @@ def working(results: Results, request: str) -> Working | None:
     scope = scopes.get(name)
     if scope is None or key not in results.metrics.of(scope) or not results.sample.tally.total:
         return None
-    found, leading = _working(results, scope, key), results.leading
+    found = _working(results, scope, key)
     notes = [found.figure.note] if found.figure.note else []
-    if results.extent and (error := found.figure.standard_error) is not None:
+    if (results.extent or results.population) and (error := found.figure.standard_error) is not None:
         notes.append(f"has a standard error of {formatting.significant(error)} under the design")
     elif scope == "overall" and found.figure.standard_error is not None:
         notes.append(
@@ -53,17 +54,16 @@ def working(results: Results, request: str) -> Working | None:
         )
     if results.weighted:
         notes.append(translated("counts the cases by weight, scaled to a round total", results.settings.vocabulary))
-    if leading is not results and (real := leading.metrics.of(scope)[key]).defined:
-        at = translated("at the real class sizes", results.settings.vocabulary)
-        notes.append(f"is the sample's own, and is {formatting.figure(real, found.metric.style)} {at}")
+    if results.population and (raw := results.in_sample.metrics.of(scope)[key]).defined:
+        notes.append(f"is {formatting.figure(raw, found.metric.style)} in this sample")
     return replace(found, figure=found.figure.noted(", and ".join(notes) or None))
 
 
 def _readable(results: Results) -> Tally:
     """Weights as whole numbers, out of a power of ten at which the smallest cell keeps three digits."""
-    shares = results.weighted_shares
-    if shares is None:
+    if not results.weighted:
         return results.tally
+    shares = [[cell / results.sample.tally.total for cell in row] for row in results.sample.tally.counts]
     whole = 10 ** min(math.ceil(2 - math.log10(min(share for row in shares for share in row if share))), 15)
     counts = [[max(round(share * whole), int(share > 0)) for share in row] for row in shares]
     return Tally(counts, results.settings.beta, results.scenario.ordering.order)
@@ -73,7 +73,11 @@ def _working(results: Results, scope: Scope, key: str) -> Working:
     tally = _readable(results)
     metric, size = EVERY_METRIC[key], range(tally.size)
     vocabulary = results.settings.vocabulary
-    title, meaning, formula = metric.name_in(vocabulary), translated(metric.meaning, vocabulary), metric.plain_formula
+    title, meaning, formula = (
+        metric_name(key, results.scenario),
+        translated(metric.meaning, vocabulary),
+        metric.plain_formula,
+    )
     leading = [i == j for i in size for j in size]
     if isinstance(scope, int):
         title = f"{title} of {results.labels[scope]}"

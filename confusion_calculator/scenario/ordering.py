@@ -1,8 +1,11 @@
 """Whether a matrix's classes are a scale, and where each stands on it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError
@@ -11,6 +14,8 @@ from confusion_calculator.stats.scale import Order, Scale, Unordered, even_scale
 
 UNORDERED = Unordered("the order of the classes is not known; if they are a scale, set it on the page or with “order”")
 _HIGHEST_POINT = 10
+# The step is looked for among so many of the commonest ratings.
+_MOST_VALUES = 50
 
 
 class Ordering(NamedTuple):
@@ -20,7 +25,8 @@ class Ordering(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def ordering_of(labels: tuple[str, ...], ordered: bool | None) -> Ordering:
+def ordering_of(labels: tuple[str, ...], ordered: bool | None, sizes: tuple[int, ...] = ()) -> Ordering:
+    """`sizes` are the classes' actual cases, which tell the step where numbers leave it open."""
     size = len(labels)
     # Two classes are one step apart whichever comes first.
     if size == 2:
@@ -30,12 +36,11 @@ def ordering_of(labels: tuple[str, ...], ordered: bool | None) -> Ordering:
     places, rising = order_of(labels), list(range(size))
     if places not in (rising, rising[::-1]):
         return Ordering(even_scale(size), bool(ordered))
-    return Ordering(_named_scale(labels, places), bool(ordered) or not may_be_codes(labels))
+    return Ordering(_named_scale(labels, places, sizes), bool(ordered) or not may_be_codes(labels))
 
 
-def widened(labels: tuple[str, ...], ordered: bool | None, wider: tuple[str, ...]) -> Order:
+def widened(own: Ordering, labels: tuple[str, ...], ordered: bool | None, wider: tuple[str, ...]) -> Order:
     """The order once more classes have been put at the end, which need not be their place on a scale."""
-    own = ordering_of(labels, ordered)
     if wider == labels:
         return own.order
     places = order_of(wider)
@@ -44,10 +49,31 @@ def widened(labels: tuple[str, ...], ordered: bool | None, wider: tuple[str, ...
     return UNORDERED if own.is_scale or ordered is False else even_scale(len(wider))
 
 
-def _named_scale(labels: Sequence[str], places: Sequence[int]) -> Scale:
+def _named_scale(labels: Sequence[str], places: Sequence[int], sizes: Sequence[int] = ()) -> Scale:
     if values := values_of(labels):
-        # Ratings of 1, 3 and 5 come from a scale that has 2 and 4 too.
-        points = all(value.is_integer() and abs(value) <= _HIGHEST_POINT for value in values)
         with suppress(InputError):
-            return Scale.of(values, 1 if points else None)
+            return Scale.of(values, 1 if _are_points(values) else _usual_step(values, sizes))
     return Scale(tuple(map(places.index, range(len(labels)))), 1)
+
+
+def _are_points(values: Sequence[float]) -> bool:
+    """Ratings of 1, 3 and 5 come from a scale that has 2 and 4 too."""
+    return all(value.is_integer() and abs(value) <= _HIGHEST_POINT for value in values)
+
+
+def _usual_step(values: Sequence[float], sizes: Sequence[int]) -> float | None:
+    """The distance that parts the most ratings, up to half of the scale. Of equal ones, the shortest."""
+    used = sorted(zip(sizes, map(Fraction, map(str, values)), strict=False), reverse=True)[:_MOST_VALUES]
+    ratings: Counter[Fraction] = Counter()
+    for (_, one), (fewer, other) in combinations(used, 2):
+        if fewer and 2 * abs(one - other) <= (max(values) - min(values)) * (1 + 1e-9):
+            ratings[abs(one - other)] += fewer
+    return float(max(sorted(ratings), key=ratings.__getitem__)) if ratings else None
+
+
+def step_length(labels: Sequence[str], order: Order) -> float | None:
+    """A step in the unit of the classes' numbers. None where they are words, or whole points that need no saying."""
+    values = values_of(labels)
+    if not values or _are_points(values) or not isinstance(order, Scale):
+        return None
+    return float(f"{(max(values) - min(values)) / order.span:.12g}")

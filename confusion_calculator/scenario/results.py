@@ -1,18 +1,25 @@
 """The main numbers of a scenario, before anything is said about them."""
 
 import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.unanswered import as_class
+from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.scenario.headline import headline_keys
 from confusion_calculator.scenario.questions import Population
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.scenario.subject import Subject, subject_of
 from confusion_calculator.stats.baseline import Contest
 from confusion_calculator.stats.hits import Hits, class_hits
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure_sample
-from confusion_calculator.stats.samples import Extent, by_prediction, extent_of
+from confusion_calculator.stats.samples import Extent, at_sizes, extent_of
 from confusion_calculator.stats.sampling import Sampling
 from confusion_calculator.stats.tally import Tally
 
@@ -20,20 +27,42 @@ _BACKGROUND_NAMES = {"background", "bg", "background fn", "background fp"}
 
 
 class Confusion(NamedTuple):
-    cases: int
+    """An error's cell, and its weight in `Results.weights`."""
+
+    weight: int
     actual: int
     predicted: int
 
 
 @dataclass(frozen=True)
 class Results:
+    """The figures of one subject. Those that `calculate` gives are the report's."""
+
     scenario: Scenario
     # The counts. The figures come from the tally of `sample`, which has the weights in it.
     tally: Tally
     sample: Sampling
     metrics: Metrics
-    # The real class sizes that these figures are for, if they are not for the sample's own.
-    population: Population | None = None
+    # The sample's own figures, where these are for the real class sizes.
+    unadjusted: "Results | None" = None
+
+    @property
+    def population(self) -> Population | None:
+        """The real class sizes that these figures are for."""
+        return self.scenario.population if self.unadjusted else None
+
+    @property
+    def in_sample(self) -> "Results":
+        """The figures of the cases as they were drawn."""
+        return self.unadjusted or self
+
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self.scenario, "real_sizes" if self.population else "sample")
+
+    def apart(self, **changes: object) -> str:
+        """What a heading must add for figures whose subject differs so from this one."""
+        return self.subject.but(**changes).apart_from(self.subject, self.settings.vocabulary)
 
     @property
     def settings(self) -> Settings:
@@ -53,31 +82,41 @@ class Results:
         return bool(self.population or (self.extent and self.extent.weighted))
 
     @cached_property
-    def weighted_shares(self) -> list[list[float]] | None:
-        """Each cell's share of all the weight. None where every case counts the same."""
-        tally = self.sample.tally
-        return [[cell / tally.total for cell in row] for row in tally.counts] if self.weighted and tally.total else None
+    def run(self) -> Run:
+        """The scenario's run, with the real class sizes as its weights where the figures are for those."""
+        population = self.population
+        return at_sizes(self.scenario.run, population.of, population.sizes) if population else self.scenario.run
+
+    def alike(self, other: Run) -> Run | None:
+        """Another model of the same table, weighted as `run` is. None where only its counts are known."""
+        own = self.scenario.run
+        if not self.population:
+            return other
+        return Run(self.run.cases, other.view) if own.pairing(other) and not own.cases.stated.only_right else None
+
+    @cached_property
+    def weights(self) -> Sequence[Sequence[int]]:
+        """The run's table in proportion to the weights. Every share, shade and order of cells comes from it."""
+        run = self.run
+        if not self.weighted:
+            return run.table
+        cells = np.roll(run.cell_sums(weights_of(run.cases)), -1, axis=1)[:, : len(run.columns)]
+        found: list[list[int]] = whole_numbers(cells).tolist()
+        return found
 
     @cached_property
     def in_real_use(self) -> "Results | None":
-        population, scenario = self.scenario.population, self.scenario
-        if population is None:
-            return None
-        sample, wanted = scenario.sample_of(scenario.run, population), {*CATALOGUE, *self.metrics.ratings}
+        """None without real class sizes."""
+        scenario = self.scenario
+        if self.population or scenario.population is None:
+            return self if self.population else None
+        sample, wanted = _real_sample(scenario, scenario.population), {*CATALOGUE, *self.metrics.ratings}
         metrics = measure_sample(sample, self.labels, wanted, self.settings.vocabulary)
-        return Results(scenario, self.tally, sample, metrics, population)
-
-    @property
-    def leading(self) -> "Results":
-        """What the summary and the tiles show. A sample picked by prediction is biased until it is weighted."""
-        population = self.scenario.population
-        return (population and population.of == "predicted" and not self.population and self.in_real_use) or self
+        return Results(scenario, self.tally, sample, metrics, self)
 
     @cached_property
     def recalls(self) -> list[Hits]:
-        run, population = self.scenario.run, self.population
-        picked = population and population.of == "predicted" and by_prediction(run, population.sizes)
-        return class_hits(picked or run, unanswered=False)
+        return class_hits(self.run, unanswered=False)
 
     @cached_property
     def contest(self) -> Contest | None:
@@ -104,19 +143,36 @@ class Results:
 
     @cached_property
     def confusions(self) -> list[Confusion]:
-        """The ten commonest errors, most cases first."""
-        rows = enumerate(self.tally.counts)
-        errors = [(-cases, i, j) for i, row in rows for j, cases in enumerate(row) if cases and i != j]
-        heapq.heapify(errors)
-        commonest = (heapq.heappop(errors) for _ in range(min(len(errors), 10)))
-        return [Confusion(-cases, i, j) for cases, i, j in commonest]
+        """The ten commonest errors, the heaviest first."""
+        rows, size = enumerate(self.weights), self.tally.size
+        errors = [(-weight, i, j) for i, row in rows for j, weight in enumerate(row[:size]) if weight and i != j]
+        return [Confusion(-weight, i, j) for weight, i, j in heapq.nsmallest(10, errors)]
+
+
+def with_blanks_unflagged(scenario: Scenario) -> Run:
+    """The run of two classes as it works on new cases, where one that gets no answer is not flagged."""
+    return as_class(scenario.run, 1 - (scenario.positive or 0))
+
+
+def _real_sample(scenario: Scenario, population: Population) -> Sampling:
+    """The size of an actual class includes its unanswered cases, which are predicted as no class."""
+    run = scenario.run
+    if scenario.picked_by_prediction or not run.unanswered:
+        return scenario.sample_of(run, population)
+    if scenario.positive is None:
+        return scenario.sample_of(at_sizes(run, "actual", population.sizes))
+    return scenario.sample_of(with_blanks_unflagged(scenario), population)
 
 
 def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
-    """`brief` leaves out the metrics that neither the summary nor the main tables show."""
+    """The report's figures. For a sample picked by prediction, which is biased, they are the population's.
+
+    `brief` leaves out the metrics that neither the summary nor the main tables show.
+    """
     matrix, settings = scenario.matrix, scenario.settings
     sample, wanted = scenario.sample_of(scenario.run), {*(BRIEF if brief else CATALOGUE), *headline_keys(scenario)}
     tally = sample.tally
     if tally.counts is not matrix.counts:
         tally = Tally(matrix.counts, settings.beta, scenario.ordering.order)
-    return Results(scenario, tally, sample, measure_sample(sample, matrix.labels, wanted, settings.vocabulary))
+    results = Results(scenario, tally, sample, measure_sample(sample, matrix.labels, wanted, settings.vocabulary))
+    return (scenario.picked_by_prediction and results.in_real_use) or results

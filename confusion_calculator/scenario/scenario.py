@@ -33,6 +33,8 @@ class Scenario:
     group_metric: str = ""
     population: Population | None = None
     flagged: Flagged | None = None
+    # The analyses whose recommendation a reader is shown, since nobody chose a model ("models") or a cut ("scores").
+    unchosen: frozenset[str] = frozenset()
 
     @property
     def matrix(self) -> Matrix:
@@ -40,7 +42,7 @@ class Scenario:
 
     @cached_property
     def ordering(self) -> Ordering:
-        return ordering_of(self.matrix.labels, self.run.view.ordered)
+        return ordering_of(self.matrix.labels, self.run.view.ordered, tuple(self.run.sizes))
 
     @cached_property
     def positive(self) -> int | None:
@@ -78,6 +80,11 @@ class Scenario:
         if self.compared:
             return self.compared.names[self.is_second]
         return self.run.name if self.run.view.ranked or self.run.second_score else ""
+
+    @property
+    def picked_by_prediction(self) -> bool:
+        """Whether the sample is biased until it is weighted to the real sizes of the predicted classes."""
+        return self.population is not None and self.population.of == "predicted"
 
     def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
         """For this run, or another that has its classes."""

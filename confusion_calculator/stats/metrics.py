@@ -146,7 +146,7 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
         if isinstance(plan, Smooth):
             own = limits[name]
             if name in needed:
-                own = _for_small_classes(own, needed[name], sample, plain_mean=name.startswith("macro"))
+                own = _for_small_classes(own, needed[name], sample, name)
                 centres[name] = pending[name].value, own
             elif name in _WEIGHTED_KAPPAS and sample.tally.size > 2:
                 own = own.holding(plan.slope(_with_gross_errors(sample)).value)
@@ -160,11 +160,14 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     return found, centres
 
 
-def _for_small_classes(limits: Limits, correction: Correction, sample: Sampling, *, plain_mean: bool) -> Limits:
+def _for_small_classes(limits: Limits, correction: Correction, sample: Sampling, name: str) -> Limits:
     """An average's limits, with the upper one raised for the classes that have too few cases to be judged."""
     high, classes = limits.high + correction.unknown, sample.tally.in_use
-    if plain_mean:
+    if name.startswith("macro"):
         high += (1 - high) * sum(sample.supports[i] <= 1 for i in classes) / len(classes)
+        if name != "macro specificity":
+            # A class that is only predicted has no hit, and so adds 0.
+            high = min(high, len(sample.tally.with_cases) / len(classes))
     return Limits(limits.low, high, f"{limits.method}, corrected by jackknife", limits.standard_error)
 
 

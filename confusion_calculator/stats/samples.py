@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import Design
+from confusion_calculator.core.cases import ABSENT, Design
 from confusion_calculator.core.kinds import added
 from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
@@ -54,9 +54,9 @@ def extent_of(sample: Sampling) -> Extent | None:
     return Extent(units, strata, draws.weighted, cases, units - strata)
 
 
-def by_prediction(run: Run, sizes: Sequence[float]) -> Run:
-    """With each predicted class weighted to its real size. Cases without a design take those classes as strata."""
-    places = np.maximum(run.predicted, -1) + 1
+def at_sizes(run: Run, of: Axis, sizes: Sequence[float]) -> Run:
+    """With each class on one axis weighted to its real size. Cases without a design take those classes as strata."""
+    places = np.maximum(np.where(run.predicted == ABSENT, ABSENT, getattr(run, of)), -1) + 1
     totals = added(places, weights_of(run.cases), len(sizes) + 1)
     factors = np.divide([0.0, *sizes], totals, out=np.zeros(len(totals)), where=totals > 0)[places]
     design = run.cases.design or Design({}, stratum=places)

@@ -13,11 +13,11 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
 from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.stats import curves
-from confusion_calculator.stats.contrasts import effective_cases
+from confusion_calculator.stats.design_contrasts import mean_of
 from confusion_calculator.stats.draws import Draws, Mean
 from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined, with_more_at
-from confusion_calculator.stats.hits import Drawn, Hits, pooled
+from confusion_calculator.stats.hits import Drawn
 
 # With fewer cases of a class than the first, a difference of areas is not tested, and below the second it takes t.
 FEWEST_TO_COMPARE, _NORMAL_FROM = 6, 20
@@ -77,18 +77,7 @@ class Curves:
 
     def positives_worth(self, step: int, tail: float) -> float:
         """How many independent positives the recall at this step rests on."""
-        positives = self._classes_at(step)[0]
-        worth = float(effective_cases(positives).at(tail))
-        return worth / max(worth * positives.unseen_shares[1], 1)
-
-    def rates_at(self, step: int) -> tuple[Hits, Hits, Hits]:
-        """Recall, precision and specificity, with a case that has no score as not flagged."""
-        positives, negatives = self._classes_at(step)
-        return positives, pooled([positives.only(right=True), negatives.only(right=False)]), negatives
-
-    def _classes_at(self, step: int) -> tuple[Hits, Hits]:
-        steps, (positives, negatives) = self.counted.steps, self.counted.sizes
-        return Hits(int(steps.hits[step]), positives), Hits(negatives - int(steps.alarms[step]), negatives)
+        return float(self.counted.sizes[0])
 
 
 class DesignCurves(Curves):
@@ -205,25 +194,16 @@ class DesignCurves(Curves):
         tested = self._tested(gap, error, cautious, effective, round(self._fewest_units(means)))
         return Difference(other.run.name, curves.area_under(other.scores.steps), *tested)
 
-    def _classes_at(self, step: int) -> tuple[Hits, Hits]:
-        draws, steps, (positives, negatives) = self._draws, self.scores.steps, self.scores.sizes
-        run, hits, alarms = draws.shown, int(steps.hits[step]), int(steps.alarms[step])
-        positive, given = run.actual == self.counted.positive, run.predicted != ABSENT
-        right = ((run.predicted >= 0) & (self._at(run, steps, np.arange(len(given))) >= step)) == positive
+    def positives_worth(self, step: int, tail: float) -> float:
+        draws, steps = self._draws, self.scores.steps
+        run, hits = draws.shown, int(steps.hits[step])
+        rows = np.flatnonzero((run.predicted != ABSENT) & (run.actual == self.counted.positive))
+        flagged = (run.predicted >= 0) & (self._at(run, steps, np.arange(len(run.cases))) >= step)
+        drawn = Drawn(hits, self.scores.sizes[0] - hits, draws, rows, flagged, self._unseen[0])
+        worth = float(mean_of(drawn).effective.at(tail))
         # The steps' weights are scaled to whole numbers.
-        scale = sum(steps.sizes) / sum(self._weights)
-        sides = zip(
-            ((hits, positives - hits), (negatives - alarms, alarms)), (positive, ~positive), self._unseen, strict=True
-        )
-        own, others = (
-            Hits(
-                plain.found,
-                plain.cases,
-                Drawn(*weights, draws, np.flatnonzero(given & side), right, (hit * scale, miss * scale)),
-            )
-            for plain, (weights, side, (hit, miss)) in zip(super()._classes_at(step), sides, strict=True)
-        )
-        return own, others
+        unseen = self._unseen[0][1] * sum(steps.sizes) / sum(self._weights) / self.scores.sizes[0]
+        return worth / max(worth * unseen, 1)
 
 
 def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:

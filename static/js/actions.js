@@ -1,7 +1,7 @@
 // Changes that redraw the form, and the typing between them.
-import { byId, field, followThreshold, form, gridSize, on, position, recordOpenSections, snapshot } from "./dom.js";
+import { byId, field, followThreshold, form, on, position, recordOpenSections, snapshot } from "./dom.js";
 import { afterPaint, callOffRefresh, refresh, setAddress, showFailure } from "./live.js";
-import { paint, state } from "./paint.js";
+import { paint, paintMenus, state } from "./paint.js";
 import { currentReading, showReading } from "./reading.js";
 import { post, showPartials } from "./server.js";
 import { beginEntry, keepDraft } from "./tab.js";
@@ -79,7 +79,7 @@ async function redraw(body, action, options) {
   try {
     return await exchange(form.dataset.update, body, options);
   } catch (error) {
-    if (byId("size")) byId("size").value = gridSize();
+    paintMenus();
     showFailure(error.message);
     return false;
   }
@@ -149,6 +149,7 @@ export function startActions() {
   on("input", "#calculator :is(input, select):not([form]), #title", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
     else if (input.id === "group") press(`group:${input.value}`);
+    else if (input.id === "shown-model") press(`model:${input.value}`);
     else if (!input.closest(".rearrange, #find")) noteTyping(input);
   });
 

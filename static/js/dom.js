@@ -16,13 +16,22 @@ export function snapshot() {
     if ("touched" in control.dataset) body.set(control.name, control.checked ?? control.value);
     else if (control.value && control.id === "positive") body.set("shown_positive", control.value);
   }
-  if (followsThreshold()) body.delete("cell");
+  if (followsThreshold()) for (const name of ["cell", "unanswered"]) body.delete(name);
+  if (unchosenThreshold()) body.delete("threshold");
   return body;
 }
 export const followsThreshold = () => byId("grid")?.hasAttribute("data-following");
 export const followThreshold = (following) => byId("grid")?.toggleAttribute("data-following", following);
+/** The threshold's box, while it holds what the server put there and so follows the goal. */
+export function unchosenThreshold() {
+  const input = byId("scores-threshold");
+  return input && input.value === input.dataset.unchosen ? input : null;
+}
+
 export const markedLink = (query) => form.dataset.link.replace("QUERY", () => query);
 export const gridSize = () => byId("grid")?.tBodies[0].rows.length ?? Infinity;
+/** The boxes in a row, with any for unanswered cases. */
+export const gridWidth = () => gridSize() + Boolean(byId("unanswered-0"));
 
 /** Brings the form's record of open sections in line with the page, and says whether that changed it. */
 export function recordOpenSections() {
@@ -34,11 +43,12 @@ export function recordOpenSections() {
 
 /** A grid box's row and column, with -1 for the column of names, or null for anything else. */
 export function position(element) {
-  const match = /^(?:counts-(\d+)-(\d+)|labels-(\d+))$/.exec(element?.id ?? "");
-  return match && (match[3] ? [+match[3], -1] : [+match[1], +match[2]]);
+  const [, kind, row, column] = /^(counts|labels|unanswered)-(\d+)(?:-(\d+))?$/.exec(element?.id ?? "") ?? [];
+  return kind ? [+row, kind === "counts" ? +column : kind === "labels" ? -1 : gridSize()] : null;
 }
 
-export const box = (row, column) => byId(column === -1 ? `labels-${row}` : `counts-${row}-${column}`);
+export const box = (row, column) =>
+  byId(column === -1 ? `labels-${row}` : column === gridSize() ? `unanswered-${row}` : `counts-${row}-${column}`);
 
 export function on(type, selector, handler) {
   document.addEventListener(type, (event) => {

@@ -1,5 +1,5 @@
 // Makes the grid feel like a spreadsheet: keys move, and focus selects.
-import { box, gridSize, on, position } from "./dom.js";
+import { box, gridSize, gridWidth, on, position } from "./dom.js";
 import { describeCell } from "./paint.js";
 
 function destination(input, event) {
@@ -53,7 +53,7 @@ export function startGrid() {
 /** Tab runs through the counts without stopping at each row's name, which the left arrow reaches. */
 function tabStop(input, backwards) {
   const [row, column] = position(input);
-  const last = gridSize() - 1;
+  const last = gridWidth() - 1;
   if (backwards) return column === 0 && row > 0 ? [row - 1, last] : null;
-  return column === last && row < last ? [row + 1, 0] : null;
+  return column === last && row < gridSize() - 1 ? [row + 1, 0] : null;
 }

@@ -1,6 +1,6 @@
 // Paints the server's state onto the grid and controls, whose boxes stay in place while someone types.
 import { pointDownload } from "./address.js";
-import { box, byId, followsThreshold, form, markedLink, position } from "./dom.js";
+import { box, byId, followThreshold, followsThreshold, form, gridWidth, markedLink, position, unchosenThreshold } from "./dom.js";
 
 export const state = {};
 const PRODUCT = document.title;
@@ -17,6 +17,8 @@ export function paint() {
   Object.assign(state, JSON.parse(byId("painted").textContent));
   paintProblems();
   paintControls();
+  paintMenus();
+  paintGoal();
   const grid = byId("grid");
   if (!grid) return;
   if (painted.grid !== grid) {
@@ -40,13 +42,15 @@ function setWidth(grid) {
 
 function paintCells() {
   const counts = followsThreshold() && !state.stale && state.counts.split(",");
-  painted.cells.forEach((cell, i) => {
-    if (counts) cell.firstElementChild.value = counts[i];
-    if (state.heat[i] !== painted.heat[i]) cell.dataset.heat = state.heat[i];
-    if (state.lit[i] !== painted.lit[i]) {
+  if (state.lit !== painted.lit) {
+    painted.grid.querySelectorAll("td[data-heat]:not(.unanswered)").forEach((cell, i) => {
       if (state.lit) cell.dataset.lit = state.lit[i];
       else delete cell.dataset.lit;
-    }
+    });
+  }
+  painted.cells.forEach((cell, i) => {
+    if (counts && cell.firstElementChild.value !== counts[i]) cell.firstElementChild.value = counts[i];
+    if (state.heat[i] !== painted.heat[i]) cell.dataset.heat = state.heat[i];
     if (state.shares[i] !== painted.shares[i] && cell.children[1]) setText(cell.children[1], state.shares[i] ?? "");
   });
 }
@@ -61,6 +65,7 @@ function paintNames() {
     if (name === painted.names[i]) return;
     for (const element of form.querySelectorAll(`[data-name="${i}"]`)) element.textContent = name;
     for (const element of form.querySelectorAll(`[data-short="${i}"][title]`)) element.title = name;
+    box(i, names.length)?.setAttribute("aria-label", `Actual ${name}, no answer`);
     names.forEach((other, j) => {
       box(i, j).ariaLabel = `Actual ${name}, predicted ${other}`;
       box(j, i).ariaLabel = `Actual ${other}, predicted ${name}`;
@@ -102,6 +107,30 @@ function paintControls() {
   }
 }
 
+/** These menus outlast a redraw, or act at once and may have failed to. Each must agree with the grid. */
+export function paintMenus() {
+  if (!state.menus) return;
+  for (const [id, value] of Object.entries(state.menus)) if (byId(id)) byId(id).value = value;
+  for (const option of byId("group-metric")?.options ?? []) setText(option, state.groupMetrics[option.value] ?? option.text);
+  const [reading, renamed] = [byId("reading"), new Map(Object.entries(state.renamed))];
+  for (const option of reading.querySelectorAll("[data-class]")) setText(option, renamed.get(option.value) ?? option.value);
+  const shown = reading.querySelector('[name="shown_menus"]');
+  if (!shown) return;
+  shown.value = new URLSearchParams(state.columns);
+  for (const menu of reading.querySelectorAll('select:is([name="actual"], [name="predicted"], [name="second"])')) {
+    menu.value = state.columns[menu.name] ?? menu.querySelector("[selected]")?.value ?? "";
+  }
+}
+
+/** Until a threshold is chosen, its box, its slider and the grid follow the goal. */
+function paintGoal() {
+  const input = unchosenThreshold();
+  if (!input || !state.atGoal) return;
+  input.value = input.dataset.unchosen = state.atGoal.text;
+  Object.assign(byId("threshold-slider"), { value: state.atGoal.stop, ariaValueText: state.atGoal.text });
+  followThreshold(true);
+}
+
 /** Rounds as the server does: halves up, and never to 0% or 100% for a share that is not. */
 function percent(part, whole) {
   if (part === 0n || part === whole) return part ? "100.0%" : "0.0%";
@@ -117,19 +146,21 @@ function percent(part, whole) {
 export function describeCell() {
   const focused = position(document.activeElement);
   if (focused && focused[1] >= 0) lastCell = focused;
-  const size = state.names.length;
-  if (!lastCell || Math.max(...lastCell) >= size) return;
+  const [size, width] = [state.names.length, gridWidth()];
+  if (!lastCell || lastCell[0] >= size || lastCell[1] >= width) return;
   const [row, column] = lastCell;
-  const count = state.counts.split(",")[row * size + column];
-  const share = (total, what) => {
-    const whole = BigInt(total.replaceAll(",", ""));
-    return whole ? `${grouped.format(BigInt(count))} of ${total} ${what} (${percent(BigInt(count), whole)})` : `no cases ${what}`;
+  const cells = (state.weights || state.counts).split(",");
+  const lines = [cells.slice(row * width, (row + 1) * width), cells.filter((_, i) => i % width === column)];
+  if (lines.flat().includes("")) {
+    return setText(byId("cell-shares"), "This cell's shares will show once its row and column hold only counts.");
+  }
+  const share = (line, what) => {
+    const [part, whole] = [BigInt(cells[row * width + column]), line.reduce((sum, cell) => sum + BigInt(cell), 0n)];
+    if (!whole) return `no cases ${what}`;
+    if (state.weights) return `${percent(part, whole)} of ${what}`;
+    return `${grouped.format(part)} of ${grouped.format(whole)} ${what} (${percent(part, whole)})`;
   };
-  const totals = [state.totals[row], state.totals[size + column]];
-  setText(
-    byId("cell-shares"),
-    totals.includes("–")
-      ? "This cell's shares will show once its row and column hold only counts."
-      : `This cell: ${share(totals[0], `actual ${state.names[row]}`)}, ${share(totals[1], `predicted ${state.names[column]}`)}.`,
-  );
+  const answer = column < size ? `predicted ${state.names[column]}` : "unanswered";
+  const shares = `${share(lines[0], `actual ${state.names[row]}`)}, ${share(lines[1], answer)}`;
+  setText(byId("cell-shares"), `This cell${state.weights ? ", once weighted" : ""}: ${shares}.`);
 }

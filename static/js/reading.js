@@ -1,5 +1,6 @@
 // The input that the grid was read from, which only this tab has, and the lines by the grid that say how.
 import { byId } from "./dom.js";
+import { paintMenus } from "./paint.js";
 
 // Its `source`, its `answers`, whether it `hasRows`, and its lines as `html`.
 let reading = null;
@@ -12,6 +13,7 @@ export const hideReading = () => byId("reading").replaceChildren();
 export function showReading(wanted = reading) {
   reading = wanted;
   byId("reading").innerHTML = reading?.html ?? "";
+  paintMenus();
   if (reading) for (const id of ["import-message", "import-detail"]) byId(id).replaceChildren();
 }
 

@@ -17,6 +17,7 @@ function beginMove(control) {
 }
 
 function follow(stop) {
+  delete byId("scores-threshold").dataset.unchosen;
   Object.assign(byId("threshold-slider"), { value: stop, ariaValueText: byId("scores-threshold").value });
   followThreshold(true);
 }

@@ -85,7 +85,7 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
     assert {sheet.name for sheet in answer.sheets()} < set(book.sheetnames)
     assert answer.text in client.get(f"/export.csv?{query}").text
     form = form_of(scenario)
-    assert client.post("/copy/summary", data=form).text == report.in_words
+    assert client.post("/copy/summary", data=form).text.startswith(report.in_words)
     assert {*report.in_words.split("\n\n")} == {report.summary, f"{answer.title}: {answer.text}"}
     assert answer.method() in client.post("/copy/methods", data=form).text
 

@@ -161,7 +161,7 @@ def test_the_working_of_a_weighted_figure_adds_up():
     results = report_of(cases_of([0, 0, 1, 1], [0, 1, 1, 1], weight=[3, 1, 2, 2])).results
     found = working(results, "0.recall")
     assert (found.numbers, found.figure.value) == ("375 / (375 + 125)", 0.75)
-    assert results.weighted_shares == [[0.375, 0.125], [0, 0.5]]
+    assert (np.array(results.weights) / np.sum(results.weights)).tolist() == [[0.375, 0.125], [0, 0.5]]
 
 
 def test_groups_of_one_unit_each_are_not_said_to_be_alike():

@@ -56,7 +56,8 @@ def test_every_stored_field_comes_back():
 
 
 def test_no_live_field_lacks_a_stored_one():
-    run = unpack(deflated(json.dumps(STORED).encode()))
+    later = STORED | {"origin": STORED["origin"] | {"changes": ["“c” was read as “a”"]}}
+    run = unpack(deflated(json.dumps(later).encode()))
     for live, default in ((run.view, View()), (run.cases.origin, Origin())):
         assert not [key for key, value in asdict(live).items() if value == getattr(default, key)]
     assert (len(Scoring._fields), len(Stated._fields)) == (len(STORED["scoring"]), len(STORED["stated"]))

@@ -99,7 +99,6 @@ def test_the_terminals_text_opens_again(tmp_path, labels):
 @pytest.mark.parametrize(
     ("predicted", "design", "said"),
     [
-        ([0, 1, None, 1], {}, "10 unanswered cases"),
         ([0, 1, 0, 1], {"weight": [1, 2, 3, 4] * 10}, "sampling weights"),
         ([0, 1, 0, 1], {"unit": list(range(8)) * 5}, "units"),
     ],

@@ -82,7 +82,7 @@ def figures(body, *keys):
     def flat(value, path):
         if isinstance(value, dict | list):
             for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-                if key not in ("source", "summary", "lead", "findings"):
+                if key not in ("source", "summary", "lead", "findings", "changes"):
                     yield from flat(part, f"{path}.{key}")
         else:
             yield path, value

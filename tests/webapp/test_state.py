@@ -107,7 +107,7 @@ def test_a_group_opens_where_only_a_summary_of_the_ranked_models_is_held(monkeyp
     )
     north = PETS[PETS.site == "north"]
     page = Page(after(state, "group:north"))
-    assert counts(page.state) == confusion_matrix(north.actual, north.pred_old).tolist()
+    assert counts(page.state) == confusion_matrix(north.actual, north.m3).tolist()
     assert "models" in Page(after(page.state, "whole")).report.answers
 
 

@@ -1,25 +1,34 @@
 """Two matrices side by side, and B minus A for each metric."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
-from confusion_calculator.analyses.comparison.verdict import Verdict, judge
+from confusion_calculator.analyses.comparison.real_sizes import on_the_basis_of
+from confusion_calculator.analyses.comparison.verdict import Verdict, accuracies, judge
 from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart
-from confusion_calculator.answers.figures import Figure, distinct, every_figure, figures_of, main_scope, metric_name
-from confusion_calculator.answers.formatting import percent
+from confusion_calculator.answers.figures import (
+    Figure,
+    distinct,
+    every_figure,
+    figures_of,
+    fraction,
+    fraction_text,
+    main_scope,
+    metric_name,
+)
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import (
     Entry,
-    Number,
     Sheet,
     estimate_entries,
     estimate_header,
-    name_entries,
-    value_entry,
 )
 from confusion_calculator.answers.structs import MetricsShape, record
 from confusion_calculator.answers.voice import Voice
@@ -28,11 +37,13 @@ from confusion_calculator.core.schema import CountRows, Labels, Record, Share
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.ordering import widened
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.subject import Basis
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
-from confusion_calculator.stats.contrasts import Gap
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.metrics import Estimates
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.tally import Tally
 
 _MOST_CLASS_ROWS = 8
 
@@ -61,7 +72,21 @@ class _Compared(Record, frozen=True):
 
 
 _SHAPE = MetricsShape("ComparisonClass")
-ComparisonReply = record("ComparisonReport", _SHAPE.fields, _Compared)
+_Side = record("ComparedModel", _SHAPE.fields)
+ComparisonReply = record(
+    "ComparisonReport",
+    [*_SHAPE.fields, ("first", _Side), ("second", _Side), ("basis", Basis | UnsetType, UNSET)],
+    _Compared,
+)
+
+
+class _Row(NamedTuple):
+    """A figure of both models, each with the counts behind it if it is a plain proportion, and their difference."""
+
+    name: Name
+    style: Style
+    sides: list[tuple[Estimate, tuple[int, int] | None]]
+    gap: Estimate
 
 
 class ComparisonAnswer(Answer):
@@ -78,10 +103,16 @@ class ComparisonAnswer(Answer):
 
     def __init__(self, compared: Compared, results: Results) -> None:
         self.scenario = scenario = results.scenario
-        self.voice = Voice(results)
-        order = widened(scenario.matrix.labels, scenario.run.view.ordered, compared.first.labels)
-        self.found = compare(compared, results.settings, order)
-        self.sides = self.found.first_metrics, self.found.second_metrics
+        weighted = on_the_basis_of(results, compared)
+        self.results = results if weighted else results.in_sample
+        self.voice, self.apart = Voice(self.results), results.apart(basis=self.results.subject.basis)
+        compared, samples = weighted or (compared, [])
+        order = widened(scenario.ordering, scenario.matrix.labels, scenario.run.view.ordered, compared.first.labels)
+        self.found = compare(compared, results.settings, order, samples=samples)
+        self.sides = [self.found.first_metrics, self.found.second_metrics]
+        if self.results.population:
+            self.sides[scenario.is_second] = results.metrics
+        self.metrics = [key for key in OVERALL_METRICS if scenario.ordering.is_scale or not key.startswith("kappa_")]
         self.minus = "{1} minus {0}".format(*compared.names)
         self.judged = judge(self.found, results.settings.level)
         gaps = (figure.within(self.found.differences) for figure in self._figures())
@@ -99,26 +130,24 @@ class ComparisonAnswer(Answer):
         return Lead(" ".join([self.sentences[0], *self.why]), wording.badge(self.found, self.judged))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        found, figures = self.found, self._figures()
-        yield MatrixPair(found.first, found.second, found.names)
+        found = self.found
+        yield MatrixPair(*found.runs, found.names)
         if not (found.first.total and found.second.total):
             return
+        lines = [*self._judged_accuracy(), *map(self._row, self._figures())]
         rows: list[list[Cell]] = [
             [
-                name_of(f),
-                *(Value(f.within(side), f.metric.style, "alone") for side in self.sides),
-                Value(f.within(found.differences), f.metric.style, "change"),
+                name,
+                *(Value(figure, style, counts=fraction_text(counts)) for figure, counts in sides),
+                Value(gap, style, "change"),
             ]
-            for f in figures
+            for name, style, sides, gap in lines
         ]
-        for name, gap in self._judged_accuracy():
-            sides = (percent(gap.first), percent(gap.second))
-            rows.insert(0, [name, *sides, Value(gap.difference, "percent", "change")])
         yield Table(
             "Differences between {} and {}".format(*found.names),
             ["Metric", *found.names, self.minus],
             rows,
-            plot=self._chart(figures),
+            plot=self._chart([row.gap for row in lines]),
             plotted=3,
         )
         if not self.judged.same_mix:
@@ -131,19 +160,36 @@ class ComparisonAnswer(Answer):
             yield self._differences("the averages", found.by_average, AVERAGED)
             yield self._differences(self.voice.say("each class"), found.by_class, CLASS_METRICS)
 
-    def _judged_accuracy(self) -> Iterator[tuple[str, Gap]]:
+    @cached_property
+    def _tallies(self) -> list[Tally | None]:
+        """Each model's counts, unless its figures are weighted."""
+        return [None if run.cases.weighted else Tally(run.matrix.counts) for run in self.found.runs]
+
+    def _row(self, figure: Figure) -> _Row:
+        sides = zip(self.sides, self._tallies, strict=True)
+        return _Row(
+            name_of(figure),
+            figure.metric.style,
+            [(figure.within(metrics), fraction(figure, tally) if tally else None) for metrics, tally in sides],
+            figure.within(self.found.differences),
+        )
+
+    def _judged_accuracy(self) -> Iterator[_Row]:
         """The accuracy that the verdict goes by, where that is not the plain one."""
-        terms = ["at a common class mix"] * (not self.judged.same_mix)
-        terms += ["with unanswered cases as wrong"] * bool(self.found.unanswered)
-        if terms and self.judged.accuracy:
-            yield self.voice.say(f"Accuracy {', '.join(terms)}"), self.judged.accuracy
+        judged, unanswered = self.judged, bool(self.found.unanswered)
+        terms = [self.voice.say("at a common class mix")] * (not judged.same_mix)
+        terms += [self.results.apart(unanswered="wrong")] * unanswered
+        if not (terms and judged.accuracy):
+            return
+        counts = [(sum(run.hits), sum(run.sizes)) for run in self.found.runs]
+        figures = zip(accuracies(self.found, judged, self.scenario.settings.level), counts, self._tallies, strict=True)
+        sides = [(figure, counts if tally and judged.same_mix else None) for figure, counts, tally in figures]
+        yield _Row(Name("accuracy", f"Accuracy {', '.join(terms)}"), "percent", sides, judged.accuracy.difference)
 
     def _figures(self) -> list[Figure]:
         """More is better in all of these, and all share one scale."""
         scenario, labels = self.scenario, self.found.first.labels
-        overall = [key for key, metric in OVERALL_METRICS.items() if metric.direction]
-        overall = [key for key in overall if scenario.ordering.is_scale or not key.startswith("kappa_")]
-        figures = figures_of(scenario, "overall", overall)
+        figures = figures_of(scenario, "overall", (key for key in self.metrics if OVERALL_METRICS[key].direction))
         figures += figures_of(scenario, main_scope(scenario), distinct(AVERAGED, scenario))
         if scenario.matrix.size == 2:
             return figures + figures_of(scenario, main_scope(scenario), ["npv"])
@@ -151,11 +197,7 @@ class ComparisonAnswer(Answer):
         classes = range(len(labels)) if len(labels) <= _MOST_CLASS_ROWS else changed
         return figures + [figures_of(scenario, i, ["recall"], labels)[0] for i in classes]
 
-    def _chart(self, figures: list[Figure]) -> IntervalChart:
-        gaps = [
-            *(gap.difference for _, gap in self._judged_accuracy()),
-            *(f.within(self.found.differences) for f in figures),
-        ]
+    def _chart(self, gaps: list[Estimate]) -> IntervalChart:
         rows = [
             {"main" if gap.defined and (gap.numbers[1] > 0 or gap.numbers[2] < 0) else "plain": gap} for gap in gaps
         ]
@@ -176,44 +218,23 @@ class ComparisonAnswer(Answer):
 
     def sheets(self) -> Iterator[Sheet]:
         found = self.found
-        yield from MatrixPair(found.first, found.second, found.names).sheets()
-        rows: list[list[Entry]] = [
-            [
-                *name_entries(f),
-                *(value_entry(f.within(side), f.metric.style) for side in self.sides),
-                *estimate_entries(f.within(found.differences), f.metric.style),
-            ]
-            for f in every_figure(self.scenario, found.first.labels)
-        ]
-        for name, gap in self._judged_accuracy():
-            sides = (Number(gap.first, "percent"), Number(gap.second, "percent"))
-            rows.append([name, "whole matrix", *sides, *estimate_entries(gap.difference, "percent")])
+        yield from MatrixPair(*found.runs, found.names).sheets()
+        rows: list[list[Entry]] = []
+        figures = every_figure(self.scenario, found.first.labels)
+        for name, style, sides, gap in (*map(self._row, figures), *self._judged_accuracy()):
+            values, details = [], []
+            for figure, counts in sides:
+                value, low, high, *_ = estimate_entries(figure, style)
+                values.append(value)
+                details += [low, high, *(counts or (None, None))]
+            rows.append([name.text, name.of or "whole matrix", *values, *estimate_entries(gap, style), *details])
         header = ["Metric", "Of", *found.names, *estimate_header(self.scenario.settings, self.minus)]
+        parts = [*estimate_header(self.scenario.settings)[1:3], "n", "N"]
+        header += [f"{name} {part}" for name in found.names for part in parts]
         yield Sheet(self.title, self.minus, header, rows)
 
     def method(self) -> str:
-        if self.found.has_design:
-            return self._method_with_design()
-        paired = ", except accuracy, which has Tango's paired interval and McNemar's exact test"
-        mix = " Accuracy was compared at the class mix of both samples together, with a normal interval."
-        return self.voice.say(
-            "Differences between models have square-and-add intervals for independent samples"
-            f"{paired if self.found.pairing else ''}.{'' if self.judged.same_mix else mix}"
-            f"{' The verdict counts unanswered cases as wrong.' if self.found.unanswered else ''} "
-            "The recall of each class was compared with Fisher's exact test and Holm's correction."
-        )
-
-    def _method_with_design(self) -> str:
-        found = self.found
-        kind = "that allow for their correlation over the units" if found.shares_units else "for independent samples"
-        paired = ", except accuracy, which has Tango's interval and McNemar's score test at its effective size"
-        mix = " Accuracy was compared at the class mix of both samples together."
-        return self.voice.say(
-            f"Differences between models have square-and-add intervals {kind}{paired if found.pairing else ''}."
-            f"{'' if self.judged.same_mix else mix}"
-            f"{' The verdict counts unanswered cases as wrong.' if found.unanswered else ''} The recall of each class "
-            "was compared by a likelihood-ratio test at the effective size, with Student's t and Holm's correction."
-        )
+        return " ".join(wording.method(self.voice, self.found, self.judged))
 
     def reply(self) -> dict[str, Any]:
         found = self.found
@@ -233,6 +254,9 @@ class ComparisonAnswer(Answer):
             mcnemar_p_value=found.p_value,
             mcnemar_p_value_range=list(found.p_value_range) if found.p_value_range else None,
             summary=self.text,
+            first=_Side(**_SHAPE.filled(self.sides[0], found.first.labels)),
+            second=_Side(**_SHAPE.filled(self.sides[1], found.first.labels)),
+            basis=self.results.subject.basis or UNSET,
             **_SHAPE.filled(found.differences, found.first.labels),
         )
         return {"comparison": reply}

@@ -1,7 +1,7 @@
 """Differences between two matrices with the same classes, second minus first."""
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from confusion_calculator.stats.estimate import Estimate, Limits, estimate, unde
 from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, Scope, measure_sample
 from confusion_calculator.stats.paired import PairedCases, SharedUnits, mcnemar, paired_cases
 from confusion_calculator.stats.samples import sampling_of
+from confusion_calculator.stats.sampling import Sampling
 from confusion_calculator.stats.scale import Order
 
 INDEPENDENT = "Square-and-add, for independent samples"
@@ -69,9 +70,13 @@ class Comparison:
 
 
 def compare(
-    compared: Compared, settings: Settings, order: Order | None = None, wanted: Container[str] = CATALOGUE
+    compared: Compared,
+    settings: Settings,
+    order: Order | None = None,
+    wanted: Container[str] = CATALOGUE,
+    samples: Sequence[Sampling] = (),
 ) -> Comparison:
-    """The metrics describe the cases that each model answered."""
+    """The metrics describe the cases that each model answered. `samples` take the place of the runs' own."""
     runs, names, pairing = compared[:2], compared.names, compared.pairing
     first, second = (run.matrix for run in runs)
     unanswered = tuple(run.unanswered or (0,) * first.size for run in runs)
@@ -81,7 +86,7 @@ def compare(
         alike = np.array_equal(runs[0].predicted >= 0, runs[1].predicted >= 0)
     if alike or not any(map(any, unanswered)):
         unanswered = ()
-    samples = [sampling_of(run, settings.beta, order, settings.level) for run in runs]
+    samples = samples or [sampling_of(run, settings.beta, order, settings.level) for run in runs]
     a, b = (measure_sample(sample, first.labels, wanted, settings.vocabulary) for sample in samples)
     shared, paired = SharedUnits.of(*samples), paired_cases(*runs, pairing, unanswered=bool(unanswered))
     overall = differences_in("overall", a, b, names, shared)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from confusion_calculator.analyses.comparison.differences import Comparison
-from confusion_calculator.stats.contrasts import Gap, chance_of_so_few, holm, mean_gap
+from confusion_calculator.stats.contrasts import Gap, chance_of_so_few, holm, mean_gap, share_at_mix, share_of
 from confusion_calculator.stats.estimate import Estimate, Level, undefined, z_for_tail
-from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix
+from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix, pooled
 
 Verdict = Literal["better", "worse", "mixed", "unclear"]
 # What decided it. The first four always make it mixed.
@@ -60,6 +60,17 @@ def judge(found: Comparison, level: Level) -> Judgement:
     if {whole.verdict, answered.verdict} == {"better", "worse"}:
         return replace(whole, verdict="mixed", ground="coverage")
     return whole
+
+
+def accuracies(found: Comparison, judged: Judgement, level: Level) -> list[Estimate]:
+    """Each model's accuracy as the verdict takes it: at the common mix, and with unanswered cases as wrong."""
+    assert judged.accuracy
+    sides = [class_hits(run, unanswered=bool(found.unanswered)) for run in found.runs]
+    if judged.same_mix:
+        return [share_of(pooled(classes), level) for classes in sides]
+    shared = list(zip(*(pair for pair in zip(*sides, strict=True) if all(hits.weight for hits in pair)), strict=True))
+    values = zip(shared, judged.accuracy[:2], strict=True)
+    return [share_at_mix(classes, common_mix(shared), value, level) for classes, value in values]
 
 
 def _judged(found: Comparison, level: Level, *, unanswered: bool) -> Judgement:

@@ -38,7 +38,8 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
     elif not judged.accuracy:
         yield v.say("No class has cases in both {a} and {b}, so they cannot be compared.", a=a, b=b)
     else:
-        yield _verdict(v, found, judged, judged.accuracy)
+        verdict = _verdict(v, found, judged, judged.accuracy)
+        yield v.say("At the real class sizes: {verdict}", verdict=verdict) if v.results.population else verdict
         yield from _classes(v, found, judged)
         if any(unanswered):
             yield _answered(v, found, unanswered)
@@ -217,3 +218,27 @@ def _pairing(v: Voice, found: Comparison) -> str:
         return v.say(text + "gives {least} however their errors overlap.", least=least)
     text += "could give anything from {least} to {most}, which a file with a column for each model would settle."
     return v.say(text, least=least, most=most)
+
+
+def method(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
+    """The comparison's sentences of the methods paragraph."""
+    for name, run in zip(found.names, found.runs, strict=True):
+        if missed := sum(run.unanswered):
+            cases = v.counted(sum(run.sizes), "case")
+            yield v.say(
+                "Of its {cases}, {name} gave no prediction for {missed:,}.", cases=cases, name=name, missed=missed
+            )
+    if v.results.population:
+        yield v.say("Both models were weighted to the same real sizes of the predicted classes.")
+    paired, by_class = "Tango's paired interval and McNemar's exact test", "Fisher's exact test"
+    if found.has_design:
+        paired = "Tango's interval and McNemar's score test at its effective size"
+        by_class = "a likelihood-ratio test at the effective size, Student's t"
+    kind = "that allow for their correlation over the units" if found.shares_units else "for independent samples"
+    but = f", except accuracy, which has {paired}" if found.pairing else ""
+    yield v.say(f"Differences between models have square-and-add intervals {kind}{but}.")
+    if not judged.same_mix:
+        yield v.say("Accuracy was compared at the class mix of both samples together.")
+    if found.unanswered:
+        yield v.say("The verdict counts unanswered cases as wrong.")
+    yield v.say(f"The recall of each class was compared with {by_class} and Holm's correction.")

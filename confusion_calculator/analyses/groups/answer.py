@@ -128,7 +128,8 @@ class GroupsAnswer(Answer):
         return cls(run, run.cases.grouping, results) if run.cases.grouping else None
 
     def __init__(self, run: Run, grouping: Grouping, results: Results) -> None:
-        self.run, self.column, self.scenario, self.voice = run, grouping.column, results.scenario, Voice(results)
+        self.run, self.column, self.scenario = run, grouping.column, results.scenario
+        self.voice, self.apart = Voice(results.in_sample), results.apart(basis=results.in_sample.subject.basis)
         scenario, groups, choices = self.scenario, run.groups, _figures(results.scenario)
         self.level = scenario.settings.level
         self.figure = choices.get(scenario.group_metric, choices["accuracy"])

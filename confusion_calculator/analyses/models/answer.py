@@ -1,7 +1,7 @@
 """Several models in a ranked table, and which of them are behind the best."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import GenericAlias
 from typing import Any, ClassVar
@@ -30,6 +30,8 @@ from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.subject import Basis
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure_sample
 from confusion_calculator.stats.tally import Tally
@@ -61,6 +63,7 @@ class RankingReport(Record, frozen=True):
     summary: str
     best_first: list[str]
     paired: bool
+    basis: Basis | UnsetType = UNSET
 
 
 class _Ranked(Record, frozen=True):
@@ -105,15 +108,33 @@ class ModelsAnswer(Answer):
         run = results.scenario.run
         return cls(list(map(run.of_model, run.view.ranked)), results) if run.view.ranked else None
 
+    @classmethod
+    def recommended(cls, scenario: Scenario) -> Scenario:
+        run = scenario.run
+        if scenario.compared:
+            return scenario
+        return replace(scenario, run=Ranking(list(map(run.of_model, run.view.ranked)), scenario).best)
+
     def __init__(self, runs: Sequence[Run], results: Results) -> None:
-        self.runs, self.scenario, self.voice = runs, results.scenario, Voice(results)
-        self.ranking = Ranking(runs, self.scenario)
-        self.rows = [Row(runs[place.model], place) for place in self.ranking.places()]
+        weighted = list(filter(None, map(results.alike, runs)))
+        runs, self.results = (weighted, results) if len(weighted) == len(runs) else (runs, results.in_sample)
+        self.runs, self.scenario, self.voice = runs, results.scenario, Voice(self.results)
+        self.apart, self.ranking = results.apart(basis=self.results.subject.basis), Ranking(runs, self.scenario)
+        self.rows = [self._row(runs[place.model], place) for place in self.ranking.places()]
         self.unpaired = [row for row in self.rows[1:] if not self.rows[0].run.alongside(row.run)]
         self.paired = not self.unpaired
         self.silent = [row for row in self.rows if row.run.unanswered]
         self.figures = [f for f in headline(self.scenario) if f.metric.key not in ("accuracy", "baseline_accuracy")]
         self.sentences = tuple(self._sentences())
+
+    def _row(self, run: Run, place: Place) -> Row:
+        """The report's own model keeps the interval that the report gives it."""
+        if self._is_main(run) and self.ranking.same_mix and not run.unanswered:
+            place = place._replace(accuracy=self.results.metrics.overall["accuracy"])
+        return Row(run, place)
+
+    def _is_main(self, run: Run) -> bool:
+        return run.view.model == self.scenario.run.view.model
 
     def _sentences(self) -> Iterator[str]:
         v, best = self.voice, self.rows[0]
@@ -125,12 +146,11 @@ class ModelsAnswer(Answer):
             [row for row in self.rows if row.place.standing == each] for each in ("behind", "trade", "near")
         )
         lead = "shares the highest" if self.rows[1].place.rank == 1 else "has the highest"
-        mix = "" if self.ranking.same_mix else v.say(" at a common class mix")
         doubts = [f"{_names(near)} cannot be told from it"] if near else []
         doubts += [f"it is a trade against {_names(trades)}"] if trades else []
         ahead = f", and is ahead of {'all the others' if behind[1:] else _names(behind)}" if behind else ""
         yield (
-            f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{mix}, "
+            f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{self._terms}, "
             f"{formatting.figure(best.accuracy, 'percent')}{', but ' + ', and '.join(doubts) if doubts else ahead}."
         )
         if trades:
@@ -170,6 +190,8 @@ class ModelsAnswer(Answer):
     def _measured(self, run: Run, keys: set[str]) -> tuple[Tally, Metrics]:
         scenario, settings = self.scenario, self.scenario.settings
         tally = Tally(run.matrix.counts, settings.beta, scenario.ordering.order)
+        if self.results.population and self._is_main(run):
+            return tally, self.results.metrics
         return tally, measure_sample(scenario.sample_of(run), scenario.matrix.labels, keys, settings.vocabulary)
 
     @cached_property
@@ -178,9 +200,14 @@ class ModelsAnswer(Answer):
         return [self._measured(row.run, keys)[1] for row in self.rows]
 
     @property
-    def _accuracy_name(self) -> str:
+    def _terms(self) -> str:
+        """What sets the accuracy that ranks the models apart from the plain one."""
         mix = "" if self.ranking.same_mix else self.voice.say(" at a common class mix")
-        return metric_name("accuracy", self.scenario) + mix + (", with unanswered as wrong" if self.silent else "")
+        return f"{mix} {self.results.apart(unanswered='wrong')}" if self.silent else mix
+
+    @property
+    def _accuracy_name(self) -> str:
+        return metric_name("accuracy", self.scenario) + self._terms
 
     def _standing(self, row: Row) -> str:
         return self.voice.say(_STANDINGS[row.place.standing])
@@ -251,7 +278,7 @@ class ModelsAnswer(Answer):
         test = (
             test if self.paired or self.ranking.same_mix else "a normal test at the class mix of all samples together"
         )
-        if self.scenario.run.cases.design:
+        if self.runs[0].cases.design:
             test = "McNemar's score test" if self.paired else "a test of the difference"
             test += " at its effective size, with Student's t"
         return self.voice.say(
@@ -277,5 +304,7 @@ class ModelsAnswer(Answer):
     def reply(self) -> dict[str, Any]:
         return {
             "models": [self._model_report(row) for row in sorted(self.rows, key=lambda row: row.index)],
-            "ranking": RankingReport(self.text, [row.name for row in self.rows], self.paired),
+            "ranking": RankingReport(
+                self.text, [row.name for row in self.rows], self.paired, self.results.subject.basis or UNSET
+            ),
         }

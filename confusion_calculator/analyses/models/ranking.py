@@ -45,6 +45,11 @@ class Ranking:
         self.mix = {i: total for i, total in enumerate(totals) if total and all(own[i].weight for own in judged)}
         self.unshared = [i for i, total in enumerate(totals) if total and i not in self.mix]
 
+    @property
+    def best(self) -> Run:
+        """The most accurate model, and of equal ones the first."""
+        return self.runs[max(range(len(self.runs)), key=lambda i: self._share(self.hits[i]))]
+
     def places(self) -> list[Place]:
         """The best first."""
         shares = list(map(self._share, self.hits))

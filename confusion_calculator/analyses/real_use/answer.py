@@ -28,6 +28,7 @@ from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.questions import Population
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.subject import headed
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.metrics import Metrics
@@ -42,6 +43,7 @@ class RealUseAnswer(Answer):
     hint = "When real class sizes differ from the test set's"
     reply_types: ClassVar[Mapping[str, Any]] = {"population": PopulationReply}
     title = "In real use"
+    metrics = ("balanced_accuracy", "mcc", "kappa")
 
     @classmethod
     def of(cls, results: Results) -> "RealUseAnswer | None":
@@ -50,16 +52,19 @@ class RealUseAnswer(Answer):
 
     def __init__(self, population: Population, metrics: Metrics, results: Results) -> None:
         self.population = population
-        self.results = results
+        self.results = results = results.in_sample
         self.adjusted = Adjusted(population, metrics)
         self.voice = Voice(results)
+        # Of more than two classes, the figures for real use are of the answered cases, as the sample's are.
+        self.unflagged = bool(results.scenario.run.unanswered and results.tally.size == 2 and population.of == "actual")
+        self.real_use = headed("In real use", results.apart(unanswered="not_flagged") * self.unflagged)
         self.class_keys = ("precision", "recall", f_key(results.scenario))
-        self.sentences = tuple(wording.sentences(self.voice, self.adjusted))
+        self.sentences = tuple(wording.sentences(self.voice, self.adjusted, unflagged=self.unflagged))
 
     @property
     def lead(self) -> Lead | None:
         """Where the sample's own figures are biased, the summary itself leads with these."""
-        if self.results.leading is not self.results:
+        if self.results.scenario.picked_by_prediction:
             return None
         return Lead(self.sentences[0], Badge("plain", "In real use"))
 
@@ -72,7 +77,7 @@ class RealUseAnswer(Answer):
         ]
         yield Table(
             "This sample beside real use",
-            ["Metric", "In this sample", "In real use"],
+            ["Metric", "In this sample", self.real_use],
             rows,
             plot=None if curve else self._chart(figures),
             plotted=2,
@@ -87,7 +92,7 @@ class RealUseAnswer(Answer):
         return [
             *figures_of(scenario, "overall", ["accuracy"]),
             *figures_of(scenario, main_scope(scenario), keys),
-            *figures_of(scenario, "overall", ["balanced_accuracy", "mcc", "kappa"]),
+            *figures_of(scenario, "overall", self.metrics),
         ]
 
     def _chart(self, figures: list[Figure]) -> IntervalChart:
@@ -97,7 +102,9 @@ class RealUseAnswer(Answer):
 
     def _classes(self) -> Table:
         table, sample = (
-            class_table(self.voice.say("Each class in real use"), self.results.scenario, side, self.class_keys)
+            class_table(
+                self.voice.say("Each class ") + self.real_use.lower(), self.results.scenario, side, self.class_keys
+            )
             for side in (self.adjusted.metrics, self.results.metrics)
         )
         return replace(table, rows=[list(map(_beside, *rows)) for rows in zip(table.rows, sample.rows, strict=True)])
@@ -122,6 +129,7 @@ class RealUseAnswer(Answer):
                 *name_entries(f),
                 value_entry(f.within(results.metrics), f.metric.style),
                 *_with_error(f.within(adjusted.metrics), f.metric.style),
+                *estimate_entries(f.within(results.metrics), f.metric.style)[1:3],
             ]
             for f in every_figure(results.scenario, results.labels)
         ]
@@ -129,22 +137,26 @@ class RealUseAnswer(Answer):
             rows.append(["True size", label, None, *_with_error(size, "ratio")])
         for label, given in zip(results.labels, self.population.sizes, strict=True):
             rows.append([f"Given {self.population.of} size", label, None, Number(given, "ratio")])
-        header = ["Metric", "Of", "In this sample", *estimate_header(results.settings, "In real use"), "Standard error"]
+        header = ["Metric", "Of", "In this sample", *estimate_header(results.settings, self.real_use), "Standard error"]
+        header += [f"In this sample, {limit}" for limit in estimate_header(results.settings)[1:3]]
         yield Sheet(self.title, self.title, header, rows)
 
     def method(self) -> str:
-        sizes = ", ".join(map(plain, self.population.sizes))
-        if self.results.extent:
-            return self.voice.say(
-                f"For real use, the weights of each {self.population.of} class were scaled to its known size "
-                "({sizes}), and the design's variance was taken within those classes (post-stratification).",
-                sizes=sizes,
-            )
-        return self.voice.say(
-            f"Figures for real use treat each {self.population.of} class as a stratum of known size ({{sizes}}), "
-            "following Olofsson et al. (2014), with uncertainty from the observed counts.",
-            sizes=sizes,
+        of, sizes = self.population.of, ", ".join(map(plain, self.population.sizes))
+        text = (
+            f"Figures for real use treat each {of} class as a stratum of known size ({{sizes}}), "
+            "following Olofsson et al. (2014), with uncertainty from the observed counts."
         )
+        if self.results.extent:
+            text = (
+                f"For real use, the weights of each {of} class were scaled to its known size "
+                "({sizes}), and the design's variance was taken within those classes (post-stratification)."
+            )
+        if self.results.scenario.run.unanswered and of == "actual":
+            text += " A size includes the unanswered cases" + (
+                ", which count as not flagged." if self.unflagged else "."
+            )
+        return self.voice.say(text, sizes=sizes)
 
     def reply(self) -> dict[str, Any]:
         sizes = [[estimate_with_error(size)] for size in self.adjusted.sizes]

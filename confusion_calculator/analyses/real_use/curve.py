@@ -8,7 +8,7 @@ from confusion_calculator.analyses.real_use.population import Adjusted
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.charts import CurveChart, Mark, Tick
 from confusion_calculator.answers.figures import metric_name
-from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.results import Results, with_blanks_unflagged
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.tally import Cells
 
@@ -30,7 +30,7 @@ def prevalence_curve(results: Results, adjusted: Adjusted) -> CurveChart | None:
     scenario, positive = results.scenario, results.scenario.positive
     if positive is None or adjusted.population.of != "actual" or len(results.sample.tally.with_cases) < 2:
         return None
-    c, odds = results.sample.tally.cells[positive], np.logspace(*LOG_ODDS, 51)
+    c, odds = scenario.sample_of(with_blanks_unflagged(scenario)).tally.cells[positive], np.logspace(*LOG_ODDS, 51)
     cells = Cells(odds * (c.tp / c.support), c.fp / c.others, odds * (c.fn / c.support), c.tn / c.others)
     figures = adjusted.metrics.classes[positive]
     prevalence = figures["prevalence"].numbers[0]

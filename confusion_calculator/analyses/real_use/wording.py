@@ -11,7 +11,7 @@ from confusion_calculator.answers.voice import Voice, opening
 _MOST_SHARES = 4
 
 
-def sentences(v: Voice, adjusted: Adjusted) -> Iterator[str]:
+def sentences(v: Voice, adjusted: Adjusted, *, unflagged: bool) -> Iterator[str]:
     results, positive = v.results, v.results.scenario.positive
     setting = f"In real use, {_assumed(v, adjusted)}, "
     key = "precision" if adjusted.population.of == "actual" else "recall"
@@ -31,6 +31,8 @@ def sentences(v: Voice, adjusted: Adjusted) -> Iterator[str]:
         yield opening(_true_size(v, adjusted))
     elif positive is not None:
         yield _natural_frequencies(v, adjusted, positive)
+    if unflagged:
+        yield v.say("In real use a case without an answer counts as not flagged, and in this sample it is left out.")
 
 
 def _assumed(v: Voice, adjusted: Adjusted) -> str:

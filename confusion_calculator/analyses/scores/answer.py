@@ -1,12 +1,14 @@
 """How well the scores rank the cases, and the threshold that meets a goal."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, ClassVar
 
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.scores import goals, pictures, wording
+from confusion_calculator.analyses.scores import pictures, wording
+from confusion_calculator.analyses.scores.search import Search
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value
 from confusion_calculator.answers.leads import Badge, Lead
@@ -16,12 +18,17 @@ from confusion_calculator.answers.structs import estimate_with_error
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.schema import CountRows, Record, Share
 from confusion_calculator.core.scores import Scores
+from confusion_calculator.core.unanswered import as_class
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats.contrasts import share_of
+from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.scenario.subject import headed
+from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.curves import portable
 from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.scored import Curves, curves_of
+
+_AT_A_THRESHOLD = ("recall", "precision", "specificity")
 
 
 class Cut(Record, frozen=True):
@@ -55,21 +62,22 @@ class ScoresAnswer(Answer):
         curves = curves_of(results.scenario.run, results.settings.level)
         return cls(curves, results) if curves else None
 
+    @classmethod
+    def recommended(cls, scenario: Scenario) -> Scenario:
+        curves = scenario.goal and curves_of(scenario.run, scenario.settings.level)
+        if not curves or (search := Search(curves, scenario)).choice is None:
+            return scenario
+        return scenario.viewed(threshold=float(wording.threshold(curves.counted, search.own_step(search.choice))))
+
     def __init__(self, curves: Curves, results: Results) -> None:
+        self.apart, results = results.apart(basis=results.in_sample.subject.basis), results.in_sample
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
-        # Shares come from the first, which has the weights in it, and numbers of cases from the second.
-        self.scores, self.counted = curves.scores, curves.counted
+        self.scores, self.search = curves.scores, Search(curves, results.scenario)
         self.auc, self.average_precision = curves.auc, curves.average_precision
         self.difference = curves.difference() if self.auc.defined else None
-        self.prevalence = _real_prevalence(results, self.scores.positive)
-        self.choice = self.safe_choice = None
-        self.positives_worth = 0.0
-        if self.goal and self.auc.defined:
-            self.choice = goals.chosen_step(self.scores, self.goal, self.prevalence)
-            if self.goal.recall:
-                confidence = results.settings.confidence
-                self.positives_worth = curves.positives_worth(self.choice or 0, 1 - confidence)
-                self.safe_choice = goals.safe_step(self.scores, self.goal.recall, confidence, self.positives_worth)
+        # What sets the curves apart from the report's figures, and what a threshold's figures.
+        self.scored_class = results.apart(positive=results.labels[self.scores.positive]) * self.search.turned
+        self.unscored = results.apart(unanswered="not_flagged") * any(self.scores.unscored)
         self.sentences = tuple(wording.sentences(self))
 
     @property
@@ -78,8 +86,8 @@ class ScoresAnswer(Answer):
         if self.goal and self.auc.defined:
             badge = (
                 Badge("caution", "Goal out of reach")
-                if self.choice is None
-                else Badge("plain", f"Threshold {self.threshold_text(self.choice)}")
+                if self.search.choice is None
+                else Badge("plain", f"Threshold {self.threshold_text(self.search.choice)}")
             )
             return Lead(next(wording.goal(self, self.goal)), badge)
         if self.difference is None:
@@ -92,19 +100,28 @@ class ScoresAnswer(Answer):
 
     @property
     def offers(self) -> list[tuple[str, int]]:
-        """What each threshold that answers the goal is called, and its step."""
-        named = {"Meets the goal here": self.choice, "Keeps it on new cases": self.safe_choice}
+        """What each threshold that answers the goal is called, and its step in the search."""
+        named = {"Meets the goal here": self.search.choice, "Keeps it on new cases": self.search.safe_choice}
         return [(name, step) for name, step in named.items() if step is not None]
 
     @property
     def areas(self) -> list[tuple[str, Estimate]]:
-        named = [("Area under the ROC curve (AUC)", self.auc), ("Average precision", self.average_precision)]
+        named = [("Area under the ROC curve (AUC)", self.auc)]
+        named.append((headed("Average precision", self.scored_class), self.average_precision))
         if self.difference:
             named.append((f"AUC of {self.difference.name} minus that of {self.scores.name}", self.difference.gap))
         return named
 
+    @cached_property
+    def _second_area(self) -> list[tuple[str, Estimate]]:
+        """The other score's AUC with its interval, if its cases are at hand."""
+        run, name = self.curves.run, self.difference and self.difference.name
+        others = (run.of_model(i) for i, model in enumerate(run.cases.models) if model.name == name)
+        return [(f"AUC of {name}", found.auc) for other in others if (found := curves_of(other, self.curves.level))]
+
     def threshold_text(self, step: int) -> str:
-        return wording.threshold(self.scores, step)
+        """The threshold at a step of the search."""
+        return wording.threshold(self.scores, self.search.own_step(step))
 
     def plots(self) -> list[Plot]:
         scores, v, labels = self.scores, self.voice, self.results.labels
@@ -112,44 +129,63 @@ class ScoresAnswer(Answer):
             return []
         found = [pictures.spread_of_scores(scores, (labels[scores.positive], labels[1 - scores.positive]))]
         if self.auc.defined:
-            terms = v.term("precision"), v.term("recall")
+            of = f" of {v.labels[scores.positive]}" * self.search.turned
+            terms = v.term("precision") + of, v.term("recall") + of
             found += [pictures.roc(scores, terms[1]), pictures.precision_recall(scores, terms)]
         return found
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         yield Plots(self.plots())
         if self.offers:
-            names = [self.voice.term(key) for key in ("recall", "precision", "specificity")]
+            names = [self.voice.term(key) for key in _AT_A_THRESHOLD]
             header: list[Cell] = ["Threshold", "Value", *(name[0].upper() + name[1:] for name in names)]
-            rows = [[name, *self._figures_at(step)] for name, step in [("Now", self.scores.step), *self.offers]]
-            unscored = ", with those that have no score as not flagged" * any(self.scores.unscored)
-            yield Table(f"Thresholds, on these cases{unscored}", header, rows)
+            rows = [[name, *self._figures_at(step)] for name, step in self._thresholds]
+            sought = self.results.labels[self.search.scores.positive]
+            yield Table(headed(f"Thresholds for {sought}, on these cases", self.unscored), header, rows)
         areas: list[list[Cell]] = [
-            [name, Value(figure, "score", "change" if i == 2 else "interval")]
-            for i, (name, figure) in enumerate(self.areas)
+            [
+                name,
+                Value(figure, "score", "change" if self.difference and figure is self.difference.gap else "interval"),
+            ]
+            for name, figure in (*self.areas[:2], *self._second_area, *self.areas[2:])
         ]
         yield Table("Over all thresholds", ["Figure", "Value"], areas)
 
+    @property
+    def _thresholds(self) -> list[tuple[str, int]]:
+        return [("Now", self.search.scores.step), *self.offers]
+
     def _figures_at(self, step: int) -> list[Cell]:
-        level, unflagged = self.results.settings.level, undefined("nothing is flagged")
-        figures = (share_of(hits, level) if hits.weight else unflagged for hits in self.curves.rates_at(step))
-        return [wording.threshold(self.scores, step), *(Value(figure, "percent") for figure in figures)]
+        """The threshold's figures, made as the report's own would be there."""
+        scenario, sought, text = self.results.scenario, self.search.scores.positive, self.threshold_text(step)
+        sample = scenario.sample_of(as_class(scenario.run.viewed(threshold=float(text)), 1 - sought))
+        cells: list[Cell] = [text]
+        for metric in (CLASS_METRICS[key] for key in _AT_A_THRESHOLD):
+            part, whole = metric.parts(sample.tally.cells[sought])
+            figure = sample.class_estimate(metric, sought, part, whole) if whole else undefined("nothing is flagged")
+            cells.append(Value(figure, "percent"))
+        return cells
 
     def sheets(self) -> Iterator[Sheet]:
         style: Style = "score"
-        rows = [[name, *estimate_entries(figure, style)] for name, figure in self.areas]
+        rows = [[name, *estimate_entries(figure, style)] for name, figure in (*self.areas, *self._second_area)]
         if self.difference and self.difference.p_value is not None:
             rows.append(["p of DeLong's paired test", Number(self.difference.p_value, "ratio")])
-        named = [("Now", self.scores.step), *self.offers]
+        named = [(name, self.search.own_step(step)) for name, step in self._thresholds]
         rows += [[f"Threshold: {name.lower()}", self._exact(self.scores, step)] for name, step in named]
         yield Sheet("Scores", self.title, ["Figure", *estimate_header(self.results.settings)], rows)
-        scores = portable(self.counted)
+        scores = portable(self.curves.counted)
         steps = scores.steps
         curve: list[list[Entry]] = [
             [self._exact(scores, step), *(count for row in steps.counts_at(step, 0) for count in row)]
             for step in range(len(steps) + 1)
         ]
-        yield Sheet("Curves", "The counts at each threshold", ["Threshold", "TP", "FN", "FP", "TN"], curve)
+        yield Sheet(
+            "Curves",
+            headed("The counts at each threshold", self.scored_class),
+            ["Threshold", "TP", "FN", "FP", "TN"],
+            curve,
+        )
 
     @staticmethod
     def _exact(scores: Scores, step: int) -> Number:
@@ -170,14 +206,15 @@ class ScoresAnswer(Answer):
             " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
         )
         safe = f"{safe[:-1]} at their effective number." if self.results.extent else safe
-        return said + (safe if self.safe_choice is not None else "")
+        return said + (safe if self.search.safe_choice is not None else "")
 
     def reply(self) -> dict[str, Any]:
-        scores, more = self.counted, dict[str, Any]()
+        scores, search, more = self.curves.counted, self.search, dict[str, Any]()
 
         def cut(step: int | None) -> Cut | None:
             if step is None:
                 return None
+            step = search.own_step(step)
             return Cut(scores.steps.threshold_of(step), list(map(list, scores.steps.counts_at(step, scores.positive))))
 
         if self.difference:
@@ -186,14 +223,9 @@ class ScoresAnswer(Answer):
                 "delong_p_value": self.difference.p_value,
             }
         if self.goal:
-            more |= {"choice": cut(self.choice)} | ({"safe_choice": cut(self.safe_choice)} if self.goal.recall else {})
+            more |= {"choice": cut(search.choice)} | (
+                {"safe_choice": cut(search.safe_choice)} if self.goal.recall else {}
+            )
         areas = estimate_with_error(self.auc), self.average_precision
         positive = self.results.labels[scores.positive]
         return {"scores": ScoresReport(scores.name, positive, scores.threshold, *areas, self.text, **more)}
-
-
-def _real_prevalence(results: Results, positive: int) -> float | None:
-    population = results.scenario.population
-    if population is None or population.of != "actual":
-        return None
-    return population.sizes[positive] / sum(population.sizes)

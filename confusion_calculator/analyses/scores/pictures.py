@@ -40,7 +40,7 @@ def roc(scores: Scores, recall_name: str) -> Plot:
     )
     lines = {"main": _points(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
     mark = round(100 * x, 1), round(100 - 100 * y, 1)
-    up = recall_name.capitalize()
+    up = recall_name[0].upper() + recall_name[1:]
     return Plot("ROC curve", description, lines, "False positive rate", up, _ACROSS, _UP, mark, shown.tolist(), {})
 
 

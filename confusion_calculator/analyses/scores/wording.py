@@ -11,6 +11,7 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import Scores, score_text
 from confusion_calculator.scenario.questions import Goal
+from confusion_calculator.scenario.subject import headed
 from confusion_calculator.stats.scored import Difference
 
 if TYPE_CHECKING:
@@ -70,10 +71,11 @@ def difference(found: "ScoresAnswer", second: Difference) -> str:
     )
 
 
-def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
-    scores, v = found.scores, found.voice
+def goal(answer: "ScoresAnswer", goal: Goal) -> Iterator[str]:
+    found, scores, v = answer.search, answer.search.scores, answer.voice
     steps, real = scores.steps, found.prevalence is not None and not goal.recall and goal.best != "youden"
     where = f"at the real prevalence of {percent(found.prevalence or 0)}" if real else "on these cases"
+    where = headed(f"{where}, with {v.labels[scores.positive]} as positive", answer.unscored)
     term, share = v.term("recall" if goal.recall else "precision"), goal.recall or goal.precision
     positives = found.counted.sizes[0]
     unscored = f"{found.counted.unscored[0]:,} of the {counted(positives, 'case')} of {v.labels[scores.positive]}"
@@ -86,7 +88,7 @@ def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
         aim = f"a {term} of at least {percent(share)}"
     else:
         aim = {"f1": "the best F1", "youden": "the best Youden's J", None: "the least cost"}[goal.best]
-    yield f"For {aim} {where}, take {_outcome(found, found.choice, real)}."
+    yield f"For {aim} {where}, take {_outcome(answer, found.choice, real)}."
     if scores.unscored[0]:
         yield f"No score was given for {unscored}, which that counts as missed."
     if not goal.recall:
@@ -94,7 +96,7 @@ def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     confidence = v.results.settings.confidence
     if found.safe_choice is not None:
         warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
-        outcome = _outcome(found, found.safe_choice, False)
+        outcome = _outcome(answer, found.safe_choice, False)
         yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {outcome}."
     elif (needed := goals.positives_needed(goal.recall, confidence)) and needed <= found.positives_worth:
         yield f"With so many unscored, no threshold keeps it on new cases with {v.confidence} confidence."
@@ -109,9 +111,9 @@ def goal(found: "ScoresAnswer", goal: Goal) -> Iterator[str]:
         yield "No number of cases can promise that every new one is found."
 
 
-def _outcome(found: "ScoresAnswer", step: int, real: bool) -> str:
-    scores, v = found.scores, found.voice
-    steps, shown = scores.steps, threshold(scores, step)
+def _outcome(answer: "ScoresAnswer", step: int, real: bool) -> str:
+    found, scores, v = answer.search, answer.search.scores, answer.voice
+    steps, shown = scores.steps, answer.threshold_text(step)
     if step == len(steps):
         return f"{shown}, which flags nothing"
     precision = float(goals.precisions(scores, found.prevalence if real else None)[step])

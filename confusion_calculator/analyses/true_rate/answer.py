@@ -14,9 +14,8 @@ from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.core.unanswered import as_class
 from confusion_calculator.scenario.questions import Flagged
-from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.results import Results, with_blanks_unflagged
 from confusion_calculator.stats.estimate import Estimate
 
 
@@ -36,10 +35,9 @@ class TrueRateAnswer(Answer):
         self.flagged = flagged
         self.settings = results.settings
         scenario, positive = results.scenario, results.scenario.positive or 0
-        # A new case that gets no answer is not flagged, so one in the matrix must count as that too.
-        sample = scenario.sample_of(as_class(scenario.run, 1 - positive), results.leading.population)
+        sample = scenario.sample_of(with_blanks_unflagged(scenario), results.population)
         self.found = true_rate_of(sample, positive, flagged.count, flagged.of)
-        self.unanswered, self.plain = bool(scenario.run.unanswered), not (results.leading.population or results.extent)
+        self.unanswered, self.plain = bool(scenario.run.unanswered), not (results.population or results.extent)
         self.voice = Voice(results)
         if reason := self.found.rate.reason:
             self.found = replace(self.found, rate=structs.replace(self.found.rate, reason=self.voice.say(reason)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import FAILED_RECORD, NO_PREDICTION, Origin
 from confusion_calculator.core.run import Run
@@ -19,7 +19,7 @@ from confusion_calculator.reading.cases.kept import Kept
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.number_style import NumberStyle
-from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.scoring import ScoreReader
 from confusion_calculator.reading.cases.sureness import sureness_column, sureness_in
 from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
@@ -51,7 +51,9 @@ def assemble(
     plan, designed = drawn_cases(plan, options, ids, outcomes)
     if owners is not None:
         designed = long_form.matched(designed, plan, ids, outcomes)
-    return replace(found, run=Run(replace(designed or cases, origin=_origin(ledger, plan, options)), view)), plan
+    run = Run(replace(designed or cases, origin=_origin(ledger, plan, options)), view)
+    chosen = {"models": options.predicted and plan.model_names is None, "scores": options.threshold}
+    return replace(found, run=run, unchosen=frozenset(key for key, given in chosen.items() if not given)), plan
 
 
 def _by_row(cases: Cases, kept: Kept) -> Cases:
@@ -90,20 +92,23 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
         return None
     run = Run(cases, wanted.view or view)
     actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
-    predicted = run.labels.index(class_called(wanted.predicted, run.labels, "predicted_class"))
+    named = wanted.predicted and class_called(wanted.predicted, run.labels, "predicted_class")
+    predicted = run.labels.index(named) if named else NO_ANSWER
     inside, scores = run.in_cell(actual, predicted) & (cases.count > 0), run.model.scores
     rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
     sureness: listing.Sureness | None = None
-    if scores is not None:
+    if named and scores is not None:
         sureness = np.abs(scores[rows] - run.view.threshold)
-    elif (column := sureness_column(plan, options)) is not None:
-        sureness = sureness_in(column, plan, run.labels[predicted])
+    elif named and (column := sureness_column(plan, options)) is not None:
+        sureness = sureness_in(column, plan, named)
     return listing.cell_rows(kept.counted.table, plan.table.names, wanted, kept.places(rows), sureness)
 
 
 def _origin(ledger: Ledger, plan: Plan, options: ReadOptions) -> Origin:
     wanted = selection.conditions(plan.table, options).items()
+    pooled = [f"the values of {quoted(plan.table.names[find(plan.table, name)])} were pooled" for name in options.pool]
     return Origin(
+        changes=tuple(dict.fromkeys([*ledger.changes, *pooled])),
         columns=plan.columns.taken,
         filters=tuple((plan.table.names[j], value) for j, values in wanted for value in values),
         source=ledger.source(),

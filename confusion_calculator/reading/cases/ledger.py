@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.core.origin import LeftOut, Source
+from confusion_calculator.core.origin import LeftOut, Source, read_as
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.outcomes import Choice, Doubt
@@ -40,6 +40,8 @@ class Ledger:
     doubts: list[Doubt] = field(default_factory=list)
     # The class that each predicted word was given, or a blank for no answer. Empty if all are the classes' names.
     meanings: dict[str, str] = field(default_factory=dict)
+    # Each choice that changed the counts, as a clause.
+    changes: list[str] = field(default_factory=list)
 
     def doubt(self, text: str, *choices: Choice) -> None:
         self.notes.append(text)
@@ -83,6 +85,7 @@ class Ledger:
         self, names: Mapping[str, str], parts: Container[int] | None = None, entries: Sequence[Entry] = ()
     ) -> None:
         """Renames labels in every column and entry, or only in some."""
+        self.changes += [read_as(word, label) for word, label in sorted(names.items()) if word != label]
         for entry in (entries or self.kept) if names else ():
             labels = enumerate(entry.labels)
             entry.labels = tuple(names.get(name, name) if parts is None or k in parts else name for k, name in labels)

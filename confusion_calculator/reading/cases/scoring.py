@@ -8,7 +8,7 @@ import numpy as np
 from confusion_calculator.core.cases import Cases, Codes, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
-from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE
+from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE, read_as
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, score_text
@@ -66,6 +66,7 @@ class ScoreReader:
         others = [label for label in self.classes if label != positive]
         if len(others) > 1:
             self.ledger.notes.append(f"{listed(others)} were counted together, against {quoted(positive)}.")
+            self.ledger.changes.append(f"{listed(others)} were merged into one class")
             names = [positive, f"not {positive}"[:MAX_NAME_LENGTH]]
         else:
             names = sorted([positive, others[0] if others else _opposite(positive)], key=natural_order)
@@ -110,6 +111,7 @@ class ScoreReader:
         if odd.are_many:
             raise Question(f"{odd.text} Does that stand for no score?", [failed, real])
         self.ledger.doubt(f"{odd.text} It was taken as no score.", real)
+        self.ledger.changes += [read_as(code_text(value), "") for value in odd.values]
         return blanked
 
     def _without_given(self, run: Run) -> Run:
@@ -121,6 +123,7 @@ class ScoreReader:
                 message = f"No score is {quoted(text)}. With scores, no_answer takes a code among them, such as -1."
                 raise InputError(message, "no_answer")
             numbers.append(number)
+            self.ledger.changes.append(read_as(text, ""))
         run = without_scores(run, numbers)
         if not run.matrix.total:
             raise InputError("Every score was said to be no answer. Leave some.", "no_answer")
@@ -171,7 +174,7 @@ class ScoreReader:
         classes = self.classes
         if given := class_name(self.options.positive or ""):
             absent = len(classes) == 1 and not is_among(classes[0], [given])
-            return given if absent else class_called(given, classes, "positive")
+            return given if absent else self._unless_another_is_named(class_called(given, classes, "positive"))
         pair = classes if len(classes) > 1 else [classes[0], _opposite(classes[0])]
         told = positive_of(pair)
         named = None if self.converts else class_of(self.name, pair) or (told is None and self._parted())
@@ -182,6 +185,19 @@ class ScoreReader:
             f"Which class of {self.plan.title(0)} do high scores in {self.title} point to?",
             [Choice(quoted(label) + rest, {"positive": label}) for label in classes[::-1][:_MOST_CHOICES]],
         )
+
+    def _unless_another_is_named(self, positive: str) -> str:
+        """Of several classes, one's probability says little of another."""
+        named = class_of(self.name, self.classes)
+        if len(self.classes) > 2 and named and named != positive and self.options.low_scores is None:
+            raise Question(
+                f"{self.title} is named for {quoted(named)}, but the positive class is {quoted(positive)}.",
+                [
+                    Choice(f"Its scores point to {quoted(named)}", {"positive": named}),
+                    Choice(f"Its scores point to {quoted(positive)}", {"low_scores": "false"}),
+                ],
+            )
+        return positive
 
     def _convert(self, positive: str) -> None:
         """Turns each confidence into the positive class's score."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.origin import ignored
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
@@ -117,6 +118,7 @@ def _leave_out_non_cases(ledger: Ledger, rows: counting.Counted, plan: Plan, opt
     selection.select(ledger, rows, plan, options)
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
+        ledger.changes.append(ignored(label))
     for entry in ledger.entries if plan.scored else ():
         entry.labels = entry.labels[0], ""
 

@@ -11,7 +11,7 @@ from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import Matrix
-from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.origin import Origin, ignored, read_as
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.matrices import axes, shares
@@ -84,7 +84,7 @@ class TableReader:
                 )
         doubts = (*filter(None, [doubt]), *self.doubts)
         offers = (*(choice for doubt in doubts for choice in doubt.choices), *self.offers, *matching.offers)
-        run = self._answered(labels, counts, actual, predicted.roles)
+        run = self._answered(matching, counts, actual, predicted.roles)
         return Reading(run, tuple(self.notes), offers, doubts, matching.named, assumed, recoding=matching.recoding)
 
     def _matching(self, inner: Figures, *, swapped: bool, assumed: bool) -> Matching:
@@ -146,9 +146,9 @@ class TableReader:
             self.notes.append("Blank cells and dashes were read as 0.")
         return [list(map(int, row)) for row in values]
 
-    def _answered(self, labels: tuple[str, ...], counts: list[list[int]], actual: _Axis, predicted: Roles) -> Run:
+    def _answered(self, matching: Matching, counts: list[list[int]], actual: _Axis, predicted: Roles) -> Run:
         """The matrix without the cases that lack a label, or that the user set aside."""
-        table = actual.roles.table
+        table, labels, changes = actual.roles.table, matching.labels, list(matching.changes)
 
         def cases(rows: Sequence[int], columns: Sequence[int]) -> int:
             return sum(self.style.require_count(table.cells[i][j], table.place(i, j)) for i in rows for j in columns)
@@ -161,10 +161,12 @@ class TableReader:
                 size = sum(counts[k])
                 self.notes.append(f"{counted(size, 'case')} of {quoted(label)} {was(size)} left out.")
                 counts[k], unanswered[k] = [0] * len(labels), 0
+                changes.append(ignored(label))
                 gone.add(k)
         for k in (k for k, label in enumerate(labels) if is_among(label, self.options.no_answer)):
             for i, row in enumerate(counts):
                 unanswered[i], row[k] = unanswered[i] + row[k], 0
+            changes.append(read_as(labels[k], ""))
             gone.add(k)
         empty = {k for k in gone if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
         kept = [k for k in range(len(labels)) if k not in empty]
@@ -173,7 +175,10 @@ class TableReader:
                 f"{counted(skipped, 'case')} with a missing label or no answer {was(skipped)} left out of the matrix."
             )
         matrix = Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept])
-        found = replace(Cases.of(matrix, [unanswered[k] for k in kept]), origin=Origin(unlabelled=unlabelled))
+        found = replace(
+            Cases.of(matrix, [unanswered[k] for k in kept]),
+            origin=Origin(unlabelled=unlabelled, changes=tuple(changes)),
+        )
         return Run(found)
 
 

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size, default_labels
+from confusion_calculator.core.origin import read_as
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading import lexicon, recoding
 from confusion_calculator.reading.matrices.figures import Figures
@@ -28,6 +29,7 @@ class Matching:
         self.options, self.table = options, figures.table
         self.notes: list[str] = []
         self.offers: list[Choice] = []
+        self.changes: list[str] = []
         rows, columns = _written(self.table.row_names, "Row"), _written(self.table.column_names, "Column")
         self.named = bool(rows or columns)
         self.recoding: Recoding | None = None
@@ -111,6 +113,7 @@ class Matching:
         chosen = meanings | sense | kept | given
         if changed := {word: label for word, label in chosen.items() if label not in (meanings[word], "")}:
             self.notes.append(f"Predictions were read as classes: {recoding.in_words(changed)}.")
+            self.changes += starmap(read_as, changed.items())
         return chosen
 
     def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: Figures) -> None:

@@ -44,6 +44,7 @@ class Checks:
         """With the model that is judged as its main one."""
         if not (self.gates or self.baseline or self.judge):
             return scenario
+        scenario = replace(scenario, unchosen=frozenset())
         run = self._chosen(models_of(scenario), self.judge, "judge", "This run")
         if run is scenario.run:
             return scenario

@@ -105,7 +105,7 @@ class Figures:
             found = _both(self._area(gate.key, label))
         else:
             scope: Scope = gate.scope or self.run.labels.index(label or "")
-            metrics = (self._results.leading if self.at_real_sizes(gate) else self._results).metrics
+            metrics = (self._results if self.at_real_sizes(gate) else self._results.in_sample).metrics
             found = Figure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
         return Figure(*(self._with_failed_records(each, gate.key) for each in found))
 
@@ -121,7 +121,7 @@ class Figures:
 
     def at_real_sizes(self, gate: Gate) -> bool:
         """A bound is for the figures that the report leads with. Runs are compared as they were sampled."""
-        return gate.kind != "max_drop" and gate.key in CATALOGUE and self._results.leading is not self._results
+        return gate.kind != "max_drop" and gate.key in CATALOGUE and self.scenario.picked_by_prediction
 
     def _area(self, key: str, label: str | None) -> Estimate:
         """Cases without a score rank as badly as they could."""
