@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from confusion_calculator.answers.blocks import Block, Table
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import Sheet
+from confusion_calculator.answers.voice import prefaced
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.subject import headed
@@ -49,7 +50,7 @@ class Answer(ABC):
 
     def said(self, sentence: str) -> str:
         """An opening sentence, after what sets its figures apart."""
-        return f"{self.apart[0].upper()}{self.apart[1:]}: {sentence}" if self.apart else sentence
+        return prefaced(self.apart, sentence)
 
     @property
     def text(self) -> str:

@@ -1,5 +1,7 @@
 """The phrases that sentences share, in the user's vocabulary."""
 
+import re
+
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import metric_name
 from confusion_calculator.core.phrases import conditions_text, counted
@@ -8,6 +10,8 @@ from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
+
+_OWN_OPENING = re.compile(r"^(?:It|The|Of|For|No|None|All|Every|Overall|Accuracy)\b")
 
 
 class Voice:
@@ -60,3 +64,11 @@ class Voice:
 def opening(text: str) -> str:
     """A sentence may open with a class's name, which keeps its own case, or with the word before one."""
     return f"C{text[1:]}" if text.startswith("class ") else text
+
+
+def prefaced(phrase: str, sentence: str) -> str:
+    """The sentence after a phrase such as "in this sample". A name at its start keeps its case."""
+    if not phrase:
+        return sentence
+    lowered = _OWN_OPENING.sub(lambda word: word[0].lower(), sentence)
+    return f"{phrase[0].upper()}{phrase[1:]}, {lowered}"

@@ -22,7 +22,7 @@ from confusion_calculator.stats.metrics import EVERY_METRIC
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
 # How the interval is made, for the metrics whose is not a proportion's.
-_F_SCALE, _LOG = "{method} intervals carried over to the F scale", "log intervals"
+_F_SCALE, _LOG = "the same carried over to the F scale", "log intervals"
 _DELTA = "Wilson intervals at the effective sample size that the delta method gives on a smoothed matrix"
 _INTERVALS = {
     **dict.fromkeys(["f1", "f_beta"], _F_SCALE),
@@ -106,11 +106,11 @@ def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
     for key in filter(_INTERVALS.__contains__, keys):
         methods.setdefault(_INTERVALS[key], []).append("the F score" if key == "f1" else v.term(key))
     methods.setdefault(_DELTA, []).append("macro and weighted averages")
-    clauses = [f"{how} for {formatting.listed(names, len(names))}" for how, names in methods.items() if names]
+    clauses = [f"for {formatting.listed(names, len(names))}, {how}" for how, names in methods.items() if names]
     if results.population and not results.extent:
         clauses = [
-            v.say("{{method}} limits propagated from the strata for each class's figures"),
-            f"{_DELTA} for the rest",
+            v.say("for each class's figures, {{method}} limits propagated from the strata"),
+            f"for the rest, {_DELTA}",
         ]
     made = "; ".join(clauses).replace("{method}", INTERVALS[settings.interval])
     yield f"Intervals are {v.confidence} confidence intervals: {made}."

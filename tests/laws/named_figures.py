@@ -98,7 +98,10 @@ def tables_in(kind, data):
 def named_figures(tables, names, subject):
     """`names` has the classes, models and groups. What the headings do not say is as `subject` has it."""
     for title, (header, *rows) in tables:
-        if title.startswith(("Matrix", "Confusion matrix", "The largest gaps", "The cells", "In words")):
+        if (
+            title.startswith(("Matrix", "Confusion matrix", "The largest gaps", "The cells", "In words"))
+            or ", for " in title
+        ):
             continue
         for row in (row for row in rows if row):
             labels = [cell for cell in row[:5] if not NUMBER.fullmatch(cell)]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -29,13 +30,16 @@ def outputs(client, state):
         yield part, "tsv", client.post(f"/copy/{part}", data=form).data
 
 
-@settings(max_examples=40, phases=[Phase.generate])
-@given(tables(), st.data())
-def test_a_name_means_one_figure(client, tmp_path, table, data):
+@pytest.mark.parametrize("of", ["", "actual", "predicted"])
+@pytest.mark.parametrize(("scored", "models"), [(True, (1, 2)), (False, (1, 1)), (False, (2, 2)), (False, (3, 3))])
+@settings(max_examples=5, phases=[Phase.generate])
+@given(data=st.data())
+def test_a_name_means_one_figure(client, tmp_path, of, scored, models, data):
+    table = data.draw(tables(scored=scored, models=models))
     reading = read_file(table.saved(tmp_path), ReadOptions.from_query(query_of(table.roles)))
     state = with_reading(state_of(FIRST_PRESET.scenario), reading)
     boxes = {"open": [" ".join([*state.display.open, "population", data.draw(st.sampled_from(["", "all"]))])]}
-    if of := data.draw(st.sampled_from(["", "actual", "predicted"])):
+    if of:
         boxes |= {"population": [of], "sizes": ["70", "3", "20", "7"][: state.draft.size]}
     if state.draft.size == 2:
         boxes |= {"positive": [data.draw(st.sampled_from("01"))]}

@@ -7,7 +7,7 @@ from confusion_calculator.analyses.comparison.verdict import Ground, Judgement, 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import count, percent
 from confusion_calculator.answers.leads import Badge
-from confusion_calculator.answers.voice import Voice
+from confusion_calculator.answers.voice import Voice, prefaced
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 from confusion_calculator.stats.contrasts import Gap
 from confusion_calculator.stats.hits import class_hits, pooled
@@ -38,8 +38,8 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
     elif not judged.accuracy:
         yield v.say("No class has cases in both {a} and {b}, so they cannot be compared.", a=a, b=b)
     else:
-        verdict = _verdict(v, found, judged, judged.accuracy)
-        yield v.say("At the real class sizes: {verdict}", verdict=verdict) if v.results.population else verdict
+        basis = v.say("at the real class sizes") if v.results.population else ""
+        yield prefaced(basis, _verdict(v, found, judged, judged.accuracy))
         yield from _classes(v, found, judged)
         if any(unanswered):
             yield _answered(v, found, unanswered)
