@@ -17,7 +17,7 @@ TERMS = ("as wrong", "as not flagged", "common class mix", "meets the goal", "ke
 # Headings of what is not the metric itself, and of the sheet on groups, which has a column of metrics.
 OTHERS = re.compile(
     r"minus|\bgap|\blow\b|\bhigh\b|standard error|baseline|contribution|difference\b"
-    r"|method|^note$|\bn$|^cases$|weighted kappa"
+    r"|method|\b(?:n|cases)$|weighted kappa"
 )
 NUMBER = re.compile(r"(-?\d+\.?(\d*)(?:e-\d+)?)(%?)\*?(?: .*?(-?[\d.]+%? to -?[\d.]+%?).*| .*)?")
 
@@ -69,11 +69,15 @@ def _in_lines(text, cells, heading):
     return tables
 
 
+def _cell_text(cell):
+    return f"{cell:.12f}" if isinstance(cell, int | float) else cell or ""
+
+
 def tables_in(kind, data):
     """Each table's title, and its rows with the header first."""
     if kind == "xlsx":
         sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(data))]
-        return [(rows[0][0], [["" if c is None else str(c) for c in row] for row in rows[1:]]) for rows in sheets]
+        return [(title[0], [list(map(_cell_text, row)) for row in rows]) for title, *rows in sheets]
     text = data.decode("utf-8-sig")
     if kind == "html":
         parser = _Tables()

@@ -151,7 +151,8 @@ def _classes(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
     if judged.shifts:
         text = "From {a} to {b}, recall {parts}, by more than chance explains."
         parts = [_shifted(v, found, [shift for shift in judged.shifts if shift.side == side]) for side in (-1, 1)]
-        yield v.say(text, a=a, b=b, parts=", and ".join(filter(None, parts)))
+        terms = v.results.apart(unanswered="wrong") if found.unanswered else ""
+        yield prefaced(terms, v.say(text, a=a, b=b, parts=", and ".join(filter(None, parts))))
 
 
 def _shifted(v: Voice, found: Comparison, shifts: Sequence[Shift]) -> str:
@@ -223,7 +224,7 @@ def _pairing(v: Voice, found: Comparison) -> str:
 def method(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
     """The comparison's sentences of the methods paragraph."""
     for name, run in zip(found.names, found.runs, strict=True):
-        if missed := sum(run.unanswered):
+        if name != v.results.subject.model and (missed := sum(run.unanswered)):
             cases = v.counted(sum(run.sizes), "case")
             yield v.say(
                 "Of its {cases}, {name} gave no prediction for {missed:,}.", cases=cases, name=name, missed=missed
