@@ -1,6 +1,7 @@
 """Nothing that was typed is lost, and nothing that was not is counted."""
 
 import re
+from urllib.parse import quote_plus
 
 import pytest
 from playwright.sync_api import expect
@@ -194,7 +195,11 @@ def test_swapping_two_names_keeps_a_and_b_matched(visit, reload):
     ("button", "link"),
     [
         ("Remove", "label=b&label=c&label=d&row=8,4,1&row=6,7,1&row=1,1,9&removed=a"),
-        ("Merge", "label=b+%2B+a&label=c&label=d&row=21,6,2&row=11,7,1&row=2,1,9"),
+        (
+            "Merge",
+            "label=b+%2B+a&label=c&label=d&row=21,6,2&row=11,7,1&row=2,1,9&change="
+            + quote_plus("“b” and “a” were merged into one class"),
+        ),
     ],
 )
 @pytest.mark.parametrize("reply_between", [False, True])

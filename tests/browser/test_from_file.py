@@ -87,6 +87,7 @@ def test_a_threshold_between_pooled_scores_is_counted_from_the_file(app):
 
 
 def test_a_goal_offers_its_threshold(scored):
+    threshold_box(scored).fill("0.9")
     scored.page.get_by_label("Choose by a goal").select_option("recall")
     scored.page.get_by_role("button", name="meets the goal here").click()
     positives = np.sort(CASES.score[CASES.label == 1])
@@ -130,7 +131,7 @@ def test_a_ranking_opens_any_two_models_as_a_comparison(app):
     }
     app.upload(pd.DataFrame({"truth": TRUTH, **models}).to_csv(index=False))
     app.page.get_by_role("button", name="Rank").click()
-    app.expect_grid(confusion_matrix(TRUTH, models["x"]))
+    app.expect_grid(confusion_matrix(TRUTH, models[max("xyz", key=lambda name: sum(models[name] == TRUTH))]))
     app.page.get_by_label("First model").select_option(label="z")
     app.page.get_by_label("Second model", exact=True).select_option(label="x")
     app.press("Compare these two")

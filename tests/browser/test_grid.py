@@ -1,4 +1,5 @@
 import re
+from urllib.parse import quote_plus
 
 import pytest
 from playwright.sync_api import expect
@@ -203,7 +204,8 @@ def test_classes_can_be_moved_merged_and_removed(visit):
     app.page.get_by_label("Class to change").select_option(label="c")
     app.page.get_by_label("Merge it into").select_option(label="a")
     app.press("Merge")
-    app.expect_link("label=a+%2B+c&label=b&row=20,10&row=10,5&removed=d")
+    merged = quote_plus("“a” and “c” were merged into one class")
+    app.expect_link(f"label=a+%2B+c&label=b&row=20,10&row=10,5&removed=d&change={merged}")
 
 
 def test_awkward_names_stay_text_and_survive_the_link(app):

@@ -42,7 +42,7 @@ def test_weights_are_marked_and_their_shares_can_be_shown(app):
     page.get_by_label("Weight column").select_option("factor")
     expect(page.get_by_text("figures are weighted by “factor”")).to_be_visible()
     app.expect_grid(counts("predicted"))
-    page.get_by_label("Show in the grid").select_option(label="Weighted shares of all")
+    page.get_by_label("Show in the grid").select_option(label="Shares of all")
     shares = counts("predicted", sample_weight=CASES.factor, normalize="all").ravel()
     expect(page.locator("#grid td span")).to_have_text([f"{100 * share:.1f}%" for share in shares])
     app.cell("no", "no").fill("1")
