@@ -8,7 +8,7 @@ from typing import NamedTuple
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.codecs.texts import QUESTION_KEYS, PartialCounts, check_grid, with_questions, with_settings
 from confusion_calculator.core.cases import Cases
-from confusion_calculator.core.errors import InputError, Problems
+from confusion_calculator.core.errors import InputError, Problems, quoted
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.origin import Origin
@@ -128,6 +128,8 @@ def _counted(state: State, matrix: Matrix | None, unanswered: tuple[int, ...]) -
     if typed and (typed.counts, unanswered if any(unanswered) else ()) != (run.matrix.counts, run.unanswered):
         run, edited = typed_over(run, typed, unanswered), True
     run = run.transposed() if state.swapped else run
+    if state.swapped and own.run.view.rival is not None:
+        run = run.with_origin(changes=(*run.changes, f"the axes of {quoted(own.run.name)} alone were swapped"))
     return own if run is own.run else Scenario(run, kept=other_of(own)), edited
 
 

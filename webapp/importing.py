@@ -8,7 +8,7 @@ from werkzeug.datastructures import FileStorage
 
 from confusion_calculator.codecs.readings import scenario_of
 from confusion_calculator.codecs.texts import grid_of
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query, last, parse_query
@@ -161,6 +161,8 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         return placed(state, grid_of(reading.matrix.counts), cell), ReadView()
     name = " and ".join(tidy_label(file.filename or "") for file in _files())
     notes, choices = list(reading.notes), list(reading.offers)
+    if reading.run.cases.models[1:]:
+        notes.append(f"These notes are on {quoted(reading.run.name)}, the first model.")
     if not reading.named and reading.matrix.size == state.draft.size:
         notes.append("The class names are the ones that were here before.")
     if reading.axes_assumed and not reading.columns and not any("rows" in choice.query for choice in choices):

@@ -100,6 +100,8 @@ def headline(reading: Reading, name: str) -> str:
     """The one line that stands by the grid."""
     source = reading.run.source
     said = f"{name}: {source.share if source else counted(reading.matrix.total, 'case')}"
+    if source and (models := len(reading.run.cases.models)) > 1:
+        said = f"{name}: {counted(source.rows, 'row')}, {models} models"
     if reading.axes_assumed:
         return f"{said}, {'first column' if reading.columns else 'rows'} taken as actual"
     return said

@@ -56,8 +56,9 @@ def at_typed(state: State, *, refill: bool) -> State:
 
 
 def _of_the_goal(state: State) -> float:
-    """The threshold that meets the goal. Where there is none, the present one."""
-    scenario = check(state.showing(state.run)).scenario if state.text("goal") and scores_of(state) else None
+    """The threshold that meets the goal in all groups together. Where there is none, the present one."""
+    asked = state.text("goal") and scores_of(state)
+    scenario = check(state.showing(state.run.viewed(group=None))).scenario if asked else None
     return (ANALYSES["scores"].recommended(scenario) if scenario else state).run.view.threshold
 
 

@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 def metric_name(key: str, scenario: Scenario) -> str:
     name = EVERY_METRIC[key].name_in(scenario.settings.vocabulary)
     if key in RATING_METRICS and (step := step_length(scenario.matrix.labels, scenario.ordering.order)):
-        return f"{name} (step = {plain(step)})"
+        return f"{name} (steps of {plain(step)})"
     return f"{name} (β = {plain(scenario.settings.beta)})" if key == "f_beta" else name
 
 

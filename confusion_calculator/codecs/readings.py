@@ -57,7 +57,7 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
         first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
         notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
     elif run.view.ranked and not judged and "models" in reading.unchosen:
-        notes.append(f"Reports show the best model. The JSON's main figures are of the first, {quoted(run.name)}.")
+        notes.append(f"The JSON's main figures are of {quoted(run.name)}, the first model. Other formats name theirs.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 
 

@@ -7,13 +7,14 @@ from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Mask, Model, Rows, blocks_of, total_of
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.escapes import NO_ANSWER_COLUMN
 from confusion_calculator.core.matrix import Counts, Matrix, Pairing
-from confusion_calculator.core.origin import NO_PREDICTION, LeftOut, Source
+from confusion_calculator.core.origin import NO_PREDICTION, OTHER_MODELS, LeftOut, Source
 from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps, paired
 from confusion_calculator.core.view import Class, View
 
@@ -173,11 +174,15 @@ class Run:
         origin, source, answered = self.cases.origin, self.cases.origin.source, self.matrix.total
         if source is None or self.view.group is not None:
             return None
+        # The account is one model's. Another's differs in its name, and in the rows without a prediction.
+        left_out = [
+            structs.replace(out, reason=f"{OTHER_MODELS} {self.name}") if out.reason.startswith(OTHER_MODELS) else out
+            for out in source.left_out
+        ]
         if origin.source_cases == answered:
-            return source
-        # The account is one model's. Another's differs only in the rows without a prediction, on lines unknown.
-        left_out = [out for out in source.left_out if out.reason != NO_PREDICTION]
-        left_out += [LeftOut(NO_PREDICTION, sum(self.unanswered), 0)] if self.unanswered else []
+            return structs.replace(source, left_out=left_out) if self.view.model else source
+        left_out = [out for out in left_out if out.reason != NO_PREDICTION]
+        left_out += [LeftOut(NO_PREDICTION, sum(self.unanswered), first_line=0)] if self.unanswered else []
         adds_up = answered + sum(out.rows for out in left_out) == source.rows
         return Source(source.rows, answered, left_out) if adds_up else None
 

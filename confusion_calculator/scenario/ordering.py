@@ -14,7 +14,7 @@ from confusion_calculator.stats.scale import Order, Scale, Unordered, even_scale
 
 UNORDERED = Unordered("the order of the classes is not known; if they are a scale, set it on the page or with “order”")
 _HIGHEST_POINT = 10
-# The step is looked for among so many of the commonest ratings.
+# On a finer scale than this, a step is the smallest gap.
 _MOST_VALUES = 50
 
 
@@ -62,13 +62,14 @@ def _are_points(values: Sequence[float]) -> bool:
 
 
 def _usual_step(values: Sequence[float], sizes: Sequence[int]) -> float | None:
-    """The distance that parts the most ratings, up to half of the scale. Of equal ones, the shortest."""
-    used = sorted(zip(sizes, map(Fraction, map(str, values)), strict=False), reverse=True)[:_MOST_VALUES]
+    """The distance that most ratings differ by: the shortest that parts at least half as many as any other does."""
+    used = [(size, Fraction(str(value))) for size, value in zip(sizes, values, strict=False) if size]
     ratings: Counter[Fraction] = Counter()
-    for (_, one), (fewer, other) in combinations(used, 2):
-        if fewer and 2 * abs(one - other) <= (max(values) - min(values)) * (1 + 1e-9):
-            ratings[abs(one - other)] += fewer
-    return float(max(sorted(ratings), key=ratings.__getitem__)) if ratings else None
+    for (some, one), (more, other) in combinations(used if len(used) <= _MOST_VALUES else (), 2):
+        if 2 * abs(one - other) <= (max(values) - min(values)) * (1 + 1e-9):
+            ratings[abs(one - other)] += min(some, more)
+    most = max(ratings.values(), default=0)
+    return min((float(gap) for gap, parted in ratings.items() if 2 * parted >= most), default=None)
 
 
 def step_length(labels: Sequence[str], order: Order) -> float | None:

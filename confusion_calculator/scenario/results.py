@@ -88,11 +88,15 @@ class Results:
         return at_sizes(self.scenario.run, population.of, population.sizes) if population else self.scenario.run
 
     def alike(self, other: Run) -> Run | None:
-        """Another model of the same table, weighted as `run` is. None where only its counts are known."""
+        """Another model of the same table, weighted as `run` is.
+
+        None where only its counts are known, or where unanswered cases lie in no predicted class and so have no weight.
+        """
         own = self.scenario.run
         if not self.population:
             return other
-        return Run(self.run.cases, other.view) if own.pairing(other) and not own.cases.stated.only_right else None
+        known = own.pairing(other) and not (own.cases.stated.only_right or own.unanswered or other.unanswered)
+        return Run(self.run.cases, other.view) if known else None
 
     @cached_property
     def weights(self) -> Sequence[Sequence[int]]:

@@ -44,6 +44,7 @@ EVERY_METRIC: dict[str, Metric] = {**CATALOGUE, **RATING_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
+_RARE_CASES, _MANY_RARE = 3, 3
 _WEIGHTED_KAPPAS = ("kappa_linear", "kappa_quadratic")
 
 
@@ -145,7 +146,11 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     for name, plan in plans.items():
         if isinstance(plan, Smooth):
             own = limits[name]
-            if name in needed:
+            if name == "macro recall" and _strays(sample):
+                # It is then a fixed part of balanced accuracy.
+                part = found["balanced_accuracy"].scaled(len(sample.tally.with_cases) / len(sample.tally.in_use))
+                own = Limits(*part.numbers[1:], f"{part.method}", part.standard_error)
+            elif name in needed:
                 own = _for_small_classes(own, needed[name], sample, name)
                 centres[name] = pending[name].value, own
             elif name in _WEIGHTED_KAPPAS and sample.tally.size > 2:
@@ -160,14 +165,23 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
     return found, centres
 
 
+def _strays(sample: Sampling) -> int:
+    """The classes that are only predicted, and so add 0 to a macro average.
+
+    Among many rare classes there are none: there, one without a case is one that the sample missed.
+    """
+    tally = sample.tally
+    rare = sum(sample.supports[i] <= _RARE_CASES for i in tally.with_cases)
+    return 0 if rare >= _MANY_RARE else len(tally.in_use) - len(tally.with_cases)
+
+
 def _for_small_classes(limits: Limits, correction: Correction, sample: Sampling, name: str) -> Limits:
     """An average's limits, with the upper one raised for the classes that have too few cases to be judged."""
     high, classes = limits.high + correction.unknown, sample.tally.in_use
     if name.startswith("macro"):
-        high += (1 - high) * sum(sample.supports[i] <= 1 for i in classes) / len(classes)
-        if name != "macro specificity":
-            # A class that is only predicted has no hit, and so adds 0.
-            high = min(high, len(sample.tally.with_cases) / len(classes))
+        strays = _strays(sample)
+        top = 1 if name == "macro specificity" else (len(classes) - strays) / len(classes)
+        high = min(high + (top - high) * (sum(sample.supports[i] <= 1 for i in classes) - strays) / len(classes), top)
     return Limits(limits.low, high, f"{limits.method}, corrected by jackknife", limits.standard_error)
 
 

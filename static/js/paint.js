@@ -150,6 +150,7 @@ export function describeCell() {
   if (!lastCell || lastCell[0] >= size || lastCell[1] >= width) return;
   const [row, column] = lastCell;
   const cells = (state.weights || state.counts).split(",");
+  if (cells.length !== size * width) return;
   const lines = [cells.slice(row * width, (row + 1) * width), cells.filter((_, i) => i % width === column)];
   if (lines.flat().includes("")) {
     return setText(byId("cell-shares"), "This cell's shares will show once its row and column hold only counts.");

@@ -13,7 +13,7 @@ from confusion_calculator.cli import main
 from confusion_calculator.codecs import link
 from confusion_calculator.core.view import regrouped
 from confusion_calculator.exports.formats import FORMATS
-from tests.support import opened, report, visible_text
+from tests.support import limits, opened, report, visible_text
 from webapp.presets import PRESET_LINKS, PRESETS
 
 RANDOM = np.random.default_rng(31)
@@ -185,6 +185,33 @@ def test_the_methods_count_everyone_and_describe_only_what_is_shown():
     assert "likelihood ratio" in cc.from_counts([[50, 10], [5, 85]], ["pos", "neg"], vocabulary="medicine").methods
 
 
-@pytest.mark.parametrize("key", ["precision", "recall", "f1"])
-def test_a_class_that_is_only_predicted_gives_no_impossible_limit(key):
-    assert report([[50, 10, 3], [5, 85, 2], [0, 0, 0]])["averages"]["macro"][key]["high"] <= 2 / 3
+def test_a_class_that_is_only_predicted_gives_no_impossible_limit():
+    found = report([[40, 5, 5], [5, 40, 5], [0, 0, 0]])
+    macro, balanced = found["averages"]["macro"], found["overall"]["balanced_accuracy"]
+    assert max(macro[key]["high"] for key in ("precision", "recall", "f1")) <= 2 / 3
+    assert limits(macro["recall"]) == pytest.approx([2 / 3 * limit for limit in limits(balanced)])
+
+
+def test_chance_does_not_lengthen_the_step_of_an_even_scale():
+    for actual in RANDOM.integers(0, 40, (20, 300)):
+        found = cc.from_predictions(actual, np.minimum(actual + 2, 39), order=range(40))
+        assert found.ratings.within_one_step.value == pytest.approx(np.mean(actual >= 38))
+
+
+def test_sizes_by_prediction_forgive_no_models_blanks():
+    blanks = {"a": np.arange(300) < 100, "b": np.arange(300) >= 200}
+    frame = pd.DataFrame({"truth": TRUTH} | {name: np.where(rows, None, TRUTH) for name, rows in blanks.items()})
+    found = cc.from_frame(frame, predicted="a", second="b", population={"of": "predicted", "sizes": [95, 5]})
+    assert (found.comparison.verdict, found.comparison.basis) == ("unclear", "sample")
+
+
+def test_in_long_form_the_rows_left_out_are_the_other_models():
+    long = SCANS.drop(columns="CT").melt("truth", var_name="model", value_name="predicted").iloc[::-1]
+    said = " ".join(str(cc.from_frame(long, model="model")).split())
+    assert "Model: PET" in said
+    assert "of other models than MRI" not in said.split("Confusion matrix report")[1]
+
+
+def test_the_methods_say_that_a_threshold_was_tuned(tmp_path):
+    found = cc.from_scores(TRUTH, SCORES, goal={"recall": 0.9})
+    assert "chosen on the same cases" in found.save(tmp_path / "r.md").read_text("utf-8")

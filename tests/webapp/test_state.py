@@ -107,7 +107,7 @@ def test_a_group_opens_where_only_a_summary_of_the_ranked_models_is_held(monkeyp
     )
     north = PETS[PETS.site == "north"]
     page = Page(after(state, "group:north"))
-    assert counts(page.state) == confusion_matrix(north.actual, north.m3).tolist()
+    assert counts(page.state) == confusion_matrix(north.actual, north.actual).tolist()
     assert "models" in Page(after(page.state, "whole")).report.answers
 
 
@@ -265,3 +265,8 @@ def test_a_link_of_many_labels_and_no_rows_is_refused_before_any_grid_is_made(mo
     monkeypatch.delattr(opening.link, "grid_in")
     with pytest.raises(InputError, match="0 of the 1000 rows"):
         at_link("&".join(f"label=c{i}" for i in range(1000)))
+
+
+def test_a_group_opens_at_the_threshold_that_the_goal_gave_the_whole():
+    state = after(imported(START, SCORES, score="score", by="site"), goal="recall", goal_share=80)
+    assert after(state, "group:north").run.view.threshold == state.run.view.threshold != 0.5

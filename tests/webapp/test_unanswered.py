@@ -3,6 +3,7 @@
 import pytest
 
 import confusion_calculator as cc
+from confusion_calculator.reading import ReadOptions, read_text
 from tests.support import SPAM, page_state, visible_text
 from tests.webapp.support import after, at_link
 from webapp import edits
@@ -68,3 +69,10 @@ def test_a_copied_matrix_names_its_subject_and_pastes_back(client):
     assert "Model: B. Group: site is north." in copied.splitlines()[0]
     read = client.post("/api/v1/read", data=copied).json
     assert (read["counts"], read["unanswered"]) == ([[50, 10], [5, 85]], [20, 3])
+
+
+def test_a_pasted_column_of_no_answers_is_no_class(client):
+    text = "Actual / predicted\tsick\thealthy\t{}\nsick\t270\t30\t200\nhealthy\t40\t460\t0"
+    assert client.post("/api/v1/read", data=text.format("no answer")).json["unanswered"] == [200, 0]
+    [doubt] = read_text(text.format("Indeterminate"), ReadOptions()).doubts
+    assert doubt.choices[0].query == {"no_answer": "Indeterminate"}

@@ -11,7 +11,7 @@ def on_the_basis_of(results: Results, compared: Compared) -> tuple[Compared, lis
     """Both runs weighted as the report's figures are, and any samples to measure in place of theirs.
 
     Models of one table share the main one's strata, and a run on cases of its own was picked by its own predictions.
-    None where a run cannot be weighted: its pairing is only stated, or its classes do not fit the sizes.
+    None where a run cannot be weighted: its pairing is only stated, it has unanswered cases, or the sizes do not fit.
     """
     population, runs = results.population, compared[:2]
     if population is None:
@@ -19,7 +19,7 @@ def on_the_basis_of(results: Results, compared: Compared) -> tuple[Compared, lis
     if compared.pairing:
         first, second = map(results.alike, runs)
         return (compared._replace(first=first, second=second), []) if first and second else None
-    if not all(Problems().attempt(population.checked, run) for run in runs):
+    if any(run.unanswered or not Problems().attempt(population.checked, run) for run in runs):
         return None
     first, second = (at_sizes(run, population.of, population.sizes) for run in runs)
     return Compared(first, second, compared.names), [results.scenario.sample_of(run, population) for run in runs]

@@ -105,8 +105,8 @@ def _verdict(v: Voice, found: Comparison, judged: Judgement, accuracy: Gap) -> s
         return _trade(v, found, judged)
     behind, ahead = found.names[:: judged.side]
     subject = judged.given_up or next(iter(judged.shifts), None)
-    terms = " once unanswered cases count as wrong" if found.unanswered else ""
-    terms = terms or ("" if judged.same_mix else " at a common class mix")
+    terms = "" if judged.same_mix else " at a common class mix"
+    terms += " once unanswered cases count as wrong" if found.unanswered else ""
     text = (_MIXED if judged.verdict == "mixed" else _CLEAR)[judged.ground]
     return v.say(
         text,
@@ -124,15 +124,15 @@ def _trade(v: Voice, found: Comparison, judged: Judgement) -> str:
         return v.listed(names) if names else ""
 
     if judged.side and (lost := named(-judged.side)):
-        text = "It is a trade: {name} is more accurate overall, but worse at finding {lost}."
+        text = "It is a trade: {name} is more accurate overall, but finds less of {lost}."
         return v.say(text, name=found.names[judged.side > 0], lost=lost)
     gained, lost = named(1), named(-1)
     if gained and lost:
-        text = "It is a trade: {name} is better at finding {gained}, but worse at finding {lost}."
+        text = "It is a trade: {name} finds more of {gained}, but less of {lost}."
     elif lost:
-        text = "The result is mixed: {name} is worse at finding {lost}, but not at the rest."
+        text = "The result is mixed: {name} finds less of {lost}, but not of the rest."
     else:
-        text = "The result is mixed: {name} is better at finding {gained}, but not at the rest."
+        text = "The result is mixed: {name} finds more of {gained}, but is no more accurate overall."
     return v.say(text, name=found.names[1], gained=gained, lost=lost)
 
 

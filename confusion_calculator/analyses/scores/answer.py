@@ -198,6 +198,9 @@ class ScoresAnswer(Answer):
             f"{wording.threshold(self.scores, self.scores.step)}. AUC has DeLong's interval on the logit scale, and "
             "average precision a Wilson interval at the effective sample size that the delta method gives."
         )
+        if self.search.choice == self.search.scores.step:
+            said += " That threshold was chosen on the same cases, to meet a goal, so its figures are optimistic."
+            said += " For the goal, a case without a score counted as not flagged." * bool(self.unscored)
         if self.difference and self.difference.p_value is not None:
             said += " The two areas were compared by DeLong's paired test."
         if self.results.extent:

@@ -26,6 +26,7 @@ from confusion_calculator.reading.numbers import DASHES
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import SWAP, Choice, Doubt, Question, Reading
+from confusion_calculator.reading.words import says_no_answer
 
 # Past this many classes, rounded percentages would hardly add up to exactly 100 in every row.
 _FEW_CLASSES = 4
@@ -82,6 +83,13 @@ class TableReader:
                 self.notes.append(
                     f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
                 )
+                silent = [
+                    label for label in absent if name == "actual" and says_no_answer(label, set(labels) - {label})
+                ]
+                ways = (
+                    Choice(f"{quoted(each)} is no answer", self.options.adding("no_answer", each)) for each in silent
+                )
+                self.doubts += [Doubt(self.notes[-1], tuple(ways))] if silent else []
         doubts = (*filter(None, [doubt]), *self.doubts)
         offers = (*(choice for doubt in doubts for choice in doubt.choices), *self.offers, *matching.offers)
         run = self._answered(matching, counts, actual, predicted.roles)

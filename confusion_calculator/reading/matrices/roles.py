@@ -11,6 +11,7 @@ from itertools import product
 from operator import gt
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.escapes import NO_ANSWER_COLUMN
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.matrices.figures import Figures
@@ -83,7 +84,7 @@ class Roles:
             return "class"
         if is_among(name, self.options.margin):
             return "rate"
-        if is_blank(name):
+        if is_blank(name) or (is_among(NO_ANSWER_COLUMN, [name]) and i not in self.table.opposite):
             return "missing"
         if i in self.table.opposite:
             return "rate" if self._is_rate_on_both_axes(i, name) else "class"
