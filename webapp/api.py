@@ -51,11 +51,14 @@ def read() -> Response:
 @api.post("/rows")
 def rows() -> Response:
     query = _query()
-    for key in CELL_KEYS.keys() - query.keys():
-        raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}.", key)
-    cell = WantedCell(query.pop("actual_class")[-1], query.pop("predicted_class")[-1])
+    if query.pop("mistakes", ["false"])[-1] == "true":
+        cell = WantedCell("", "")
+    else:
+        for key in (key for key in CELL_KEYS if key not in query or (key == "actual_class" and not query[key][-1])):
+            raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}, or give mistakes=true.", key)
+        cell = WantedCell(query.pop("actual_class")[-1], query.pop("predicted_class")[-1])
     found = _read(replace(ReadOptions.from_query(query), cell=cell)).cell_rows
-    return rows_download(found.csv if found else b"")
+    return rows_download(found.csv if found else b"", cell)
 
 
 @api.post("/cell-share")

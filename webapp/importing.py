@@ -20,11 +20,12 @@ from webapp import comparing, edits
 from webapp.actions import apply, drawn_in, index_in
 from webapp.checking import check
 from webapp.guards import too_large
+from webapp.losses import lost_between
 from webapp.opening import portable, with_reading
 from webapp.page import Page
 from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, moves_from_view, written
-from webapp.replies import html, partials, rows_download, whole_page
+from webapp.replies import cell_stem, html, partials, rows_download, whole_page
 from webapp.state import State, packed
 from webapp.uploads import read_parts, read_paste
 
@@ -99,21 +100,22 @@ def _against_earlier(state: State, form: Query, answers: Query) -> Page:
 @importing.post("/rows")
 def rows() -> Response:
     form, state = _posted()
-    places = _cell_in(form, state)
+    places = (0, 0) if "mistakes" in form else _cell_in(form, state)
     run, (actual, predicted) = state.run, places[:: -1 if state.swapped else 1]
     whole = "whole" in form
     answer = run.labels[predicted] if predicted < state.draft.size else ""
     cell = WantedCell(run.labels[actual], answer, None if whole else FIRST_ROWS, run.view)
+    cell = cell._replace(actual="", predicted="") if "mistakes" in form else cell
     reading = _read(form, parse_query(last(form, "answers")), cell)
     same = reading.run.cases.classes == run.cases.classes and not check(state).edited
     if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
         raise InputError("The file no longer gives these counts. Import it again.")
     if whole:
-        return rows_download(reading.cell_rows.csv)
+        return rows_download(reading.cell_rows.csv, cell)
     names = [(*run.labels[: state.draft.size], "")[i] for i in places]
     total = run.matrix.counts[actual][predicted] if answer else sum(run.unanswered[actual : actual + 1])
     said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
-    return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said)
+    return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said, stem=cell_stem(cell))
 
 
 def _cell_in(form: Query, state: State) -> tuple[int, int]:
@@ -180,10 +182,13 @@ def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView
         sheets=reading.sheets,
         recoding=reading.recoding,
     )
+    before = state
     if moves_from_view(form):
         rival = None if state.run.view.rival is None or state.run.view.ranked else 1
         state = replace(state, swapped=False).viewed(model=0, rival=rival)
     changed = with_reading(state, reading, name, again="again" in form)
     # Giving a word another class says nothing about the axes, so a swap stays.
     swap_lost = state.swapped and not changed.swapped and "meant" in form and form["meant"] != form.get("meaning")
-    return Page(edits.swap(changed) if swap_lost else changed), view
+    page = Page(edits.swap(changed) if swap_lost else changed)
+    page.lost = lost_between(before, page.state, refilled="again" in form)
+    return page, view

@@ -60,10 +60,12 @@ def description(script_root: str) -> Schema:
         {"name": key, "in": "query", "schema": _PARAMETER_TYPES.get(option.kind, _TEXT), "description": option.meaning}
         for key, option in OPTIONS.items()
     ]
-    cell = [
-        {"name": key, "in": "query", "required": True, "schema": _TEXT, "description": meaning, "example": "cat"}
+    cell: list[Schema] = [
+        {"name": key, "in": "query", "schema": _TEXT, "description": meaning, "example": "cat"}
         for key, meaning in CELL_KEYS.items()
     ]
+    mistakes = "Every wrong or unanswered case, in place of one cell's."
+    cell.append({"name": "mistakes", "in": "query", "schema": _PARAMETER_TYPES["switch"], "description": mistakes})
     return {
         "openapi": "3.1.0",
         "info": {"title": "confusion-calculator", "version": VERSION},

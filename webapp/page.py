@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import PurePath
 
 from confusion_calculator.analyses.groups.answer import metric_choices
 from confusion_calculator.analyses.registry import ANALYSES
@@ -53,6 +54,8 @@ class Page:
     ) -> None:
         self.state, self.draft, self.display, self.run = state, state.draft, state.display, state.run
         self.notice, self.chosen_class = notice, chosen_class
+        # What the last change took away besides, which the page says with its Undo.
+        self.lost = ""
         # Whether more keys may be about to follow.
         self.hurried = False
         # For a question about an earlier run: each answer's text, and its query.
@@ -152,6 +155,7 @@ class Page:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
         fed = {*asked_in(Scenario(self.run)), *(asked_in(self.counted) if self.counted else ())}
         fed |= {"groups"} if self.run.cases.grouping and self.run.view.group is None else set()
+        fed |= {"scores"} if self.run.cases.scoring else set()
         return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
     @property
@@ -176,14 +180,6 @@ class Page:
         """The names of those that the grid can show."""
         grouping = self.run.cases.grouping
         return grouping.names if grouping and len(grouping.names) > 1 and self.run.knows_groups else ()
-
-    @property
-    def hidden_names(self) -> Sequence[str]:
-        """The classes that a smaller grid hides, if they have any counts."""
-        draft = self.draft
-        cells = (text for i, row in enumerate(draft.cells) for text in (row if i >= draft.size else row[draft.size :]))
-        hidden = (*cells, *draft.unanswered[draft.size :])
-        return draft.labels[draft.size :] if any(text.strip("0 ") for text in hidden) else ()
 
     @cached_property
     def threshold_slider(self) -> Slider | None:
@@ -268,6 +264,13 @@ class Page:
             return None
         return {"text": self.state.text("threshold"), "stop": self.threshold_slider and self.threshold_slider.stop}
 
+    @property
+    def rows_stem(self) -> str:
+        """What a download of the file's rows is called first: the file, and any model and group."""
+        run = self.run
+        model = run.name if run.cases.models[1:] else ""
+        return file_stem(f"{PurePath(run.cases.origin.file).stem} {model} {run.view.group or ''}")
+
     @staticmethod
     def total_text(total: int | None) -> str:
         return "–" if total is None else formatting.count(total)
@@ -308,6 +311,7 @@ class Page:
             "coarse": bool(self.nearest_threshold),
             "title": self.scenario.title if self.scenario else "",
             "fileStem": file_stem(self.state.text("title")),
+            "rowsStem": self.rows_stem,
             "announce": first or (self.report.lead.text if self.report else ""),
         }
         return json.dumps(painted, separators=(",", ":"))

@@ -7,8 +7,9 @@ import msgspec
 from flask import Response, current_app, url_for
 
 from confusion_calculator.core.limits import MAX_PASTE_BYTES
+from confusion_calculator.reading import WantedCell
 from webapp.guards import too_large
-from webapp.page import Page
+from webapp.page import Page, file_stem
 from webapp.rendering import render
 
 
@@ -25,9 +26,14 @@ def download(data: bytes | str, name: str, mimetype: str) -> Response:
     return Response(data, mimetype=mimetype, headers={"Content-Disposition": f"attachment; {named}"})
 
 
-def rows_download(csv: bytes) -> Response:
+def cell_stem(cell: WantedCell) -> str:
+    """What a file of a cell's rows is called, as in "cat-as-dog"."""
+    return file_stem(f"{cell.actual} as {cell.predicted or 'no answer'}") if cell.actual else "mistakes"
+
+
+def rows_download(csv: bytes, cell: WantedCell) -> Response:
     """With the mark by which a spreadsheet knows UTF-8."""
-    return download(BOM_UTF8 + csv, "rows.csv", "text/csv")
+    return download(BOM_UTF8 + csv, f"{cell_stem(cell)}.csv", "text/csv")
 
 
 def whole_page(page: Page, *, undo: str = "", reply: object = None) -> Response:

@@ -48,6 +48,13 @@ class Draft:
     def shown_cells(self) -> Grid:
         return tuple(row[: self.size] for row in self.cells[: self.size])
 
+    @property
+    def hidden_names(self) -> tuple[str, ...]:
+        """The classes that a smaller grid hides, if they have any counts."""
+        cells = (text for i, row in enumerate(self.cells) for text in (row if i >= self.size else row[self.size :]))
+        hidden = (*cells, *self.unanswered[self.size :])
+        return self.labels[self.size :] if any(text.strip("0 ") for text in hidden) else ()
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The labels in sight as they are spoken, with a stand-in for an empty one."""

@@ -17,6 +17,7 @@ from webapp.actions import apply, drawn_in
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.checking import asked_in, check, whole_scenario
 from webapp.examples import state_of
+from webapp.losses import REFILLING, lost_between
 from webapp.opening import from_link
 from webapp.page import TOO_LONG, Page, file_stem
 from webapp.presets import FIRST_PRESET
@@ -74,6 +75,8 @@ def _after(form: Query) -> Page:
         page = Page(apply(drawn, form, action))
     except InputError as problem:
         return Page(apply(drawn, form), notice=problem.message)
+    if action not in ("", "redraw", "restore"):
+        page.lost = lost_between(apply(drawn, form), page.state, refilled=action.partition(":")[0] in REFILLING)
     if action in ("up", "down"):
         chosen = parse_count(last(form, "chosen_class")) + (1 if action == "down" else -1)
         page.chosen_class = min(max(chosen, 0), page.draft.size - 1)

@@ -4,15 +4,14 @@ from confusion_calculator.answers.formatting import count, listed
 from confusion_calculator.core.cases import Design
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.wordlists import vocabulary, words_of
+from confusion_calculator.core.wordlists import NAMING, words_of
 
-_NAMING = vocabulary("id ids uid uuid guid idx index key code no nr num number name hash ref")
 _IRREGULAR = {"person": "people", "child": "children", "series": "series"}
 
 
 def unit_nouns(design: Design) -> tuple[str, str]:
     """What one unit and several are called: "patient" for a column patient_id, or "unit" where a name gives none."""
-    words = [word for word in words_of(design.columns.get("unit", "")) if word not in _NAMING]
+    words = [word for word in words_of(design.columns.get("unit", "")) if word not in NAMING]
     if not 0 < len(words) <= 2 or not all(word.isascii() and word.isalpha() for word in words) or len(words[-1]) < 4:
         return "unit", "units"
     *first, last = words

@@ -107,7 +107,10 @@ def basis(figure: Figure, results: Results) -> str:
         return f"sample: {formatting.figure(figure.within(results.in_sample.metrics), figure.metric.style)}"
     if figure.metric.key == "mean_signed_difference":
         return "steps; above 0, it rates higher"
-    return "weighted" if results.weighted else fraction_text(fraction(figure, results.tally))
+    if results.weighted:
+        return "weighted"
+    # The summary gives the counts behind accuracy.
+    return "" if figure.metric.key == "accuracy" else fraction_text(fraction(figure, results.tally))
 
 
 def confusion_text(confusion: Confusion, results: Results) -> str:
@@ -115,7 +118,7 @@ def confusion_text(confusion: Confusion, results: Results) -> str:
     weight, actual, predicted = confusion
     cases, whole = results.tally.counts[actual][predicted], sum(results.weights[actual])
     if results.weighted:
-        return f"{formatting.percent(weight / whole)} once weighted, from {formatting.count(cases)}"
+        return f"{formatting.percent(weight / whole)} of them once weighted"
     return fraction_text((cases, whole))
 
 

@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import cbrt
+from math import sqrt
 
 STEPS = 9
 
 
 def heat_levels(counts: Sequence[Sequence[int | None]]) -> list[str]:
-    """One digit for each cell. A cube root keeps small errors in sight, and only 0 is unshaded."""
+    """One digit for each cell. Only 0 is unshaded, and a square root keeps small errors in sight."""
     rows = []
-    for row in counts:
+    for i, row in enumerate(counts):
         total = sum(filter(None, row))
-        rows.append("".join(str(max(1, round(STEPS * cbrt(cases / total)))) if cases else "0" for cases in row))
+        shares = (cases and (cases / total if i == j else sqrt(cases / total)) for j, cases in enumerate(row))
+        rows.append("".join(str(max(1, round(STEPS * share))) if share else "0" for share in shares))
     return rows
 
 

@@ -104,6 +104,7 @@ def parser() -> argparse.ArgumentParser:
         help="with scores, find the threshold for recall=0.9, precision=0.8, miss_cost=10,false_alarm_cost=1, "
         "best=f1 or best=youden",
     )
+    add("--group-metric", metavar="METRIC", help="with --by, show and order the groups by this (default: accuracy)")
     add(
         "--population",
         choices=("actual", "predicted"),

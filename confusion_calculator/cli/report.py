@@ -103,10 +103,8 @@ def _scenario(reading: Reading, options: Namespace) -> Scenario:
     if problems:
         raise problems[0]
     goal = _goal(options.goal) if options.goal else None
-    return amended(
-        scenario,
-        {"title": options.title, "goal": goal, "population": _population(options), "flagged": _flagged(options)},
-    )
+    questions = {"goal": goal, "population": _population(options), "flagged": _flagged(options)}
+    return amended(scenario, {"title": options.title, "group_metric": options.group_metric, **questions})
 
 
 def _population(options: Namespace) -> dict[str, object] | None:

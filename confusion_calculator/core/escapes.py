@@ -13,9 +13,8 @@ from confusion_calculator.core.limits import MAX_REPORT_BYTES
 
 CORNER = "Actual / predicted"
 NO_ANSWER_COLUMN = "No answer"
-# Stands under a printed matrix that is not all that the figures rest on.
-BEYOND_COUNTS = "The figures also rest on what these counts do not show:"
-
+# A printed report with either of these rests on more than its matrix. Reports are written with the first.
+ALLOWED_FOR, BEYOND_COUNTS = "The intervals allow for", "The figures also rest on what these counts do not show:"
 LINK_SHEET = "Import"
 _LINK_MARK, _LINK_PIECE = "confusion-calculator-link ", 30_000
 _LINK_LINE = re.compile(rf'^(?:"|<!-- |% )?{_LINK_MARK}(\d{{1,4}})/(\d{{1,4}}):([\w-]*)', re.MULTILINE)

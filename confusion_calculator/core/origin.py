@@ -36,6 +36,12 @@ class Source(Record, frozen=True, omit_defaults=True):
         return Source(self.rows, self.counted, left_out, _short(self.name or "") or None)
 
     @property
+    def set_aside(self) -> list[LeftOut]:
+        """The rows left out that are neither unanswered cases nor another model's, the most first."""
+        known = (NO_PREDICTION, NO_SCORE, OTHER_MODELS)
+        return sorted((out for out in self.left_out if not out.reason.startswith(known)), key=lambda out: -out.rows)
+
+    @property
     def share(self) -> str:
         """As in "100 of 105 rows"."""
         whole = f"{self.rows:,} row{'' if self.rows == 1 else 's'}"

@@ -16,3 +16,8 @@ def words_of(text: str) -> list[str]:
 
 def vocabulary(text: str) -> frozenset[str]:
     return frozenset("".join(words_of(word)) for word in text.split())
+
+
+# In a column's name: the words that make its numbers times, and those that make them ids.
+TIMES = vocabulary("year yr quarter month week day hour date time timestamp period")
+NAMING = vocabulary("id ids uid uuid guid idx index key code no nr num number name hash ref")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import class_order
 from confusion_calculator.answers.sheets import Entry, Number, Sheet
 from confusion_calculator.exports.sheets import delimited
@@ -31,6 +32,11 @@ def _subject(report: Report) -> str:
     return about.in_a_line([*report.subject, *about.changed(report)])
 
 
+def _summary(report: Report) -> str:
+    level = f"Ranges are {formatting.confidence(report.results.settings.confidence)} confidence intervals."
+    return f"{report.in_words}\n\n" + f"{_subject(report)} {level}".strip()
+
+
 def _alone(table: Sheet, report: Report) -> str:
     return delimited([table._replace(title=". ".join(filter(None, [table.title, _subject(report)])))], "\t")
 
@@ -51,7 +57,7 @@ def _all_tables(report: Report, display: Display) -> Iterable[Sheet]:
 
 
 CLIPBOARD: dict[str, Callable[[Report, Display], str]] = {
-    "summary": lambda report, _: "\n\n".join(filter(None, [report.in_words, _subject(report)])),
+    "summary": lambda report, _: _summary(report),
     "methods": lambda report, display: methods_paragraph(report, CATALOGUE if display.everything else ()),
     "tables": lambda report, display: delimited(_all_tables(report, display), "\t"),
     "matrix": lambda report, display: _alone(_matrix(report.results, display), report),

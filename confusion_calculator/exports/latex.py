@@ -133,7 +133,8 @@ def _prose(text: str) -> str:
 def _body(report: Report, everything: bool) -> Iterator[str]:
     yield rf"\section*{{\raggedright {_prose(report.title)}}}"
     yield rf"{{\footnotesize {_prose(about.in_a_line(about.facts(report)))}\par}}\medskip"
-    yield (rf"\textbf{{{_prose(report.lead.badge.text)}.}} " if report.lead.badge else "") + _prose(report.opening)
+    yield (report.verdict and rf"\textbf{{{_prose(report.verdict)}}} ") + _prose(report.opening)
+    yield _prose(" ".join(sentence.text for sentence in report.bookkeeping))
     if report.gates:
         yield rf"\subsection*{{{wording.tally(report.gates)}}}"
         yield from (rf"\textbf{{{line.word}:}} {_prose(line.text)}" for line in wording.lines(report.gates))

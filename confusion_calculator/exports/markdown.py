@@ -53,10 +53,11 @@ def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
     matrix, gates, lead = documents.matrix(report), wording.lines(report.gates), report.lead
     folded = report.results.tally.size > _MOST_CLASSES_SHOWN or bool(lead.key)
     yield _Block(f"<!-- {matrix.title} -->\n## {_prose(report.title)}")
-    yield _Block((f"**{_prose(lead.badge.text)}.** " if lead.badge else "") + _prose(lead.text))
+    yield _Block(f"**{_prose(report.verdict)}** {_prose(lead.text)}" if report.verdict else f"**{_prose(lead.text)}**")
     lines = [f"- {'✅' if line.passed else '❌'} **{line.word}:** {_prose(line.text)}" for line in gates]
     yield _Block("\n".join(lines[:_MOST_GATES_ABOVE]))
-    yield _Block(_prose(" ".join(sentence.text for sentence in report.after_lead)))
+    for sentences in report.after_lead, report.bookkeeping:
+        yield _Block(_prose(" ".join(sentence.text for sentence in sentences)))
     yield _Block(
         _folded("Confusion matrix", [matrix._replace(title="")])
         if folded

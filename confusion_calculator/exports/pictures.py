@@ -105,7 +105,7 @@ def svg(report: Report, _display: Display) -> str:
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
     layout = _layout(report.results.scenario.run)
     room = max(layout.width, _NARROWEST_PICTURE) - 2 * _MARGIN
-    lead = f"{report.lead.badge.text}. {report.lead.text}" if report.lead.badge else report.lead.text
+    lead = f"{report.verdict} {report.lead.text}".strip()
     facts = [f"{name}: {text}." for name, text in about.facts(report)]
     return render(
         "pictures.svg",

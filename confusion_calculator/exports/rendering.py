@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 
-from confusion_calculator.answers import blocks, charts, figures, formatting, heat
+from confusion_calculator.answers import blocks, charts, figures, flows, formatting, heat
 from confusion_calculator.core.phrases import counted
+from confusion_calculator.scenario.headline import ON_THE_PAGE
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
@@ -58,6 +59,8 @@ def make_environment(*folders: Path, **names: object) -> Environment:
         fmt=formatting,
         counted=counted,
         heat=heat,
+        flows=flows,
+        ON_THE_PAGE=ON_THE_PAGE,
         AVERAGED=AVERAGED,
         CLASS_METRICS=CLASS_METRICS,
         OVERALL_METRICS=OVERALL_METRICS,

@@ -3,9 +3,6 @@
 import textwrap
 from collections.abc import Iterator
 
-from confusion_calculator.answers.designs import columns_of
-from confusion_calculator.core.escapes import BEYOND_COUNTS
-from confusion_calculator.core.run import Run
 from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
@@ -26,14 +23,11 @@ def _part(part: Part) -> str:
     return "\n".join(filter(None, [*lines, _filled(" ".join(part.notes))]))
 
 
-def _beyond_counts(run: Run) -> list[str]:
-    return [f"{BEYOND_COUNTS} {columns_of(run.cases.design)}."] if run.cases.design else []
-
-
 def _blocks(report: Report, everything: bool) -> Iterator[str]:
     yield f"{_filled(report.title)}\n{_filled(about.in_a_line(about.facts(report)))}"
-    yield _filled(f"{report.lead.badge.text}. {report.opening}" if report.lead.badge else report.opening)
-    yield _part(documents.matrix(report)._replace(title="", notes=_beyond_counts(report.results.scenario.run)))
+    yield _filled(" ".join(filter(None, [report.verdict, report.opening])))
+    yield "\n".join(_filled(sentence.text) for sentence in report.bookkeeping)
+    yield _part(documents.matrix(report)._replace(title=""))
     if everything:
         yield from map(_part, [*documents.figures(report, everything), documents.counts(report)])
     else:

@@ -1,8 +1,9 @@
 """The arrays that come with the actual labels: predictions, scores, groups, units, weights and strata."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading import ROLES
+from confusion_calculator.reading.cases.bands import in_bands, usual_bands
 from confusion_calculator.reading.cases.building import Given, grouping_of, with_design
 from confusion_calculator.tables.arrays import column_of, numbers_of
 from confusion_calculator.tables.column import Column
@@ -49,7 +51,7 @@ class Arrays:
                 continue
             column = self.labels(data, role)
             if role == "by":
-                names = ["" if is_missing(value) else name_of(value) for value in column.values]
+                names = _group_names(column, title)
                 cases = replace(cases, grouping=grouping_of(title, names, column.codes[labelled], len(cases)))
             else:
                 blank = column.mapped([is_missing(value) or value == "" for value in column.values])
@@ -72,6 +74,16 @@ class Arrays:
                 f"{role}.reindex(actual.index), or by position with {role}.to_numpy().",
                 role,
             )
+
+
+def _group_names(column: Column, title: str) -> Sequence[str]:
+    """The group of each of the column's values. Many numbers are cut into bands, as in a file."""
+    values = [None if is_missing(value) else value for value in column.values]
+    if all(value is None or isinstance(value, Real) for value in values):
+        numbers = np.array(values, dtype=np.float64)
+        if bands := usual_bands(title, numbers):
+            return in_bands(numbers, np.bincount(column.codes, minlength=len(values)), bands)
+    return ["" if value is None else name_of(value) for value in values]
 
 
 def title_of(data: Any, otherwise: str) -> str:

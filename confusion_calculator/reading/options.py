@@ -78,6 +78,8 @@ SCORE_OPTIONS = ("threshold", "low_scores", "own_confidence")
 
 
 class WantedCell(NamedTuple):
+    """A cell whose rows are wanted. An empty `predicted` is no answer, and an empty `actual` is every mistake."""
+
     actual: str
     predicted: str
     # How many rows to give as cells. None asks for all of them, as CSV.
@@ -121,6 +123,9 @@ class ReadOptions:
     order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
     where: tuple[str, ...] = _option(
         "texts", "COL=VALUE", "Count only the rows with this value in this column.", "cases"
+    )
+    bands: str | None = _option(
+        "text", "N", "Cut the numbers of the groups' column into so many quantiles. 0 keeps each value.", "cases"
     )
     pool: tuple[str, ...] = _option("texts", "COL", "Count the splits or models in this column together.", "cases")
     ignore: tuple[str, ...] = _option("texts", "LABEL", "Leave out the cases with this actual label.")

@@ -74,6 +74,7 @@ class Columns:
         gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
         gone += ["threshold", "own_confidence"] if role == "score" else []
         gone += ["positive", "order"] if role == "actual" else []
+        gone += ["bands"] if role == "by" else []
         gone += ["recode"] if role in ("actual", "predicted", "score") else []
         kept = {key: held or [""] for key, held in roles.items()}
         return {**kept, **{key: [] for key in gone}, role: list(names) or [""]}

@@ -12,6 +12,7 @@ import msgspec
 from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import (
+    ALLOWED_FOR,
     BEYOND_COUNTS,
     CORNER,
     NO_ANSWER_COLUMN,
@@ -59,7 +60,7 @@ def from_text(text: str) -> Reading | None:
 
 def _printed(text: str) -> Reading | None:
     """The command's own text, where two spaces part the columns. A log of several reports is for the general rules."""
-    if f"\n{BEYOND_COUNTS}" in text and _PRINTED_HEADER.search(text):
+    if _PRINTED_HEADER.search(text) and any(f"\n{mark}" in text for mark in (ALLOWED_FOR, BEYOND_COUNTS)):
         raise InputError(
             "This printed report rests on unanswered cases or a design, which its counts do not show. Import the file "
             "that it was made from or an export, or give only the rows of its matrix."

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from confusion_calculator.answers.leads import Badge
-from confusion_calculator.report.findings import Kind
+from confusion_calculator.report.findings import FAILURES, Kind
 from confusion_calculator.report.wording import Sentence
+from confusion_calculator.scenario.results import Results
 
 # The first that applies is the badge.
 _BADGES: dict[Kind, Badge] = {
@@ -14,18 +15,25 @@ _BADGES: dict[Kind, Badge] = {
     "finds_rare_class": Badge("caution", "Look past accuracy"),
     "flattered": Badge("caution", "Look past accuracy"),
     "below_baseline": Badge("bad", "Below the baseline"),
-    "beats_baseline": Badge("good", "Beats the baseline"),
+    "beats_baseline": Badge("plain", "Beats the baseline"),
     "cannot_tell": Badge("caution", "Cannot tell yet"),
 }
 # Beside an earlier run, "the baseline" would be taken for that run.
 _BESIDE_A_RUN: dict[Kind, Badge] = {
     **_BADGES,
     "below_baseline": Badge("bad", "Below guessing the biggest class"),
-    "beats_baseline": Badge("good", "Beats guessing the biggest class"),
+    "beats_baseline": Badge("plain", "Beats guessing the biggest class"),
 }
 
 
-def badge_of(sentences: Sequence[Sentence], *, beside_a_run: bool) -> Badge | None:
+def badge_of(results: Results, sentences: Sequence[Sentence], *, beside_a_run: bool) -> Badge | None:
+    """A badge is no praise: beating the baseline says little, so it gives way to any grave failure."""
     kinds = {sentence.kind for sentence in sentences}
     badges = _BESIDE_A_RUN if beside_a_run else _BADGES
-    return next((badge for kind, badge in badges.items() if kind in kinds), None)
+    badge = next((badge for kind, badge in badges.items() if kind in kinds), None)
+    if badge is not badges["beats_baseline"]:
+        return badge
+    if results.metrics.overall["accuracy"].numbers[0] < 0.5:
+        return Badge("caution", "Wrong more often than right")
+    grave = any(sentence.kind in FAILURES and sentence.caution for sentence in sentences)
+    return Badge("caution", "Has a weak spot") if grave else badge

@@ -21,25 +21,29 @@ Kind = Literal[
     "swapped_pair",
     "one_prediction",
     "accuracy",
+    "weakest_class",
+    "most_missed",
+    "false_alarms",
+    "positive_class",
+    "low_precision",
+    "other_weak_classes",
+    "flattered",
     "beats_baseline",
     "cannot_tell",
     "below_baseline",
     "finds_rare_class",
-    "flattered",
-    "design",
     "scale_agreement",
     "rating_bias",
+    "f_score",
     "never_predicted",
-    "positive_class",
-    "both_classes",
-    "weakest_class",
     "few_cases",
     "never_occurs",
-    "left_out",
-    "f_score",
-    "commonest_confusion",
-    "agreement",
     "more_cases",
+    "agreement",
+    "unanswered",
+    "both_classes",
+    "design",
+    "left_out",
     "removed_classes",
     "skipped_rows",
 ]
@@ -50,10 +54,13 @@ IMBALANCE = 2
 FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
 _RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
-# These say what the figures are of, so the limit never cuts them.
-_KEPT: frozenset[Kind] = frozenset(
-    ["background", "accuracy", "design", "both_classes", "removed_classes", "skipped_rows"]
-)
+# These say what the figures are of. They stand on a line of their own, and take no finding's place.
+BOOKKEEPING: frozenset[Kind] = frozenset(get_args(Kind)[_RANKS["unanswered"] :])
+# These are told in the order in which they were found, which is the worst first.
+FAILURES: frozenset[Kind] = frozenset(get_args(Kind)[_RANKS["weakest_class"] : _RANKS["other_weak_classes"]])
+_RANKS |= dict.fromkeys(FAILURES, _RANKS["weakest_class"])
+# A failure is grave if the evidence puts the share that is right under this.
+_GRAVE = 0.75
 # With any of these, more cases are not what is needed.
 _SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
@@ -67,26 +74,23 @@ class Finding(NamedTuple):
     cases: int = 0
     # Whether the evidence allows the stronger of its two wordings.
     strong: bool = False
-    # The user asked for it, or it is the way out of a doubt, so it gets a place before its turn.
+    # It gets a place before its turn: a verdict, a caution, the worst failure, a wish or the way out of a doubt.
     wanted: bool = False
 
 
-def _priority(finding: Finding) -> tuple[bool, bool, int]:
-    rank = _RANKS[finding.kind]
-    return finding.kind not in _KEPT, not finding.wanted and rank > _RANKS["accuracy"], rank
-
-
 def find(results: Results) -> list[Finding]:
-    found = sorted(supported(results), key=_priority)
-    unanswered = bool(results.scenario.run.unanswered)
-
-    def place(finding: Finding) -> float:
-        if finding.kind == "accuracy" and unanswered:
-            return -1
-        # A class that is mostly missed matters more than the accuracy that hides it.
-        return _RANKS["accuracy"] - 0.5 if finding.kind == "flattered" and finding.strong else _RANKS[finding.kind]
-
-    return sorted(found[:MOST_FINDINGS], key=place)
+    """The findings that get a place, in the order in which they are told, and then the bookkeeping."""
+    found = sorted(supported(results), key=lambda finding: _RANKS[finding.kind])
+    claims = [finding for finding in found if finding.kind not in BOOKKEEPING]
+    by_need = sorted(claims, key=lambda each: not each.wanted and _RANKS[each.kind] > _RANKS["accuracy"])
+    told = [finding for finding in claims if finding in by_need[:MOST_FINDINGS]]
+    # Unanswered cases come first, and otherwise a class that is mostly missed, before the accuracy that hides it.
+    hidden = next((each.classes[1:] for each in told if each.kind == "flattered" and each.strong), None)
+    if results.scenario.run.unanswered:
+        told.sort(key=lambda each: each.kind != "accuracy")
+    elif hidden and told[0].kind == "accuracy":
+        told.sort(key=lambda each: not (each.kind in FAILURES - {"positive_class"} and each.classes == hidden))
+    return [*told, *(finding for finding in found if finding.kind in BOOKKEEPING)]
 
 
 def supported(results: Results) -> Iterator[Finding]:
@@ -100,20 +104,33 @@ def supported(results: Results) -> Iterator[Finding]:
     verdict = list(_verdict(results, results.contest)) if background is None else [Finding("background", (background,))]
     if background is None or run.unanswered:
         yield Finding("accuracy")
-    yield from verdict
-    if results.extent:
-        yield Finding("design")
-    yield from _cautions(results, classes)
-    yield from _details(results, classes)
+    yield from (finding._replace(wanted=True) for finding in verdict)
+    failures = list(_failures(results, classes))
+    yield from failures
+    yield from (finding._replace(wanted=True) for finding in _cautions(results, classes))
+    if f_key(results.scenario) == "f_beta":
+        yield Finding("f_score", wanted=True)
     if background is None:
-        yield from _agreement(results)
+        grave = any(failure.strong for failure in failures) or any(each.kind in _SETTLED for each in verdict)
+        yield from _agreement(results, fails_gravely=grave)
         if results.metrics.overall["mcc"].defined:
             yield from _more_cases(results, {finding.kind for finding in verdict})
+    yield from _bookkeeping(results, classes)
+
+
+def _bookkeeping(results: Results, classes: list[int]) -> Iterator[Finding]:
+    tally, run = results.sample.tally, results.scenario.run
+    if run.unanswered and not results.population:
+        yield Finding("unanswered")
+    if tally.size == len(classes) == 2 and not results.scenario.positive_is_known:
+        yield Finding("both_classes", (0, 1))
+    if results.extent:
+        yield Finding("design")
     if unused := tuple(i for i in range(tally.size) if i not in tally.in_use):
         yield Finding("left_out", unused)
     if run.removed:
         yield Finding("removed_classes")
-    if run.skipped > sum(run.unanswered) or (run.source and run.source.left_out):
+    if run.skipped > sum(run.unanswered) or (run.source and run.source.set_aside):
         yield Finding("skipped_rows")
 
 
@@ -183,27 +200,47 @@ def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
         yield Finding("few_cases", few)
 
 
-def _details(results: Results, classes: list[int]) -> Iterator[Finding]:
-    tally, scenario = results.sample.tally, results.scenario
-    positive, asked_for_beta = scenario.positive, f_key(scenario) == "f_beta"
-    if positive is not None:
-        subject = positive if len(classes) == len(tally.in_use) else classes[0]
-        if len(classes) == 2 and not scenario.positive_is_known:
-            yield Finding("both_classes", (0, 1))
-        elif len(tally.with_cases) > 1 and tally.columns[subject]:
-            yield Finding("positive_class", (subject,), wanted=asked_for_beta)
-        return
-    if asked_for_beta:
-        yield Finding("f_score", wanted=True)
-    if tally.correct < tally.total:
-        if weak := weak_classes(results.recalls, classes, results.settings.level.significance):
-            yield Finding("weakest_class", weak.classes, strong=weak.alone)
-        yield Finding("commonest_confusion")
+def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
+    """What goes wrong, the worst first. A share is judged by its upper limit, so by its size and its evidence."""
+    tally, rows, scenario = results.sample.tally, results.metrics.classes, results.scenario
+
+    def at_best(finding: Finding) -> float:
+        return rows[finding.classes[0]][finding.metric].numbers[2]
+
+    misses = [Finding("most_missed", (i,), "recall") for i in classes if tally.cells[i].fn]
+    alarms = [Finding("low_precision", (i,), "precision") for i in classes if tally.cells[i].fp and tally.rows[i]]
+    found, others = misses, []
+    if tally.size > 2:
+        weak = weak_classes(results.recalls, classes, results.settings.level.significance) if misses else ()
+        tested = [Finding("weakest_class", (i,), "recall") for i in weak]
+        found = sorted(tested or misses, key=at_best)[:1]
+        others = [i for i in weak if (i,) != found[0].classes]
+        found += sorted((each for each in alarms if at_best(each) < 0.5), key=at_best)[:1]
+    elif scenario.positive_is_known or len(classes) == 1:
+        found = _of_a_positive_class(results, classes[0] if len(classes) == 1 else scenario.positive or 0, misses)
+    for place, finding in enumerate(sorted(found, key=at_best)):
+        yield finding._replace(strong=at_best(finding) < _GRAVE, wanted=not place)
+    if others:
+        yield Finding("other_weak_classes", tuple(others))
 
 
-def _agreement(results: Results) -> Iterator[Finding]:
+def _of_a_positive_class(results: Results, positive: int, misses: list[Finding]) -> list[Finding]:
+    """Its recall and precision. The other class's errors too, in medicine, or where they are the greater share."""
+    cells, figures = results.sample.tally.cells[positive], results.metrics.classes[positive]
+    found = [Finding("most_missed", (positive,), "recall")] if cells.support else []
+    if cells.support and cells.others and cells.predicted:
+        found.append(Finding("positive_class", (positive,), "precision"))
+    for miss in (miss for miss in misses if miss.classes != (positive,)):
+        worse = figures["specificity"].numbers[2] < (figures["recall"].high or 1)
+        if worse or results.settings.vocabulary == "medicine":
+            found.append(miss._replace(kind="false_alarms"))
+    return found
+
+
+def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:
+    """A word for kappa would only soothe after a grave failure."""
     if not results.scenario.ordering.is_scale:
-        if results.metrics.overall["mcc"].defined:
+        if not fails_gravely and results.metrics.overall["mcc"].defined:
             yield Finding("agreement")
     elif results.metrics.overall["kappa_quadratic"].defined:
         yield Finding("scale_agreement")

@@ -7,7 +7,6 @@ from confusion_calculator.answers.designs import columns_of, roughly, units_coun
 from confusion_calculator.answers.figures import distinct, tiles
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import ABSENT
-from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE
 from confusion_calculator.core.phrases import conditions_text, counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.core.version import VERSION
@@ -81,8 +80,7 @@ def _cases(v: Voice) -> Iterator[str]:
     if unanswered:
         text = "The model gave no prediction for {unanswered:,} of them, and the figures describe the other {rest:,}."
         yield v.say(text, unanswered=unanswered, rest=cases - unanswered)
-    left_out = [out for out in run.source.left_out if out.reason not in (NO_PREDICTION, NO_SCORE)] if run.source else []
-    if run.source and left_out:
+    if run.source and (left_out := run.source.set_aside):
         reasons = formatting.listed([f"{out.rows:,} ({out.reason})" for out in left_out], len(left_out))
         yield f"Of the file's {counted(run.source.rows, 'row')}, it left out {reasons}."
     elif unlabelled := run.skipped - unanswered:

@@ -8,7 +8,7 @@ from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.registry import ANALYSES, is_fed, recommended
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.report.badges import badge_of
-from confusion_calculator.report.findings import find
+from confusion_calculator.report.findings import BOOKKEEPING, find
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.gates.rules import Outcome
 from confusion_calculator.report.wording import Sentence, worded
@@ -41,7 +41,7 @@ class Report:
         answers = (self.answers[key] for key in _LEADING if key in self.answers)
         leads = (Lead(each.said(lead.text), lead.badge, each.key) for each in answers if (lead := each.lead))
         lead = next(leads, None) or Lead(
-            self.sentences[0].text, badge_of(self.sentences, beside_a_run=bool(self.earlier_run))
+            self.sentences[0].text, badge_of(self.results, self.sentences, beside_a_run=bool(self.earlier_run))
         )
         if not self.gates:
             return lead
@@ -50,9 +50,20 @@ class Report:
         )
 
     @property
-    def after_lead(self) -> tuple[Sentence, ...]:
-        """The summary's sentences, but for one that the report opens with."""
-        return self.sentences if self.lead.key else self.sentences[1:]
+    def verdict(self) -> str:
+        """The badge as a sentence before the lead. Empty where the lead says the same."""
+        badge = self.lead.badge
+        return f"{badge.text}." if badge and (self.gates or not self.lead.key) else ""
+
+    @property
+    def after_lead(self) -> list[Sentence]:
+        """The summary's findings, but for one that the report opens with."""
+        return [each for each in self.sentences[not self.lead.key :] if each.kind not in BOOKKEEPING]
+
+    @property
+    def bookkeeping(self) -> list[Sentence]:
+        """The summary's sentences on the design, and on what the figures leave out."""
+        return [sentence for sentence in self.sentences if sentence.kind in BOOKKEEPING]
 
     @property
     def main_answer_first(self) -> list[Answer]:

@@ -5,31 +5,21 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.designs import roughly, unit_nouns, units_counted
-from confusion_calculator.answers.figures import confusion_text
 from confusion_calculator.answers.formatting import count, listed, percent, score
-from confusion_calculator.answers.voice import Voice, opening
+from confusion_calculator.answers.voice import Voice, opening, prefaced
+from confusion_calculator.core.escapes import ALLOWED_FOR
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
-from confusion_calculator.report.findings import FEW_CASES, Finding, Kind
-from confusion_calculator.scenario.headline import f_key
+from confusion_calculator.report.findings import FAILURES, FEW_CASES, Finding, Kind
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.hits import class_hits, pooled
 from confusion_calculator.stats.tally import Tally
 
-CAUTIONS: frozenset[Kind] = frozenset(
-    [
-        "background",
-        "worse_than_chance",
-        "swapped_pair",
-        "flattered",
-        "never_predicted",
-        "never_occurs",
-        "few_cases",
-        "removed_classes",
-        "skipped_rows",
-    ]
+_CAUTIONS: frozenset[Kind] = frozenset(
+    ["background", "worse_than_chance", "swapped_pair", "never_predicted", "never_occurs", "few_cases"]
 )
 _SLIGHT_GAIN = 0.1
 _LANDIS_KOCH = ("slight", "fair", "moderate", "substantial", "almost perfect")
@@ -38,13 +28,13 @@ _LANDIS_KOCH = ("slight", "fair", "moderate", "substantial", "almost perfect")
 class Sentence(NamedTuple):
     kind: Kind
     text: str
-
-    @property
-    def caution(self) -> bool:
-        return self.kind in CAUTIONS
+    caution: bool = False
 
 
 class _Voice(Voice):
+    # How a sentence opens that is about the model: with its name at first, and later with this.
+    it = "It"
+
     @property
     def shares(self) -> Tally:
         """With the weights in it. `tally` has the numbers of cases."""
@@ -66,77 +56,89 @@ class _Voice(Voice):
         accuracy, baseline = (self.overall[key].numbers[0] for key in ("accuracy", "baseline_accuracy"))
         return formatting.digits_apart(accuracy, baseline, "percent")
 
-    @property
-    def f_keys(self) -> list[str]:
-        """F1 is machine learning's figure. The other fields get an F score only by setting beta."""
-        key = f_key(self.results.scenario)
-        return [key] if self.vocabulary == "ml" or key == "f_beta" else []
-
 
 def worded(findings: Iterable[Finding], results: Results) -> tuple[Sentence, ...]:
-    voice = _Voice(results)
-    return tuple(Sentence(finding.kind, opening(_WORDS[finding.kind](finding, voice))) for finding in findings)
+    """Each finding as a sentence. The first names the model."""
+    voice, sentences = _Voice(results), list[Sentence]()
+    for finding in findings:
+        named = any(sentence.kind == "accuracy" or sentence.kind in FAILURES for sentence in sentences)
+        voice.it = "It" if named else voice.subject
+        caution = finding.kind in _CAUTIONS or (finding.kind in FAILURES and finding.strong)
+        sentences.append(Sentence(finding.kind, opening(_WORDS[finding.kind](finding, voice)), caution))
+    return tuple(sentences)
 
 
 def _accuracy(_: Finding, v: _Voice) -> str:
     value, limits = formatting.with_limits(v.overall["accuracy"], "percent", v.baseline_digits)
-    interval, answered = f"{v.confidence} interval {limits}", v.tally.total
+    if v.results.settings.confidence != SETTINGS["confidence"].default:
+        limits = f"{v.confidence} interval {limits}"
+    answered, missed = v.tally.total, sum(v.results.scenario.run.unanswered)
+    weighted = " once weighted" * v.results.weighted
+    text = "{it} got {value} of {predictions} right{weighted} ({limits})."
     if v.results.population:
-        return v.say(
-            "{subject} gets {value} right at the real class sizes ({interval}), "
-            "from {total} picked by predicted class.",
-            subject=v.subject,
-            value=value,
-            interval=interval,
-            total=v.counted(answered, "case"),
+        text = "{it} gets {value} right at the real class sizes ({limits}), judged by {cases}."
+    elif missed:
+        text = (
+            "{it} gave no prediction for {missed} of {cases}. It was right on {value} of the rest{weighted} ({limits})."
         )
-    if (cases := answered + sum(v.results.scenario.run.unanswered)) > answered:
-        return v.say(
-            "{subject} answered {answered} of {cases} cases ({share}) and got {right} of all of them right, or "
-            "{value} of those that it answered ({interval}), which the other figures describe.",
-            subject=v.subject,
-            answered=count(answered),
-            cases=count(cases),
-            share=percent(answered / cases),
-            right=percent(pooled(class_hits(v.results.scenario.run)).share),
-            value=value,
-            interval=interval,
-        )
-    total = v.counted(answered, "prediction")
-    return v.say(
-        "{subject} got {value} of {total} right{weighted} ({interval}).",
-        weighted=" once they are weighted" if v.results.weighted else "",
-        subject=v.subject,
-        value=value,
-        total=total,
-        interval=interval,
-    )
+    counts = {"predictions": v.counted(answered, "prediction"), "cases": v.counted(answered + missed, "case")}
+    return v.say(text, it=v.it, value=value, limits=limits, weighted=weighted, missed=count(missed), **counts)
+
+
+def _misses(f: Finding, v: _Voice) -> str:
+    """How many of a class's cases are missed, and where most of those go."""
+    [i], weighted = f.classes, v.results.weighted
+    row, own = v.shares.counts[i], v.tally.rows[i]
+    missed, other = sum(row) - row[i], max(range(len(row)), key=lambda j: row[j] * (j != i))
+    name = v.say("answered {name}", name=v.labels[i]) if v.results.scenario.run.unanswered else v.labels[i]
+    whole = f"{name} {v.say('case' if own == 1 else 'cases')}"
+    if weighted:
+        part, went = f"{percent(missed / sum(row))} of {whole} once weighted", percent(row[other] / (missed or 1))
+    else:
+        part = f"{count(missed)} of {count(own)} {whole}" if missed < own or own == 1 else f"all {count(own)} {whole}"
+        went = count(row[other])
+    if len(row) > 2:
+        went = "it" if missed == 1 else "them all" if row[other] == missed else f"{went} of them"
+        return f"{v.it} misses {part}, and calls {went} {v.labels[other]}."
+    key = "specificity" if f.kind == "false_alarms" else "recall"
+    figure = f"({v.term(key)} {v.of_class(i, 'recall')})"
+    if f.kind == "false_alarms":
+        return f"{v.it} wrongly flags {part} {figure}."
+    return f"{v.it} misses {part} {figure}." if missed else f"{v.it} finds every one of {count(own)} {whole}."
+
+
+def _other_weak_classes(f: Finding, v: _Voice) -> str:
+    names = [f"{v.labels[i]} ({v.of_class(i, 'recall')})" for i in f.classes]
+    return v.say("Recall is also low for {names}.", names=v.listed(names))
+
+
+def _unanswered(_: Finding, v: _Voice) -> str:
+    right = percent(pooled(class_hits(v.results.scenario.run)).share)
+    return prefaced(v.results.apart(unanswered="wrong"), f"{v.term('accuracy')} is {right}.")
 
 
 def _design(_: Finding, v: _Voice) -> str:
     design, extent, total = v.results.scenario.run.cases.design, v.results.extent, v.tally.total
     assert design
     assert extent
-    cases = v.counted(total, "weighted case" if extent.weighted else "case")
-    cases += f" from {units_counted(design, extent.units)}" if design.unit is not None else ""
-    cases += f" in {count(extent.strata)} strata" if extent.strata > 1 else ""
-    noun = v.say("case" if extent.effective_cases < 1.5 else "cases")
-    worth = f", worth about {roughly(extent.effective_cases)} independent {noun}"
-    few = design.unit is not None and extent.units < FEW_CASES
-    if extent.effective_cases > total:
-        # A few units can agree by chance, which says nothing of their worth.
-        worth = "" if few else v.say(", worth no less than as many independent cases")
-    rough = f"; so few {unit_nouns(design)[1]} make every interval rough" if few else ""
+    unit, units = unit_nouns(design)
+    parts = ["the weights"] * extent.weighted + [f"{count(extent.strata)} strata"] * (extent.strata > 1)
+    parts += [v.say("several cases from one {unit}", unit=unit)] if design.unit is not None else []
+    said = [f"{ALLOWED_FOR} {listed(parts or ['the design'])}."]
+    cases = v.counted(total, "case") + (f" from {units_counted(design, extent.units)}" * (design.unit is not None))
+    if extent.effective_cases <= total:
+        said.append(f"The {cases} are worth about {roughly(extent.effective_cases)} independent ones.")
+    if design.unit is not None and extent.units < FEW_CASES:
+        said.append(f"So few {units} make every interval rough.")
     if extent.strata > 1 and not v.results.weighted:
-        rough += "; without weights or real class sizes, they are the sample's"
-    return f"The figures rest on {cases}{worth}{rough}."
+        said.append(v.say("Without weights or real class sizes, the figures are the sample's."))
+    return " ".join(said)
 
 
 def _background(f: Finding, v: _Voice) -> str:
     return v.say(
-        "The {name} class has an empty diagonal cell, as in an object detector's results, where true negatives are "
-        "not counted. That makes accuracy, specificity, MCC and kappa misleading: go by the precision and recall of "
-        "the other classes.",
+        "This looks like an object detector's matrix, which counts no right {name}. Go by the precision and recall of "
+        "the other classes, since accuracy, specificity, MCC and kappa mislead here.",
         name=v.names(f),
     )
 
@@ -151,17 +153,11 @@ def _one_class(f: Finding, v: _Voice) -> str:
 def _against_baseline(f: Finding, v: _Voice) -> str:
     gain, room = v.shares.correct - max(v.shares.rows), v.shares.total - max(v.shares.rows)
     if f.kind == "below_baseline":
-        return f"That is worse than {v.baseline(f)}."
+        return f"Its accuracy is worse than {v.baseline(f)}."
     if f.kind == "beats_baseline":
-        slight = f", though it makes only {percent(gain / room)} fewer errors" if gain < _SLIGHT_GAIN * room else ""
-        return f"That beats {v.baseline(f)}{slight}."
-    if not gain:
-        return f"That equals {v.baseline(f)}, so we cannot tell yet whether it is any better."
-    return v.say(
-        "That is {side} {baseline}, but with these cases we cannot tell yet whether the gap is real.",
-        side="above" if gain > 0 else "below",
-        baseline=v.baseline(f),
-    )
+        slight = f", with only {percent(gain / room)} fewer errors" if gain < _SLIGHT_GAIN * room else ""
+        return f"Its accuracy beats {v.baseline(f)}{slight}."
+    return f"We cannot tell yet whether its accuracy {'beats' if gain >= 0 else 'is below'} {v.baseline(f)}."
 
 
 def _one_prediction(f: Finding, v: _Voice) -> str:
@@ -187,46 +183,29 @@ def _swapped_pair(f: Finding, v: _Voice) -> str:
 
 def _finds_rare_class(f: Finding, v: _Voice) -> str:
     return v.say(
-        "Still, it finds {recall} of the rarer {name} cases, where that guess finds none, so balanced accuracy "
-        "({balanced}) is the fairer measure.",
-        recall=v.of_class(f.classes[0], "recall"),
+        "Balanced accuracy ({balanced}) is the fairer measure, since that guess finds no {name} case.",
         name=v.names(f),
         balanced=percent(v.overall["balanced_accuracy"].numbers[0]),
     )
 
 
 def _flattered(f: Finding, v: _Voice) -> str:
-    share, balanced = (percent(v.overall[key].numbers[0]) for key in ("baseline_accuracy", "balanced_accuracy"))
-    biggest, rare = f.classes
-    text = (
-        "The model misses most {rare} cases, and imbalance flatters its accuracy: "
-        if f.strong
-        else "Imbalance flatters the accuracy: "
-    )
-    return v.say(
-        text + "{share} of cases are {biggest}, and with every class counted equally (balanced accuracy) it falls to "
-        "{balanced}.",
-        rare=v.labels[rare],
-        share=share,
-        biggest=v.labels[biggest],
-        balanced=balanced,
-    )
+    said = v.say("Imbalance flatters the accuracy, since {rare} cases are few.", rare=v.labels[f.classes[1]])
+    balanced = percent(v.overall["balanced_accuracy"].numbers[0])
+    return f"{said} Balanced accuracy is {balanced}." if v.tally.size == 2 else said
 
 
 def _never_predicted(f: Finding, v: _Voice) -> str:
     was, its = ("was", "its") if len(f.classes) == 1 else ("were", "their")
-    missed = sum(v.tally.rows[i] for i in f.classes)
-    cases = "{its} one case was" if missed == 1 else "all {missed} of {its} cases were"
-    text = "{names} {was} never predicted, so " + cases + " missed and {its} precision is undefined."
-    return v.say(text, names=v.names(f), was=was, its=its, missed=count(missed))
+    return v.say("{names} {was} never predicted, so {its} precision is undefined.", names=v.names(f), was=was, its=its)
 
 
 def _never_occurs(f: Finding, v: _Voice) -> str:
-    was, has, its = ("was", "has", "its") if len(f.classes) == 1 else ("were", "have", "their")
+    was, has = ("was", "has") if len(f.classes) == 1 else ("were", "have")
     predictions = sum(v.tally.columns[i] for i in f.classes)
     times = "once" if predictions == 1 else f"{count(predictions)} times"
-    text = "{names} {was} predicted {times} but {has} no actual cases, so {its} recall is undefined."
-    return v.say(text, names=v.names(f), was=was, times=times, has=has, its=its)
+    text = "{names} {has} no actual cases, but {was} predicted {times}."
+    return v.say(text, names=v.names(f), was=was, times=times, has=has)
 
 
 def _few_cases(f: Finding, v: _Voice) -> str:
@@ -235,103 +214,44 @@ def _few_cases(f: Finding, v: _Voice) -> str:
     return f"{v.names(f)} have under {v.counted(FEW_CASES, 'case')} each, too few to judge them."
 
 
-def _positive_class(f: Finding, v: _Voice) -> str:
+def _precision(f: Finding, v: _Voice) -> str:
     [i] = f.classes
     predictions = v.tally.columns[i]
-    values = {key: v.of_class(i, key) for key in ("precision", "recall")}
+    values = {"name": v.names(f), "precision": v.of_class(i, "precision")}
     values["thin"] = f", from only {v.counted(predictions, 'prediction')}" if predictions < FEW_CASES else ""
-    if v.vocabulary == "medicine":
-        values |= {key: v.of_class(i, key) for key in ("specificity", "npv")}
-        values["prevalence"] = v.of_class(i, "prevalence")
-        text = (
-            "It finds {recall} of the {name} cases (sensitivity) and clears {specificity} of the others "
-            "(specificity); at this prevalence of {prevalence}, a positive result is right {precision} of the time "
-            "(PPV{thin})"
-        )
-        text += " and a negative one {npv} (NPV)" if predictions < v.tally.total else ""
-    else:
-        text = (
-            "When it says {name}, it is right {precision} of the time (precision{thin}), and it finds {recall} of the "
-            "actual {name} cases (recall)"
-        )
-    said = v.say(text, name=v.names(f), **values)
-    for key in v.f_keys:
-        said += f"; {v.term(key)}, {_balance(v)}, is {v.of_class(i, key)}"
-    return f"{said}."
-
-
-def _balance(v: _Voice) -> str:
-    beta = v.results.settings.beta
-    if beta == 1:
-        return "which balances the two"
-    return v.say("which favours recall" if beta > 1 else "which favours precision")
-
-
-def _both_classes(f: Finding, v: _Voice) -> str:
-    def figures(i: int) -> str:
-        first, *rest = ["precision", "recall", *(key for key in v.f_keys if key == "f_beta")]
-        parts = [f"{v.term(first)} is {v.of_class(i, first)}", *(f"{v.term(k)} {v.of_class(i, k)}" for k in rest)]
-        return f"for {v.labels[i]}, {listed(parts)}"
-
-    return v.say("No positive class has been chosen: {both}.", both="; ".join(map(figures, f.classes)))
+    if v.vocabulary != "medicine" or v.tally.size > 2:
+        return v.say("When it says {name}, it is right {precision} of the time (precision{thin}).", **values)
+    text = "At this prevalence of {prevalence}, a positive result is right {precision} of the time (PPV{thin})"
+    text += ", and a negative one {npv} (NPV)." if predictions < v.tally.total else "."
+    return v.say(text, prevalence=v.of_class(i, "prevalence"), npv=v.of_class(i, "npv"), **values)
 
 
 def _f_score(_: Finding, v: _Voice) -> str:
-    figure = v.with_limits(v.results.metrics.averages["macro"]["f_beta"], "score")
-    text = "Averaged over the classes, {name}, {balance}, is {figure}."
-    return v.say(text, name=v.term("f_beta"), balance=_balance(v), figure=figure)
+    positive, metrics = v.results.scenario.known_positive, v.results.metrics
+    figure = metrics.of("macro" if positive is None else positive)["f_beta"]
+    return v.say(
+        "{of}, {name}, which favours {side}, is {figure}.",
+        of=v.say("Averaged over the classes") if positive is None else f"For {v.labels[positive]}",
+        name=v.term("f_beta"),
+        side=v.term("recall" if v.results.settings.beta > 1 else "precision"),
+        figure=v.with_limits(figure, "score") if figure.defined else "undefined",
+    )
 
 
 def _skipped_rows(_: Finding, v: _Voice) -> str:
     run = v.results.scenario.run
-    if not run.source or not run.source.left_out:
+    if not run.source or not (parts := run.source.set_aside):
         rows = counted(run.skipped - sum(run.unanswered), "row")
-        return v.say("These figures leave out {rows} with a missing label.", rows=rows)
-    parts = sorted(run.source.left_out, key=lambda out: -out.rows)
-    reasons = [f"{count(out.rows)} ({out.reason})" for out in parts[:3]]
-    reasons += [f"{count(sum(out.rows for out in parts[3:]))} more"] if parts[3:] else []
-    return f"These figures count {run.source.share}, and leave out {listed(reasons, 4)}."
+        return v.say("The figures leave out {rows} with a missing label.", rows=rows)
+    reasons = [f"{count(out.rows)} ({out.reason})" for out in parts]
+    return f"Of {counted(run.source.rows, 'row')}, the figures leave out {listed(reasons, 4, 'other kinds')}."
 
 
 def _removed_classes(_: Finding, v: _Voice) -> str:
     names = list(map(formatting.spoken, v.results.scenario.run.removed))
     was, its, it = ("was", "its", "it") if len(names) == 1 else ("were", "their", "them")
-    text = "{names} {was} removed, with {its} cases and all that were predicted as {it}, which changes every figure."
+    text = "{names} {was} removed, with {its} cases and all that were predicted as {it}."
     return v.say(text, names=v.listed(names), was=was, its=its, it=it)
-
-
-def _weakest_class(f: Finding, v: _Voice) -> str:
-    recalls = v.results.recalls
-    own = pooled([recalls[i] for i in f.classes])
-    others = [recalls[i] for i in v.tally.with_cases if i not in f.classes and i != v.results.background]
-    its = "its" if len(f.classes) == 1 else "their"
-    text = "{names} is among the weakest classes" if len(f.classes) == 1 else "{names} are among the weakest classes"
-    text = "The weakest class is {names}" if f.strong else text
-    if v.results.weighted:
-        text += f": from {its} {{cases}}, a weighted recall of {{own}}"
-    else:
-        text += f": {{found}} of {its} {{cases}} found, a recall of {{own}}"
-    shares = formatting.apart(own.share, pooled(others).share, "percent")
-    return v.say(
-        text + " against {rest} for the rest.",
-        names=v.names(f),
-        found=count(own.found),
-        cases=v.counted(own.cases, "case"),
-        own=shares[0],
-        rest=shares[1],
-    )
-
-
-def _commonest_confusion(_: Finding, v: _Voice) -> str:
-    top, *rest = v.results.confusions
-    cases = confusion_text(top, v.results) if v.results.weighted else v.counted(top.weight, "case")
-    return v.say(
-        "The commonest confusion here is {actual} predicted as {predicted} ({cases}{tied}).",
-        actual=v.labels[top.actual],
-        predicted=v.labels[top.predicted],
-        cases=cases,
-        tied=", tied with at least one other" if rest and rest[0].weight == top.weight else "",
-    )
 
 
 def kappa_band(kappa: float) -> str:
@@ -345,21 +265,17 @@ def _agreement(_: Finding, v: _Voice) -> str:
     if kappa in (0, 1):
         strength = "perfect agreement here" if kappa else "no more agreement than chance would give"
     doubt = ", though its interval still reaches 0" if kappa and low <= 0 <= high else ""
-    if v.vocabulary != "ml":
-        return f"Kappa is {v.with_limits(v.overall['kappa'], 'score')}, {strength}."
-    return f"MCC is {score(v.overall['mcc'].numbers[0])}, and kappa is {score(kappa)}, {strength}{doubt}."
+    return f"Kappa is {score(kappa)}, {strength}{doubt}."
 
 
 def _scale_agreement(_: Finding, v: _Voice) -> str:
-    kappa = v.with_limits(v.overall["kappa_quadratic"], "score")
-    said = f"On this scale, quadratic weighted kappa is {kappa}"
+    said = f"Quadratic weighted kappa is {v.with_limits(v.overall['kappa_quadratic'], 'score')}."
     near = v.results.metrics.ratings["within_one_step"]
     if not near.defined:
-        return f"{said}."
-    value, limits = formatting.with_limits(near, "percent")
+        return said
     step = step_length(v.results.labels, v.results.scenario.ordering.order)
     length = f", where a step is {plain(step)}" if step else ""
-    return f"{said}, and {value} of ratings ({limits}) are within one step of the reference{length}."
+    return f"It is within one step of the reference on {percent(near.numbers[0])} of ratings{length}. {said}"
 
 
 def _rating_bias(f: Finding, v: _Voice) -> str:
@@ -407,13 +323,17 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "scale_agreement": _scale_agreement,
     "rating_bias": _rating_bias,
     "never_predicted": _never_predicted,
-    "positive_class": _positive_class,
-    "both_classes": _both_classes,
-    "weakest_class": _weakest_class,
+    "positive_class": _precision,
+    "low_precision": _precision,
+    "both_classes": lambda f, v: v.say("No positive class has been chosen, so the main figures average both."),
+    "weakest_class": _misses,
+    "most_missed": _misses,
+    "false_alarms": _misses,
+    "other_weak_classes": _other_weak_classes,
+    "unanswered": _unanswered,
     "few_cases": _few_cases,
     "never_occurs": _never_occurs,
     "f_score": _f_score,
-    "commonest_confusion": _commonest_confusion,
     "agreement": _agreement,
     "more_cases": _more_cases,
     "left_out": _left_out,

@@ -3,17 +3,19 @@
 from confusion_calculator.core.vocabulary import Vocabulary
 from confusion_calculator.scenario.scenario import Scenario
 
-_USUAL = "accuracy precision recall f1 baseline_accuracy balanced_accuracy mcc kappa"
+# The page has tiles for so many of the first, and the rest are among all its metrics.
+ON_THE_PAGE = 6
+_USUAL = "accuracy precision recall f1 mcc kappa baseline_accuracy balanced_accuracy"
 # For two classes, and for more.
 _HEADLINES: dict[Vocabulary, tuple[str, str]] = {
     "ml": (_USUAL, _USUAL),
     "medicine": (
-        "recall specificity precision npv accuracy baseline_accuracy lr_positive lr_negative",
-        "recall specificity precision accuracy baseline_accuracy balanced_accuracy mcc kappa",
+        "recall specificity precision npv lr_positive lr_negative accuracy baseline_accuracy",
+        "recall specificity precision accuracy mcc kappa baseline_accuracy balanced_accuracy",
     ),
     "mapping": (
         "accuracy precision recall kappa false_discovery_rate false_negative_rate baseline_accuracy balanced_accuracy",
-        "accuracy precision recall kappa f1 baseline_accuracy balanced_accuracy mcc",
+        "accuracy precision recall kappa f1 mcc baseline_accuracy balanced_accuracy",
     ),
 }
 _FOR_A_SCALE = "accuracy within_one_step kappa_quadratic mean_signed_difference kappa_linear kappa baseline_accuracy"
@@ -32,5 +34,6 @@ def headline_keys(scenario: Scenario, *, averaged: bool = False) -> list[str]:
     else:
         keys = _HEADLINES[vocabulary][averaged or scenario.matrix.size > 2].split()
     if f_key(scenario) == "f_beta":
-        keys[keys.index("f1") if "f1" in keys else -1] = "f_beta"
+        keys.insert(min(keys.index("f1") if "f1" in keys else len(keys), ON_THE_PAGE - 1), "f_beta")
+        keys.remove("f1" if "f1" in keys else keys[-1])
     return keys

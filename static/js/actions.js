@@ -8,7 +8,7 @@ import { beginEntry, keepDraft } from "./tab.js";
 import { formBefore, piles, remember, showUndo, turnOver } from "./undo.js";
 
 let queue = Promise.resolve();
-// One for each request on its way: the boxes typed in since it left, which its reply knows nothing of.
+// One for each change on its way: the boxes typed in since it was asked for, which come after it.
 const watchers = new Set();
 let editing = null;
 // Pressing these again means one more step. Any other button's second press is the first one's echo.
@@ -23,15 +23,22 @@ export function inTurn(job) {
   return done;
 }
 
+/** The boxes that are typed in from now on, until the set leaves `watchers`. */
+function watchTyping() {
+  const typed = new Set();
+  watchers.add(typed);
+  return typed;
+}
+
 /**
  * Posts and shows the reply. Resolves to the step taken if the form was redrawn, else to false.
  * `keepGridTyping` is false for an upload, whose matrix must not mix with counts typed while it ran.
+ * `keepsFocused` is for a redraw that nobody asked for, which must not rewrite the box that has the focus.
  */
 export async function exchange(url, body, options = {}) {
-  const { undoable = true, keepGridTyping = true, wanted = () => true, beforeRedraw, ...sending } = options;
-  const typed = new Set();
+  const { undoable = true, keepGridTyping = true, wanted = () => true, beforeRedraw, ...rest } = options;
+  const { typed = watchTyping(), keepsFocused, ...sending } = rest;
   const atStart = snapshot();
-  watchers.add(typed);
   const text = await post(url, body, sending).finally(() => watchers.delete(typed));
   if (text === null || !wanted()) return false;
   if (!text.includes('<hx-partial id="editor">')) return showPartials(text).then(() => false);
@@ -43,6 +50,7 @@ export async function exchange(url, body, options = {}) {
   beforeRedraw?.();
   const { scrollLeft, scrollTop } = byId("grid-scroll") ?? {};
   const [focused, wasOpen] = [document.activeElement, field("open").value.split(" ")];
+  if (keepsFocused && focused.matches("#calculator input:not([type])")) typed.add(focused);
   // The import panel places the focus itself, once it has its outcome.
   const importing = byId("import").contains(focused);
   await showPartials(text);
@@ -95,11 +103,12 @@ async function act(action, values = {}) {
     }
     if (["preset", "clear"].includes(kind)) showReading(null);
   };
+  const typed = watchTyping();
   const step = await inTurn(() => {
     const body = snapshot();
     for (const [name, value] of Object.entries(values)) body.set(name, value);
     const chosen = form.querySelector("[data-choice][data-touched]");
-    return redraw(body, action, { undoable: kind !== "redraw" || Boolean(chosen), beforeRedraw });
+    return redraw(body, action, { undoable: kind !== "redraw" || Boolean(chosen), beforeRedraw, typed });
   });
   if (step && kind in GOES_TO) byId(GOES_TO[kind])?.scrollIntoView({ block: "start" });
 }

@@ -3,7 +3,7 @@ import { exchange, inTurn } from "./actions.js";
 import { byId, debounced, form, on, position, snapshot } from "./dom.js";
 import { showFailure } from "./live.js";
 import { state } from "./paint.js";
-import { currentReading, hideReading, noteReading, showReading } from "./reading.js";
+import { currentReading, hideReading, namesOf, noteReading, showReading } from "./reading.js";
 import { UNREACHABLE } from "./server.js";
 import { formBefore } from "./undo.js";
 
@@ -29,6 +29,12 @@ function showPanel(open) {
   byId("import-button").ariaExpanded = open;
   if (open) panel.scrollIntoView({ block: "nearest" });
   else if (!readingLine()) showReading();
+}
+
+/** A read that went on out of sight would later replace what is typed meanwhile. */
+function closePanel() {
+  callOffReading();
+  showPanel(false);
 }
 
 function refuse(message) {
@@ -90,7 +96,7 @@ async function send(url, source, body, { shown, ...how }) {
   }
   // A quick read is over before its progress could be seen, and the page need not jump for it.
   const long = source.files || source.size > LONG_PASTE;
-  const slow = long && setTimeout(showPanel, 400, true);
+  const slow = long && setTimeout(() => signal.aborted || showPanel(true), 400);
   try {
     const sending = long && { keepGridTyping: false, onProgress: showProgress, timeout: 0 };
     const step = await exchange(url, body, { signal, wanted: () => !signal.aborted, ...sending, ...how });
@@ -153,7 +159,11 @@ function take(source) {
   byId("file").files = chosen.files;
   // A text box takes seconds to lay out megabytes, and the text is still on the clipboard.
   byId("text").value = source.files || source.size > LONG_PASTE ? "" : source.text;
-  start(source);
+  // A reload loses the file. Given again, it is read as before and the view stays.
+  const { source: kept, answers, files } = currentReading() ?? {};
+  if (kept || !files || files !== namesOf(source)) return start(source);
+  currentReading().source = source;
+  start(source, [["answers", answers]]);
 }
 
 function takeFiles(...files) {
@@ -182,7 +192,7 @@ function recount(asked) {
   const { source, answers, hasRows } = currentReading() ?? {};
   if (!state.coarse || state.edited || !byId("progress").hidden) return;
   if (!(source && hasRows && readingLine())) return asked && refuse("The file is not kept. Choose it again.");
-  if (asked || source.size <= AT_ONCE_BYTES) read(source, [["answers", answers]], { undoable: false });
+  if (asked || source.size <= AT_ONCE_BYTES) read(source, [["answers", answers]], { undoable: false, keepsFocused: true });
 }
 
 function onPaste(event) {
@@ -223,8 +233,9 @@ export function startImporting() {
   on("click", "#count-again", recount);
   document.addEventListener("paste", onPaste);
   byId("import-button").addEventListener("click", () => {
-    showPanel(!panel.open);
-    if (panel.open) byId("file").focus();
+    if (panel.open) return closePanel();
+    showPanel(true);
+    byId("file").focus();
   });
   byId("cancel-import").addEventListener("click", () => {
     callOffReading();
@@ -232,7 +243,7 @@ export function startImporting() {
     byId("file").focus();
   });
   byId("close-import").addEventListener("click", () => {
-    showPanel(false);
+    closePanel();
     byId("import-button").focus();
   });
   // Emptied first, so that choosing the same file again, perhaps changed, reads it again.

@@ -2,7 +2,7 @@
 import { byId } from "./dom.js";
 import { paintMenus } from "./paint.js";
 
-// Its `source`, its `answers`, whether it `hasRows`, and its lines as `html`.
+// Its `source`, the names of its `files`, its `answers`, whether it `hasRows`, and its lines as `html`.
 let reading = null;
 
 export const currentReading = () => reading;
@@ -17,9 +17,12 @@ export function showReading(wanted = reading) {
   if (reading) for (const id of ["import-message", "import-detail"]) byId(id).replaceChildren();
 }
 
+/** What tells a source's files from others, once they themselves are gone. */
+export const namesOf = ({ files }) => files?.map(({ name, size }) => `${name} ${size}`).sort().join();
+
 /** For the lines that a reply has just put in place. */
 export function noteReading(source) {
   const lines = byId("reading");
   const answers = lines.querySelector('input[name="answers"]').value;
-  reading = { source, answers, hasRows: Boolean(lines.querySelector("[data-rows]")), html: lines.innerHTML };
+  reading = { source, files: namesOf(source), answers, hasRows: Boolean(lines.querySelector("[data-rows]")), html: lines.innerHTML };
 }

@@ -15,7 +15,7 @@ const say = (textContent, className = "hint") =>
 
 async function send(values, options) {
   const { source, answers } = currentReading();
-  const body = bodyFor(source, snapshot(), [["answers", answers], ["row", selected[0]], ["column", selected[1]], ...values]);
+  const body = bodyFor(source, snapshot(), [["answers", answers], ["row", selected?.[0]], ["column", selected?.[1]], ...values]);
   try {
     return await post(`${byId("import-form").action}/rows`, body, { timeout: 0, ...options });
   } catch (error) {
@@ -34,11 +34,24 @@ async function showRows() {
   if (html != null) place.innerHTML = html;
 }
 
-function showSelected() {
+/** Whether the file can give the grid's rows. If not, it says why. */
+function hasFile() {
   const reading = currentReading();
+  if (!reading?.hasRows || !reading.source) say("To see the rows behind a cell, import the file again: it is not kept.");
+  else if (state.edited) say("The grid has changed since the file was read, so its cells are no longer the file's rows.");
+  else return true;
+  return false;
+}
+
+async function download(which, ...values) {
+  const blob = await send([["whole", "true"], ...values], { type: "blob" });
+  if (blob) save(blob, `${state.rowsStem}-${which}.csv`);
+}
+
+function showSelected() {
   if (!selected || !state.hasRows) return forgetRows();
-  if (!reading?.hasRows || !reading.source) return say("To see the rows behind a cell, import the file again: it is not kept.");
-  if (state.edited) return say("The grid has changed since the file was read, so its cells are no longer the file's rows.");
+  if (!hasFile()) return;
+  const reading = currentReading();
   if (reading.source.size <= AT_ONCE_BYTES) return showRows();
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Show this cell's rows" });
   button.addEventListener("click", showRows);
@@ -76,9 +89,7 @@ form.addEventListener("input", ({ target }) => target.closest("#editor") && forg
 new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
 on("click", "[data-steps]", forgetRows);
 on("keydown", "[data-steps]", forgetRows);
-on("click", "#download-rows", async () => {
-  const blob = await send([["whole", "true"]], { type: "blob" });
-  if (blob) save(blob, "rows.csv");
-});
+on("click", "#download-rows", ({ dataset }) => download(dataset.stem));
+on("click", "#download-mistakes", () => hasFile() && download("mistakes", ["mistakes", "true"]));
 on("input", "#find-class", findClass);
 form.addEventListener("replied", () => byId("find-class").value && findClass());

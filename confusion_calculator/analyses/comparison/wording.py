@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from confusion_calculator.analyses.comparison.differences import Comparison
 from confusion_calculator.analyses.comparison.verdict import Ground, Judgement, Shift
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.formatting import count, percent
+from confusion_calculator.answers.formatting import count
 from confusion_calculator.answers.leads import Badge
 from confusion_calculator.answers.voice import Voice, prefaced
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED
 from confusion_calculator.stats.contrasts import Gap
-from confusion_calculator.stats.hits import class_hits, pooled
 
 _MIXED: dict[Ground, str] = {
     "balance": "It is a trade: {ahead} is more accurate overall, but {behind} is ahead when classes count equally.",
@@ -41,8 +40,7 @@ def sentences(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
         basis = v.say("at the real class sizes") if v.results.population else ""
         yield prefaced(basis, _verdict(v, found, judged, judged.accuracy))
         yield from _classes(v, found, judged)
-        if any(unanswered):
-            yield _answered(v, found, unanswered)
+        yield from _answered(v, found)
         yield _accuracy(v, found, judged, judged.accuracy, any(unanswered))
         if judged.balanced and judged.ground in ("balance", "balanced"):
             yield f"Balanced accuracy is {_gap(v, found, judged.balanced)}."
@@ -62,13 +60,10 @@ def badge(found: Comparison, judged: Judgement) -> Badge:
     if judged.verdict in ("better", "worse"):
         worse_now = judged.verdict == "worse" and found.names in (UNNAMED, EARLIER_AND_THIS)
         winner = formatting.spoken(found.names[judged.verdict == "better"])
-        return Badge("bad" if worse_now else "good", f"{winner} is better")
+        return Badge("bad" if worse_now else "plain", f"{winner} leads")
     if _are_the_same(found):
-        return Badge("plain", "The same counts")
-    return Badge(
-        "caution",
-        "Mixed" if judged.verdict == "mixed" else "Too close to call" if judged.accuracy else "Not comparable",
-    )
+        return Badge("plain", "No change")
+    return Badge("caution", "No clear winner" if judged.accuracy else "Not comparable")
 
 
 def why_apart(v: Voice, found: Comparison, judged: Judgement, gaps: Sequence[float]) -> list[str]:
@@ -164,15 +159,11 @@ def _shifted(v: Voice, found: Comparison, shifts: Sequence[Shift]) -> str:
     return f"{'rises' if shifts[0].side > 0 else 'falls'} for {v.listed(parts)}" if parts else ""
 
 
-def _answered(v: Voice, found: Comparison, unanswered: Sequence[int]) -> str:
-    parts = []
-    for name, run, missing in zip(found.names, found.runs, unanswered, strict=True):
-        whole, answered = pooled(class_hits(run)), run.matrix.total
-        right = percent(whole.share if whole.weight else 0.0)
-        parts.append(
-            f"{name} answered {count(answered)} of {count(answered + missing)} and got {right} of all of them right"
-        )
-    return v.say("{parts}. The tables describe only the cases that each answered.", parts="; ".join(parts))
+def _answered(v: Voice, found: Comparison) -> Iterator[str]:
+    for name, run in zip(found.names, found.runs, strict=True):
+        if found.unanswered and run.unanswered:
+            cases = f"{count(sum(run.unanswered))} of {v.counted(sum(run.sizes), 'case')}"
+            yield v.say("{name} gave no prediction for {cases}.", name=name, cases=cases)
 
 
 def _accuracy(v: Voice, found: Comparison, judged: Judgement, gap: Gap, with_unanswered: bool) -> str:
@@ -182,12 +173,7 @@ def _accuracy(v: Voice, found: Comparison, judged: Judgement, gap: Gap, with_una
         return v.say("With unanswered cases counted as wrong" + mix + ", {name} is {gap}.", **values)
     if judged.same_mix:
         return f"{values['name'].capitalize()} is {values['gap']}."
-    plain = formatting.change(found.differences.overall["accuracy"].numbers[0], "percent")
-    text = (
-        "Their class totals differ, so the plain gap of {plain} points partly reflects the cases: at a common class "
-        "mix, {name} is {gap}."
-    )
-    return v.say(text, plain=plain, **values)
+    return v.say("Their class totals differ. At a common class mix, {name} is {gap}.", **values)
 
 
 def _gap(v: Voice, found: Comparison, gap: Gap) -> str:
@@ -214,10 +200,10 @@ def _pairing(v: Voice, found: Comparison) -> str:
     if not found.p_value_range:
         return f"{text}, each with its own design." if found.has_design else f"{text}."
     least, most = map(formatting.p_value, found.p_value_range)
-    text += "; if both judged the same cases, McNemar's exact test "
+    text += ". If both judged the same cases, McNemar's exact test "
     if least == most:
         return v.say(text + "gives {least} however their errors overlap.", least=least)
-    text += "could give anything from {least} to {most}, which a file with a column for each model would settle."
+    text += "could give anything from {least} to {most}. A file with a column for each model would settle it."
     return v.say(text, least=least, most=most)
 
 

@@ -49,7 +49,6 @@ from confusion_calculator.answers.sheets import (
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import Grouping
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.pooling import most_groups, with_small_groups_pooled
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.questions import GROUP_METRICS
@@ -72,6 +71,7 @@ _STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", Non
 _WHOLE = "All together"
 # The exact tests of the share that is right leave this much of the risk unused.
 _FOR_DISTANCE = 0.2
+_SEVERAL = 5
 
 
 def _figures(scenario: Scenario) -> dict[str, Figure]:
@@ -163,6 +163,11 @@ class GroupsAnswer(Answer):
         return standing_out(list(near.values()), self.risk * _FOR_DISTANCE)
 
     @property
+    def differ_widely(self) -> bool:
+        """Whether most of several groups stand out, so that standing out says little of any one."""
+        return 2 * sum(row.stands_out for row in self.rows) > len(self.rows) >= _SEVERAL
+
+    @property
     def drifts(self) -> bool:
         return self.trend is not None and self.trend.p_value <= self.risk
 
@@ -187,14 +192,10 @@ class GroupsAnswer(Answer):
 
     @property
     def lead(self) -> Lead | None:
-        apart = sum(row.stands_out for row in self.rows)
+        apart = any(row.stands_out for row in self.rows)
         if len(self.rows) == 1:
             return None
-        badge = (
-            Badge("caution", f"{counted(apart, 'group stands', 'groups stand')} out")
-            if apart
-            else Badge("plain", "No group stands out")
-        )
+        badge = Badge("caution", "Uneven groups") if apart else Badge("plain", "No clear gap")
         if self.trend and self.drifts:
             badge = Badge("caution", "Falls over time") if self.trend.change < 0 else Badge("plain", "Rises over time")
         return Lead(self.sentences[0], badge)

@@ -6,10 +6,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from confusion_calculator.core.cases import Grouping
-from confusion_calculator.core.wordlists import vocabulary, words_of
+from confusion_calculator.core.wordlists import TIMES, words_of
 
-# Under these, plain numbers are times. Elsewhere they may be sites or folds.
-_COLUMNS = vocabulary("year yr quarter month week day hour date time timestamp period")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(
     r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
@@ -44,7 +42,7 @@ def _readers(column: str) -> Iterator[list[Reader]]:
     yield [_iso]
     yield [_part_of_a_year]
     yield [partial(_laid_out, layout) for layout in _NAMED]
-    if named := not _COLUMNS.isdisjoint(words_of(column)):
+    if named := not TIMES.isdisjoint(words_of(column)):
         yield [_numbered]
     yield [partial(_laid_out, layout) for layout in _NUMERIC if named or "y" not in layout]
 

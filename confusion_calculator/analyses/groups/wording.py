@@ -32,23 +32,23 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
     apart = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
     if answer.trend and answer.drifts:
         yield _trend(answer, answer.trend)
-    if apart:
+    if answer.differ_widely:
+        weakest = [f"{_named(row.name)} ({formatting.figure(row.value, answer.figure.metric.style)})" for row in rows]
+        named, term = formatting.listed(weakest[:_MOST_EXPLAINED]), v.term(answer.figure.metric.key)
+        term += f" ({answer.figure.of})" if answer.figure.of else ""
+        yield f"The {among.removeprefix('the ')} differ widely. The weakest in {term} are {named}."
+    elif apart:
         clauses = []
         for standing, said in (("worse", "worse"), ("mixed", "making other errors"), ("better", "better")):
             if names := [_named(row.name) for row in apart if row.standing == standing]:
                 verb = "stands" if len(names) == 1 else "stand"
                 clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {said}")
-        yield f"Of {among}, {', and '.join(clauses)}."
+        yield f"Of {among}, {'. '.join(clauses)}."
         yield from (_why(v, row, len(rows)) for row in apart[:_MOST_EXPLAINED])
     elif answer.drifts or answer.lone_units == len(rows):
         yield f"No single one of {among} stands out."
     else:
-        yield v.say(
-            "None of {among} stands out: within each actual class, the shares that they get right{near} differ by no "
-            "more than chance could explain.",
-            among=among,
-            near=" or within one step" if answer.tests_distance else "",
-        )
+        yield f"Of {among}, none stands out by more than chance could explain."
     if answer.trend and not answer.drifts:
         yield f"There is no clear rise or fall over time ({formatting.p_value(answer.trend.p_value)})."
     if (design := answer.run.cases.design) and (lone := answer.lone_units):
@@ -59,7 +59,7 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
     yield from _range(answer)
     if left := sum(sum(row.run.unanswered) for row in rows):
         yield v.say(
-            "The tests count the {cases} without a prediction as wrong, and the figures leave them out.",
+            "The tests count the {cases} without a prediction as wrong, though the figures leave them out.",
             cases=v.counted(left, "case"),
         )
 
@@ -99,7 +99,13 @@ def _why(v: Voice, row: "Row", groups: int) -> str:
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
     if not shown or shown[0].worse != row.findings[0].worse:
         shown = [row.findings[0]]
-    rest = "the other group" if groups == 2 else "the other groups" if shown[0].others == groups - 1 else "those left"
+    rest = (
+        "the other group"
+        if groups == 2
+        else "the other groups"
+        if shown[0].others == groups - 1
+        else "the remaining groups"
+    )
     parts = (_finding(v, finding, rest) for finding in shown)
     return v.say("In {name} the model gets {parts}.", name=_named(row.name), parts=", and ".join(parts))
 

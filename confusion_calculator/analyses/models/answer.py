@@ -86,7 +86,7 @@ _STANDINGS: dict[Standing, str] = {
     "best": "Highest",
     "behind": "Behind",
     "trade": "A trade",
-    "near": "Cannot be told from it",
+    "near": "No clear difference from the best",
     "no cases": "No cases",
 }
 
@@ -146,17 +146,16 @@ class ModelsAnswer(Answer):
             [row for row in self.rows if row.place.standing == each] for each in ("behind", "trade", "near")
         )
         lead = "shares the highest" if self.rows[1].place.rank == 1 else "has the highest"
-        doubts = [f"{_names(near)} cannot be told from it"] if near else []
-        doubts += [f"it is a trade against {_names(trades)}"] if trades else []
-        ahead = f", and is ahead of {'all the others' if behind[1:] else _names(behind)}" if behind else ""
         yield (
             f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{self._terms}, "
-            f"{formatting.figure(best.accuracy, 'percent')}{', but ' + ', and '.join(doubts) if doubts else ahead}."
+            f"{formatting.figure(best.accuracy, 'percent')}."
         )
+        if near:
+            yield f"There is no clear difference from {_names(near)}."
         if trades:
-            yield v.say("In a trade, the less accurate model is better at some classes: compare the two to see.")
-        if behind and doubts:
-            yield f"{_names(behind)} {'is' if len(behind) == 1 else 'are'} behind it by more than chance."
+            yield v.say("It is a trade against {names}, better at some classes: compare them.", names=_names(trades))
+        if behind:
+            yield f"It is ahead of {_names(behind) if near or trades else 'every other'} by more than chance."
         if self.silent:
             yield v.say(
                 "{names} left {cases} without a prediction, which the ranking counts as wrong.",
@@ -181,8 +180,8 @@ class ModelsAnswer(Answer):
     def lead(self) -> Lead:
         alone = all(row.place.standing in ("behind", "no cases") for row in self.rows[1:]) and self.rows[1].behind_best
         return Lead(
-            self.sentences[0],
-            Badge("good", f"{formatting.spoken(self.rows[0].name)} is best")
+            " ".join(self.sentences[:2]),
+            Badge("plain", f"{formatting.spoken(self.rows[0].name)} is best")
             if alone
             else Badge("caution", "No clear best"),
         )
@@ -220,7 +219,7 @@ class ModelsAnswer(Answer):
         plot = interval_chart(marks, percent_tick, {"main": "The best, or not behind it", "plain": "Behind the best"})
         rows: list[list[Cell]] = []
         for row in self.rows:
-            test = "" if row.place.p_value is None else f" ({formatting.p_value(row.place.p_value)})"
+            test = f" ({formatting.p_value(row.place.p_value or 0)})" if row.behind_best else ""
             accuracy = Value(row.accuracy, "percent")
             rows.append([row.name, str(row.place.rank), accuracy, self._standing(row) + test])
         yield Table(

@@ -12,7 +12,7 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import Figure, every_figure, figures_of, main_scope
-from confusion_calculator.answers.leads import Badge, Lead
+from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import (
     Entry,
     Number,
@@ -66,7 +66,7 @@ class RealUseAnswer(Answer):
         """Where the sample's own figures are biased, the summary itself leads with these."""
         if self.results.scenario.picked_by_prediction:
             return None
-        return Lead(self.sentences[0], Badge("plain", "In real use"))
+        return Lead(self.sentences[0])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         figures, sides = self._figures(), (self.results.metrics, self.adjusted.metrics)

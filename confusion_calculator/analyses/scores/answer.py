@@ -92,10 +92,10 @@ class ScoresAnswer(Answer):
             return Lead(next(wording.goal(self, self.goal)), badge)
         if self.difference is None:
             return None
-        badge = Badge("caution", "Too close to call")
+        badge = Badge("caution", "No clear winner")
         if self.difference.is_clear:
             ahead = self.difference.name if self.difference.gap.numbers[0] > 0 else self.scores.name
-            badge = Badge("good", f"{formatting.spoken(ahead)} ranks better")
+            badge = Badge("plain", f"{formatting.spoken(ahead)} ranks better")
         return Lead(wording.difference(self, self.difference), badge)
 
     @property

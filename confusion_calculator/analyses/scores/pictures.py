@@ -12,6 +12,8 @@ from confusion_calculator.core.scores import Floats, Integers, Scores
 
 _POINTS = 120
 _BARS = 20
+# The share of a class, at either end, that may lie off the histogram.
+_TAIL = 0.005
 # Keeps a round score such as 0.15 out of the bar below its own.
 _ROUNDING = 1e-9
 _ACROSS = [Tick(at, f"{at}%") for at in (0, 25, 50, 75, 100)]
@@ -62,19 +64,30 @@ def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
     return Plot("Precision-recall curve", description, lines, across, up, _ACROSS, _UP, mark, shown.tolist(), {})
 
 
+def _usual_range(scores: Scores) -> list[float]:
+    """All the scores, unless a few far-off ones would squeeze the rest: then each class's bulk, and the threshold."""
+    steps, bulk = scores.steps, [scores.steps.sign * scores.threshold]
+    for flagged in (side[:-1] / side[0] for side in (steps.hits, steps.alarms) if side[0]):
+        bulk += [float(steps.values[np.flatnonzero(flagged >= share)[-1]]) for share in (1 - _TAIL, _TAIL)]
+    whole = steps.values[[0, -1]].tolist()
+    ends = np.clip([min(bulk), max(bulk)], *whole).tolist()
+    return sorted(steps.sign * end for end in (whole if whole[1] - whole[0] <= 3 * (ends[1] - ends[0]) else ends))
+
+
 def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
     """`labels` are the positive class and the other. Each is drawn as shares of its own cases."""
     steps = scores.steps
-    # A few far-off scores would squeeze the rest into one bar, so the ends take them in.
-    cases = (steps.hits[:-1] + steps.alarms[:-1]) / sum(steps.sizes)
-    ends = sorted(steps.sign * float(steps.values[np.flatnonzero(cases >= share)[-1]]) for share in (0.995, 0.005))
+    ends = _usual_range(scores)
     span = (ends[1] - ends[0]) or max(abs(ends[0]), 1.0)
     power = 10.0 ** math.floor(math.log10(span / 4))
     tick = next(power * factor for factor in (1, 2, 2.5, 5, 10) if span / (power * factor) <= 4.01)
     first, last = math.floor(ends[0] / tick), max(math.ceil(ends[1] / tick), math.floor(ends[0] / tick) + 1)
     start, width = first * tick, (last - first) * tick
-    bars = np.clip((steps.sign * steps.values - start) / width * _BARS + _ROUNDING, 0, _BARS - 1).astype(np.intp)
-    heights = [np.bincount(bars, side, _BARS) / max(side.sum(), 1) for side in (steps.positives, steps.negatives)]
+    places = (steps.sign * steps.values - start) / width * _BARS
+    inside = (places > -_ROUNDING) & (places < _BARS + _ROUNDING)
+    bars = np.clip(places[inside] + _ROUNDING, 0, _BARS - 1).astype(np.intp)
+    sides = (steps.positives, steps.negatives)
+    heights = [np.bincount(bars, side[inside], _BARS) / max(side.sum(), 1) for side in sides]
     tallest = math.ceil(10 * max(map(np.max, heights))) / 10
     edges = np.repeat(np.arange(_BARS + 1) / _BARS, 2)
     lines = {

@@ -66,7 +66,7 @@ def difference(found: "ScoresAnswer", second: Difference) -> str:
     gap, verdict = second.gap.numbers[0], "more than chance explains" if second.is_clear else "too close to call"
     shared = "" if abs(second.auc - first - gap) < 0.001 else ", on the cases that both scored,"
     return (
-        f"{said}; the difference of {formatting.change(gap, 'score')}{shared} is {verdict} "
+        f"{said}. The difference of {formatting.change(gap, 'score')}{shared} is {verdict} "
         f"(DeLong's test, {formatting.p_value(second.p_value)})."
     )
 

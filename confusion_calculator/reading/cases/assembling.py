@@ -1,16 +1,19 @@
 """The entries that stay in the ledger become cases: one row for each, or for each of their rows where those differ."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
+from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import FAILED_RECORD, NO_PREDICTION, Origin
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import View
 from confusion_calculator.reading.cases import listing, long_form, selection
+from confusion_calculator.reading.cases.bands import in_bands, usual_bands
 from confusion_calculator.reading.cases.building import grouping_of
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.crossing import with_crossing_settled
@@ -25,7 +28,7 @@ from confusion_calculator.reading.cases.sureness import sureness_column, surenes
 from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import CellRows, Reading
+from confusion_calculator.reading.outcomes import CellRows, Choice, Reading
 
 
 def assemble(
@@ -39,7 +42,7 @@ def assemble(
     reader = ScoreReader(ledger, plan, options, kept.entry_of_row, scores) if scores else None
     found = reader.reading() if reader else _of_labels(ledger, plan)
     found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
-    cases, view = _grouped(found.run.cases, kept, plan), found.run.view
+    cases, view = _grouped(found.run.cases, kept, plan, options), found.run.view
 
     owners = None if plan.model_names is None else long_form.owners_of(cases)[kept.entry_of_row]
     if reader:
@@ -78,10 +81,28 @@ def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
     return Reading(Run(cases, View(rival=None if plan.second is None else 1, ranked=ranked)))
 
 
-def _grouped(cases: Cases, kept: Kept, plan: Plan) -> Cases:
+def _banded(names: Sequence[str], kept: Kept, column: str, options: ReadOptions) -> Sequence[str]:
+    """Each entry's band in place of its number, where the column holds many or the user asks."""
+    style = NumberStyle(names[:1000])
+    numbers = {name: style.number(name) for name in set(names)}
+    if any(name and number is None for name, number in numbers.items()) or not any(numbers):
+        if options.bands and parse_count(options.bands, "bands"):
+            raise InputError(f"bands needs numbers, and {quoted(column)} holds other values.", "bands")
+        return names
+    values = np.array([numbers[name] for name in names], dtype=np.float64)
+    bands = parse_count(options.bands, "bands") if options.bands else usual_bands(column, values)
+    if bands and not options.bands:
+        said = f"The numbers in {quoted(column)} were cut into bands of about equal size."
+        kept.ledger.doubt(said, Choice("Keep each value as a group", {"bands": "0"}))
+    return in_bands(values, np.array([entry.cases for entry in kept.entries]), bands) if bands else names
+
+
+def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Cases:
     if plan.by is None:
+        if options.bands:
+            raise InputError("bands needs a column of groups. Name it with by.", "bands")
         return cases
-    names = kept.ledger.names_in(plan.by, kept.entries)
+    names = _banded(kept.ledger.names_in(plan.by, kept.entries), kept, plan.table.names[plan.by], options)
     total = sum(entry.cases for entry in kept.entries)
     return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
 
@@ -91,10 +112,12 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
     if (wanted := options.cell) is None:
         return None
     run = Run(cases, wanted.view or view)
-    actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
     named = wanted.predicted and class_called(wanted.predicted, run.labels, "predicted_class")
-    predicted = run.labels.index(named) if named else NO_ANSWER
-    inside, scores = run.in_cell(actual, predicted) & (cases.count > 0), run.model.scores
+    inside, scores = ~run.right & (run.predicted != ABSENT), run.model.scores
+    if wanted.actual:
+        actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
+        inside = run.in_cell(actual, run.labels.index(named) if named else NO_ANSWER)
+    inside &= cases.count > 0
     rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
     sureness: listing.Sureness | None = None
     if named and scores is not None:

@@ -10,7 +10,7 @@ from confusion_calculator.analyses.comparison.differences import difference
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matching import side_by_side, spelt_like
-from confusion_calculator.core.origin import OTHER_MODELS, UNANSWERED
+from confusion_calculator.core.origin import FAILED_RECORD
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
 from confusion_calculator.report.gates.baseline import compared_with, design_text, differences
@@ -85,8 +85,8 @@ def _for_each_class(gate: Gate, now: Figures, before: Figures | None) -> list[Ga
 def _left_out(now: Figures) -> str:
     """A sentence that counts the file's rows which the gate did not judge, unless they are other models'."""
     source = now.run.cases.origin.source
-    rows = [out for out in (source.left_out if source else ()) if out.reason not in UNANSWERED]
-    reasons = [f"{out.rows:,} ({out.reason})" for out in rows if not out.reason.startswith(OTHER_MODELS)]
+    rows = source.set_aside if source else ()
+    reasons = [f"{out.rows:,} ({out.reason})" for out in rows if out.reason != FAILED_RECORD]
     return f" Of the file's rows, it leaves out {formatting.listed(reasons, len(reasons))}." if reasons else ""
 
 

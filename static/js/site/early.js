@@ -1,8 +1,8 @@
-// Keeps what is dropped, pasted or typed before the page's own scripts run, and hands it to them afterwards.
+// Keeps what is dropped or pasted before the page's own scripts run, and hands it to them afterwards, with what was
+// pressed and typed, which `gate.js` has kept.
 
 const missed = new AbortController();
 let brought = null;
-const typedIn = new Set();
 
 /** The browser empties an event's data once the event is over. */
 function copyOf(data) {
@@ -24,14 +24,16 @@ export function keepEarlyInput() {
   listen("drop", (event) => keep(event, "dataTransfer"));
   listen("paste", (event) => event.target.matches?.("input, textarea") || keep(event, "clipboardData"));
   listen("submit", (event) => event.preventDefault());
-  for (const input of document.querySelectorAll("input:not([type])")) {
-    if (input.value !== input.defaultValue) typedIn.add(input);
-  }
-  listen("input", ({ target }) => typedIn.add(target));
 }
 
 export function replayEarlyInput() {
   missed.abort();
-  for (const input of typedIn) input.dispatchEvent(new Event("input", { bubbles: true }));
+  const root = document.documentElement;
+  const steps = root.early;
+  root.early = null;
+  for (const { pressed, typedIn } of steps) {
+    if (pressed) pressed.click();
+    else typedIn.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   if (brought) (brought.target.isConnected ? brought.target : document.body).dispatchEvent(brought.event);
 }

@@ -20,6 +20,27 @@
     root.setAttribute("data-broken", "");
     root.setAttribute("data-stage", "failed");
   }, true);
+  // The page is in use before its scripts arrive. What is pressed and typed waits here, in order, for `early.js`.
+  root.early = [];
+  var beforeScripts = function (type, selector, handle) {
+    addEventListener(type, function (event) {
+      var element = root.early && event.target.closest && event.target.closest(selector);
+      if (element) handle(element, event);
+    }, true);
+  };
+  beforeScripts("click", 'button[name="action"], a[data-preset]', function (element, event) {
+    event.preventDefault();
+    root.early.push({ pressed: element });
+  });
+  beforeScripts("input", "input, select", function (element) { root.early.push({ typedIn: element }); });
+  // As in the running grid, typing replaces a count.
+  beforeScripts("focusin", "#grid input", function (element) { element.select(); });
+  beforeScripts("mousedown", "#grid input", function (element, event) {
+    if (document.activeElement === element) return;
+    event.preventDefault();
+    element.focus();
+  });
+
   addEventListener("click", function (event) {
     if (event.target.id === "start-again" && root.hasAttribute("data-broken")) location.reload();
   });

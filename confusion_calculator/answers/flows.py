@@ -1,0 +1,48 @@
+"""Where each class's cases went, as a stacked bar. Positions are in percent of its width."""
+
+import heapq
+from typing import NamedTuple
+
+from confusion_calculator.scenario.results import Results
+
+MOST_BARS = 12
+# The errors past so many of a class's largest are one part together.
+_MOST_NAMED = 3
+
+
+class Part(NamedTuple):
+    # "right", "wrong" or "unanswered".
+    kind: str
+    name: str
+    share: float
+    start: float
+
+
+class Flow(NamedTuple):
+    label: str
+    right: float
+    parts: list[Part]
+
+
+def flows(results: Results) -> list[Flow]:
+    """A bar for each class that has cases: first those that are right. Of very many classes, the weakest."""
+    rows = {i: row for i, row in enumerate(results.weights) if any(row)}
+    shown = heapq.nsmallest(MOST_BARS, rows, key=lambda i: rows[i][i] / sum(rows[i]))
+    return [_flow(results, i) for i in (shown if len(rows) > MOST_BARS else rows)]
+
+
+def _flow(results: Results, i: int) -> Flow:
+    labels, row = results.labels, results.weights[i]
+    wrong = sorted((j for j in range(len(labels)) if j != i and row[j]), key=lambda j: -row[j])
+    amounts = [
+        ("right", labels[i], row[i]),
+        *(("wrong", labels[j], row[j]) for j in wrong[:_MOST_NAMED]),
+        ("wrong", "others", sum(row[j] for j in wrong[_MOST_NAMED:])),
+        ("unanswered", "no answer", sum(row[len(labels) :])),
+    ]
+    parts, start, whole = [], 0, sum(row)
+    for kind, name, amount in amounts:
+        if amount:
+            parts.append(Part(kind, name, amount / whole, round(100 * start / whole, 1)))
+        start += amount
+    return Flow(labels[i], row[i] / whole, parts)

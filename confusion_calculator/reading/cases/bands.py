@@ -1,0 +1,34 @@
+"""A column of measurements, such as ages, cut at its quantiles into a few groups."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
+from confusion_calculator.core.scores import Floats, Integers
+from confusion_calculator.core.wordlists import NAMING, TIMES, words_of
+
+USUAL_BANDS = 5
+# Up to so many whole numbers may well be codes, such as sites; fractions hardly are.
+_MOST_CODES, _MOST_FRACTIONS = MAX_GROUPS_SHOWN, 20
+
+
+def usual_bands(column: str, numbers: Floats) -> int:
+    """How many bands these values want. 0 where they are few, or the column is named for times or ids."""
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    most = _MOST_CODES if (distinct == distinct.round()).all() else _MOST_FRACTIONS
+    return USUAL_BANDS if len(distinct) > most and (TIMES | NAMING).isdisjoint(words_of(column)) else 0
+
+
+def in_bands(numbers: Floats, cases: Integers, bands: int) -> Sequence[str]:
+    """For each number the name of its band, and for NaN a blank. Bands have about as many cases, and part no tie."""
+    known = ~np.isnan(numbers)
+    values, places = np.unique(numbers[known], return_inverse=True)
+    sizes = np.bincount(places, cases[known])
+    band = np.unique((sizes.cumsum() - sizes / 2) * bands // max(sizes.sum(), 1), return_inverse=True)[1]
+    names = []
+    for own in np.split(values, np.flatnonzero(np.diff(band)) + 1):
+        names.append(" to ".join(dict.fromkeys(f"{end:.12g}" for end in (own[0], own[-1]))))
+    found = np.full(len(numbers), "", dtype=object)
+    found[known] = np.array(names, dtype=object)[band[places]]
+    return list(found)
