@@ -51,7 +51,7 @@ def test_the_api_reads_a_design_into_a_request_that_keeps_it(client, path, query
 def test_a_link_keeps_a_design(client, report):
     query = urlsplit(report.link()).query
     assert_same(as_dict(reply_of(build_report(link.decode(parse_qs(query, keep_blank_values=True))))), report)
-    assert "from 40 patients in 3 strata" in client.get(f"/?{query}").text
+    assert "3 strata and several cases from one patient" in client.get(f"/?{query}").text
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "json", "md", "tex"])

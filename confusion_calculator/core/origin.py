@@ -12,7 +12,6 @@ _LONGEST_TEXT, _MOST_CHANGES = 200, 250
 # Stored links hold this text, and gates count such records by it.
 FAILED_RECORD = "no actual label and no prediction"
 NO_PREDICTION, NO_SCORE, OTHER_MODELS = "no prediction", "no score", "of other models than"
-UNANSWERED = (NO_PREDICTION, NO_SCORE, FAILED_RECORD)
 
 
 class LeftOut(Record, frozen=True):

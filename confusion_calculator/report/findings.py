@@ -25,7 +25,7 @@ Kind = Literal[
     "most_missed",
     "false_alarms",
     "positive_class",
-    "low_precision",
+    "precision",
     "other_weak_classes",
     "flattered",
     "beats_baseline",
@@ -74,7 +74,7 @@ class Finding(NamedTuple):
     cases: int = 0
     # Whether the evidence allows the stronger of its two wordings.
     strong: bool = False
-    # It gets a place before its turn: a verdict, a caution, the worst failure, a wish or the way out of a doubt.
+    # It gets a place before its turn, as a verdict, a caution and the worst failure do.
     wanted: bool = False
 
 
@@ -208,7 +208,7 @@ def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
         return rows[finding.classes[0]][finding.metric].numbers[2]
 
     misses = [Finding("most_missed", (i,), "recall") for i in classes if tally.cells[i].fn]
-    alarms = [Finding("low_precision", (i,), "precision") for i in classes if tally.cells[i].fp and tally.rows[i]]
+    alarms = [Finding("precision", (i,), "precision") for i in classes if tally.cells[i].fp and tally.rows[i]]
     found, others = misses, []
     if tally.size > 2:
         weak = weak_classes(results.recalls, classes, results.settings.level.significance) if misses else ()
@@ -218,6 +218,8 @@ def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
         found += sorted((each for each in alarms if at_best(each) < 0.5), key=at_best)[:1]
     elif scenario.positive_is_known or len(classes) == 1:
         found = _of_a_positive_class(results, classes[0] if len(classes) == 1 else scenario.positive or 0, misses)
+    elif misses:
+        found = misses + [each for each in alarms if each.classes == min(misses, key=at_best).classes]
     for place, finding in enumerate(sorted(found, key=at_best)):
         yield finding._replace(strong=at_best(finding) < _GRAVE, wanted=not place)
     if others:
@@ -243,9 +245,9 @@ def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:
         if not fails_gravely and results.metrics.overall["mcc"].defined:
             yield Finding("agreement")
     elif results.metrics.overall["kappa_quadratic"].defined:
-        yield Finding("scale_agreement")
+        yield Finding("scale_agreement", wanted=True)
         _, low, high = _strict(results).ratings["mean_signed_difference"].numbers
-        yield Finding("rating_bias", strong=low > 0 or high < 0)
+        yield Finding("rating_bias", strong=low > 0 or high < 0, wanted=True)
 
 
 def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ from confusion_calculator.stats.tally import Tally
 _CAUTIONS: frozenset[Kind] = frozenset(
     ["background", "worse_than_chance", "swapped_pair", "never_predicted", "never_occurs", "few_cases"]
 )
-_SLIGHT_GAIN = 0.1
+_SLIGHT_GAIN, _ABOUT_ALL = 0.1, 0.95
 _LANDIS_KOCH = ("slight", "fair", "moderate", "substantial", "almost perfect")
 
 
@@ -98,7 +98,7 @@ def _misses(f: Finding, v: _Voice) -> str:
         part = f"{count(missed)} of {count(own)} {whole}" if missed < own or own == 1 else f"all {count(own)} {whole}"
         went = count(row[other])
     if len(row) > 2:
-        went = "it" if missed == 1 else "them all" if row[other] == missed else f"{went} of them"
+        went = "it" if missed == 1 else "each of those" if row[other] == missed else f"{went} of them"
         return f"{v.it} misses {part}, and calls {went} {v.labels[other]}."
     key = "specificity" if f.kind == "false_alarms" else "recall"
     figure = f"({v.term(key)} {v.of_class(i, 'recall')})"
@@ -126,7 +126,7 @@ def _design(_: Finding, v: _Voice) -> str:
     parts += [v.say("several cases from one {unit}", unit=unit)] if design.unit is not None else []
     said = [f"{ALLOWED_FOR} {listed(parts or ['the design'])}."]
     cases = v.counted(total, "case") + (f" from {units_counted(design, extent.units)}" * (design.unit is not None))
-    if extent.effective_cases <= total:
+    if extent.effective_cases < _ABOUT_ALL * total:
         said.append(f"The {cases} are worth about {roughly(extent.effective_cases)} independent ones.")
     if design.unit is not None and extent.units < FEW_CASES:
         said.append(f"So few {units} make every interval rough.")
@@ -157,7 +157,7 @@ def _against_baseline(f: Finding, v: _Voice) -> str:
     if f.kind == "beats_baseline":
         slight = f", with only {percent(gain / room)} fewer errors" if gain < _SLIGHT_GAIN * room else ""
         return f"Its accuracy beats {v.baseline(f)}{slight}."
-    return f"We cannot tell yet whether its accuracy {'beats' if gain >= 0 else 'is below'} {v.baseline(f)}."
+    return f"We cannot tell yet whether its accuracy is {'above' if gain >= 0 else 'below'} {v.baseline(f)}."
 
 
 def _one_prediction(f: Finding, v: _Voice) -> str:
@@ -219,7 +219,7 @@ def _precision(f: Finding, v: _Voice) -> str:
     predictions = v.tally.columns[i]
     values = {"name": v.names(f), "precision": v.of_class(i, "precision")}
     values["thin"] = f", from only {v.counted(predictions, 'prediction')}" if predictions < FEW_CASES else ""
-    if v.vocabulary != "medicine" or v.tally.size > 2:
+    if v.vocabulary != "medicine" or f.kind != "positive_class":
         return v.say("When it says {name}, it is right {precision} of the time (precision{thin}).", **values)
     text = "At this prevalence of {prevalence}, a positive result is right {precision} of the time (PPV{thin})"
     text += ", and a negative one {npv} (NPV)." if predictions < v.tally.total else "."
@@ -242,9 +242,9 @@ def _skipped_rows(_: Finding, v: _Voice) -> str:
     run = v.results.scenario.run
     if not run.source or not (parts := run.source.set_aside):
         rows = counted(run.skipped - sum(run.unanswered), "row")
-        return v.say("The figures leave out {rows} with a missing label.", rows=rows)
+        return v.say("These figures leave out {rows} with a missing label.", rows=rows)
     reasons = [f"{count(out.rows)} ({out.reason})" for out in parts]
-    return f"Of {counted(run.source.rows, 'row')}, the figures leave out {listed(reasons, 4, 'other kinds')}."
+    return f"These figures count {run.source.share}, and leave out {listed(reasons, 4, 'other kinds')}."
 
 
 def _removed_classes(_: Finding, v: _Voice) -> str:
@@ -324,7 +324,7 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "rating_bias": _rating_bias,
     "never_predicted": _never_predicted,
     "positive_class": _precision,
-    "low_precision": _precision,
+    "precision": _precision,
     "both_classes": lambda f, v: v.say("No positive class has been chosen, so the main figures average both."),
     "weakest_class": _misses,
     "most_missed": _misses,

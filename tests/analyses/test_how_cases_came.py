@@ -106,7 +106,7 @@ def test_groups_whose_errors_lie_further_off_stand_out():
     found = cc.from_counts(**request, labels=list("12345"), ordered=True)
     assert [group.stands_out for group in found.groups] == [False, True]
     assert "within one step" in found.breakdown.summary
-    assert "the shares that they get right differ" in cc.from_counts(**request, labels=list("vwxyz")).breakdown.summary
+    assert "none stands out" in cc.from_counts(**request, labels=list("vwxyz")).breakdown.summary
 
 
 def test_a_group_of_one_case_does_not_hide_a_real_gap():
@@ -141,7 +141,7 @@ def test_the_summary_and_the_methods_name_the_design():
         "effective_cases": pytest.approx(worth)
     }
     assert (
-        f"{len(cases)} cases from 35 patients, worth about {round(worth, -1):.0f} independent cases" in report.summary
+        f"{len(cases)} cases from 35 patients are worth about {round(worth, -1):.0f} independent ones" in report.summary
     )
     assert "more patients like these would narrow accuracy to ±2 points" in report.summary
     methods = methods_paragraph(report)

@@ -107,7 +107,7 @@ def test_a_model_that_is_better_at_one_class_is_a_trade_and_not_behind():
     models = [{"name": "accurate", "counts": accurate}, {"name": "careful", "counts": careful}]
     found = cc.from_counts(accurate, models={"models": models}, compare={"counts": careful})
     assert (found.comparison.verdict, found.models[1].behind_best) == ("mixed", False)
-    assert "it is a trade against “careful”" in found.ranking.summary
+    assert "It is a trade against “careful”" in found.ranking.summary
 
 
 def test_any_models_give_every_block_and_survive_a_link():

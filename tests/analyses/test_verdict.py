@@ -23,9 +23,9 @@ def compared(first, second, **more):
 @pytest.mark.parametrize(
     ("first", "second", "verdict", "words"),
     [
-        ([[180, 20], [100, 100]], [[792, 108], [52, 48]], "unclear", "the plain gap of +14.0 points"),
+        ([[180, 20], [100, 100]], [[792, 108], [52, 48]], "unclear", "The plain gap of +14.0 points"),
         ([[1800, 200], [1000, 1000]], [[7560, 1440], [560, 440]], "worse", "more accurate at a common class mix"),
-        ([[70, 30], [5, 95]], [[65, 35], [600, 9400]], "unclear", "at a common class mix"),
+        ([[70, 30], [5, 95]], [[65, 35], [600, 9400]], "unclear", "At a common class mix"),
         ([[3, 7], [30, 960]], [[0, 10], [0, 990]], "mixed", "A finds 3 of 10 and B finds 0 of 10"),
         (BEFORE, [[20, 10, 10], [5, 185, 10], [5, 10, 185]], "mixed", "falls for Class 1 (87.5% to 50.0%)"),
         (BEFORE, [[20, 10, 10], [20, 160, 20], [20, 20, 160]], "mixed", "falls for Class 1 (87.5% to 50.0%)"),

@@ -99,13 +99,13 @@ def test_the_terminals_text_opens_again(tmp_path, labels):
 @pytest.mark.parametrize(
     ("predicted", "design", "said"),
     [
-        ([0, 1, 0, 1], {"weight": [1, 2, 3, 4] * 10}, "sampling weights"),
-        ([0, 1, 0, 1], {"unit": list(range(8)) * 5}, "units"),
+        ([0, 1, 0, 1], {"weight": [1, 2, 3, 4] * 10}, "the weights"),
+        ([0, 1, 0, 1], {"unit": list(range(8)) * 5}, "several cases from one unit"),
     ],
 )
 def test_a_printed_matrix_that_is_not_the_whole_report_does_not_pass_for_it(tmp_path, predicted, design, said):
     text = str(cc.from_predictions([0, 1, 1, 0] * 10, predicted * 10, **design))
-    assert f"these counts do not show: {said}" in text
+    assert f"The intervals allow for {said}" in text
     for log in (text, f"{text}\n{text}"):
         (tmp_path / "log.txt").write_text(log, "utf-8")
         with pytest.raises(cc.InputError, match="Import the file that it was made from"):

@@ -62,7 +62,7 @@ def test_a_case_with_a_missing_label_is_left_out_and_mentioned(container, kind):
     a, b = kind
     report = cc.from_predictions(container([a, b, None, b, b, None]), container([a, a, b, None, b, None]))
     assert (report.labels, report.counts) == (list(map(str, kind)), [[1, 0], [1, 1]])
-    assert "answered 3 of 4 cases" in report.summary
+    assert "no prediction for 1 of 4 cases" in report.summary
     assert "leave out 2 rows with a missing label" in report.summary
 
 

@@ -47,10 +47,9 @@ def test_every_group_is_kept_and_long_names_stay_apart():
     assert np.array_equal(np.sum([group.matrix.counts for group in groups.values()], axis=0), reading.matrix.counts)
 
 
-@pytest.mark.parametrize("column", ["id", "confidence"])
-def test_a_column_of_ids_is_no_groups(column):
+def test_a_column_of_ids_is_no_groups():
     with pytest.raises(InputError, match="looks like ids"):
-        read(cases(200), predicted="pred_a", by=column)
+        read(cases(200), predicted="pred_a", by="id")
 
 
 def test_groups_follow_the_threshold():

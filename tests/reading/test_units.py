@@ -181,4 +181,7 @@ def test_strata_without_weights_say_whose_figures_these_are():
     (doubt,) = read(frame).doubts
     assert "the sample's" in doubt.text
     assert [choice.query for choice in doubt.choices] == [{"weight": "factor", "stratum": "stratum"}]
-    assert "they are the sample's" in cc.from_predictions(frame.actual, frame.predicted, stratum=frame.stratum).summary
+    assert (
+        "the figures are the sample's"
+        in cc.from_predictions(frame.actual, frame.predicted, stratum=frame.stratum).summary
+    )

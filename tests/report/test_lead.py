@@ -33,7 +33,7 @@ def shown(report, folder):
     ("counts", "asked", "badge", "lead"),
     [
         (OLD, {}, "Beats the baseline", "The model got 70.0%"),
-        (OLD, {"compare": {"counts": NEW, "names": ["v1", "v2"]}}, "v2 is better", "v2 is better than v1"),
+        (OLD, {"compare": {"counts": NEW, "names": ["v1", "v2"]}}, "v2 leads", "v2 is better than v1"),
         (OLD, {"models": RANKED}, "finest is best", "Of 2 models, “finest” has the highest"),
         (np.add(OLD, NEW), {"groups": SITES}, "1 group stands out", "Of the 2 groups by “site”, “old” stands out"),
         (OLD, {"scores": SCORES, "goal": {"recall": 0.6}}, "Threshold 0.5", "For a recall of at least 60.0%"),
@@ -41,12 +41,14 @@ def shown(report, folder):
         (OLD, {"population": {"of": "actual", "sizes": [1, 9]}}, "In real use", "In real use, at a prevalence"),
     ],
 )
-def test_every_format_opens_with_the_answer_and_its_badge(tmp_path, counts, asked, badge, lead):
+def test_every_format_opens_with_the_answer(tmp_path, counts, asked, badge, lead):
     report = cc.from_counts(counts, **asked)
     assert report.lead.startswith(lead)
     for name, text in shown(report, tmp_path).items():
-        assert re.search(rf"{badge}\W{{1,5}}{re.escape(lead)}", text), name
-        assert "%" not in text.partition(badge)[0], name
+        # Plain text leaves out a badge that only repeats the answer to a question.
+        opening = rf"{badge}\W{{1,5}}" * (name == "html" or not asked) + re.escape(lead)
+        assert (found := re.search(opening, text)), name
+        assert "%" not in text[: found.start()], name
 
 
 def test_a_verdict_that_most_figures_point_away_from_says_why():

@@ -38,13 +38,13 @@ def test_numbers_are_as_far_apart_as_their_values():
 def test_a_falling_scale_says_the_same():
     rising = report(LENIENT, labels=list("1245"))
     falling = report(np.flip(LENIENT).tolist(), labels=list("5421"))
-    assert falling["summary"].partition("On this scale")[2] == rising["summary"].partition("On this scale")[2] != ""
+    assert falling["summary"].partition("within one step")[2] == rising["summary"].partition("within one step")[2] != ""
 
 
 def test_common_words_take_their_own_order():
     found = cc.from_predictions(*cases(THREE, WORDS))
     assert (found.labels, found.counts) == (WORDS, THREE)
-    assert "quadratic weighted kappa is 0.727" in found.summary
+    assert "Quadratic weighted kappa is 0.727" in found.summary
 
 
 def test_a_made_up_order_gives_no_weighted_kappa_until_one_is_given():

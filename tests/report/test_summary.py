@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given
 
+from confusion_calculator.report.findings import BOOKKEEPING
 from tests.support import any_counts, report
 
 WARNINGS = {"flattered", "few_cases", "never_predicted", "never_occurs", "worse_than_chance", "background"}
@@ -12,7 +13,7 @@ DETECTOR = [[80, 3, 17], [2, 60, 8], [25, 12, 0]]
 @pytest.mark.parametrize(
     ("counts", "must", "must_not"),
     [
-        ([[50, 10], [5, 85]], {"beats_baseline", "both_classes", "agreement", "more_cases"}, WARNINGS),
+        ([[50, 10], [5, 85]], {"beats_baseline", "both_classes", "most_missed", "precision"}, WARNINGS),
         ([[5000, 1000], [500, 8500]], {"beats_baseline"}, {*WARNINGS, "more_cases"}),
         ([[4, 1], [2, 3]], {"cannot_tell", "few_cases", "more_cases"}, {"beats_baseline", "below_baseline"}),
         ([[2, 0], [0, 2]], {"cannot_tell", "few_cases"}, {"beats_baseline"}),
@@ -25,12 +26,12 @@ DETECTOR = [[80, 3, 17], [2, 60, 8], [25, 12, 0]]
         ([[0, 14], [0, 86]], {"one_prediction", "never_predicted", "flattered"}, {"agreement", "positive_class"}),
         ([[5, 45], [40, 10]], {"worse_than_chance", "below_baseline"}, {"beats_baseline"}),
         ([[4, 6], [6, 4]], {"cannot_tell"}, {"worse_than_chance"}),
-        ([[1, 30, 2], [2, 1, 30], [30, 1, 2]], {"worse_than_chance", "commonest_confusion"}, {"positive_class"}),
+        ([[1, 30, 2], [2, 1, 30], [30, 1, 2]], {"worse_than_chance", "most_missed"}, {"positive_class"}),
         ([[25, 0], [0, 0]], {"one_class", "left_out"}, {"agreement", "beats_baseline", "cannot_tell"}),
         ([[18, 2, 0], [3, 27, 0], [0, 0, 0]], {"left_out"}, WARNINGS),
         ([[16, 2, 2], [3, 27, 0], [0, 0, 0]], {"never_occurs"}, {"left_out", "never_predicted"}),
         ([[90, 5, 5], [4, 92, 4], [1, 1, 3]], {"few_cases"}, {"never_predicted", "weakest_class"}),
-        ([[30, 0, 0], [0, 30, 0], [0, 0, 30]], {"beats_baseline"}, {"weakest_class", "commonest_confusion"}),
+        ([[30, 0, 0], [0, 30, 0], [0, 0, 30]], {"beats_baseline"}, {"weakest_class", "most_missed"}),
         ([[50, 0, 0], [0, 0, 50], [0, 50, 0]], {"swapped_pair"}, {"more_cases"}),
         ([[50, 0, 0], [0, 25, 25], [0, 25, 25]], {"beats_baseline"}, {"swapped_pair"}),
         ([[20, 5], [0, 0]], {"one_class"}, {"positive_class", "more_cases"}),
@@ -46,27 +47,32 @@ def test_findings(counts, must, must_not):
 
 def test_a_detectors_background_class_comes_first_and_silences_the_misleading_figures():
     found = report(DETECTOR, labels=["car", "bus", "Background"])
-    assert found["findings"] == ["background", "commonest_confusion"]
+    assert found["findings"] == ["background", "most_missed"]
     weak = report([[50, 3, 47], [2, 60, 8], [25, 12, 0]], labels=["car", "bus", "Background"])["summary"]
-    assert "The weakest class is car: 50 of its 100 cases found, a recall of 50.0% against 85.7%" in weak
+    assert "The model misses 50 of 100 car cases, and calls 47 of them Background." in weak
     segmentation = report([[80, 17], [25, 900]], labels=["road", "background"])
     assert "background" not in segmentation["findings"]
 
 
-def test_the_spam_summary_has_every_headline_figure():
+def test_the_spam_summary_has_both_kinds_of_error_and_the_baseline():
     summary = report([[50, 10], [5, 85]], labels=["Spam", "Not spam"])["summary"]
-    for part in (
-        "90.0% of 150",
-        "60.0% baseline",
-        "says Spam",
-        "90.9%",
-        "83.3%",
-        "0.870",
-        "0.791",
-        "0.789",
-        "substantial",
-    ):
+    for part in ("90.0% of 150", "misses 10 of 60 Spam", "83.3%", "says Spam", "90.9%", "60.0% baseline"):
         assert part in summary
+
+
+def test_the_worst_failure_follows_the_lead_and_is_chosen_by_share():
+    # Technical loses more cases (52) than Cancel (47), and Technical as Billing is the largest cell off the diagonal.
+    summary = report([[412, 31, 7], [44, 298, 8], [38, 9, 53]], labels=["Billing", "Technical", "Cancel"])["summary"]
+    assert summary.startswith(
+        "The model got 84.8% of 900 predictions right (82.3% to 87.0%). "
+        "It misses 47 of 100 Cancel cases, and calls 38 of them Billing."
+    )
+    assert "Technical" not in summary
+
+
+def test_a_share_from_few_cases_is_not_the_worst_failure():
+    summary = report([[1, 2, 0], [0, 600, 400], [0, 50, 950]], labels=["rare", "weak", "good"])["summary"]
+    assert "It misses 400 of 1,000 weak cases, and calls each of those good." in summary
 
 
 def test_one_class_is_neither_chance_nor_perfect_agreement():
@@ -94,7 +100,7 @@ def test_low_confidence_does_not_buy_a_verdict():
 
 def test_vocabulary_and_numeric_names():
     summary = report([[85, 5], [10, 50]], labels=["0", "1"], vocabulary="medicine")["summary"]
-    assert all(part in summary for part in ("The test got", "(PPV)", "(sensitivity)", "of the class 1 cases"))
+    assert all(part in summary for part in ("The test got", "(PPV)", "10 of 60 class 1 cases (sensitivity 83.3%)"))
 
 
 def test_a_narrow_lead_is_shown_with_the_digits_that_tell():
@@ -115,29 +121,31 @@ def test_any_summary_is_truthful(counts):
         assert accuracy <= baseline
     assert ("got 100.0%" in found["summary"]) == (accuracy == 1)
     assert found["overall"]["mcc"]["defined"] or "MCC" not in found["summary"]
-    assert len(found["findings"]) <= 5
+    assert len([kind for kind in found["findings"] if kind not in BOOKKEEPING]) <= 5
     assert not re.search(r"\b(nan|inf|None)\b", found["summary"])
 
 
 def test_the_headline_has_the_digits_of_its_interval():
     # Wilson's limits for 997,800 of a million are 99.771% and 99.789%.
     summary = report([[394000, 1000], [1200, 603800]])["summary"]
-    assert "got 99.78% of 1,000,000 predictions right (95% interval 99.77% to 99.79%)" in summary
+    assert "got 99.78% of 1,000,000 predictions right (99.77% to 99.79%)" in summary
 
 
 def test_both_classes_are_given_until_one_is_known_to_be_positive():
     counts = [[9899, 1], [95, 5]]
-    assert "for Class 2, precision is 83.3% and recall 5.0%" in report(counts)["summary"]
-    for told in (report(counts, labels=["No fraud", "Fraud"]), report(counts, positive="Class 2")):
-        assert "it finds 5.0%" in told["summary"]
-        assert "99.99%" not in told["summary"]
+    summary = report([[50, 10], [5, 85]])["summary"]
+    assert "misses 10 of 60 Class 1" in summary
+    assert "misses 5 of 90 Class 2" in summary
+    for choices in ({}, {"labels": ["No fraud", "Fraud"]}, {"positive": "Class 2"}):
+        summary = report(counts, **choices)["summary"]
+        assert re.match(r"The model misses 95 of 100 .* cases \(recall 5.0%\).* it is right 83.3%", summary)
+        assert "99.99%" not in summary
 
 
 def test_the_first_sentence_counts_unanswered_cases():
     summary = report([[50, 10], [5, 85]], unanswered=[100, 50])["summary"]
-    assert summary.startswith(
-        "The model answered 150 of 300 cases (50.0%) and got 45.0% of all of them right, or 90.0%"
-    )
+    assert summary.startswith("The model gave no prediction for 150 of 300 cases. It was right on 90.0% of the rest")
+    assert "With unanswered cases as wrong, accuracy is 45.0%." in summary
 
 
 def test_the_baseline_is_judged_on_the_same_cases():
@@ -151,7 +159,7 @@ def test_the_baseline_is_judged_on_the_same_cases():
     ("counts", "first"),
     [
         ([[50, 10], [5, 85]], "accuracy"),
-        ([[18, 82], [12, 9888]], "flattered"),
+        ([[18, 82], [12, 9888]], "most_missed"),
         ([[5, 45], [40, 10]], "worse_than_chance"),
         ([[0, 14], [0, 86]], "one_prediction"),
     ],
@@ -160,10 +168,13 @@ def test_what_most_changes_a_decision_comes_first(counts, first):
     assert report(counts)["findings"][0] == first
 
 
-def test_the_limit_never_cuts_what_the_figures_are_of(client):
-    query = "row=0,7&row=0,86&unanswered=3,4&skipped=12&removed=Other&margin_points=1&beta=2"
-    found = client.get(f"/export.json?{query}").json
-    assert found["findings"] == ["accuracy", "one_prediction", "both_classes", "removed_classes", "skipped_rows"]
+def test_bookkeeping_is_always_told_and_displaces_no_finding(client):
+    query = "row=5,95&row=10,890&margin_points=1&beta=2"
+    plain = client.get(f"/export.json?{query}").json["findings"]
+    found = client.get(f"/export.json?{query}&unanswered=3,4&skipped=12&removed=Other").json
+    assert set(found["findings"]) == {*plain, "unanswered", "removed_classes", "skipped_rows"}
+    assert found["findings"][-4:] == ["unanswered", "both_classes", "removed_classes", "skipped_rows"]
+    assert "recall 5.0%" in found["summary"]
     assert "Other was removed" in found["summary"]
 
 
@@ -174,11 +185,12 @@ def test_more_cases_are_not_asked_for_out_of_reach():
 
 
 def test_a_class_is_the_weakest_only_if_it_is_clearly_below_each_other():
-    def summary(*hits):
+    def told(*hits):
         return report(
             [[hit if i == j else (100 - hit) * (j == (i + 1) % 4) for j in range(4)] for i, hit in enumerate(hits)]
-        )["summary"]
+        )
 
-    assert "The weakest class is Class 2" in summary(90, 60, 88, 91)
-    assert "Class 2 and Class 3 are among the weakest" in summary(95, 60, 62, 96)
-    assert "weakest" not in summary(85, 78, 88, 84)
+    assert told(90, 60, 88, 91)["findings"][1] == "weakest_class"
+    assert "misses 40 of 100 Class 2 cases" in told(90, 60, 88, 91)["summary"]
+    assert "Recall is also low for Class 3 (62.0%)." in told(95, 60, 62, 96)["summary"]
+    assert "weakest_class" not in told(85, 78, 88, 84)["findings"]

@@ -45,7 +45,7 @@ def test_a_users_names_are_never_reworded():
     summary = report(
         [[50, 10], [5, 85]], labels=["{recall} model", "class"], positive="{recall} model", vocabulary="medicine"
     )["summary"]
-    assert "of the {recall} model cases" in summary
+    assert "of 60 {recall} model cases" in summary
     assert "always guessing class." in summary
 
 
@@ -64,10 +64,10 @@ def test_beta_shows_only_where_it_is_not_one(vocabulary, client):
     assert (
         "F-beta" not in client.get(f"/export.md?row=50,10&row=5,85&b=1,2&b=3,4&open=all&vocabulary={vocabulary}").text
     )
-    # F2 of precision 50/55 and recall 50/60 is 250/295.
-    for positive in ("Class 1", None):
+    # F2 is 250/295 for the first class and 425/455 for the second.
+    for positive, figure in (("Class 1", "0.847"), (None, "0.891")):
         summary = report([[50, 10], [5, 85]], beta=2, positive=positive, vocabulary=vocabulary)["summary"]
-        assert re.search(r"F-beta \(β = 2\)[^.]* 0\.847", summary)
+        assert re.search(rf"F-beta \(β = 2\)[^.]* {figure}", summary)
     assert "f_score" in report([[5, 1, 0], [1, 5, 1], [0, 0, 4]], beta=2, vocabulary=vocabulary)["findings"]
 
 

@@ -117,7 +117,7 @@ def test_a_second_model_s_blanks_are_its_own(client):
     del body["notes"]
     reply = client.post("/api/v1/report", json=body).json
     assert reply["overall"]["accuracy"]["value"] == 0.2
-    assert "pred_v2 answered 20 of 100 and got 20.0% of all of them right" in reply["comparison"]["summary"]
+    assert "pred_v2 gave no prediction for 80 of 100 cases" in reply["comparison"]["summary"]
 
 
 @pytest.mark.parametrize(

@@ -173,7 +173,9 @@ def _accuracy(v: Voice, found: Comparison, judged: Judgement, gap: Gap, with_una
         return v.say("With unanswered cases counted as wrong" + mix + ", {name} is {gap}.", **values)
     if judged.same_mix:
         return f"{values['name'].capitalize()} is {values['gap']}."
-    return v.say("Their class totals differ. At a common class mix, {name} is {gap}.", **values)
+    plain = formatting.change(found.differences.overall["accuracy"].numbers[0], "percent")
+    text = "The plain gap of {plain} points partly reflects their class totals. At a common class mix, {name} is {gap}."
+    return v.say(text, plain=plain, **values)
 
 
 def _gap(v: Voice, found: Comparison, gap: Gap) -> str:
