@@ -192,6 +192,9 @@ def _shows_once(options: Namespace) -> bool:
 
 def run(options: Namespace) -> int:
     how, swapped = ReadOptions.from_query(_given(options, OPTIONS)), options.swap_axes
+    if options.each_group and not how.bands:
+        # A band could hide a failing group, and two runs would be cut at different places.
+        how = replace(how, bands="0")
     judge = options.judge or ("" if names_one_model(how) else None)
     skip, match = options.unanswered == "skip", _match(options.match)
     checks = Checks(_gates(options), None, options.each_group, skip, judge, options.baseline_model or None, match)
