@@ -128,6 +128,8 @@ def _design(_: Finding, v: _Voice) -> str:
     cases = v.counted(total, "case") + (f" from {units_counted(design, extent.units)}" * (design.unit is not None))
     if extent.effective_cases < _ABOUT_ALL * total:
         said.append(f"The {cases} are worth about {roughly(extent.effective_cases)} independent ones.")
+    elif design.unit is not None:
+        said.append(f"There are {cases}.")
     if design.unit is not None and extent.units < FEW_CASES:
         said.append(f"So few {units} make every interval rough.")
     if extent.strata > 1 and not v.results.weighted:

@@ -109,6 +109,15 @@ def test_groups_whose_errors_lie_further_off_stand_out():
     assert "none stands out" in cc.from_counts(**request, labels=list("vwxyz")).breakdown.summary
 
 
+def test_where_most_groups_stand_out_the_weakest_are_named_by_the_metric_shown():
+    hits = {"a": (990, 600), "b": (900, 700), "c": (800, 990), "d": (700, 950), "e": (600, 900), "f": (500, 999)}
+    request = grouped({name: [[yes, 1000 - yes], [1000 - no, no]] for name, (yes, no) in hits.items()})
+    found = cc.from_counts(**request, labels=["yes", "no"], group_metric="recall").breakdown
+    assert found.worst_first == list("fedcba")
+    assert "differ widely. The weakest in recall (yes) are “f” (50.0%), “e” (60.0%)" in found.summary
+    assert cc.from_counts(**request, labels=["yes", "no"], group_metric="specificity").breakdown.worst_first[0] == "a"
+
+
 def test_a_group_of_one_case_does_not_hide_a_real_gap():
     groups = {"a": [[180, 20], [20, 180]], "b": [[110, 90], [20, 180]], "lone": [[0, 1], [0, 0]]}
     gap = {each.rate: each for each in cc.from_counts(**grouped(groups)).breakdown.gaps}["false_negative_rate"]

@@ -18,6 +18,7 @@ from sklearn.metrics import (
 )
 
 import confusion_calculator as cc
+from confusion_calculator.analyses.scores.pictures import spread_of_scores
 from confusion_calculator.cli import main
 from confusion_calculator.core.scores import Steps
 from tests.support import opened
@@ -185,3 +186,14 @@ def test_a_group_without_any_score_opens_and_is_stored(unit):
     assert [group.total for group in reopened(whole).groups] == [30, 0]
     silent = cc.Report(opened(urlsplit(whole.link()).query).viewed(group="silent"))
     assert (reopened(silent).unanswered, silent.scores) == ([5, 5], None)
+
+
+def test_the_histogram_has_a_rare_class_s_true_shape_and_the_threshold_in_place():
+    random = np.random.default_rng(32)
+    rare, rest = random.uniform(0.05, 1, 50), random.beta(1, 60, 20_000)
+    report = cc.from_scores([1] * 50 + [0] * 20_000, np.r_[rare, rest], threshold=0.6)
+    plot = spread_of_scores(opened(urlsplit(report.link()).query).run.scores, ("1", "0"))
+    assert (plot.ticks_across[0].text, plot.ticks_across[-1].text, plot.mark) == ("0", "1", (60, None))
+    heights = [100 - float(point.split(",")[1]) for point in plot.lines["main"].split()[1:-1:2]]
+    expected = np.histogram(rare, len(heights), (0, 1))[0]
+    assert np.divide(heights, sum(heights)) == pytest.approx(expected / 50, abs=0.021)

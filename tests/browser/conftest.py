@@ -21,7 +21,7 @@ def visit(browser, server):
     """Opens the page, and afterwards checks that it threw nothing, broke no policy and left no origin."""
     contexts, faults = [], []
 
-    def visit(query="", *, url=server.url, after="?", **options):
+    def visit(query="", *, url=server.url, after="?", until="load", **options):
         options.setdefault("viewport", {"width": 1366, "height": 900})
         contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options))
         page = contexts[-1].new_page()
@@ -29,7 +29,7 @@ def visit(browser, server):
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         ours = (url, f"blob:{urljoin(url, '/')}")
         page.on("request", lambda request: request.url.startswith(ours) or faults.append(request.url))
-        page.goto(f"{url}{after}{query}" if query else url)
+        page.goto(f"{url}{after}{query}" if query else url, wait_until=until)
         return Calculator(page)
 
     yield visit

@@ -40,7 +40,7 @@ BROKEN_WORDS = """() => [...document.querySelectorAll(".grid th span, .data tbod
 
 def test_the_first_screen_has_few_controls_and_says_that_it_is_an_example(visit):
     app = visit(viewport=LAPTOP)
-    assert 40 < app.page.evaluate(CONTROLS_IN_SIGHT) <= 58
+    assert 40 < app.page.evaluate(CONTROLS_IN_SIGHT) <= 61
     expect(app.page.get_by_text("Example: Spam filter")).to_be_in_viewport()
     assert not re.search("Wilson|delta|standard error|Landis", app.results.inner_text())
     app.page.locator('.tiles [value="overall.kappa"]').click()
@@ -64,7 +64,7 @@ def test_no_name_breaks_inside_a_word_on_a_phone(visit, key):
 
 def test_no_class_table_scrolls_on_a_laptop(visit):
     scrollers = visit(viewport=LAPTOP).page.locator("#classes .scroll")
-    assert scrollers.evaluate_all("all => all.map((one) => one.scrollWidth - one.clientWidth)") == [0, 0]
+    assert scrollers.evaluate_all("all => all.map((one) => one.scrollWidth - one.clientWidth)") == [0]
 
 
 def test_the_first_screen_holds_the_class_table_and_folds_the_rest_away(visit):

@@ -12,7 +12,7 @@ from webapp.presets import PRESETS
 
 def test_first_load(app):
     for figure in ("90.0%", "60.0%", "90.9%", "83.3%", "0.870", "0.791", "0.789"):
-        expect(app.summary).to_contain_text(figure)
+        expect(app.results).to_contain_text(figure)
     app.expect_link(SPAM)
 
 

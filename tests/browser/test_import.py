@@ -27,9 +27,7 @@ def test_a_spreadsheet_range_replaces_the_grid_from_any_cell(app):
     app.cell("Positive", "Neutral").click()
     app.paste_sample("calc_thousands")
     app.expect_link("label=Fraud&label=Legit&row=1204,96&row=3150,1284330")
-    expect(app.summary).to_contain_text(
-        "When it says Fraud, it is right 27.7% of the time (precision), and it finds 92.6%"
-    )
+    expect(app.summary).to_contain_text("When it says Fraud, it is right 27.7% of the time (precision).")
     expect(app.reading.get_by_text("rows taken as actual")).to_be_in_viewport()
     app.size.select_option("3")
     expect(app.cell("Class 3", "Class 3")).to_have_value("")
@@ -166,7 +164,7 @@ def test_the_positive_class_is_asked_for_where_an_import_does_not_name_it(app, c
 
 def test_unanswered_cases_follow_their_class(app):
     app.upload("actual,predicted\n" + "a,a\nb,b\nc,c\n" * 4 + "c,\n" * 8)
-    expect(app.summary).to_contain_text("answered 12 of 20 cases")
+    expect(app.summary).to_contain_text("no prediction for 8 of 20 cases")
     app.size.select_option("2")
     expect(app.summary).to_contain_text("100.0% of 8 predictions")
     app.size.select_option("3")

@@ -25,5 +25,5 @@ def test_it_looks_like_the_page_and_leaves_the_notebook_alone(browser, app):
         before = notebook.evaluate(STYLES)
         notebook.set_content(f'{HOST}<div class="output">{display}</div>')
         assert notebook.evaluate(STYLES) == before
-        for part in (".lead", ".verdict", ".tiles b", "table.even", ".even tbody td", ".counts tbody td"):
+        for part in (".lead", ".verdict", ".tiles b", "table.even", ".even thead th", ".flows b"):
             assert notebook.locator(part).first.evaluate(LOOK) == app.page.locator(part).first.evaluate(LOOK), part

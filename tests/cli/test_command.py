@@ -24,6 +24,14 @@ def run(tmp_path, capsysbinary):
     return run
 
 
+def test_a_gate_on_each_group_judges_each_value_and_not_a_band(run):
+    rows = (f"{label},{'b' if site == 7 else label},{site}\n" for site in range(60) for label in "ab" * 5)
+    text, flags = "actual,predicted,site\n" + "".join(rows), ("--by", "site", "--group-metric", "f1")
+    assert b"0 to 11" in run(*flags, text=text)[1]
+    code, _, err = run(*flags, "--each-group", "--fail-under", "accuracy=0.9", text=text)
+    assert (code, "“7”" in err) == (1, True)
+
+
 def test_the_text_report(run):
     code, out, err = run()
     assert code == 0

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
+import confusion_calculator as cc
 from confusion_calculator import InputError
 from confusion_calculator.reading import Question, ReadOptions, WantedCell, read_text
 
@@ -50,6 +51,31 @@ def test_every_group_is_kept_and_long_names_stay_apart():
 def test_a_column_of_ids_is_no_groups():
     with pytest.raises(InputError, match="looks like ids"):
         read(cases(200), predicted="pred_a", by="id")
+
+
+def test_many_numbers_are_cut_into_quantiles_in_a_file_and_in_python():
+    frame = cases(1000)
+    expected = [counts(part) for _, part in frame.groupby(pd.qcut(frame.confidence, 5), observed=True)]
+    reading = read(frame, predicted="pred_a", second="", by="confidence")
+    assert [group.matrix.counts for group in reading.run.groups.values()] == expected
+    report = cc.from_predictions(frame.truth, frame.pred_a, by=frame.confidence)
+    assert [group.name for group in report.groups] == list(reading.run.groups)
+
+
+@pytest.mark.parametrize(
+    ("column", "bands", "groups"), [("age", None, 5), ("age", "3", 3), ("age", "0", 70), ("store_no", None, 70)]
+)
+def test_bands_can_be_set_and_codes_are_not_cut(column, bands, groups):
+    frame = cases(700).assign(**{column: 18 + np.arange(700) % 70})
+    found = read(frame, predicted="pred_a", second="", by=column, bands=bands).run.groups
+    assert len(found) == groups
+    assert groups != 5 or list(found) == ["18 to 31", "32 to 45", "46 to 59", "60 to 73", "74 to 87"]
+
+
+@pytest.mark.parametrize(("by", "said"), [("site", "holds other values"), (None, "needs a column of groups")])
+def test_bands_need_numbers(by, said):
+    with pytest.raises(InputError, match=said):
+        read(cases(100), predicted="pred_a", second="", by=by, bands="4")
 
 
 def test_groups_follow_the_threshold():

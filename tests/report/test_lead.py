@@ -35,10 +35,10 @@ def shown(report, folder):
         (OLD, {}, "Beats the baseline", "The model got 70.0%"),
         (OLD, {"compare": {"counts": NEW, "names": ["v1", "v2"]}}, "v2 leads", "v2 is better than v1"),
         (OLD, {"models": RANKED}, "finest is best", "Of 2 models, “finest” has the highest"),
-        (np.add(OLD, NEW), {"groups": SITES}, "1 group stands out", "Of the 2 groups by “site”, “old” stands out"),
+        (np.add(OLD, NEW), {"groups": SITES}, "Uneven groups", "Of the 2 groups by “site”, “old” stands out"),
         (OLD, {"scores": SCORES, "goal": {"recall": 0.6}}, "Threshold 0.5", "For a recall of at least 60.0%"),
         (OLD, {"flagged": {"count": 50, "of": 100}}, "True rate", "The checker flagged 50.0%"),
-        (OLD, {"population": {"of": "actual", "sizes": [1, 9]}}, "In real use", "In real use, at a prevalence"),
+        (OLD, {"population": {"of": "actual", "sizes": [1, 9]}}, "Summary", "In real use, at a prevalence"),
     ],
 )
 def test_every_format_opens_with_the_answer(tmp_path, counts, asked, badge, lead):
@@ -46,9 +46,23 @@ def test_every_format_opens_with_the_answer(tmp_path, counts, asked, badge, lead
     assert report.lead.startswith(lead)
     for name, text in shown(report, tmp_path).items():
         # Plain text leaves out a badge that only repeats the answer to a question.
-        opening = rf"{badge}\W{{1,5}}" * (name == "html" or not asked) + re.escape(lead)
+        opening = rf"{badge}\W{{1,5}}" * (name in ("html", "notebook") or not asked) + re.escape(lead)
         assert (found := re.search(opening, text)), name
         assert "%" not in text[: found.start()], name
+
+
+@pytest.mark.parametrize(
+    ("counts", "badge"),
+    [
+        ([[43, 19, 19, 19], [19, 43, 19, 19], [19, 19, 43, 19], [19, 19, 19, 43]], "Wrong more often than right"),
+        ([[95, 3, 2], [4, 92, 4], [38, 9, 53]], "Has a weak spot"),
+        (NEW, "Beats the baseline"),
+    ],
+)
+def test_a_badge_is_no_praise(tmp_path, counts, badge):
+    html = cc.from_counts(counts).save(tmp_path / "r.html").read_text("utf-8")
+    assert re.search(rf'class="verdict (caution|plain)"[^>]*>{badge}<', html)
+    assert "Where each class went" in html
 
 
 def test_a_verdict_that_most_figures_point_away_from_says_why():

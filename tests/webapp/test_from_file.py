@@ -27,6 +27,13 @@ def test_a_cells_rows_come_as_csv(client):
     reply = client.post("/api/v1/rows?actual_class=0&predicted_class=1", data=CASES)
     assert reply.mimetype == "text/csv"
     assert reply.text.split() == ["\ufeffline,id,site,label,score", *(f"{i + 2},r{i},s,0,0.5" for i in (5, 15, 25, 35))]
+    assert "0-as-1.csv" in reply.headers["Content-Disposition"]
+
+
+def test_all_mistakes_come_at_once(client):
+    reply = client.post("/api/v1/rows?mistakes=true", data="id,actual,predicted\n1,a,a\n2,a,b\n3,b,\n4,b,a\n5,b,b\n")
+    assert reply.text.split()[1:] == ["3,2,a,b", "4,3,b,", "5,4,b,a"]
+    assert "mistakes.csv" in reply.headers["Content-Disposition"]
 
 
 @pytest.mark.parametrize(

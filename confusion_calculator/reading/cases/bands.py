@@ -1,6 +1,7 @@
 """A column of measurements, such as ages, cut at its quantiles into a few groups."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
@@ -26,9 +27,14 @@ def in_bands(numbers: Floats, cases: Integers, bands: int) -> Sequence[str]:
     values, places = np.unique(numbers[known], return_inverse=True)
     sizes = np.bincount(places, cases[known])
     band = np.unique((sizes.cumsum() - sizes / 2) * bands // max(sizes.sum(), 1), return_inverse=True)[1]
-    names = []
-    for own in np.split(values, np.flatnonzero(np.diff(band)) + 1):
-        names.append(" to ".join(dict.fromkeys(f"{end:.12g}" for end in (own[0], own[-1]))))
+    names = _named([(own[0], own[-1]) for own in np.split(values, np.flatnonzero(np.diff(band)) + 1)])
     found = np.full(len(numbers), "", dtype=object)
     found[known] = np.array(names, dtype=object)[band[places]]
     return list(found)
+
+
+def _named(spans: Sequence[tuple[float, float]]) -> list[str]:
+    """As in "18 to 31", with two decimals, or as many more as keep all the ends apart."""
+    ends = {end for span in spans for end in span}
+    decimals = next(places for places in count(2) if len({round(float(end), places) for end in ends}) == len(ends))
+    return [" to ".join(dict.fromkeys(f"{round(float(end), decimals):.15g}" for end in span)) for span in spans]

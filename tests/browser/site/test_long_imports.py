@@ -37,6 +37,15 @@ def test_typing_goes_on_during_an_import_and_cancelling_ends_it(app, long_file):
     app.expect_grid([[250_000, 250_000], [0, 500_000]])
 
 
+def test_closing_the_panel_ends_a_read(app, long_file):
+    choose(app, long_file)
+    expect(app.page.locator("#progress")).to_contain_text("%")
+    with app.page.workers[-1].expect_event("close"):
+        app.page.locator("#close-import").click()
+    app.cell("Spam", "Spam").fill("900")
+    expect(app.summary).to_contain_text("98.5% of 1,000")
+
+
 def test_a_file_past_the_limit_is_refused_unread(slow_download, visit, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(MAX_SITE_UPLOAD_BYTES + 1)

@@ -18,6 +18,10 @@ from tests.browser.test_import import (
     test_a_spreadsheet_range_replaces_the_grid_from_any_cell,
     test_columns_are_asked_for_and_can_be_changed,
 )
+from tests.browser.test_losses import (
+    test_all_mistakes_download_under_a_telling_name,
+    test_the_way_back_from_a_cells_shares_keeps_the_counts_and_their_link,
+)
 from tests.browser.test_memory import test_a_group_is_scrolled_to_has_its_rows_and_back_returns_from_it
 from tests.browser.test_pairing import test_two_files_are_dropped_in_turn_and_each_has_its_sheet
 from tests.browser.test_results import (

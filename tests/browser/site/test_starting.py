@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -24,6 +25,44 @@ def test_the_first_example_shows_at_once_and_typing_is_kept(slow_download, visit
     expect(app.page.locator("#headline")).to_have_css("opacity", "1")
     expect(app.page.get_by_role("progressbar")).to_be_hidden()
     assert not re.search("server|upload", app.page.locator("body").text_content(), re.I)
+
+
+@pytest.fixture(params=["wasm", "main.js"])
+def slow_line(request, host):
+    """Holds back Python, or even the page's own scripts, until this is called."""
+    released = threading.Event()
+    host.serves = lambda path: request.param not in path or released.wait()
+    yield released.set
+    released.set()
+
+
+def test_typing_replaces_a_count_while_the_page_loads(slow_line, visit):
+    app = visit(wait=False, until="commit")
+    app.cell("Spam", "Spam").click()
+    app.page.keyboard.type("90")
+    slow_line()
+    expect_ready(app.page)
+    app.expect_grid([[90, 10], [5, 85]])
+
+
+def test_what_happens_first_while_the_page_loads_is_applied_first(slow_line, visit):
+    app = visit(wait=False, until="commit")
+    app.cell("Not spam", "Spam").fill("1")
+    app.press("Clear")
+    app.cell("Spam", "Spam").fill("7")
+    slow_line()
+    expect_ready(app.page)
+    app.expect_grid([[7, ""], ["", ""]])
+
+
+def test_an_example_pressed_while_the_page_loads_is_not_mixed_with_later_typing(slow_line, visit):
+    app = visit(wait=False, until="commit")
+    app.page.get_by_role("link", name="Sentiment").click()
+    app.cell("Spam", "Spam").fill("7")
+    slow_line()
+    expect_ready(app.page)
+    expect(app.size).to_have_value("3")
+    expect(app.page.locator("#counts-0-0")).to_have_value("7")
 
 
 @pytest.mark.parametrize("link", ["", SECRET], ids=["first example", "link"])

@@ -1,0 +1,5 @@
+// On a side page, points "Back to the calculator" at the matrix that this tab left, which `tab.js` has noted.
+document.addEventListener("click", ({ target }) => {
+  const left = target.id === "way-back" && JSON.parse(sessionStorage.getItem("left"));
+  if (left) target.href = left.entry.split(" ")[1];
+});
