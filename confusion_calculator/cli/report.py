@@ -192,8 +192,10 @@ def _shows_once(options: Namespace) -> bool:
 
 def run(options: Namespace) -> int:
     how, swapped = ReadOptions.from_query(_given(options, OPTIONS)), options.swap_axes
-    if options.each_group and not how.bands:
-        # A band could hide a failing group, and two runs would be cut at different places.
+    if options.each_group and options.baseline and how.bands not in (None, "0"):
+        raise InputError("Two runs would be cut into different bands. Give both files a column of the same bands.")
+    if options.each_group and how.by and not how.bands:
+        # A band could hide a failing group.
         how = replace(how, bands="0")
     judge = options.judge or ("" if names_one_model(how) else None)
     skip, match = options.unanswered == "skip", _match(options.match)

@@ -8,8 +8,9 @@ from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.stats.baseline import Contest
-from confusion_calculator.stats.binomial import cases_for_margin
+from confusion_calculator.stats.binomial import cases_for_margin, wilson
 from confusion_calculator.stats.estimate import Estimate, Level
+from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.metrics import BRIEF, Metrics, measure_sample
 
 # In the order in which they are told, which is also the order in which they get a place.
@@ -22,6 +23,7 @@ Kind = Literal[
     "one_prediction",
     "accuracy",
     "weakest_class",
+    "unanswered_class",
     "most_missed",
     "false_alarms",
     "positive_class",
@@ -104,7 +106,8 @@ def supported(results: Results) -> Iterator[Finding]:
     verdict = list(_verdict(results, results.contest)) if background is None else [Finding("background", (background,))]
     if background is None or run.unanswered:
         yield Finding("accuracy")
-    yield from (finding._replace(wanted=True) for finding in verdict)
+    # Past two classes, a failure says more than the imbalance that hides it.
+    yield from (finding._replace(wanted=finding.kind != "flattered" or tally.size == 2) for finding in verdict)
     failures = list(_failures(results, classes))
     yield from failures
     yield from (finding._replace(wanted=True) for finding in _cautions(results, classes))
@@ -165,14 +168,17 @@ def _verdict(results: Results, contest: Contest) -> Iterator[Finding]:
     chance = 1 / len(tally.with_cases)
     recalls = {i: metrics.classes[i]["recall"].numbers for i in tally.with_cases}
     rare = [i for i in tally.with_cases if IMBALANCE * tally.rows[i] <= tally.rows[biggest]]
-    if mcc.defined and mcc.numbers[2] < 0 and balanced.numbers[0] < chance:
+    # Ratings that are all one step off hit less often than chance would, though nothing is swapped.
+    in_step = results.scenario.ordering.is_scale and (metrics.overall["kappa_quadratic"].value or 0) > 0
+    if mcc.defined and mcc.numbers[2] < 0 and balanced.numbers[0] < chance and not in_step:
         yield Finding("worse_than_chance")
     elif pair := _swapped_pair(results):
         yield Finding("swapped_pair", pair)
     elif rare and not beats and mcc.defined and mcc.numbers[1] > 0 and balanced.numbers[1] > chance:
         best = max(rare, key=recalls.__getitem__)
-        if recalls[best][0] >= 0.5:
+        if min(recalls[best][0], recalls[biggest][0]) >= 0.5:
             yield Finding("finds_rare_class", (best,))
+            return
     # Ratings are not judged by balanced accuracy, and a point of the scale that is missed shows as the weakest class.
     gap = 0 if results.scenario.ordering.is_scale else metrics.overall["accuracy"].numbers[0] - balanced.numbers[0]
     if rare and gap >= FLATTERING_GAP:
@@ -204,14 +210,20 @@ def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
     """What goes wrong, the worst first. A share is judged by its upper limit, so by its size and its evidence."""
     tally, rows, scenario = results.sample.tally, results.metrics.classes, results.scenario
 
+    answered = [Hits(cases, size) for cases, size in zip(results.tally.rows, scenario.run.sizes, strict=True)]
+    level = results.settings.level
+
     def at_best(finding: Finding) -> float:
+        if finding.kind == "unanswered_class":
+            own = answered[finding.classes[0]]
+            return float(wilson(own.found, own.cases - own.found, level.z)[1])
         return rows[finding.classes[0]][finding.metric].numbers[2]
 
     misses = [Finding("most_missed", (i,), "recall") for i in classes if tally.cells[i].fn]
     alarms = [Finding("precision", (i,), "precision") for i in classes if tally.cells[i].fp and tally.rows[i]]
     found, others = misses, []
     if tally.size > 2:
-        weak = weak_classes(results.recalls, classes, results.settings.level.significance) if misses else ()
+        weak = weak_classes(results.recalls, classes, level.significance) if misses else ()
         tested = [Finding("weakest_class", (i,), "recall") for i in weak]
         found = sorted(tested or misses, key=at_best)[:1]
         others = [i for i in weak if (i,) != found[0].classes]
@@ -219,9 +231,13 @@ def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
     elif scenario.positive_is_known or len(classes) == 1:
         found = _of_a_positive_class(results, classes[0] if len(classes) == 1 else scenario.positive or 0, misses)
     elif misses:
-        found = misses + [each for each in alarms if each.classes == min(misses, key=at_best).classes]
+        found = misses + sorted(alarms, key=at_best)[:1]
+    if scenario.run.unanswered:
+        found += [
+            Finding("unanswered_class", (i,)) for i in weak_classes(answered, range(tally.size), level.significance)[:1]
+        ]
     for place, finding in enumerate(sorted(found, key=at_best)):
-        yield finding._replace(strong=at_best(finding) < _GRAVE, wanted=not place)
+        yield finding._replace(strong=at_best(finding) < _GRAVE, wanted=finding.wanted or not place)
     if others:
         yield Finding("other_weak_classes", tuple(others))
 
@@ -229,7 +245,7 @@ def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
 def _of_a_positive_class(results: Results, positive: int, misses: list[Finding]) -> list[Finding]:
     """Its recall and precision. The other class's errors too, in medicine, or where they are the greater share."""
     cells, figures = results.sample.tally.cells[positive], results.metrics.classes[positive]
-    found = [Finding("most_missed", (positive,), "recall")] if cells.support else []
+    found = [Finding("most_missed", (positive,), "recall", wanted=True)] if cells.support else []
     if cells.support and cells.others and cells.predicted:
         found.append(Finding("positive_class", (positive,), "precision"))
     for miss in (miss for miss in misses if miss.classes != (positive,)):

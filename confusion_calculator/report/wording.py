@@ -40,6 +40,11 @@ class _Voice(Voice):
         """With the weights in it. `tally` has the numbers of cases."""
         return self.results.sample.tally
 
+    @property
+    def answered(self) -> str:
+        """The word that goes before "cases" where others went unanswered."""
+        return "answered " * bool(self.results.scenario.run.unanswered)
+
     def names(self, finding: Finding) -> str:
         return self.listed([self.labels[i] for i in finding.classes])
 
@@ -90,8 +95,7 @@ def _misses(f: Finding, v: _Voice) -> str:
     [i], weighted = f.classes, v.results.weighted
     row, own = v.shares.counts[i], v.tally.rows[i]
     missed, other = sum(row) - row[i], max(range(len(row)), key=lambda j: row[j] * (j != i))
-    name = v.say("answered {name}", name=v.labels[i]) if v.results.scenario.run.unanswered else v.labels[i]
-    whole = f"{name} {v.say('case' if own == 1 else 'cases')}"
+    whole = f"{v.answered}{v.labels[i]} {v.say('case' if own == 1 else 'cases')}"
     if weighted:
         part, went = f"{percent(missed / sum(row))} of {whole} once weighted", percent(row[other] / (missed or 1))
     else:
@@ -105,6 +109,19 @@ def _misses(f: Finding, v: _Voice) -> str:
     if f.kind == "false_alarms":
         return f"{v.it} wrongly flags {part} {figure}."
     return f"{v.it} misses {part} {figure}." if missed else f"{v.it} finds every one of {count(own)} {whole}."
+
+
+def _unanswered_class(f: Finding, v: _Voice) -> str:
+    [i], run = f.classes, v.results.scenario.run
+    part = f"{count(run.unanswered[i])} of" if v.tally.rows[i] else "any of"
+    values = {"it": v.it, "part": part, "size": count(run.sizes[i]), "name": v.labels[i]}
+    return v.say("{it} gave no prediction for {part} the {size} {name} cases.", **values)
+
+
+def _empty(_: Finding, v: _Voice) -> str:
+    if v.answered:
+        return v.say("The model gave no prediction for any case, so there is nothing to measure.")
+    return v.say("There are no cases yet. Type or paste your counts, or try an example.")
 
 
 def _other_weak_classes(f: Finding, v: _Voice) -> str:
@@ -146,10 +163,8 @@ def _background(f: Finding, v: _Voice) -> str:
 
 
 def _one_class(f: Finding, v: _Voice) -> str:
-    return v.say(
-        "Every case is {name}, so this cannot show whether the model tells classes apart: add cases of another class.",
-        name=v.names(f),
-    )
+    text = f"Every {v.answered}case is {{name}}, so this cannot show whether the model tells classes apart"
+    return v.say(text + ("." if v.answered else ": add cases of another class."), name=v.names(f))
 
 
 def _against_baseline(f: Finding, v: _Voice) -> str:
@@ -206,14 +221,16 @@ def _never_occurs(f: Finding, v: _Voice) -> str:
     was, has = ("was", "has") if len(f.classes) == 1 else ("were", "have")
     predictions = sum(v.tally.columns[i] for i in f.classes)
     times = "once" if predictions == 1 else f"{count(predictions)} times"
-    text = "{names} {has} no actual cases, but {was} predicted {times}."
-    return v.say(text, names=v.names(f), was=was, times=times, has=has)
+    text = "{names} {has} no {kind}cases, but {was} predicted {times}."
+    return v.say(text, names=v.names(f), kind=v.answered or v.say("actual "), was=was, times=times, has=has)
 
 
 def _few_cases(f: Finding, v: _Voice) -> str:
     if len(f.classes) == 1:
-        return f"{v.names(f)} has only {v.counted(v.tally.rows[f.classes[0]], 'case')}, too few to judge it."
-    return f"{v.names(f)} have under {v.counted(FEW_CASES, 'case')} each, too few to judge them."
+        return (
+            f"{v.names(f)} has only {v.counted(v.tally.rows[f.classes[0]], f'{v.answered}case')}, too few to judge it."
+        )
+    return f"{v.names(f)} have under {v.counted(FEW_CASES, f'{v.answered}case')} each, too few to judge them."
 
 
 def _precision(f: Finding, v: _Voice) -> str:
@@ -304,12 +321,12 @@ def _more_cases(f: Finding, v: _Voice) -> str:
 
 def _left_out(f: Finding, v: _Voice) -> str:
     has, it = ("has", "it is") if len(f.classes) == 1 else ("have", "they are")
-    text = "{names} {has} no actual or predicted cases, so {it} left out of the averages."
-    return v.say(text, names=v.names(f), has=has, it=it)
+    text = "{names} {has} no {kind}or predicted cases, so {it} left out of the averages."
+    return v.say(text, names=v.names(f), kind=v.answered or v.say("actual "), has=has, it=it)
 
 
 _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
-    "empty": lambda f, v: v.say("There are no cases yet. Type or paste your counts, or try an example."),
+    "empty": _empty,
     "background": _background,
     "one_class": _one_class,
     "worse_than_chance": _worse_than_chance,
@@ -329,6 +346,7 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "precision": _precision,
     "both_classes": lambda f, v: v.say("No positive class has been chosen, so the main figures average both."),
     "weakest_class": _misses,
+    "unanswered_class": _unanswered_class,
     "most_missed": _misses,
     "false_alarms": _misses,
     "other_weak_classes": _other_weak_classes,

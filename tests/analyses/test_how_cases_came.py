@@ -118,6 +118,13 @@ def test_where_most_groups_stand_out_the_weakest_are_named_by_the_metric_shown()
     assert cc.from_counts(**request, labels=["yes", "no"], group_metric="specificity").breakdown.worst_first[0] == "a"
 
 
+def test_a_failing_group_without_the_figure_comes_first():
+    request = grouped({"a": [[50, 0], [0, 50]], "b": [[50, 0], [0, 50]], "never": [[0, 50], [0, 50]]})
+    found = cc.from_counts(**request, labels=["yes", "no"], group_metric="precision").breakdown
+    assert found.worst_first[0] == "never"
+    assert "100.0% in each where it is defined" in found.summary
+
+
 def test_a_group_of_one_case_does_not_hide_a_real_gap():
     groups = {"a": [[180, 20], [20, 180]], "b": [[110, 90], [20, 180]], "lone": [[0, 1], [0, 0]]}
     gap = {each.rate: each for each in cc.from_counts(**grouped(groups)).breakdown.gaps}["false_negative_rate"]

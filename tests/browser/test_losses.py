@@ -117,3 +117,5 @@ def test_the_way_back_from_a_cells_shares_keeps_the_counts_and_their_link(app, w
         app.page.go_back()
     app.expect_grid([[42, 10], [5, 85]])
     expect(app.page).to_have_url(re.compile("row=42,10"))
+    app.press("Undo")
+    app.expect_grid([[50, 10], [5, 85]])

@@ -30,6 +30,8 @@ def test_a_gate_on_each_group_judges_each_value_and_not_a_band(run):
     assert b"0 to 11" in run(*flags, text=text)[1]
     code, _, err = run(*flags, "--each-group", "--fail-under", "accuracy=0.9", text=text)
     assert (code, "“7”" in err) == (1, True)
+    gated = ("--each-group", "--baseline", "old.csv", "--max-drop", "accuracy=0.05")
+    assert "cut into different bands" in run(*flags, *gated, "--bands", "3", text=text)[2]
 
 
 def test_the_text_report(run):

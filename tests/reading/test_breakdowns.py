@@ -72,10 +72,19 @@ def test_bands_can_be_set_and_codes_are_not_cut(column, bands, groups):
     assert groups != 5 or list(found) == ["18 to 31", "32 to 45", "46 to 59", "60 to 73", "74 to 87"]
 
 
-@pytest.mark.parametrize(("by", "said"), [("site", "holds other values"), (None, "needs a column of groups")])
+@pytest.mark.parametrize(("by", "said"), [("site", "holds “north”"), (None, "needs a column of groups")])
 def test_bands_need_numbers(by, said):
     with pytest.raises(InputError, match=said):
         read(cases(100), predicted="pred_a", second="", by=by, bands="4")
+
+
+def test_a_word_among_numbers_is_a_group_beside_the_bands():
+    frame = cases(700).assign(age=["unknown", *(18 + np.arange(699) % 70)])
+    assert list(read(frame, predicted="pred_a", second="", by="age", bands="2").run.groups) == [
+        "18 to 52",
+        "53 to 87",
+        "unknown",
+    ]
 
 
 def test_groups_follow_the_threshold():

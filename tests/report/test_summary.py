@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 
@@ -68,6 +69,25 @@ def test_the_worst_failure_follows_the_lead_and_is_chosen_by_share():
         "It misses 47 of 100 Cancel cases, and calls 38 of them Billing."
     )
     assert "Technical" not in summary
+
+
+@pytest.mark.parametrize(
+    ("counts", "choices", "said", "unsaid"),
+    [
+        ([[95, 5, 0], [0, 100, 0], [0, 0, 0]], {"unanswered": [0, 0, 30]}, "for any of the 30 Class 3", "no actual"),
+        ([[890, 10], [0, 0]], {"unanswered": [0, 100]}, "for any of the 100 Class 2 cases", "no actual|add cases"),
+        ([[900, 0], [0, 40]], {"unanswered": [0, 60]}, "for 60 of the 100 Class 2 cases", "perfect"),
+        ([[0, 0], [0, 0]], {"unanswered": [3, 4]}, "no prediction for any case", "no cases yet"),
+        ([[55, 45], [1000, 9000]], {"positive": "Class 1", "vocabulary": "medicine"}, "misses 45 of 100", "flatters"),
+        ([[900, 100], [2, 18]], {}, "right 15.3% of the time", "99.8%"),
+        ([[1000, 0, 0], [0, 500, 500], [20, 0, 5]], {}, "Class 2 (50.0%)", "flatters"),
+        (np.eye(5, k=1, dtype=int) * 50, {"labels": list("12345")}, "It rates higher than the reference", "swapped"),
+    ],
+)
+def test_no_serious_failure_goes_unsaid(counts, choices, said, unsaid):
+    summary = report(np.array(counts).tolist(), **choices)["summary"]
+    assert said in summary
+    assert not re.search(unsaid, summary)
 
 
 def test_a_share_from_few_cases_is_not_the_worst_failure():

@@ -146,6 +146,8 @@ class GroupsAnswer(Answer):
         self._as_given = [self._row(name, group, found.get(i, [])) for i, (name, group) in enumerate(groups.items())]
         direction = self.figure.metric.direction
         self.rows = sorted(self._as_given, key=lambda row: (not row.value.defined, direction * (row.value.value or 0)))
+        # A group without the figure comes last, unless it stands out as worse.
+        self.rows.sort(key=lambda row: row.value.defined or row.standing != "worse")
         self.are_folds = folds.are_folds(grouping)
         spreads = {f: folds.spread_of(row.measured[f] for row in self.rows) for f in self.figures if self.are_folds}
         self.spreads = {figure: spread for figure, spread in spreads.items() if spread}

@@ -137,6 +137,7 @@ def _range(answer: "GroupsAnswer") -> Iterator[str]:
         return
     first, last = (f"{formatting.figure(row.value, style)} in {_named(row.name)}" for row in (defined[0], defined[-1]))
     if defined[0].value.value == defined[-1].value.value:
-        yield f"{figure.title} is {formatting.figure(defined[0].value, style)} in each."
+        where = " where it is defined" if len(defined) < len(answer.rows) else ""
+        yield f"{figure.title} is {formatting.figure(defined[0].value, style)} in each{where}."
     else:
         yield f"{figure.title} runs from {first} to {last}, and is {whole} for the whole."

@@ -30,6 +30,9 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import CellRows, Choice, Reading
 
+# Among measurements, so many words, such as "unknown", stay groups of their own.
+_MOST_WORDS = 3
+
 
 def assemble(
     ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: list[int]
@@ -85,16 +88,22 @@ def _banded(names: Sequence[str], kept: Kept, column: str, options: ReadOptions)
     """Each entry's band in place of its number, where the column holds many or the user asks."""
     style = NumberStyle(names[:1000])
     numbers = {name: style.number(name) for name in set(names)}
-    if any(name and number is None for name, number in numbers.items()) or not any(numbers):
+    words = sorted(name for name, number in numbers.items() if name and number is None)
+    if len(words) > _MOST_WORDS or set(numbers.values()) == {None}:
         if options.bands and parse_count(options.bands, "bands"):
-            raise InputError(f"bands needs numbers, and {quoted(column)} holds other values.", "bands")
+            raise InputError(
+                f"bands needs numbers, and {quoted(column)} holds {quoted(words[0]) if words else 'none'}.", "bands"
+            )
         return names
     values = np.array([numbers[name] for name in names], dtype=np.float64)
     bands = parse_count(options.bands, "bands") if options.bands else usual_bands(column, values)
     if bands and not options.bands:
-        said = f"The numbers in {quoted(column)} were cut into bands of about equal size."
+        said = f"The numbers in {quoted(column)} were cut into bands at their quantiles."
         kept.ledger.doubt(said, Choice("Keep each value as a group", {"bands": "0"}))
-    return in_bands(values, np.array([entry.cases for entry in kept.entries]), bands) if bands else names
+    if not bands:
+        return names
+    banded = in_bands(values, np.array([entry.cases for entry in kept.entries]), bands)
+    return [band or name for band, name in zip(banded, names, strict=True)]
 
 
 def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Cases:
