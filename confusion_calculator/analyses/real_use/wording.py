@@ -13,6 +13,9 @@ _MOST_SHARES = 4
 
 def sentences(v: Voice, adjusted: Adjusted, *, unflagged: bool) -> Iterator[str]:
     results, positive = v.results, v.results.scenario.positive
+    if adjusted.population.of == "predicted":
+        # The summary has already given this population's accuracy.
+        yield opening(_true_size(v, adjusted))
     setting = f"In real use, {_assumed(v, adjusted)}, "
     key = "precision" if adjusted.population.of == "actual" else "recall"
     if positive is not None and (figure := adjusted.metrics.classes[positive][key]).defined:
@@ -27,9 +30,7 @@ def sentences(v: Voice, adjusted: Adjusted, *, unflagged: bool) -> Iterator[str]
         f"{setting}{v.term('accuracy')} would be {v.with_limits(adjusted.metrics.overall['accuracy'])}, "
         f"against {raw} in this sample."
     )
-    if adjusted.population.of == "predicted":
-        yield opening(_true_size(v, adjusted))
-    elif positive is not None:
+    if adjusted.population.of == "actual" and positive is not None:
         yield _natural_frequencies(v, adjusted, positive)
     if unflagged:
         yield v.say("In real use a case without an answer counts as not flagged, and in this sample it is left out.")
