@@ -12,7 +12,7 @@ from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
 from confusion_calculator.report.about import changes_of
-from confusion_calculator.report.findings import Kind
+from confusion_calculator.report.kinds import Kind
 from confusion_calculator.report.report import Report
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.subject import Subject

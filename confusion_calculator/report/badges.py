@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from confusion_calculator.answers.leads import Badge
-from confusion_calculator.report.findings import FAILURES, Kind
+from confusion_calculator.report.kinds import FAILURES, Kind
 from confusion_calculator.report.wording import Sentence
 from confusion_calculator.scenario.results import Results
 

@@ -1,90 +1,33 @@
 """The summary's judgement: which findings the evidence supports, and the few that most change a decision."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
 
-from confusion_calculator.report.weak_classes import weak_classes
+from confusion_calculator.report.failures import failures_of
+from confusion_calculator.report.kinds import BOOKKEEPING, FAILURES, RANKS, Finding, Kind
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.stats.baseline import Contest
-from confusion_calculator.stats.binomial import cases_for_margin, wilson
+from confusion_calculator.stats.binomial import cases_for_margin
 from confusion_calculator.stats.estimate import Estimate, Level
-from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.metrics import BRIEF, Metrics, measure_sample
-
-# In the order in which they are told, which is also the order in which they get a place.
-Kind = Literal[
-    "empty",
-    "background",
-    "one_class",
-    "worse_than_chance",
-    "swapped_pair",
-    "one_prediction",
-    "accuracy",
-    "weakest_class",
-    "unanswered_class",
-    "most_missed",
-    "false_alarms",
-    "positive_class",
-    "precision",
-    "other_weak_classes",
-    "flattered",
-    "beats_baseline",
-    "cannot_tell",
-    "below_baseline",
-    "finds_rare_class",
-    "scale_agreement",
-    "rating_bias",
-    "f_score",
-    "never_predicted",
-    "few_cases",
-    "never_occurs",
-    "more_cases",
-    "agreement",
-    "unanswered",
-    "both_classes",
-    "design",
-    "left_out",
-    "removed_classes",
-    "skipped_rows",
-]
 
 MOST_FINDINGS = 5
 FEW_CASES = 10
 IMBALANCE = 2
 FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
-_RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
-# These say what the figures are of. They stand on a line of their own, and take no finding's place.
-BOOKKEEPING: frozenset[Kind] = frozenset(get_args(Kind)[_RANKS["unanswered"] :])
-# These are told in the order in which they were found, which is the worst first.
-FAILURES: frozenset[Kind] = frozenset(get_args(Kind)[_RANKS["weakest_class"] : _RANKS["other_weak_classes"]])
-_RANKS |= dict.fromkeys(FAILURES, _RANKS["weakest_class"])
-# A failure is grave if the evidence puts the share that is right under this.
-_GRAVE = 0.75
 # With any of these, more cases are not what is needed.
 _SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
 _REACH, _REACH_BOUNDS = 5, (1_000, 10_000)
 
 
-class Finding(NamedTuple):
-    kind: Kind
-    classes: tuple[int, ...] = ()
-    metric: str = ""
-    cases: int = 0
-    # Whether the evidence allows the stronger of its two wordings.
-    strong: bool = False
-    # It gets a place before its turn, as a verdict, a caution and the worst failure do.
-    wanted: bool = False
-
-
 def find(results: Results) -> list[Finding]:
     """The findings that get a place, in the order in which they are told, and then the bookkeeping."""
-    found = sorted(supported(results), key=lambda finding: _RANKS[finding.kind])
+    found = sorted(supported(results), key=lambda finding: RANKS[finding.kind])
     claims = [finding for finding in found if finding.kind not in BOOKKEEPING]
-    by_need = sorted(claims, key=lambda each: not each.wanted and _RANKS[each.kind] > _RANKS["accuracy"])
+    by_need = sorted(claims, key=lambda each: not each.wanted and RANKS[each.kind] > RANKS["accuracy"])
     told = [finding for finding in claims if finding in by_need[:MOST_FINDINGS]]
     # Unanswered cases come first, and otherwise a class that is mostly missed, before the accuracy that hides it.
     hidden = next((each.classes[1:] for each in told if each.kind == "flattered" and each.strong), None)
@@ -108,7 +51,7 @@ def supported(results: Results) -> Iterator[Finding]:
         yield Finding("accuracy")
     # Past two classes, a failure says more than the imbalance that hides it.
     yield from (finding._replace(wanted=finding.kind != "flattered" or tally.size == 2) for finding in verdict)
-    failures = list(_failures(results, classes))
+    failures = list(failures_of(results, classes))
     yield from failures
     yield from (finding._replace(wanted=True) for finding in _cautions(results, classes))
     if f_key(results.scenario) == "f_beta":
@@ -204,55 +147,6 @@ def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
         yield Finding("never_occurs", never_occurs)
     if few := tuple(i for i in classes if 0 < results.tally.rows[i] < FEW_CASES):
         yield Finding("few_cases", few)
-
-
-def _failures(results: Results, classes: list[int]) -> Iterator[Finding]:
-    """What goes wrong, the worst first. A share is judged by its upper limit, so by its size and its evidence."""
-    tally, rows, scenario = results.sample.tally, results.metrics.classes, results.scenario
-
-    answered = [Hits(cases, size) for cases, size in zip(results.tally.rows, scenario.run.sizes, strict=True)]
-    level = results.settings.level
-
-    def at_best(finding: Finding) -> float:
-        if finding.kind == "unanswered_class":
-            own = answered[finding.classes[0]]
-            return float(wilson(own.found, own.cases - own.found, level.z)[1])
-        return rows[finding.classes[0]][finding.metric].numbers[2]
-
-    misses = [Finding("most_missed", (i,), "recall") for i in classes if tally.cells[i].fn]
-    alarms = [Finding("precision", (i,), "precision") for i in classes if tally.cells[i].fp and tally.rows[i]]
-    found, others = misses, []
-    if tally.size > 2:
-        weak = weak_classes(results.recalls, classes, level.significance) if misses else ()
-        tested = [Finding("weakest_class", (i,), "recall") for i in weak]
-        found = sorted(tested or misses, key=at_best)[:1]
-        others = [i for i in weak if (i,) != found[0].classes]
-        found += sorted((each for each in alarms if at_best(each) < 0.5), key=at_best)[:1]
-    elif scenario.positive_is_known or len(classes) == 1:
-        found = _of_a_positive_class(results, classes[0] if len(classes) == 1 else scenario.positive or 0, misses)
-    elif misses:
-        found = misses + sorted(alarms, key=at_best)[:1]
-    if scenario.run.unanswered:
-        found += [
-            Finding("unanswered_class", (i,)) for i in weak_classes(answered, range(tally.size), level.significance)[:1]
-        ]
-    for place, finding in enumerate(sorted(found, key=at_best)):
-        yield finding._replace(strong=at_best(finding) < _GRAVE, wanted=finding.wanted or not place)
-    if others:
-        yield Finding("other_weak_classes", tuple(others))
-
-
-def _of_a_positive_class(results: Results, positive: int, misses: list[Finding]) -> list[Finding]:
-    """Its recall and precision. The other class's errors too, in medicine, or where they are the greater share."""
-    cells, figures = results.sample.tally.cells[positive], results.metrics.classes[positive]
-    found = [Finding("most_missed", (positive,), "recall", wanted=True)] if cells.support else []
-    if cells.support and cells.others and cells.predicted:
-        found.append(Finding("positive_class", (positive,), "precision"))
-    for miss in (miss for miss in misses if miss.classes != (positive,)):
-        worse = figures["specificity"].numbers[2] < (figures["recall"].high or 1)
-        if worse or results.settings.vocabulary == "medicine":
-            found.append(miss._replace(kind="false_alarms"))
-    return found
 
 
 def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:

@@ -8,9 +8,10 @@ from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.registry import ANALYSES, is_fed, recommended
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.report.badges import badge_of
-from confusion_calculator.report.findings import BOOKKEEPING, find
+from confusion_calculator.report.findings import find
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.gates.rules import Outcome
+from confusion_calculator.report.kinds import BOOKKEEPING
 from confusion_calculator.report.wording import Sentence, worded
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario

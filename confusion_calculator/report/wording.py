@@ -10,7 +10,8 @@ from confusion_calculator.answers.voice import Voice, opening, prefaced
 from confusion_calculator.core.escapes import ALLOWED_FOR
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
-from confusion_calculator.report.findings import FAILURES, FEW_CASES, Finding, Kind
+from confusion_calculator.report.findings import FEW_CASES
+from confusion_calculator.report.kinds import FAILURES, Finding, Kind
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS

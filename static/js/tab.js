@@ -83,7 +83,8 @@ export function startTab() {
   const left = JSON.parse(storedDraft(LEFT), (key, value) => (["before", "after"].includes(key) ? new URLSearchParams(value) : value));
   // An entry loses its name where a reload fails, or where its address changes during one.
   const reloaded = left?.entry === entry() || performance.getEntriesByType("navigation")[0]?.type === "reload";
-  if (left && (reloaded || left.returningTo === location.href) && !history.state) history.replaceState({ draft: left.name }, "");
+  const returned = left?.returningTo === location.href && !wantedDraft();
+  if (returned || (left && reloaded && !history.state)) history.replaceState({ draft: left.name }, "");
   nameEntry();
   if (left?.name === wantedDraft()) {
     readings.set(left.name, left.reading);

@@ -73,6 +73,7 @@ def test_back_and_forward_go_between_my_matrix_and_the_examples(app):
 def test_back_from_another_page_keeps_the_draft(app):
     app.cell("Spam", "Spam").fill("5x")
     app.page.get_by_role("link", name="One cell's shares").click()
+    expect(app.page.get_by_role("heading", name="One cell's shares")).to_be_visible()
     app.page.go_back()
     app.expect_grid([["5x", 10], [5, 85]])
 

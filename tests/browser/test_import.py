@@ -158,7 +158,8 @@ def test_the_positive_class_is_asked_for_where_an_import_does_not_name_it(app, c
     app.page.get_by_role("group", name="Which class are you looking for?").get_by_role(
         "button", name=chosen, exact=True
     ).click()
-    expect(app.summary).to_contain_text(f"When it says {chosen},")
+    expect(app.summary).to_contain_text(re.compile(rf"\d {chosen} cases \(recall"))
+    expect(app.summary).not_to_contain_text("No positive class")
     expect(app.page.locator("#ask-positive")).to_have_count(0)
 
 
@@ -168,7 +169,7 @@ def test_unanswered_cases_follow_their_class(app):
     app.size.select_option("2")
     expect(app.summary).to_contain_text("100.0% of 8 predictions")
     app.size.select_option("3")
-    expect(app.summary).to_contain_text("12 of 20 rows")
+    expect(app.summary).to_contain_text("no prediction for 8 of the 12 c cases")
 
 
 def test_a_public_file_from_question_to_answer(app, shared):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from confusion_calculator.report.findings import BOOKKEEPING
+from confusion_calculator.report.kinds import BOOKKEEPING
 from tests.support import any_counts, report
 
 WARNINGS = {"flattered", "few_cases", "never_predicted", "never_occurs", "worse_than_chance", "background"}
