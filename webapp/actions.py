@@ -42,7 +42,11 @@ def drawn_in(form: Query) -> State:
 
 def apply(state: State, boxes: Query, action: str = "") -> State:
     """The state after what the boxes hold, and then the action, as in "swap" or "group:north"."""
-    state = with_boxes(state, boxes)
+    return acted(with_boxes(state, boxes), boxes, action)
+
+
+def acted(state: State, boxes: Query, action: str) -> State:
+    """The state after the action alone. The boxes give its arguments."""
     return thresholds.at_goal(renamed(_acted(state, boxes, *action.partition(":")[::2]))) if action else state
 
 

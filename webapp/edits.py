@@ -68,7 +68,7 @@ def swap(state: State) -> State:
 
 
 def place(state: State, block: Grid, row: int, column: int) -> State:
-    """A block that ends in the column of unanswered cases fills that too."""
+    """With the block put at this cell. One that ends in the column of unanswered cases fills that too."""
     draft = state.draft
     if column + len(block[0]) == len(state.rows[0]) > draft.size >= row + len(block):
         unanswered = (*draft.unanswered[:row], *(texts[-1] for texts in block), *draft.unanswered[row + len(block) :])

@@ -13,7 +13,7 @@ from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
-from confusion_calculator.reading.outcomes import SWAP
+from confusion_calculator.reading.outcomes import SWAP, CellRows
 from confusion_calculator.report.gates.baseline import models_of
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from webapp import comparing, edits
@@ -100,25 +100,33 @@ def _against_earlier(state: State, form: Query, answers: Query) -> Page:
 @importing.post("/rows")
 def rows() -> Response:
     form, state = _posted()
-    places = (0, 0) if "mistakes" in form else _cell_in(form, state)
-    run, (actual, predicted) = state.run, places[:: -1 if state.swapped else 1]
-    whole = "whole" in form
+    if "mistakes" in form:
+        cell = WantedCell("", "", view=state.run.view)
+        return rows_download(_rows_of(form, state, cell)[1].csv, cell)
+    run, places, whole = state.run, _cell_in(form, state), "whole" in form
+    actual, predicted = places[:: -1 if state.swapped else 1]
     answer = run.labels[predicted] if predicted < state.draft.size else ""
     cell = WantedCell(run.labels[actual], answer, None if whole else FIRST_ROWS, run.view)
-    cell = cell._replace(actual="", predicted="") if "mistakes" in form else cell
-    reading = _read(form, parse_query(last(form, "answers")), cell)
-    same = reading.run.cases.classes == run.cases.classes and not check(state).edited
-    if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
-        raise InputError("The file no longer gives these counts. Import it again.")
+    reading, found = _rows_of(form, state, cell)
     if whole:
-        return rows_download(reading.cell_rows.csv, cell)
+        return rows_download(found.csv, cell)
     names = [(*run.labels[: state.draft.size], "")[i] for i in places]
     total = run.matrix.counts[actual][predicted] if answer else sum(run.unanswered[actual : actual + 1])
     said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
-    return html("import/rows.html", names=names, total=total, rows=reading.cell_rows, said=said, stem=cell_stem(cell))
+    return html("import/rows.html", names=names, total=total, rows=found, said=said, stem=cell_stem(cell))
+
+
+def _rows_of(form: Query, state: State, cell: WantedCell) -> tuple[Reading, CellRows]:
+    """The file read again and the cell's rows in it, if it still gives the grid's counts."""
+    run, reading = state.run, _read(form, parse_query(last(form, "answers")), cell)
+    same = reading.run.cases.classes == run.cases.classes and not check(state).edited
+    if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
+        raise InputError("The file no longer gives these counts. Import it again.")
+    return reading, reading.cell_rows
 
 
 def _cell_in(form: Query, state: State) -> tuple[int, int]:
+    """The row and column that the form names, where the last column may be that of no answer."""
     size = state.draft.size
     return index_in(form, "row", size), index_in(form, "column", len(state.rows[0]) if state.rows else size)
 

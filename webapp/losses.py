@@ -10,7 +10,10 @@ REFILLING = frozenset(["group", "model", "pair", "whole", "threshold"])
 
 
 def lost_between(before: State, after: State, *, refilled: bool) -> str:
-    """`refilled` says that the grid holds the same cases as before, in another view or reading."""
+    """Sentences on the typed counts, hidden classes and title that a change lost.
+
+    `refilled` says that the grid holds the same cases as before, in another view or reading.
+    """
     said = []
     if refilled and check(before).edited and not check(after).edited:
         said.append("The counts that you typed were replaced by those of the cases.")

@@ -70,7 +70,7 @@ def at_goal(state: State, *, refill: bool = True) -> State:
 
 
 def as_stored(state: State) -> State:
-    """A link or an export opens at its own threshold, which was chosen if it is not its goal's."""
+    """The state of an opened link or export, whose threshold counts as chosen if it is not its goal's."""
     return replace(state, threshold_chosen=_of_the_goal(state) != state.run.view.threshold)
 
 

@@ -13,7 +13,7 @@ from confusion_calculator.exports.formats import FORMATS
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.display import Display
 from webapp import edits
-from webapp.actions import apply, drawn_in
+from webapp.actions import acted, apply, drawn_in
 from webapp.cell_share import FIELDS, CellShare, cell_share
 from webapp.checking import asked_in, check, whole_scenario
 from webapp.examples import state_of
@@ -70,18 +70,18 @@ def index() -> Response:
 
 
 def _after(form: Query) -> Page:
-    drawn, action = drawn_in(form), last(form, "action")
+    typed, action = apply(drawn_in(form), form), last(form, "action")
     try:
-        page = Page(apply(drawn, form, action))
+        page = Page(acted(typed, form, action))
     except InputError as problem:
-        return Page(apply(drawn, form), notice=problem.message)
+        return Page(typed, notice=problem.message)
     if action not in ("", "redraw", "restore"):
-        page.lost = lost_between(apply(drawn, form), page.state, refilled=action.partition(":")[0] in REFILLING)
+        page.lost = lost_between(typed, page.state, refilled=action.partition(":")[0] in REFILLING)
     if action in ("up", "down"):
         chosen = parse_count(last(form, "chosen_class")) + (1 if action == "down" else -1)
         page.chosen_class = min(max(chosen, 0), page.draft.size - 1)
     elif action == "remove":
-        removed = apply(drawn, form).draft.names[parse_count(last(form, "chosen_class"))]
+        removed = typed.draft.names[parse_count(last(form, "chosen_class"))]
         page.notice = f"{removed} was removed, with its cases and those predicted as it."
     elif action == "swap" and page.other:
         page.notice = f"Only the grid was swapped. Matrix {page.other.name} is as it was."

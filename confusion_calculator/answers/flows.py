@@ -11,6 +11,8 @@ _MOST_NAMED = 3
 
 
 class Part(NamedTuple):
+    """A stretch of a bar: the cases that went one way."""
+
     # "right", "wrong" or "unanswered".
     kind: str
     name: str
@@ -19,6 +21,8 @@ class Part(NamedTuple):
 
 
 class Flow(NamedTuple):
+    """One class's bar, and the share of it that is right."""
+
     label: str
     right: float
     parts: list[Part]

@@ -59,7 +59,7 @@ def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
     """What each test is against, its name and its p-value."""
     against = translated("against the baseline", results.settings.vocabulary)
     if results.baseline_p_value is not None and results.baseline_paired_p_value is not None:
-        kind = "score" if results.extent or results.weighted else "exact"
+        kind = "exact" if results.tests_exactly else "score"
         yield against, f"{kind} one-sided test", results.baseline_p_value
         yield f"{against}, paired", f"McNemar's {kind} one-sided test", results.baseline_paired_p_value
 

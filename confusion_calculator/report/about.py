@@ -16,7 +16,7 @@ def changes_of(run: Run) -> list[str]:
 
 
 def changed(report: Report) -> Iterator[tuple[str, str]]:
-    """The same as one fact, if there are any."""
+    """The choices that changed the counts as one named fact, if there are any."""
     if changes := changes_of(report.results.scenario.run):
         yield "Changed", "; ".join(changes)
 

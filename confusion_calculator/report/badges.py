@@ -27,7 +27,7 @@ _BESIDE_A_RUN: dict[Kind, Badge] = {
 
 
 def badge_of(results: Results, sentences: Sequence[Sentence], *, beside_a_run: bool) -> Badge | None:
-    """A badge is no praise: beating the baseline says little, so it gives way to any grave failure."""
+    """The badge for these sentences. Beating the baseline says little, so it gives way to any grave failure."""
     kinds = {sentence.kind for sentence in sentences}
     badges = _BESIDE_A_RUN if beside_a_run else _BADGES
     badge = next((badge for kind, badge in badges.items() if kind in kinds), None)

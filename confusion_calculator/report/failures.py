@@ -48,7 +48,7 @@ def failures_of(results: Results, classes: list[int]) -> Iterator[Finding]:
 
 
 def _of_a_positive_class(results: Results, positive: int, misses: list[Finding]) -> list[Finding]:
-    """Its recall and precision. The other class's errors too, in medicine, or where they are the greater share."""
+    """The positive class's recall and precision, and false alarms in medicine or where their share is greater."""
     cells, figures = results.sample.tally.cells[positive], results.metrics.classes[positive]
     found = [Finding("most_missed", (positive,), "recall", wanted=True)] if cells.support else []
     if cells.support and cells.others and cells.predicted:

@@ -65,6 +65,7 @@ def supported(results: Results) -> Iterator[Finding]:
 
 
 def _bookkeeping(results: Results, classes: list[int]) -> Iterator[Finding]:
+    """The findings that say what the figures are of, and what they leave out."""
     tally, run = results.sample.tally, results.scenario.run
     if run.unanswered and not results.population:
         yield Finding("unanswered")
@@ -150,7 +151,7 @@ def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
 
 
 def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:
-    """A word for kappa would only soothe after a grave failure."""
+    """The findings on kappa, or on a scale. A word for kappa would only soothe after a grave failure."""
     if not results.scenario.ordering.is_scale:
         if not fails_gravely and results.metrics.overall["mcc"].defined:
             yield Finding("agreement")

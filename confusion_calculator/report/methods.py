@@ -92,13 +92,9 @@ def _cases(v: Voice) -> Iterator[str]:
 def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
     """How the figures under these keys, and their intervals, were made."""
     results, settings = v.results, v.results.settings
-    basis = (
-        "at the real class sizes"
-        if results.population
-        else ""
-        if results.extent
-        else "treating the cases as independent"
-    )
+    basis = "" if results.extent else "treating the cases as independent"
+    if results.population:
+        basis = "at the real class sizes"
     yield headed(f"Figures were calculated with confusion-calculator {VERSION}", v.say(basis)) + "."
     methods: dict[str, list[str]] = {"{method} intervals": ["proportions"], _F_SCALE: [], _LOG: []}
     for key in filter(_INTERVALS.__contains__, keys):
@@ -124,8 +120,8 @@ def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
 
 
 def _tests(v: Voice, report: Report) -> Iterator[str]:
-    results = v.results
-    exact = not (results.weighted or results.extent)
+    """The tests behind the summary's claims."""
+    results, exact = v.results, v.results.tests_exactly
     yield v.say(
         "Accuracy was tested against always guessing the biggest class on the same cases, with McNemar's {kind} test, "
         "one-sided at the {level:.3g} level.",

@@ -9,7 +9,10 @@ _MOST_NAMED = 3
 
 
 def weak_classes(recalls: Sequence[Hits], classes: Sequence[int], significance: float) -> tuple[int, ...]:
-    """The lowest recall first. Precision and F1 would be lower for a rare class that is recognised just as well."""
+    """The classes whose share of hits is clearly below the rest's, the lowest first.
+
+    It suits recall. Precision and F1 would be lower for a rare class that is recognised just as well.
+    """
     hits = {i: recalls[i] for i in classes if recalls[i].weight}
     whole = pooled(list(hits.values()))
     p_values = {i: chance_of_so_few(own, whole.without(own)) for i, own in hits.items() if own.is_below(whole)}

@@ -60,6 +60,15 @@ class Results:
     def subject(self) -> Subject:
         return subject_of(self.scenario, "real_sizes" if self.population else "sample")
 
+    def basis_of(self, other: "Results") -> str:
+        """What a heading must add for the other's figures, as in "in this sample". Empty on the same basis."""
+        return self.apart(basis=other.subject.basis)
+
+    @property
+    def tests_exactly(self) -> bool:
+        """Whether exact tests apply, which they do to independent cases of equal weight."""
+        return not (self.weighted or self.extent)
+
     def apart(self, **changes: object) -> str:
         """What a heading must add for figures whose subject differs so from this one."""
         return self.subject.but(**changes).apart_from(self.subject, self.settings.vocabulary)
@@ -110,7 +119,7 @@ class Results:
 
     @cached_property
     def in_real_use(self) -> "Results | None":
-        """None without real class sizes."""
+        """The figures at the real class sizes. None where none were given."""
         scenario = self.scenario
         if self.population or scenario.population is None:
             return self if self.population else None
@@ -159,7 +168,7 @@ def with_blanks_unflagged(scenario: Scenario) -> Run:
 
 
 def _real_sample(scenario: Scenario, population: Population) -> Sampling:
-    """The size of an actual class includes its unanswered cases, which are predicted as no class."""
+    """The sample at the real class sizes. An actual class's size includes its unanswered cases."""
     run = scenario.run
     if scenario.picked_by_prediction or not run.unanswered:
         return scenario.sample_of(run, population)

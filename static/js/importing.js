@@ -31,7 +31,7 @@ function showPanel(open) {
   else if (!readingLine()) showReading();
 }
 
-/** A read that went on out of sight would later replace what is typed meanwhile. */
+/** Closes the panel and ends any read, which out of sight would later replace what is typed meanwhile. */
 function closePanel() {
   callOffReading();
   showPanel(false);

@@ -107,7 +107,7 @@ function paintControls() {
   }
 }
 
-/** These menus outlast a redraw, or act at once and may have failed to. Each must agree with the grid. */
+/** Makes the menus agree with the grid: those that outlast a redraw, and those that act at once and may have failed to. */
 export function paintMenus() {
   if (!state.menus) return;
   for (const [id, value] of Object.entries(state.menus)) if (byId(id)) byId(id).value = value;

@@ -105,7 +105,7 @@ class ComparisonAnswer(Answer):
         self.scenario = scenario = results.scenario
         weighted = on_the_basis_of(results, compared)
         self.results = results if weighted else results.in_sample
-        self.voice, self.apart = Voice(self.results), results.apart(basis=self.results.subject.basis)
+        self.voice, self.apart = Voice(self.results), results.basis_of(self.results)
         compared, samples = weighted or (compared, [])
         order = widened(scenario.ordering, scenario.matrix.labels, scenario.run.view.ordered, compared.first.labels)
         self.found = compare(compared, results.settings, order, samples=samples)

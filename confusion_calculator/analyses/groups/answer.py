@@ -129,7 +129,7 @@ class GroupsAnswer(Answer):
 
     def __init__(self, run: Run, grouping: Grouping, results: Results) -> None:
         self.run, self.column, self.scenario = run, grouping.column, results.scenario
-        self.voice, self.apart = Voice(results.in_sample), results.apart(basis=results.in_sample.subject.basis)
+        self.voice, self.apart = Voice(results.in_sample), results.basis_of(results.in_sample)
         scenario, groups, choices = self.scenario, run.groups, _figures(results.scenario)
         self.level = scenario.settings.level
         self.figure = choices.get(scenario.group_metric, choices["accuracy"])

@@ -99,13 +99,9 @@ def _why(v: Voice, row: "Row", groups: int) -> str:
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
     if not shown or shown[0].worse != row.findings[0].worse:
         shown = [row.findings[0]]
-    rest = (
-        "the other group"
-        if groups == 2
-        else "the other groups"
-        if shown[0].others == groups - 1
-        else "the remaining groups"
-    )
+    rest = "the other groups" if shown[0].others == groups - 1 else "the remaining groups"
+    if groups == 2:
+        rest = "the other group"
     parts = (_finding(v, finding, rest) for finding in shown)
     return v.say("In {name} the model gets {parts}.", name=_named(row.name), parts=", and ".join(parts))
 

@@ -119,7 +119,7 @@ class ModelsAnswer(Answer):
         weighted = list(filter(None, map(results.alike, runs)))
         runs, self.results = (weighted, results) if len(weighted) == len(runs) else (runs, results.in_sample)
         self.runs, self.scenario, self.voice = runs, results.scenario, Voice(self.results)
-        self.apart, self.ranking = results.apart(basis=self.results.subject.basis), Ranking(runs, self.scenario)
+        self.apart, self.ranking = results.basis_of(self.results), Ranking(runs, self.scenario)
         self.rows = [self._row(runs[place.model], place) for place in self.ranking.places()]
         self.unpaired = [row for row in self.rows[1:] if not self.rows[0].run.alongside(row.run)]
         self.paired = not self.unpaired

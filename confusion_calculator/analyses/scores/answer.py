@@ -70,7 +70,7 @@ class ScoresAnswer(Answer):
         return scenario.viewed(threshold=float(wording.threshold(curves.counted, search.own_step(search.choice))))
 
     def __init__(self, curves: Curves, results: Results) -> None:
-        self.apart, results = results.apart(basis=results.in_sample.subject.basis), results.in_sample
+        self.apart, results = results.basis_of(results.in_sample), results.in_sample
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
         self.scores, self.search = curves.scores, Search(curves, results.scenario)
         self.auc, self.average_precision = curves.auc, curves.average_precision

@@ -11,7 +11,10 @@ from confusion_calculator.stats.scored import Curves, curves_of
 
 
 class Search:
-    """Its curves and steps are those of the class that is sought. `own_step` gives the run's step for one of them."""
+    """The steps of score that meet a goal.
+
+    Its curves and steps are those of the class that is sought. `own_step` gives the run's step for one of them.
+    """
 
     def __init__(self, curves: Curves, scenario: Scenario) -> None:
         goal, population, confidence = scenario.goal, scenario.population, scenario.settings.confidence

@@ -1,6 +1,5 @@
 """The entries that stay in the ledger become cases: one row for each, or for each of their rows where those differ."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +9,9 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import FAILED_RECORD, NO_PREDICTION, Origin
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import View
 from confusion_calculator.reading.cases import listing, long_form, selection
-from confusion_calculator.reading.cases.bands import in_bands, usual_bands
+from confusion_calculator.reading.cases.bands import banded
 from confusion_calculator.reading.cases.building import grouping_of
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.crossing import with_crossing_settled
@@ -28,10 +26,7 @@ from confusion_calculator.reading.cases.sureness import sureness_column, surenes
 from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import CellRows, Choice, Reading
-
-# Among measurements, so many words, such as "unknown", stay groups of their own.
-_MOST_WORDS = 3
+from confusion_calculator.reading.outcomes import CellRows, Reading
 
 
 def assemble(
@@ -84,34 +79,12 @@ def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
     return Reading(Run(cases, View(rival=None if plan.second is None else 1, ranked=ranked)))
 
 
-def _banded(names: Sequence[str], kept: Kept, column: str, options: ReadOptions) -> Sequence[str]:
-    """Each entry's band in place of its number, where the column holds many or the user asks."""
-    style = NumberStyle(names[:1000])
-    numbers = {name: style.number(name) for name in set(names)}
-    words = sorted(name for name, number in numbers.items() if name and number is None)
-    if len(words) > _MOST_WORDS or set(numbers.values()) == {None}:
-        if options.bands and parse_count(options.bands, "bands"):
-            raise InputError(
-                f"bands needs numbers, and {quoted(column)} holds {quoted(words[0]) if words else 'none'}.", "bands"
-            )
-        return names
-    values = np.array([numbers[name] for name in names], dtype=np.float64)
-    bands = parse_count(options.bands, "bands") if options.bands else usual_bands(column, values)
-    if bands and not options.bands:
-        said = f"The numbers in {quoted(column)} were cut into bands at their quantiles."
-        kept.ledger.doubt(said, Choice("Keep each value as a group", {"bands": "0"}))
-    if not bands:
-        return names
-    banded = in_bands(values, np.array([entry.cases for entry in kept.entries]), bands)
-    return [band or name for band, name in zip(banded, names, strict=True)]
-
-
 def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Cases:
     if plan.by is None:
         if options.bands:
             raise InputError("bands needs a column of groups. Name it with by.", "bands")
         return cases
-    names = _banded(kept.ledger.names_in(plan.by, kept.entries), kept, plan.table.names[plan.by], options)
+    names = banded(kept.ledger.names_in(plan.by, kept.entries), kept, plan.table.names[plan.by], options)
     total = sum(entry.cases for entry in kept.entries)
     return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
 

@@ -5,13 +5,43 @@ from itertools import count
 
 import numpy as np
 
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.scores import Floats, Integers
+from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.wordlists import NAMING, TIMES, words_of
+from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.number_style import NumberStyle
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Choice
 
 USUAL_BANDS = 5
 # Up to so many whole numbers may well be codes, such as sites; fractions hardly are.
 _MOST_CODES, _MOST_FRACTIONS = MAX_GROUPS_SHOWN, 20
+# Among measurements, so many words, such as "unknown", stay groups of their own.
+_MOST_WORDS = 3
+
+
+def banded(names: Sequence[str], kept: Kept, column: str, options: ReadOptions) -> Sequence[str]:
+    """Each entry's band in place of its number, where the column holds many or the user asks."""
+    asked = parse_count(options.bands, "bands") if options.bands else None
+    style = NumberStyle(names[:1000])
+    numbers = {name: style.number(name) for name in set(names)}
+    words = sorted(name for name, number in numbers.items() if name and number is None)
+    if len(words) > _MOST_WORDS or set(numbers.values()) == {None}:
+        if asked:
+            held = quoted(words[0]) if words else "none"
+            raise InputError(f"bands needs numbers, and {quoted(column)} holds {held}.", "bands")
+        return names
+    values = np.array([numbers[name] for name in names], dtype=np.float64)
+    bands = usual_bands(column, values) if asked is None else asked
+    if not bands:
+        return names
+    if asked is None:
+        said = f"The numbers in {quoted(column)} were cut into bands at their quantiles."
+        kept.ledger.doubt(said, Choice("Keep each value as a group", {"bands": "0"}))
+    found = in_bands(values, np.array([entry.cases for entry in kept.entries]), bands)
+    return [band or name for band, name in zip(found, names, strict=True)]
 
 
 def usual_bands(column: str, numbers: Floats) -> int:
@@ -34,7 +64,7 @@ def in_bands(numbers: Floats, cases: Integers, bands: int) -> Sequence[str]:
 
 
 def _named(spans: Sequence[tuple[float, float]]) -> list[str]:
-    """As in "18 to 31", with two decimals, or as many more as keep all the ends apart."""
+    """A name for each span, as in "18 to 31", with two decimals or as many as keep all the ends apart."""
     ends = {end for span in spans for end in span}
     decimals = next(places for places in count(2) if len({round(float(end), places) for end in ends}) == len(ends))
     return [" to ".join(dict.fromkeys(f"{round(float(end), decimals):.15g}" for end in span)) for span in spans]

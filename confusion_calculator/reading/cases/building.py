@@ -42,9 +42,9 @@ def grouping_of(column: str, names: Sequence[str], codes: Codes, cases: int) -> 
     """`codes` are places among `names`, which may repeat, be empty, or have no row."""
     used = {names[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
     check_groups(column, len(used), cases)
+    order = sorted({name or BLANK for name in used}, key=natural_order)
     # A band, such as "0.2 to 0.4", goes by its lower end.
-    keys = {name or BLANK: (name in ("", BLANK), natural_order(name.partition(" to ")[0]), name) for name in used}
-    order = sorted(keys, key=keys.__getitem__)
+    order.sort(key=lambda name: (name == BLANK, natural_order(name.partition(" to ")[0])))
     places = {name: place for place, name in enumerate(order)}
     return Grouping(
         column, shortened_apart(order), np.array([places.get(n or BLANK, 0) for n in names], np.int32)[codes]
