@@ -22,6 +22,7 @@ __all__ = [
     "from_file",
     "from_frame",
     "from_predictions",
+    "from_probabilities",
     "from_scores",
 ]
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         from_file,
         from_frame,
         from_predictions,
+        from_probabilities,
         from_scores,
     )
 else:

@@ -10,7 +10,7 @@ from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.queries import Query, last
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.scenario import Scenario
-from webapp import comparing, edits, examples, thresholds
+from webapp import comparing, edits, examples, handover, thresholds
 from webapp.boxes import renamed, with_boxes
 from webapp.presets import PRESETS
 from webapp.state import MANGLED, State, unpacked
@@ -59,6 +59,8 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
             return edits.with_positive(state, int(argument)).owning("positive")
         case "threshold":
             return thresholds.at(state, argument)
+        case "cut":
+            return handover.at(state, argument)
         case "group":
             return _with_group(state, argument or None)
         case "model" if argument in map(str, state.run.view.ranked):

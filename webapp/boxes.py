@@ -10,7 +10,7 @@ from confusion_calculator.core.queries import Query, last, padded
 from confusion_calculator.core.view import Class
 from confusion_calculator.scenario.display import SHARE_VIEWS, Display
 from confusion_calculator.scenario.scenario import Scenario, default_positive
-from webapp import edits, thresholds
+from webapp import edits, handover, thresholds
 from webapp.state import BLANK_TEXTS, LOANS, MANGLED, State
 
 _OWNERS = {name: key for key, names in LOANS.items() for name in names}
@@ -20,6 +20,8 @@ def with_boxes(state: State, boxes: Query) -> State:
     state = _with_texts(replace(state, display=_display(state.display, boxes)), boxes)
     if "threshold" in boxes:
         state = thresholds.at_typed(replace(state, threshold_chosen=True), refill="cell" not in boxes)
+    if "cut" in boxes:
+        state = handover.at_typed(state, refill="cell" not in boxes)
     state = renamed(_with_grid(state, boxes), {"0": 0, "1": 1}.get(last(boxes, "shown_positive")))
     if last(boxes, "positive") in ("0", "1"):
         state = edits.with_positive(state, int(last(boxes, "positive"))).owning("positive")

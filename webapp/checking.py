@@ -29,6 +29,8 @@ _BOX_NAMES = {
     "flagged.count": "New cases flagged",
     "flagged.of": "Out of how many",
     "scores.threshold": "Threshold",
+    "handover.cut": "Hand over under",
+    "handover.error_goal": "Errors allowed",
     "scores.goal_share": "Goal",
     "scores.miss_cost": "Cost of a miss",
     "scores.false_alarm_cost": "Cost of a false alarm",
@@ -64,10 +66,12 @@ def check(state: State) -> Checked:
         problems.attempt(typed_threshold, state)
     if problems:
         return Checked(counts, counted, edited, None, problems)
+    if scenario.run.can_hand_over:
+        problems.attempt(typed_cut, state)
     closed = ANALYSES.keys() - OF_A_FILE - state.display.open
     unasked = {name for key in closed for name in QUESTION_KEYS.get(key, ())}
     scenario = with_questions(scenario, {k: texts for k, texts in state.texts.items() if k not in unasked}, problems)
-    if is_comparing(scenario) and ("compare" in closed or not problems.attempt(getattr, scenario, "compared")):
+    if scenario.is_comparing and ("compare" in closed or not problems.attempt(getattr, scenario, "compared")):
         scenario = replace(scenario.viewed(rival=None), kept=None)
     return Checked(counts, counted, edited, scenario, problems)
 
@@ -89,22 +93,12 @@ def typed_threshold(state: State) -> float:
     return threshold
 
 
-def asked_in(scenario: Scenario) -> list[str]:
-    """The keys of the analyses that it has something for."""
-    run = scenario.run
-    given = {
-        "scores": run.scores,
-        "groups": run.groups,
-        "models": run.view.ranked,
-        "population": scenario.population,
-        "compare": is_comparing(scenario),
-        "flagged": scenario.flagged,
-    }
-    return [key for key in ANALYSES if given.get(key)]
-
-
-def is_comparing(scenario: Scenario) -> bool:
-    return scenario.kept is not None or scenario.run.view.rival is not None
+def typed_cut(state: State) -> float:
+    """The confidence in the hand-over's box. An empty box hands nothing over."""
+    cut = parse_number(state.text("cut").strip() or "0", "handover.cut")
+    if not 0 <= cut <= 1:
+        raise InputError("Give a confidence from 0 to 1, such as 0.6.", "handover.cut")
+    return cut
 
 
 def other_of(scenario: Scenario) -> Kept | None:

@@ -27,7 +27,7 @@ def edit_the_other(state: State) -> State:
     run, kept = state.run, state.kept
     if kept is None:
         rival = run.view.rival
-        return state if rival is None else state.showing(run.viewed(model=rival, rival=run.view.model))
+        return state if rival is None else state.showing(run.of_model(rival).viewed(rival=run.view.model))
     compared = check(state.opened("compare")).scenario
     pairing = compared.compared.pairing if compared and compared.compared else None
     other = named_like(kept.for_group(run.view.group) or kept.run, run).viewed(positive=None)
@@ -41,7 +41,7 @@ def with_two_models(state: State, first: int, second: int) -> State:
         raise InputError("Choose two different models to compare.")
     if not {first, second} <= set(state.run.view.ranked):
         return state
-    return with_kept(state, None).showing(state.run.viewed(model=first, rival=second)).opened("compare")
+    return with_kept(state, None).showing(state.run.of_model(first).viewed(rival=second, cut=0.0)).opened("compare")
 
 
 def unmatched(run: Run, kept: Kept) -> dict[str, str]:

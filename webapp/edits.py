@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
+from confusion_calculator.analyses.registry import asked_in
 from confusion_calculator.codecs.texts import Grid, parse_size
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MIN_CLASSES
@@ -15,7 +16,8 @@ from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import Class, arranged, regrouped
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED, Kept
 from confusion_calculator.scenario.scenario import Scenario, default_positive
-from webapp.checking import OF_A_FILE, asked_in, check, other_of, typed_over
+from confusion_calculator.stats.assessing import has_probabilities
+from webapp.checking import OF_A_FILE, check, other_of, typed_over
 from webapp.state import Draft, State
 
 Groups = Sequence[Sequence[int]]
@@ -36,6 +38,7 @@ def settled(state: State, *, alone: bool = False) -> State:
         raise InputError("Correct the marked counts and names first.")
     run, cases = checked.counted.run, state.run.cases
     plain = not (state.imported or cases.origin.columns or cases.grouping or cases.scoring or cases.design)
+    plain = plain and not has_probabilities(state.run)
     if checked.edited or (alone and state.swapped) or (plain and len(cases.models) == 1):
         run = typed_over(run, run.matrix, run.unanswered) if plain and not cases.models[0].name else run
         return replace(state, kept=checked.counted.kept, swapped=False, imported=False).showing(run)

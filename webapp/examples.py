@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.registry import ANALYSES, asked_in
 from confusion_calculator.codecs.texts import question_texts
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
-from webapp.checking import OF_A_FILE, asked_in, check
+from webapp.checking import OF_A_FILE, check
 from webapp.presets import Preset, preset_showing
 from webapp.state import BLANK_TEXTS, LOANS, State
 

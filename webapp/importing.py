@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import FileStorage
 
 from confusion_calculator.codecs.readings import scenario_of
+from confusion_calculator.codecs.reducing import without_probabilities
 from confusion_calculator.codecs.texts import grid_of
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
@@ -92,7 +93,7 @@ def _against_earlier(state: State, form: Query, answers: Query) -> Page:
         choices = [Choice(name, {_EARLIER_MODEL: name}) for name in models]
         raise Question(f"The earlier run holds {len(models)} models. Which one is to be compared with?", choices)
     run = models.get(last(answers, _EARLIER_MODEL)) or next(iter(models.values()))
-    kept = Kept(portable(run.viewed(rival=None, ranked=())).run, True, EARLIER_AND_THIS)
+    kept = Kept(portable(without_probabilities(run.viewed(rival=None, ranked=()))).run, True, EARLIER_AND_THIS)
     replaced = ["The earlier run takes the place of the file's own second model."] * (state.run.view.rival is not None)
     return Page(comparing.with_kept(state, kept).opened("compare"), notice=" ".join([*reading.notes, *replaced]))
 

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from confusion_calculator.analyses.registry import recommended
+from confusion_calculator.analyses.registry import asked_in, recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.packing import packed_within, unpack
 from confusion_calculator.codecs.readings import exported_link, scenario_of
 from confusion_calculator.codecs.rebuilding import rebuilt
-from confusion_calculator.codecs.summary import in_counts
+from confusion_calculator.codecs.reducing import smaller_forms
+from confusion_calculator.codecs.summary import in_counts, needs_its_rows
 from confusion_calculator.codecs.texts import DOUBT, QUESTION_KEYS, check_grid
 from confusion_calculator.core.errors import InputError, Problems
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
@@ -22,14 +23,14 @@ from confusion_calculator.reading import Reading
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.scenario import Scenario
 from webapp import edits
-from webapp.checking import asked_in, is_comparing, typed_threshold
+from webapp.checking import typed_threshold
 from webapp.examples import recognised, state_of, without_lent
 from webapp.state import Draft, State
 from webapp.thresholds import as_stored, at_goal
 
 # The state goes with every key, so past this many codes, or rows of scores, it holds a summary of the cases.
 MOST_CODES, MOST_SCORED_ROWS = 1_000_000, 6_000
-_ROOM_FOR_A_DESIGN = 80_000
+_ROOM_FOR_ROWS = 80_000
 
 
 def from_link(query: Query) -> tuple[State, list[InputError]]:
@@ -69,8 +70,13 @@ def _sorted(state: State) -> State:
 
 def portable(run: Run) -> Scenario:
     """The same cases in few rows. Where there is no way to do so exactly, some views then need the file again."""
-    if run.cases.design:
-        return Scenario(unpack(packed_within(run, _ROOM_FOR_A_DESIGN)))
+    for form in smaller_forms(run):
+        run = form
+        text = packed_within(run, _ROOM_FOR_ROWS) if needs_its_rows(run) else ""
+        if len(text) <= _ROOM_FOR_ROWS:
+            break
+    if text:
+        return Scenario(unpack(text))
     most = MOST_SCORED_ROWS if run.scores else MOST_CODES // (len(run.cases.models) + 3)
     if not (run.scores and len(run.scores.steps) > most) and len(cases := merged(run.cases)) <= most:
         return Scenario(Run(cases, run.view))
@@ -99,14 +105,14 @@ def _with_export(state: State, found: Scenario, query: Query) -> State:
     """During a comparison it takes the grid's place, unless it holds a comparison itself."""
     found = replace(found, run=portable(found.run).run) if found.run.cases.design else found
     fresh, kept = replace(_displayed(state_of(found), query), imported=True), edits.other_staying(state)
-    comparing = kept and "compare" in state.display.open and not is_comparing(found)
+    comparing = kept and "compare" in state.display.open and not found.is_comparing
     return replace(fresh, kept=kept).opened("compare") if comparing else fresh
 
 
 def _read_anew(state: State, run: Run) -> State:
     """A run that was kept stays for anything but another pair, and a file's second model for the same classes."""
     found, kept = portable(run), edits.other_staying(state)
-    if is_comparing(found) or not (state.kept or _can_match(found.run, kept)):
+    if found.is_comparing or not (state.kept or _can_match(found.run, kept)):
         kept = found.kept
     return replace(edits.with_run(state.with_texts(title=[]), found.run), kept=kept).opened(*asked_in(found))
 
@@ -126,12 +132,14 @@ def _read_again(state: State, run: Run) -> State:
             run = run.viewed(threshold=typed_threshold(state))
     else:
         state = replace(state, threshold_chosen=False)
+    if run.can_hand_over and before.view.cut and before.name == run.name:
+        run = run.viewed(cut=before.view.cut)
     found = portable(run)
     run, kept = found.run, state.kept
     same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]
     if same_models and not found.kept:
-        run = run.viewed(model=before.view.model, rival=before.view.rival)
-    elif is_comparing(found) or (kept and kept.pairing):
+        run = run.of_model(before.view.model).viewed(rival=before.view.rival)
+    elif found.is_comparing or (kept and kept.pairing):
         kept, state = found.kept, state.opened(*asked_in(found))
     changed = replace(edits.with_run(state, _viewed_like(state, run)), kept=kept)
     same_columns = same_models and ours.origin.columns and ours.origin.columns[0] in theirs.origin.columns

@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import PurePath
 
 from confusion_calculator.analyses.groups.answer import metric_choices
-from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.registry import ANALYSES, asked_in, is_fed
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.codecs import link
+from confusion_calculator.codecs.summary import needs_its_rows
+from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.core.polarity import positive_of
@@ -21,8 +23,8 @@ from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.display import shares_of
 from confusion_calculator.scenario.ordering import ordering_of
 from confusion_calculator.scenario.scenario import Scenario
-from webapp import comparing, menus
-from webapp.checking import OF_A_FILE, asked_in, check, is_comparing, message_of, other_of, place_of, typed_threshold
+from webapp import comparing, handover, menus
+from webapp.checking import OF_A_FILE, check, message_of, other_of, place_of, typed_threshold
 from webapp.presets import Preset, preset_showing
 from webapp.prevalence import STOPS, nearest_stop
 from webapp.short_names import short_names
@@ -52,6 +54,7 @@ class Page:
     def __init__(
         self, state: State, link_problems: Sequence[InputError] = (), notice: str = "", chosen_class: int = 0
     ) -> None:
+        state = handover.with_column(state)
         self.state, self.draft, self.display, self.run = state, state.draft, state.display, state.run
         self.notice, self.chosen_class = notice, chosen_class
         # What the last change took away besides, which the page says with its Undo.
@@ -76,7 +79,9 @@ class Page:
 
     def report_on(self, scenario: Scenario | None) -> Report | None:
         display = self.display
-        brief = not (display.open - {"scores", "rearrange"} or display.explain or display.sort)
+        brief = not (
+            display.open - {"scores", "probabilities", "handover", "rearrange"} or display.explain or display.sort
+        )
         return build_report(scenario, brief=brief, questions=display.open) if scenario else None
 
     def messages(self, place: str) -> list[str]:
@@ -94,12 +99,12 @@ class Page:
 
     @property
     def link_waits(self) -> bool:
-        """A design's many rows take longer to pack into a link than to report on, so between keys that is put off.
+        """Many rows take longer to pack into a link than to report on, so between keys that is put off.
 
         Any other link is made at once: the second request would cost more, and hold up the next key.
         """
-        cases = self.scenario and self.scenario.run.cases
-        return bool(self.hurried and cases and cases.design and len(cases) > _QUICK_ROWS)
+        run = self.scenario and self.scenario.run
+        return bool(self.hurried and run and needs_its_rows(run) and len(run.cases) > _QUICK_ROWS)
 
     @property
     def too_long(self) -> bool:
@@ -148,13 +153,14 @@ class Page:
     @property
     def other_left_out(self) -> bool:
         """Whether a matrix is being kept for a comparison that the link does not hold."""
-        return bool(self.scenario and self.other and not is_comparing(self.scenario))
+        return bool(self.scenario and self.other and not self.scenario.is_comparing)
 
     @cached_property
     def questions(self) -> list[str]:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
         fed = {*asked_in(Scenario(self.run)), *(asked_in(self.counted) if self.counted else ())}
         fed |= {"groups"} if self.run.cases.grouping and self.run.view.group is None else set()
+        fed |= {key for key in ("probabilities", "handover") if is_fed(key, Scenario(self.run))}
         fed |= {"scores"} if self.run.cases.scoring else set()
         return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
@@ -171,7 +177,7 @@ class Page:
         if self.counted is None or not (self.edited or self.state.swapped):
             return []
         asked, run = asked_in(self.counted), self.counted.run
-        lost = [key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE and key not in asked]
+        lost = [key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE - {"handover"} and key not in asked]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 
@@ -184,6 +190,15 @@ class Page:
     @cached_property
     def threshold_slider(self) -> Slider | None:
         return slider_of(self.state)
+
+    @cached_property
+    def cut_stops(self) -> list[str]:
+        """The stops of the hand-over's slider. Empty where there is none."""
+        return handover.stops_of(self.state) if handover.is_offered(self.state) else []
+
+    @property
+    def cut_stop(self) -> int:
+        return self.cut_stops.index(cut_text(self.run.view.cut))
 
     @property
     def nearest_threshold(self) -> str:

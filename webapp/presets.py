@@ -1,11 +1,16 @@
 """The examples that the page offers. Counts are made up unless a source is named."""
 
 from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
 
 from confusion_calculator.analyses.registry import recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
+from confusion_calculator.codecs.reducing import smaller_forms
 from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary
+from confusion_calculator.core.cases import Cases, Model, Probabilities
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.comparing import Kept
@@ -43,6 +48,23 @@ _LANGUAGES = GroupsRequest(
     ],
     "language",
 )
+
+
+def _tickets() -> Scenario:
+    """A router of tickets that is wrong about twice as often as its confidence says."""
+    labels, rows = ("Billing", "Technical", "Cancel"), []
+    for (predicted, size), percent in product(enumerate((5, 4, 2)), (*range(40, 96, 5), 97, 99)):
+        confidence, others = percent / 100, [(predicted + 1) % 3, (predicted + 2) % 3]
+        cases = round(size * 3 / (1.04 - confidence))
+        errors = round(cases * min(2 * (1 - confidence), 0.7))
+        table = np.roll([confidence, 0.75 * (1 - confidence), 0.25 * (1 - confidence)], predicted)
+        counts = cases - errors, errors - errors // 4, errors // 4
+        rows += [(actual, predicted, n, table) for actual, n in zip([predicted, *others], counts, strict=True) if n]
+    actual, likeliest, count, table = map(np.array, zip(*rows, strict=True))
+    model = Model("", likeliest, confidence=table.max(axis=1), probabilities=Probabilities(labels, table))
+    run = next(smaller_forms(Run(Cases(labels, actual, count, (model,)))))
+    return recommended(Scenario(run, error_goal=0.08, unchosen=frozenset(["handover"])))
+
 
 PRESETS = {
     "spam": Preset(
@@ -134,6 +156,11 @@ PRESETS = {
                 unchosen=frozenset(["scores"]),
             )
         ),
+    ),
+    "tickets": Preset(
+        "Ticket router",
+        "Its probabilities are overconfident, and a person takes the tickets that it is least sure of. Made-up counts.",
+        _tickets(),
     ),
     "languages": Preset(
         "Five languages",

@@ -24,7 +24,7 @@ from confusion_calculator.reading import (
 from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.names import natural_order
 
-_FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model"))
+_FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model", "probability_class"))
 _MANY_WORDS = 30
 # Menus with more options than these in all take a browser seconds to lay out.
 _MOST_OPTIONS = 40_000

@@ -9,6 +9,7 @@ import msgspec
 
 from confusion_calculator.codecs.packing import pack, unpack
 from confusion_calculator.codecs.texts import QUESTION_KEYS, Grid, grid_of
+from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import deflated, inflated
 from confusion_calculator.core.limits import MAX_FORM_BYTES, MAX_GRID_CLASSES, MIN_CLASSES
@@ -26,7 +27,7 @@ from confusion_calculator.scenario.settings import Settings
 BLANK_TEXTS: Query = {
     **{name: [] for names in QUESTION_KEYS.values() for name in names},
     **{name: [text] for name, text in Settings().texts().items()},
-    **{"title": [], "threshold": [], "goal_share": ["90"], "population": ["actual"]},
+    **{"title": [], "threshold": [], "cut": [], "goal_share": ["90"], "population": ["actual"]},
 }
 # The boxes that an example lends together. Typing in one makes them all the user's own.
 LOANS = {**QUESTION_KEYS, "flagged": ("flagged",), "of": ("of",)}
@@ -85,13 +86,20 @@ class State:
         return cls(run, Draft((), (), 0), **more).showing(run)
 
     def showing(self, run: Run) -> "State":
-        """With the grid and the threshold's box filled from this run."""
+        """With the grid and the boxes of the threshold and the cut filled from this run."""
         size, matrix = len(run.labels), (run.transposed() if self.swapped else run).matrix
         draft = Draft(run.labels, (), size)
         if size <= MAX_GRID_CLASSES:
             draft = Draft(run.labels, grid_of(matrix.counts), size, tuple(map(str, run.unanswered)))
         threshold = [score_text(run.view.threshold)] if run.cases.scoring else []
-        return replace(self, run=run, draft=draft).with_texts(threshold=threshold)
+        cut = [cut_text(run.view.cut)] if run.has_confidence else []
+        return replace(self, run=run, draft=draft).with_texts(threshold=threshold, cut=cut)
+
+    def refilled(self) -> "State":
+        """With the run's counts in the grid's boxes, which are otherwise as they were."""
+        filled = self.showing(self.run).draft
+        unanswered = filled.unanswered or ("0",) * len(self.draft.unanswered)
+        return replace(self, draft=replace(self.draft, cells=filled.cells, unanswered=unanswered))
 
     @property
     def rows(self) -> Grid:

@@ -49,10 +49,7 @@ def at_typed(state: State, *, refill: bool) -> State:
         moved = state.viewed(threshold=scores.steps.snapped(typed_threshold(state)))
     except InputError:
         return state
-    if not refill:
-        return moved
-    filled = moved.showing(moved.run).draft
-    return replace(moved, draft=replace(state.draft, cells=filled.cells, unanswered=filled.unanswered))
+    return moved.refilled() if refill else moved
 
 
 def _of_the_goal(state: State) -> float:

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from werkzeug import Response as BaseResponse
 
+from confusion_calculator.analyses.registry import asked_in
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.texts import QUESTION_KEYS
 from confusion_calculator.core.errors import InputError, quoted
@@ -15,7 +16,7 @@ from confusion_calculator.scenario.display import Display
 from webapp import edits
 from webapp.actions import acted, apply, drawn_in
 from webapp.cell_share import FIELDS, CellShare, cell_share
-from webapp.checking import asked_in, check, whole_scenario
+from webapp.checking import check, whole_scenario
 from webapp.examples import state_of
 from webapp.losses import REFILLING, lost_between
 from webapp.opening import from_link
@@ -34,6 +35,7 @@ def _posted() -> Query:
         return form
     drawn = Page(drawn_in(form))
     same_threshold = last(form, "threshold") == drawn.state.text("threshold")
+    same_cut = last(form, "cut", drawn.state.text("cut")) == drawn.state.text("cut")
     typed = [*form.get("cell", ()), *form.get("unanswered", ())]
     same_counts = typed == [text for row in drawn.draft.shown_cells for text in row] + [
         text for row in drawn.state.rows for text in row[drawn.draft.size :]
@@ -43,7 +45,8 @@ def _posted() -> Query:
         "positive": last(form, "positive") == (str(drawn.positive) if drawn.positive_is_known else ""),
         "scale": (last(form, "scale") == "true") == drawn.is_scale,
         "threshold": follows_goal,
-        **dict.fromkeys(["cell", "unanswered"], same_counts and (follows_goal or not same_threshold)),
+        "cut": same_cut,
+        **dict.fromkeys(["cell", "unanswered"], same_counts and (follows_goal or not same_threshold or not same_cut)),
     }
     form = {name: texts for name, texts in form.items() if not untouched.get(name)}
     if last(form, "size", str(drawn.draft.size)) != str(drawn.draft.size):

@@ -11,7 +11,7 @@ from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
 
-_OWN_OPENING = re.compile(r"^(?:It|The|Of|For|From|No|None|All|Every|Overall|Accuracy)\b")
+_OWN_OPENING = re.compile(r"^(?:Its?|The|There|With|Cases|Handing|Of|For|From|No|None|All|Every|Overall|Accuracy)\b")
 
 
 class Voice:

@@ -102,7 +102,7 @@ def parser() -> argparse.ArgumentParser:
         "--goal",
         metavar="GOAL",
         help="with scores, find the threshold for recall=0.9, precision=0.8, miss_cost=10,false_alarm_cost=1, "
-        "best=f1 or best=youden",
+        "best=f1 or best=youden; with probabilities, the cut under which to hand cases over for error=1%%",
     )
     add("--group-metric", metavar="METRIC", help="with --by, show and order the groups by this (default: accuracy)")
     add(

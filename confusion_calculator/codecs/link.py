@@ -6,7 +6,7 @@ from itertools import chain
 
 import msgspec
 
-from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.registry import ANALYSES, asked_in
 from confusion_calculator.codecs import link_parts
 from confusion_calculator.codecs.rebuilding import with_view
 from confusion_calculator.codecs.summary import Summary, summary_of
@@ -65,9 +65,7 @@ def encode(scenario: Scenario, display: Display | None = None, room: int = MAX_P
 def _sections(scenario: Scenario, summary: Summary) -> dict[str, Pairs]:
     """For each analysis that is asked, its counts, unless packed cases hold them, and its question."""
     scores, groups, models, compare = summary.scores, summary.groups, summary.models, summary.compare
-    found: dict[str, Pairs] = {
-        key: [] for key in ANALYSES if getattr(summary if hasattr(summary, key) else scenario, key)
-    }
+    found: dict[str, Pairs] = {key: [] for key in asked_in(scenario)}
     if scores and not summary.cases:
         found["scores"] = link_parts.score_pairs(scores)
     if groups and not summary.cases:

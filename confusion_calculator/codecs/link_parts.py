@@ -36,7 +36,7 @@ from confusion_calculator.scenario.scenario import Scenario
 _SCORE_KEYS = ("scores", "score_class", "steps", "score_kind", "second_score", "second_difference", "threshold")
 _NAME_KEYS = ("a_name", "b_name")
 SINGLES = (
-    *("skipped", "unanswered", "counted", "file", "model", "showing", "cases", *_SCORE_KEYS),
+    *("skipped", "unanswered", "counted", "file", "model", "showing", "cases", "probabilities", *_SCORE_KEYS),
     *("group_column", "group_steps", "only_right", "paired", "other_unanswered", "other_cases", *_NAME_KEYS),
 )
 LISTS = ("left_out", "column", "where", "removed", "change", "group", "ranked", "a", "b", "other_label")
@@ -69,7 +69,9 @@ def origin_pairs(summary: Summary) -> Pairs:
     twos = {"column": about.columns, "where": about.filters, "showing": [about.group] if about.group else []}
     pairs += [(key, first.replace(",", "\t") + f",{second}") for key, each in twos.items() for first, second in each]
     changed = [*(("removed", name) for name in about.removed), *(("change", clause) for clause in about.changes)]
-    return pairs + _filled([("model", about.model), *changed, ("cases", summary.cases)])
+    return pairs + _filled(
+        [("model", about.model), *changed, ("cases", summary.cases), ("probabilities", summary.probabilities)]
+    )
 
 
 def _origin(query: Query, matrix: Matrix) -> dict[str, Any]:
@@ -237,10 +239,15 @@ def _compare(query: Query, _matrix: Matrix) -> dict[str, Any]:
     return {"compare": compare}
 
 
+def _probabilities(query: Query, _matrix: Matrix) -> dict[str, Any]:
+    return {"probabilities": last(query, "probabilities") or None}
+
+
 # Under the first word of its errors' fields: how each part is read, and what it is called once it is broken.
 _PARTS: dict[str, tuple[Callable[[Query, Matrix], dict[str, Any]], str]] = {
     "source": (_origin, "account of the rows that were left out is"),
     "scores": (_scores, "scores are"),
+    "probabilities": (_probabilities, "probabilities are"),
     "groups": (_groups, "groups are"),
     "models": (_models, "models are"),
     "compare": (_compare, "other matrix is"),

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from confusion_calculator.core.assessments import Assessed
 from confusion_calculator.core.cases import ABSENT
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.origin import Source
@@ -24,6 +25,8 @@ class PackedModel(Record, frozen=True, omit_defaults=True):
     name: str
     predicted: list[Code]
     scores: PackedNumbers | None = None
+    confidence: PackedNumbers | None = None
+    threshold: Amount | None = None
 
 
 class PackedGrouping(Record, frozen=True):
@@ -54,10 +57,21 @@ class PackedSecondScore(Record, frozen=True, array_like=True):
     standard_error: Annotated[float, Meta(ge=0, le=2)]
 
 
-class PackedStated(Record, frozen=True, array_like=True):
+class PackedStated(Record, frozen=True, array_like=True, omit_defaults=True):
     only_right: tuple[tuple[Count, ...], ...] | None
     second_score: PackedSecondScore | None
     groups_at: float | None
+    assessed: tuple[Assessed, ...] = ()
+    has_stops: bool = False
+
+
+class PackedAssessments(Record, frozen=True, array_like=True):
+    """What a summary without packed cases holds of its probabilities."""
+
+    # What the counts must still come to, for these to be about them.
+    totals: list[Count]
+    assessed: tuple[Assessed, ...]
+    has_stops: bool
 
 
 class PackedOrigin(Record, frozen=True, omit_defaults=True):
@@ -73,7 +87,7 @@ class PackedOrigin(Record, frozen=True, omit_defaults=True):
     changes: tuple[str, ...] = ()
 
 
-class PackedView(Record, frozen=True):
+class PackedView(Record, frozen=True, omit_defaults=True):
     model: int
     rival: int | None
     ranked: tuple[int, ...]
@@ -83,6 +97,7 @@ class PackedView(Record, frozen=True):
     classes: tuple[tuple[str, tuple[int, ...]], ...] | None
     positive: Literal[0, 1] | None
     ordered: bool | None
+    cut: Share = 0.0
 
 
 class PackedRun(Record, frozen=True):

@@ -10,9 +10,11 @@ from typing import Any, cast
 
 import msgspec
 import numpy as np
+from msgspec import structs
 from msgspec.structs import asdict
 
 from confusion_calculator.codecs.packed_format import (
+    PackedAssessments,
     PackedDesign,
     PackedGrouping,
     PackedModel,
@@ -24,6 +26,7 @@ from confusion_calculator.codecs.packed_format import (
     PackedStated,
     PackedView,
 )
+from confusion_calculator.core.assessments import Assessment
 from confusion_calculator.core.cases import ABSENT, NO_GROUP, Cases, Codes, Design, Grouping, Model, Scoring, Stated
 from confusion_calculator.core.compact import compact
 from confusion_calculator.core.errors import InputError
@@ -56,26 +59,34 @@ def pack(run: Run) -> str:
     if groups := cases.grouping:
         grouping = PackedGrouping(groups.column, groups.names, groups.codes.tolist(), dict(groups.pooled))
     models = [
-        PackedModel(each.name, each.predicted.tolist(), None if each.scores is None else _listed(each.scores))
+        PackedModel(
+            each.name,
+            each.predicted.tolist(),
+            None if each.scores is None else _listed(each.scores),
+            None if each.confidence is None else _listed(each.confidence),
+            each.threshold,
+        )
         for each in cases.models
     ]
     rows = cases.classes, cases.actual.tolist(), cases.count.tolist()
-    only_right, second, groups_at = cases.stated
+    only_right, second, groups_at, assessed, has_stops = cases.stated
     scoring = PackedScoring(**cases.scoring._asdict()) if cases.scoring else None
-    stated = PackedStated(only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at)
+    stated = PackedStated(
+        only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at, assessed, has_stops
+    )
     origin, view = PackedOrigin(**vars(cases.origin)), PackedView(**vars(run.view))
     return deflated(msgspec.json.encode(PackedRun(*rows, models, grouping, design, scoring, stated, origin, view)))
 
 
 def packed_within(run: Run, room: int) -> str:
-    """Cases with a design, made as compact as it takes, or as they can be."""
-    cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view.threshold), _MOST_ROWS, False
+    """The cases, made as compact as it takes, or as they can be."""
+    cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view), _MOST_ROWS, False
     while True:
-        small = compact(cases, rows, run.view.threshold)
+        small = compact(cases, rows, run.view)
         text = pack(Run(small, run.view))
         # A compact form's rows pack better than the cases' own, so the first guess at their number is often low.
         spare = 3 * len(text) < 2 * room and small is not cases and not retried
-        if not spare and (len(text) <= room or rows <= _FEWEST_ROWS):
+        if not spare and (len(text) <= room or rows <= _FEWEST_ROWS or not (cases.design or cases.scoring)):
             return text
         rows, retried = max(min(rows, len(small)) * room * 9 // (10 * len(text)), _FEWEST_ROWS), retried or spare
 
@@ -89,6 +100,36 @@ def unpack(text: str) -> Run:
     except (ValueError, LookupError, RecursionError):
         raise InputError("The packed cases are damaged. Import the file again.", "cases") from None
     return run
+
+
+def pack_assessments(run: Run) -> str:
+    """What the run states of its probabilities, for cases that will be made anew from its counts."""
+
+    def as_shown(found: Assessment) -> Assessment:
+        return found if found.positive is None else structs.replace(found, positive=run.place_of(found.positive))
+
+    stated = run.cases.stated
+    assessed = [
+        structs.replace(each, models={name: as_shown(found) for name, found in each.models.items()})
+        for each in stated.assessed
+        if run.view.group in (None, each.group)
+    ]
+    return deflated(msgspec.json.encode(PackedAssessments(_totals(run), tuple(assessed), stated.has_stops)))
+
+
+def with_assessments(run: Run, text: str) -> Run:
+    """The run that states those, unless its counts were changed since."""
+    try:
+        found = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedAssessments)
+    except (ValueError, RecursionError):
+        raise InputError("The packed probabilities are damaged. Import the file again.", "probabilities") from None
+    stated = run.cases.stated._replace(assessed=found.assessed, has_stops=found.has_stops)
+    return Run(replace(run.cases, stated=stated), run.view) if found.totals == _totals(run) else run
+
+
+def _totals(run: Run) -> list[int]:
+    """What a change to the counts would change, and a change of threshold would not."""
+    return [*run.sizes, *(() if run.scores else run.hits)]
 
 
 def _listed(numbers: Floats) -> PackedNumbers:
@@ -119,12 +160,19 @@ def _cases(table: PackedRun) -> Cases:
         return found
 
     models = tuple(
-        Model(_name(each.name), codes(each.predicted, ABSENT, size), numbers(each.scores) if each.scores else None)
+        Model(
+            _name(each.name),
+            codes(each.predicted, ABSENT, size),
+            numbers(each.scores) if each.scores else None,
+            numbers(each.confidence) if each.confidence else None,
+            threshold=each.threshold,
+        )
         for each in table.models
     )
     _require(0 < len(models) <= MAX_MODELS and size <= MAX_CLASSES and not any(label_problems(table.classes)))
     _require(scoring is None or size == 2)
     _require(all(m.scores is None or (scoring and not np.isnan(m.scores[m.predicted >= 0]).any()) for m in models))
+    _require(all(m.confidence is None or ((m.confidence >= 0) & (m.confidence <= 1)).all() for m in models))
     only_right, second = stated.only_right, stated.second_score
     _require(only_right is None or np.shape(only_right) == (len(models),) * 2)
     grouping = design = None
@@ -147,7 +195,13 @@ def _cases(table: PackedRun) -> Cases:
         grouping,
         design,
         Scoring(**asdict(scoring)) if scoring else None,
-        Stated(only_right, SecondScore(**asdict(second)) if second else None, stated.groups_at),
+        Stated(
+            only_right,
+            SecondScore(**asdict(second)) if second else None,
+            stated.groups_at,
+            stated.assessed,
+            stated.has_stops,
+        ),
         Origin(**asdict(table.origin)).checked(),
     )
 

@@ -43,6 +43,8 @@ def _check_swap(run: Run) -> None:
         )
     if run.cases.scoring or run.cases.grouping or run.view.ranked:
         raise InputError("With scores, groups or a ranking, the axes cannot be swapped. Name the columns instead.")
+    if run.has_confidence:
+        raise InputError("Probabilities belong to the predictions, so the axes cannot be swapped. Name the columns.")
     if run.skipped:
         raise InputError(
             "Some labels are missing, and which cases went unanswered depends on the axes. "

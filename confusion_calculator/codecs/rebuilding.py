@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.codecs.packing import unpack
+from confusion_calculator.codecs.packing import unpack, with_assessments
 from confusion_calculator.codecs.rebuilding_scores import scored
 from confusion_calculator.codecs.summary import (
     About,
@@ -124,7 +124,7 @@ def _from_counts(summary: Summary, matrix: Matrix) -> Run:
         run = _ranked(run, models, main, summary.models.only_right)
     if about.group and not groups:
         run = _as_group(run, *(tidy_label(text[:MAX_NAME_LENGTH]) for text in about.group))
-    return run
+    return with_assessments(run, summary.probabilities) if summary.probabilities else run
 
 
 def _as_group(run: Run, column: str, group: str) -> Run:

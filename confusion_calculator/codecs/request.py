@@ -13,7 +13,7 @@ from confusion_calculator.codecs.validation import validated
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import Axis, tidy_label
 from confusion_calculator.core.schema import Record
-from confusion_calculator.scenario.questions import Flagged, Goal, Population, Size, check_group_metric
+from confusion_calculator.scenario.questions import Flagged, Goals, Population, Size, check_group_metric
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title
@@ -33,7 +33,7 @@ _OPTIONS: dict[str, Any] = {
     },
     "title": Annotated[str, Meta(description="A name for the report.")],
     "group_metric": Annotated[str, Meta(description="The metric that groups are shown and ordered by.")],
-    "goal": Goal,
+    "goal": Goals,
     "population": PopulationRequest,
     "flagged": Flagged,
 }
@@ -70,6 +70,9 @@ def _with_options(scenario: Scenario, request: Any) -> Scenario:
         return scenario
     if request.group_metric and not run.groups:
         raise InputError("group_metric needs groups. Name their column with by.", "group_metric")
+    if request.goal:
+        goal, error_goal = request.goal.parted(run)
+        scenario = replace(scenario, goal=goal, error_goal=error_goal)
     if request.population:
         given["population"] = Population(request.population.of, _in_order(request.population.sizes, run.labels))
     return replace(
@@ -77,7 +80,7 @@ def _with_options(scenario: Scenario, request: Any) -> Scenario:
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
         title=check_title(given.get("title", scenario.title)),
         group_metric=check_group_metric(given.get("group_metric", scenario.group_metric)),
-        **{key: given[key].checked(run) for key in ("goal", "population", "flagged") if key in given},
+        **{key: given[key].checked(run) for key in ("population", "flagged") if key in given},
     )
 
 

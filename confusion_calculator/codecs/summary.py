@@ -8,7 +8,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, structs
 
-from confusion_calculator.codecs.packing import pack, packed_within, unpack
+from confusion_calculator.codecs.packing import pack, pack_assessments, packed_within, unpack
+from confusion_calculator.codecs.reducing import follows_from_steps, smaller_forms, without_probabilities
+from confusion_calculator.core.confidence import STOPS
 from confusion_calculator.core.limits import MAX_PACKED_LENGTH, MAX_SCORE
 from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.origin import Source
@@ -20,6 +22,8 @@ from confusion_calculator.scenario.comparing import UNNAMED
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.curves import portable
 
+# Beside steps or counts, probabilities may take one in so many parts of the room.
+_PARTS_BESIDE_PROBABILITIES = 4
 _Score = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
 _Packed = Annotated[str, Meta(description="The cases, where counts do not tell all of them, as a read packs them.")]
 _OnlyRight = Annotated[
@@ -131,30 +135,49 @@ class Summary(Record, frozen=True, omit_defaults=True):
     models: ModelsRequest | None = None
     compare: Compare | None = None
     cases: _Packed | None = None
+    probabilities: (
+        Annotated[str, Meta(description="What the probabilities come to, unless `cases` has that, as a read packs it.")]
+        | None
+    ) = None
 
 
 def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
-    """Counts tell neither a design nor which cases models share, so such cases go along, in about `room` characters."""
+    """The scenario's summary, with as much of its probabilities as fits in about `room` characters."""
     kept = scenario.kept if scenario.kept and scenario.kept.run.cases.design else None
-    packed = None
-    if scenario.run.cases.design:
-        packed = packed_within(scenario.run, room // 2 if kept else room)
-        scenario = replace(scenario, run=unpack(packed))
-    elif scenario.run.ranks_on_shared_cases or (scenario.picked_by_prediction and scenario.run.cases.models[1:]):
-        packed = pack(Run(merged(scenario.run.cases), scenario.run.view))
-        packed = packed if len(packed) <= room else None
-    summary = in_counts(scenario)
+    own = room // 2 if kept else room
+    for run in smaller_forms(scenario.run):
+        summary = _with_cases(replace(scenario, run=run), own)
+        if len(summary.cases or "") <= own and len(summary.probabilities or "") <= own // _PARTS_BESIDE_PROBABILITIES:
+            break
     if kept and summary.compare and (other := kept.for_group(scenario.run.view.group)):
-        summary = structs.replace(
-            summary, compare=structs.replace(summary.compare, cases=packed_within(other, room // 2))
-        )
-    return structs.replace(summary, cases=packed)
+        packed = packed_within(without_probabilities(other), room // 2)
+        summary = structs.replace(summary, compare=structs.replace(summary.compare, cases=packed))
+    return summary
+
+
+def needs_its_rows(run: Run) -> bool:
+    """Whether it has a design, a confidence or a hand-over, none of which counts can tell."""
+    return bool(run.cases.design or run.view.cut) or any(model.confidence is not None for model in run.cases.models)
+
+
+def _with_cases(scenario: Scenario, room: int) -> Summary:
+    """The summary, with packed cases where it needs its rows or models share only some of them."""
+    run, packed = scenario.run, None
+    if needs_its_rows(run):
+        packed = packed_within(run, room)
+        scenario = replace(scenario, run=unpack(packed))
+    elif run.ranks_on_shared_cases or (scenario.picked_by_prediction and run.cases.models[1:]):
+        packed = pack(Run(merged(run.cases), run.view))
+        packed = packed if len(packed) <= room else None
+    return structs.replace(in_counts(scenario), cases=packed, probabilities=None) if packed else in_counts(scenario)
 
 
 def in_counts(scenario: Scenario) -> Summary:
     """All of a summary but the packed cases."""
     run = scenario.run
-    scores = run.scores and portable(run.scores)
+    stated = run.cases.stated
+    scores = run.scores and portable(run.scores, STOPS[1:] if stated.has_stops else ())
+    is_stated = stated.assessed and not (run.regroups_classes or follows_from_steps(run) or needs_its_rows(run))
     return Summary(
         rows_of(run),
         list(run.labels),
@@ -168,6 +191,7 @@ def in_counts(scenario: Scenario) -> Summary:
         _groups(with_small_groups_pooled(run, most_groups(len(run.labels))), scores, scenario.group_metric),
         _models(run) if run.view.ranked else None,
         _compare(scenario),
+        probabilities=pack_assessments(run) if is_stated else None,
     )
 
 
@@ -226,7 +250,7 @@ def _steps(group: Run, whole: Scores | None) -> GroupSteps | None:
 
 
 def _models(run: Run) -> ModelsRequest:
-    runs = list(map(run.of_model, run.view.ranked))
+    runs = list(map(run.before_handover.of_model, run.view.ranked))
     parts = [OneModel(each.name, rows_of(each), list(each.unanswered) or None) for each in runs]
     only_right = [[0] * len(runs) for _ in runs]
     for i, j in combinations(range(len(runs)), 2):

@@ -9,7 +9,14 @@ from confusion_calculator.core.matrix import Axis, Counts, Matrix, label_problem
 from confusion_calculator.core.queries import Pairs, Query, last, padded
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_choice, parse_count, parse_number, plain
-from confusion_calculator.scenario.questions import COST_RANGE, Flagged, Goal, Population, check_group_metric
+from confusion_calculator.scenario.questions import (
+    COST_RANGE,
+    ERROR_RANGE,
+    Flagged,
+    Goal,
+    Population,
+    check_group_metric,
+)
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title
@@ -25,6 +32,7 @@ GOALS = {
 # For each analysis, the names of its texts. `sizes` has one for each class.
 QUESTION_KEYS = {
     "scores": ("goal", "goal_share", "miss_cost", "false_alarm_cost"),
+    "handover": ("error_goal",),
     "groups": ("group_metric",),
     "population": ("population", "sizes"),
     "flagged": ("flagged", "of"),
@@ -66,6 +74,8 @@ def _count(text: str, field: str) -> int:
 def question_texts(scenario: Scenario) -> dict[str, list[str]]:
     """Only of the questions that were asked."""
     texts = {key: [text] for key, text in _goal_pairs(scenario.goal)}
+    if scenario.error_goal:
+        texts["error_goal"] = [f"{100 * scenario.error_goal:.15g}"]
     if scenario.group_metric:
         texts["group_metric"] = [scenario.group_metric]
     if population := scenario.population:
@@ -92,6 +102,7 @@ def with_questions(scenario: Scenario, texts: Query, problems: Problems) -> Scen
     return replace(
         scenario,
         goal=problems.attempt(_goal, texts) if last(texts, "goal") and run.scores else None,
+        error_goal=problems.attempt(_error_goal, texts) if run.can_hand_over else None,
         group_metric=problems.attempt(check_group_metric, last(texts, "group_metric")) or "",
         population=problems.attempt(_population, texts, run, problems),
         flagged=problems.attempt(_flagged, texts, run, problems),
@@ -130,6 +141,15 @@ def _goal(texts: Query) -> Goal | None:
     if not 1 <= numbers[0] <= 100:
         raise InputError("Give the goal in percent, from 1 to 100, such as 90.", "scores.goal_share")
     return Goal(recall=numbers[0] / 100) if kind == "recall" else Goal(precision=numbers[0] / 100)
+
+
+def _error_goal(texts: Query) -> float | None:
+    if not (text := last(texts, "error_goal").strip()):
+        return None
+    rate = float(f"{parse_size(text, 'handover.error_goal') / 100:.15g}")
+    if not ERROR_RANGE[0] <= rate <= ERROR_RANGE[1]:
+        raise InputError("Give the goal in percent, from 0.0001 to 50, such as 1.", "handover.error_goal")
+    return rate
 
 
 def parse_size(text: str, field: str) -> float:

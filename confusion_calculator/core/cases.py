@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from confusion_calculator.core.assessments import Assessed
 from confusion_calculator.core.matrix import Counts, Matrix
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.scores import Floats, Integers, SecondScore
@@ -24,15 +25,41 @@ NO_GROUP = -1
 _BLOCK = 2**16
 
 
+class Probabilities(NamedTuple):
+    """A row for each of the cases' rows, with a column for each of these classes. A row of NaN has none."""
+
+    classes: tuple[str, ...]
+    table: Floats
+    # Whether the likeliest class is the prediction, since the model gave no label of its own.
+    predicts: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What one model gave for each row."""
+
     name: str
     # For a model with scores, any class's code stands for "scored", and the view's threshold gives the class.
     predicted: Codes
     scores: Floats | None = None
+    # Beside labels, the probability that it gave its prediction, or NaN.
+    confidence: Floats | None = None
+    # They are never stored: `Stated.assessed` takes their place.
+    probabilities: Probabilities | None = None
+    # Where ranked models' scores are on different scales, the threshold that this one's start at.
+    threshold: float | None = None
 
     def rows(self, rows: Rows) -> "Model":
-        return Model(self.name, self.predicted[rows], None if self.scores is None else self.scores[rows])
+        """The model at some of the rows."""
+        arrays: dict[str, Any] = {key: at[rows] for key, at in vars(self).items() if isinstance(at, np.ndarray)}
+        given = self.probabilities
+        return replace(self, **arrays, probabilities=given and given._replace(table=given.table[rows]))
+
+    @cached_property
+    def scores_are_probabilities(self) -> bool:
+        """Whether it has scores, and they all lie from 0 to 1."""
+        scores = self.scores
+        return scores is not None and np.fmin.reduce(scores, initial=0) == 0 and np.fmax.reduce(scores, initial=1) == 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +114,10 @@ class Stated(NamedTuple):
     second_score: SecondScore | None = None
     # The one threshold at which the groups' counts are known.
     groups_at: float | None = None
+    # What the probabilities came to, before they were dropped or pooled.
+    assessed: tuple[Assessed, ...] = ()
+    # Whether pooled rows still give exact counts at every stop of confidence.
+    has_stops: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Cases with a design, in few enough rows for a page, a link or an export."""
+"""Cases with a design, scores or a confidence, in few enough rows for a page, a link or an export."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,58 +9,66 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import Cases, Codes, Design, Model, blocks_of, examples_of
+from confusion_calculator.core.confidence import stops_reached, stops_with
 from confusion_calculator.core.kinds import added, cases_of_each, looked_up, numbered
-from confusion_calculator.core.scores import Steps
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats, Steps
 from confusion_calculator.core.stand_ins import FEWEST_UNITS, stand_ins
 from confusion_calculator.core.units import weights_of
+from confusion_calculator.core.view import View
 
 # Steps of score: for the totals, at most and at least, and for telling a unit's rows apart.
 _MOST_STEPS, _FEWEST_STEPS, _STEPS_IN_A_UNIT = 4000, 60, (30, 14, 6)
 _FEWEST_STAND_INS, _MOST_STAND_INS = 400, 40_000
 _SCORES_SEEN = 200_000
 _MOST_ROWS = 300_000
-_THINNED: WeakKeyDictionary[Cases, dict[float, Cases]] = WeakKeyDictionary()
+_AT_FIRST = View()
+_THINNED: WeakKeyDictionary[Cases, dict[tuple[float, float], Cases]] = WeakKeyDictionary()
 
 
-def compact(cases: Cases, most_rows: int, threshold: float = 0.5) -> Cases:
+def compact(cases: Cases, most_rows: int, view: View = _AT_FIRST) -> Cases:
     """About `most_rows` rows at most, unless the matrices' cells or the fewest units that will do need more.
 
     Counts and weighted values stay exact, though scores are pooled if they must be, with a step at the threshold.
+    A confidence is rounded down to the stops that the cases state, or else to the view's cut.
     Variances stay exact as far as `stand_ins` can keep them so.
     """
-    if cases.design is None or len(cases) <= most_rows:
+    if not (cases.design or cases.scoring) or len(cases) <= most_rows:
         return cases
-    return _compacted(thinned(cases, threshold) if most_rows < _MOST_ROWS else cases, most_rows, threshold)
+    return _compacted(thinned(cases, view) if most_rows < _MOST_ROWS else cases, most_rows, view)
 
 
-def thinned(cases: Cases, threshold: float) -> Cases:
+def thinned(cases: Cases, view: View) -> Cases:
     """The cases, or a large compact form of very many. It is made once, for all that need their variances."""
     if len(cases) <= _MOST_ROWS:
         return cases
-    forms, key = _THINNED.setdefault(cases, {}), threshold if cases.scoring else 0.0
+    forms, key = _THINNED.setdefault(cases, {}), (view.threshold if cases.scoring else 0.0, view.cut)
     if key not in forms:
-        forms[key] = _compacted(cases, _MOST_ROWS // 2, threshold)
+        forms[key] = _compacted(cases, _MOST_ROWS // 2, view)
     return forms[key]
 
 
-def _compacted(cases: Cases, most_rows: int, threshold: float) -> Cases:
+def _compacted(cases: Cases, most_rows: int, view: View) -> Cases:
     if len(cases) <= most_rows:
         return cases
     number = min(_MOST_STEPS, most_rows // 3)
-    grid = _Grid.of(cases, max(number, _FEWEST_STEPS), threshold)
+    cuts = stops_with(view.cut) if cases.stated.has_stops else _only(view.cut)
+    grid = _Grid.of(cases, max(number, _FEWEST_STEPS), view, cuts)
     kinds = grid.kinds(cases)
     totals = grid.snapped(_added_up(cases, kinds))
     while cases.scoring and len(totals) > most_rows // 2 and number > _FEWEST_STEPS:
         number = max(min(number * most_rows // 2 // len(totals), number * 3 // 4), number // 3, _FEWEST_STEPS)
-        grid = _Grid.of(totals, number, threshold)
+        grid = _Grid.of(totals, number, view, cuts)
         totals = grid.snapped(_added_up(totals, grid.kinds(totals)))
+    if cases.design is None:
+        return replace(totals, design=None)
     room = max(most_rows - len(totals), most_rows // 3, _FEWEST_STAND_INS)
     examples = replace(cases, design=None).rows(examples_of(kinds))
-    kinds = looked_up(_broad_kinds(cases, examples, totals, room, threshold), kinds)
-    return _joined(totals, grid.snapped(stand_ins(cases, kinds, room, threshold)))
+    kinds = looked_up(_broad_kinds(cases, examples, totals, room, view), kinds)
+    return _joined(totals, grid.snapped(stand_ins(cases, kinds, room, view.threshold)))
 
 
-def _broad_kinds(cases: Cases, examples: Cases, totals: Cases, room: int, threshold: float) -> Codes:
+def _broad_kinds(cases: Cases, examples: Cases, totals: Cases, room: int, view: View) -> Codes:
     """For an example of each kind of row: those that a unit's stand-ins need not tell apart, if they are to fit."""
     kinds: Codes = np.arange(len(examples))
     units = cases.design is not None and cases.design.unit is not None
@@ -72,22 +80,34 @@ def _broad_kinds(cases: Cases, examples: Cases, totals: Cases, room: int, thresh
     if cases.scoring:
         for number, kept in zip(_STEPS_IN_A_UNIT, (layers, FEWEST_UNITS, FEWEST_UNITS), strict=True):
             if needed(kept if units else layers) > room:
-                kinds = _Grid.of(totals, number, threshold).kinds(examples)
-    elif units and needed(FEWEST_UNITS) > max(room, _MOST_STAND_INS):
+                kinds = _Grid.of(totals, number, view, _only(view.cut)).kinds(examples)
+        return kinds
+    if needed(layers) > room:
+        kinds = _Grid.of(totals, 0, view, _only(view.cut)).kinds(examples)
+    if units and needed(FEWEST_UNITS) > max(room, _MOST_STAND_INS):
         # A unit's errors in a class become one. That keeps recall's variance, and overstates precision's.
-        outcomes = [np.minimum(model.predicted, 0) + (model.predicted == examples.actual) for model in examples.models]
+        runs = [Run(examples, View(model=place, cut=view.cut)) for place in range(len(cases.models))]
+        outcomes = [np.minimum(run.predicted, 0) + run.right for run in runs]
         kinds = numbered([examples.actual, getattr(examples.grouping, "codes", None), *outcomes], len(examples))
     return kinds
 
 
+def _only(cut: float) -> Floats:
+    """The stops that tell only whether a case is kept at this cut."""
+    return np.unique([0.0, cut])
+
+
 class _Grid(NamedTuple):
-    """For each model, the steps that its scores are put on, if it has any."""
+    """For each model, the steps that its scores are put on, if it has any. And the stops for a confidence."""
 
     steps: list[Steps | None]
+    stops: Floats
 
     @classmethod
-    def of(cls, cases: Cases, number: int, threshold: float) -> "_Grid":
-        return cls([_steps_of(cases, model, number, threshold) for model in cases.models])
+    def of(cls, cases: Cases, number: int, view: View, stops: Floats) -> "_Grid":
+        thresholds = (Run(cases, view).of_model(place).view.threshold for place in range(len(cases.models)))
+        models = zip(cases.models, thresholds, strict=True)
+        return cls([_steps_of(cases, model, number, threshold, stops[1:]) for model, threshold in models], stops)
 
     def _places(self, cases: Cases) -> Iterator[Codes]:
         for model, steps in zip(cases.models, self.steps, strict=True):
@@ -102,7 +122,8 @@ class _Grid(NamedTuple):
 
     def kinds(self, cases: Cases) -> Codes:
         groups = None if cases.grouping is None else cases.grouping.codes
-        return numbered([cases.actual, groups, *self._places(cases)], len(cases))
+        reached = (stops_reached(each.confidence, self.stops) for each in cases.models if each.confidence is not None)
+        return numbered([cases.actual, groups, *self._places(cases), *reached], len(cases))
 
     def snapped(self, cases: Cases) -> Cases:
         models = tuple(
@@ -110,15 +131,26 @@ class _Grid(NamedTuple):
             for model, steps, places in zip(cases.models, self.steps, self._places(cases), strict=True)
         )
         pooled = any(steps is not None and steps.pooled for steps in self.steps)
-        return replace(cases, models=models, scoring=cases.scoring and cases.scoring._replace(pooled=pooled))
+        cases = replace(cases, models=models, scoring=cases.scoring and cases.scoring._replace(pooled=pooled))
+        return at_stops(cases, self.stops)
 
 
-def _steps_of(cases: Cases, model: Model, number: int, threshold: float) -> Steps | None:
+def at_stops(cases: Cases, stops: Floats) -> Cases:
+    """The cases without their tables of probabilities, and with each confidence rounded down to a stop."""
+
+    def rounded(model: Model) -> Model:
+        confidence = None if model.confidence is None else stops[stops_reached(model.confidence, stops)]
+        return replace(model, confidence=confidence, probabilities=None)
+
+    return replace(cases, models=tuple(map(rounded, cases.models)))
+
+
+def _steps_of(cases: Cases, model: Model, number: int, threshold: float, cuts: Floats) -> Steps | None:
     """About this many at most, with one at the threshold."""
     scores, scoring, scored = model.scores, cases.scoring, (model.predicted >= 0) & (cases.count > 0)
     if scores is None or scoring is None or not scored.any():
         return None
-    positive = cases.actual == scoring.positive
+    positive, cuts = cases.actual == scoring.positive, cuts if model.scores_are_probabilities else cuts[:0]
     flagged = scored & (scores <= threshold if scoring.low else scores >= threshold)
     # Some of very many rows place the steps as well as all would, with those at the ends and next to the threshold.
     some = np.zeros(len(cases), dtype=np.bool_)
@@ -128,12 +160,13 @@ def _steps_of(cases: Cases, model: Model, number: int, threshold: float) -> Step
     for among in (scored, flagged):
         for end in (scores.min(initial=np.inf, where=among), scores.max(initial=-np.inf, where=among)):
             some[np.argmax(among & (scores == end))] |= among.any()
-    for rows in (some, scored):
+    # Steps that must part the scores at each cut need all of them.
+    for rows in (scored,) if len(cuts) else (some, scored):
         first, second = rows & positive, rows & ~positive
         counts = cases.count[first], cases.count[second]
         steps = Steps.of(scores[first], scores[second], counts, low=scoring.low, pooled=scoring.pooled)
         if len(steps) > number:
-            return steps.pooled_into(number, threshold)
+            return steps.pooled_into(number, threshold, cuts)
     return steps
 
 
@@ -154,8 +187,10 @@ def _joined(totals: Cases, others: Cases) -> Cases:
         return np.concatenate([np.zeros(len(totals), second.dtype) if first is None else first, second])
 
     def model(place: int) -> Model:
-        predicted, scores = both(lambda c: c.models[place].predicted), both(lambda c: c.models[place].scores)
-        return Model(totals.models[place].name, predicted, scores)
+        def of_model(key: str) -> Any:
+            return both(lambda c: getattr(c.models[place], key))
+
+        return replace(totals.models[place], **{key: of_model(key) for key in ("predicted", "scores", "confidence")})
 
     def of_design(key: str) -> Any:
         return both(lambda c: getattr(c.design, key))

@@ -81,7 +81,7 @@ def cases_of_each(kinds: Codes, cases: Cases) -> Integers:
 
 
 def kinds_of(cases: Cases) -> Codes:
-    """Rows of one kind have the same class, group, predictions and scores."""
+    """Rows of one kind have the same class, group, predictions, confidence and scores."""
     return numbered(_outcomes(cases), len(cases))
 
 
@@ -89,6 +89,8 @@ def _outcomes(cases: Cases) -> Iterator[Codes | None]:
     yield cases.actual
     yield None if cases.grouping is None else cases.grouping.codes
     for model in cases.models:
+        if model.confidence is not None:
+            yield np.unique(model.confidence, return_inverse=True)[1]
         if model.scores is None:
             yield model.predicted
         else:

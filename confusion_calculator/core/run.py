@@ -10,7 +10,19 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Codes, Mask, Model, Rows, blocks_of, total_of
+from confusion_calculator.core.cases import (
+    ABSENT,
+    NO_ANSWER,
+    Cases,
+    Codes,
+    Mask,
+    Model,
+    Probabilities,
+    Rows,
+    blocks_of,
+    total_of,
+)
+from confusion_calculator.core.confidence import DECIMALS
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.escapes import NO_ANSWER_COLUMN
 from confusion_calculator.core.matrix import Counts, Matrix, Pairing
@@ -60,7 +72,20 @@ class Run:
         return Run(cases.rows(self.predicted >= 0), view)
 
     def of_model(self, place: int) -> "Run":
-        return self if place == self.view.model else self.viewed(model=place, rival=None)
+        """Another model's results on the same cases. A hand-over is this model's alone."""
+        if place == self.view.model:
+            return self
+        own = self.cases.models[place].threshold
+        return self.viewed(model=place, rival=None, cut=0.0, threshold=self.view.threshold if own is None else own)
+
+    @property
+    def before_handover(self) -> "Run":
+        """The same run with every prediction kept."""
+        return self._uncut if self.view.cut else self
+
+    @cached_property
+    def _uncut(self) -> "Run":
+        return self.viewed(cut=0.0)
 
     @property
     def model(self) -> Model:
@@ -96,12 +121,66 @@ class Run:
     @cached_property
     def predicted(self) -> Codes:
         """ABSENT for a case that is not this run's."""
-        predicted, scores, scoring = self.model.predicted, self.model.scores, self.cases.scoring
-        if scores is not None and scoring:
-            flagged = scores <= self.view.threshold if scoring.low else scores >= self.view.threshold
-            predicted = np.where(predicted < 0, predicted, flagged if scoring.positive else ~flagged)
+        if self.view.cut and (confidence := self.confidence) is not None:
+            given = self.before_handover.predicted
+            return np.where(confidence >= self.view.cut, given, np.minimum(given, NO_ANSWER))
+        predicted, scoring = self.model.predicted, self.cases.scoring
+        if self.model.scores is not None and scoring:
+            predicted = np.where(predicted < 0, predicted, self._flagged if scoring.positive else ~self._flagged)
         predicted = self._as_shown(predicted)
         return predicted if self.actual is self.cases.actual else np.where(self.actual == ABSENT, ABSENT, predicted)
+
+    @property
+    def _flagged(self) -> Mask:
+        """Where the model's scores predict the class that they point to."""
+        scores, scoring = self.model.scores, self.cases.scoring
+        assert scores is not None
+        return scores <= self.view.threshold if scoring and scoring.low else scores >= self.view.threshold
+
+    @property
+    def has_confidence(self) -> bool:
+        """Whether the rows tell how sure the model was of each prediction."""
+        scoring = self.cases.scoring
+        if scoring and self.model.scores_are_probabilities:
+            return not scoring.pooled or self.cases.stated.has_stops
+        return self.model.confidence is not None
+
+    @property
+    def can_hand_over(self) -> bool:
+        """Whether it has a confidence, and no rival that would be compared with the cases that it keeps."""
+        return self.has_confidence and self.view.rival is None
+
+    @cached_property
+    def confidence(self) -> Floats | None:
+        """The probability that the model gave each row's prediction."""
+        scores, scoring = self.model.scores, self.cases.scoring
+        if scores is None or scoring is None or not self.model.scores_are_probabilities:
+            return self.model.confidence
+        confidence: Floats = np.where(self._flagged != scoring.low, scores, 1 - scores).round(DECIMALS)
+        return confidence
+
+    @cached_property
+    def probabilities(self) -> Probabilities | None:
+        """Each class's probability, where the rows hold those exactly. A score from 0 to 1 gives both classes'."""
+        model, scoring, design = self.model, self.cases.scoring, self.cases.design
+        if model.probabilities or model.scores is None or scoring is None:
+            return model.probabilities
+        if scoring.pooled or not model.scores_are_probabilities or (design and design.mass is not None):
+            return None
+        columns = [1 - model.scores, model.scores]
+        return Probabilities(
+            self.cases.classes, np.column_stack(columns[:: 1 if scoring.positive != scoring.low else -1])
+        )
+
+    @property
+    def regroups_classes(self) -> bool:
+        """Whether the view merges or removes any class."""
+        merges = any(len(sources) > 1 for _, sources in self.view.classes or ())
+        return merges or self.removed != self.cases.origin.removed
+
+    def place_of(self, code: int) -> int:
+        """Where one of the cases' classes is among those shown."""
+        return int(self._shown_codes[code])
 
     def _as_shown(self, codes: Codes) -> Codes:
         return codes if self.view.classes is None else self._shown_codes[codes]
@@ -181,8 +260,9 @@ class Run:
         ]
         if origin.source_cases == answered:
             return structs.replace(source, left_out=left_out) if self.view.model else source
-        left_out = [out for out in left_out if out.reason != NO_PREDICTION]
-        left_out += [LeftOut(NO_PREDICTION, sum(self.unanswered), first_line=0)] if self.unanswered else []
+        left_out = [out for out in left_out if not out.reason.startswith(NO_PREDICTION)]
+        reason = NO_PREDICTION + ", or handed over" * bool(self.view.cut)
+        left_out += [LeftOut(reason, sum(self.unanswered), first_line=0)] if self.unanswered else []
         adds_up = answered + sum(out.rows for out in left_out) == source.rows
         return Source(source.rows, answered, left_out) if adds_up else None
 
@@ -236,8 +316,7 @@ class Run:
         if other.cases is not self.cases:
             return None
         if stated := self.cases.stated.only_right:
-            regrouped = any(len(sources) > 1 for _, sources in self.view.classes or ())
-            if regrouped or not self._shows_all_groups or self.removed != self.cases.origin.removed:
+            if self.regroups_classes or not self._shows_all_groups or self.view.cut or other.view.cut:
                 return None
             return Pairing(stated[self.view.model][other.view.model], stated[other.view.model][self.view.model])
         if not np.array_equal(self.predicted == ABSENT, other.predicted == ABSENT):
@@ -269,13 +348,15 @@ class Run:
 
     @cached_property
     def scores(self) -> Scores | None:
-        """None unless the model scored some case that is shown, and the view shows the two classes that they part."""
+        """The scores before any hand-over, if some case that is shown has one and the view shows their two classes."""
+        if self.view.cut:
+            return self.before_handover.scores
         scoring, scores = self.cases.scoring, self.model.scores
         if scores is None or scoring is None or len(self.labels) != 2 or {*self._shown_codes[:2].tolist()} != {0, 1}:
             return None
         if not self.matrix.total or (self.view.group is not None and self.cases.stated.groups_at is not None):
             return None
-        positive = int(self._shown_codes[scoring.positive])
+        positive = self.place_of(scoring.positive)
         sides = self._sides(self.predicted >= 0, positive)
         steps = Steps.of(*_parted(scores, sides), self._counts_in(sides), low=scoring.low, pooled=scoring.pooled)
         missed = self.unanswered or (0, 0)
@@ -283,7 +364,9 @@ class Run:
 
     @cached_property
     def second_score(self) -> SecondScore | None:
-        """Another model's scores against this one's, on the cases that both scored."""
+        """Another model's scores against this one's, on the cases that both scored. Ranked models have none."""
+        if self.view.cut or self.view.ranked:
+            return None if self.view.ranked else self.before_handover.second_score
         models, own, scoring = self.cases.models, self.scores, self.cases.scoring
         place = next((i for i, m in enumerate(models) if i != self.view.model and m.scores is not None), None)
         if own is None or scoring is None or place is None:

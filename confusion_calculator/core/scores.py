@@ -1,7 +1,7 @@
 """A model's scores for two classes, as the cases of each at every step of score."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
@@ -10,12 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from confusion_calculator.core.confidence import DECIMALS
 from confusion_calculator.core.matrix import Counts
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 # The positives' and the negatives'.
 Sides = tuple[Integers, Integers]
+# Probabilities this close to a cut of confidence are at it, once rounded.
+_ROUNDED_AWAY = 0.5 * 10.0**-DECIMALS
 
 
 class SecondScore(NamedTuple):
@@ -138,17 +141,21 @@ class Steps:
         fn, tn = positives - tp, negatives - fp
         return ((tn, fp), (fn, tp)) if positive else ((tp, fn), (fp, tn))
 
-    def pooled_into(self, number: int, threshold: float) -> "Steps":
-        """About this many steps, each with as small a share of either class as can be. `threshold` starts one."""
+    def pooled_into(self, number: int, threshold: float, cuts: Iterable[float] = ()) -> "Steps":
+        """About this many steps, each with as small a share of either class as can be. `threshold` starts one.
+
+        No step holds probabilities on both sides of one of the `cuts` of confidence, whichever class is predicted.
+        """
         shares = sum(flagged[:-1] / max(flagged[0], 1) for flagged in (self.hits, self.alarms))
         edges, cut = np.flatnonzero(np.diff(np.floor(shares * (number - 2) / 2), append=0)), self.step_at(threshold)
-        starts = np.unique(np.r_[0, cut, edges, len(self) - 1])
+        sides = [self.sign * side for each in cuts for side in (each, 1 - each)]
+        fences = np.unique(np.r_[-math.inf, np.add.outer(sides, [-_ROUNDED_AWAY, _ROUNDED_AWAY]).ravel()])
+        starts = np.unique(np.r_[0, cut, edges, np.searchsorted(self.values, fences), len(self) - 1])
         starts = starts[starts < len(self)]
-        belows = np.r_[-math.inf, self.values][starts]
-        values = np.array(
-            [_shortest(*ends) for ends in zip(belows.tolist(), self.values[starts].tolist(), strict=True)]
-        )
-        values[starts == cut] = self.sign * threshold
+        firsts = self.values[starts]
+        belows = np.maximum(np.r_[-math.inf, self.values][starts], fences[np.searchsorted(fences, firsts) - 1])
+        values = np.array([_shortest(*ends) for ends in zip(belows.tolist(), firsts.tolist(), strict=True)])
+        values[(starts == cut) & (belows < self.sign * threshold + 2 * _ROUNDED_AWAY)] = self.sign * threshold
         # The top score stays as it is, so that a threshold past it is known to flag nothing.
         values[-1] = self.values[-1]
         positives, negatives = (np.add.reduceat(side, starts) for side in (self.positives, self.negatives))

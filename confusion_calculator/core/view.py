@@ -29,6 +29,8 @@ class View:
     positive: int | None = None
     # True says that the classes are a scale in this order, False that their order was made up. None leaves it open.
     ordered: bool | None = None
+    # Cases with less confidence than this are handed over to a person, and so go unanswered.
+    cut: float = 0.0
 
     def classes_of(self, own: Sequence[str]) -> tuple[Class, ...]:
         return tuple(Class(name, (i,)) for i, name in enumerate(own)) if self.classes is None else self.classes

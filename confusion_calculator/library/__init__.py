@@ -2,7 +2,14 @@
 
 from confusion_calculator.library.checks import GateError
 from confusion_calculator.library.report import Report
-from confusion_calculator.library.sources import from_counts, from_file, from_frame, from_predictions, from_scores
+from confusion_calculator.library.sources import (
+    from_counts,
+    from_file,
+    from_frame,
+    from_predictions,
+    from_probabilities,
+    from_scores,
+)
 from confusion_calculator.stats.estimate import Estimate
 
 __all__ = [
@@ -13,5 +20,6 @@ __all__ = [
     "from_file",
     "from_frame",
     "from_predictions",
+    "from_probabilities",
     "from_scores",
 ]

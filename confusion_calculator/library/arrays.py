@@ -29,12 +29,12 @@ class Arrays:
 
     def labels(self, data: Any, role: str) -> Column:
         """An array of labels, once it is seen to line up."""
-        self._check(data, role, len(column := column_of(data, role)))
+        self.check(data, role, len(column := column_of(data, role)))
         return column
 
     def numbers(self, data: Any, role: str) -> Floats:
         """An array of numbers, once it is seen to line up."""
-        self._check(data, role, len(numbers := numbers_of(data, role)))
+        self.check(data, role, len(numbers := numbers_of(data, role)))
         return numbers
 
     def completed(self, cases: Cases, given: Mapping[str, Any]) -> Cases:
@@ -59,7 +59,8 @@ class Arrays:
                 design[role] = Given(title, codes, partial(_written, column)).rows(labelled)
         return with_design(cases, design)
 
-    def _check(self, data: Any, role: str, cases: int) -> None:
+    def check(self, data: Any, role: str, cases: int) -> None:
+        """Refuses data for so many cases unless it lines up."""
         if len(self.actual) != cases:
             raise InputError(
                 f"actual has {len(self.actual):,} labels and {role} has {cases:,}. "

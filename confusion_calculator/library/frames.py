@@ -28,7 +28,7 @@ def read_frame(frame: Any, truth: Input | None, options: ReadOptions) -> Reading
         reading = read_cases(CaseTable(grids[0], 0), options)
     if options.order or reading.run.cases.scoring or not reading.columns:
         return reading
-    names = [reading.columns.of(role)[0] for role in ("actual", "predicted")]
+    names = [reading.columns.of(role)[0] for role in ("actual", "predicted") if reading.columns.of(role)]
     typed = (_scale_of(CaseTable(grid, 0), name) for name in names for grid in grids)
     scale = tuple(map(name_of, next(filter(None, typed), ())))
     return in_order(reading, replace(options, order=scale)) if set(scale) >= set(reading.run.labels) else reading

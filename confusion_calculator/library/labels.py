@@ -35,7 +35,7 @@ def labelled_run(
     both = {"actual": arrays.actual, "predicted": arrays.labels(predicted, "predicted")}
     tally = Tally.of([column.codes for column in both.values()])
     entries = {role: column.take(tally.firsts) for role, column in both.items()}
-    used = {role: _used(column) for role, column in entries.items()}
+    used = {role: used_labels(column) for role, column in entries.items()}
     order, ordered = _classes(used, labels, scale, arrays.actual.scale or both["predicted"].scale)
     classes, places = _named(order), {label: i for i, label in enumerate(order)}
     truths, answers = (own.mapped([places.get(label, NO_ANSWER) for label in own.values]) for own in entries.values())
@@ -69,13 +69,19 @@ def _classes(
 
 def classes_of(actual: Column) -> dict[Hashable, str]:
     """Where the cases are all of one class, its opposite is the other."""
-    used = _used(actual)
+    used = used_labels(actual)
     if len(used) == 1:
         used.append(type(used[0])(not used[0]) if used[0] in (0, 1) else f"not {name_of(used[0])}")
     return _named(_found_classes({"actual": used, "predicted": []}, actual.scale))
 
 
-def _used(column: Column) -> list[Any]:
+def listed_classes(actual: Column, labels: Iterable[object]) -> dict[Hashable, str]:
+    """The name of each of these labels, which must hold all the actual ones."""
+    return _named(_listed_classes({"actual": used_labels(actual)}, labels, "labels"))
+
+
+def used_labels(column: Column) -> list[Any]:
+    """The labels that some case has."""
     return [label for label in dict.fromkeys(column.used()) if not is_missing(label)]
 
 

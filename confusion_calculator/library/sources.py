@@ -11,6 +11,8 @@ from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import parse_number
 from confusion_calculator.library.counts import scenario_of_counts
 from confusion_calculator.library.files import (
     Origin,
@@ -22,10 +24,12 @@ from confusion_calculator.library.files import (
     truth_in,
 )
 from confusion_calculator.library.labels import labelled_run
+from confusion_calculator.library.probabilities import probabilities_run
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among
 from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
+from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import name_of
@@ -67,6 +71,7 @@ def from_scores(
     threshold: float | None = None,
     second_scores: Iterable[object] | None = None,
     low_scores: bool = False,
+    handover: float | None = None,
     by: Iterable[object] | None = None,
     unit: Iterable[object] | None = None,
     weight: Iterable[object] | None = None,
@@ -83,8 +88,49 @@ def from_scores(
     models = {"scores": scores} | _given(second_scores=second_scores)
     others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
     run, notes = at_threshold(scored_run(actual, models, others, positive, low=low_scores), threshold)
-    unchosen = frozenset(["scores"] if threshold is None else [])
-    return Report(amended(Scenario(run, unchosen=unchosen), choices), notes)
+    notes += zeros_note(run, lambda row: f"in case {row + 1:,} of those with a label")
+    return Report(amended(_unchosen(run, threshold, handover), choices), notes)
+
+
+def from_probabilities(
+    actual: Any,
+    probabilities: Any,
+    *,
+    labels: Iterable[object] | None = None,
+    positive: object = None,
+    logits: bool = False,
+    threshold: float | None = None,
+    handover: float | None = None,
+    by: Iterable[object] | None = None,
+    unit: Iterable[object] | None = None,
+    weight: Iterable[object] | None = None,
+    stratum: Iterable[object] | None = None,
+    **options: object,
+) -> Report:
+    """The report on one actual label for each case and a probability for each class, as `predict_proba` gives them.
+
+    The likeliest class is the prediction, and a row of NaN is unanswered. A dict of such arrays is a ranking of models.
+
+    `labels` lists the columns' classes. Without it, a data frame's go by name, and an array's are the actual classes in
+    sorted order. `logits` takes logits or log-likelihoods. Cases with less confidence than `handover` go unanswered,
+    and `goal={"error": 0.01}` finds such a cut. The other keywords are as for `from_scores`.
+    """
+    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, classes, notes = probabilities_run(actual, probabilities, labels, others, positive, logits=logits)
+    if threshold is not None:
+        if run.cases.scoring is None:
+            raise InputError("A threshold needs two classes. Leave it out, or give handover=.", "threshold")
+        run, _ = at_threshold(run, threshold)
+    choices = _choices(options, positive, classes=classes)
+    return Report(amended(_unchosen(run, threshold, handover), choices), notes)
+
+
+def _unchosen(run: Run, threshold: float | None, handover: float | None) -> Scenario:
+    """The run with any hand-over, and with what was not given left for its goals and its ranking to choose."""
+    if handover is not None:
+        run = with_handover(run, parse_number(str(handover), "handover"))
+    given = {"scores": threshold, "handover": handover, "models": None}
+    return Scenario(run, unchosen=frozenset(key for key, value in given.items() if value is None))
 
 
 def from_counts(

@@ -54,15 +54,25 @@ ROLES = {
     "model": ColumnRole(
         "Models to rank",
         "model",
-        "Rank the models in these columns, or those that one column names.",
+        "Rank the models whose labels or scores are in these columns, or those that one column names.",
         ("second", "score", "second_score"),
         several=True,
     ),
     "score": ColumnRole(
-        "Scores", "score", "The column of scores, which takes the place of predicted labels.", ("second", "model")
+        "Scores",
+        "score",
+        "The column of scores, which takes the place of predicted labels.",
+        ("second", "model", "probability"),
     ),
     "second_score": ColumnRole(
         "Second scores", "second score", "A second model's scores for the same cases.", ("second", "model")
+    ),
+    "probability": ColumnRole(
+        "Probabilities",
+        "probabilities",
+        "Each class's column of probabilities or logits, a column of lists, or a confidence. Empty takes none.",
+        ("score", "second_score"),
+        several=True,
     ),
     "count": ColumnRole("Count", "count", "The column that says how many cases a row stands for, or empty."),
     "unit": ColumnRole(
@@ -107,6 +117,7 @@ class ReadOptions:
     count: str | None = _role("count")
     score: str | None = _role("score")
     second_score: str | None = _role("second_score")
+    probability: tuple[str, ...] = _role("probability")
     by: str | None = _role("by")
     model: tuple[str, ...] = _role("model")
     unit: str | None = _role("unit")
@@ -119,6 +130,12 @@ class ReadOptions:
     low_scores: bool | None = _option("switch", "", "Scores at the cut or below it are positive.", "cases")
     own_confidence: bool | None = _option(
         "switch", "", "Whether the score is the confidence in the predicted class.", "cases"
+    )
+    probability_class: tuple[str, ...] = _option(
+        "texts", "LABEL", "The class of each probability in turn, where no names tell.", "cases"
+    )
+    handover: str | None = _option(
+        "text", "NUMBER", "Hand the cases with less confidence than this to a person, as unanswered.", "cases"
     )
     order: tuple[str, ...] = _option("texts", "LABEL", "The classes are a scale: give each, from lowest to highest.")
     where: tuple[str, ...] = _option(
@@ -199,7 +216,8 @@ def _parsed(key: str, texts: Sequence[str]) -> Any:
         case "text":
             if key in ROLES and len(names := [*dict.fromkeys(filter(None, texts))]) > 1:
                 message = f"{key} takes one column, but was given {quoted(names[0])} and {quoted(names[1])}."
-                raise InputError(f"{message} Choose one, or join them into one column first.", key)
+                way = "give each as model, to rank them" if key == "score" else "join them into one column first"
+                raise InputError(f"{message} Choose one, or {way}.", key)
             return texts[-1]
         case "texts":
             return tuple(texts)

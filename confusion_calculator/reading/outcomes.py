@@ -58,7 +58,10 @@ class Columns:
     def taken(self) -> tuple[tuple[str, str], ...]:
         """What each column was taken for, and its name."""
         keys = [key for key in ROLES if key != "predicted" or self.predicted not in self.of("model")]
-        return tuple((ROLES[key].noun, name) for key in keys for name in self.of(key))
+        shown = {key: self.of(key) for key in keys}
+        if len(many := shown["probability"]) > 2:
+            shown["probability"] = (f"{many[0]} … {many[-1]}",)
+        return tuple((ROLES[key].noun, name) for key, names in shown.items() for name in names)
 
     def choosing(self, role: str, *names: str) -> dict[str, list[str]]:
         """The options to set so that a role has these columns, or none, and the others keep theirs if they can."""
@@ -74,6 +77,8 @@ class Columns:
         gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
         gone += ["threshold", "own_confidence"] if role == "score" else []
         gone += ["positive", "order"] if role == "actual" else []
+        gone += ["probability"] if role in ("actual", "predicted", "second", "model") else []
+        gone += ["probability_class", "handover"] if role in ("actual", "score", "probability") else []
         gone += ["bands"] if role == "by" else []
         gone += ["recode"] if role in ("actual", "predicted", "score") else []
         kept = {key: held or [""] for key, held in roles.items()}
@@ -152,7 +157,7 @@ class Reading:
     # What one of our own files carries: the query string with every setting in it.
     link: str | None = None
     positive: str | None = None
-    # As a scenario's: "models" and "scores", unless the options name the model or the threshold.
+    # As a scenario's: the analyses whose model, threshold or cut the options do not name.
     unchosen: frozenset[str] = frozenset()
 
     @property

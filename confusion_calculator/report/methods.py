@@ -41,7 +41,7 @@ def methods_paragraph(report: Report, more: Iterable[str] = ()) -> str:
         shown.add("kappa")
     v = Voice(report.results)
     parts = [*_cases(v), *_design(v), *_intervals(v, distinct(filter(shown.__contains__, EVERY_METRIC), scenario))]
-    return " ".join([*parts, *_tests(v, report), *(answer.method() for answer in answers)])
+    return " ".join([*parts, *_tests(v, report), *filter(None, (answer.method() for answer in answers))])
 
 
 def method_line(report: Report) -> str:

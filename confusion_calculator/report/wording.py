@@ -83,6 +83,8 @@ def _accuracy(_: Finding, v: _Voice) -> str:
     text = "{it} got {value} of {predictions} right{weighted} ({limits})."
     if v.results.population:
         text = "{it} gets {value} right at the real class sizes ({limits}), judged by {cases}."
+    elif missed and v.results.scenario.run.view.cut:
+        text = "{it} leaves {missed} of {cases} to a person. It was right on {value} of the rest{weighted} ({limits})."
     elif missed:
         text = (
             "{it} gave no prediction for {missed} of {cases}. It was right on {value} of the rest{weighted} ({limits})."
@@ -116,10 +118,17 @@ def _unanswered_class(f: Finding, v: _Voice) -> str:
     [i], run = f.classes, v.results.scenario.run
     part = f"{count(run.unanswered[i])} of" if v.tally.rows[i] else "any of"
     values = {"it": v.it, "part": part, "size": count(run.sizes[i]), "name": v.labels[i]}
+    if run.view.cut:
+        return v.say(
+            "{it} leaves {part} the {size} {name} cases to a person.",
+            **values | {"part": f"{count(run.unanswered[i])} of"},
+        )
     return v.say("{it} gave no prediction for {part} the {size} {name} cases.", **values)
 
 
 def _empty(_: Finding, v: _Voice) -> str:
+    if v.answered and v.results.scenario.run.view.cut:
+        return v.say("Every case is handed over to a person, so there is nothing to measure.")
     if v.answered:
         return v.say("The model gave no prediction for any case, so there is nothing to measure.")
     return v.say("There are no cases yet. Type or paste your counts, or try an example.")

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Axis
@@ -19,6 +19,15 @@ _SIZE_RULE = "must be 0, or a positive number from 1e-12 to 1e18."
 Size = Annotated[float, Meta(ge=0, le=SIZE_RANGE[1], extra={"out_of_range": f"A size {_SIZE_RULE}"})]
 _Share = Annotated[
     float, Meta(gt=0, le=1, extra={"out_of_range": "A goal's share is above 0 and at most 1, such as 0.9."})
+]
+ERROR_RANGE = (1e-6, 0.5)
+_Error = Annotated[
+    float,
+    Meta(
+        ge=ERROR_RANGE[0],
+        le=ERROR_RANGE[1],
+        extra={"out_of_range": "A goal for errors is from 1e-6 to 0.5, such as 0.01."},
+    ),
 ]
 _Cost = Annotated[
     float, Meta(ge=COST_RANGE[0], le=COST_RANGE[1], extra={"out_of_range": "A cost is a number from 1e-9 to 1e15."})
@@ -45,8 +54,24 @@ class Goal(Record, frozen=True, omit_defaults=True):
             raise InputError("A goal needs scores. Read a file with a column of them.", "goal")
         given = {key for key in self.__struct_fields__ if getattr(self, key) is not None}
         if given not in ({"recall"}, {"precision"}, {"miss_cost", "false_alarm_cost"}, {"best"}):
-            raise InputError("A goal is one of recall, precision, best, or miss_cost with false_alarm_cost.", "goal")
+            raise InputError(
+                "A goal is one of recall, precision, best, error, or miss_cost with false_alarm_cost.", "goal"
+            )
         return self
+
+
+class Goals(Goal, frozen=True, omit_defaults=True):
+    """A goal for the threshold of scores, or the `error` allowed among cases that are not handed over, or both."""
+
+    error: _Error | None = None
+
+    def parted(self, run: Run) -> tuple[Goal | None, float | None]:
+        """The threshold's goal and the hand-over's, once the run is seen to have what each needs."""
+        *of_scores, error = structs.astuple(self)
+        if error and not run.can_hand_over:
+            message = "A goal for errors needs probabilities, a score from 0 to 1, or a confidence in each prediction."
+            raise InputError(f"{message} Give them, and no second model to compare with.", "goal")
+        return None if error and not any(of_scores) else Goal(*of_scores).checked(run), error
 
 
 class Population(Record, frozen=True):

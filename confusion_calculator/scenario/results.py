@@ -62,7 +62,12 @@ class Results:
 
     def basis_of(self, other: "Results") -> str:
         """What a heading must add for the other's figures, as in "in this sample". Empty on the same basis."""
-        return self.apart(basis=other.subject.basis)
+        return self.apart(basis=other.subject.basis, handover=other.subject.handover)
+
+    @cached_property
+    def before_handover(self) -> "Results":
+        """The figures with every prediction kept."""
+        return calculate(self.scenario.viewed(cut=0.0)) if self.scenario.run.view.cut else self
 
     @property
     def tests_exactly(self) -> bool:

@@ -29,11 +29,13 @@ class Scenario:
     # It takes the place of the view's own rival.
     kept: Kept | None = None
     goal: Goal | None = None
+    # The share of errors that is allowed among the cases that are not handed over.
+    error_goal: float | None = None
     # What the groups are ordered by. Empty, or one that these classes do not have, stands for accuracy.
     group_metric: str = ""
     population: Population | None = None
     flagged: Flagged | None = None
-    # The analyses whose recommendation a reader is shown, since nobody chose a model ("models") or a cut ("scores").
+    # The analyses whose recommendation a reader is shown, since nobody chose their model or their cut.
     unchosen: frozenset[str] = frozenset()
 
     @property
@@ -69,6 +71,11 @@ class Scenario:
         return None if rival in (None, model) else Compared.of(*map(self.run.of_model, sorted((model, rival or 0))))
 
     @property
+    def is_comparing(self) -> bool:
+        """Whether it has a kept run or a rival, though their classes may not match."""
+        return self.kept is not None or self.run.view.rival is not None
+
+    @property
     def is_second(self) -> bool:
         """Whether the main run is model B of the comparison."""
         rival = self.run.view.rival
@@ -85,6 +92,13 @@ class Scenario:
     def picked_by_prediction(self) -> bool:
         """Whether the sample is biased until it is weighted to the real sizes of the predicted classes."""
         return self.population is not None and self.population.of == "predicted"
+
+    @property
+    def why_probabilities_wait(self) -> str:
+        """Why the probabilities cannot be judged or acted on in this view. Empty if they can."""
+        if self.population:
+            return "they were given for this sample's mix of classes, and not for the real class sizes"
+        return "they were given for classes that have been merged or removed" * self.run.regroups_classes
 
     def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
         """For this run, or another that has its classes."""

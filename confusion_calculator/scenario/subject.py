@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.schema import Record
 from confusion_calculator.core.typed import plain
@@ -30,6 +31,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
     group: str | None = None
     filter: str | None = None
     threshold: str | None = None
+    handover: str | None = None
     positive: str | None = None
     weighted: bool = False
     basis: Basis | None = None
@@ -47,6 +49,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
             "Group": self.group,
             "Filter": self.filter,
             "Threshold": self.threshold,
+            "Handed over": self.handover,
             "Figures": translated(", ".join(filter(None, terms)), vocabulary),
         }
         return [(name, text) for name, text in facts.items() if text]
@@ -55,6 +58,8 @@ class Subject(Record, frozen=True, omit_defaults=True):
         """What a heading must add for figures of this subject in a report of that one. Empty if they agree."""
         pairs = (self.basis, main.basis), (self.unanswered, main.unanswered)
         terms = [translated(_PHRASES[own], vocabulary) for own, other in pairs if own and own != other]
+        if main.handover and not self.handover:
+            terms.append("before the hand-over")
         if self.positive and self.positive != main.positive:
             terms.append(f"with {self.positive} as positive")
         return ", ".join(terms)
@@ -70,6 +75,7 @@ def subject_of(scenario: Scenario, basis: Basis) -> Subject:
         group=conditions_text([(grouping.column, group)]) if grouping and group is not None else None,
         filter=conditions_text(run.cases.origin.filters) or None,
         threshold=f"{run.name} at {plain(run.view.threshold)} or {side}" if scores else None,
+        handover=f"confidence under {cut_text(run.view.cut)}" if run.view.cut else None,
         positive=None if positive is None else run.labels[positive],
         weighted=run.cases.weighted,
         basis=basis if scenario.population else None,

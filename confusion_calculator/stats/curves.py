@@ -1,6 +1,7 @@
 """The areas under the ROC and precision-recall curves, with their intervals."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -93,14 +94,17 @@ def precision_limits(value: float, squares: float, positives: float, z: float) -
     return Limits(float(low), float(high), "Wilson, at the delta method's effective size")
 
 
-def portable(scores: Scores) -> Scores:
-    """Few enough steps for a page or a link, with the same counts at the threshold and nearly the same areas."""
+def portable(scores: Scores, cuts: Iterable[float] = ()) -> Scores:
+    """Few enough steps for a page or a link, with the same counts at the threshold and nearly the same areas.
+
+    The counts also stay the same at these cuts of confidence.
+    """
     steps = scores.steps
     if len(steps) <= (MOST_STEPS if steps.pooled else MOST_EXACT_STEPS):
         return scores
     area, precision = (_area(steps)[0], mean_precision(steps)) if all(steps.sizes) else (None, 0.0)
     for number in (MOST_EXACT_STEPS, 1400, 2000, MOST_STEPS):
-        pooled = steps.pooled_into(number, scores.threshold)
+        pooled = steps.pooled_into(number, scores.threshold, cuts)
         if area is None:
             return replace(scores, steps=pooled)
         shift = _area(pooled)[0] - area

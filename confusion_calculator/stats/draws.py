@@ -39,8 +39,9 @@ class Draws:
     Runs over the same cases share their `units`, and so can be set against each other unit by unit.
     """
 
-    def __init__(self, run: Run) -> None:
-        cases = thinned(run.cases, run.view.threshold)
+    def __init__(self, run: Run, *, every_row: bool = False) -> None:
+        """`every_row` is for values that a compact form does not keep."""
+        cases = run.cases if every_row else thinned(run.cases, run.view)
         self._given = run
         self.shown = run if cases is run.cases else Run(cases, run.view)
         # A compact form's totals are exact, unless it has pooled the scores.

@@ -181,7 +181,7 @@ class DesignCurves(Curves):
         run, shown = self.run, self._draws.shown
         place = next((i for i, m in enumerate(run.cases.models) if i != run.view.model and m.scores is not None), None)
         other = None if place is None else curves_of(run.of_model(place), self.level)
-        if place is None or other is None or not all(other.scores.steps.sizes):
+        if place is None or other is None or run.view.ranked or not all(other.scores.steps.sizes):
             return None
         both = (run.predicted >= 0) & (other.run.predicted >= 0)
         steps = [_weighed(each.run, each.counted, both).steps for each in (self, other)]
@@ -224,5 +224,6 @@ def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:
 
 
 def curves_of(run: Run, level: Level) -> Curves | None:
-    """None unless the run has scores."""
+    """The curves before any hand-over. None unless the run has scores."""
+    run = run.before_handover
     return (DesignCurves if run.cases.design else Curves)(run, run.scores, level) if run.scores else None

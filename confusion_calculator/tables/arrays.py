@@ -54,14 +54,33 @@ def numbers_of(data: Any, role: str) -> Floats:
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{role} must be a list, array or series with one number for each case.", role) from None
     if numbers.ndim == 0 or numbers.shape[1:] not in ((), (1,)):
-        raise InputError(f"{role} has the shape {numbers.shape}. Give the positive class's column alone.", role)
+        raise InputError(
+            f"{role} has the shape {numbers.shape}. Give the positive class's column alone, or give them all to "
+            "from_probabilities.",
+            role,
+        )
     return numbers.ravel()
+
+
+def table_of_numbers(data: Any, role: str) -> Floats:
+    """The numbers in an array, a data frame or nested lists, with a row for each case. A missing one is NaN."""
+    try:
+        if is_a(data, "pandas", "DataFrame"):
+            data = data.to_numpy(dtype=np.float64, na_value=np.nan)
+        elif is_a(data, "pandas", "Series") or is_a(data, "polars", "Series"):
+            data = data.to_list()
+        table = np.ma.filled(np.ma.asarray(data, dtype=np.float64), np.nan)
+    except (TypeError, ValueError, OverflowError):
+        table = np.zeros(())
+    if table.ndim not in (1, 2) or not table.size:
+        raise InputError(f"{role} must be an array with a row for each case, and a number for each class.", role)
+    return np.asarray(table).reshape(len(table), -1)
 
 
 def _not_labels(role: str, what: str) -> InputError:
     return InputError(
-        f"{role} {what}, but each case needs a single label. For one-hot rows or a probability for each class, "
-        f"take each row's largest with numpy.argmax({role}, axis=1).",
+        f"{role} {what}, but each case needs a single label. Give a probability for each class to from_probabilities. "
+        f"For one-hot rows, take each row's largest with numpy.argmax({role}, axis=1).",
         role,
     )
 

@@ -23,10 +23,11 @@ from arro3.core import (
 )
 from numpy.typing import NDArray
 
-from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.tables.cells import PADDING, Cells
 from confusion_calculator.tables.column import Column, Values, factorized
+from confusion_calculator.tables.lists import joined, list_text
 from confusion_calculator.tables.rows import DEEPEST_FIELD, NESTED, Typed
 from confusion_calculator.tables.table import Piece, Selection
 
@@ -140,7 +141,9 @@ class Leaf(NamedTuple):
         return [tidy(text or "") for text in _printed(values)]
 
     def _nested(self, values: Array) -> list[str]:
-        """A list of one value is that value, as it is in JSON."""
+        """A list of one value is that value, and one of numbers has them written out, as in JSON."""
+        if DataType.is_fixed_size_list(values.type) and (item := values.type.value_field):
+            values = cast(values, DataType.list(item))
         texts = ["" if blank else NESTED for blank in is_null(values).to_pylist()]
         if DataType.is_list(values.type) or DataType.is_large_list(values.type):
             offsets = list_offsets(values).to_numpy()
@@ -148,6 +151,20 @@ class Leaf(NamedTuple):
             items = take(list_flatten(values), Array.from_numpy(offsets[single] - offsets[0]))
             for i, text in zip(single.tolist(), self._replace(field=items.field).texts(items), strict=True):
                 texts[i] = texts[i] and text
+            sizes = np.diff(offsets)
+            several = np.flatnonzero((sizes > 1) & (sizes <= MAX_CLASSES)).tolist()
+            if several and DataType.is_numeric(items.type):
+                numbers, ends = (
+                    [text or "nan" for text in _printed(list_flatten(values))],
+                    (offsets - offsets[0]).tolist(),
+                )
+                for i in several:
+                    texts[i] = texts[i] and joined(numbers[ends[i] : ends[i + 1]])
+            elif several and DataType.is_list(items.type):
+                for i, nested in zip(
+                    several, take(values, Array.from_numpy(np.array(several))).to_pylist(), strict=True
+                ):
+                    texts[i] = texts[i] and list_text(nested)
         return texts
 
 

@@ -14,6 +14,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.tables.arrays import column_of, numbers_of
 from confusion_calculator.tables.cells import Places
 from confusion_calculator.tables.column import Column, Values
+from confusion_calculator.tables.lists import list_text
 from confusion_calculator.tables.rows import NESTED, Typed
 from confusion_calculator.tables.table import Piece, Selection, Table
 from confusion_calculator.tables.values import is_a, is_missing, name_of
@@ -91,7 +92,9 @@ def _values_of(series: Any) -> Values:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list | tuple | set | frozenset | dict | np.ndarray) or is_a(value, "polars", "Series"):
+    if isinstance(value, list | tuple | np.ndarray) or is_a(value, "polars", "Series"):
+        return list_text(np.atleast_1d(value).tolist() if isinstance(value, np.ndarray) else list(value))
+    if isinstance(value, set | frozenset | dict):
         return NESTED
     if is_missing(value):
         return ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.tables.lists import list_text
 from confusion_calculator.tables.rows import DEEPEST_FIELD, MAX_COLUMNS, NESTED, Row, Typed, cell_text
 
 Record = dict[Any, Any]
@@ -76,4 +77,6 @@ def flat(record: Record, depth: int = DEEPEST_FIELD) -> dict[str, str]:
 
 
 def cell_of(value: Any, nothing: str = "null") -> str:
-    return NESTED if isinstance(value, list | tuple | dict) else nothing if value is None else cell_text(value)
+    if isinstance(value, list | tuple):
+        return list_text(value)
+    return NESTED if isinstance(value, dict) else nothing if value is None else cell_text(value)

@@ -54,7 +54,7 @@ class Selection:
 
 # Goes through a source from its first row, for the columns at these places.
 Parser = Callable[[Sequence[int], Selection], Iterable[Piece]]
-# Turns a piece's values into a number for each row.
+# Turns a piece's values into a number for each row, or into a row of them.
 Conversion = Callable[[Values], NDArray[Any]]
 
 
@@ -186,8 +186,8 @@ class _Growing:
     def add(self, numbers: NDArray[Any]) -> None:
         kind, end = np.promote_types(self._room.dtype, numbers.dtype), self._size + len(numbers)
         if kind != self._room.dtype or end > len(self._room):
-            known, self._room = self.whole(), np.empty(2 * end, dtype=kind)
-            self._room[: self._size] = known
+            known, self._room = self.whole(), np.empty((2 * end, *numbers.shape[1:]), dtype=kind)
+            self._room[: self._size] = known if self._size else 0
         self._room[self._size : end], self._size = numbers, end
 
     def whole(self) -> NDArray[Any]:

@@ -1,5 +1,5 @@
 // Changes that redraw the form, and the typing between them.
-import { byId, field, followThreshold, form, on, position, recordOpenSections, snapshot } from "./dom.js";
+import { byId, field, followThreshold, form, gridSize, gridWidth, on, position, recordOpenSections, snapshot } from "./dom.js";
 import { afterPaint, callOffRefresh, refresh, setAddress, showFailure } from "./live.js";
 import { paint, paintMenus, state } from "./paint.js";
 import { currentReading, showReading } from "./reading.js";
@@ -71,7 +71,7 @@ export async function exchange(url, body, options = {}) {
     if (!input || (position(old) && !keepGridTyping)) continue;
     Object.assign(input, { value: old.value, checked: old.checked });
     input.toggleAttribute("data-touched", "touched" in old.dataset);
-    if (old.closest("#threshold, #grid")) followThreshold(!position(old));
+    if (old.closest(".threshold, #grid")) followThreshold(!position(old));
     if (old === focused && old.selectionStart != null) input.setSelectionRange(old.selectionStart, old.selectionEnd);
   }
   afterPaint();
@@ -140,7 +140,7 @@ async function takeBack(pile) {
 
 /** A choice needs a redraw. If that fails, it follows the first reply that gets through. */
 function noteTyping(input) {
-  for (const typed of watchers) typed.add(input.closest("#threshold") ? byId("scores-threshold") : input);
+  for (const typed of watchers) typed.add(input.closest(".threshold")?.querySelector("[name]") ?? input);
   if (position(input)?.[1] >= 0) followThreshold(false);
   if (!input.matches("[data-choice], #show")) return refresh();
   input.dataset.touched = "";
@@ -162,7 +162,9 @@ export function startActions() {
     else if (!input.closest(".rearrange, #find")) noteTyping(input);
   });
 
-  form.addEventListener("replied", () => form.querySelector("[data-touched]") && setTimeout(press, 0, "redraw"));
+  // Opening the hand-over adds a column to the grid.
+  const lacksBoxes = () => byId("grid") && state.heat.length > gridSize() * gridWidth();
+  form.addEventListener("replied", () => (form.querySelector("[data-touched]") || lacksBoxes()) && setTimeout(press, 0, "redraw"));
   on("click", "#close-many", (_, event) => {
     if (!piles.undo.length) return;
     event.preventDefault();

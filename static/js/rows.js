@@ -85,7 +85,7 @@ on("click", "[data-cell]", ({ dataset }) => {
   showSelected();
   place.scrollIntoView({ block: "nearest" });
 });
-form.addEventListener("input", ({ target }) => target.closest("#editor") && forgetRows());
+form.addEventListener("input", ({ target }) => target.closest("#editor, .threshold") && forgetRows());
 new MutationObserver(forgetRows).observe(byId("editor"), { childList: true });
 on("click", "[data-steps]", forgetRows);
 on("keydown", "[data-steps]", forgetRows);

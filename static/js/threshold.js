@@ -1,4 +1,4 @@
-// The threshold's slider, its box and the plots. Each sets the box, and the reply fills the grid.
+// The sliders of the threshold and of the hand-over, their boxes and the plots. Each sets a box, and the reply fills the grid.
 import { byId, followThreshold, form, on, snapshot } from "./dom.js";
 import { refresh } from "./live.js";
 import { currentReading } from "./reading.js";
@@ -8,24 +8,27 @@ const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown
 // The control that was moved last. A run of its moves is one step for Undo.
 let moving = null;
 
-/** For each of the slider's stops: its threshold in "stops", and its step of the scores in "at". */
-const listed = (name) => byId("threshold").dataset[name].split(" ");
+/** A slider's wrapper has, for each stop, its value in "stops". The threshold's has its step of the scores in "at". */
+const listed = (wrapper, name) => wrapper.dataset[name].split(" ");
+const partsOf = (wrapper) => wrapper.querySelectorAll("input");
 
 function beginMove(control) {
   if (moving !== control) remember({ before: snapshot(), after: snapshot(), reading: currentReading() });
   moving = control;
 }
 
-function follow(stop) {
-  delete byId("scores-threshold").dataset.unchosen;
-  Object.assign(byId("threshold-slider"), { value: stop, ariaValueText: byId("scores-threshold").value });
+function follow(wrapper, stop) {
+  const [slider, box] = partsOf(wrapper);
+  delete box.dataset.unchosen;
+  Object.assign(slider, { value: stop, ariaValueText: box.value });
   followThreshold(true);
 }
 
 function moveTo(stop, control) {
+  const wrapper = control.closest(".threshold") ?? byId("threshold");
   beginMove(control);
-  byId("scores-threshold").value = listed("stops")[stop];
-  follow(stop);
+  partsOf(wrapper)[1].value = listed(wrapper, "stops")[stop];
+  follow(wrapper, stop);
 }
 
 function nearest(texts, number) {
@@ -33,9 +36,10 @@ function nearest(texts, number) {
   return distances.indexOf(Math.min(...distances));
 }
 
-function typed({ value }) {
-  const stop = nearest(listed("stops"), Number(value.replace("−", "-") || NaN));
-  follow(stop < 0 ? byId("threshold-slider").value : stop);
+function typed(wrapper) {
+  const [slider, { value }] = partsOf(wrapper);
+  const stop = nearest(listed(wrapper, "stops"), Number(value.replace("−", "-") || NaN));
+  follow(wrapper, stop < 0 ? slider.value : stop);
 }
 
 /** The step of the plot's point that is nearest to a click. A plot of scores has only a left and a right. */
@@ -48,19 +52,19 @@ function clickedStep(plot, { clientX, clientY }) {
 }
 
 export function startThreshold() {
-  on("beforeinput", "#scores-threshold", beginMove);
-  on("focusout", "#threshold input, [data-steps]", () => (moving = null));
+  on("beforeinput", ".threshold [name]", beginMove);
+  on("focusout", ".threshold input, [data-steps]", () => (moving = null));
   // Before the form's own handler, which posts the boxes that this fills.
   form.addEventListener(
     "input",
     ({ target }) => {
-      if (target.id === "threshold-slider") moveTo(+target.value, target);
-      if (target.id === "scores-threshold") typed(target);
+      if (target.matches(".threshold [type=range]")) moveTo(+target.value, target);
+      else if (target.matches(".threshold input")) typed(target.closest(".threshold"));
     },
     true,
   );
   on("click", "[data-steps]", (plot, event) => {
-    moveTo(nearest(listed("at"), clickedStep(plot, event)), plot);
+    moveTo(nearest(listed(byId("threshold"), "at"), clickedStep(plot, event)), plot);
     refresh();
   });
   on("keydown", "[data-steps]", (plot, event) => {

@@ -31,8 +31,8 @@ def expected(cases, view):
 @pytest.mark.parametrize("scored", [False, True])
 def test_a_compact_form_keeps_counts_values_and_errors(roles, scored):
     cases, view = drawn(1, 4000, roles=roles, scored=scored), View(threshold=0.4)
-    small = check_design(compact(cases, 4000, 0.4))
-    smaller = check_design(compact(small, 2000, 0.4))
+    small = check_design(compact(cases, 4000, View(threshold=0.4)))
+    smaller = check_design(compact(small, 2000, View(threshold=0.4)))
     assert len(small) <= 4000
     assert len(smaller) <= 2100
     for form in (small, smaller):

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import GenericAlias
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
+from confusion_calculator.analyses.models.losses import Losses, PairedFigure
 from confusion_calculator.analyses.models.ranking import Place, Ranking, Standing
 from confusion_calculator.answers import formatting, structs
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of
@@ -33,6 +34,8 @@ from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.subject import Basis
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.losses import NAMES
+from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure_sample
 from confusion_calculator.stats.tally import Tally
 
@@ -63,6 +66,8 @@ class RankingReport(Record, frozen=True):
     summary: str
     best_first: list[str]
     paired: bool
+    # Given where it is not accuracy.
+    by: Literal["brier", "auc"] | UnsetType = UNSET
     basis: Basis | UnsetType = UNSET
 
 
@@ -79,7 +84,15 @@ class _Ranked(Record, frozen=True):
 
 
 _SHAPE = structs.MetricsShape("ModelClass", [(key, Whole) for key in CLASS_COUNTS])
-ModelReport = structs.record("ModelReport", [*_SHAPE.fields, ("unanswered", list[Whole] | UnsetType, UNSET)], _Ranked)
+ModelReport = structs.record(
+    "ModelReport",
+    [
+        *_SHAPE.fields,
+        ("unanswered", list[Whole] | UnsetType, UNSET),
+        *((key, PairedFigure | UnsetType, UNSET) for key in ("brier", "log_loss", "auc")),
+    ],
+    _Ranked,
+)
 
 
 _STANDINGS: dict[Standing, str] = {
@@ -105,26 +118,29 @@ class ModelsAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "ModelsAnswer | None":
-        run = results.scenario.run
+        run = results.scenario.run.before_handover
         return cls(list(map(run.of_model, run.view.ranked)), results) if run.view.ranked else None
 
     @classmethod
     def recommended(cls, scenario: Scenario) -> Scenario:
         run = scenario.run
-        if scenario.compared:
+        if scenario.compared or run.view.cut:
             return scenario
         return replace(scenario, run=Ranking(list(map(run.of_model, run.view.ranked)), scenario).best)
 
     def __init__(self, runs: Sequence[Run], results: Results) -> None:
+        main, results = results, results.before_handover
         weighted = list(filter(None, map(results.alike, runs)))
         runs, self.results = (weighted, results) if len(weighted) == len(runs) else (runs, results.in_sample)
         self.runs, self.scenario, self.voice = runs, results.scenario, Voice(self.results)
-        self.apart, self.ranking = results.basis_of(self.results), Ranking(runs, self.scenario)
+        self.apart, self.ranking = main.basis_of(self.results), Ranking(runs, self.scenario)
         self.rows = [self._row(runs[place.model], place) for place in self.ranking.places()]
         self.unpaired = [row for row in self.rows[1:] if not self.rows[0].run.alongside(row.run)]
-        self.paired = not self.unpaired
+        self.losses, self.by_losses = self.ranking.losses, self.ranking.by_losses
+        self.paired = bool(self.by_losses) or not self.unpaired
         self.silent = [row for row in self.rows if row.run.unanswered]
-        self.figures = [f for f in headline(self.scenario) if f.metric.key not in ("accuracy", "baseline_accuracy")]
+        shown = ("baseline_accuracy",) if self.by_losses else ("baseline_accuracy", "accuracy")
+        self.figures = [f for f in headline(self.scenario) if f.metric.key not in shown]
         self.sentences = tuple(self._sentences())
 
     def _row(self, run: Run, place: Place) -> Row:
@@ -145,17 +161,38 @@ class ModelsAnswer(Answer):
         behind, trades, near = (
             [row for row in self.rows if row.place.standing == each] for each in ("behind", "trade", "near")
         )
-        lead = "shares the highest" if self.rows[1].place.rank == 1 else "has the highest"
-        yield (
-            f"Of {v.counted(len(self.rows), 'model')}, {_names([best])} {lead} {v.term('accuracy')}{self._terms}, "
-            f"{formatting.figure(best.accuracy, 'percent')}."
-        )
+        has, models = "shares" if self.rows[1].place.rank == 1 else "has", v.counted(len(self.rows), "model")
+        merit = self.by_losses.superlative if self.by_losses else f"highest {v.term('accuracy')}{self._terms}"
+        yield f"Of {models}, {_names([best])} {has} the {merit}, {formatting.figure(*self._ranked_figure(best))}."
         if near:
             yield f"There is no clear difference from {_names(near)}."
         if trades:
             yield v.say("It is a trade against {names}, better at some classes: compare them.", names=_names(trades))
         if behind:
             yield f"It is ahead of {_names(behind) if near or trades else 'every other'} by more than chance."
+        if self.losses:
+            yield from self._on_losses(self.losses)
+        if not self.by_losses:
+            yield from self._on_the_cases()
+
+    def _ranked_figure(self, row: Row) -> tuple[Estimate, Style]:
+        """The figure that a model is ranked by, and its style."""
+        if losses := self.by_losses:
+            return losses.paired(row.index, losses.key).figure, "score"
+        return row.accuracy, "percent"
+
+    def _on_losses(self, losses: Losses) -> Iterator[str]:
+        v, first, cases = self.voice, losses.order[0], losses.standings.cases
+        if not self.by_losses:
+            figure = formatting.figure(losses.paired(first, losses.key).figure, "score")
+            name = quoted(losses.names[first], MAX_NAME_LENGTH)
+            yield f"By its probabilities, {name} has the {losses.superlative}, {figure}."
+        if self.silent or cases < min(run.matrix.total for run in self.runs):
+            yield v.say("That is on the {cases} that every model scored.", cases=v.counted(cases, "case"))
+
+    def _on_the_cases(self) -> Iterator[str]:
+        """What a ranking by accuracy must say of unanswered cases, and of models whose cases differ."""
+        v = self.voice
         if self.silent:
             yield v.say(
                 "{names} left {cases} without a prediction, which the ranking counts as wrong.",
@@ -209,22 +246,28 @@ class ModelsAnswer(Answer):
         return metric_name("accuracy", self.scenario) + self._terms
 
     def _standing(self, row: Row) -> str:
-        return self.voice.say(_STANDINGS[row.place.standing])
+        is_best = self.by_losses and row.place.standing == "best"
+        return "The best" if is_best else self.voice.say(_STANDINGS[row.place.standing])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
         say, name = self.voice.say, self._accuracy_name
         if not self.rows[0].accuracy.defined:
             return
-        marks = [{"plain" if row.behind_best else "main": row.accuracy} for row in self.rows]
-        plot = interval_chart(marks, percent_tick, {"main": "The best, or not behind it", "plain": "Behind the best"})
+        marks = [{"plain" if row.behind_best else "main": self._ranked_figure(row)[0]} for row in self.rows]
+        tick = "{:.6g}".format if self.by_losses else percent_tick
+        plot = interval_chart(marks, tick, {"main": "The best, or not behind it", "plain": "Behind the best"})
         rows: list[list[Cell]] = []
         for row in self.rows:
             test = f" ({formatting.p_value(row.place.p_value or 0)})" if row.behind_best else ""
-            accuracy = Value(row.accuracy, "percent")
-            rows.append([row.name, str(row.place.rank), accuracy, self._standing(row) + test])
+            rows.append([row.name, str(row.place.rank), Value(*self._ranked_figure(row)), self._standing(row) + test])
         yield Table(
             say("The models, best first"),
-            [say("Model"), "Rank", Name("accuracy", name), "Against the best"],
+            [
+                say("Model"),
+                "Rank",
+                NAMES[self.by_losses.key] if self.by_losses else Name("accuracy", name),
+                "Against the best",
+            ],
             rows,
             plot=plot,
             plotted=2,
@@ -233,6 +276,7 @@ class ModelsAnswer(Answer):
         if self.paired:
             remark += " The tests use the pairing, so a model can be behind although its interval overlaps the best's."
         yield Remark(say(remark))
+        yield from self.losses.tables() if self.losses else ()
         rows = [
             [
                 row.name,
@@ -241,6 +285,7 @@ class ModelsAnswer(Answer):
             for row, own in zip(self.rows, self._shown, strict=True)
         ]
         title = "Other metrics of each model" + (", on the cases that it answered" if self.silent else "")
+        title += ", each at a threshold of its own" * (len({run.view.threshold for run in self.runs}) > 1)
         yield Table(say(title), [say("Model"), *map(name_of, self.figures)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
@@ -271,8 +316,16 @@ class ModelsAnswer(Answer):
         yield Sheet("Model metrics", "Other metrics of each model", header, rows)
         rows = filled_cells((run.name, run) for run in self.runs)
         yield Sheet("Model counts", "The cells of each model", ["Model", "Actual", "Predicted", "Cases"], rows)
+        if self.losses:
+            yield self.losses.sheet()
 
     def method(self) -> str:
+        if losses := self.by_losses:
+            return self.voice.say(
+                f"Models were ranked by their {NAMES[losses.key]} on the cases that all had scored, and compared with "
+                "the best by a paired t test, one-sided, with Bonferroni's correction for the choice of the best and "
+                "Holm's for the number of models."
+            )
         test = "McNemar's exact test" if self.paired else "Fisher's exact test for independent samples"
         test = (
             test if self.paired or self.ranking.same_mix else "a normal test at the class mix of all samples together"
@@ -297,6 +350,7 @@ class ModelsAnswer(Answer):
             behind_best=row.behind_best,
             p_value=row.place.p_value,
             unanswered=list(row.run.unanswered) or UNSET,
+            **({key: self.losses.paired(row.index, key) for key in self.losses.keys} if self.losses else {}),
             **_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
         )
 
@@ -304,6 +358,10 @@ class ModelsAnswer(Answer):
         return {
             "models": [self._model_report(row) for row in sorted(self.rows, key=lambda row: row.index)],
             "ranking": RankingReport(
-                self.text, [row.name for row in self.rows], self.paired, self.results.subject.basis or UNSET
+                self.text,
+                [row.name for row in self.rows],
+                self.paired,
+                self.by_losses.key if self.by_losses else UNSET,
+                self.results.subject.basis or UNSET,
             ),
         }

@@ -1,4 +1,4 @@
-"""Models in order of accuracy at a common class mix, each tested against the first."""
+"""Models in order of accuracy at a common class mix, or of their losses, each tested against the first."""
 
 import math
 from collections.abc import Sequence
@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 
 from confusion_calculator.analyses.comparison.differences import compare
 from confusion_calculator.analyses.comparison.verdict import judge
+from confusion_calculator.analyses.models.losses import Losses
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.assessing import standings_of
 from confusion_calculator.stats.contrasts import chance_of_so_few, holm, mean_gap, share_at_mix, share_of
 from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix, pooled
@@ -44,16 +46,23 @@ class Ranking:
         # The cases of all models together, in each class that all of them have.
         self.mix = {i: total for i, total in enumerate(totals) if total and all(own[i].weight for own in judged)}
         self.unshared = [i for i, total in enumerate(totals) if total and i not in self.mix]
+        standings = None if scenario.population else standings_of(scenario.run)
+        self.losses = standings and Losses(standings, [run.name for run in runs], scenario.settings)
+        # The same, if the order is theirs.
+        self.by_losses = self.losses if standings and standings.by != "accuracy" else None
+        self._merits: Sequence[float | Fraction] = (
+            self.by_losses.merits if self.by_losses else list(map(self._share, self.hits))
+        )
 
     @property
     def best(self) -> Run:
-        """The most accurate model, and of equal ones the first."""
-        return self.runs[max(range(len(self.runs)), key=lambda i: self._share(self.hits[i]))]
+        """The best model, and of equal ones the first."""
+        return self.runs[max(range(len(self.runs)), key=self._merits.__getitem__)]
 
     def places(self) -> list[Place]:
         """The best first."""
-        shares = list(map(self._share, self.hits))
-        best, *others = order = sorted(range(len(shares)), key=lambda i: -shares[i])
+        shares, merits = list(map(self._share, self.hits)), self._merits
+        best, *others = order = sorted(range(len(shares)), key=lambda i: -merits[i])
         # Any of the others could have come first, and any of all could have been the one that is tested.
         chances = {i: len(others) * self._chance(i, best) for i in others if shares[i] >= 0}
         p_values = holm(chances, len(order))
@@ -63,12 +72,12 @@ class Ranking:
                 return "best" if shares[i] >= 0 else "no cases"
             if p_values[i] > min(2 * self.level.tail, 0.05):
                 return "near"
-            return "trade" if self._is_a_trade(self.runs[i], self.runs[best]) else "behind"
+            return "trade" if not self.by_losses and self._is_a_trade(self.runs[i], self.runs[best]) else "behind"
 
         return [
             Place(
                 i,
-                1 + sum(s > shares[i] for s in shares),
+                1 + sum(merit > merits[i] for merit in merits),
                 self._accuracy(self.hits[i], shares[i]),
                 standing(i),
                 p_values.get(i),
@@ -101,6 +110,8 @@ class Ranking:
 
     def _chance(self, model: int, best: int) -> float:
         """That the best would lead by so much, one-sided."""
+        if self.by_losses:
+            return self.by_losses.p_value(model)
         runs, own, theirs = self.runs[best].alongside(self.runs[model]), self.hits[model], self.hits[best]
         if runs and (paired := paired_cases(*runs, runs[0].pairing(runs[1]))):
             return paired.chance_behind()

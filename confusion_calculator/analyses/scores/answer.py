@@ -70,7 +70,8 @@ class ScoresAnswer(Answer):
         return scenario.viewed(threshold=float(wording.threshold(curves.counted, search.own_step(search.choice))))
 
     def __init__(self, curves: Curves, results: Results) -> None:
-        self.apart, results = results.basis_of(results.in_sample), results.in_sample
+        own = results.before_handover.in_sample
+        self.apart, results = results.basis_of(own), own
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
         self.scores, self.search = curves.scores, Search(curves, results.scenario)
         self.auc, self.average_precision = curves.auc, curves.average_precision
@@ -208,6 +209,8 @@ class ScoresAnswer(Answer):
         safe = (
             " The threshold for new cases is an order statistic of the positives' scores, by the exact binomial bound."
         )
+        if self.goal and self.goal.precision:
+            safe = " The threshold for new cases is the most lenient whose flagged cases pass an exact binomial test."
         safe = f"{safe[:-1]} at their effective number." if self.results.extent else safe
         return said + (safe if self.search.safe_choice is not None else "")
 
@@ -227,7 +230,7 @@ class ScoresAnswer(Answer):
             }
         if self.goal:
             more |= {"choice": cut(search.choice)} | (
-                {"safe_choice": cut(search.safe_choice)} if self.goal.recall else {}
+                {"safe_choice": cut(search.safe_choice)} if self.goal.recall or self.goal.precision else {}
             )
         areas = estimate_with_error(self.auc), self.average_precision
         positive = self.results.labels[scores.positive]

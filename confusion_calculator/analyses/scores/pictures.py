@@ -7,8 +7,8 @@ import numpy as np
 from confusion_calculator.analyses.scores.goals import precisions
 from confusion_calculator.answers.charts import Tick
 from confusion_calculator.answers.formatting import percent
-from confusion_calculator.answers.plots import Plot
-from confusion_calculator.core.scores import Floats, Integers, Scores
+from confusion_calculator.answers.plots import SHARES_ACROSS, SHARES_UP, Plot, points_of
+from confusion_calculator.core.scores import Integers, Scores
 
 _POINTS = 120
 _BARS = 20
@@ -16,13 +16,6 @@ _BARS = 20
 _TAIL = 0.005
 # Keeps a round score such as 0.15 out of the bar below its own.
 _ROUNDING = 1e-9
-_ACROSS = [Tick(at, f"{at}%") for at in (0, 25, 50, 75, 100)]
-_UP = [Tick(100 - at, f"{at}%") for at in (0, 25, 50, 75, 100)]
-
-
-def _points(across: Floats, up: Floats) -> str:
-    """From shares of the width and of the height."""
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip((100 * across).tolist(), (100 - 100 * up).tolist(), strict=True))
 
 
 def _spread(scores: Scores) -> Integers:
@@ -40,10 +33,12 @@ def roc(scores: Scores, recall_name: str) -> Plot:
     description = (
         f"ROC curve. At this threshold, {recall_name} is {percent(y)} and the false positive rate {percent(x)}."
     )
-    lines = {"main": _points(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
+    lines = {"main": points_of(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
     mark = round(100 * x, 1), round(100 - 100 * y, 1)
     up = recall_name[0].upper() + recall_name[1:]
-    return Plot("ROC curve", description, lines, "False positive rate", up, _ACROSS, _UP, mark, shown.tolist(), {})
+    return Plot(
+        "ROC curve", description, lines, "False positive rate", up, SHARES_ACROSS, SHARES_UP, mark, shown.tolist()
+    )
 
 
 def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
@@ -59,9 +54,11 @@ def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
             f"Precision-recall curve. At this threshold, {names[0]} is {percent(y)} and {names[1]} {percent(x)}."
         )
         mark = round(100 * x, 1), round(100 - 100 * y, 1)
-    lines = {"main": _points(hits[shown], found[shown]), "plain": f"0,{chance} 100,{chance}"}
+    lines = {"main": points_of(hits[shown], found[shown]), "plain": f"0,{chance} 100,{chance}"}
     up, across = (name[0].upper() + name[1:] for name in names)
-    return Plot("Precision-recall curve", description, lines, across, up, _ACROSS, _UP, mark, shown.tolist(), {})
+    return Plot(
+        "Precision-recall curve", description, lines, across, up, SHARES_ACROSS, SHARES_UP, mark, shown.tolist()
+    )
 
 
 def _usual_range(scores: Scores) -> list[float]:
@@ -91,7 +88,7 @@ def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
     tallest = math.ceil(10 * max(map(np.max, heights))) / 10
     edges = np.repeat(np.arange(_BARS + 1) / _BARS, 2)
     lines = {
-        series: _points(edges, np.r_[0, np.repeat(height, 2), 0] / tallest)
+        series: points_of(edges, np.r_[0, np.repeat(height, 2), 0] / tallest)
         for series, height in zip(("main", "second"), heights, strict=True)
     }
     return Plot(

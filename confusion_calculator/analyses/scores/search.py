@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from confusion_calculator.analyses.scores import goals
 from confusion_calculator.core.cases import Scoring
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats import safe_cuts
 from confusion_calculator.stats.scored import Curves, curves_of
 
 
@@ -27,11 +29,31 @@ class Search:
             self.prevalence = population.sizes[self.scores.positive] / sum(population.sizes)
         self.choice = self.safe_choice = None
         self.positives_worth = 0.0
+        # Where no step keeps a precision on new cases, how many times as many cases would give one.
+        self.times_as_many: float | None = None
         if goal and all(self.scores.steps.sizes):
             self.choice = goals.chosen_step(self.scores, goal, self.prevalence)
             if goal.recall:
                 self.positives_worth = self.curves.positives_worth(self.choice or 0, 1 - confidence)
                 self.safe_choice = goals.safe_step(self.scores, goal.recall, confidence, self.positives_worth)
+
+            elif goal.precision and self.choice is not None:
+                self._keep_precision(goal.precision, self.choice, confidence)
+
+    def _keep_precision(self, precision: float, choice: int, confidence: float) -> None:
+        """Finds the step that keeps a precision on new cases, for which a false alarm is an error."""
+        steps, (positives, negatives) = self.scores.steps, self.scores.sizes
+        run = self.curves.run.viewed(threshold=steps.threshold_of(choice))
+        worth = safe_cuts.worth_of(run, run.predicted == self.scores.positive, run.right, confidence)
+        each = worth / int(steps.hits[choice] + steps.alarms[choice])
+        odds = (1 - precision) / precision
+        if self.prevalence is not None:
+            # At the real prevalence, each of the sample's false alarms stands for more of them, or for fewer.
+            odds *= self.prevalence / max(1 - self.prevalence, 1e-12) * negatives / positives
+        if odds:
+            goal: tuple[Any, Any, float, float] = steps.hits * each, steps.alarms * each, odds / (1 + odds), confidence
+            self.safe_choice = safe_cuts.safe_step(*goal)
+            self.times_as_many = None if self.safe_choice is not None else safe_cuts.times_as_many(*goal)
 
     def own_step(self, step: int) -> int:
         """The step of the run's own scores that gives the same matrix."""

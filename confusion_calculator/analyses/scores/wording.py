@@ -91,14 +91,19 @@ def goal(answer: "ScoresAnswer", goal: Goal) -> Iterator[str]:
     yield f"For {aim} {where}, take {_outcome(answer, found.choice, real)}."
     if scores.unscored[0]:
         yield f"No score was given for {unscored}, which that counts as missed."
-    if not goal.recall:
+    if not share:
         return
     confidence = v.results.settings.confidence
     if found.safe_choice is not None:
         warning = "On new cases that often falls short. " if found.safe_choice != found.choice else ""
-        outcome = _outcome(answer, found.safe_choice, False)
+        outcome = _outcome(answer, found.safe_choice, real)
         yield f"{warning}To keep it on new cases with {v.confidence} confidence, take {outcome}."
-    elif (needed := goals.positives_needed(goal.recall, confidence)) and needed <= found.positives_worth:
+    elif goal.precision:
+        yield f"On new cases that may well fall short, and no threshold keeps it with {v.confidence} confidence."
+        if found.times_as_many:
+            cases = round(found.times_as_many * sum(found.counted.sizes))
+            yield f"That would take about {formatting.about(cases)} cases."
+    elif (needed := goals.positives_needed(share, confidence)) and needed <= found.positives_worth:
         yield f"With so many unscored, no threshold keeps it on new cases with {v.confidence} confidence."
     elif needed:
         worth = f", worth about {roughly(found.positives_worth)}" if v.results.extent else ""

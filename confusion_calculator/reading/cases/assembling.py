@@ -9,6 +9,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.origin import FAILED_RECORD, NO_PREDICTION, Origin
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.typed import parse_number
 from confusion_calculator.core.view import View
 from confusion_calculator.reading.cases import listing, long_form, selection
 from confusion_calculator.reading.cases.bands import banded
@@ -21,6 +22,8 @@ from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan, find
+from confusion_calculator.reading.cases.probabilities import run_with_probabilities
+from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
 from confusion_calculator.reading.cases.scoring import ScoreReader
 from confusion_calculator.reading.cases.sureness import sureness_column, sureness_in
 from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
@@ -46,14 +49,27 @@ def assemble(
     if reader:
         percent = NumberStyle(plan.table.values(plan.labels[1])).percent
         cases, view = reader.with_scores(_by_row(cases, kept), view, percent)
+    elif plan.vectors:
+        run, plan = run_with_probabilities(Run(_by_row(cases, kept), view), kept, plan, options)
+        cases, view = (run.cases, run.view) if plan.vectors else (cases, view)
+        found = replace(found, positive=cases.classes[cases.scoring.positive]) if cases.scoring else found
+    ledger.notes += zeros_note(Run(cases, view), kept.place)
+    if options.handover:
+        view = with_handover(Run(cases, view), parse_number(options.handover, "handover")).view
     found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
-    outcomes = Outcomes(kept, lambda: Run(cases if reader else _by_row(cases, kept), view), owners)
+    outcomes = Outcomes(
+        kept, lambda: Run(cases if plan.is_by_row else _by_row(cases, kept), view).before_handover, owners
+    )
     plan = with_crossing_settled(plan, options, filter(kept.may_repeat, ids), outcomes)
     plan, designed = drawn_cases(plan, options, ids, outcomes)
     if owners is not None:
         designed = long_form.matched(designed, plan, ids, outcomes)
     run = Run(replace(designed or cases, origin=_origin(ledger, plan, options)), view)
-    chosen = {"models": options.predicted and plan.model_names is None, "scores": options.threshold}
+    chosen = {
+        "models": options.predicted and plan.model_names is None,
+        "scores": options.threshold,
+        "handover": options.handover,
+    }
     return replace(found, run=run, unchosen=frozenset(key for key, given in chosen.items() if not given)), plan
 
 
@@ -72,7 +88,7 @@ def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
     if plan.model_names is None:
         models = tuple(map(Model, shortened_apart([plan.table.names[j] for j in plan.labels[1:]]), predicted))
     else:
-        models = long_form.models_of(ledger, plan.model_names, predicted[0])
+        models = long_form.models_of(ledger, entries, plan.model_names, predicted[0])
     ledger.leave_out(ledger.where(lambda row: not row[1]), NO_PREDICTION)
     cases = Cases(tuple(classes), actual, np.array([entry.cases for entry in entries], np.int64), models)
     ranked = () if plan.model is None else tuple(range(len(models)))
@@ -90,7 +106,7 @@ def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Case
 
 
 def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOptions) -> CellRows | None:
-    """The cases have a row for each of the kept rows if they have scores, and else for each entry."""
+    """The cases have a row for each of the kept rows if they have scores or probabilities, and else for each entry."""
     if (wanted := options.cell) is None:
         return None
     run = Run(cases, wanted.view or view)
@@ -100,10 +116,12 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
         actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
         inside = run.in_cell(actual, run.labels.index(named) if named else NO_ANSWER)
     inside &= cases.count > 0
-    rows = np.flatnonzero(inside if plan.scored else inside[kept.entry_of_row])
+    rows = np.flatnonzero(inside if plan.is_by_row else inside[kept.entry_of_row])
     sureness: listing.Sureness | None = None
     if named and scores is not None:
         sureness = np.abs(scores[rows] - run.view.threshold)
+    elif named and run.confidence is not None:
+        sureness = np.nan_to_num(run.confidence[rows], nan=-1)
     elif named and (column := sureness_column(plan, options)) is not None:
         sureness = sureness_in(column, plan, named)
     return listing.cell_rows(kept.counted.table, plan.table.names, wanted, kept.places(rows), sureness)

@@ -9,6 +9,7 @@ from confusion_calculator.reading.cases.score_columns import actual_classes, sco
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
 from confusion_calculator.reading.cases.trials import holds_scores
+from confusion_calculator.reading.cases.widened import is_added
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import is_figure
@@ -22,7 +23,8 @@ _NEARLY_ALL = 0.8
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
-    wanted = (options.actual, options.predicted, options.score, *options.model)
+    chosen = (options.actual, options.predicted, options.score, *options.model, *options.probability)
+    wanted = [name for name in chosen if not is_added(name)]
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is not None:
         table = CaseTable(grid, top)

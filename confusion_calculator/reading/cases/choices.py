@@ -12,7 +12,13 @@ from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
-from confusion_calculator.reading.cases.score_columns import MOST_COLUMNS, actual_classes, score_choices, score_columns
+from confusion_calculator.reading.cases.score_columns import (
+    MOST_COLUMNS,
+    actual_classes,
+    class_of,
+    score_choices,
+    score_columns,
+)
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.outcomes import Choice
@@ -122,11 +128,26 @@ def _standard_ranks(values: Floats) -> Floats:
 
 def ranking_on_offer(plan: Plan) -> list[Choice]:
     """Offers to rank the columns with the truth's labels. Where most do not go with it, only the rest are models."""
-    if plan.actual is None or plan.model is not None or plan.scored:
+    if plan.actual is None or plan.model is not None:
         return []
+    if plan.scored or (plan.predicted is None and _score_models(plan, plan.actual)[1:]):
+        return _ranking(plan, plan.actual, _score_models(plan, plan.actual))
     table, alike = plan.table, trials.alike(plan, plan.actual)
     telling = [j for j in alike if cue_of(table.names[j]) or trials.goes_with(table, plan.actual, j)]
     models = [*plan.labels[1:], *(alike if 2 * len(telling) >= len(alike) else telling)]
-    names = [table.names[j] for j in models if trials.holds_labels(table, j)]
-    query: dict[str, str | list[str]] = {"actual": table.names[plan.actual], "second": "", "model": names}
+    return _ranking(plan, plan.actual, [j for j in models if trials.holds_labels(table, j)])
+
+
+def _score_models(plan: Plan, actual: int) -> list[int]:
+    """The columns that may each be a model's scores for two classes."""
+    table, classes = plan.table, actual_classes(plan.table, actual)
+    named, others = score_columns(table, actual, plan.of("count", "by", "unit", "weight", "stratum"))
+    columns = named if named[1:] else [j for j in sorted(named + others) if trials.holds_scores(table.values(j))]
+    return [j for j in columns if not class_of(table.names[j], classes)] if len(classes) == 2 else []
+
+
+def _ranking(plan: Plan, actual: int, models: list[int]) -> list[Choice]:
+    names = [plan.table.names[j] for j in models]
+    query: dict[str, str | list[str]] = {"actual": plan.table.names[actual], "second": "", "model": names}
+    query |= {"score": "", "second_score": ""} if plan.scored else {}
     return [Choice(f"Rank {listed(names)} as models", query)] if 2 < len(names) <= MAX_MODELS else []

@@ -1,9 +1,10 @@
 """Counts a table's rows by their cells in some columns, and gathers others, in the same way at any size."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from confusion_calculator.reading.cases.headers import LaterHeaders
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.shifted import check_row
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.vectors import Vector
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.cells import Places
 from confusion_calculator.tables.column import Column, texts_of
@@ -54,6 +56,7 @@ def count(
     numbers: Sequence[int] = (),
     identities: Sequence[int] = (),
     if_repeated: Sequence[int] = (),
+    vectors: Iterable[Vector] = (),
 ) -> Counted:
     """Counts the rows by their cells in `columns`, which start with the actual and the predicted one.
 
@@ -62,9 +65,14 @@ def count(
     """
     conversions: dict[int, Conversion] = dict.fromkeys([*identities, *if_repeated], ids.short_keys_of)
     conversions |= {j: NumberStyle(table.values(j)).numbers for j in numbers}
+    for vector in vectors:
+        conversions, numbers = conversions | vector.conversions, [*numbers, *vector.columns]
     hidden = list(table.grid.hidden_lines) if options.hidden_rows is False else []
-    headers = LaterHeaders(table, list(dict.fromkeys([*columns, *conversions])))
-    check = partial(check_row, table, options, columns[:2])
+    # Headers and shifted cells are those of the file, which has none of the columns that were worked out.
+    written = [table.written_columns(j) for j in (*columns, *conversions)]
+    firsts = [own[0] for own in written]
+    headers = LaterHeaders(table.as_written, list(dict.fromkeys([*firsts, *chain.from_iterable(written)])))
+    check = partial(check_row, table.as_written, options, firsts[:2])
 
     def counted_from(body: Table) -> Counted:
         texts = [j for j in columns if j not in numbers]
@@ -78,7 +86,7 @@ def count(
 
     counted = counted_from(table.body)
     if _mark_headers(counted, headers) - {headers.columns}:
-        counted = counted_from(Table.of_rows(table.body.names, headers.realigned))
+        counted = counted_from(table.widened(Table.of_rows(table.as_written.body.names, headers.realigned)))
         _mark_headers(counted, headers)
     return counted
 

@@ -27,7 +27,7 @@ def drawn_cases(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Outc
         for j in plan.of(role):
             columns[role] = Given(plan.table.names[j], values(j), partial(kept.written, j))
     repeated = options.unit != "" and plan.count is None and repeats.repeats_in(plan, unit, outcomes)
-    if not (columns or repeated or plan.scored):
+    if not (columns or repeated or plan.is_by_row):
         return plan, None
     cases = outcomes.run.cases
     if plan.count is not None and cases.count.any() and not cases.count.all():

@@ -9,8 +9,10 @@ from confusion_calculator.reading.cases.by_name import by_name, try_the_truth
 from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_offer
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
-from confusion_calculator.reading.cases.score_choice import with_scores
+from confusion_calculator.reading.cases.probability_choice import with_probabilities
+from confusion_calculator.reading.cases.score_choice import with_ranked_scores, with_scores
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.widened import for_columns_of
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ROLES, ReadOptions
 from confusion_calculator.reading.outcomes import Question
@@ -20,14 +22,16 @@ _WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]
 
 def infer(table: CaseTable, options: ReadOptions) -> Plan:
     """Raises a Question where the first rows leave a role open."""
+    given, options = options, for_columns_of(table, options)
     plan = _checked(_as_chosen(table, options))
     plan = by_name(plan, options) if table.has_header else _by_position(plan, options)
-    if plan.model is None:
-        plan = _checked(with_scores(plan, options))
+    plan = with_probabilities(plan, given)
+    if not plan.vectors:
+        plan = _checked(with_ranked_scores(plan, options) if plan.of("model")[1:] else with_scores(plan, options))
     if plan.actual is None or not plan.of("predicted", "score"):
         _refuse_worded_counts(table)
         raise _which_columns(plan)
-    if not options.actual:
+    if not options.actual and plan.table is table:
         try_the_truth(plan)
     plan = design.with_weights_settled(plan, options)
     return plan.giving(count=count_column(plan)) if options.count is None and plan.count is None else plan
@@ -49,8 +53,8 @@ def _which_columns(plan: Plan) -> Question:
 def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:
     chosen = {role: tuple(dict.fromkeys(find(table, name) for name in options.columns_for(role))) for role in ROLES}
     plan = Plan(table).giving(**chosen)
-    if plan.model is not None and (options.second or options.wants_scores):
-        raise InputError("A ranking takes predicted labels, and neither scores nor a second column.", "model")
+    if plan.model is not None and (options.second or options.second_score or (options.score and chosen["model"][1:])):
+        raise InputError("A ranking takes each model's column as model, and no second column or other score.", "model")
     if len(chosen["model"]) < 2:
         return plan
     models = tuple(dict.fromkeys(plan.of("predicted", "model")))
@@ -62,7 +66,7 @@ def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:
 def _checked(plan: Plan) -> Plan:
     """A column of labels may also group the cases or be their strata. One of numbers has a single use."""
     labels = [*plan.labels, *plan.of("count", "weight"), *([] if plan.model_names is None else [plan.model_names])]
-    numbers = plan.of("score", "second_score", "count", "weight")
+    numbers = plan.of("score", "second_score", "count", "weight", "probability")
     if len(set(labels)) < len(labels) or not set(numbers).isdisjoint(plan.of("by", "unit", "stratum")):
         raise plan.question("One column was chosen twice. Choose a different column for each part.")
     return plan

@@ -68,6 +68,10 @@ class Kept:
         """Codes for the actual label as the table has it, which is part 0, or for the first prediction."""
         return np.unique([entry.labels[part] for entry in self.entries], return_inverse=True)[1][self.entry_of_row]
 
+    def place(self, row: int) -> str:
+        """Where one of the rows is, for a message."""
+        return f"on line {self.counted.lines[self.places(np.array([row]))[0]]:,}"
+
     def written(self, column: int, row: int) -> tuple[str, str]:
         (found,) = self.counted.table.rows(self.places(np.array([row])))
-        return found.at(column), f"on line {found.line:,}"
+        return found.at(column), self.place(row)

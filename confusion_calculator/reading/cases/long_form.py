@@ -12,7 +12,7 @@ from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.origin import FAILED_RECORD, OTHER_MODELS
 from confusion_calculator.reading.cases.building import BLANK
 from confusion_calculator.reading.cases.lacking import fewer_rows
-from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
+from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.unit_columns import may_tell_cases
@@ -20,9 +20,9 @@ from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 
 
-def models_of(ledger: Ledger, column: int, predicted: Codes) -> tuple[Model, ...]:
-    """Each of the kept entries is one model's, and only the first model's stay in the ledger."""
-    entries, names = ledger.kept, [name or BLANK for name in ledger.names_in(column, ledger.kept)]
+def models_of(ledger: Ledger, entries: list[Entry], column: int, predicted: Codes) -> tuple[Model, ...]:
+    """Each of the entries is one model's, and only the first model's stay in the ledger."""
+    names = [name or BLANK for name in ledger.names_in(column, entries)]
     lines = (entry.first_line for entry in entries)
     order = list(dict.fromkeys(name for _, name in sorted(zip(lines, names, strict=True))))
     if not 2 <= len(order) <= MAX_MODELS:
@@ -95,9 +95,12 @@ def _one_row_each(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
         if design is None or design.unit is None:
             return None
         case = numbered([case, turns_within(turns, predicted)], size)
-    table = np.full((len(cases.models), case.max() + 1), ABSENT, dtype=np.int16)
-    table[owners, case] = predicted
-    models = tuple(Model(model.name, own) for model, own in zip(cases.models, table, strict=True))
+    rows = np.full((len(cases.models), case.max() + 1), -1)
+    rows[owners, case] = np.arange(size)
+    models = tuple(
+        replace(model.rows(own), predicted=np.where(own < 0, ABSENT, predicted[own]).astype(np.int16))
+        for model, own in zip(cases.models, rows, strict=True)
+    )
     one_each = cases.rows(examples_of(case))
     # These are the whole sample, and no part of the rows that they were made from.
     return replace(one_each, models=models, design=one_each.design and replace(one_each.design, drawn=()))
@@ -112,5 +115,10 @@ def _have_one_set(paired: Cases) -> bool:
 
 def _completed(paired: Cases) -> Cases:
     """The cases, with those that a model has no row for as unanswered by it."""
-    models = tuple(Model(model.name, np.maximum(model.predicted, NO_ANSWER)) for model in paired.models)
+    models = tuple(_with_blanks(model) for model in paired.models)
     return replace(paired, models=models)
+
+
+def _with_blanks(model: Model) -> Model:
+    scores = None if model.scores is None else np.where(model.predicted < 0, np.nan, model.scores)
+    return replace(model, predicted=np.maximum(model.predicted, NO_ANSWER), scores=scores)

@@ -24,7 +24,7 @@ def offers_of(plan: Plan, run: Run) -> list[Choice]:
 
 
 def _score_columns(plan: Plan) -> tuple[list[int], list[int]]:
-    taken = [j for j in range(len(plan.table.names)) if j not in plan.free]
+    taken = [j for j in range(len(plan.table.names)) if j not in plan.free and j not in plan.of("probability")]
     return score_columns(plan.table, plan.labels[0], taken)
 
 
@@ -46,7 +46,7 @@ def _other_scores(plan: Plan, run: Run) -> list[Choice]:
     classed = [j for j in named if class_of(table.names[j], classes)]
     if len(classes) > 2:
         offers += score_choices(table, plan.labels[0], classed)
-    rivals = [table.names[j] for j in named or others if j not in classed and plan.second_score is None]
+    rivals = [table.names[j] for j in named or others if j not in classed and not plan.of("second_score", "model")]
     return offers + [Choice(f"Compare with {quoted(name)}", {"second_score": name}) for name in rivals[:_MOST_RIVALS]]
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.vectors import Vector
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ROLES
@@ -21,6 +22,8 @@ class Plan:
     # The columns of each of the ROLES that has any. Beside a score, `predicted` is the model's own label.
     roles: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     doubts: tuple[Doubt, ...] = ()
+    # For each model's column in turn, where its probabilities are. Empty if none has any.
+    vectors: tuple[Vector | None, ...] = ()
 
     def __getattr__(self, role: str) -> int | None:
         """A role's first column, as in `plan.actual`."""
@@ -43,6 +46,11 @@ class Plan:
         return self.score is not None
 
     @property
+    def is_by_row(self) -> bool:
+        """Whether its cases need a row for each of the table's, since each has numbers of its own."""
+        return self.scored or bool(self.vectors)
+
+    @property
     def model_names(self) -> int | None:
         """In long form, the column that names each row's model."""
         return self.model if len(self.of("model")) == 1 else None
@@ -63,6 +71,8 @@ class Plan:
     @property
     def columns(self) -> Columns:
         names, roles = self.table.names, self.giving(predicted=None).roles if self.scored else self.roles
+        # Ranked scores are named as models are.
+        roles = {role: held for role, held in roles.items() if role != "score" or len(held) == 1}
         return Columns(names, {role: tuple(names[j] for j in roles[role]) for role in roles}, self.table.few_values)
 
     def title(self, part: int) -> str:

@@ -1,6 +1,6 @@
 """Takes a column of scores in place of predictions, or offers one."""
 
-from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import (
@@ -68,6 +68,19 @@ def with_scores(plan: Plan, options: ReadOptions) -> Plan:
     found = plan.giving(actual=actual, score=score, predicted=own, second=None)
     unnamed = plan.actual is None, score not in (*named, plan.score, plan.predicted)
     return _tried(found, *unnamed) if any(unnamed) and table.has_header else found
+
+
+def with_ranked_scores(plan: Plan, options: ReadOptions) -> Plan:
+    """The same plan, unless the models' columns hold scores and no labels."""
+    table, models = plan.table, tuple(plan.of("model"))
+    classes = [] if plan.actual is None else actual_classes(table, plan.actual)
+    if not (options.wants_scores or (classes and any(_is_scored(table, j, classes) for j in models))):
+        return plan
+    for j in models:
+        if not holds_numbers(table.values(j)):
+            message = f"{quoted(table.names[j])} holds labels, and a ranking takes labels or scores, but not both."
+            raise InputError(f"{message} Choose columns of one kind.", "model")
+    return plan.giving(score=models, predicted=None)
 
 
 def _of_the_positive_class(plan: Plan, actual: int, column: int, options: ReadOptions) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import Cases, Codes, Scoring
+from confusion_calculator.core.cases import ABSENT, Cases, Codes, Model, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
 from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE, read_as
@@ -16,6 +16,7 @@ from confusion_calculator.core.typed import parse_number
 from confusion_calculator.core.view import View
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases import long_form
 from confusion_calculator.reading.cases.building import scored_model
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.number_style import NumberStyle
@@ -61,7 +62,7 @@ class ScoreReader:
         self.converts = self._is_of_own_label()
 
     def reading(self) -> Reading:
-        """The cases have a row for each entry, and no models yet."""
+        """The cases have a row for each entry, and no scores yet."""
         positive = self._positive()
         others = [label for label in self.classes if label != positive]
         if len(others) > 1:
@@ -78,13 +79,15 @@ class ScoreReader:
         # The other class's probability is low where the positive one is likely.
         of_the_other = len(others) == 1 and class_of(self.name, self.classes) == others[0]
         low = of_the_other if self.options.low_scores is None else self.options.low_scores
-        cases = Cases(tuple(names), actual, count, (), scoring=Scoring(place, low))
+        column, scored = self.plan.model_names, np.zeros(len(count), np.int16)
+        models = () if column is None else long_form.models_of(self.ledger, self.entries, column, scored)
+        cases = Cases(tuple(names), actual, count, models, scoring=Scoring(place, low))
         return Reading(Run(cases, View(positive=place)), positive=positive)
 
     def with_scores(self, cases: Cases, view: View, percent: bool) -> tuple[Cases, View]:
         """`cases` have a row for each score."""
         names = shortened_apart([self.plan.table.names[j] for j in self.plan.labels[1:]])
-        run = Run(replace(cases, models=tuple(map(scored_model, names, self.scores))), view)
+        run, owners = Run(replace(cases, models=tuple(map(scored_model, names, self.scores))), view), cases.models
         cases = (run := self._without_codes(run, percent)).cases
         if text := self.options.threshold:
             if abs(cut := parse_number(text.removesuffix("%") if percent else text, "threshold")) > MAX_SCORE:
@@ -95,7 +98,30 @@ class ScoreReader:
         else:
             cut, note = first_threshold(run, percent=percent)
             self.ledger.notes.append(note)
-        return cases, replace(view, threshold=cut)
+        if self.plan.model is None:
+            return cases, replace(view, threshold=cut)
+        return self._ranked(cases, replace(view, threshold=cut), owners, percent)
+
+    def _ranked(self, cases: Cases, view: View, owners: Sequence[Model], percent: bool) -> tuple[Cases, View]:
+        """In long form, each of the `owners` takes its own rows' scores. Other scales start at other thresholds."""
+        scored, models = cases.models[0], list(cases.models)
+        if owners:
+            assert scored.scores is not None
+            models = [
+                Model(
+                    name,
+                    np.where(own == ABSENT, ABSENT, scored.predicted),
+                    np.where(own == ABSENT, np.nan, scored.scores),
+                )
+                for name, own in ((owner.name, owner.predicted) for owner in owners)
+            ]
+        if not (self.options.threshold or self.converts):
+            runs = [Run(replace(cases, models=(model,)), view) for model in models]
+            cuts = [first_threshold(run, percent=percent)[0] if run.scores else view.threshold for run in runs]
+            if len(set(cuts)) > 1:
+                models = [replace(model, threshold=cut) for model, cut in zip(models, cuts, strict=True)]
+                view = replace(view, threshold=cuts[0])
+        return replace(cases, models=tuple(models)), replace(view, ranked=tuple(range(len(models))))
 
     def _without_codes(self, run: Run, percent: bool) -> Run:
         """The run with no score where the user says so, and where a few rows have a code such as -1."""
@@ -152,7 +178,7 @@ class ScoreReader:
         if answer and not convertible:
             raise InputError(
                 "A confidence in the predicted class becomes a score only for one model, with two classes and a "
-                "column that predicts them. Give the probability of the positive class instead.",
+                "column that predicts them. Give it as probability instead, beside the predictions.",
                 "own_confidence",
             )
         if answer is not None or class_of(self.name, self.classes) or self._parted():

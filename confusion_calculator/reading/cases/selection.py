@@ -165,7 +165,7 @@ def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions
         values,
         each_alone,
         Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)),
-        [Choice("Rank them", {"model": name})] if few and not plan.of("score", "second", "model") else [],
+        [Choice("Rank them", {"model": name})] if few and not plan.of("second_score", "second", "model") else [],
         [Choice("Each as a group", {"by": name})] if few and plan.by is None else [],
     )
 

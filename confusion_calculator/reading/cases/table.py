@@ -79,6 +79,19 @@ class CaseTable:
             return self.grid.table(self.grid.rows[self.top], self.last_line_before + 1)
         return Table.of_rows(self.grid.rows[self.top], self.rows)
 
+    @property
+    def as_written(self) -> "CaseTable":
+        """The table without any column that was worked out from others."""
+        return self
+
+    def written_columns(self, column: int) -> Sequence[int]:
+        """Those of its columns that one comes from."""
+        return [column]
+
+    def widened(self, body: Table) -> Table:
+        """Rows like its own, with the columns that were worked out."""
+        return body
+
     def rows(self) -> Iterable[Row]:
         """The same rows one by one, as they are written."""
         rows, before = self.grid.head if self.grid.is_short else self.grid.every_row(), self.last_line_before

@@ -17,6 +17,7 @@ from confusion_calculator.reading.cases.counting import MAX_COMBINATIONS
 from confusion_calculator.reading.cases.inference import infer
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
+from confusion_calculator.reading.cases.one_hot import with_one_hot_classes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vocabularies import recoding_of
@@ -46,7 +47,9 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         raise shortened()
     plan = Plan(table)
     try:
+        table, options = with_one_hot_classes(table, options)
         plan = infer(table, options)
+        table = plan.table
         return count(plan, options)
     except InputError as fault:
         raise table.shown_with(fault, plan.columns) from None
@@ -63,7 +66,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         *selection.run_columns(plan, options),
     ]
     scores = plan.of("score", "second_score")
-    if not set(selecting).isdisjoint([*scores, *plan.of("weight")]):
+    if not set(selecting).isdisjoint([*scores, *plan.of("weight", "probability")]):
         raise InputError("A column of scores or weights cannot also select or group the rows. Choose another.")
     columns = list(dict.fromkeys([*plan.labels, *plan.of("count", "predicted", "model"), *selecting]))
     numbers = [*scores, *plan.of("weight")]
@@ -72,11 +75,13 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         *unit_columns.columns_to_try(plan, options, picks_a_model=bool(selection.model_filters(plan, options))),
     ]
     units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
-    rows = counting.count(table, columns, options, numbers, units, others)
+    rows = counting.count(table, columns, options, numbers, units, others, filter(None, plan.vectors))
     _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, rows, plan, options)
-    labels.settle(ledger, plan, options)
+    # A class that has probabilities is one, though no case may have it.
+    named = [name for vector in plan.vectors if vector and vector.classes[1:] for name in vector.classes]
+    labels.settle(ledger, plan, replace(options, keep=(*options.keep, *named)))
     lacking.mark_failed_records(ledger, rows, plan)
     recoding = recoding_of(ledger)
     found, plan = assemble(ledger, rows, plan, options, ids)
@@ -186,13 +191,10 @@ def _weigh(ledger: Ledger, column: int, plan: Plan) -> None:
 
 def _taken(plan: Plan, found: Reading) -> list[str]:
     table, scoring = plan.table, found.run.cases.scoring
-    notes = [
-        f"Actual classes came from {plan.title(0)} and {'scores' if scoring else 'predictions'} from {plan.title(1)}."
-    ]
-    if scoring:
-        notes.append(
-            f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive or '')}."
-        )
+    given = "scores" if plan.scored else "predictions"
+    notes = [f"Actual classes came from {plan.title(0)} and {given} from {plan.title(1)}."]
+    if scoring and found.positive:
+        notes.append(f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive)}.")
     elif not table.has_header and plan.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
     notes += [_NOTES[role].format(quoted(table.names[j])) for role in ROLES if role in _NOTES for j in plan.of(role)]

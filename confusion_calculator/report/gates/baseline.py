@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from confusion_calculator.answers.designs import columns_of
+from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import conditions_text
 from confusion_calculator.core.run import Run
@@ -50,6 +51,7 @@ def differences(now: Scenario, before: Scenario) -> list[str]:
         picked = conditions_text(sorted(run.conditions))
         return {
             "threshold": plain(run.view.threshold) if run.scores else None,
+            "cut for handing over": cut_text(run.view.cut) if run.view.cut else "none",
             "positive class": quoted(run.labels[scenario.positive or 0]) if scenario.positive_is_known else None,
             # A matrix does not say how its cases were picked.
             "filter": picked or ("none" if run.cases.origin.columns else None),

@@ -52,7 +52,8 @@ class Checks:
             other = Kept(scenario.run, not kept.first, kept.names)
             return replace(scenario, run=run, kept=other.paired(kept.pairing, run) if kept.pairing else other)
         view = scenario.run.view
-        return scenario.viewed(model=run.view.model, rival=view.model if view.rival == run.view.model else view.rival)
+        rival = view.model if view.rival == run.view.model else view.rival
+        return replace(scenario, run=run.viewed(rival=rival, cut=view.cut if run.has_confidence else 0.0))
 
     def earlier(self, now: Scenario) -> Scenario | None:
         """The earlier run's model, with this run's settings and its names for the same classes."""

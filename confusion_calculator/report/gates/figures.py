@@ -4,19 +4,22 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import Struct, structs
 
 from confusion_calculator.core import unanswered
+from confusion_calculator.core.assessments import Key
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Share
-from confusion_calculator.report.gates.rules import ANSWERED, AREAS, Gate, direction_of, range_of
+from confusion_calculator.report.gates.rules import ANSWERED, AREAS, OF_PROBABILITIES, Gate, direction_of, range_of
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.estimate import Estimate, undefined, with_more_at
+from confusion_calculator.stats.hits import class_hits, pooled
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
+from confusion_calculator.stats.probability_figures import ProbabilityFigures
 from confusion_calculator.stats.scored import curves_of
 from confusion_calculator.stats.tally import NO_CASES
 
@@ -101,7 +104,9 @@ class Figures:
             cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
             level = self.scenario.settings.level
             return _both(share(self.run.matrix.total, cases, level) if cases else undefined(NO_CASES))
-        if gate.key in AREAS:
+        if gate.key in OF_PROBABILITIES or (gate.key == "auc" and label is None):
+            found = _both(self._of_probabilities(gate.key))
+        elif gate.key in AREAS:
             found = _both(self._area(gate.key, label))
         else:
             scope: Scope = gate.scope or self.run.labels.index(label or "")
@@ -111,13 +116,24 @@ class Figures:
 
     def _with_failed_records(self, figure: Estimate, key: str) -> Estimate:
         """Their class is unknown, so each counts at the worst that the figure can be, in every class and group."""
-        if not (self.failed and figure.defined and direction_of(key)):
+        if not self.failed:
             return figure
-        worst, more = range_of(key)[direction_of(key) < 0], self.failed / (self.whole or sum(self.run.sizes))
-        if worst == math.inf:
-            return undefined("records without a class or a prediction could make it any size", unbounded=True)
-        value, low, high = (with_more_at(number, worst, more) for number in figure.numbers)
-        return structs.replace(figure, value=value, low=low, high=high)
+        return _at_worst(
+            figure, key, self.failed / (self.whole or sum(self.run.sizes)), "records without a class or a prediction"
+        )
+
+    def _of_probabilities(self, key: str) -> Estimate:
+        """One of their figures, before any hand-over. Cases without probabilities count at the worst."""
+        run = self.run.before_handover
+        figures = ProbabilityFigures.of(run, self.scenario.settings.level)
+        if figures is None:
+            return undefined("there are no probabilities for these cases and classes", unbounded=True)
+        found = figures.calibration_error if key == "calibration_error" else figures.figure(cast(Key, key))
+        if self.skip_unanswered or not (run.unanswered or figures.found.lacking):
+            return found
+        answered = pooled(class_hits(run, unanswered=False)).weight / pooled(class_hits(run)).weight
+        scored = figures.found.cases / (figures.found.cases + figures.found.lacking)
+        return _at_worst(found, key, 1 / (answered * scored) - 1, "cases without probabilities")
 
     def at_real_sizes(self, gate: Gate) -> bool:
         """A bound is for the figures that the report leads with. Runs are compared as they were sampled."""
@@ -152,6 +168,16 @@ def exported(scenario: Scenario) -> Exported:
     with_blanks = {name: own for name, own in {"": run, **groups}.items() if own.unanswered and own.scores}
     ranked = {name: unanswered.ranked_last(own) for name, own in with_blanks.items()}
     return Exported(areas_of(groups), areas_of(ranked), run.cases.origin.failed_records)
+
+
+def _at_worst(figure: Estimate, key: str, more: float, what: str) -> Estimate:
+    """A figure after cases at its worst are added. `more` is their weight, as a share of those that it had."""
+    if not (figure.defined and direction_of(key)):
+        return figure
+    if (worst := range_of(key)[direction_of(key) < 0]) == math.inf:
+        return undefined(f"{what} could make it any size", unbounded=True)
+    value, low, high = (with_more_at(number, worst, more) for number in figure.numbers)
+    return structs.replace(figure, value=value, low=low, high=high)
 
 
 def _both(estimate: Estimate) -> Figure:

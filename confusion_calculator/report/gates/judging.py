@@ -16,9 +16,18 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.report.gates.baseline import compared_with, design_text, differences
 from confusion_calculator.report.gates.checks import Checks
 from confusion_calculator.report.gates.figures import Figure, Figures
-from confusion_calculator.report.gates.rules import ANSWERED, AREAS, EVERY_CLASS, Gate, Outcome, range_of
+from confusion_calculator.report.gates.rules import (
+    ANSWERED,
+    AREAS,
+    EVERY_CLASS,
+    OF_PROBABILITIES,
+    Gate,
+    Outcome,
+    range_of,
+)
 from confusion_calculator.report.report import Report, build_report
 from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.stats.assessing import has_probabilities
 
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
 _ROUNDING = 1e-15
@@ -110,7 +119,8 @@ def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -
         )
     for lacking, what, key in (
         (checks.each_group and not before.groups, "groups", "by"),
-        (gate.key in AREAS and not before.run.scores, "scores", "score"),
+        (gate.key in AREAS and now.run.scores and not before.run.scores, "scores", "score"),
+        (_is_on_probabilities(gate, now) and not has_probabilities(before.run), "probabilities", "probability"),
     ):
         if lacking:
             message = f"The baseline has no {what}. Give its cases, or a JSON export made with {checks.option(key)}."
@@ -118,8 +128,19 @@ def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -
     return before
 
 
+def _is_on_probabilities(gate: Gate, now: Figures) -> bool:
+    """Without scores, AUC is that of each class's probabilities."""
+    return gate.key in OF_PROBABILITIES or (gate.key == "auc" and not now.run.scores and has_probabilities(now.run))
+
+
 def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> str | None:
     labels, scenario = now.run.labels, now.scenario
+    if _is_on_probabilities(gate, now):
+        if not has_probabilities(now.run):
+            raise InputError(
+                f"A gate on {gate.key} needs probabilities. Name them with {checks.option('probability')}."
+            )
+        return None
     if gate.key in AREAS:
         if not now.run.scores:
             raise InputError(f"A gate on {gate.key} needs scores. Name their column with {checks.option('score')}.")
@@ -166,6 +187,8 @@ def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None
 
 def _with_unanswered(found: Outcome, gate: Gate, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
     missed = [run.missed + run.failed * (not run.whole) if run else 0 for run in (now, before)]
+    if _is_on_probabilities(gate, now) and now.run.view.cut and not now.run.before_handover.unanswered:
+        return found
     if not any(missed) or gate.key == ANSWERED:
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")

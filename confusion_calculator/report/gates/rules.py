@@ -1,5 +1,6 @@
 """A gate as the user writes it, such as macro_f1=0.8, and what comes of it."""
 
+import math
 import re
 from collections.abc import Callable
 from operator import attrgetter
@@ -11,6 +12,7 @@ from confusion_calculator.core.schema import Record
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.losses import TOP_K
 from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.scored import Curves
@@ -20,6 +22,10 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 ANSWERED, EVERY_CLASS = "answered", "*"
 AREAS: dict[str, Callable[[Curves], Estimate]] = {key: attrgetter(key) for key in ("auc", "average_precision")}
 
+_SHARE = (1.0, 1)
+# The figures of probabilities, each with the most that it can be and its direction.
+OF_PROBABILITIES = {"brier": (2.0, -1), "log_loss": (math.inf, -1), "calibration_error": (1.0, -1)}
+OF_PROBABILITIES |= dict.fromkeys(TOP_K, _SHARE)
 _GATE = re.compile(r"(?P<name>\w+)(?P<part>\.low|\.high)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
 _EXAMPLES = {"fail_under": "macro_f1=0.8", "fail_over": "false_positive_rate=0.05", "max_drop": "macro_f1=0.02"}
 _PLACES: dict[str, tuple[str | None, str]] = {
@@ -28,6 +34,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     **{key: (None, key) for key in CLASS_METRICS},
 }
 _PLACES |= {key: ("scores", key) for key in AREAS} | {ANSWERED: ("cases", ANSWERED)}
+_PLACES |= {key: ("probabilities", key) for key in OF_PROBABILITIES}
 
 
 class Gate(NamedTuple):
@@ -67,12 +74,14 @@ def parse_share(text: str, field: str) -> float:
 
 
 def range_of(key: str) -> tuple[float, float]:
-    return (CATALOGUE[key].bottom, CATALOGUE[key].top) if key in CATALOGUE else (0.0, 1.0)
+    return (
+        (CATALOGUE[key].bottom, CATALOGUE[key].top) if key in CATALOGUE else (0.0, OF_PROBABILITIES.get(key, _SHARE)[0])
+    )
 
 
 def direction_of(key: str) -> int:
     """1 when more is better, -1 when less is, and 0 for a figure that describes the cases."""
-    return CATALOGUE[key].direction if key in CATALOGUE else 1
+    return CATALOGUE[key].direction if key in CATALOGUE else OF_PROBABILITIES.get(key, _SHARE)[1]
 
 
 def parse_gate(kind: Kind, text: str, option: str) -> Gate:

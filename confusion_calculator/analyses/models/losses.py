@@ -1,0 +1,77 @@
+"""Models in order of their probabilities or scores, each set against the best case by case."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import structs
+
+from confusion_calculator.answers.blocks import Cell, Table, Value
+from confusion_calculator.answers.sheets import Entry, Sheet, estimate_entries, estimate_header
+from confusion_calculator.core.assessments import Key, Standings
+from confusion_calculator.core.schema import Record
+from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.assessing import loss_of
+from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.losses import NAMES, figure_of
+from confusion_calculator.stats.means import as_normal, p_value_above_zero
+
+
+class PairedFigure(Record, frozen=True):
+    """A figure on the cases that all models scored, and that minus the best model's, which itself has none."""
+
+    figure: Estimate
+    difference: Estimate | None
+
+
+class Losses:
+    """The ranked models' losses and areas. The best has the lowest Brier score or, without one, the highest AUC."""
+
+    def __init__(self, standings: Standings, names: Sequence[str], settings: Settings) -> None:
+        self.standings, self.names, self.settings = standings, names, settings
+        self.keys = list(standings.models[0].averages)
+        self.key: Literal["brier", "auc"] = "brier" if "brier" in self.keys else "auc"
+        self.merits = [-loss_of(each.averages) for each in standings.models]
+        self.order = sorted(range(len(names)), key=lambda model: -self.merits[model])
+
+    @property
+    def superlative(self) -> str:
+        """What the best model has, as in "lowest Brier score"."""
+        return f"{'lowest' if self.key == 'brier' else 'highest'} {NAMES[self.key]}"
+
+    def p_value(self, model: int) -> float:
+        """The one-sided p-value of a model being so far behind the best."""
+        gap = self.standings.models[model].differences[self.key]
+        return p_value_above_zero(gap if self.key == "brier" else structs.replace(gap, value=-gap.value))
+
+    def paired(self, model: int, key: Key) -> PairedFigure:
+        """One of a model's figures, and its difference from the best's."""
+        found, level = self.standings, self.settings.level
+        own = found.models[model]
+        figure = figure_of(key, own.averages[key], level, found.share_of_positives, found.two_classes)
+        return PairedFigure(figure, None if model == self.order[0] else as_normal(own.differences[key], level))
+
+    def tables(self) -> Iterator[Table]:
+        """Each model's figures, and then their paired differences."""
+        header = ["Model", *(NAMES[key] for key in self.keys)]
+        found = {self.names[model]: [self.paired(model, key) for key in self.keys] for model in self.order}
+        rows: list[list[Cell]] = [[name, *(Value(each.figure, "score") for each in own)] for name, own in found.items()]
+        if self.keys[1:]:
+            yield Table("Each model's probabilities", header, rows)
+        rows = [
+            [name, *(Value(each.difference, "score", "change") for each in own if each.difference)]
+            for name, own in found.items()
+        ]
+        yield Table(f"Differences from {self.names[self.order[0]]}, case by case", header, rows[1:])
+
+    def sheet(self) -> Sheet:
+        """The same figures, unrounded."""
+        rows: list[list[Entry]] = []
+        for model in self.order:
+            for key in self.keys:
+                figure, difference = structs.astuple(self.paired(model, key))
+                rows.append([self.names[model], NAMES[key], *estimate_entries(figure, "score")])
+                if difference:
+                    name = f"{NAMES[key]} minus that of {self.names[self.order[0]]}"
+                    rows.append([self.names[model], name, *estimate_entries(difference, "score")])
+        header = ["Model", "Figure", *estimate_header(self.settings)]
+        return Sheet("Model losses", "Each model's probabilities or scores", header, rows)

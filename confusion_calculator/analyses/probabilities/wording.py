@@ -1,0 +1,111 @@
+"""What a model's calibration means, in sentences."""
+
+from collections.abc import Iterator, Mapping
+
+from confusion_calculator.answers import formatting
+from confusion_calculator.answers.formatting import percent, score
+from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.stats.calibration import Point, Verdict, distance_outside
+from confusion_calculator.stats.losses import LOSS_OF_ZERO
+from confusion_calculator.stats.probability_figures import ProbabilityFigures
+
+VERDICTS: dict[Verdict, str] = {
+    "overconfident": "Overconfident",
+    "underconfident": "Underconfident",
+    "too_high": "Too high",
+    "too_low": "Too low",
+    "no_sign": "No sign of miscalibration",
+}
+MEANINGS = {
+    "calibration_error": "The typical gap between the curve and the diagonal. 0 is best.",
+    "brier": "The squared error of the probabilities. 0 is best.",
+    "log_loss": "Punishes confident mistakes hardest. 0 is best.",
+    "auc": "How often a class's own case gets the higher probability for it. Chance is 0.5.",
+    "slope": "1 is right. Under 1, the probabilities are too extreme.",
+    "top_k": "The actual class is among the {k} likeliest.",
+}
+# A clear gap that is surely smaller than this is called slight.
+_SLIGHT = 0.02
+
+
+def sentences(figures: ProbabilityFigures, v: Voice, groups: Mapping[str, ProbabilityFigures]) -> Iterator[str]:
+    """The verdict, what it looks like, and what the figures leave out."""
+    found, verdict, error = figures.found, figures.verdict(), figures.calibration_error
+    whose = "Its probabilities" + ("" if figures.positive is None else f" of {v.labels[figures.positive]}")
+    whose = f"{whose} are" if figures.keys else "Its stated confidence is"
+    if verdict == "no_sign":
+        yield f"There is no sign that {whose[0].lower()}{whose[1:]} miscalibrated."
+        if error.defined:
+            cases = v.counted(found.cases, "case")
+            yield f"With {cases}, a typical gap of up to {_points(error.numbers[2])} could still go unseen."
+    else:
+        slightly = "slightly " * (error.defined and error.numbers[2] < _SLIGHT)
+        yield f"{whose} {slightly}{VERDICTS[verdict].lower()}."
+        yield _example(figures, verdict, v)
+        yield (
+            "Recalibrate on other cases before anyone acts on the number itself."
+            if not slightly
+            else (f"The typical gap is {_points(error.numbers[0])}.")
+        )
+    verdicts = {name: own.verdict(len(groups)) for name, own in groups.items()}
+    apart = [
+        f"{quoted(name)} ({VERDICTS[own].lower()})" for name, own in verdicts.items() if own not in ("no_sign", verdict)
+    ]
+    if apart:
+        yield f"The verdict differs in {formatting.listed(apart, rest='other groups')}."
+    if found.zeros:
+        yield _zeros(figures, v)
+    if found.lacking:
+        yield v.say(
+            "That leaves out {cases} with a prediction but no probability.", cases=v.counted(found.lacking, "case")
+        )
+
+
+def _points(share: float) -> str:
+    return f"{percent(share).removesuffix('%')} points"
+
+
+def _example(figures: ProbabilityFigures, verdict: Verdict, v: Voice) -> str:
+    """The bin that shows the verdict most surely."""
+
+    def shows(point: Point) -> bool:
+        exceeds = point.observed.numbers[0] > point.probability
+        if verdict in ("too_high", "too_low"):
+            return exceeds == (verdict == "too_low")
+        return (exceeds != (figures.positive is not None and point.probability < 0.5)) == (verdict == "underconfident")
+
+    point = max(figures.curve, key=lambda point: (shows(point), distance_outside(point)))
+    said, seen = formatting.apart(point.probability, point.observed.numbers[0], "percent")
+    if figures.positive is None:
+        return f"When it says {said}, it is right {seen} of the time."
+    return v.say(
+        "When it gives {said}, {seen} of the cases are {name}.", said=said, seen=seen, name=v.labels[figures.positive]
+    )
+
+
+def _zeros(figures: ProbabilityFigures, v: Voice) -> str:
+    found = figures.found
+    said = v.say("It gave the actual class a probability of 0 in {cases}.", cases=v.counted(found.zeros, "case"))
+    said += f" The log loss counts that as {LOSS_OF_ZERO:.0f} each time"
+    if found.zeros == found.cases:
+        return f"{said}."
+    rest = (found.averages["log_loss"].value - found.share_of_zeros * LOSS_OF_ZERO) / max(
+        1 - found.share_of_zeros, 1e-300
+    )
+    return f"{said}, and would be {score(max(rest, 0))} without."
+
+
+def method(figures: ProbabilityFigures) -> str:
+    """The probabilities' part of the methods paragraph."""
+    judged = "the probability given to the prediction" if figures.positive is None else "one class's probability"
+    said = (
+        f"Calibration of {judged} was judged by a score test, corrected for skewness. The reliability curve has "
+        f"{len(figures.curve)} bins of about equal weight, with a simultaneous Clopper-Pearson band, and the "
+        "calibration error is the debiased root mean square gap over those bins."
+    )
+    if figures.keys:
+        said += " The Brier score and log loss are as scikit-learn defines them."
+    if "slope" in figures.keys:
+        said += " The calibration slope is from a logistic regression on the log odds."
+    return said

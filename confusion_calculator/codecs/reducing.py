@@ -1,0 +1,76 @@
+"""A run with probabilities in forms that can be stored: their assessments, and the confidence at each stop."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.assessments import Assessed
+from confusion_calculator.core.cases import NO_ANSWER
+from confusion_calculator.core.compact import at_stops
+from confusion_calculator.core.confidence import cut_text, stops_with
+from confusion_calculator.core.pooling import merged
+from confusion_calculator.core.run import Run
+from confusion_calculator.stats.assessing import assessed_in, has_probabilities
+from confusion_calculator.stats.curves import MOST_EXACT_STEPS
+
+# Groups are assessed only if they and the models make no more pairs than this.
+_MOST_ASSESSMENTS = 100
+
+
+def smaller_forms(run: Run) -> Iterator[Run]:
+    """The run in forms that have its counts and ever less of its probabilities. The last has only the counts."""
+    ranks_scores = bool(run.view.ranked and run.cases.scoring)
+    runs = map(run.of_model, range(len(run.cases.models)))
+    if not (ranks_scores or any(map(has_probabilities, runs))) or follows_from_steps(run):
+        yield run
+        return
+    assessed = run.cases.stated.assessed or tuple(_assessed(run))
+    full = _stating(run, assessed, has_stops=run.has_confidence or not run.cases.scoring)
+    yield _at_stops(full)
+    assessed = tuple(each for each in assessed if each.group in (None, run.view.group))
+    own = [model if model is run.model else replace(model, confidence=None) for model in full.cases.models]
+    fewer = Run(replace(full.cases, models=tuple(own)), run.view)
+    yield _at_stops(_stating(fewer, assessed, has_stops=full.cases.stated.has_stops))
+    if not run.view.cut:
+        yield _stating(without_probabilities(run), assessed, has_stops=False)
+    yield without_probabilities(run)
+
+
+def follows_from_steps(run: Run) -> bool:
+    """Whether the steps of its scores, as a summary has them, tell all that there is to its probabilities."""
+    if run.cases.design or run.view.ranked or run.view.cut or run.model.probabilities or run.scores is None:
+        return False
+    return not run.scores.steps.pooled and len(run.scores.steps) <= MOST_EXACT_STEPS
+
+
+def without_probabilities(run: Run) -> Run:
+    """The same counts with no trace of probabilities. Cases that were handed over are simply unanswered."""
+    models = [replace(model, confidence=None, probabilities=None) for model in run.cases.models]
+    cases = _stating(run, (), has_stops=False).cases
+    if (cut := run.view.cut) and run.confidence is not None:
+        given = run.model.predicted
+        predicted = np.where(run.confidence >= cut, given, np.minimum(given, NO_ANSWER))
+        models[run.view.model] = replace(models[run.view.model], predicted=predicted)
+        changes = (*cases.origin.changes, f"cases with a confidence under {cut_text(cut)} were handed over")
+        cases = replace(cases, origin=replace(cases.origin, changes=changes))
+    return Run(replace(cases, models=tuple(models)), replace(run.view, cut=0.0))
+
+
+def _assessed(run: Run) -> Iterator[Assessed]:
+    whole = run.viewed(classes=None, group=None, cut=0.0)
+    yield assessed_in(whole)
+    if len(whole.groups) * len(run.cases.models) <= _MOST_ASSESSMENTS:
+        yield from map(assessed_in, whole.groups.values())
+    elif run.view.group is not None:
+        yield assessed_in(whole.viewed(group=run.view.group))
+
+
+def _stating(run: Run, assessed: Sequence[Assessed], *, has_stops: bool) -> Run:
+    stated = run.cases.stated._replace(assessed=tuple(assessed), has_stops=has_stops)
+    return run if stated == run.cases.stated else Run(replace(run.cases, stated=stated), run.view)
+
+
+def _at_stops(run: Run) -> Run:
+    cases = at_stops(run.cases, stops_with(run.view.cut))
+    return Run(cases if cases.scoring else merged(cases), run.view)

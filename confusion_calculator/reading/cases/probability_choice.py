@@ -1,0 +1,135 @@
+"""Gives each model its probabilities, and takes the likeliest class where it has no column of predictions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_MODELS
+from confusion_calculator.reading.cases import selection, trials
+from confusion_calculator.reading.cases.confidence_column import confidence_in, likely_confidence
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.score_columns import actual_classes
+from confusion_calculator.reading.cases.vector_classes import with_classes
+from confusion_calculator.reading.cases.vector_columns import MOST_SEARCHED, chosen_vectors, lists_in, vectors_among
+from confusion_calculator.reading.cases.vectors import Vector
+from confusion_calculator.reading.cases.widened import WidenedTable, for_columns_of
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Question
+
+_MOST_TRUTHS_TRIED = 10
+_OF_MODELS = ("predicted", "second", "model")
+
+
+def with_probabilities(plan: Plan, options: ReadOptions) -> Plan:
+    """The plan with the probabilities that were chosen, or that the table plainly has."""
+    named, options = (options.predicted, *options.model), for_columns_of(plan.table, options)
+    lists = [j for j in plan.of("predicted", "model") if lists_in(plan.table, j) and not options.keep]
+    chosen = plan.of("probability") or (lists if options.predicted or plan.model is not None else [])
+    if chosen and (options.score or options.second_score or options.low_scores or options.own_confidence):
+        raise InputError("probability takes the place of scores. Give one or the other.", "probability")
+    if not chosen and (options.probability or options.wants_scores or not plan.table.has_header):
+        return plan
+    if plan.actual is None:
+        plan = _with_truth(plan, chosen)
+    if plan.actual is None:
+        return plan
+    classes = actual_classes(plan.table, plan.actual)
+    if len(chosen) == 1 and not lists_in(plan.table, chosen[0]):
+        return confidence_in(plan, chosen[0])
+    vectors = chosen_vectors(plan.table, chosen, classes) if chosen else _found(plan, options, classes)
+    taken = {j for vector in vectors for j in vector.columns}
+    labelled = plan.giving(**{role: tuple(j for j in plan.of(role) if j not in taken) for role in _OF_MODELS})
+    if labelled.predicted is not None:
+        return (
+            _beside_labels(labelled, vectors, options, asked=bool(chosen))
+            if vectors
+            else likely_confidence(plan, options)
+        )
+    if not (chosen or _are_all_that_it_gave(labelled, vectors, options)):
+        return plan
+    return _with_likeliest(labelled, [with_classes(vector, labelled, options) for vector in vectors], named)
+
+
+def _found(plan: Plan, options: ReadOptions, classes: list[str]) -> list[Vector]:
+    """The vectors among the columns that the user gave no role. A table in which no class repeats is a matrix."""
+    table = plan.table
+    guessed = [j for role in ("predicted", "second") if not getattr(options, role) for j in plan.of(role)]
+    closed = {*table.grid.truth_columns, *selection.conditions(table, options)}
+    columns = sorted({*plan.free, *guessed} - closed)[:MOST_SEARCHED]
+    return vectors_among(table, columns, classes) if len(table.sample) > len(classes) or not table.grid.is_short else []
+
+
+def _with_truth(plan: Plan, chosen: Sequence[int]) -> Plan:
+    """Where no name tells, the truth is the one column whose labels name the columns of probabilities."""
+    table = plan.table
+    few = [j for j in list(plan.free)[: trials.MOST_TRIED] if 2 < len(table.classes(j)) <= len(table.sample) / 2]
+    labelled = [j for j in few if trials.holds_labels(table, j)][:_MOST_TRUTHS_TRIED]
+    columns = chosen or list(plan.free)[:MOST_SEARCHED]
+
+    def names_them(j: int) -> bool:
+        classes = actual_classes(table, j)
+        return any({*classes} <= {*vector.classes} for vector in vectors_among(table, columns, classes))
+
+    if len(found := list(filter(names_them, labelled))) != 1:
+        return plan
+    title = quoted(table.names[found[0]])
+    text = f"No column is named as the truth. {title} was taken, since the probabilities are of its classes."
+    return plan.giving(actual=found[0]).doubting(text)
+
+
+def _are_all_that_it_gave(plan: Plan, vectors: Sequence[Vector], options: ReadOptions) -> bool:
+    """False where a column of labels may be the model's, and where one class's probability is to be its score."""
+    if not vectors or any(trials.goes_with(plan.table, plan.labels[0], j) for j in trials.alike(plan, plan.labels[0])):
+        return False
+    if vectors[1:] or vectors[0].is_list or vectors[0].scale == "logits":
+        return True
+    return len(vectors[0].classes) > 2 and not options.positive
+
+
+def _with_likeliest(plan: Plan, vectors: list[Vector], names: Sequence[str | None]) -> Plan:
+    """Several vectors are models to rank, unless the options name the added columns of only some."""
+    named = {vector.label_column: vector for vector in vectors}
+    wanted = [named[name] for name in dict.fromkeys(names) if name in named]
+    vectors = wanted or vectors
+    if len(vectors) > (MAX_MODELS if plan.model is None else 1):
+        raise plan.question(f"There are {len(vectors):,} sets of probabilities, which is too many. Choose some.")
+    table = plan.table
+    for vector in vectors:
+        table = WidenedTable(table, vector)
+    added = tuple(range(len(plan.table.names), len(table.names)))
+    plan = replace(_holding(plan, vectors), table=table).giving(predicted=added[0])
+    return plan.giving(model=added) if added[1:] else plan
+
+
+def _beside_labels(plan: Plan, vectors: list[Vector], options: ReadOptions, *, asked: bool) -> Plan:
+    """Each column of predictions takes the vector whose likeliest class it agrees with most."""
+    try:
+        vectors = [with_classes(vector, plan, options) for vector in vectors[:MAX_MODELS]]
+    except Question as question:
+        if asked:
+            raise
+        return plan.doubting(f"The probabilities were not used. {question.message}", *question.choices)
+    models = plan.labels[1:]
+    agreements = Counter({(j, vector): _agreement(plan, j, vector) for j in models for vector in vectors})
+    given: dict[int, Vector] = {}
+    for (j, vector), agreement in agreements.most_common():
+        if j not in given and vector not in given.values() and (asked or agreement >= 0.5):
+            given[j] = vector
+    return _holding(plan, [given.get(j) for j in models]) if given else plan
+
+
+def _agreement(plan: Plan, column: int, vector: Vector) -> float:
+    """The share of some first rows in which a column has the vector's likeliest class."""
+    rows = [row for row in plan.table.sample[:100] if row.at(column)]
+    likeliest = vector.largest(vector.in_rows(rows), np.zeros(len(rows), np.intp))
+    labels = (likeliest.values[code] for code in likeliest.codes.tolist())
+    pairs = [(label, row.at(column)) for label, row in zip(labels, rows, strict=True) if label]
+    return sum(trials.meaning(label) == trials.meaning(cell) for label, cell in pairs) / max(len(pairs), 1)
+
+
+def _holding(plan: Plan, vectors: Sequence[Vector | None]) -> Plan:
+    columns = tuple(j for vector in vectors if vector for j in vector.columns)
+    return replace(plan.giving(probability=columns), vectors=tuple(vectors))

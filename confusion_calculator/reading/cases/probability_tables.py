@@ -1,0 +1,137 @@
+"""A table of probabilities becomes part of a model. Files and Python's arrays both come through here."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.cases import ABSENT, Cases, Mask, Model, Probabilities, Scoring
+from confusion_calculator.core.confidence import DECIMALS, LEAST_PROBABILITY
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.polarity import positive_of
+from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading.cases.trials import meaning
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, folded
+
+# Where a row is, as in "on line 7".
+Place = Callable[[int], str]
+# A row may miss 1 by what rounding each of its numbers to two decimals can, and by this much at most.
+_ROUNDING, _MOST_OFF = 0.005, 0.05
+
+
+def classes_named(names: Sequence[str], classes: Collection[str]) -> list[str]:
+    """For each name the class that it spells, as "not_spam" does "Not spam". One that spells none stays as it is."""
+    found: dict[int, str] = {}
+    for key in (str, lambda name: folded(class_name(name)), lambda name: "".join(words_of(name)), meaning):
+        left = {place: key(name) for place, name in enumerate(names) if place not in found}
+        open_ = {name: key(name) for name in set(classes).difference(found.values())}
+        uses, by_key = Counter([*left.values(), *open_.values()]), {text: name for name, text in open_.items()}
+        found |= {place: by_key[text] for place, text in left.items() if text in by_key and uses[text] == 2}
+    return [found.get(place, name) for place, name in enumerate(names)]
+
+
+def adds_up(table: Floats) -> Mask:
+    """Which rows add up to 1, but for rounding."""
+    fits: Mask = np.abs(np.einsum("ij->i", table) - 1) <= min(_ROUNDING * table.shape[1], _MOST_OFF) + 1e-9
+    return fits
+
+
+def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: str, at: Place) -> Model:
+    """The model with these probabilities, once they are seen to be sound.
+
+    A table of one column is one of two classes' probability or, without a class, the confidence in the prediction.
+    """
+    table, own = given.table, model.predicted != ABSENT
+    _refuse(((table < 0) | (table > 1 + 1e-6)).any(axis=1) & own, "has a number outside 0 to 1", title, at)
+    if table.shape[1] == 1 and len(cases.classes) > 2:
+        return replace(model, confidence=np.where(model.predicted < 0, np.nan, table[:, 0].clip(max=1)))
+    if table.shape[1] == 1:
+        is_first = given.classes[0] == cases.classes[0] if given.classes else model.predicted == 0
+        first, rest = table[:, 0], np.round(1 - table[:, 0], 15)
+        table = np.column_stack([np.where(is_first, first, rest), np.where(is_first, rest, first)])
+        given = given._replace(classes=cases.classes, table=table)
+    blank = np.isnan(np.einsum("ij->i", table))
+    if blank.any():
+        _refuse(blank & own & ~np.isnan(table).all(axis=1), "lacks a value", title, at)
+    _check_classes(cases, given.classes, own & ~blank, title)
+    if (off := ~adds_up(table) & ~blank & own).any():
+        _refuse(off, f"adds up to {table[off.argmax()].sum():.4g}", title, at)
+    places = {name: place for place, name in enumerate(given.classes)}
+    column = np.array([*(places.get(name, -1) for name in cases.classes), -1, -1], np.int16)[model.predicted]
+    confidence = np.where(column < 0, 0, table[np.arange(len(table)), column]).round(DECIMALS).clip(max=1)
+    confidence[blank | (model.predicted < 0)] = np.nan
+    return replace(model, confidence=confidence, probabilities=given)
+
+
+def _refuse(faulty: Mask, fault: str, title: str, at: Place) -> None:
+    if number := int(np.count_nonzero(faulty)):
+        others = f" In all, {number:,} rows are at fault." * (number > 1)
+        raise InputError(
+            f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{others} Give each case a probability for "
+            "every class, adding up to 1, or leave them all blank.",
+            "probability",
+        )
+
+
+def _check_classes(cases: Cases, named: Sequence[str], rows: Mask, title: str) -> None:
+    if twice := [name for name, uses in Counter(named).items() if uses > 1]:
+        raise InputError(f"{quoted(title)} has several probabilities of {listed(twice)}. Give one.", "probability")
+    sizes, known = np.bincount(cases.actual[rows], minlength=len(cases.classes)), set(named)
+    if lacking := [name for name, size in zip(cases.classes, sizes, strict=True) if size and name not in known]:
+        raise InputError(
+            f"{quoted(title)} has no probability of {listed(lacking)}, only of {listed(named, 10)}. "
+            "Give one for every class.",
+            "probability",
+        )
+
+
+def as_scores(run: Run) -> Run:
+    """Where the likelier of two classes is the prediction, the run with the positive one's probability as a score."""
+    cases, view = run.cases, run.view
+    given_ones = (model.probabilities for model in cases.models)
+    tables = [given for given in given_ones if given and given.predicts and {*given.classes} == {*cases.classes}]
+    if len(tables) < len(cases.models) or len(cases.classes) != 2:
+        return run
+    positive = next(place for place in (view.positive, positive_of(cases.classes), 1) if place is not None)
+    models = tuple(
+        replace(model, scores=given.table[:, given.classes.index(cases.classes[positive])].clip(max=1), confidence=None)
+        for model, given in zip(cases.models, tables, strict=True)
+    )
+    scored = Run(replace(cases, models=models, scoring=Scoring(positive)), replace(view, positive=positive))
+    if scored.scores and scored.matrix != run.matrix:
+        # A tie goes to the first class, as it does in scikit-learn.
+        steps = scored.scores.steps
+        scored = scored.viewed(threshold=steps.shown_threshold(steps.step_at(math.nextafter(view.threshold, 1))))
+    return scored
+
+
+def with_handover(run: Run, cut: float) -> Run:
+    """The run with its cases under this confidence handed over."""
+    if not run.has_confidence:
+        message = "handover needs probabilities, a score from 0 to 1, or a confidence in each prediction."
+        raise InputError(f"{message} Give them, or leave it out.", "handover")
+    if not 0 <= cut <= 1:
+        raise InputError("handover is a confidence from 0 to 1, such as 0.6.", "handover")
+    if not run.can_hand_over:
+        raise InputError("A hand-over is one model's, and two are compared here. Take one of them.", "handover")
+    return run.viewed(cut=cut)
+
+
+def zeros_note(run: Run, at: Place) -> list[str]:
+    """A note that names the cases whose actual class was given a probability of 0, if there are any."""
+    if (given := run.probabilities) is None:
+        return []
+    places = {name: place for place, name in enumerate(given.classes)}
+    column = np.array([places.get(name, 0) for name in run.cases.classes], np.int16)[run.cases.actual]
+    rows = np.flatnonzero(
+        (given.table[np.arange(len(column)), column] <= LEAST_PROBABILITY) & (run.model.predicted >= 0)
+    )
+    some = ", ".join(f"{quoted(run.cases.classes[run.cases.actual[row]])} {at(row)}" for row in rows[:3].tolist())
+    more = f" and {len(rows) - 3:,} more" * (len(rows) > 3)
+    return [f"The actual class has a probability of 0 in {counted(len(rows), 'row')}: {some}{more}."] * bool(len(rows))

@@ -1,0 +1,75 @@
+"""Which class each number of a vector is for: by name, by number, or by the model's own predictions."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.probability_tables import classes_named
+from confusion_calculator.reading.cases.score_columns import actual_classes
+from confusion_calculator.reading.cases.vectors import Vector
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import Choice, Question
+
+# A model's own prediction is its likeliest class in at least this share of the rows, ties aside.
+_NEARLY_ALWAYS = 0.95
+
+
+def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
+    """The vector with the actual column's spelling of its classes. Their order as text is never assumed."""
+    table, size, names = plan.table, len(vector.classes), vector.classes
+    classes = actual_classes(table, plan.labels[0])
+    if given := options.probability_class:
+        if len(given) != size:
+            message = f"{quoted(vector.title)} has {size} numbers for a case, but probability_class names {len(given)}."
+            raise InputError(f"{message} Give it once for each, in their order.", "probability_class")
+        names = tuple(map(class_name, given))
+    if not (table.grid.is_short or set(classes_named(names, classes)) <= set(classes)):
+        # The first rows may be sorted by class.
+        later = {folded(name): name for name in map(class_name, table.body.column(plan.labels[0]).used()) if name}
+        classes = list((later | {folded(name): name for name in classes}).values())
+    named = classes_named(names, classes)
+    if (
+        set(classes) == set(from_one := [str(number) for number in range(1, size + 1)])
+        and named[0] == "0"
+        and not given
+    ):
+        named = from_one
+    known = set(classes).intersection(named)
+    is_numbered = all(map(str.isdecimal, names))
+    if given or len(classes) > size or len(known) == len(classes) or (known and not is_numbered):
+        return replace(vector, classes=tuple(named))
+    if plan.predicted is not None and (order := _order_by(vector, plan, plan.predicted, classes, _NEARLY_ALWAYS)):
+        return replace(vector, classes=tuple(order))
+    orders = {"As they agree best with the truth": _order_by(vector, plan, plan.labels[0], classes, 0)}
+    if len(classes) == size:
+        sorted_first = {
+            "In sorted order, as scikit-learn has them": sorted(classes) if not classes[0][-1].isdigit() else classes
+        }
+        orders = sorted_first | {text: order for text, order in orders.items() if order not in sorted_first.values()}
+    raise Question(
+        f"Nothing tells which of {listed(classes)} each number in {quoted(vector.title)} is for. Give their order.",
+        [Choice(f"{text}: {listed(order)}", {"probability_class": order}) for text, order in orders.items() if order],
+    )
+
+
+def _order_by(vector: Vector, plan: Plan, column: int, classes: list[str], least: float) -> list[str]:
+    """The classes in the order that makes a column agree most with the likeliest, if in this share of the rows."""
+    rows = [row for row in plan.table.sample if row.at(column)]
+    cells = sorted({class_name(row.at(column)) for row in rows})
+    labels = dict(zip(cells, classes_named(cells, classes), strict=True))
+    places = vector.largest(vector.in_rows(rows), np.zeros(len(rows), np.intp)).codes.tolist()
+    pairs = Counter((place, labels[class_name(row.at(column))]) for place, row in zip(places, rows, strict=True))
+    order: dict[int, str] = {}
+    for (place, label), _ in pairs.most_common():
+        if place < len(vector.classes) and place not in order and label not in order.values():
+            order[place] = label
+    open_places, rest = set(range(len(vector.classes))) - order.keys(), set(classes) - set(order.values())
+    if len(open_places) == len(rest) == 1:
+        order[open_places.pop()] = rest.pop()
+    agrees = sum(pairs[pair] for pair in order.items()) >= least * sum(place < len(vector.classes) for place in places)
+    return [order[place] for place in sorted(order)] if agrees and not open_places else []

@@ -1,0 +1,114 @@
+"""Columns that together give a number for each class, such as its probability, or one column of lists that does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.reading.cases.number_style import NumberStyle
+from confusion_calculator.reading.names import undressed
+from confusion_calculator.tables.cells import Cells, Places
+from confusion_calculator.tables.column import Column, Values, coded
+from confusion_calculator.tables.lists import numbers_in
+from confusion_calculator.tables.rows import Row
+from confusion_calculator.tables.table import Conversion
+
+Scale = Literal["probabilities", "percentages", "logits", "one-hot"]
+FLAGS = {"1": 1.0, "true": 1.0, "0": 0.0, "false": 0.0}
+# How the column that has a vector's largest class is called: for a one-hot vector, and for any other.
+ONE_HOT_CLASS, LIKELIEST_CLASS = "class in ", "likeliest in "
+
+
+@dataclass(frozen=True, eq=False)
+class Vector:
+    """Where a table has a number for each class. A single number is one class's, or else a confidence."""
+
+    # The column's name, or a pattern such as "prob_*".
+    title: str
+    columns: tuple[int, ...]
+    styles: tuple[NumberStyle, ...]
+    # Those that the numbers are for, in order. A list's are its places, until they are known.
+    classes: tuple[str, ...]
+    scale: Scale = "probabilities"
+    # The last piece of each column with its numbers, which both the likeliest class and the table are made from.
+    _last: dict[int, tuple[Values, Floats]] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def is_list(self) -> bool:
+        return len(self.columns) == 1 < len(self.classes)
+
+    @property
+    def label_column(self) -> str:
+        """The name of the column that is added for its largest class."""
+        return (ONE_HOT_CLASS if self.scale == "one-hot" else LIKELIEST_CLASS) + self.title
+
+    @property
+    def conversions(self) -> dict[int, Conversion]:
+        """What turns each of its columns into numbers."""
+        return {j: partial(self._numbers, k) for k, j in enumerate(self.columns)}
+
+    def _numbers(self, k: int, values: Values) -> Floats:
+        last = self._last.get(k)
+        if last is None or last[0] is not values:
+            last = self._last[k] = values, self._converted(self.styles[k], values)
+        return last[1]
+
+    def _converted(self, style: NumberStyle, values: Values) -> Floats:
+        if self.is_list:
+            return self._of_lists(coded(values))
+        if self.scale == "one-hot":
+            column = coded(values)
+            return column.mapped([FLAGS.get(undressed(cell), np.nan) for cell in column.values])
+        return style.numbers(values)
+
+    def _of_lists(self, column: Column) -> Floats:
+        """A shorter list gives its last classes no chance, as a question with fewer choices does."""
+        lists, size = list(map(numbers_in, column.values)), len(self.classes)
+        sizes = np.fromiter(map(len, lists), np.intp, len(lists))
+        if sizes.max(initial=0) > size:
+            cell = quoted(column.values[int(sizes.argmax())])
+            raise InputError(f"{quoted(self.title)} has lists of {size} numbers at first, but later {cell}.")
+        table = np.full((len(lists), size), -np.inf if self.scale == "logits" else 0.0)
+        table[np.arange(size) < sizes[:, None]] = self.styles[0].numbers(Cells.of([*chain.from_iterable(lists)]))
+        table[sizes == 0] = np.nan
+        return table[column.codes]
+
+    def table_of(self, columns: Sequence[Values]) -> Floats:
+        """The numbers in a piece of its columns, with a row for each case."""
+        return np.column_stack([self._numbers(k, values) for k, values in enumerate(columns)])
+
+    def in_rows(self, rows: Sequence[Row]) -> Floats:
+        """The same, of some rows."""
+        return self.table_of([Column.of([row.at(j) for row in rows]) for j in self.columns])
+
+    def largest(self, table: Floats, lines: Places) -> Column:
+        """Each row's largest class, and of equal ones the first. It is blank where a number is missing."""
+        known = ~np.isnan(table).any(axis=1)
+        if self.scale == "one-hot":
+            ones = np.count_nonzero(table, axis=1) * known
+            if (faulty := (ones > 1) | (known & (table.sum(axis=1) != ones))).any():
+                raise InputError(
+                    f"{quoted(self.title)} has a single 1 in its first rows, but not on line "
+                    f"{lines[faulty.argmax()]:,}. Give each case one class."
+                )
+            known &= ones > 0
+        return Column(np.where(known, table.argmax(axis=1), len(self.classes)), [*self.classes, ""])
+
+    def probabilities(self, table: Floats) -> Floats:
+        """Its numbers as probabilities."""
+        if self.scale == "logits":
+            return softmax(table)
+        return np.round(table / 100, 14) if self.scale == "percentages" else table
+
+
+def softmax(logits: Floats) -> Floats:
+    """Each row's logits or log-likelihoods as probabilities. A missing one stays missing."""
+    with np.errstate(invalid="ignore"):
+        odds: Floats = np.exp(logits.clip(max=1e300) - np.fmax.reduce(logits, axis=1, keepdims=True).clip(max=1e300))
+        odds /= np.nansum(odds, axis=1, keepdims=True)
+    return odds

@@ -1,0 +1,100 @@
+"""The figures of probabilities that are means of a value for each case: the losses, top-k accuracy and AUC."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.assessments import Average, Key
+from confusion_calculator.core.cases import Codes, Mask
+from confusion_calculator.core.confidence import LEAST_PROBABILITY
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.stats import curves
+from confusion_calculator.stats.estimate import Estimate, Level, Limits, with_more_at
+from confusion_calculator.stats.means import as_loss, as_normal, as_share, limited, size_of
+
+TOP_K: dict[Key, int] = {"top_2": 2, "top_3": 3, "top_5": 5}
+NAMES: dict[Key, str] = {
+    "brier": "Brier score",
+    "log_loss": "Log loss",
+    "auc": "AUC",
+    "slope": "Calibration slope",
+    **{key: f"Top-{k} accuracy" for key, k in TOP_K.items()},
+}
+LOSS_OF_ZERO = -math.log(LEAST_PROBABILITY)
+# The losses of a mistake that was made with 90% confidence, of which limits allow for a few more.
+_MISTAKES = {"brier": 0.81, "log_loss": 2.3}
+
+
+class Ranks(NamedTuple):
+    """For each row, a value whose mean is the AUC and varies as that does (DeLong's placements)."""
+
+    values: Floats
+    # The share of all cases that the positives are worth.
+    share_of_positives: float
+
+
+def losses(table: Floats, actual: Codes, order: Codes) -> dict[Key, NDArray[Any]]:
+    """Each row's losses and hits. `actual` has the place of its class's column.
+
+    Of equal probabilities, the class that comes later in `order` ranks first, as in scikit-learn.
+    """
+    own, classes = table[np.arange(len(table)), actual], table.shape[1]
+    squares = np.maximum(np.einsum("ij,ij->i", table, table) - own * own, 0) + (1 - own) ** 2
+    found: dict[Key, NDArray[Any]] = {
+        "brier": squares / 2 if classes == 2 else squares,
+        "log_loss": -np.log(own.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)),
+    }
+    ahead = np.count_nonzero(np.where(order > order[actual, None], table >= own[:, None], table > own[:, None]), axis=1)
+    return found | {key: ahead < k for key, k in TOP_K.items() if k < classes}
+
+
+def ranks(columns: Iterable[tuple[Floats, Mask]], shares: Floats) -> Ranks | None:
+    """For the mean AUC of some scores, each with its positive rows. One that lacks either side is left out."""
+    values, inverses = np.zeros(len(shares)), []
+    for scores, positive in columns:
+        if 0 < np.count_nonzero(positive) < len(shares):
+            rows = np.flatnonzero(positive)
+            values += _placements(np.ascontiguousarray(scores), rows, shares)
+            share = float(shares[rows].sum())
+            inverses.append(1 / max(min(share, 1 - share), 1e-300))
+    return Ranks(values / len(inverses), min(len(inverses) ** 2 / sum(inverses), 1.0)) if inverses else None
+
+
+def _placements(scores: Floats, positives: Codes, shares: Floats) -> Floats:
+    """One AUC, plus each row's influence on it. Only the positives are sorted, since they are usually few."""
+    steps, step_of = np.unique(scores[positives], return_inverse=True)
+    # A place for each step, and for each gap around those.
+    places = np.searchsorted(steps, scores)
+    places += places + (steps.take(places, mode="clip") == scores)
+    others = shares.copy()
+    others[positives] = 0
+    found = np.bincount(2 * step_of + 1, shares[positives], 2 * len(steps) + 1)
+    passed = np.bincount(places, others, len(found))
+    outranked, outranking = ((side.cumsum() - side / 2) / side.sum() for side in (passed, found))
+    area = float(found @ outranked / found.sum())
+    values: Floats = (area + (1 - outranking - area) / passed.sum())[places]
+    values[positives] = area + (outranked[places[positives]] - area) / found.sum()
+    return values
+
+
+def figure_of(key: Key, average: Average, level: Level, share_of_positives: float, two_classes: bool) -> Estimate:
+    """One of these figures with its limits."""
+    if key == "brier":
+        top = 1.0 if two_classes else 2.0
+        return as_loss(average, level, _MISTAKES[key] * top, max(top, average.value))
+    if key == "log_loss":
+        return as_loss(average, level, _MISTAKES[key], math.inf)
+    if key == "slope":
+        return as_normal(average, level)
+    return _auc(average, level, share_of_positives) if key == "auc" else as_share(average, level)
+
+
+def _auc(average: Average, level: Level, share_of_positives: float) -> Estimate:
+    size, area = size_of(average, level.tail), average.value
+    positives = max(size * share_of_positives, 1)
+    limits = curves.auc_limits(area, math.sqrt(average.variance / size), (positives, max(size / 2, 1)), level.z)
+    limits = limits.holding(with_more_at(area, 0.5, level.z**2 / positives))
+    return limited(average, Limits(limits.low, limits.high, limits.method))

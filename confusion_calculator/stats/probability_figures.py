@@ -1,0 +1,64 @@
+"""A run's probabilities as figures with limits, for the report and for gates."""
+
+from functools import cached_property
+
+from confusion_calculator.core.assessments import Assessment, Key
+from confusion_calculator.core.run import Run
+from confusion_calculator.stats import calibration, losses
+from confusion_calculator.stats.assessing import assessment_of
+from confusion_calculator.stats.estimate import Estimate, Level, undefined
+from confusion_calculator.stats.scored import curves_of
+
+_WHY_UNDEFINED: dict[Key, str] = {
+    "auc": "the cases are all of one class",
+    "slope": "the two classes' probabilities do not overlap",
+}
+
+
+class ProbabilityFigures:
+    """The figures of one assessment. With two classes, they are for the probability of the `positive` one."""
+
+    def __init__(self, run: Run, found: Assessment, level: Level, positive: int | None) -> None:
+        is_other = found.positive is not None and positive not in (None, run.place_of(found.positive))
+        self.run, self.found, self.level = run, calibration.turned(found) if is_other else found, level
+        # The place among the classes shown of the one whose probability is judged. None where the confidence is.
+        self.positive = None if self.found.positive is None else run.place_of(self.found.positive)
+
+    @classmethod
+    def of(cls, run: Run, level: Level, positive: int | None = None) -> "ProbabilityFigures | None":
+        """None where the run has no probabilities, or its classes are no longer those that they were given for."""
+        found = None if run.regroups_classes else assessment_of(run)
+        return cls(run, found, level, positive) if found else None
+
+    @cached_property
+    def calibration_error(self) -> Estimate:
+        return calibration.calibration_error(self.found, self.level)
+
+    @cached_property
+    def curve(self) -> list[calibration.Point]:
+        return calibration.curve_of(self.found, self.level.tail)
+
+    def verdict(self, tests: int = 1) -> calibration.Verdict:
+        """The verdict, as one of so many that are given together."""
+        return calibration.verdict_of(self.found, min(2 * self.level.tail, 0.05) / tests)
+
+    @property
+    def keys(self) -> list[Key]:
+        """Those of the figures that these probabilities call for, whether or not the cases define them."""
+        averages = self.found.averages
+        if "brier" not in averages:
+            return []
+        more: list[Key] = [key for key in losses.TOP_K if key in averages] if self.positive is None else ["slope"]
+        return ["brier", "log_loss", "auc", *more]
+
+    def figure(self, key: Key) -> Estimate:
+        """One figure with its limits. Scores have the same AUC here as under their curves."""
+        if key == "auc" and (curves := curves_of(self.run, self.level)):
+            return curves.auc
+        if average := self.found.averages.get(key):
+            return losses.figure_of(key, average, self.level, self.found.share_of_positives, self.positive is not None)
+        if key in self.keys:
+            return undefined(_WHY_UNDEFINED[key], unbounded=True)
+        return undefined(
+            "it needs more classes" if self.keys else "it needs a probability for each class", unbounded=True
+        )

@@ -1,0 +1,45 @@
+"""A list of numbers in one cell, such as a probability for each class. Every source gives it as a text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.tables.rows import NESTED, Typed
+
+_LIST = re.compile(r"(?:[\w.]{1,20}\()?[\[({].*[\])}]", re.DOTALL)
+# One that is not the end of a word, as in float32.
+_NUMBER = re.compile(
+    r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?|null|none)\b\.?", re.IGNORECASE
+)
+
+
+def list_text(items: Sequence[Any]) -> str:
+    """A list as a cell's text, or NESTED unless it has a number for each of some classes.
+
+    An item may be a list that starts with its number, as a log-likelihood is saved with a flag.
+    """
+    if not 2 <= len(items) <= MAX_CLASSES:
+        return NESTED
+    texts = []
+    for item in items:
+        first = item
+        while isinstance(first, list | tuple) and 0 < len(first) <= 2:
+            first = first[0]
+        is_number = isinstance(first, Typed | int | float) and not isinstance(first, bool)
+        if not (
+            is_number or first is None or (first is not item and isinstance(first, str) and _NUMBER.fullmatch(first))
+        ):
+            return NESTED
+        texts.append("nan" if first is None else str(first))
+    return joined(texts)
+
+
+def joined(numbers: Iterable[str]) -> str:
+    """The cell that holds these numbers."""
+    return f"[{', '.join(numbers)}]"
+
+
+def numbers_in(cell: str) -> list[str]:
+    """The numbers in a cell such as "[0.1, 0.9]" or "tensor([0.1 0.9])". None of a cell that is no list."""
+    return _NUMBER.findall(cell) if _LIST.fullmatch(cell) and ":" not in cell else []
