@@ -19,6 +19,7 @@ SECTIONS = {
     "reports": library.report_rows,
     "labels": library.label_rows,
     "frames": library.frame_rows,
+    "probabilities": library.probability_rows,
     "classes": library.class_rows,
     "page": page.page_rows,
     "site": site.site_rows,

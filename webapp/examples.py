@@ -55,4 +55,4 @@ def _brought(example: State) -> list[str]:
 def _given(state: State, key: str) -> object:
     if key == "compare":
         return state.kept and state.kept.run.matrix
-    return state.positive if key == "positive" else [list(state.texts[name]) for name in LOANS.get(key, [key])]
+    return state.positive if key == "positive" else [list(state.texts.get(name, ())) for name in LOANS.get(key, [key])]

@@ -8,8 +8,7 @@ import numpy as np
 from confusion_calculator.analyses.registry import recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
-from confusion_calculator.codecs.reducing import smaller_forms
-from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary
+from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary, summary_of
 from confusion_calculator.core.cases import Cases, Model, Probabilities
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.run import Run
@@ -62,8 +61,8 @@ def _tickets() -> Scenario:
         rows += [(actual, predicted, n, table) for actual, n in zip([predicted, *others], counts, strict=True) if n]
     actual, likeliest, count, table = map(np.array, zip(*rows, strict=True))
     model = Model("", likeliest, confidence=table.max(axis=1), probabilities=Probabilities(labels, table))
-    run = next(smaller_forms(Run(Cases(labels, actual, count, (model,)))))
-    return recommended(Scenario(run, error_goal=0.08, unchosen=frozenset(["handover"])))
+    asked = Scenario(Run(Cases(labels, actual, count, (model,))), error_goal=0.08, unchosen=frozenset(["handover"]))
+    return replace(rebuilt(summary_of(recommended(asked))), error_goal=asked.error_goal)
 
 
 PRESETS = {

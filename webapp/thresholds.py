@@ -46,9 +46,10 @@ def at_typed(state: State, *, refill: bool) -> State:
     if (scores := scores_of(state)) is None:
         return state
     try:
-        moved = state.viewed(threshold=scores.steps.snapped(typed_threshold(state)))
+        typed = typed_threshold(state)
     except InputError:
         return state
+    moved = state if typed == scores.threshold else state.viewed(threshold=scores.steps.snapped(typed))
     return moved.refilled() if refill else moved
 
 

@@ -57,12 +57,10 @@ class PackedSecondScore(Record, frozen=True, array_like=True):
     standard_error: Annotated[float, Meta(ge=0, le=2)]
 
 
-class PackedStated(Record, frozen=True, array_like=True, omit_defaults=True):
+class PackedStated(Record, frozen=True, array_like=True):
     only_right: tuple[tuple[Count, ...], ...] | None
     second_score: PackedSecondScore | None
     groups_at: float | None
-    assessed: tuple[Assessed, ...] = ()
-    has_stops: bool = False
 
 
 class PackedAssessments(Record, frozen=True, array_like=True):
@@ -100,7 +98,7 @@ class PackedView(Record, frozen=True, omit_defaults=True):
     cut: Share = 0.0
 
 
-class PackedRun(Record, frozen=True):
+class PackedRun(Record, frozen=True, omit_defaults=True):
     classes: tuple[str, ...]
     actual: list[Code]
     count: list[Count]
@@ -111,3 +109,5 @@ class PackedRun(Record, frozen=True):
     stated: PackedStated
     origin: PackedOrigin
     view: PackedView
+    assessed: tuple[Assessed, ...] = ()
+    has_stops: bool = False

@@ -71,11 +71,13 @@ def pack(run: Run) -> str:
     rows = cases.classes, cases.actual.tolist(), cases.count.tolist()
     only_right, second, groups_at, assessed, has_stops = cases.stated
     scoring = PackedScoring(**cases.scoring._asdict()) if cases.scoring else None
-    stated = PackedStated(
-        only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at, assessed, has_stops
-    )
+    stated = PackedStated(only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at)
     origin, view = PackedOrigin(**vars(cases.origin)), PackedView(**vars(run.view))
-    return deflated(msgspec.json.encode(PackedRun(*rows, models, grouping, design, scoring, stated, origin, view)))
+    return deflated(
+        msgspec.json.encode(
+            PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops)
+        )
+    )
 
 
 def packed_within(run: Run, room: int) -> str:
@@ -199,8 +201,8 @@ def _cases(table: PackedRun) -> Cases:
             only_right,
             SecondScore(**asdict(second)) if second else None,
             stated.groups_at,
-            stated.assessed,
-            stated.has_stops,
+            table.assessed,
+            table.has_stops,
         ),
         Origin(**asdict(table.origin)).checked(),
     )

@@ -119,7 +119,7 @@ def _from_counts(summary: Summary, matrix: Matrix) -> Run:
     if groups:
         run = _in_groups(run, groups)
     if scores:
-        run = scored(run, scores, groups)
+        run = scored(run, scores, groups, as_read=bool(summary.probabilities))
     if summary.models:
         run = _ranked(run, models, main, summary.models.only_right)
     if about.group and not groups:

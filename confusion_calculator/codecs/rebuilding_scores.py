@@ -31,10 +31,13 @@ def _steps(given: ScoresRequest) -> Steps:
     return Steps(values, positives, negatives, given.low_scores, given.pooled)
 
 
-def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None) -> Run:
-    """The answered rows are parted by step of score."""
+def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None, *, as_read: bool) -> Run:
+    """The run with its answered rows parted by step of score.
+
+    Pooled probabilities may have no step at their threshold. Where it is `as_read`, its counts are exact even so.
+    """
     steps, cases = _steps(given), run.cases
-    scores = Scores(run.name, steps, given.positive, steps.snapped(given.threshold))
+    scores = Scores(run.name, steps, given.positive, given.threshold if as_read else steps.snapped(given.threshold))
     if scores.counts != run.matrix.counts:
         raise InputError(
             "The counts are not those of the scores at their threshold. Change both, or neither.", "scores"

@@ -15,7 +15,7 @@ import confusion_calculator as cc
 from webapp.presets import PRESETS
 
 from .files import made_up_cases
-from .timing import Row, as_fast, as_long, made_up, side_by_side
+from .timing import Row, as_fast, as_long, made_up, made_up_probabilities, marked, side_by_side
 
 LABELS = 1_000_000
 EIGHT = PRESETS["emotions"].scenario.matrix
@@ -71,6 +71,25 @@ def frame_rows() -> Iterator[Row]:
         }
         ms = side_by_side(jobs, rounds=9)
         yield as_long(f"`from_frame` on a million {kind}", ms["frame"], "`from_predictions`", ms["two"], 3)
+
+
+def probability_rows() -> Iterator[Row]:
+    """The memory is the most that Python and numpy hold at once, with the 80 MB of probabilities."""
+    actual, table = made_up_probabilities(LABELS, 10)
+
+    def peers() -> None:
+        metrics.log_loss(actual, table)
+        metrics.brier_score_loss(actual, table)
+        metrics.roc_auc_score(actual, table, multi_class="ovr")
+        metrics.classification_report(actual, table.argmax(axis=1))
+
+    ms = side_by_side({"ours": lambda: cc.from_probabilities(actual, table).to_dict(), "sklearn": peers}, rounds=3)
+    yield as_fast("A million rows of ten probabilities", ms["ours"], "scikit-learn", ms["sklearn"], 2)
+    tracemalloc.start()
+    cc.from_probabilities(actual, table.copy())
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    yield "The same, in memory", marked(f"{megabytes:.0f} MB", met=megabytes < 500), "", "", "500 MB"
 
 
 def class_rows() -> Iterator[Row]:

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 import confusion_calculator as cc
 from webapp.presets import PRESET_LINKS
 
-from .timing import Row, made_up, marked
+from .timing import Row, made_up, made_up_probabilities, marked
 
 KEYS = 60
 MOST_MILLISECONDS = 20
@@ -99,6 +99,13 @@ def page_rows() -> Iterator[Row]:
                 urlsplit(scored().link()).query,
                 0,
                 "#threshold-slider",
+                ["ArrowRight"] * KEYS,
+            ),
+            (
+                "Hand-over's slider to paint, 5,000 cases of 4 classes",
+                urlsplit(cc.from_probabilities(*made_up_probabilities(5000, 4)).link()).query,
+                0,
+                "#cut-slider",
                 ["ArrowRight"] * KEYS,
             ),
         ):

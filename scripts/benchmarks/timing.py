@@ -30,6 +30,14 @@ def made_up(size: int) -> Any:
     return (random.integers(0, 10, (size, size)) + np.diag(random.integers(50, 200, size))).tolist()
 
 
+def made_up_probabilities(cases: int, classes: int) -> tuple[Any, Any]:
+    """Actual classes, and a table of probabilities that is right about three times in four."""
+    random = np.random.default_rng(0)
+    actual, odds = random.integers(classes, size=cases), random.lognormal(size=(cases, classes))
+    odds[np.arange(cases), actual] *= 10
+    return actual, odds / odds.sum(axis=1, keepdims=True)
+
+
 def marked(result: str, *, met: bool) -> str:
     return result if met else f"**{result}**"
 

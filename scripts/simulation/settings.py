@@ -10,11 +10,12 @@ import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED
 
-from . import claims, designs, groups, intervals, surveys
+from . import claims, designs, groups, intervals, probabilities, surveys
 from .claims import Classes
 from .designs import Study
 from .groups import Groups
 from .populations import Population
+from .probabilities import Model
 from .product import Outcomes
 from .rates import CAUTIOUS, COVERAGE, FALSE_CLAIMS, FOR_CONTRAST, FOUND, Setting, Target
 from .scores import Scores, scores
@@ -255,4 +256,29 @@ def _surveys() -> Iterator[Setting]:
     yield from row(CAUTIOUS, "Random designs", surveys.one_matrix, map(random_survey, range(2000, 2050)), 200)
 
 
-SETTINGS = [*_matrices(), *_scores(), *_claims(), *_groups(), *_models(), *_designs(), *_surveys()]
+def _probabilities() -> Iterator[Setting]:
+    kinds = [(2, 1.0, 0), (2, 3.0, 0), (2, 1.0, -3.0), (3, 2.0, 0), (10, 2.0, 0), (10, 8.0, 0)]
+    sizes_by_design: Any = {
+        "independent": (60, 200, 2000),
+        "units": (400, 2000),
+        "weights": (200, 2000),
+        "class weights": (200, 2000),
+    }
+    for design, sizes in sizes_by_design.items():
+        title = "Probabilities" + f" with {design}" * (design != "independent")
+        right = [Model(k, n, signal, rarity=rarity, design=design) for (k, signal, rarity), n in product(kinds, sizes)]
+        every = [each._replace(stretch=stretch) for each in right for stretch in (1.0, 1.5, 0.6)]
+        yield from row(CAUTIOUS, title, probabilities.figures, every, 200)
+        yield from row(FALSE_CLAIMS, f"{title}, the verdict", probabilities.verdict, right, 400, ("any verdict",))
+        yield from row(FALSE_CLAIMS, f"{title}, a safe cut misses", probabilities.safe_cuts, right, 200)
+        yield from row(FALSE_CLAIMS, f"{title}, four equal models", probabilities.ranking, right, 200)
+    for name, wrong in (
+        ("overconfident", Model(10, 500, 2.0, stretch=1.5)),
+        ("underconfident", Model(2, 500, 2.0, stretch=0.6)),
+        ("too_high", Model(2, 500, 1.0, shift=0.7)),
+        ("too_low", Model(2, 1000, 1.0, rarity=-3.0, shift=-0.7)),
+    ):
+        yield from row(FOUND, "Probabilities that are off", probabilities.verdict, [wrong], 200, (name,))
+
+
+SETTINGS = [*_matrices(), *_scores(), *_probabilities(), *_claims(), *_groups(), *_models(), *_designs(), *_surveys()]

@@ -6,11 +6,13 @@ import openpyxl
 import pytest
 
 import confusion_calculator as cc
-from confusion_calculator.analyses.registry import ANALYSES
+from confusion_calculator.analyses.registry import ANALYSES, asked_in
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Table, Value
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
+from confusion_calculator.codecs.reducing import smaller_forms
+from confusion_calculator.codecs.reply import as_dict
 from confusion_calculator.codecs.request import scenario_from
 from confusion_calculator.codecs.summary import summary_of
 from confusion_calculator.core.escapes import from_latex, from_markdown
@@ -18,10 +20,12 @@ from confusion_calculator.core.queries import parse_query
 from confusion_calculator.exports import pages, terminal
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.display import Display
+from confusion_calculator.scenario.scenario import Scenario
 from tests.support import essence, visible_text
-from webapp.checking import asked_in, whole_scenario
+from webapp.checking import whole_scenario
 from webapp.examples import state_of
 from webapp.openapi import QUESTIONS
+from webapp.presets import PRESETS
 from webapp.state import packed, unpacked
 
 SPAM = {"counts": [[50, 10], [5, 85]], "labels": ["Spam", "Not spam"]}
@@ -34,7 +38,14 @@ def key(request):
 
 @pytest.fixture
 def body(key):
-    return {**SPAM, key: QUESTIONS[key]}
+    if key in QUESTIONS:
+        # Scores from 0 to 1 would feed the probabilities too.
+        return {**SPAM, key: QUESTIONS[key] | ({"steps": [-2, 2]} if key == "scores" else {})}
+    tickets = PRESETS["tickets"].scenario
+    if key == "handover":
+        return as_dict(summary_of(tickets)) | {"goal": {"error": 0.08}}
+    *_, run, _ = smaller_forms(tickets.run.before_handover)
+    return as_dict(summary_of(Scenario(run)))
 
 
 def form_of(scenario):
@@ -47,7 +58,7 @@ def flat(text):
 
 def test_its_input_survives_a_link_the_form_and_a_request(key, body):
     scenario = scenario_from(body)
-    assert asked_in(scenario) == [key]
+    assert asked_in(scenario) == ["probabilities"] * (key == "handover") + [key]
     assert essence(link.decode(parse_query(link.encode(scenario)))) == essence(scenario)
     assert essence(whole_scenario(unpacked(form_of(scenario)["state"]))) == essence(scenario)
     assert summary_of(rebuilt(summary_of(scenario))) == summary_of(scenario)
@@ -75,7 +86,7 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
     tables = [block for block in answer.blocks(everything=True) if isinstance(block, Table)]
     values = [cell for table in tables for row in table.rows for cell in row if isinstance(cell, Value)]
     limits = {formatting.limits(v.estimate, v.style, signed=v.form == "change") for v in values if v.form != "alone"}
-    assert limits
+    assert limits or key == "handover"
     for name, text in shown.items():
         wanted = [answer.text, *(table.title for table in tables), *limits]
         assert [part for part in wanted if part not in text] == [], name
@@ -86,7 +97,10 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
     assert answer.text in client.get(f"/export.csv?{query}").text
     form = form_of(scenario)
     assert client.post("/copy/summary", data=form).text.startswith(report.in_words)
-    assert {*report.in_words.split("\n\n")} == {report.summary, f"{answer.title}: {answer.text}"}
+    assert {*report.in_words.split("\n\n")} == {
+        report.summary,
+        *(f"{a.title}: {a.text}" for a in report.answers.values()),
+    }
     assert answer.method() in client.post("/copy/methods", data=form).text
 
 

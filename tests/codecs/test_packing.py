@@ -56,8 +56,14 @@ def test_every_stored_field_comes_back():
 
 
 def test_no_live_field_lacks_a_stored_one():
-    later = STORED | {"origin": STORED["origin"] | {"changes": ["“c” was read as “a”"]}}
+    later = STORED | {
+        "origin": STORED["origin"] | {"changes": ["“c” was read as “a”"]},
+        "view": STORED["view"] | {"cut": 0.5},
+    }
     run = unpack(deflated(json.dumps(later).encode()))
     for live, default in ((run.view, View()), (run.cases.origin, Origin())):
         assert not [key for key, value in asdict(live).items() if value == getattr(default, key)]
-    assert (len(Scoring._fields), len(Stated._fields)) == (len(STORED["scoring"]), len(STORED["stated"]))
+    assert (len(Scoring._fields), len(Stated._fields)) == (
+        len(STORED["scoring"]),
+        len([*STORED["stated"], "assessed", "has_stops"]),
+    )

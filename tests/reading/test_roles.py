@@ -328,6 +328,7 @@ def test_each_menu_choice_gives_a_reading_with_that_column_in_its_role():
     text = csv(actual=TRUTH, pred=GUESS, rival=other, p=SCORE, q=NOISE, site=site, ward=np.arange(120) // 4, w2=GRADES)
     steps = [("second", "rival"), ("predicted", "rival"), ("by", "site"), ("score", "p"), ("second_score", "q")]
     steps += [("predicted", "pred"), ("model", "rival", "pred"), ("predicted", "pred"), ("unit", "ward"), ("model",)]
+    steps += [("probability", "p"), ("probability",)]
     steps += [("actual", "pred"), ("weight", "w2"), ("unit",), ("stratum", "site"), ("count", "w2"), ("score", "p")]
     assert {role for role, *_ in steps} == set(ROLES) <= set(OPTIONS)
     query, columns = {}, read_text(text).columns

@@ -95,7 +95,7 @@ class HandoverAnswer(Answer):
             yield say("A cut at {cut} hands over every case.", **values)
         elif step:
             text = (
-                "Cases under {cut} go to a person: {share} of them."
+                "Cases under {cut} now go to a person: {share} of them."
                 if now
                 else ("Handing over cases under {cut} would give a person {share} of them.")
             )

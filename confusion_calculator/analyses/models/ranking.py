@@ -47,7 +47,7 @@ class Ranking:
         self.mix = {i: total for i, total in enumerate(totals) if total and all(own[i].weight for own in judged)}
         self.unshared = [i for i, total in enumerate(totals) if total and i not in self.mix]
         standings = None if scenario.population else standings_of(scenario.run)
-        self.losses = standings and Losses(standings, [run.name for run in runs], scenario.settings)
+        self.losses = Losses(standings, [run.name for run in runs], scenario.settings) if standings else None
         # The same, if the order is theirs.
         self.by_losses = self.losses if standings and standings.by != "accuracy" else None
         self._merits: Sequence[float | Fraction] = (

@@ -9,6 +9,7 @@ from confusion_calculator.reading.cases.score_columns import actual_classes, sco
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
 from confusion_calculator.reading.cases.trials import holds_scores
+from confusion_calculator.reading.cases.vector_columns import MOST_SEARCHED, vectors_among
 from confusion_calculator.reading.cases.widened import is_added
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import class_name, folded
@@ -69,7 +70,7 @@ def _by_names(table: CaseTable) -> Evidence:
     # A matrix's captions also name both axes, but only a row or two under them share a label.
     if any(2 * sum(folded(class_name(value)) in actual for value in values) > len(values) for values in predicted):
         return Evidence.LABELLED
-    if any(_has_scores(table, j) for j in axes if axes[j] == "actual"):
+    if any(_has_scores(table, j) or _has_probabilities(table, j) for j in axes if axes[j] == "actual"):
         return Evidence.LABELLED
     header, long = table.header, len(table.sample) > len(table.names) + 1
     full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
@@ -86,6 +87,14 @@ def _has_scores(table: CaseTable, actual: int) -> bool:
     if len(labels) <= 2:
         return bool(axis_named(table.names[actual])) and any(is_score_name(table.names[j]) for j in named)
     return bool(named) or any(holds_scores(table.values(j)) for j in others)
+
+
+def _has_probabilities(table: CaseTable, actual: int) -> bool:
+    """Classes that repeat, as those of a matrix of shares do not, beside a probability for each."""
+    if 2 * len(table.classes(actual)) > len(table.sample):
+        return False
+    others = [j for j in range(min(len(table.names), MOST_SEARCHED)) if j != actual]
+    return bool(vectors_among(table, others, actual_classes(table, actual)))
 
 
 def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:

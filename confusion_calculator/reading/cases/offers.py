@@ -20,7 +20,9 @@ _ENOUGH_SCORES = 50_000
 
 def offers_of(plan: Plan, run: Run) -> list[Choice]:
     scores = _other_scores(plan, run) if plan.scored else _scores(plan, run.labels)
-    return [*scores, *ranking_on_offer(plan), *(_groupings(plan) if plan.by is None else ())]
+    offers = [*scores, *ranking_on_offer(plan), *(_groupings(plan) if plan.by is None else ())]
+    has_labels = plan.vectors and plan.table.as_written is plan.table
+    return offers + [Choice("Leave the probabilities out", {"probability": ""})] * bool(has_labels)
 
 
 def _score_columns(plan: Plan) -> tuple[list[int], list[int]]:

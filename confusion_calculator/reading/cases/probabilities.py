@@ -16,7 +16,6 @@ from confusion_calculator.reading.cases.vectors import Vector
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice
 
 _HOW = {"percentages": ", as percentages", "logits": ", as logits or log-likelihoods, by softmax"}
 
@@ -42,7 +41,6 @@ def run_with_probabilities(run: Run, kept: Kept, plan: Plan, options: ReadOption
         kept.ledger.doubt(f"The probabilities were not used. {fault.message}")
         return run, replace(plan.giving(probability=None), vectors=())
     kept.ledger.notes += map(_note, tables)
-    kept.ledger.offers += [Choice("Leave the probabilities out", {"probability": ""})] * (not predicts)
     run = as_scores(Run(replace(run.cases, models=tuple(models)), run.view))
     if options.threshold and not run.cases.scoring:
         raise InputError("A threshold needs two classes, and no column of predictions. Leave it out.", "threshold")

@@ -86,7 +86,7 @@ def _are_all_that_it_gave(plan: Plan, vectors: Sequence[Vector], options: ReadOp
         return False
     if vectors[1:] or vectors[0].is_list or vectors[0].scale == "logits":
         return True
-    return len(vectors[0].classes) > 2 and not options.positive
+    return max(len(vectors[0].classes), len(actual_classes(plan.table, plan.labels[0]))) > 2 and not options.positive
 
 
 def _with_likeliest(plan: Plan, vectors: list[Vector], names: Sequence[str | None]) -> Plan:

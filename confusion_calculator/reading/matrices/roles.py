@@ -136,6 +136,13 @@ class Roles:
         columns = [j for _, j in pairs]
         own, *square = (self.figures.counts_in(k, columns) for k in (i, *dict(pairs)))
         name = self.table.name(i)
+        totals = (k for k in range(self.table.height) if k != i and is_total(self.table.name(k)))
+        # Counts that a total takes in are cases, whatever they happen to equal.
+        if any(
+            all(self.table.cells[k][j] for j in columns) and self._adds_up(k, [i, *dict(pairs)], columns)
+            for k in totals
+        ):
+            return False
         # A total or a size has its own test, so one that matches a rate does so by chance.
         worded = is_margin(name) and not (is_total(name) or is_size(name))
 
