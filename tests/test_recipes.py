@@ -49,6 +49,10 @@ FILES = {
     "labels.csv": "id,label,language\n"
     + "".join(f"{i},{'AB'[i % 2]},{'tr' if i < 100 else 'en'}\n" for i in reversed(range(200))),
     "scored.csv": "label,score\n" + "".join(f"fraud,{min(31 + i, 99) / 100}\nfine,{i / 200}\n" for i in range(100)),
+    # Of 1,000 tickets, 800 have a confidence of 0.9 and 4 errors, and 200 have 0.6 and 80 errors.
+    "routed.csv": "label,prob_billing,prob_cancel,prob_technical\n"
+    + ("billing,0.9,0.05,0.05\ncancel,0.05,0.9,0.05\n" * 398 + "technical,0.9,0.05,0.05\n" * 4)
+    + ("technical,0.2,0.2,0.6\n" * 120 + "cancel,0.2,0.2,0.6\n" * 80),
     "released.csv": ENGLISH + cases("spam", "ham", 90, 10, 10, 90, ",de"),
     "candidate.csv": ENGLISH + cases("spam", "ham", 80, 20, 10, 90, ",de"),
 }

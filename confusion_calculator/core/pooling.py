@@ -5,10 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, NO_GROUP, Cases, Grouping, examples_of
+from confusion_calculator.core.cases import ABSENT, NO_GROUP, Cases, Grouping, Model, blocks_of, examples_of
 from confusion_calculator.core.kinds import cases_of_each, kinds_of
 from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS
 from confusion_calculator.core.run import Run
+
+_MOST_SCORES = 1_000_000
+# In log odds. Steps this fine move a mean loss by less than 1e-9, and the last lies past the least probability.
+_STEP, _STEPS_FROM_EVEN = 5e-5, 740_000
 
 
 def merged(cases: Cases) -> Cases:
@@ -17,6 +21,24 @@ def merged(cases: Cases) -> Cases:
         return cases
     kinds = kinds_of(cases)
     return replace(cases.rows(examples_of(kinds)), count=cases_of_each(kinds, cases))
+
+
+def condensed(run: Run) -> Run:
+    """Very many probabilities of two classes as fewer rows, each at the mean of those with nearly its log odds."""
+    cases, scores = run.cases, run.model.scores
+    if len(cases) <= _MOST_SCORES or scores is None or cases.design or run.model.probabilities:
+        return run
+    count, sums = np.zeros((2, 4 * _STEPS_FROM_EVEN + 2))
+    for block in blocks_of(len(cases)):
+        rows = block.start + np.flatnonzero(run.predicted[block] >= 0)
+        with np.errstate(divide="ignore"):
+            steps = np.rint(np.log(scores[rows] / (1 - scores[rows])) / _STEP).clip(-_STEPS_FROM_EVEN, _STEPS_FROM_EVEN)
+        places = 2 * (steps.astype(np.intp) + _STEPS_FROM_EVEN) + cases.actual[rows]
+        np.add.at(count, places, cases.count[rows].astype(np.float64))
+        np.add.at(sums, places, cases.count[rows] * scores[rows])
+    used = np.flatnonzero(count)
+    model = Model(run.name, np.zeros(len(used), np.int8), sums[used] / count[used])
+    return Run(Cases(cases.classes, used % 2, count[used].astype(np.int64), (model,), scoring=cases.scoring))
 
 
 def most_groups(classes: int) -> int:

@@ -159,18 +159,21 @@ class Run:
         confidence: Floats = np.where(self._flagged != scoring.low, scores, 1 - scores).round(DECIMALS)
         return confidence
 
+    @property
+    def holds_probabilities(self) -> bool:
+        """Whether its rows have each class's probability exactly. A score from 0 to 1 gives both classes'."""
+        scoring, design = self.cases.scoring, self.cases.design
+        are_exact = scoring is not None and not scoring.pooled and (design is None or design.mass is None)
+        return self.model.probabilities is not None or (are_exact and self.model.scores_are_probabilities)
+
     @cached_property
     def probabilities(self) -> Probabilities | None:
-        """Each class's probability, where the rows hold those exactly. A score from 0 to 1 gives both classes'."""
-        model, scoring, design = self.model, self.cases.scoring, self.cases.design
-        if model.probabilities or model.scores is None or scoring is None:
-            return model.probabilities
-        if scoring.pooled or not model.scores_are_probabilities or (design and design.mass is not None):
-            return None
-        columns = [1 - model.scores, model.scores]
-        return Probabilities(
-            self.cases.classes, np.column_stack(columns[:: 1 if scoring.positive != scoring.low else -1])
-        )
+        """Those probabilities, where it holds them."""
+        scores, scoring = self.model.scores, self.cases.scoring
+        if self.model.probabilities or scores is None or scoring is None or not self.holds_probabilities:
+            return self.model.probabilities
+        columns = [1 - scores, scores] if scoring.positive != scoring.low else [scores, 1 - scores]
+        return Probabilities(self.cases.classes, np.column_stack(columns))
 
     @property
     def regroups_classes(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.registry import ANALYSES, is_fed, recommended
+from confusion_calculator.analyses.registry import ANALYSES, asked_in, is_fed, recommended
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.report.badges import badge_of
 from confusion_calculator.report.findings import find
@@ -100,8 +100,14 @@ class Report:
         return "\n\n".join(paragraphs)
 
 
-def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] = ANALYSES) -> Report:
-    """`questions` are the keys of the analyses to answer, where the scenario asks them."""
+def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] | None = None) -> Report:
+    """`questions` are the keys of the analyses to answer, where the scenario feeds them.
+
+    By default those are all, but for a hand-over that nobody asked of some scores.
+    """
+    if questions is None:
+        is_asked = is_fed("handover", scenario) and "handover" in asked_in(scenario)
+        questions = [key for key in ANALYSES if key != "handover" or is_asked]
     results = calculate(scenario, brief=brief)
     fed = [key for key in ANALYSES if key in questions and is_fed(key, scenario)]
     answers = {key: found for key in fed if (found := ANALYSES[key].of(results))}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.assessments import Assessed, Assessment, Average, Key, Standing, Standings
 from confusion_calculator.core.cases import Mask
+from confusion_calculator.core.pooling import condensed
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import weights_of
 from confusion_calculator.stats import calibration, losses
@@ -25,14 +26,14 @@ def has_probabilities(run: Run) -> bool:
 def _is_whole(run: Run) -> bool:
     """Whether its rows have the probabilities, or the confidence, just as the model gave them."""
     is_rounded = bool(run.cases.stated.assessed)
-    return (run.model.confidence is not None and not is_rounded) or run.probabilities is not None
+    return (run.model.confidence is not None and not is_rounded) or run.holds_probabilities
 
 
 def assessment_of(run: Run) -> Assessment | None:
     """The model's probabilities before any hand-over. None if it has none here, or only the file has them."""
     if stated := _stated(run):
         return stated.models.get(run.name)
-    return _assessment(run.before_handover) if _is_whole(run) else None
+    return _assessment(condensed(run.before_handover)) if _is_whole(run) else None
 
 
 def standings_of(run: Run) -> Standings | None:

@@ -39,6 +39,15 @@ def test_values_are_scikit_learns(classes, tied, weighted):
     assert (found.slope is None) == (classes > 2)
 
 
+def test_over_a_million_scores_keep_their_losses():
+    actual, table = drawn(1_100_000, 2, signal=3)
+    score = np.r_[1 - actual[:3], table[3:, 1]]
+    found = cc.from_scores(actual, score).probabilities
+    assert found.log_loss.value == pytest.approx(metrics.log_loss(actual, score), **EXACT)
+    assert found.brier.value == pytest.approx(metrics.brier_score_loss(actual, score), **EXACT)
+    assert (found.cases, found.zeros) == (1_100_000, 3)
+
+
 def test_the_slope_is_a_logistic_regressions():
     actual, table = drawn(800, 2, stretch=1.6)
     log_odds = np.log(table[:, 1:] / table[:, :1])

@@ -125,13 +125,17 @@ def with_handover(run: Run, cut: float) -> Run:
 
 def zeros_note(run: Run, at: Place) -> list[str]:
     """A note that names the cases whose actual class was given a probability of 0, if there are any."""
-    if (given := run.probabilities) is None:
+    model, cases = run.model, run.cases
+    if given := model.probabilities:
+        places = {name: place for place, name in enumerate(given.classes)}
+        column = np.array([places.get(name, 0) for name in cases.classes], np.int16)[cases.actual]
+        is_zero = given.table[np.arange(len(column)), column] <= LEAST_PROBABILITY
+    elif model.scores is not None and cases.scoring and run.holds_probabilities:
+        is_own = (cases.actual == cases.scoring.positive) != cases.scoring.low
+        is_zero = np.where(is_own, model.scores <= LEAST_PROBABILITY, model.scores >= 1 - LEAST_PROBABILITY)
+    else:
         return []
-    places = {name: place for place, name in enumerate(given.classes)}
-    column = np.array([places.get(name, 0) for name in run.cases.classes], np.int16)[run.cases.actual]
-    rows = np.flatnonzero(
-        (given.table[np.arange(len(column)), column] <= LEAST_PROBABILITY) & (run.model.predicted >= 0)
-    )
+    rows = np.flatnonzero(is_zero & (model.predicted >= 0))
     some = ", ".join(f"{quoted(run.cases.classes[run.cases.actual[row]])} {at(row)}" for row in rows[:3].tolist())
     more = f" and {len(rows) - 3:,} more" * (len(rows) > 3)
     return [f"The actual class has a probability of 0 in {counted(len(rows), 'row')}: {some}{more}."] * bool(len(rows))
