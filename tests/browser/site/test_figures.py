@@ -45,6 +45,7 @@ QUERIES = [
     {"predicted": "old", "second": "new", "unit": "patient"},
     {"predicted": "old", "weight": "chance", "stratum": "ward"},
     {"predicted": "old", "weight": "chance", "count": "cases"},
+    {"predicted": "old", "probability": "risk", "handover": "0.4", "by": "ward"},
     {"score": "risk", "second_score": "rival"},
     {"score": "risk", "by": "ward", "unit": "patient", "weight": "chance"},
 ]

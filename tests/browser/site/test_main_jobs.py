@@ -24,6 +24,7 @@ from tests.browser.test_losses import (
 )
 from tests.browser.test_memory import test_a_group_is_scrolled_to_has_its_rows_and_back_returns_from_it
 from tests.browser.test_pairing import test_two_files_are_dropped_in_turn_and_each_has_its_sheet
+from tests.browser.test_probabilities import test_the_slider_hands_cases_over_and_a_link_reopens_it
 from tests.browser.test_results import (
     test_a_png_and_a_json_file_that_opens_whole,
     test_comparison,
