@@ -64,7 +64,8 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
         case "group":
             return _with_group(state, argument or None)
         case "model" if argument in map(str, state.run.view.ranked):
-            return state.showing(state.run.of_model(int(argument)))
+            run = state.run.of_model(int(argument))
+            return state.showing(run.viewed(cut=state.run.view.cut) if run.can_hand_over else run)
         case "whole":
             return _whole(state)
         case "pair":

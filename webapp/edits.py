@@ -66,6 +66,8 @@ def with_unanswered(state: State) -> State:
 
 
 def swap(state: State) -> State:
+    if state.run.view.cut and not state.swapped:
+        raise InputError("A hand-over goes by the predictions. Set it back to 0 before the axes are swapped.")
     cells = tuple(zip(*state.draft.cells, strict=True))
     return replace(state, draft=replace(state.draft, cells=cells), swapped=not state.swapped)
 

@@ -59,6 +59,8 @@ class Assessment(Record, frozen=True, array_like=True):
     # With two classes, the code of the one whose probability is judged. Otherwise the confidence is.
     positive: Literal[0, 1] | None
     bins: Annotated[list[Bin], Meta(min_length=1, max_length=20)]
+    # The mean square gap between the bins and their probabilities, less its bias.
+    square_gap: Average
     # Whether the probabilities are too extreme or too mild, and whether they are too high or too low.
     spread_test: ScoreTest
     level_test: ScoreTest

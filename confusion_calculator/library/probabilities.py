@@ -29,6 +29,8 @@ from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.tables.arrays import table_of_numbers
 from confusion_calculator.tables.values import is_a, name_of
 
+_ROWS_SEEN = 1000
+
 
 def probabilities_run(
     actual: Any,
@@ -40,7 +42,7 @@ def probabilities_run(
     logits: bool,
 ) -> tuple[Run, dict[Hashable, str], list[str]]:
     """The run, the name of each class, and notes. `given` is one model's table, or a dict of several."""
-    several = isinstance(given, Mapping)
+    several = isinstance(given, Mapping) and not _holds_columns(given, actual)
     data = (
         {name_of(name)[:MAX_NAME_LENGTH]: own for name, own in given.items()} if several else {"probabilities": given}
     )
@@ -59,6 +61,8 @@ def probabilities_run(
     labelled, models = np.flatnonzero(truths >= 0), []
     for name, table in tables.items():
         arrays.check(data[name], name, len(table))
+        if not logits and (table[:_ROWS_SEEN] < 0).any(axis=1).mean() > 0.5:
+            raise InputError(f"{name} has negative numbers. If they are logits or logarithms, add logits=True.", name)
         ordered = _in_order(softmax(table) if logits else table, data[name], names, name)
         likeliest = np.where(np.isnan(np.einsum("ij->i", ordered)), NO_ANSWER, ordered.argmax(axis=1)).astype(np.int16)
         models.append(Model(name, likeliest, probabilities=Probabilities(names, ordered)))
@@ -81,6 +85,14 @@ def probabilities_run(
     return run, classes, zeros_note(run, at)
 
 
+def _holds_columns(given: Mapping[Any, Any], actual: Any) -> bool:
+    """Whether a dict has a column for each class under its name, and no models."""
+    if len(np.shape(actual)) != 1 or any(table_of_numbers(own, str(name)).shape[1] > 1 for name, own in given.items()):
+        return False
+    classes = list(map(name_of, used_labels(Arrays(actual).actual)))
+    return set(classes) <= set(_named_for(list(map(name_of, given)), classes))
+
+
 def _actual(actual: Any, labels: Iterable[object] | None, size: int) -> tuple[Arrays, Iterable[object] | None]:
     """The actual labels and the classes in order, which one-hot rows give by the place of their 1."""
     shape: Any = getattr(actual, "shape", None) or np.shape(actual[:1] if isinstance(actual, list) else ())
@@ -97,6 +109,8 @@ def _actual(actual: Any, labels: Iterable[object] | None, size: int) -> tuple[Ar
 
 def _columns_of(data: Any) -> list[Any]:
     """A data frame's column names, unless they only count the columns."""
+    if isinstance(data, Mapping):
+        return list(data)
     if is_a(data, "pandas", "DataFrame"):
         return [] if is_unnamed(data.columns) else list(data.columns)
     return list(data.columns) if is_a(data, "polars", "DataFrame") else list(getattr(data, "column_names", ()))
@@ -115,7 +129,7 @@ def _labels(arrays: Arrays, data: Any, table: Floats, title: str) -> list[Any]:
             raise InputError(
                 "The actual labels cannot be sorted. List the columns' classes in labels=.", "labels"
             ) from None
-    if set(used) <= set(range(size)) and (0 in used or size > len(used) + 1):
+    if set(used) <= set(range(size)) and 0 in used:
         return list(range(size))
     raise InputError(
         f"{title} has {size} columns, but actual has {len(used)} classes. Give a column for every class, and list "

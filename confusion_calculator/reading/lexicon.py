@@ -104,6 +104,7 @@ NOT_LABELS = vocabulary(
 CONFIDENCE = vocabulary("confidence conf certainty max top")
 LOGITS = vocabulary("logit logits logodds decision")
 LOGS = vocabulary("log logprob logprobs logproba logp ll loglik loglikelihood loglikelihoods")
+LOSSES = vocabulary("nll neg negative loss")
 PERCENTAGES = vocabulary("percent percentage pct prob proba probability confidence conf risk")
 SCORES = LOGITS | vocabulary(
     """prob proba probs probability probabilities score scores confidence conf certainty risk likelihood

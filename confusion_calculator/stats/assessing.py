@@ -121,7 +121,7 @@ def _assessment(run: Run) -> Assessment | None:
         int(sample.counts[zeros].sum()),
         min(float(sample.shares[zeros].sum()), 1.0),
         positive,  # type: ignore[arg-type]
-        calibration.bins_of(sample, probability, outcome),
+        *calibration.bins_of(sample, probability, outcome),
         calibration.score_test(sample, probability, outcome, emphasis),
         calibration.score_test(sample, probability, outcome, 1.0),
         averages,

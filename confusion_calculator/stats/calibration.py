@@ -31,8 +31,11 @@ class Point(NamedTuple):
     share_of_cases: float
 
 
-def bins_of(sample: Sample, probability: Floats, outcome: Mask) -> list[Bin]:
-    """About the cube root of the cases in number, and of equal weight. Equal probabilities share a bin."""
+def bins_of(sample: Sample, probability: Floats, outcome: Mask) -> tuple[list[Bin], Average]:
+    """The bins, and the mean square of their gaps less its bias, whose variance is that of its linear part.
+
+    They are about the cube root of the cases in number, and of equal weight. Equal probabilities share a bin.
+    """
     number = min(max(round(float(sample.counts.sum(dtype=float)) ** (1 / 3)), _FEWEST_BINS), _MOST_BINS)
     even = sample.shares.min() == sample.shares.max()
     order = None if even else np.argsort(probability)
@@ -41,11 +44,14 @@ def bins_of(sample: Sample, probability: Floats, outcome: Mask) -> list[Bin]:
     # The margin keeps an edge that falls just between two cases from depending on rounding.
     edges = np.unique(rising[np.searchsorted(reached, np.arange(1, number) / number - 1e-10)])
     places, found = np.searchsorted(edges, probability), []
+    gaps, square = np.empty(len(places)), 0.0
     for rows in filter(len, (np.flatnonzero(places == place) for place in range(len(edges) + 1))):
-        share = float(sample.shares[rows].sum())
+        share, seen = float(sample.shares[rows].sum()), sample.mean(outcome, rows)
         mean = float(sample.shares[rows] @ probability[rows]) / share
-        found.append(Bin(min(round(mean, 14), 1.0), min(share, 1.0), sample.mean(outcome, rows)))
-    return found
+        found.append(Bin(min(round(mean, 14), 1.0), min(share, 1.0), sample.capped(seen, rows)))
+        square += share * ((seen.value - mean) ** 2 - seen.variance / max(seen.cases - 1, 1))
+        gaps[rows] = seen.value - mean
+    return found, replace(sample.mean(gaps * (2 * (outcome - probability) - gaps)), value=square)
 
 
 def log_odds_of(probability: Floats) -> Floats:
@@ -132,16 +138,14 @@ def calibration_error(found: Assessment, level: Level) -> Estimate:
     if found.cases < 2:
         return undefined("there is only one case")
     shares, given = np.array([(each.share_of_cases, each.probability) for each in found.bins]).T
-    seen, cases = np.array([(each.observed.value, each.observed.cases) for each in found.bins]).T
-    sizes = np.array([size_of(each.observed, level.tail) for each in found.bins])
-    gaps = shares * (seen - given) ** 2
-    square = float(gaps.sum() - shares @ (seen * (1 - seen) / np.maximum(cases - 1, 1)))
+    seen, sizes = np.array([(each.observed.value, size_of(each.observed, level.tail)) for each in found.bins]).T
+    square, raw = found.square_gap, float(shares @ (seen - given) ** 2)
     # Each bin's variance is taken with two more cases, one of each kind, so that it never vanishes.
     smoothed = (seen * sizes + 1) / (sizes + 2)
     noise = shares * np.maximum(smoothed * (1 - smoothed), given * (1 - given)) / sizes
     # At a true square s, the estimate's variance is a constant plus so many times s.
-    constant, growth = 2 * float(noise @ noise), 4 * max(float(noise.mean()), float(noise @ gaps / (gaps.sum() or 1)))
-    value = max(square, 0)
+    growth = max(4 * float(noise.mean()), square.variance / size_of(square, level.tail) / (raw or 1))
+    constant, value = 2 * float(noise @ noise), min(max(square.value, 0), 1)
     middle = value + level.z**2 * growth / 2
     reach = math.sqrt(middle**2 - value**2 + level.z**2 * constant)
     limits = Limits(math.sqrt(max(middle - reach, 0)), math.sqrt(middle + reach), "Score interval of its square")

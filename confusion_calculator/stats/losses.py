@@ -24,8 +24,8 @@ NAMES: dict[Key, str] = {
     **{key: f"Top-{k} accuracy" for key, k in TOP_K.items()},
 }
 LOSS_OF_ZERO = -math.log(LEAST_PROBABILITY)
-# The losses of a mistake that was made with 90% confidence, of which limits allow for a few more.
-_MISTAKES = {"brier": 0.81, "log_loss": 2.3}
+# The losses of a mistake that was made with 95% confidence, of which limits allow for a few more.
+_MISTAKES = {"brier": 0.9, "log_loss": 3.0}
 
 
 class Ranks(NamedTuple):

@@ -35,6 +35,16 @@ class Sample:
         cases, least, freedom, most_freedom = map(float, mean.effective)
         return Average(value, mean.spread, cases, (least, freedom, most_freedom))
 
+    def capped(self, average: Average, among: Codes | slice = slice(None)) -> Average:
+        """A share's mean, worth no more cases than leaves a heavy one that the sample lacks counting as one."""
+        if self.draws is None or average.design is None:
+            return average
+        most = max(float(self.draws.counted(self.rows[among]).sum() / max(self.draws.unseen.cases.max(), 1e-300)), 1)
+        least, freedom, most_freedom = average.design
+        return Average(
+            average.value, average.variance, min(average.cases, most), (min(least, most), freedom, most_freedom)
+        )
+
 
 def effective_of(average: Average) -> Effective:
     """The effective size behind a mean."""

@@ -50,8 +50,4 @@ def times_as_many(right: Floats, wrong: Floats, rate: float, confidence: float) 
 def worth_of(run: Run, kept: Mask, right: Mask, confidence: float) -> float:
     """How many independent cases the error rate of the kept rows rests on."""
     sample = Sample(run, np.flatnonzero(kept))
-    worth = size_of(sample.mean(right[sample.rows]), 1 - confidence)
-    if sample.draws is None:
-        return worth
-    # A heavy error that the sample lacks must count for no more than one case.
-    return min(worth, float(sample.draws.counted(sample.rows).sum() / max(sample.draws.unseen.cases.max(), 1e-300)))
+    return size_of(sample.capped(sample.mean(right[sample.rows])), 1 - confidence)

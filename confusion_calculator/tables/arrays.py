@@ -65,7 +65,9 @@ def numbers_of(data: Any, role: str) -> Floats:
 def table_of_numbers(data: Any, role: str) -> Floats:
     """The numbers in an array, a data frame or nested lists, with a row for each case. A missing one is NaN."""
     try:
-        if is_a(data, "pandas", "DataFrame"):
+        if isinstance(data, Mapping):
+            data = np.column_stack([numbers_of(column, role) for column in data.values()])
+        elif is_a(data, "pandas", "DataFrame"):
             data = data.to_numpy(dtype=np.float64, na_value=np.nan)
         elif is_a(data, "pandas", "Series") or is_a(data, "polars", "Series"):
             data = data.to_list()

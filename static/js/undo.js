@@ -17,7 +17,7 @@ export function remember(step) {
 }
 
 const namesOf = (selector) => [...byId("results").querySelectorAll(selector)].map((control) => control.name);
-const settings = () => ["show", "sort", "title", ...namesOf(":is(input, select)[name]:not([data-by-class])")];
+const settings = () => ["show", "sort", "title", ...namesOf(":is(input, select)[name]:not([data-by-class], .threshold *)")];
 
 /** The form from before a step, with the settings that were changed by hand after it. */
 export function formBefore({ before, after }) {

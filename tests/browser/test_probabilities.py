@@ -52,4 +52,5 @@ def test_scores_get_their_column_once_the_hand_over_is_opened(app):
     app.page.get_by_label("Least confidence to keep").fill("0.9")
     app.expect_grid(kept_at(0.9, actual, table))
     app.press("Undo")
+    expect(app.page.get_by_label("Least confidence to keep")).to_have_value("0.00")
     app.expect_grid(kept_at(0, actual, table))

@@ -52,6 +52,10 @@ LAYOUTS = {
     "logits": {"truth": TRUTH, **named("logit_{}", np.log(TABLE) + 4)},
     "logs": {"truth": TRUTH, **named("{}", np.log(TABLE))},
     "logits beside probabilities": {"truth": TRUTH, **named("logit_{}", np.log(TABLE) + 4), **named("prob_{}")},
+    "named for a logistic regression": {"truth": TRUTH, **named("log_reg_{}")},
+    "negative logs": {"truth": TRUTH, **named("neg_log_prob_{}", -np.log(TABLE))},
+    "pandas' default": {"": range(300), "y_true": ACTUAL, **named("{}", names=range(3), order=range(3))},
+    "pandas' default, with named classes": {"y_true": TRUTH, "y_pred": GUESS, **named("{}", names=range(3))},
     "a list": {"label": ACTUAL, "predictions": LISTS},
     "numpy's list": {"label": ACTUAL, "output": [np.array2string(row, precision=16) for row in TABLE]},
     "a list of tensors": {"label": ACTUAL, "logits": [f"tensor({row})" for row in np.log(TABLE).tolist()]},
@@ -199,6 +203,7 @@ def test_one_column_beside_two_classes_gives_both(read, name):
         {"confidence": np.arange(300) % 5 + 1},
         named("is_{}", np.eye(3, dtype=int)[ACTUAL]),
         named("true_share_{}"),
+        *({name: TABLE.max(axis=1)} for name in ("true_class_confidence", "annotator_confidence", "similarity_score")),
         {"embedding": [str(row) for row in np.random.default_rng(0).normal(size=(300, 3)).tolist()]},
     ],
 )
@@ -263,3 +268,47 @@ def test_the_public_example_needs_no_flag():
     frame = pd.read_csv(path)
     assert found.log_loss.value == pytest.approx(metrics.log_loss(frame.obs, frame[["F", "L", "M", "VF"]]), abs=1e-9)
     assert found.verdict == "overconfident"
+
+
+def test_two_models_margins_are_not_two_classes_logits(read):
+    actual, table = drawn(200, 2)
+    margin = np.log(table[:, 1] / table[:, 0])
+    columns = {"label": actual, "score_0": 2 * margin + np.sin(np.arange(200)), "score_1": margin}
+    assert read(columns).counts == metrics.confusion_matrix(actual, margin >= 0).tolist()
+    assert min(model.auc.figure.value for model in read(columns, model=["score_0", "score_1"]).models) > 0.8
+
+
+def test_lists_that_may_be_numbered_from_one_or_are_sorted_bring_a_question(read):
+    rows = ACTUAL < 2
+    with pytest.raises(cc.InputError, match="From 1"):
+        read({"label": ACTUAL[rows] + 1, "probs": np.array(LISTS)[rows]})
+    with pytest.raises(cc.InputError, match="sorted by size"):
+        read({"gold": ACTUAL, "scores": [str(sorted(row, reverse=True)) for row in TABLE.tolist()]})
+
+
+def test_a_confidence_that_goes_with_one_prediction_is_that_classs_probability(read):
+    actual, table = drawn(400, 2)
+    predicted = table.argmax(axis=1) ^ (np.arange(400) == 7)
+    found = read({"label": actual, "pred": predicted, "confidence": table[:, 1]}).probabilities
+    assert found.log_loss.value == pytest.approx(metrics.log_loss(actual, table))
+
+
+def test_a_chosen_column_may_hold_the_logarithm_of_the_confidence(read):
+    found = read({"truth": TRUTH, "pred": GUESS, "logprob": np.log(TABLE.max(axis=1))}, probability="logprob")
+    assert found.probabilities.calibration_error.value == pytest.approx(
+        read(LAYOUTS["{}"]).probabilities.calibration_error.value
+    )
+
+
+def test_sparks_records(tmp_path):
+    records = (
+        {
+            "label": a,
+            "rawPrediction": {"type": 1, "values": np.log(p).tolist()},
+            "probability": {"type": 1, "values": p},
+            "prediction": g,
+        }
+        for a, g, p in zip(ACTUAL.tolist(), LIKELIEST.tolist(), TABLE.tolist(), strict=True)
+    )
+    (tmp_path / "part.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert_whole(cc.from_file(tmp_path / "part.jsonl"))

@@ -68,6 +68,10 @@ class HandoverAnswer(Answer):
         self.cuts = None if self.withheld else cuts
         self.sentences = tuple(self._sentences(cuts)) if self.cuts else (f"No cut is advised, since {self.withheld}.",)
 
+        if self.cuts and (blanks := sum(cuts.run.unanswered)):
+            text = "Those shares include {cases} without a prediction."
+            self.sentences += (self.voice.say(text, cases=self.voice.counted(blanks, "case")),)
+
     @property
     def lead(self) -> Lead | None:
         if not (self.search and self.cuts):

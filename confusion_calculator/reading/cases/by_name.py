@@ -1,5 +1,6 @@
 """Guesses the actual and the predicted columns from a header."""
 
+import re
 from itertools import groupby
 
 from confusion_calculator.core.matrix import Axis
@@ -22,6 +23,10 @@ _FEWEST_ROWS = 10
 def by_name(plan: Plan, options: ReadOptions) -> Plan:
     table, cues = plan.table, _cues(plan.table)
     cues = {j: cue for j, cue in cues.items() if cue.axis == "actual" or j not in table.grid.truth_columns}
+    # A record with a type and its values, as Spark saves a vector, holds no label.
+    cues = {
+        j: cue for j, cue in cues.items() if re.sub(r"\.type$", ".values", table.names[j]) not in table.names[j + 1 :]
+    }
     if plan.actual is None:
         plan = plan.giving(actual=_actual(plan, cues))
     if plan.actual is not None:

@@ -91,7 +91,7 @@ def _has_scores(table: CaseTable, actual: int) -> bool:
 
 def _has_probabilities(table: CaseTable, actual: int) -> bool:
     """Classes that repeat, as those of a matrix of shares do not, beside a probability for each."""
-    if 2 * len(table.classes(actual)) > len(table.sample):
+    if len(table.classes(actual)) >= len(table.sample):
         return False
     others = [j for j in range(min(len(table.names), MOST_SEARCHED)) if j != actual]
     return bool(vectors_among(table, others, actual_classes(table, actual)))
@@ -104,6 +104,8 @@ def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
         return None
     if chosen:
         return Evidence.HEADED
+    if any(_has_probabilities(table, j) for j, name in enumerate(table.names[:6]) if axis_named(name) == "actual"):
+        return Evidence.LABELLED
     if coded := coded_pairs(table):
         # Three such rows are a square too, and then neither reading is the surer.
         return Evidence.BRACKETED if table.grid.bracketed or coded.rows > 3 else Evidence.SQUARE

@@ -18,6 +18,10 @@ from confusion_calculator.reading.options import ReadOptions
 
 # A confidence that never passes this is a rating, such as 1 to 10, and no percentage.
 _HIGHEST_RATING = 10
+# The share of rows that must fit, since a few predictions may have been overridden.
+_NEARLY_ALL = 0.95
+_OWN_WORDS = lexicon.SCORE_FILLER | lexicon.CONFIDENCE | lexicon.PERCENTAGES | lexicon.PREDICTED | lexicon.MACHINES
+_OWN_WORDS |= {"1", "pos", "positive", "output"}
 
 
 def confidence_in(plan: Plan, column: int) -> Plan:
@@ -40,7 +44,10 @@ def likely_confidence(plan: Plan, options: ReadOptions) -> Plan:
     if len(named) != 1 or any(trials.goes_with(table, actual, j) for j in trials.alike(plan, actual)):
         return plan
     vector, is_plain = _read(plan, named[0])
-    return replace(plan.giving(probability=named[0]), vectors=(vector,)) if is_plain else plan
+    # A confidence may be an annotator's, and a score one of similarity, and then its name has a word for that.
+    known = {word for name in (table.names[plan.labels[1]], *vector.classes) for word in words_of(name)}
+    is_the_models = (_OWN_WORDS | known).issuperset(words_of(vector.title))
+    return replace(plan.giving(probability=named[0]), vectors=(vector,)) if is_plain and is_the_models else plan
 
 
 def _read(plan: Plan, column: int) -> tuple[Vector, bool]:
@@ -52,21 +59,22 @@ def _read(plan: Plan, column: int) -> tuple[Vector, bool]:
         vector.styles[0].percent or words & lexicon.PERCENTAGES
     ):
         vector = replace(vector, scale="percentages")
-    numbers, cells = (
-        vector.probabilities(numbers),
-        np.array([class_name(row.at(plan.predicted)) for row in table.sample]),
-    )
+    elif np.fmax.reduce(numbers, initial=0) <= 0 > np.fmin.reduce(numbers, initial=0):
+        vector = replace(vector, scale="logits")
+    cells = np.array([class_name(row.at(plan.predicted)) for row in table.sample])
     known = ~np.isnan(numbers) & (cells != "")
-    if not known.any() or not 0 <= numbers[known].min() < numbers[known].max() <= 1 or words & lexicon.LOGITS:
+    numbers, cells = vector.probabilities(numbers[known]), cells[known]
+    if not len(numbers) or not 0 <= numbers.min() < numbers.max() <= 1:
         return vector, False
-    predicted = np.unique(cells[known]).tolist()
-    sides = sorted(
-        zip((numbers[known & (cells == cell)] for cell in predicted), classes_named(predicted, classes), strict=True),
-        key=lambda side: side[0].max(),
-    )
-    as_likeliest = numbers[known].min() >= 1 / max(len(classes), 2) - 0.005 and len(sides) > 1
     if label := class_of(name, classes):
         return (replace(vector, classes=(label,)), True) if len(classes) == 2 else (vector, False)
-    if len(classes) == len(sides) == 2 and sides[0][0].max() <= sides[1][0].min() and not as_likeliest:
-        return replace(vector, classes=(sides[1][1],)), sides[1][1] in classes
-    return vector, bool(as_likeliest or words & lexicon.CONFIDENCE)
+    predicted = np.unique(cells).tolist()
+    # The likeliest class has at least an equal share.
+    as_likeliest = (numbers >= 1 / max(len(classes), 2) - 0.005).mean() >= _NEARLY_ALL and len(predicted) > 1
+    if len(classes) != 2 or as_likeliest:
+        return vector, bool(as_likeliest or words & lexicon.CONFIDENCE)
+    for cell, label in zip(predicted, classes_named(predicted, classes), strict=True):
+        highest = cells[np.argsort(-numbers)][: np.count_nonzero(cells == cell)]
+        if len(predicted) == 2 and label in classes and (highest == cell).mean() >= _NEARLY_ALL:
+            return replace(vector, classes=(label,)), True
+    return vector, False

@@ -17,7 +17,11 @@ from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 
-_HOW = {"percentages": ", as percentages", "logits": ", as logits or log-likelihoods, by softmax"}
+_HOW = {
+    "percentages": ", as percentages",
+    "logits": ", as logits or log-likelihoods, by softmax",
+    "losses": ", as negative log-likelihoods",
+}
 
 
 def run_with_probabilities(run: Run, kept: Kept, plan: Plan, options: ReadOptions) -> tuple[Run, Plan]:
@@ -61,5 +65,6 @@ def _note(vector: Vector) -> str:
     what = "the confidence in each prediction"
     if vector.classes:
         what = "each class's probability" if vector.classes[1:] else f"the probability of {quoted(vector.classes[0])}"
+    how = ", as its logarithm" if vector.scale == "logits" and not vector.classes[1:] else _HOW.get(vector.scale, "")
     order = f" Its numbers were taken to be for {listed(vector.classes)}, in that order." * vector.is_list
-    return f"{quoted(vector.title)} gave {what}{_HOW.get(vector.scale, '')}.{order}"
+    return f"{quoted(vector.title)} gave {what}{how}.{order}"

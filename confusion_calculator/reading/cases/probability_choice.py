@@ -8,6 +8,8 @@ import numpy as np
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_MODELS
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import selection, trials
 from confusion_calculator.reading.cases.confidence_column import confidence_in, likely_confidence
 from confusion_calculator.reading.cases.plan import Plan
@@ -84,9 +86,21 @@ def _are_all_that_it_gave(plan: Plan, vectors: Sequence[Vector], options: ReadOp
     """False where a column of labels may be the model's, and where one class's probability is to be its score."""
     if not vectors or any(trials.goes_with(plan.table, plan.labels[0], j) for j in trials.alike(plan, plan.labels[0])):
         return False
-    if vectors[1:] or vectors[0].is_list or vectors[0].scale == "logits":
+    if vectors[1:] or vectors[0].is_list:
         return True
+    if vectors[0].scale in ("logits", "losses"):
+        return _point_to_their_classes(plan, vectors[0])
     return max(len(vectors[0].classes), len(actual_classes(plan.table, plan.labels[0]))) > 2 and not options.positive
+
+
+def _point_to_their_classes(plan: Plan, vector: Vector) -> bool:
+    """False for two columns of signed scores that rise together, as two models' do and two classes' cannot."""
+    numbers = vector.in_rows(plan.table.sample)
+    if len(vector.classes) > 2 or not lexicon.LOGITS.isdisjoint(words_of(vector.title)):
+        return True
+    finite = numbers[np.isfinite(numbers).all(axis=1)]
+    centred = finite - finite.sum(axis=0) / max(len(finite), 1)
+    return bool(centred[:, 0] @ centred[:, 1] <= 0)
 
 
 def _with_likeliest(plan: Plan, vectors: list[Vector], names: Sequence[str | None]) -> Plan:

@@ -23,6 +23,7 @@ from confusion_calculator.reading.names import class_name, folded
 Place = Callable[[int], str]
 # A row may miss 1 by what rounding each of its numbers to two decimals can, and by this much at most.
 _ROUNDING, _MOST_OFF = 0.005, 0.05
+_EACH_CLASS = "Give each case a probability for every class, adding up to 1, or leave them all blank."
 
 
 def classes_named(names: Sequence[str], classes: Collection[str]) -> list[str]:
@@ -48,7 +49,8 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
     A table of one column is one of two classes' probability or, without a class, the confidence in the prediction.
     """
     table, own = given.table, model.predicted != ABSENT
-    _refuse(((table < 0) | (table > 1 + 1e-6)).any(axis=1) & own, "has a number outside 0 to 1", title, at)
+    way = _EACH_CLASS if table.shape[1] > 1 else "Give a probability, a percentage or its logarithm."
+    _refuse(((table < 0) | (table > 1 + 1e-6)).any(axis=1) & own, "has a number outside 0 to 1", title, at, way)
     if table.shape[1] == 1 and len(cases.classes) > 2:
         return replace(model, confidence=np.where(model.predicted < 0, np.nan, table[:, 0].clip(max=1)))
     if table.shape[1] == 1:
@@ -69,14 +71,10 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
     return replace(model, confidence=confidence, probabilities=given)
 
 
-def _refuse(faulty: Mask, fault: str, title: str, at: Place) -> None:
+def _refuse(faulty: Mask, fault: str, title: str, at: Place, way: str = _EACH_CLASS) -> None:
     if number := int(np.count_nonzero(faulty)):
         others = f" In all, {number:,} rows are at fault." * (number > 1)
-        raise InputError(
-            f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{others} Give each case a probability for "
-            "every class, adding up to 1, or leave them all blank.",
-            "probability",
-        )
+        raise InputError(f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{others} {way}", "probability")
 
 
 def _check_classes(cases: Cases, named: Sequence[str], rows: Mask, title: str) -> None:

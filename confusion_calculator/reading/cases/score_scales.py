@@ -94,9 +94,10 @@ def _scale_of(model: Model, percent: bool) -> tuple[Scale, Floats | None]:
     """The scale of a model's scores, and any that lie off it."""
     scores, words = model.scores, set(words_of(model.name))
     assert scores is not None
-    if words & lexicon.LOGITS and not percent:
-        return _LOGITS, None
     low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
+    # A logit model's probabilities may be named for it.
+    if words & lexicon.LOGITS and not percent and not (words & lexicon.PERCENTAGES and 0 <= low <= high <= 1):
+        return _LOGITS, None
     scales = [_PERCENTAGES] if percent else [_PROBABILITIES, *[_PERCENTAGES] * bool(words & lexicon.PERCENTAGES)]
     for scale in [*scales, _OTHERS]:
         if 0 <= low <= high <= scale.top:

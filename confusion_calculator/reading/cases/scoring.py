@@ -46,7 +46,8 @@ class ScoreReader:
     ) -> None:
         self.ledger, self.plan, self.options, self.scores = ledger, plan, options, list(scores)
         self.entries, self.entry_of_row = ledger.kept, entry_of_row
-        self.title, self.name = plan.title(1), plan.table.names[plan.labels[1]]
+        # A ranked column is named for its model, and not for a class.
+        self.title, self.name = plan.title(1), "" if plan.of("model")[1:] else plan.table.names[plan.labels[1]]
         self.classes = sorted(ledger.labels(0), key=natural_order)
         # For each entry, the class that the file's own prediction names.
         cells = [""] * len(self.entries) if plan.predicted is None else ledger.names_in(plan.predicted, self.entries)

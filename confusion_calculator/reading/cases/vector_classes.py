@@ -17,6 +17,7 @@ from confusion_calculator.reading.outcomes import Choice, Question
 
 # A model's own prediction is its likeliest class in at least this share of the rows, ties aside.
 _NEARLY_ALWAYS = 0.95
+_FEWEST_ROWS = 10
 
 
 def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
@@ -33,12 +34,14 @@ def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
         later = {folded(name): name for name in map(class_name, table.body.column(plan.labels[0]).used()) if name}
         classes = list((later | {folded(name): name for name in classes}).values())
     named = classes_named(names, classes)
-    if (
-        set(classes) == set(from_one := [str(number) for number in range(1, size + 1)])
-        and named[0] == "0"
-        and not given
-    ):
-        named = from_one
+    if not given and vector.is_list and _falls_in_every_row(vector, plan):
+        raise Question(
+            f"The lists in {quoted(vector.title)} fall from left to right in every row, so they are sorted by size and "
+            "not by class. Give the classes in one order, or a column of predictions with the first number beside it."
+        )
+    from_one = [str(number) for number in range(1, size + 1)]
+    if not given and named[0] == "0" and set(classes) <= set(from_one):
+        named = _numbered_from(vector, plan, classes, from_one)
     known = set(classes).intersection(named)
     is_numbered = all(map(str.isdecimal, names))
     if given or len(classes) > size or len(known) == len(classes) or (known and not is_numbered):
@@ -54,6 +57,32 @@ def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
     raise Question(
         f"Nothing tells which of {listed(classes)} each number in {quoted(vector.title)} is for. Give their order.",
         [Choice(f"{text}: {listed(order)}", {"probability_class": order}) for text, order in orders.items() if order],
+    )
+
+
+def _falls_in_every_row(vector: Vector, plan: Plan) -> bool:
+    """Whether the lists are sorted, though the first rows have several classes."""
+    numbers = vector.in_rows(plan.table.sample)
+    varied = len(plan.table.classes(plan.labels[0])) > 1 and len(numbers) >= _FEWEST_ROWS
+    return varied and not (numbers[:, 1:] > numbers[:, :-1]).any()
+
+
+def _numbered_from(vector: Vector, plan: Plan, classes: list[str], from_one: list[str]) -> list[str]:
+    """The classes of numbered places, where no case is of class 0. Asks if they fit from 0 but agree better from 1."""
+    if from_one[-1] in classes:
+        return from_one
+    orders, rows = {"0": list(vector.classes), "1": from_one}, plan.table.sample
+    places = vector.largest(vector.in_rows(rows), np.zeros(len(rows), np.intp)).codes.tolist()
+    cells = [class_name(row.at(plan.labels[-1])) for row in rows]
+    hits = {
+        start: sum([*order, None][k] == cell for k, cell in zip(places, cells, strict=True))
+        for start, order in orders.items()
+    }
+    if hits["0"] >= hits["1"]:
+        return orders["0"]
+    raise Question(
+        f"No case is of class 0, so the numbers in {quoted(vector.title)} may be for classes from 1 or from 0.",
+        [Choice(f"From {start}", {"probability_class": orders[start]}) for start in ("1", "0")],
     )
 
 

@@ -64,14 +64,18 @@ def _patterns(table: CaseTable, columns: Sequence[int], classes: Collection[str]
         for first, last in combinations(range(len(words) + 1), 2):
             key = "".join(words_of("".join(word[0] for word in words[first:last])))
             start, end = name[: words[first].start()], name[words[last - 1].end() :]
-            if key in keys or (key in ("0", "1") and _speaks_of_scores(f"{start} {end}")):
+            if key in keys or (key in ("0", "1") and (name == key or _speaks_of_scores(f"{start} {end}"))):
                 found[start, end] = None
     return list(found)[:_MOST_PATTERNS]
 
 
 def _speaks_of_scores(name: str) -> bool:
     cue = cue_of(name)
-    return is_score_name(name) or not lexicon.LOGS.isdisjoint(words_of(name)) or bool(cue and cue.axis == "predicted")
+    return (
+        is_score_name(name)
+        or not (lexicon.LOGS | lexicon.LOSSES).isdisjoint(words_of(name))
+        or bool(cue and cue.axis == "predicted")
+    )
 
 
 def _best_set(
@@ -84,7 +88,9 @@ def _best_set(
     alike = [j for j in columns if names[j].startswith(start) and names[j][len(start) :].endswith(end)]
     middles = [names[j][len(start) : len(names[j]) - len(end)] for j in alike]
     named = [j for j, name in zip(alike, classes_named(middles, classes), strict=True) if name in classes]
-    every = alike if start or end or not named else _neighbours(table, alike, named)
+    every = alike
+    if not (start or end):
+        every = _neighbours(table, alike, named) if named else [j for j in alike if names[j].isdecimal()]
     sets = [vector_of(table, own, start, end) for own in (every, named) if 1 < len(own) <= MAX_CLASSES]
     if scaled := next(filter(None, (_if_fitting(table, vector, classes) for vector in sets)), None):
         return scaled
@@ -131,13 +137,17 @@ def scale_of(numbers: Floats, title: str) -> Scale | None:
     """What rows of numbers are, by what most of them add up to, by their signs, or by their name."""
     if not numbers.size:
         return None
-    if not (lexicon.LOGITS | lexicon.LOGS).isdisjoint(words_of(title)) or numbers.min() < 0 >= numbers.max():
+    words, are_positive = set(words_of(title)), (numbers >= 0).all(axis=1)
+    with np.errstate(over="ignore"):
+        sums: dict[Scale, Floats] = {"probabilities": numbers, "percentages": numbers / 100, "losses": np.exp(-numbers)}
+    for scale, shares in sums.items():
+        if (adds_up(shares) & are_positive).mean() > 0.5:
+            return scale
+    if words & lexicon.LOSSES and are_positive.all():
+        return "losses"
+    if words & (lexicon.LOGITS | lexicon.LOGS) or numbers.min() < 0 >= numbers.max():
         return "logits"
-    if adds_up(numbers).mean() > 0.5:
-        return "probabilities"
-    if adds_up(numbers / 100).mean() > 0.5:
-        return "percentages"
-    return "logits" if _speaks_of_scores(title) and (numbers < 0).any(axis=1).mean() > 0.5 else None
+    return "logits" if _speaks_of_scores(title) and are_positive.mean() < 0.5 else None
 
 
 def chosen_vectors(table: CaseTable, columns: Sequence[int], classes: Collection[str]) -> list[Vector]:

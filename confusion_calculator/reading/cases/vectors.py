@@ -18,7 +18,8 @@ from confusion_calculator.tables.lists import numbers_in
 from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.table import Conversion
 
-Scale = Literal["probabilities", "percentages", "logits", "one-hot"]
+# "losses" are negative log-likelihoods.
+Scale = Literal["probabilities", "percentages", "logits", "losses", "one-hot"]
 FLAGS = {"1": 1.0, "true": 1.0, "0": 0.0, "false": 0.0}
 # How the column that has a vector's largest class is called: for a one-hot vector, and for any other.
 ONE_HOT_CLASS, LIKELIEST_CLASS = "class in ", "likeliest in "
@@ -73,7 +74,7 @@ class Vector:
         if sizes.max(initial=0) > size:
             cell = quoted(column.values[int(sizes.argmax())])
             raise InputError(f"{quoted(self.title)} has lists of {size} numbers at first, but later {cell}.")
-        table = np.full((len(lists), size), -np.inf if self.scale == "logits" else 0.0)
+        table = np.full((len(lists), size), {"logits": -np.inf, "losses": np.inf}.get(self.scale, 0.0))
         table[np.arange(size) < sizes[:, None]] = self.styles[0].numbers(Cells.of([*chain.from_iterable(lists)]))
         table[sizes == 0] = np.nan
         return table[column.codes]
@@ -97,12 +98,14 @@ class Vector:
                     f"{lines[faulty.argmax()]:,}. Give each case one class."
                 )
             known &= ones > 0
-        return Column(np.where(known, table.argmax(axis=1), len(self.classes)), [*self.classes, ""])
+        places = table.argmin(axis=1) if self.scale == "losses" else table.argmax(axis=1)
+        return Column(np.where(known, places, len(self.classes)), [*self.classes, ""])
 
     def probabilities(self, table: Floats) -> Floats:
         """Its numbers as probabilities."""
-        if self.scale == "logits":
-            return softmax(table)
+        if self.scale in ("logits", "losses"):
+            logs = -table if self.scale == "losses" else table
+            return softmax(logs) if self.classes[1:] else np.exp(logs)
         return np.round(table / 100, 14) if self.scale == "percentages" else table
 
 
