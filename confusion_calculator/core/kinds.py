@@ -1,7 +1,7 @@
 """Which rows of a table are alike, as codes from 0 with none left out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +62,15 @@ def looked_up(table: NDArray[Any], codes: Codes) -> NDArray[Any]:
     for block in blocks_of(len(codes)):
         found[block] = table[codes[block]]
     return found
+
+
+def searched(steps: Floats, values: Floats, side: Literal["left", "right"] = "left") -> Codes:
+    """What `np.searchsorted` gives. Each block is searched in order of value, which stays in the processor's cache."""
+    places = np.empty(len(values), dtype=np.int32)
+    for block in blocks_of(len(values)):
+        order = np.argsort(values[block])
+        places[block][order] = np.searchsorted(steps, values[block][order], side=side)
+    return places
 
 
 def added(codes: Codes, amounts: NDArray[Any] | Callable[[slice], Floats], size: int = 0) -> Floats:

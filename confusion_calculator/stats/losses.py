@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from confusion_calculator.core.assessments import Average, Key
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.confidence import LEAST_PROBABILITY
+from confusion_calculator.core.kinds import searched
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats import curves
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, with_more_at
@@ -67,7 +68,7 @@ def _placements(scores: Floats, positives: Codes, shares: Floats) -> Floats:
     """One AUC, plus each row's influence on it. Only the positives are sorted, since they are usually few."""
     steps, step_of = np.unique(scores[positives], return_inverse=True)
     # A place for each step, and for each gap around those.
-    places = np.searchsorted(steps, scores)
+    places = searched(steps, scores)
     places += places + (steps.take(places, mode="clip") == scores)
     others = shares.copy()
     others[positives] = 0

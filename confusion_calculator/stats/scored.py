@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusion_calculator.core.cases import ABSENT, Codes, Mask, blocks_of
-from confusion_calculator.core.kinds import added
+from confusion_calculator.core.cases import ABSENT, Codes, Mask
+from confusion_calculator.core.kinds import added, searched
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
 from confusion_calculator.core.units import weights_of, whole_numbers
@@ -209,12 +209,7 @@ class DesignCurves(Curves):
 def _weighed(run: Run, scores: Scores, among: Mask | None = None) -> Scores:
     steps, given = scores.steps, run.model.scores
     assert given is not None
-    # In order of score, the search stays in the processor's cache.
-    places = np.empty(len(given), dtype=np.int32)
-    for block in blocks_of(len(given)):
-        signed = steps.sign * given[block]
-        order = np.argsort(signed)
-        places[block][order] = np.searchsorted(steps.values[1:], signed[order], side="right")
+    places = searched(steps.values[1:], given if steps.sign > 0 else -given, "right")
     places[run.predicted < 0] = len(steps)
     weights = weights_of(run.cases) * (run.predicted != ABSENT if among is None else among)
     places += (run.actual != scores.positive) * np.int32(len(steps) + 1)
