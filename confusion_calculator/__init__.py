@@ -23,6 +23,7 @@ __all__ = [
     "from_frame",
     "from_predictions",
     "from_probabilities",
+    "from_ratings",
     "from_scores",
 ]
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
         from_frame,
         from_predictions,
         from_probabilities,
+        from_ratings,
         from_scores,
     )
 else:

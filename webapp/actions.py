@@ -10,7 +10,7 @@ from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.queries import Query, last
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.scenario.scenario import Scenario
-from webapp import comparing, edits, examples, handover, thresholds
+from webapp import comparing, edits, examples, handover, raters, thresholds
 from webapp.boxes import renamed, with_boxes
 from webapp.presets import PRESETS
 from webapp.state import MANGLED, State, unpacked
@@ -71,6 +71,10 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
         case "pair":
             first, second = (parse_count(last(boxes, name)) for name in ("first_model", "second_model"))
             return comparing.with_two_models(state, first, second)
+        case "raters":
+            return raters.with_raters(state, last(boxes, "first_rater"), last(boxes, "second_rater"))
+        case "judge":
+            return raters.with_raters(state, "", argument)
         case "preset" if argument in PRESETS:
             return examples.with_example(state, PRESETS[argument])
         case "up" | "down":

@@ -53,6 +53,8 @@ def rows() -> Response:
     query = _query()
     if query.pop("mistakes", ["false"])[-1] == "true":
         cell = WantedCell("", "")
+    elif "items" in query:
+        cell = WantedCell.of_items(query.pop("items")[-1])
     else:
         for key in (key for key in CELL_KEYS if key not in query or (key == "actual_class" and not query[key][-1])):
             raise InputError(f"Name the cell with {' and '.join(CELL_KEYS)}, or give mistakes=true.", key)

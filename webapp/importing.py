@@ -12,7 +12,9 @@ from confusion_calculator.codecs.texts import grid_of
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_PASTE_BYTES
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query
+from confusion_calculator.core.raters import as_shown, listed_items
 from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
 from confusion_calculator.reading.outcomes import SWAP, CellRows
 from confusion_calculator.report.gates.baseline import models_of
@@ -27,7 +29,7 @@ from webapp.page import Page
 from webapp.pasting import PLACE_IT, is_part_of_a_matrix, placed
 from webapp.read_view import PLACE, ReadView, answers_in, choice_query, headline, moves_from_view, written
 from webapp.replies import cell_stem, html, partials, rows_download, whole_page
-from webapp.state import State, packed
+from webapp.state import MANGLED, State, packed
 from webapp.uploads import read_parts, read_paste
 
 importing = Blueprint("importing", __name__, url_prefix="/import")
@@ -104,22 +106,43 @@ def rows() -> Response:
     if "mistakes" in form:
         cell = WantedCell("", "", view=state.run.view)
         return rows_download(_rows_of(form, state, cell)[1].csv, cell)
-    run, places, whole = state.run, _cell_in(form, state), "whole" in form
+    cell, title, total = _wanted_items(form, state) if "items" in form else _wanted_cell(form, state)
+    reading, found = _rows_of(form, state, cell._replace(first=None if "whole" in form else FIRST_ROWS))
+    if "whole" in form:
+        return rows_download(found.csv, cell)
+    run, said = state.run, set()
+    if reading.columns and not run.cases.ratings:
+        said = {reading.columns.actual, run.name if run.scores is None else None}
+    title += f": {counted(total, 'item' if run.cases.ratings else 'case')}"
+    return html("import/rows.html", title=title, total=total, rows=found, said=said, stem=cell_stem(cell))
+
+
+def _wanted_cell(form: Query, state: State) -> tuple[WantedCell, str, int]:
+    """The cell that the form names, with its title and its count."""
+    run, places = state.run, _cell_in(form, state)
     actual, predicted = places[:: -1 if state.swapped else 1]
     answer = run.labels[predicted] if predicted < state.draft.size else ""
-    cell = WantedCell(run.labels[actual], answer, None if whole else FIRST_ROWS, run.view)
-    reading, found = _rows_of(form, state, cell)
-    if whole:
-        return rows_download(found.csv, cell)
-    names = [(*run.labels[: state.draft.size], "")[i] for i in places]
+    row, column = ((*run.labels[: state.draft.size], "")[i] for i in places)
     total = run.matrix.counts[actual][predicted] if answer else sum(run.unanswered[actual : actual + 1])
-    said = {reading.columns.actual, run.name if run.scores is None else None} if reading.columns else set()
-    return html("import/rows.html", names=names, total=total, rows=found, said=said, stem=cell_stem(cell))
+    verb = "against" if run.cases.ratings else "predicted"
+    title = f"{row}, {f'{verb} {column}' if column else 'no answer'}"
+    return WantedCell(run.labels[actual], answer, view=run.view), title, total
+
+
+def _wanted_items(form: Query, state: State) -> tuple[WantedCell, str, int]:
+    """The same for a list of several raters' items."""
+    cell = WantedCell.of_items(last(form, "items"))._replace(view=state.run.view)
+    if state.run.cases.ratings is None or cell.items is None:
+        raise InputError(MANGLED)
+    ratings = as_shown(state.run)
+    title = "People differ" if cell.items == "disputed" else "Only the judge differs"
+    return cell, title, int(ratings.count[listed_items(ratings, cell.items)].sum())
 
 
 def _rows_of(form: Query, state: State, cell: WantedCell) -> tuple[Reading, CellRows]:
     """The file read again and the cell's rows in it, if it still gives the grid's counts."""
-    run, reading = state.run, _read(form, parse_query(last(form, "answers")), cell)
+    run, answers = state.run, parse_query(last(form, "answers"))
+    reading = _read(form, {**answers, "pair": run.cases.ratings.pair_names} if run.cases.ratings else answers, cell)
     same = reading.run.cases.classes == run.cases.classes and not check(state).edited
     if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
         raise InputError("The file no longer gives these counts. Import it again.")

@@ -66,6 +66,8 @@ def description(script_root: str) -> Schema:
     ]
     mistakes = "Every wrong or unanswered case, in place of one cell's."
     cell.append({"name": "mistakes", "in": "query", "schema": _PARAMETER_TYPES["switch"], "description": mistakes})
+    items = "With several raters, in place of a cell: the items that people dispute, or that only the judge missed."
+    cell.append({"name": "items", "in": "query", "schema": {"enum": ["disputed", "missed"]}, "description": items})
     return {
         "openapi": "3.1.0",
         "info": {"title": "confusion-calculator", "version": VERSION},

@@ -136,6 +136,7 @@ def _read_again(state: State, run: Run) -> State:
         run = run.viewed(cut=before.view.cut)
     found = portable(run)
     run, kept = found.run, state.kept
+    state = state.opened(*asked_in(found)) if run.cases.ratings else state
     same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]
     if same_models and not found.kept:
         run = run.of_model(before.view.model).viewed(rival=before.view.rival)

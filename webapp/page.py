@@ -103,8 +103,9 @@ class Page:
 
         Any other link is made at once: the second request would cost more, and hold up the next key.
         """
-        run = self.scenario and self.scenario.run
-        return bool(self.hurried and run and needs_its_rows(run) and len(run.cases) > _QUICK_ROWS)
+        run = self.scenario.run if self.scenario else None
+        rows = len(run.cases.ratings.count if run.cases.ratings else run.cases) if run and needs_its_rows(run) else 0
+        return self.hurried and rows > _QUICK_ROWS
 
     @property
     def too_long(self) -> bool:
@@ -124,7 +125,13 @@ class Page:
         """After an import whose names do not tell."""
         origin = self.run.cases.origin
         imported = self.state.imported or origin.borrowed_names or origin.source is not None
-        return self.draft.size == 2 and imported and not self.positive_is_known
+        return self.draft.size == 2 and imported and not self.positive_is_known and not self.run.cases.ratings
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        """What the grid's rows and columns hold."""
+        first, second = self.run.axes
+        return (second, first) if self.state.swapped and self.run.cases.ratings else (first, second)
 
     @cached_property
     def preset(self) -> Preset | None:
@@ -177,7 +184,10 @@ class Page:
         if self.counted is None or not (self.edited or self.state.swapped):
             return []
         asked, run = asked_in(self.counted), self.counted.run
-        lost = [key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE - {"handover"} and key not in asked]
+        lost = [
+            key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE - {"handover", "judge"} and key not in asked
+        ]
+        lost = ["ratings" if key == "agreement" else key for key in lost]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 

@@ -9,8 +9,9 @@ from confusion_calculator.analyses.registry import recommended
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
 from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary, summary_of
-from confusion_calculator.core.cases import Cases, Model, Probabilities
+from confusion_calculator.core.cases import MAJORITY, Cases, Model, Probabilities, Ratings
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.raters import cases_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
@@ -63,6 +64,17 @@ def _tickets() -> Scenario:
     model = Model("", likeliest, confidence=table.max(axis=1), probabilities=Probabilities(labels, table))
     asked = Scenario(Run(Cases(labels, actual, count, (model,))), error_goal=0.08, unchosen=frozenset(["handover"]))
     return replace(rebuilt(summary_of(recommended(asked))), error_goal=asked.error_goal)
+
+
+def _judged_answers() -> Scenario:
+    """Three people and a judge that avoids ties. Each line has their four labels, and how many items got those."""
+    patterns = {"AAAA": 104, "AAAB": 14, "BBBB": 98, "BBBA": 22, "TTTT": 3, "TTTA": 15, "TTTB": 12, "AATA": 5}
+    patterns |= {"TAAA": 4, "BTBB": 6, "ABAA": 4, "BBAA": 4, "TATA": 4, "BTTB": 5}
+    item, rater = np.divmod(np.arange(4 * len(patterns)), 4)
+    label = np.array(list(map("ABT".index, "".join(patterns))))
+    names = ("rater 1", "rater 2", "rater 3", "judge")
+    ratings = Ratings(names, 3, item, rater, label, np.array([*patterns.values()]), pair=(MAJORITY, 3))
+    return Scenario(Run(cases_of(ratings, ("A wins", "B wins", "Tie"))).viewed(ordered=False))
 
 
 PRESETS = {
@@ -160,6 +172,11 @@ PRESETS = {
         "Ticket router",
         "Its probabilities are overconfident, and a person takes the tickets that it is least sure of. Made-up counts.",
         _tickets(),
+    ),
+    "judge": Preset(
+        "People and a judge",
+        "Three people and an LLM say which of two answers is better, and the LLM avoids ties. Made-up ratings.",
+        _judged_answers(),
     ),
     "languages": Preset(
         "Five languages",

@@ -24,7 +24,7 @@ from confusion_calculator.reading import (
 from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.names import natural_order
 
-_FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model", "probability_class"))
+_FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model", "probability_class", "rater"))
 _MANY_WORDS = 30
 # Menus with more options than these in all take a browser seconds to lay out.
 _MOST_OPTIONS = 40_000
@@ -102,6 +102,8 @@ def headline(reading: Reading, name: str) -> str:
     said = f"{name}: {source.share if source else counted(reading.matrix.total, 'case')}"
     if source and (models := len(reading.run.cases.models)) > 1:
         said = f"{name}: {counted(source.rows, 'row')}, {models} models"
+    if ratings := reading.run.cases.ratings:
+        said += f", {ratings.people:,} raters" + f" and {counted(len(ratings.judges), 'judge')}" * bool(ratings.judges)
     if reading.axes_assumed:
         return f"{said}, {'first column' if reading.columns else 'rows'} taken as actual"
     return said
@@ -141,12 +143,22 @@ class ReadView:
         columns = self.columns
         if columns is None:
             return []
+        if columns.has_raters:
+            in_long_form = ["actual"] * bool(columns.actual)
+            return [*in_long_form, "predicted", "unit"] if in_sight else ["rater", "item", "model"]
         scored, wide = bool(columns.score), len(columns.names) > 2
         keys = [key for key in ROLES if wide or key in ("actual", "predicted", "score")]
-        keys = [key for key in keys if key != ("second" if scored else "second_score")]
+        keys = [key for key in keys if key not in ("second" if scored else "second_score", "item")]
         seen = {key for key in keys if (ROLES[key].in_sight or columns.of(key)) and not ROLES[key].several}
         keys.sort(key=lambda key: key not in ("actual", "predicted", "score" if scored else ""))
         return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]
+
+    def title_of(self, role: str) -> str:
+        """What stands over a role's menu."""
+        with_raters = {"actual": "Rating", "predicted": "Judge", "model": "Several judges"}
+        return (
+            with_raters[role] if role in with_raters and self.columns and self.columns.has_raters else ROLES[role].title
+        )
 
     @property
     def words(self) -> dict[str, str]:

@@ -28,7 +28,7 @@ def download(data: bytes | str, name: str, mimetype: str) -> Response:
 
 def cell_stem(cell: WantedCell) -> str:
     """What a file of a cell's rows is called, as in "cat-as-dog"."""
-    return file_stem(f"{cell.actual} as {cell.predicted or 'no answer'}") if cell.actual else "mistakes"
+    return file_stem(f"{cell.actual} as {cell.predicted or 'no answer'}") if cell.actual else cell.items or "mistakes"
 
 
 def rows_download(csv: bytes, cell: WantedCell) -> Response:

@@ -9,6 +9,8 @@ from confusion_calculator.stats.assessing import has_probabilities
 
 # For each, its class, and the part of a scenario without which it has nothing to answer and is not loaded.
 _LISTED: dict[str, tuple[str, Callable[[Scenario], object]]] = {
+    "judge": ("raters.judge.JudgeAnswer", lambda scenario: (ratings := scenario.run.cases.ratings) and ratings.judges),
+    "agreement": ("raters.agreement.AgreementAnswer", lambda scenario: scenario.run.cases.ratings),
     "scores": ("scores.answer.ScoresAnswer", lambda scenario: scenario.run.scores),
     "probabilities": ("probabilities.answer.ProbabilitiesAnswer", lambda scenario: has_probabilities(scenario.run)),
     "handover": ("handover.answer.HandoverAnswer", lambda scenario: scenario.run.can_hand_over),
@@ -29,6 +31,8 @@ def asked_in(scenario: Scenario) -> list[str]:
     """The keys of the analyses that it asks for. Scores feed those of probabilities without asking for them."""
     run = scenario.run
     given = {
+        "judge": is_fed("judge", scenario),
+        "agreement": run.cases.ratings,
         "scores": run.scores,
         "probabilities": not run.cases.scoring and has_probabilities(run),
         "handover": run.can_hand_over and (run.view.cut or scenario.error_goal or not run.cases.scoring),

@@ -60,7 +60,7 @@ def _described(keys: Iterable[str]) -> list[Field]:
 
 
 _Overall = record("Overall", _described(OVERALL_METRICS), Estimates)
-Ratings = record("Ratings", _described(RATING_METRICS), Estimates)
+ScaleFigures = record("Ratings", _described(RATING_METRICS), Estimates)
 _Average = record("Average", _described(AVERAGED), Estimates)
 _Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
 

@@ -44,6 +44,21 @@ class PackedDesign(Record, frozen=True):
     amounts: dict[Literal["weight", "mass", "copies"], PackedNumbers]
 
 
+class PackedRatings(Record, frozen=True):
+    """Ratings go item by item, and `sizes` has how many each item has. The cases' rows follow from them."""
+
+    raters: tuple[str, ...]
+    people: Count
+    sizes: list[Count]
+    rater: list[Code]
+    label: list[Code]
+    count: list[Count]
+    # Each item's unit, as its rise from the item before.
+    unit: list[Code] | None
+    unit_column: str
+    pair: tuple[Code, Code]
+
+
 class PackedScoring(Record, frozen=True, array_like=True):
     positive: Literal[0, 1]
     low: bool
@@ -111,3 +126,4 @@ class PackedRun(Record, frozen=True, omit_defaults=True):
     view: PackedView
     assessed: tuple[Assessed, ...] = ()
     has_stops: bool = False
+    ratings: PackedRatings | None = None

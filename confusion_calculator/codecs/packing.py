@@ -26,6 +26,7 @@ from confusion_calculator.codecs.packed_format import (
     PackedStated,
     PackedView,
 )
+from confusion_calculator.codecs.packed_ratings import packed_ratings, with_ratings
 from confusion_calculator.core.assessments import Assessment
 from confusion_calculator.core.cases import ABSENT, NO_GROUP, Cases, Codes, Design, Grouping, Model, Scoring, Stated
 from confusion_calculator.core.compact import compact
@@ -46,6 +47,8 @@ _LONGEST_JSON = 16 * MEGABYTE
 
 def pack(run: Run) -> str:
     cases, grouping, design = run.cases, None, None
+    if ratings := packed_ratings(cases.ratings) if cases.ratings else None:
+        cases = replace(cases, design=None).rows(np.arange(0))
     if cases.design and cases.design.unit is not None:
         cases = cases.rows(np.lexsort([*(model.predicted for model in cases.models), cases.actual, cases.design.unit]))
     if own := cases.design:
@@ -75,13 +78,15 @@ def pack(run: Run) -> str:
     origin, view = PackedOrigin(**vars(cases.origin)), PackedView(**vars(run.view))
     return deflated(
         msgspec.json.encode(
-            PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops)
+            PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops, ratings)
         )
     )
 
 
 def packed_within(run: Run, room: int) -> str:
     """The cases, made as compact as it takes, or as they can be."""
+    if run.cases.ratings:
+        return pack(run)
     cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view), _MOST_ROWS, False
     while True:
         small = compact(cases, rows, run.view)
@@ -98,6 +103,7 @@ def unpack(text: str) -> Run:
     try:
         table = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedRun)
         run = Run(check_design(_cases(table)), _view(table))
+        run = with_ratings(run, table.ratings) if table.ratings else run
         run.matrix  # noqa: B018
     except (ValueError, LookupError, RecursionError):
         raise InputError("The packed cases are damaged. Import the file again.", "cases") from None

@@ -33,10 +33,12 @@ def scenario_of(reading: Reading, name: str | None = None, *, swapped: bool = Fa
 
 def names_one_model(how: ReadOptions) -> bool:
     """Whether the user said which model the main results describe."""
-    return bool(how.predicted or how.score)
+    return bool(how.predicted or how.score or any(how.pair))
 
 
 def _check_swap(run: Run) -> None:
+    if run.cases.ratings:
+        raise InputError("Several raters have no axes to swap. Name the two for the matrix with pair.")
     if run.view.rival is not None:
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
@@ -68,7 +70,11 @@ def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], st
     if isinstance(question, Refusal):
         return question.message
     ways = list(question.choices)
-    if question.columns and not any(choice.query.keys() & {"count", "unit"} for choice in ways):
+    if (
+        question.columns
+        and not any(choice.query.keys() & {"count", "unit"} for choice in ways)
+        and not question.columns.has_raters
+    ):
         ways.append(Choice("Any two columns", {"actual": "COL", "predicted": "COL"}))
     if sizes := question.sizes:
         wanted = "The total" if sizes.of == "total" else f"The sizes of {', '.join(sizes.labels)}"

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
-from confusion_calculator.answers.structs import MetricsShape, Ratings, record
+from confusion_calculator.answers.structs import MetricsShape, ScaleFigures, record
 from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
@@ -48,7 +48,7 @@ ReportReply = record(
         ("baseline_p_value", Share | None),
         ("baseline_paired_p_value", Share | None),
         *_SHAPE.fields,
-        ("ratings", Ratings | UnsetType, UNSET),
+        ("ratings", ScaleFigures | UnsetType, UNSET),
         ("title", str | UnsetType, UNSET),
         ("unanswered", list[Whole] | UnsetType, UNSET),
         ("changes", list[str] | UnsetType, UNSET),
@@ -77,7 +77,7 @@ def reply_of(report: Report) -> Any:
         findings=[sentence.kind for sentence in report.sentences],
         baseline_p_value=results.baseline_p_value,
         baseline_paired_p_value=results.baseline_paired_p_value,
-        ratings=Ratings(*ratings.values()) if ratings else UNSET,
+        ratings=ScaleFigures(*ratings.values()) if ratings else UNSET,
         unanswered=list(results.scenario.run.unanswered) or UNSET,
         design=DesignReport(*results.extent) if results.extent else UNSET,
         source=source_of(results.scenario.run) or UNSET,

@@ -156,8 +156,11 @@ def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
 
 
 def needs_its_rows(run: Run) -> bool:
-    """Whether it has a design, a confidence or a hand-over, none of which counts can tell."""
-    return bool(run.cases.design or run.view.cut) or any(model.confidence is not None for model in run.cases.models)
+    """Whether it has a design, a confidence, a hand-over or several raters, none of which counts can tell."""
+    cases = run.cases
+    return bool(cases.design or cases.ratings or run.view.cut) or any(
+        each.confidence is not None for each in cases.models
+    )
 
 
 def _with_cases(scenario: Scenario, room: int) -> Summary:

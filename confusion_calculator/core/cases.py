@@ -22,6 +22,8 @@ Rows = NDArray[Any]
 NO_ANSWER, ABSENT = -1, -2
 # The group of a row that a stored summary does not place.
 NO_GROUP = -1
+# In a pair of raters, it stands for the people's commonest label.
+MAJORITY = -1
 _BLOCK = 2**16
 
 
@@ -121,6 +123,48 @@ class Stated(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Ratings:
+    """Several raters' labels for some items. Only those that were given are listed, so gaps take no room."""
+
+    # The first `people` of them are people, and the rest are judges.
+    raters: tuple[str, ...]
+    people: int
+    # For each rating.
+    item: Codes
+    rater: Codes
+    label: Codes
+    # For each item: how many it stands for, and its unit. Once they are merged, items go unit by unit.
+    count: Integers
+    unit: Codes | None = None
+    unit_column: str = ""
+    # The two whose labels are the cases' actual and predicted classes.
+    pair: tuple[int, int] = (0, 1)
+
+    @property
+    def judges(self) -> tuple[str, ...]:
+        return self.raters[self.people :]
+
+    @cached_property
+    def by_people(self) -> Mask:
+        """Which ratings a person gave."""
+        return self.rater < self.people
+
+    @property
+    def shows_a_judge(self) -> bool:
+        return self.pair[1] >= self.people
+
+    @property
+    def judge(self) -> int:
+        """The place of the judge in the pair, or else of the first one."""
+        return max(self.pair[1], self.people)
+
+    @property
+    def pair_names(self) -> list[str]:
+        """The names of the pair's raters. The majority has none."""
+        return [self.raters[rater] for rater in self.pair if rater != MAJORITY]
+
+
+@dataclass(frozen=True, eq=False)
 class Cases:
     """Rows need not be distinct, and arrays may be of any integer type. None of them is ever changed."""
 
@@ -133,6 +177,8 @@ class Cases:
     scoring: Scoring | None = None
     stated: Stated = field(default_factory=Stated)
     origin: Origin = field(default_factory=Origin)
+    # Where there is no single truth, all the raters' labels, from which the rows follow.
+    ratings: Ratings | None = None
 
     @classmethod
     def of(cls, matrix: Matrix, unanswered: Sequence[int] = (), name: str = "") -> "Cases":

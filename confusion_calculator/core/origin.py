@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.schema import Count, Record
 
 _LONGEST_TEXT, _MOST_CHANGES = 200, 250
@@ -39,6 +40,13 @@ class Source(Record, frozen=True, omit_defaults=True):
         """The rows left out that are neither unanswered cases nor another model's, the most first."""
         known = (NO_PREDICTION, NO_SCORE, OTHER_MODELS)
         return sorted((out for out in self.left_out if not out.reason.startswith(known)), key=lambda out: -out.rows)
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence for each reason that rows were left out."""
+        return [
+            f"Left out {counted(out.rows, 'row')}, from line {out.first_line:,}: {out.reason}." for out in self.left_out
+        ]
 
     @property
     def share(self) -> str:

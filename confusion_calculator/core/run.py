@@ -215,6 +215,13 @@ class Run:
         return counts if any(counts) else ()
 
     @property
+    def axes(self) -> tuple[str, str]:
+        """What the rows and the columns hold."""
+        if (ratings := self.cases.ratings) is None:
+            return "Actual", "Predicted"
+        return ["People's majority", *ratings.pair_names][-2], self.name
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """The headings of `table`."""
         return (*self.labels, NO_ANSWER_COLUMN) if self.unanswered else self.labels
@@ -256,6 +263,8 @@ class Run:
         origin, source, answered = self.cases.origin, self.cases.origin.source, self.matrix.total
         if source is None or self.view.group is not None:
             return None
+        if self.cases.ratings:
+            return source
         # The account is one model's. Another's differs in its name, and in the rows without a prediction.
         left_out = [
             structs.replace(out, reason=f"{OTHER_MODELS} {self.name}") if out.reason.startswith(OTHER_MODELS) else out

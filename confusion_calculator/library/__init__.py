@@ -8,6 +8,7 @@ from confusion_calculator.library.sources import (
     from_frame,
     from_predictions,
     from_probabilities,
+    from_ratings,
     from_scores,
 )
 from confusion_calculator.stats.estimate import Estimate
@@ -21,5 +22,6 @@ __all__ = [
     "from_frame",
     "from_predictions",
     "from_probabilities",
+    "from_ratings",
     "from_scores",
 ]

@@ -25,6 +25,7 @@ from confusion_calculator.library.files import (
 )
 from confusion_calculator.library.labels import labelled_run
 from confusion_calculator.library.probabilities import probabilities_run
+from confusion_calculator.library.ratings import rating_frame
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among
@@ -131,6 +132,18 @@ def _unchosen(run: Run, threshold: float | None, handover: float | None) -> Scen
         run = with_handover(run, parse_number(str(handover), "handover"))
     given = {"scores": threshold, "handover": handover, "models": None}
     return Scenario(run, unchosen=frozenset(key for key, value in given.items() if value is None))
+
+
+def from_ratings(ratings: Any, judge: Any = None, *, unit: Iterable[object] | None = None, **options: Any) -> Report:
+    """The report on several people's labels for the same items, and on a judge's if there is one.
+
+    `ratings` is a data frame with a column for each person, or a dict of their labels: lists or arrays in the order of
+    the items, or dicts by item. None and NaN are gaps. `judge` is one more such column, a dict of several by name,
+    or the name of one of those columns. `unit` gives what several items may be of, such as a prompt. The other
+    keywords are those of `from_frame`, such as `order` and `pair`.
+    """
+    frame, roles = rating_frame(ratings, judge, unit)
+    return from_frame(frame, **roles, **options)
 
 
 def from_counts(

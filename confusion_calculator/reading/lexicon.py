@@ -186,6 +186,19 @@ SPLIT_FLAG = re.compile(r"(?:is |in )?(?:train|training|test|holdout|val|valid|v
 # In the order in which they are offered.
 SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "dev", "train", "training")
 
+# Several raters, by their names' words with a space between.
+_RATER = "rater|annotator|coder|labell?er|worker|reviewer|observer|reader|assessor|marker|human|expert|person"
+RATINGS = vocabulary(
+    "label rating score grade answer verdict vote judgment judgement choice response annotation decision code"
+)
+_OF_A_RATER = "|".join(sorted(RATINGS))
+RATER_COLUMN = re.compile(rf"(?:{_RATER}|judge|grader)(?: ?id| name| no| number)?|(?:rated|annotated|labell?ed) by")
+_ONE_OF_SEVERAL = rf"(?:{_RATER})(?: \d+| [a-z])|(?:rater|annotator|coder) (?!id|name|count)\w+"
+ONE_RATER = re.compile(rf"(?P<before>(?:(?:{_OF_A_RATER}) )?)(?:{_ONE_OF_SEVERAL})(?P<after>(?: (?:{_OF_A_RATER}))?)")
+ONE_RATING = re.compile(r"(label|rating|annotation|vote|judge|r|ann|annot) \d+")
+JUDGES = MACHINES | vocabulary("autograder chatgpt claude gemini llama mistral qwen")
+ITEM = re.compile(r"task|unit|subject|instance|stimulus|object")
+
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_UPLOAD_BYTES
 from confusion_calculator.core.queries import Query
+from confusion_calculator.core.raters import ItemList
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import View
 
@@ -74,6 +75,16 @@ ROLES = {
         ("score", "second_score"),
         several=True,
     ),
+    "rater": ColumnRole(
+        "Raters",
+        "rater",
+        "Each rater's column of labels, or the one column that names each row's rater. Empty takes none.",
+        ("second", "score", "second_score", "probability", "by", "weight", "stratum"),
+        several=True,
+    ),
+    "item": ColumnRole(
+        "Item", "item", "With several raters, the columns that tell which item a row is about.", several=True
+    ),
     "count": ColumnRole("Count", "count", "The column that says how many cases a row stands for, or empty."),
     "unit": ColumnRole(
         "Unit",
@@ -96,6 +107,15 @@ class WantedCell(NamedTuple):
     first: int | None = None
     # The view whose classes those names are. None is the reading's own.
     view: View | None = None
+    # With several raters, in place of a cell: the items on which people differ, or on which only the judge does.
+    items: ItemList | None = None
+
+    @classmethod
+    def of_items(cls, name: str) -> "WantedCell":
+        """The list of items that the user named."""
+        if name not in get_args(ItemList):
+            raise InputError(f"items must be {' or '.join(get_args(ItemList))}, not {quoted(name)}.", "items")
+        return cls("", "", items=cast(ItemList, name))
 
 
 def _option(kind: Kind, placeholder: str, meaning: str, needs: Needs = None) -> Any:
@@ -120,6 +140,11 @@ class ReadOptions:
     probability: tuple[str, ...] = _role("probability")
     by: str | None = _role("by")
     model: tuple[str, ...] = _role("model")
+    rater: tuple[str, ...] = _role("rater")
+    item: tuple[str, ...] = _role("item")
+    pair: tuple[str, ...] = _option(
+        "texts", "RATER", "The two raters in the matrix, or one judge to set against the people's majority.", "cases"
+    )
     unit: str | None = _role("unit")
     weight: str | None = _role("weight")
     stratum: str | None = _role("stratum")

@@ -78,7 +78,11 @@ def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
         raise InputError("order must name each class once.", "order")
     if lacking := [label for label in labels if label not in order]:
         message = f"order leaves out {listed(lacking)}. Give it once for each class, from the lowest to the highest."
-        if reading.columns and not any(any(reading.matrix.counts[labels.index(label)]) for label in lacking):
+        if (
+            reading.columns
+            and not reading.run.cases.ratings
+            and not any(any(reading.matrix.counts[labels.index(label)]) for label in lacking)
+        ):
             text = f"{quoted(lacking[0]) if len(lacking) == 1 else 'Each'} is no answer"
             raise Question(message, [Choice(text, options.adding("no_answer", *lacking))])
         raise InputError(message, "order")
@@ -92,8 +96,9 @@ def _arranged(reading: Reading, order: Sequence[str]) -> Reading:
     codes = np.array([*map(order.index, cases.classes), ABSENT, NO_ANSWER], dtype=np.int16)
     models = tuple(replace(model, predicted=codes[model.predicted]) for model in cases.models)
     positive = None if view.positive is None or len(order) > 2 else int(codes[view.positive])
+    ratings = cases.ratings and replace(cases.ratings, label=codes[cases.ratings.label])
     run = Run(
-        replace(cases, classes=tuple(order), actual=codes[cases.actual], models=models),
+        replace(cases, classes=tuple(order), actual=codes[cases.actual], models=models, ratings=ratings),
         replace(view, positive=positive),
     )
     added = [label for label in order if label not in cases.classes]

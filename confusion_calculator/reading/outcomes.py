@@ -59,9 +59,14 @@ class Columns:
         """What each column was taken for, and its name."""
         keys = [key for key in ROLES if key != "predicted" or self.predicted not in self.of("model")]
         shown = {key: self.of(key) for key in keys}
-        if len(many := shown["probability"]) > 2:
-            shown["probability"] = (f"{many[0]} … {many[-1]}",)
-        return tuple((ROLES[key].noun, name) for key, names in shown.items() for name in names)
+        for key in ("probability", "rater"):
+            shown[key] = (f"{many[0]} … {many[-1]}",) if len(many := shown[key]) > 2 else many
+        nouns = {"actual": "rating", "predicted": "judge", "model": "judge"} if self.has_raters else {}
+        return tuple((nouns.get(key, ROLES[key].noun), name) for key, names in shown.items() for name in names)
+
+    @property
+    def has_raters(self) -> bool:
+        return bool(self.of("rater") or self.of("item"))
 
     def choosing(self, role: str, *names: str) -> dict[str, list[str]]:
         """The options to set so that a role has these columns, or none, and the others keep theirs if they can."""
@@ -79,6 +84,8 @@ class Columns:
         gone += ["positive", "order"] if role == "actual" else []
         gone += ["probability"] if role in ("actual", "predicted", "second", "model") else []
         gone += ["probability_class", "handover"] if role in ("actual", "score", "probability") else []
+        gone += ["pair"] if role in ("rater", "item", "predicted", "model") else []
+        gone += ["item", "actual"] if role == "rater" and self.has_raters else []
         gone += ["bands"] if role == "by" else []
         gone += ["recode"] if role in ("actual", "predicted", "score") else []
         kept = {key: held or [""] for key, held in roles.items()}

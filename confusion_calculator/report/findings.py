@@ -44,6 +44,9 @@ def supported(results: Results) -> Iterator[Finding]:
     if results.contest is None:
         yield Finding("empty")
         return
+    if run.cases.ratings:
+        yield from _of_two_raters(results)
+        return
     background = results.background
     classes = [i for i in tally.in_use if i != background]
     verdict = list(_verdict(results, results.contest)) if background is None else [Finding("background", (background,))]
@@ -62,6 +65,13 @@ def supported(results: Results) -> Iterator[Finding]:
         if results.metrics.overall["mcc"].defined:
             yield from _more_cases(results, {finding.kind for finding in verdict})
     yield from _bookkeeping(results, classes)
+
+
+def _of_two_raters(results: Results) -> Iterator[Finding]:
+    """The findings on a matrix in which neither side is the truth."""
+    yield Finding("pair")
+    yield from (Finding("commonest_difference", (i, j), cases=cases) for cases, i, j in results.confusions[:1])
+    yield from (finding for finding in _bookkeeping(results, []) if finding.kind != "unanswered")
 
 
 def _bookkeeping(results: Results, classes: list[int]) -> Iterator[Finding]:

@@ -10,6 +10,8 @@ Kind = Literal[
     "worse_than_chance",
     "swapped_pair",
     "one_prediction",
+    "pair",
+    "commonest_difference",
     "accuracy",
     "weakest_class",
     "unanswered_class",

@@ -48,6 +48,9 @@ def method_line(report: Report) -> str:
     settings, v = report.results.settings, Voice(report.results)
     if report.results.population and not report.results.extent:
         return f"Intervals are {v.confidence} confidence intervals for a stratified sample."
+    if report.results.scenario.run.cases.ratings:
+        units = "units" if report.results.extent else "items"
+        return f"Intervals are {v.confidence} confidence intervals, for these raters on other {units} like these."
     if design := report.results.scenario.run.cases.design:
         return v.say(
             "Intervals are {confidence} confidence intervals for a design with {columns}: each figure has its usual "
@@ -77,6 +80,8 @@ def _cases(v: Voice) -> Iterator[str]:
         size=len(run.labels),
         positive=v.say(", with {name} as the positive class", name=subject.positive) if subject.positive else "",
     )
+    if subject.raters:
+        yield f"The matrix has {subject.raters}, and leaves out the items that have no label for its rows."
     if unanswered:
         text = "The model gave no prediction for {unanswered:,} of them, and the figures describe the other {rest:,}."
         yield v.say(text, unanswered=unanswered, rest=cases - unanswered)
@@ -122,6 +127,8 @@ def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
 def _tests(v: Voice, report: Report) -> Iterator[str]:
     """The tests behind the summary's claims."""
     results, exact = v.results, v.results.tests_exactly
+    if results.scenario.run.cases.ratings:
+        return
     yield v.say(
         "Accuracy was tested against always guessing the biggest class on the same cases, with McNemar's {kind} test, "
         "one-sided at the {level:.3g} level.",

@@ -17,7 +17,7 @@ from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
 
 # Of several questions, the first of these is the main one.
-_LEADING = ("compare", "models", "flagged", "population", "handover", "scores", "groups")
+_LEADING = ("compare", "models", "flagged", "judge", "agreement", "population", "handover", "scores", "groups")
 
 
 @dataclass(frozen=True)

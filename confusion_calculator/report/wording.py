@@ -93,6 +93,24 @@ def _accuracy(_: Finding, v: _Voice) -> str:
     return v.say(text, it=v.it, value=value, limits=limits, weighted=weighted, missed=count(missed), **counts)
 
 
+def _pair(_: Finding, v: _Voice) -> str:
+    run = v.results.scenario.run
+    assert run.cases.ratings
+    value, limits = formatting.with_limits(v.overall["accuracy"], "percent")
+    items, names = counted(v.tally.total, "item"), run.cases.ratings.pair_names
+    if len(names) == 2:
+        return f"In the matrix, {names[0]} and {names[1]} agree on {value} of the {items} that both rated ({limits})."
+    which = f"the {items} that have one" + " and that it answered" * bool(run.unanswered)
+    return f"In the matrix, {run.name} agrees with the people's majority on {value} of {which} ({limits})."
+
+
+def _commonest_difference(f: Finding, v: _Voice) -> str:
+    run, (first, second) = v.results.scenario.run, (v.labels[i] for i in f.classes)
+    assert run.cases.ratings
+    one, another = ["the majority", *run.cases.ratings.pair_names][-2:]
+    return f"They differ most often where {one} says {first} and {another} says {second}: {counted(f.cases, 'item')}."
+
+
 def _misses(f: Finding, v: _Voice) -> str:
     """How many of a class's cases are missed, and where most of those go."""
     [i], weighted = f.classes, v.results.weighted
@@ -127,6 +145,8 @@ def _unanswered_class(f: Finding, v: _Voice) -> str:
 
 
 def _empty(_: Finding, v: _Voice) -> str:
+    if v.results.scenario.run.cases.ratings:
+        return "No item has a label from both sides of the matrix, so it is empty."
     if v.answered and v.results.scenario.run.view.cut:
         return v.say("Every case is handed over to a person, so there is nothing to measure.")
     if v.answered:
@@ -342,6 +362,8 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "worse_than_chance": _worse_than_chance,
     "swapped_pair": _swapped_pair,
     "one_prediction": _one_prediction,
+    "pair": _pair,
+    "commonest_difference": _commonest_difference,
     "accuracy": _accuracy,
     "beats_baseline": _against_baseline,
     "cannot_tell": _against_baseline,

@@ -1,5 +1,6 @@
 """The figures that each field, and users of a scale, look for first."""
 
+from confusion_calculator.core.cases import MAJORITY
 from confusion_calculator.core.vocabulary import Vocabulary
 from confusion_calculator.scenario.scenario import Scenario
 
@@ -19,6 +20,8 @@ _HEADLINES: dict[Vocabulary, tuple[str, str]] = {
     ),
 }
 _FOR_A_SCALE = "accuracy within_one_step kappa_quadratic mean_signed_difference kappa_linear kappa baseline_accuracy"
+# These stay the same when two raters change places.
+_FOR_RATERS = "accuracy kappa gwet_ac1 f1"
 
 
 def f_key(scenario: Scenario) -> str:
@@ -29,7 +32,10 @@ def f_key(scenario: Scenario) -> str:
 def headline_keys(scenario: Scenario, *, averaged: bool = False) -> list[str]:
     """`averaged` asks for those of several classes, though there are two."""
     vocabulary = scenario.settings.vocabulary
-    if scenario.ordering.is_scale:
+    if ratings := scenario.run.cases.ratings:
+        of_two = _FOR_A_SCALE if scenario.ordering.is_scale else _USUAL if ratings.pair[0] == MAJORITY else _FOR_RATERS
+        keys = [key for key in of_two.split() if key != "baseline_accuracy"]
+    elif scenario.ordering.is_scale:
         keys = [*_FOR_A_SCALE.split(), "f1" if vocabulary == "ml" else "balanced_accuracy"]
     else:
         keys = _HEADLINES[vocabulary][averaged or scenario.matrix.size > 2].split()

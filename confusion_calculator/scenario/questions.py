@@ -81,6 +81,9 @@ class Population(Record, frozen=True):
     sizes: tuple[Size, ...]
 
     def checked(self, run: Run) -> "Population":
+        if run.cases.ratings:
+            message = "Real class sizes need one truth, and several raters give none. Leave them out."
+            raise InputError(message, "population")
         matrix = run.matrix
         if len(self.sizes) != matrix.size:
             message = f"Give one size for each of the {matrix.size} classes, not {len(self.sizes)}."

@@ -14,9 +14,11 @@ from confusion_calculator.scenario.comparing import Compared, Kept
 from confusion_calculator.scenario.ordering import Ordering, ordering_of
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.agreement import Agreement, agreement_of
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.samples import sampling_of
 from confusion_calculator.stats.sampling import Sampling
+from confusion_calculator.stats.scale import Scale
 
 _POSITIVE_NAMES = {"1", "1.0", "+1", "+", "true", "yes", "positive", "pos"}
 
@@ -99,6 +101,15 @@ class Scenario:
         if self.population:
             return "they were given for this sample's mix of classes, and not for the real class sizes"
         return "they were given for classes that have been merged or removed" * self.run.regroups_classes
+
+    @property
+    def agreement(self) -> Agreement | None:
+        """The raters' agreement, where there are several. On a scale it takes their distances too."""
+        if self.run.cases.ratings is None:
+            return None
+        order = self.ordering.order
+        scale = order if self.ordering.is_scale and isinstance(order, Scale) else None
+        return agreement_of(self.run, scale, self.settings.level)
 
     def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
         """For this run, or another that has its classes."""

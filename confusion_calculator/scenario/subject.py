@@ -28,6 +28,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
     """The model, cases and basis of some figures. Each part is given only where it could be another."""
 
     model: str | None = None
+    raters: str | None = None
     group: str | None = None
     filter: str | None = None
     threshold: str | None = None
@@ -46,6 +47,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
         terms = ["weighted" * self.weighted, _PHRASES[self.basis], _PHRASES[self.unanswered]]
         facts = {
             translated("Model", vocabulary): self.model,
+            "Matrix": self.raters,
             "Group": self.group,
             "Filter": self.filter,
             "Threshold": self.threshold,
@@ -72,6 +74,7 @@ def subject_of(scenario: Scenario, basis: Basis) -> Subject:
     side = "below" if scores and scores.steps.low else "above"
     return Subject(
         model=scenario.model_name or None,
+        raters="{} in rows, {} in columns".format(*run.axes) if run.cases.ratings else None,
         group=conditions_text([(grouping.column, group)]) if grouping and group is not None else None,
         filter=conditions_text(run.cases.origin.filters) or None,
         threshold=f"{run.name} at {plain(run.view.threshold)} or {side}" if scores else None,

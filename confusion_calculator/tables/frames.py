@@ -26,7 +26,7 @@ _TEXT = re.compile(r"(?:large_)?str(?:ing)?\b")
 
 def table_of(frame: Any, keyword: str) -> Table:
     """The table of a data frame or a dict of columns, which was given as this keyword."""
-    names, columns = _columns_in(frame, keyword)
+    names, columns = columns_in(frame, keyword)
     if len(lengths := set(map(len, columns))) != 1:
         raise InputError(f"{keyword} must have some columns, all of one length.", keyword)
     (height,) = lengths
@@ -39,7 +39,8 @@ def table_of(frame: Any, keyword: str) -> Table:
     return Table(names, pieces)
 
 
-def _columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
+def columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
+    """The names of its columns, and the columns as they are stored."""
     if is_a(frame, "polars", "LazyFrame"):
         frame = frame.collect()
     if is_a(frame, "pandas", "DataFrame"):

@@ -1,5 +1,6 @@
 """Every setting of the study. A trial is a partial of a module's function, so that it can go to another process."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec
@@ -10,13 +11,14 @@ import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED
 
-from . import claims, designs, groups, intervals, probabilities, surveys
+from . import claims, designs, groups, intervals, probabilities, raters, surveys
 from .claims import Classes
 from .designs import Study
 from .groups import Groups
 from .populations import Population
 from .probabilities import Model
 from .product import Outcomes
+from .raters import Panel
 from .rates import CAUTIOUS, COVERAGE, FALSE_CLAIMS, FOR_CONTRAST, FOUND, Setting, Target
 from .scores import Scores, scores
 from .surveys import Repeats, Survey, random_survey
@@ -281,4 +283,36 @@ def _probabilities() -> Iterator[Setting]:
         yield from row(FOUND, "Probabilities that are off", probabilities.verdict, [wrong], 200, (name,))
 
 
-SETTINGS = [*_matrices(), *_scores(), *_probabilities(), *_claims(), *_groups(), *_models(), *_designs(), *_surveys()]
+def _raters() -> Iterator[Setting]:
+    shares = [(0.5, 0.5), (0.9, 0.1), (0.5, 0.3, 0.2)]
+    designs: Any = {"independent": shares, "gaps": shares, "units": shares, "scale": [(0.1, 0.2, 0.3, 0.3, 0.1)]}
+    for design, classes in designs.items():
+        title = "Raters" + f" with {design}".replace("with scale", "on a scale") * (design != "independent")
+        crossed = product((20, 50, 150, 500)[design == "units" :], (2, 3, 6), classes, (0.01, 0.05, 0.15, 0.35))
+        panels = [Panel(*each, design, judges=(1.0,)) for each in crossed]
+        yield from row(COVERAGE, title, raters.figures, panels, 300)
+        equal = [panel._replace(judges=(1.0,) * 3) for panel in panels]
+        false = ("worse", "a person stands apart", "a judge is behind")
+        yield from row(FALSE_CLAIMS, f"{title}, all alike", raters.claims, equal, 300, false)
+        behind = map(raters.at_the_margin, panels)
+        yield from row(FALSE_CLAIMS, f"{title}, a judge at the margin", raters.claims, behind, 300, ("as_good",))
+    lazy = [
+        Panel(n, 3, (0.95, 0.05), guesses, judges=(math.inf,)) for n in (50, 500) for guesses in (0.1, 0.4, 0.7, 0.9)
+    ]
+    yield from row(FALSE_CLAIMS, "Raters, a judge that always says one class", raters.claims, lazy, 200, ("as_good",))
+    for items, factor, verdict in ((150, 1.0, "as_good"), (500, 1.0, "as_good"), (150, 3.0, "worse")):
+        panel = Panel(items, 3, (0.5, 0.5), 0.15, judges=(factor,))
+        yield from row(FOUND, f"Raters, {verdict} on {items} items", raters.claims, [panel], 300, (verdict,))
+
+
+SETTINGS = [
+    *_matrices(),
+    *_scores(),
+    *_probabilities(),
+    *_raters(),
+    *_claims(),
+    *_groups(),
+    *_models(),
+    *_designs(),
+    *_surveys(),
+]

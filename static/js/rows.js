@@ -8,14 +8,16 @@ import { save } from "./sharing.js";
 
 const place = byId("cell-rows");
 let pending = new AbortController();
+// The fields that name a cell, or a list of several raters' items.
 let selected = null;
+const cellAt = ([row, column]) => [["row", row], ["column", column]];
 
 const say = (textContent, className = "hint") =>
   place.replaceChildren(Object.assign(document.createElement("p"), { className, textContent }));
 
 async function send(values, options) {
   const { source, answers } = currentReading();
-  const body = bodyFor(source, snapshot(), [["answers", answers], ["row", selected?.[0]], ["column", selected?.[1]], ...values]);
+  const body = bodyFor(source, snapshot(), [["answers", answers], ...(selected ?? []), ...values]);
   try {
     return await post(`${byId("import-form").action}/rows`, body, { timeout: 0, ...options });
   } catch (error) {
@@ -74,15 +76,15 @@ function findClass() {
 }
 
 function select(input) {
-  selected = position(input)?.[1] >= 0 ? position(input) : null;
+  selected = position(input)?.[1] >= 0 ? cellAt(position(input)) : null;
   showSoon();
 }
 
 select(document.activeElement);
 on("focusin", "#grid input", select);
-on("click", "[data-cell]", ({ dataset }) => {
-  selected = dataset.cell.split(" ");
-  showSelected();
+on("click", "[data-cell], [data-items]", async ({ dataset }) => {
+  selected = dataset.items ? [["items", dataset.items]] : cellAt(dataset.cell.split(" "));
+  await showSelected();
   place.scrollIntoView({ block: "nearest" });
 });
 form.addEventListener("input", ({ target }) => target.closest("#editor, .threshold") && forgetRows());

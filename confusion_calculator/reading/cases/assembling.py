@@ -109,6 +109,8 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
     """The cases have a row for each of the kept rows if they have scores or probabilities, and else for each entry."""
     if (wanted := options.cell) is None:
         return None
+    if wanted.items:
+        raise InputError("That list needs several raters. Name their columns with rater.", "items")
     run = Run(cases, wanted.view or view)
     named = wanted.predicted and class_called(wanted.predicted, run.labels, "predicted_class")
     inside, scores = ~run.right & (run.predicted != ABSENT), run.model.scores

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from confusion_calculator.reading.cases.count_column import coded_pairs
+from confusion_calculator.reading.cases.raters.layouts import wide_raters
 from confusion_calculator.reading.cases.score_columns import actual_classes, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
@@ -25,6 +26,8 @@ _NEARLY_ALL = 0.8
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     chosen = (options.actual, options.predicted, options.score, *options.model, *options.probability)
+    # In long form a judge may be one of the raters, and no column.
+    chosen = (*options.rater, *options.item) if any((*options.rater, *options.item)) else chosen
     wanted = [name for name in chosen if not is_added(name)]
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is not None:
@@ -104,6 +107,8 @@ def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
         return None
     if chosen:
         return Evidence.HEADED
+    if table.has_header and wide_raters(table):
+        return Evidence.LABELLED
     if any(_has_probabilities(table, j) for j, name in enumerate(table.names[:6]) if axis_named(name) == "actual"):
         return Evidence.LABELLED
     if coded := coded_pairs(table):

@@ -12,6 +12,7 @@ from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.raters.offers import vote_among
 from confusion_calculator.reading.cases.score_columns import (
     MOST_COLUMNS,
     actual_classes,
@@ -135,7 +136,8 @@ def ranking_on_offer(plan: Plan) -> list[Choice]:
     table, alike = plan.table, trials.alike(plan, plan.actual)
     telling = [j for j in alike if cue_of(table.names[j]) or trials.goes_with(table, plan.actual, j)]
     models = [*plan.labels[1:], *(alike if 2 * len(telling) >= len(alike) else telling)]
-    return _ranking(plan, plan.actual, [j for j in models if trials.holds_labels(table, j)])
+    models = [j for j in models if trials.holds_labels(table, j)]
+    return [vote] if (vote := vote_among(plan, models[: MAX_MODELS + 1])) else _ranking(plan, plan.actual, models)
 
 
 def _score_models(plan: Plan, actual: int) -> list[int]:

@@ -10,6 +10,7 @@ from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_o
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.probability_choice import with_probabilities
+from confusion_calculator.reading.cases.raters.offers import one_item_twice, raters_on_offer
 from confusion_calculator.reading.cases.score_choice import with_ranked_scores, with_scores
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.widened import for_columns_of
@@ -44,7 +45,7 @@ def _which_columns(plan: Plan) -> Question:
     question = plan.question(
         f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
         f"Choose {'them' if len(lacking) > 1 else 'it'}{scores}.",
-        [*ranking_on_offer(plan), *choices],
+        [*ranking_on_offer(plan), *choices, *raters_on_offer(plan), *(one_item_twice(plan) or ())[1:]],
     )
     question.field = None if any("predicted" in choice.query for choice in choices) else lacking[0]
     return question

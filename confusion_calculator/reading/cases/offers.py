@@ -10,6 +10,7 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.choices import ranking_on_offer
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.raters.offers import raters_on_offer
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_choices, score_columns
 from confusion_calculator.reading.outcomes import Choice
 
@@ -21,6 +22,7 @@ _ENOUGH_SCORES = 50_000
 def offers_of(plan: Plan, run: Run) -> list[Choice]:
     scores = _other_scores(plan, run) if plan.scored else _scores(plan, run.labels)
     offers = [*scores, *ranking_on_offer(plan), *(_groupings(plan) if plan.by is None else ())]
+    offers += [choice for choice in raters_on_offer(plan) if not any(each.text == choice.text for each in offers)]
     has_labels = plan.vectors and plan.table.as_written is plan.table
     return offers + [Choice("Leave the probabilities out", {"probability": ""})] * bool(has_labels)
 

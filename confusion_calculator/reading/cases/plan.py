@@ -9,7 +9,6 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vectors import Vector
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ROLES
 from confusion_calculator.reading.outcomes import Choice, Columns, Doubt, Question
 
@@ -88,7 +87,6 @@ class Plan:
 
 
 def find(table: CaseTable, name: str) -> int:
-    alike = [j for j, known in enumerate(table.names) if folded(known) == folded(class_name(name))]
-    if name not in table.names and len(alike) != 1:
+    if (place := table.place(name)) is None:
         raise Plan(table).question(f"There is no column called {quoted(name)}. Choose another.")
-    return table.names.index(name) if name in table.names else alike[0]
+    return place

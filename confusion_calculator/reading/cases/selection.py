@@ -1,6 +1,7 @@
 """Which rows belong together. Splits and models are not pooled unasked, nor is a sheet's filter ignored."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -69,11 +70,7 @@ def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> 
     for j in sorted(wanted, key=models.__contains__):
         place, values = ledger.columns.index(j), wanted[j]
         present = {entry.key[place] for entry in ledger.kept}
-        if lacking := [value for value in values if not any(is_among(class_name(cell), [value]) for cell in present)]:
-            raise InputError(
-                f"No row has {quoted(lacking[0])} in {quoted(names[j])}. It holds {listed(sorted(present), 10)}.",
-                "where",
-            )
+        check_present(names[j], values, present)
         unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
         reason = f"{names[j]} is not {' or '.join(values)}"
         others = [entry for entry in ledger.kept if entry.key[place] in unwanted]
@@ -94,8 +91,15 @@ def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> 
         for entry in ledger.where(all):
             value = class_name(entry.key[ledger.columns.index(j)])
             rows[spellings.setdefault(folded(value), value)] += entry.rows
-        _ask_unless_one_run(names[j], rows, plan, options)
+        ask_unless_one_run(names[j], rows, plan, options)
         _leave_out_untried_splits(ledger, j, plan, options)
+
+
+def check_present(name: str, wanted: Sequence[str], present: Collection[str]) -> None:
+    """Refuses a filter on a value that its column does not have."""
+    if lacking := [value for value in wanted if not any(is_among(class_name(cell), [value]) for cell in present)]:
+        message = f"No row has {quoted(lacking[0])} in {quoted(name)}. It holds {listed(sorted(present), 10)}."
+        raise InputError(message, "where")
 
 
 def _follows_the_model(ledger: Ledger, column: int, plan: Plan) -> bool:
@@ -126,7 +130,8 @@ def _leave_out_untried_splits(ledger: Ledger, column: int, plan: Plan, options: 
         )
 
 
-def _ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> None:
+def ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> None:
+    """Asks where a column parts splits or models. `rows` has the number of rows for each of its values."""
     words = " ".join(words_of(name))
     flag, splits = lexicon.SPLIT_FLAG.fullmatch(words), any(_split(value) is not None for value in rows)
     flagged = flag and any(set(map(folded, rows)) == set(coding) for coding in lexicon.CODINGS[:5])
@@ -160,7 +165,7 @@ def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions
         Choice(f"Only {quoted(value)} ({counted(rows[value], 'row')})", options.adding("where", f"{name}={value}"))
         for value in values[:_MOST_CHOICES]
     ]
-    few = len(values) <= MAX_MODELS
+    few = len(values) <= MAX_MODELS and not plan.of("rater", "item")
     return Ways(
         values,
         each_alone,

@@ -23,7 +23,7 @@ from confusion_calculator.tables.table import Table
 _HEADER_SEARCH = 60
 _MOST_CLOSING = 5
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
-_SHOWN_AS: dict[str, Role] = {"actual": "actual", "count": "count", "weight": "count"}
+_SHOWN_AS: dict[str, Role] = {"rater": "actual", "actual": "actual", "count": "count", "weight": "count"}
 _SHOWN_AS |= dict.fromkeys(("predicted", "second", "model", "score", "second_score"), "predicted")
 
 
@@ -59,6 +59,11 @@ class CaseTable:
                 name = f"{name} (column {j + 1})"
             names[name] = None
         return tuple(names)
+
+    def place(self, name: str) -> int | None:
+        """The column that the user means by a name, which may be typed in another case."""
+        alike = [j for j, known in enumerate(self.names) if folded(known) == folded(class_name(name))]
+        return self.names.index(name) if name in self.names else alike[0] if len(alike) == 1 else None
 
     @property
     def last_line_before(self) -> int:

@@ -6,7 +6,6 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.origin import ignored
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, labels, lacking, remarks, selection, unit_columns
@@ -19,6 +18,9 @@ from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.one_hot import with_one_hot_classes
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.raters.layouts import rater_plan
+from confusion_calculator.reading.cases.raters.offers import ask_if_circular, with_disagreement_doubted
+from confusion_calculator.reading.cases.raters.reading import read_ratings
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vocabularies import recoding_of
 from confusion_calculator.reading.messages import listed, shortened
@@ -47,8 +49,12 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         raise shortened()
     plan = Plan(table)
     try:
+        if of_raters := rater_plan(table, options):
+            return read_ratings(plan := of_raters, options)
         table, options = with_one_hot_classes(table, options)
         plan = infer(table, options)
+        ask_if_circular(plan, options)
+        plan = with_disagreement_doubted(plan, options)
         table = plan.table
         return count(plan, options)
     except InputError as fault:
@@ -87,7 +93,6 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     found, plan = assemble(ledger, rows, plan, options, ids)
 
     reasons = (ledger.entries[entry].left_out for entry in rows.tally.first_entries(len(table.grid.head)).tolist())
-    left_out = ledger.source().left_out
     doubts = (*plan.doubts, *ledger.doubts)
     return replace(
         found,
@@ -95,7 +100,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
             *_taken(plan, found),
             *(doubt.text for doubt in plan.doubts),
             *ledger.notes,
-            *(f"Left out {counted(out.rows, 'row')}, from line {out.first_line:,}: {out.reason}." for out in left_out),
+            *ledger.source().notes,
             *found.notes,
         ),
         offers=(*(choice for doubt in doubts for choice in doubt.choices), *ledger.offers, *offers_of(plan, found.run)),

@@ -23,6 +23,14 @@ from confusion_calculator.stats.samples import sampling_of
 INDEPENDENT = Choice("The rows are independent", {"unit": ""})
 
 
+def names_units(name: str, number: int) -> bool:
+    """Whether a name is reason enough: that of any id where there are many, and else a person's or a case's."""
+    words = name.split()
+    of_cases = len(words) == 1 or not lexicon.PEOPLE_AND_CASES.isdisjoint(words)
+    enough = number >= FEWEST_UNITS or unit_columns.is_sure(name)
+    return unit_columns.says_id(name) and (number >= MANY_UNITS or (of_cases and enough))
+
+
 class UnitColumn:
     """The units that a column would give. Names of files that never repeat give their starts."""
 
@@ -58,11 +66,7 @@ class UnitColumn:
 
     @property
     def are_named(self) -> bool:
-        """Whether the name is reason enough: that of any id where there are many, and else a person's or a case's."""
-        words = self.words.split()
-        of_cases = len(words) == 1 or not lexicon.PEOPLE_AND_CASES.isdisjoint(words)
-        enough = self.number >= FEWEST_UNITS or unit_columns.is_sure(self.words)
-        return unit_columns.says_id(self.words) and (self.number >= MANY_UNITS or (of_cases and enough))
+        return names_units(self.words, self.number)
 
     @property
     def are_shown(self) -> bool:

@@ -13,6 +13,7 @@ from confusion_calculator.reading.cases.tallying import read_cases
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.joining.columns import JoinedColumn, Pair
 from confusion_calculator.reading.joining.join import Join
+from confusion_calculator.reading.joining.judges import read_with_judge
 from confusion_calculator.reading.joining.keys import key_of
 from confusion_calculator.reading.joining.order import in_order
 from confusion_calculator.reading.joining.scope import with_scope
@@ -53,6 +54,8 @@ def _ask_about_sheets(sheets: tuple[Sheets, ...]) -> None:
 
 def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
     options.check_effect("cases")
+    if rated := read_with_judge(sides, options):
+        return rated
     predictions, truth = in_order(sides, options)
     for side in sides if options.hidden_rows is None else ():
         with faults_named(side.name):

@@ -12,7 +12,7 @@ from confusion_calculator.reading.cases.shifted import check_row
 from confusion_calculator.reading.cases.table import CaseTable, plain_table
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import faults_named, listed
-from confusion_calculator.reading.names import class_name, folded
+from confusion_calculator.reading.names import folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Sheets
 from confusion_calculator.reading.tokens import documents, records, separated
@@ -81,8 +81,7 @@ class Side:
         return self.table.names
 
     def place(self, name: str) -> int | None:
-        alike = [j for j, known in enumerate(self.names) if folded(known) == folded(class_name(name))]
-        return self.names.index(name) if name in self.names else alike[0] if len(alike) == 1 else None
+        return self.table.place(name)
 
     def lacks(self, name: str, field: str) -> InputError:
         return InputError(f"{self.title} has no column {quoted(name)}. It has {listed(self.names, 40)}.", field)

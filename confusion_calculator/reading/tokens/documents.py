@@ -24,6 +24,8 @@ from confusion_calculator.tables.records import Record, cell_of
 from confusion_calculator.tables.rows import cell_text
 
 _DEEPEST_SEARCH = 5
+# Raters get a column each unless that makes this many cells for every rating.
+_MOST_GAPS = 10
 _OPENING = re.compile(r"""^(?:[^\n{}\t,;]{0,80}[:=] ?)?(\[?\{)\s*+["']""", re.MULTILINE)
 _COMMENT = re.compile(r"^ *+(?://|#).*", re.MULTILINE)
 
@@ -70,7 +72,9 @@ def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Ite
         around = (*around, value)
         named = [key for key, rows in value.items() if is_rows(rows) and _names(rows, [value]).down]
         grid = _of_pairs(value) or _of_split(value)
-        if grid := grid or (None if named else _of_objects(value) or _of_lists(value, options)):
+        if grid := grid or (
+            None if named else _of_objects(value) or _of_lists(value, options) or _of_raters(value, options)
+        ):
             yield grid
             return
         yield replace(_grid([value, value.values()]), doubtful=True)
@@ -164,3 +168,27 @@ def _of_lists(record: Record, options: ReadOptions) -> Grid | None:
         raise InputError("The lists of actual and predicted labels differ in length. Give one of each per case.")
     kept = [name for name, column in columns.items() if column.keys() == index]
     return replace(_grid([kept, *([columns[name][at] for name in kept] for at in index)]), headed=True)
+
+
+def _of_raters(record: Record, options: ReadOptions) -> Grid | None:
+    """A list for each rater, or an object that has their label under each item."""
+    if len(record) < 2 or not all(isinstance(value, dict | list) for value in record.values()):
+        return None
+    columns = {cell_text(key): own if isinstance(own, dict) else dict(enumerate(own)) for key, own in record.items()}
+    labels = [label for column in columns.values() for label in column.values()]
+    items = list(dict.fromkeys(item for column in columns.values() for item in column))
+    are_named = (
+        any(options.rater) or sum(bool(lexicon.ONE_RATER.fullmatch(" ".join(words_of(name)))) for name in columns) > 1
+    )
+    if not is_scalars(labels) or len(items) == len(labels):
+        return None
+    # Unless they are called raters, they must have a few labels that repeat, as metrics by name do not.
+    are_few = 4 * len(set(labels)) <= len(labels) and not any(isinstance(label, float) for label in labels)
+    if not are_named and not (are_few and all(isinstance(own, dict) for own in record.values())):
+        return None
+    if are_named and len(items) * len(columns) <= _MOST_GAPS * len(labels):
+        ids = [] if "item" in columns else ["item"]
+        rows = ([*[item] * len(ids), *(column.get(item) for column in columns.values())] for item in items)
+        return replace(_grid([[*ids, *columns], *rows]), headed=True)
+    ratings = ([item, name, label] for name, column in columns.items() for item, label in column.items())
+    return replace(_grid([["item", "rater", "label"], *ratings]), headed=True)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from confusion_calculator.answers.designs import columns_of
+from confusion_calculator.core.cases import MAJORITY
 from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import conditions_text
+from confusion_calculator.core.raters import with_pair
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.gates.figures import Exported
@@ -24,6 +26,12 @@ class Baseline:
 def models_of(scenario: Scenario) -> dict[str, Run]:
     """By name, the main one first. A run that this one was once set against is no model of its own."""
     run, kept = scenario.run, scenario.kept
+    if (ratings := run.cases.ratings) and ratings.shows_a_judge:
+        judges = dict.fromkeys([ratings.pair[1], *range(ratings.people, len(ratings.raters))])
+        return {
+            ratings.raters[judge]: with_pair(run, MAJORITY, judge) if judge != ratings.pair[1] else run
+            for judge in judges
+        }
     places = [*run.view.ranked, *([] if run.view.rival is None else [run.view.rival])]
     if kept and kept.names != EARLIER_AND_THIS and not places:
         return {kept.names[kept.first]: run, kept.name: kept.run}

@@ -12,9 +12,18 @@ from confusion_calculator.core import unanswered
 from confusion_calculator.core.assessments import Key
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Share
-from confusion_calculator.report.gates.rules import ANSWERED, AREAS, OF_PROBABILITIES, Gate, direction_of, range_of
+from confusion_calculator.report.gates.rules import (
+    ANSWERED,
+    AREAS,
+    OF_PROBABILITIES,
+    OF_RATERS,
+    Gate,
+    direction_of,
+    range_of,
+)
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.stats.agreement import Judge
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.estimate import Estimate, undefined, with_more_at
 from confusion_calculator.stats.hits import class_hits, pooled
@@ -73,6 +82,12 @@ class Figures:
         """Those of them that count as wrong."""
         return 0 if self.skip_unanswered else self.failed_records
 
+    def counted_wrong(self, key: str) -> int:
+        """How many unanswered cases a figure counts as wrong."""
+        if key == "kappa_gap" and not self.skip_unanswered and (found := self.scenario.agreement) and found.judge:
+            return found.judge.unanswered
+        return 0 if key == ANSWERED or key in OF_RATERS else self.missed + self.failed * (not self.whole)
+
     @cached_property
     def classes(self) -> list[str]:
         """Those that have actual cases."""
@@ -104,6 +119,8 @@ class Figures:
             cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
             level = self.scenario.settings.level
             return _both(share(self.run.matrix.total, cases, level) if cases else undefined(NO_CASES))
+        if gate.key in OF_RATERS:
+            return _both(self._of_raters(gate.key))
         if gate.key in OF_PROBABILITIES or (gate.key == "auc" and label is None):
             found = _both(self._of_probabilities(gate.key))
         elif gate.key in AREAS:
@@ -121,6 +138,16 @@ class Figures:
         return _at_worst(
             figure, key, self.failed / (self.whole or sum(self.run.sizes)), "records without a class or a prediction"
         )
+
+    def _of_raters(self, key: str) -> Estimate:
+        """One of the people's coefficients, or the judge's gap to them."""
+        if (found := self.scenario.agreement) is None:
+            return undefined("there are not several raters", unbounded=True)
+        if key != "kappa_gap":
+            return found.figures.get(key) or undefined("the classes are not a scale", unbounded=True)
+        if found.judge is None:
+            return undefined("there is no judge", unbounded=True)
+        return Judge(found, found.judge.rater, answered_only=self.skip_unanswered).gap
 
     def _of_probabilities(self, key: str) -> Estimate:
         """One of their figures, before any hand-over. Cases without probabilities count at the worst."""

@@ -21,6 +21,7 @@ from confusion_calculator.report.gates.rules import (
     AREAS,
     EVERY_CLASS,
     OF_PROBABILITIES,
+    OF_RATERS,
     Gate,
     Outcome,
     range_of,
@@ -134,7 +135,11 @@ def _is_on_probabilities(gate: Gate, now: Figures) -> bool:
 
 
 def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> str | None:
-    labels, scenario = now.run.labels, now.scenario
+    labels, scenario, ratings = now.run.labels, now.scenario, now.run.cases.ratings
+    if gate.key in OF_RATERS and ratings is None:
+        raise InputError(f"A gate on {gate.key} needs several raters. Name them with {checks.option('rater')}.")
+    if gate.key == "kappa_gap" and ratings and not ratings.judges:
+        raise InputError(f"A gate on kappa_gap needs a judge. Name it with {checks.option('predicted')}.")
     if _is_on_probabilities(gate, now):
         if not has_probabilities(now.run):
             raise InputError(
@@ -186,10 +191,10 @@ def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None
 
 
 def _with_unanswered(found: Outcome, gate: Gate, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
-    missed = [run.missed + run.failed * (not run.whole) if run else 0 for run in (now, before)]
+    missed = [run.counted_wrong(gate.key) if run else 0 for run in (now, before)]
     if _is_on_probabilities(gate, now) and now.run.view.cut and not now.run.before_handover.unanswered:
         return found
-    if not any(missed) or gate.key == ANSWERED:
+    if not any(missed):
         return found
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
     return structs.replace(

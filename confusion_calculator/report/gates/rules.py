@@ -26,6 +26,8 @@ _SHARE = (1.0, 1)
 # The figures of probabilities, each with the most that it can be and its direction.
 OF_PROBABILITIES = {"brier": (2.0, -1), "log_loss": (math.inf, -1), "calibration_error": (1.0, -1)}
 OF_PROBABILITIES |= dict.fromkeys(TOP_K, _SHARE)
+# The figures of several raters, each with the least and the most that it can be.
+OF_RATERS = dict.fromkeys(("alpha", "alpha_interval", "fleiss_kappa"), (-1.0, 1.0)) | {"kappa_gap": (-2.0, 2.0)}
 _GATE = re.compile(r"(?P<name>\w+)(?P<part>\.low|\.high)?(?::(?P<label>.+))?=(?P<limit>[^=]+)")
 _EXAMPLES = {"fail_under": "macro_f1=0.8", "fail_over": "false_positive_rate=0.05", "max_drop": "macro_f1=0.02"}
 _PLACES: dict[str, tuple[str | None, str]] = {
@@ -34,7 +36,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     **{key: (None, key) for key in CLASS_METRICS},
 }
 _PLACES |= {key: ("scores", key) for key in AREAS} | {ANSWERED: ("cases", ANSWERED)}
-_PLACES |= {key: ("probabilities", key) for key in OF_PROBABILITIES}
+_PLACES |= {key: ("probabilities", key) for key in OF_PROBABILITIES} | {key: ("agreement", key) for key in OF_RATERS}
 
 
 class Gate(NamedTuple):
@@ -74,9 +76,9 @@ def parse_share(text: str, field: str) -> float:
 
 
 def range_of(key: str) -> tuple[float, float]:
-    return (
-        (CATALOGUE[key].bottom, CATALOGUE[key].top) if key in CATALOGUE else (0.0, OF_PROBABILITIES.get(key, _SHARE)[0])
-    )
+    if key in CATALOGUE:
+        return CATALOGUE[key].bottom, CATALOGUE[key].top
+    return OF_RATERS.get(key) or (0.0, OF_PROBABILITIES.get(key, _SHARE)[0])
 
 
 def direction_of(key: str) -> int:

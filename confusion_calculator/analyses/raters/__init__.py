@@ -1,0 +1,1 @@
+"""Whether several raters agree, and whether a judge is as good as one of them."""

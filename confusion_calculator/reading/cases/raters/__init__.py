@@ -1,0 +1,1 @@
+"""A table with several raters' labels for each item, and no single truth."""

@@ -1,0 +1,127 @@
+"""The classes of several raters' labels: which cells are gaps, and which are spellings of one class."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_NAME_LENGTH
+from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.origin import read_as
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, meaning
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order, spelling
+from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.ordering import ask_about_unrated
+from confusion_calculator.reading.outcomes import APART, Choice, Doubt, Question
+from confusion_calculator.tables.rows import NESTED
+
+
+@dataclass
+class RatedClasses:
+    """The classes that people gave, and what each cell was taken for."""
+
+    options: ReadOptions
+    as_given: bool
+    classes: list[str] = field(default_factory=list)
+    # Each cell's class, or a blank for a gap: for people, and for judges.
+    of_people: dict[str, str] = field(default_factory=dict)
+    of_judges: dict[str, str] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+
+    def names_of(self, cells: Mapping[str, int]) -> dict[str, str]:
+        """Each cell as a name in its commonest spelling, or a blank if it stands for none. `cells` has their uses."""
+        exact, commonest = self.as_given or self.options.exact_names, dict[str, str]()
+        names = {cell: tidy_label(cell) if self.as_given else class_name(cell) for cell in cells}
+        for cell in sorted(cells, key=lambda cell: (-cells[cell], cell)):
+            names[cell] = commonest.setdefault(names[cell] if exact else spelling(names[cell]), names[cell])
+        return {cell: "" if self._is_a_gap(name) else name for cell, name in names.items()}
+
+    def _is_a_gap(self, name: str) -> bool:
+        return not self.as_given and is_missing(name) and not is_among(name, self.options.keep)
+
+    def _meant(self, name: str) -> str:
+        """What the user said that a label means."""
+        options = self.options
+        if name and is_among(name, (*options.ignore, *options.no_answer)):
+            return ""
+        pairs = (text.rpartition("=") for text in options.recode)
+        return next((class_name(label) for word, _, label in pairs if name and is_among(name, [word])), name)
+
+    def settle_people(self, cells: Counter[str]) -> None:
+        """Finds the classes among the people's cells."""
+        _check_number(len(cells) // MOST_SPELLINGS)
+        names = self.names_of(cells)
+        marks = {name for name in names.values() if lexicon.BARE_MARK.fullmatch(name) and not self.as_given}
+        words = {name for name in names.values() if not is_number(name)} - marks - {""}
+        if len(set(names.values()) - marks - {""}) < 2 or any("+" in word for word in words):
+            marks = set()
+        marks |= words & {"."}
+        marks = {mark for mark in marks if not is_among(mark, self.options.keep)}
+        self.of_people = {cell: "" if name in marks else self._meant(name) for cell, name in names.items()}
+        self.classes = sorted(set(self.of_people.values()) - {""}, key=natural_order)
+        if gaps := sorted(marks | {cell for cell in cells if cell in lexicon.NAME_OR_NO_VALUE and not names[cell]}):
+            choices = (Choice(f"{quoted(gap)} is a class", self.options.adding("keep", gap)) for gap in gaps)
+            self.doubts.append(Doubt(f"{listed(gaps)} stood for no rating.", tuple(choices)))
+        if spelt := sorted(
+            (class_name(cell), name)
+            for cell, name in names.items()
+            if name not in ("", class_name(cell), tidy_label(cell))
+        ):
+            self.doubts.append(Doubt(f"Spellings such as {listed(spelt[0])} were taken as one class.", (APART,)))
+        self._record({class_name(cell): label for cell, label in self.of_people.items() if names[cell]})
+        _check_labels(self.classes)
+        ask_about_unrated(self.classes, self.options)
+
+    def settle_judges(self, cells: Counter[str]) -> None:
+        """Gives the judges' cells the people's classes. Any other word is no answer, unless the user keeps it."""
+        loose = self.as_given or self.options.exact_names
+        known = {} if loose else {meaning(spelling(label)): label for label in self.classes}
+        named = {cell: self._meant(name) for cell, name in self.names_of(cells).items()}
+        named = {
+            cell: name if name in self.classes else known.get(meaning(spelling(name)), name)
+            for cell, name in named.items()
+        }
+        strays = sorted(set(named.values()) - {"", *self.classes}, key=natural_order)
+        if strays and set(named.values()).isdisjoint(self.classes):
+            raise Question(
+                f"The judge gives {listed(strays)}, and people give {listed(self.classes)}. Say what each word means.",
+                [Choice("Each word and its class", {"recode": "WORD=CLASS"})],
+            )
+        # A further point on a scale of numbers is a rating, though no person gave it.
+        are_numbers = all(map(is_number, self.classes))
+        kept = [
+            name
+            for name in strays
+            if (are_numbers and is_number(name)) or is_among(name, (*self.options.keep, *self.options.order))
+        ]
+        self.classes = sorted([*self.classes, *kept], key=natural_order)
+        self.of_judges = {cell: name * (name in self.classes) for cell, name in named.items()}
+        if others := [name for name in strays if name not in kept]:
+            choices = [Choice(f"{quoted(name)} is a class", self.options.adding("keep", name)) for name in others[:3]]
+            text = f"The judge gave {listed(others)}, which no person did. That counts as no answer."
+            self.doubts.append(Doubt(text, tuple(choices)))
+        self._record({class_name(cell): label for cell, label in self.of_judges.items() if not is_missing(cell)})
+        _check_labels(self.classes)
+
+    def _record(self, meanings: Mapping[str, str]) -> None:
+        self.changes += [read_as(word, label) for word, label in sorted(meanings.items()) if word != label]
+
+
+def _check_number(classes: int) -> None:
+    if classes > MAX_GRID_CLASSES:
+        raise InputError(
+            f"The raters give more than {MAX_GRID_CLASSES} different labels, which is the limit. If those are "
+            "measurements, round them first. Otherwise choose other columns.",
+            "rater",
+        )
+
+
+def _check_labels(classes: list[str]) -> None:
+    _check_number(len(classes))
+    if NESTED in classes or any(len(label) > MAX_NAME_LENGTH for label in classes):
+        message = f"A rater's column holds lists or long texts, but a rating is one label of at most {MAX_NAME_LENGTH}"
+        raise InputError(f"{message} characters. Choose other columns.", "rater")

@@ -1,0 +1,51 @@
+"""What a name says about ratings: that it is a person's, a judge's, an item's, or that of the column of raters."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.words import cue_of
+
+_MOST_COLUMNS = 5_000
+_FEWEST_UNNAMED = 3
+
+
+def _words(name: str) -> str:
+    return " ".join(words_of(name))
+
+
+def names_a_judge(name: str) -> bool:
+    """Whether a rater is called as a program is."""
+    words, cue = words_of(name), cue_of(name)
+    is_machine = not lexicon.JUDGES.isdisjoint(words) or bool(cue and cue.axis == "predicted")
+    return is_machine and lexicon.PEOPLE.isdisjoint(words) and (lexicon.NOT_LABELS - {"score"}).isdisjoint(words)
+
+
+def names_the_raters(name: str) -> bool:
+    """Whether a column is called as one that says who gave each row's label."""
+    return bool(lexicon.RATER_COLUMN.fullmatch(_words(name)))
+
+
+def names_an_item(name: str) -> bool:
+    """Whether a column is called as one that tells which item a row is about."""
+    words = _words(name)
+    return bool(
+        lexicon.CASE.fullmatch(words) or lexicon.UNIT.fullmatch(words) or lexicon.ITEM.fullmatch(words)
+    ) and not (names_the_raters(name))
+
+
+def series_in(names: Sequence[str]) -> list[list[int]]:
+    """The places of names that differ only in a number or a letter, as rater1 and rater2 do, or in a person's name.
+
+    Each series is of people, or of three or more labels. Those of people come first.
+    """
+    found: dict[tuple[bool, str], list[int]] = defaultdict(list)
+    for place, name in enumerate(names[:_MOST_COLUMNS]):
+        if match := lexicon.ONE_RATER.fullmatch(_words(name)):
+            found[False, f"{match['before']} {match['after']}"].append(place)
+        elif match := lexicon.ONE_RATING.fullmatch(_words(name)):
+            found[True, match[1]].append(place)
+    return [
+        places for (unnamed, _), places in sorted(found.items()) if len(places) >= (_FEWEST_UNNAMED if unnamed else 2)
+    ]

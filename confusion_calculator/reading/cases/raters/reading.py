@@ -1,0 +1,208 @@
+"""A table of ratings is read by its plan: each rating finds its item, and one pair of raters becomes the cases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from confusion_calculator.core import raters
+from confusion_calculator.core.cases import MAJORITY, NO_ANSWER, Mask, Ratings
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.kinds import numbered, turns_within
+from confusion_calculator.core.limits import MAX_COUNT, MAX_MODELS, MAX_RATINGS
+from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.run import Run
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases import listing, selection, trials
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.raters.classes import RatedClasses
+from confusion_calculator.reading.cases.raters.collecting import Collected, collected
+from confusion_calculator.reading.cases.raters.items import Items, item_plan, items_in
+from confusion_calculator.reading.cases.raters.layouts import check_options, holds_their_labels
+from confusion_calculator.reading.cases.raters.rows import RatingRows
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_called, labels_called, shortened_apart
+from confusion_calculator.reading.options import ReadOptions, WantedCell
+from confusion_calculator.reading.ordering import in_order, with_positive
+from confusion_calculator.reading.outcomes import Choice, Doubt, Question, Reading
+
+NOT_RATERS = Choice("One column is the truth", {"rater": ""})
+
+
+def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
+    """The reading of a table that has several raters."""
+    check_options(options)
+    table = plan.table
+    if options.hidden_rows is None:
+        selection.ask_about_hidden_rows(table)
+    plan, id_columns = item_plan(plan, options)
+    rows, classes = RatingRows(plan, options, id_columns), RatedClasses(options, table.grid.as_given)
+    found = collected(rows, classes)
+    _check_labels(found, classes.classes)
+    items = items_in(rows, found, id_columns, options)
+    every = _ratings(found, items, rows)
+    patterns = raters.patterns_of(every)
+    run = _run(raters.by_pattern(every, patterns), classes.classes, options)
+    plan = items.plan.giving(model=None, predicted=plan.model) if len(plan.of("model")) == 1 else items.plan
+    origin = Origin(
+        columns=plan.columns.taken,
+        filters=tuple(
+            (table.names[j], value) for j, own in selection.conditions(table, options).items() for value in own
+        ),
+        source=rows.source,
+        changes=tuple(dict.fromkeys(classes.changes)),
+    )
+    reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns)
+    reading = in_order(with_positive(reading, options), options)
+    doubts = (*plan.doubts, *classes.doubts, *_unused_weights(plan))
+    if cell := options.cell:
+        wanted = _wanted(replace(reading.run, view=cell.view or reading.run.view), cell)[patterns][items.of_row]
+        reading = replace(
+            reading, cell_rows=listing.cell_rows(table.body, table.names, cell, np.flatnonzero(rows.kept)[wanted], None)
+        )
+    return replace(
+        reading,
+        notes=(*_taken(plan, every), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
+        offers=(*(choice for doubt in doubts for choice in doubt.choices), *_offers(plan, every, options)),
+        doubts=doubts,
+        preview=table.preview(plan.columns, zip(rows.lines, rows.reasons(), strict=False)),
+    )
+
+
+def _check_labels(found: Collected, classes: list[str]) -> None:
+    if not (found.rater < found.people).any():
+        raise InputError("No row has a person's rating. Choose other columns.", "rater")
+    if len(classes) < 2:
+        raise InputError(f"Every label is {quoted(classes[0])}, and agreement needs at least 2 classes.", "rater")
+
+
+def _ratings(found: Collected, items: Items, rows: RatingRows) -> Ratings:
+    """The ratings of every item, unless a rater has two for one."""
+    names, people, row, rater, label = found
+    item = items.of_row[row]
+    if rows.plan.actual is not None and rows.plan.rater is None:
+        own = rater < people
+        turns = turns_within(item[own], row[own])
+        people = int(turns.max()) + 1
+        names, rater = (
+            [*(f"rating {turn + 1}" for turn in range(people)), *names[1:]],
+            np.r_[turns, rater[~own] + people - 1],
+        )
+    kept = np.ones(len(item), dtype=bool)
+    if len(items.counts) < len(items.of_row):
+        pairs = numbered([item, rater], len(item))
+        first = np.empty(int(pairs.max()) + 1, dtype=np.intp)
+        first[pairs[::-1]] = np.arange(len(pairs))[::-1]
+        kept = first[pairs] == np.arange(len(pairs))
+        # A judge's own column repeats its label in each of an item's rows.
+        twice = ~kept & ((rater < len(names) - len(rows.plan.of("model"))) | (label != label[first[pairs]]))
+        if twice.any():
+            second = int(twice.argmax())
+            raise _rated_twice(names[rater[second]], int(row[first[pairs[second]]]), int(row[second]), rows, items.plan)
+    unit_column = "" if items.plan.unit is None else rows.plan.table.names[items.plan.unit]
+    return Ratings(
+        shortened_apart(names), people, item[kept], rater[kept], label[kept], items.counts, items.unit, unit_column
+    )
+
+
+def _rated_twice(name: str, first: int, second: int, rows: RatingRows, plan: Plan) -> InputError:
+    columns = plan.of("item")
+    (cell, line), (_, later) = (rows.written(columns[0], row) for row in (first, second))
+    taken = [plan.table.names[j] for j in columns]
+    others = [plan.table.names[j] for j in list(plan.free)[:4] if len(set(plan.table.values(j))) > 1]
+    choices = [Choice(f"Tell items by {quoted(other)} too", {"item": [*taken, other]}) for other in others]
+    choices += [Choice("Each row is an item of its own", {"item": ""})] * (plan.actual is None)
+    message = (
+        f"{quoted(name)} rated the item {quoted(cell)} of {listed(taken)} twice, on lines {line:,} and {later:,}. "
+        "Keep one of the two, since a rater's agreement with themselves is another question."
+    )
+    return Question(message, choices, field="rater") if choices else InputError(message, "rater")
+
+
+def _run(ratings: Ratings, classes: list[str], options: ReadOptions) -> Run:
+    """The run of the pair that the user named, or else of the usual one."""
+    if ratings.people < 2:
+        raise InputError(
+            f"There is only one rater, {quoted(ratings.raters[0])}, and agreement needs two or more.", "rater"
+        )
+    if raters.people_of_each(ratings)[ratings.count > 0].max(initial=0) < 2:
+        message = "No item was rated by two people, so there is no agreement to measure."
+        raise InputError(f"{message} Check that the same item has the same id, or the same row, for everyone.", "rater")
+    if (
+        len(ratings.item) > MAX_RATINGS
+        or len(ratings.judges) > MAX_MODELS
+        or ratings.count.sum(dtype=float) > MAX_COUNT
+    ):
+        raise InputError(
+            f"The limits are {MAX_MODELS} judges and {MAX_RATINGS:,} ratings, where items with the same ratings count "
+            "once. Take fewer at a time.",
+            "rater",
+        )
+    run = Run(raters.cases_of(replace(ratings, pair=raters.usual_pair(ratings)), classes))
+    if not (names := list(filter(None, options.pair))):
+        return run
+    places = [labels_called(name, ratings.raters) for name in names]
+    if len(names) > 2 or any(len(found) != 1 for found in places):
+        raise InputError(f"pair takes two raters, or one judge. The raters are {listed(ratings.raters, 20)}.", "pair")
+    return raters.with_pair(run, *[MAJORITY, *(ratings.raters.index(found[0]) for found in places)][-2:])
+
+
+def _wanted(run: Run, cell: WantedCell) -> Mask:
+    """Which of the run's items are to be listed."""
+    ratings = raters.as_shown(run)
+    if cell.items:
+        return raters.listed_items(ratings, cell.items)
+    assert run.cases.ratings
+    places = np.array([*map(run.place_of, range(len(run.cases.classes))), NO_ANSWER])
+    first, second = (places[raters.labels_of(run.cases.ratings, rater)] for rater in ratings.pair)
+    inside: Mask = (first >= 0) & ((second >= 0) | ((second == NO_ANSWER) & ratings.shows_a_judge))
+    if not cell.actual:
+        inside &= first != second
+        return inside
+    actual = run.labels.index(class_called(cell.actual, run.labels, "actual_class"))
+    answer = (
+        run.labels.index(class_called(cell.predicted, run.labels, "predicted_class")) if cell.predicted else NO_ANSWER
+    )
+    inside &= (first == actual) & (second == answer)
+    return inside
+
+
+def _taken(plan: Plan, ratings: Ratings) -> list[str]:
+    names, people = plan.table.names, ratings.raters[: ratings.people]
+    notes = [f"{listed(people)} were taken as raters, with no single truth."]
+    if plan.actual is not None:
+        whose = (
+            f"{quoted(names[plan.rater])} names" if plan.rater is not None else "An item's rows were taken in turn as"
+        )
+        notes = [f"Each row is one rating, in {quoted(names[plan.actual])}. {whose} {len(people):,} raters."]
+    notes += [f"Items were told by {listed([names[j] for j in plan.of('item')])}."] * (plan.item is not None)
+    if ratings.judges:
+        notes.append(
+            f"{listed(ratings.judges)} {'were taken as judges' if ratings.judges[1:] else 'was taken as the judge'}."
+        )
+    if plan.count is not None:
+        notes.append(f"Each row was counted as many times as {quoted(names[plan.count])} says.")
+    if alone := int(ratings.count[raters.people_of_each(ratings) < 2].sum()):
+        notes.append(f"{counted(alone, 'item')} had fewer than two people's ratings, and so no agreement to show.")
+    return notes
+
+
+def _unused_weights(plan: Plan) -> list[Doubt]:
+    names = [plan.table.names[j] for j, words in plan.free.items() if lexicon.WEIGHT.fullmatch(words)]
+    return [Doubt(f"{listed(names)} was not used: with several raters, every item counts alike.")] if names else []
+
+
+def _offers(plan: Plan, ratings: Ratings, options: ReadOptions) -> list[Choice]:
+    """Other columns with the same labels may be judges, and the judges may be people."""
+    table, judges = plan.table, list(ratings.judges)
+    labels = plan.of("actual") or plan.of("rater")
+    others = [
+        table.names[j]
+        for j in list(plan.free)[: trials.MOST_TRIED]
+        if holds_their_labels(table, labels, table.values(j))
+    ]
+    offers = [Choice(f"{quoted(name)} is a judge", {"model": [*judges, name]}) for name in others[:4]]
+    if judges:
+        columns = [table.names[j] for j in plan.of("rater", *(["predicted", "model"] if plan.actual is None else []))]
+        offers.append(Choice("There is no judge: all are raters", {"rater": columns, "predicted": "", "model": ""}))
+    return offers if options.rater else [*offers, NOT_RATERS]

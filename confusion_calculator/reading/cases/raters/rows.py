@@ -1,0 +1,108 @@
+"""The rows of a table of ratings that count, and the item and unit of each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes, Mask
+from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.origin import LeftOut, Source
+from confusion_calculator.core.scores import Integers
+from confusion_calculator.reading.cases import ids, selection
+from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.shifted import check_row
+from confusion_calculator.reading.names import class_name, is_among
+from confusion_calculator.reading.numbers import decide_style
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.tables.column import Column
+
+# A column of labels or raters with more different values than this is not read to its end.
+MOST_VALUES = 200_000
+
+
+class RatingRows:
+    """Some whole columns of a table, and the account of its rows: each is kept, or left out with a reason."""
+
+    def __init__(self, plan: Plan, options: ReadOptions, id_columns: Sequence[int]) -> None:
+        table, wanted = plan.table, selection.conditions(plan.table, options)
+        runs = [j for j in selection.run_columns(plan, options) if j not in wanted]
+        labels = [*(plan.of("actual") or plan.of("rater")), *plan.of("model")]
+        texts = dict.fromkeys([*labels, *plan.of("rater", "count"), *wanted, *runs])
+        keys, check = dict.fromkeys(id_columns, ids.short_keys_of), partial(check_row, table, options, labels[:2])
+        fetched = table.body.columns(texts, keys, most_values=MOST_VALUES, check=check)
+        if not fetched.is_whole:
+            widest = max(fetched.coded, key=lambda j: len(fetched.coded[j].values))
+            raise InputError(
+                f"{quoted(table.names[widest])} has over {MOST_VALUES:,} different values. Choose another column."
+            )
+        self.plan, self.columns, self.lines, self._keys = plan, fetched.coded, fetched.lines, fetched.converted
+        self.kept: Mask = np.ones(len(self.lines), dtype=bool)
+        self._left_out: list[LeftOut] = []
+        # For each row, 0 if it is kept, and else its place from 1 among those.
+        self._reason = np.zeros(len(self.lines), dtype=np.int16)
+        self._leave_out_headers(list(texts)[:2])
+        if options.hidden_rows is False:
+            self.leave_out(np.isin(self.lines, list(table.grid.hidden_lines)), "hidden in the sheet")
+        for j, values in wanted.items():
+            selection.check_present(table.names[j], values, self._counted(j))
+            meets = self.columns[j].mapped([is_among(class_name(cell), values) for cell in self.columns[j].values])
+            self.leave_out(~meets, f"{table.names[j]} is not {' or '.join(values)}")
+        for j in runs:
+            selection.ask_unless_one_run(table.names[j], self._counted(j), plan, options)
+
+    def _counted(self, column: int) -> Counter[str]:
+        own = self.columns[column]
+        return +Counter(dict(zip(own.values, np.bincount(own.codes[self.kept]).tolist(), strict=False)))
+
+    def _leave_out_headers(self, columns: Sequence[int]) -> None:
+        """Where files were joined end to end, the header comes again. Its columns must then be in the same order."""
+        header, first = self.plan.table.header, self.columns[columns[0]]
+        names = {header.at(j) for j in self.columns} - {""}
+        places = np.flatnonzero(first.mapped([cell in names for cell in first.values]))[:1000]
+        again = [
+            (place, row)
+            for place, row in zip(places, self.plan.table.body.rows(places), strict=True)
+            if names <= {*row}
+        ]
+        for _, row in again:
+            if any(row.at(j) != header.at(j) for j in self.columns):
+                raise InputError(
+                    f"The header comes again on line {row.line:,}, in another order. Use one order throughout."
+                )
+        self.leave_out(np.isin(np.arange(len(self.lines)), [place for place, _ in again]), "the header again")
+
+    def leave_out(self, rows: Mask, reason: str) -> None:
+        """Leaves out those of these rows that are still kept."""
+        if len(gone := np.flatnonzero(rows & self.kept)):
+            self._left_out.append(LeftOut(reason, len(gone), int(self.lines[gone[0]])))
+            self.kept[gone], self._reason[gone] = False, len(self._left_out)
+
+    def reasons(self) -> Iterator[str]:
+        """For each row in turn, why it was left out, or a blank."""
+        return (self._left_out[place - 1].reason if place else "" for place in self._reason)
+
+    @property
+    def source(self) -> Source:
+        return Source(len(self.lines), int(self.kept.sum()), tuple(self._left_out))
+
+    def ids_in(self, column: int) -> Codes:
+        """For each kept row, a code for its id in that column, or ids.UNKNOWN for a blank."""
+        return ids.codes_of([self._keys[column][self.kept]]).astype(np.int64)
+
+    def written(self, column: int, row: int) -> tuple[str, int]:
+        """A cell of one of the kept rows, and its line."""
+        (found,) = self.plan.table.body.rows(np.flatnonzero(self.kept)[row : row + 1])
+        return found.at(column), found.line
+
+    def counts(self, column: int) -> Integers:
+        """How many items each kept row stands for."""
+        own = Column(self.columns[column].codes[self.kept], self.columns[column].values)
+        cells, title = own.used(), quoted(self.plan.table.names[column])
+        style = decide_style(cells)
+        if style.doubt or "" in cells:
+            raise InputError(style.doubt or f"A row has no count in {title}. Fill it in, with 0 for no items.", "count")
+        counts = {cell: style.require_count(cell, f"column {title}") for cell in cells}
+        found: Integers = own.mapped(np.array([counts.get(cell, 0) for cell in own.values], dtype=np.int64))
+        return found

@@ -1,0 +1,102 @@
+"""Intervals for the coefficients of agreement, from a jackknife over units that one made-up item steadies."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.core.cases import Codes
+from confusion_calculator.core.scores import Floats, Integers
+from confusion_calculator.stats.binomial import wilson
+from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
+from confusion_calculator.stats.special import t_quantile
+from confusion_calculator.stats.votes import Statistic, Sums, Votes, sums_of
+
+METHOD = "Jackknife with a pseudo-item"
+
+
+class Spread(NamedTuple):
+    """A figure, and how it varies."""
+
+    value: float
+    # With the pseudo-item, and the variance of that.
+    smoothed: float
+    variance: float
+    # The least and the most that one more item could make it.
+    reach: tuple[float, float]
+    # How leaving out each unit moves it.
+    moves: Floats
+
+
+def _pseudo_items(votes: Votes, count: Integers) -> tuple[Votes, Floats]:
+    """For each class in use, an item that is unanimous and one with a dissenter, with weights that add up to 1.
+
+    Beside a judge, the dissenter is as often the judge as a person.
+    """
+    ratings, sizes = count @ votes.table, votes.table.sum(axis=1)
+    people = max(round(np.average(sizes, weights=count * (sizes > 1))), 2)
+    commonest, second = np.argsort(-ratings, kind="stable")[:2]
+    used = np.union1d(np.flatnonzero(ratings), [commonest, second])
+    other = np.where(used == commonest, second, commonest)
+    labels = np.eye(len(ratings))
+    unanimous, dissent = people * labels[used], (people - 1) * labels[used] + labels[other]
+    if votes.judged is None:
+        return Votes(np.vstack([unanimous, dissent])), np.repeat([0.5, 0.5], len(used)) / len(used)
+    items = Votes(np.vstack([unanimous, dissent, unanimous]), np.r_[used, used, other])
+    return items, np.repeat([0.5, 0.25, 0.25], len(used)) / len(used)
+
+
+class ItemJackknife:
+    """The sums of some items: as they are, without each unit, and with one more item of each kind."""
+
+    def __init__(self, votes: Votes, count: Integers, unit: Codes | None, likeness: Floats) -> None:
+        own, self.copies = sums_of(votes, likeness), count.astype(np.float64)
+        if unit is not None:
+            starts = np.flatnonzero(np.diff(unit, prepend=-1))
+            own = {key: np.add.reduceat((self.copies * each.T).T, starts) for key, each in own.items()}
+            self.copies = np.ones(len(starts))
+        self.units = round(float(self.copies @ (own["paired"] > 0)))
+        pseudo, self._weights = _pseudo_items(votes, count)
+        extra = sums_of(pseudo, likeness)
+        self.total: Sums = {key: self.copies @ own[key] for key in own}
+        self._smoothed = {key: self.total[key] + self._weights @ extra[key] for key in own}
+        self._without = {key: self._smoothed[key] - own[key] for key in own}
+        self._with_pseudo = {key: self._smoothed[key] + extra[key] for key in own}
+        self._with_more = {key: self.total[key] + extra[key] for key in own}
+
+    def spread(self, statistic: Statistic) -> Spread | None:
+        """None where the figure is undefined."""
+        with np.errstate(all="ignore"):
+            value, smoothed = float(statistic(self.total)), float(statistic(self._smoothed))
+            moves, pseudo_moves, more = (
+                np.nan_to_num(statistic(sums) - centre, posinf=0, neginf=0)
+                for sums, centre in ((self._without, smoothed), (self._with_pseudo, smoothed), (self._with_more, value))
+            )
+        if not math.isfinite(value + smoothed):
+            return None
+        variance = float(self.copies @ moves**2 + self._weights @ pseudo_moves**2)
+        return Spread(value, smoothed, variance, (value + more.min(), value + more.max()), moves)
+
+    def quantile(self, tail: float) -> float:
+        """How many standard errors a limit lies away."""
+        return t_quantile(tail, max(self.units - 1, 1))
+
+    def coefficient(self, statistic: Statistic, tail: float, bottom: float, reason: str) -> Estimate:
+        """A figure that runs from `bottom` to 1, with Wilson's limits at the size that its variance implies."""
+        if (found := self.spread(statistic)) is None:
+            return undefined(reason, unbounded=bottom < 0)
+        span = 1 - bottom
+        share, smoothed = (min(max((value - bottom) / span, 0), 1) for value in (found.value, found.smoothed))
+        size = max(smoothed * (1 - smoothed) * span**2 / found.variance, 1) if found.variance else self.units
+        low, high = (bottom + span * end for end in wilson(share * size, (1 - share) * size, self.quantile(tail)))
+        limits = Limits(low, high, METHOD).holding(*found.reach)
+        return estimate(min(found.value, 1), limits, min(bottom, found.value))
+
+    def difference(self, statistic: Statistic, tail: float, most: float, reason: str) -> Estimate:
+        """A difference between two figures, of at most `most` either way."""
+        if (found := self.spread(statistic)) is None:
+            return undefined(reason, unbounded=True)
+        half = self.quantile(tail) * math.sqrt(found.variance)
+        low, high = sorted([found.value, found.smoothed])
+        limits = Limits(low - half, high + half, METHOD).holding(*found.reach)
+        return estimate(found.value, limits, min(-most, found.value), max(most, found.value))
