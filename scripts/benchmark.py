@@ -20,6 +20,7 @@ SECTIONS = {
     "labels": library.label_rows,
     "frames": library.frame_rows,
     "probabilities": library.probability_rows,
+    "raters": library.rater_rows,
     "classes": library.class_rows,
     "page": page.page_rows,
     "site": site.site_rows,

@@ -53,6 +53,11 @@ FILES = {
     "routed.csv": "label,prob_billing,prob_cancel,prob_technical\n"
     + ("billing,0.9,0.05,0.05\ncancel,0.05,0.9,0.05\n" * 398 + "technical,0.9,0.05,0.05\n" * 4)
     + ("technical,0.2,0.2,0.6\n" * 120 + "cancel,0.2,0.2,0.6\n" * 80),
+    # People are unanimous on 360 of 400 answers, two agree on the rest, and the judge is with most of them but on 10.
+    "rated.csv": "rater1,rater2,rater3,judge\n"
+    + "pass,pass,pass,pass\nfail,fail,,fail\n" * 175
+    + "pass,pass,pass,fail\n" * 10
+    + "pass,fail,pass,pass\nfail,fail,pass,fail\npass,fail,fail,fail\npass,pass,fail,pass\n" * 10,
     "released.csv": ENGLISH + cases("spam", "ham", 90, 10, 10, 90, ",de"),
     "candidate.csv": ENGLISH + cases("spam", "ham", 80, 20, 10, 90, ",de"),
 }

@@ -71,6 +71,8 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
         case "pair":
             first, second = (parse_count(last(boxes, name)) for name in ("first_model", "second_model"))
             return comparing.with_two_models(state, first, second)
+        case "swap" if raters.can_change_places(state):
+            return raters.changing_places(state)
         case "raters":
             return raters.with_raters(state, last(boxes, "first_rater"), last(boxes, "second_rater"))
         case "judge":

@@ -4,6 +4,7 @@ from confusion_calculator.core.cases import MAJORITY
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.raters import with_pair
 from confusion_calculator.core.typed import parse_count
+from webapp.checking import check
 from webapp.state import MANGLED, State
 
 
@@ -14,3 +15,15 @@ def with_raters(state: State, first: str, second: str) -> State:
     if ratings is None or max(pair) >= len(ratings.raters):
         raise InputError(MANGLED)
     return state.showing(with_pair(state.run, *pair))
+
+
+def can_change_places(state: State) -> bool:
+    """Whether the grid holds two people's labels as they were read, so that a swap can keep the ratings."""
+    ratings = state.run.cases.ratings
+    return bool(ratings and not ratings.shows_a_judge and not state.swapped and not check(state).edited)
+
+
+def changing_places(state: State) -> State:
+    """The grid of the same two people, the other way round."""
+    assert state.run.cases.ratings
+    return state.showing(with_pair(state.run, *state.run.cases.ratings.pair[::-1]))

@@ -38,6 +38,8 @@ class Figure(NamedTuple):
 
 
 def metric_name(key: str, scenario: Scenario) -> str:
+    if key == "accuracy" and scenario.run.cases.ratings:
+        return "Same label"
     name = EVERY_METRIC[key].name_in(scenario.settings.vocabulary)
     if key in RATING_METRICS and (step := step_length(scenario.matrix.labels, scenario.ordering.order)):
         return f"{name} (steps of {plain(step)})"

@@ -31,6 +31,7 @@ from confusion_calculator.library.scores import at_threshold, scored_run
 from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among
 from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
 from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
+from confusion_calculator.reading.cases.raters.layouts import check_option
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import name_of
@@ -142,6 +143,8 @@ def from_ratings(ratings: Any, judge: Any = None, *, unit: Iterable[object] | No
     or the name of one of those columns. `unit` gives what several items may be of, such as a prompt. The other
     keywords are those of `from_frame`, such as `order` and `pair`.
     """
+    for key in (key for key, value in options.items() if value is not None):
+        check_option(key)
     frame, roles = rating_frame(ratings, judge, unit)
     return from_frame(frame, **roles, **options)
 

@@ -52,7 +52,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
             "Filter": self.filter,
             "Threshold": self.threshold,
             "Handed over": self.handover,
-            "Figures": translated(", ".join(filter(None, terms)), vocabulary),
+            "Its figures" if self.raters else "Figures": translated(", ".join(filter(None, terms)), vocabulary),
         }
         return [(name, text) for name, text in facts.items() if text]
 

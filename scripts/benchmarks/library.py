@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pycm import ConfusionMatrix
 from sklearn import metrics
 
@@ -90,6 +91,25 @@ def probability_rows() -> Iterator[Row]:
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     yield "The same, in memory", marked(f"{megabytes:.0f} MB", met=megabytes < 500), "", "", "500 MB"
+
+
+def rater_rows() -> Iterator[Row]:
+    """irrCAC pins old versions of its peers, so it is installed apart, with `pip install --no-deps irrCAC`."""
+    from irrCAC.raw import CAC
+
+    random, items, names = np.random.default_rng(0), 100_000, np.array(["keep", "drop", "unsure", "other"])
+    known = random.integers(len(names), size=(items, 1))
+    labels = names[np.where(random.random((items, 10)) < 0.2, random.integers(len(names), size=(items, 10)), known)]
+    frame = pd.DataFrame(labels).add_prefix("rater").mask(random.random(labels.shape) < 0.1)
+
+    def peer() -> None:
+        coefficients = CAC(frame, categories=sorted(names))
+        coefficients.krippendorff()
+        coefficients.fleiss()
+        coefficients.gwet()
+
+    ms = side_by_side({"ours": lambda: cc.from_ratings(frame).to_dict(), "irrCAC": peer}, rounds=3)
+    yield as_fast("100,000 items and 10 raters", ms["ours"], "irrCAC", ms["irrCAC"], 2)
 
 
 def class_rows() -> Iterator[Row]:

@@ -85,8 +85,8 @@ def figures(truth: Panel, random: Generator) -> Outcomes:
     """Whether each interval holds its truth."""
     if found := _report(truth, random):
         yield from ((key, holds(found[key], value)) for key, value in _figures(truth).items() if found[key]["defined"])
-        for factor in truth.judges[:1]:
-            yield "kappa_gap", holds(found["judge"]["kappa_gap"], _kappa(truth, factor) - _kappa(truth))
+        if (gap := found["judge"]["kappa_gap"])["defined"]:
+            yield "kappa_gap", holds(gap, _kappa(truth, truth.judges[0]) - _kappa(truth))
 
 
 def claims(truth: Panel, random: Generator) -> Outcomes:

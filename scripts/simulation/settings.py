@@ -289,7 +289,7 @@ def _raters() -> Iterator[Setting]:
     for design, classes in designs.items():
         title = "Raters" + f" with {design}".replace("with scale", "on a scale") * (design != "independent")
         crossed = product((20, 50, 150, 500)[design == "units" :], (2, 3, 6), classes, (0.01, 0.05, 0.15, 0.35))
-        panels = [Panel(*each, design, judges=(1.0,)) for each in crossed]
+        panels = [Panel(*each)._replace(design=design, judges=(1.0,)) for each in crossed]
         yield from row(COVERAGE, title, raters.figures, panels, 300)
         equal = [panel._replace(judges=(1.0,) * 3) for panel in panels]
         false = ("worse", "a person stands apart", "a judge is behind")

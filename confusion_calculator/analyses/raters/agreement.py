@@ -34,6 +34,8 @@ _FIGURES: dict[str, tuple[str, Style, str]] = {
 # Krippendorff's bars for alpha: for labels that can be relied on, and for tentative conclusions.
 _RELIABLE, _TENTATIVE = 0.8, 0.667
 _MOST_LISTED = 10
+# A label is named whose agreement is surely this far under that of all.
+_NOTABLE = 0.05
 
 
 def _judged(alpha: Estimate) -> tuple[Badge, str]:
@@ -82,7 +84,7 @@ class AgreementAnswer(Answer):
             yield f"Alpha is undefined, since {self.alpha.reason}."
         figures = {i: figure.numbers for i, figure in enumerate(found.by_class) if figure.defined}
         worst = min(figures, key=lambda i: figures[i][2])
-        if figures[worst][2] < found.figures["observed"].numbers[1]:
+        if figures[worst][2] < found.figures["observed"].numbers[0] - _NOTABLE:
             label, share = voice.labels[worst], percent(figures[worst][0])
             yield f"When one of them says {label}, another agrees only {share} of the time."
         if apart := [person.name for person in self._least_first if person.stands_apart]:

@@ -45,7 +45,8 @@ def _opening(judge: Judge, voice: Voice) -> Iterator[str]:
     elif own < _ALMOST_NEVER * theirs:
         yield f"It {'almost ' * bool(own)}never says {voice.labels[i]} when a person does."
     else:
-        yield f"When a person says {voice.labels[i]}, it agrees {percent(own)} of the time, and another person {percent(theirs)}."
+        shares = f"it agrees {percent(own)} of the time, and another person {percent(theirs)}"
+        yield f"When a person says {voice.labels[i]}, {shares}."
 
 
 def _reasons(judge: Judge, voice: Voice) -> Iterator[str]:

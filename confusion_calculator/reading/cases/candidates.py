@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from confusion_calculator.reading.cases.count_column import coded_pairs
-from confusion_calculator.reading.cases.raters.layouts import wide_raters
+from confusion_calculator.reading.cases.raters.layouts import rated_table, wide_raters
 from confusion_calculator.reading.cases.score_columns import actual_classes, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases
@@ -30,6 +30,9 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     chosen = (*options.rater, *options.item) if any((*options.rater, *options.item)) else chosen
     wanted = [name for name in chosen if not is_added(name)]
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
+    if top is None and not (grid.doubtful or grid.suits == "matrix" or any(wanted)) and (rated := rated_table(grid)):
+        yield _candidate(rated, Evidence.LABELLED, options)
+        return
     if top is not None:
         table = CaseTable(grid, top)
         by_names = Evidence.CHOSEN if any(wanted) else _by_names(table)
@@ -73,7 +76,9 @@ def _by_names(table: CaseTable) -> Evidence:
     # A matrix's captions also name both axes, but only a row or two under them share a label.
     if any(2 * sum(folded(class_name(value)) in actual for value in values) > len(values) for values in predicted):
         return Evidence.LABELLED
-    if any(_has_scores(table, j) or _has_probabilities(table, j) for j in axes if axes[j] == "actual"):
+    if wide_raters(table) or any(
+        _has_scores(table, j) or _has_probabilities(table, j) for j in axes if axes[j] == "actual"
+    ):
         return Evidence.LABELLED
     header, long = table.header, len(table.sample) > len(table.names) + 1
     full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
@@ -107,8 +112,6 @@ def _by_shape(table: CaseTable, chosen: bool) -> Evidence | None:
         return None
     if chosen:
         return Evidence.HEADED
-    if table.has_header and wide_raters(table):
-        return Evidence.LABELLED
     if any(_has_probabilities(table, j) for j, name in enumerate(table.names[:6]) if axis_named(name) == "actual"):
         return Evidence.LABELLED
     if coded := coded_pairs(table):

@@ -9,7 +9,8 @@ from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.origin import read_as
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, meaning
+from confusion_calculator.reading.cases.raters.names import label_key
+from confusion_calculator.reading.cases.trials import MOST_SPELLINGS
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order, spelling
 from confusion_calculator.reading.numbers import is_number
@@ -79,11 +80,10 @@ class RatedClasses:
     def settle_judges(self, cells: Counter[str]) -> None:
         """Gives the judges' cells the people's classes. Any other word is no answer, unless the user keeps it."""
         loose = self.as_given or self.options.exact_names
-        known = {} if loose else {meaning(spelling(label)): label for label in self.classes}
+        known = {} if loose else {label_key(label): label for label in self.classes}
         named = {cell: self._meant(name) for cell, name in self.names_of(cells).items()}
         named = {
-            cell: name if name in self.classes else known.get(meaning(spelling(name)), name)
-            for cell, name in named.items()
+            cell: name if name in self.classes else known.get(label_key(name), name) for cell, name in named.items()
         }
         strays = sorted(set(named.values()) - {"", *self.classes}, key=natural_order)
         if strays and set(named.values()).isdisjoint(self.classes):

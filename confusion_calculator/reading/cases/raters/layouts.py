@@ -13,8 +13,15 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import ids, trials
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan, find
-from confusion_calculator.reading.cases.raters.names import names_a_judge, names_an_item, names_the_raters, series_in
+from confusion_calculator.reading.cases.raters.names import (
+    label_key,
+    names_a_judge,
+    names_an_item,
+    names_the_raters,
+    series_in,
+)
 from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
@@ -29,7 +36,7 @@ _REFUSED = {
     "weight": "weights",
     "stratum": "strata",
 }
-_MOST_ITEM_COLUMNS = 6
+_MOST_ITEM_COLUMNS, _HEADER_SEARCH = 6, 10
 # A table is taken for long form unasked where its items are at most this share of its rows.
 _MOSTLY_REPEATED = 0.9
 
@@ -52,13 +59,19 @@ def rater_plan(table: CaseTable, options: ReadOptions) -> Plan | None:
 
 def check_options(options: ReadOptions) -> None:
     """Refuses what raters do not combine with."""
-    for key, what in _REFUSED.items():
+    for key in _REFUSED:
         if any(given) if isinstance(given := getattr(options, key), tuple) else given:
-            raise InputError(
-                f"Several raters cannot be read with {what}: their agreement is measured on labels, with every item "
-                f"counting alike. Leave {key} out, or name one column as actual and one as predicted.",
-                key,
-            )
+            check_option(key)
+
+
+def check_option(key: str) -> None:
+    """Refuses an option that was given, if raters do not combine with it."""
+    if key in _REFUSED:
+        raise InputError(
+            f"Several raters cannot be read with {_REFUSED[key]}: their agreement is measured on labels, with every "
+            f"item counting alike. Leave {key} out, or name one column as actual and one as predicted.",
+            key,
+        )
 
 
 def _unasked(table: CaseTable) -> Plan | None:
@@ -66,6 +79,7 @@ def _unasked(table: CaseTable) -> Plan | None:
         return None
     if raters := wide_raters(table):
         truths = (j for j in _others(table, raters) if (cue := cue_of(table.names[j])) and cue.axis == "actual")
+        truths = (j for j in truths if not names_a_judge(table.names[j]))
         has_truth = any(holds_their_labels(table, raters, table.values(j)) for j in truths)
         return None if has_truth else Plan(table).giving(rater=tuple(raters))
     plan = likely_long(table)
@@ -82,14 +96,14 @@ def _others(table: CaseTable, taken: Sequence[int]) -> list[int]:
 
 
 def _labels_in(table: CaseTable, columns: Sequence[int]) -> set[str]:
-    return {trials.meaning(cell) for j in columns for cell in set(table.values(j)) if not is_missing(cell)}
+    return {label_key(cell) for j in columns for cell in set(table.values(j)) if not is_missing(cell)}
 
 
 def holds_their_labels(table: CaseTable, raters: Sequence[int], values: Sequence[str]) -> bool:
     """Whether most of a column's first values are labels that these raters give."""
     cells = [cell for cell in values if not is_missing(cell)]
     labels = _labels_in(table, raters) if len(set(cells)) <= trials.MOST_SPELLINGS * MAX_GRID_CLASSES else set()
-    return 2 * sum(trials.meaning(cell) in labels for cell in cells) > len(cells)
+    return 2 * sum(label_key(cell) in labels for cell in cells) > len(cells)
 
 
 def wide_raters(table: CaseTable) -> list[int]:
@@ -116,10 +130,25 @@ def _often_agree(table: CaseTable, columns: Sequence[int]) -> bool:
 
 def likely_long(table: CaseTable) -> Plan | None:
     """The plan of a table whose names fit a row for each rating. It may lack a column of raters."""
-    raters = [j for j in _others(table, ()) if names_the_raters(table.names[j])][:1]
+    raters = [j for j in _others(table, ()) if names_the_raters(table.names[j])]
     items = _item_columns(table, raters)
-    labels = _label_columns(table, [*raters, *items]) if items else []
-    return Plan(table).giving(rater=tuple(raters), item=tuple(items), actual=labels[0]) if len(labels) == 1 else None
+    if not items or len(labels := _label_columns(table, [*raters, *items])) != 1:
+        return None
+    # A column called "judge" names the raters, unless it holds one's labels.
+    raters = [
+        j for j in raters if not (names_a_judge(table.names[j]) and holds_their_labels(table, labels, table.values(j)))
+    ]
+    return Plan(table).giving(rater=tuple(raters[:1]), item=tuple(items), actual=labels[0])
+
+
+def rated_table(grid: Grid) -> CaseTable | None:
+    """The table under the first row that names a series of raters, or the columns of long form."""
+    for top, row in enumerate(grid.rows[: 1 if grid.headed else _HEADER_SEARCH]):
+        if series_in(row) or any(map(names_the_raters, row[: trials.MOST_TRIED])):
+            table = CaseTable(grid, top)
+            is_long = (plan := likely_long(table)) and plan.rater is not None
+            return table if is_long or wide_raters(table) else None
+    return None
 
 
 def _item_columns(table: CaseTable, taken: Sequence[int]) -> list[int]:
@@ -170,13 +199,20 @@ def named_judges(options: ReadOptions) -> list[str]:
     return [name for role in ("predicted", "second", "model") for name in options.columns_for(role)]
 
 
+def _may_judge(table: CaseTable, raters: Sequence[int], column: int) -> bool:
+    """Whether a column has the raters' labels, or is plainly a judge's and has a few words of its own."""
+    is_plain = lexicon.JUDGED.fullmatch(" ".join(words_of(table.names[column])))
+    has_few = len(table.classes(column)) <= 2 * len(_labels_in(table, raters))
+    return bool(is_plain and has_few) or holds_their_labels(table, raters, table.values(column))
+
+
 def _with_judges(plan: Plan, options: ReadOptions) -> Plan:
     """With the judges' columns: those that were named, or else any that are called so and hold the labels."""
     table, raters = plan.table, plan.of("rater")
     labels = plan.of("actual") or raters
     if options.predicted is None and not options.model and not options.second:
         called = (j for j in _others(table, plan.of("rater", "actual", "item")) if names_a_judge(table.names[j]))
-        return plan.giving(model=tuple(j for j in called if holds_their_labels(table, labels, table.values(j))))
+        return plan.giving(model=tuple(j for j in called if _may_judge(table, labels, j)))
     names = [name for name in named_judges(options) if plan.actual is None or table.place(name) is not None]
     judges = list(dict.fromkeys(find(table, name) for name in names))
     if plan.actual is None and len(people := [j for j in raters if j not in judges]) > 1:

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.trials import meaning
+from confusion_calculator.reading.names import class_name, spelling
 from confusion_calculator.reading.words import cue_of
 
 _MOST_COLUMNS = 5_000
@@ -12,7 +15,12 @@ _FEWEST_UNNAMED = 3
 
 
 def _words(name: str) -> str:
-    return " ".join(words_of(name))
+    return " ".join(words_of(name)) if len(name) <= MAX_NAME_LENGTH else ""
+
+
+def label_key(label: str) -> str:
+    """Equal for the ways in which a person and a judge may write one label."""
+    return meaning(spelling(class_name(label)))
 
 
 def names_a_judge(name: str) -> bool:

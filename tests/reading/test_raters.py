@@ -1,0 +1,179 @@
+"""Several raters' labels, as people save them."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import confusion_calculator as cc
+from confusion_calculator.codecs.readings import scenario_of
+from confusion_calculator.reading import Question, ReadOptions, read_text
+from tests.rated import in_long_form, rated
+
+FRAME = rated(60, gaps=0.15, judge=0.3)
+PEOPLE = FRAME.drop(columns="judge")
+WIDE = FRAME.to_csv(index=False)
+
+
+def read(text, **options):
+    return read_text(text, ReadOptions.from_query({k: v if isinstance(v, list) else [v] for k, v in options.items()}))
+
+
+def figures(reading):
+    found = scenario_of(reading).agreement
+    return (
+        found.size,
+        pytest.approx(found.figures["alpha"].numbers),
+        found.judge and pytest.approx(found.judge.gap.numbers),
+    )
+
+
+def expected(frame=FRAME):
+    found = cc.from_ratings(frame, "judge").agreement
+    return found.items, found.alpha.numbers, found.judge.kappa_gap.numbers
+
+
+def offer(choices, key="rater"):
+    return next(dict(choice.query) for choice in choices if choice.query.get(key))
+
+
+SAVED = {
+    "wide": WIDE,
+    "semicolons, a title and empty rows": "Round 2\n\n" + FRAME.to_csv(sep=";").replace("\n7;", "\n\n7;"),
+    "NA for a gap": FRAME.to_csv(index=False, na_rep="NA"),
+    "a dash for a gap": FRAME.to_csv(index=False, na_rep="-"),
+    "other spellings": FRAME.assign(rater2=FRAME.rater2.str.upper(), judge=FRAME.judge.str.title() + ".").to_csv(),
+    "other names": FRAME.set_axis(["Coder A", "Coder B", "Coder C", "gpt-4o"], axis=1).to_csv(),
+    "names of people": FRAME.set_axis(["annotator_ana", "annotator_bo", "annotator_cy", "llm_label"], axis=1).to_csv(),
+    "numbers with a point": FRAME.replace({"ant": 0.0, "bee": 1.0, "fly": 2.0}).to_csv(index=False),
+    "a total": FRAME.rename_axis("id").to_csv() + "Total,51,52,53,60\n",
+    "the header again": FRAME[:30].to_csv(index=False) + FRAME[30:].to_csv(index=False),
+    "counts of patterns": FRAME.fillna("").value_counts().reset_index().to_csv(index=False),
+    "long": in_long_form(FRAME).to_csv(index=False),
+    "long, shuffled, with ids of rows": in_long_form(FRAME).sample(frac=1, random_state=0).rename_axis("id").to_csv(),
+    "JSON Lines": in_long_form(FRAME).to_json(orient="records", lines=True),
+    "an object for each rater": json.dumps(
+        {name: {f"q{i}": x for i, x in own.dropna().items()} for name, own in FRAME.items()}
+    ),
+    "a list for each rater": json.dumps(
+        {name: [x if pd.notna(x) else None for x in own] for name, own in FRAME.items()}
+    ),
+}
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_every_way_to_save_them_gives_one_result(text):
+    assert figures(read(text)) == expected()
+
+
+def test_columns_of_any_name_are_offered_as_raters():
+    text = FRAME.set_axis(["ana", "bo", "cy", "judge"], axis=1).to_csv(index=False)
+    with pytest.raises(Question) as asked:
+        read(text)
+    assert figures(read(text, **offer(asked.value.choices))) == expected()
+
+
+def test_a_judge_of_any_name_can_be_named():
+    frame = FRAME.rename(columns={"judge": "run7"})
+    assert figures(read(frame.to_csv(), predicted="run7")) == expected()
+    assert figures(read(frame.to_csv(), **offer(read(frame.to_csv()).offers, "model"))) == expected()
+    assert figures(read(in_long_form(frame).to_csv(index=False), predicted="run7")) == expected()
+    assert read(WIDE, predicted="").run.cases.ratings.judges == ()
+
+
+@pytest.mark.parametrize("dropped", [[], ["annotator"]])
+def test_a_truth_that_disagrees_with_itself_is_offered_as_raters(dropped):
+    text = in_long_form(PEOPLE).join(FRAME.judge, on="item").drop(columns=dropped).to_csv(index=False)
+    (doubt,) = [doubt for doubt in read(text).doubts if "as several raters' do" in doubt.text]
+    assert figures(read(text, **doubt.choices[0].query)) == expected()
+
+
+def test_a_patients_several_cases_are_not_offered_as_raters():
+    frame = pd.DataFrame({"patient_id": np.arange(60) // 3, "label": FRAME.rater1, "pred": FRAME.judge})
+    assert not [choice for choice in read(frame.to_csv(index=False)).offers if "item" in choice.query]
+
+
+def test_a_ranking_against_its_own_vote_is_offered_as_raters():
+    frame = rated(200, classes=2, guesses=0.4, judge=0.4).set_axis(["ana", "bo", "cy", "judge"], axis=1)
+    text = frame.assign(gold=frame.iloc[:, :3].mode(axis=1)[0]).to_csv(index=False)
+    assert not [choice for choice in read(text).offers if choice.text.startswith("Rank")]
+    with pytest.raises(Question, match="circular") as asked:
+        read(text, actual="gold", model=list(frame))
+    assert figures(read(text, actual="gold", **offer(asked.value.choices))) == expected(frame)
+    assert read(text, actual="gold", model=list(frame), rater="").run.view.ranked
+
+
+def test_a_named_truth_wins_over_a_series_of_raters():
+    reading = read(FRAME.assign(gold=rated(60, judge=0)["judge"]).to_csv(index=False))
+    assert reading.columns.actual == "gold"
+    assert figures(read(WIDE, **offer(reading.offers))) == expected()
+
+
+def test_tags_and_matrices_are_not_taken_for_raters():
+    tags = "label_1,label_2,label_3\n" + "ant,bee,fly\nbee,fly,\nfly,ant,\n" * 5
+    with pytest.raises(cc.InputError):
+        read(tags)
+    assert read(",rater 1,rater 2\nrater 1,5,5\nrater 2,5,5").matrix.counts == ((5, 5), (5, 5))
+
+
+def test_filters_and_splits():
+    frame = FRAME.assign(split=["test", "train"] * 30)
+    with pytest.raises(Question, match="training or tuning"):
+        read(frame.to_csv())
+    reading = read(frame.to_csv(), where="split=test")
+    assert figures(reading) == expected(FRAME[::2])
+    assert reading.run.conditions == (("split", "test"),)
+
+
+def test_a_column_of_ids_that_repeat_is_the_unit():
+    text = FRAME.assign(prompt_id=np.arange(60) // 2).to_csv(index=False)
+    found = cc.from_ratings(FRAME, "judge", unit=np.arange(60) // 2).agreement
+    assert figures(read(text)) == (found.items, found.alpha.numbers, found.judge.kappa_gap.numbers)
+    assert figures(read(text, unit="")) == expected()
+
+
+def test_a_judges_own_word_is_no_answer():
+    blank = FRAME.assign(judge=FRAME.judge.where(FRAME.index % 7 > 0))
+    reading = read(blank.fillna({"judge": "ERROR"}).to_csv())
+    assert figures(reading) == expected(blank)
+    assert "“ERROR” was read as no answer" in reading.run.changes
+
+
+@pytest.mark.parametrize(
+    "people", [PEOPLE.rename_axis("item").reset_index(), in_long_form(PEOPLE)], ids=["wide", "long"]
+)
+def test_a_judge_in_a_second_file(people, tmp_path):
+    people.to_csv(tmp_path / "people.csv", index=False)
+    FRAME.judge.rename("label").rename_axis("item").iloc[:4:-1].to_csv(tmp_path / "run.csv")
+    found = cc.from_file(tmp_path / "run.csv", truth=tmp_path / "people.csv").agreement
+    lacking = FRAME.assign(judge=FRAME.judge.where(FRAME.index > 4))
+    assert found.judge.kappa_gap.numbers == pytest.approx(expected(lacking)[2])
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        (WIDE, {"rater": "rater1"}, "Only one rater"),
+        ("item,annotator,label\n1,ana,x\n2,ana,y\n3,ana,x\n", {"rater": "annotator"}, "only one rater"),
+        ("item,annotator,label\n1,ana,x\n2,bo,y\n3,ana,x\n", {"rater": "annotator"}, "No item was rated by two"),
+        ("rater1,rater2\nx,\n,y\nx,\n,y\nx,\n", {}, "No item was rated by two"),
+        (
+            "item,annotator,label\n1,ana,x\n1,bo,y\n2,ana,x\n2,bo,x\n1,ana,y\n",
+            {},
+            "“ana” rated the item “1” .* lines 2 and 6",
+        ),
+        ("item,rater1,rater2\n1,x,x\n2,y,y\n1,x,y\n", {}, "“rater1” rated the item “1”"),
+        ("rater1,rater2\nx,x\nx,x\nx,x\n", {}, "at least 2 classes"),
+        (WIDE, {"pair": ["rater1", "nobody"]}, "The raters are"),
+        (WIDE, {"pair": "rater1"}, "two different raters"),
+        (FRAME.assign(judge="yes").to_csv(), {"predicted": "judge"}, "Say what each word means"),
+        *(
+            (FRAME.assign(x=1).to_csv(), {key: "x"}, "cannot be read with")
+            for key in ("weight", "stratum", "by", "score")
+        ),
+    ],
+)
+def test_refusals_name_their_cause(text, options, cause):
+    with pytest.raises(cc.InputError, match=cause):
+        read(text, **options)
