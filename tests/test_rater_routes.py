@@ -121,9 +121,13 @@ def test_pythons_forms_agree():
     forms = [
         cc.from_ratings({name: own.tolist() for name, own in people.items()}, FRAME.judge.tolist()),
         cc.from_ratings({name: own.dropna().to_dict() for name, own in people.items()}, FRAME.judge.dropna().to_dict()),
+        cc.from_ratings({name: own.to_dict() for name, own in people.items()}, FRAME.judge.rename(str).to_dict()),
+        cc.from_ratings(pd.concat([FRAME.assign(s="a"), FRAME[:9].assign(s="b")]), where={"s": "a"}),
         cc.from_ratings(people.rename_axis("question"), FRAME.judge[::-1]),
     ]
-    assert [essence(each.to_dict()) for each in forms] == [essence(cc.from_ratings(FRAME, "judge").to_dict())] * 3
+    assert [essence(each.to_dict()) for each in forms] == [essence(cc.from_ratings(FRAME, "judge").to_dict())] * len(
+        forms
+    )
 
 
 @pytest.mark.parametrize(
@@ -131,6 +135,8 @@ def test_pythons_forms_agree():
     [
         ({"ratings": {"a": [1, 2]}}, "two raters or more"),
         ({"ratings": {"a": [1, 2], "b": [1]}}, "None for a gap"),
+        ({"ratings": FRAME.reset_index()}, "no other rater gives"),
+        ({"ratings": FRAME.to_dict("index")}, "a dict for each rater"),
         ({"ratings": FRAME, "judge": "nobody"}, "no column"),
         ({"ratings": FRAME, "weight": [1] * 150}, "cannot be read with weights"),
         ({"ratings": FRAME, "population": {"of": "actual", "sizes": [1, 2, 3]}}, "Real class sizes need one truth"),

@@ -74,7 +74,8 @@ def _judged_answers() -> Scenario:
     label = np.array(list(map("ABT".index, "".join(patterns))))
     names = ("rater 1", "rater 2", "rater 3", "judge")
     ratings = Ratings(names, 3, item, rater, label, np.array([*patterns.values()]), pair=(MAJORITY, 3))
-    return Scenario(Run(cases_of(ratings, ("A wins", "B wins", "Tie"))).viewed(ordered=False))
+    run = Run(cases_of(ratings, ("A wins", "B wins", "Tie")))
+    return rebuilt(summary_of(Scenario(run.viewed(ordered=False))))
 
 
 PRESETS = {

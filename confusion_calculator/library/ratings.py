@@ -1,23 +1,34 @@
 """Several raters' labels from Python, as the columns of one table."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.library.arrays import title_of
+from confusion_calculator.reading.cases.raters.names import names_a_judge, series_in
 from confusion_calculator.tables.frames import columns_in
 from confusion_calculator.tables.values import is_a, name_of
 
 
-def rating_frame(ratings: Any, judge: Any, unit: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+def rating_frame(ratings: Any, judge: Any, unit: Any, where: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     """The columns by name, and the keywords that give each its role."""
     people = _named(ratings, "ratings")
     unit_column = {} if unit is None else _taken_from(people, unit, "unit")
-    judges = {} if judge is None else _taken_from(people, judge, "judge")
+    filters = {
+        name_of(name) if isinstance(where, Mapping) else name.partition("=")[0]
+        for name in ([where] if isinstance(where, str) else where or ())
+    }
+    others = {name: people.pop(name) for name in filters & people.keys()} | unit_column
+    if judge is None:
+        named = list(filter(names_a_judge, people))
+        judges = {name: people.pop(name) for name in named} if len(people) - len(named) > 1 else {}
+    else:
+        judges = _taken_from(people, judge, "judge")
     if len(people) < 2:
         raise InputError("Agreement needs two raters or more. Give ratings a column for each.", "ratings")
-    columns = people | judges | unit_column
-    if len(columns) < len(people) + len(judges) + len(unit_column):
+    columns = people | judges | others
+    if len(columns) < len(people) + len(judges) + len(others):
         raise InputError("A rater is called as the judge or the unit is. Rename one.", "ratings")
     roles = {
         "rater": list(people),
@@ -68,9 +79,7 @@ def _lined_up(columns: dict[str, Any]) -> dict[str, Any]:
             raise InputError(
                 "Some labels go by item and others by position. Give all as dicts, or all as lists.", "ratings"
             )
-        by_item = {name: dict(own.items()) for name, own in columns.items()}
-        items = dict.fromkeys(item for own in by_item.values() for item in own)
-        return {name: list(map(own.get, items)) for name, own in by_item.items()}
+        return _by_item({name: {name_of(item): label for item, label in own.items()} for name, own in columns.items()})
     first, *others = columns
     for name in (name for name in others if len(columns[name]) != len(columns[first])):
         raise InputError(
@@ -79,3 +88,16 @@ def _lined_up(columns: dict[str, Any]) -> dict[str, Any]:
             "ratings",
         )
     return columns
+
+
+def _by_item(columns: dict[str, dict[str, Any]]) -> dict[str, list[Any]]:
+    items = Counter(item for own in columns.values() for item in own)
+    if (
+        len(items) < len(columns)
+        and (series_in(list(items)) or all(map(str.isdecimal, columns)))
+        and not any(map(str.isdecimal, items))
+    ):
+        raise InputError("ratings seems to have a dict for each item. Give a dict for each rater.", "ratings")
+    for name in (name for name, own in columns.items() if len(own) > 2 and all(items[item] == 1 for item in own)):
+        raise InputError(f"{quoted(name)} has no item in common with the others. Give all the same ids.", "ratings")
+    return {name: list(map(own.get, items)) for name, own in columns.items()}

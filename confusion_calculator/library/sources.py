@@ -145,7 +145,7 @@ def from_ratings(ratings: Any, judge: Any = None, *, unit: Iterable[object] | No
     """
     for key in (key for key, value in options.items() if value is not None):
         check_option(key)
-    frame, roles = rating_frame(ratings, judge, unit)
+    frame, roles = rating_frame(ratings, judge, unit, options.get("where"))
     return from_frame(frame, **roles, **options)
 
 

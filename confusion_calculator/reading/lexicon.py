@@ -189,15 +189,19 @@ SPLITS = ("test", "testing", "holdout", "eval", "validation", "valid", "val", "d
 # Several raters, by their names' words with a space between.
 _RATER = "rater|annotator|coder|labell?er|worker|reviewer|observer|reader|assessor|marker|human|expert|person"
 RATINGS = vocabulary(
-    "label rating score grade answer verdict vote judgment judgement choice response annotation decision code"
+    "label rating score grade answer verdict vote judgment judgement choice response annotation decision code winner"
 )
 _OF_A_RATER = "|".join(sorted(RATINGS))
 RATER_COLUMN = re.compile(rf"(?:{_RATER}|judge|grader)(?: ?id| name| no| number)?|(?:rated|annotated|labell?ed) by")
-_ONE_OF_SEVERAL = rf"(?:{_RATER})(?: \d+| [a-z])|(?:rater|annotator|coder) (?!id|name|count)\w+"
+_ONE_OF_SEVERAL = rf"(?:{_RATER})(?: \d+| [a-z])|(?:rater|annotator|coder) (?P<name>\w+)"
 ONE_RATER = re.compile(rf"(?P<before>(?:(?:{_OF_A_RATER}) )?)(?:{_ONE_OF_SEVERAL})(?P<after>(?: (?:{_OF_A_RATER}))?)")
+# What follows "annotator" without being anyone's name.
+NO_ONE = vocabulary("id name count majority consensus final agreed avg average mean median mode") | RATINGS
 ONE_RATING = re.compile(r"(label|rating|annotation|vote|judge|r|ann|annot) \d+")
-JUDGES = MACHINES | vocabulary("autograder chatgpt claude gemini llama mistral qwen")
-ITEM = re.compile(r"task|unit|subject|instance|stimulus|object")
+JUDGES = MACHINES | vocabulary("autograder chatgpt gemini llama mistral qwen deepseek opus sonnet")
+# Claude may be a person, but has a surname then.
+ONE_JUDGE = re.compile(rf"claude(?: \d.*| (?:{_OF_A_RATER}))?")
+ITEM = re.compile(r"task|hit ?id|unit|subject|instance|stimulus|object")
 
 # Labels that are none.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")

@@ -57,7 +57,9 @@ class ItemJackknife:
             self.copies = np.ones(len(starts))
         self.units = round(float(self.copies @ (own["paired"] > 0)))
         pseudo, self._weights = _pseudo_items(votes, count)
-        extra = sums_of(pseudo, likeness)
+        # Within a unit disagreements come together, so a made-up item weighs between one item and a whole unit.
+        weight = math.sqrt(float(self.copies @ own["paired"]) / self.units)
+        extra = {key: weight * each for key, each in sums_of(pseudo, likeness).items()}
         self.total: Sums = {key: self.copies @ own[key] for key in own}
         self._smoothed = {key: self.total[key] + self._weights @ extra[key] for key in own}
         self._without = {key: self._smoothed[key] - own[key] for key in own}
@@ -75,7 +77,7 @@ class ItemJackknife:
         if not math.isfinite(value + smoothed):
             return None
         variance = float(self.copies @ moves**2 + self._weights @ pseudo_moves**2)
-        return Spread(value, smoothed, variance, (value + more.min(), value + more.max()), moves)
+        return Spread(value, smoothed, variance, (value + float(more.min()), value + float(more.max())), moves)
 
     def quantile(self, tail: float) -> float:
         """How many standard errors a limit lies away."""
@@ -93,10 +95,15 @@ class ItemJackknife:
         return estimate(min(found.value, 1), limits, min(bottom, found.value))
 
     def difference(self, statistic: Statistic, tail: float, most: float, reason: str) -> Estimate:
-        """A difference between two figures, of at most `most` either way."""
+        """A difference between two figures, of at most `most` either way.
+
+        Disagreements are few, so a sample that happens to lack them also looks too steady. Each limit therefore
+        starts from the figure with one more item against it.
+        """
         if (found := self.spread(statistic)) is None:
             return undefined(reason, unbounded=True)
-        half = self.quantile(tail) * math.sqrt(found.variance)
-        low, high = sorted([found.value, found.smoothed])
-        limits = Limits(low - half, high + half, METHOD).holding(*found.reach)
-        return estimate(found.value, limits, min(-most, found.value), max(most, found.value))
+        low, high = (
+            end + side * self.quantile(tail) * math.sqrt(found.variance)
+            for side, end in zip((-1, 1), found.reach, strict=True)
+        )
+        return estimate(found.value, Limits(low, high, METHOD), min(-most, found.value), max(most, found.value))

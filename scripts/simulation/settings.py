@@ -300,7 +300,7 @@ def _raters() -> Iterator[Setting]:
         Panel(n, 3, (0.95, 0.05), guesses, judges=(math.inf,)) for n in (50, 500) for guesses in (0.1, 0.4, 0.7, 0.9)
     ]
     yield from row(FALSE_CLAIMS, "Raters, a judge that always says one class", raters.claims, lazy, 200, ("as_good",))
-    for items, factor, verdict in ((150, 1.0, "as_good"), (500, 1.0, "as_good"), (150, 3.0, "worse")):
+    for items, factor, verdict in ((300, 1.0, "as_good"), (500, 1.0, "as_good"), (150, 3.0, "worse")):
         panel = Panel(items, 3, (0.5, 0.5), 0.15, judges=(factor,))
         yield from row(FOUND, f"Raters, {verdict} on {items} items", raters.claims, [panel], 300, (verdict,))
 

@@ -41,6 +41,9 @@ def body(key):
     if key in QUESTIONS:
         # Scores from 0 to 1 would feed the probabilities too.
         return {**SPAM, key: QUESTIONS[key] | ({"steps": [-2, 2]} if key == "scores" else {})}
+    if key in ("judge", "agreement"):
+        people = {"ana": [*"xxyyxy"], "bo": [*"xxyyyx"]}
+        return as_dict(summary_of(cc.from_ratings(people, [*"xyyyxx"] if key == "judge" else None)._scenario))
     tickets = PRESETS["tickets"].scenario
     if key == "handover":
         return as_dict(summary_of(tickets)) | {"goal": {"error": 0.08}}
@@ -58,7 +61,7 @@ def flat(text):
 
 def test_its_input_survives_a_link_the_form_and_a_request(key, body):
     scenario = scenario_from(body)
-    assert asked_in(scenario) == ["probabilities"] * (key == "handover") + [key]
+    assert asked_in(scenario) == ["probabilities"] * (key == "handover") + [key] + ["agreement"] * (key == "judge")
     assert essence(link.decode(parse_query(link.encode(scenario)))) == essence(scenario)
     assert essence(whole_scenario(unpacked(form_of(scenario)["state"]))) == essence(scenario)
     assert summary_of(rebuilt(summary_of(scenario))) == summary_of(scenario)

@@ -228,7 +228,8 @@ def test_a_filter_chooses_among_the_labels_of_one_id():
     other = with_column(TRUTH.replace("cat", "dog"), "rater", "aaaaaa")
     truth = other + with_column(TRUTH, "rater", "bbbbbb").partition("\n")[2]
     with pytest.raises(InputError, match="3 values of “id” come with different labels"):
-        read(ANSWERS, truth)
+        read(ANSWERS, truth, rater="")
+    assert read(ANSWERS, truth).run.cases.ratings.raters[:2] == ("a", "b")
     assert counts_of(read(ANSWERS, truth, where="rater=b")) == COUNTS
 
 

@@ -191,6 +191,7 @@ def test_five_rows_that_each_add_up_to_100_are_a_doubt():
     assert [choice.query for choice in doubt.choices] == [{"shares": "true"}]
 
 
-def test_as_many_numbered_items_as_raters_are_no_matrix_unasked():
-    with pytest.raises(Question):
-        read_text("id,rater_1,rater_2,rater_3\nitem_1,1,2,1\nitem_2,2,2,2\nitem_3,0,0,1")
+def test_as_many_numbered_items_as_raters_are_no_matrix():
+    assert (
+        read_text("id,rater_1,rater_2,rater_3\nitem_1,1,2,1\nitem_2,2,2,2\nitem_3,0,0,1").run.cases.ratings.people == 3
+    )

@@ -52,6 +52,12 @@ SAVED = {
     "counts of patterns": FRAME.fillna("").value_counts().reset_index().to_csv(index=False),
     "long": in_long_form(FRAME).to_csv(index=False),
     "long, shuffled, with ids of rows": in_long_form(FRAME).sample(frac=1, random_state=0).rename_axis("id").to_csv(),
+    "an object for each item": FRAME.rename(index="q{}".format).to_json(orient="index"),
+    "their vote beside them": FRAME.assign(rater_majority=PEOPLE.mode(axis=1)[0], rater_notes="typo").to_csv(),
+    "a crowd platform's names": in_long_form(FRAME)
+    .set_axis(["HITId", "WorkerId", "Answer.kind"], axis=1)
+    .rename_axis("AssignmentId")
+    .to_csv(),
     "JSON Lines": in_long_form(FRAME).to_json(orient="records", lines=True),
     "an object for each rater": json.dumps(
         {name: {f"q{i}": x for i, x in own.dropna().items()} for name, own in FRAME.items()}
@@ -74,10 +80,27 @@ def test_columns_of_any_name_are_offered_as_raters():
     assert figures(read(text, **offer(asked.value.choices))) == expected()
 
 
+def test_two_people_beside_a_judge_are_offered_as_raters_first():
+    frame = FRAME.drop(columns="rater3")
+    with pytest.raises(Question) as asked:
+        read(frame.to_csv())
+    assert figures(read(frame.to_csv(), **asked.value.choices[0].query)) == expected(frame)
+
+
+def test_the_menus_of_a_table_of_ratings_change_one_role_at_a_time():
+    columns = read(WIDE).columns
+    two = read(WIDE, **columns.choosing("rater", "rater1", "rater3"))
+    assert figures(two) == expected(FRAME.drop(columns="rater2"))
+    assert read(WIDE, **columns.choosing("predicted", "")).run.cases.ratings.judges == ()
+    assert read(WIDE, **columns.choosing("predicted", "rater3")).run.cases.ratings.judges == ("rater3",)
+    plain = read(WIDE, actual="rater1", predicted="judge").columns
+    assert figures(read(WIDE, **plain.choosing("rater", *PEOPLE))) == expected()
+
+
 def test_a_judge_of_any_name_can_be_named():
     frame = FRAME.rename(columns={"judge": "run7"})
     assert figures(read(frame.to_csv(), predicted="run7")) == expected()
-    assert figures(read(frame.to_csv(), **offer(read(frame.to_csv()).offers, "model"))) == expected()
+    assert figures(read(frame.to_csv(), **read(frame.to_csv()).doubts[0].choices[0].query)) == expected()
     assert figures(read(in_long_form(frame).to_csv(index=False), predicted="run7")) == expected()
     assert read(WIDE, predicted="").run.cases.ratings.judges == ()
 
@@ -115,6 +138,33 @@ def test_tags_and_matrices_are_not_taken_for_raters():
     with pytest.raises(cc.InputError):
         read(tags)
     assert read(",rater 1,rater 2\nrater 1,5,5\nrater 2,5,5").matrix.counts == ((5, 5), (5, 5))
+
+
+def test_columns_of_peoples_names_are_no_ratings():
+    names = {"reviewer1": ["ana", "bo", "cy"] * 20, "reviewer2": ["bo", "cy", "ana"] * 20}
+    frame = pd.DataFrame(names | {"decision": FRAME.judge, "prediction": FRAME.judge})
+    assert read(frame.to_csv(index=False), actual="decision").run.cases.ratings is None
+    with pytest.raises(Question):
+        read(frame.drop(columns="prediction").to_csv(index=False))
+
+
+def test_a_person_called_claude_is_no_judge():
+    frame = in_long_form(PEOPLE.set_axis(["Marie Dupont", "Claude Dupont", "Pierre Dupont"], axis=1))
+    assert read(frame.to_csv(index=False)).run.cases.ratings.people == 3
+
+
+@pytest.mark.parametrize("stray", [0, -1, 99])
+def test_a_judges_number_off_the_scale_is_no_answer(stray):
+    frame = FRAME.replace({"ant": 1, "bee": 2, "fly": 3})
+    text = frame.assign(judge=frame.judge.where(frame.index > 0, stray)).to_csv()
+    assert figures(read(text)) == expected(frame.assign(judge=frame.judge.where(frame.index > 0)))
+
+
+def test_a_persons_number_off_the_scale_brings_a_question():
+    frame = FRAME.replace({"ant": 1, "bee": 2, "fly": 3})
+    with pytest.raises(Question, match="a scale but for “99”") as asked:
+        read(text := frame.fillna(99).to_csv())
+    assert figures(read(text, **asked.value.choices[0].query)) == expected(frame)
 
 
 def test_filters_and_splits():
@@ -157,7 +207,7 @@ def test_a_judge_in_a_second_file(people, tmp_path):
         (WIDE, {"rater": "rater1"}, "Only one rater"),
         ("item,annotator,label\n1,ana,x\n2,ana,y\n3,ana,x\n", {"rater": "annotator"}, "only one rater"),
         ("item,annotator,label\n1,ana,x\n2,bo,y\n3,ana,x\n", {"rater": "annotator"}, "No item was rated by two"),
-        ("rater1,rater2\nx,\n,y\nx,\n,y\nx,\n", {}, "No item was rated by two"),
+        ("rater1,rater2\nx,\n,y\ny,\n,x\nx,\n", {}, "No item was rated by two"),
         (
             "item,annotator,label\n1,ana,x\n1,bo,y\n2,ana,x\n2,bo,x\n1,ana,y\n",
             {},

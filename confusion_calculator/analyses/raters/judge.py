@@ -26,6 +26,8 @@ _VERDICTS: dict[Verdict, tuple[Badge, str]] = {
 }
 # A judge that gives a label under this share of the times that people do almost never gives it.
 _ALMOST_NEVER = 0.15
+# With more than this share of the items unanswered, the lead says so.
+_MANY_BLANKS = 0.05
 
 
 def _opening(judge: Judge, voice: Voice) -> Iterator[str]:
@@ -37,6 +39,8 @@ def _opening(judge: Judge, voice: Voice) -> Iterator[str]:
     if not basis and judge.verdict == "worse" and judge.observed.numbers[0] >= people.figures["observed"].numbers[1]:
         basis = " once chance is allowed for"
     yield f"{name} agrees with them on {percent(judge.observed.numbers[0])}, {_VERDICTS[judge.verdict][1]}{basis}."
+    if judge.unanswered > _MANY_BLANKS * people.size:
+        yield _blanks(judge)
     if (i := judge.weakest_class) is None:
         return
     own, theirs = (figure.numbers[0] for figure in (judge.by_class[i][0], people.by_class[i]))
@@ -64,8 +68,13 @@ def _reasons(judge: Judge, voice: Voice) -> Iterator[str]:
         yield "It must also agree with people more than chance would, which these items do not show."
     elif more := judge.more_items:
         yield f"About {formatting.about(more)} more {'item' if more == 1 else 'items'} like these would settle it."
-    if judge.unanswered:
-        yield f"It gave no answer for {counted(judge.unanswered, 'item')}, which counts as disagreeing."
+    if 0 < judge.unanswered <= _MANY_BLANKS * judge.people.size:
+        yield _blanks(judge)
+
+
+def _blanks(judge: Judge) -> str:
+    part = f"{judge.unanswered:,} of {counted(judge.people.size, 'item')}"
+    return f"It gave no answer for {part}, which counts as disagreeing."
 
 
 def _missed(judge: Judge) -> int:

@@ -10,7 +10,8 @@ from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_o
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.probability_choice import with_probabilities
-from confusion_calculator.reading.cases.raters.offers import one_item_twice, raters_on_offer
+from confusion_calculator.reading.cases.raters.layouts import wide_raters
+from confusion_calculator.reading.cases.raters.offers import long_form_on_offer, raters_on_offer
 from confusion_calculator.reading.cases.score_choice import with_ranked_scores, with_scores
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.widened import for_columns_of
@@ -42,10 +43,11 @@ def _which_columns(plan: Plan) -> Question:
     """Asks which columns to read. Its field names the side that is lacking, if the table may be one of two files."""
     lacking, choices = [axis for axis in ("actual", "predicted") if not plan.of(axis)], other_pairs(plan, scores=True)
     scores = ", or a column of scores" if any("score" in choice.query for choice in choices) else ""
+    raters, are_named = raters_on_offer(plan) + long_form_on_offer(plan), bool(wide_raters(plan.table))
     question = plan.question(
         f"The column names do not tell which holds the {' and which the '.join(lacking)} classes. "
         f"Choose {'them' if len(lacking) > 1 else 'it'}{scores}.",
-        [*ranking_on_offer(plan), *choices, *raters_on_offer(plan), *(one_item_twice(plan) or ())[1:]],
+        [*ranking_on_offer(plan), *(raters + choices if are_named else choices + raters)],
     )
     question.field = None if any("predicted" in choice.query for choice in choices) else lacking[0]
     return question

@@ -183,9 +183,12 @@ def _of_raters(record: Record, options: ReadOptions) -> Grid | None:
     if not is_scalars(labels) or len(items) == len(labels):
         return None
     # Unless they are called raters, they must have a few labels that repeat, as metrics by name do not.
-    are_few = 4 * len(set(labels)) <= len(labels) and not any(isinstance(label, float) for label in labels)
+    are_few = 3 * len(set(labels)) <= len(labels) and not any(isinstance(label, float) for label in labels)
     if not are_named and not (are_few and all(isinstance(own, dict) for own in record.values())):
         return None
+    if not are_named and (len(items) < len(columns) or any(cue_of(cell_text(item)) for item in items[:5])):
+        # Then it is the other way round: an object for each item.
+        return of_records([{"id": key} | column for key, column in columns.items()])
     if are_named and len(items) * len(columns) <= _MOST_GAPS * len(labels):
         ids = [] if "item" in columns else ["item"]
         rows = ([*[item] * len(ids), *(column.get(item) for column in columns.values())] for item in items)

@@ -8,9 +8,10 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.origin import read_as
+from confusion_calculator.core.scales import may_be_codes, values_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.raters.names import label_key
-from confusion_calculator.reading.cases.trials import MOST_SPELLINGS
+from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, holds_scores
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order, spelling
 from confusion_calculator.reading.numbers import is_number
@@ -76,6 +77,25 @@ class RatedClasses:
         self._record({class_name(cell): label for cell, label in self.of_people.items() if names[cell]})
         _check_labels(self.classes)
         ask_about_unrated(self.classes, self.options)
+        self._ask_about_placeholders()
+
+    def _ask_about_placeholders(self) -> None:
+        """Asks about a number such as -1 or 99 beside the points of a scale."""
+        odd = [label for label in self.classes if label != "0" and lexicon.PLACEHOLDER.fullmatch(label)]
+        rest, options = [label for label in self.classes if label not in odd], self.options
+        if (
+            len(odd) == 1
+            and _are_a_scale(rest)
+            and not _are_a_scale(self.classes)
+            and not is_among(odd[0], (*options.keep, *options.order))
+        ):
+            raise Question(
+                f"The labels are a scale but for {quoted(odd[0])}, which may mean that no rating was given.",
+                [
+                    Choice("It is no rating", options.adding("ignore", *odd)),
+                    Choice("It is a class", options.adding("keep", *odd)),
+                ],
+            )
 
     def settle_judges(self, cells: Counter[str]) -> None:
         """Gives the judges' cells the people's classes. Any other word is no answer, unless the user keeps it."""
@@ -86,18 +106,16 @@ class RatedClasses:
             cell: name if name in self.classes else known.get(label_key(name), name) for cell, name in named.items()
         }
         strays = sorted(set(named.values()) - {"", *self.classes}, key=natural_order)
+        if len(strays) > len(self.classes) and holds_scores(strays):
+            message = f"The judge gives scores such as {quoted(strays[0])}, and several raters are compared on labels."
+            raise InputError(f"{message} Turn the scores into labels first.", "predicted")
         if strays and set(named.values()).isdisjoint(self.classes):
             raise Question(
                 f"The judge gives {listed(strays)}, and people give {listed(self.classes)}. Say what each word means.",
                 [Choice("Each word and its class", {"recode": "WORD=CLASS"})],
             )
-        # A further point on a scale of numbers is a rating, though no person gave it.
-        are_numbers = all(map(is_number, self.classes))
-        kept = [
-            name
-            for name in strays
-            if (are_numbers and is_number(name)) or is_among(name, (*self.options.keep, *self.options.order))
-        ]
+        wanted = (*self.options.keep, *self.options.order)
+        kept = [name for name in strays if is_among(name, wanted) or _is_on_the_scale(name, self.classes)]
         self.classes = sorted([*self.classes, *kept], key=natural_order)
         self.of_judges = {cell: name * (name in self.classes) for cell, name in named.items()}
         if others := [name for name in strays if name not in kept]:
@@ -109,6 +127,16 @@ class RatedClasses:
 
     def _record(self, meanings: Mapping[str, str]) -> None:
         self.changes += [read_as(word, label) for word, label in sorted(meanings.items()) if word != label]
+
+
+def _are_a_scale(labels: list[str]) -> bool:
+    return len(labels) > 2 and bool(values_of(labels)) and not may_be_codes(labels)
+
+
+def _is_on_the_scale(label: str, classes: list[str]) -> bool:
+    """Whether a label is a point of the people's scale of numbers, or one past its end, though none of them gave it."""
+    values = values_of([*classes, label]) if _are_a_scale(classes) and _are_a_scale([*classes, label]) else None
+    return bool(values and min(values[:-1]) - 1 <= values[-1] <= max(values[:-1]) + 1)
 
 
 def _check_number(classes: int) -> None:

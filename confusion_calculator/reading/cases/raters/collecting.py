@@ -12,13 +12,15 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.raters.classes import RatedClasses
 from confusion_calculator.reading.cases.raters.layouts import named_judges
-from confusion_calculator.reading.cases.raters.names import names_a_judge
+from confusion_calculator.reading.cases.raters.names import label_key, names_a_judge
 from confusion_calculator.reading.cases.raters.rows import RatingRows
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_among, is_missing, natural_order
+from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.reading.words import is_rate, is_total
 from confusion_calculator.tables.column import Column
 
+_MOST_COMPARED, _FEWEST_RATINGS = 1000, 3
 _MOST_CLOSING, _FEWEST_BEFORE_A_REMARK = 5, 10
 
 
@@ -68,6 +70,8 @@ def collected(rows: RatingRows, found: RatedClasses) -> Collected:
     def uses(*, of_judges: bool) -> Counter[str]:
         return sum((part.uses(rows.kept) for part in parts if part.of_a_judge == of_judges), Counter[str]())
 
+    if plan.actual is None:
+        _check_raters(raters, [part.uses(rows.kept) for part in parts[:people]])
     found.settle_people(uses(of_judges=False))
     found.settle_judges(uses(of_judges=True))
     labels = [_labels(part, found.of_judges if part.of_a_judge else found.of_people, found.classes) for part in parts]
@@ -79,6 +83,21 @@ def collected(rows: RatingRows, found: RatedClasses) -> Collected:
     )
     label = np.concatenate([own[rows.kept][at] for own, at in zip(labels, places, strict=True)])
     return Collected(raters, people, np.concatenate(places), rater.astype(np.int32), label)
+
+
+def _check_raters(names: list[str], uses: list[Counter[str]]) -> None:
+    """Refuses a column that has none of the others' labels, or far more of its own, as one of ids has."""
+    labels = [{label_key(cell) for cell in list(own)[:_MOST_COMPARED] if not is_missing(cell)} for own in uses]
+    users = Counter(label for own in labels for label in own)
+    for name, own, cells in zip(names, labels, uses, strict=False):
+        alone, ratings = sorted(label for label in own if users[label] == 1), cells.total() - cells[""]
+        others = len(users) - len(alone)
+        if others and ratings >= _FEWEST_RATINGS and own and (len(alone) == len(own) or len(alone) > 3 * others):
+            raise InputError(
+                f"{quoted(name)} holds {listed(alone, 3)}, which no other rater gives. Leave it out if it is no rater, "
+                "or write everyone's labels alike.",
+                "rater",
+            )
 
 
 def _labels(part: LabelColumn, meanings: Mapping[str, str], classes: list[str]) -> Codes:
@@ -106,6 +125,9 @@ def _raters_of_rows(rows: RatingRows, found: RatedClasses) -> tuple[list[str], i
     if options.predicted is None and not named_judges(options):
         judges = list(filter(names_a_judge, names))
         judges = judges if len(names) - len(judges) > 1 else []
+        if judges:
+            everyone = Choice("All are people", {"predicted": ""})
+            found.doubts.append(Doubt(f"By name, {listed(judges)} seemed to be no person.", (everyone,)))
     order = [*(name for name in names if name not in judges), *judges]
     places = {name: place for place, name in enumerate(order)}
     return (

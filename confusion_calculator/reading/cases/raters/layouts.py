@@ -4,6 +4,7 @@ A wide table has a `rater` column for each person. A long one has a row for each
 `item` says of what, and its one `rater` column, if it has that, says by whom. A judge's column is a `model`.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -23,6 +24,7 @@ from confusion_calculator.reading.cases.raters.names import (
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.names import is_missing
+from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
@@ -36,7 +38,9 @@ _REFUSED = {
     "weight": "weights",
     "stratum": "strata",
 }
-_MOST_ITEM_COLUMNS, _HEADER_SEARCH = 6, 10
+_MOST_ITEM_COLUMNS, _HEADER_SEARCH, _ROWS_TRIED = 6, 10, 300
+# Among fewer ratings than this, words need not repeat to be labels.
+_FEW_RATINGS = 20
 # A table is taken for long form unasked where its items are at most this share of its rows.
 _MOSTLY_REPEATED = 0.9
 
@@ -48,7 +52,7 @@ def rater_plan(table: CaseTable, options: ReadOptions) -> Plan | None:
         plan = Plan(table).giving(rater=given)
     elif given or (any(options.item) and not wide_raters(table)):
         plan = _long(table, given, options)
-    elif not options.rater and not options.actual and (found := _unasked(table)):
+    elif not options.rater and not options.actual and (found := _unasked(table, options)):
         plan = found
     elif any(options.pair):
         raise InputError("pair needs several raters. Name their columns with rater.", "pair")
@@ -74,15 +78,21 @@ def check_option(key: str) -> None:
         )
 
 
-def _unasked(table: CaseTable) -> Plan | None:
+def _unasked(table: CaseTable, options: ReadOptions) -> Plan | None:
+    """The plan of a table whose names and labels leave no doubt that it has several raters."""
     if not table.has_header:
         return None
     if raters := wide_raters(table):
-        truths = (j for j in _others(table, raters) if (cue := cue_of(table.names[j])) and cue.axis == "actual")
-        truths = (j for j in truths if not names_a_judge(table.names[j]))
-        has_truth = any(holds_their_labels(table, raters, table.values(j)) for j in truths)
-        return None if has_truth else Plan(table).giving(rater=tuple(raters))
+        others = [j for j in _others(table, raters) if holds_their_labels(table, raters, table.values(j))]
+        judges = [j for j in others if names_a_judge(table.names[j])]
+        has_truth = any((cue := cue_of(table.names[j])) and cue.axis == "actual" for j in others if j not in judges)
+        # Of just two people beside a judge, one is as often the reference that the other only checks.
+        may_have_truth = len(raters) == 2 and judges and options.predicted is None
+        return None if has_truth or may_have_truth else Plan(table).giving(rater=tuple(raters))
     plan = likely_long(table)
+    # A filter that picks one rater makes their labels the truth.
+    if plan and [table.place(text.partition("=")[0]) for text in options.where].count(plan.rater) == 1:
+        return None
     if plan is None or plan.rater is None or plan.actual is None or trials.alike(plan, plan.actual):
         return None
     if any(names_a_prediction(table.names[j]) or is_score_name(table.names[j]) for j in plan.free):
@@ -108,24 +118,43 @@ def holds_their_labels(table: CaseTable, raters: Sequence[int], values: Sequence
 
 def wide_raters(table: CaseTable) -> list[int]:
     """The columns that are named as a series of raters, and whose labels repeat as those of a matrix do not."""
-    for series in series_in(table.names):
+    for named in series_in(table.names):
+        match = lexicon.ONE_RATER.fullmatch(" ".join(words_of(table.names[named[0]])))
+        series = _sharing_labels(table, named) if match and match["name"] else named
         labels, ratings = _labels_in(table, series), sum(len(table.values(j)) for j in series)
-        are_few = 0 < len(labels) <= min(MAX_GRID_CLASSES, ratings / 2) and NESTED not in labels
-        of_people = lexicon.ONE_RATER.fullmatch(" ".join(words_of(table.names[series[0]])))
-        # Columns that are only called labels may be the several tags of one case, which never agree.
-        if are_few and (of_people or (len(table.sample) > len(series) and _often_agree(table, series))):
+        most = ratings if match and ratings < _FEW_RATINGS and not any(map(is_number, labels)) else ratings / 2
+        if not (series[1:] and 0 < len(labels) <= min(MAX_GRID_CLASSES, most)) or NESTED in labels:
+            continue
+        # Columns that never agree hold the people's names, or the several tags of one case.
+        agreeing, paired = _rows_that_agree(table, series)
+        if (agreeing or paired < 3) if match else (len(table.sample) > len(series) and _often_agree(table, series)):
             return series
     return []
 
 
+def _sharing_labels(table: CaseTable, columns: Sequence[int]) -> list[int]:
+    """Those of some columns that hold the labels of the rest, as a column of notes does not."""
+    labels = {j: _labels_in(table, [j]) for j in columns}
+    users = Counter(label for own in labels.values() for label in own)
+    return [j for j, own in labels.items() if 2 * sum(users[label] > 1 for label in own) >= len(own)]
+
+
+def _rows_that_agree(table: CaseTable, columns: Sequence[int]) -> tuple[int, int]:
+    """Of the first rows, how many have two equal labels in these columns, and how many have two labels at all."""
+    rows = [
+        [label_key(cell) for j in columns if not is_missing(cell := row.at(j))] for row in table.sample[:_ROWS_TRIED]
+    ]
+    return sum(len(set(cells)) < len(cells) for cells in rows), sum(len(cells) > 1 for cells in rows)
+
+
 def _often_agree(table: CaseTable, columns: Sequence[int]) -> bool:
     """Whether two of the columns agree in most rows, and not as the 0 and 1 of one-hot classes or tags do."""
-    rows = [[cell for j in columns if not is_missing(cell := row.at(j))] for row in table.sample]
     if _labels_in(table, columns) <= {"0", "1"}:
         return all(
             trials.goes_with(table, columns[0], j) and trials.mostly_right(table, columns[0], j) for j in columns[1:3]
         )
-    return 2 * sum(len(set(cells)) < len(cells) for cells in rows) > sum(len(cells) > 1 for cells in rows)
+    agreeing, paired = _rows_that_agree(table, columns)
+    return 2 * agreeing > paired
 
 
 def likely_long(table: CaseTable) -> Plan | None:
@@ -159,6 +188,7 @@ def _label_columns(table: CaseTable, taken: Sequence[int]) -> list[int]:
     """The columns that may hold each row's rating: those that are called so, or else all with few values."""
     few = [j for j in _others(table, taken) if len(set(table.values(j))) <= 2 * MAX_GRID_CLASSES]
     few = [j for j in few if table.values(j) and not names_a_judge(table.names[j])]
+    few = [j for j in few if not names_an_item(table.names[j]) and "time" not in words_of(table.names[j])]
     named = [j for j in few if not lexicon.RATINGS.isdisjoint(words_of(table.names[j]))]
     return named or [j for j in few if cue_of(table.names[j])] or few
 

@@ -8,7 +8,7 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import meaning
 from confusion_calculator.reading.names import class_name, spelling
-from confusion_calculator.reading.words import cue_of
+from confusion_calculator.reading.words import cue_of, remembered
 
 _MOST_COLUMNS = 5_000
 _FEWEST_UNNAMED = 3
@@ -18,6 +18,7 @@ def _words(name: str) -> str:
     return " ".join(words_of(name)) if len(name) <= MAX_NAME_LENGTH else ""
 
 
+@remembered
 def label_key(label: str) -> str:
     """Equal for the ways in which a person and a judge may write one label."""
     return meaning(spelling(class_name(label)))
@@ -26,7 +27,11 @@ def label_key(label: str) -> str:
 def names_a_judge(name: str) -> bool:
     """Whether a rater is called as a program is."""
     words, cue = words_of(name), cue_of(name)
-    is_machine = not lexicon.JUDGES.isdisjoint(words) or bool(cue and cue.axis == "predicted")
+    is_machine = (
+        bool(lexicon.ONE_JUDGE.fullmatch(_words(name)))
+        or not lexicon.JUDGES.isdisjoint(words)
+        or bool(cue and cue.axis == "predicted")
+    )
     return is_machine and lexicon.PEOPLE.isdisjoint(words) and (lexicon.NOT_LABELS - {"score"}).isdisjoint(words)
 
 
@@ -50,8 +55,8 @@ def series_in(names: Sequence[str]) -> list[list[int]]:
     """
     found: dict[tuple[bool, str], list[int]] = defaultdict(list)
     for place, name in enumerate(names[:_MOST_COLUMNS]):
-        if match := lexicon.ONE_RATER.fullmatch(_words(name)):
-            found[False, f"{match['before']} {match['after']}"].append(place)
+        if (match := lexicon.ONE_RATER.fullmatch(_words(name))) and match["name"] not in lexicon.NO_ONE:
+            found[False, f"{match['before']} {bool(match['name'])} {match['after']}"].append(place)
         elif match := lexicon.ONE_RATING.fullmatch(_words(name)):
             found[True, match[1]].append(place)
     return [

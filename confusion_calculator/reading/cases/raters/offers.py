@@ -8,7 +8,7 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.raters.layouts import likely_long, wide_raters
-from confusion_calculator.reading.cases.raters.names import names_a_judge
+from confusion_calculator.reading.cases.raters.names import names_a_judge, names_the_raters
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing
@@ -34,8 +34,19 @@ def raters_on_offer(plan: Plan) -> list[Choice]:
     if not columns and plan.actual is None:
         firsts = (j for j in list(plan.free)[:6] if len(table.classes(j)) <= len(table.values(j)) / 2)
         columns = next(([j, *alike] for j in firsts if (alike := trials.alike(plan, j))), [])
-        columns = [j for j in columns if trials.holds_labels(table, j) and not names_a_judge(table.names[j])]
+        columns = [j for j in columns if trials.holds_labels(table, j)]
+        people = [j for j in columns if not names_a_judge(table.names[j])]
+        columns = people if people[1:] else columns
     return [as_raters(table, columns)] if columns[1:] else []
+
+
+def long_form_on_offer(plan: Plan) -> list[Choice]:
+    """For a table whose columns are in doubt, the choice that takes each of its rows as one rating."""
+    if found := one_item_twice(plan):
+        return [found[1]]
+    names = [name for name in plan.table.names[: trials.MOST_TRIED] if names_the_raters(name)]
+    names = [name for name in names if not plan.of("predicted") and not raters_on_offer(plan)]
+    return [Choice(f"Each row is a rating by {quoted(name)}", {"rater": name}) for name in names[:1]]
 
 
 def _is_their_vote(table: CaseTable, actual: int, voters: Sequence[int]) -> bool:

@@ -1,5 +1,6 @@
 """A table of ratings is read by its plan: each rating finds its item, and one pair of raters becomes the cases."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,13 +21,11 @@ from confusion_calculator.reading.cases.raters.collecting import Collected, coll
 from confusion_calculator.reading.cases.raters.items import Items, item_plan, items_in
 from confusion_calculator.reading.cases.raters.layouts import check_options, holds_their_labels
 from confusion_calculator.reading.cases.raters.rows import RatingRows
-from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import class_called, labels_called, shortened_apart
 from confusion_calculator.reading.options import ReadOptions, WantedCell
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import Choice, Doubt, Question, Reading
-
-NOT_RATERS = Choice("One column is the truth", {"rater": ""})
 
 
 def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
@@ -42,7 +41,7 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     items = items_in(rows, found, id_columns, options)
     every = _ratings(found, items, rows)
     patterns = raters.patterns_of(every)
-    run = _run(raters.by_pattern(every, patterns), classes.classes, options)
+    run = _run(raters.by_pattern(every, patterns), classes.classes, items.plan, options)
     plan = items.plan.giving(model=None, predicted=plan.model) if len(plan.of("model")) == 1 else items.plan
     origin = Origin(
         columns=plan.columns.taken,
@@ -54,7 +53,7 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     )
     reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns)
     reading = in_order(with_positive(reading, options), options)
-    doubts = (*plan.doubts, *classes.doubts, *_unused_weights(plan))
+    doubts = (*plan.doubts, *classes.doubts, *_unused_columns(plan, every, options))
     if cell := options.cell:
         wanted = _wanted(replace(reading.run, view=cell.view or reading.run.view), cell)[patterns][items.of_row]
         reading = replace(
@@ -63,7 +62,7 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     return replace(
         reading,
         notes=(*_taken(plan, every), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
-        offers=(*(choice for doubt in doubts for choice in doubt.choices), *_offers(plan, every, options)),
+        offers=(*(choice for doubt in doubts for choice in doubt.choices), *_offers(plan, options)),
         doubts=doubts,
         preview=table.preview(plan.columns, zip(rows.lines, rows.reasons(), strict=False)),
     )
@@ -119,15 +118,17 @@ def _rated_twice(name: str, first: int, second: int, rows: RatingRows, plan: Pla
     return Question(message, choices, field="rater") if choices else InputError(message, "rater")
 
 
-def _run(ratings: Ratings, classes: list[str], options: ReadOptions) -> Run:
+def _run(ratings: Ratings, classes: list[str], plan: Plan, options: ReadOptions) -> Run:
     """The run of the pair that the user named, or else of the usual one."""
     if ratings.people < 2:
         raise InputError(
             f"There is only one rater, {quoted(ratings.raters[0])}, and agreement needs two or more.", "rater"
         )
     if raters.people_of_each(ratings)[ratings.count > 0].max(initial=0) < 2:
-        message = "No item was rated by two people, so there is no agreement to measure."
-        raise InputError(f"{message} Check that the same item has the same id, or the same row, for everyone.", "rater")
+        way = "Give each item one row, with everyone's labels."
+        if told_by := plan.columns.of("item"):
+            way = f"Items were told by {listed(told_by)}. If another column tells them, name it with item."
+        raise InputError(f"No item was rated by two people, so there is no agreement to measure. {way}", "item")
     if (
         len(ratings.item) > MAX_RATINGS
         or len(ratings.judges) > MAX_MODELS
@@ -187,22 +188,29 @@ def _taken(plan: Plan, ratings: Ratings) -> list[str]:
     return notes
 
 
-def _unused_weights(plan: Plan) -> list[Doubt]:
-    names = [plan.table.names[j] for j, words in plan.free.items() if lexicon.WEIGHT.fullmatch(words)]
-    return [Doubt(f"{listed(names)} was not used: with several raters, every item counts alike.")] if names else []
+def _unused_columns(plan: Plan, ratings: Ratings, options: ReadOptions) -> Iterator[Doubt]:
+    """Doubts about weights, and about columns that may be further judges or people."""
+    table, free = plan.table, list(plan.free)[: trials.MOST_TRIED]
+    if weights := [table.names[j] for j in free if lexicon.WEIGHT.fullmatch(plan.free[j])]:
+        yield Doubt(f"{listed(weights)} was not used: with several raters, every item counts alike.")
+    labels, people = plan.of("actual") or plan.of("rater"), list(plan.columns.of("rater"))
+    fitting = (
+        j for j in free if holds_their_labels(table, labels, table.values(j)) or lexicon.JUDGED.fullmatch(plan.free[j])
+    )
+    if (others := [table.names[j] for j in fitting]) and options.predicted != "":
+        choices = [Choice(f"{quoted(name)} is a judge", {"model": [*ratings.judges, name]}) for name in others[:3]]
+        choices += [
+            Choice(f"{quoted(name)} is a person", {"rater": [*people, name]})
+            for name in others[:3]
+            if plan.actual is None
+        ]
+        yield Doubt(f"{listed(others)} may hold ratings too, and {was(len(others))} not used.", tuple(choices))
 
 
-def _offers(plan: Plan, ratings: Ratings, options: ReadOptions) -> list[Choice]:
-    """Other columns with the same labels may be judges, and the judges may be people."""
-    table, judges = plan.table, list(ratings.judges)
-    labels = plan.of("actual") or plan.of("rater")
-    others = [
-        table.names[j]
-        for j in list(plan.free)[: trials.MOST_TRIED]
-        if holds_their_labels(table, labels, table.values(j))
-    ]
-    offers = [Choice(f"{quoted(name)} is a judge", {"model": [*judges, name]}) for name in others[:4]]
-    if judges:
-        columns = [table.names[j] for j in plan.of("rater", *(["predicted", "model"] if plan.actual is None else []))]
-        offers.append(Choice("There is no judge: all are raters", {"rater": columns, "predicted": "", "model": ""}))
-    return offers if options.rater else [*offers, NOT_RATERS]
+def _offers(plan: Plan, options: ReadOptions) -> Iterator[Choice]:
+    """The judges may be people, and a table that was taken for ratings unasked may have a truth."""
+    if plan.actual is None and plan.of("predicted", "model"):
+        columns = [plan.table.names[j] for j in plan.of("rater", "predicted", "model")]
+        yield Choice("There is no judge: all are raters", {"rater": columns, "predicted": "", "model": ""})
+    if not options.rater:
+        yield Choice("One column is the truth", {"rater": ""})
