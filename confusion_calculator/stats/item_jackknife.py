@@ -88,9 +88,14 @@ class ItemJackknife:
         if (found := self.spread(statistic)) is None:
             return undefined(reason, unbounded=bottom < 0)
         span = 1 - bottom
-        share, smoothed = (min(max((value - bottom) / span, 0), 1) for value in (found.value, found.smoothed))
+        # Each limit starts from halfway to where one more item would take the figure.
+        ends = np.array([found.smoothed, *((found.value + end) / 2 for end in found.reach)])
+        smoothed, *starts = ((ends - bottom) / span).clip(0, 1).tolist()
         size = max(smoothed * (1 - smoothed) * span**2 / found.variance, 1) if found.variance else self.units
-        low, high = (bottom + span * end for end in wilson(share * size, (1 - share) * size, self.quantile(tail)))
+        low, high = (
+            bottom + span * wilson(start * size, (1 - start) * size, self.quantile(tail))[side]
+            for side, start in enumerate(starts)
+        )
         limits = Limits(low, high, METHOD).holding(*found.reach)
         return estimate(min(found.value, 1), limits, min(bottom, found.value))
 

@@ -47,6 +47,7 @@ SAVED = {
     "other names": FRAME.set_axis(["Coder A", "Coder B", "Coder C", "gpt-4o"], axis=1).to_csv(),
     "names of people": FRAME.set_axis(["annotator_ana", "annotator_bo", "annotator_cy", "llm_label"], axis=1).to_csv(),
     "numbers with a point": FRAME.replace({"ant": 0.0, "bee": 1.0, "fly": 2.0}).to_csv(index=False),
+    "None among numbers": FRAME.replace({"ant": 0, "bee": 1, "fly": 2}).to_csv(na_rep="None"),
     "a total": FRAME.rename_axis("id").to_csv() + "Total,51,52,53,60\n",
     "the header again": FRAME[:30].to_csv(index=False) + FRAME[30:].to_csv(index=False),
     "counts of patterns": FRAME.fillna("").value_counts().reset_index().to_csv(index=False),

@@ -5,7 +5,10 @@ from functools import partial
 from itertools import combinations
 
 from confusion_calculator.reading.cases.count_column import coded_pairs
-from confusion_calculator.reading.cases.raters.layouts import rated_table, wide_raters
+from confusion_calculator.reading.cases.raters.layouts import rated_table
+from confusion_calculator.reading.cases.raters.wide_form import (
+    wide_raters,
+)
 from confusion_calculator.reading.cases.score_columns import actual_classes, score_columns
 from confusion_calculator.reading.cases.table import CaseTable, named_header, plain_table
 from confusion_calculator.reading.cases.tallying import read_cases

@@ -19,7 +19,7 @@ def blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
     present = {label for part in parts for label in ledger.labels(part)}
     marks = set(filter(lexicon.NO_VALUE.fullmatch, present))
     names = present & lexicon.NAME_OR_NO_VALUE
-    unsure = _bare_marks(ledger.labels(0).union(options.ignore), present - marks - names)
+    unsure = bare_marks(ledger.labels(0).union(options.ignore), present - marks - names)
     others = present - marks - names - unsure
     words = {label for label in others if not is_number(label)}
     # NA is also a name, but not among numbers. There, a lone point is how SAS and Stata write no value.
@@ -38,7 +38,7 @@ def blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
         ledger.notes.append(text)
 
 
-def _bare_marks(actual: set[str], labels: set[str]) -> set[str]:
+def bare_marks(actual: set[str], labels: set[str]) -> set[str]:
     """The actual labels that may be gaps by their company: a dash or a question mark, or None among numbers."""
     marks = set(filter(lexicon.BARE_MARK.fullmatch, actual & labels))
     if all(map(is_number, labels - marks - {"None"})):

@@ -10,8 +10,8 @@ from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_o
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.probability_choice import with_probabilities
-from confusion_calculator.reading.cases.raters.layouts import wide_raters
 from confusion_calculator.reading.cases.raters.offers import long_form_on_offer, raters_on_offer
+from confusion_calculator.reading.cases.raters.wide_form import wide_raters
 from confusion_calculator.reading.cases.score_choice import with_ranked_scores, with_scores
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.widened import for_columns_of

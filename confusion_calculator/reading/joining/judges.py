@@ -8,9 +8,12 @@ import numpy as np
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.raters.layouts import holds_their_labels, named_judges, rater_plan
+from confusion_calculator.reading.cases.raters.layouts import named_judges, rater_plan
 from confusion_calculator.reading.cases.raters.names import names_a_judge
 from confusion_calculator.reading.cases.raters.reading import read_ratings
+from confusion_calculator.reading.cases.raters.wide_form import (
+    holds_their_labels,
+)
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.joining.keys import key_of

@@ -10,11 +10,11 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.origin import read_as
 from confusion_calculator.core.scales import may_be_codes, values_of
 from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.gaps import bare_marks
 from confusion_calculator.reading.cases.raters.names import label_key
 from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, holds_scores
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order, spelling
-from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Doubt, Question
@@ -57,11 +57,8 @@ class RatedClasses:
         """Finds the classes among the people's cells."""
         _check_number(len(cells) // MOST_SPELLINGS)
         names = self.names_of(cells)
-        marks = {name for name in names.values() if lexicon.BARE_MARK.fullmatch(name) and not self.as_given}
-        words = {name for name in names.values() if not is_number(name)} - marks - {""}
-        if len(set(names.values()) - marks - {""}) < 2 or any("+" in word for word in words):
-            marks = set()
-        marks |= words & {"."}
+        labels = set() if self.as_given else set(names.values()) - {""}
+        marks = bare_marks(labels, labels) | (labels & {"."})
         marks = {mark for mark in marks if not is_among(mark, self.options.keep)}
         self.of_people = {cell: "" if name in marks else self._meant(name) for cell, name in names.items()}
         self.classes = sorted(set(self.of_people.values()) - {""}, key=natural_order)

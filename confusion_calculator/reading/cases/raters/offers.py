@@ -7,8 +7,11 @@ from itertools import combinations
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.raters.layouts import likely_long, wide_raters
+from confusion_calculator.reading.cases.raters.long_form import likely_long
 from confusion_calculator.reading.cases.raters.names import names_a_judge, names_the_raters
+from confusion_calculator.reading.cases.raters.wide_form import (
+    wide_raters,
+)
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing

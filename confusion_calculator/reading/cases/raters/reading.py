@@ -1,6 +1,5 @@
 """A table of ratings is read by its plan: each rating finds its item, and one pair of raters becomes the cases."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,21 +10,20 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import numbered, turns_within
 from confusion_calculator.core.limits import MAX_COUNT, MAX_MODELS, MAX_RATINGS
 from confusion_calculator.core.origin import Origin
-from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
-from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases import listing, selection, trials
+from confusion_calculator.reading.cases import listing, selection
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.raters.classes import RatedClasses
 from confusion_calculator.reading.cases.raters.collecting import Collected, collected
 from confusion_calculator.reading.cases.raters.items import Items, item_plan, items_in
-from confusion_calculator.reading.cases.raters.layouts import check_options, holds_their_labels
+from confusion_calculator.reading.cases.raters.layouts import check_options
+from confusion_calculator.reading.cases.raters.notes import other_readings, roles_taken, unused_columns
 from confusion_calculator.reading.cases.raters.rows import RatingRows
-from confusion_calculator.reading.messages import listed, was
+from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_called, labels_called, shortened_apart
 from confusion_calculator.reading.options import ReadOptions, WantedCell
 from confusion_calculator.reading.ordering import in_order, with_positive
-from confusion_calculator.reading.outcomes import Choice, Doubt, Question, Reading
+from confusion_calculator.reading.outcomes import Choice, Question, Reading
 
 
 def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
@@ -53,16 +51,16 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     )
     reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns)
     reading = in_order(with_positive(reading, options), options)
-    doubts = (*plan.doubts, *classes.doubts, *_unused_columns(plan, every, options))
+    doubts = (*plan.doubts, *classes.doubts, *unused_columns(plan, every, options))
     if cell := options.cell:
-        wanted = _wanted(replace(reading.run, view=cell.view or reading.run.view), cell)[patterns][items.of_row]
+        wanted = _wanted_items(replace(reading.run, view=cell.view or reading.run.view), cell)[patterns][items.of_row]
         reading = replace(
             reading, cell_rows=listing.cell_rows(table.body, table.names, cell, np.flatnonzero(rows.kept)[wanted], None)
         )
     return replace(
         reading,
-        notes=(*_taken(plan, every), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
-        offers=(*(choice for doubt in doubts for choice in doubt.choices), *_offers(plan, options)),
+        notes=(*roles_taken(plan, every), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
+        offers=(*(choice for doubt in doubts for choice in doubt.choices), *other_readings(plan, options)),
         doubts=doubts,
         preview=table.preview(plan.columns, zip(rows.lines, rows.reasons(), strict=False)),
     )
@@ -77,16 +75,9 @@ def _check_labels(found: Collected, classes: list[str]) -> None:
 
 def _ratings(found: Collected, items: Items, rows: RatingRows) -> Ratings:
     """The ratings of every item, unless a rater has two for one."""
-    names, people, row, rater, label = found
+    is_anonymous = rows.plan.actual is not None and rows.plan.rater is None
+    names, people, row, rater, label = _in_turns(found, items) if is_anonymous else found
     item = items.of_row[row]
-    if rows.plan.actual is not None and rows.plan.rater is None:
-        own = rater < people
-        turns = turns_within(item[own], row[own])
-        people = int(turns.max()) + 1
-        names, rater = (
-            [*(f"rating {turn + 1}" for turn in range(people)), *names[1:]],
-            np.r_[turns, rater[~own] + people - 1],
-        )
     kept = np.ones(len(item), dtype=bool)
     if len(items.counts) < len(items.of_row):
         pairs = numbered([item, rater], len(item))
@@ -102,6 +93,15 @@ def _ratings(found: Collected, items: Items, rows: RatingRows) -> Ratings:
     return Ratings(
         shortened_apart(names), people, item[kept], rater[kept], label[kept], items.counts, items.unit, unit_column
     )
+
+
+def _in_turns(found: Collected, items: Items) -> Collected:
+    """Where no column says who gave a rating, an item's first is one rater's, its second another's, and so on."""
+    rows = found.row[found.rater < found.people]
+    turns = turns_within(items.of_row[rows], rows)
+    people = int(turns.max()) + 1
+    names = [*(f"rating {turn + 1}" for turn in range(people)), *found.raters[1:]]
+    return found._replace(raters=names, people=people, rater=np.r_[turns, found.rater[len(rows) :] + people - 1])
 
 
 def _rated_twice(name: str, first: int, second: int, rows: RatingRows, plan: Plan) -> InputError:
@@ -148,7 +148,7 @@ def _run(ratings: Ratings, classes: list[str], plan: Plan, options: ReadOptions)
     return raters.with_pair(run, *[MAJORITY, *(ratings.raters.index(found[0]) for found in places)][-2:])
 
 
-def _wanted(run: Run, cell: WantedCell) -> Mask:
+def _wanted_items(run: Run, cell: WantedCell) -> Mask:
     """Which of the run's items are to be listed."""
     ratings = raters.as_shown(run)
     if cell.items:
@@ -166,51 +166,3 @@ def _wanted(run: Run, cell: WantedCell) -> Mask:
     )
     inside &= (first == actual) & (second == answer)
     return inside
-
-
-def _taken(plan: Plan, ratings: Ratings) -> list[str]:
-    names, people = plan.table.names, ratings.raters[: ratings.people]
-    notes = [f"{listed(people)} were taken as raters, with no single truth."]
-    if plan.actual is not None:
-        whose = (
-            f"{quoted(names[plan.rater])} names" if plan.rater is not None else "An item's rows were taken in turn as"
-        )
-        notes = [f"Each row is one rating, in {quoted(names[plan.actual])}. {whose} {len(people):,} raters."]
-    notes += [f"Items were told by {listed([names[j] for j in plan.of('item')])}."] * (plan.item is not None)
-    if ratings.judges:
-        notes.append(
-            f"{listed(ratings.judges)} {'were taken as judges' if ratings.judges[1:] else 'was taken as the judge'}."
-        )
-    if plan.count is not None:
-        notes.append(f"Each row was counted as many times as {quoted(names[plan.count])} says.")
-    if alone := int(ratings.count[raters.people_of_each(ratings) < 2].sum()):
-        notes.append(f"{counted(alone, 'item')} had fewer than two people's ratings, and so no agreement to show.")
-    return notes
-
-
-def _unused_columns(plan: Plan, ratings: Ratings, options: ReadOptions) -> Iterator[Doubt]:
-    """Doubts about weights, and about columns that may be further judges or people."""
-    table, free = plan.table, list(plan.free)[: trials.MOST_TRIED]
-    if weights := [table.names[j] for j in free if lexicon.WEIGHT.fullmatch(plan.free[j])]:
-        yield Doubt(f"{listed(weights)} was not used: with several raters, every item counts alike.")
-    labels, people = plan.of("actual") or plan.of("rater"), list(plan.columns.of("rater"))
-    fitting = (
-        j for j in free if holds_their_labels(table, labels, table.values(j)) or lexicon.JUDGED.fullmatch(plan.free[j])
-    )
-    if (others := [table.names[j] for j in fitting]) and options.predicted != "":
-        choices = [Choice(f"{quoted(name)} is a judge", {"model": [*ratings.judges, name]}) for name in others[:3]]
-        choices += [
-            Choice(f"{quoted(name)} is a person", {"rater": [*people, name]})
-            for name in others[:3]
-            if plan.actual is None
-        ]
-        yield Doubt(f"{listed(others)} may hold ratings too, and {was(len(others))} not used.", tuple(choices))
-
-
-def _offers(plan: Plan, options: ReadOptions) -> Iterator[Choice]:
-    """The judges may be people, and a table that was taken for ratings unasked may have a truth."""
-    if plan.actual is None and plan.of("predicted", "model"):
-        columns = [plan.table.names[j] for j in plan.of("rater", "predicted", "model")]
-        yield Choice("There is no judge: all are raters", {"rater": columns, "predicted": "", "model": ""})
-    if not options.rater:
-        yield Choice("One column is the truth", {"rater": ""})
