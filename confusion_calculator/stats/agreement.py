@@ -29,7 +29,7 @@ class Agreement:
     def __init__(self, ratings: Ratings, classes: int, scale: Scale | None, level: Level) -> None:
         self.ratings, self.classes, self.scale, self.level = ratings, classes, scale, level
         self.items = own = by_pattern(ratings, patterns_of(ratings, anonymous=True))
-        cells = own.item[own.by_people].astype(np.int64) * classes + own.label[own.by_people]
+        cells = own.item[own.by_people].astype(np.intp) * classes + own.label[own.by_people]
         self.table = np.bincount(cells, minlength=len(own.count) * classes).reshape(-1, classes).astype(np.float64)
         self.paired = self.table.sum(axis=1) > 1
         self.size = int(own.count[self.paired].sum())

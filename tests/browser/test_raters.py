@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.rated import rated
+from tests.rated import in_long_form, rated
 
 FRAME = rated(200, judge=0.6)
 
@@ -30,3 +30,11 @@ def test_a_pair_opens_in_the_grid_with_its_items_and_a_link_reopens_it(app):
     page.goto(app.clipboard())
     app.expect_grid(counts)
     expect(app.summary).to_contain_text("rater3 and rater1 agree on")
+
+
+def test_a_row_for_each_rating_with_units(app):
+    long = in_long_form(FRAME.rename(columns={"judge": "run7"})).assign(prompt_id=lambda rows: rows.item // 4)
+    app.upload(long.to_csv(index=False))
+    expect(app.summary).to_contain_text("Any two of the 4 raters agree on")
+    expect(app.summary).to_contain_text("from 50 prompts")
+    expect(app.results).to_contain_text("run7 stands apart")

@@ -89,7 +89,7 @@ class RatingRows:
 
     def ids_in(self, column: int) -> Codes:
         """For each kept row, a code for its id in that column, or ids.UNKNOWN for a blank."""
-        return ids.codes_of([self._keys[column][self.kept]]).astype(np.int64)
+        return ids.codes_of([self._keys[column][self.kept]]).astype(np.intp)
 
     def written(self, column: int, row: int) -> tuple[str, int]:
         """A cell of one of the kept rows, and its line."""
