@@ -27,7 +27,7 @@ FRAME.loc[::20, "judge"] = None
 TABLES = {
     "people": FRAME.drop(columns="judge"),
     "a judge": FRAME,
-    "two judges and units": FRAME.assign(llm=rated(150, llm=0.1).llm, prompt_id=np.arange(150) // 3),
+    "two judges and units": FRAME.assign(llm=rated(150, llm=0.8).llm, prompt_id=np.arange(150) // 3),
     "a scale": FRAME.replace({"ant": "low", "bee": "medium", "fly": "high"}),
 }
 

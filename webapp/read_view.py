@@ -145,7 +145,8 @@ class ReadView:
             return []
         if columns.has_raters:
             in_long_form = ["actual"] * bool(columns.actual)
-            return [*in_long_form, "predicted", "unit"] if in_sight else ["rater", "item", "model"]
+            one_judge = ["predicted"] * (not columns.of("model"))
+            return [*in_long_form, *one_judge, "unit"] if in_sight else ["rater", "item", "model"]
         scored, wide = bool(columns.score), len(columns.names) > 2
         keys = [key for key in ROLES if wide or key in ("actual", "predicted", "score")]
         keys = [key for key in keys if key not in ("second" if scored else "second_score", "item")]

@@ -52,7 +52,7 @@ def recommended(scenario: Scenario) -> Scenario:
     """
     if scenario.flagged or scenario.picked_by_prediction:
         return scenario
-    for key in ("models", "scores", "handover"):
+    for key in ("judge", "models", "scores", "handover"):
         if key in scenario.unchosen and is_fed(key, scenario):
             scenario = ANALYSES[key].recommended(scenario)
     return scenario

@@ -60,8 +60,9 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
     if run.view.rival is not None and not judged:
         first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
         notes.append(f"The main results describe {first}, and the comparison sets {second} against it.")
-    elif run.view.ranked and not judged and "models" in reading.unchosen:
-        notes.append(f"The JSON's main figures are of {quoted(run.name)}, the first model. Other formats name theirs.")
+    elif not judged and ("judge" in reading.unchosen or (run.view.ranked and "models" in reading.unchosen)):
+        first = f"{quoted(run.name)}, the first {'judge' if run.cases.ratings else 'model'}"
+        notes.append(f"The JSON's main figures are of {first}. Other formats name theirs.")
     return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
 
 

@@ -84,7 +84,7 @@ class Report:
         """The report that a reader gets, about what this one recommends. The JSON keeps to what was given."""
         given = self.results.scenario
         scenario = recommended(given)
-        if scenario.run.view == given.run.view:
+        if scenario.run.cases is given.run.cases and scenario.run.view == given.run.view:
             return self
         return replace(build_report(replace(scenario, unchosen=frozenset())), repeatable=self.repeatable)
 

@@ -99,6 +99,7 @@ def test_judges_are_ranked():
     report = cc.from_ratings(frame.iloc[:, :3], frame.iloc[:, 3:])
     ranked = [(judge.name, judge.behind_best) for judge in report.agreement.judges]
     assert (sorted(ranked[:2]), ranked[2]) == ([("fair", False), ("good", False)], ("poor", True))
+    assert f"The judge {ranked[0][0]} agrees with them" in " ".join(str(report).split())
     with pytest.raises(cc.InputError, match="Say which"):
         report.check(fail_under={"kappa_gap": -0.1})
     assert report.check(fail_under={"kappa_gap": -0.1}, judge="good").agreement.judge.name == "good"

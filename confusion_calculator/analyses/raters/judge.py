@@ -1,6 +1,7 @@
 """Whether a judge, such as an LLM grader, agrees with people as well as they agree with each other."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
@@ -11,9 +12,11 @@ from confusion_calculator.answers.formatting import listed, percent
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Entry, Sheet, estimate_entries, estimate_header
 from confusion_calculator.answers.voice import Voice
+from confusion_calculator.core.cases import MAJORITY
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.raters import missed_by
+from confusion_calculator.core.raters import missed_by, with_pair
 from confusion_calculator.scenario.results import Results
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.agreement import MARGIN, Judge, Verdict
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
@@ -118,10 +121,15 @@ class JudgeAnswer(Answer):
         found = results.scenario.agreement
         return cls(results, found.judge) if found and found.judge else None
 
+    @classmethod
+    def recommended(cls, scenario: Scenario) -> Scenario:
+        found = scenario.agreement
+        return replace(scenario, run=with_pair(scenario.run, MAJORITY, found.judges[0].rater)) if found else scenario
+
     def __init__(self, results: Results, judge: Judge) -> None:
         self.results, self.judge, self.judges, self.missed = results, judge, judge.people.judges, _missed(judge)
         voice = Voice(results)
-        self._opening = [*_opening(judge, voice), *self._ranking()]
+        self._opening = [*self._ranking(), *_opening(judge, voice)]
         self.sentences = (*self._opening, *_reasons(judge, voice))
 
     def _ranking(self) -> Iterator[str]:

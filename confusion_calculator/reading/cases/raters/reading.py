@@ -49,7 +49,8 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
         source=rows.source,
         changes=tuple(dict.fromkeys(classes.changes)),
     )
-    reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns)
+    unchosen = frozenset(["judge"] if every.judges[1:] and not any(options.pair) else [])
+    reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns, unchosen=unchosen)
     reading = in_order(with_positive(reading, options), options)
     doubts = (*plan.doubts, *classes.doubts, *unused_columns(plan, every, options))
     if cell := options.cell:
