@@ -137,6 +137,7 @@ def test_pythons_forms_agree():
         ({"ratings": {"a": [1, 2], "b": [1]}}, "None for a gap"),
         ({"ratings": FRAME.reset_index()}, "no other rater gives"),
         ({"ratings": FRAME.to_dict("index")}, "a dict for each rater"),
+        ({"ratings": FRAME.iloc[:, :3], "judge": {"q1": "ant"}}, "no item in common"),
         ({"ratings": FRAME, "judge": "nobody"}, "no column"),
         ({"ratings": FRAME, "weight": [1] * 150}, "cannot be read with weights"),
         ({"ratings": FRAME, "population": {"of": "actual", "sizes": [1, 2, 3]}}, "Real class sizes need one truth"),

@@ -15,11 +15,7 @@ def rating_frame(ratings: Any, judge: Any, unit: Any, where: Any) -> tuple[dict[
     """The columns by name, and the keywords that give each its role."""
     people = _named(ratings, "ratings")
     unit_column = {} if unit is None else _taken_from(people, unit, "unit")
-    filters = {
-        name_of(name) if isinstance(where, Mapping) else name.partition("=")[0]
-        for name in ([where] if isinstance(where, str) else where or ())
-    }
-    others = {name: people.pop(name) for name in filters & people.keys()} | unit_column
+    others = {name: people.pop(name) for name in _filtered_by(where) if name in people} | unit_column
     if judge is None:
         named = list(filter(names_a_judge, people))
         judges = {name: people.pop(name) for name in named} if len(people) - len(named) > 1 else {}
@@ -30,14 +26,15 @@ def rating_frame(ratings: Any, judge: Any, unit: Any, where: Any) -> tuple[dict[
     columns = people | judges | others
     if len(columns) < len(people) + len(judges) + len(others):
         raise InputError("A rater is called as the judge or the unit is. Rename one.", "ratings")
-    roles = {
-        "rater": list(people),
-        "model": list(judges) or "",
-        "item": "",
-        "count": "",
-        "unit": next(iter(unit_column), ""),
-    }
-    return _lined_up(columns), roles
+    roles = {"rater": list(people), "model": list(judges) or "", "unit": next(iter(unit_column), "")}
+    return _lined_up(columns, list(judges)), roles | {"item": "", "count": ""}
+
+
+def _filtered_by(where: Any) -> list[str]:
+    """The columns that a filter names."""
+    if isinstance(where, Mapping):
+        return list(map(name_of, where))
+    return [text.partition("=")[0] for text in ([where] if isinstance(where, str) else where or ())]
 
 
 def _named(frame: Any, keyword: str) -> dict[str, Any]:
@@ -66,20 +63,12 @@ def _taken_from(people: dict[str, Any], given: Any, keyword: str) -> dict[str, A
     return {keyword if name in people else name: given if hasattr(given, "__len__") else list(given)}
 
 
-def _lined_up(columns: dict[str, Any]) -> dict[str, Any]:
-    """The columns with the same items in the same order. Those that go by item get a gap for any that they lack."""
+def _lined_up(columns: dict[str, Any], judges: list[str]) -> dict[str, Any]:
+    """The columns with the same items in the same order."""
     indexes = [own.index for own in columns.values() if is_a(own, "pandas", "Series")]
-    if any(isinstance(own, Mapping) for own in columns.values()) or not all(
-        indexes[0].equals(own) for own in indexes[1:]
-    ):
-        if not all(
-            isinstance(own, Mapping) or (is_a(own, "pandas", "Series") and own.index.is_unique)
-            for own in columns.values()
-        ):
-            raise InputError(
-                "Some labels go by item and others by position. Give all as dicts, or all as lists.", "ratings"
-            )
-        return _by_item({name: {name_of(item): label for item, label in own.items()} for name, own in columns.items()})
+    indexes_differ = not all(indexes[0].equals(index) for index in indexes[1:])
+    if indexes_differ or any(isinstance(own, Mapping) for own in columns.values()):
+        return _by_item({name: _labels_by_item(own) for name, own in columns.items()}, judges)
     first, *others = columns
     for name in (name for name in others if len(columns[name]) != len(columns[first])):
         raise InputError(
@@ -90,14 +79,20 @@ def _lined_up(columns: dict[str, Any]) -> dict[str, Any]:
     return columns
 
 
-def _by_item(columns: dict[str, dict[str, Any]]) -> dict[str, list[Any]]:
+def _labels_by_item(column: Any) -> dict[str, Any]:
+    if not (isinstance(column, Mapping) or (is_a(column, "pandas", "Series") and column.index.is_unique)):
+        raise InputError(
+            "Some labels go by item and others by position. Give all as dicts, or all as lists.", "ratings"
+        )
+    return {name_of(item): label for item, label in column.items()}
+
+
+def _by_item(columns: dict[str, dict[str, Any]], judges: list[str]) -> dict[str, list[Any]]:
+    """Each rater's labels as a list, with a gap for any item that they lack."""
     items = Counter(item for own in columns.values() for item in own)
-    if (
-        len(items) < len(columns)
-        and (series_in(list(items)) or all(map(str.isdecimal, columns)))
-        and not any(map(str.isdecimal, items))
-    ):
+    are_numbered = all(map(str.isdecimal, columns)) and not any(map(str.isdecimal, items))
+    if len(items) < len(columns) and (are_numbered or series_in(list(items))):
         raise InputError("ratings seems to have a dict for each item. Give a dict for each rater.", "ratings")
-    for name in (name for name, own in columns.items() if len(own) > 2 and all(items[item] == 1 for item in own)):
-        raise InputError(f"{quoted(name)} has no item in common with the others. Give all the same ids.", "ratings")
+    for name in (name for name in judges if all(items[item] == 1 for item in columns[name])):
+        raise InputError(f"{quoted(name)} has no item in common with the raters. Give all the same ids.", "judge")
     return {name: list(map(own.get, items)) for name, own in columns.items()}

@@ -1,6 +1,6 @@
 """A column as its distinct values and a code for each row, and how a parser's values become one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -50,6 +50,10 @@ class Column:
     def mapped(self, results: Sequence[Any] | NDArray[Any]) -> NDArray[Any]:
         """For each row, the result that stands at its value's place."""
         return np.asarray(results).take(self.codes)
+
+    def uses(self, rows: NDArray[Any]) -> Counter[Any]:
+        """How often each value comes in some rows."""
+        return +Counter(dict(zip(self.values, np.bincount(self.codes[rows]).tolist(), strict=False)))
 
     def used(self) -> list[Any]:
         """The values that some row has."""

@@ -149,6 +149,14 @@ def test_columns_of_peoples_names_are_no_ratings():
         read(frame.drop(columns="prediction").to_csv(index=False))
 
 
+def test_a_person_with_another_coding_is_refused_until_it_is_recoded():
+    frame = rated(60, classes=2, judge=0.3).replace({"ant": "yes", "bee": "no"})
+    text = frame.assign(rater3=(frame.rater3 == "yes") * 1).to_csv()
+    with pytest.raises(cc.InputError, match="“rater3” holds “0” and “1”"):
+        read(text)
+    assert figures(read(text, recode=["1=yes", "0=no"])) == expected(frame)
+
+
 def test_a_person_called_claude_is_no_judge():
     frame = in_long_form(PEOPLE.set_axis(["Marie Dupont", "Claude Dupont", "Pierre Dupont"], axis=1))
     assert read(frame.to_csv(index=False)).run.cases.ratings.people == 3

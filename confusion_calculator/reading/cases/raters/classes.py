@@ -53,6 +53,10 @@ class RatedClasses:
         pairs = (text.rpartition("=") for text in options.recode)
         return next((class_name(label) for word, _, label in pairs if name and is_among(name, [word])), name)
 
+    def meanings_of(self, cells: Mapping[str, int]) -> dict[str, str]:
+        """Each cell's name, or what the user said that it means."""
+        return {cell: self._meant(name) for cell, name in self.names_of(cells).items()}
+
     def settle_people(self, cells: Counter[str]) -> None:
         """Finds the classes among the people's cells."""
         _check_number(len(cells) // MOST_SPELLINGS)
@@ -65,12 +69,10 @@ class RatedClasses:
         if gaps := sorted(marks | {cell for cell in cells if cell in lexicon.NAME_OR_NO_VALUE and not names[cell]}):
             choices = (Choice(f"{quoted(gap)} is a class", self.options.adding("keep", gap)) for gap in gaps)
             self.doubts.append(Doubt(f"{listed(gaps)} stood for no rating.", tuple(choices)))
-        if spelt := sorted(
-            (class_name(cell), name)
-            for cell, name in names.items()
-            if name not in ("", class_name(cell), tidy_label(cell))
-        ):
-            self.doubts.append(Doubt(f"Spellings such as {listed(spelt[0])} were taken as one class.", (APART,)))
+        respelt = [cell for cell, name in names.items() if name not in ("", class_name(cell), tidy_label(cell))]
+        if cell := min(respelt, default=""):
+            text = f"Spellings such as {listed([class_name(cell), names[cell]])} were taken as one class."
+            self.doubts.append(Doubt(text, (APART,)))
         self._record({class_name(cell): label for cell, label in self.of_people.items() if names[cell]})
         _check_labels(self.classes)
         ask_about_unrated(self.classes, self.options)
@@ -96,12 +98,10 @@ class RatedClasses:
 
     def settle_judges(self, cells: Counter[str]) -> None:
         """Gives the judges' cells the people's classes. Any other word is no answer, unless the user keeps it."""
-        loose = self.as_given or self.options.exact_names
-        known = {} if loose else {label_key(label): label for label in self.classes}
-        named = {cell: self._meant(name) for cell, name in self.names_of(cells).items()}
-        named = {
-            cell: name if name in self.classes else known.get(label_key(name), name) for cell, name in named.items()
-        }
+        is_exact = self.as_given or self.options.exact_names
+        known = {} if is_exact else {label_key(label): label for label in self.classes}
+        named = self.meanings_of(cells)
+        named |= {cell: known.get(label_key(name), name) for cell, name in named.items() if name not in self.classes}
         strays = sorted(set(named.values()) - {"", *self.classes}, key=natural_order)
         if len(strays) > len(self.classes) and holds_scores(strays):
             message = f"The judge gives scores such as {quoted(strays[0])}, and several raters are compared on labels."

@@ -12,7 +12,7 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.raters.classes import RatedClasses
 from confusion_calculator.reading.cases.raters.layouts import named_judges
-from confusion_calculator.reading.cases.raters.names import label_key, names_a_judge
+from confusion_calculator.reading.cases.raters.names import names_a_judge
 from confusion_calculator.reading.cases.raters.rows import RatingRows
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_among, is_missing, natural_order
@@ -20,7 +20,8 @@ from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.reading.words import is_rate, is_total
 from confusion_calculator.tables.column import Column
 
-_MOST_COMPARED, _FEWEST_RATINGS = 1000, 3
+# A rater's commonest labels are compared, once they gave a few ratings. Their own may not outnumber the rest so often.
+_MOST_COMPARED, _FEWEST_RATINGS, _OUTNUMBERING = 1000, 3, 3
 _MOST_CLOSING, _FEWEST_BEFORE_A_REMARK = 5, 10
 
 
@@ -35,8 +36,7 @@ class LabelColumn(NamedTuple):
 
     def uses(self, kept: Mask) -> Counter[str]:
         """How often each cell comes among some rows."""
-        sizes = np.bincount(self.column.codes[self.rows & kept]).tolist()
-        return +Counter(dict(zip(self.column.values, sizes, strict=False)))
+        return self.column.uses(self.rows & kept)
 
 
 class Collected(NamedTuple):
@@ -54,24 +54,21 @@ def collected(rows: RatingRows, found: RatedClasses) -> Collected:
     plan, every = rows.plan, np.ones(len(rows.lines), dtype=bool)
     if plan.actual is None:
         raters = [plan.table.names[j] for j in plan.of("rater")]
-        people, parts = (
-            len(raters),
-            [LabelColumn(rows.columns[j], every, i, False) for i, j in enumerate(plan.of("rater"))],
-        )
+        people = len(raters)
+        parts = [LabelColumn(rows.columns[j], every, i, False) for i, j in enumerate(plan.of("rater"))]
+        if not found.as_given:
+            _leave_out_remarks(rows, parts)
+        _check_raters(raters, [part.uses(rows.kept) for part in parts], found)
     else:
         raters, people, rater = _raters_of_rows(rows, found)
         column = rows.columns[plan.actual]
         parts = [LabelColumn(column, rater < people, rater, False), LabelColumn(column, rater >= people, rater, True)]
     parts += [LabelColumn(rows.columns[j], every, len(raters) + i, True) for i, j in enumerate(plan.of("model"))]
     raters += [plan.table.names[j] for j in plan.of("model")]
-    if plan.actual is None and not found.as_given:
-        _leave_out_remarks(rows, parts[:people])
 
     def uses(*, of_judges: bool) -> Counter[str]:
         return sum((part.uses(rows.kept) for part in parts if part.of_a_judge == of_judges), Counter[str]())
 
-    if plan.actual is None:
-        _check_raters(raters, [part.uses(rows.kept) for part in parts[:people]])
     found.settle_people(uses(of_judges=False))
     found.settle_judges(uses(of_judges=True))
     labels = [_labels(part, found.of_judges if part.of_a_judge else found.of_people, found.classes) for part in parts]
@@ -85,17 +82,19 @@ def collected(rows: RatingRows, found: RatedClasses) -> Collected:
     return Collected(raters, people, np.concatenate(places), rater.astype(np.int32), label)
 
 
-def _check_raters(names: list[str], uses: list[Counter[str]]) -> None:
+def _check_raters(names: list[str], uses: list[Counter[str]], found: RatedClasses) -> None:
     """Refuses a column that has none of the others' labels, or far more of its own, as one of ids has."""
-    labels = [{label_key(cell) for cell in list(own)[:_MOST_COMPARED] if not is_missing(cell)} for own in uses]
+    meanings = found.meanings_of(sum((Counter(dict(own.most_common(_MOST_COMPARED))) for own in uses), Counter[str]()))
+    labels = [{meanings.get(cell, "") for cell in own} - {""} for own in uses]
     users = Counter(label for own in labels for label in own)
-    for name, own, cells in zip(names, labels, uses, strict=False):
-        alone, ratings = sorted(label for label in own if users[label] == 1), cells.total() - cells[""]
+    for name, own, cells in zip(names, labels, uses, strict=True):
+        alone = sorted(label for label in own if users[label] == 1)
         others = len(users) - len(alone)
-        if others and ratings >= _FEWEST_RATINGS and own and (len(alone) == len(own) or len(alone) > 3 * others):
+        is_apart = len(alone) == len(own) or len(alone) > _OUTNUMBERING * others
+        if alone and others and is_apart and cells.total() - cells[""] >= _FEWEST_RATINGS:
             raise InputError(
                 f"{quoted(name)} holds {listed(alone, 3)}, which no other rater gives. Leave it out if it is no rater, "
-                "or write everyone's labels alike.",
+                "or say what its labels mean with recode.",
                 "rater",
             )
 
@@ -113,7 +112,7 @@ def _raters_of_rows(rows: RatingRows, found: RatedClasses) -> tuple[list[str], i
     if plan.rater is None:
         return [""], 1, np.zeros(len(rows.lines), dtype=np.int32)
     column = rows.columns[plan.rater]
-    spelt = found.names_of(LabelColumn(column, rows.kept, 0, False).uses(rows.kept))
+    spelt = found.names_of(column.uses(rows.kept))
     rows.leave_out(column.mapped([not spelt.get(cell) for cell in column.values]), "no rater")
     names = sorted(set(spelt.values()) - {""}, key=natural_order)
     wanted = [name for name in named_judges(options) if plan.table.place(name) is None]
@@ -130,11 +129,8 @@ def _raters_of_rows(rows: RatingRows, found: RatedClasses) -> tuple[list[str], i
             found.doubts.append(Doubt(f"By name, {listed(judges)} seemed to be no person.", (everyone,)))
     order = [*(name for name in names if name not in judges), *judges]
     places = {name: place for place, name in enumerate(order)}
-    return (
-        order,
-        len(order) - len(judges),
-        column.mapped(np.array([places.get(spelt.get(cell, ""), 0) for cell in column.values], np.int32)),
-    )
+    codes = np.array([places.get(spelt.get(cell, ""), 0) for cell in column.values], dtype=np.int32)
+    return order, len(order) - len(judges), column.mapped(codes)
 
 
 def _leave_out_remarks(rows: RatingRows, people: list[LabelColumn]) -> None:

@@ -1,6 +1,5 @@
 """The rows of a table of ratings that count, and the item and unit of each."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -20,6 +19,7 @@ from confusion_calculator.tables.column import Column
 
 # A column of labels or raters with more different values than this is not read to its end.
 MOST_VALUES = 200_000
+_MOST_HEADERS = 10_000
 
 
 class RatingRows:
@@ -42,36 +42,26 @@ class RatingRows:
         self._left_out: list[LeftOut] = []
         # For each row, 0 if it is kept, and else its place from 1 among those.
         self._reason = np.zeros(len(self.lines), dtype=np.int16)
-        self._leave_out_headers(list(texts)[:2])
+        self._leave_out_headers(self.columns[labels[0]])
         if options.hidden_rows is False:
             self.leave_out(np.isin(self.lines, list(table.grid.hidden_lines)), "hidden in the sheet")
         for j, values in wanted.items():
-            selection.check_present(table.names[j], values, self._counted(j))
+            selection.check_present(table.names[j], values, self.columns[j].uses(self.kept))
             meets = self.columns[j].mapped([is_among(class_name(cell), values) for cell in self.columns[j].values])
             self.leave_out(~meets, f"{table.names[j]} is not {' or '.join(values)}")
         for j in runs:
-            selection.ask_unless_one_run(table.names[j], self._counted(j), plan, options)
+            selection.ask_unless_one_run(table.names[j], self.columns[j].uses(self.kept), plan, options)
 
-    def _counted(self, column: int) -> Counter[str]:
-        own = self.columns[column]
-        return +Counter(dict(zip(own.values, np.bincount(own.codes[self.kept]).tolist(), strict=False)))
-
-    def _leave_out_headers(self, columns: Sequence[int]) -> None:
+    def _leave_out_headers(self, labels: Column) -> None:
         """Where files were joined end to end, the header comes again. Its columns must then be in the same order."""
-        header, first = self.plan.table.header, self.columns[columns[0]]
-        names = {header.at(j) for j in self.columns} - {""}
-        places = np.flatnonzero(first.mapped([cell in names for cell in first.values]))[:1000]
-        again = [
-            (place, row)
-            for place, row in zip(places, self.plan.table.body.rows(places), strict=True)
-            if names <= {*row}
-        ]
-        for _, row in again:
-            if any(row.at(j) != header.at(j) for j in self.columns):
-                raise InputError(
-                    f"The header comes again on line {row.line:,}, in another order. Use one order throughout."
-                )
-        self.leave_out(np.isin(np.arange(len(self.lines)), [place for place, _ in again]), "the header again")
+        table, again = self.plan.table, np.zeros(len(self.lines), dtype=bool)
+        names = {table.header.at(j) for j in self.columns} - {""}
+        places = np.flatnonzero(labels.mapped([cell in names for cell in labels.values]))[:_MOST_HEADERS]
+        for place, row in zip(places, table.body.rows(places), strict=True):
+            again[place] = names <= set(row)
+            if again[place] and any(row.at(j) != table.header.at(j) for j in self.columns):
+                raise InputError(f"The header comes again on line {row.line:,}, in another order. Use one throughout.")
+        self.leave_out(again, "the header again")
 
     def leave_out(self, rows: Mask, reason: str) -> None:
         """Leaves out those of these rows that are still kept."""
