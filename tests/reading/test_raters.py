@@ -81,6 +81,14 @@ def test_columns_of_any_name_are_offered_as_raters():
     assert figures(read(text, **offer(asked.value.choices))) == expected()
 
 
+def test_lists_of_any_name_are_offered_as_raters():
+    lists = json.loads(SAVED["a list for each rater"]).values()
+    text = json.dumps(dict(zip(["ana", "bo", "cy", "judge"], lists, strict=True)))
+    with pytest.raises(Question) as asked:
+        read(text)
+    assert figures(read(text, **offer(asked.value.choices))) == expected()
+
+
 def test_two_people_beside_a_judge_are_offered_as_raters_first():
     frame = FRAME.drop(columns="rater3")
     with pytest.raises(Question) as asked:

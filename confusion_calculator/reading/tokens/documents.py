@@ -15,7 +15,7 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
 from confusion_calculator.reading.messages import listed, one_list
 from confusion_calculator.reading.names import name_key
-from confusion_calculator.reading.numbers import is_figure
+from confusion_calculator.reading.numbers import is_figure, is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.tokens.json_names import Names, names_around
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars, of_records, parse
@@ -26,6 +26,8 @@ from confusion_calculator.tables.rows import cell_text
 _DEEPEST_SEARCH = 5
 # Raters get a column each unless that makes this many cells for every rating.
 _MOST_GAPS = 10
+# On average, at the least.
+_USES_OF_A_LABEL = 3
 _OPENING = re.compile(r"""^(?:[^\n{}\t,;]{0,80}[:=] ?)?(\[?\{)\s*+["']""", re.MULTILINE)
 _COMMENT = re.compile(r"^ *+(?://|#).*", re.MULTILINE)
 
@@ -177,20 +179,20 @@ def _of_raters(record: Record, options: ReadOptions) -> Grid | None:
     columns = {cell_text(key): own if isinstance(own, dict) else dict(enumerate(own)) for key, own in record.items()}
     labels = [label for column in columns.values() for label in column.values()]
     items = list(dict.fromkeys(item for column in columns.values() for item in column))
-    are_named = (
-        any(options.rater) or sum(bool(lexicon.ONE_RATER.fullmatch(" ".join(words_of(name)))) for name in columns) > 1
-    )
     if not is_scalars(labels) or len(items) == len(labels):
         return None
-    # Unless they are called raters, they must have a few labels that repeat, as metrics by name do not.
-    are_few = 3 * len(set(labels)) <= len(labels) and not any(isinstance(label, float) for label in labels)
-    if not are_named and not (are_few and all(isinstance(own, dict) for own in record.values())):
-        return None
-    if not are_named and (len(items) < len(columns) or any(cue_of(cell_text(item)) for item in items[:5])):
-        # Then it is the other way round: an object for each item.
-        return of_records([{"id": key} | column for key, column in columns.items()])
-    if are_named and len(items) * len(columns) <= _MOST_GAPS * len(labels):
-        ids = [] if "item" in columns else ["item"]
+    named = [name for name in columns if lexicon.ONE_RATER.fullmatch(" ".join(words_of(name)))]
+    are_named, are_lists = any(options.rater) or len(named) > 1, any(isinstance(own, list) for own in record.values())
+    if not are_named:
+        # They must then have a few labels that repeat, as metrics by name and rows of counts do not.
+        texts = {cell_of(label) for label in labels if label is not None}
+        if _USES_OF_A_LABEL * len(texts) > len(labels) or any(map(is_figure if are_lists else is_fraction, texts)):
+            return None
+        if len(items) < len(columns) or any(cue_of(cell_text(item)) for item in items[:5]):
+            # It is the other way round: an object for each item.
+            return None if are_lists else of_records([{"id": key} | column for key, column in columns.items()])
+    if (are_named or are_lists) and len(items) * len(columns) <= _MOST_GAPS * len(labels):
+        ids = [] if "item" in columns or are_lists else ["item"]
         rows = ([*[item] * len(ids), *(column.get(item) for column in columns.values())] for item in items)
         return replace(_grid([[*ids, *columns], *rows]), headed=True)
     ratings = ([item, name, label] for name, column in columns.items() for item, label in column.items())
