@@ -260,10 +260,10 @@ export function startImporting() {
     answer(event.submitter, event.submitter);
   });
   on("change", 'select[form="import-form"]', (select) => {
-    const [actual, predicted, score] = ["actual", "predicted", "score"].map((name) => byId(`import-${name}`)?.value);
+    const lacks = (name) => document.querySelector(`#import-${name}[aria-required]`)?.value === "";
     // A question's pairing is sent as a whole, by its button.
     if (select.name === "meaning" && panel.contains(select)) return;
-    if (select.name === "sheet" || (actual !== "" && (predicted !== "" || score))) answer(select);
+    if (select.name === "sheet" || (!lacks("actual") && (!lacks("predicted") || byId("import-score")?.value))) answer(select);
   });
 
   document.addEventListener("dragover", (event) => {

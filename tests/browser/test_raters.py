@@ -38,3 +38,16 @@ def test_a_row_for_each_rating_with_units(app):
     expect(app.summary).to_contain_text("Any two of the 4 raters agree on")
     expect(app.summary).to_contain_text("from 50 prompts")
     expect(app.results).to_contain_text("run7 stands apart")
+
+
+def test_columns_are_ticked_as_raters(app):
+    app.upload(FRAME.set_axis(["gold", "bo", "cy", "predicted"], axis=1).to_csv(index=False))
+    app.open_reading()
+    app.press("Raters…")
+    raters = app.page.get_by_role("group", name="Raters")
+    for name in ("gold", "bo", "cy"):
+        raters.get_by_label(name).check()
+    raters.get_by_role("button").click()
+    expect(app.summary).to_contain_text("The judge predicted agrees with them on")
+    app.page.get_by_label("Judge column").select_option("")
+    expect(app.summary).not_to_contain_text("The judge")

@@ -12,8 +12,8 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import selection, trials
 from confusion_calculator.reading.cases.confidence_column import confidence_in, likely_confidence
-from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.score_columns import actual_classes
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
+from confusion_calculator.reading.cases.score_columns import actual_classes, score_choices
 from confusion_calculator.reading.cases.vector_classes import with_classes
 from confusion_calculator.reading.cases.vector_columns import MOST_SEARCHED, chosen_vectors, lists_in, vectors_among
 from confusion_calculator.reading.cases.vectors import Vector
@@ -53,6 +53,17 @@ def with_probabilities(plan: Plan, options: ReadOptions) -> Plan:
     if not (chosen or _are_all_that_it_gave(labelled, vectors, options)):
         return plan
     return _with_likeliest(labelled, [with_classes(vector, labelled, options) for vector in vectors], named)
+
+
+def with_scores_on_offer(fault: InputError, plan: Plan, options: ReadOptions) -> InputError:
+    """Columns that were only guessed to be probabilities, and are not, may each be one class's scores."""
+    table = plan.table.as_written
+    columns = plan.of("probability") if fault.field == "probability" and not options.probability else []
+    if isinstance(fault, Question) or not columns[1:] or plan.labels[0] >= len(table.names):
+        return fault
+    choices = score_choices(table, plan.labels[0], columns[:MOST_CHOICES])
+    message = f"{fault.message} Or take one class's column as scores."
+    return Question(message, choices, Plan(table).giving(actual=plan.actual).columns, field=fault.field)
 
 
 def _found(plan: Plan, options: ReadOptions, classes: list[str]) -> list[Vector]:

@@ -18,6 +18,7 @@ from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.offers import offers_of
 from confusion_calculator.reading.cases.one_hot import with_one_hot_classes
 from confusion_calculator.reading.cases.plan import Plan
+from confusion_calculator.reading.cases.probability_choice import with_scores_on_offer
 from confusion_calculator.reading.cases.raters.layouts import rater_plan
 from confusion_calculator.reading.cases.raters.offers import ask_if_circular, with_disagreement_doubted
 from confusion_calculator.reading.cases.raters.reading import read_ratings
@@ -58,7 +59,7 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
         table = plan.table
         return count(plan, options)
     except InputError as fault:
-        raise table.shown_with(fault, plan.columns) from None
+        raise table.shown_with(with_scores_on_offer(fault, plan, options), plan.columns) from None
 
 
 def count(plan: Plan, options: ReadOptions) -> Reading:

@@ -12,6 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from confusion_calculator.core.escapes import inflated
 from confusion_calculator.exports.formats import FORMATS
 from tests.browser.site.support import download
 from tests.support import BIGGEST, PASTES, ROOT, random_matrices
@@ -46,12 +47,16 @@ QUERIES = [
     {"predicted": "old", "weight": "chance", "stratum": "ward"},
     {"predicted": "old", "weight": "chance", "count": "cases"},
     {"predicted": "old", "probability": "risk", "handover": "0.4", "by": "ward"},
+    {"actual": "", "rater": ["actual", "old"], "predicted": "new", "unit": "patient"},
     {"score": "risk", "second_score": "rival"},
     {"score": "risk", "by": "ward", "unit": "patient", "weight": "chance"},
 ]
 
 
 def flat(value, path=""):
+    if isinstance(value, str) and path in ("/cases", "/probabilities"):
+        # The sums that are packed in it may differ in their last digits.
+        value = json.loads(inflated(value, 10**8))
     if not isinstance(value, dict | list):
         return {path: value}
     items = value.items() if isinstance(value, dict) else enumerate(value)
@@ -104,7 +109,7 @@ def test_files_give_the_servers_figures(ask_both):
     }
     for kind, data in files.items():
         for query in QUERIES if kind == "csv" else QUERIES[-2:]:
-            request = ask_both(f"api/v1/read?{urlencode(PLAIN | query)}", data, (kind, query))
+            request = ask_both(f"api/v1/read?{urlencode(PLAIN | query, doseq=True)}", data, (kind, query))
             del request["notes"]
             assert ask_both("api/v1/report", json.dumps(request).encode(), (kind, query))["total"] >= 500
 
