@@ -130,12 +130,11 @@ def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOp
 
 
 def _origin(ledger: Ledger, plan: Plan, options: ReadOptions) -> Origin:
-    wanted = selection.conditions(plan.table, options).items()
     pooled = [f"the values of {quoted(plan.table.names[find(plan.table, name)])} were pooled" for name in options.pool]
     return Origin(
         changes=tuple(dict.fromkeys([*ledger.changes, *pooled])),
         columns=plan.columns.taken,
-        filters=tuple((plan.table.names[j], value) for j, values in wanted for value in values),
+        filters=selection.filters_of(plan.table, options),
         source=ledger.source(),
         source_cases=sum(entry.cases for entry in ledger.kept),
         unlabelled=sum(entry.cases for entry in ledger.entries if entry.left_out in (NO_LABEL, FAILED_RECORD)),

@@ -131,8 +131,9 @@ def ranking_on_offer(plan: Plan) -> list[Choice]:
     """Offers to rank the columns with the truth's labels. Where most do not go with it, only the rest are models."""
     if plan.actual is None or plan.model is not None:
         return []
-    if plan.scored or (plan.predicted is None and _score_models(plan, plan.actual)[1:]):
-        return _ranking(plan, plan.actual, _score_models(plan, plan.actual))
+    scored = _score_models(plan, plan.actual) if plan.scored or plan.predicted is None else []
+    if plan.scored or scored[1:]:
+        return _ranking(plan, plan.actual, scored)
     table, alike = plan.table, trials.alike(plan, plan.actual)
     telling = [j for j in alike if cue_of(table.names[j]) or trials.goes_with(table, plan.actual, j)]
     models = [*plan.labels[1:], *(alike if 2 * len(telling) >= len(alike) else telling)]

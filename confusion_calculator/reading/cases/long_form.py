@@ -115,7 +115,7 @@ def _have_one_set(paired: Cases) -> bool:
 
 def _completed(paired: Cases) -> Cases:
     """The cases, with those that a model has no row for as unanswered by it."""
-    models = tuple(_with_blanks(model) for model in paired.models)
+    models = tuple(map(_with_blanks, paired.models))
     return replace(paired, models=models)
 
 

@@ -37,6 +37,11 @@ def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
     return found
 
 
+def filters_of(table: CaseTable, options: ReadOptions) -> tuple[tuple[str, str], ...]:
+    """Each condition of `where`, as a column's name and a value."""
+    return tuple((table.names[j], value) for j, values in conditions(table, options).items() for value in values)
+
+
 def model_filters(plan: Plan, options: ReadOptions) -> list[int]:
     """The columns in which `where` picks one model or run."""
     wanted, names = conditions(plan.table, options), plan.table.names

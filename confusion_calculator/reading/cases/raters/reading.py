@@ -43,9 +43,7 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     plan = items.plan.giving(model=None, predicted=plan.model) if len(plan.of("model")) == 1 else items.plan
     origin = Origin(
         columns=plan.columns.taken,
-        filters=tuple(
-            (table.names[j], value) for j, own in selection.conditions(table, options).items() for value in own
-        ),
+        filters=selection.filters_of(table, options),
         source=rows.source,
         changes=tuple(dict.fromkeys(classes.changes)),
     )
