@@ -61,7 +61,7 @@ def test_imports_within_the_reader_point_one_way():
 
 
 def test_an_analysis_imports_only_one_that_it_builds_on():
-    builds_on = {"models": {"comparison"}}
+    builds_on = {"models": {"comparison"}, "comparison": {"label_sets"}}
     folders = {path.parent.name for path in LIBRARY.glob("analyses/*/__init__.py")}
     for folder in folders:
         used = {

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.matrix import check_size, default_labels
 from confusion_calculator.core.queries import Query, last
@@ -66,6 +67,8 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
         case "model" if argument in map(str, state.run.view.ranked):
             run = state.run.of_model(int(argument))
             return state.showing(run.viewed(cut=state.run.view.cut) if run.can_hand_over else run)
+        case "label" if (sets := state.run.cases.sets) and argument in map(str, range(len(sets.labels))):
+            return replace(state, swapped=False).showing(run_of_label(sets, int(argument), state.run.cases.origin))
         case "whole":
             return _whole(state)
         case "pair":

@@ -38,7 +38,7 @@ def settled(state: State, *, alone: bool = False) -> State:
         raise InputError("Correct the marked counts and names first.")
     run, cases = checked.counted.run, state.run.cases
     plain = not (state.imported or cases.origin.columns or cases.grouping or cases.scoring or cases.design)
-    plain = plain and not has_probabilities(state.run)
+    plain = plain and not (has_probabilities(state.run) or cases.sets)
     if checked.edited or (alone and state.swapped) or (plain and len(cases.models) == 1):
         run = typed_over(run, run.matrix, run.unanswered) if plain and not cases.models[0].name else run
         return replace(state, kept=checked.counted.kept, swapped=False, imported=False).showing(run)

@@ -111,7 +111,7 @@ def rows() -> Response:
     if "whole" in form:
         return rows_download(found.csv, cell)
     run, said = state.run, set()
-    if reading.columns and not run.cases.ratings:
+    if reading.columns and not (run.cases.ratings or reading.columns.has_sets):
         said = {reading.columns.actual, run.name if run.scores is None else None}
     title += f": {counted(total, 'item' if run.cases.ratings else 'case')}"
     return html("import/rows.html", title=title, total=total, rows=found, said=said, stem=cell_stem(cell))
@@ -142,7 +142,8 @@ def _wanted_items(form: Query, state: State) -> tuple[WantedCell, str, int]:
 def _rows_of(form: Query, state: State, cell: WantedCell) -> tuple[Reading, CellRows]:
     """The file read again and the cell's rows in it, if it still gives the grid's counts."""
     run, answers = state.run, parse_query(last(form, "answers"))
-    reading = _read(form, {**answers, "pair": run.cases.ratings.pair_names} if run.cases.ratings else answers, cell)
+    answers = {**answers, "pair": run.cases.ratings.pair_names} if run.cases.ratings else answers
+    reading = _read(form, {**answers, "show_label": run.cases.classes[:1]} if run.cases.sets else answers, cell)
     same = reading.run.cases.classes == run.cases.classes and not check(state).edited
     if reading.cell_rows is None or not same or replace(reading.run, view=run.view).matrix != run.matrix:
         raise InputError("The file no longer gives these counts. Import it again.")

@@ -6,7 +6,7 @@ from webapp.checking import check
 from webapp.state import State
 
 # These show the same cases otherwise, and so fill the grid anew.
-REFILLING = frozenset(["group", "model", "pair", "raters", "judge", "whole", "threshold", "cut"])
+REFILLING = frozenset(["group", "label", "model", "pair", "raters", "judge", "whole", "threshold", "cut"])
 
 
 def lost_between(before: State, after: State, *, refilled: bool) -> str:

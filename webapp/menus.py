@@ -19,8 +19,9 @@ def columns_shown(state: State) -> dict[str, str]:
 
 def values_shown(state: State) -> dict[str, str]:
     """The value of each menu that acts at once, by its id."""
-    view = state.run.view
-    return {"size": str(state.draft.size), "group": view.group or "", "shown-model": str(view.model)}
+    view, sets = state.run.view, state.run.cases.sets
+    menus = {"size": str(state.draft.size), "group": view.group or "", "shown-model": str(view.model)}
+    return menus | ({"shown-label": str(sets.shown)} if sets else {})
 
 
 def classes_renamed(state: State) -> dict[str, str]:

@@ -12,6 +12,7 @@ from confusion_calculator.codecs.reducing import smaller_forms
 from confusion_calculator.codecs.summary import in_counts, needs_its_rows
 from confusion_calculator.codecs.texts import DOUBT, QUESTION_KEYS, check_grid
 from confusion_calculator.core.errors import InputError, Problems
+from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.matching import side_by_side
 from confusion_calculator.core.matrix import Matrix, default_labels, label_problems, tidy_label
@@ -134,9 +135,11 @@ def _read_again(state: State, run: Run) -> State:
         state = replace(state, threshold_chosen=False)
     if run.can_hand_over and before.view.cut and before.name == run.name:
         run = run.viewed(cut=before.view.cut)
+    if ours.sets and theirs.sets and ours.classes[0] in theirs.sets.names:
+        run = run_of_label(theirs.sets, theirs.sets.names.index(ours.classes[0]), theirs.origin)
     found = portable(run)
     run, kept = found.run, state.kept
-    state = state.opened(*asked_in(found)) if run.cases.ratings else state
+    state = state.opened(*asked_in(found)) if run.cases.ratings or run.cases.sets else state
     same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]
     if same_models and not found.kept:
         run = run.of_model(before.view.model).viewed(rival=before.view.rival)

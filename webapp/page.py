@@ -187,7 +187,7 @@ class Page:
         lost = [
             key for key in asked_in(Scenario(self.run)) if key in OF_A_FILE - {"handover", "judge"} and key not in asked
         ]
-        lost = ["ratings" if key == "agreement" else key for key in lost]
+        lost = [{"agreement": "ratings", "label_sets": "other labels"}.get(key, key) for key in lost]
         design = self.run.cases.design if run.cases.design is None else None
         return lost + ["strata" if role == "stratum" else f"{role}s" for role in (design.columns if design else ())]
 

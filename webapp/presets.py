@@ -13,6 +13,7 @@ from confusion_calculator.core.cases import MAJORITY, Cases, Model, Probabilitie
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.raters import cases_of
 from confusion_calculator.core.run import Run
+from confusion_calculator.library.label_sets import sets_run
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.scenario import Scenario
@@ -76,6 +77,16 @@ def _judged_answers() -> Scenario:
     ratings = Ratings(names, 3, item, rater, label, np.array([*patterns.values()]), pair=(MAJORITY, 3))
     run = Run(cases_of(ratings, ("A wins", "B wins", "Tie")))
     return rebuilt(summary_of(Scenario(run.viewed(ordered=False))))
+
+
+def _tagged_tickets() -> Scenario:
+    """A tagger that takes refunds for billing, and never finds a rare tag. A pair is actual and given tags."""
+    patterns = {"B B": 150, "L L": 118, "S S": 74, "BR BR": 21, "R R": 14, "R B": 33, "BR B": 15, "BL BL": 24}
+    patterns |= {"LS LS": 12, "LS L": 9, "S ": 6, "BL L": 7, "L LS": 8, "P L": 7, "LP L": 5, " ": 38, " B": 5}
+    tags = {"B": "billing", "L": "login", "P": "privacy", "R": "refund", "S": "shipping"}
+    pairs = [pattern.split(" ") for pattern, cases in patterns.items() for _ in range(cases)]
+    sides = ([[tags[letter] for letter in letters] for letters in side] for side in zip(*pairs, strict=True))
+    return Scenario(sets_run(next(sides), next(sides), None, None)[0])
 
 
 PRESETS = {
@@ -178,6 +189,11 @@ PRESETS = {
         "People and a judge",
         "Three people and an LLM say which of two answers is better, and the LLM avoids ties. Made-up ratings.",
         _judged_answers(),
+    ),
+    "tags": Preset(
+        "Ticket tags",
+        "Tickets with several tags. The tagger takes refunds for billing, and never finds one tag. Made-up counts.",
+        _tagged_tickets(),
     ),
     "languages": Preset(
         "Five languages",

@@ -104,6 +104,8 @@ def headline(reading: Reading, name: str) -> str:
         said = f"{name}: {counted(source.rows, 'row')}, {models} models"
     if ratings := reading.run.cases.ratings:
         said += f", {ratings.people:,} raters" + f" and {counted(len(ratings.judges), 'judge')}" * bool(ratings.judges)
+    if sets := reading.run.cases.sets:
+        said += f", {counted(len(sets.labels), 'label')}"
     if reading.axes_assumed:
         return f"{said}, {'first column' if reading.columns else 'rows'} taken as actual"
     return said
@@ -147,9 +149,11 @@ class ReadView:
             in_long_form = ["actual"] * bool(columns.actual)
             one_judge = ["predicted"] * (not columns.of("model"))
             return [*in_long_form, *one_judge, "unit"] if in_sight else ["rater", "item", "model"]
+        if columns.has_sets:
+            return ["actual", "predicted", *filter(columns.of, ("case", "label")), "unit"] if in_sight else []
         scored, wide = bool(columns.score), len(columns.names) > 2
         keys = [key for key in ROLES if wide or key in ("actual", "predicted", "score")]
-        keys = [key for key in keys if key not in ("second" if scored else "second_score", "item")]
+        keys = [key for key in keys if key not in ("second" if scored else "second_score", "item", "case", "label")]
         seen = {key for key in keys if (ROLES[key].in_sight or columns.of(key)) and not ROLES[key].several}
         keys.sort(key=lambda key: key not in ("actual", "predicted", "score" if scored else ""))
         return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]

@@ -55,6 +55,8 @@ def _posted() -> Query:
         form.setdefault("action", [f"group:{group}"])
     if (model := last(form, "shown_model", str(drawn.run.view.model))) != str(drawn.run.view.model):
         form.setdefault("action", [f"model:{model}"])
+    if (sets := drawn.run.cases.sets) and (label := last(form, "shown_label", str(sets.shown))) != str(sets.shown):
+        form.setdefault("action", [f"label:{label}"])
     return form
 
 

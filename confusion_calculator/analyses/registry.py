@@ -11,6 +11,7 @@ from confusion_calculator.stats.assessing import has_probabilities
 _LISTED: dict[str, tuple[str, Callable[[Scenario], object]]] = {
     "judge": ("raters.judge.JudgeAnswer", lambda scenario: (ratings := scenario.run.cases.ratings) and ratings.judges),
     "agreement": ("raters.agreement.AgreementAnswer", lambda scenario: scenario.run.cases.ratings),
+    "label_sets": ("label_sets.answer.LabelSetsAnswer", lambda scenario: scenario.run.cases.sets),
     "scores": ("scores.answer.ScoresAnswer", lambda scenario: scenario.run.scores),
     "probabilities": ("probabilities.answer.ProbabilitiesAnswer", lambda scenario: has_probabilities(scenario.run)),
     "handover": ("handover.answer.HandoverAnswer", lambda scenario: scenario.run.can_hand_over),
@@ -33,6 +34,7 @@ def asked_in(scenario: Scenario) -> list[str]:
     given = {
         "judge": is_fed("judge", scenario),
         "agreement": run.cases.ratings,
+        "label_sets": run.cases.sets,
         "scores": run.scores,
         "probabilities": not run.cases.scoring and has_probabilities(run),
         "handover": run.can_hand_over and (run.view.cut or scenario.error_goal or not run.cases.scoring),

@@ -40,6 +40,19 @@ class Value:
     counts: str = ""
 
 
+class Button(str):
+    """A cell's text, which on the page is a button for one of its actions."""
+
+    action: str
+
+    @classmethod
+    def of(cls, text: str, action: str) -> "Button":
+        """The text with its action."""
+        button = cls(text)
+        button.action = action
+        return button
+
+
 Cell = str | Name | Value
 
 
@@ -112,7 +125,7 @@ def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence
     """A row for each class, and for each average that has one of these metrics."""
     groups = [
         *zip(scenario.matrix.labels, metrics.classes, strict=True),
-        *((f"{name.capitalize()} average", row) for name, row in metrics.averages.items() if row.keys() & keys),
+        *((f"{name.capitalize()} average", row) for name, row in metrics.over_classes.items() if row.keys() & keys),
     ]
     rows: list[list[Cell]] = [
         [label, *(value_of(row[key], CATALOGUE[key]) if key in row else "" for key in keys)] for label, row in groups

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.typed import plain
-from confusion_calculator.scenario.headline import headline_keys
+from confusion_calculator.scenario.headline import f_key, headline_keys
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Confusion, Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.label_sets.catalogue import SET_METRICS
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
@@ -47,13 +48,11 @@ def metric_name(key: str, scenario: Scenario) -> str:
 
 
 def figures_of(scenario: Scenario, scope: Scope, keys: Iterable[str], labels: Sequence[str] = ()) -> list[Figure]:
-    of = (
-        (labels or scenario.matrix.labels)[scope]
-        if isinstance(scope, int)
-        else f"{scope} average"
-        if scope in AVERAGES
-        else ""
-    )
+    of = f"{scope} average" if scope in AVERAGES else ""
+    if isinstance(scope, int):
+        of = (labels or scenario.matrix.labels)[scope]
+    elif scope == "overall" and scenario.run.cases.sets:
+        of = scenario.run.cases.classes[0]
     return [Figure(scope, EVERY_METRIC[key], metric_name(key, scenario), of) for key in keys]
 
 
@@ -85,6 +84,11 @@ def headline(scenario: Scenario, *, averaged: bool = False) -> list[Figure]:
 
 def tiles(scenario: Scenario) -> list[Figure]:
     """The headline, which favours neither of two classes until one is known to be the positive one."""
+    if scenario.run.cases.sets:
+        f_score = f_key(scenario)
+        keys = {"micro": [f_score], "macro": [f_score], "sets": list(SET_METRICS)}
+        averages = figures_of(scenario, "micro", ["precision", "recall"])
+        return averages + [figure for scope in keys for figure in figures_of(scenario, scope, keys[scope])]
     return headline(scenario, averaged=not scenario.positive_is_known)
 
 

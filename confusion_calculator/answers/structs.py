@@ -1,12 +1,13 @@
 """Metrics as the JSON API and the Python library give them. Their fields come from the catalogue."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, defstruct
 from msgspec.structs import asdict
 
-from confusion_calculator.core.schema import Record
+from confusion_calculator.answers.figures import CLASS_COUNTS
+from confusion_calculator.core.schema import Record, Whole
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metrics import AVERAGES, EVERY_METRIC, Metrics
@@ -62,7 +63,12 @@ def _described(keys: Iterable[str]) -> list[Field]:
 _Overall = record("Overall", _described(OVERALL_METRICS), Estimates)
 ScaleFigures = record("Ratings", _described(RATING_METRICS), Estimates)
 _Average = record("Average", _described(AVERAGED), Estimates)
-_Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
+Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
+
+
+def averages_reply(averages: Mapping[str, Mapping[str, Estimate]]) -> Any:
+    """The `averages` of a reply."""
+    return Averages(*(_Average(*map(averages[name].__getitem__, AVERAGED)) for name in AVERAGES))
 
 
 def estimate_with_error(figure: Estimate) -> Estimate:
@@ -79,10 +85,10 @@ class MetricsShape:
         *,
         with_errors: bool = False,
     ) -> None:
-        self._class = record(class_name, [*_described(CLASS_METRICS), *extras], ClassEstimates)
+        self.of_class = record(class_name, [*_described(CLASS_METRICS), *extras], ClassEstimates)
         self._with_errors = with_errors
-        classes = list[self._class]  # type: ignore[name-defined]
-        self.fields: list[Field] = [("overall", _Overall), ("classes", classes), ("averages", _Averages)]
+        classes = list[self.of_class]  # type: ignore[name-defined]
+        self.fields: list[Field] = [("overall", _Overall), ("classes", classes), ("averages", Averages)]
 
     def filled(self, metrics: Metrics, labels: Sequence[str], extras: Sequence[Sequence[Any]] = ()) -> dict[str, Any]:
         def each(figures: dict[str, Estimate], keys: Iterable[str]) -> Iterable[Estimate]:
@@ -92,6 +98,10 @@ class MetricsShape:
         rows = zip(labels, metrics.classes, extras or [()] * len(labels), strict=True)
         return {
             "overall": _Overall(*each(metrics.overall, OVERALL_METRICS)),
-            "classes": [self._class(label, *each(row, CLASS_METRICS), *more) for label, row, more in rows],
-            "averages": _Averages(*(_Average(*each(metrics.averages[name], AVERAGED)) for name in AVERAGES)),
+            "classes": [self.of_class(label, *each(row, CLASS_METRICS), *more) for label, row, more in rows],
+            "averages": Averages(*(_Average(*each(metrics.averages[name], AVERAGED)) for name in AVERAGES)),
         }
+
+
+# The shape of a report's own figures, whose classes have their counts too.
+CLASS_SHAPE = MetricsShape("Class", [(key, Whole) for key in CLASS_COUNTS])

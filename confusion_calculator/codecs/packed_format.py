@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from confusion_calculator.core.assessments import Assessed
 from confusion_calculator.core.cases import ABSENT
+from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import Count, Record, Share
@@ -127,3 +128,4 @@ class PackedRun(Record, frozen=True, omit_defaults=True):
     assessed: tuple[Assessed, ...] = ()
     has_stops: bool = False
     ratings: PackedRatings | None = None
+    sets: LabelSets | None = None

@@ -33,6 +33,8 @@ from confusion_calculator.core.compact import compact
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import deflated, inflated
 from confusion_calculator.core.kinds import numbered
+from confusion_calculator.core.label_runs import run_of_label
+from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS, MAX_NAME_LENGTH, MEGABYTE
 from confusion_calculator.core.matrix import label_problems, tidy_label
 from confusion_calculator.core.origin import Origin
@@ -76,16 +78,13 @@ def pack(run: Run) -> str:
     scoring = PackedScoring(**cases.scoring._asdict()) if cases.scoring else None
     stated = PackedStated(only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at)
     origin, view = PackedOrigin(**vars(cases.origin)), PackedView(**vars(run.view))
-    return deflated(
-        msgspec.json.encode(
-            PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops, ratings)
-        )
-    )
+    table = PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops, ratings)
+    return deflated(msgspec.json.encode(structs.replace(table, sets=cases.sets)))
 
 
 def packed_within(run: Run, room: int) -> str:
     """The cases, made as compact as it takes, or as they can be."""
-    if run.cases.ratings:
+    if run.cases.ratings or run.cases.sets:
         return pack(run)
     cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view), _MOST_ROWS, False
     while True:
@@ -104,6 +103,7 @@ def unpack(text: str) -> Run:
         table = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedRun)
         run = Run(check_design(_cases(table)), _view(table))
         run = with_ratings(run, table.ratings) if table.ratings else run
+        run = _with_sets(run, table.sets) if table.sets else run
         run.matrix  # noqa: B018
     except (ValueError, LookupError, RecursionError):
         raise InputError("The packed cases are damaged. Import the file again.", "cases") from None
@@ -212,6 +212,21 @@ def _cases(table: PackedRun) -> Cases:
         ),
         Origin(**asdict(table.origin)).checked(),
     )
+
+
+def _with_sets(run: Run, sets: LabelSets) -> Run:
+    """The run with the cases that follow from these sums."""
+    _require(
+        not any(label_problems(sets.names)) and all(name == _name(name) for name in [*sets.names, sets.unit_column])
+    )
+    _require(sets.exact <= sets.answered > 0 and len(run.cases.models) == 1 and not run.cases.grouping)
+    _require(len(run.cases.classes) == 2 and not run.regroups_classes)
+    for label in sets.labels:
+        _require(
+            min(sets.cells_of(label)) >= 0 and label.unanswered <= sets.unanswered and label.unreplaced <= label.fn
+        )
+        _require(all(place < len(sets.labels) and 0 < cases <= label.fn for place, cases in label.replaced_by))
+    return Run(run_of_label(sets, sets.shown, run.cases.origin).cases, run.view)
 
 
 def _view(table: PackedRun) -> View:

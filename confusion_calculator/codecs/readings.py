@@ -39,6 +39,8 @@ def names_one_model(how: ReadOptions) -> bool:
 def _check_swap(run: Run) -> None:
     if run.cases.ratings:
         raise InputError("Several raters have no axes to swap. Name the two for the matrix with pair.")
+    if run.cases.sets:
+        raise InputError("With sets of labels, the axes cannot be swapped. Name the columns instead.")
     if run.view.rival is not None:
         raise InputError(
             "Two models share one actual column, so their axes cannot be swapped. Name the columns instead."
@@ -73,7 +75,7 @@ def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], st
     ways = list(question.choices)
     if (
         question.columns
-        and not any(choice.query.keys() & {"count", "unit"} for choice in ways)
+        and not any(choice.query.keys() & {"count", "unit", "sets"} for choice in ways)
         and not question.columns.has_raters
     ):
         ways.append(Choice("Any two columns", {"actual": "COL", "predicted": "COL"}))

@@ -80,9 +80,12 @@ def kept_of(compare: Compare, run: Run) -> Kept:
     if run.cases.grouping and run.view.group is not None and not compare.cases:
         other = _as_group(other, run.cases.grouping.column, run.view.group)
     kept = Kept(other, compare.first, UNNAMED if compare.names is None else check_names(compare.names))
-    if compare.paired and not run.cases.design:
+    if run.cases.sets and not other.cases.sets:
+        raise InputError("Sets of labels are compared with another run of sets, and not with a matrix.", "compare")
+    if compare.paired and not (run.cases.design or run.cases.sets):
         return kept.paired(compare.paired, run)
-    side_by_side(run, other)
+    if not run.cases.sets:
+        side_by_side(run, other)
     return kept
 
 

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.registry import ANALYSES
-from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts
-from confusion_calculator.answers.structs import MetricsShape, ScaleFigures, record
+from confusion_calculator.answers.figures import class_counts
+from confusion_calculator.answers.structs import CLASS_SHAPE, ScaleFigures, record
 from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
@@ -31,8 +31,6 @@ class DesignReport(Record, frozen=True):
     degrees_of_freedom: Whole
 
 
-_SHAPE = MetricsShape("Class", [(key, Whole) for key in CLASS_COUNTS])
-
 ReportReply = record(
     "Report",
     [
@@ -47,7 +45,7 @@ ReportReply = record(
         ("findings", list[Kind]),
         ("baseline_p_value", Share | None),
         ("baseline_paired_p_value", Share | None),
-        *_SHAPE.fields,
+        *CLASS_SHAPE.fields,
         ("ratings", ScaleFigures | UnsetType, UNSET),
         ("title", str | UnsetType, UNSET),
         ("unanswered", list[Whole] | UnsetType, UNSET),
@@ -81,7 +79,7 @@ def reply_of(report: Report) -> Any:
         unanswered=list(results.scenario.run.unanswered) or UNSET,
         design=DesignReport(*results.extent) if results.extent else UNSET,
         source=source_of(results.scenario.run) or UNSET,
-        **_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
+        **CLASS_SHAPE.filled(results.metrics, results.labels, list(map(class_counts, tally.cells))),
         **{key: value for answer in report.answers.values() for key, value in answer.reply().items()},
     )
 

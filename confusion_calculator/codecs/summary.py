@@ -143,7 +143,7 @@ class Summary(Record, frozen=True, omit_defaults=True):
 
 def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
     """The scenario's summary, with as much of its probabilities as fits in about `room` characters."""
-    kept = scenario.kept if scenario.kept and scenario.kept.run.cases.design else None
+    kept = scenario.kept if scenario.kept and (scenario.kept.run.cases.design or scenario.kept.run.cases.sets) else None
     own = room // 2 if kept else room
     for run in smaller_forms(scenario.run):
         summary = _with_cases(replace(scenario, run=run), own)
@@ -156,9 +156,9 @@ def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
 
 
 def needs_its_rows(run: Run) -> bool:
-    """Whether it has a design, a confidence, a hand-over or several raters, none of which counts can tell."""
+    """Whether it has a design, a confidence, a hand-over, raters or sets of labels, which counts cannot tell."""
     cases = run.cases
-    return bool(cases.design or cases.ratings or run.view.cut) or any(
+    return bool(cases.design or cases.ratings or cases.sets or run.view.cut) or any(
         each.confidence is not None for each in cases.models
     )
 

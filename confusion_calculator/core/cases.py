@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.assessments import Assessed
+from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.core.matrix import Counts, Matrix
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.scores import Floats, Integers, SecondScore
@@ -179,6 +180,8 @@ class Cases:
     origin: Origin = field(default_factory=Origin)
     # Where there is no single truth, all the raters' labels, from which the rows follow.
     ratings: Ratings | None = None
+    # Where each case has a set of labels, the sums of all labels. The rows are one label's two-by-two.
+    sets: LabelSets | None = None
 
     @classmethod
     def of(cls, matrix: Matrix, unanswered: Sequence[int] = (), name: str = "") -> "Cases":

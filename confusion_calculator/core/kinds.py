@@ -48,6 +48,14 @@ def turns_within(codes: Codes, by: NDArray[Any]) -> Codes:
     return turns
 
 
+def spans(starts: Codes, sizes: Codes) -> Codes:
+    """The places in some ranges, one range after another."""
+    ends = np.cumsum(sizes, dtype=np.intp)
+    places: Codes = np.repeat(starts - ends + sizes, sizes)
+    places += np.arange(len(places))
+    return places
+
+
 def _closed_up(codes: Codes, size: int) -> Codes:
     if size > max(len(codes), _SMALL):
         return np.unique(codes, return_inverse=True)[1].astype(np.int32)

@@ -99,6 +99,11 @@ class Run:
     def labels(self) -> tuple[str, ...]:
         return self.cases.classes if self.view.classes is None else tuple(name for name, _ in self.view.classes)
 
+    @property
+    def gated_labels(self) -> Sequence[str]:
+        """The names that a gate or a baseline goes by: every label of the sets, or else the classes."""
+        return self.cases.sets.names if self.cases.sets else self.labels
+
     @cached_property
     def _shown_codes(self) -> Codes:
         """For each class's code, its place as shown. Counted from the end, the other codes stand for themselves."""
@@ -263,7 +268,7 @@ class Run:
         origin, source, answered = self.cases.origin, self.cases.origin.source, self.matrix.total
         if source is None or self.view.group is not None:
             return None
-        if self.cases.ratings:
+        if self.cases.ratings or self.cases.sets:
             return source
         # The account is one model's. Another's differs in its name, and in the rows without a prediction.
         left_out = [

@@ -45,7 +45,7 @@ def estimate_table(results: Results) -> Sheet:
     names = [metric_name(key, results.scenario) for key in keys]
     groups = [
         *zip(results.labels, results.metrics.classes, strict=True),
-        *((f"{name.capitalize()} average", row) for name, row in results.metrics.averages.items()),
+        *((f"{name.capitalize()} average", row) for name, row in results.metrics.over_classes.items()),
     ]
     rows = [
         [label, *(cell for key in keys for cell in estimate_entries(row[key], AVERAGED[key].style)[:3])]
@@ -67,7 +67,9 @@ def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
 def _metrics_table(results: Results) -> Sheet:
     scenario = results.scenario
     rows: list[list[Entry]] = []
-    for figure in every_figure(scenario, results.labels) + figures_of(scenario, "ratings", results.metrics.ratings):
+    for figure in every_figure(scenario, results.labels) + [
+        figure for scope in ("ratings", "sets") for figure in figures_of(scenario, scope, results.metrics.of(scope))
+    ]:
         estimate, style = figure.within(results.metrics), figure.metric.style
         error = None if estimate.standard_error is None else Number(estimate.standard_error, style)
         rows.append([*name_entries(figure), *estimate_entries(estimate, style), error])

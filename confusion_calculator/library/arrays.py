@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from confusion_calculator.core.cases import Cases
+from confusion_calculator.core.cases import Cases, Codes
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
@@ -24,13 +24,20 @@ from confusion_calculator.tables.values import is_a, is_missing, name_of
 class Arrays:
     """The actual labels, with which each other array must line up."""
 
-    def __init__(self, actual: Any) -> None:
-        self.actual, self._index = column_of(actual, "actual"), _index_of(actual)
+    def __init__(self, actual: Any, column: Column | None = None) -> None:
+        """`column` has a row for each case, where `actual` is no array of single labels."""
+        self.actual, self._index = column_of(actual, "actual") if column is None else column, _index_of(actual)
 
     def labels(self, data: Any, role: str) -> Column:
         """An array of labels, once it is seen to line up."""
         self.check(data, role, len(column := column_of(data, role)))
         return column
+
+    def codes(self, data: Any, role: str) -> tuple[Column, Codes]:
+        """An array of labels, and each case's code, which is -1 for a blank."""
+        column = self.labels(data, role)
+        blank = column.mapped([is_missing(value) or value == "" for value in column.values])
+        return column, np.where(blank, -1, column.codes).astype(np.int32)
 
     def numbers(self, data: Any, role: str) -> Floats:
         """An array of numbers, once it is seen to line up."""
@@ -49,13 +56,11 @@ class Arrays:
                 weights = self.numbers(data, role)
                 design[role] = Given(title, weights, partial(_written, Column.of(weights))).rows(labelled)
                 continue
-            column = self.labels(data, role)
+            column, codes = self.codes(data, role)
             if role == "by":
                 names = _group_names(column, title)
                 cases = replace(cases, grouping=grouping_of(title, names, column.codes[labelled], len(cases)))
             else:
-                blank = column.mapped([is_missing(value) or value == "" for value in column.values])
-                codes = np.where(blank, -1, column.codes).astype(np.int32)
                 design[role] = Given(title, codes, partial(_written, column)).rows(labelled)
         return with_design(cases, design)
 

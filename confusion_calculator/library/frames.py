@@ -26,7 +26,7 @@ def read_frame(frame: Any, truth: Input | None, options: ReadOptions) -> Reading
         reading = read_files([Input("frame", grids[0]), *filter(None, [truth])], options)
     else:
         reading = read_cases(CaseTable(grids[0], 0), options)
-    if options.order or reading.run.cases.scoring or not reading.columns:
+    if options.order or options.wants_sets or reading.run.cases.scoring or not reading.columns:
         return reading
     names = [reading.columns.of(role)[0] for role in ("actual", "predicted") if reading.columns.of(role)]
     typed = (_scale_of(CaseTable(grid, 0), name) for name in names for grid in grids)

@@ -10,6 +10,7 @@ import numpy as np
 from confusion_calculator.codecs.readings import notes_of, scenario_of
 from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_number
@@ -23,6 +24,7 @@ from confusion_calculator.library.files import (
     sized_classes,
     truth_in,
 )
+from confusion_calculator.library.label_sets import sets_run
 from confusion_calculator.library.labels import labelled_run
 from confusion_calculator.library.probabilities import probabilities_run
 from confusion_calculator.library.ratings import rating_frame
@@ -32,7 +34,8 @@ from confusion_calculator.library.values import as_json, by_name, in_order_of, n
 from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
 from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
 from confusion_calculator.reading.cases.raters.layouts import check_option
-from confusion_calculator.scenario.scenario import Scenario
+from confusion_calculator.reading.cases.sets.layouts import REFUSED, refusal_of
+from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import name_of
 
@@ -147,6 +150,30 @@ def from_ratings(ratings: Any, judge: Any = None, *, unit: Iterable[object] | No
         check_option(key)
     frame, roles = rating_frame(ratings, judge, unit, options.get("where"))
     return from_frame(frame, **roles, **options)
+
+
+def from_label_sets(
+    actual: Any,
+    predicted: Any,
+    *,
+    labels: Iterable[object] | None = None,
+    unit: Iterable[object] | None = None,
+    show_label: object = None,
+    **options: object,
+) -> Report:
+    """The report on a set of actual labels and a set of predicted ones for each case.
+
+    Each side has a list or set of labels for each case, or is an array, sparse matrix or data frame of 0 and 1 with a
+    column for each label. An empty set is an answer, and None is none. `labels` lists every label, in the order of an
+    array's columns. `show_label` names the one whose two-by-two is the matrix. The other keywords are as for
+    `from_predictions`.
+    """
+    for key in (key for key in REFUSED if options.pop(key, None) is not None):
+        raise refusal_of(key)
+    run, notes = sets_run(actual, predicted, labels, unit)
+    if (sets := run.cases.sets) and show_label is not None:
+        run = run_of_label(sets, find_class(name_of(show_label), sets.names, "show_label"), run.cases.origin)
+    return Report(amended(Scenario(run), _choices(options, None)), notes)
 
 
 def from_counts(

@@ -157,6 +157,12 @@ ROW_ID = re.compile(r"row(?: \w+)?|idx|index")
 CASE = re.compile(
     r"(?:case|item|example|sample|row|doc|document|file|text|sentence|query|input)(?: \w+)?|idx|index|filename|path"
 )
+# The name of a column that holds a case's tags, or each row's tag in long form.
+TAGS = re.compile(
+    r"(?:\w+ )?(?:tag|label|finding|topic|categor(?:y|ie)|class(?:e)?|genre|theme|emotion)s?(?: name)?|variable"
+)
+# What people write for a set without a label.
+EMPTY_SET = re.compile(r"(?i:none|no (?:label|tag)s?)|[-–—]|set\(\)|character\(0\)")
 STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")
 # What gave the predictions, if another column is named as the truth.
 JUDGED = re.compile(

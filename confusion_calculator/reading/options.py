@@ -1,7 +1,7 @@
 """The ways to steer a read. Each is one record, from which the query, the flags and Python's keywords follow."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, cast, get_args
 
@@ -85,6 +85,8 @@ ROLES = {
     "item": ColumnRole(
         "Item", "item", "With several raters, the columns that tell which item a row is about.", several=True
     ),
+    "case": ColumnRole("Case", "case", "With sets in long form, the column that tells which case a row is about."),
+    "label": ColumnRole("Label", "label", "With sets in long form, the column that names each row's label."),
     "count": ColumnRole("Count", "count", "The column that says how many cases a row stands for, or empty."),
     "unit": ColumnRole(
         "Unit",
@@ -93,6 +95,14 @@ ROLES = {
     ),
     "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Empty takes none."),
     "stratum": ColumnRole("Stratum", "stratum", "The column within whose values the cases were drawn separately."),
+}
+# The options that neither raters nor sets of labels combine with, and what each stands for.
+FOR_ONE_TRUTH = {
+    **dict.fromkeys(["by", "bands"], "groups"),
+    **dict.fromkeys(["score", "second_score", "threshold", "low_scores", "own_confidence"], "scores"),
+    **dict.fromkeys(["probability", "probability_class", "handover"], "probabilities"),
+    "weight": "weights",
+    "stratum": "strata",
 }
 # These only say how scores are read.
 SCORE_OPTIONS = ("threshold", "low_scores", "own_confidence")
@@ -145,6 +155,11 @@ class ReadOptions:
     pair: tuple[str, ...] = _option(
         "texts", "RATER", "The two raters in the matrix, or one judge to set against the people's majority.", "cases"
     )
+    sets: bool | None = _option("switch", "", "Whether each case has a set of labels.", "cases")
+    case: str | None = _role("case")
+    label: str | None = _role("label")
+    separator: str | None = _option("text", "MARK", "What parts the labels in a cell. Empty takes each whole.", "cases")
+    show_label: str | None = _option("text", "LABEL", "With sets, the label whose two-by-two is the matrix.", "cases")
     unit: str | None = _role("unit")
     weight: str | None = _role("weight")
     stratum: str | None = _role("stratum")
@@ -214,15 +229,24 @@ class ReadOptions:
     def wants_scores(self) -> bool:
         return bool(self.score or self.second_score or self.threshold or self.low_scores or self.own_confidence)
 
+    @property
+    def wants_sets(self) -> bool:
+        """Whether the user said that each case has a set of labels, or gave an option that only those have."""
+        return any((self.case, self.label, self.separator, self.show_label)) if self.sets is None else self.sets
+
+    def given(self, keys: Iterable[str]) -> list[str]:
+        """Those of some options that have a value."""
+        values = {key: getattr(self, key) for key in keys}
+        return [key for key, value in values.items() if (any(value) if OPTIONS[key].kind == "texts" else value)]
+
     def columns_for(self, role: str) -> tuple[str, ...]:
         given = getattr(self, role)
         return tuple(filter(None, given if ROLES[role].several else [given]))
 
     def check_effect(self, table: Needs) -> None:
         """Refuses an option that is for the other kind of table."""
-        for key, option in OPTIONS.items():
-            given = getattr(self, key)
-            if option.needs not in (None, table) and (any(given) if option.kind == "texts" else given):
+        for key in self.given(OPTIONS):
+            if (option := OPTIONS[key]).needs not in (None, table):
                 wanted = "a table with a row for each case", "a matrix of counts"
                 own, other = wanted if option.needs == "cases" else wanted[::-1]
                 raise InputError(f"{key} needs {own}, but this is {other}. Leave it out.", key)

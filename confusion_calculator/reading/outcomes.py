@@ -23,6 +23,7 @@ class Choice(NamedTuple):
 
 
 APART = Choice("Keep the spellings apart", {"exact_names": "true"})
+EACH_LABEL = Choice("Judge each label", {"sets": "true"})
 SWAP = Choice("Rows are predicted: swap them", {"rows": "predicted"})
 
 
@@ -44,6 +45,8 @@ class Columns:
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # For each column with few values among the first rows, those values, by which rows can be selected.
     values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether each case has a set of labels. A name may then stand for several columns, as "pred_*" does.
+    has_sets: bool = False
 
     def of(self, role: str) -> tuple[str, ...]:
         return self.roles.get(role, ())

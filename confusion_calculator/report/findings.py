@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.report.failures import failures_of
 from confusion_calculator.report.kinds import BOOKKEEPING, FAILURES, RANKS, Finding, Kind
 from confusion_calculator.scenario.headline import f_key
@@ -41,6 +42,9 @@ def find(results: Results) -> list[Finding]:
 def supported(results: Results) -> Iterator[Finding]:
     """Every finding that the evidence supports, before the limit."""
     tally, run = results.sample.tally, results.scenario.run
+    if run.cases.sets:
+        yield from _of_sets(results, run.cases.sets)
+        return
     if results.contest is None:
         yield Finding("empty")
         return
@@ -65,6 +69,17 @@ def supported(results: Results) -> Iterator[Finding]:
         if results.metrics.overall["mcc"].defined:
             yield from _more_cases(results, {finding.kind for finding in verdict})
     yield from _bookkeeping(results, classes)
+
+
+def _of_sets(results: Results, sets: LabelSets) -> Iterator[Finding]:
+    """The findings on sets of labels, of which the matrix shows one."""
+    yield Finding("all_labels")
+    yield Finding("shown_label")
+    if sets.unanswered:
+        yield Finding("unanswered_sets", cases=sets.unanswered)
+    if sets.units:
+        yield Finding("units_of_sets")
+    yield from (finding for finding in _bookkeeping(results, []) if finding.kind == "skipped_rows")
 
 
 def _of_two_raters(results: Results) -> Iterator[Finding]:

@@ -41,6 +41,8 @@ def methods_paragraph(report: Report, more: Iterable[str] = ()) -> str:
         shown.add("kappa")
     v = Voice(report.results)
     parts = [*_cases(v), *_design(v), *_intervals(v, distinct(filter(shown.__contains__, EVERY_METRIC), scenario))]
+    if scenario.run.cases.sets:
+        parts = [*_cases(v), f"Figures were calculated with confusion-calculator {VERSION}.", method_line(report)]
     return " ".join([*parts, *_tests(v, report), *filter(None, (answer.method() for answer in answers))])
 
 
@@ -48,6 +50,8 @@ def method_line(report: Report) -> str:
     settings, v = report.results.settings, Voice(report.results)
     if report.results.population and not report.results.extent:
         return f"Intervals are {v.confidence} confidence intervals for a stratified sample."
+    if report.results.scenario.run.cases.sets:
+        return f"Intervals are {v.confidence} confidence intervals."
     if report.results.scenario.run.cases.ratings:
         units = "units" if report.results.extent else "items"
         return f"Intervals are {v.confidence} confidence intervals, for these raters on other {units} like these."
@@ -72,13 +76,14 @@ def _cases(v: Voice) -> Iterator[str]:
     """Who was counted, and every choice that changed the counts."""
     run, subject = v.results.scenario.run, v.results.subject
     cases, unanswered = sum(run.sizes), sum(run.unanswered)
+    classes = v.say("in {size} classes", size=len(run.labels))
+    classes += v.say(", with {name} as the positive class", name=subject.positive) if subject.positive else ""
     yield v.say(
-        "The analysis{of} included {cases}{where} in {size} classes{positive}.",
+        "The analysis{of} included {cases}{where} {classes}.",
         of=f" of {subject.model}" if subject.model else "",
         cases=v.counted(cases, "case"),
         where=f" where {conditions_text(run.conditions)}," if run.conditions else "",
-        size=len(run.labels),
-        positive=v.say(", with {name} as the positive class", name=subject.positive) if subject.positive else "",
+        classes="with a set of labels each" if run.cases.sets else classes,
     )
     if subject.raters:
         yield f"The matrix has {subject.raters}, and leaves out the items that have no label for its rows."
@@ -127,7 +132,7 @@ def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
 def _tests(v: Voice, report: Report) -> Iterator[str]:
     """The tests behind the summary's claims."""
     results, exact = v.results, v.results.tests_exactly
-    if results.scenario.run.cases.ratings:
+    if results.scenario.run.cases.ratings or results.scenario.run.cases.sets:
         return
     yield v.say(
         "Accuracy was tested against always guessing the biggest class on the same cases, with McNemar's {kind} test, "

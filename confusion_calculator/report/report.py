@@ -17,7 +17,18 @@ from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
 
 # Of several questions, the first of these is the main one.
-_LEADING = ("compare", "models", "flagged", "judge", "agreement", "population", "handover", "scores", "groups")
+_LEADING = (
+    "compare",
+    "label_sets",
+    "models",
+    "flagged",
+    "judge",
+    "agreement",
+    "population",
+    "handover",
+    "scores",
+    "groups",
+)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.designs import roughly, unit_nouns, units_counted
 from confusion_calculator.answers.formatting import count, listed, percent, score
 from confusion_calculator.answers.voice import Voice, opening, prefaced
+from confusion_calculator.core.cases import Design
 from confusion_calculator.core.escapes import ALLOWED_FOR
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.findings import FEW_CASES
 from confusion_calculator.report.kinds import FAILURES, Finding, Kind
+from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS
@@ -102,6 +104,37 @@ def _pair(_: Finding, v: _Voice) -> str:
         return f"In the matrix, {names[0]} and {names[1]} agree on {value} of the {items} that both rated ({limits})."
     which = f"the {items} that have one" + " and that it answered" * bool(run.unanswered)
     return f"In the matrix, {run.name} agrees with the people's majority on {value} of {which} ({limits})."
+
+
+def _all_labels(_: Finding, v: _Voice) -> str:
+    figures, key = v.results.scenario.set_figures, f_key(v.results.scenario)
+    assert figures
+    sets, (micro, macro) = figures.sets, (figures.averages[name][key] for name in ("micro", "macro"))
+    exact = (
+        f"whole set is right in {percent(sets.exact / sets.answered)} of {counted(sets.answered, v.answered + 'case')}"
+    )
+    if not micro.defined:
+        return f"The {exact}."
+    scores = (formatting.figure(figure, "score") for figure in (micro, macro))
+    return "Over {}, micro {term} is {} and macro {term} is {}. The {exact}.".format(
+        counted(len(sets.labels), "label"), *scores, term=v.term(key), exact=exact
+    )
+
+
+def _shown_label(_: Finding, v: _Voice) -> str:
+    run = v.results.scenario.run
+    cells = v.tally.cells[run.place_of(0)]
+    return (
+        f"The matrix shows one label, {run.cases.classes[0]}. It is found in {count(cells.tp)} of "
+        f"{counted(cells.support, 'case')}, and wrongly given in {count(cells.fp)}."
+    )
+
+
+def _units_of_sets(_: Finding, v: _Voice) -> str:
+    sets = v.results.scenario.run.cases.sets
+    assert sets
+    design = Design({"unit": sets.unit_column})
+    return f"{ALLOWED_FOR} several cases from one {unit_nouns(design)[0]}, in {units_counted(design, sets.units)}."
 
 
 def _commonest_difference(f: Finding, v: _Voice) -> str:
@@ -362,6 +395,10 @@ _WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
     "worse_than_chance": _worse_than_chance,
     "swapped_pair": _swapped_pair,
     "one_prediction": _one_prediction,
+    "all_labels": _all_labels,
+    "shown_label": _shown_label,
+    "unanswered_sets": lambda f, v: f"The figures leave out {counted(f.cases, 'case')} that got no answer.",
+    "units_of_sets": _units_of_sets,
     "pair": _pair,
     "commonest_difference": _commonest_difference,
     "accuracy": _accuracy,

@@ -39,7 +39,7 @@ def working(results: Results, request: str) -> Working | None:
     """`request` is a scope and a key, such as overall.mcc, 0.recall or macro.f1."""
     name, _, key = request.partition(".")
     scopes: dict[str, Scope] = {
-        str(scope): scope for scope in ("overall", "ratings", *AVERAGES, *range(results.tally.size))
+        str(scope): scope for scope in ("overall", "ratings", *results.metrics.over_classes, *range(results.tally.size))
     }
     scope = scopes.get(name)
     if scope is None or key not in results.metrics.of(scope) or not results.sample.tally.total:

@@ -69,6 +69,9 @@ class Kept:
     def beside(self, run: Run) -> Compared | None:
         if (other := self.for_group(run.view.group)) is None:
             return None
+        if run.cases.sets and other.cases.sets:
+            # Their labels are matched by name, whichever each has in its matrix.
+            return Compared(other, run, self.names) if self.first else Compared(run, other, self.names)
         own, theirs = side_by_side(run, other)
         pairing = self.pairing if self.pairing and list(self.paired_with) == _standing(run) else None
         return Compared(theirs, own, self.names, pairing) if self.first else Compared(own, theirs, self.names, pairing)

@@ -11,7 +11,8 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Record, Total
 from confusion_calculator.core.typed import parse_choice
 from confusion_calculator.core.units import weights_of
-from confusion_calculator.stats.metrics import EVERY_METRIC
+from confusion_calculator.stats.metrics import CATALOGUE
+from confusion_calculator.stats.ratings import RATING_METRICS
 
 SIZE_RANGE = (1e-12, 1e18)
 COST_RANGE = (1e-9, 1e15)
@@ -35,7 +36,7 @@ _Cost = Annotated[
 # The metrics that groups can be ordered by: those with a better end, and a scale that a chart can hold.
 GROUP_METRICS = [
     key
-    for key, metric in EVERY_METRIC.items()
+    for key, metric in {**CATALOGUE, **RATING_METRICS}.items()
     if metric.direction and metric.style != "ratio" and key != "balanced_accuracy_contribution"
 ]
 
@@ -84,6 +85,7 @@ class Population(Record, frozen=True):
         if run.cases.ratings:
             message = "Real class sizes need one truth, and several raters give none. Leave them out."
             raise InputError(message, "population")
+        _refuse_sets(run, "Real class sizes", "population")
         matrix = run.matrix
         if len(self.sizes) != matrix.size:
             message = f"Give one size for each of the {matrix.size} classes, not {len(self.sizes)}."
@@ -112,6 +114,7 @@ class Flagged(Record, frozen=True):
     of: Total
 
     def checked(self, run: Run) -> "Flagged":
+        _refuse_sets(run, "New cases that were flagged", "flagged")
         if len(run.labels) != 2:
             raise InputError("The true rate needs a matrix of two classes. Merge classes first.", "flagged")
         if self.of < 1:
@@ -120,6 +123,12 @@ class Flagged(Record, frozen=True):
             message = f"{self.count:,} flagged is more than the {self.of:,} cases checked. Correct one of them."
             raise InputError(message, "flagged.count")
         return self
+
+
+def _refuse_sets(run: Run, what: str, field: str) -> None:
+    if run.cases.sets:
+        way = "Leave them out, or type one label's two-by-two."
+        raise InputError(f"{what} need one class for each case, and these cases have sets of labels. {way}", field)
 
 
 def check_group_metric(key: str) -> str:

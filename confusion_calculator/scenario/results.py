@@ -138,8 +138,8 @@ class Results:
 
     @cached_property
     def contest(self) -> Contest | None:
-        """None without cases."""
-        return Contest.of(self.recalls) if self.sample.tally.total else None
+        """The test against always guessing. None without cases, and for one label of a set."""
+        return Contest.of(self.recalls) if self.sample.tally.total and not self.metrics.sets else None
 
     @property
     def baseline_p_value(self) -> float | None:
@@ -192,5 +192,10 @@ def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
     tally = sample.tally
     if tally.counts is not matrix.counts:
         tally = Tally(matrix.counts, settings.beta, scenario.ordering.order)
-    results = Results(scenario, tally, sample, measure_sample(sample, matrix.labels, wanted, settings.vocabulary))
+    metrics = measure_sample(sample, matrix.labels, wanted, settings.vocabulary)
+    if figures := scenario.set_figures:
+        classes = list(metrics.classes)
+        classes[scenario.run.place_of(0)] = figures.of_label(figures.sets.shown, wanted)
+        metrics = Metrics(metrics.overall, tuple(classes), figures.averages, sets=figures.whole)
+    results = Results(scenario, tally, sample, metrics)
     return (scenario.picked_by_prediction and results.in_real_use) or results

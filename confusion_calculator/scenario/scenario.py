@@ -16,6 +16,7 @@ from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.agreement import Agreement, agreement_of
 from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.label_sets.figures import SetFigures, cautious_level
 from confusion_calculator.stats.samples import sampling_of
 from confusion_calculator.stats.sampling import Sampling
 from confusion_calculator.stats.scale import Scale
@@ -111,10 +112,18 @@ class Scenario:
         scale = order if self.ordering.is_scale and isinstance(order, Scale) else None
         return agreement_of(self.run, scale, self.settings.level)
 
+    @cached_property
+    def set_figures(self) -> SetFigures | None:
+        """The figures of every label, where each case has a set of them."""
+        sets, settings = self.run.cases.sets, self.settings
+        return SetFigures(sets, settings.beta, settings.level, settings.vocabulary) if sets else None
+
     def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
         """For this run, or another that has its classes."""
         sizes = (population.of, population.sizes) if population else None
-        return sampling_of(run, self.settings.beta, self.ordering.order, level or self.settings.level, sizes)
+        level = level or self.settings.level
+        level = cautious_level(run.cases.sets, level) if run.cases.sets else level
+        return sampling_of(run, self.settings.beta, self.ordering.order, level, sizes)
 
     def viewed(self, **changes: object) -> "Scenario":
         return replace(self, run=self.run.viewed(**changes))

@@ -37,6 +37,8 @@ class Subject(Record, frozen=True, omit_defaults=True):
     weighted: bool = False
     basis: Basis | None = None
     unanswered: Unanswered | None = None
+    # With sets of labels, the one that the matrix is of.
+    label: str | None = None
 
     def but(self, **changes: object) -> "Subject":
         """The same subject, with these parts changed."""
@@ -48,6 +50,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
         facts = {
             translated("Model", vocabulary): self.model,
             "Matrix": self.raters,
+            "Label in the matrix": self.label,
             "Group": self.group,
             "Filter": self.filter,
             "Threshold": self.threshold,
@@ -83,6 +86,7 @@ def subject_of(scenario: Scenario, basis: Basis) -> Subject:
         weighted=run.cases.weighted,
         basis=basis if scenario.population else None,
         unanswered="left_out" if run.unanswered else None,
+        label=run.cases.classes[0] if run.cases.sets else None,
     )
 
 

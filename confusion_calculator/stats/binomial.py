@@ -51,7 +51,8 @@ def clopper_pearson(hits: float, misses: float, tail: float) -> tuple[float, flo
 def proportion(hits: float, misses: float, level: Level) -> Limits:
     # A design can make a figure worth more cases than any count. The two methods then agree to every digit.
     if level.exact and min(hits, misses) < 2**64:
-        return Limits(*clopper_pearson(hits, misses, level.tail), CLOPPER_PEARSON)
+        effective = hits / level.design_effect, misses / level.design_effect
+        return Limits(*clopper_pearson(*effective, level.tail), CLOPPER_PEARSON)
     low, high = wilson(float(hits), float(misses), level.z)
     return Limits(low, high, WILSON)
 

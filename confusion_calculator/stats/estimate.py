@@ -22,6 +22,8 @@ class Level:
 
     confidence: float = 0.95
     exact: bool = False
+    # The cases count as so many times fewer independent ones.
+    design_effect: float = 1.0
 
     @property
     def tail(self) -> float:
@@ -29,7 +31,7 @@ class Level:
 
     @cached_property
     def z(self) -> float:
-        return z_for_tail(self.tail)
+        return z_for_tail(self.tail) * math.sqrt(self.design_effect)
 
     @property
     def significance(self) -> float:

@@ -35,6 +35,13 @@ class Deletions(NamedTuple):
     times: Floats
 
 
+def single_deletions(counts: Floats) -> Deletions:
+    """For independent cases, given each class's TP, FP, FN and TN. The case left out is one of those four."""
+    total = float(counts[:, 0].sum())
+    changes = -np.eye(4)[:, :, None].repeat(counts.shape[1], axis=2) / total
+    return Deletions(counts / total, changes, counts / total * (total - 1))
+
+
 def deletions_within_strata(cells: Floats, counts: Floats, sizes: Floats, of: Axis) -> Deletions:
     """For a sample drawn class by class. `counts` has a row for each class on the axis `of`, and `sizes` their shares.
 

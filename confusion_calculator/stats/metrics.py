@@ -20,15 +20,16 @@ from confusion_calculator.stats.estimate import (
     z_for_tail,
 )
 from confusion_calculator.stats.jackknife import Correction, corrections
+from confusion_calculator.stats.label_sets.catalogue import SET_METRICS
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
 from confusion_calculator.stats.slopes import Shares, off_diagonal
-from confusion_calculator.stats.tally import NO_CASES, Tally
+from confusion_calculator.stats.tally import NO_CASES, Cells, Tally
 
 Estimates = dict[str, Estimate]
-# Where an estimate stands: "overall", "ratings", an average's name, or a class's index.
+# Where an estimate stands: "overall", "ratings", "sets", an average's name, or a class's index.
 Scope = str | int
 # How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
 Plan = Estimate | Smooth | str
@@ -40,7 +41,7 @@ AVERAGES = {
     "micro": "The metric of all classes' TP, FP, FN and TN added together, so that each case counts the same.",
 }
 CATALOGUE: dict[str, Metric] = {**OVERALL_METRICS, **CLASS_METRICS}
-EVERY_METRIC: dict[str, Metric] = {**CATALOGUE, **RATING_METRICS}
+EVERY_METRIC: dict[str, Metric] = {**CATALOGUE, **RATING_METRICS, **SET_METRICS}
 # What the summary and the page need while no section is open.
 BRIEF = {*AVERAGED, "prevalence", "balanced_accuracy_contribution"}
 BRIEF |= {"accuracy", "baseline_accuracy", "balanced_accuracy", "mcc", "kappa"}
@@ -57,6 +58,13 @@ class Metrics:
     centres: Centres = field(default_factory=dict)
     # Only those that were asked for by name.
     ratings: Estimates = field(default_factory=dict)
+    # Where cases have sets of labels, the figures of whole sets. The averages are then over those labels.
+    sets: Estimates = field(default_factory=dict)
+
+    @property
+    def over_classes(self) -> dict[str, Estimates]:
+        """The averages, unless they are over the labels of sets and so do not belong under the classes."""
+        return {} if self.sets else self.averages
 
     def unbiased(self, scope: Scope, key: str) -> Estimate:
         centre = self.centres.get(key if scope == "overall" else f"{scope} {key}")
@@ -65,7 +73,7 @@ class Metrics:
     def of(self, scope: Scope) -> Estimates:
         if isinstance(scope, int):
             return self.classes[scope]
-        return self.overall if scope == "overall" else self.ratings if scope == "ratings" else self.averages[scope]
+        return {"overall": self.overall, "ratings": self.ratings, "sets": self.sets, **self.averages}[scope]
 
     def __iter__(self) -> Iterator[tuple[Scope, Metric, Estimate]]:
         scopes: list[Scope] = ["overall", *range(len(self.classes)), *self.averages]
@@ -127,13 +135,17 @@ def _class_estimates(
         if key == "f_beta" and sample.tally.beta == 1:
             found[key] = found["f1"]
             continue
-        numerator, denominator = metric.parts(cells)
-        if denominator:
-            found[key] = sample.class_estimate(metric, index, numerator, denominator)
-        else:
-            lack = next(need.lack for need in metric.needs if not need.count(cells))
-            found[key] = undefined(translated(lack, vocabulary).format(label), unbounded=metric.style == "ratio")
+        lacking = why_undefined(metric, cells, label, vocabulary)
+        found[key] = lacking or sample.class_estimate(metric, index, *metric.parts(cells))
     return found
+
+
+def why_undefined(metric: ClassMetric, cells: Cells, label: str, vocabulary: Vocabulary) -> Estimate | None:
+    """The undefined figure, with its reason, of a class that lacks what a metric needs. None for any other."""
+    if metric.parts(cells)[1]:
+        return None
+    lack = next(need.lack for need in metric.needs if not need.count(cells))
+    return undefined(translated(lack, vocabulary).format(label), unbounded=metric.style == "ratio")
 
 
 def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Centres]:

@@ -13,11 +13,9 @@ from confusion_calculator.stats.binomial import proportion, share, wilson
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_cells, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
-from confusion_calculator.stats.jackknife import Deletions
+from confusion_calculator.stats.jackknife import Deletions, single_deletions
 from confusion_calculator.stats.slopes import Floats, Shares, Slope
-from confusion_calculator.stats.tally import Tally
-
-_ONE_LESS = -np.eye(4)[:, :, None]
+from confusion_calculator.stats.tally import Cells, Tally
 
 
 class Smooth(Struct, frozen=True):
@@ -49,6 +47,14 @@ class Sampling(Protocol):
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]: ...
 
 
+def class_estimate(metric: ClassMetric, cells: Cells, level: Level) -> Estimate:
+    """One class's figure for independent cases, where it is defined."""
+    numerator, denominator = metric.parts(cells)
+    if metric.limits is None:
+        return share(numerator, denominator, level)
+    return estimate(ratio(numerator, denominator), metric.limits(cells, level), metric.bottom, metric.top)
+
+
 class RandomSample:
     """Every case was drawn independently from the population that the figures describe."""
 
@@ -65,19 +71,13 @@ class RandomSample:
         self.plain = Shares(counts / float(tally.total or 1), tally)
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
-        if metric.limits is None:
-            return share(numerator, denominator, self.level)
-        limits = metric.limits(self.tally.cells[index], self.level)
-        return estimate(ratio(numerator, denominator), limits, metric.bottom, metric.top)
+        return class_estimate(metric, self.tally.cells[index], self.level)
 
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
         return proportion(hits, self.tally.total - hits, self.level)
 
     def deletions(self) -> Deletions:
-        """To each class, the case left out is a TP, an FP, an FN or a TN."""
-        total = float(self.tally.total)
-        cells = self.cells / total
-        return Deletions(cells, _ONE_LESS.repeat(self.tally.size, axis=2) / total, cells * (total - 1))
+        return single_deletions(self.cells)
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
         total = float(self.tally.total)

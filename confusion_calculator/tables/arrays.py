@@ -81,8 +81,8 @@ def table_of_numbers(data: Any, role: str) -> Floats:
 
 def _not_labels(role: str, what: str) -> InputError:
     return InputError(
-        f"{role} {what}, but each case needs a single label. Give a probability for each class to from_probabilities. "
-        f"For one-hot rows, take each row's largest with numpy.argmax({role}, axis=1).",
+        f"{role} {what}, but each case needs a single label. Give sets of labels, or rows of 0 and 1, to "
+        "from_label_sets, and a probability for each class to from_probabilities.",
         role,
     )
 

@@ -141,7 +141,7 @@ class Leaf(NamedTuple):
         return [tidy(text or "") for text in _printed(values)]
 
     def _nested(self, values: Array) -> list[str]:
-        """A list of one value is that value, and one of numbers has them written out, as in JSON."""
+        """A list of one value is that value, and one of numbers or texts has them written out, as in JSON."""
         if DataType.is_fixed_size_list(values.type) and (item := values.type.value_field):
             values = cast(values, DataType.list(item))
         texts = ["" if blank else NESTED for blank in is_null(values).to_pylist()]
@@ -152,7 +152,7 @@ class Leaf(NamedTuple):
             for i, text in zip(single.tolist(), self._replace(field=items.field).texts(items), strict=True):
                 texts[i] = texts[i] and text
             sizes = np.diff(offsets)
-            several = np.flatnonzero((sizes > 1) & (sizes <= MAX_CLASSES)).tolist()
+            several = np.flatnonzero((sizes != 1) & (sizes <= MAX_CLASSES)).tolist()
             if several and DataType.is_numeric(items.type):
                 numbers, ends = (
                     [text or "nan" for text in _printed(list_flatten(values))],
@@ -160,7 +160,7 @@ class Leaf(NamedTuple):
                 )
                 for i in several:
                     texts[i] = texts[i] and joined(numbers[ends[i] : ends[i + 1]])
-            elif several and DataType.is_list(items.type):
+            elif several and not DataType.is_struct(items.type):
                 for i, nested in zip(
                     several, take(values, Array.from_numpy(np.array(several))).to_pylist(), strict=True
                 ):

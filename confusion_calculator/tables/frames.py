@@ -17,7 +17,7 @@ from confusion_calculator.tables.column import Column, Values
 from confusion_calculator.tables.lists import list_text
 from confusion_calculator.tables.rows import NESTED, Typed
 from confusion_calculator.tables.table import Piece, Selection, Table
-from confusion_calculator.tables.values import is_a, is_missing, name_of
+from confusion_calculator.tables.values import is_a, is_missing, name_of, native
 
 # The three libraries' names for types, in lower case.
 _FLOAT, _INTEGER = re.compile(r"(?:half)?float|double"), re.compile(r"u?int\d*")
@@ -93,9 +93,10 @@ def _values_of(series: Any) -> Values:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list | tuple | np.ndarray) or is_a(value, "polars", "Series"):
-        return list_text(np.atleast_1d(value).tolist() if isinstance(value, np.ndarray) else list(value))
-    if isinstance(value, set | frozenset | dict):
+    if isinstance(value, list | tuple | set | frozenset | np.ndarray) or is_a(value, "polars", "Series"):
+        items = np.atleast_1d(value).tolist() if isinstance(value, np.ndarray) else list(map(native, value))
+        return list_text(sorted(items, key=str) if isinstance(value, set | frozenset) else items)
+    if isinstance(value, dict):
         return NESTED
     if is_missing(value):
         return ""

@@ -1,5 +1,6 @@
-"""A list of numbers in one cell, such as a probability for each class. Every source gives it as a text."""
+"""A list in one cell, such as a probability for each class or a set of labels. Every source gives it as a text."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -15,12 +16,14 @@ _NUMBER = re.compile(
 
 
 def list_text(items: Sequence[Any]) -> str:
-    """A list as a cell's text, or NESTED unless it has a number for each of some classes.
+    """A list as a cell's text, or NESTED unless it holds numbers or labels.
 
     An item may be a list that starts with its number, as a log-likelihood is saved with a flag.
     """
-    if not 2 <= len(items) <= MAX_CLASSES:
+    if len(items) > MAX_CLASSES:
         return NESTED
+    if all(isinstance(item, str | bool) and not isinstance(item, Typed) for item in items):
+        return json.dumps(list(items), ensure_ascii=False)
     texts = []
     for item in items:
         first = item

@@ -13,7 +13,7 @@ const watchers = new Set();
 let editing = null;
 // Pressing these again means one more step. Any other button's second press is the first one's echo.
 const REPEATABLE = ["up", "down", "undo", "redo"];
-const GOES_TO = { group: "calculator", whole: "calculator", pair: "compare", keep: "compare" };
+const GOES_TO = { group: "calculator", label: "calculator", whole: "calculator", pair: "compare", keep: "compare" };
 const underWay = new Set();
 
 /** Redraws run one at a time, so that each starts from the form that the one before left. */
@@ -158,7 +158,7 @@ export function startActions() {
   on("input", "#calculator :is(input, select):not([form]), #title", (input) => {
     if (input.id === "size") act("resize", { size: input.value });
     else if (input.id === "group") press(`group:${input.value}`);
-    else if (input.id === "shown-model") press(`model:${input.value}`);
+    else if (input.id.startsWith("shown-")) press(`${input.id.slice("shown-".length)}:${input.value}`);
     else if (!input.closest(".rearrange, #find")) noteTyping(input);
   });
 

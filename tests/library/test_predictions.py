@@ -139,7 +139,7 @@ def test_fractions_are_classes_only_when_listed():
     [
         ([0, 1, 1], [0, 1], {}, "actual has 3 labels and predicted has 2"),
         *(
-            ([0, 1], rows, {}, r"argmax\(predicted, axis=1\)")
+            ([0, 1], rows, {}, "from_label_sets")
             for rows in (
                 np.eye(2),
                 [[1, 0], [0, 1]],

@@ -11,6 +11,7 @@ from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
 from confusion_calculator.analyses.comparison.real_sizes import on_the_basis_of
 from confusion_calculator.analyses.comparison.verdict import Verdict, accuracies, judge
+from confusion_calculator.analyses.label_sets.change import LabelSetsComparison
 from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart
 from confusion_calculator.answers.figures import (
@@ -93,13 +94,13 @@ class ComparisonAnswer(Answer):
     key = "compare"
     question = "Is the new model better?"
     hint = "Compare two matrices"
-    reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply}
+    reply_types: ClassVar[Mapping[str, Any]] = {"comparison": ComparisonReply, **LabelSetsComparison.reply_types}
     title = "Comparison"
 
     @classmethod
-    def of(cls, results: Results) -> "ComparisonAnswer | None":
+    def of(cls, results: Results) -> Answer | None:
         compared = results.scenario.compared
-        return cls(compared, results) if compared else None
+        return LabelSetsComparison.of(results) or (cls(compared, results) if compared else None)
 
     def __init__(self, compared: Compared, results: Results) -> None:
         self.scenario = scenario = results.scenario

@@ -1,6 +1,5 @@
 """Differences between two matrices with the same classes, second minus first."""
 
-import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
@@ -10,15 +9,12 @@ from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.comparing import UNNAMED, Compared, Names, possible_pairings
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
+from confusion_calculator.stats.differences import difference
 from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, Scope, measure_sample
 from confusion_calculator.stats.paired import PairedCases, SharedUnits, mcnemar, paired_cases
 from confusion_calculator.stats.samples import sampling_of
 from confusion_calculator.stats.sampling import Sampling
 from confusion_calculator.stats.scale import Order
-
-INDEPENDENT = "Square-and-add, for independent samples"
-CORRELATED = "Square-and-add, with the correlation between the two over the design's units"
 
 
 @dataclass(frozen=True)
@@ -115,34 +111,3 @@ def differences_in(
         relation = shared.relation(scope, key) if shared and first.defined and second.defined else None
         found[key] = difference(first, second, metric.top - metric.bottom, unbiased, names, relation)
     return found
-
-
-def difference(
-    first: Estimate,
-    second: Estimate,
-    span: float,
-    unbiased: tuple[Estimate, Estimate] | None = None,
-    names: Names = UNNAMED,
-    relation: tuple[float, float] | None = None,
-) -> Estimate:
-    """Second minus first, for figures whose range is `span` wide. They are independent unless a relation is given."""
-    for name, figure in zip(names, (first, second), strict=True):
-        if not figure.defined:
-            return undefined(f"in {name}, {figure.reason}", unbounded=span == math.inf)
-    correlation, error = relation or (0.0, None)
-    low, high = _square_and_add(*unbiased or (first, second), correlation)
-    limits = Limits(low, high, CORRELATED if relation else INDEPENDENT, error)
-    found = estimate(second.numbers[0] - first.numbers[0], limits, -span, span)
-    return found.noted(first.note or second.note)
-
-
-def _square_and_add(first: Estimate, second: Estimate, correlation: float) -> tuple[float, float]:
-    """Newcombe's limits, which keep each interval's skew."""
-
-    def added(one: float, other: float) -> float:
-        if not correlation:
-            return math.hypot(one, other)
-        return math.sqrt(max((one - other) ** 2 + 2 * (1 - correlation) * one * other, 0))
-
-    (a, a_low, a_high), (b, b_low, b_high) = first.numbers, second.numbers
-    return b - a - added(b - b_low, a_high - a), b - a + added(b_high - b, a - a_low)

@@ -31,21 +31,23 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     chosen = (options.actual, options.predicted, options.score, *options.model, *options.probability)
     # In long form a judge may be one of the raters, and no column.
     chosen = (*options.rater, *options.item) if any((*options.rater, *options.item)) else chosen
-    wanted = [name for name in chosen if not is_added(name)]
+    wanted = [name for name in chosen if not is_added(name) and not (options.wants_sets and "*" in (name or ""))]
     top = None if grid.suits == "matrix" else named_header(grid.rows[:1] if grid.headed else grid.rows, wanted)
     if top is None and not (grid.doubtful or grid.suits == "matrix" or any(wanted)) and (rated := rated_table(grid)):
         yield _candidate(rated, Evidence.LABELLED, options)
         return
     if top is not None:
         table = CaseTable(grid, top)
-        by_names = Evidence.CHOSEN if any(wanted) else _by_names(table)
+        by_names = Evidence.CHOSEN if any(wanted) or options.wants_sets else _by_names(table)
         if by_names >= Evidence.LABELLED or not grid.doubtful:
             yield _candidate(table, by_names, options)
         if by_names >= Evidence.HEADED:
             return
     if grid.rows and (grid.pairs or not grid.doubtful):
         table = plain_table(grid)
-        if not (table.has_header and grid.suits == "matrix") and (by_shape := _by_shape(table, any(wanted))):
+        if not (table.has_header and grid.suits == "matrix") and (
+            by_shape := _by_shape(table, any(wanted) or options.wants_sets)
+        ):
             yield _candidate(table, by_shape, options)
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
-from confusion_calculator.reading.cases import gaps, label_sets, vocabularies
+from confusion_calculator.reading.cases import gaps, vocabularies
 from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import score_choices
+from confusion_calculator.reading.cases.sets.as_classes import settle_sets
 from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
 from confusion_calculator.reading.names import class_name, is_among, spelling, undressed
@@ -34,7 +35,7 @@ def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         vocabularies.recode(ledger, plan, options)
     _check_classes(ledger, plan, options, parts)
     if not plan.scored:
-        label_sets.settle_sets(ledger, plan, options)
+        settle_sets(ledger, plan, options)
         vocabularies.settle_strays(ledger, plan, options)
         ask_about_unrated(sorted(ledger.labels(0)), options)
 

@@ -22,6 +22,8 @@ from confusion_calculator.reading.cases.probability_choice import with_scores_on
 from confusion_calculator.reading.cases.raters.layouts import rater_plan
 from confusion_calculator.reading.cases.raters.offers import ask_if_circular, with_disagreement_doubted
 from confusion_calculator.reading.cases.raters.reading import read_ratings
+from confusion_calculator.reading.cases.sets.offers import ask_about_series, with_long_form_doubted, with_sets_on_offer
+from confusion_calculator.reading.cases.sets.reading import read_sets
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vocabularies import recoding_of
 from confusion_calculator.reading.messages import listed, shortened
@@ -49,17 +51,21 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
     if any(lexicon.SHORTENED.search(row[0]) for row in table.grid.head if type(row) is Aside):
         raise shortened()
     plan = Plan(table)
+    if options.wants_sets:
+        return read_sets(table, options)
     try:
+        ask_about_series(table, options)
         if of_raters := rater_plan(table, options):
             return read_ratings(plan := of_raters, options)
         table, options = with_one_hot_classes(table, options)
         plan = infer(table, options)
         ask_if_circular(plan, options)
-        plan = with_disagreement_doubted(plan, options)
+        plan = with_disagreement_doubted(with_long_form_doubted(plan, options), options)
         table = plan.table
         return count(plan, options)
     except InputError as fault:
-        raise table.shown_with(with_scores_on_offer(fault, plan, options), plan.columns) from None
+        offering = with_sets_on_offer(with_scores_on_offer(fault, plan, options), table.as_written, options)
+        raise table.shown_with(offering, plan.columns) from None
 
 
 def count(plan: Plan, options: ReadOptions) -> Reading:

@@ -18,7 +18,7 @@ from confusion_calculator.reading.joining.matching import labels_of, lacking
 from confusion_calculator.reading.messages import listed, was
 from confusion_calculator.reading.names import class_name, folded, is_among, is_missing
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question
 from confusion_calculator.tables.cells import Places
 from confusion_calculator.tables.column import Column
 from confusion_calculator.tables.rows import Row
@@ -157,7 +157,7 @@ class Join:
                 f"In {truth.title}, {conflicts:,} values of {self._key_text} come with different labels, "
                 f"{self._example(self._labels.conflicts)}. Give each case one label, match by more columns, or "
                 "choose its rows with where.",
-                [Choice(f"Match by {quoted(name)} too", {"on": [*keys, name]}) for name in others],
+                [Choice(f"Match by {quoted(name)} too", {"on": [*keys, name]}) for name in others] + [EACH_LABEL],
             )
 
     @property

@@ -17,6 +17,7 @@ from confusion_calculator.reading.joining.judges import read_with_judge
 from confusion_calculator.reading.joining.keys import key_of
 from confusion_calculator.reading.joining.order import in_order
 from confusion_calculator.reading.joining.scope import with_scope
+from confusion_calculator.reading.joining.sets import ask_about_sets, read_joined_sets
 from confusion_calculator.reading.joining.sides import Side
 from confusion_calculator.reading.messages import faults_named
 from confusion_calculator.reading.options import ReadOptions
@@ -54,9 +55,12 @@ def _ask_about_sheets(sheets: tuple[Sheets, ...]) -> None:
 
 def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
     options.check_effect("cases")
+    if options.wants_sets:
+        return read_joined_sets(*in_order(sides, options), options)
     if rated := read_with_judge(sides, options):
         return rated
     predictions, truth = in_order(sides, options)
+    ask_about_sets(predictions, truth, options)
     for side in sides if options.hidden_rows is None else ():
         with faults_named(side.name):
             ask_about_hidden_rows(side.table)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from confusion_calculator.answers.designs import columns_of
-from confusion_calculator.core.cases import MAJORITY
+from confusion_calculator.core.cases import MAJORITY, Design
 from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import conditions_text
@@ -48,6 +48,8 @@ def compared_with(scenario: Scenario, earlier: Run) -> tuple[Scenario, list[str]
 
 def design_text(run: Run) -> str:
     """A run's design in words, by which two runs' designs are also compared."""
+    if (sets := run.cases.sets) and sets.units:
+        return columns_of(Design({"unit": sets.unit_column}))
     return columns_of(run.cases.design) if run.cases.design else "independent cases"
 
 
@@ -60,7 +62,9 @@ def differences(now: Scenario, before: Scenario) -> list[str]:
         return {
             "threshold": plain(run.view.threshold) if run.scores else None,
             "cut for handing over": cut_text(run.view.cut) if run.view.cut else "none",
-            "positive class": quoted(run.labels[scenario.positive or 0]) if scenario.positive_is_known else None,
+            "positive class": quoted(run.labels[scenario.positive or 0])
+            if scenario.positive_is_known and not run.cases.sets
+            else None,
             # A matrix does not say how its cases were picked.
             "filter": picked or ("none" if run.cases.origin.columns else None),
             "design": design_text(run),

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.label_runs import with_label_names
 from confusion_calculator.core.limits import MAX_MODELS, MAX_NAME_LENGTH
-from confusion_calculator.core.matching import named_like, spelt_like
+from confusion_calculator.core.matching import spelt_like
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.shell import shell_word
@@ -67,12 +68,17 @@ class Checks:
         if name is None and self.judge is not None and now.run.name in models:
             name = now.run.name
         run = self._chosen(models, name, "baseline_model", "The earlier run")
-        names = list(run.labels)
+        if bool(run.cases.sets) != bool(now.run.cases.sets):
+            one, other = ("This run", "the baseline") if now.run.cases.sets else ("The baseline", "this run")
+            raise InputError(f"{one} has sets of labels and {other} has not, so they cannot be compared.", "baseline")
+        before, after = run.gated_labels, now.run.gated_labels
+        names = list(before)
         for old, new in self.match.items():
-            names[find_class(old, run.labels, "match")] = now.run.labels[find_class(new, now.run.labels, "match")]
+            names[find_class(old, before, "match")] = after[find_class(new, after, "match")]
         if len(set(names)) < len(names):
             raise InputError(f"{self.option('match')} gives two of the earlier run's classes one name.", "match")
-        return Scenario(named_like(run.renamed(names), now.run), now.settings)
+        names = list(spelt_like(names, after))
+        return Scenario(with_label_names(run, names) if run.cases.sets else run.renamed(names), now.settings)
 
     def _chosen(self, models: Mapping[str, Run], name: str | None, key: str, whose: str) -> Run:
         if name == "" or (name is None and len(models) == 1):

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from confusion_calculator.core import unanswered
 from confusion_calculator.core.assessments import Key
+from confusion_calculator.core.label_runs import without_unanswered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Share
 from confusion_calculator.report.gates.rules import (
@@ -27,6 +28,7 @@ from confusion_calculator.stats.agreement import Judge
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.estimate import Estimate, undefined, with_more_at
 from confusion_calculator.stats.hits import class_hits, pooled
+from confusion_calculator.stats.label_sets.figures import SetFigures
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
 from confusion_calculator.stats.probability_figures import ProbabilityFigures
 from confusion_calculator.stats.scored import curves_of
@@ -90,7 +92,9 @@ class Figures:
 
     @cached_property
     def classes(self) -> list[str]:
-        """Those that have actual cases."""
+        """The classes, or the labels of sets, that have actual cases."""
+        if self._set_figures:
+            return [label.name for label in self._set_figures.sets.labels if label.tp + label.fn]
         sizes = self.run.sizes if self.missed else self.run.matrix.row_totals
         return [label for label, cases in zip(self.run.labels, sizes, strict=True) if cases]
 
@@ -111,14 +115,27 @@ class Figures:
         run = unanswered.as_errors(self.run) if self.missed else self.run
         return calculate(replace(self.scenario, run=run))
 
+    @cached_property
+    def _set_figures(self) -> SetFigures | None:
+        """Those of any sets of labels. An unanswered case that counts as wrong misses all of its labels."""
+        figures = self.scenario.set_figures
+        if figures is None or not self.missed:
+            return figures
+        return SetFigures(without_unanswered(figures.sets), figures.beta, figures.level)
+
     def figure(self, gate: Gate, label: str | None) -> Figure:
         """`label` is the class that the gate is about, or that the scores point to."""
-        if label is not None and label not in self.run.labels:
+        if label is not None and label not in self.run.gated_labels:
             return _both(undefined(f"there is no class called {label}"))
         if gate.key == ANSWERED:
             cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
             level = self.scenario.settings.level
             return _both(share(self.run.matrix.total, cases, level) if cases else undefined(NO_CASES))
+        if sets := self._set_figures:
+            scopes = {"sets": sets.whole, **sets.averages}
+            return _both(
+                (scopes[gate.scope] if gate.scope else sets.of_label(sets.sets.names.index(label or "")))[gate.key]
+            )
         if gate.key in OF_RATERS:
             return _both(self._of_raters(gate.key))
         if gate.key in OF_PROBABILITIES or (gate.key == "auc" and label is None):

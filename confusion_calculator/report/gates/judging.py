@@ -6,10 +6,9 @@ from itertools import islice
 
 from msgspec import structs
 
-from confusion_calculator.analyses.comparison.differences import difference
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matching import side_by_side, spelt_like
+from confusion_calculator.core.matching import spelt_like
 from confusion_calculator.core.origin import FAILED_RECORD
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
@@ -27,8 +26,11 @@ from confusion_calculator.report.gates.rules import (
     range_of,
 )
 from confusion_calculator.report.report import Report, build_report
+from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.scenario import Scenario, find_class
 from confusion_calculator.stats.assessing import has_probabilities
+from confusion_calculator.stats.differences import difference
+from confusion_calculator.stats.metrics import AVERAGES
 
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
 _ROUNDING = 1e-15
@@ -52,7 +54,7 @@ def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str
 
 def _beside(scenario: Scenario, earlier: Run, checks: Checks) -> tuple[Scenario, list[str]]:
     try:
-        side_by_side(scenario.run, earlier)
+        Kept(earlier).beside(scenario.run)
     except InputError as problem:
         own, theirs = scenario.run.labels, earlier.labels
         pairs = zip(
@@ -86,9 +88,9 @@ def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> 
 
 def _for_each_class(gate: Gate, now: Figures, before: Figures | None) -> list[Gate]:
     """A gate on every class, as one for each that has cases in either of the runs that it judges."""
-    if gate.label != EVERY_CLASS or EVERY_CLASS in now.run.labels:
+    if gate.label != EVERY_CLASS or EVERY_CLASS in now.run.gated_labels:
         return [gate]
-    labels = [*now.classes, *(before.classes if before and gate.kind == "max_drop" else ())] or now.run.labels
+    labels = [*now.classes, *(before.classes if before and gate.kind == "max_drop" else ())] or now.run.gated_labels
     return [gate._replace(title=gate.title.removesuffix(EVERY_CLASS) + label, label=label) for label in labels]
 
 
@@ -134,8 +136,22 @@ def _is_on_probabilities(gate: Gate, now: Figures) -> bool:
     return gate.key in OF_PROBABILITIES or (gate.key == "auc" and not now.run.scores and has_probabilities(now.run))
 
 
+def _check_sets(gate: Gate, now: Figures, checks: Checks) -> None:
+    """Refuses a gate that only sets of labels have, or one that they do not."""
+    sets = now.run.cases.sets
+    if sets is None and gate.scope == "sets":
+        way = f"Read them with {checks.option('sets')}, or gate on accuracy."
+        raise InputError(f"A gate on {gate.key} needs sets of labels, and each of these cases has one class. {way}")
+    if sets and not (gate.label or gate.scope in (*AVERAGES, "sets", "cases")):
+        raise InputError(
+            f"Sets of labels have no single {gate.key}. Gate on an average such as macro_f1, on exact_match, or on a "
+            f"label, as in recall:{sets.names[0]} or recall:*."
+        )
+
+
 def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> str | None:
-    labels, scenario, ratings = now.run.labels, now.scenario, now.run.cases.ratings
+    labels, scenario, ratings = now.run.gated_labels, now.scenario, now.run.cases.ratings
+    _check_sets(gate, now, checks)
     if gate.key in OF_RATERS and ratings is None:
         raise InputError(f"A gate on {gate.key} needs several raters. Name them with {checks.option('rater')}.")
     if gate.key == "kappa_gap" and ratings and not ratings.judges:
@@ -153,7 +169,7 @@ def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) 
     if gate.scope:
         return None
     if gate.label:
-        known = list(dict.fromkeys([*labels, *(before.run.labels if before else ())]))
+        known = list(dict.fromkeys([*labels, *(before.run.gated_labels if before else ())]))
         label, _, part = gate.label.rpartition(".")
         if part in ("low", "high") and label and gate.label not in known:
             raise InputError(f"Put .{part} before the class: {gate.key}.{part}:{label}={gate.limit:g}.")

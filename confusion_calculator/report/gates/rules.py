@@ -12,8 +12,9 @@ from confusion_calculator.core.schema import Record
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.label_sets.catalogue import SET_METRICS
 from confusion_calculator.stats.losses import TOP_K
-from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE
+from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, EVERY_METRIC
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.scored import Curves
 
@@ -37,6 +38,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
 }
 _PLACES |= {key: ("scores", key) for key in AREAS} | {ANSWERED: ("cases", ANSWERED)}
 _PLACES |= {key: ("probabilities", key) for key in OF_PROBABILITIES} | {key: ("agreement", key) for key in OF_RATERS}
+_PLACES |= {key: ("sets", key) for key in SET_METRICS}
 
 
 class Gate(NamedTuple):
@@ -83,7 +85,7 @@ def range_of(key: str) -> tuple[float, float]:
 
 def direction_of(key: str) -> int:
     """1 when more is better, -1 when less is, and 0 for a figure that describes the cases."""
-    return CATALOGUE[key].direction if key in CATALOGUE else OF_PROBABILITIES.get(key, _SHARE)[1]
+    return EVERY_METRIC[key].direction if key in EVERY_METRIC else OF_PROBABILITIES.get(key, _SHARE)[1]
 
 
 def parse_gate(kind: Kind, text: str, option: str) -> Gate:

@@ -11,51 +11,26 @@ from confusion_calculator.core.origin import read_as
 from confusion_calculator.core.scales import may_be_codes, values_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.gaps import bare_marks
+from confusion_calculator.reading.cases.label_names import LabelNames
 from confusion_calculator.reading.cases.raters.names import label_key
 from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, holds_scores
 from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order, spelling
-from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Doubt, Question
 from confusion_calculator.tables.rows import NESTED
 
 
 @dataclass
-class RatedClasses:
+class RatedClasses(LabelNames):
     """The classes that people gave, and what each cell was taken for."""
 
-    options: ReadOptions
-    as_given: bool
     classes: list[str] = field(default_factory=list)
     # Each cell's class, or a blank for a gap: for people, and for judges.
     of_people: dict[str, str] = field(default_factory=dict)
     of_judges: dict[str, str] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
-
-    def names_of(self, cells: Mapping[str, int]) -> dict[str, str]:
-        """Each cell as a name in its commonest spelling, or a blank if it stands for none. `cells` has their uses."""
-        exact, commonest = self.as_given or self.options.exact_names, dict[str, str]()
-        names = {cell: tidy_label(cell) if self.as_given else class_name(cell) for cell in cells}
-        for cell in sorted(cells, key=lambda cell: (-cells[cell], cell)):
-            names[cell] = commonest.setdefault(names[cell] if exact else spelling(names[cell]), names[cell])
-        return {cell: "" if self._is_a_gap(name) else name for cell, name in names.items()}
-
-    def _is_a_gap(self, name: str) -> bool:
-        return not self.as_given and is_missing(name) and not is_among(name, self.options.keep)
-
-    def _meant(self, name: str) -> str:
-        """What the user said that a label means."""
-        options = self.options
-        if name and is_among(name, (*options.ignore, *options.no_answer)):
-            return ""
-        pairs = (text.rpartition("=") for text in options.recode)
-        return next((class_name(label) for word, _, label in pairs if name and is_among(name, [word])), name)
-
-    def meanings_of(self, cells: Mapping[str, int]) -> dict[str, str]:
-        """Each cell's name, or what the user said that it means."""
-        return {cell: self._meant(name) for cell, name in self.names_of(cells).items()}
 
     def settle_people(self, cells: Counter[str]) -> None:
         """Finds the classes among the people's cells."""

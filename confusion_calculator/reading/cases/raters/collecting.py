@@ -13,7 +13,7 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.raters.classes import RatedClasses
 from confusion_calculator.reading.cases.raters.layouts import named_judges
 from confusion_calculator.reading.cases.raters.names import names_a_judge
-from confusion_calculator.reading.cases.raters.rows import RatingRows
+from confusion_calculator.reading.cases.whole_rows import WholeRows
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_among, is_missing, natural_order
 from confusion_calculator.reading.outcomes import Choice, Doubt
@@ -49,7 +49,7 @@ class Collected(NamedTuple):
     label: Codes
 
 
-def collected(rows: RatingRows, found: RatedClasses) -> Collected:
+def collected(rows: WholeRows, found: RatedClasses) -> Collected:
     """Settles the classes, and leaves out the rows that are no ratings."""
     plan, every = rows.plan, np.ones(len(rows.lines), dtype=bool)
     if plan.actual is None:
@@ -106,7 +106,7 @@ def _labels(part: LabelColumn, meanings: Mapping[str, str], classes: list[str]) 
     return np.where(part.rows, part.column.mapped(known), -1)
 
 
-def _raters_of_rows(rows: RatingRows, found: RatedClasses) -> tuple[list[str], int, Codes]:
+def _raters_of_rows(rows: WholeRows, found: RatedClasses) -> tuple[list[str], int, Codes]:
     """In long form: the raters, how many of them are people, and each row's. Without a column, all are one for now."""
     plan, options = rows.plan, found.options
     if plan.rater is None:
@@ -133,7 +133,7 @@ def _raters_of_rows(rows: RatingRows, found: RatedClasses) -> tuple[list[str], i
     return order, len(order) - len(judges), column.mapped(codes)
 
 
-def _leave_out_remarks(rows: RatingRows, people: list[LabelColumn]) -> None:
+def _leave_out_remarks(rows: WholeRows, people: list[LabelColumn]) -> None:
     """Leaves out closing lines, such as a total, whose cells are no other row's labels and do not agree."""
     places = np.flatnonzero(rows.kept)
     closing = places[max(len(places) - _MOST_CLOSING, _FEWEST_BEFORE_A_REMARK) :]
@@ -149,7 +149,7 @@ def _leave_out_remarks(rows: RatingRows, people: list[LabelColumn]) -> None:
     rows.leave_out(remarks, "a closing remark")
 
 
-def _is_titled(rows: RatingRows, place: int) -> bool:
+def _is_titled(rows: WholeRows, place: int) -> bool:
     """Whether a row starts with a word such as "Total" or "Mean"."""
     (row,) = rows.plan.table.body.rows([place])
     return (

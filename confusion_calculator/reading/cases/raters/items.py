@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from confusion_calculator.core.cases import Codes, examples_of
-from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.kinds import distinct, numbered
 from confusion_calculator.core.scores import Integers
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
 from confusion_calculator.reading.cases.building import with_blanks_apart
 from confusion_calculator.reading.cases.count_column import count_column
+from confusion_calculator.reading.cases.named_units import with_units
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.raters.collecting import Collected
 from confusion_calculator.reading.cases.raters.names import names_the_raters
-from confusion_calculator.reading.cases.raters.rows import RatingRows
-from confusion_calculator.reading.cases.units import INDEPENDENT, names_units
+from confusion_calculator.reading.cases.whole_rows import WholeRows
 from confusion_calculator.reading.options import ReadOptions
 
 _MOST_TRIED = 4
@@ -53,7 +53,7 @@ def item_plan(plan: Plan, options: ReadOptions) -> tuple[Plan, list[int]]:
     return plan, list(dict.fromkeys([*plan.of("item", "unit"), *tried[:_MOST_TRIED]]))
 
 
-def items_in(rows: RatingRows, found: Collected, id_columns: list[int], options: ReadOptions) -> Items:
+def items_in(rows: WholeRows, found: Collected, id_columns: list[int], options: ReadOptions) -> Items:
     """The items of the kept rows. One without an id is an item of its own."""
     plan, size = rows.plan, int(rows.kept.sum())
     columns = {j: with_blanks_apart(rows.ids_in(j)) for j in plan.of("item")}
@@ -63,13 +63,7 @@ def items_in(rows: RatingRows, found: Collected, id_columns: list[int], options:
     count = np.ones(int(item.max()) + 1, dtype=np.int64)
     if plan.count is not None:
         count = rows.counts(plan.count)[examples_of(item)]
-    if plan.unit is None:
-        return _with_named_units(Items(plan, item, count, None), rows, [] if options.unit == "" else id_columns)
-    unit, title = _units_of(rows, plan.unit, item), quoted(plan.table.names[plan.unit])
-    if unit is None:
-        raise InputError(f"An item's rows have different values of {title}. Put each item in one unit.", "unit")
-    if not unit.any():
-        raise InputError(f"Every item has the same {title}, and one unit cannot show how much units differ.", "unit")
+    plan, unit = with_units(plan, rows, item, [] if options.unit == "" else id_columns, "item")
     return Items(plan, item, count, unit)
 
 
@@ -83,25 +77,3 @@ def _finest(columns: dict[int, Codes], found: Collected) -> list[int]:
         if found.people == 1 or distinct(found.rater[own], *parts) == own.sum():
             return ordered[:number]
     return ordered
-
-
-def _units_of(rows: RatingRows, column: int, item: Codes) -> Codes | None:
-    """Each item's unit by a column, or None if an item lies in two."""
-    codes = rows.ids_in(column)
-    own = codes[examples_of(item)]
-    return numbered([with_blanks_apart(own)], len(own)) if (own[item] == codes).all() else None
-
-
-def _with_named_units(items: Items, rows: RatingRows, columns: list[int]) -> Items:
-    """Takes the widest column that is named as an id, and whose values have several items."""
-    plan, found = items.plan, []
-    words = unit_columns.open_columns(Plan(plan.table))
-    for j in columns:
-        unit = _units_of(rows, j, items.of_row)
-        if unit is not None and 1 < (number := distinct(unit)) < len(unit) and names_units(words.get(j, ""), number):
-            found.append((number, j, unit))
-    if not found:
-        return items
-    number, column, unit = min(found, key=lambda each: each[0])
-    text = f"Items with the same {quoted(plan.table.names[column])} were taken to belong together, in {number:,} units."
-    return items._replace(plan=plan.giving(unit=column).doubting(text, INDEPENDENT), unit=unit)

@@ -26,17 +26,9 @@ from confusion_calculator.reading.cases.raters.wide_form import (
 )
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.options import FOR_ONE_TRUTH, ReadOptions
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
 
-# The options that raters do not combine with, and what each stands for.
-_REFUSED = {
-    **dict.fromkeys(["by", "bands"], "groups"),
-    **dict.fromkeys(["score", "second_score", "threshold", "low_scores", "own_confidence"], "scores"),
-    **dict.fromkeys(["probability", "probability_class", "handover"], "probabilities"),
-    "weight": "weights",
-    "stratum": "strata",
-}
 _HEADER_SEARCH = 10
 # A table is taken for long form unasked where its items are at most this share of its rows.
 _MOSTLY_REPEATED = 0.9
@@ -60,17 +52,16 @@ def rater_plan(table: CaseTable, options: ReadOptions) -> Plan | None:
 
 def check_options(options: ReadOptions) -> None:
     """Refuses what raters do not combine with."""
-    for key in _REFUSED:
-        if any(given) if isinstance(given := getattr(options, key), tuple) else given:
-            check_option(key)
+    for key in options.given(FOR_ONE_TRUTH):
+        check_option(key)
 
 
 def check_option(key: str) -> None:
     """Refuses an option that was given, if raters do not combine with it."""
-    if key in _REFUSED:
+    if key in FOR_ONE_TRUTH:
         raise InputError(
-            f"Several raters cannot be read with {_REFUSED[key]}: their agreement is measured on labels, with every "
-            f"item counting alike. Leave {key} out, or name one column as actual and one as predicted.",
+            f"Several raters cannot be read with {FOR_ONE_TRUTH[key]}: their agreement is measured on labels, with "
+            f"every item counting alike. Leave {key} out, or name one column as actual and one as predicted.",
             key,
         )
 

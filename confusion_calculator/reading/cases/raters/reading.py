@@ -18,7 +18,7 @@ from confusion_calculator.reading.cases.raters.collecting import Collected, coll
 from confusion_calculator.reading.cases.raters.items import Items, item_plan, items_in
 from confusion_calculator.reading.cases.raters.layouts import check_options
 from confusion_calculator.reading.cases.raters.notes import other_readings, roles_taken, unused_columns
-from confusion_calculator.reading.cases.raters.rows import RatingRows
+from confusion_calculator.reading.cases.whole_rows import WholeRows
 from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import class_called, labels_called, shortened_apart
 from confusion_calculator.reading.options import ReadOptions, WantedCell
@@ -30,10 +30,9 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     """The reading of a table that has several raters."""
     check_options(options)
     table = plan.table
-    if options.hidden_rows is None:
-        selection.ask_about_hidden_rows(table)
     plan, id_columns = item_plan(plan, options)
-    rows, classes = RatingRows(plan, options, id_columns), RatedClasses(options, table.grid.as_given)
+    rows = WholeRows(plan, options, [*(plan.of("actual") or plan.of("rater")), *plan.of("model")], id_columns)
+    classes = RatedClasses(options, table.grid.as_given)
     found = collected(rows, classes)
     _check_labels(found, classes.classes)
     items = items_in(rows, found, id_columns, options)
@@ -72,7 +71,7 @@ def _check_labels(found: Collected, classes: list[str]) -> None:
         raise InputError(f"Every label is {quoted(classes[0])}, and agreement needs at least 2 classes.", "rater")
 
 
-def _ratings(found: Collected, items: Items, rows: RatingRows) -> Ratings:
+def _ratings(found: Collected, items: Items, rows: WholeRows) -> Ratings:
     """The ratings of every item, unless a rater has two for one."""
     is_anonymous = rows.plan.actual is not None and rows.plan.rater is None
     names, people, row, rater, label = _in_turns(found, items) if is_anonymous else found
@@ -103,7 +102,7 @@ def _in_turns(found: Collected, items: Items) -> Collected:
     return found._replace(raters=names, people=people, rater=np.r_[turns, found.rater[len(rows) :] + people - 1])
 
 
-def _rated_twice(name: str, first: int, second: int, rows: RatingRows, plan: Plan) -> InputError:
+def _rated_twice(name: str, first: int, second: int, rows: WholeRows, plan: Plan) -> InputError:
     columns = plan.of("item")
     (cell, line), (_, later) = (rows.written(columns[0], row) for row in (first, second))
     taken = [plan.table.names[j] for j in columns]

@@ -1,6 +1,6 @@
-"""The rows of a table of ratings that count, and the item and unit of each."""
+"""Whole columns of a table of ratings or of sets, and which of its rows count."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -16,28 +16,40 @@ from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import decide_style
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.column import Column
+from confusion_calculator.tables.table import Conversion
 
 # A column of labels or raters with more different values than this is not read to its end.
 MOST_VALUES = 200_000
 _MOST_HEADERS = 10_000
 
 
-class RatingRows:
+class WholeRows:
     """Some whole columns of a table, and the account of its rows: each is kept, or left out with a reason."""
 
-    def __init__(self, plan: Plan, options: ReadOptions, id_columns: Sequence[int]) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        options: ReadOptions,
+        labels: Sequence[int],
+        id_columns: Sequence[int],
+        conversions: Mapping[int, Conversion] = {},
+        most_values: float = MOST_VALUES,
+    ) -> None:
+        """`labels` are fetched as texts. The columns that have a conversion are in `converted`."""
         table, wanted = plan.table, selection.conditions(plan.table, options)
+        if options.hidden_rows is None:
+            selection.ask_about_hidden_rows(table)
         runs = [j for j in selection.run_columns(plan, options) if j not in wanted]
-        labels = [*(plan.of("actual") or plan.of("rater")), *plan.of("model")]
         texts = dict.fromkeys([*labels, *plan.of("rater", "count"), *wanted, *runs])
-        keys, check = dict.fromkeys(id_columns, ids.short_keys_of), partial(check_row, table, options, labels[:2])
-        fetched = table.body.columns(texts, keys, most_values=MOST_VALUES, check=check)
+        conversions = {**dict.fromkeys(id_columns, ids.short_keys_of), **conversions}
+        check = partial(check_row, table, options, labels[:2])
+        fetched = table.body.columns(texts, conversions, most_values=most_values, check=check)
         if not fetched.is_whole:
             widest = max(fetched.coded, key=lambda j: len(fetched.coded[j].values))
             raise InputError(
                 f"{quoted(table.names[widest])} has over {MOST_VALUES:,} different values. Choose another column."
             )
-        self.plan, self.columns, self.lines, self._keys = plan, fetched.coded, fetched.lines, fetched.converted
+        self.plan, self.columns, self.lines, self.converted = plan, fetched.coded, fetched.lines, fetched.converted
         self.kept: Mask = np.ones(len(self.lines), dtype=bool)
         self._left_out: list[LeftOut] = []
         # For each row, 0 if it is kept, and else its place from 1 among those.
@@ -79,7 +91,7 @@ class RatingRows:
 
     def ids_in(self, column: int) -> Codes:
         """For each kept row, a code for its id in that column, or ids.UNKNOWN for a blank."""
-        return ids.codes_of([self._keys[column][self.kept]]).astype(np.intp)
+        return ids.codes_of([self.converted[column][self.kept]]).astype(np.intp)
 
     def written(self, column: int, row: int) -> tuple[str, int]:
         """A cell of one of the kept rows, and its line."""

@@ -1,0 +1,1 @@
+"""Reads a table in which each case has a set of labels."""

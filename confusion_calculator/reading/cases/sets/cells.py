@@ -1,0 +1,62 @@
+"""The labels in a cell: parted by a mark, as in "bug; ui", or in a list, as in ["bug", "ui"]."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from confusion_calculator.reading.cases.vectors import FLAGS
+from confusion_calculator.reading.names import class_name
+
+_LIST = re.compile(
+    r"(?:(?:c|list|array|tensor|set|frozenset)\()?[\[{](.*)[\]}](?:, dtype=\S+)?\)?|c?\((.*)\)", re.DOTALL
+)
+_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,\s][^,]*)""")
+# These marks part lists, and the first that a column has is its own.
+_LISTING = ("|", ";", "\n", ",")
+# These are as often part of one name, as in "3+4" or "very good".
+_JOINING = ("+", "&", "/", " and ", " ")
+
+
+def items_in(cell: str) -> list[str] | None:
+    """The items of a list as JSON, Python, numpy, R or PostgreSQL writes it. None for a cell that is no list."""
+    if not (found := _LIST.fullmatch(cell)):
+        return None
+    text = found[found.lastindex or 0]
+    if '"' not in text and "'" not in text:
+        marks = [mark for mark in _LISTING if mark in text]
+        return [item.strip() for item in text.split(marks[0] if marks else None) if item.strip()]
+    with suppress(ValueError, RecursionError):
+        return [str(item) for item in json.loads(f"[{text}]") if item is not None]
+    return [
+        re.sub(r"\\(.)", r"\1", "".join(item)).strip()
+        for item in _QUOTED.findall(re.sub(r"np\.str_\(('.*?')\)", r"\1", text))
+    ]
+
+
+def is_listed(cells: Collection[str]) -> bool:
+    """Whether a column writes its sets as lists. JSON's lists of one label come as that label alone."""
+    return any(map(_LIST.fullmatch, cells))
+
+
+def mark_of(cells: Collection[str]) -> str:
+    """What parts the labels in a column's distinct cells. Empty if nothing does.
+
+    A mark that may be part of a name counts only if the cells are made of fewer parts than there are cells.
+    """
+    together = "\0".join(cells)
+    for mark in (mark for mark in (*_LISTING, *_JOINING) if mark in together):
+        if mark in _LISTING or len(set(together.replace(mark, "\0").split("\0"))) < len(cells):
+            return mark
+    return ""
+
+
+def parted(cell: str, mark: str) -> list[str]:
+    """The labels between the marks in a cell."""
+    return list(filter(None, map(str.strip, cell.split(mark) if mark else [cell])))
+
+
+def are_rows_of_flags(lists: Sequence[Sequence[str]]) -> bool:
+    """Whether some lists have a 0 or a 1 for each label, as the rows of an array do."""
+    are_flags = all(class_name(item).casefold() in FLAGS for item in set().union(*lists))
+    return len(set(map(len, lists))) == 1 and len(lists[0]) > 1 and are_flags

@@ -1,0 +1,66 @@
+"""What both sides' labels are called, and which of their words are no label or no answer."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.origin import read_as
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.label_names import LabelNames
+from confusion_calculator.reading.cases.sets.building import Labelling
+from confusion_calculator.reading.messages import listed
+from confusion_calculator.reading.names import class_name, is_among
+from confusion_calculator.reading.options import ReadOptions
+from confusion_calculator.reading.outcomes import APART, Choice, Doubt
+from confusion_calculator.reading.words import says_no_answer
+
+
+class Named(NamedTuple):
+    """Both sides with their labels' names, what was assumed, and each choice that changed the counts."""
+
+    actual: Labelling
+    predicted: Labelling
+    doubts: list[Doubt]
+    changes: list[str]
+
+
+def named(actual: Labelling, predicted: Labelling, options: ReadOptions, *, as_given: bool) -> Named:
+    """Each label in its commonest spelling, or as the user says."""
+    uses: Counter[str] = Counter()
+    for side in (actual, predicted):
+        uses.update(dict(zip(side.names, np.bincount(side.code, minlength=len(side.names)).tolist(), strict=True)))
+    rules = LabelNames(options, as_given)
+    spelt, meant = rules.names_of(uses), rules.meanings_of(uses)
+    guessed = {cell for cell in uses if meant[cell] and not as_given and not is_among(cell, options.keep)}
+    truths = {meant[cell] for cell in actual.names}
+    empty = {cell for cell in guessed if lexicon.EMPTY_SET.fullmatch(cell) and not actual.is_declared}
+    silent = {cell for cell in guessed - empty if meant[cell] not in truths and says_no_answer(cell, truths)}
+    silent -= set(predicted.names if predicted.is_declared else ())
+    doubts = [
+        Doubt(
+            f"{listed(sorted(cells))} stood for {what}.",
+            (Choice("It is a label", options.adding("keep", *sorted(cells))),),
+        )
+        for cells, what in ((empty, "no label"), (silent, "no answer"))
+        if cells
+    ]
+    if respelt := sorted(cell for cell in guessed if spelt[cell] != class_name(cell)):
+        doubts.append(
+            Doubt(f"Spellings such as {listed([respelt[0], spelt[respelt[0]]])} were taken as one label.", (APART,))
+        )
+    silent |= {cell for cell in predicted.names if is_among(cell, options.no_answer)}
+    changes = [read_as(cell, "") for cell in sorted(silent)]
+    changes += [
+        read_as(spelt[cell], meant[cell]) if meant[cell] else f"the label {quoted(spelt[cell])} was left out"
+        for cell in sorted(uses.keys() - silent)
+        if meant[cell] != spelt[cell]
+    ]
+    is_given = predicted.is_given.copy()
+    is_given[predicted.case[np.array([cell in silent for cell in predicted.names], dtype=bool)[predicted.code]]] = False
+    meant |= dict.fromkeys(empty | silent, "")
+    actual = replace(actual, names=[meant[cell] for cell in actual.names])
+    predicted = replace(predicted, names=[meant[cell] for cell in predicted.names], is_given=is_given)
+    return Named(actual, predicted, doubts, list(dict.fromkeys(changes)))

@@ -1,0 +1,120 @@
+"""Columns of 0 and 1 that are named for their labels, such as pred_bug and pred_ui. A pattern, pred_*, names them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusion_calculator.core.matrix import Axis
+from confusion_calculator.core.wordlists import words_of
+from confusion_calculator.reading import lexicon
+from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.vectors import FLAGS
+from confusion_calculator.reading.names import class_name, folded, is_missing
+from confusion_calculator.reading.words import cue_of, method_axis
+from confusion_calculator.tables.cells import Cells
+from confusion_calculator.tables.column import Values, coded
+
+# What a cell can be, besides 0 and 1.
+BLANK, NO_FLAG = -1, -2
+_FLAGS = {**FLAGS, **dict.fromkeys(["yes", "y", "x", "t"], 1), **dict.fromkeys(["no", "n", "f"], 0)}
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])")
+_MOST_PATTERNS = 12
+
+
+class Series(NamedTuple):
+    """Some columns under a pattern, each by the label that stands for its *."""
+
+    pattern: str
+    columns: dict[str, int]
+
+    @property
+    def axis(self) -> Axis | None:
+        """The side that the words around the * speak for."""
+        if not lexicon.MACHINES.isdisjoint(words_of(self.pattern)):
+            return "predicted"
+        return cue.axis if (cue := cue_of(self.pattern)) else method_axis(self.pattern.replace("*", " "))
+
+    def shared(self, other: "Series") -> list[str]:
+        """Its labels that another series has too."""
+        known = set(map(folded, other.columns))
+        return [label for label in self.columns if folded(label) in known]
+
+
+def flag_of(cell: str) -> int:
+    """1, 0, BLANK or NO_FLAG."""
+    return BLANK if is_missing(cell) else int(_FLAGS.get(class_name(cell).casefold(), NO_FLAG))
+
+
+def flags_of(values: Values) -> NDArray[Any]:
+    """The same for each row of a piece."""
+    if isinstance(values, Cells) and (values.sizes == 1).all() and (digits := values.byte(0) - ord("0")).max() <= 1:
+        return digits.view(np.int8)
+    column = coded(values)
+    return column.mapped(np.array(list(map(flag_of, column.values)), dtype=np.int8))
+
+
+def holds_flags(table: CaseTable, column: int) -> bool:
+    """Whether a column's first rows have nothing but flags and blanks."""
+    return all(flag_of(cell) != NO_FLAG for cell in set(table.values(column)))
+
+
+def of_flags_alone(table: CaseTable, series: Series) -> Series:
+    """A bare * without the columns that plainly hold something else. One stray cell does not rule a column out."""
+
+    def may_hold_flags(column: int) -> bool:
+        flags = list(map(flag_of, set(table.values(column))))
+        return flags.count(NO_FLAG) <= min(1, len(flags) // 2)
+
+    columns = {label: j for label, j in series.columns.items() if series.pattern != "*" or may_hold_flags(j)}
+    return Series(series.pattern, columns)
+
+
+def series_called(table: CaseTable, pattern: str, among: Iterable[int]) -> Series:
+    """Those of some columns that fit a pattern."""
+    start, _, end = map(re.escape, pattern.partition("*"))
+    fits = ((re.fullmatch(f"{start}(.+){end}", table.names[j], re.IGNORECASE), j) for j in among)
+    return Series(pattern, {found[1]: j for found, j in fits if found})
+
+
+def series_in(table: CaseTable, among: Iterable[int]) -> list[Series]:
+    """The largest series of some columns whose names start or end alike."""
+    patterns: dict[str, dict[str, int]] = defaultdict(dict)
+    for j in among:
+        name = table.names[j]
+        patterns["*"][name] = j
+        for gap in _BETWEEN_WORDS.finditer(name):
+            patterns[f"{name[: gap.end()]}*"][name[gap.end() :]] = j
+            patterns[f"*{name[gap.start() :]}"][name[: gap.start()]] = j
+    found = [
+        Series(pattern, columns) for pattern, columns in patterns.items() if len(columns) > 1 and "" not in columns
+    ]
+    return sorted(found, key=lambda series: -len(series.columns))[:_MOST_PATTERNS]
+
+
+def best_pairs(truth: CaseTable, pairs: Iterable[tuple[Series, Series]]) -> list[tuple[Series, Series]]:
+    """Of some pairs of an actual and a predicted series, those that share the most labels, if the truth has flags."""
+    best: dict[tuple[frozenset[int], ...], tuple[Series, Series]] = {}
+    # Of several patterns for the same columns, the longest leaves the labels' own names.
+    for actual, predicted in sorted(pairs, key=lambda pair: len(pair[0].pattern + pair[1].pattern)):
+        if actual.shared(predicted)[1:]:
+            actual = of_flags_alone(truth, actual)
+        columns = [actual.columns[label] for label in actual.shared(predicted)]
+        if columns[1:] and 2 * sum(holds_flags(truth, j) for j in columns[:20]) > len(columns[:20]):
+            theirs = frozenset(predicted.columns[label] for label in predicted.shared(actual))
+            best[frozenset(columns), theirs] = actual, predicted
+    most = max((len(columns) for columns, _ in best), default=0)
+    return [pair for (columns, _), pair in best.items() if len(columns) == most]
+
+
+def pairs_within(table: CaseTable, among: Iterable[int]) -> Iterator[tuple[Series, Series]]:
+    """Each two series of one table that could be its sides. A bare * is left the columns that the other lacks."""
+    for actual, predicted in product(series_in(table, among), repeat=2):
+        taken = set(predicted.columns.values())
+        rest = Series(actual.pattern, {label: j for label, j in actual.columns.items() if j not in taken})
+        if actual.axis != "predicted" and predicted.axis != "actual":
+            yield rest, predicted
