@@ -21,6 +21,7 @@ SECTIONS = {
     "frames": library.frame_rows,
     "probabilities": library.probability_rows,
     "raters": library.rater_rows,
+    "sets": library.label_set_rows,
     "classes": library.class_rows,
     "page": page.page_rows,
     "site": site.site_rows,

@@ -10,14 +10,17 @@ from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
 from confusion_calculator.codecs.summary import GroupsRequest, OneGroup, ScoresRequest, Summary, summary_of
 from confusion_calculator.core.cases import MAJORITY, Cases, Model, Probabilities, Ratings
+from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.raters import cases_of
 from confusion_calculator.core.run import Run
-from confusion_calculator.library.label_sets import sets_run
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.label_sets.counting import counted_sets
+from confusion_calculator.stats.label_sets.entries import Entries
 
 
 @dataclass(frozen=True)
@@ -83,10 +86,11 @@ def _tagged_tickets() -> Scenario:
     """A tagger that takes refunds for billing, and never finds a rare tag. A pair is actual and given tags."""
     patterns = {"B B": 150, "L L": 118, "S S": 74, "BR BR": 21, "R R": 14, "R B": 33, "BR B": 15, "BL BL": 24}
     patterns |= {"LS LS": 12, "LS L": 9, "S ": 6, "BL L": 7, "L LS": 8, "P L": 7, "LP L": 5, " ": 38, " B": 5}
-    tags = {"B": "billing", "L": "login", "P": "privacy", "R": "refund", "S": "shipping"}
+    tags = ["billing", "login", "privacy", "refund", "shipping"]
     pairs = [pattern.split(" ") for pattern, cases in patterns.items() for _ in range(cases)]
-    sides = ([[tags[letter] for letter in letters] for letters in side] for side in zip(*pairs, strict=True))
-    return Scenario(sets_run(next(sides), next(sides), None, None)[0])
+    sides = (np.nonzero([[tag in pair[side] for tag in "BLPRS"] for pair in pairs]) for side in (0, 1))
+    sets = counted_sets(tags, Entries.of(len(pairs), len(tags), *sides), np.ones(len(pairs), dtype=bool), None, "")
+    return rebuilt(summary_of(Scenario(run_of_label(sets, sets.worst_first[0], Origin()))))
 
 
 PRESETS = {

@@ -75,7 +75,8 @@ def _are_rows_of_flags(rows: Any) -> bool:
 def _of_collections(rows: list[Any], role: str) -> Labelling:
     """Each case's labels from its list or set. None and NaN are no set, and any other value is a set of one."""
     is_given = np.ones(len(rows), dtype=bool)
-    for i in [i for i, row in enumerate(rows) if type(row) not in (list, set, tuple)]:
+    odd_types = set(map(type, rows)) - {list, set, frozenset, tuple}
+    for i in [i for i, row in enumerate(rows) if type(row) in odd_types] if odd_types else ():
         if isinstance(rows[i], str | bytes | Mapping) or (
             not isinstance(rows[i], Iterable) and not is_missing(rows[i])
         ):
@@ -90,7 +91,9 @@ def _of_collections(rows: list[Any], role: str) -> Labelling:
     names = ["" if is_missing(label) else name_of(label) for label in column.values]
     if any(map(is_fraction, column.values)):
         raise _not_flags(role)
-    return Labelling(names, np.repeat(np.arange(len(rows)), list(map(len, rows))), column.codes, is_given)
+    return Labelling(
+        names, np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.intp)), column.codes, is_given
+    )
 
 
 def _of_flags(data: Any, role: str, names: list[str] | None, order: list[str] | None) -> Labelling:

@@ -22,13 +22,16 @@ class Sample:
     def __init__(self, run: Run, rows: Codes) -> None:
         weights = weights_of(run.cases)[rows]
         self.rows, self.counts, self.shares = rows, run.cases.count[rows], weights / weights.sum()
+        self._weights = weights
         self.draws = Draws(run, every_row=True) if run.cases.design else None
 
     def mean(self, values: NDArray[Any], among: Codes | slice = slice(None)) -> Average:
         """The weighted mean of the values, or of those at some places."""
-        values, shares = values[among].astype(np.float64, copy=False), self.shares[among]
-        shares = shares / shares.sum()
-        value = float(np.clip(shares @ values, values.min(), values.max()))
+        values, weights = values[among].astype(np.float64, copy=False), self._weights[among]
+        # Dividing last keeps a share of counts exact, however its rows are merged.
+        total = weights.sum()
+        shares = weights / total
+        value = float(np.clip(weights @ values / total, values.min(), values.max()))
         if self.draws is None:
             return Average(value, float(shares @ (values - value) ** 2), float(self.counts[among].sum(dtype=float)))
         mean = self.draws.mean(self.rows[among], values)

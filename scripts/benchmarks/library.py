@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pycm import ConfusionMatrix
 from sklearn import metrics
+from sklearn.preprocessing import MultiLabelBinarizer
 
 import confusion_calculator as cc
 from webapp.presets import PRESETS
@@ -110,6 +111,23 @@ def rater_rows() -> Iterator[Row]:
 
     ms = side_by_side({"ours": lambda: cc.from_ratings(frame).to_dict(), "irrCAC": peer}, rounds=3)
     yield as_fast("100,000 items and 10 raters", ms["ours"], "irrCAC", ms["irrCAC"], 2)
+
+
+def label_set_rows() -> Iterator[Row]:
+    """Cases have three labels on average. scikit-learn takes no lists, so its time includes making them an array."""
+    random, shape = np.random.default_rng(0), (100_000, 100)
+    actual = random.random(shape) < 0.03
+    flags = [side.astype(np.int64) for side in (actual, actual ^ (random.random(shape) < np.where(actual, 0.2, 0.005)))]
+    lists = [[np.flatnonzero(row).tolist() for row in side] for side in flags]
+    as_array = MultiLabelBinarizer(classes=range(100), sparse_output=True).fit_transform
+    peer = partial(metrics.classification_report, zero_division=0)
+    kinds: dict[str, dict[str, Callable[[], object]]] = {
+        "arrays": {"ours": lambda: cc.from_label_sets(*flags).to_dict(), "sklearn": lambda: peer(*flags)},
+        "lists": {"ours": lambda: cc.from_label_sets(*lists).to_dict(), "sklearn": lambda: peer(*map(as_array, lists))},
+    }
+    for kind, jobs in kinds.items():
+        ms = side_by_side(jobs, rounds=5)
+        yield as_fast(f"100,000 sets of 100 labels, in {kind}", ms["ours"], "scikit-learn", ms["sklearn"], 2)
 
 
 def class_rows() -> Iterator[Row]:

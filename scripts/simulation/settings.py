@@ -11,7 +11,7 @@ import numpy as np
 
 from confusion_calculator.stats.class_metrics import AVERAGED
 
-from . import claims, designs, groups, intervals, probabilities, raters, surveys
+from . import claims, designs, groups, intervals, label_sets, probabilities, raters, surveys
 from .claims import Classes
 from .designs import Study
 from .groups import Groups
@@ -305,11 +305,19 @@ def _raters() -> Iterator[Setting]:
         yield from row(FOUND, f"Raters, {verdict} on {items} items", raters.claims, [panel], 300, (verdict,))
 
 
+def _label_sets() -> Iterator[Setting]:
+    for design in ("independent", "labels go together", "units"):
+        crossed = product((50, 200, 1000)[design == "units" :], (3, 10, 50), (0.02, 0.1, 0.3))
+        taggers = [label_sets.Tagger(*each)._replace(design=design) for each in crossed]
+        yield from row(COVERAGE, f"Sets of labels, {design}", label_sets.figures, taggers, 300)
+
+
 SETTINGS = [
     *_matrices(),
     *_scores(),
     *_probabilities(),
     *_raters(),
+    *_label_sets(),
     *_claims(),
     *_groups(),
     *_models(),

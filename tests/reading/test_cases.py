@@ -195,7 +195,7 @@ def test_columns_can_be_chosen():
         ("label,pred,mails,x,y\na,a,7,.1,.2\na,b,2,.1,.2\nb,a,1,.1,.2\nb,b,9,.1,.2", {}, "“mails” may say"),
         ("fold,actual,predicted,total\n1,a,a,7\n1,b,b,2\n2,a,a,1\n2,b,b,9", {}, "“total” may say"),
         ("0\t1\n1\t1\n0\t0\n" * 10, {}, "“Column 1” and “Column 2”"),
-        ('{"label": [1], "pred": ["a", "b"]}\n{"label": ["c", "b"], "pred": [1]}', {}, "holds lists"),
+        ('{"label": [1], "pred": ["a", "b"]}\n{"label": ["c", "b"], "pred": [1]}', {}, "holds sets of labels"),
         ("actual,predicted\n" + ROWS, {"actual": "truth"}, "no column called “truth”"),
         ("actual,predicted\n" + ROWS, {"actual": "actual", "predicted": "actual"}, "chosen twice"),
     ],

@@ -330,7 +330,7 @@ def test_each_menu_choice_gives_a_reading_with_that_column_in_its_role():
     steps += [("predicted", "pred"), ("model", "rival", "pred"), ("predicted", "pred"), ("unit", "ward"), ("model",)]
     steps += [("probability", "p"), ("probability",)]
     steps += [("actual", "pred"), ("weight", "w2"), ("unit",), ("stratum", "site"), ("count", "w2"), ("score", "p")]
-    assert {"rater", "item", *(role for role, *_ in steps)} == set(ROLES) <= set(OPTIONS)
+    assert {"rater", "item", "case", "label", *(role for role, *_ in steps)} == set(ROLES) <= set(OPTIONS)
     query, columns = {}, read_text(text).columns
     assert columns.values["site"] == ("x", "y")
     for role, *names in steps:

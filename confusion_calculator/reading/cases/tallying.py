@@ -122,7 +122,7 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
 def _refuse_lists(rows: counting.Counted, selecting: list[int], table: CaseTable) -> None:
     for j in selecting:
         place, title = rows.columns.index(j), quoted(table.names[j])
-        if any(key[place] == NESTED for key in rows.keys if key not in _REASONS):
+        if any(key[place].startswith((NESTED, '["')) for key in rows.keys if key not in _REASONS):
             raise InputError(f"{title} holds lists, but a case is in one group. Choose another column.")
 
 

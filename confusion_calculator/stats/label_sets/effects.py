@@ -39,8 +39,9 @@ def effects_over_labels(entries: Entries, unit: Codes) -> dict[str, float]:
         CAUTIOUS: effect(np.zeros(len(sizes)), 0.0, sizes),
     }
     for name, (_, gradient) in over_labels(cells, 1.0).items():
-        sums = added(of_entry, (gradient - gradient[TN]).take(entries.cell), len(sizes))
-        effects[name] = effect(sums, independent_variances(cells, gradient).sum(), labels_in_each)
+        if not name.endswith("f_beta"):
+            sums = added(of_entry, (gradient - gradient[TN]).take(entries.cell), len(sizes))
+            effects[name] = effect(sums, independent_variances(cells, gradient).sum(), labels_in_each)
     return effects
 
 

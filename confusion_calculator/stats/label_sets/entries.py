@@ -1,7 +1,9 @@
 """The labels that cases have or were given, with an entry for each, so that memory follows their number."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,15 +25,20 @@ class Entries:
     outcome: Codes
 
     @classmethod
-    def of(cls, cases: int, labels: int, actual: Codes, predicted: Codes) -> "Entries":
-        """The entries of two sides, which give each of their labels as case × labels + label, perhaps twice."""
-        keys = np.concatenate([2 * actual, 2 * predicted + 1])
+    def of(cls, cases: int, labels: int, actual: Sequence[Codes], predicted: Sequence[Codes]) -> "Entries":
+        """The entries of two sides. Each gives the case and the label of everything that it has, perhaps twice."""
+        # One number holds the case, the label and the side, so that one sort brings a case's two sides together.
+        bits = labels.bit_length()
+        kind: Any = np.int64 if cases << bits >> 30 else np.int32
+        sides = enumerate((actual, predicted))
+        keys = np.concatenate(
+            [(case.astype(kind) << bits | label.astype(kind)) << 1 | side for side, (case, label) in sides]
+        )
         keys.sort(kind="stable")
-        pairs, is_predicted = np.divmod(keys, 2)
-        first, last = np.diff(pairs, prepend=-1) != 0, np.diff(pairs, append=-1) != 0
-        outcome = np.where(is_predicted[first], np.int8(FP), np.where(is_predicted[last], np.int8(TP), np.int8(FN)))
-        case, label = np.divmod(pairs[first], labels)
-        return cls(cases, labels, case, label, outcome)
+        starts = np.flatnonzero(np.diff(keys >> 1, prepend=kind(-1)))
+        first, last = keys[starts], keys[np.append(starts[1:], len(keys))[: len(starts)] - 1]
+        outcome = np.array([FN, TP, FP], dtype=np.int8).take((first & 1) + (last & 1))
+        return cls(cases, labels, (first >> bits + 1).astype(np.intp), first >> 1 & 2**bits - 1, outcome)
 
     def among(self, wanted: Mask) -> "Entries":
         """The entries of some cases, which are numbered anew."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.vocabulary import Vocabulary
@@ -36,7 +37,7 @@ class SetFigures:
 
     def __init__(self, sets: LabelSets, beta: float, level: Level, vocabulary: Vocabulary = "ml") -> None:
         self.sets, self.beta, self.level, self.vocabulary = sets, beta, level, vocabulary
-        self._cells = np.array(list(map(sets.cells_of, sets.labels)), dtype=np.float64).T
+        self._cells = Cells(*np.array(list(map(sets.cells_of, sets.labels)), dtype=np.float64).T)
 
     def of_label(self, place: int, wanted: Container[str] = CLASS_METRICS) -> Estimates:
         """The figures of one label's two-by-two."""
@@ -69,13 +70,23 @@ class SetFigures:
         return {average: {key: self._noted(average, key) for key in AVERAGED} for average in AVERAGES}
 
     def _effect(self, name: str) -> float:
-        return self.sets.effects.get(name.replace("f_beta", "f1"), 1.0)
+        """A figure's design effect. Rare labels hide a macro average's, so it is at least the micro average's."""
+        name = name.replace("f_beta", "f1")
+        return max(self.sets.effects.get(each, 1.0) for each in (name, name.replace("macro", "micro")))
+
+    def _is_undefined(self, key: str) -> Mask:
+        is_undefined: Mask = AVERAGED[key].parts(self._cells)[1] == 0
+        return is_undefined
+
+    def _for_rare_labels(self, high: float, key: str) -> float:
+        """A macro average's upper limit. A label that counts 0 or has one case may be better than it seems."""
+        high = min(high + float(self._is_undefined(key).mean()), 1.0)
+        return high + (1 - high) * float((self._cells.support == 1).mean())
 
     def _noted(self, average: str, key: str) -> Estimate:
         """An average, which says for how many labels it counts 0."""
-        figure, supports = self._over_labels[f"{average} {key}"], self._cells[0] + self._cells[2]
-        is_undefined = AVERAGED[key].parts(Cells(*self._cells))[1] == 0
-        is_undefined = is_undefined[supports > 0] if average == "weighted" else is_undefined
+        figure, is_undefined = self._over_labels[f"{average} {key}"], self._is_undefined(key)
+        is_undefined = is_undefined[self._cells.support > 0] if average == "weighted" else is_undefined
         if is_undefined.all():
             return undefined("it is undefined for every label")
         zeros = 0 if average == "micro" else int(is_undefined.sum())
@@ -83,10 +94,10 @@ class SetFigures:
 
     @cached_property
     def _over_labels(self) -> Estimates:
-        cells, smoothing = self._cells, _PSEUDO_COUNT / len(self.sets.labels)
+        cells, smoothing = np.array(self._cells.counts), _PSEUDO_COUNT / len(self.sets.labels)
         plain, smoothed = over_labels(cells, self.beta), over_labels(cells, self.beta, smoothing)
         needed = dict.fromkeys(plain, Correction(0.0, 0.0, 0.0))
-        if cells[[0, 2]].any():
+        if self._cells.support.any():
             needed |= corrections(single_deletions(cells), self.beta)
         variances = [
             independent_variances(cells + smoothing, gradient).sum() * self._effect(name)
@@ -97,16 +108,14 @@ class SetFigures:
             [0.0] * len(plain),
             [figure.value for figure in smoothed.values()],
             np.array(variances),
-            [needed[name].added_variance for name in plain],
+            [needed[name].added_variance * self._effect(name) for name in plain],
             np.array([figure.gradient.ravel() for figure in smoothed.values()]),
             self.level.z,
             wilson,
         )
-        # A label with one case or none could be better than the sample can show.
-        unjudged = float((cells[0] + cells[2] <= 1).mean())
         method, figures = _METHOD.format("unit" if self.sets.units else "case"), {}
         for name, found in zip(plain, limits, strict=True):
-            high = found.high + needed[name].unknown
-            high += (1 - high) * unjudged * name.startswith("macro")
+            average, _, key = name.partition(" ")
+            high = self._for_rare_labels(found.high, key) if average == "macro" else found.high + needed[name].unknown
             figures[name] = estimate(plain[name].value, Limits(found.low, high, method))
         return figures

@@ -69,11 +69,12 @@ class Judged(NamedTuple):
         if not answered.any():
             raise InputError("No case has both actual and predicted labels. Write a set without a label as [].")
         labels = _labels(actual, predicted, order)
-        places, keys = {label: place for place, label in enumerate(labels)}, []
+        places, pairs = {label: place for place, label in enumerate(labels)}, []
         for side, cases in ((actual, actual.is_given), (predicted, answered)):
             label = np.array([places.get(name, -1) for name in side.names], dtype=np.int16)[side.code]
-            keys.append((side.case.astype(np.int64) * len(labels) + label)[(label >= 0) & cases[side.case]])
-        return cls(labels, Entries.of(len(answered), len(labels), *keys), actual.is_given, answered)
+            kept = (label >= 0) & cases[side.case]
+            pairs.append((side.case, label) if kept.all() else (side.case[kept], label[kept]))
+        return cls(labels, Entries.of(len(answered), len(labels), *pairs), actual.is_given, answered)
 
     @property
     def has_one_each(self) -> bool:
