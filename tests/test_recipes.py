@@ -58,6 +58,10 @@ FILES = {
     + "pass,pass,pass,pass\nfail,fail,,fail\n" * 175
     + "pass,pass,pass,fail\n" * 10
     + "pass,fail,pass,pass\nfail,fail,pass,fail\npass,fail,fail,fail\npass,pass,fail,pass\n" * 10,
+    # F1 is 200 / 220 for billing, 40 / 70 for refund and 0 for privacy, whose mean is 0.4935.
+    "tickets.csv": "tags,predicted_tags\n"
+    + ("billing,billing\n" * 80 + "billing; refund,billing\n" * 10 + "billing; refund,refund; billing\n" * 10)
+    + ("refund,billing\n" * 20 + "refund,refund\n" * 10 + "privacy,\n" * 5),
     "released.csv": ENGLISH + cases("spam", "ham", 90, 10, 10, 90, ",de"),
     "candidate.csv": ENGLISH + cases("spam", "ham", 80, 20, 10, 90, ",de"),
 }

@@ -68,6 +68,8 @@ class Table:
     # The figures of one column, drawn after it where a format can draw.
     plot: IntervalChart | None = None
     plotted: int = 0
+    # Whether it lists any number of labels, each with two counts before its figures. On a screen it then scrolls.
+    long: bool = False
 
     def in_parts(self, columns: int) -> Iterator["Table"]:
         step = columns if self.wide else len(self.header)

@@ -72,7 +72,7 @@ def test_its_input_survives_a_link_the_form_and_a_request(key, body):
 def test_python_and_the_api_give_the_same_answer(client, key, body):
     reply = client.post("/api/v1/report", json=body).json
     assert ANALYSES[key].key == key
-    assert next(iter(ANALYSES[key].reply_types)) in reply
+    assert ANALYSES[key].reply_types.keys() - {"label_sets_change"} <= reply.keys()
     assert cc.from_counts(**body).to_dict() == reply
 
 

@@ -65,14 +65,15 @@ class LabelSetsAnswer(Answer):
     def blocks(self, everything: bool) -> Iterator[Block]:
         sets, rows = self.sets, list[list[Cell]]()
         names = [Name(key, metric_name(key, self.results.scenario)) for key in self.keys]
+        rows = [[f"{name.capitalize()} average", *self._values(row)] for name, row in self.figures.averages.items()]
+        yield Table(f"Over {counted(len(sets.labels), 'label')}", ["Average", *names], rows)
+        rows = []
         for place in sets.worst_first:
             label = sets.labels[place]
             counts = f"{count(label.fn)} of {count(label.tp + label.fn)}", count(label.fp)
             figures = self.figures.of_label(place, self.keys)
             rows.append([Button.of(label.name, f"label:{place}"), *counts, *self._values(figures)])
-        yield Table("Each label, the most missed first", ["Label", "Missed", "False alarms", *names], rows)
-        rows = [[f"{name.capitalize()} average", *self._values(row)] for name, row in self.figures.averages.items()]
-        yield Table(f"Over {counted(len(sets.labels), 'label')}", ["Average", *names], rows)
+        yield Table("Each label, the most missed first", ["Label", "Missed", "False alarms", *names], rows, long=True)
         rows = []
         for label in [sets.labels[place] for place in sets.worst_first if sets.labels[place].fn]:
             given = [f"{sets.labels[place].name} ({count(cases)})" for place, cases in label.replaced_by]
