@@ -83,6 +83,10 @@ def test_pythons_forms(form):
     assert_like_scikit_learn(cc.from_label_sets(form(ACTUAL), PREDICTED, labels=TAGS))
 
 
+def test_lists_of_numbered_labels_meet_nested_lists_of_flags():
+    assert_like_scikit_learn(cc.from_label_sets(lists(ACTUAL, range(5)), PREDICTED.tolist()), names=list("01234"))
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_small_samples_with_unused_labels_equal_scikit_learn(seed):
     actual, predicted = tagged(3 + seed, 2 + seed, seed)
@@ -137,7 +141,27 @@ def test_the_page_opens_any_label_and_typing_leaves_the_others_out():
     assert (found["labels"], found["lead"]) == (["refund", "Not refund"], REPORT.lead)
     moved = reply_on(whole_scenario(apply(state, {"chosen_class": ["0"]}, "down")))
     assert (moved["classes"][1], moved["summary"]) == (found["label_sets"]["labels"][3], found["summary"])
+    with pytest.raises(cc.InputError, match="only this label"):
+        apply(state, {}, "swap")
     assert "label_sets" not in reply_on(whole_scenario(apply(state, {"cell": ["1", "2", "3", "4"]})))
+
+
+def test_a_stored_link_opens_whole():
+    stored = (
+        "begin=1&label=a&label=Not+a&row=1,1&row=0,1&skipped=1&unanswered=0,1&cases=eJxlU1GO4yAMvcqIbxaFpNN2e4i9QF"
+        "VFlJAELYEKSDOjqndfG5JOmv2J8LP97Gc7DyKNCEEFcjoTQSj54-KHIBdKhIyjMAAXtKCccoCkG20EhFM-I4NrlMHcB7FiUOREgOLmVaN"
+        "lVE1K5vQXxj4huvNuvGnbkZMdjaGkUUF3drGCdH7lDFFkimS-PkADYZ2GtAdptZlrSmfGwWInEABwVH42ghu9VC_WZNVSJMkFJaM14qqM"
+        "wVJgejW4eyoLqVfnvZtUU6M2CG-FCepJyV2rCcsn9TlN33FWuYYX9u9CkSQvjth7FXpnsBT7pD-jz-6bCzrqu0qMzjfKI0v2yTFiUgHVg"
+        "4oBq6e-UWRaHE9bwl2dcT-XC33gIqQO2sGsdiUrKpQnhYFGjztW7GFQfH7Cds7kStJeM895QzBnLAQz34oAT8aGKTdd4WB_TE6J-oKDIq"
+        "cSXm2rZJaQwHoQUfYQVBTseACpYozajRBwAMEwpl4MAxxGbVwAsCx3jAM6aOndx6pDXu5ZcQSH2Djm1ielux5Oau2qClbtFq5F2zvRZmQ"
+        "vlv-iE0e4AXerpY7fW6I315btzfmbHfhCiBPm-yPjfOFZI6_8BH5yVuGB9G6y83HrWOdfA34TtEgGcY7P5z8SUz-c&end=1"
+    )
+    found = reply_on(link.decode(parse_query(stored)))["label_sets"]
+    assert [(each["label"], each["tp"], each["fp"], each["fn"]) for each in found["labels"]] == [
+        ("a", 1, 0, 1),
+        ("b", 1, 1, 0),
+    ]
+    assert (found["units"], found["replacements"]) == (2, [{"missed": "a", "given": "b", "cases": 1}])
 
 
 def test_a_cells_rows(client):

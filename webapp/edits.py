@@ -68,6 +68,8 @@ def with_unanswered(state: State) -> State:
 def swap(state: State) -> State:
     if state.run.view.cut and not state.swapped:
         raise InputError("A hand-over goes by the predictions. Set it back to 0 before the axes are swapped.")
+    if state.run.cases.sets and not state.swapped and not check(state).edited:
+        raise InputError("That would swap only this label. To swap them all, choose the other column as actual.")
     cells = tuple(zip(*state.draft.cells, strict=True))
     return replace(state, draft=replace(state.draft, cells=cells), swapped=not state.swapped)
 

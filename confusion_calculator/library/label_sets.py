@@ -28,8 +28,15 @@ def sets_run(actual: Any, predicted: Any, labels: Iterable[object] | None, unit:
     if order is not None and (len(set(order)) < len(order) or not all(order)):
         raise InputError("labels must give each label once, and none may be empty.", "labels")
     given = {"actual": _as_rows(actual, "actual"), "predicted": _as_rows(predicted, "predicted")}
-    if all(map(_are_rows_of_flags, given.values())):
-        given = {role: np.array(rows) if isinstance(rows, list) else rows for role, rows in given.items()}
+    are_flags = {role: _are_rows_of_flags(rows) for role, rows in given.items()}
+    for role, rows in given.items():
+        # [0, 1] could also be a set of two labels, but no set has a label twice.
+        if (
+            isinstance(rows, list)
+            and are_flags[role]
+            and (all(are_flags.values()) or any(len({*row}) < len(row) for row in rows))
+        ):
+            given[role] = np.array(rows)
     # An array beside a data frame has the same columns.
     names = order or next((columns_in(data, role)[0] for role, data in given.items() if _is_a_frame(data)), None)
     truth, answers = (
@@ -62,7 +69,7 @@ def _as_rows(data: Any, role: str) -> Any:
 
 
 def _are_rows_of_flags(rows: Any) -> bool:
-    """Whether nested lists are an array of 0 and 1. One beside another array is judged the same way."""
+    """Whether the rows are a table, or nested lists that could be an array of 0 and 1."""
     if not isinstance(rows, list):
         return True
     if not (rows and all(isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0]) > 1 for row in rows)):

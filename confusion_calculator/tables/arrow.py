@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.tables.cells import PADDING, Cells
 from confusion_calculator.tables.column import Column, Values, factorized
-from confusion_calculator.tables.lists import joined, list_text
+from confusion_calculator.tables.lists import joined, list_text, quoted_item
 from confusion_calculator.tables.rows import DEEPEST_FIELD, NESTED, Typed
 from confusion_calculator.tables.table import Piece, Selection
 
@@ -153,13 +154,11 @@ class Leaf(NamedTuple):
                 texts[i] = texts[i] and text
             sizes = np.diff(offsets)
             several = np.flatnonzero((sizes != 1) & (sizes <= MAX_CLASSES)).tolist()
-            if several and DataType.is_numeric(items.type):
-                numbers, ends = (
-                    [text or "nan" for text in _printed(list_flatten(values))],
-                    (offsets - offsets[0]).tolist(),
-                )
+            if several and (DataType.is_numeric(items.type) or is_text(items.type)):
+                written = cache(quoted_item) if is_text(items.type) else lambda number: number or "nan"
+                parts, ends = list(map(written, _printed(list_flatten(values)))), (offsets - offsets[0]).tolist()
                 for i in several:
-                    texts[i] = texts[i] and joined(numbers[ends[i] : ends[i + 1]])
+                    texts[i] = texts[i] and joined(parts[ends[i] : ends[i + 1]])
             elif several and not DataType.is_struct(items.type):
                 for i, nested in zip(
                     several, take(values, Array.from_numpy(np.array(several))).to_pylist(), strict=True

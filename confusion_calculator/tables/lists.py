@@ -8,6 +8,7 @@ from typing import Any
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.tables.rows import NESTED, Typed
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _LIST = re.compile(r"(?:[\w.]{1,20}\()?[\[({].*[\])}]", re.DOTALL)
 # One that is not the end of a word, as in float32.
 _NUMBER = re.compile(
@@ -23,7 +24,7 @@ def list_text(items: Sequence[Any]) -> str:
     if len(items) > MAX_CLASSES:
         return NESTED
     if all(isinstance(item, str | bool) and not isinstance(item, Typed) for item in items):
-        return json.dumps(list(items), ensure_ascii=False)
+        return joined(map(quoted_item, items))
     texts = []
     for item in items:
         first = item
@@ -38,9 +39,14 @@ def list_text(items: Sequence[Any]) -> str:
     return joined(texts)
 
 
-def joined(numbers: Iterable[str]) -> str:
-    """The cell that holds these numbers."""
-    return f"[{', '.join(numbers)}]"
+def quoted_item(label: str | bool | None) -> str:
+    """A list's item as JSON writes it."""
+    return _ENCODER.encode(label)
+
+
+def joined(items: Iterable[str]) -> str:
+    """The cell that holds these items."""
+    return f"[{', '.join(items)}]"
 
 
 def numbers_in(cell: str) -> list[str]:

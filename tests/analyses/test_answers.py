@@ -89,7 +89,13 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
         "terminal": flat(terminal.text(report, view)),
     }
     tables = [block for block in answer.blocks(everything=True) if isinstance(block, Table)]
-    values = [cell for table in tables for row in table.rows for cell in row if isinstance(cell, Value)]
+    values = [
+        cell
+        for table in tables
+        for row in table.rows
+        for cell in row
+        if isinstance(cell, Value) and cell.estimate.defined
+    ]
     limits = {formatting.limits(v.estimate, v.style, signed=v.form == "change") for v in values if v.form != "alone"}
     assert limits or key == "handover"
     for name, text in shown.items():

@@ -163,8 +163,8 @@ def test_a_label_whose_column_one_side_lacks(read):
 
 
 def test_names_that_do_not_tell_the_sides(read):
-    with pytest.raises(cc.InputError, match=r"actual='\*_a', predicted='\*_b'"):
-        read(in_flags("{}_a", "{}_b"), sets=True)
+    with pytest.raises(cc.InputError, match=r"actual='\*_x', predicted='\*_y'"):
+        read(in_flags("{}_x", "{}_y"), sets=True)
     assert_like_scikit_learn(read(in_flags("{}_a", "{}_b"), sets=True, actual="*_a", predicted="*_b"))
 
 
@@ -181,6 +181,7 @@ def test_names_that_do_not_tell_the_sides(read):
         (in_cells(str), {"show_label": "bug"}, "no class “bug”"),
         (in_flags().assign(pred_login=0.25), {}, "“0.25” on line 2. Sets of labels take no scores"),
         (in_flags().assign(pred_login="maybe"), {}, "“maybe” on line 2. Write 1 or 0"),
+        (in_long_form().assign(actual=["?", *ACTUAL.ravel()[1:]]), {}, "“\\?” on line 2"),
         (in_cells(str).assign(predicted_tags="[1, 2]"), {}, "no label in common"),
         (pd.concat([in_long_form(), in_long_form()[:1]]), {}, "comes again with the same label on line 1,502"),
         (pd.DataFrame({"actual": [f"a;b{i}" for i in range(1001)], "predicted": "a"}), {}, "more than 1,000 labels"),
@@ -194,3 +195,29 @@ def test_refusals(frame, options, cause, read):
 def test_each_set_can_still_be_one_class():
     text = "actual,predicted\na;b,b;a\na,a\nb,a;b\n"
     assert read_text(text, ReadOptions(sets=False)).matrix.counts == ((1, 0, 0), (0, 1, 0), (0, 1, 0))
+
+
+def test_numbers_between_commas_are_offered_but_half_points_are_not():
+    with pytest.raises(Question, match="sets of labels"):
+        read_text("labels\tpredicted\n0,4\t0\n4\t4\n15,27\t15,27\n27\t4,27\n")
+    assert read_text("actual;predicted\n" + "3;3,5\n3,5;3\n4,5;5\n5;4,5\n4;4\n" * 3).matrix.size == 5
+
+
+@pytest.mark.parametrize("failure", ['["login", "ref', "I'm sorry, I can't help", '{"tags": ["login"]}', "ERROR"])
+def test_a_models_failure_is_no_label(failure, read):
+    frame = in_cells(str)
+    frame.loc[:2, "predicted_tags"] = failure
+    assert_like_scikit_learn(read(frame, sets=True), ACTUAL[3:], PREDICTED[3:])
+
+
+def test_a_mark_for_no_value_is_an_empty_set_unless_blanks_are(read):
+    assert_like_scikit_learn(read(in_cells(lambda tags: ";".join(tags) or "NA"), sets=True))
+    frame = in_cells(";".join)
+    frame.loc[:2, "predicted_tags"] = "null"
+    assert_like_scikit_learn(read(frame, sets=True), ACTUAL[3:], PREDICTED[3:])
+
+
+def test_a_truth_whose_unscored_rows_are_minus_one(read):
+    truth = one_side(ACTUAL, "flags")
+    truth.loc[:149, TAGS] = -1
+    assert_like_scikit_learn(read(one_side(PREDICTED, "flags"), truth, sets=True), ACTUAL[150:], PREDICTED[150:])

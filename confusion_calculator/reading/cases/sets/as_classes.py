@@ -13,6 +13,7 @@ from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question
 
+_ROUND_DECIMAL = re.compile(r"[^,]*,(?:[27]?50?|0+)")
 _FLAG = re.compile(r"[01](?:\.0*)?|true|false")
 # The first marks part lists. The others are as often part of one name, as in "3+4" or "very good".
 _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
@@ -20,7 +21,9 @@ _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
 
 def sets_among(actual: Set[str], labels: Set[str]) -> dict[str, list[str]]:
     """Those of some labels that are sets, each with its members. None unless some `actual` ones plainly are."""
-    members = {label: _members(label) for label in sorted(labels)}
+    # A comma between numbers is a decimal one only where classes are halves and quarters, as ratings may be.
+    has_decimals = all(map(_ROUND_DECIMAL.fullmatch, (label for label in labels if "," in label and is_number(label))))
+    members = {label: _members(label, has_decimals=has_decimals) for label in sorted(labels)}
     alone = {parts[0] for parts in members.values() if len(parts) == 1}
     uses = Counter(part for parts in members.values() for part in set(parts))
     orders = Counter(frozenset(parts) for parts in {tuple(parts) for parts in members.values()})
@@ -65,8 +68,8 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
         ledger.notes.append("Each set of labels was taken as one class, whatever their order.")
 
 
-def _members(label: str) -> list[str]:
-    if is_number(label):
+def _members(label: str, *, has_decimals: bool) -> list[str]:
+    if is_number(label) and (has_decimals or "," not in label):
         return [label]
     parts = items_in(label) or (_LISTING if _LISTING.search(label) else _JOINING).split(label)
     return [member for part in parts if (member := folded(part).strip("'\""))] or [label]

@@ -2,15 +2,13 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-
-from confusion_calculator.reading.cases.vectors import FLAGS
-from confusion_calculator.reading.names import class_name
 
 _LIST = re.compile(
     r"(?:(?:c|list|array|tensor|set|frozenset)\()?[\[{](.*)[\]}](?:, dtype=\S+)?\)?|c?\((.*)\)", re.DOTALL
 )
+_OBJECT = re.compile(r"""\{\s*["'][^"']*["']\s*:""")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,\s][^,]*)""")
 # These marks part lists, and the first that a column has is its own.
 _LISTING = ("|", ";", "\n", ",")
@@ -20,12 +18,17 @@ _JOINING = ("+", "&", "/", " and ", " ")
 
 def items_in(cell: str) -> list[str] | None:
     """The items of a list as JSON, Python, numpy, R or PostgreSQL writes it. None for a cell that is no list."""
-    if not (found := _LIST.fullmatch(cell)):
+    if not (found := _LIST.fullmatch(cell)) or _OBJECT.match(cell):
         return None
     text = found[found.lastindex or 0]
     if '"' not in text and "'" not in text:
         marks = [mark for mark in _LISTING if mark in text]
         return [item.strip() for item in text.split(marks[0] if marks else None) if item.strip()]
+    quote = text[0]
+    items = text[1:-1].split(f"{quote}, {quote}")
+    # Most lists are quoted labels with a comma and a space between, and need no parser.
+    if quote in "'\"" and text[-1] == quote and text.count(quote) == 2 * len(items) and "\\" not in text:
+        return items
     with suppress(ValueError, RecursionError):
         return [str(item) for item in json.loads(f"[{text}]") if item is not None]
     return [
@@ -54,9 +57,3 @@ def mark_of(cells: Collection[str]) -> str:
 def parted(cell: str, mark: str) -> list[str]:
     """The labels between the marks in a cell."""
     return list(filter(None, map(str.strip, cell.split(mark) if mark else [cell])))
-
-
-def are_rows_of_flags(lists: Sequence[Sequence[str]]) -> bool:
-    """Whether some lists have a 0 or a 1 for each label, as the rows of an array do."""
-    are_flags = all(class_name(item).casefold() in FLAGS for item in set().union(*lists))
-    return len(set(map(len, lists))) == 1 and len(lists[0]) > 1 and are_flags

@@ -54,7 +54,9 @@ class SetRows:
                 plan = replace(plan, doubts=(*plan.doubts, *doubts))
             own = (rows.converted[j][rows.kept][found[axis].is_given] for j in plan.of(axis) if j in flags)
             if blanks := sum(int((column == BLANK).sum()) for column in own):
-                plan = plan.doubting(f"Among the {axis} labels, {counted(blanks, 'blank cell')} stood for 0.")
+                plan = plan.doubting(
+                    f"Among the {axis} labels, a blank or -1 stood for 0 in {counted(blanks, 'cell')}."
+                )
         return cls(layout._replace(plan=plan), rows, found, ids)
 
     @property
@@ -98,6 +100,14 @@ class SetRows:
         if plan.label is not None:
             self.refuse_repeats(case, plan.case)
         return case
+
+    def doubt_empty_rows(self) -> None:
+        """Where the sides are the only columns, a case without a label may be an empty row, and those are skipped."""
+        lines, plan = self.rows.lines, self.plan
+        skipped = int(lines[-1]) - int(lines[0]) + 1 - len(lines)
+        if skipped and len(plan.table.names) == 2:
+            text = f"Skipped {counted(skipped, 'line')} without a case. To count cases that have no label, add ids."
+            self.layout = self.layout._replace(plan=plan.doubting(text))
 
     def refuse_repeats(self, case: Codes, column: int) -> None:
         """Refuses a second row for one case, or in long form for one case and label. `column` has the cases' ids."""

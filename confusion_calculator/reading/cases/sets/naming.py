@@ -1,5 +1,6 @@
 """What both sides' labels are called, and which of their words are no label or no answer."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Doubt
 from confusion_calculator.reading.words import says_no_answer
+
+# What no label looks like: a piece of JSON or Markdown, or a sentence.
+_NO_LABEL = re.compile(r"""[\[\]{}"`]|(?:\S+\s+){5}|^I\b""")
 
 
 class Named(NamedTuple):
@@ -36,8 +40,8 @@ def named(actual: Labelling, predicted: Labelling, options: ReadOptions, *, as_g
     spelt, meant = rules.names_of(uses), rules.meanings_of(uses)
     guessed = {cell for cell in uses if meant[cell] and not as_given and not is_among(cell, options.keep)}
     truths = {meant[cell] for cell in actual.names}
-    empty = {cell for cell in guessed if lexicon.EMPTY_SET.fullmatch(cell) and not actual.is_declared}
-    silent = {cell for cell in guessed - empty if meant[cell] not in truths and says_no_answer(cell, truths)}
+    empty = {cell for cell in guessed if lexicon.EMPTY_SET.fullmatch(meant[cell]) and not actual.is_declared}
+    silent = {cell for cell in guessed - empty if meant[cell] not in truths and _is_a_failure(cell, truths)}
     silent -= set(predicted.names if predicted.is_declared else ())
     doubts = [
         Doubt(
@@ -64,3 +68,8 @@ def named(actual: Labelling, predicted: Labelling, options: ReadOptions, *, as_g
     actual = replace(actual, names=[meant[cell] for cell in actual.names])
     predicted = replace(predicted, names=[meant[cell] for cell in predicted.names], is_given=is_given)
     return Named(actual, predicted, doubts, list(dict.fromkeys(changes)))
+
+
+def _is_a_failure(word: str, labels: set[str]) -> bool:
+    """Whether a word that no case has as its label shows that the model failed to answer."""
+    return bool(_NO_LABEL.search(word)) or says_no_answer(word, labels)

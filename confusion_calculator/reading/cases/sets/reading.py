@@ -74,6 +74,7 @@ def _read(layout: Layout, options: ReadOptions) -> Reading:
         raise refusal_of("by")
     found = SetRows.of(layout._replace(plan=plan), options)
     case = found.cases(options)
+    found.doubt_empty_rows()
     unit, cases = found.units(case, options), int(case.max()) + 1
     actual, predicted = (found.sides[axis].gathered(case, cases) for axis in ("actual", "predicted"))
     places, lacking = np.flatnonzero(found.rows.kept), found.rows.kept.copy()
@@ -110,7 +111,10 @@ def reading_of(matched: Matched, origin: Origin, columns: Columns, options: Read
     run = judged.run(replace(origin, changes=tuple(sides.changes)), matched.unit, columns.unit or "")
     if (sets := run.cases.sets) and (name := options.show_label or _label_of(options.cell, judged.labels)):
         run = run_of_label(sets, judged.labels.index(class_called(name, judged.labels, "show_label")), run.cases.origin)
-    doubts = (*(doubt for table in matched.tables for doubt in table.found.plan.doubts), *sides.doubts)
+    doubts = (
+        *{doubt.text: doubt for table in matched.tables for doubt in table.found.plan.doubts}.values(),
+        *sides.doubts,
+    )
     actual, predicted = (listed(columns.of(axis)) for axis in ("actual", "predicted"))
     taken = f"{actual} was taken as the actual labels, and {predicted} as the predicted."
     notes = [taken, *(f"Rows with the same {quoted(name)} were taken as one case." for name in columns.of("case"))]

@@ -1,7 +1,7 @@
 """Columns of 0 and 1 that are named for their labels, such as pred_bug and pred_ui. A pattern, pred_*, names them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
@@ -21,9 +21,11 @@ from confusion_calculator.tables.column import Values, coded
 
 # What a cell can be, besides 0 and 1.
 BLANK, NO_FLAG = -1, -2
-_FLAGS = {**FLAGS, **dict.fromkeys(["yes", "y", "x", "t"], 1), **dict.fromkeys(["no", "n", "f"], 0)}
+_FLAGS = {**FLAGS, **dict.fromkeys(["yes", "y", "x", "t"], 1), **dict.fromkeys(["no", "n", "f"], 0), "-1": BLANK}
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])")
 _MOST_PATTERNS = 12
+# The share of a column of flags that may be something else, unless that is several labels such as "0;1".
+_MOST_STRAYS, _SEVERAL = 0.2, re.compile(r"\d[|;, ]+\d")
 
 
 class Series(NamedTuple):
@@ -37,7 +39,9 @@ class Series(NamedTuple):
         """The side that the words around the * speak for."""
         if not lexicon.MACHINES.isdisjoint(words_of(self.pattern)):
             return "predicted"
-        return cue.axis if (cue := cue_of(self.pattern)) else method_axis(self.pattern.replace("*", " "))
+        return (
+            cue.axis if (cue := cue_of(self.pattern)) and cue.strength else method_axis(self.pattern.replace("*", " "))
+        )
 
     def shared(self, other: "Series") -> list[str]:
         """Its labels that another series has too."""
@@ -47,7 +51,7 @@ class Series(NamedTuple):
 
 def flag_of(cell: str) -> int:
     """1, 0, BLANK or NO_FLAG."""
-    return BLANK if is_missing(cell) else int(_FLAGS.get(class_name(cell).casefold(), NO_FLAG))
+    return BLANK if is_missing(cell) else int(_FLAGS.get(class_name(folded(cell)), NO_FLAG))
 
 
 def flags_of(values: Values) -> NDArray[Any]:
@@ -59,18 +63,16 @@ def flags_of(values: Values) -> NDArray[Any]:
 
 
 def holds_flags(table: CaseTable, column: int) -> bool:
-    """Whether a column's first rows have nothing but flags and blanks."""
-    return all(flag_of(cell) != NO_FLAG for cell in set(table.values(column)))
+    """Whether a column's first rows are flags and blanks. A stray cell, such as a total, does not rule it out."""
+    cells = Counter(table.values(column))
+    strays = [cell for cell in cells if flag_of(cell) == NO_FLAG]
+    are_few = sum(map(cells.__getitem__, strays)) <= _MOST_STRAYS * cells.total()
+    return are_few and not any(_SEVERAL.search(cell) for cell in strays)
 
 
 def of_flags_alone(table: CaseTable, series: Series) -> Series:
-    """A bare * without the columns that plainly hold something else. One stray cell does not rule a column out."""
-
-    def may_hold_flags(column: int) -> bool:
-        flags = list(map(flag_of, set(table.values(column))))
-        return flags.count(NO_FLAG) <= min(1, len(flags) // 2)
-
-    columns = {label: j for label, j in series.columns.items() if series.pattern != "*" or may_hold_flags(j)}
+    """A bare * without the columns that hold something else."""
+    columns = {label: j for label, j in series.columns.items() if series.pattern != "*" or holds_flags(table, j)}
     return Series(series.pattern, columns)
 
 
@@ -99,8 +101,8 @@ def series_in(table: CaseTable, among: Iterable[int]) -> list[Series]:
 def best_pairs(truth: CaseTable, pairs: Iterable[tuple[Series, Series]]) -> list[tuple[Series, Series]]:
     """Of some pairs of an actual and a predicted series, those that share the most labels, if the truth has flags."""
     best: dict[tuple[frozenset[int], ...], tuple[Series, Series]] = {}
-    # Of several patterns for the same columns, the longest leaves the labels' own names.
-    for actual, predicted in sorted(pairs, key=lambda pair: len(pair[0].pattern + pair[1].pattern)):
+    # Of several patterns for the same columns, the shortest takes least from the labels' names.
+    for actual, predicted in sorted(pairs, key=lambda pair: -len(pair[0].pattern + pair[1].pattern)):
         if actual.shared(predicted)[1:]:
             actual = of_flags_alone(truth, actual)
         columns = [actual.columns[label] for label in actual.shared(predicted)]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, compress, count
 
 import numpy as np
 
@@ -11,17 +11,15 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading.cases.sets.building import Labelling, check_label_count
-from confusion_calculator.reading.cases.sets.cells import are_rows_of_flags, is_listed, items_in, mark_of, parted
+from confusion_calculator.reading.cases.sets.cells import is_listed, items_in, mark_of, parted
 from confusion_calculator.reading.cases.sets.series import BLANK, NO_FLAG, Series, flag_of
 from confusion_calculator.reading.cases.trials import MOST_SPELLINGS
 from confusion_calculator.reading.cases.whole_rows import WholeRows
-from confusion_calculator.reading.names import is_missing, natural_order
+from confusion_calculator.reading.names import is_among, is_missing, natural_order
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.tables.rows import NESTED
-
-_CHECKED_EVERY = 1000
 
 
 def of_series(rows: WholeRows, series: Series) -> Labelling:
@@ -59,43 +57,40 @@ def _flags(rows: WholeRows, column: int) -> Codes:
 
 
 def of_cells(rows: WholeRows, column: int, options: ReadOptions) -> tuple[Labelling, list[Doubt]]:
-    """The labels in each row's cell, and what was assumed. A blank is an empty set, but beside lists it is no set."""
+    """The labels in each row's cell, and what was assumed."""
     cells, title = rows.columns[column].values, quoted(rows.plan.table.names[column])
     codes = rows.columns[column].codes[rows.kept]
     if NESTED in cells:
         raise InputError(f"{title} holds records or very long lists, and not labels. Choose another column.")
-    is_blank, listed, doubts = np.array(list(map(is_missing, cells))), is_listed(cells), []
-    mark = mark_of(cells) if options.separator is None else options.separator
-    mark = "" if listed and not options.separator else mark
-    names, sets = _coded_sets(
-        ["" if blank else cell for cell, blank in zip(cells, is_blank, strict=True)], mark, listed
-    )
-    filled = [
-        [names[code] for code in own] for own, blank in zip(sets[:_CHECKED_EVERY], is_blank, strict=False) if not blank
-    ]
-    is_declared = listed and are_rows_of_flags(filled) and len({len(own) for own in sets if own}) == 1
-    if is_declared and all(flag_of(name) >= 0 for name in names):
-        is_one = [flag_of(name) == 1 for name in names]
-        names, sets = (
-            list(map(str, range(len(filled[0])))),
-            [[k for k, code in enumerate(own) if is_one[code]] for own in sets],
-        )
-    if scores := [name for name in names if is_fraction(name) and 0 < abs(float(name.replace(",", "."))) < 1]:
-        raise InputError(
-            f"{title} holds scores such as {quoted(scores[0])}. Sets of labels take none, so cut them first.", "sets"
-        )
-    if mark and options.separator is None:
-        parts = {" ": "spaces", "\n": "line breaks"}.get(mark, quoted(mark))
-        doubts.append(
-            Doubt(
-                f"The labels in {title} were parted at {parts}.", (Choice("Take each cell whole", {"separator": ""}),)
-            )
-        )
-    if not listed and (blanks := int(is_blank[codes].sum())):
-        doubts.append(Doubt(f"In {title}, {counted(blanks, 'blank cell')} stood for no label."))
+    is_gap, are_lists, doubts = np.array(list(map(is_missing, cells))), is_listed(cells), []
+    mark = options.separator or ""
+    if options.separator is None and not are_lists and (mark := mark_of(list(compress(cells, ~is_gap)))):
+        marks = {" ": "spaces", "\n": "line breaks"}.get(mark, quoted(mark))
+        whole = Choice("Take each cell whole", {"separator": ""})
+        doubts.append(Doubt(f"The labels in a cell were parted at {marks}.", (whole,)))
+    names, sets = _coded_sets(["" if gap else cell for cell, gap in zip(cells, is_gap, strict=True)], mark, are_lists)
+    if scores := [name for name in names if is_fraction(name) and name.startswith(("0.", "0,", "."))]:
+        message = f"{title} holds scores such as {quoted(scores[0])}. Sets of labels take none, so cut them first."
+        raise InputError(message, "sets")
+    if is_declared := are_lists and _are_rows_of_flags(names, list(compress(sets, ~is_gap))):
+        ones = {code for code, name in enumerate(names) if flag_of(name) == 1}
+        names = list(map(str, range(max(map(len, sets)))))
+        sets = [[place for place, code in enumerate(row) if code in ones] for row in sets]
+    # A column of lists writes its empty sets as []. Any other does so in one way: as a blank, or else by a mark.
+    empty = "" if are_lists or "" in cells else min(compress(cells, is_gap), default="")
+    is_empty = np.array([cell == empty and not are_lists and not is_among(cell, options.no_answer) for cell in cells])
+    if blanks := int(is_empty[codes].sum()):
+        choices = (Choice("It is no answer", options.adding("no_answer", empty)),) if empty else ()
+        text = f"In {title}, {quoted(empty) if empty else 'a blank'} stood for no label in {counted(blanks, 'row')}."
+        doubts.append(Doubt(text, choices))
     case = np.repeat(np.arange(len(sets)), list(map(len, sets)))
-    code = np.fromiter((code for own in sets for code in own), np.int32, len(case))
-    return Labelling(names, case, code, ~(is_blank & listed), is_declared).at(codes), doubts
+    code = np.fromiter(chain.from_iterable(sets), np.int32, len(case))
+    return Labelling(names, case, code, is_empty | ~is_gap, is_declared).at(codes), doubts
+
+
+def _are_rows_of_flags(names: Sequence[str], lists: Sequence[Sequence[int]]) -> bool:
+    """Whether some lists have a 0 or a 1 for each label, as the rows of an array do."""
+    return len(set(map(len, lists))) == 1 and len(lists[0]) > 1 and all(flag_of(name) >= 0 for name in names)
 
 
 def _coded_sets(cells: Sequence[str], mark: str, listed: bool) -> tuple[list[str], list[list[int]]]:
