@@ -221,3 +221,10 @@ def test_a_truth_whose_unscored_rows_are_minus_one(read):
     truth = one_side(ACTUAL, "flags")
     truth.loc[:149, TAGS] = -1
     assert_like_scikit_learn(read(one_side(PREDICTED, "flags"), truth, sets=True), ACTUAL[150:], PREDICTED[150:])
+
+
+def test_rows_of_one_label_are_gathered_by_their_id_but_not_by_their_unit(read):
+    frame = pd.DataFrame(
+        {"id": [1, 1, 2, 2, 3], "actual": ["a", "b", "a", "", "b"], "predicted": ["b", "a", "a", "b", ""]}
+    )
+    assert [read(frame, sets=True, **how).label_sets.cases for how in ({}, {"case": ""}, {"unit": "id"})] == [3, 5, 5]

@@ -13,7 +13,7 @@ from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question
 
-_ROUND_DECIMAL = re.compile(r"[^,]*,(?:[27]?50?|0+)")
+_HALVES_AND_QUARTERS = {"5", "50", "25", "75"}
 _FLAG = re.compile(r"[01](?:\.0*)?|true|false")
 # The first marks part lists. The others are as often part of one name, as in "3+4" or "very good".
 _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
@@ -21,8 +21,9 @@ _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
 
 def sets_among(actual: Set[str], labels: Set[str]) -> dict[str, list[str]]:
     """Those of some labels that are sets, each with its members. None unless some `actual` ones plainly are."""
-    # A comma between numbers is a decimal one only where classes are halves and quarters, as ratings may be.
-    has_decimals = all(map(_ROUND_DECIMAL.fullmatch, (label for label in labels if "," in label and is_number(label))))
+    # A comma between numbers is a decimal one where classes are mostly halves and quarters, as ratings may be.
+    endings = {label.rpartition(",")[2] for label in labels if "," in label and is_number(label)}
+    has_decimals = len(endings - _HALVES_AND_QUARTERS) < 2
     members = {label: _members(label, has_decimals=has_decimals) for label in sorted(labels)}
     alone = {parts[0] for parts in members.values() if len(parts) == 1}
     uses = Counter(part for parts in members.values() for part in set(parts))

@@ -81,15 +81,24 @@ class SetRows:
 
     def case_column(self) -> int | None:
         """The column that tells the cases: the widest that has no label twice, or else the finest that repeats."""
-        codes = {j: with_blanks_apart(self.rows.ids_in(j)) for j in self.ids if j != self.plan.unit or not self.ids[1:]}
+        ids = [j for j in self.ids if j != self.plan.unit or self.plan.label is not None]
+        codes = {j: with_blanks_apart(self.rows.ids_in(j)) for j in ids}
         repeating = sorted((j for j in codes if distinct(codes[j]) < len(codes[j])), key=lambda j: -distinct(codes[j]))
         fitting = [j for j in repeating if self.plan.label is not None and self.first_repeat(codes[j]) is None]
         return next(iter(fitting[::-1] or repeating), None)
 
+    def _take_case_column(self) -> None:
+        """Gives the plan the column that tells the cases. Without flags, the rows could also be cases of their own."""
+        plan = self.plan.giving(case=self.case_column())
+        if plan.case is not None and plan.label is None:
+            text = f"No cell has several labels, so the rows of one {quoted(plan.table.names[plan.case])} are one case."
+            plan = plan.doubting(text, Choice("Each row is a case", {"case": ""}))
+        self.layout = self.layout._replace(plan=plan)
+
     def cases(self, options: ReadOptions) -> Codes:
         """Each row's case. The plan gets the column that tells it."""
         if options.case is None and self.has_a_label_a_row:
-            self.layout = self.layout._replace(plan=self.plan.giving(case=self.case_column()))
+            self._take_case_column()
         plan, rows = self.plan, int(self.rows.kept.sum())
         if plan.case is None and plan.label is not None:
             message = "Each row is about one label, so a column must tell which rows are one case. Choose it."
@@ -112,10 +121,8 @@ class SetRows:
     def refuse_repeats(self, case: Codes, column: int) -> None:
         """Refuses a second row for one case, or in long form for one case and label. `column` has the cases' ids."""
         if (row := self.first_repeat(case)) is not None:
-            (cell, line), label = (
-                self.rows.written(column, row),
-                "" if self.plan.label is None else " with the same label",
-            )
+            cell, line = self.rows.written(column, row)
+            label = "" if self.plan.label is None else " with the same label"
             raise InputError(
                 f"The case {quoted(cell)} of {quoted(self.plan.table.names[column])} comes again{label} on line "
                 f"{line:,}. Keep one row, or choose one model's or run's rows with where."

@@ -59,9 +59,8 @@ def with_long_form_doubted(plan: Plan, options: ReadOptions) -> Plan:
         return plan
     # The whole table is gone through only if its first rows leave long form open.
     ids = [j for j in ids or layout.plan.free if j != label][:4]
-    if not any(table.repeats([j]) > 1 or len(table.classes(label)) == 1 for j in ids) or not _is_long(
-        layout, label, options
-    ):
+    may_be_long = any(table.repeats([j]) > 1 or len(table.classes(label)) == 1 for j in ids)
+    if not (may_be_long and _is_long(layout, label, options)):
         return plan
     text = f"Each case has a row for several values of {quoted(table.names[label])}, as it has with a set of labels."
     if label in tags:
