@@ -4,7 +4,7 @@ import ast
 import re
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from graphlib import TopologicalSorter
 
 import pytest
@@ -91,3 +91,33 @@ cc.from_predictions(["a", "b", None], ["a", "a", "b"])._repr_html_()
 print(sorted(sys.modules.keys() & {"flask", "webapp", "pandas", "polars", "scipy", "sklearn"}))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+SOURCE = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for folder in (LIBRARY, ROOT / "webapp")
+    for path in folder.rglob("*.py")
+}
+
+
+def test_no_two_modules_import_each_other():
+    """The two packages that hand out their modules' names on first use are left out."""
+    lazy = {"confusion_calculator", "confusion_calculator.reading"}
+
+    def module_of(parts):
+        return ".".join(parts) if ".".join(parts) in SOURCE else ".".join(parts[:-1])
+
+    graph = {name: set(map(module_of, imports(path))) & SOURCE.keys() - lazy - {name} for name, path in SOURCE.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCE)
+
+
+def test_a_types_name_is_given_to_one_type():
+    names = Counter(
+        name
+        for path in SOURCE.values()
+        for name in re.findall(
+            r"^(?:class (?=[A-Z])|(?=\w+(?:: TypeAlias)? = ))([A-Z][a-z]\w*)", path.read_text("utf-8"), re.M
+        )
+    )
+    assert len(names) > 200
+    assert [name for name, uses in names.items() if uses > 1] == []

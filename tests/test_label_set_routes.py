@@ -226,7 +226,7 @@ def test_an_earlier_run_is_the_baseline(tmp_path):
         ({"predicted": PREDICTED[:9]}, "for every case"),
         ({"predicted": ["a; b"] * 300}, "Split texts first"),
         ({"labels": TAGS[:4]}, "5 columns for 4 labels"),
-        ({"actual": lists(ACTUAL), "predicted": lists(PREDICTED), "labels": TAGS[:4]}, "labels lacks “shipping”"),
+        ({"actual": lists(ACTUAL), "predicted": lists(PREDICTED), "labels": TAGS[:4]}, "labels leaves out “shipping”"),
         ({"actual": np.zeros((300, 1001))}, "more than 1,000 labels"),
         ({"by": [1] * 300}, "cannot be read with groups"),
         ({"weight": np.ones(300)}, "cannot be read with weights"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from confusion_calculator.analyses.registry import asked_in
-from confusion_calculator.codecs.texts import Grid, parse_size
+from confusion_calculator.codecs.texts import GridTexts, parse_size
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MIN_CLASSES
 from confusion_calculator.core.matrix import Matrix, check_size
@@ -16,7 +16,7 @@ from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import Class, arranged, regrouped
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, UNNAMED, Kept
 from confusion_calculator.scenario.scenario import Scenario, default_positive
-from confusion_calculator.stats.assessing import has_probabilities
+from confusion_calculator.stats.probabilities.assessing import has_probabilities
 from webapp.checking import OF_A_FILE, check, other_of, typed_over
 from webapp.state import Draft, State
 
@@ -74,7 +74,7 @@ def swap(state: State) -> State:
     return replace(state, draft=replace(state.draft, cells=cells), swapped=not state.swapped)
 
 
-def place(state: State, block: Grid, row: int, column: int) -> State:
+def place(state: State, block: GridTexts, row: int, column: int) -> State:
     """With the block put at this cell. One that ends in the column of unanswered cases fills that too."""
     draft = state.draft
     if column + len(block[0]) == len(state.rows[0]) > draft.size >= row + len(block):

@@ -15,7 +15,7 @@ from webapp.replies import html, json_reply
 _STATUSES = {TooLargeError: 413, NoRoomError: 507}
 
 
-class Choice(Record, frozen=True):
+class ChoiceReply(Record, frozen=True):
     """The same body, sent with this query added, gives a matrix or the next question."""
 
     text: str
@@ -26,7 +26,7 @@ class Error(Record, frozen=True):
     message: str
     field: str | UnsetType = UNSET
     columns: tuple[str, ...] | UnsetType = UNSET
-    choices: list[Choice] | UnsetType = UNSET
+    choices: list[ChoiceReply] | UnsetType = UNSET
 
 
 class ErrorReply(Record, frozen=True):
@@ -43,7 +43,7 @@ def input_error(error: InputError) -> Response:
     """A reader's question comes with what is needed to answer it."""
     found = Error(error.message, error.field or UNSET)
     if isinstance(error, Question) and (error.choices or error.columns):
-        choices = [Choice(text, dict(query)) for text, query in error.choices]
+        choices = [ChoiceReply(text, dict(query)) for text, query in error.choices]
         found = Error(error.message, found.field, error.columns.names if error.columns else UNSET, choices)
     return _reply(_STATUSES.get(type(error), 422), found)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from confusion_calculator.analyses.groups.answer import metric_choices
-from confusion_calculator.analyses.registry import ANALYSES, asked_in, is_fed
+from confusion_calculator.analyses.registry import ANALYSES, asked_in, fed_by
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels
 from confusion_calculator.codecs import link
@@ -17,7 +17,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scores import score_text
-from confusion_calculator.report.report import Report, build_report
+from confusion_calculator.report.report import ReportContent, build_report
 from confusion_calculator.report.working import Working, working
 from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.display import shares_of
@@ -77,7 +77,7 @@ class Page:
         self.total = _sum(self.row_totals)
         self.heat = heat_levels(self.weights or self.counts)
 
-    def report_on(self, scenario: Scenario | None) -> Report | None:
+    def report_on(self, scenario: Scenario | None) -> ReportContent | None:
         display = self.display
         brief = not (
             display.open - {"scores", "probabilities", "handover", "rearrange"} or display.explain or display.sort
@@ -165,10 +165,7 @@ class Page:
     @cached_property
     def questions(self) -> list[str]:
         """The keys of the analyses that have a section. Those that need a file have one once it has fed them."""
-        fed = {*asked_in(Scenario(self.run)), *(asked_in(self.counted) if self.counted else ())}
-        fed |= {"groups"} if self.run.cases.grouping and self.run.view.group is None else set()
-        fed |= {key for key in ("probabilities", "handover") if is_fed(key, Scenario(self.run))}
-        fed |= {"scores"} if self.run.cases.scoring else set()
+        fed = fed_by(Scenario(self.run))
         return [key for key in ANALYSES if key in fed or key not in OF_A_FILE]
 
     @property

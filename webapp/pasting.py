@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from confusion_calculator.codecs.texts import Grid
+from confusion_calculator.codecs.texts import GridTexts
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND
 from confusion_calculator.core.phrases import counted
@@ -15,7 +15,7 @@ from webapp.state import State
 PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 
 
-def is_part_of_a_matrix(block: Grid, size: int, cell: tuple[int, int]) -> bool:
+def is_part_of_a_matrix(block: GridTexts, size: int, cell: tuple[int, int]) -> bool:
     """A square is a whole matrix, also with totals. Two or three columns longer than the grid are a list of cases."""
     rows, columns = len(block), len(block[0])
     listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
@@ -28,7 +28,7 @@ def is_part_of_a_matrix(block: Grid, size: int, cell: tuple[int, int]) -> bool:
     return (rows != columns or rows == 1) and not (listed or _holds_labels(block, size) or _has_totals(block, cell))
 
 
-def _has_totals(block: Grid, cell: tuple[int, int]) -> bool:
+def _has_totals(block: GridTexts, cell: tuple[int, int]) -> bool:
     """Whether a block is a square of counts with a row or a column of their totals, as the reader finds them."""
     # Single digits may add up by chance, and a paste away from the first cell is likelier meant for its place.
     if any(cell) and all(len(text) == 1 for row in block for text in row):
@@ -38,7 +38,7 @@ def _has_totals(block: Grid, cell: tuple[int, int]) -> bool:
     return False
 
 
-def _holds_labels(block: Grid, size: int) -> bool:
+def _holds_labels(block: GridTexts, size: int) -> bool:
     """Whether numbers repeat along a strip that is too long for the grid: small ones at all, or any over and over."""
     (width, length), values = sorted((len(block), len(block[0]))), {text for row in block for text in row}
     small = all(len(text.removeprefix("-").removesuffix(".0")) <= 1 for text in values)
@@ -46,7 +46,7 @@ def _holds_labels(block: Grid, size: int) -> bool:
     return width <= 2 and length > max(size, 3) and repeat
 
 
-def placed(state: State, block: Grid, cell: tuple[int, int]) -> Page:
+def placed(state: State, block: GridTexts, cell: tuple[int, int]) -> Page:
     changed = edits.place(state, block, *cell)
     row, column = ((*state.draft.names, "as no class")[i] for i in cell)
     said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]

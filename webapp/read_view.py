@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES_BY_HAND
+from confusion_calculator.core.names import natural_order
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.queries import Query, last, parse_query, query_string
 from confusion_calculator.core.typed import parse_count
@@ -22,7 +23,6 @@ from confusion_calculator.reading import (
     Sizes,
 )
 from confusion_calculator.reading.cases.score_columns import class_of
-from confusion_calculator.reading.names import natural_order
 
 _FURTHER = frozenset(("score", "second_score", "low_scores", "by", "model", "probability_class", "rater"))
 _MANY_WORDS = 30

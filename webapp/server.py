@@ -25,6 +25,10 @@ from webapp.uploads import READS_AT_ONCE, READS_WAITING
 
 DEFAULT_PORT = 8000
 _PORTS_TO_TRY = 100
+# Windows takes seconds to refuse a connection, where a server on this machine answers at once.
+_PROBE_SECONDS = 0.2
+# Where to reach a server that listens on every address.
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A sender that is cut off often never reads the reply, so a small excess is taken in and then refused.
 _TAKEN_ANYWAY = 32 * MEGABYTE
 
@@ -44,7 +48,7 @@ class _Refusal(Error):
         return f"{self.code} {self.reason}", [("Content-Type", "application/json")], body
 
 
-class _Body(OverflowableBuffer):
+class _RequestBody(OverflowableBuffer):
     """Once the disk is full it drops the rest, so that the sender can finish and then hear why."""
 
     lost = False
@@ -65,12 +69,12 @@ def _channel_class(max_upload: int) -> type[HTTPChannel]:
 
     class Parser(HTTPRequestParser):
         path = ""
-        body: _Body | None = None
+        body: _RequestBody | None = None
 
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if self.body_rcv is not None:
-                self.body = self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+                self.body = self.body_rcv.buf = _RequestBody(self.adj.inbuf_overflow)
 
         def received(self, data: bytes) -> int:
             consumed = super().received(data)
@@ -89,11 +93,20 @@ def _channel_class(max_upload: int) -> type[HTTPChannel]:
     return Channel
 
 
+def _is_answered(family: socket.AddressFamily, host: str, port: int) -> bool:
+    """Whether another server takes connections there. On macOS and Windows, binding can succeed beside it."""
+    with socket.socket(family) as probe:
+        probe.settimeout(_PROBE_SECONDS)
+        return probe.connect_ex((_LOOPBACK.get(host, host), port)) == 0
+
+
 def _listen(host: str, port: int | None) -> socket.socket:
     """A port that was asked for is that port or an error. The default gives way to the next free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in [port] if port is not None else range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY):
         try:
+            if candidate and _is_answered(family, host, candidate):
+                raise OSError(errno.EADDRINUSE, "in use")
             return socket.create_server((host, candidate), family=family)
         except OSError as error:
             if port is not None or error.errno not in (errno.EADDRINUSE, errno.EACCES):
@@ -133,5 +146,6 @@ def listening(
     server.channel_class = _channel_class(max_upload)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
-    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    name = _LOOPBACK.get(host, host)
+    name = f"[{name}]" if ":" in name else name
     return Server(f"http://{name}:{listener.getsockname()[1]}{prefix}/", server.run)

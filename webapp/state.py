@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from confusion_calculator.codecs.packing import pack, unpack
-from confusion_calculator.codecs.texts import QUESTION_KEYS, Grid, grid_of
+from confusion_calculator.codecs.texts import QUESTION_KEYS, GridTexts, grid_of
 from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.escapes import deflated, inflated
@@ -40,13 +40,13 @@ class Draft:
 
     labels: tuple[str, ...]
     # Empty where there are too many classes for a grid.
-    cells: Grid
+    cells: GridTexts
     size: int
     # For each class, its box of unanswered cases. Empty where the grid has no such column.
     unanswered: tuple[str, ...] = ()
 
     @property
-    def shown_cells(self) -> Grid:
+    def shown_cells(self) -> GridTexts:
         return tuple(row[: self.size] for row in self.cells[: self.size])
 
     @property
@@ -102,7 +102,7 @@ class State:
         return replace(self, draft=replace(self.draft, cells=filled.cells, unanswered=unanswered))
 
     @property
-    def rows(self) -> Grid:
+    def rows(self) -> GridTexts:
         """The boxes in sight. Those of unanswered cases come last, unless the axes are swapped."""
         draft = self.draft
         if self.swapped or not draft.unanswered:

@@ -11,7 +11,7 @@ from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.exports.clipboard import CLIPBOARD
 from confusion_calculator.exports.formats import FORMATS
-from confusion_calculator.report.report import Report, build_report
+from confusion_calculator.report.report import ReportContent, build_report
 from confusion_calculator.scenario.display import Display
 from webapp import edits
 from webapp.actions import acted, apply, drawn_in
@@ -137,7 +137,7 @@ def _fits_link(page: Page) -> bool:
     return _filled(state) <= {*asked_in(scenario)} and state.lent == from_link(parse_query(page.query))[0].lent
 
 
-def _requested() -> tuple[Report, Display]:
+def _requested() -> tuple[ReportContent, Display]:
     """From a link, or from the posted form, which has no limit on its length but the request's."""
     if request.method == "GET":
         query = request.args.to_dict(flat=False)

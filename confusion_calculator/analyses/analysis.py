@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from confusion_calculator.answers.blocks import Block, Table
+from confusion_calculator.answers.blocks import Block, TableBlock
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.answers.voice import prefaced
@@ -59,7 +59,7 @@ class Answer(ABC):
     def headed_blocks(self, everything: bool) -> Iterator[Block]:
         """The blocks, each table's title saying what sets its figures apart."""
         for block in self.blocks(everything):
-            yield replace(block, title=headed(block.title, self.apart)) if isinstance(block, Table) else block
+            yield replace(block, title=headed(block.title, self.apart)) if isinstance(block, TableBlock) else block
 
     def headed_sheets(self) -> Iterator[Sheet]:
         """The sheets, in the same way."""

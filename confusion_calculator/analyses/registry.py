@@ -1,50 +1,65 @@
 """Every analysis, in the order of the page, the link and the exports."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.core.lazy import Lazy
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.assessing import has_probabilities
+from confusion_calculator.stats.probabilities.assessing import has_probabilities
 
-# For each, its class, and the part of a scenario without which it has nothing to answer and is not loaded.
-_LISTED: dict[str, tuple[str, Callable[[Scenario], object]]] = {
-    "judge": ("raters.judge.JudgeAnswer", lambda scenario: (ratings := scenario.run.cases.ratings) and ratings.judges),
-    "agreement": ("raters.agreement.AgreementAnswer", lambda scenario: scenario.run.cases.ratings),
-    "label_sets": ("label_sets.answer.LabelSetsAnswer", lambda scenario: scenario.run.cases.sets),
-    "scores": ("scores.answer.ScoresAnswer", lambda scenario: scenario.run.scores),
-    "probabilities": ("probabilities.answer.ProbabilitiesAnswer", lambda scenario: has_probabilities(scenario.run)),
-    "handover": ("handover.answer.HandoverAnswer", lambda scenario: scenario.run.can_hand_over),
-    "groups": ("groups.answer.GroupsAnswer", lambda scenario: scenario.run.cases.grouping),
-    "models": ("models.answer.ModelsAnswer", lambda scenario: scenario.run.view.ranked),
-    "population": ("real_use.answer.RealUseAnswer", lambda scenario: scenario.population),
-    "compare": ("comparison.answer.ComparisonAnswer", lambda scenario: scenario.compared),
-    "flagged": ("true_rate.answer.TrueRateAnswer", lambda scenario: scenario.flagged),
+
+class _Listing(NamedTuple):
+    """An analysis's class, which is loaded when it is used, and the tests of when that is."""
+
+    path: str
+    # Whether a scenario has what it needs.
+    is_fed: Callable[[Scenario], object]
+    # Whether a scenario that feeds it also asks for it, so that its section opens and a link holds it.
+    is_asked: Callable[[Scenario], object] = lambda _: True
+
+
+def _asks_to_hand_over(scenario: Scenario) -> object:
+    return scenario.run.view.cut or scenario.error_goal or not scenario.run.cases.scoring
+
+
+_LISTED = {
+    "judge": _Listing(
+        "raters.judge.JudgeAnswer", lambda given: given.run.cases.ratings and given.run.cases.ratings.judges
+    ),
+    "agreement": _Listing("raters.agreement.AgreementAnswer", lambda given: given.run.cases.ratings),
+    "label_sets": _Listing("label_sets.answer.LabelSetsAnswer", lambda given: given.run.cases.sets),
+    "scores": _Listing(
+        "scores.answer.ScoresAnswer", lambda given: given.run.cases.scoring, lambda given: given.run.scores
+    ),
+    # Scores from 0 to 1 feed these two without asking for them.
+    "probabilities": _Listing(
+        "probabilities.answer.ProbabilitiesAnswer",
+        lambda given: has_probabilities(given.run),
+        lambda given: not given.run.cases.scoring,
+    ),
+    "handover": _Listing("handover.answer.HandoverAnswer", lambda given: given.run.can_hand_over, _asks_to_hand_over),
+    "groups": _Listing(
+        "groups.answer.GroupsAnswer",
+        lambda given: given.run.cases.grouping and given.run.view.group is None,
+        lambda given: given.run.groups,
+    ),
+    "models": _Listing("models.answer.ModelsAnswer", lambda given: given.run.view.ranked),
+    "population": _Listing("real_use.answer.RealUseAnswer", lambda given: given.population),
+    "compare": _Listing("comparison.answer.ComparisonAnswer", lambda given: given.is_comparing),
+    "flagged": _Listing("true_rate.answer.TrueRateAnswer", lambda given: given.flagged),
 }
-ANALYSES: Lazy[type[Answer]] = Lazy("analyses", {key: path for key, (path, _) in _LISTED.items()})
+ANALYSES: Lazy[type[Answer]] = Lazy("analyses", {key: listing.path for key, listing in _LISTED.items()})
 
 
-def is_fed(key: str, scenario: Scenario) -> bool:
-    return bool(_LISTED[key][1](scenario))
+def fed_by(scenario: Scenario) -> list[str]:
+    """The keys of the analyses for which a scenario has what they need."""
+    return [key for key, listing in _LISTED.items() if listing.is_fed(scenario)]
 
 
 def asked_in(scenario: Scenario) -> list[str]:
-    """The keys of the analyses that it asks for. Scores feed those of probabilities without asking for them."""
-    run = scenario.run
-    given = {
-        "judge": is_fed("judge", scenario),
-        "agreement": run.cases.ratings,
-        "label_sets": run.cases.sets,
-        "scores": run.scores,
-        "probabilities": not run.cases.scoring and has_probabilities(run),
-        "handover": run.can_hand_over and (run.view.cut or scenario.error_goal or not run.cases.scoring),
-        "groups": run.groups,
-        "models": run.view.ranked,
-        "population": scenario.population,
-        "compare": scenario.is_comparing,
-        "flagged": scenario.flagged,
-    }
-    return [key for key in ANALYSES if given[key]]
+    """The keys of those that it also asks for."""
+    return [key for key in fed_by(scenario) if _LISTED[key].is_asked(scenario)]
 
 
 def recommended(scenario: Scenario) -> Scenario:
@@ -55,6 +70,6 @@ def recommended(scenario: Scenario) -> Scenario:
     if scenario.flagged or scenario.picked_by_prediction:
         return scenario
     for key in ("judge", "models", "scores", "handover"):
-        if key in scenario.unchosen and is_fed(key, scenario):
+        if key in scenario.unchosen and _LISTED[key].is_fed(scenario):
             scenario = ANALYSES[key].recommended(scenario)
     return scenario

@@ -57,7 +57,7 @@ Cell = str | Name | Value
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """The first cell of each row is its heading."""
 
     title: str
@@ -71,7 +71,7 @@ class Table:
     # Whether it lists any number of labels, each with two counts before its figures. On a screen it then scrolls.
     long: bool = False
 
-    def in_parts(self, columns: int) -> Iterator["Table"]:
+    def in_parts(self, columns: int) -> Iterator["TableBlock"]:
         step = columns if self.wide else len(self.header)
         for start in range(1, len(self.header), step):
             header, *rows = ([row[0], *row[start : start + step]] for row in (self.header, *self.rows))
@@ -112,7 +112,7 @@ class Remark:
 
 
 # Plain text has no charts, so a chart never holds a figure that no table does.
-Block = Table | MatrixPair | Remark | CurveChart | Plots
+Block = TableBlock | MatrixPair | Remark | CurveChart | Plots
 
 
 def name_of(figure: Figure) -> Name:
@@ -123,7 +123,7 @@ def value_of(estimate: Estimate, metric: Metric, aside: str = "") -> Value:
     return Value(estimate, metric.style, scale=metric, aside=aside)
 
 
-def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence[str]) -> Table:
+def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence[str]) -> TableBlock:
     """A row for each class, and for each average that has one of these metrics."""
     groups = [
         *zip(scenario.matrix.labels, metrics.classes, strict=True),
@@ -132,4 +132,4 @@ def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence
     rows: list[list[Cell]] = [
         [label, *(value_of(row[key], CATALOGUE[key]) if key in row else "" for key in keys)] for label, row in groups
     ]
-    return Table(title, ["Class", *(Name(key, metric_name(key, scenario)) for key in keys)], rows)
+    return TableBlock(title, ["Class", *(Name(key, metric_name(key, scenario)) for key in keys)], rows)

@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from confusion_calculator.answers import formatting
+from confusion_calculator.core.names import natural_order
 from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.headline import f_key, headline_keys
 from confusion_calculator.scenario.ordering import step_length
@@ -132,8 +133,7 @@ def class_order(results: Results, sort: str) -> list[int]:
     """`sort` is a column's key, with a minus for largest first. Undefined figures go last either way."""
     key, order = sort.removeprefix("-"), list(range(results.tally.size))
     if key == "label":
-        names = [label.zfill(20) if label.isdigit() else label.casefold() for label in results.labels]
-        return sorted(order, key=names.__getitem__, reverse=sort != key)
+        return sorted(order, key=lambda i: natural_order(results.labels[i]), reverse=sort != key)
     sign = 1 if sort == key else -1
     if key in CLASS_COUNTS:
         return sorted(order, key=lambda i: sign * getattr(results.tally.cells[i], key))

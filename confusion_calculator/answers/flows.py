@@ -10,7 +10,7 @@ MOST_BARS = 12
 _MOST_NAMED = 3
 
 
-class Part(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of a bar: the cases that went one way."""
 
     # "right", "wrong" or "unanswered".
@@ -25,7 +25,7 @@ class Flow(NamedTuple):
 
     label: str
     right: float
-    parts: list[Part]
+    parts: list[Segment]
 
 
 def flows(results: Results) -> list[Flow]:
@@ -47,6 +47,6 @@ def _flow(results: Results, i: int) -> Flow:
     parts, start, whole = [], 0, sum(row)
     for kind, name, amount in amounts:
         if amount:
-            parts.append(Part(kind, name, amount / whole, round(100 * start / whole, 1)))
+            parts.append(Segment(kind, name, amount / whole, round(100 * start / whole, 1)))
         start += amount
     return Flow(labels[i], row[i] / whole, parts)

@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+# How the second of two runs stands against the first.
+Verdict = Literal["better", "worse", "mixed", "unclear"]
+
 
 class Badge(NamedTuple):
     tone: Literal["good", "caution", "bad", "plain"]

@@ -23,7 +23,7 @@ class EstimateWithError(Estimate, frozen=True, kw_only=True):
     standard_error: float | None
 
 
-class Estimates(Record, frozen=True):
+class EstimateRecord(Record, frozen=True):
     """An Estimate under each metric's key."""
 
     if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Estimates(Record, frozen=True):
         def __getattr__(self, key: str) -> Estimate: ...
 
 
-class ClassEstimates(Estimates, frozen=True):
+class ClassEstimates(EstimateRecord, frozen=True):
     label: str
 
     if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class AverageEstimates(Record, frozen=True):
 
     if TYPE_CHECKING:
 
-        def __getattr__(self, key: str) -> Estimates: ...
+        def __getattr__(self, key: str) -> EstimateRecord: ...
 
 
 def record(name: str, fields: Iterable[Field], base: type[Record] = Record) -> Any:
@@ -60,9 +60,9 @@ def _described(keys: Iterable[str]) -> list[Field]:
     return [(key, Annotated[Estimate, Meta(description=EVERY_METRIC[key].meaning)]) for key in keys]
 
 
-_Overall = record("Overall", _described(OVERALL_METRICS), Estimates)
-ScaleFigures = record("Ratings", _described(RATING_METRICS), Estimates)
-_Average = record("Average", _described(AVERAGED), Estimates)
+_Overall = record("Overall", _described(OVERALL_METRICS), EstimateRecord)
+ScaleFigures = record("Ratings", _described(RATING_METRICS), EstimateRecord)
+_Average = record("Average", _described(AVERAGED), EstimateRecord)
 Averages = record("Averages", [(name, _Average) for name in AVERAGES], AverageEstimates)
 
 

@@ -13,7 +13,7 @@ from confusion_calculator.codecs.summary import Summary, summary_of
 from confusion_calculator.codecs.texts import (
     DOUBT,
     QUESTION_KEYS,
-    Grid,
+    GridTexts,
     check_grid,
     question_texts,
     with_questions,
@@ -162,7 +162,7 @@ def _size(query: Query, problems: Problems) -> int:
     return size
 
 
-def grid_in(query: Query, problems: Problems) -> tuple[tuple[str, ...], Grid]:
+def grid_in(query: Query, problems: Problems) -> tuple[tuple[str, ...], GridTexts]:
     """The names and cells as texts. What the link lacks is left faulty, so that only typing it mends it."""
     size, labels, rows = _size(query, problems), query.get("label"), [row.split(",") for row in query.get("row", [])]
     if is_cut(query) and list(query)[-1] == "row":

@@ -44,6 +44,8 @@ from confusion_calculator.core.units import check_design
 from confusion_calculator.core.view import Class, View
 
 _MOST_ROWS, _FEWEST_ROWS = 30_000, 500
+# For each stored key, the field of a Design that it fills.
+_AMOUNTS = {"weight": "weight", "mass": "added_weight", "copies": "copies"}
 _LONGEST_JSON = 16 * MEGABYTE
 
 
@@ -56,7 +58,7 @@ def pack(run: Run) -> str:
     if own := cases.design:
         unit = None if own.unit is None else np.diff(numbered([own.unit], len(cases)), prepend=0).tolist()
         amounts: Any = {
-            key: _listed(array) for key in ("weight", "mass", "copies") if (array := getattr(own, key)) is not None
+            key: _listed(array) for key, name in _AMOUNTS.items() if (array := getattr(own, name)) is not None
         }
         design = PackedDesign(
             cast(Any, dict(own.columns)), unit, None if own.stratum is None else own.stratum.tolist(), amounts
@@ -192,7 +194,7 @@ def _cases(table: PackedRun) -> Cases:
         columns: dict[str, str] = {role: _name(name) for role, name in own.columns.items()}
         _require(bool(columns))
         unit = None if own.unit is None else codes(own.unit, 0, 2).cumsum()
-        amounts: dict[str, Any] = {key: numbers(given) for key, given in own.amounts.items()}
+        amounts: dict[str, Any] = {_AMOUNTS[key]: numbers(given) for key, given in own.amounts.items()}
         design = Design(columns, unit, stratum=None if own.stratum is None else codes(own.stratum, 0), **amounts)
     actual, count = codes(table.actual, 0, size), np.array(table.count, dtype=np.int64)
     return Cases(

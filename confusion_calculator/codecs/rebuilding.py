@@ -24,12 +24,13 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS, MAX_MODELS, MAX_NAME_LENGTH
 from confusion_calculator.core.matching import side_by_side
 from confusion_calculator.core.matrix import Counts, Matrix, Pairing, check_counts, tidy_label
+from confusion_calculator.core.names import find_class
 from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Integers
 from confusion_calculator.scenario.comparing import UNNAMED, Kept, check_names, fits
 from confusion_calculator.scenario.questions import check_group_metric
-from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.scenario import Scenario
 
 
 def rebuilt(summary: Summary) -> Scenario:

@@ -18,7 +18,7 @@ from confusion_calculator.core.view import View
 from confusion_calculator.stats.curves import area_under
 
 # Each row's group, side (0 for the positives), step and count.
-Columns = tuple[NDArray[Any], ...]
+StepColumns = tuple[NDArray[Any], ...]
 
 
 def _steps(given: ScoresRequest) -> Steps:
@@ -64,7 +64,7 @@ def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None, *, as_r
     return Run(parted, View(threshold=scores.threshold))
 
 
-def _at_steps(groups: GroupsRequest | None, scores: Scores) -> Columns:
+def _at_steps(groups: GroupsRequest | None, scores: Scores) -> StepColumns:
     steps = scores.steps
     table = whole = np.array([[steps.positives, steps.negatives]])
     if groups:
@@ -95,7 +95,7 @@ def _at_steps(groups: GroupsRequest | None, scores: Scores) -> Columns:
     return (*places, table[places])
 
 
-def _spread_over_steps(run: Run, scores: Scores) -> Columns:
+def _spread_over_steps(run: Run, scores: Scores) -> StepColumns:
     """Without their own steps, the groups share out those of each cell, which holds at this threshold alone."""
     _, side, step, count = _at_steps(None, scores)
     found, codes = [], run.cases.grouping.codes if run.cases.grouping else run.actual

@@ -11,8 +11,8 @@ from confusion_calculator.core.compact import at_stops
 from confusion_calculator.core.confidence import cut_text, stops_with
 from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
-from confusion_calculator.stats.assessing import assessed_in, has_probabilities
 from confusion_calculator.stats.curves import MOST_EXACT_STEPS
+from confusion_calculator.stats.probabilities.assessing import assessed_in, has_probabilities
 
 # Groups are assessed only if they and the models make no more pairs than this.
 _MOST_ASSESSMENTS = 100

@@ -12,8 +12,8 @@ from confusion_calculator.codecs.summary import source_of
 from confusion_calculator.core.origin import Source
 from confusion_calculator.core.schema import CountRows, Labels, Record, Share, Whole
 from confusion_calculator.report.about import changes_of
-from confusion_calculator.report.kinds import Kind
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.kinds import FindingKind
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.subject import Subject
 
@@ -42,7 +42,7 @@ ReportReply = record(
         ("subject", Subject),
         ("lead", str),
         ("summary", str),
-        ("findings", list[Kind]),
+        ("findings", list[FindingKind]),
         ("baseline_p_value", Share | None),
         ("baseline_paired_p_value", Share | None),
         *CLASS_SHAPE.fields,
@@ -57,7 +57,7 @@ ReportReply = record(
 )
 
 
-def reply_of(report: Report) -> Any:
+def reply_of(report: ReportContent) -> Any:
     """Its main figures are the sample's, and `subject` says what they are about."""
     results = report.results.in_sample
     positive, tally, ratings = results.scenario.positive, results.tally, results.metrics.ratings

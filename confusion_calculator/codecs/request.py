@@ -10,11 +10,12 @@ from confusion_calculator.answers.structs import Field, record
 from confusion_calculator.codecs.rebuilding import kept_of, rebuilt, with_view
 from confusion_calculator.codecs.summary import Summary, summary_of
 from confusion_calculator.codecs.validation import validated
-from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import Axis, tidy_label
+from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.matrix import Axis
+from confusion_calculator.core.names import in_class_order
 from confusion_calculator.core.schema import Record
 from confusion_calculator.scenario.questions import Flagged, Goals, Population, Size, check_group_metric
-from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.title import check_title
 
@@ -74,7 +75,9 @@ def _with_options(scenario: Scenario, request: Any) -> Scenario:
         goal, error_goal = request.goal.parted(run)
         scenario = replace(scenario, goal=goal, error_goal=error_goal)
     if request.population:
-        given["population"] = Population(request.population.of, _in_order(request.population.sizes, run.labels))
+        sizes = request.population.sizes
+        sizes = in_class_order(sizes, run.labels, "population.sizes") if isinstance(sizes, dict) else sizes
+        given["population"] = Population(request.population.of, tuple(sizes))
     return replace(
         scenario,
         settings=replace(scenario.settings, **{key: given[key] for key in SETTINGS if key in given}),
@@ -82,18 +85,6 @@ def _with_options(scenario: Scenario, request: Any) -> Scenario:
         group_metric=check_group_metric(given.get("group_metric", scenario.group_metric)),
         **{key: given[key].checked(run) for key in ("population", "flagged") if key in given},
     )
-
-
-def _in_order(sizes: tuple[float, ...] | dict[str, float], labels: Sequence[str]) -> tuple[float, ...]:
-    if isinstance(sizes, tuple):
-        return sizes
-    field = "population.sizes"
-    placed = {find_class(tidy_label(name), labels, field): size for name, size in sizes.items()}
-    if len(placed) < len(sizes):
-        raise InputError("Two of the sizes are for the same class. Keep one.", field)
-    if lacking := [label for i, label in enumerate(labels) if i not in placed]:
-        raise InputError(f"{quoted(lacking[0])} has no size. Give each class one, with 0 for none.", field)
-    return tuple(placed[i] for i in range(len(labels)))
 
 
 def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:

@@ -39,16 +39,16 @@ QUESTION_KEYS = {
 }
 # Ends the text of a cell that a link lacked or cut short. As part of the text, it stays through every edit.
 DOUBT = "?"
-Grid = tuple[tuple[str, ...], ...]
+GridTexts = tuple[tuple[str, ...], ...]
 # None stands for a cell whose text is not a count.
 PartialCounts = tuple[tuple[int | None, ...], ...]
 
 
-def grid_of(counts: Iterable[Iterable[int]]) -> Grid:
+def grid_of(counts: Iterable[Iterable[int]]) -> GridTexts:
     return tuple(tuple(map(str, row)) for row in counts)
 
 
-def check_grid(names: Sequence[str], cells: Grid, problems: Problems) -> tuple[PartialCounts, Matrix | None]:
+def check_grid(names: Sequence[str], cells: GridTexts, problems: Problems) -> tuple[PartialCounts, Matrix | None]:
     """There is no matrix where this adds to the problems."""
     labels, before = tuple(map(tidy_label, names)), len(problems)
     problems.extend(label_problems(labels))

@@ -11,7 +11,7 @@ from msgspec import Meta
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.schema import Count, Record, Share
 
-Key = Literal["brier", "log_loss", "auc", "slope", "top_2", "top_3", "top_5"]
+FigureKey = Literal["brier", "log_loss", "auc", "slope", "top_2", "top_3", "top_5"]
 _Number = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 _Size = Annotated[float, Meta(ge=1e-6, le=1e30)]
 
@@ -64,7 +64,7 @@ class Assessment(Record, frozen=True, array_like=True):
     # Whether the probabilities are too extreme or too mild, and whether they are too high or too low.
     spread_test: ScoreTest
     level_test: ScoreTest
-    averages: dict[Key, Average]
+    averages: dict[FigureKey, Average]
     # The share of all cases that the AUC's positives are worth.
     share_of_positives: Share
 
@@ -77,8 +77,8 @@ class Assessment(Record, frozen=True, array_like=True):
 class Standing(Record, frozen=True, array_like=True):
     """One model's figures on the cases that all the ranked models scored, and each of those minus the best's."""
 
-    averages: dict[Key, Average]
-    differences: dict[Key, Average]
+    averages: dict[FigureKey, Average]
+    differences: dict[FigureKey, Average]
 
     def __post_init__(self) -> None:
         _check(self.averages)
@@ -110,7 +110,7 @@ class Assessed(Record, frozen=True, array_like=True):
     standings: Standings | None
 
 
-def _check(averages: dict[Key, Average]) -> None:
+def _check(averages: dict[FigureKey, Average]) -> None:
     for key, average in averages.items():
         if key != "slope" and not 0 <= average.value <= (MAX_SCORE if key in ("brier", "log_loss") else 1):
             raise ValueError(f"{key} is out of range")

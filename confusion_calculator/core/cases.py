@@ -88,7 +88,7 @@ class Design:
     stratum: Codes | None = None
     # A compact form adds up its cases across units, and shows how units differ in rows of their own, with a count of 0.
     # Such a stand-in has the weight that it adds to its unit, and how many units that one stands for. Others have 0.
-    mass: Floats | None = None
+    added_weight: Floats | None = None
     copies: Floats | None = None
     # For part of a sample, the units of the whole in each stratum. It is never stored.
     drawn: tuple[int, ...] = ()

@@ -195,7 +195,7 @@ def _joined(totals: Cases, others: Cases) -> Cases:
     def of_design(key: str) -> Any:
         return both(lambda c: getattr(c.design, key))
 
-    arrays = {key: of_design(key) for key in ("unit", "weight", "stratum", "mass", "copies")}
+    arrays = {key: of_design(key) for key in ("unit", "weight", "stratum", "added_weight", "copies")}
     return replace(
         totals,
         actual=both(lambda c: c.actual),

@@ -12,7 +12,7 @@ from confusion_calculator.core.schema import Count, Record
 
 # How many times a figure's variance is that which independent cases and labels would give.
 DesignEffect = Annotated[float, Meta(ge=1, le=1e18)]
-Place = Annotated[int, Meta(ge=0, lt=MAX_CLASSES)]
+LabelPlace = Annotated[int, Meta(ge=0, lt=MAX_CLASSES)]
 
 
 class LabelCounts(Record, frozen=True, array_like=True):
@@ -27,7 +27,7 @@ class LabelCounts(Record, frozen=True, array_like=True):
     # Its misses in which no wrong label was given.
     unreplaced: Count
     # The wrong labels that were most often given where it was missed, each with its cases.
-    replaced_by: tuple[tuple[Place, Count], ...]
+    replaced_by: tuple[tuple[LabelPlace, Count], ...]
     # By a metric's key. Empty where the cases have no units.
     effects: dict[str, DesignEffect]
 
@@ -43,7 +43,7 @@ class LabelSets(Record, frozen=True):
     # By a figure's name, such as "macro f1".
     effects: dict[str, DesignEffect]
     # The label whose two-by-two is the matrix.
-    shown: Place = 0
+    shown: LabelPlace = 0
     unit_column: str = ""
     units: Count = 0
 

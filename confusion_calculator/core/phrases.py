@@ -1,7 +1,8 @@
 """Counts and sizes in words, for messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MEGABYTE
 
 
@@ -22,3 +23,11 @@ def size_text(size: int) -> str:
         if size >= unit:
             return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"
     return counted(size, "byte")
+
+
+def listed(names: Sequence[str], limit: int = 5) -> str:
+    """Some names in quotation marks, and how many more there are past the limit."""
+    shown = [quoted(name) for name in names[:limit]]
+    if len(names) > limit:
+        shown.append(f"{len(names) - limit:,} more")
+    return " and ".join(shown) if len(shown) < 3 else ", ".join(shown[:-1]) + " and " + shown[-1]

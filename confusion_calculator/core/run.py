@@ -52,6 +52,18 @@ class Run:
         """Renamed, merged, removed, added or in another order. Sources are places among the classes shown now."""
         return Run(self.cases, self.view.with_classes(self.cases.classes, changed))
 
+    def reordered(self, order: Sequence[str]) -> "Run":
+        """The run with the cases' own classes in this order, which may name more of them."""
+        cases, view = self.cases, self.view
+        if list(cases.classes) == list(order):
+            return self
+        codes = np.array([*map(order.index, cases.classes), ABSENT, NO_ANSWER], dtype=np.int16)
+        models = tuple(replace(model, predicted=codes[model.predicted]) for model in cases.models)
+        positive = None if view.positive is None or len(order) > 2 else int(codes[view.positive])
+        ratings = cases.ratings and replace(cases.ratings, label=codes[cases.ratings.label])
+        cases = replace(cases, classes=tuple(order), actual=codes[cases.actual], models=models, ratings=ratings)
+        return Run(cases, replace(view, positive=positive))
+
     def renamed(self, names: Sequence[str]) -> "Run":
         return self if tuple(names) == self.labels else self.with_classes([Class(n, (i,)) for i, n in enumerate(names)])
 
@@ -168,7 +180,7 @@ class Run:
     def holds_probabilities(self) -> bool:
         """Whether its rows have each class's probability exactly. A score from 0 to 1 gives both classes'."""
         scoring, design = self.cases.scoring, self.cases.design
-        are_exact = scoring is not None and not scoring.pooled and (design is None or design.mass is None)
+        are_exact = scoring is not None and not scoring.pooled and (design is None or design.added_weight is None)
         return self.model.probabilities is not None or (are_exact and self.model.scores_are_probabilities)
 
     @cached_property

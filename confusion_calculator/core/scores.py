@@ -102,7 +102,7 @@ class Steps:
         precisions: Floats = self.hits[:-1] / np.maximum(self.hits[:-1] + self.alarms[:-1], 1)
         return precisions
 
-    def precision_slopes(self) -> tuple[Floats, Floats]:
+    def precision_gradients(self) -> tuple[Floats, Floats]:
         """What a positive at each step adds to average precision, and a negative takes away, times the positives."""
         precisions = self.precisions()
         # One more case at a step changes the precision at every threshold that flags it.

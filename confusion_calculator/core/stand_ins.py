@@ -41,13 +41,13 @@ def stand_ins(cases: Cases, kinds: Codes, most_rows: int, threshold: float) -> C
     # Where a kind is a broad one, any of its rows is as likely to stand for the rest.
     rows = np.random.default_rng(0).permutation(_rows_of(units))
     places = _places(units, kinds, rows)
-    kept, mass = rows[examples_of(places)], added(places, units.mass[rows])
+    kept, added_weight = rows[examples_of(places)], added(places, units.added_weight[rows])
     # One of its cases' own weights shows which classes have light cases and which have heavy ones.
     weight = None if cases.design.weight is None else cases.design.weight[kept]
     if sampled:
-        mass, weight = _short(mass, _LEVELS), None if weight is None else _short(weight, _WEIGHT_LEVELS)
+        added_weight, weight = _short(added_weight, _LEVELS), None if weight is None else _short(weight, _WEIGHT_LEVELS)
     owners = units.of_row[kept]
-    return _made(cases, kept, mass, units.copies[owners], numbered([owners], len(kept)), weight)
+    return _made(cases, kept, added_weight, units.copies[owners], numbered([owners], len(kept)), weight)
 
 
 def _short(numbers: Floats, levels: int) -> Floats:
@@ -66,24 +66,32 @@ def _places(units: Units, kinds: Codes, rows: Rows) -> Codes:
 
 
 def _made(
-    cases: Cases, rows: Rows, mass: Floats, copies: Floats, unit: Codes | None = None, weight: Floats | None = None
+    cases: Cases,
+    rows: Rows,
+    added_weight: Floats,
+    copies: Floats,
+    unit: Codes | None = None,
+    weight: Floats | None = None,
 ) -> Cases:
     part, zeros = cases.rows(rows), np.zeros(len(rows))
     design = part.design or Design({})
     if design.weight is not None and weight is None:
         weight = zeros
-    design = replace(design, unit=unit, weight=weight, mass=mass, copies=copies)
+    design = replace(design, unit=unit, weight=weight, added_weight=added_weight, copies=copies)
     return replace(part, count=zeros.astype(np.int64), design=design)
 
 
 def _two_weights(cases: Cases, kinds: Codes) -> Cases:
     """Two weights for each kind, with the number, sum, sum of squares and least of its own. Limits need no more."""
-    (mass, copies), places = single_cases(cases), numbered([(cases.design or Design({})).stratum, kinds], len(cases))
+    (added_weight, copies), places = (
+        single_cases(cases),
+        numbered([(cases.design or Design({})).stratum, kinds], len(cases)),
+    )
     number = added(places, copies)
-    mean = added(places, lambda block: copies[block] * mass[block]) / np.maximum(number, 1e-300)
-    squares = added(places, lambda block: copies[block] * (mass[block] - mean[places[block]]) ** 2)
+    mean = added(places, lambda block: copies[block] * added_weight[block]) / np.maximum(number, 1e-300)
+    squares = added(places, lambda block: copies[block] * (added_weight[block] - mean[places[block]]) ** 2)
     least = mean.copy()
-    np.minimum.at(least, places, np.where(copies > 0, mass, np.inf))
+    np.minimum.at(least, places, np.where(copies > 0, added_weight, np.inf))
     kept = examples_of(places)[number > 0]
     number, mean, squares, least = (each[number > 0] for each in (number, mean, squares, least))
     uneven = mean - least > 1e-12 * mean
@@ -98,7 +106,7 @@ def _without_twins(units: Units, kinds: Codes) -> Floats:
     """The copies, with one unit standing for all of its stratum that have as much of each kind."""
     random = np.random.default_rng(0)
     marks = random.integers(2**40, size=int(kinds.max()) + 1).astype(np.float64)
-    prints = np.ldexp(units.sums_by(kinds, marks), 10 - math.frexp(units.mass.max())[1])
+    prints = np.ldexp(units.sums_by(kinds, marks), 10 - math.frexp(units.added_weight.max())[1])
     prints += random.integers(2**40, size=len(units.drawn))[units.stratum]
     places = np.unique(prints, return_inverse=True)[1]
     first = examples_of(places, units.copies > 0)
@@ -114,7 +122,7 @@ def _cells(run: Run) -> Codes:
 
 def _sampled(units: Units, cells: Codes, sizes: Codes, most_rows: int) -> Floats:
     """The copies for a systematic sample of at least two in each stratum. It favours those with much of a rare cell."""
-    totals = added(cells, lambda block: units.mass[block] * units.copies[units.of_row[block]])
+    totals = added(cells, lambda block: units.added_weight[block] * units.copies[units.of_row[block]])
     # A unit adds to a variance as the square of its part in the cells.
     squares = units.sums_by(cells, 1 / np.maximum(totals, 1e-300)) ** 2
     shares = (squares + _LEAST_SHARE * (squares @ units.copies) / units.drawn.sum()) * units.copies

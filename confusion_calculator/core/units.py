@@ -17,7 +17,7 @@ class Units:
 
     # For each row, its unit and the weight that it adds to it.
     of_row: Codes
-    mass: Floats
+    added_weight: Floats
     # For each unit, its stratum and how many it stands for.
     stratum: Codes
     copies: Floats
@@ -28,20 +28,20 @@ class Units:
     def of(cls, cases: Cases) -> "Units":
         """In a compact form, the rows that are no stand-ins make one more unit, which stands for none."""
         design, rows = cases.design or Design({}), len(cases)
-        mass, copies = design.mass, design.copies
+        added_weight, copies = design.added_weight, design.copies
         if design.unit is None:
             of_row: Codes = np.arange(rows, dtype=np.int32)
-            examples, (mass, copies) = of_row, single_cases(cases)
+            examples, (added_weight, copies) = of_row, single_cases(cases)
         else:
             of_row = numbered([design.unit if copies is None else np.where(copies > 0, design.unit, -1)], rows)
             examples = examples_of(of_row)
-            mass = weights_of(cases) if mass is None else mass
+            added_weight = weights_of(cases) if added_weight is None else added_weight
             copies = np.ones(len(examples)) if copies is None else copies[examples]
         strata = np.zeros(len(examples), dtype=np.int32) if design.stratum is None else design.stratum[examples]
         places = numbered([strata], len(strata))
         return cls(
             of_row,
-            mass,
+            added_weight,
             places,
             np.ascontiguousarray(copies),
             np.array(cases.drawn, dtype=np.float64)[strata[examples_of(places)]],
@@ -52,11 +52,11 @@ class Units:
 
     def sums(self, values: Floats) -> Floats:
         """Each unit's weighted sum of a value for each row."""
-        return added(self.of_row, values * self.mass, len(self))
+        return added(self.of_row, values * self.added_weight, len(self))
 
     def sums_by(self, codes: Codes, values: Floats) -> Floats:
         """The same, of a value for each code."""
-        return added(self.of_row, lambda block: values[codes[block]] * self.mass[block], len(self))
+        return added(self.of_row, lambda block: values[codes[block]] * self.added_weight[block], len(self))
 
     def by_stratum(self, sums: Floats) -> Floats:
         if len(self.drawn) == 1:
@@ -88,7 +88,7 @@ class Units:
         variance: Floats = np.einsum("...i,...i", deviations, deviations)
         return variance
 
-    def evenness(self, sums: Floats) -> Floats:
+    def effective_units(self, sums: Floats) -> Floats:
         """The number of equal units that would spread a total as thinly as these do (Kish)."""
         number: Floats = (sums @ self.copies) ** 2 / np.maximum((sums * sums) @ self.copies, 1e-300)
         return number
@@ -103,8 +103,8 @@ def weights_of(cases: Cases) -> Floats:
 def single_cases(cases: Cases) -> tuple[Floats, Floats]:
     """Where each case is a unit: for each row, the weight of one, and how many the row stands for."""
     design = cases.design or Design({})
-    if design.mass is not None and design.copies is not None:
-        return design.mass, design.copies
+    if design.added_weight is not None and design.copies is not None:
+        return design.added_weight, design.copies
     return np.broadcast_to(1.0, len(cases)) if design.weight is None else design.weight, _as_floats(cases.count)
 
 
@@ -125,9 +125,9 @@ def check_design(cases: Cases) -> Cases:
     design = cases.design
     if design is None:
         return cases
-    if (design.mass is None) != (design.copies is None):
+    if (design.added_weight is None) != (design.copies is None):
         raise InputError("The design is incomplete. Import the file again.", "design")
-    for amounts in (design.weight, design.mass, design.copies):
+    for amounts in (design.weight, design.added_weight, design.copies):
         if amounts is not None and not ((amounts >= 0) & (amounts <= 1e100)).all():
             raise InputError("Each weight must be a number from 0 to 1e100.", "weight")
     for codes in (design.unit, design.stratum):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.figures import class_order
-from confusion_calculator.answers.sheets import Entry, Number, Sheet
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell
 from confusion_calculator.exports.sheets import delimited
 from confusion_calculator.exports.tables import counts_table, data_tables, estimate_table, matrix_table
 from confusion_calculator.report import about
 from confusion_calculator.report.methods import methods_paragraph
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import SHARE_VIEWS, Display, shares_of
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.metrics import CATALOGUE
@@ -19,7 +19,7 @@ def _matrix(results: Results, display: Display) -> Sheet:
     counts = matrix_table(results)
     if display.show == "counts":
         return counts
-    rows: list[list[Entry]] = [
+    rows: list[list[SheetCell]] = [
         [label, *(None if share is None else Number(share, "percent") for share in row)]
         for label, row in zip(results.labels, shares_of(results.weights, display.show), strict=True)
     ]
@@ -27,17 +27,17 @@ def _matrix(results: Results, display: Display) -> Sheet:
     return counts._replace(title=title, rows=rows)
 
 
-def _subject(report: Report) -> str:
+def _subject(report: ReportContent) -> str:
     """What a copy is about, since it leaves the page that says so."""
     return about.in_a_line([*report.subject, *about.changed(report)])
 
 
-def _summary(report: Report) -> str:
+def _summary(report: ReportContent) -> str:
     level = f"Ranges are {formatting.confidence(report.results.settings.confidence)} confidence intervals."
     return f"{report.in_words}\n\n" + f"{_subject(report)} {level}".strip()
 
 
-def _alone(table: Sheet, report: Report) -> str:
+def _alone(table: Sheet, report: ReportContent) -> str:
     return delimited([table._replace(title=". ".join(filter(None, [table.title, _subject(report)])))], "\t")
 
 
@@ -47,7 +47,7 @@ def _in_order(table: Sheet, results: Results, display: Display) -> Sheet:
     return table._replace(rows=[*(table.rows[i] for i in order), *table.rows[len(order) :]])
 
 
-def _all_tables(report: Report, display: Display) -> Iterable[Sheet]:
+def _all_tables(report: ReportContent, display: Display) -> Iterable[Sheet]:
     results = report.results
     matrix, by_class = matrix_table(results), counts_table(results).name
     for table in data_tables(report):
@@ -56,7 +56,7 @@ def _all_tables(report: Report, display: Display) -> Iterable[Sheet]:
             yield _matrix(results, display)
 
 
-CLIPBOARD: dict[str, Callable[[Report, Display], str]] = {
+CLIPBOARD: dict[str, Callable[[ReportContent, Display], str]] = {
     "summary": lambda report, _: _summary(report),
     "methods": lambda report, display: methods_paragraph(report, CATALOGUE if display.everything else ()),
     "tables": lambda report, display: delimited(_all_tables(report, display), "\t"),

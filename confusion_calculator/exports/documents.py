@@ -12,7 +12,7 @@ from confusion_calculator.answers.blocks import (
     MatrixPair,
     Name,
     Remark,
-    Table,
+    TableBlock,
     Value,
     class_table,
     name_of,
@@ -23,7 +23,7 @@ from confusion_calculator.answers.sheets import Sheet
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.exports.tables import baseline_tests, counts_table, matrix_table
 from confusion_calculator.report.methods import methods_paragraph
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
@@ -62,7 +62,7 @@ def _cell_text(cell: Cell) -> str:
     return _value_text(cell) if isinstance(cell, Value) else cell
 
 
-def _table(table: Table) -> Part:
+def _table(table: TableBlock) -> Part:
     """The reasons for undefined and starred figures go under it."""
     figures = [cell.estimate for row in table.rows for cell in row if isinstance(cell, Value) and cell.form != "alone"]
     notes = [
@@ -84,7 +84,7 @@ def _counts(sheet: Sheet) -> Part:
 
 def _block(block: Block, matrices: bool) -> Iterator[Part]:
     match block:
-        case Table():
+        case TableBlock():
             for i, part in enumerate(map(_table, block.in_parts(_COLUMNS_IN_A_TABLE))):
                 yield part._replace(title="") if i else part
         case MatrixPair() if matrices:
@@ -98,7 +98,7 @@ def _figures_header(results: Results) -> list[str]:
     return ["Metric", f"{value} ({formatting.confidence(results.settings.confidence)} interval)"]
 
 
-def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
+def _main_tables(results: Results, everything: bool) -> Iterator[TableBlock]:
     scenario = results.scenario
     figures = tiles(scenario)
     overall = figures_of(scenario, "overall", OVERALL_METRICS if everything else _MAIN_OVERALL)
@@ -108,27 +108,27 @@ def _main_tables(results: Results, everything: bool) -> Iterator[Table]:
         if figure.scope == "overall" and (error := figure.within(results.metrics).standard_error) is not None:
             rows.append([f"{figure.name}, standard error", formatting.score(error)])
     rows += [[f"Accuracy {against}", formatting.p_value(p)] for against, _, p in baseline_tests(results)]
-    yield Table("Main figures", _figures_header(results), rows)
+    yield TableBlock("Main figures", _figures_header(results), rows)
     rest = [key for key in CLASS_METRICS if everything and key not in _MAIN_COLUMNS]
     columns = distinct([*_MAIN_COLUMNS, *rest], scenario)
     for i in range(0, len(columns), _COLUMNS_IN_A_TABLE):
         yield class_table("" if i else "Each class", scenario, results.metrics, columns[i : i + _COLUMNS_IN_A_TABLE])
 
 
-def matrix(report: Report) -> Part:
+def matrix(report: ReportContent) -> Part:
     return _counts(matrix_table(report.results))
 
 
-def figures(report: Report, everything: bool) -> Iterator[Part]:
+def figures(report: ReportContent, everything: bool) -> Iterator[Part]:
     """The whole matrix's table, then those of the classes."""
     return map(_table, _main_tables(report.results, everything))
 
 
-def main_figures(report: Report) -> Iterator[Part]:
+def main_figures(report: ReportContent) -> Iterator[Part]:
     """Only the headline figures, and three for each class."""
     scenario, metrics = report.results.scenario, report.results.metrics
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in tiles(scenario)]
-    main = _table(Table("", _figures_header(report.results), rows))
+    main = _table(TableBlock("", _figures_header(report.results), rows))
     keys = ["precision", "recall", "specificity" if scenario.settings.vocabulary == "medicine" else f_key(scenario)]
     table = class_table("", scenario, metrics, keys)
     classes = _table(replace(table, rows=table.rows[: scenario.matrix.size]))
@@ -136,11 +136,11 @@ def main_figures(report: Report) -> Iterator[Part]:
     yield classes._replace(notes=list(dict.fromkeys([*main.notes, *classes.notes])))
 
 
-def counts(report: Report) -> Part:
+def counts(report: ReportContent) -> Part:
     return _counts(counts_table(report.results))
 
 
-def answers(report: Report, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
+def answers(report: ReportContent, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
     for answer in report.main_answer_first:
         yield Part(answer.title, answer.text)
         yield from tables_of(answer, everything, matrices=matrices)
@@ -150,7 +150,7 @@ def tables_of(answer: Answer, everything: bool, *, matrices: bool = True) -> Ite
     return (part for block in answer.headed_blocks(everything) for part in _block(block, matrices))
 
 
-def methods(report: Report, everything: bool) -> Part:
+def methods(report: ReportContent, everything: bool) -> Part:
     return Part("Methods", methods_paragraph(report, CATALOGUE if everything else _MAIN_OVERALL))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from confusion_calculator.core.lazy import loaded
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 
@@ -15,7 +15,7 @@ class Format(NamedTuple):
     # Whether it keeps to the model and threshold as they were given, like the API's reply.
     as_given: bool = False
 
-    def write(self, report: Report, display: Display) -> str | bytes:
+    def write(self, report: ReportContent, display: Display) -> str | bytes:
         written: str | bytes = loaded("exports", self.writer)(report if self.as_given else report.shown, display)
         return written
 

@@ -7,11 +7,11 @@ import msgspec
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.report.gates.figures import exported
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 
-def json_file(report: Report, display: Display) -> str:
+def json_file(report: ReportContent, display: Display) -> str:
     body = {"format": 1, "link": link.encode(report.results.scenario, display), **as_dict(reply_of(report))}
     body |= {"gates": msgspec.to_builtins(report.gates)} if report.gates else {}
     body |= msgspec.to_builtins(exported(report.results.scenario))

@@ -10,7 +10,7 @@ from confusion_calculator.exports.documents import Part
 from confusion_calculator.exports.latex_characters import declarations
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 # Widths are in characters, of which about this many fill a line. The gap between two columns takes _GAP.
@@ -130,7 +130,7 @@ def _prose(text: str) -> str:
     return "".join(_breakable(piece) if i % 2 else to_latex(piece) for i, piece in enumerate(pieces))
 
 
-def _body(report: Report, everything: bool) -> Iterator[str]:
+def _body(report: ReportContent, everything: bool) -> Iterator[str]:
     yield rf"\section*{{\raggedright {_prose(report.title)}}}"
     yield rf"{{\footnotesize {_prose(about.in_a_line(about.facts(report)))}\par}}\medskip"
     yield (report.verdict and rf"\textbf{{{_prose(report.verdict)}}} ") + _prose(report.opening)
@@ -145,7 +145,7 @@ def _body(report: Report, everything: bool) -> Iterator[str]:
         yield from _part(part)
 
 
-def latex(report: Report, display: Display) -> str:
+def latex(report: ReportContent, display: Display) -> str:
     """The matrix stands first in the file, where the reader looks for it."""
     matrix, body = documents.matrix(report), documents.joined(_body(report, display.everything))
     # TeX has no memory for the largest matrices, so it skips one that it will not set.

@@ -10,7 +10,7 @@ from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 _MOST_CLASSES_SHOWN = 12
@@ -49,7 +49,7 @@ class _Block(NamedTuple):
     detail: int = 0
 
 
-def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
+def _blocks(report: ReportContent, everything: bool) -> Iterator[_Block]:
     matrix, gates, lead = documents.matrix(report), wording.lines(report.gates), report.lead
     folded = report.results.tally.size > _MOST_CLASSES_SHOWN or bool(lead.key)
     yield _Block(f"<!-- {matrix.title} -->\n## {_prose(report.title)}")
@@ -82,13 +82,13 @@ def _blocks(report: Report, everything: bool) -> Iterator[_Block]:
     yield _Block(to_markdown(about.in_a_line(about.facts(report))))
 
 
-def _carried(report: Report, *, with_matrix: bool = False) -> str:
+def _carried(report: ReportContent, *, with_matrix: bool = False) -> str:
     scenario = report.results.scenario
     query = link.encode(scenario, None, MAX_LINK_LENGTH) if with_matrix else link.carried(scenario, MAX_LINK_LENGTH)
     return "\n".join(f"<!-- {line} -->" for line in link_lines(query))
 
 
-def markdown(report: Report, display: Display) -> str:
+def markdown(report: ReportContent, display: Display) -> str:
     """It fits a comment, unless everything is asked for. A matrix that does not is packed into its last lines."""
     blocks, carried = list(_blocks(report, display.everything)), _carried(report)
     text = documents.joined([*(block.text.strip() for block in blocks), carried])

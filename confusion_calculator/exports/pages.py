@@ -13,7 +13,7 @@ from confusion_calculator.exports.rendering import STYLES, TEMPLATES, render
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.methods import method_line, methods_paragraph
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.stats.metrics import CATALOGUE
 
@@ -35,14 +35,14 @@ def _nested_styles() -> str:
     return re.sub(r"(\d*\.?\d+)rem\b", lambda size: f"{float(size[1]) * _REM_PIXELS:g}px", rules)
 
 
-def _rendered(template: str, report: Report, display: Display, styles: str, picture: str, **more: object) -> str:
+def _rendered(template: str, report: ReportContent, display: Display, styles: str, picture: str, **more: object) -> str:
     gates = {"gates": wording.lines(report.gates), "tally": wording.tally(report.gates)}
     return render(
         template, report=report, display=display, styles=Markup(styles), heat_map=Markup(picture), **gates, **more
     )
 
 
-def html(report: Report, display: Display) -> str:
+def html(report: ReportContent, display: Display) -> str:
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
     paragraph = methods_paragraph(report, CATALOGUE if display.everything else ())
     methods = {"methods": paragraph, "method_line": method_line(report)}
@@ -60,7 +60,7 @@ def html(report: Report, display: Display) -> str:
     )
 
 
-def notebook(report: Report, display: Display, notes: Sequence[str]) -> str:
+def notebook(report: ReportContent, display: Display, notes: Sequence[str]) -> str:
     """A notebook that is not trusted strips pictures, so the matrix is a table while one can hold it."""
     results = report.results
     tabled = results.tally.size <= _MOST_CLASSES_TABLED

@@ -11,7 +11,7 @@ from confusion_calculator.answers.plots import Plots
 from confusion_calculator.core.run import Run
 from confusion_calculator.exports.rendering import render
 from confusion_calculator.report import about
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.scenario.results import Results
 
@@ -31,7 +31,7 @@ def shade(level: str, *, right: bool) -> str:
     )
 
 
-class Layout(NamedTuple):
+class PictureLayout(NamedTuple):
     font: int
     cell: int
     left: int
@@ -77,7 +77,7 @@ def _name_lines(label: str, font: int) -> list[str]:
     return lines
 
 
-def _layout(run: Run) -> Layout:
+def _layout(run: Run) -> PictureLayout:
     matrix = run.matrix
     with_counts, large = matrix.size <= _MOST_CLASSES_WITH_COUNTS, matrix.size <= _MOST_CLASSES_IN_LARGE_TYPE
     font = 14 if large else 11 if with_counts else 9
@@ -89,7 +89,7 @@ def _layout(run: Run) -> Layout:
     cell = max(cell, name + 4) if matrix.size <= 3 and name < 140 else cell
     slanted = name > cell - 4
     left, top, side = name + 48, (name if slanted else font * max(map(len, names))) + 44, cell * matrix.size
-    return Layout(
+    return PictureLayout(
         font, cell, left, top, left + max(cell * len(names), 220) + 16, top + side + 72, slanted, with_counts, names
     )
 
@@ -100,7 +100,7 @@ def heat_map(results: Results) -> str:
     return render("heat_map.svg", run=run, layout=_layout(run), levels=levels, shade=shade, weighted=results.weighted)
 
 
-def svg(report: Report, _display: Display) -> str:
+def svg(report: ReportContent, _display: Display) -> str:
     blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
     layout = _layout(report.results.scenario.run)

@@ -7,13 +7,13 @@ from datetime import date, datetime, time
 from functools import cache
 from typing import Any
 
-from confusion_calculator.answers.sheets import Entry, Number, Sheet
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell
 from confusion_calculator.codecs import link
 from confusion_calculator.core.escapes import LINK_SHEET, link_lines, to_sheet
 from confusion_calculator.exports.pictures import shade
 from confusion_calculator.exports.tables import data_tables
 from confusion_calculator.report.dates import date_of_writing
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 # Excel shows fifteen digits of a number and turns the rest into zeros.
@@ -34,24 +34,24 @@ def delimited(tables: Iterable[Sheet], separator: str) -> str:
     return text.getvalue()
 
 
-def _plain(cell: Entry) -> str | float:
+def _plain(cell: SheetCell) -> str | float:
     if isinstance(cell, Number):
         return cell.value
     return cell if isinstance(cell, int) else to_sheet(cell or "")
 
 
-def _with_link(report: Report) -> Iterator[Sheet]:
+def _with_link(report: ReportContent) -> Iterator[Sheet]:
     yield from data_tables(report)
     if lines := link_lines(link.carried(report.results.scenario)):
         yield Sheet(LINK_SHEET, "For importing this file again", ["Settings and counts"], [[line] for line in lines])
 
 
-def csv_file(report: Report, _display: Display) -> bytes:
+def csv_file(report: ReportContent, _display: Display) -> bytes:
     """Without the byte-order mark, Excel reads the file in the system's own code page."""
     return delimited(_with_link(report), ",").encode("utf-8-sig")
 
 
-def xlsx(report: Report, _display: Display) -> bytes:
+def xlsx(report: ReportContent, _display: Display) -> bytes:
     from xlsxwriter import Workbook
 
     file = io.BytesIO()

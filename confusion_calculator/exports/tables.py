@@ -11,9 +11,9 @@ from confusion_calculator.answers.figures import (
     metric_name,
 )
 from confusion_calculator.answers.sheets import (
-    Entry,
     Number,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
     matrix_sheet,
@@ -24,7 +24,7 @@ from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.report import about
 from confusion_calculator.report.gates.rules import Outcome
 from confusion_calculator.report.methods import methods_paragraph
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.metrics import CATALOGUE
@@ -66,7 +66,7 @@ def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
 
 def _metrics_table(results: Results) -> Sheet:
     scenario = results.scenario
-    rows: list[list[Entry]] = []
+    rows: list[list[SheetCell]] = []
     for figure in every_figure(scenario, results.labels) + [
         figure for scope in ("ratings", "sets") for figure in figures_of(scenario, scope, results.metrics.of(scope))
     ]:
@@ -79,7 +79,7 @@ def _metrics_table(results: Results) -> Sheet:
 
 
 def _gates_table(outcomes: Sequence[Outcome]) -> Sheet:
-    rows: list[list[Entry]] = []
+    rows: list[list[SheetCell]] = []
     for found in outcomes:
         numbers = (
             None if each is None else Number(each, "score") for each in (found.limit, found.value, found.baseline)
@@ -90,7 +90,7 @@ def _gates_table(outcomes: Sequence[Outcome]) -> Sheet:
     )
 
 
-def data_tables(report: Report) -> Iterator[Sheet]:
+def data_tables(report: ReportContent) -> Iterator[Sheet]:
     results, answers = report.results, report.answers.values()
     yield matrix_table(results)
     words = [("Summary", report.summary), *((answer.title, answer.text) for answer in answers)]

@@ -7,7 +7,7 @@ from confusion_calculator.exports import documents
 from confusion_calculator.exports.documents import Part
 from confusion_calculator.report import about
 from confusion_calculator.report.gates import wording
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.display import Display
 
 _WIDTH = 100
@@ -23,7 +23,7 @@ def _part(part: Part) -> str:
     return "\n".join(filter(None, [*lines, _filled(" ".join(part.notes))]))
 
 
-def _blocks(report: Report, everything: bool) -> Iterator[str]:
+def _blocks(report: ReportContent, everything: bool) -> Iterator[str]:
     yield f"{_filled(report.title)}\n{_filled(about.in_a_line(about.facts(report)))}"
     yield _filled(" ".join(filter(None, [report.verdict, report.opening])))
     yield "\n".join(_filled(sentence.text) for sentence in report.bookkeeping)
@@ -41,5 +41,5 @@ def _blocks(report: Report, everything: bool) -> Iterator[str]:
         yield "\n".join([f"{wording.tally(report.gates)}.", *lines])
 
 
-def text(report: Report, display: Display) -> str:
+def text(report: ReportContent, display: Display) -> str:
     return documents.joined(_blocks(report, display.everything))

@@ -1,7 +1,6 @@
 """The Python interface, which the package's top level hands out."""
 
-from confusion_calculator.library.checks import GateError
-from confusion_calculator.library.report import Report
+from confusion_calculator.library.report import GateError, Report
 from confusion_calculator.library.sources import (
     from_counts,
     from_file,

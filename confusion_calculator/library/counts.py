@@ -6,9 +6,9 @@ from typing import Any
 from confusion_calculator.codecs.request import amended, scenario_from
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.names import check_order, in_class_order
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.view import arranged
-from confusion_calculator.library.values import as_json, in_order_of, is_unnamed
+from confusion_calculator.library.values import as_json, is_unnamed
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.tables.values import is_a, name_of
 
@@ -19,7 +19,7 @@ def scenario_of_counts(
     rows, names = _counts_and_labels(counts, labels)
     if isinstance(unanswered := choices.get("unanswered"), dict):
         shown = scenario_from({"counts": rows, "labels": names}).run.labels
-        choices = {**choices, "unanswered": in_order_of(shown, unanswered, "unanswered", 0)}
+        choices = {**choices, "unanswered": in_class_order(unanswered, shown, "unanswered", 0)}
     if order is None:
         return scenario_from({"counts": rows, "labels": names, **choices})
     given = scenario_from({"counts": rows, "labels": names}).run
@@ -55,10 +55,9 @@ def _in_order(run: Run, order: Iterable[object], *, named: bool) -> Run:
     names = list(map(name_of, order))
     if not named and len(names) == len(run.labels) and set(names) != set(run.labels):
         return run.renamed(names)
-    if len(set(names)) < len(names) or not set(names) >= set(run.labels):
-        raise InputError("order must list each of the matrix's classes once, from low to high.", "order")
+    check_order(names, run.labels, "order")
     check_size(len(names), "order")
-    return run.with_classes(arranged(run.labels, names))
+    return run.reordered(names)
 
 
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:

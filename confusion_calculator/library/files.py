@@ -16,7 +16,7 @@ from confusion_calculator.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
-class Origin:
+class FileOrigin:
     """A report's file and how it was read, which is how its baseline will be."""
 
     name: str = ""
@@ -85,7 +85,7 @@ def sized_classes(read: Read, how: ReadOptions) -> tuple[str, ...]:
     raise InputError("class_sizes needs a matrix of shares that does not give its sizes. Leave it out.", "class_sizes")
 
 
-def baseline_in(path: str | os.PathLike[str], origin: Origin) -> tuple[Baseline, list[str]]:
+def baseline_in(path: str | os.PathLike[str], origin: FileOrigin) -> tuple[Baseline, list[str]]:
     file = existing_file(path, "baseline")
     read = partial(answered, partial(read_whole, file, origin.truth))
     return read_baseline(file, origin.how, read, swapped=origin.swapped)

@@ -25,8 +25,6 @@ _CELLS_AT_ONCE = 2**20
 def sets_run(actual: Any, predicted: Any, labels: Iterable[object] | None, unit: Any) -> tuple[Run, list[str]]:
     """The run of both sides' sets, and any note on it."""
     order = None if labels is None else list(map(name_of, labels))
-    if order is not None and (len(set(order)) < len(order) or not all(order)):
-        raise InputError("labels must give each label once, and none may be empty.", "labels")
     given = {"actual": _as_rows(actual, "actual"), "predicted": _as_rows(predicted, "predicted")}
     are_flags = {role: _are_rows_of_flags(rows) for role, rows in given.items()}
     for role, rows in given.items():

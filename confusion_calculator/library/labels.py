@@ -1,8 +1,8 @@
 """The classes of two arrays of labels, and their cases. Labels are taken as given: those that differ stay apart."""
 
-import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH, MIN_CLASSES
+from confusion_calculator.core.names import check_order, natural_order
 from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
@@ -19,7 +20,7 @@ from confusion_calculator.library.arrays import Arrays
 from confusion_calculator.library.values import is_fraction
 from confusion_calculator.tables.arrays import column_of
 from confusion_calculator.tables.column import Column
-from confusion_calculator.tables.tally import Tally
+from confusion_calculator.tables.tally import RowTally
 from confusion_calculator.tables.values import is_missing, name_of
 
 
@@ -33,7 +34,7 @@ def labelled_run(
     """The run, and the name of each label that is a class. `others` has the groups and the design, by keyword."""
     arrays = Arrays(actual)
     both = {"actual": arrays.actual, "predicted": arrays.labels(predicted, "predicted")}
-    tally = Tally.of([column.codes for column in both.values()])
+    tally = RowTally.of([column.codes for column in both.values()])
     entries = {role: column.take(tally.firsts) for role, column in both.items()}
     used = {role: used_labels(column) for role, column in entries.items()}
     order, ordered = _classes(used, labels, scale, arrays.actual.scale or both["predicted"].scale)
@@ -104,21 +105,13 @@ def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[
             "predicted",
         )
     on_scale = len(scale or ())
-    return [*list(found)[:on_scale], *sorted(list(found)[on_scale:], key=_natural_order)]
+    return [*list(found)[:on_scale], *sorted(list(found)[on_scale:], key=_by_value_or_name)]
 
 
 def _listed_classes(used: dict[str, list[Any]], labels: Iterable[object], keyword: str) -> list[Any]:
     listed = column_of(labels, keyword)
-    order = [listed.values[code] for code in listed.codes]
-    known = set(order)
-    if len(known) < len(order) or any(map(is_missing, order)):
-        raise InputError(f"{keyword} has a repeated or a missing value. List each class once.", keyword)
-    for role, found in used.items():
-        for label in found:
-            if label not in known:
-                raise InputError(
-                    f"{role} has the label {label!r}, which {keyword} lacks. List every class there.", keyword
-                )
+    order = ["" if is_missing(listed.values[code]) else listed.values[code] for code in listed.codes]
+    check_order(order, dict.fromkeys(chain.from_iterable(used.values())), keyword)
     _check_number(len(order))
     return order
 
@@ -133,12 +126,9 @@ def _check_number(classes: int) -> None:
         )
 
 
-def _natural_order(label: object) -> tuple[int, Any, str]:
-    if isinstance(label, Real):
-        return 0, label, ""
-    name = name_of(label)
-    parts = re.split(r"([0-9]{1,18})", name.casefold())
-    return 1, [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+def _by_value_or_name(label: object) -> tuple[int, Any]:
+    """A sort key: numbers by their values, and then other labels in the natural order of their names."""
+    return (0, label) if isinstance(label, Real) else (1, natural_order(name_of(label)))
 
 
 def _named(order: Sequence[Hashable]) -> dict[Hashable, str]:

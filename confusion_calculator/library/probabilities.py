@@ -9,6 +9,8 @@ import numpy as np
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Model, Probabilities
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_MODELS, MAX_NAME_LENGTH
+from confusion_calculator.core.names import find_class
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.scores import Floats
@@ -24,8 +26,6 @@ from confusion_calculator.reading.cases.probability_tables import (
 )
 from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.cases.vectors import softmax
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.tables.arrays import table_of_numbers
 from confusion_calculator.tables.values import is_a, name_of
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import UNSET, Struct, structs
 
-from confusion_calculator.answers.structs import AverageEstimates, ClassEstimates, Estimates
+from confusion_calculator.answers.structs import AverageEstimates, ClassEstimates, EstimateRecord
 from confusion_calculator.cli.output import write_whole
 from confusion_calculator.cli.serving import background_address, open_browser
 from confusion_calculator.codecs import link
@@ -19,8 +19,8 @@ from confusion_calculator.core.addresses import site_address
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.exports import terminal
 from confusion_calculator.exports.formats import FORMATS, as_bytes
-from confusion_calculator.library.checks import GateError, gates_of
-from confusion_calculator.library.files import Origin, baseline_in
+from confusion_calculator.library.checks import gates_of
+from confusion_calculator.library.files import FileOrigin, baseline_in
 from confusion_calculator.report.gates import wording
 from confusion_calculator.report.gates.baseline import Baseline
 from confusion_calculator.report.gates.checks import Checks
@@ -56,7 +56,7 @@ def _with_nones(value: Any) -> Any:
     """Within an answer too, a key that the JSON leaves out is None."""
     if isinstance(value, list):
         return list(map(_with_nones, value))
-    if isinstance(value, Struct) and not isinstance(value, Estimate | Estimates):
+    if isinstance(value, Struct) and not isinstance(value, Estimate | EstimateRecord):
         return structs.replace(value, **{key: _with_nones(part) for key, part in structs.asdict(value).items()})
     return None if value is UNSET else value
 
@@ -74,8 +74,8 @@ class Report:
     findings: list[str]
     baseline_p_value: float | None
     baseline_paired_p_value: float | None
-    overall: Estimates
-    ratings: Estimates | None
+    overall: EstimateRecord
+    ratings: EstimateRecord | None
     averages: AverageEstimates
 
     if TYPE_CHECKING:
@@ -83,9 +83,13 @@ class Report:
         def __getattr__(self, key: str) -> Any: ...
 
     def __init__(
-        self, scenario: Scenario, notes: Sequence[str] = (), origin: Origin | None = None, checks: Checks | None = None
+        self,
+        scenario: Scenario,
+        notes: Sequence[str] = (),
+        origin: FileOrigin | None = None,
+        checks: Checks | None = None,
     ) -> None:
-        self._scenario, self._given_notes, self._origin, self._checks = scenario, notes, origin or Origin(), checks
+        self._scenario, self._given_notes, self._origin, self._checks = scenario, notes, origin or FileOrigin(), checks
         self._report, remarks = checked_report(scenario, checks or Checks())
         self._reply = reply_of(self._report)
         for key in ReportReply.__struct_fields__:
@@ -193,6 +197,17 @@ class Report:
         from confusion_calculator.exports import pages
 
         return pages.notebook(self._report.shown, Display(), self.notes)
+
+
+class GateError(AssertionError):
+    """A gate failed. `report` has every gate's outcome, and can be saved."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message, report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def _is_script_in_a_terminal() -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from confusion_calculator.core.cases import Cases, Model, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
+from confusion_calculator.core.names import find_class
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import View
@@ -16,7 +17,6 @@ from confusion_calculator.library.labels import classes_of
 from confusion_calculator.library.values import name_among
 from confusion_calculator.reading.cases.building import scored_model
 from confusion_calculator.reading.cases.score_scales import first_threshold, odd_scores, without_scores
-from confusion_calculator.scenario.scenario import find_class
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import is_missing
 

@@ -12,11 +12,12 @@ from confusion_calculator.codecs.request import CHOICES, amended
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import find_class, in_class_order
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_number
 from confusion_calculator.library.counts import scenario_of_counts
 from confusion_calculator.library.files import (
-    Origin,
+    FileOrigin,
     answered,
     existing_file,
     read_in_memory,
@@ -30,12 +31,12 @@ from confusion_calculator.library.probabilities import probabilities_run
 from confusion_calculator.library.ratings import rating_frame
 from confusion_calculator.library.report import Report
 from confusion_calculator.library.scores import at_threshold, scored_run
-from confusion_calculator.library.values import as_json, by_name, in_order_of, name_among
+from confusion_calculator.library.values import as_json, by_name, name_among
 from confusion_calculator.reading import OPTIONS, ROLES, Input, Reading, ReadOptions
 from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
 from confusion_calculator.reading.cases.raters.layouts import check_option
 from confusion_calculator.reading.cases.sets.layouts import REFUSED, refusal_of
-from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.tables.column import widened
 from confusion_calculator.tables.values import name_of
 
@@ -227,10 +228,10 @@ def _read_report(
     sizes = by_name(given.pop("class_sizes", None))
     query = {key: _texts(key, value) for key, value in given.items()}
     if isinstance(sizes, dict):
-        sizes = in_order_of(sized_classes(read, ReadOptions.from_query(query)), sizes, "class_sizes")
+        sizes = in_class_order(sizes, sized_classes(read, ReadOptions.from_query(query)), "class_sizes")
     query |= {} if sizes is None else {"class_sizes": _texts("class_sizes", sizes)}
     query |= {} if positive is None else {"positive": [choices["positive"]]}
-    origin = Origin(tidy_label(name), ReadOptions.from_query(query), swapped, truth)
+    origin = FileOrigin(tidy_label(name), ReadOptions.from_query(query), swapped, truth)
     reading = answered(read, origin.how)
     scenario = scenario_of(reading, name, swapped=swapped)
     choices |= {} if positive is None else {"positive": reading.positive}

@@ -1,11 +1,10 @@
 """The values of keywords, as a request holds them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from confusion_calculator.core.errors import CONTROLS, InputError
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.tables.values import is_a, name_of
 
 
@@ -27,14 +26,6 @@ def by_name(value: Any, classes: Mapping[Hashable, str] | None = None) -> Any:
     if not isinstance(value, Mapping):
         return value
     return {name_among(classes or {}, key): by_name(item, classes) for key, item in value.items()}
-
-
-def in_order_of(labels: Sequence[str], named: Mapping[str, Any], keyword: str, absent: int | None = None) -> list[Any]:
-    """A value for each class. `absent` is that of a class which is not named, if one may be left out."""
-    if not named.keys() <= set(labels) or (absent is None and len(named) < len(labels)):
-        message = f"{keyword} names {listed([*named], 10)}, but the classes are {listed(labels, 10)}."
-        raise InputError(f"{message} Give a number for each of them.", keyword)
-    return [named.get(label, absent) for label in labels]
 
 
 def is_unnamed(axis: Any) -> bool:

@@ -17,7 +17,7 @@ from confusion_calculator.reading.names import class_key
 from confusion_calculator.reading.words import axis_named, clinical_axis, is_margin, split_axis
 
 # Parts a name into its caption and its class. The caption is empty where the name has none.
-Cut = Callable[[str], tuple[str, str]]
+CaptionCut = Callable[[str], tuple[str, str]]
 
 _MOST_CUTS = 16
 # What no cut may split: a number with its sign, a Chinese or Japanese character, a word, or any other mark.
@@ -36,7 +36,7 @@ class AxisNames(NamedTuple):
 
     caption: str
     classes: list[str]
-    cut: Cut
+    cut: CaptionCut
     # The classes by which the other axis can bear the cut out.
     keys: set[str]
     # Whether the caption is plainly one, so that it needs no bearing out.
@@ -75,7 +75,7 @@ def _sides(names: Sequence[str]) -> Iterator[AxisNames]:
         yield side._replace(keys=_keys(side.classes))
 
 
-def _side(names: Sequence[str], cut: Cut, *, set_off: bool, fewest: int) -> AxisNames | None:
+def _side(names: Sequence[str], cut: CaptionCut, *, set_off: bool, fewest: int) -> AxisNames | None:
     """The names after a cut. None if it finds a caption in too few of them, or makes two of them the same."""
     parts = list(map(cut, names))
     captions, classes = [caption for caption, _ in parts if caption], [label for _, label in parts]

@@ -1,6 +1,6 @@
 """Phrases and refusals that several parts of the reader share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from confusion_calculator.core.errors import InputError, quoted
@@ -27,13 +27,6 @@ def faults_named(name: str) -> Iterator[None]:
             fault.message = f"In {quoted(name)}: {fault.message}"
             fault.args = (fault.message,)
         raise
-
-
-def listed(names: Sequence[str], limit: int = 5) -> str:
-    shown = [quoted(name) for name in names[:limit]]
-    if len(names) > limit:
-        shown.append(f"{len(names) - limit:,} more")
-    return " and ".join(shown) if len(shown) < 3 else ", ".join(shown[:-1]) + " and " + shown[-1]
 
 
 def was(number: int) -> str:

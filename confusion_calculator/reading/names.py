@@ -1,37 +1,14 @@
-"""When two spellings are one class, and the order in which classes are listed."""
+"""When two spellings in a file are one class."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
 
-from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
-from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.words import remembered, split_axis
-from confusion_calculator.tables.text import TERMINAL_CODES
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
-_FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]0{1,2}|\.0*|(?:\.[0-9]+)?[eE][-+][0-9]{1,2})")
-_DRESSED = re.compile(r"""(?:(?:tensor)?\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`])\.?""")
-# Most cells are a plain word or a fraction, which need no tidying.
-_AS_SHOWN = re.compile(r"[0-9A-Za-z]+|[0-9]+\.0*[1-9][0-9]*")
-_NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
-
-
-def class_name(text: str) -> str:
-    """A name as it is shown: tidy, and with 1.0 written as 1."""
-    if len(text) <= MAX_NAME_LENGTH and _AS_SHOWN.fullmatch(text):
-        return str(text)
-    # Far past the limit, a name is refused whatever the rest of it says.
-    name = tidy_label(TERMINAL_CODES.sub("", text.strip()[: 20 * MAX_NAME_LENGTH]).translate(_INVISIBLE))
-    if _FLOAT.fullmatch(name) or name == "-0":
-        value = Decimal(name.replace(",", "."))
-        if value == int(value):
-            return str(int(value))
-    return name
+_WRAPPED = re.compile(r"""(?:(?:tensor)?\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`](.+)["'`])\.?""")
 
 
 def shortened_apart(names: Sequence[str]) -> tuple[str, ...]:
@@ -47,11 +24,6 @@ def shortened_apart(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def folded(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or character width."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def loose(name: str) -> str:
     """Also equal for a name and its form as an identifier: "not spam" and not.spam, "0" and X0. Emphasis is ignored."""
     key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|[:,]$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
@@ -65,9 +37,9 @@ def spelling(label: str) -> str:
 
 
 @remembered
-def undressed(label: str) -> str:
+def unwrapped(label: str) -> str:
     """Equal for a label and what code or a language model wraps it in: [1], tensor(1), LABEL_1, +1, 01, "spam"."""
-    found = _DRESSED.fullmatch(label := label[: 20 * MAX_NAME_LENGTH])
+    found = _WRAPPED.fullmatch(label := label[: 20 * MAX_NAME_LENGTH])
     bare = found[found.lastindex or 0] if found else label
     return loose(re.sub(r"^\+?0*(?=\d+$)", "", class_name(bare))) or label
 
@@ -86,32 +58,6 @@ def class_key(name: str) -> str:
 def name_key(name: str) -> str:
     """The class key of a name without its word for an axis, as in "Predicted cat". It serves to cut prints."""
     return class_key(split_axis(name)[1])
-
-
-def is_among(name: str, given: Sequence[str]) -> bool:
-    """Whether a name is one that the user gave, who may have typed it in another case."""
-    return any(folded(name) == folded(class_name(text)) for text in given)
-
-
-def labels_called(name: str, labels: Collection[str]) -> list[str]:
-    """The labels that the user may mean by a name: the name itself, or else its spellings in another case."""
-    return [name] if name in labels else sorted(label for label in labels if is_among(label, [name]))
-
-
-def class_called(name: str, labels: Sequence[str], field: str) -> str:
-    """The one class that the user means by a name, which may be typed in another case."""
-    alike = labels_called(name, labels)
-    if len(alike) != 1:
-        raise InputError(f"There is no class {quoted(name)}. The classes are {listed(labels, 10)}.", field)
-    return alike[0]
-
-
-def natural_order(name: str) -> tuple[int, Decimal, list[tuple[str, int]], str]:
-    """A sort key: numbers by value, then words, with "class 2" before "class 10"."""
-    if _NUMBER.fullmatch(name):
-        return 0, Decimal(name), [], name
-    parts = re.findall(r"([^0-9]*)([0-9]*)", name.casefold())
-    return 1, Decimal(0), [(text, int(digits or -1)) for text, digits in parts], name
 
 
 def is_numbering(names: Sequence[str]) -> bool:

@@ -70,7 +70,7 @@ _DECIMAL_COMMA = _pattern(".", ",")
 
 
 @dataclass(frozen=True)
-class Style:
+class Notation:
     decimal_comma: bool = False
     notes: tuple[str, ...] = ()
     # Set when both styles give counts, and nothing in the table tells which is meant.
@@ -132,7 +132,7 @@ class Style:
             why = "but a count cannot be negative. Correct it to 0 or more."
         elif value is not None:
             why = "which is not a whole number. Give counts of cases, not shares, weights or averages."
-        elif any(Style(comma).value(cell) is not None for comma in (False, True)):
+        elif any(Notation(comma).value(cell) is not None for comma in (False, True)):
             why = "whose separators do not fit the other numbers. Write all the counts in one style."
         elif cell.lower() in ("nan", "null", "na", "<na>"):
             why = "which is not a count. If it stands for no cases, write 0 (in pandas, with fillna(0))."
@@ -141,20 +141,20 @@ class Style:
         return InputError(f"The cell at {place} holds {quoted(cell)}, {why}")
 
 
-def decide_style(cells: Iterable[str]) -> Style:
+def decide_style(cells: Iterable[str]) -> Notation:
     distinct = dict.fromkeys(cells)
     # Bare digits read the same in every style.
     written = [cell for cell in distinct if not cell.isdecimal() and is_number(cell)]
     numbers = list(map(_bare, written))
     marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
 
-    def merit(style: Style) -> tuple[int, int]:
+    def merit(style: Notation) -> tuple[int, int]:
         return (
             sum(style.value(cell) is not None for cell in marked),
             sum(style.count(cell) is not None for cell in marked),
         )
 
-    point, comma = Style(), Style(decimal_comma=True)
+    point, comma = Notation(), Notation(decimal_comma=True)
     style = comma if merit(comma) > merit(point) else point
     doubt = None
     if marked and merit(point) == merit(comma) == (len(marked), len(marked)) and "." in marked[0]:
@@ -173,4 +173,4 @@ def decide_style(cells: Iterable[str]) -> Style:
         notes.append(f"Points were read as thousands separators, so {grouped} is {comma.count(grouped)}.")
     if rounded := next(filter(style.rounding, numbers), None):
         notes.append(f"Numbers such as {rounded} were read as shown, but that display may have rounded digits away.")
-    return Style(style.decimal_comma, tuple(notes), doubt)
+    return Notation(style.decimal_comma, tuple(notes), doubt)

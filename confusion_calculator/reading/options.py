@@ -13,7 +13,7 @@ from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.view import View
 
 # One text; true or false; texts that may be repeated; counts with commas between.
-Kind = Literal["text", "switch", "texts", "counts"]
+OptionKind = Literal["text", "switch", "texts", "counts"]
 
 _LONGEST_QUERY = 20_000
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
@@ -24,7 +24,7 @@ Needs = Literal["cases", "matrix", None]
 
 
 class Option(NamedTuple):
-    kind: Kind
+    kind: OptionKind
     # What stands for the value in the command's help.
     placeholder: str
     meaning: str
@@ -128,7 +128,7 @@ class WantedCell(NamedTuple):
         return cls("", "", items=cast(ItemList, name))
 
 
-def _option(kind: Kind, placeholder: str, meaning: str, needs: Needs = None) -> Any:
+def _option(kind: OptionKind, placeholder: str, meaning: str, needs: Needs = None) -> Any:
     option = Option(kind, placeholder, meaning, needs)
     return field(default=() if kind == "texts" else None, metadata={"option": option})
 

@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from confusion_calculator.core.cases import ABSENT, NO_ANSWER
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.matrix import check_size, tidy_label
-from confusion_calculator.core.run import Run
+from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.names import check_order, class_name, find_class, is_among, labels_called
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.scales import order_of
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_called, class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
 from confusion_calculator.reading.words import says_no_answer
@@ -21,14 +17,17 @@ def with_positive(reading: Reading, options: ReadOptions) -> Reading:
     if not options.positive or reading.run.cases.scoring:
         return reading
     labels = reading.run.labels
-    positive = class_called(tidy_label(options.positive), labels, "positive")
-    return replace(_viewed(reading, positive=labels.index(positive) if len(labels) == 2 else None), positive=positive)
+    place = find_class(options.positive, labels)
+    return replace(_viewed(reading, positive=place if len(labels) == 2 else None), positive=labels[place])
 
 
 def in_order(reading: Reading, options: ReadOptions) -> Reading:
     labels = reading.run.labels
     if options.order:
-        return _viewed(_arranged(reading, _given_order(reading, options)), ordered=True)
+        order = _given_order(reading, options)
+        added = [label for label in order if label not in labels]
+        notes = [f"No case has {listed(added)}, which the order names."] if added else []
+        return replace(reading, run=reading.run.reordered(order).viewed(ordered=True), notes=(*reading.notes, *notes))
     places = order_of(labels)
     if len(labels) == 2 or not reading.named or reading.link:
         return reading
@@ -37,7 +36,7 @@ def in_order(reading: Reading, options: ReadOptions) -> Reading:
         return _viewed(reading, ordered=False) if reading.columns else reading
     scale = [labels[i] for i in places]
     if reading.columns:
-        return _arranged(reading, scale)
+        return replace(reading, run=reading.run.reordered(scale))
     if list(labels) in (scale, scale[::-1]):
         return reading
     offer = Choice(f"Order: {listed(scale)}", {"order": scale})
@@ -73,34 +72,14 @@ def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
     if reading.run.cases.scoring:
         raise InputError("Scores part two classes, which need no order. Leave it out.", "order")
     check_size(len(given), "order")
-    order = [name if name in labels else next((c for c in labels if is_among(c, [name])), name) for name in given]
-    if len(set(order)) < len(order) or not all(order):
-        raise InputError("order must name each class once.", "order")
-    if lacking := [label for label in labels if label not in order]:
-        message = f"order leaves out {listed(lacking)}. Give it once for each class, from the lowest to the highest."
-        if (
-            reading.columns
-            and not reading.run.cases.ratings
-            and not any(any(reading.matrix.counts[labels.index(label)]) for label in lacking)
-        ):
-            text = f"{quoted(lacking[0]) if len(lacking) == 1 else 'Each'} is no answer"
-            raise Question(message, [Choice(text, options.adding("no_answer", *lacking))])
-        raise InputError(message, "order")
+    order = [next(iter(labels_called(name, labels)), name) for name in given]
+    try:
+        check_order(order, labels, "order")
+    except InputError as fault:
+        lacking = [label for label in labels if label not in order]
+        are_only_predicted = lacking and not any(reading.matrix.row_totals[labels.index(label)] for label in lacking)
+        if not (are_only_predicted and reading.columns) or reading.run.cases.ratings:
+            raise
+        text = f"{quoted(lacking[0]) if len(lacking) == 1 else 'Each'} is no answer"
+        raise Question(fault.message, [Choice(text, options.adding("no_answer", *lacking))]) from None
     return order
-
-
-def _arranged(reading: Reading, order: Sequence[str]) -> Reading:
-    cases, view = reading.run.cases, reading.run.view
-    if list(cases.classes) == list(order):
-        return reading
-    codes = np.array([*map(order.index, cases.classes), ABSENT, NO_ANSWER], dtype=np.int16)
-    models = tuple(replace(model, predicted=codes[model.predicted]) for model in cases.models)
-    positive = None if view.positive is None or len(order) > 2 else int(codes[view.positive])
-    ratings = cases.ratings and replace(cases.ratings, label=codes[cases.ratings.label])
-    run = Run(
-        replace(cases, classes=tuple(order), actual=codes[cases.actual], models=models, ratings=ratings),
-        replace(view, positive=positive),
-    )
-    added = [label for label in order if label not in cases.classes]
-    notes = [f"No case has {listed(added)}, which the order names."] if added else []
-    return replace(reading, run=run, notes=(*reading.notes, *notes))

@@ -7,18 +7,18 @@ from itertools import product
 from math import sqrt
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name, labels_called, natural_order
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scales import order_of
 from confusion_calculator.core.wordlists import words_of
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, labels_called, natural_order
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Recoding
 from confusion_calculator.reading.words import remembered
 
 # How many cases have each actual class and predicted word.
-Pairs = Counter[tuple[str, str]]
+LabelPairs = Counter[tuple[str, str]]
 
 # More words than this would not fit in a query.
 MOST_PAIRED = 200
@@ -74,7 +74,7 @@ def likeness(word: str, label: str) -> float:
     return 0.5 * all(letter in letters for letter in short)
 
 
-def guesses(pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str]) -> list[dict[str, str]]:
+def guesses(pairs: LabelPairs, classes: list[str], words: list[str], settled: dict[str, str]) -> list[dict[str, str]]:
     """Ways to give each of some words a class, the likeliest first. Each also holds the `settled` words' classes."""
     words = [word for word in words if word not in settled]
     ways = [_closest(pairs, classes, words, settled, by_name=by_name) for by_name in (True, False)]
@@ -101,7 +101,7 @@ def by_polarity(words: Sequence[str], classes: Sequence[str]) -> dict[str, str]:
     return {} if word is None or label is None else {words[word]: classes[label], words[1 - word]: classes[1 - label]}
 
 
-def fills(pairs: Pairs, ways: list[dict[str, str]], strays: Collection[str], unmet: Collection[str]) -> bool:
+def fills(pairs: LabelPairs, ways: list[dict[str, str]], strays: Collection[str], unmet: Collection[str]) -> bool:
     """Whether a way to pair the names accounts for most cases of the `unmet` classes, which no word names as it is."""
     at_stake = sum(cases for (label, word), cases in pairs.items() if label in unmet and word)
     # Words that join a class which has its own word would add to the cases right whatever they meant.
@@ -112,12 +112,12 @@ def fills(pairs: Pairs, ways: list[dict[str, str]], strays: Collection[str], unm
     return gain >= max(_FEWEST_MOVED * len(strays), at_stake / 2)
 
 
-def _cases_right(pairs: Pairs, meanings: Mapping[str, str]) -> int:
+def _cases_right(pairs: LabelPairs, meanings: Mapping[str, str]) -> int:
     return sum(pairs[label, word] for word, label in meanings.items())
 
 
 def _closest(
-    pairs: Pairs, classes: list[str], words: list[str], settled: dict[str, str], *, by_name: bool
+    pairs: LabelPairs, classes: list[str], words: list[str], settled: dict[str, str], *, by_name: bool
 ) -> dict[str, str]:
     """Each class takes the word closest to it in cases, or also in name. A word left over joins its closest class."""
     class_sizes: Counter[str] = Counter()
@@ -140,7 +140,7 @@ def _closest(
 
 
 def question(
-    message: str, pairs: Pairs, classes: list[str], ways: list[dict[str, str]], options: ReadOptions
+    message: str, pairs: LabelPairs, classes: list[str], ways: list[dict[str, str]], options: ReadOptions
 ) -> Question:
     """Asks how to pair the names, with the first of some ways as the guess."""
     total, choices = sum(cases for (_, word), cases in pairs.items() if word), []

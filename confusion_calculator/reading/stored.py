@@ -28,7 +28,7 @@ from confusion_calculator.core.origin import Origin
 from confusion_calculator.core.queries import parse_query
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_count, parse_counts
-from confusion_calculator.reading.numbers import Style
+from confusion_calculator.reading.numbers import Notation
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars
 from confusion_calculator.tables.rows import cell_text
@@ -144,7 +144,7 @@ def from_json(value: Any) -> Reading | None:
 
 
 def _count(value: Any, place: str) -> int:
-    return Style().require_count(cell_text(value) or "null", place)
+    return Notation().require_count(cell_text(value) or "null", place)
 
 
 def _cells(line: str, separator: str) -> list[str]:

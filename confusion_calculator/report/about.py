@@ -6,7 +6,7 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.version import VERSION
 from confusion_calculator.report.dates import date_of_writing
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 
 
 def changes_of(run: Run) -> list[str]:
@@ -15,13 +15,13 @@ def changes_of(run: Run) -> list[str]:
     return [*run.changes, *removed]
 
 
-def changed(report: Report) -> Iterator[tuple[str, str]]:
+def changed(report: ReportContent) -> Iterator[tuple[str, str]]:
     """The choices that changed the counts as one named fact, if there are any."""
     if changes := changes_of(report.results.scenario.run):
         yield "Changed", "; ".join(changes)
 
 
-def facts(report: Report) -> Iterator[tuple[str, str]]:
+def facts(report: ReportContent) -> Iterator[tuple[str, str]]:
     scenario = report.results.scenario
     source, columns, compared = scenario.run.source, scenario.run.cases.origin.columns, scenario.compared
     if name := scenario.run.cases.origin.file:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from confusion_calculator.answers.leads import Badge
-from confusion_calculator.report.kinds import FAILURES, Kind
+from confusion_calculator.report.kinds import FAILURES, FindingKind
 from confusion_calculator.report.wording import Sentence
 from confusion_calculator.scenario.results import Results
 
 # The first that applies is the badge.
-_BADGES: dict[Kind, Badge] = {
+_BADGES: dict[FindingKind, Badge] = {
     "background": Badge("caution", "Detector results"),
     "worse_than_chance": Badge("bad", "Worse than chance"),
     "swapped_pair": Badge("caution", "Check the labels"),
@@ -19,7 +19,7 @@ _BADGES: dict[Kind, Badge] = {
     "cannot_tell": Badge("caution", "Cannot tell yet"),
 }
 # Beside an earlier run, "the baseline" would be taken for that run.
-_BESIDE_A_RUN: dict[Kind, Badge] = {
+_BESIDE_A_RUN: dict[FindingKind, Badge] = {
     **_BADGES,
     "below_baseline": Badge("bad", "Below guessing the biggest class"),
     "beats_baseline": Badge("plain", "Beats guessing the biggest class"),

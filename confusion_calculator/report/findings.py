@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from confusion_calculator.core.label_sets import LabelSets
 from confusion_calculator.report.failures import failures_of
-from confusion_calculator.report.kinds import BOOKKEEPING, FAILURES, RANKS, Finding, Kind
+from confusion_calculator.report.kinds import BOOKKEEPING, FAILURES, RANKS, Finding, FindingKind
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.settings import SETTINGS
@@ -19,7 +19,7 @@ IMBALANCE = 2
 FLATTERING_GAP = 0.07
 SWAPPED_SHARE = 2 / 3
 # With any of these, more cases are not what is needed.
-_SETTLED: frozenset[Kind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
+_SETTLED: frozenset[FindingKind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
 _REACH, _REACH_BOUNDS = 5, (1_000, 10_000)
 
@@ -125,7 +125,7 @@ def _verdict(results: Results, contest: Contest) -> Iterator[Finding]:
     beats = contest.p_value < significance
     if beats:
         yield Finding("beats_baseline", (biggest,))
-    elif tally.correct < tally.rows[biggest] and contest.chance_of_trailing < significance:
+    elif tally.correct < tally.rows[biggest] and contest.trailing_p_value < significance:
         yield Finding("below_baseline", (biggest,))
     elif only_guess is None:
         yield Finding("cannot_tell", (biggest,))
@@ -186,7 +186,7 @@ def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:
         yield Finding("rating_bias", strong=low > 0 or high < 0, wanted=True)
 
 
-def _more_cases(results: Results, verdict: set[Kind]) -> Iterator[Finding]:
+def _more_cases(results: Results, verdict: set[FindingKind]) -> Iterator[Finding]:
     """Speaks of accuracy if its interval is wide, and otherwise of the widest headline share."""
     tally, scenario = results.tally, results.scenario
     margin = scenario.settings.margin_points / 100

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 # In the order in which they are told, which is also the order in which they get a place.
-Kind = Literal[
+FindingKind = Literal[
     "empty",
     "background",
     "one_class",
@@ -45,18 +45,20 @@ Kind = Literal[
     "skipped_rows",
 ]
 
-RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
+RANKS = {kind: rank for rank, kind in enumerate(get_args(FindingKind))}
 # These say what the figures are of. They stand on a line of their own, and take no finding's place.
-BOOKKEEPING: frozenset[Kind] = frozenset(get_args(Kind)[RANKS["unanswered"] :])
+BOOKKEEPING: frozenset[FindingKind] = frozenset(get_args(FindingKind)[RANKS["unanswered"] :])
 # These are told in the order in which they were found, which is the worst first.
-FAILURES: frozenset[Kind] = frozenset(get_args(Kind)[RANKS["weakest_class"] : RANKS["other_weak_classes"]])
+FAILURES: frozenset[FindingKind] = frozenset(
+    get_args(FindingKind)[RANKS["weakest_class"] : RANKS["other_weak_classes"]]
+)
 RANKS |= dict.fromkeys(FAILURES, RANKS["weakest_class"])
 
 
 class Finding(NamedTuple):
     """One thing that the summary may say, before it is put in words."""
 
-    kind: Kind
+    kind: FindingKind
     classes: tuple[int, ...] = ()
     metric: str = ""
     cases: int = 0

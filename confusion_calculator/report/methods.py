@@ -11,12 +11,12 @@ from confusion_calculator.core.phrases import conditions_text, counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.core.version import VERSION
 from confusion_calculator.report.about import changes_of
-from confusion_calculator.report.report import Report
+from confusion_calculator.report.report import ReportContent
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.settings import INTERVALS
 from confusion_calculator.scenario.subject import headed
 from confusion_calculator.stats.class_metrics import AVERAGED
-from confusion_calculator.stats.draws import Draws
+from confusion_calculator.stats.designs.draws import Draws
 from confusion_calculator.stats.metrics import EVERY_METRIC
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 
@@ -27,12 +27,12 @@ _INTERVALS = {
     **dict.fromkeys(["f1", "f_beta"], _F_SCALE),
     "youden_j": "Newcombe's interval",
     **dict.fromkeys(["lr_positive", "lr_negative", "odds_ratio"], _LOG),
-    **{key: _DELTA for key, metric in OVERALL_METRICS.items() if metric.slope},
+    **{key: _DELTA for key, metric in OVERALL_METRICS.items() if metric.gradient},
     "mean_signed_difference": _DELTA,
 }
 
 
-def methods_paragraph(report: Report, more: Iterable[str] = ()) -> str:
+def methods_paragraph(report: ReportContent, more: Iterable[str] = ()) -> str:
     """It describes the tiles, the table of classes and the answers, and the metrics that a format shows in `more`."""
     scenario, answers = report.results.scenario, report.answers.values()
     shown = {*(tile.metric.key for tile in tiles(scenario)), *AVERAGED, *more}
@@ -46,7 +46,7 @@ def methods_paragraph(report: Report, more: Iterable[str] = ()) -> str:
     return " ".join([*parts, *_tests(v, report), *filter(None, (answer.method() for answer in answers))])
 
 
-def method_line(report: Report) -> str:
+def method_line(report: ReportContent) -> str:
     settings, v = report.results.settings, Voice(report.results)
     if report.results.population and not report.results.extent:
         return f"Intervals are {v.confidence} confidence intervals for a stratified sample."
@@ -129,7 +129,7 @@ def _intervals(v: Voice, keys: Sequence[str]) -> Iterator[str]:
         yield v.say("Classes with no actual or predicted cases were left out of the averages.")
 
 
-def _tests(v: Voice, report: Report) -> Iterator[str]:
+def _tests(v: Voice, report: ReportContent) -> Iterator[str]:
     """The tests behind the summary's claims."""
     results, exact = v.results, v.results.tests_exactly
     if results.scenario.run.cases.ratings or results.scenario.run.cases.sets:
@@ -158,8 +158,9 @@ def _design(v: Voice) -> Iterator[str]:
     parts += [] if design.stratum is None else [counted(strata, "stratum", "strata")]
     yield v.say(
         "The design has {columns}.{size} {weighted}Standard errors are linearised (Taylor series), for "
-        "units drawn with replacement{within}, on {freedom} of freedom. Every interval and test is taken at the "
-        "figure's own effective sample size with Student's t, adapted from Korn and Graubard (1998); where few units "
+        "units drawn with replacement{within}, on {degrees_of_freedom} of freedom. Every interval and test is "
+        "taken at the figure's own effective sample size with Student's t, adapted from Korn and Graubard (1998); "
+        "where few units "
         "show any variation, that size is moved towards the number of units. For accuracy it is about {cases}. Limits "
         "also allow for {unseen} that the sample may have missed.",
         unseen="heavy cases" if design.unit is None else "heavy cases and failing units",
@@ -167,7 +168,7 @@ def _design(v: Voice) -> Iterator[str]:
         size=f" There are {' in '.join(parts)}." if parts else "",
         weighted="The estimates are weighted, and the counts are not. " * extent.weighted,
         within=" within strata" if design.stratum is not None else "",
-        freedom=counted(extent.degrees_of_freedom, "degree"),
+        degrees_of_freedom=counted(extent.degrees_of_freedom, "degree"),
         cases=roughly(extent.effective_cases),
     )
 

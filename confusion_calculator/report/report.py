@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.registry import ANALYSES, asked_in, is_fed, recommended
+from confusion_calculator.analyses.registry import ANALYSES, asked_in, fed_by, recommended
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.report.badges import badge_of
 from confusion_calculator.report.findings import find
@@ -32,7 +32,7 @@ _LEADING = (
 
 
 @dataclass(frozen=True)
-class Report:
+class ReportContent:
     results: Results
     sentences: tuple[Sentence, ...]
     # Under the key of each analysis that was asked for.
@@ -91,7 +91,7 @@ class Report:
         return self.results.subject.facts(self.results.settings.vocabulary)
 
     @cached_property
-    def shown(self) -> "Report":
+    def shown(self) -> "ReportContent":
         """The report that a reader gets, about what this one recommends. The JSON keeps to what was given."""
         given = self.results.scenario
         scenario = recommended(given)
@@ -111,15 +111,14 @@ class Report:
         return "\n\n".join(paragraphs)
 
 
-def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] | None = None) -> Report:
+def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] | None = None) -> ReportContent:
     """`questions` are the keys of the analyses to answer, where the scenario feeds them.
 
     By default those are all, but for a hand-over that nobody asked of some scores.
     """
+    fed = fed_by(scenario)
     if questions is None:
-        is_asked = is_fed("handover", scenario) and "handover" in asked_in(scenario)
-        questions = [key for key in ANALYSES if key != "handover" or is_asked]
+        questions = [key for key in fed if key != "handover" or key in asked_in(scenario)]
     results = calculate(scenario, brief=brief)
-    fed = [key for key in ANALYSES if key in questions and is_fed(key, scenario)]
-    answers = {key: found for key in fed if (found := ANALYSES[key].of(results))}
-    return Report(results, worded(find(results), results), answers)
+    answers = {key: answer for key in fed if key in questions and (answer := ANALYSES[key].of(results))}
+    return ReportContent(results, worded(find(results), results), answers)

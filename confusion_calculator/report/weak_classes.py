@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from confusion_calculator.stats.contrasts import chance_of_so_few, holm
+from confusion_calculator.stats.contrasts import holm, p_value_of_lower_share
 from confusion_calculator.stats.hits import Hits, pooled
 
 _MOST_NAMED = 3
@@ -15,7 +15,7 @@ def weak_classes(recalls: Sequence[Hits], classes: Sequence[int], significance: 
     """
     hits = {i: recalls[i] for i in classes if recalls[i].weight}
     whole = pooled(list(hits.values()))
-    p_values = {i: chance_of_so_few(own, whole.without(own)) for i, own in hits.items() if own.is_below(whole)}
+    p_values = {i: p_value_of_lower_share(own, whole.without(own)) for i, own in hits.items() if own.is_below(whole)}
     adjusted = holm(p_values, len(hits))
     shares = {i: own.share for i, own in hits.items()}
     ranked = sorted(shares, key=shares.__getitem__)

@@ -12,7 +12,7 @@ from confusion_calculator.core.escapes import ALLOWED_FOR
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.typed import plain
 from confusion_calculator.report.findings import FEW_CASES
-from confusion_calculator.report.kinds import FAILURES, Finding, Kind
+from confusion_calculator.report.kinds import FAILURES, Finding, FindingKind
 from confusion_calculator.scenario.headline import f_key
 from confusion_calculator.scenario.ordering import step_length
 from confusion_calculator.scenario.results import Results
@@ -21,7 +21,7 @@ from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.hits import class_hits, pooled
 from confusion_calculator.stats.tally import Tally
 
-_CAUTIONS: frozenset[Kind] = frozenset(
+_CAUTIONS: frozenset[FindingKind] = frozenset(
     ["background", "worse_than_chance", "swapped_pair", "never_predicted", "never_occurs", "few_cases"]
 )
 _SLIGHT_GAIN, _ABOUT_ALL = 0.1, 0.95
@@ -29,7 +29,7 @@ _LANDIS_KOCH = ("slight", "fair", "moderate", "substantial", "almost perfect")
 
 
 class Sentence(NamedTuple):
-    kind: Kind
+    kind: FindingKind
     text: str
     caution: bool = False
 
@@ -388,7 +388,7 @@ def _left_out(f: Finding, v: _Voice) -> str:
     return v.say(text, names=v.names(f), kind=v.answered or v.say("actual "), has=has, it=it)
 
 
-_WORDS: dict[Kind, Callable[[Finding, _Voice], str]] = {
+_WORDS: dict[FindingKind, Callable[[Finding, _Voice], str]] = {
     "empty": _empty,
     "background": _background,
     "one_class": _one_class,

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matching import following
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.polarity import positive_of
@@ -14,9 +13,9 @@ from confusion_calculator.scenario.comparing import Compared, Kept
 from confusion_calculator.scenario.ordering import Ordering, ordering_of
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.stats.agreement import Agreement, agreement_of
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.label_sets.figures import SetFigures, cautious_level
+from confusion_calculator.stats.raters.agreement import Agreement, agreement_of
 from confusion_calculator.stats.samples import sampling_of
 from confusion_calculator.stats.sampling import Sampling
 from confusion_calculator.stats.scale import Scale
@@ -143,12 +142,3 @@ def unstated_positive(labels: Sequence[str]) -> int:
     """The positive class of a link that does not state one. Stored links depend on it, so it never changes."""
     first, second = (label.strip().casefold() in _POSITIVE_NAMES for label in labels[:2])
     return int(second and not first)
-
-
-def find_class(name: str, labels: Sequence[str], field: str = "positive") -> int:
-    for spell in (str, str.casefold):
-        matches = [i for i, label in enumerate(labels) if spell(label) == spell(name.strip())]
-        if len(matches) == 1:
-            return matches[0]
-    choices = ", ".join(map(quoted, labels[:8]))
-    raise InputError(f"No class is called {quoted(name)}. Choose from {choices}.", field)

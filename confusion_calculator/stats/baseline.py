@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from confusion_calculator.stats.contrasts import chance_of_so_many, effective_cases
+from confusion_calculator.stats.contrasts import effective_cases, p_value_of_higher_share
 from confusion_calculator.stats.hits import Hits, pooled
 
 # A class within this many standard errors of the biggest may really be the biggest.
@@ -30,19 +30,19 @@ class Contest:
     @cached_property
     def p_value(self) -> float:
         """McNemar's test that the model is ahead, one-sided."""
-        return chance_of_so_many(self.duels, 1, 2)
+        return p_value_of_higher_share(self.duels, 1, 2)
 
     @cached_property
     def unpaired_p_value(self) -> float:
         """Of accuracy against the biggest class's share, as if that were known."""
         whole = pooled(self.classes)
-        return chance_of_so_many(whole, self.classes[self.guess].weight, whole.weight)
+        return p_value_of_higher_share(whole, self.classes[self.guess].weight, whole.weight)
 
     @property
-    def chance_of_trailing(self) -> float:
+    def trailing_p_value(self) -> float:
         """The test that the model is behind. The biggest of several near ties is lucky, so it allows for them."""
         sizes = [hits.weight for hits in self.classes if hits.weight]
         whole, most = pooled(self.classes), max(sizes)
         grain = whole.weight / effective_cases(whole).least
         contenders = sum(most - size <= _NEAR_TIE * math.sqrt((most + size) * grain) for size in sizes)
-        return min(contenders * chance_of_so_many(self.duels.turned(), 1, 2), 1.0)
+        return min(contenders * p_value_of_higher_share(self.duels.turned(), 1, 2), 1.0)

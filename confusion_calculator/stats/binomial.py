@@ -67,7 +67,7 @@ def share(hits: int, total: int, level: Level) -> Estimate:
     return estimate(ratio(hits, total), proportion(hits, total - hits, level))
 
 
-def chance_of_at_least(hits: int, trials: int, part: int, whole: int) -> float:
+def binomial_tail(hits: int, trials: int, part: int, whole: int) -> float:
     """P(X >= hits) in `trials` tries that each succeed with probability part / whole."""
     if hits <= 0 or part == whole:
         return 1.0

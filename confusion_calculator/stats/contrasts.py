@@ -6,14 +6,20 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from confusion_calculator.stats.binomial import chance_of_at_least, share
-from confusion_calculator.stats.design_contrasts import chance_of_share, contrast, mean_at_mix, mean_of, unseen_at_mix
-from confusion_calculator.stats.effective import Effective, at_effective_size, share_limits
+from confusion_calculator.stats.binomial import binomial_tail, share
+from confusion_calculator.stats.designs.contrasts import (
+    contrast,
+    mean_at_mix,
+    mean_of,
+    score_test_p_value,
+    unseen_at_mix,
+)
+from confusion_calculator.stats.designs.effective import Effective, at_effective_size, share_limits
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate
 from confusion_calculator.stats.hits import Hits
 from confusion_calculator.stats.special import normal_below
 
-Key = TypeVar("Key")
+_Name = TypeVar("_Name")
 
 # From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
 _NORMAL_FROM = 10**4
@@ -69,17 +75,17 @@ def dependence(one: Hits, other: Hits) -> float:
     return 1.0
 
 
-def chance_of_so_many(hits: Hits, part: float, whole: float) -> float:
+def p_value_of_higher_share(hits: Hits, part: float, whole: float) -> float:
     """The one-sided test that the share is above part / whole. For independent cases it is exact."""
     if hits.drawn:
-        return chance_of_share(hits.drawn, part / whole)
-    return chance_of_at_least(hits.found, hits.cases, int(part), int(whole))
+        return score_test_p_value(hits.drawn, part / whole)
+    return binomial_tail(hits.found, hits.cases, int(part), int(whole))
 
 
-def chance_of_so_few(one: Hits, other: Hits) -> float:
+def p_value_of_lower_share(one: Hits, other: Hits) -> float:
     """The one-sided test that `one` has the lower share. For independent cases it is Fisher's."""
     if one.drawn or other.drawn:
-        return contrast([(one, other)], [1]).chance_of_so_low if one.weight and other.weight else 1.0
+        return contrast([(one, other)], [1]).p_value_of_lower if one.weight and other.weight else 1.0
     a, b, c, d = one.found, one.cases - one.found, other.found, other.cases - other.found
     total = one.cases + other.cases
     if not b or not c:
@@ -126,7 +132,7 @@ def mean_gap(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float], level: Le
     return Gap(first, second, estimate(gap, Limits(gap - reach, gap + reach, method), -1.0))
 
 
-def holm(p_values: Mapping[Key, float], tests: int) -> dict[Key, float]:
+def holm(p_values: Mapping[_Name, float], tests: int) -> dict[_Name, float]:
     """Holm's adjusted p-values, the smallest first. Those of the `tests` that are not given count as 1."""
     adjusted, floor = {}, 0.0
     for rank, key in enumerate(sorted(p_values, key=p_values.__getitem__)):

@@ -78,14 +78,14 @@ def average_precision(steps: Steps, level: Level) -> Estimate:
     positives, negatives = steps.sizes
     if not (positives and negatives):
         return undefined("the cases are all of one class")
-    value, (gained, lost) = mean_precision(steps), steps.precision_slopes()
+    value, (gained, lost) = mean_precision(steps), steps.precision_gradients()
     variance = _weighed(np.square(lost, out=lost), steps.negatives)
     variance += _weighed(np.square(gained, out=gained), steps.positives)
     return estimate(value, precision_limits(value, variance, positives, level.z))
 
 
 def precision_limits(value: float, squares: float, positives: float, z: float) -> Limits:
-    """`squares` is the sum of the cases' squared slopes."""
+    """`squares` is the sum of the cases' squared gradients."""
     # Few positives understate the variance, so a few cases' worth of a proportion's own are mixed in.
     spread = value * (1 - value)
     each = (squares + _PRIOR_CASES * spread) / (positives + _PRIOR_CASES)

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.estimate import Limits
-from confusion_calculator.stats.slopes import Floats, class_cells, off_diagonal
+from confusion_calculator.stats.gradients import class_cells, off_diagonal
 from confusion_calculator.stats.tally import Tally
 
 DELTA = "Delta method with Wilson limits"

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Codes, Mask
 from confusion_calculator.core.run import Run
-from confusion_calculator.stats.draws import Draws
+from confusion_calculator.stats.designs.draws import Draws
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,9 @@ import numpy as np
 from msgspec import Struct
 
 from confusion_calculator.core.matrix import Axis
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.class_metrics import AVERAGED
-from confusion_calculator.stats.slopes import Floats, averaged_forms
+from confusion_calculator.stats.gradients import averaged_forms
 
 # What is left of a sum after its only case is taken out is rounding error, far below this share of it.
 _NOTHING = 1e-9

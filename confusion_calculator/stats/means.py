@@ -11,8 +11,8 @@ from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import weights_of
 from confusion_calculator.stats.binomial import proportion
-from confusion_calculator.stats.draws import Draws
-from confusion_calculator.stats.effective import Effective, at_effective_size
+from confusion_calculator.stats.designs.draws import Draws
+from confusion_calculator.stats.designs.effective import Effective, at_effective_size
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, with_more_at
 
 
@@ -35,17 +35,20 @@ class Sample:
         if self.draws is None:
             return Average(value, float(shares @ (values - value) ** 2), float(self.counts[among].sum(dtype=float)))
         mean = self.draws.mean(self.rows[among], values)
-        cases, least, freedom, most_freedom = map(float, mean.effective)
-        return Average(value, mean.spread, cases, (least, freedom, most_freedom))
+        cases, least, degrees_of_freedom, design_degrees_of_freedom = map(float, mean.effective)
+        return Average(value, mean.spread, cases, (least, degrees_of_freedom, design_degrees_of_freedom))
 
     def capped(self, average: Average, among: Codes | slice = slice(None)) -> Average:
         """A share's mean, worth no more cases than leaves a heavy one that the sample lacks counting as one."""
         if self.draws is None or average.design is None:
             return average
         most = max(float(self.draws.counted(self.rows[among]).sum() / max(self.draws.unseen.cases.max(), 1e-300)), 1)
-        least, freedom, most_freedom = average.design
+        least, degrees_of_freedom, design_degrees_of_freedom = average.design
         return Average(
-            average.value, average.variance, min(average.cases, most), (min(least, most), freedom, most_freedom)
+            average.value,
+            average.variance,
+            min(average.cases, most),
+            (min(least, most), degrees_of_freedom, design_degrees_of_freedom),
         )
 
 
@@ -93,6 +96,6 @@ def p_value_above_zero(average: Average) -> float:
     """The one-sided p-value of a mean so far above 0, by Student's t."""
     if average.cases < 2 or average.value <= 0:
         return 0.5
-    freedom = average.cases - 1
-    effective = effective_of(average) if average.design else Effective(1.0, 1.0, freedom, freedom)
-    return effective.chance(average.value * math.sqrt(freedom / max(average.variance, 1e-300)))
+    degrees_of_freedom = average.cases - 1
+    effective = effective_of(average) if average.design else Effective(1.0, 1.0, degrees_of_freedom, degrees_of_freedom)
+    return effective.p_value(average.value * math.sqrt(degrees_of_freedom / max(average.variance, 1e-300)))

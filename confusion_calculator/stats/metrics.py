@@ -19,20 +19,20 @@ from confusion_calculator.stats.estimate import (
     weighted_mean,
     z_for_tail,
 )
+from confusion_calculator.stats.gradients import Shares, off_diagonal
 from confusion_calculator.stats.jackknife import Correction, corrections
 from confusion_calculator.stats.label_sets.catalogue import SET_METRICS
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
-from confusion_calculator.stats.slopes import Shares, off_diagonal
 from confusion_calculator.stats.tally import NO_CASES, Cells, Tally
 
 Estimates = dict[str, Estimate]
 # Where an estimate stands: "overall", "ratings", "sets", an average's name, or a class's index.
 Scope = str | int
 # How a whole-matrix figure is come by: ready, waiting for its limits, or as the name of an equal figure.
-Plan = Estimate | Smooth | str
+FigurePlan = Estimate | Smooth | str
 Centres = dict[str, tuple[float, Limits]]
 
 AVERAGES = {
@@ -110,7 +110,7 @@ def measure_sample(
     classes = tuple(_class_estimates(sample, i, label, by_class, vocabulary) for i, label in enumerate(labels))
     right = sample.share_limits(tally.correct, np.eye(tally.size, dtype=np.bool_))
     accuracy = estimate(ratio(tally.correct, tally.total), right)
-    plans: dict[str, Plan] = {
+    plans: dict[str, FigurePlan] = {
         "accuracy": accuracy,
         "baseline_accuracy": _baseline([figures["prevalence"] for figures in classes], sample.level),
         **dict(_overall(tally, wanted, vocabulary)),
@@ -148,7 +148,7 @@ def why_undefined(metric: ClassMetric, cells: Cells, label: str, vocabulary: Voc
     return undefined(translated(lack, vocabulary).format(label), unbounded=metric.style == "ratio")
 
 
-def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, Centres]:
+def _carried_out(plans: dict[str, FigurePlan], sample: Sampling) -> tuple[Estimates, Centres]:
     """Every figure, and the averages less their bias. Finding all limits in one pass is several times as fast."""
     needed = corrections(sample.deletions(), sample.tally.beta)
     pending = {name: _corrected(plan, needed.get(name)) for name, plan in plans.items() if isinstance(plan, Smooth)}
@@ -166,7 +166,7 @@ def _carried_out(plans: dict[str, Plan], sample: Sampling) -> tuple[Estimates, C
                 own = _for_small_classes(own, needed[name], sample, name)
                 centres[name] = pending[name].value, own
             elif name in _WEIGHTED_KAPPAS and sample.tally.size > 2:
-                own = own.holding(plan.slope(_with_gross_errors(sample)).value)
+                own = own.holding(plan.gradient(_with_gross_errors(sample)).value)
             found[name] = estimate(plan.value, own, plan.bottom).noted(plan.note)
         elif isinstance(plan, str):
             found[name] = found[plan]
@@ -210,17 +210,17 @@ def _corrected(plan: Smooth, correction: Correction | None) -> Smooth:
     if correction is None:
         return plan
     centre = min(max(plan.value - correction.bias, 0.0), 1.0)
-    return Smooth(centre, plan.bottom, plan.slope, added_variance=correction.added_variance)
+    return Smooth(centre, plan.bottom, plan.gradient, added_variance=correction.added_variance)
 
 
-def _overall(tally: Tally, wanted: Container[str], vocabulary: Vocabulary) -> Iterator[tuple[str, Plan]]:
+def _overall(tally: Tally, wanted: Container[str], vocabulary: Vocabulary) -> Iterator[tuple[str, FigurePlan]]:
     for key, metric in OVERALL_METRICS.items():
-        if metric.slope and key in wanted:
+        if metric.gradient and key in wanted:
             value = metric.value(tally)
             if isinstance(value, str):
                 yield key, undefined(translated(value, vocabulary))
             else:
-                yield key, Smooth(value, metric.bottom, metric.slope, quotes_error=metric.quotes_error)
+                yield key, Smooth(value, metric.bottom, metric.gradient, quotes_error=metric.quotes_error)
 
 
 def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:
@@ -236,7 +236,7 @@ def _baseline(prevalences: Sequence[Estimate], level: Level) -> Estimate:
     )
 
 
-def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates]) -> Iterator[tuple[str, Plan]]:
+def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates]) -> Iterator[tuple[str, FigurePlan]]:
     for average, members in (("macro", tally.in_use), ("weighted", tally.with_cases)):
         weights = [1 if average == "macro" else tally.rows[i] for i in members]
         for key in AVERAGED:
@@ -248,9 +248,9 @@ def _averages(tally: Tally, labels: Sequence[str], classes: Sequence[Estimates])
                 yield name, twin
             else:
                 value = weighted_mean([classes[i][key].value or 0.0 for i in members], weights)
-                slope = partial(Shares.mean, key=key, classes=members if average == "macro" else None)
+                gradient = partial(Shares.mean, key=key, classes=members if average == "macro" else None)
                 note = f"counts 0 for {_some(zeros)}, where it is undefined" if zeros else None
-                yield name, Smooth(value, 0.0, slope, note)
+                yield name, Smooth(value, 0.0, gradient, note)
 
 
 def _twin(average: str, key: str, tally: Tally) -> str | None:

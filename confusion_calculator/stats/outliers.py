@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.design_contrasts import contrast
+from confusion_calculator.stats.designs.contrasts import contrast
 from confusion_calculator.stats.estimate import z_for_tail
 from confusion_calculator.stats.hits import Hits, pooled
 from confusion_calculator.stats.special import normal_below
 
 # For each group, each actual class.
-Rows = Sequence[Sequence[Hits]]
+HitRows = Sequence[Sequence[Hits]]
 
 # From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
 _NORMAL_FROM = 10**4
@@ -26,7 +26,7 @@ _MOST_FINDINGS = 4
 _MOST_LEADS = 120
 
 
-class Finding(NamedTuple):
+class Outlier(NamedTuple):
     # An actual class, or None for all of them together.
     place: int | None
     worse: bool
@@ -41,10 +41,10 @@ class Finding(NamedTuple):
     near: bool = False
 
 
-def chance_of_so_few_in_all(strata: Sequence[tuple[Hits, Hits]]) -> float:
+def stratified_p_value(strata: Sequence[tuple[Hits, Hits]]) -> float:
     """The one-sided test that the first of each pair has the lower share. For independent cases it is exact."""
     if any(one.drawn for one, _ in strata):
-        return contrast(strata, [1 / (1 / one.weight + 1 / other.weight) for one, other in strata]).chance_of_so_low
+        return contrast(strata, [1 / (1 / one.weight + 1 / other.weight) for one, other in strata]).p_value_of_lower
     tables, variance, excess = [], 0.0, 0.0
     for one, other in strata:
         a, b, c, d = one.found, one.cases - one.found, other.found, other.cases - other.found
@@ -74,7 +74,7 @@ def chance_of_so_few_in_all(strata: Sequence[tuple[Hits, Hits]]) -> float:
 class _Round:
     """Each of some groups against the others of them."""
 
-    def __init__(self, hits: Rows, members: Sequence[int], risk: float) -> None:
+    def __init__(self, hits: HitRows, members: Sequence[int], risk: float) -> None:
         self.hits, self.members, self.risk = hits, members, risk
         own = [hits[g] for g in members]
         self.all = [pooled(column) for column in zip(*own, strict=True)]
@@ -94,7 +94,7 @@ class _Round:
         if designed:
             del self.leads[_MOST_LEADS:]
 
-    def findings(self, *, only_worse: bool = False, of: int | None = None) -> Iterator[tuple[int, Finding]]:
+    def findings(self, *, only_worse: bool = False, of: int | None = None) -> Iterator[tuple[int, Outlier]]:
         """The plainest first."""
         for z, group, place in self.leads:
             if of in (None, group) and (z < 0 or not only_worse):
@@ -102,14 +102,14 @@ class _Round:
                 if finding.p_value <= self.risk:
                     yield group, finding
 
-    def _tested(self, group: int, place: int | None, worse: bool) -> Finding:
+    def _tested(self, group: int, place: int | None, worse: bool) -> Outlier:
         hits = self.hits[group]
         pairs = [(hits[i], self.all[i].without(hits[i])) for i in (range(len(hits)) if place is None else [place])]
         strata = [(one, rest) for one, rest in pairs if one.weight and rest.weight]
-        chance = chance_of_so_few_in_all(strata if worse else [(rest, one) for one, rest in strata])
+        chance = stratified_p_value(strata if worse else [(rest, one) for one, rest in strata])
         own = pooled([one for one, _ in strata])
         expected = min(math.fsum(one.weight * rest.share for one, rest in strata) / (own.weight or 1), 1.0)
-        return Finding(place, worse, own, expected, min(chance * self.tests[place is None], 1.0), len(self.members) - 1)
+        return Outlier(place, worse, own, expected, min(chance * self.tests[place is None], 1.0), len(self.members) - 1)
 
 
 def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
@@ -127,7 +127,7 @@ def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
     return np.sign(excess) * np.sqrt(np.maximum(deviance, 0)) * testable, together, testable
 
 
-def standing_out(hits: Rows, risk: float) -> dict[int, list[Finding]]:
+def standing_out(hits: HitRows, risk: float) -> dict[int, list[Outlier]]:
     """For the place of each group that stands out, why.
 
     Where the groups are alike, the chance that any is named is at most `risk`.
@@ -140,9 +140,9 @@ def standing_out(hits: Rows, risk: float) -> dict[int, list[Finding]]:
     return found
 
 
-def _peeled(hits: Rows, members: list[int], risk: float, *, only_worse: bool) -> dict[int, list[Finding]]:
+def _peeled(hits: HitRows, members: list[int], risk: float, *, only_worse: bool) -> dict[int, list[Outlier]]:
     """A group that stands out is set aside, or it would make all the others seem to differ from the rest too."""
-    found: dict[int, list[Finding]] = {}
+    found: dict[int, list[Outlier]] = {}
     while len(left := [g for g in members if g not in found]) > 1:
         tests, last = _Round(hits, left, risk), len(left) == 2
         first = next(tests.findings(only_worse=only_worse or last), None)

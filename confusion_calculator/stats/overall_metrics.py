@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from confusion_calculator.stats import slopes
+from confusion_calculator.stats import gradients
 from confusion_calculator.stats.estimate import ALMOST_ONE, ratio, weighted_mean
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.tally import Tally, spread
@@ -21,7 +21,7 @@ class OverallMetric(Metric):
     value: Callable[[Tally], float | str]
     terms: Callable[[Tally], Mapping[str, Term]]
     # None for the two metrics that are proportions, which take a proportion's interval.
-    slope: Callable[[slopes.Shares], slopes.Slope] | None = None
+    gradient: Callable[[gradients.Shares], gradients.Gradient] | None = None
     # Whether a random sample gives its large-sample standard error, which reports customarily quote.
     quotes_error: bool = False
     # The cells that the working lights up most.
@@ -80,7 +80,7 @@ def _weighted_kappa(key: str, name: str, power: int, cost: str) -> OverallMetric
             term: amount / (t.total**2 * t.scale.step**power)
             for term, amount in zip(("mean cost", "mean cost by chance"), t.disagreement(power), strict=True)
         },
-        slope=partial(slopes.kappa, power=power),
+        gradient=partial(gradients.kappa, power=power),
         quotes_error=True,
         leads="errors",
     )
@@ -124,7 +124,7 @@ _RECORDS = (
         formula="({sum of recalls}) / {classes with cases}",
         value=lambda t: weighted_mean(_recalls(t), [1] * len(t.with_cases)),
         terms=lambda t: {"sum of recalls": _recalls(t), "classes with cases": len(t.with_cases)},
-        slope=lambda s: s.mean("recall", s.tally.with_cases),
+        gradient=lambda s: s.mean("recall", s.tally.with_cases),
     ),
     OverallMetric(
         key="mcc",
@@ -136,7 +136,7 @@ _RECORDS = (
         bottom=-1.0,
         value=_mcc,
         terms=_mcc_terms,
-        slope=slopes.mcc,
+        gradient=gradients.mcc,
     ),
     OverallMetric(
         key="kappa",
@@ -148,7 +148,7 @@ _RECORDS = (
         bottom=-1.0,
         value=partial(_kappa, power=0),
         terms=_kappa_terms,
-        slope=partial(slopes.kappa, power=0),
+        gradient=partial(gradients.kappa, power=0),
         quotes_error=True,
     ),
     _weighted_kappa("kappa_linear", "Linear weighted kappa", 1, "the number of steps it is off by"),
@@ -162,7 +162,7 @@ _RECORDS = (
         bottom=-1.0,
         value=_gwet_ac1,
         terms=lambda t: {"accuracy": ratio(t.correct, t.total), "Gwet's chance": ratio(*_gwet_chance(t))},
-        slope=slopes.gwet_ac1,
+        gradient=gradients.gwet_ac1,
     ),
 )
 

@@ -10,16 +10,16 @@ from confusion_calculator.core.cases import ABSENT, NO_ANSWER
 from confusion_calculator.core.matrix import Pairing
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.binomial import chance_of_at_least
+from confusion_calculator.stats.binomial import binomial_tail
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
-from confusion_calculator.stats.design_sample import DesignSample
-from confusion_calculator.stats.draws import Draws
-from confusion_calculator.stats.effective import Effective, at_effective_size, trusted
+from confusion_calculator.stats.designs.draws import Draws
+from confusion_calculator.stats.designs.effective import Effective, at_effective_size, trusted
+from confusion_calculator.stats.designs.sample import DesignSample
+from confusion_calculator.stats.designs.unseen import p_value_of_lead
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, edge, estimate, with_more_at
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.sampling import Sampling
-from confusion_calculator.stats.unseen import p_value_of_lead
 
 PAIRED = "Tango, for paired cases"
 
@@ -31,10 +31,10 @@ class PairedCases:
     pairing: Pairing
     cases: int
 
-    def chance_behind(self) -> float:
+    def behind_p_value(self) -> float:
         """McNemar's exact test that the second is less accurate, one-sided."""
         lost, won = self.pairing.only_first_right, self.pairing.only_second_right
-        return chance_of_at_least(lost, lost + won, 1, 2)
+        return binomial_tail(lost, lost + won, 1, 2)
 
     @property
     def p_value(self) -> float:
@@ -63,13 +63,13 @@ class PairedUnits(PairedCases):
         apart = self.gains + self.losses
         return (self.gains - self.losses) / math.sqrt(apart) * math.sqrt(self.effective.cases) if apart else 0.0
 
-    def chance_behind(self) -> float:
-        return max(self.effective.chance(-self._z), p_value_of_lead(self.losses - self.gains, self.unseen))
+    def behind_p_value(self) -> float:
+        return max(self.effective.p_value(-self._z), p_value_of_lead(self.losses - self.gains, self.unseen))
 
     @property
     def p_value(self) -> float:
         least = p_value_of_lead(abs(self.gains - self.losses), self.unseen)
-        return min(2 * max(self.effective.chance(abs(self._z)), least), 1.0)
+        return min(2 * max(self.effective.p_value(abs(self._z)), least), 1.0)
 
     def difference(self, level: Level) -> Estimate:
         value = self.gains - self.losses
@@ -99,13 +99,13 @@ def paired_cases(first: Run, second: Run, pairing: Pairing | None, *, unanswered
 
 def mcnemar(pairing: Pairing) -> float:
     counts = pairing.only_first_right, pairing.only_second_right
-    return min(1.0, 2 * chance_of_at_least(max(counts), sum(counts), 1, 2))
+    return min(1.0, 2 * binomial_tail(max(counts), sum(counts), 1, 2))
 
 
 def _tango(value: float, gains: float, losses: float, cases: float, z: float) -> tuple[float, float]:
     def plausible(difference: float) -> bool:
-        slope = gains + losses - (2 - gains + losses) * difference
-        lost = (math.sqrt(max(slope**2 + 8 * losses * difference * (1 - difference), 0)) + slope) / 4
+        gradient = gains + losses - (2 - gains + losses) * difference
+        lost = (math.sqrt(max(gradient**2 + 8 * losses * difference * (1 - difference), 0)) + gradient) / 4
         return cases * (value - difference) ** 2 <= z * z * (2 * lost + difference * (1 - difference))
 
     return edge(plausible, value, -1.0), edge(plausible, value, 1.0)
@@ -140,14 +140,16 @@ class SharedUnits:
     def _influences(self, sample: DesignSample, scope: Scope, key: str) -> Floats:
         tally = sample.tally
         if isinstance(scope, int):
-            found: Floats = sample.class_slopes(CLASS_METRICS[key])[:, scope] @ self._parts(sample, scope)
+            found: Floats = sample.class_gradients(CLASS_METRICS[key])[:, scope] @ self._parts(sample, scope)
             return found
         if scope in ("macro", "weighted"):
-            slopes = sample.plain.mean(key, tally.in_use if scope == "macro" else None).by_cell
-        elif scope == "overall" and (slope := OVERALL_METRICS[key].slope):
-            slopes = slope(sample.plain).by_cell
+            gradients = sample.plain.mean(key, tally.in_use if scope == "macro" else None).by_cell
+        elif scope == "overall" and (gradient := OVERALL_METRICS[key].gradient):
+            gradients = gradient(sample.plain).by_cell
         elif key == "baseline_accuracy":
-            slopes = np.outer(np.arange(tally.size) == sample.plain.rows.argmax(), np.ones(tally.size))
+            gradients = np.outer(np.arange(tally.size) == sample.plain.rows.argmax(), np.ones(tally.size))
         else:
-            slopes = np.eye(tally.size) / (max(len(tally.in_use) - 1, 1) if key == "specificity" else 1)
-        return sample.influences((slopes - np.vdot(slopes, sample.table))[sample.sums.actual, sample.sums.predicted])
+            gradients = np.eye(tally.size) / (max(len(tally.in_use) - 1, 1) if key == "specificity" else 1)
+        return sample.influences(
+            (gradients - np.vdot(gradients, sample.table))[sample.sums.actual, sample.sums.predicted]
+        )

@@ -7,7 +7,7 @@ from operator import mul
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.stats import slopes
+from confusion_calculator.stats import gradients
 from confusion_calculator.stats.estimate import Estimate, Limits, estimate, ratio, undefined
 from confusion_calculator.stats.metric import Metric
 from confusion_calculator.stats.sampling import Sampling, Smooth
@@ -56,7 +56,7 @@ def mean_signed_difference(sample: Sampling) -> Estimate:
     if reason := _lack(sample):
         return undefined(reason)
     excess = sum(map(mul, tally.columns, scale.marks)) - sum(map(mul, tally.rows, scale.marks))
-    of_span = Smooth(ratio(excess, tally.total * max(scale.marks)), -1.0, slopes.signed_difference)
+    of_span = Smooth(ratio(excess, tally.total * max(scale.marks)), -1.0, gradients.signed_difference)
     (found,) = sample.smooth_limits([of_span])
     error = found.standard_error
     limits = Limits(found.low * scale.span, found.high * scale.span, found.method, error and error * scale.span)

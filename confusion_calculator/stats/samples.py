@@ -11,11 +11,11 @@ from confusion_calculator.core.kinds import added
 from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import weights_of
-from confusion_calculator.stats.design_sample import DesignSample
+from confusion_calculator.stats.designs.sample import DesignSample
+from confusion_calculator.stats.designs.stratified import StratifiedSample
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.sampling import RandomSample, Sampling
 from confusion_calculator.stats.scale import Order
-from confusion_calculator.stats.stratified import StratifiedSample
 from confusion_calculator.stats.tally import Tally
 
 
@@ -61,5 +61,7 @@ def at_sizes(run: Run, of: Axis, sizes: Sequence[float]) -> Run:
     factors = np.divide([0.0, *sizes], totals, out=np.zeros(len(totals)), where=totals > 0)[places]
     design = run.cases.design or Design({}, stratum=places)
     weight = factors if design.weight is None else design.weight * factors
-    design = replace(design, weight=weight, mass=None if design.mass is None else design.mass * factors)
+    design = replace(
+        design, weight=weight, added_weight=None if design.added_weight is None else design.added_weight * factors
+    )
     return Run(replace(run.cases, design=design), run.view)

@@ -9,12 +9,13 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.binomial import proportion, share, wilson
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_cells, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio
+from confusion_calculator.stats.gradients import Gradient, Shares
 from confusion_calculator.stats.jackknife import Deletions, single_deletions
-from confusion_calculator.stats.slopes import Floats, Shares, Slope
 from confusion_calculator.stats.tally import Cells, Tally
 
 
@@ -23,7 +24,7 @@ class Smooth(Struct, frozen=True):
 
     value: float
     bottom: float
-    slope: Callable[[Shares], Slope]
+    gradient: Callable[[Shares], Gradient]
     note: str | None = None
     quotes_error: bool = False
     added_variance: float = 0.0
@@ -82,9 +83,9 @@ class RandomSample:
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
         total = float(self.tally.total)
         values, bottoms, functions, _, quoting, added = zip(*map(astuple, figures), strict=True)
-        slopes = [function(self.shares) for function in functions]
-        by_cell, spreads = _centred(slopes, self.shares)
-        smoothed = [slope.value for slope in slopes]
+        gradients = [function(self.shares) for function in functions]
+        by_cell, spreads = _centred(gradients, self.shares)
+        smoothed = [gradient.value for gradient in gradients]
         influences = by_cell / (total + 1)
         limits = delta_limits(values, bottoms, smoothed, spreads / total, added, influences, self.level.z, wilson)
         if places := [i for i, quotes in enumerate(quoting) if quotes]:
@@ -95,10 +96,10 @@ class RandomSample:
         return limits
 
 
-def _centred(slopes: Sequence[Slope], at: Shares) -> tuple[Floats, Floats]:
-    """Each figure's slopes about their mean, in the cells that have a share, and their variance for one case."""
+def _centred(gradients: Sequence[Gradient], at: Shares) -> tuple[Floats, Floats]:
+    """Each figure's gradients about their mean, in the cells that have a share, and their variance for one case."""
     shares = at.table.ravel()
-    by_cell = np.array([slope.by_cell for slope in slopes]).reshape(len(slopes), -1)
+    by_cell = np.array([gradient.by_cell for gradient in gradients]).reshape(len(gradients), -1)
     by_cell -= (by_cell @ shares)[:, None]
     by_cell *= shares > 0
     return by_cell, (by_cell * by_cell) @ shares

@@ -13,9 +13,9 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, Scores, Steps
 from confusion_calculator.core.units import weights_of, whole_numbers
 from confusion_calculator.stats import curves
-from confusion_calculator.stats.design_contrasts import mean_of
-from confusion_calculator.stats.draws import Draws, Mean
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size
+from confusion_calculator.stats.designs.contrasts import mean_of
+from confusion_calculator.stats.designs.draws import Draws, Mean
+from confusion_calculator.stats.designs.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, undefined, with_more_at
 from confusion_calculator.stats.hits import Drawn
 
@@ -72,7 +72,7 @@ class Curves:
         gap, method = 0.0 if abs(gap) < 1e-12 else gap, "DeLong, paired" + (", with Student's t" if effective else "")
         effective = effective or Effective.independent(1.0)
         reach = self.level.z * cautious * math.sqrt(effective.cases / effective.at(self.level.tail))
-        p_value = min(2 * effective.chance(abs(gap) / cautious), 1.0) if cautious else float(not gap)
+        p_value = min(2 * effective.p_value(abs(gap) / cautious), 1.0) if cautious else float(not gap)
         return estimate(gap, Limits(gap - reach, gap + reach, method, error), -1.0), p_value
 
     def positives_worth(self, step: int, tail: float) -> float:
@@ -81,7 +81,7 @@ class Curves:
 
 
 class DesignCurves(Curves):
-    """Each case's part in an area is its slope, which is added up unit by unit as for any other figure."""
+    """Each case's part in an area is its gradient, which is added up unit by unit as for any other figure."""
 
     @cached_property
     def _draws(self) -> Draws:
@@ -94,7 +94,7 @@ class DesignCurves(Curves):
     def _sides(self, others: Run | None = None) -> tuple[Codes, Codes]:
         """The rows of `shown` that are scored positives, and those that are scored negatives."""
         run, units = self._draws.shown, self._draws.units
-        scored = (run.predicted >= 0) & (units.mass > 0) & (others is None or others.predicted >= 0)
+        scored = (run.predicted >= 0) & (units.added_weight > 0) & (others is None or others.predicted >= 0)
         positive = run.actual == self.counted.positive
         return np.flatnonzero(scored & positive), np.flatnonzero(scored & ~positive)
 
@@ -106,10 +106,12 @@ class DesignCurves(Curves):
         error = math.sqrt(draws.units.variance(means[0].sums + means[1].sums))
         cautious = math.sqrt(sum(parts) * draws.dependence(means[0], means[1], 1))
         shares = [part / sum(parts) if any(parts) else 0.5 for part in parts]
-        freedom = 1 / sum(share**2 / mean.effective.freedom for share, mean in zip(shares, means, strict=True))
-        together = float(draws.units.evenness(means[0].sizes * shares[0] + means[1].sizes * shares[1]))
-        freedom = max(min(freedom, together - 1, draws.freedom), 1)
-        return means, error, max(cautious, error), Effective(1.0, 1.0, freedom, freedom)
+        degrees_of_freedom = 1 / sum(
+            share**2 / mean.effective.degrees_of_freedom for share, mean in zip(shares, means, strict=True)
+        )
+        together = float(draws.units.effective_units(means[0].sizes * shares[0] + means[1].sizes * shares[1]))
+        degrees_of_freedom = max(min(degrees_of_freedom, together - 1, draws.degrees_of_freedom), 1)
+        return means, error, max(cautious, error), Effective(1.0, 1.0, degrees_of_freedom, degrees_of_freedom)
 
     def _at(self, run: Run, steps: Steps, rows: Codes) -> Codes:
         assert run.model.scores is not None
@@ -161,7 +163,7 @@ class DesignCurves(Curves):
         if not all(self.scores.steps.sizes):
             return super().average_precision
         draws, steps, sides = self._draws, self._steps, self._sides()
-        gained, lost = steps.precision_slopes()
+        gained, lost = steps.precision_gradients()
         places = [self._at(draws.shown, steps, rows) for rows in sides]
         odds = steps.sizes[1] / steps.sizes[0]
         both = draws.mean(np.concatenate(sides), np.r_[gained[places[0]], -lost[places[1]]] * (1 + odds))

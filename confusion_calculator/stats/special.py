@@ -59,18 +59,18 @@ def f_above(value: float, top: float, bottom: float) -> float:
     return beta_below(bottom / 2, top / 2, 1 / (1 + odds), odds / (1 + odds)) if odds > 0 else 1.0
 
 
-def t_above(t: float, freedom: float) -> float:
+def t_above(t: float, degrees_of_freedom: float) -> float:
     """P(T > t) for Student's t. The degrees of freedom may be fractional or infinite."""
-    beyond = f_above(t * t, 1, freedom) / 2
+    beyond = f_above(t * t, 1, degrees_of_freedom) / 2
     return beyond if t > 0 else 1 - beyond
 
 
-def t_quantile(tail: float, freedom: float) -> float:
+def t_quantile(tail: float, degrees_of_freedom: float) -> float:
     """The t that leaves `tail` above it: 2.228 for 0.025 on 10 degrees of freedom."""
     if tail >= 0.5:
-        return -t_quantile(1 - tail, freedom) if tail > 0.5 else 0.0
-    freedom = min(freedom, _ENDLESS)
-    return math.sqrt(freedom) * math.exp(-_log_odds_at(freedom / 2, 0.5, 2 * tail) / 2)
+        return -t_quantile(1 - tail, degrees_of_freedom) if tail > 0.5 else 0.0
+    degrees_of_freedom = min(degrees_of_freedom, _ENDLESS)
+    return math.sqrt(degrees_of_freedom) * math.exp(-_log_odds_at(degrees_of_freedom / 2, 0.5, 2 * tail) / 2)
 
 
 def _stirling_error(n: float) -> float:

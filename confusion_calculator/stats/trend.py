@@ -36,4 +36,4 @@ def trend(hits: Sequence[Sequence[Hits]], times: Sequence[float]) -> Trend:
     values = np.concatenate([offsets[t, i] * (part.right[part.rows] - shares[i]) for t, i, part in drawn])
     mean, value = drawn[0][2].draws.mean(rows, values), excess / float(totals.sum())
     z = abs(value) * math.sqrt(mean.effective.cases / (mean.spread + value**2)) if value else 0.0
-    return Trend(change, min(2 * mean.effective.chance(z), 1.0))
+    return Trend(change, min(2 * mean.effective.p_value(z), 1.0))

@@ -26,7 +26,7 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.tables.cells import PADDING, Cells
+from confusion_calculator.tables.cells import PADDING, TextCells
 from confusion_calculator.tables.column import Column, Values, factorized
 from confusion_calculator.tables.lists import joined, list_text, quoted_item
 from confusion_calculator.tables.rows import DEEPEST_FIELD, NESTED, Typed
@@ -167,13 +167,13 @@ class Leaf(NamedTuple):
         return texts
 
 
-def _cells(texts: Array) -> Cells:
+def _cells(texts: Array) -> TextCells:
     """Texts as their bytes, which spares a Python object for each of many ids. Only pyarrow hands those out."""
     array = sys.modules["pyarrow"].array(cast(texts, _TEXT))
     _, offsets, data = array.buffers()
     edges = np.frombuffer(offsets, np.int64)[array.offset :][: len(array) + 1]
     sizes = np.diff(edges) * ~is_null(texts).to_numpy() if texts.null_count else np.diff(edges)
-    return Cells(b"".join((data[edges[0] : edges[-1]], PADDING)), edges[:-1] - edges[0], sizes)
+    return TextCells(b"".join((data[edges[0] : edges[-1]], PADDING)), edges[:-1] - edges[0], sizes)
 
 
 def _is_bytes(kind: DataType) -> bool:

@@ -40,7 +40,7 @@ MAY_START_SPACE, _MAY_END_SPACE = (among([space[end] for space in _SPACES]) for 
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class TextCells:
     """Texts in UTF-8, without any quotation marks or escapes of their source, but perhaps with spaces around them."""
 
     # Ends in PADDING.
@@ -49,7 +49,7 @@ class Cells:
     sizes: Places
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Cells":
+    def of(cls, texts: Sequence[str]) -> "TextCells":
         joined = "".join(texts)
         encoded = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
         sizes = np.fromiter(map(len, encoded), np.intp, len(texts))
@@ -62,8 +62,8 @@ class Cells:
         """Each cell's byte at a place from its start or its end. For too short a cell it is any byte."""
         return np.frombuffer(self.data, dtype=np.uint8).take(self.starts + (at if at >= 0 else self.sizes + at))
 
-    def take(self, places: NDArray[Any]) -> "Cells":
-        return Cells(self.data, self.starts.take(places), self.sizes.take(places))
+    def take(self, places: NDArray[Any]) -> "TextCells":
+        return TextCells(self.data, self.starts.take(places), self.sizes.take(places))
 
     def spans(self) -> list[bytes]:
         if self.sizes.max(initial=0) <= _SHORT:
@@ -74,22 +74,22 @@ class Cells:
     def texts(self) -> list[str]:
         return [span.decode(errors="replace").strip() for span in self.spans()]
 
-    def less(self, first: NDArray[Any] | int, last: NDArray[Any] | int) -> "Cells":
+    def less(self, first: NDArray[Any] | int, last: NDArray[Any] | int) -> "TextCells":
         """The cells without so many bytes at the start and at the end of each."""
-        return Cells(self.data, self.starts + first, self.sizes - first - last)
+        return TextCells(self.data, self.starts + first, self.sizes - first - last)
 
-    def replaced(self, places: Places, texts: Sequence[str]) -> "Cells":
+    def replaced(self, places: Places, texts: Sequence[str]) -> "TextCells":
         if not len(places):
             return self
-        new, starts, sizes = Cells.of(texts), self.starts.copy(), self.sizes.copy()
+        new, starts, sizes = TextCells.of(texts), self.starts.copy(), self.sizes.copy()
         starts[places], sizes[places] = new.starts + len(self.data), new.sizes
-        return Cells(self.data + new.data, starts, sizes)
+        return TextCells(self.data + new.data, starts, sizes)
 
     def may_be_blank(self) -> Mask:
         found: Mask = (self.sizes == 0) | MAY_START_SPACE.take(self.byte(0))
         return found
 
-    def stripped(self) -> "Cells":
+    def stripped(self) -> "TextCells":
         spaced = MAY_START_SPACE.take(self.byte(0)) | _MAY_END_SPACE.take(self.byte(-1))
         loose = np.flatnonzero(spaced & (self.sizes > 0))
         return self.replaced(loose, self.take(loose).texts())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import Codes, blocks_of
 from confusion_calculator.core.kinds import looked_up
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.tables.cells import SCATTER, Cells, Places, mixed
+from confusion_calculator.tables.cells import SCATTER, Places, TextCells, mixed
 from confusion_calculator.tables.rows import Typed, cell_text
 
 # Integers that lie this close together are their own codes.
@@ -61,7 +61,7 @@ class Column:
 
 
 # A column of one piece, in the form that costs its parser least. An array holds numbers, with NaN for a blank.
-Values: TypeAlias = Column | Cells | NDArray[Any]
+Values: TypeAlias = Column | TextCells | NDArray[Any]
 
 
 class Coder:
@@ -75,7 +75,7 @@ class Coder:
 
     def codes_of(self, values: Values) -> Codes:
         """Each row's code, which is its value's place in `known`."""
-        if not isinstance(values, Cells):
+        if not isinstance(values, TextCells):
             column = coded(values)
             return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))
         slots = _slots_of(hashes := values.hashes(), _RECENT_BITS)
@@ -98,7 +98,7 @@ def coded(values: Values) -> Column:
     """The values as a column of texts."""
     if isinstance(values, Column):
         return values
-    if isinstance(values, Cells):
+    if isinstance(values, TextCells):
         codes, examples = factorized(values.hashes())
         return Column(codes, values.take(examples).texts())
     codes, distinct = coded_numbers(values)
@@ -120,19 +120,19 @@ def texts_of(values: Values) -> list[str]:
     """Each row's text."""
     if isinstance(values, Column):
         return list(map(values.values.__getitem__, values.codes.tolist()))
-    if isinstance(values, Cells):
+    if isinstance(values, TextCells):
         return values.texts()
     if values.dtype.kind != "f":
         return list(map(Typed, values.tolist()))
     return [cell_text(number) if number == number else "" for number in widened(values).tolist()]
 
 
-def cells_of(values: Values) -> Cells:
+def cells_of(values: Values) -> TextCells:
     """Each row's text, as bytes."""
-    if isinstance(values, Cells):
+    if isinstance(values, TextCells):
         return values.stripped()
     column = coded(values)
-    return Cells.of(column.values).take(column.codes)
+    return TextCells.of(column.values).take(column.codes)
 
 
 def factorized(keys: NDArray[Any]) -> tuple[Codes, Codes]:

@@ -16,7 +16,7 @@ from arro3.core import DataType, Field, RecordBatch, Schema
 from arro3.io import read_json
 
 from confusion_calculator.tables.arrow import leaves_of, piece_of
-from confusion_calculator.tables.records import Record, flat, names_in, records_in, rows_of
+from confusion_calculator.tables.records import JsonObject, flat, names_in, records_in, rows_of
 from confusion_calculator.tables.rows import DEEPEST_FIELD, Typed
 from confusion_calculator.tables.table import Piece, Selection, Table, pieces_of
 from confusion_calculator.tables.text import Text, lines_in
@@ -38,7 +38,7 @@ _TYPES: dict[frozenset[type], tuple[Any, DataType]] = {
 }
 
 
-def table_in(text: Text, first_records: Sequence[Record]) -> Table:
+def table_in(text: Text, first_records: Sequence[JsonObject]) -> Table:
     """A table with a column for each key that any record has."""
     examples = list(first_records)
     odd = set(_odd_pieces(text, examples))
@@ -69,7 +69,7 @@ def _numbered_pieces(text: Text) -> Iterator[tuple[bytes, range]]:
         yield _NAN.sub(b"null", piece) if b"NaN" in piece else piece, lines
 
 
-def _odd_pieces(text: Text, examples: list[Record]) -> Iterator[int]:
+def _odd_pieces(text: Text, examples: list[JsonObject]) -> Iterator[int]:
     """The first line of each piece that the examples do not foretell. Its records with new keys join the examples."""
     names, decoder = set(names_in(map(flat, examples))), msgspec.json.Decoder(_types_of(examples)[0])
     for piece, lines in _numbered_pieces(text):
@@ -92,7 +92,7 @@ def _fits(decoder: "msgspec.json.Decoder[Any]", line: str) -> bool:
     return False
 
 
-def _types_of(records: Sequence[Record], depth: int = DEEPEST_FIELD) -> tuple[Any, list[Field]]:
+def _types_of(records: Sequence[JsonObject], depth: int = DEEPEST_FIELD) -> tuple[Any, list[Field]]:
     """A type that msgspec decodes only from records like these, and Arrow's fields for those keys that are plain."""
     members: dict[str, list[Any]] = {}
     for record in records:

@@ -9,12 +9,12 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.tables.lists import list_text
 from confusion_calculator.tables.rows import DEEPEST_FIELD, MAX_COLUMNS, NESTED, Row, Typed, cell_text
 
-Record = dict[Any, Any]
+JsonObject = dict[Any, Any]
 
 _MOST_ITEMS = 3
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> Record:
+def _unique_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
     record = dict(pairs)
     if len(record) < len(pairs):
         repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -36,7 +36,7 @@ def decoded(text: str) -> Any:
         return None
 
 
-def records_in(lines: Iterable[str], first: int) -> Iterator[tuple[int, Record]]:
+def records_in(lines: Iterable[str], first: int) -> Iterator[tuple[int, JsonObject]]:
     """The record on each line that is not blank, with the line's number, which is counted from `first`."""
     for number, line in enumerate(lines, first):
         if not line.strip():
@@ -46,7 +46,7 @@ def records_in(lines: Iterable[str], first: int) -> Iterator[tuple[int, Record]]
         yield number, record
 
 
-def rows_of(records: Iterable[tuple[int, Record]], names: Sequence[str]) -> Iterator[Row]:
+def rows_of(records: Iterable[tuple[int, JsonObject]], names: Sequence[str]) -> Iterator[Row]:
     """A row of these cells for each line's record."""
     for number, record in records:
         cells = flat(record)
@@ -61,7 +61,7 @@ def names_in(records: Iterable[Iterable[str]]) -> list[str]:
     return names
 
 
-def flat(record: Record, depth: int = DEEPEST_FIELD) -> dict[str, str]:
+def flat(record: JsonObject, depth: int = DEEPEST_FIELD) -> dict[str, str]:
     """A record's cells. Those within it are named as in "result.label" and "choices.0.text"."""
     cells: dict[str, str] = {}
     for key, value in record.items():

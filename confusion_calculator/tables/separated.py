@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 
 from confusion_calculator.core.cases import Mask
-from confusion_calculator.tables.cells import MAY_START_SPACE, PADDING, Cells, Places, among
+from confusion_calculator.tables.cells import MAY_START_SPACE, PADDING, Places, TextCells, among
 from confusion_calculator.tables.marks import QUOTE, Marks, count_before, marks_in
 from confusion_calculator.tables.rows import Row, Spanning
 from confusion_calculator.tables.table import Piece, Selection, Table, pieces_of
@@ -150,7 +150,7 @@ class _Scanned:
     def take(self, places: Places) -> "_Scanned":
         return self if len(places) == len(self.places) else replace(self, places=self.places[places])
 
-    def cells(self, column: int) -> Cells:
+    def cells(self, column: int) -> TextCells:
         written, quoting = self._written(column), self.marks.quoting
         if (cells := self._unquoted(written)) is written or not (quoting and quoting.doubled.any()):
             return cells
@@ -193,23 +193,23 @@ class _Scanned:
             return self.marks.edges[column :: self.width][: len(self.places)]
         return self.marks.edges.take(self.firsts + column, mode="clip")
 
-    def _written(self, column: int) -> Cells:
+    def _written(self, column: int) -> TextCells:
         starts = self._edges_before(column) + 1
-        cells = Cells(self.data, starts, self._edges_before(column + 1) - starts)
+        cells = TextCells(self.data, starts, self._edges_before(column + 1) - starts)
         if not self.is_even:
             cells.sizes[self.widths <= column] = 0
         return cells
 
-    def _unquoted(self, cells: Cells) -> Cells:
+    def _unquoted(self, cells: TextCells) -> TextCells:
         if not self.marks.quoting:
             return cells
         quoted = (cells.byte(0) == QUOTE) & (cells.sizes > 0)
         return cells.less(quoted, quoted) if quoted.any() else cells
 
-    def _from(self, column: int) -> Cells:
+    def _from(self, column: int) -> TextCells:
         """The rest of each row as written, from a column that it has."""
         starts = self._edges_before(column) + 1
-        return Cells(self.data, starts, self.marks.edges.take(self.firsts + self.widths) - starts)
+        return TextCells(self.data, starts, self.marks.edges.take(self.firsts + self.widths) - starts)
 
     def _is_empty_from(self, column: int) -> Mask:
         found: Mask = self._from(column).sizes < self.widths - column

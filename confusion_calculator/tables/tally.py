@@ -16,7 +16,7 @@ _MOST_PLACES = 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class RowTally:
     """An entry for each combination that some row has, in the order in which they first come."""
 
     # For each entry: how many rows have it, and the place of the first.
@@ -26,7 +26,7 @@ class Tally:
     _combinations: Codes
 
     @classmethod
-    def of(cls, columns: Sequence[Codes]) -> "Tally":
+    def of(cls, columns: Sequence[Codes]) -> "RowTally":
         """The tally of some columns of codes from 0."""
         combinations = _combined(columns)
         size = int(combinations.max()) + 1

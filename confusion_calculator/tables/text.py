@@ -9,6 +9,7 @@ from itertools import islice
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MEGABYTE
+from confusion_calculator.core.names import TERMINAL_CODES
 from confusion_calculator.core.phrases import size_text
 
 CHUNK = MEGABYTE
@@ -17,7 +18,6 @@ MAX_LINE_LENGTH = 4 * MEGABYTE
 # The largest matrix fits in this in any layout, so a longer text is JSON or a table of cases.
 _SHORT_SIZE, _SHORT_LINES = MEGABYTE, 30_000
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~(?=\w))[\w-]{0,20} *$", re.MULTILINE)
-TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _TERMINAL_CODES = re.compile(TERMINAL_CODES.pattern.encode())
 
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.report.findings import supported
-from confusion_calculator.stats.slopes import Floats
 
 from .product import Outcomes, answer, report
 

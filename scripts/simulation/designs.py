@@ -9,13 +9,13 @@ from numpy.random import Generator
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.core.cases import Cases, Design, Grouping, Model, Scoring
 from confusion_calculator.core.run import Run
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.view import View
 from confusion_calculator.report.findings import supported
 from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.results import calculate
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.slopes import Floats
 from confusion_calculator.stats.special import normal_below
 
 from .intervals import Key, estimates, judged

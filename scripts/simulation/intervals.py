@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.estimate import GIVEN
-from confusion_calculator.stats.slopes import Floats
 
 from .populations import Population
 from .product import Json, Outcomes, answer, holds, reply

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from confusion_calculator.stats.slopes import Floats
+from confusion_calculator.core.scores import Floats
 
 
 @dataclass(frozen=True)

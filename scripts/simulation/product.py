@@ -7,14 +7,14 @@ import numpy as np
 
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.codecs.request import scenario_from
-from confusion_calculator.report.report import Report, build_report
+from confusion_calculator.report.report import ReportContent, build_report
 
 Json = dict[str, Any]
 # What came of one sample: each figure or claim by name, and whether it held or was made. A name may recur.
 Outcomes = Iterable[tuple[str, bool]]
 
 
-def report(counts: Any, *, brief: bool = False, **request: Any) -> Report:
+def report(counts: Any, *, brief: bool = False, **request: Any) -> ReportContent:
     return build_report(scenario_from({"counts": np.asarray(counts).tolist(), **request}), brief=brief)
 
 

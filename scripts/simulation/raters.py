@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 import confusion_calculator as cc
 from confusion_calculator.core.cases import Codes
-from confusion_calculator.stats.slopes import Floats
+from confusion_calculator.core.scores import Floats
 
 from .product import Json, Outcomes, holds
 

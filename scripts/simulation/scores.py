@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 import confusion_calculator as cc
-from confusion_calculator.stats.slopes import Floats
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.special import normal_below, normal_quantile
 
 from .product import Outcomes, holds

@@ -8,7 +8,7 @@ import pytest
 import confusion_calculator as cc
 from confusion_calculator.analyses.registry import ANALYSES, asked_in
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Table, Value
+from confusion_calculator.answers.blocks import TableBlock, Value
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.rebuilding import rebuilt
 from confusion_calculator.codecs.reducing import smaller_forms
@@ -88,7 +88,7 @@ def test_no_format_leaves_out_a_sentence_or_a_figure(client, key, body):
         "tex": from_latex(client.get(f"/export.tex?{query}").text),
         "terminal": flat(terminal.text(report, view)),
     }
-    tables = [block for block in answer.blocks(everything=True) if isinstance(block, Table)]
+    tables = [block for block in answer.blocks(everything=True) if isinstance(block, TableBlock)]
     values = [
         cell
         for table in tables

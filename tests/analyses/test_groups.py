@@ -26,7 +26,7 @@ from confusion_calculator.report.report import build_report
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.hits import Hits
-from confusion_calculator.stats.outliers import chance_of_so_few_in_all
+from confusion_calculator.stats.outliers import stratified_p_value
 from tests.support import essence, opened
 
 USUAL, POOR, FINE = [[170, 30], [20, 180]], [[110, 90], [20, 180]], [[198, 2], [2, 198]]
@@ -93,11 +93,11 @@ def test_the_exact_test_is_fishers_for_one_class_and_a_sum_of_them_for_more():
         tables = rng.integers(size, size=(2, 2, 2)) + np.array([0, 1])
         strata = [tuple(Hits(hits, hits + misses) for hits, misses in table) for table in tables.tolist()]
         wanted = stats.fisher_exact(tables[0], alternative="less").pvalue
-        assert chance_of_so_few_in_all(strata[:1]) == pytest.approx(wanted, rel=1e-6, abs=1e-20)
+        assert stratified_p_value(strata[:1]) == pytest.approx(wanted, rel=1e-6, abs=1e-20)
         first, second = (stats.hypergeom(t.sum(), t[:, 0].sum(), t[0].sum()) for t in tables)
         seen = np.arange(tables[:, 0, 0].sum() + 1)
         if size < 100:
-            assert chance_of_so_few_in_all(strata) == pytest.approx(first.pmf(seen) @ second.cdf(seen[::-1]), abs=1e-12)
+            assert stratified_p_value(strata) == pytest.approx(first.pmf(seen) @ second.cdf(seen[::-1]), abs=1e-12)
 
 
 @pytest.mark.parametrize(

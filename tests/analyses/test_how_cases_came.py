@@ -6,7 +6,7 @@ from scipy.stats import norm
 
 import confusion_calculator as cc
 from confusion_calculator.analyses.groups.times import times_of
-from confusion_calculator.answers.blocks import Table
+from confusion_calculator.answers.blocks import TableBlock
 from confusion_calculator.answers.designs import unit_nouns
 from confusion_calculator.answers.plots import Plots
 from confusion_calculator.codecs.request import scenario_from
@@ -65,7 +65,7 @@ def test_a_steady_fall_is_shown_in_order_and_tested():
     assert "no more than chance" not in found.summary
     line, table, *_ = build_report(scenario_from(request)).answers["groups"].blocks(everything=False)
     assert isinstance(line, Plots)
-    assert isinstance(table, Table)
+    assert isinstance(table, TableBlock)
     assert [row[0] for row in table.rows[:-1]] == list(months)
     assert cc.from_counts(**grouped({"a": months["2025-01"], "b": months["2025-12"]})).breakdown.trend_p_value is None
 

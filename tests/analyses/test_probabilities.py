@@ -181,7 +181,7 @@ class TestArrays:
         [
             ({"probabilities": table[:, :2]}, "2 columns, but actual has 3 classes"),
             ({"probabilities": table[1:]}, "one of each for every case"),
-            ({"probabilities": table, "labels": ["ant", "bee", "cow"]}, "'fly', which labels lacks"),
+            ({"probabilities": table, "labels": ["ant", "bee", "cow"]}, "labels leaves out “fly”"),
             ({"probabilities": np.log(table)}, "add logits=True"),
             ({"probabilities": "abc"}, "must be an array"),
             ({"probabilities": {}}, "1 to 20 models"),

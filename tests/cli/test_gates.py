@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 
 import pytest
@@ -106,6 +105,7 @@ def test_an_export_that_was_cut_short_is_refused(run, tmp_path):
 
 @pytest.mark.system
 def test_a_failed_output_leaves_the_old_file_whole(tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     (tmp_path / "now.csv").write_text(GOOD)
     (tmp_path / "out.json").write_text("earlier")
     done = subprocess.run(

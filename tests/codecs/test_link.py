@@ -69,7 +69,7 @@ def test_any_scenario_survives_a_link(named, beta, confidence, second):
         ("label=a&row=1,2&row=3,4", "names 1 of its 2"),
         ("label=a&label=a&row=1,2&row=3,4", "both called"),
         ("row=1,x&row=3,4", "not a count"),
-        (f"{SPAM}&positive=Eggs", "No class is called"),
+        (f"{SPAM}&positive=Eggs", "no class “Eggs”"),
         (f"{SPAM}&beta=1&beta=2", "more than once"),
         (f"{SPAM}&confidence=95", "between 0 and 1"),
         (f"{SPAM}&interval=wald", "wilson"),

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import sys
 from itertools import product
 
 import numpy as np
@@ -57,20 +58,22 @@ def test_every_route_gives_one_answer(client, tmp_path, table):
     report, path = table.report(tmp_path), table.saved(tmp_path)
     read = client.post("/api/v1/read", data=path.read_bytes(), query_string=query_of(table.roles)).json
     del read["notes"]
-    outlet, inlet = os.pipe()
-    with os.fdopen(inlet, "wb") as pipe:
-        pipe.write(path.read_bytes())
     routes = {
         "upload": client.post("/api/v1/report", json=read).json,
         "path": command(tmp_path, path, *flags_of(table.roles))[1],
-        "pipe": command(tmp_path, f"/dev/fd/{outlet}", *flags_of(table.roles))[1],
         "link": cc.Report(opened(report.link().partition("?")[2])),
         "pandas": cc.from_frame(table.frame, **table.roles),
         "polars": cc.from_frame(pl.from_pandas(table.frame), **table.roles),
         "pyarrow": cc.from_frame(pa.Table.from_pandas(table.frame), **table.roles),
         **{end: cc.from_file(report.save(tmp_path / f"report.{end}")) for end in IMPORTED},
     }
-    os.close(outlet)
+    # Windows has no name for a pipe.
+    if sys.platform != "win32":
+        outlet, inlet = os.pipe()
+        with os.fdopen(inlet, "wb") as pipe:
+            pipe.write(path.read_bytes())
+        routes["pipe"] = command(tmp_path, f"/dev/fd/{outlet}", *flags_of(table.roles))[1]
+        os.close(outlet)
     # What is made for a reader holds the best of several models, as if that had been chosen.
     best = report.ranking and table.models.index(report.ranking.best_first[0])
     shown = cc.Report(Scenario(run_of(table, tmp_path).of_model(best))) if best else report

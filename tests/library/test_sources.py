@@ -124,7 +124,11 @@ def test_class_sizes_go_by_name(sizes):
 
 @pytest.mark.parametrize(
     ("sizes", "message"),
-    [({"spam": 1}, "“ham” has no size"), ({"spam": 1, "eggs": 2}, "No class"), ({"spam": 1, "ham": "x"}, "a number")],
+    [
+        ({"spam": 1}, "“ham” has no size"),
+        ({"spam": 1, "eggs": 2}, "no class “eggs”"),
+        ({"spam": 1, "ham": "x"}, "a number"),
+    ],
 )
 def test_class_sizes_by_name_must_fit_the_classes(sizes, message):
     with pytest.raises(cc.InputError, match=message):

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from confusion_calculator.stats.contrasts import chance_of_so_few, holm
+from confusion_calculator.stats.contrasts import holm, p_value_of_lower_share
 from confusion_calculator.stats.hits import Hits
 from tests.support import BIGGEST, random_matrices, report
 
@@ -16,15 +16,15 @@ def test_fishers_test_is_scipys(most):
     for a, b, c, d in np.random.default_rng(most).integers(0, most, (100, 4)).tolist():
         if a + b and c + d:
             expected = stats.fisher_exact([[a, b], [c, d]], alternative="less").pvalue
-            assert chance_of_so_few(Hits(a, a + b), Hits(c, c + d)) == approx(expected, rel=1e-9, abs=1e-250)
+            assert p_value_of_lower_share(Hits(a, a + b), Hits(c, c + d)) == approx(expected, rel=1e-9, abs=1e-250)
 
 
 def test_fishers_test_holds_at_any_size():
     expected = stats.fisher_exact([[199_200, 100_800], [400_000, 200_000]], alternative="less").pvalue
-    assert chance_of_so_few(Hits(199_200, 300_000), Hits(400_000, 600_000)) == approx(expected, rel=0.01)
-    assert chance_of_so_few(Hits(0, 3), Hits(BIGGEST // 2, BIGGEST)) == approx(1 / 8)
-    assert chance_of_so_few(Hits(0, 5000), Hits(BIGGEST - 1, BIGGEST)) == 0
-    assert chance_of_so_few(Hits(4999, 5000), Hits(1, BIGGEST)) == 1
+    assert p_value_of_lower_share(Hits(199_200, 300_000), Hits(400_000, 600_000)) == approx(expected, rel=0.01)
+    assert p_value_of_lower_share(Hits(0, 3), Hits(BIGGEST // 2, BIGGEST)) == approx(1 / 8)
+    assert p_value_of_lower_share(Hits(0, 5000), Hits(BIGGEST - 1, BIGGEST)) == 0
+    assert p_value_of_lower_share(Hits(4999, 5000), Hits(1, BIGGEST)) == 1
 
 
 def test_holms_correction_is_statsmodels():

@@ -16,7 +16,7 @@ from confusion_calculator.core.view import View
 from confusion_calculator.report.methods import methods_paragraph
 from confusion_calculator.scenario.questions import Flagged, Goal, Population
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.stats.effective import discount
+from confusion_calculator.stats.designs.effective import discount
 from tests.designs import body_of, cases_of, drawn, numbers_in, ratio_influences, report_of, textbook_error, weights
 
 EVERYTHING = ("unit", "weight", "stratum")

@@ -12,8 +12,8 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from confusion_calculator.stats import slopes
-from confusion_calculator.stats.binomial import cases_for_margin, chance_of_at_least, clopper_pearson
+from confusion_calculator.stats import gradients
+from confusion_calculator.stats.binomial import binomial_tail, cases_for_margin, clopper_pearson
 from confusion_calculator.stats.class_metrics import AVERAGED
 from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
@@ -156,8 +156,8 @@ def test_large_sample_kappa_limits_agree_with_statsmodels(counts, key, weights):
 @pytest.mark.parametrize("counts", list(random_matrices(4, least=1)))
 def test_every_slope_is_the_derivative_of_its_value(counts):
     base = np.array(counts) * 10**8
-    shares = slopes.Shares(base / base.sum(), Tally(base.tolist(), 2.0))
-    found = {("overall", key): metric.slope(shares) for key, metric in OVERALL_METRICS.items() if metric.slope}
+    shares = gradients.Shares(base / base.sum(), Tally(base.tolist(), 2.0))
+    found = {("overall", key): metric.gradient(shares) for key, metric in OVERALL_METRICS.items() if metric.gradient}
     for key in AVERAGED:
         found["macro", key] = shares.mean(key, shares.tally.in_use)
         found["weighted", key] = shares.mean(key, None)
@@ -166,9 +166,9 @@ def test_every_slope_is_the_derivative_of_its_value(counts):
     before, after = (
         {(s, k): f["value"] for s, k, f in estimates(report(m.tolist(), beta=2))} for m in (base, base + nudge)
     )
-    for place, slope in found.items():
-        assert slope.value == approx(before[place]), place
-        assert (slope.by_cell * nudge).sum() / base.sum() == approx(after[place] - before[place], rel=1e-3, abs=0), (
+    for place, gradient in found.items():
+        assert gradient.value == approx(before[place]), place
+        assert (gradient.by_cell * nudge).sum() / base.sum() == approx(after[place] - before[place], rel=1e-3, abs=0), (
             place
         )
 
@@ -180,8 +180,8 @@ def test_exact_limits_for_rare_events_match_the_poisson_limits(hits, total):
 
 
 def test_the_exact_test_holds_at_the_largest_counts():
-    assert chance_of_at_least(2 * 10**16 + 2 * 10**8, 4 * 10**16, 1, 2) == approx(stats.norm.sf(2), rel=1e-6)
-    assert chance_of_at_least(10**17 - 2, 10**17, 10**17 - 9, 10**17) == approx(stats.poisson.cdf(2, 9), rel=1e-6)
+    assert binomial_tail(2 * 10**16 + 2 * 10**8, 4 * 10**16, 1, 2) == approx(stats.norm.sf(2), rel=1e-6)
+    assert binomial_tail(10**17 - 2, 10**17, 10**17 - 9, 10**17) == approx(stats.poisson.cdf(2, 9), rel=1e-6)
 
 
 @pytest.mark.parametrize("share", [0, 0.5, 0.83, 0.99, 1])

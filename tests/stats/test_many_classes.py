@@ -9,11 +9,11 @@ from confusion_calculator.core.matrix import Matrix, default_labels
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.designs.stratified import StratifiedSample
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.jackknife import corrections
 from confusion_calculator.stats.metrics import measure
 from confusion_calculator.stats.sampling import RandomSample
-from confusion_calculator.stats.stratified import StratifiedSample
 from confusion_calculator.stats.tally import Tally
 from scripts.simulation.populations import Population
 

@@ -18,13 +18,13 @@ from confusion_calculator.core.matrix import Matrix, default_labels
 from confusion_calculator.core.run import Run
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.settings import Settings
+from confusion_calculator.stats.designs.stratified import StratifiedSample
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.metrics import measure, measure_sample
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import mean_signed_difference, within_one_step
 from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.scale import Scale, Unordered
-from confusion_calculator.stats.stratified import StratifiedSample
 from confusion_calculator.stats.tally import Tally
 from tests.support import any_counts, random_matrices
 

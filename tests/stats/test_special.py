@@ -81,12 +81,12 @@ def test_gamma_quantiles_are_scipys(shape):
         assert special.gamma_quantile(shape, tail, upper=True) == close(scipys.gammainccinv(shape, tail))
 
 
-@pytest.mark.parametrize("freedom", [*FREEDOMS, 2**53, math.inf])
-def test_students_t_is_scipys(freedom):
+@pytest.mark.parametrize("degrees_of_freedom", [*FREEDOMS, 2**53, math.inf])
+def test_students_t_is_scipys(degrees_of_freedom):
     for tail in TAILS:
-        assert special.t_quantile(tail, freedom) == close(stats.t.isf(tail, freedom))
+        assert special.t_quantile(tail, degrees_of_freedom) == close(stats.t.isf(tail, degrees_of_freedom))
     for t in (-math.inf, -3, 0, 0.01, 1.96, 30, math.inf):
-        assert special.t_above(t, freedom) == close(stats.t.sf(t, freedom))
+        assert special.t_above(t, degrees_of_freedom) == close(stats.t.sf(t, degrees_of_freedom))
 
 
 @pytest.mark.parametrize("top", FREEDOMS)

@@ -19,11 +19,11 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.tokens import records, separated
 from confusion_calculator.tables import json_lines
 from confusion_calculator.tables import separated as scanner
-from confusion_calculator.tables.cells import Cells
+from confusion_calculator.tables.cells import TextCells
 from confusion_calculator.tables.column import Column, factorized, texts_of
 from confusion_calculator.tables.records import decoded
 from confusion_calculator.tables.rows import Blank, Spanning
-from confusion_calculator.tables.tally import Tally
+from confusion_calculator.tables.tally import RowTally
 from confusion_calculator.tables.text import Text
 
 
@@ -40,7 +40,7 @@ def assert_same_rows(table, expected):
     for j in range(width):
         cells = [row.at(j) for row in expected]
         assert texts_of(fetched.coded[j]) == cells
-        assert table.columns([], {j: ids.keys_of}).converted[j].tolist() == ids.keys_of(Cells.of(cells)).tolist()
+        assert table.columns([], {j: ids.keys_of}).converted[j].tolist() == ids.keys_of(TextCells.of(cells)).tolist()
     for places in (range(len(expected)), range(len(expected))[::-3]):
         assert [(row.line, row) for row in table.rows(places)] == [
             (expected[i].line, expected[i][:width]) for i in places
@@ -106,7 +106,7 @@ def test_factorizing_parts_the_rows_as_pandas_does(rows):
 @pytest.mark.parametrize("spans", [(1, 1), (2, 64), (127, 2), (300, 300), (2000, 2000, 3)])
 def test_a_tally_is_that_of_pandas(spans):
     frame = pd.DataFrame(np.random.default_rng(0).integers(spans, size=(70_000, len(spans))))
-    tally, groups = Tally.of([frame[j].to_numpy() for j in frame]), frame.groupby(list(frame), sort=False)
+    tally, groups = RowTally.of([frame[j].to_numpy() for j in frame]), frame.groupby(list(frame), sort=False)
     assert tally.sizes.tolist() == groups.size().tolist()
     assert tally.firsts.tolist() == frame.drop_duplicates().index.tolist()
     assert tally.entries.tolist() == groups.ngroup().tolist()
@@ -121,12 +121,12 @@ def test_ids_that_differ_in_a_byte_or_two_have_different_hashes():
         for b in letters
     }
     texts |= {"x" * size + end for size in range(300) for end in ("", "y")}
-    assert len(set(Cells.of(list(texts)).hashes().tolist())) == len(texts)
+    assert len(set(TextCells.of(list(texts)).hashes().tolist())) == len(texts)
 
 
 def test_ids_are_equal_by_their_number_or_else_by_their_text():
     texts = ["7", "7.0", "07", "", "NA", "1.2.0", "1.2", "p", "nan", "P", " 7", "-7", "-7.0", "0", "-", ".0", "7p"]
-    codes = ids.codes_of([ids.keys_of(Cells.of(texts))]).tolist()
+    codes = ids.codes_of([ids.keys_of(TextCells.of(texts))]).tolist()
     assert [texts[codes.index(code)] if code != ids.UNKNOWN else None for code in codes] == [
         *("7", "7", "07", None, None, "1.2.0", "1.2", "p", None, "P", "7", "-7", "-7", "0", "-", ".0", "7p")
     ]
@@ -156,7 +156,7 @@ def test_a_whole_number_is_one_id_however_it_is_stored(numbers):
     ],
 )
 def test_numbers(sample, numbers, rows):
-    cells = Cells.of([*numbers, "", "NA", "nan", "-", "%", "-inf", "Infinity", "1e999"] * rows)
+    cells = TextCells.of([*numbers, "", "NA", "nan", "-", "%", "-inf", "Infinity", "1e999"] * rows)
     expected = [*numbers.values(), *[math.nan] * 5, -math.inf, math.inf, math.inf] * rows
     np.testing.assert_array_equal(NumberStyle([sample]).numbers(cells), expected)
 

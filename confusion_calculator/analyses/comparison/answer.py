@@ -10,9 +10,9 @@ from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.comparison import wording
 from confusion_calculator.analyses.comparison.differences import compare
 from confusion_calculator.analyses.comparison.real_sizes import on_the_basis_of
-from confusion_calculator.analyses.comparison.verdict import Verdict, accuracies, judge
+from confusion_calculator.analyses.comparison.verdict import accuracies, judge
 from confusion_calculator.analyses.label_sets.change import LabelSetsComparison
-from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, Table, Value, name_of
+from confusion_calculator.answers.blocks import Block, Cell, MatrixPair, Name, Remark, TableBlock, Value, name_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart
 from confusion_calculator.answers.figures import (
     Figure,
@@ -24,10 +24,10 @@ from confusion_calculator.answers.figures import (
     main_scope,
     metric_name,
 )
-from confusion_calculator.answers.leads import Lead
+from confusion_calculator.answers.leads import Lead, Verdict
 from confusion_calculator.answers.sheets import (
-    Entry,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
 )
@@ -144,7 +144,7 @@ class ComparisonAnswer(Answer):
             ]
             for name, style, sides, gap in lines
         ]
-        yield Table(
+        yield TableBlock(
             "Differences between {} and {}".format(*found.names),
             ["Metric", *found.names, self.minus],
             rows,
@@ -209,18 +209,18 @@ class ComparisonAnswer(Answer):
         }
         return interval_chart(rows, lambda gap: f"{gap * 100:+.6g}" if gap else "0", legend, 0.0)
 
-    def _differences(self, of: str, columns: list[tuple[str, Estimates]], keys: Iterable[str]) -> Table:
+    def _differences(self, of: str, columns: list[tuple[str, Estimates]], keys: Iterable[str]) -> TableBlock:
         rows: list[list[Cell]] = []
         for key in distinct(keys, self.scenario):
             metric = CLASS_METRICS[key]
             name = Name(key, metric_name(key, self.scenario), remark="Lower is better" if metric.direction < 0 else "")
             rows.append([name, *(Value(gaps[key], metric.style, "change") for _, gaps in columns)])
-        return Table(f"{self.minus}, for {of}", ["Metric", *(title for title, _ in columns)], rows, wide=True)
+        return TableBlock(f"{self.minus}, for {of}", ["Metric", *(title for title, _ in columns)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
         found = self.found
         yield from MatrixPair(*found.runs, found.names).sheets()
-        rows: list[list[Entry]] = []
+        rows: list[list[SheetCell]] = []
         figures = every_figure(self.scenario, found.first.labels)
         for name, style, sides, gap in (*map(self._row, figures), *self._judged_accuracy()):
             values, details = [], []

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from confusion_calculator.analyses.comparison.differences import Comparison
-from confusion_calculator.stats.contrasts import Gap, chance_of_so_few, holm, mean_gap, share_at_mix, share_of
+from confusion_calculator.answers.leads import Verdict
+from confusion_calculator.stats.contrasts import Gap, holm, mean_gap, p_value_of_lower_share, share_at_mix, share_of
 from confusion_calculator.stats.estimate import Estimate, Level, undefined, z_for_tail
 from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix, pooled
 
-Verdict = Literal["better", "worse", "mixed", "unclear"]
 # What decided it. The first four always make it mixed.
 Ground = Literal["classes", "balance", "given up", "coverage", "accuracy", "balanced", "class", "nothing"]
 # For each class that has cases in both matrices, the first model's hits and the second's.
@@ -141,7 +141,8 @@ def _pooled_mix(recalls: Recalls, level: Level) -> Gap:
 
 def _shifts(recalls: Recalls, level: Level) -> list[Shift]:
     p_values = {
-        i: 2 * (chance_of_so_few(a, b) if a.is_below(b) else chance_of_so_few(b, a)) for i, (a, b) in recalls.items()
+        i: 2 * (p_value_of_lower_share(a, b) if a.is_below(b) else p_value_of_lower_share(b, a))
+        for i, (a, b) in recalls.items()
     }
     adjusted = holm(p_values, len(recalls))
     return [Shift(i, *recalls[i], p) for i, p in adjusted.items() if p < 2 * level.significance]

@@ -23,7 +23,7 @@ from confusion_calculator.analyses.groups.reply import (
 from confusion_calculator.analyses.groups.timeline import timeline
 from confusion_calculator.analyses.groups.times import times_of
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of, value_of
+from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, TableBlock, Value, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import (
     Figure,
@@ -37,9 +37,9 @@ from confusion_calculator.answers.figures import (
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.plots import Plots
 from confusion_calculator.answers.sheets import (
-    Entry,
     Number,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
     filled_cells,
@@ -58,14 +58,14 @@ from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.hits import group_hits
 from confusion_calculator.stats.metrics import CATALOGUE
-from confusion_calculator.stats.outliers import Finding, standing_out
+from confusion_calculator.stats.outliers import Outlier, standing_out
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import RATING_METRICS, near_cells
 from confusion_calculator.stats.samples import extent_of
 from confusion_calculator.stats.tally import Tally
 from confusion_calculator.stats.trend import trend
 
-Standing = Literal["worse", "better", "mixed"]
+GroupStanding = Literal["worse", "better", "mixed"]
 
 _STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", None: "No"}
 _WHOLE = "All together"
@@ -89,13 +89,13 @@ def metric_choices(scenario: Scenario) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Row:
+class GroupRow:
     name: str
     run: Run
     measured: Measured
     # Of the chosen metric.
     value: Estimate
-    findings: list[Finding]
+    findings: list[Outlier]
 
     @property
     def cases(self) -> int:
@@ -106,7 +106,7 @@ class Row:
         return bool(self.findings)
 
     @property
-    def standing(self) -> Standing | None:
+    def standing(self) -> GroupStanding | None:
         sides = {finding.worse for finding in self.findings}
         return "mixed" if len(sides) == 2 else "worse" if True in sides else "better" if sides else None
 
@@ -157,7 +157,7 @@ class GroupsAnswer(Answer):
     def tests_distance(self) -> bool:
         return self.scenario.ordering.is_scale and not near_cells(self.whole.sample.tally).all()
 
-    def _far_off(self) -> dict[int, list[Finding]]:
+    def _far_off(self) -> dict[int, list[Outlier]]:
         """On a scale, groups that are right as often can still differ in how far off their errors are."""
         if not self.tests_distance:
             return {}
@@ -180,12 +180,12 @@ class GroupsAnswer(Answer):
         extents = (extent_of(row.measured.sample) for row in self.rows if design and design.unit is not None)
         return sum(extent is not None and extent.units == 1 for extent in extents)
 
-    def _row(self, name: str, run: Run, findings: list[Finding]) -> Row:
+    def _row(self, name: str, run: Run, findings: list[Outlier]) -> GroupRow:
         measured = Measured(run, self.scenario, self._keys)
-        return Row(name, run, measured, measured[self.figure], findings)
+        return GroupRow(name, run, measured, measured[self.figure], findings)
 
     @cached_property
-    def shown_rows(self) -> list[Row]:
+    def shown_rows(self) -> list[GroupRow]:
         """Few enough for a table or a chart. Small groups are pooled at the end, unless they stand out."""
         shown = with_small_groups_pooled(self.run, MAX_GROUPS_SHOWN, {row.name for row in self.rows if row.stands_out})
         pooled = (self._row(name, run, []) for name, run in shown.groups.items() if name not in self.run.groups)
@@ -227,7 +227,7 @@ class GroupsAnswer(Answer):
         header: list[Cell] = [column, say("Cases"), *map(name_of, figures), "Stands out"]
         if line := timeline(figure, column, self.times, {row.name: row.value for row in self.rows}):
             yield Plots([line])
-        yield Table(
+        yield TableBlock(
             "Each group, in order of time" if self.times else "Each group, worst first",
             header,
             [*rows, [_WHOLE, *cells(self.scenario.matrix.total, self.whole), ""]],
@@ -253,13 +253,13 @@ class GroupsAnswer(Answer):
         legend = {"main": "Stands out", "plain": "Does not", "line": _WHOLE}
         return interval_chart(rows, ticks, legend, whole.value if whole.defined else None)
 
-    def _folds_table(self) -> Table:
+    def _folds_table(self) -> TableBlock:
         rows: list[list[Cell]] = []
         for figure, spread in self.spreads.items():
             mean, deviation, lowest, highest = (formatting.number(value, figure.metric.style) for value in spread[:4])
             numbers = mean, deviation.replace("%", " points"), f"{lowest} to {highest}", str(spread.folds)
             rows.append([name_of(figure), value_of(self.whole[figure], figure.metric), *numbers])
-        return Table("Over the folds", ["Metric", "Pooled", "Mean", "Standard deviation", "Range", "Folds"], rows)
+        return TableBlock("Over the folds", ["Metric", "Pooled", "Mean", "Standard deviation", "Range", "Folds"], rows)
 
     def _fairness(self, positive: str) -> Iterator[Block]:
         names = {key: self._rate_name(key) for key in gaps.RATES}
@@ -268,10 +268,10 @@ class GroupsAnswer(Answer):
         rows: list[list[Cell]] = [
             [name, *(Value(rate, "percent") for rate in measured.rates.values())] for name, measured in named
         ]
-        yield Table(f"Errors in each group, with {positive} as positive", [self.column, *header], rows)
+        yield TableBlock(f"Errors in each group, with {positive} as positive", [self.column, *header], rows)
         if self.largest_gaps:
             rows = [[names[key], *ends, Value(gap, "percent", "change")] for key, *ends, gap in self.largest_gaps]
-            yield Table("The largest gaps between groups", ["Rate", "Higher in", "Lower in", "Gap"], rows)
+            yield TableBlock("The largest gaps between groups", ["Rate", "Higher in", "Lower in", "Gap"], rows)
             yield Remark(
                 self.voice.say(
                     "Each gap is the best supported of all pairs, and its interval allows for that. Precision and "
@@ -281,9 +281,9 @@ class GroupsAnswer(Answer):
 
     def sheets(self) -> Iterator[Sheet]:
         settings, labels = self.scenario.settings, self.scenario.matrix.labels
-        rows: list[list[Entry]] = []
+        rows: list[list[SheetCell]] = []
         for row in sorted(self.rows, key=lambda row: self.times.get(row.name, math.inf)):
-            start: list[Entry] = [row.name, row.cases, _STANDINGS[row.standing]]
+            start: list[SheetCell] = [row.name, row.cases, _STANDINGS[row.standing]]
             rows += [
                 [*start, *name_entries(f), *estimate_entries(row.measured[f], f.metric.style)] for f in self.figures
             ]
@@ -318,7 +318,7 @@ class GroupsAnswer(Answer):
     def method(self) -> str:
         return wording.method(self)
 
-    def _group_report(self, row: Row) -> Any:
+    def _group_report(self, row: GroupRow) -> Any:
         tally, flagged = Tally(row.run.matrix.counts), row.measured.rates.get(gaps.FLAGGED)
         metrics = row.measured.metrics(set(CATALOGUE))
         return GroupReport(
@@ -334,7 +334,7 @@ class GroupsAnswer(Answer):
     def reply(self) -> dict[str, Any]:
         labels = self.scenario.matrix.labels
 
-        def reason(name: str, found: Finding) -> Reason:
+        def reason(name: str, found: Outlier) -> Reason:
             actual, counts = None if found.place is None else labels[found.place], (found.own.found, found.own.cases)
             return Reason(name, actual, found.worse, *counts, found.expected, found.p_value, found.near or UNSET)
 

@@ -9,7 +9,7 @@ from confusion_calculator.core.cases import Grouping
 from confusion_calculator.stats.estimate import Estimate
 
 
-class Spread(NamedTuple):
+class FoldSpread(NamedTuple):
     mean: float
     standard_deviation: float
     lowest: float
@@ -22,8 +22,8 @@ def are_folds(grouping: Grouping) -> bool:
     return len(grouping.names) > 1 and not grouping.pooled and folds.are_folds(grouping.column, grouping.names)
 
 
-def spread_of(figures: Iterable[Estimate]) -> Spread | None:
+def spread_of(figures: Iterable[Estimate]) -> FoldSpread | None:
     values = [figure.numbers[0] for figure in figures if figure.defined]
     if len(values) < 2:
         return None
-    return Spread(statistics.fmean(values), statistics.stdev(values), min(values), max(values), len(values))
+    return FoldSpread(statistics.fmean(values), statistics.stdev(values), min(values), max(values), len(values))

@@ -23,7 +23,7 @@ RATES = {
 }
 
 
-class Gap(NamedTuple):
+class GroupGap(NamedTuple):
     # The places of the two groups.
     highest: int
     lowest: int
@@ -43,7 +43,7 @@ def rates_of(run: Run, positive: int) -> dict[str, list[Hits]]:
     return dict(zip(RATES, rates, strict=True))
 
 
-def largest_gap(rates: Sequence[Hits], level: Level) -> Gap | None:
+def largest_gap(rates: Sequence[Hits], level: Level) -> GroupGap | None:
     """The gap with the highest lower limit or, if none is clear of 0, the one that comes nearest to being so.
 
     The limits hold for every pair of groups at once, and so for the pair that was picked.
@@ -66,4 +66,4 @@ def largest_gap(rates: Sequence[Hits], level: Level) -> Gap | None:
     gap, spread = float(gaps[top, bottom]), math.sqrt(dependence(rates[places[top]], rates[places[bottom]]))
     up = math.hypot(highs[top] - shares[top], shares[bottom] - lows[bottom])
     limits = Limits(gap - spread * float(down[top, bottom]), gap + spread * up, _METHOD)
-    return Gap(places[top], places[bottom], estimate(gap, limits, -1.0))
+    return GroupGap(places[top], places[bottom], estimate(gap, limits, -1.0))

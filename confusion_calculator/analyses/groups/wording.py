@@ -9,11 +9,11 @@ from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.stats.outliers import Finding
+from confusion_calculator.stats.outliers import Outlier
 from confusion_calculator.stats.trend import Trend
 
 if TYPE_CHECKING:
-    from confusion_calculator.analyses.groups.answer import GroupsAnswer, Row
+    from confusion_calculator.analyses.groups.answer import GroupRow, GroupsAnswer
 
 _MOST_EXPLAINED = 3
 
@@ -93,7 +93,7 @@ def method(answer: "GroupsAnswer") -> str:
     return answer.voice.say(" ".join(filter(None, said)))
 
 
-def _why(v: Voice, row: "Row", groups: int) -> str:
+def _why(v: Voice, row: "GroupRow", groups: int) -> str:
     by_class = [finding for finding in row.findings if finding.place is not None]
     worse, better = ([finding for finding in by_class if finding.worse == side] for side in (True, False))
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
@@ -106,7 +106,7 @@ def _why(v: Voice, row: "Row", groups: int) -> str:
     return v.say("In {name} the model gets {parts}.", name=_named(row.name), parts=", and ".join(parts))
 
 
-def _finding(v: Voice, finding: Finding, rest: str) -> str:
+def _finding(v: Voice, finding: Outlier, rest: str) -> str:
     own, expected = formatting.apart(finding.own.share, finding.expected, "percent")
     basis = f"{formatting.count(finding.own.found)} of {formatting.count(finding.own.cases)}"
     basis += " before weighting" if v.results.weighted else ""

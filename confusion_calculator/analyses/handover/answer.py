@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.handover.cuts import Cuts, Search
+from confusion_calculator.analyses.handover.cuts import Cuts, CutSearch
 from confusion_calculator.analyses.handover.pictures import errors_against_kept
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Table
+from confusion_calculator.answers.blocks import Block, Cell, TableBlock
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.plots import Plots
-from confusion_calculator.answers.sheets import Entry, Number, Sheet
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import ABSENT
 from confusion_calculator.core.confidence import cut_text
@@ -108,7 +108,7 @@ class HandoverAnswer(Answer):
         else:
             yield say("Its confidence hardly varies, so no cut sets its doubtful cases apart.")
 
-    def _goal(self, search: Search) -> Iterator[str]:
+    def _goal(self, search: CutSearch) -> Iterator[str]:
         v, cuts, goal = self.voice, search.cuts, f"at most {formatting.confidence(search.rate)} errors"
         if search.cut is not None:
             step = cuts.step_of(search.cut)
@@ -152,12 +152,12 @@ class HandoverAnswer(Answer):
             for step in sorted({*self._steps_shown(cuts), *named})
         ]
         header = ["Cut", "Left to a person", "Errors in the rest"]
-        yield Table(self.voice.say("Some cuts, on these cases"), header, rows)
+        yield TableBlock(self.voice.say("Some cuts, on these cases"), header, rows)
 
     def sheets(self) -> Iterator[Sheet]:
         if cuts := self.cuts:
             columns = (cuts.stops, cuts.kept / cuts.whole, cuts.errors)
-            rows: list[list[Entry]] = [
+            rows: list[list[SheetCell]] = [
                 [Number(cut, "ratio"), Number(kept, "percent"), Number(errors, "percent")]
                 for cut, kept, errors in np.column_stack(columns)[np.diff(cuts.kept, append=0) < 0].tolist()
             ]
@@ -189,10 +189,10 @@ class HandoverAnswer(Answer):
         return {"handover": HandoverReport(self.text, goal, cut, kept, error, None)}
 
 
-def _search(scenario: Scenario) -> Search | None:
+def _search(scenario: Scenario) -> CutSearch | None:
     if scenario.error_goal is None or scenario.why_probabilities_wait:
         return None
-    return Search(scenario.run, scenario.error_goal, scenario.settings.confidence)
+    return CutSearch(scenario.run, scenario.error_goal, scenario.settings.confidence)
 
 
 def _handed_over(cuts: Cuts, step: int) -> str:

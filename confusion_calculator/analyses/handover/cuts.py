@@ -34,7 +34,7 @@ class Cuts:
         return int(np.searchsorted(self.stops, cut))
 
 
-class Search:
+class CutSearch:
     """A goal for the error rate, put to the stops alone, so that every route gives the same cut."""
 
     def __init__(self, run: Run, rate: float, confidence: float) -> None:

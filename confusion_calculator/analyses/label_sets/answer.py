@@ -9,11 +9,11 @@ from msgspec import UNSET
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.label_sets import wording
 from confusion_calculator.analyses.label_sets.reply import LabelSetsReport, Replacement
-from confusion_calculator.answers.blocks import Block, Button, Cell, Name, Table, value_of
+from confusion_calculator.answers.blocks import Block, Button, Cell, Name, TableBlock, value_of
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, metric_name
 from confusion_calculator.answers.formatting import count
 from confusion_calculator.answers.leads import Lead
-from confusion_calculator.answers.sheets import Entry, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Sheet, SheetCell, estimate_entries, estimate_header
 from confusion_calculator.answers.structs import CLASS_SHAPE, averages_reply
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.scenario.headline import f_key
@@ -66,24 +66,26 @@ class LabelSetsAnswer(Answer):
         sets, rows = self.sets, list[list[Cell]]()
         names = [Name(key, metric_name(key, self.results.scenario)) for key in self.keys]
         rows = [[f"{name.capitalize()} average", *self._values(row)] for name, row in self.figures.averages.items()]
-        yield Table(f"Over {counted(len(sets.labels), 'label')}", ["Average", *names], rows)
+        yield TableBlock(f"Over {counted(len(sets.labels), 'label')}", ["Average", *names], rows)
         rows = []
         for place in sets.worst_first:
             label = sets.labels[place]
             counts = f"{count(label.fn)} of {count(label.tp + label.fn)}", count(label.fp)
             figures = self.figures.of_label(place, self.keys)
             rows.append([Button.of(label.name, f"label:{place}"), *counts, *self._values(figures)])
-        yield Table("Each label, the most missed first", ["Label", "Missed", "False alarms", *names], rows, long=True)
+        yield TableBlock(
+            "Each label, the most missed first", ["Label", "Missed", "False alarms", *names], rows, long=True
+        )
         rows = []
         for label in [sets.labels[place] for place in sets.worst_first if sets.labels[place].fn]:
             given = [f"{sets.labels[place].name} ({count(cases)})" for place, cases in label.replaced_by]
             rows.append([label.name, count(label.fn), ", ".join(given) or "nothing", count(label.unreplaced)])
         if rows:
             header = ["Label", "Missed", "Wrongly given in its place", "Nothing in its place"]
-            yield Table("What replaces a missed label", header, rows if everything else rows[:_MOST_REPLACED])
+            yield TableBlock("What replaces a missed label", header, rows if everything else rows[:_MOST_REPLACED])
 
     def sheets(self) -> Iterator[Sheet]:
-        settings, rows = self.results.settings, list[list[Entry]]()
+        settings, rows = self.results.settings, list[list[SheetCell]]()
         for place in self.sets.worst_first:
             figures, label = self.figures.of_label(place, self.keys), self.sets.labels[place]
             entries = (entry for key in self.keys for entry in estimate_entries(figures[key], AVERAGED[key].style)[:3])

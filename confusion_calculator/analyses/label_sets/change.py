@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from confusion_calculator.analyses.analysis import Answer
-from confusion_calculator.analyses.label_sets.reply import LabelChange, LabelSetsChange, Verdict
+from confusion_calculator.analyses.label_sets.reply import LabelChange, LabelSetsChange
 from confusion_calculator.analyses.label_sets.wording import spoken
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Table, Value, name_of
+from confusion_calculator.answers.blocks import Block, Cell, TableBlock, Value, name_of
 from confusion_calculator.answers.figures import metric_name, tiles
-from confusion_calculator.answers.leads import Badge, Lead
+from confusion_calculator.answers.leads import Badge, Lead, Verdict
 from confusion_calculator.answers.sheets import (
-    Entry,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
     name_entries,
@@ -114,17 +114,17 @@ class LabelSetsComparison(Answer):
             ]
             for figure in tiles(self.scenario)
         ]
-        yield Table("Over all labels", ["Metric", *self.names, self.minus], rows)
+        yield TableBlock("Over all labels", ["Metric", *self.names, self.minus], rows)
         labels = self.labels if everything else self.labels[:_MOST_LABELS]
         rows = [
             [each.label, *(Value(getattr(each, key), AVERAGED[key].style, "change") for key in _KEYS)]
             for each in labels
         ]
         header = ["Label", *(metric_name(key, self.scenario) for key in _KEYS)]
-        yield Table(f"{self.minus}, the largest fall first", header, rows)
+        yield TableBlock(f"{self.minus}, the largest fall first", header, rows)
 
     def sheets(self) -> Iterator[Sheet]:
-        rows: list[list[Entry]] = []
+        rows: list[list[SheetCell]] = []
         for figure in tiles(self.scenario):
             values = (value_entry(figure.within(side), figure.metric.style) for side in self.sides)
             rows.append(

@@ -1,14 +1,11 @@
 """Sets of labels as the JSON API and the Python library give them."""
 
-from typing import Literal
-
 from msgspec import UNSET, UnsetType
 
+from confusion_calculator.answers.leads import Verdict
 from confusion_calculator.answers.structs import CLASS_SHAPE, Averages
 from confusion_calculator.core.schema import Record, Whole
 from confusion_calculator.stats.estimate import Estimate
-
-Verdict = Literal["better", "worse", "mixed", "unclear"]
 
 
 class Replacement(Record, frozen=True):

@@ -10,16 +10,16 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.models.losses import Losses, PairedFigure
-from confusion_calculator.analyses.models.ranking import Place, Ranking, Standing
+from confusion_calculator.analyses.models.ranking import ModelStanding, Rank, Ranking
 from confusion_calculator.answers import formatting, structs
-from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, Table, Value, name_of
+from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, TableBlock, Value, name_of
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, headline, metric_name
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import (
-    Entry,
     Number,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
     filled_cells,
@@ -34,16 +34,16 @@ from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.scenario.subject import Basis
 from confusion_calculator.stats.estimate import Estimate
-from confusion_calculator.stats.losses import NAMES
 from confusion_calculator.stats.metric import Style
 from confusion_calculator.stats.metrics import BRIEF, CATALOGUE, Metrics, measure_sample
+from confusion_calculator.stats.probabilities.losses import NAMES
 from confusion_calculator.stats.tally import Tally
 
 
 @dataclass(frozen=True)
-class Row:
+class ModelRow:
     run: Run
-    place: Place
+    place: Rank
 
     @property
     def accuracy(self) -> Estimate:
@@ -95,7 +95,7 @@ ModelReport = structs.record(
 )
 
 
-_STANDINGS: dict[Standing, str] = {
+_STANDINGS: dict[ModelStanding, str] = {
     "best": "Highest",
     "behind": "Behind",
     "trade": "A trade",
@@ -104,7 +104,7 @@ _STANDINGS: dict[Standing, str] = {
 }
 
 
-def _names(rows: list[Row]) -> str:
+def _names(rows: list[ModelRow]) -> str:
     return formatting.listed([quoted(row.name, MAX_NAME_LENGTH) for row in rows], 5, "others")
 
 
@@ -143,11 +143,11 @@ class ModelsAnswer(Answer):
         self.figures = [f for f in headline(self.scenario) if f.metric.key not in shown]
         self.sentences = tuple(self._sentences())
 
-    def _row(self, run: Run, place: Place) -> Row:
+    def _row(self, run: Run, place: Rank) -> ModelRow:
         """The report's own model keeps the interval that the report gives it."""
         if self._is_main(run) and self.ranking.same_mix and not run.unanswered:
             place = place._replace(accuracy=self.results.metrics.overall["accuracy"])
-        return Row(run, place)
+        return ModelRow(run, place)
 
     def _is_main(self, run: Run) -> bool:
         return run.view.model == self.scenario.run.view.model
@@ -175,7 +175,7 @@ class ModelsAnswer(Answer):
         if not self.by_losses:
             yield from self._on_the_cases()
 
-    def _ranked_figure(self, row: Row) -> tuple[Estimate, Style]:
+    def _ranked_figure(self, row: ModelRow) -> tuple[Estimate, Style]:
         """The figure that a model is ranked by, and its style."""
         if losses := self.by_losses:
             return losses.paired(row.index, losses.key).figure, "score"
@@ -245,7 +245,7 @@ class ModelsAnswer(Answer):
     def _accuracy_name(self) -> str:
         return metric_name("accuracy", self.scenario) + self._terms
 
-    def _standing(self, row: Row) -> str:
+    def _standing(self, row: ModelRow) -> str:
         is_best = self.by_losses and row.place.standing == "best"
         return "The best" if is_best else self.voice.say(_STANDINGS[row.place.standing])
 
@@ -260,7 +260,7 @@ class ModelsAnswer(Answer):
         for row in self.rows:
             test = f" ({formatting.p_value(row.place.p_value or 0)})" if row.behind_best else ""
             rows.append([row.name, str(row.place.rank), Value(*self._ranked_figure(row)), self._standing(row) + test])
-        yield Table(
+        yield TableBlock(
             say("The models, best first"),
             [
                 say("Model"),
@@ -286,11 +286,11 @@ class ModelsAnswer(Answer):
         ]
         title = "Other metrics of each model" + (", on the cases that it answered" if self.silent else "")
         title += ", each at a threshold of its own" * (len({run.view.threshold for run in self.runs}) > 1)
-        yield Table(say(title), [say("Model"), *map(name_of, self.figures)], rows, wide=True)
+        yield TableBlock(say(title), [say("Model"), *map(name_of, self.figures)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
         settings = self.scenario.settings
-        rows: list[list[Entry]] = [
+        rows: list[list[SheetCell]] = [
             [
                 *(
                     row.name,
@@ -339,7 +339,7 @@ class ModelsAnswer(Answer):
             "for the number of models. One that is better at some classes, by the same verdict as for two, is a trade."
         )
 
-    def _model_report(self, row: Row) -> Any:
+    def _model_report(self, row: ModelRow) -> Any:
         tally, metrics = self._measured(row.run, set(CATALOGUE))
         return ModelReport(
             name=row.name,

@@ -5,15 +5,15 @@ from typing import Literal
 
 from msgspec import structs
 
-from confusion_calculator.answers.blocks import Cell, Table, Value
-from confusion_calculator.answers.sheets import Entry, Sheet, estimate_entries, estimate_header
-from confusion_calculator.core.assessments import Key, Standings
+from confusion_calculator.answers.blocks import Cell, TableBlock, Value
+from confusion_calculator.answers.sheets import Sheet, SheetCell, estimate_entries, estimate_header
+from confusion_calculator.core.assessments import FigureKey, Standings
 from confusion_calculator.core.schema import Record
 from confusion_calculator.scenario.settings import Settings
-from confusion_calculator.stats.assessing import loss_of
 from confusion_calculator.stats.estimate import Estimate
-from confusion_calculator.stats.losses import NAMES, figure_of
 from confusion_calculator.stats.means import as_normal, p_value_above_zero
+from confusion_calculator.stats.probabilities.assessing import loss_of
+from confusion_calculator.stats.probabilities.losses import NAMES, figure_of
 
 
 class PairedFigure(Record, frozen=True):
@@ -43,29 +43,29 @@ class Losses:
         gap = self.standings.models[model].differences[self.key]
         return p_value_above_zero(gap if self.key == "brier" else structs.replace(gap, value=-gap.value))
 
-    def paired(self, model: int, key: Key) -> PairedFigure:
+    def paired(self, model: int, key: FigureKey) -> PairedFigure:
         """One of a model's figures, and its difference from the best's."""
         found, level = self.standings, self.settings.level
         own = found.models[model]
         figure = figure_of(key, own.averages[key], level, found.share_of_positives, found.two_classes)
         return PairedFigure(figure, None if model == self.order[0] else as_normal(own.differences[key], level))
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[TableBlock]:
         """Each model's figures, and then their paired differences."""
         header = ["Model", *(NAMES[key] for key in self.keys)]
         found = {self.names[model]: [self.paired(model, key) for key in self.keys] for model in self.order}
         rows: list[list[Cell]] = [[name, *(Value(each.figure, "score") for each in own)] for name, own in found.items()]
         if self.keys[1:]:
-            yield Table("Each model's probabilities", header, rows)
+            yield TableBlock("Each model's probabilities", header, rows)
         rows = [
             [name, *(Value(each.difference, "score", "change") for each in own if each.difference)]
             for name, own in found.items()
         ]
-        yield Table(f"Differences from {self.names[self.order[0]]}, case by case", header, rows[1:])
+        yield TableBlock(f"Differences from {self.names[self.order[0]]}, case by case", header, rows[1:])
 
     def sheet(self) -> Sheet:
         """The same figures, unrounded."""
-        rows: list[list[Entry]] = []
+        rows: list[list[SheetCell]] = []
         for model in self.order:
             for key in self.keys:
                 figure, difference = structs.astuple(self.paired(model, key))

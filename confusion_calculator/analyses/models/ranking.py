@@ -13,25 +13,25 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.vocabulary import translated
 from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.assessing import standings_of
-from confusion_calculator.stats.contrasts import chance_of_so_few, holm, mean_gap, share_at_mix, share_of
+from confusion_calculator.stats.contrasts import holm, mean_gap, p_value_of_lower_share, share_at_mix, share_of
 from confusion_calculator.stats.estimate import Estimate, undefined
 from confusion_calculator.stats.hits import Hits, class_hits, common_mix, have_one_mix, pooled
 from confusion_calculator.stats.metrics import BRIEF
 from confusion_calculator.stats.paired import paired_cases
+from confusion_calculator.stats.probabilities.assessing import standings_of
 from confusion_calculator.stats.tally import NO_CASES
 
-Standing = Literal["best", "behind", "trade", "near", "no cases"]
+ModelStanding = Literal["best", "behind", "trade", "near", "no cases"]
 
 
-class Place(NamedTuple):
+class Rank(NamedTuple):
     # Among the models as they were given.
     model: int
     # Equal accuracies share a rank.
     rank: int
     # A case without a prediction counts as wrong.
     accuracy: Estimate
-    standing: Standing
+    standing: ModelStanding
     # Against the best, with allowance for every pair. None for the best, and for a model without cases.
     p_value: float | None
 
@@ -59,7 +59,7 @@ class Ranking:
         """The best model, and of equal ones the first."""
         return self.runs[max(range(len(self.runs)), key=self._merits.__getitem__)]
 
-    def places(self) -> list[Place]:
+    def places(self) -> list[Rank]:
         """The best first."""
         shares, merits = list(map(self._share, self.hits)), self._merits
         best, *others = order = sorted(range(len(shares)), key=lambda i: -merits[i])
@@ -67,7 +67,7 @@ class Ranking:
         chances = {i: len(others) * self._chance(i, best) for i in others if shares[i] >= 0}
         p_values = holm(chances, len(order))
 
-        def standing(i: int) -> Standing:
+        def standing(i: int) -> ModelStanding:
             if i not in p_values:
                 return "best" if shares[i] >= 0 else "no cases"
             if p_values[i] > min(2 * self.level.tail, 0.05):
@@ -75,7 +75,7 @@ class Ranking:
             return "trade" if not self.by_losses and self._is_a_trade(self.runs[i], self.runs[best]) else "behind"
 
         return [
-            Place(
+            Rank(
                 i,
                 1 + sum(merit > merits[i] for merit in merits),
                 self._accuracy(self.hits[i], shares[i]),
@@ -114,9 +114,9 @@ class Ranking:
             return self.by_losses.p_value(model)
         runs, own, theirs = self.runs[best].alongside(self.runs[model]), self.hits[model], self.hits[best]
         if runs and (paired := paired_cases(*runs, runs[0].pairing(runs[1]))):
-            return paired.chance_behind()
+            return paired.behind_p_value()
         if self.same_mix:
-            return chance_of_so_few(pooled(own), pooled(theirs))
+            return p_value_of_lower_share(pooled(own), pooled(theirs))
         pairs = [(own[i], theirs[i]) for i in self.mix]
         gap, low, _ = mean_gap(pairs, list(self.mix.values()), self.level).difference.numbers
         return NormalDist().cdf(-self.level.z * gap / (gap - low))

@@ -9,20 +9,20 @@ from msgspec import UNSET, UnsetType
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.probabilities import wording
 from confusion_calculator.analyses.probabilities.pictures import reliability
-from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
+from confusion_calculator.answers.blocks import Block, Cell, Remark, TableBlock, Value
 from confusion_calculator.answers.formatting import count, percent
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.plots import Plots
-from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell, estimate_entries, estimate_header
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.schema import Record, Share, Whole
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats.calibration import Verdict
 from confusion_calculator.stats.estimate import Estimate, undefined
-from confusion_calculator.stats.losses import NAMES, TOP_K
 from confusion_calculator.stats.metric import Style
-from confusion_calculator.stats.probability_figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.calibration import CalibrationVerdict
+from confusion_calculator.stats.probabilities.figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.losses import NAMES, TOP_K
 
 
 class CurvePoint(Record, frozen=True):
@@ -38,7 +38,7 @@ class GroupProbabilities(Record, frozen=True):
 
     name: str
     cases: Whole
-    verdict: Verdict
+    verdict: CalibrationVerdict
     calibration_error: Estimate
     brier: Estimate
     log_loss: Estimate
@@ -48,7 +48,7 @@ class ProbabilitiesReport(Record, frozen=True):
     """Where the figures are withheld, each is undefined with the reason, and there is no verdict."""
 
     summary: str
-    verdict: Verdict | None
+    verdict: CalibrationVerdict | None
     cases: Whole
     # The cases whose actual class was given a probability of 0.
     zeros: Whole
@@ -122,15 +122,15 @@ class ProbabilitiesAnswer(Answer):
         rows: list[list[Cell]] = [
             [name, Value(figure, style, aside=meaning)] for name, figure, style, meaning in self._named(figures)
         ]
-        yield Table("How good the probabilities are", ["Figure", "Value"], rows)
+        yield TableBlock("How good the probabilities are", ["Figure", "Value"], rows)
         if everything:
             rows = [[percent(at), Value(seen, "percent"), percent(share)] for at, seen, share in figures.curve]
-            yield Table("The reliability curve", self._bins_header(figures), rows)
+            yield TableBlock("The reliability curve", self._bins_header(figures), rows)
         if self.groups:
             yield self._groups_table(figures)
             yield Remark("These verdicts allow for the number of groups.")
 
-    def _groups_table(self, figures: ProbabilityFigures) -> Table:
+    def _groups_table(self, figures: ProbabilityFigures) -> TableBlock:
         keys = figures.keys[:2]
         rows: list[list[Cell]] = [
             [
@@ -143,13 +143,13 @@ class ProbabilitiesAnswer(Answer):
             for name, own in self.groups.items()
         ]
         header = ["Group", self.voice.say("Cases"), "Verdict", "Calibration error", *(NAMES[key] for key in keys)]
-        return Table("The probabilities in each group", header, rows, wide=True)
+        return TableBlock("The probabilities in each group", header, rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
         if (figures := self.figures) is None:
             return
         settings = self.results.settings
-        rows: list[list[Entry]] = [
+        rows: list[list[SheetCell]] = [
             [group, name, *estimate_entries(figure, style)]
             for group, own in [("all cases", figures), *self.groups.items()]
             for name, figure, style, _ in self._named(own)

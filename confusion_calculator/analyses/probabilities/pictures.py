@@ -5,7 +5,7 @@ import numpy as np
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.answers.plots import SHARES_ACROSS, SHARES_UP, Plot, points_of
 from confusion_calculator.answers.voice import Voice
-from confusion_calculator.stats.probability_figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.figures import ProbabilityFigures
 
 
 def reliability(figures: ProbabilityFigures, v: Voice) -> Plot:

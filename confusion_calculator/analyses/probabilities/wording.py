@@ -6,11 +6,11 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.formatting import percent, score
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.errors import quoted
-from confusion_calculator.stats.calibration import Point, Verdict, distance_outside
-from confusion_calculator.stats.losses import LOSS_OF_ZERO
-from confusion_calculator.stats.probability_figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.calibration import CalibrationVerdict, Point, distance_outside
+from confusion_calculator.stats.probabilities.figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.losses import LOSS_OF_ZERO
 
-VERDICTS: dict[Verdict, str] = {
+VERDICTS: dict[CalibrationVerdict, str] = {
     "overconfident": "Overconfident",
     "underconfident": "Underconfident",
     "too_high": "Too high",
@@ -66,7 +66,7 @@ def _points(share: float) -> str:
     return f"{percent(share).removesuffix('%')} points"
 
 
-def _example(figures: ProbabilityFigures, verdict: Verdict, v: Voice) -> str:
+def _example(figures: ProbabilityFigures, verdict: CalibrationVerdict, v: Voice) -> str:
     """The bin that shows the verdict most surely."""
 
     def shows(point: Point) -> bool:

@@ -7,18 +7,18 @@ from typing import Any, ClassVar
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.raters.judge import judge_report
 from confusion_calculator.analyses.raters.reply import AgreementReport, ClassAgreement, PairAgreement, PersonAgreement
-from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
+from confusion_calculator.answers.blocks import Block, Cell, Remark, TableBlock, Value
 from confusion_calculator.answers.formatting import count, listed, percent, score
 from confusion_calculator.answers.leads import Badge, Lead
-from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell, estimate_entries, estimate_header
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.raters import disputed
 from confusion_calculator.scenario.results import Results
-from confusion_calculator.stats.agreement import Agreement
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
-from confusion_calculator.stats.people import MOST_PAIRED, Person, pairs_in, people_in
+from confusion_calculator.stats.raters.agreement import Agreement
+from confusion_calculator.stats.raters.people import MOST_PAIRED, Person, pairs_in, people_in
 
 # Each figure's name and style, and what it means.
 _FIGURES: dict[str, tuple[str, Style, str]] = {
@@ -116,11 +116,11 @@ class AgreementAnswer(Answer):
         rows: list[list[Cell]] = [
             [name, Value(figure, style, aside=meaning)] for name, style, meaning, figure in figures
         ]
-        yield Table("How far they agree", ["Figure", "Value"], rows)
+        yield TableBlock("How far they agree", ["Figure", "Value"], rows)
         rows = [
             [each.label, percent(each.share), Value(each.agreement, "percent")] for each in self._classes if each.share
         ]
-        yield Table("By label", ["When one says", "Share of ratings", "Another agrees"], rows)
+        yield TableBlock("By label", ["When one says", "Share of ratings", "Another agrees"], rows)
         if self.ratings.people > 2:
             yield from self._who_differs(None if everything and self.ratings.people <= MOST_PAIRED else _MOST_LISTED)
 
@@ -136,7 +136,7 @@ class AgreementAnswer(Answer):
             for each in people[:most]
         ]
         title = "By rater" if len(rows) == len(people) else f"The {len(rows)} raters who dissent most"
-        yield Table(title, ["Rater", "Items", "Another agrees", "Usual on those items"], rows)
+        yield TableBlock(title, ["Rater", "Items", "Another agrees", "Usual on those items"], rows)
         if not self.pairs:
             yield Remark(f"With more than {MOST_PAIRED} raters, the pairs are not listed.")
             return
@@ -150,14 +150,14 @@ class AgreementAnswer(Answer):
             for each in self.pairs[:most]
         ]
         title = "By pair" if len(rows) == len(self.pairs) else f"The {len(rows)} pairs that agree least"
-        yield Table(title, ["Pair", "Items", "Agreement", "Cohen's kappa"], rows)
+        yield TableBlock(title, ["Pair", "Items", "Agreement", "Cohen's kappa"], rows)
 
     def sheets(self) -> Iterator[Sheet]:
-        def number(value: float | None, style: Style) -> Entry:
+        def number(value: float | None, style: Style) -> SheetCell:
             return None if value is None else Number(value, style)
 
         figures = ((*_FIGURES[key][:2], figure) for key, figure in self.found.figures.items())
-        rows: list[list[Entry]] = [
+        rows: list[list[SheetCell]] = [
             [name, "all labels", *estimate_entries(figure, style)] for name, style, figure in figures
         ]
         rows += [["Another agrees", each.label, *estimate_entries(each.agreement, "percent")] for each in self._classes]

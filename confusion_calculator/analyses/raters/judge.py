@@ -7,22 +7,22 @@ from typing import Any, ClassVar
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.raters.reply import JudgeClass, JudgeReport
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
+from confusion_calculator.answers.blocks import Block, Cell, Remark, TableBlock, Value
 from confusion_calculator.answers.formatting import listed, percent
 from confusion_calculator.answers.leads import Badge, Lead
-from confusion_calculator.answers.sheets import Entry, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Sheet, SheetCell, estimate_entries, estimate_header
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.cases import MAJORITY
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.raters import missed_by, with_pair
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.agreement import MARGIN, Judge, Verdict
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.metric import Style
+from confusion_calculator.stats.raters.agreement import MARGIN, Judge, JudgeVerdict
 
 # For each verdict, its badge and the end of its sentence.
-_VERDICTS: dict[Verdict, tuple[Badge, str]] = {
+_VERDICTS: dict[JudgeVerdict, tuple[Badge, str]] = {
     "as_good": (Badge("good", "As good as a person"), "which is as good as a person"),
     "worse": (Badge("bad", "Worse than a person"), "which is clearly worse"),
     "unclear": (Badge("caution", "Cannot tell yet"), "and we cannot tell yet whether that is as good"),
@@ -152,7 +152,7 @@ class JudgeAnswer(Answer):
             ["Two people", Value(people.figures["observed"], "percent"), Value(judge.people_kappa, "score")],
             [f"{judge.name} and a person", Value(judge.observed, "percent"), Value(judge.kappa, "score")],
         ]
-        yield Table("Against people", ["Between", "Agreement", kappa], rows)
+        yield TableBlock("Against people", ["Between", "Agreement", kappa], rows)
         if self.judges[1:]:
             rows = [
                 [
@@ -162,14 +162,14 @@ class JudgeAnswer(Answer):
                 ]
                 for each in self.judges
             ]
-            yield Table("The judges, closest to people first", ["Judge", "Gap in kappa", "Verdict"], rows)
+            yield TableBlock("The judges, closest to people first", ["Judge", "Gap in kappa", "Verdict"], rows)
         classes = zip(self.results.labels, people.by_class, judge.by_class, strict=True)
         rows = [
             [label, Value(theirs, "percent"), Value(own, "percent"), Value(gap, "percent", "change")]
             for label, theirs, (own, gap) in classes
             if theirs.defined
         ]
-        yield Table(
+        yield TableBlock(
             "The gap by label", ["When a person says", "Another agrees", f"{judge.name} agrees", "Gap in points"], rows
         )
         if self.missed:
@@ -185,7 +185,7 @@ class JudgeAnswer(Answer):
             yield "Gap in agreement", label, gap, "percent"
 
     def sheets(self) -> Iterator[Sheet]:
-        rows: list[list[Entry]] = [
+        rows: list[list[SheetCell]] = [
             [judge.name, name, label, *estimate_entries(figure, style)]
             for judge in self.judges
             for name, label, figure, style in self._figures(judge)

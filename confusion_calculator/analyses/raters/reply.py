@@ -3,8 +3,8 @@
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.core.schema import Record, Share, Whole
-from confusion_calculator.stats.agreement import Verdict
 from confusion_calculator.stats.estimate import Estimate
+from confusion_calculator.stats.raters.agreement import JudgeVerdict
 
 
 class ClassAgreement(Record, frozen=True):
@@ -45,7 +45,7 @@ class JudgeReport(Record, frozen=True):
 
     name: str
     summary: str
-    verdict: Verdict
+    verdict: JudgeVerdict
     margin: float
     kappa_gap: Estimate
     kappa: Estimate

@@ -9,14 +9,14 @@ from confusion_calculator.analyses.real_use import wording
 from confusion_calculator.analyses.real_use.curve import prevalence_curve
 from confusion_calculator.analyses.real_use.population import Adjusted
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Table, Value, class_table, name_of, value_of
+from confusion_calculator.answers.blocks import Block, Cell, TableBlock, Value, class_table, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import Figure, every_figure, figures_of, main_scope
 from confusion_calculator.answers.leads import Lead
 from confusion_calculator.answers.sheets import (
-    Entry,
     Number,
     Sheet,
+    SheetCell,
     estimate_entries,
     estimate_header,
     name_entries,
@@ -75,7 +75,7 @@ class RealUseAnswer(Answer):
         rows: list[list[Cell]] = [
             [name_of(f), *(value_of(f.within(side), f.metric) for side in sides)] for f in figures
         ]
-        yield Table(
+        yield TableBlock(
             "This sample beside real use",
             ["Metric", "In this sample", self.real_use],
             rows,
@@ -100,7 +100,7 @@ class RealUseAnswer(Answer):
         rows = [{series: f.within(side) for series, side in sides.items()} for f in figures]
         return interval_chart(rows, percent_tick, {"plain": "In this sample", "main": "In real use"})
 
-    def _classes(self) -> Table:
+    def _classes(self) -> TableBlock:
         table, sample = (
             class_table(
                 self.voice.say("Each class ") + self.real_use.lower(), self.results.scenario, side, self.class_keys
@@ -109,7 +109,7 @@ class RealUseAnswer(Answer):
         )
         return replace(table, rows=[list(map(_beside, *rows)) for rows in zip(table.rows, sample.rows, strict=True)])
 
-    def _sizes(self) -> Table:
+    def _sizes(self) -> TableBlock:
         rows: list[list[Cell]] = [
             [
                 label,
@@ -120,11 +120,11 @@ class RealUseAnswer(Answer):
             for label, given, size in zip(self.results.labels, self.population.sizes, self.adjusted.sizes, strict=True)
         ]
         header = map(self.voice.say, ["Class", "Predicted size", "True size", "Standard error"])
-        return Table(self.voice.say("Each class's true size"), list(header), rows)
+        return TableBlock(self.voice.say("Each class's true size"), list(header), rows)
 
     def sheets(self) -> Iterator[Sheet]:
         results, adjusted = self.results, self.adjusted
-        rows: list[list[Entry]] = [
+        rows: list[list[SheetCell]] = [
             [
                 *name_entries(f),
                 value_entry(f.within(results.metrics), f.metric.style),
@@ -170,6 +170,6 @@ def _beside(cell: Cell, sample: Cell) -> Cell:
     return cell
 
 
-def _with_error(figure: Estimate, style: Style) -> list[Entry]:
+def _with_error(figure: Estimate, style: Style) -> list[SheetCell]:
     error = figure.standard_error
     return [*estimate_entries(figure, style), None if error is None else Number(error, style)]

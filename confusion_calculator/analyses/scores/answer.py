@@ -8,12 +8,12 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.scores import pictures, wording
-from confusion_calculator.analyses.scores.search import Search
+from confusion_calculator.analyses.scores.search import ThresholdSearch
 from confusion_calculator.answers import formatting
-from confusion_calculator.answers.blocks import Block, Cell, Table, Value
+from confusion_calculator.answers.blocks import Block, Cell, TableBlock, Value
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.plots import Plot, Plots
-from confusion_calculator.answers.sheets import Entry, Number, Sheet, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Number, Sheet, SheetCell, estimate_entries, estimate_header
 from confusion_calculator.answers.structs import estimate_with_error
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.schema import CountRows, Record, Share
@@ -65,7 +65,7 @@ class ScoresAnswer(Answer):
     @classmethod
     def recommended(cls, scenario: Scenario) -> Scenario:
         curves = scenario.goal and curves_of(scenario.run, scenario.settings.level)
-        if not curves or (search := Search(curves, scenario)).choice is None:
+        if not curves or (search := ThresholdSearch(curves, scenario)).choice is None:
             return scenario
         return scenario.viewed(threshold=float(wording.threshold(curves.counted, search.own_step(search.choice))))
 
@@ -73,7 +73,7 @@ class ScoresAnswer(Answer):
         own = results.before_handover.in_sample
         self.apart, results = results.basis_of(own), own
         self.curves, self.goal, self.results, self.voice = curves, results.scenario.goal, results, Voice(results)
-        self.scores, self.search = curves.scores, Search(curves, results.scenario)
+        self.scores, self.search = curves.scores, ThresholdSearch(curves, results.scenario)
         self.auc, self.average_precision = curves.auc, curves.average_precision
         self.difference = curves.difference() if self.auc.defined else None
         # What sets the curves apart from the report's figures, and what a threshold's figures.
@@ -142,7 +142,7 @@ class ScoresAnswer(Answer):
             header: list[Cell] = ["Threshold", "Value", *(name[0].upper() + name[1:] for name in names)]
             rows = [[name, *self._figures_at(step)] for name, step in self._thresholds]
             sought = self.results.labels[self.search.scores.positive]
-            yield Table(headed(f"Thresholds for {sought}, on these cases", self.unscored), header, rows)
+            yield TableBlock(headed(f"Thresholds for {sought}, on these cases", self.unscored), header, rows)
         areas: list[list[Cell]] = [
             [
                 name,
@@ -150,7 +150,7 @@ class ScoresAnswer(Answer):
             ]
             for name, figure in (*self.areas[:2], *self._second_area, *self.areas[2:])
         ]
-        yield Table("Over all thresholds", ["Figure", "Value"], areas)
+        yield TableBlock("Over all thresholds", ["Figure", "Value"], areas)
 
     @property
     def _thresholds(self) -> list[tuple[str, int]]:
@@ -177,7 +177,7 @@ class ScoresAnswer(Answer):
         yield Sheet("Scores", self.title, ["Figure", *estimate_header(self.results.settings)], rows)
         scores = portable(self.curves.counted)
         steps = scores.steps
-        curve: list[list[Entry]] = [
+        curve: list[list[SheetCell]] = [
             [self._exact(scores, step), *(count for row in steps.counts_at(step, 0) for count in row)]
             for step in range(len(steps) + 1)
         ]

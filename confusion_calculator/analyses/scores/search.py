@@ -12,7 +12,7 @@ from confusion_calculator.stats import safe_cuts
 from confusion_calculator.stats.scored import Curves, curves_of
 
 
-class Search:
+class ThresholdSearch:
     """The steps of score that meet a goal.
 
     Its curves and steps are those of the class that is sought. `own_step` gives the run's step for one of them.

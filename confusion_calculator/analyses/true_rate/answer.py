@@ -9,7 +9,7 @@ from msgspec import structs
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.true_rate import wording
 from confusion_calculator.analyses.true_rate.correction import true_rate_of
-from confusion_calculator.answers.blocks import Block, Cell, Remark, Table, Value
+from confusion_calculator.answers.blocks import Block, Cell, Remark, TableBlock, Value
 from confusion_calculator.answers.charts import interval_chart, percent_tick
 from confusion_calculator.answers.leads import Badge, Lead
 from confusion_calculator.answers.sheets import Sheet, estimate_entries, estimate_header
@@ -54,7 +54,7 @@ class TrueRateAnswer(Answer):
         plot = interval_chart([{"plain": self.found.flagged}, {"main": self.found.rate}], percent_tick, {})
         # The sentences already tell of a rate that was cut to its range.
         rows: list[list[Cell]] = [[name, Value(rate.noted(None), "percent")] for name, rate in self.found.named]
-        yield Table("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
+        yield TableBlock("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
         yield Remark(f"The Rogan-Gladen rate, with {'the Lang-Reiczigel' if self.plain else 'a Fieller'} interval.")
 
     def sheets(self) -> Iterator[Sheet]:

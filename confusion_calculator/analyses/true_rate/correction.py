@@ -10,16 +10,16 @@ import numpy as np
 from confusion_calculator.stats import binomial, class_intervals
 from confusion_calculator.stats.class_metrics import CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, ratio, undefined, z_for_tail
+from confusion_calculator.stats.gradients import Gradient, Shares
 from confusion_calculator.stats.sampling import RandomSample, Sampling, Smooth
-from confusion_calculator.stats.slopes import Shares, Slope
 from confusion_calculator.stats.tally import Cells
 
 METHOD = "Lang-Reiczigel"
 INVERTED = "Fieller, with square-and-add limits for the design"
 _RATES_TRIED = 33
 
-Outcome = Literal["corrected", "clipped", "untested", "near chance", "inverted", "too few", "too many"]
-_REASONS: dict[Outcome, str] = {
+CorrectionOutcome = Literal["corrected", "clipped", "untested", "near chance", "inverted", "too few", "too many"]
+_REASONS: dict[CorrectionOutcome, str] = {
     "untested": "the matrix needs actual cases of both classes",
     "near chance": "the checker is too near chance to correct",
     "inverted": "the checker does worse than chance",
@@ -32,7 +32,7 @@ _REASONS: dict[Outcome, str] = {
 class TrueRate:
     flagged: Estimate
     rate: Estimate
-    outcome: Outcome
+    outcome: CorrectionOutcome
 
     @property
     def named(self) -> list[tuple[str, Estimate]]:
@@ -77,8 +77,10 @@ def true_rate_of(sample: Sampling, positive: int, count: int, of: int) -> TrueRa
     value, (share, least, most) = _corrected(cells, count, of), flagged.numbers
     rates = np.unique(np.r_[np.linspace(0, 1, _RATES_TRIED), min(max(value, 0), 1)])
     expected = rates * (cells.tp / cells.support) + (1 - rates) * (cells.fp / cells.others)
-    slopes = (partial(_flagged_at, positive=positive, rate=rate) for rate in rates.tolist())
-    found = sample.smooth_limits([Smooth(at, 0.0, slope) for at, slope in zip(expected.tolist(), slopes, strict=True)])
+    gradients = (partial(_flagged_at, positive=positive, rate=rate) for rate in rates.tolist())
+    found = sample.smooth_limits(
+        [Smooth(at, 0.0, gradient) for at, gradient in zip(expected.tolist(), gradients, strict=True)]
+    )
     lows, highs = np.array([(limits.low, limits.high) for limits in found]).T
     # Each rises with the rate, and passes the flagged share at one of its limits.
     upper, lower = (
@@ -92,11 +94,11 @@ def true_rate_of(sample: Sampling, positive: int, count: int, of: int) -> TrueRa
     )
 
 
-def _flagged_at(shares: Shares, positive: int, rate: float) -> Slope:
+def _flagged_at(shares: Shares, positive: int, rate: float) -> Gradient:
     """The share that the checker would flag if this were the true rate."""
     flags = np.arange(2) == positive
     mix, own = np.where(flags, rate, 1 - rate), shares.table[:, positive] / shares.rows
-    return Slope(float(mix @ own), (mix / shares.rows)[:, None] * (flags - own[:, None]))
+    return Gradient(float(mix @ own), (mix / shares.rows)[:, None] * (flags - own[:, None]))
 
 
 def _corrected(cells: Cells, count: int, of: int) -> float:
@@ -105,7 +107,7 @@ def _corrected(cells: Cells, count: int, of: int) -> float:
     )
 
 
-def _refusal(flagged: Estimate, outcome: Outcome) -> TrueRate:
+def _refusal(flagged: Estimate, outcome: CorrectionOutcome) -> TrueRate:
     return TrueRate(flagged, undefined(_REASONS[outcome]), outcome)
 
 

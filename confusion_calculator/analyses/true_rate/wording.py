@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from confusion_calculator.analyses.true_rate.correction import Outcome, TrueRate
+from confusion_calculator.analyses.true_rate.correction import CorrectionOutcome, TrueRate
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.stats.estimate import ratio
@@ -14,7 +14,7 @@ _IMPOSSIBLE = (
     "This checker could hardly produce a flagged share of {flagged}, so no true rate is given.",
     f"{_BEHAVIOUR}, so any mix should land between those. The new cases may differ from the matrix's.",
 )
-_TEXTS: dict[Outcome, tuple[str, ...]] = {
+_TEXTS: dict[CorrectionOutcome, tuple[str, ...]] = {
     "untested": ("The rate cannot be corrected until the matrix has actual cases of both classes.",),
     "near chance": (
         "The checker is too near chance to correct its rate.",

@@ -7,6 +7,7 @@ import numpy as np
 from confusion_calculator.core.cases import ABSENT, NO_ANSWER, Cases, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
+from confusion_calculator.core.names import find_class, natural_order
 from confusion_calculator.core.origin import FAILED_RECORD, NO_PREDICTION, Origin
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_number
@@ -17,7 +18,7 @@ from confusion_calculator.reading.cases.building import grouping_of
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.crossing import with_crossing_settled
 from confusion_calculator.reading.cases.drawing import drawn_cases
-from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.kept import KeptRows
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.number_style import NumberStyle
@@ -26,7 +27,7 @@ from confusion_calculator.reading.cases.probabilities import run_with_probabilit
 from confusion_calculator.reading.cases.probability_tables import with_handover, zeros_note
 from confusion_calculator.reading.cases.scoring import ScoreReader
 from confusion_calculator.reading.cases.sureness import sureness_column, sureness_in
-from confusion_calculator.reading.names import class_called, natural_order, shortened_apart
+from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import CellRows, Reading
@@ -36,7 +37,7 @@ def assemble(
     ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: list[int]
 ) -> tuple[Reading, Plan]:
     """The plan comes back with the unit, which only all the rows can show. `ids` are the columns that may name it."""
-    kept = Kept(ledger, counted)
+    kept = KeptRows(ledger, counted)
     if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
         raise InputError(f"The counts add up to more than {MAX_COUNT:,}.")
     scores = [kept.numbers(j) for j in plan.of("score", "second_score")]
@@ -73,7 +74,7 @@ def assemble(
     return replace(found, run=run, unchosen=frozenset(key for key, given in chosen.items() if not given)), plan
 
 
-def _by_row(cases: Cases, kept: Kept) -> Cases:
+def _by_row(cases: Cases, kept: KeptRows) -> Cases:
     """Cases with a row for each entry, given one for each of the table's rows instead."""
     each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
     # Millions of ones need no memory.
@@ -95,7 +96,7 @@ def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
     return Reading(Run(cases, View(rival=None if plan.second is None else 1, ranked=ranked)))
 
 
-def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Cases:
+def _grouped(cases: Cases, kept: KeptRows, plan: Plan, options: ReadOptions) -> Cases:
     if plan.by is None:
         if options.bands:
             raise InputError("bands needs a column of groups. Name it with by.", "bands")
@@ -105,17 +106,17 @@ def _grouped(cases: Cases, kept: Kept, plan: Plan, options: ReadOptions) -> Case
     return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
 
 
-def _cell_rows(kept: Kept, plan: Plan, cases: Cases, view: View, options: ReadOptions) -> CellRows | None:
+def _cell_rows(kept: KeptRows, plan: Plan, cases: Cases, view: View, options: ReadOptions) -> CellRows | None:
     """The cases have a row for each of the kept rows if they have scores or probabilities, and else for each entry."""
     if (wanted := options.cell) is None:
         return None
     if wanted.items:
         raise InputError("That list needs several raters. Name their columns with rater.", "items")
     run = Run(cases, wanted.view or view)
-    named = wanted.predicted and class_called(wanted.predicted, run.labels, "predicted_class")
+    named = wanted.predicted and run.labels[find_class(wanted.predicted, run.labels, "predicted_class")]
     inside, scores = ~run.right & (run.predicted != ABSENT), run.model.scores
     if wanted.actual:
-        actual = run.labels.index(class_called(wanted.actual, run.labels, "actual_class"))
+        actual = find_class(wanted.actual, run.labels, "actual_class")
         inside = run.in_cell(actual, run.labels.index(named) if named else NO_ANSWER)
     inside &= cases.count > 0
     rows = np.flatnonzero(inside if plan.is_by_row else inside[kept.entry_of_row])

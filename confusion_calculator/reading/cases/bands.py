@@ -10,7 +10,7 @@ from confusion_calculator.core.limits import MAX_GROUPS_SHOWN
 from confusion_calculator.core.scores import Floats, Integers
 from confusion_calculator.core.typed import parse_count
 from confusion_calculator.core.wordlists import NAMING, TIMES, words_of
-from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.kept import KeptRows
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice
@@ -22,7 +22,7 @@ _MOST_CODES, _MOST_FRACTIONS = MAX_GROUPS_SHOWN, 20
 _MOST_WORDS = 3
 
 
-def banded(names: Sequence[str], kept: Kept, column: str, options: ReadOptions) -> Sequence[str]:
+def banded(names: Sequence[str], kept: KeptRows, column: str, options: ReadOptions) -> Sequence[str]:
     """Each entry's band in place of its number, where the column holds many or the user asks."""
     asked = parse_count(options.bands, "bands") if options.bands else None
     style = NumberStyle(names[:1000])

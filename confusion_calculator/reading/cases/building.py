@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Codes, Design, Grouping, Model
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_SCORE
+from confusion_calculator.core.names import natural_order
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import check_design
-from confusion_calculator.reading.names import natural_order, shortened_apart
+from confusion_calculator.reading.names import shortened_apart
 
 BLANK = "(blank)"
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.reading.cases.count_column import coded_pairs
 from confusion_calculator.reading.cases.raters.layouts import rated_table
 from confusion_calculator.reading.cases.raters.wide_form import (
@@ -16,7 +17,6 @@ from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.cases.vector_columns import MOST_SEARCHED, vectors_among
 from confusion_calculator.reading.cases.widened import is_added
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Evidence

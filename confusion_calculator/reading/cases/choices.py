@@ -7,6 +7,7 @@ import numpy as np
 
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.cases import trials
@@ -20,7 +21,6 @@ from confusion_calculator.reading.cases.score_columns import (
     score_choices,
     score_columns,
 )
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import cue_of, is_score_name, method_axis

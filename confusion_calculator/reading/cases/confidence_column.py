@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import selection, trials
@@ -13,7 +14,6 @@ from confusion_calculator.reading.cases.probability_tables import classes_named
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_columns
 from confusion_calculator.reading.cases.vector_columns import vector_of
 from confusion_calculator.reading.cases.vectors import Vector
-from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.options import ReadOptions
 
 # A confidence that never passes this is a rating, such as 1 to 10, and no percentage.

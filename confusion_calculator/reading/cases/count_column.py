@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.outcomes import Choice, Question
 

@@ -20,12 +20,12 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.cells import Places
 from confusion_calculator.tables.column import Column, texts_of
 from confusion_calculator.tables.table import Conversion, Fetched, Table
-from confusion_calculator.tables.tally import Tally
+from confusion_calculator.tables.tally import RowTally
 
-Key = tuple[str, ...]
+CellsKey = tuple[str, ...]
 # The keys of rows that are no cases whatever their cells hold. No cell has a line break at its start.
-HEADER: Key = ("\nheader",)
-HIDDEN: Key = ("\nhidden",)
+HEADER: CellsKey = ("\nheader",)
+HIDDEN: CellsKey = ("\nhidden",)
 # Stands in a key for a number that was gathered.
 GATHERED = "\ngathered"
 # Counting stops at this many combinations of values, which only ids, scores or free text reach.
@@ -38,9 +38,9 @@ class Counted:
 
     table: Table
     columns: tuple[int, ...]
-    tally: Tally
+    tally: RowTally
     # For each of the tally's entries, its cells in those columns.
-    keys: list[Key]
+    keys: list[CellsKey]
     # For each row: its line and, by column, its number or NaN, and its id's code.
     lines: Places
     numbers: dict[int, Floats]
@@ -91,16 +91,16 @@ def count(
     return counted
 
 
-def _tallied(fetched: Fetched, columns: Sequence[int], hidden_lines: list[int]) -> tuple[Tally, list[Key]]:
+def _tallied(fetched: Fetched, columns: Sequence[int], hidden_lines: list[int]) -> tuple[RowTally, list[CellsKey]]:
     """The rows' tally by these columns, and its entries' keys as far as the limit."""
     filled = {j: ~np.isnan(fetched.converted[j]) for j in columns if j in fetched.converted}
     parts = [Column(filled[j].view(np.int8), ["", GATHERED]) if j in filled else fetched.coded[j] for j in columns]
     codes = [part.codes for part in parts]
     if hidden_lines:
         codes.append(np.isin(fetched.lines, hidden_lines).view(np.int8))
-    tally = Tally.of(codes)
+    tally = RowTally.of(codes)
     firsts = tally.firsts[: MAX_COMBINATIONS + 1]
-    keys: list[Key] = list(zip(*(texts_of(part.take(firsts)) for part in parts), strict=True))
+    keys: list[CellsKey] = list(zip(*(texts_of(part.take(firsts)) for part in parts), strict=True))
     for entry in np.flatnonzero(np.isin(fetched.lines[firsts], hidden_lines)):
         keys[entry] = HIDDEN
     return tally, keys

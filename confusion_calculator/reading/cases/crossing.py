@@ -10,13 +10,13 @@ import numpy as np
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import distinct, numbered
+from confusion_calculator.core.names import class_name
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.selection import run_columns, ways_to_part
 from confusion_calculator.reading.cases.trials import MOST_TRIED, is_beyond_chance
 from confusion_calculator.reading.cases.unit_columns import fold_columns, says_id
-from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Question

@@ -1,11 +1,11 @@
 """Which columns hold the weights and the strata of the cases."""
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.trials import MOST_TRIED
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.numbers import Notation, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
@@ -21,7 +21,7 @@ def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
     if weights:
         name, values = names[weights[0]], set(plan.table.values(weights[0]))
         within = [Choice(f"{uses[0].text}, within {quoted(s)}", {"weight": name, "stratum": s}) for s in strata[:1]]
-        counts = plan.count is None and None not in map(Style().count, values)
+        counts = plan.count is None and None not in map(Notation().count, values)
         raise Question(
             f"{quoted(name)} looks like a weight for each row, and weighted figures can differ much from plain ones.",
             [

@@ -1,11 +1,11 @@
 """Labels that stand for no label, such as NaN, NA and a bare dash."""
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.names import folded, is_among
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ledger import Ledger
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import folded, is_among
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.words import axis_named
 from confusion_calculator.tables.rows import Row
 

@@ -11,7 +11,7 @@ from confusion_calculator.core.kinds import numbered
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import is_missing
-from confusion_calculator.tables.cells import Cells, among, mixed
+from confusion_calculator.tables.cells import TextCells, among, mixed
 from confusion_calculator.tables.column import Column, Values, cells_of, coded, factorized, narrowed
 
 Keys = NDArray[np.signedinteger[Any]]
@@ -28,8 +28,8 @@ _MAY_BE_NUMBER, _MAY_BE_BLANK = among(b"-0123456789"), among(lexicon.STARTS_OF_N
 def keys_of(values: Values) -> Keys:
     """A number for each id, which equal ids share in any format: 7 is 7.0, but not 007. A text's is its hash."""
     if isinstance(values, Column):
-        return values.mapped(keys_of(Cells.of(values.values)))
-    if isinstance(values, Cells):
+        return values.mapped(keys_of(TextCells.of(values.values)))
+    if isinstance(values, TextCells):
         return _keys_of_texts(values)
     if not _are_whole(values):
         return _keys_of_texts(cells_of(values))
@@ -43,7 +43,7 @@ def _are_whole(numbers: NDArray[Any]) -> bool:
     return numbers.dtype.kind != "f" or not ((np.floor(numbers) < numbers) | (np.abs(numbers) > MAX_COUNT)).any()
 
 
-def _keys_of_texts(cells: Cells) -> Keys:
+def _keys_of_texts(cells: TextCells) -> Keys:
     numbers, whole = cells.whole_numbers()
     keys = keys_of(numbers)
     if len(places := np.flatnonzero(~whole)):
@@ -51,7 +51,7 @@ def _keys_of_texts(cells: Cells) -> Keys:
     return keys
 
 
-def _keys_of_others(cells: Cells) -> Keys:
+def _keys_of_others(cells: TextCells) -> Keys:
     """The keys of texts that are more than digits. Some may yet be whole numbers."""
     keys, first = _hashes_of(cells), cells.byte(0)
     places = np.flatnonzero(_MAY_BE_NUMBER.take(first) & (cells.sizes <= _LONGEST_NUMBER))
@@ -63,7 +63,7 @@ def _keys_of_others(cells: Cells) -> Keys:
     return keys
 
 
-def _hashes_of(cells: Cells) -> Keys:
+def _hashes_of(cells: TextCells) -> Keys:
     hashes = mixed(cells.hashes()).view(np.int64)
     places = np.flatnonzero(_MAY_BE_BLANK.take(cells.byte(0)) & (cells.sizes <= _LONGEST_BLANK))
     places = places[~_MAY_BE_NUMBER.take(cells.take(places).byte(-1))]

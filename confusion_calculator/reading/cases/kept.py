@@ -11,7 +11,7 @@ from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.tables.column import Column
 
 
-class Kept:
+class KeptRows:
     """The entries that are cases, and their rows among all the table's."""
 
     def __init__(self, ledger: Ledger, counted: Counted) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from confusion_calculator.core.matrix import tidy_label
-from confusion_calculator.reading.names import class_name, is_among, is_missing, spelling
+from confusion_calculator.core.names import class_name, is_among
+from confusion_calculator.reading.names import is_missing, spelling
 from confusion_calculator.reading.options import ReadOptions
 
 

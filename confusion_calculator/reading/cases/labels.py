@@ -4,6 +4,8 @@ from collections import Counter
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
+from confusion_calculator.core.names import class_name, is_among
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading.cases import gaps, vocabularies
 from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Ledger
@@ -11,8 +13,8 @@ from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import score_choices
 from confusion_calculator.reading.cases.sets.as_classes import settle_sets
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.messages import NEVER_CALCULATED, listed, too_many_classes
-from confusion_calculator.reading.names import class_name, is_among, spelling, undressed
+from confusion_calculator.reading.messages import NEVER_CALCULATED, too_many_classes
+from confusion_calculator.reading.names import spelling, unwrapped
 from confusion_calculator.reading.numbers import UNCALCULATED, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
@@ -49,10 +51,10 @@ def _merge_spellings(ledger: Ledger, options: ReadOptions) -> None:
     for label in sorted(uses, key=lambda label: (label not in actual, -uses[label], label)):
         commonest.setdefault(spelling(label), label)
     # A looser likeness counts only for a prediction that is no actual class, and fits just one.
-    bare = {label: undressed(label) for label in commonest.values() if label in actual}
+    bare = {label: unwrapped(label) for label in commonest.values() if label in actual}
     fits = Counter(bare.values())
     sole = {key: label for label, key in bare.items() if fits[key] == 1}
-    commonest = {key: sole.get(undressed(label), label) for key, label in commonest.items()}
+    commonest = {key: sole.get(unwrapped(label), label) for key, label in commonest.items()}
     changed = {label: kept for label in sorted(uses) if (kept := commonest[spelling(label)]) != label}
     seen = {labels[:2] for labels in pairs}
     for label, kept in changed.items() if options.exact_names is None else ():

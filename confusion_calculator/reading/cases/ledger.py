@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.core.origin import LeftOut, Source, read_as
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.outcomes import Choice, Doubt
 
 NO_LABEL = "no actual label"

@@ -8,7 +8,7 @@ import numpy as np
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.kinds import added, distinct, numbered
 from confusion_calculator.core.run import Run
-from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.kept import KeptRows
 
 # In standard errors, since several columns may be tried.
 _BEYOND_CHANCE = 4
@@ -19,7 +19,7 @@ _LEAST_EFFECT = 1.1
 class Outcomes:
     """What came of each row that counts. It is worked out only if a column has to be tried."""
 
-    def __init__(self, kept: Kept, by_row: Callable[[], Run], owners: Codes | None) -> None:
+    def __init__(self, kept: KeptRows, by_row: Callable[[], Run], owners: Codes | None) -> None:
         """`by_row` gives a run with a row for each of those. In long form, `owners` has each row's model."""
         self.kept, self._by_row, self.owners = kept, by_row, owners
 

@@ -13,7 +13,7 @@ from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import WantedCell
 from confusion_calculator.reading.outcomes import CellRows
-from confusion_calculator.tables.cells import PADDING, Cells, Places, among
+from confusion_calculator.tables.cells import PADDING, Places, TextCells, among
 from confusion_calculator.tables.column import Values, cells_of
 from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.table import Piece, Table
@@ -62,7 +62,7 @@ def _surest(pieces: Ranked, most: int) -> list[Row]:
 
 def _written(pieces: Ranked, names: tuple[str, ...]) -> bytes:
     """The rows as CSV. They are held as their bytes alone, since a cell may have millions."""
-    header = b",".join(_as_csv(Cells.of(["line", *names])))
+    header = b",".join(_as_csv(TextCells.of(["line", *names])))
     data, sizes, sureness = bytearray(), [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
     for piece, own in pieces:
         columns = (_as_csv(cells_of(values)) for values in piece.columns)
@@ -74,13 +74,13 @@ def _written(pieces: Ranked, names: tuple[str, ...]) -> bytes:
             raise TooLargeError(f"This cell's rows are over {size_text(MAX_ROWS_BYTES)}. Narrow them with where.")
     size, order = np.concatenate(sizes), np.argsort(-np.concatenate(sureness), kind="stable")
     data += PADDING
-    rows = Cells(bytes(data), size.cumsum() - size, size)
+    rows = TextCells(bytes(data), size.cumsum() - size, size)
     del data
     parts = (rows.take(order[at : at + _ROWS_AT_ONCE]).spans() for at in range(0, len(order), _ROWS_AT_ONCE))
     return b"\r\n".join([header, *map(b"\r\n".join, parts), b""])
 
 
-def _as_csv(cells: Cells) -> list[bytes]:
+def _as_csv(cells: TextCells) -> list[bytes]:
     """What a spreadsheet would take for a formula is marked as text."""
     spans = cells.spans()
     for i in np.flatnonzero(_MAY_BE_A_FORMULA.take(cells.byte(0)) & (cells.sizes > 0)).tolist():

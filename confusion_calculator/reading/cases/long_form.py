@@ -10,13 +10,13 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import distinct, numbered, turns_within
 from confusion_calculator.core.limits import MAX_MODELS
 from confusion_calculator.core.origin import FAILED_RECORD, OTHER_MODELS
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading.cases.building import BLANK
 from confusion_calculator.reading.cases.lacking import fewer_rows
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.unit_columns import may_tell_cases
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.reading.numbers import DASHES, Style
-from confusion_calculator.tables.cells import Cells
+from confusion_calculator.reading.numbers import DASHES, Notation
+from confusion_calculator.tables.cells import TextCells
 from confusion_calculator.tables.column import Column, Values, coded, widened
 from confusion_calculator.tables.rows import Typed
 
@@ -24,7 +24,7 @@ class NumberStyle:
 
     def __init__(self, sample: Iterable[str]) -> None:
         cells = [cell for cell in sample if not isinstance(cell, Typed)]
-        self.style = Style(decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, cells)))
+        self.style = Notation(decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, cells)))
         self.percent = any(cell.endswith("%") for cell in cells)
 
     def number(self, cell: str) -> float | None:
@@ -39,14 +39,14 @@ class NumberStyle:
         if isinstance(values, np.ndarray):
             return widened(values)
         if isinstance(values, Column):
-            return values.mapped(self.numbers(Cells.of(values.values)))
+            return values.mapped(self.numbers(TextCells.of(values.values)))
         numbers = self._plain(values) if len(values) > _FEWEST_IN_BULK else np.full(len(values), np.nan)
         if len(rest := np.flatnonzero(np.isnan(numbers))):
             others = coded(values.take(rest))
             numbers[rest] = others.mapped(np.array(list(map(self.number, others.values)), dtype=float))
         return numbers
 
-    def _plain(self, cells: Cells) -> Floats:
+    def _plain(self, cells: TextCells) -> Floats:
         from confusion_calculator.tables.arrow import parsed
 
         if self.percent:

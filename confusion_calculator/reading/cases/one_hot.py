@@ -8,12 +8,13 @@ from itertools import takewhile
 import numpy as np
 
 from confusion_calculator.core.matrix import Axis
+from confusion_calculator.core.names import is_among
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vector_columns import MOST_SEARCHED, lists_in, vector_of
 from confusion_calculator.reading.cases.vectors import FLAGS, Vector
 from confusion_calculator.reading.cases.widened import WidenedTable, for_columns_of
-from confusion_calculator.reading.names import is_among, undressed
+from confusion_calculator.reading.names import unwrapped
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.words import cue_of
 
@@ -43,7 +44,7 @@ def _one_hot(table: CaseTable, axis: Axis, given: str | None) -> Iterator[Vector
         yield from (_tried(table, vector) for vector in lists)
     elif len(columns) > 1 and len(table.sample) >= _FEWEST_ROWS:
         labelled = [j for j in columns if trials.holds_labels(table, j)]
-        if len(labelled) > 1 and all(FLAGS.keys() >= set(map(undressed, set(table.values(j)))) for j in labelled):
+        if len(labelled) > 1 and all(FLAGS.keys() >= set(map(unwrapped, set(table.values(j)))) for j in labelled):
             yield _tried(table, vector_of(table, labelled, *_shared_ends([names[j] for j in labelled])))
 
 

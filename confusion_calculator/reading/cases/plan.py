@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vectors import Vector
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.options import ROLES
 from confusion_calculator.reading.outcomes import Choice, Columns, Doubt, Question
 

@@ -7,13 +7,13 @@ import numpy as np
 from confusion_calculator.core.cases import Probabilities
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.typed import parse_number
-from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.kept import KeptRows
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.probability_tables import as_scores, classes_named, with_probabilities
 from confusion_calculator.reading.cases.vectors import Vector
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 
@@ -24,7 +24,7 @@ _HOW = {
 }
 
 
-def run_with_probabilities(run: Run, kept: Kept, plan: Plan, options: ReadOptions) -> tuple[Run, Plan]:
+def run_with_probabilities(run: Run, kept: KeptRows, plan: Plan, options: ReadOptions) -> tuple[Run, Plan]:
     """The run, which has a row for each of the table's, with its probabilities.
 
     A fault in those that nobody asked for leaves the predictions standing, and the plan comes back without them.
@@ -55,7 +55,7 @@ def _model_name(vector: Vector) -> str:
     return tidy_label(vector.title if vector.is_list or "*" in vector.title else "probabilities")
 
 
-def _table_of(vector: Vector, run: Run, kept: Kept, *, predicts: bool) -> Probabilities:
+def _table_of(vector: Vector, run: Run, kept: KeptRows, *, predicts: bool) -> Probabilities:
     table = vector.probabilities(np.column_stack([kept.numbers(j) for j in vector.columns]))
     names = [kept.ledger.meanings.get(name) or name for name in vector.classes]
     return Probabilities(tuple(classes_named(names, run.cases.classes)), table, predicts)

@@ -10,17 +10,16 @@ import numpy as np
 from confusion_calculator.core.cases import ABSENT, Cases, Mask, Model, Probabilities, Scoring
 from confusion_calculator.core.confidence import DECIMALS, LEAST_PROBABILITY
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.names import class_name, folded
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading.cases.trials import meaning
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded
 
 # Where a row is, as in "on line 7".
-Place = Callable[[int], str]
+Locator = Callable[[int], str]
 # A row may miss 1 by what rounding each of its numbers to two decimals can, and by this much at most.
 _ROUNDING, _MOST_OFF = 0.005, 0.05
 _EACH_CLASS = "Give each case a probability for every class, adding up to 1, or leave them all blank."
@@ -43,7 +42,7 @@ def adds_up(table: Floats) -> Mask:
     return fits
 
 
-def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: str, at: Place) -> Model:
+def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: str, at: Locator) -> Model:
     """The model with these probabilities, once they are seen to be sound.
 
     A table of one column is one of two classes' probability or, without a class, the confidence in the prediction.
@@ -71,7 +70,7 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
     return replace(model, confidence=confidence, probabilities=given)
 
 
-def _refuse(faulty: Mask, fault: str, title: str, at: Place, way: str = _EACH_CLASS) -> None:
+def _refuse(faulty: Mask, fault: str, title: str, at: Locator, way: str = _EACH_CLASS) -> None:
     if number := int(np.count_nonzero(faulty)):
         others = f" In all, {number:,} rows are at fault." * (number > 1)
         raise InputError(f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{others} {way}", "probability")
@@ -121,7 +120,7 @@ def with_handover(run: Run, cut: float) -> Run:
     return run.viewed(cut=cut)
 
 
-def zeros_note(run: Run, at: Place) -> list[str]:
+def zeros_note(run: Run, at: Locator) -> list[str]:
     """A note that names the cases whose actual class was given a probability of 0, if there are any."""
     model, cases = run.model, run.cases
     if given := model.probabilities:

@@ -6,13 +6,15 @@ from functools import cache
 from typing import NamedTuple
 
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.names import folded, is_among
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.trials import MOST_TRIED
-from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import folded, is_among, is_missing
+from confusion_calculator.reading.messages import was
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question

@@ -1,6 +1,7 @@
 """Takes a column of scores in place of predictions, or offers one."""
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import (
@@ -13,7 +14,6 @@ from confusion_calculator.reading.cases.score_columns import (
 )
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.words import cue_of

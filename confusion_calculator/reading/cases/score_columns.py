@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.names import class_name, folded, natural_order
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.names import class_name, folded, is_missing, natural_order
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.numbers import is_figure, is_fraction, is_number
 from confusion_calculator.reading.outcomes import Choice
 from confusion_calculator.reading.words import is_margin, is_score_name

@@ -10,13 +10,12 @@ import numpy as np
 from confusion_calculator.core.cases import Mask, Model
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_SCORE
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, score_text
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.building import scored_model
-from confusion_calculator.reading.messages import listed
 
 # Up to this share of scores may stray just off their scale, or be taken for codes unasked.
 _FEW = 0.02
@@ -24,7 +23,7 @@ _FEW = 0.02
 _ENOUGH = 10_000
 
 
-class Scale(NamedTuple):
+class ScoreRange(NamedTuple):
     """A range from 0, with its usual threshold. Without one, the median is taken."""
 
     top: float
@@ -35,8 +34,11 @@ class Scale(NamedTuple):
     most_codes: int = 2
 
 
-_PROBABILITIES, _PERCENTAGES = Scale(1, 0.5, "as for probabilities", 4, 5), Scale(100, 50.0, "as for percentages")
-_LOGITS, _OTHERS = Scale(math.inf, 0.0, "as for logits"), Scale(math.inf, None, "the median score")
+_PROBABILITIES, _PERCENTAGES = (
+    ScoreRange(1, 0.5, "as for probabilities", 4, 5),
+    ScoreRange(100, 50.0, "as for percentages"),
+)
+_LOGITS, _OTHERS = ScoreRange(math.inf, 0.0, "as for logits"), ScoreRange(math.inf, None, "the median score")
 
 
 class OddScores(NamedTuple):
@@ -90,7 +92,7 @@ def first_threshold(run: Run, *, percent: bool = False) -> tuple[float, str]:
     return cut, f"The threshold starts at {score_text(cut)}, {scale.reason}."
 
 
-def _scale_of(model: Model, percent: bool) -> tuple[Scale, Floats | None]:
+def _scale_of(model: Model, percent: bool) -> tuple[ScoreRange, Floats | None]:
     """The scale of a model's scores, and any that lie off it."""
     scores, words = model.scores, set(words_of(model.name))
     assert scores is not None
@@ -108,7 +110,7 @@ def _scale_of(model: Model, percent: bool) -> tuple[Scale, Floats | None]:
     return _LOGITS if high > 0 and not _are_odd(scores, scores > 0, _OTHERS, 0) else _OTHERS, None
 
 
-def _are_odd(scores: Floats, off: Mask, scale: Scale, strays: float) -> bool:
+def _are_odd(scores: Floats, off: Mask, scale: ScoreRange, strays: float) -> bool:
     """Whether those off a scale are a few codes, or one stray or up to this share of them, among varied scores."""
     step = len(scores) // _ENOUGH + 1
     others, some = scores[off], scores[::step][~off[::step]]

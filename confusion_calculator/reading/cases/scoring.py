@@ -8,7 +8,9 @@ import numpy as np
 from confusion_calculator.core.cases import ABSENT, Cases, Codes, Model, Scoring
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_NAME_LENGTH, MAX_SCORE
+from confusion_calculator.core.names import class_name, find_class, folded, is_among, natural_order
 from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE, read_as
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats, score_text
@@ -23,15 +25,7 @@ from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import class_of
 from confusion_calculator.reading.cases.score_scales import code_text, first_threshold, odd_scores, without_scores
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import (
-    class_called,
-    class_name,
-    folded,
-    is_among,
-    natural_order,
-    shortened_apart,
-)
+from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
 
@@ -201,7 +195,7 @@ class ScoreReader:
         classes = self.classes
         if given := class_name(self.options.positive or ""):
             absent = len(classes) == 1 and not is_among(classes[0], [given])
-            return given if absent else self._unless_another_is_named(class_called(given, classes, "positive"))
+            return given if absent else self._unless_another_is_named(classes[find_class(given, classes)])
         pair = classes if len(classes) > 1 else [classes[0], _opposite(classes[0])]
         told = positive_of(pair)
         named = None if self.converts else class_of(self.name, pair) or (told is None and self._parted())

@@ -8,7 +8,8 @@ import numpy as np
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_MODELS
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.names import class_name, folded, is_among, natural_order
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.counting import Counted
@@ -16,8 +17,7 @@ from confusion_calculator.reading.cases.lacking import add_lacking_cases
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan, find
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded, is_among, is_missing, natural_order
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 

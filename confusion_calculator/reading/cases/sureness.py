@@ -5,13 +5,13 @@ from statistics import fmean
 
 import numpy as np
 
+from confusion_calculator.core.names import is_among
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.score_columns import actual_classes, class_of, score_columns
-from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.column import Values
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from confusion_calculator.core.errors import InputError, TooLargeError
 from confusion_calculator.core.limits import MAX_GROUPS_SHOWN, MAX_NAME_LENGTH
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.messages import NEVER_CALCULATED
-from confusion_calculator.reading.names import class_name, folded
-from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.numbers import Notation, is_number
 from confusion_calculator.reading.outcomes import Columns, Preview, PreviewRow, Question, Refusal, Role
 from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
 from confusion_calculator.tables.rows import MAX_COLUMNS, Aside, Blank, Row
@@ -174,7 +174,7 @@ class CaseTable:
     def fills_down(self) -> bool:
         """Whether this is long form that writes each outer label once, as a pivot table does."""
         rows = self._first_part(self._written)
-        counts = (Style().count(row.at(2)) or Style(decimal_comma=True).count(row.at(2)) for row in rows)
+        counts = (Notation().count(row.at(2)) or Notation(decimal_comma=True).count(row.at(2)) for row in rows)
         if self.width != 3 or not rows or not rows[0].at(0) or None in counts:
             return False
         pairs = [(row[0], row.at(1)) for row in rows if row.at(1)]

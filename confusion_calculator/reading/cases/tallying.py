@@ -5,7 +5,9 @@ from dataclasses import replace
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import class_name, is_among
 from confusion_calculator.core.origin import ignored
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.scores import score_text
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, labels, lacking, remarks, selection, unit_columns
@@ -26,8 +28,7 @@ from confusion_calculator.reading.cases.sets.offers import ask_about_series, wit
 from confusion_calculator.reading.cases.sets.reading import read_sets
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vocabularies import recoding_of
-from confusion_calculator.reading.messages import listed, shortened
-from confusion_calculator.reading.names import class_name, is_among
+from confusion_calculator.reading.messages import shortened
 from confusion_calculator.reading.numbers import ELLIPSES, decide_style
 from confusion_calculator.reading.options import ROLES, ReadOptions
 from confusion_calculator.reading.outcomes import Question, Reading

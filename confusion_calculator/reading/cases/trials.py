@@ -11,8 +11,8 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.names import is_missing, undressed
-from confusion_calculator.reading.numbers import Style, is_fraction
+from confusion_calculator.reading.names import is_missing, unwrapped
+from confusion_calculator.reading.numbers import Notation, is_fraction
 from confusion_calculator.reading.words import remembered
 
 _Value = TypeVar("_Value")
@@ -42,20 +42,20 @@ def _pairs(table: CaseTable, actual: int, column: int) -> Counter[tuple[str, str
     pairs: Counter[tuple[str, str]] = Counter()
     for (one, another), rows in Counter((row.at(actual), row.at(column)) for row in table.sample).items():
         if not (is_missing(one) or is_missing(another)):
-            pairs[undressed(one), undressed(another)] += rows
+            pairs[unwrapped(one), unwrapped(another)] += rows
     return pairs
 
 
 def fits(table: CaseTable, actual: int, column: int) -> bool:
     """Whether a column mostly holds the actual one's values."""
-    pairs, classes = _pairs(table, actual, column), set(map(undressed, set(table.values(actual))))
+    pairs, classes = _pairs(table, actual, column), set(map(unwrapped, set(table.values(actual))))
     return 2 * sum(rows for (_, value), rows in pairs.items() if value in classes) > pairs.total()
 
 
 @remembered
 def meaning(label: str) -> str:
     """Equal for the ways to write one label. One coding's yes is as good as another's."""
-    key = undressed(label)
+    key = unwrapped(label)
     return next((lexicon.CODINGS[0][coding.index(key)] for coding in lexicon.CODINGS if key in coding), key)
 
 
@@ -80,8 +80,8 @@ def is_beyond_chance(pairs: Counter[tuple[_Value, _Value]]) -> bool:
         classes[label] += rows
         values[value] += rows
     chi_square = pairs.total() * (sum(rows**2 / (classes[a] * values[b]) for (a, b), rows in pairs.items()) - 1)
-    freedom = (len(classes) - 1) * (len(values) - 1)
-    return freedom > 0 and chi_square > freedom + 3 * math.sqrt(2 * freedom)
+    degrees_of_freedom = (len(classes) - 1) * (len(values) - 1)
+    return degrees_of_freedom > 0 and chi_square > degrees_of_freedom + 3 * math.sqrt(2 * degrees_of_freedom)
 
 
 def are_codes_and_names(table: CaseTable, one: int, another: int) -> bool:
@@ -114,9 +114,9 @@ def sides_of(table: CaseTable, actual: int, column: int) -> list[list[float]]:
     sides: dict[str, list[float]] = {}
     for row in table.sample:
         cell = row.at(column)
-        value = Style().value(cell) or Style(decimal_comma=True).value(cell)
+        value = Notation().value(cell) or Notation(decimal_comma=True).value(cell)
         if value is not None and not is_missing(cell) and not is_missing(row.at(actual)):
-            sides.setdefault(undressed(row.at(actual)), []).append(float(value))
+            sides.setdefault(unwrapped(row.at(actual)), []).append(float(value))
     return sorted(sides.values(), key=len)[-2:]
 
 

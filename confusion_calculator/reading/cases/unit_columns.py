@@ -9,7 +9,7 @@ from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.folds import are_folds
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.ids import UNKNOWN
-from confusion_calculator.reading.cases.kept import Kept
+from confusion_calculator.reading.cases.kept import KeptRows
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.starts import pattern_of_starts
 from confusion_calculator.reading.cases.table import CaseTable
@@ -101,7 +101,7 @@ def starts_in(table: CaseTable, column: int) -> re.Pattern[str] | None:
     return pattern_of_starts(set(table.values(column)), MANY_UNITS)
 
 
-def without_placeholder(kept: Kept, column: int) -> Codes:
+def without_placeholder(kept: KeptRows, column: int) -> Codes:
     """A column's codes, with a value such as -1 that stands for no id as a blank."""
     codes = kept.codes(column)
     rows = np.bincount(codes[codes >= 0], minlength=1)

@@ -7,6 +7,7 @@ import numpy as np
 from confusion_calculator.core.cases import Cases, Design, Model, examples_of
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.kinds import added, distinct, numbered
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
@@ -15,7 +16,6 @@ from confusion_calculator.reading.cases.likeness import Clusters, Outcomes
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.starts import codes_of_starts
 from confusion_calculator.reading.cases.unit_columns import FEWEST_UNITS, MANY_UNITS
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.samples import sampling_of

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name, folded
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.probability_tables import classes_named
 from confusion_calculator.reading.cases.score_columns import actual_classes
 from confusion_calculator.reading.cases.vectors import Vector
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 

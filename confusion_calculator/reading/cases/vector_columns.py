@@ -8,14 +8,14 @@ from itertools import combinations, takewhile
 import numpy as np
 
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.names import class_name
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.probability_tables import adds_up, classes_named
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.cases.vectors import Scale, Vector
-from confusion_calculator.reading.names import class_name
+from confusion_calculator.reading.cases.vectors import Vector, VectorKind
 from confusion_calculator.reading.words import cue_of, is_score_name
 from confusion_calculator.tables.lists import numbers_in
 
@@ -133,13 +133,17 @@ def _if_fitting(table: CaseTable, vector: Vector, classes: Collection[str]) -> V
     return scale and replace(vector, scale=scale)
 
 
-def scale_of(numbers: Floats, title: str) -> Scale | None:
+def scale_of(numbers: Floats, title: str) -> VectorKind | None:
     """What rows of numbers are, by what most of them add up to, by their signs, or by their name."""
     if not numbers.size:
         return None
     words, are_positive = set(words_of(title)), (numbers >= 0).all(axis=1)
     with np.errstate(over="ignore"):
-        sums: dict[Scale, Floats] = {"probabilities": numbers, "percentages": numbers / 100, "losses": np.exp(-numbers)}
+        sums: dict[VectorKind, Floats] = {
+            "probabilities": numbers,
+            "percentages": numbers / 100,
+            "losses": np.exp(-numbers),
+        }
     for scale, shares in sums.items():
         if (adds_up(shares) & are_positive).mean() > 0.5:
             return scale

@@ -11,15 +11,15 @@ import numpy as np
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.reading.cases.number_style import NumberStyle
-from confusion_calculator.reading.names import undressed
-from confusion_calculator.tables.cells import Cells, Places
+from confusion_calculator.reading.names import unwrapped
+from confusion_calculator.tables.cells import Places, TextCells
 from confusion_calculator.tables.column import Column, Values, coded
 from confusion_calculator.tables.lists import numbers_in
 from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.table import Conversion
 
 # "losses" are negative log-likelihoods.
-Scale = Literal["probabilities", "percentages", "logits", "losses", "one-hot"]
+VectorKind = Literal["probabilities", "percentages", "logits", "losses", "one-hot"]
 FLAGS = {"1": 1.0, "true": 1.0, "0": 0.0, "false": 0.0}
 # How the column that has a vector's largest class is called: for a one-hot vector, and for any other.
 ONE_HOT_CLASS, LIKELIEST_CLASS = "class in ", "likeliest in "
@@ -35,7 +35,7 @@ class Vector:
     styles: tuple[NumberStyle, ...]
     # Those that the numbers are for, in order. A list's are its places, until they are known.
     classes: tuple[str, ...]
-    scale: Scale = "probabilities"
+    scale: VectorKind = "probabilities"
     # The last piece of each column with its numbers, which both the likeliest class and the table are made from.
     _last: dict[int, tuple[Values, Floats]] = field(default_factory=dict, init=False, repr=False)
 
@@ -64,7 +64,7 @@ class Vector:
             return self._of_lists(coded(values))
         if self.scale == "one-hot":
             column = coded(values)
-            return column.mapped([FLAGS.get(undressed(cell), np.nan) for cell in column.values])
+            return column.mapped([FLAGS.get(unwrapped(cell), np.nan) for cell in column.values])
         return style.numbers(values)
 
     def _of_lists(self, column: Column) -> Floats:
@@ -75,7 +75,7 @@ class Vector:
             cell = quoted(column.values[int(sizes.argmax())])
             raise InputError(f"{quoted(self.title)} has lists of {size} numbers at first, but later {cell}.")
         table = np.full((len(lists), size), {"logits": -np.inf, "losses": np.inf}.get(self.scale, 0.0))
-        table[np.arange(size) < sizes[:, None]] = self.styles[0].numbers(Cells.of([*chain.from_iterable(lists)]))
+        table[np.arange(size) < sizes[:, None]] = self.styles[0].numbers(TextCells.of([*chain.from_iterable(lists)]))
         table[sizes == 0] = np.nan
         return table[column.codes]
 

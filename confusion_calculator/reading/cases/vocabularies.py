@@ -5,14 +5,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.names import folded, is_among, natural_order
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.scales import may_be_codes, order_of
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, recoding
 from confusion_calculator.reading.cases.choices import other_pairs
 from confusion_calculator.reading.cases.ledger import Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import folded, is_among, natural_order
+from confusion_calculator.reading.messages import was
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Recoding
@@ -87,7 +88,7 @@ def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Asks about the predictions that are no actual class, unless they look like plain mistakes."""
     actual, found = sorted(ledger.labels(0), key=natural_order), set()
     for model in _each_model(ledger, plan):
-        pairs: recoding.Pairs = Counter()
+        pairs: recoding.LabelPairs = Counter()
         for entry in model.entries:
             pairs[entry.labels[0], entry.labels[model.part]] += entry.cases
         own = sorted(model.words, key=natural_order)
@@ -153,7 +154,7 @@ def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
 
 
 def _ask_about_pairing(
-    plan: Plan, model: _Answers, pairs: recoding.Pairs, silent: list[str], ledger: Ledger, options: ReadOptions
+    plan: Plan, model: _Answers, pairs: recoding.LabelPairs, silent: list[str], ledger: Ledger, options: ReadOptions
 ) -> None:
     """Asks for a pairing if words that only the predictions have may name the classes that they lack."""
     classes, words = (sorted(names, key=natural_order) for names in (ledger.labels(0), model.words))
@@ -183,7 +184,7 @@ def _ask_about_pairing(
     raise question
 
 
-def _try_the_guess(plan: Plan, pairs: recoding.Pairs, strays: set[str]) -> None:
+def _try_the_guess(plan: Plan, pairs: recoding.LabelPairs, strays: set[str]) -> None:
     """A column of predictions mostly holds the actual one's values."""
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
     astray = sum(cases for (_, predicted), cases in pairs.items() if predicted in strays)

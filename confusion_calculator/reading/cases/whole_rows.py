@@ -7,12 +7,12 @@ import numpy as np
 
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name, is_among
 from confusion_calculator.core.origin import LeftOut, Source
 from confusion_calculator.core.scores import Integers
 from confusion_calculator.reading.cases import ids, selection
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.shifted import check_row
-from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.numbers import decide_style
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.column import Column

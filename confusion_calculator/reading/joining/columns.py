@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import class_name, folded
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.joining.matching import Key, ids_of
+from confusion_calculator.reading.joining.matching import JoinKey, ids_of
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
@@ -33,12 +33,12 @@ class JoinedColumn(NamedTuple):
 class Pair:
     predictions: Side
     truth: Side
-    key: Key
+    key: JoinKey
     # The truth's column of classes.
     actual: int
 
     @classmethod
-    def of(cls, predictions: Side, truth: Side, key: Key, options: ReadOptions) -> "Pair":
+    def of(cls, predictions: Side, truth: Side, key: JoinKey, options: ReadOptions) -> "Pair":
         actual = _place_in(truth, options.actual) if options.actual else None
         if options.actual and actual is None and predictions.place(options.actual) is None:
             raise truth.lacks(options.actual, "actual")
@@ -116,7 +116,7 @@ class Pair:
         return own[0] if len(own) == 1 else None
 
 
-def _others(side: Side, key: Key, place: int) -> list[int]:
+def _others(side: Side, key: JoinKey, place: int) -> list[int]:
     """A table's columns besides its ids and row numbers. `place` is 0 for the predictions and 1 for the truth."""
     ids = {pair[place] for pair in key}
     columns = [j for j in range(min(len(side.names), MOST_SEARCHED)) if j not in ids]
@@ -124,7 +124,7 @@ def _others(side: Side, key: Key, place: int) -> list[int]:
     return [j for j in columns if j or not numbered]
 
 
-def _not_groups(columns: list[int], predictions: Side, truth: Side, key: Key) -> list[int]:
+def _not_groups(columns: list[int], predictions: Side, truth: Side, key: JoinKey) -> list[int]:
     """Those that vary, and that the truth lacks or is seen to differ in. One that both have may describe the cases."""
     labelled = {tuple(row.at(k) for _, k in key) or i: row for i, row in enumerate(truth.table.sample)}
     ids = ((row, tuple(row.at(j) for j, _ in key) or i) for i, row in enumerate(predictions.table.sample))
@@ -137,7 +137,7 @@ def _not_groups(columns: list[int], predictions: Side, truth: Side, key: Key) ->
     return [j for j in columns if len(predictions.table.classes(j)) > 1 and differs(j)]
 
 
-def _actual_in(truth: Side, predictions: Side, key: Key, options: ReadOptions) -> int:
+def _actual_in(truth: Side, predictions: Side, key: JoinKey, options: ReadOptions) -> int:
     """The truth's column of classes, by its name and by whether the predictions speak of the same."""
     if not (columns := _others(truth, key, 1)):
         raise InputError(f"{truth.title} has only ids. Give it a column of actual classes.", "truth")

@@ -7,7 +7,8 @@ import numpy as np
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import numbered
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.names import class_name, folded, is_among
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.selection import conditions
@@ -15,8 +16,8 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.joining.columns import Pair
 from confusion_calculator.reading.joining.matching import labels_of, lacking
-from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import class_name, folded, is_among, is_missing
+from confusion_calculator.reading.messages import was
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question
 from confusion_calculator.tables.cells import Places

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.raters.layouts import named_judges, rater_plan
 from confusion_calculator.reading.cases.raters.names import names_a_judge
@@ -17,9 +17,8 @@ from confusion_calculator.reading.cases.raters.wide_form import (
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.joining.keys import key_of
-from confusion_calculator.reading.joining.matching import Key, ids_of
+from confusion_calculator.reading.joining.matching import JoinKey, ids_of
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.tables.column import Column
@@ -67,7 +66,7 @@ def _shared_items(plan: Plan, judge: Side) -> tuple[str, ...]:
     return tuple(name for name in plan.columns.of("item") if judge.place(name) is not None)
 
 
-def _judges_in(side: Side, key: Key, plan: Plan, options: ReadOptions) -> list[int]:
+def _judges_in(side: Side, key: JoinKey, plan: Plan, options: ReadOptions) -> list[int]:
     """The columns that were named, or else those that are called as judges are, or that hold the people's labels."""
     if names := named_judges(options):
         places = [side.place(name.removesuffix(" (judge)")) for name in names]
@@ -85,7 +84,7 @@ def _judges_in(side: Side, key: Key, plan: Plan, options: ReadOptions) -> list[i
     return found
 
 
-def _matched(judge: Side, rated: Side, key: Key, columns: list[int]) -> tuple[list[Column], list[str]]:
+def _matched(judge: Side, rated: Side, key: JoinKey, columns: list[int]) -> tuple[list[Column], list[str]]:
     """The judge's columns at each of the raters' rows, and notes on the match."""
     own, theirs = ids_of(judge, rated, key)
     by = listed([rated.names[k] for _, k in key]) or "position"

@@ -4,13 +4,13 @@ import numpy as np
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.kinds import distinct
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.plan import MOST_CHOICES
 from confusion_calculator.reading.cases.trials import holds_scores
-from confusion_calculator.reading.joining.matching import Key, ids_of, share_matched
+from confusion_calculator.reading.joining.matching import JoinKey, ids_of, share_matched
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name
@@ -19,7 +19,7 @@ BY_POSITION = "(position)"
 _MOST_TRIED = 3
 
 
-def key_of(predictions: Side, truth: Side, options: ReadOptions) -> Key:
+def key_of(predictions: Side, truth: Side, options: ReadOptions) -> JoinKey:
     if options.on == (BY_POSITION,):
         return ()
     if any(options.on):

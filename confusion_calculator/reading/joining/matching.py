@@ -10,10 +10,10 @@ from confusion_calculator.reading.joining.sides import Side
 from confusion_calculator.tables.cells import Places
 
 # The columns that match two rows: each as its place among the predictions' and the truth's. With none, places match.
-Key = tuple[tuple[int, int], ...]
+JoinKey = tuple[tuple[int, int], ...]
 
 
-def ids_of(predictions: Side, truth: Side, key: Key) -> tuple[Codes, Codes]:
+def ids_of(predictions: Side, truth: Side, key: JoinKey) -> tuple[Codes, Codes]:
     """A code for each row of each, which those of one case share. UNKNOWN where the key has a blank."""
     if not key:
         return np.arange(len(predictions.body.lines)), np.arange(len(truth.body.lines))
@@ -29,7 +29,7 @@ def share_matched(predicted: Codes, labelled: Codes) -> float:
     )
 
 
-class Labels(NamedTuple):
+class TruthRows(NamedTuple):
     """The truth's rows, each of which is the one for its id or a repeat."""
 
     # The row for each id, or -1. The last is for UNKNOWN.
@@ -41,7 +41,7 @@ class Labels(NamedTuple):
     conflicts: Places
 
 
-def labels_of(ids: Codes, size: int, classes: Places, wanted: Mask) -> Labels:
+def labels_of(ids: Codes, size: int, classes: Places, wanted: Mask) -> TruthRows:
     """`classes` is -1 for a blank. Of the rows with one id, the first that is wanted and has a label stands for all."""
     rows, of_id = np.arange(len(ids)), np.full(size + 1, -1, dtype=np.intp)
     # Of several that are written to one place, the last stays.
@@ -51,7 +51,7 @@ def labels_of(ids: Codes, size: int, classes: Places, wanted: Mask) -> Labels:
     cases = (of_id.take(ids) == rows) | (ids == UNKNOWN)
     again = np.flatnonzero(~cases & wanted)
     differ = (classes[again] >= 0) & (classes[again] != classes[of_id[ids[again]]])
-    return Labels(of_id, cases, again[~differ], again[differ])
+    return TruthRows(of_id, cases, again[~differ], again[differ])
 
 
 def lacking(cases: Mask, matches: Places) -> Places:

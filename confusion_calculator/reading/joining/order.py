@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.joining.sides import MOST_SEARCHED, Side
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction

@@ -9,7 +9,7 @@ from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import distinct, numbered
 from confusion_calculator.core.origin import Origin
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import design
 from confusion_calculator.reading.cases.building import with_blanks_apart
@@ -30,9 +30,9 @@ from confusion_calculator.reading.cases.sets.offers import NO_SETS, series_quest
 from confusion_calculator.reading.cases.sets.reading import Matched, check_options, reading_of
 from confusion_calculator.reading.cases.sets.series import Series, best_pairs, holds_flags, series_in
 from confusion_calculator.reading.joining.keys import key_of
-from confusion_calculator.reading.joining.matching import Key, ids_of
+from confusion_calculator.reading.joining.matching import JoinKey, ids_of
 from confusion_calculator.reading.joining.sides import Side
-from confusion_calculator.reading.messages import faults_named, listed
+from confusion_calculator.reading.messages import faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Columns, Question, Reading
 from confusion_calculator.reading.words import cue_of
@@ -116,7 +116,7 @@ def _for_file(side: Side, other: Side, options: ReadOptions) -> ReadOptions:
     return replace(options, where=where, pool=tuple(filter(is_own, options.pool)), unit=unit, case=None)
 
 
-def _layouts(files: tuple[Side, Side], key: Key, steering: list[ReadOptions]) -> list[Layout]:
+def _layouts(files: tuple[Side, Side], key: JoinKey, steering: list[ReadOptions]) -> list[Layout]:
     """The layout of the predictions, and that of the truth."""
     options, plans = steering[0], []
     for place, side in enumerate(files):
@@ -147,7 +147,7 @@ def _column_of_labels(side: Side, plan: Plan, axis: str) -> SideColumns:
     return likely[0]
 
 
-def _cases_of_rows(files: tuple[Side, Side], found: list[SetRows], key: Key) -> tuple[list[Codes], Mask]:
+def _cases_of_rows(files: tuple[Side, Side], found: list[SetRows], key: JoinKey) -> tuple[list[Codes], Mask]:
     """A code for the case of each file's kept rows, and for each code whether its case counts.
 
     A case does not count if one file has rows for it, and a filter leaves out all of them.
@@ -163,7 +163,7 @@ def _cases_of_rows(files: tuple[Side, Side], found: list[SetRows], key: Key) -> 
 
 
 def _matched(
-    files: tuple[Side, Side], found: list[SetRows], key: Key, steering: list[ReadOptions]
+    files: tuple[Side, Side], found: list[SetRows], key: JoinKey, steering: list[ReadOptions]
 ) -> tuple[Matched, list[str]]:
     """Both sides for the same cases, and notes on the cases that one file lacks."""
     kept, counts = _cases_of_rows(files, found, key)

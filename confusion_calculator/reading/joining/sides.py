@@ -6,18 +6,19 @@ from functools import cached_property
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import folded
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon, stored
 from confusion_calculator.reading.cases.ids import Keys, short_keys_of
 from confusion_calculator.reading.cases.shifted import check_row
 from confusion_calculator.reading.cases.table import CaseTable, plain_table
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.messages import faults_named, listed
-from confusion_calculator.reading.names import folded
+from confusion_calculator.reading.messages import faults_named
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Sheets
 from confusion_calculator.reading.tokens import documents, records, separated
 from confusion_calculator.reading.words import axis_named
-from confusion_calculator.tables.records import Record
+from confusion_calculator.tables.records import JsonObject
 from confusion_calculator.tables.table import Piece, Selection, Table
 from confusion_calculator.tables.text import Text
 
@@ -35,7 +36,7 @@ def grids_in(text: Text, options: ReadOptions) -> list[Grid]:
     return documents.grids(value, options) if found is None else [records.of_records(found)]
 
 
-def _records_in(value: Any) -> list[Record] | None:
+def _records_in(value: Any) -> list[JsonObject] | None:
     """The shapes of JSON that hold only one side of the cases, and so are no table on their own."""
     if records.is_scalars(value):
         return [{"label": label} for label in value]

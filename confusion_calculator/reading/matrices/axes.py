@@ -11,7 +11,7 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon, words
 from confusion_calculator.reading.grid import Unplaced
 from confusion_calculator.reading.matrices.frames import Frame
-from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.matrices.table import CountTable
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.outcomes import Choice, Doubt
@@ -104,7 +104,7 @@ class Orientation(NamedTuple):
     doubt: Doubt | None = None
 
 
-def orientation(frame: Frame, inner: Table, given: str | None) -> Orientation:
+def orientation(frame: Frame, inner: CountTable, given: str | None) -> Orientation:
     """What the rows hold: as the user says, or else by the surest signs. `inner` is the table without its margins."""
     captions = captions_of(frame)
     signs = [*_name_signs(frame.table.captions, inner), *_caption_signs(captions), *_rate_signs(frame.table)]
@@ -123,7 +123,7 @@ def orientation(frame: Frame, inner: Table, given: str | None) -> Orientation:
     return Orientation(rows, True, DISAGREED if axes else ASSUMED)
 
 
-def _name_signs(captions: tuple[str, str], inner: Table) -> Iterator[Sign]:
+def _name_signs(captions: tuple[str, str], inner: CountTable) -> Iterator[Sign]:
     """What the names say: by their captions, or in a clinical table by which of them speak of the test."""
     axes = inner.row_names, inner.column_names
     clinical = not inner.opposite and by_polarity(*axes)
@@ -178,7 +178,7 @@ def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
             yield axis, min(strength, 2) if others else strength
 
 
-def _rate_signs(table: Table) -> list[Sign]:
+def _rate_signs(table: CountTable) -> list[Sign]:
     """Precision beside each row and recall under each column mean that the rows are predictions."""
     beside, under = (
         {axis for i, name in enumerate(side.row_names) if i not in side.opposite and (axis := words.rated(name))}

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import compress, count
 
+from confusion_calculator.core.names import natural_order
 from confusion_calculator.reading.matrices.frames import Frame, Scan
-from confusion_calculator.reading.names import is_numbering, natural_order
+from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, cue_of, is_margin
 from confusion_calculator.tables.rows import Row

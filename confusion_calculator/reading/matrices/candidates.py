@@ -8,7 +8,7 @@ from itertools import islice
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.captions import are_familiar
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
@@ -19,7 +19,7 @@ from confusion_calculator.reading.matrices.counts import TableReader
 from confusion_calculator.reading.matrices.frames import Frame, Scan, cells_at
 from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.named import named_frames
-from confusion_calculator.reading.messages import listed, never_closed, shortened, too_many_classes
+from confusion_calculator.reading.messages import never_closed, shortened, too_many_classes
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import ELLIPSES, is_fraction, is_number
 from confusion_calculator.reading.options import ReadOptions

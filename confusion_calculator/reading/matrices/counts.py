@@ -11,17 +11,17 @@ from confusion_calculator.core.cases import Cases
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.names import is_among
 from confusion_calculator.core.origin import Origin, ignored, read_as
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.matrices import axes, shares
-from confusion_calculator.reading.matrices.figures import Figures
+from confusion_calculator.reading.matrices.figures import PrintedFigures
 from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.matrices.margins import Margins
 from confusion_calculator.reading.matrices.matching import Matching
 from confusion_calculator.reading.matrices.roles import Roles
-from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.names import is_among
+from confusion_calculator.reading.messages import was
 from confusion_calculator.reading.numbers import DASHES
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.ordering import ask_about_unrated
@@ -95,7 +95,7 @@ class TableReader:
         run = self._answered(matching, counts, actual, predicted.roles)
         return Reading(run, tuple(self.notes), offers, doubts, matching.named, assumed, recoding=matching.recoding)
 
-    def _matching(self, inner: Figures, *, swapped: bool, assumed: bool) -> Matching:
+    def _matching(self, inner: PrintedFigures, *, swapped: bool, assumed: bool) -> Matching:
         """The class of each row and column. A question about their names may also offer to swap the axes."""
         try:
             return Matching(inner, self.options, swapped=swapped)
@@ -106,7 +106,12 @@ class TableReader:
             raise
 
     def _rebuilt(
-        self, inner: Figures, values: shares.Values, labels: tuple[str, ...], assumed: bool, stated: dict[str, _Sizes]
+        self,
+        inner: PrintedFigures,
+        values: shares.Values,
+        labels: tuple[str, ...],
+        assumed: bool,
+        stated: dict[str, _Sizes],
     ) -> list[list[int]] | None:
         """The counts behind a table of shares. None if it is not one."""
         marked = [cell for cell in inner.table.distinct if not cell.isdecimal()]
@@ -144,7 +149,7 @@ class TableReader:
         self.doubts.append(Doubt(self.notes[-1], (choices[1],)))
         return False
 
-    def _counts(self, inner: Figures, values: shares.Values) -> list[list[int]]:
+    def _counts(self, inner: PrintedFigures, values: shares.Values) -> list[list[int]]:
         for place in inner.odd_cells():
             raise inner.fault(*place)
         if self.style.doubt:
@@ -190,14 +195,16 @@ class TableReader:
         return Run(found)
 
 
-def _check_numbers(inner: Figures) -> None:
+def _check_numbers(inner: PrintedFigures) -> None:
     """Refuses a cell that can be neither a count nor a share."""
     for i, j in inner.odd_cells():
         if (value := inner.values[i][j]) is None or not 0 <= value <= MAX_COUNT:
             raise inner.fault(i, j)
 
 
-def _arranged(figures: Figures, rows: list[list[int]], columns: list[list[int]]) -> list[tuple[int | Decimal, ...]]:
+def _arranged(
+    figures: PrintedFigures, rows: list[list[int]], columns: list[list[int]]
+) -> list[tuple[int | Decimal, ...]]:
     """The numbers by class. Several columns may be one class, and a class that an axis lacks has zeros."""
     values = np.array(figures.values, dtype=object)
     values = np.array([values[own].sum(axis=0) for own in rows])

@@ -6,21 +6,21 @@ from decimal import Decimal
 from functools import cached_property
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading.matrices.table import Table
-from confusion_calculator.reading.numbers import Style, is_number
+from confusion_calculator.reading.matrices.table import CountTable
+from confusion_calculator.reading.numbers import Notation, is_number
 
 
 @dataclass(frozen=True)
-class Figures:
-    table: Table
-    style: Style
+class PrintedFigures:
+    table: CountTable
+    style: Notation
     # None where a cell is no count.
     counts: Sequence[Sequence[int | None]]
     # None where a cell is no number.
     values: Sequence[Sequence[int | Decimal | None]]
 
     @classmethod
-    def of(cls, table: Table, style: Style) -> "Figures":
+    def of(cls, table: CountTable, style: Notation) -> "PrintedFigures":
         counts = table.mapped(style.count)
         values: list[Sequence[int | Decimal | None]] = list(counts)
         for i, row in enumerate(counts):
@@ -29,13 +29,13 @@ class Figures:
         return cls(table, style, counts, values)
 
     @cached_property
-    def flipped(self) -> "Figures":
+    def flipped(self) -> "PrintedFigures":
         counts, values = list(zip(*self.counts, strict=True)), list(zip(*self.values, strict=True))
-        return Figures(self.table.flipped, self.style, counts, values)
+        return PrintedFigures(self.table.flipped, self.style, counts, values)
 
-    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Figures":
+    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "PrintedFigures":
         table = self.table.only(rows, columns)
-        return self if table is self.table else Figures.of(table, self.style)
+        return self if table is self.table else PrintedFigures.of(table, self.style)
 
     def fault(self, row: int, column: int) -> InputError:
         return self.style.fault(self.table.cells[row][column], self.table.place(row, column))

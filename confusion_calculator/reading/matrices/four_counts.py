@@ -6,9 +6,9 @@ from functools import partial
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import Matrix
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.numbers import decide_style, is_number
 from confusion_calculator.reading.outcomes import Candidate, Evidence, PreviewRow, Reading
 

@@ -6,7 +6,7 @@ from itertools import compress, count
 
 from confusion_calculator.reading.captions import sides_of
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.matrices.table import Table
+from confusion_calculator.reading.matrices.table import CountTable
 from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, is_margin
 from confusion_calculator.tables.rows import Row
@@ -53,7 +53,7 @@ class Frame:
         return {self.top, *self.body} >= set(other.body) and {self.at, *self.columns} >= set(other.columns)
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> CountTable:
         """Its numbers under the names of the classes, which are without their captions."""
         rows, top = self.grid.rows, self.top
         cells = [cells_at(rows[i], self.columns) for i in self.body]
@@ -64,7 +64,7 @@ class Frame:
         upper = {j: rows[top - 1].at(j) for j in self.columns if top and is_margin(rows[top - 1].at(j))}
         header = [] if top is None else [rows[top].at(j) or upper.get(j, "") for j in self.columns]
         down, across = sides_of(names, header)
-        return Table(cells, down.classes, across.classes, (down.caption, across.caption))
+        return CountTable(cells, down.classes, across.classes, (down.caption, across.caption))
 
 
 class Scan:

@@ -4,11 +4,12 @@ from decimal import Decimal
 from itertools import islice
 
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.reading.matrices.figures import Figures
+from confusion_calculator.core.phrases import listed
+from confusion_calculator.reading.matrices.figures import PrintedFigures
 from confusion_calculator.reading.matrices.roles import Roles, core_rows
-from confusion_calculator.reading.matrices.table import Table
-from confusion_calculator.reading.messages import listed, was
-from confusion_calculator.reading.numbers import Style, decide_style, is_number
+from confusion_calculator.reading.matrices.table import CountTable
+from confusion_calculator.reading.messages import was
+from confusion_calculator.reading.numbers import Notation, decide_style, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import is_size
@@ -17,12 +18,12 @@ from confusion_calculator.reading.words import is_size
 class Margins:
     """The roles on both axes, where each depends on the other."""
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: CountTable, options: ReadOptions) -> None:
         self.table, self.options = table, options
         self.notes: list[str] = []
         self.offers: list[Choice] = []
         core = core_rows(table), core_rows(table.flipped)
-        self.figures = figures = Figures.of(table, _style_of(table.only(*core)))
+        self.figures = figures = PrintedFigures.of(table, _style_of(table.only(*core)))
         # Whether the table holds counts, and not shares.
         self.whole = figures.are_whole(*core) and not any(map(_has_sizes, (figures, figures.flipped)))
         self.rows = Roles(figures, self.whole, options, "row")
@@ -67,17 +68,17 @@ class Margins:
                 )
 
 
-def _style_of(core: Table) -> Style:
+def _style_of(core: CountTable) -> Notation:
     style = decide_style(core.distinct)
     # 83.333 and 16.667 pass for thousands, until they are seen to add up to 100.
-    as_decimals = Style(not style.decimal_comma)
+    as_decimals = Notation(not style.decimal_comma)
     rows = (list(map(as_decimals.value, row)) for row in core.cells)
     hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in rows)
     fractions = hundreds and any(is_number(cell) and as_decimals.count(cell) is None for cell in core.distinct)
     return as_decimals if fractions else style
 
 
-def _has_sizes(figures: Figures) -> bool:
+def _has_sizes(figures: PrintedFigures) -> bool:
     """Whether each row adds up to 100 beside a size that is not its sum, so that whole numbers are percentages."""
     rows, columns = core_rows(figures.table), core_rows(figures.table.flipped)
     named = [j for j, name in enumerate(figures.table.column_names) if is_size(name) and j not in columns]

@@ -7,12 +7,12 @@ from itertools import product, starmap
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matrix import check_size, default_labels
+from confusion_calculator.core.names import class_name, folded, is_among
 from confusion_calculator.core.origin import read_as
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.reading import lexicon, recoding
-from confusion_calculator.reading.matrices.figures import Figures
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, folded, is_among, is_numbering, loose
+from confusion_calculator.reading.matrices.figures import PrintedFigures
+from confusion_calculator.reading.names import is_numbering, loose
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Recoding
 from confusion_calculator.reading.words import says_no_answer
@@ -25,7 +25,7 @@ _TOO_LONG = 4
 class Matching:
     """The class of each line on the actual and on the predicted axis. `swapped` says that the rows are predictions."""
 
-    def __init__(self, figures: Figures, options: ReadOptions, *, swapped: bool) -> None:
+    def __init__(self, figures: PrintedFigures, options: ReadOptions, *, swapped: bool) -> None:
         self.options, self.table = options, figures.table
         self.notes: list[str] = []
         self.offers: list[Choice] = []
@@ -87,7 +87,7 @@ class Matching:
             return (rows, rows) if is_numbering(columns) else (columns, columns)
         return rows, columns
 
-    def _pair(self, classes: list[str], words: list[str], figures: Figures) -> None:
+    def _pair(self, classes: list[str], words: list[str], figures: PrintedFigures) -> None:
         """Pairs the names as they were written. A class keeps the better of its two names, unless the user names it."""
         written = dict(zip(self.actual, classes, strict=True))
         guessed = {word: written.get(name, word) for word, name in zip(words, self.predicted, strict=True)}
@@ -116,7 +116,7 @@ class Matching:
             self.changes += starmap(read_as, changed.items())
         return chosen
 
-    def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: Figures) -> None:
+    def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: PrintedFigures) -> None:
         """Asks for a pairing if names that only one axis has may stand for those that only the other has."""
         options = self.options
         strays = [word for word, label in meanings.items() if label and label not in classes]

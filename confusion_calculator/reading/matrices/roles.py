@@ -12,11 +12,12 @@ from operator import gt
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.escapes import NO_ANSWER_COLUMN
+from confusion_calculator.core.names import is_among
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.matrices.figures import Figures
-from confusion_calculator.reading.matrices.table import Table
-from confusion_calculator.reading.names import is_among, is_numbering
+from confusion_calculator.reading.matrices.figures import PrintedFigures
+from confusion_calculator.reading.matrices.table import CountTable
+from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import UNCALCULATED, is_figure, is_number, is_withheld
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question, Role
@@ -34,7 +35,7 @@ from confusion_calculator.reading.words import (
 _TELLING_SUM = 20
 
 
-def core_rows(table: Table) -> list[int]:
+def core_rows(table: CountTable) -> list[int]:
     """The rows that are most surely classes, by which the others are judged."""
     rows = range(table.height)
     groups = clinical_axis(" ".join(table.row_names)) == "actual"
@@ -48,14 +49,14 @@ def core_rows(table: Table) -> list[int]:
 class Roles:
     """The roles of one table's rows."""
 
-    figures: Figures
+    figures: PrintedFigures
     # Whether the table holds counts, and not shares.
     whole: bool
     options: ReadOptions
     noun: str
 
     @property
-    def table(self) -> Table:
+    def table(self) -> CountTable:
         return self.figures.table
 
     @cached_property

@@ -13,7 +13,7 @@ _Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
-class Table:
+class CountTable:
     cells: Sequence[Sequence[str]]
     # Empty for an axis without names.
     row_names: Sequence[str] = ()
@@ -30,9 +30,9 @@ class Table:
         return len(self.cells[0])
 
     @cached_property
-    def flipped(self) -> "Table":
+    def flipped(self) -> "CountTable":
         """Rows as columns, so that one rule can serve both axes."""
-        return Table(list(zip(*self.cells, strict=True)), self.column_names, self.row_names)
+        return CountTable(list(zip(*self.cells, strict=True)), self.column_names, self.row_names)
 
     @cached_property
     def opposite(self) -> dict[int, int]:
@@ -50,10 +50,10 @@ class Table:
         remembered = lru_cache(None, typed=True)(read)
         return [list(map(remembered, row)) for row in self.cells]
 
-    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":
+    def only(self, rows: Sequence[int], columns: Sequence[int]) -> "CountTable":
         if list(rows) == list(range(self.height)) and list(columns) == list(range(self.width)):
             return self
-        return Table(
+        return CountTable(
             [[row[j] for j in columns] for row in map(self.cells.__getitem__, rows)],
             [self.row_names[i] for i in rows if self.row_names],
             [self.column_names[j] for j in columns if self.column_names],

@@ -17,7 +17,7 @@ _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass
-class Marks:
+class SheetMarks:
     hidden_lines: set[int] = field(default_factory=set)
     # Each as its line, and its column counted from 0.
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
@@ -25,7 +25,7 @@ class Marks:
     cells: int = 0
 
 
-def marks_of(file: IO[bytes], sheet: str) -> Marks:
+def marks_of(file: IO[bytes], sheet: str) -> SheetMarks:
     file.seek(0)
     if file.read(4) == _OLD_FORMAT:
         return _of_xls(file, sheet)
@@ -34,7 +34,7 @@ def marks_of(file: IO[bytes], sheet: str) -> Marks:
         return _of_ods(book, sheet) if "content.xml" in book.namelist() else _of_xlsx(book, sheet)
     except (KeyError, ParseError, ValueError):
         # The values were read, so these are parts that the workbook does without.
-        return Marks()
+        return SheetMarks()
 
 
 def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[str, dict[str, str], Element]]:
@@ -45,13 +45,13 @@ def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[st
             element.clear()
 
 
-def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> Marks:
+def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> SheetMarks:
     listed = [entry for _, entry, _ in _elements(book, "xl/workbook.xml", "sheet", "calcPr")]
     targets = {e["Id"]: e["Target"] for _, e, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")}
     target = targets[{entry.get("name"): entry.get("id", "") for entry in listed}[sheet]]
     part = target[1:] if target.startswith("/") else f"xl/{target}"
     data, line, results = book.read(part), 0, {}
-    marks = Marks(cells=_cells_around(data))
+    marks = SheetMarks(cells=_cells_around(data))
     plain = not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", data)
     for _, row, element in () if plain else _elements(book, part, "row"):
         line = int(row.get("r", line + 1))
@@ -86,7 +86,7 @@ def _column(reference: str, place: int) -> int:
     return number - 1 if number else place
 
 
-def _of_ods(book: zipfile.ZipFile, sheet: str) -> Marks:
+def _of_ods(book: zipfile.ZipFile, sheet: str) -> SheetMarks:
     hidden: list[range] = []
     line = 1
     for tag, entry, _ in _elements(book, "content.xml", "table", "table-row"):
@@ -96,20 +96,20 @@ def _of_ods(book: zipfile.ZipFile, sheet: str) -> Marks:
                 hidden.append(rows)
             line = rows.stop
         elif entry.get("name") == sheet:
-            return Marks({number for rows in hidden for number in rows})
+            return SheetMarks({number for rows in hidden for number in rows})
         else:
             hidden, line = [], 1
-    return Marks()
+    return SheetMarks()
 
 
-def _of_xls(file: IO[bytes], sheet: str) -> Marks:
+def _of_xls(file: IO[bytes], sheet: str) -> SheetMarks:
     import xlrd
 
     file.seek(0)
     opened = partial(xlrd.open_workbook, formatting_info=True, on_demand=True, logfile=io.StringIO())
     try:
         with opened(file_contents=file.read()) as book:
-            return Marks({i + 1 for i, row in book.sheet_by_name(sheet).rowinfo_map.items() if row.hidden})
+            return SheetMarks({i + 1 for i, row in book.sheet_by_name(sheet).rowinfo_map.items() if row.hidden})
     except MemoryError:
         raise
     # xlrd meets damage with faults of every kind.

@@ -18,12 +18,13 @@ from python_calamine import (
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.escapes import LINK_SHEET
+from confusion_calculator.core.names import folded
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import stored
 from confusion_calculator.reading.cases.table import plain_table
 from confusion_calculator.reading.decide import candidates, decide, surviving
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.messages import SHEET_TOO_LARGE, listed
-from confusion_calculator.reading.names import folded
+from confusion_calculator.reading.messages import SHEET_TOO_LARGE
 from confusion_calculator.reading.numbers import UNCALCULATED, is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Choice, Evidence, Question, Reading, Refusal, Sheets

@@ -10,17 +10,18 @@ from typing import Any
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.limits import MAX_CLASSES
 from confusion_calculator.core.matrix import check_size
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.grid import MOST_TABLES, Grid
-from confusion_calculator.reading.messages import listed, one_list
+from confusion_calculator.reading.messages import one_list
 from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.numbers import is_figure, is_fraction
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.tokens.json_names import Names, names_around
+from confusion_calculator.reading.tokens.json_names import JsonNames, names_around
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars, of_records, parse
 from confusion_calculator.reading.words import cue_of, is_score_name
-from confusion_calculator.tables.records import Record, cell_of
+from confusion_calculator.tables.records import JsonObject, cell_of
 from confusion_calculator.tables.rows import cell_text
 
 _DEEPEST_SEARCH = 5
@@ -61,7 +62,7 @@ def _grid(rows: Iterable[Iterable[Any]], first_line: int = 0) -> Grid:
     return Grid.of((map(cell_of, row) for row in rows), first_line)
 
 
-def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Iterator[Grid]:
+def _search(value: Any, options: ReadOptions, around: tuple[JsonObject, ...]) -> Iterator[Grid]:
     """The grids in a value, which lies within these objects."""
     if is_rows(value):
         yield _of_rows(value, around)
@@ -92,15 +93,15 @@ def _search(value: Any, options: ReadOptions, around: tuple[Record, ...]) -> Ite
                 yield grid if meant else replace(grid, doubtful=True)
 
 
-def _names(rows: Sequence[Sequence[Any]], around: Sequence[Record]) -> Names:
-    return names_around(around, len(rows), len(rows[0])) if _is_array(rows) else Names()
+def _names(rows: Sequence[Sequence[Any]], around: Sequence[JsonObject]) -> JsonNames:
+    return names_around(around, len(rows), len(rows[0])) if _is_array(rows) else JsonNames()
 
 
 def _is_array(rows: Sequence[Sequence[Any]]) -> bool:
     return all(is_figure(cell_of(cell)) for cell in rows[0])
 
 
-def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[Record]) -> Grid:
+def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[JsonObject]) -> Grid:
     """With the names that the objects around them give, and what those say of the axes."""
     down, across, disputed = _names(rows, around)
     said = (f"{key}: {value}" for record in around[-1:] for key, value in record.items() if type(value) is str)
@@ -112,13 +113,13 @@ def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[Record]) -> Grid:
     return replace(_grid(rows, 1), bracketed=_is_array(rows), remarks=remarks, notes=notes)
 
 
-def _of_pairs(record: Record) -> Grid | None:
+def _of_pairs(record: JsonObject) -> Grid | None:
     """A Counter of pairs, which is long form without a header."""
     paired = all(isinstance(key, tuple) and len(key) == 2 for key in record)
     return replace(_grid(([*key, n] for key, n in record.items()), 1), pairs=True) if paired else None
 
 
-def _of_split(record: Record) -> Grid | None:
+def _of_split(record: JsonObject) -> Grid | None:
     """pandas' "split" and "tight" forms, of a matrix or of cases."""
     blocks = [rows for rows in record.values() if is_rows(rows)] if "columns" in record else []
     lists = {str(key): value for key, value in record.items() if is_scalars(value) and value}
@@ -132,7 +133,7 @@ def _of_split(record: Record) -> Grid | None:
     return _grid([[corner, *lists["columns"]], *([name, *row] for name, row in zip(index, rows, strict=True))])
 
 
-def _of_objects(record: Record) -> Grid | None:
+def _of_objects(record: JsonObject) -> Grid | None:
     """An object of objects: a matrix, in which a pair that is left out has no cases, or records by row number."""
     if len(record) < 2 or not all(isinstance(row, dict) and is_scalars([*row.values()]) for row in record.values()):
         return None
@@ -148,7 +149,7 @@ def _of_objects(record: Record) -> Grid | None:
     return replace(grid, either_way=all(len(row) == len(across) for row in rows.values()))
 
 
-def _of_lists(record: Record, options: ReadOptions) -> Grid | None:
+def _of_lists(record: JsonObject, options: ReadOptions) -> Grid | None:
     """Cases stored column by column, as lists or as pandas' objects keyed by row. Else a named list for each row."""
     columns = {
         cell_text(key): value if isinstance(value, dict) else dict(enumerate(value))
@@ -172,7 +173,7 @@ def _of_lists(record: Record, options: ReadOptions) -> Grid | None:
     return replace(_grid([kept, *([columns[name][at] for name in kept] for at in index)]), headed=True)
 
 
-def _of_raters(record: Record, options: ReadOptions) -> Grid | None:
+def _of_raters(record: JsonObject, options: ReadOptions) -> Grid | None:
     """A list for each rater, or an object that has their label under each item."""
     if len(record) < 2 or not all(isinstance(value, dict | list) for value in record.values()):
         return None

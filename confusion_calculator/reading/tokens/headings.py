@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from confusion_calculator.reading.names import folded, name_key
+from confusion_calculator.core.names import folded
+from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.tokens.lines import WIDEST, Line
 from confusion_calculator.reading.words import is_margin
 

@@ -19,14 +19,14 @@ class _Listed(NamedTuple):
     sureness: int
 
 
-class Names(NamedTuple):
+class JsonNames(NamedTuple):
     down: tuple[str, ...] = ()
     across: tuple[str, ...] = ()
     # Where there are none because lists disagree, their keys.
     disputed: tuple[str, ...] = ()
 
 
-def names_around(objects: Sequence[Mapping[Any, Any]], height: int, width: int) -> Names:
+def names_around(objects: Sequence[Mapping[Any, Any]], height: int, width: int) -> JsonNames:
     """From the innermost of the objects that names the classes."""
     for record in reversed(objects):
         entries = list(record.items())[:_MOST_KEYS]
@@ -34,10 +34,10 @@ def names_around(objects: Sequence[Mapping[Any, Any]], height: int, width: int) 
         found = [listed for listed in found if listed.sureness or record is objects[-1]]
         down, across = _surest(found, height, lexicon.COLUMNS), _surest(found, width, lexicon.ROWS)
         if len(down) == len(across) == 1:
-            return Names(down[0].names, across[0].names)
+            return JsonNames(down[0].names, across[0].names)
         if down and across:
-            return Names(disputed=tuple(listed.key for listed in max(down, across, key=len)))
-    return Names()
+            return JsonNames(disputed=tuple(listed.key for listed in max(down, across, key=len)))
+    return JsonNames()
 
 
 def _surest(found: list[_Listed], size: int, other_axis: frozenset[str]) -> list[_Listed]:

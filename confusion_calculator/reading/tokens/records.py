@@ -9,7 +9,7 @@ from typing import Any
 from confusion_calculator.core.errors import TooLargeError
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.tokens.brackets import without_scalar_types
-from confusion_calculator.tables.records import Record, decoded, flat, names_in, records_in, rows_of
+from confusion_calculator.tables.records import JsonObject, decoded, flat, names_in, records_in, rows_of
 from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.text import Text
 
@@ -52,7 +52,7 @@ def json_lines(text: Text) -> list[Grid]:
     return [Grid.of_table(table_in(text, list(first.values())))]
 
 
-def of_records(records: Collection[Record], lines: Collection[int] = ()) -> Grid:
+def of_records(records: Collection[JsonObject], lines: Collection[int] = ()) -> Grid:
     """A row for each record. Unless they have `lines`, a row's line is its place."""
     names = names_in(map(flat, records))
     numbered = list(zip(lines or range(1, len(records) + 1), records, strict=True))

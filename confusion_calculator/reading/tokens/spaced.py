@@ -15,7 +15,7 @@ from typing import NamedTuple
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.grid import Grid, Unplaced
 from confusion_calculator.reading.names import is_numbering, name_key
-from confusion_calculator.reading.numbers import Style, is_fraction, is_number
+from confusion_calculator.reading.numbers import Notation, is_fraction, is_number
 from confusion_calculator.reading.tokens import parts
 from confusion_calculator.reading.tokens.headings import cuts_of
 from confusion_calculator.reading.tokens.lines import WIDEST, Line, is_in_parts, is_large_print, lines_of
@@ -235,5 +235,5 @@ def _corners(corner: str, line: Line) -> list[str]:
 
 def _scaled(cell: str, scale: str) -> str:
     """MATLAB prints large numbers as a common factor and a table of small ones."""
-    value = Style().value(cell) if is_number(cell) else None
+    value = Notation().value(cell) if is_number(cell) else None
     return cell if value is None else Typed(value.scaleb(Decimal(scale).adjusted()))

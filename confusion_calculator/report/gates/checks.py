@@ -9,12 +9,13 @@ from confusion_calculator.core.label_runs import with_label_names
 from confusion_calculator.core.limits import MAX_MODELS, MAX_NAME_LENGTH
 from confusion_calculator.core.matching import spelt_like
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import find_class
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.shell import shell_word
 from confusion_calculator.report.gates.baseline import Baseline, models_of
 from confusion_calculator.report.gates.rules import Gate
 from confusion_calculator.scenario.comparing import Kept
-from confusion_calculator.scenario.scenario import Scenario, find_class
+from confusion_calculator.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from msgspec import Struct, structs
 
 from confusion_calculator.core import unanswered
-from confusion_calculator.core.assessments import Key
+from confusion_calculator.core.assessments import FigureKey
 from confusion_calculator.core.label_runs import without_unanswered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Count, Share
@@ -24,13 +24,13 @@ from confusion_calculator.report.gates.rules import (
 )
 from confusion_calculator.scenario.results import Results, calculate
 from confusion_calculator.scenario.scenario import Scenario
-from confusion_calculator.stats.agreement import Judge
 from confusion_calculator.stats.binomial import share
 from confusion_calculator.stats.estimate import Estimate, undefined, with_more_at
 from confusion_calculator.stats.hits import class_hits, pooled
 from confusion_calculator.stats.label_sets.figures import SetFigures
 from confusion_calculator.stats.metrics import CATALOGUE, Scope
-from confusion_calculator.stats.probability_figures import ProbabilityFigures
+from confusion_calculator.stats.probabilities.figures import ProbabilityFigures
+from confusion_calculator.stats.raters.agreement import Judge
 from confusion_calculator.stats.scored import curves_of
 from confusion_calculator.stats.tally import NO_CASES
 
@@ -51,14 +51,14 @@ class Exported(Struct, frozen=True, omit_defaults=True):
         return Exported({"": answered}, {"": every}, self.failed_records)
 
 
-class Figure(NamedTuple):
+class GatedFigure(NamedTuple):
     estimate: Estimate
     # Less its bias, for the interval of a change.
     unbiased: Estimate
 
 
 @dataclass(frozen=True)
-class Figures:
+class RunFigures:
     scenario: Scenario
     skip_unanswered: bool
     exported: Exported = field(default_factory=Exported)
@@ -99,9 +99,9 @@ class Figures:
         return [label for label, cases in zip(self.run.labels, sizes, strict=True) if cases]
 
     @cached_property
-    def groups(self) -> dict[str, "Figures"]:
+    def groups(self) -> dict[str, "RunFigures"]:
         return {
-            name: Figures(
+            name: RunFigures(
                 replace(self.scenario, run=run, population=None),
                 self.skip_unanswered,
                 self.exported.of_group(name),
@@ -123,7 +123,7 @@ class Figures:
             return figures
         return SetFigures(without_unanswered(figures.sets), figures.beta, figures.level)
 
-    def figure(self, gate: Gate, label: str | None) -> Figure:
+    def figure(self, gate: Gate, label: str | None) -> GatedFigure:
         """`label` is the class that the gate is about, or that the scores point to."""
         if label is not None and label not in self.run.gated_labels:
             return _both(undefined(f"there is no class called {label}"))
@@ -145,8 +145,8 @@ class Figures:
         else:
             scope: Scope = gate.scope or self.run.labels.index(label or "")
             metrics = (self._results if self.at_real_sizes(gate) else self._results.in_sample).metrics
-            found = Figure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
-        return Figure(*(self._with_failed_records(each, gate.key) for each in found))
+            found = GatedFigure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
+        return GatedFigure(*(self._with_failed_records(each, gate.key) for each in found))
 
     def _with_failed_records(self, figure: Estimate, key: str) -> Estimate:
         """Their class is unknown, so each counts at the worst that the figure can be, in every class and group."""
@@ -172,7 +172,7 @@ class Figures:
         figures = ProbabilityFigures.of(run, self.scenario.settings.level)
         if figures is None:
             return undefined("there are no probabilities for these cases and classes", unbounded=True)
-        found = figures.calibration_error if key == "calibration_error" else figures.figure(cast(Key, key))
+        found = figures.calibration_error if key == "calibration_error" else figures.figure(cast(FigureKey, key))
         if self.skip_unanswered or not (run.unanswered or figures.found.lacking):
             return found
         answered = pooled(class_hits(run, unanswered=False)).weight / pooled(class_hits(run)).weight
@@ -224,5 +224,5 @@ def _at_worst(figure: Estimate, key: str, more: float, what: str) -> Estimate:
     return structs.replace(figure, value=value, low=low, high=high)
 
 
-def _both(estimate: Estimate) -> Figure:
-    return Figure(estimate, estimate)
+def _both(estimate: Estimate) -> GatedFigure:
+    return GatedFigure(estimate, estimate)

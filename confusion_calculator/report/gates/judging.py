@@ -9,12 +9,13 @@ from msgspec import structs
 from confusion_calculator.answers import formatting
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.matching import spelt_like
+from confusion_calculator.core.names import find_class
 from confusion_calculator.core.origin import FAILED_RECORD
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.run import Run
 from confusion_calculator.report.gates.baseline import compared_with, design_text, differences
 from confusion_calculator.report.gates.checks import Checks
-from confusion_calculator.report.gates.figures import Figure, Figures
+from confusion_calculator.report.gates.figures import GatedFigure, RunFigures
 from confusion_calculator.report.gates.rules import (
     ANSWERED,
     AREAS,
@@ -25,12 +26,12 @@ from confusion_calculator.report.gates.rules import (
     Outcome,
     range_of,
 )
-from confusion_calculator.report.report import Report, build_report
+from confusion_calculator.report.report import ReportContent, build_report
 from confusion_calculator.scenario.comparing import Kept
-from confusion_calculator.scenario.scenario import Scenario, find_class
-from confusion_calculator.stats.assessing import has_probabilities
+from confusion_calculator.scenario.scenario import Scenario
 from confusion_calculator.stats.differences import difference
 from confusion_calculator.stats.metrics import AVERAGES
+from confusion_calculator.stats.probabilities.assessing import has_probabilities
 
 # Floating point puts a mean such as (0.7 + 0.9) / 2 a hair under the 0.8 that it equals.
 _ROUNDING = 1e-15
@@ -38,7 +39,7 @@ _ROUNDING = 1e-15
 _UNCHANGED = 1e-11
 
 
-def checked_report(scenario: Scenario, checks: Checks) -> tuple[Report, list[str]]:
+def checked_report(scenario: Scenario, checks: Checks) -> tuple[ReportContent, list[str]]:
     """The report with the gates' outcomes and the comparison with an earlier run, and notes on that."""
     scenario, notes = checks.judged(scenario), list[str]()
     earlier = checks.earlier(scenario)
@@ -68,9 +69,9 @@ def _beside(scenario: Scenario, earlier: Run, checks: Checks) -> tuple[Scenario,
 
 def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> Iterator[Outcome]:
     """For each gate, its outcome for all the cases and then for each group."""
-    now, before, apart = Figures(scenario, checks.skip_unanswered), None, ""
+    now, before, apart = RunFigures(scenario, checks.skip_unanswered), None, ""
     if baseline and checks.baseline:
-        before = Figures(baseline, checks.skip_unanswered, checks.baseline.exported)
+        before = RunFigures(baseline, checks.skip_unanswered, checks.baseline.exported)
         if found := differences(scenario, baseline):
             apart = f" The runs differ in their {formatting.listed(found, len(found))}."
     if checks.each_group and not now.groups:
@@ -86,7 +87,7 @@ def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> 
         yield from _for_groups(gate, label, now, earlier) if checks.each_group else ()
 
 
-def _for_each_class(gate: Gate, now: Figures, before: Figures | None) -> list[Gate]:
+def _for_each_class(gate: Gate, now: RunFigures, before: RunFigures | None) -> list[Gate]:
     """A gate on every class, as one for each that has cases in either of the runs that it judges."""
     if gate.label != EVERY_CLASS or EVERY_CLASS in now.run.gated_labels:
         return [gate]
@@ -94,7 +95,7 @@ def _for_each_class(gate: Gate, now: Figures, before: Figures | None) -> list[Ga
     return [gate._replace(title=gate.title.removesuffix(EVERY_CLASS) + label, label=label) for label in labels]
 
 
-def _left_out(now: Figures) -> str:
+def _left_out(now: RunFigures) -> str:
     """A sentence that counts the file's rows which the gate did not judge, unless they are other models'."""
     source = now.run.cases.origin.source
     rows = source.set_aside if source else ()
@@ -102,7 +103,7 @@ def _left_out(now: Figures) -> str:
     return f" Of the file's rows, it leaves out {formatting.listed(reasons, len(reasons))}." if reasons else ""
 
 
-def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> Figures | None:
+def _earlier(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Checks) -> RunFigures | None:
     if gate.kind != "max_drop":
         return None
     if before is None:
@@ -131,12 +132,12 @@ def _earlier(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -
     return before
 
 
-def _is_on_probabilities(gate: Gate, now: Figures) -> bool:
+def _is_on_probabilities(gate: Gate, now: RunFigures) -> bool:
     """Without scores, AUC is that of each class's probabilities."""
     return gate.key in OF_PROBABILITIES or (gate.key == "auc" and not now.run.scores and has_probabilities(now.run))
 
 
-def _check_sets(gate: Gate, now: Figures, checks: Checks) -> None:
+def _check_sets(gate: Gate, now: RunFigures, checks: Checks) -> None:
     """Refuses a gate that only sets of labels have, or one that they do not."""
     sets = now.run.cases.sets
     if sets is None and gate.scope == "sets":
@@ -149,7 +150,7 @@ def _check_sets(gate: Gate, now: Figures, checks: Checks) -> None:
         )
 
 
-def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) -> str | None:
+def _class_of(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Checks) -> str | None:
     labels, scenario, ratings = now.run.gated_labels, now.scenario, now.run.cases.ratings
     _check_sets(gate, now, checks)
     if gate.key in OF_RATERS and ratings is None:
@@ -185,7 +186,7 @@ def _class_of(gate: Gate, now: Figures, before: Figures | None, checks: Checks) 
     return labels[scenario.positive]
 
 
-def _for_groups(gate: Gate, label: str | None, now: Figures, before: Figures | None) -> Iterator[Outcome]:
+def _for_groups(gate: Gate, label: str | None, now: RunFigures, before: RunFigures | None) -> Iterator[Outcome]:
     earlier = before.groups if before else {}
     earlier = dict(zip(spelt_like(list(earlier), list(now.groups)), earlier.values(), strict=True))
     for name in {**now.groups, **earlier}:
@@ -202,11 +203,13 @@ def _for_groups(gate: Gate, label: str | None, now: Figures, before: Figures | N
         yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
 
 
-def _outcome(gate: Gate, label: str | None, now: Figures, before: Figures | None, *, whole: bool) -> Outcome:
+def _outcome(gate: Gate, label: str | None, now: RunFigures, before: RunFigures | None, *, whole: bool) -> Outcome:
     return _drop(gate, label, now, before, whole) if before else _bound(gate, now.figure(gate, label))
 
 
-def _with_unanswered(found: Outcome, gate: Gate, now: Figures, before: Figures | None, way_out: str = "") -> Outcome:
+def _with_unanswered(
+    found: Outcome, gate: Gate, now: RunFigures, before: RunFigures | None, way_out: str = ""
+) -> Outcome:
     missed = [run.counted_wrong(gate.key) if run else 0 for run in (now, before)]
     if _is_on_probabilities(gate, now) and now.run.view.cut and not now.run.before_handover.unanswered:
         return found
@@ -222,11 +225,11 @@ def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: f
     return Outcome(gate.kind, gate.title, gate.limit, passed, value, f"{gate.title} {text}", earlier)
 
 
-def _value(gate: Gate, figure: Figure) -> float | None:
+def _value(gate: Gate, figure: GatedFigure) -> float | None:
     return float(figure.estimate.numbers[("", ".low", ".high").index(gate.part)]) if figure.estimate.defined else None
 
 
-def _undefined(figure: Figure, where: str = "") -> str:
+def _undefined(figure: GatedFigure, where: str = "") -> str:
     return f"is undefined{where}: {figure.estimate.reason}."
 
 
@@ -238,7 +241,7 @@ def _apart(value: float, limit: float) -> str:
     return next(text for text in texts if (float(text) - limit) * (value - limit) > 0)
 
 
-def _bound(gate: Gate, figure: Figure) -> Outcome:
+def _bound(gate: Gate, figure: GatedFigure) -> Outcome:
     """The outcome of a floor or a ceiling."""
     value = _value(gate, figure)
     if value is None:
@@ -251,7 +254,7 @@ def _bound(gate: Gate, figure: Figure) -> Outcome:
     return _result(gate, passed, value, text)
 
 
-def _drop(gate: Gate, label: str | None, now: Figures, before: Figures, whole: bool) -> Outcome:
+def _drop(gate: Gate, label: str | None, now: RunFigures, before: RunFigures, whole: bool) -> Outcome:
     first, second = before.figure(gate, label), now.figure(gate, label)
     earlier, value = _value(gate, first), _value(gate, second)
     # Losing a hard class raises a figure of the whole matrix. A small group often lacks a class by chance.
@@ -279,7 +282,7 @@ def _drop(gate: Gate, label: str | None, now: Figures, before: Figures, whole: b
     return _result(gate, passed, value, f"fell {move}: {size}. {_chance(gate, first, second, now)}", earlier)
 
 
-def _chance(gate: Gate, first: Figure, second: Figure, now: Figures) -> str:
+def _chance(gate: Gate, first: GatedFigure, second: GatedFigure, now: RunFigures) -> str:
     bottom, top = range_of(gate.key)
     _, low, high = difference(first.estimate, second.estimate, top - bottom, (first.unbiased, second.unbiased)).numbers
     return (

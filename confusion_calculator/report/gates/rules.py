@@ -13,13 +13,13 @@ from confusion_calculator.core.typed import parse_number
 from confusion_calculator.stats.class_metrics import AVERAGED, CLASS_METRICS
 from confusion_calculator.stats.estimate import Estimate
 from confusion_calculator.stats.label_sets.catalogue import SET_METRICS
-from confusion_calculator.stats.losses import TOP_K
 from confusion_calculator.stats.metrics import AVERAGES, CATALOGUE, EVERY_METRIC
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
+from confusion_calculator.stats.probabilities.losses import TOP_K
 from confusion_calculator.stats.scored import Curves
 
-Kind = Literal["fail_under", "fail_over", "max_drop"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+GateKind = Literal["fail_under", "fail_over", "max_drop"]
+KINDS: tuple[GateKind, ...] = get_args(GateKind)
 ANSWERED, EVERY_CLASS = "answered", "*"
 AREAS: dict[str, Callable[[Curves], Estimate]] = {key: attrgetter(key) for key in ("auc", "average_precision")}
 
@@ -42,7 +42,7 @@ _PLACES |= {key: ("sets", key) for key in SET_METRICS}
 
 
 class Gate(NamedTuple):
-    kind: Kind
+    kind: GateKind
     title: str
     key: str
     # None stands for a class: the one named by `label`, or else the positive one.
@@ -57,7 +57,7 @@ class Gate(NamedTuple):
 class Outcome(Record, frozen=True):
     """A gate's result for all the cases, or for one group. A figure that is undefined or gone is None."""
 
-    kind: Kind
+    kind: GateKind
     metric: str
     limit: float
     passed: bool
@@ -88,7 +88,7 @@ def direction_of(key: str) -> int:
     return EVERY_METRIC[key].direction if key in EVERY_METRIC else OF_PROBABILITIES.get(key, _SHARE)[1]
 
 
-def parse_gate(kind: Kind, text: str, option: str) -> Gate:
+def parse_gate(kind: GateKind, text: str, option: str) -> Gate:
     """`option` is the flag or keyword that the text came with."""
     match = _GATE.fullmatch(text.strip())
     if not match:

@@ -8,7 +8,7 @@ from confusion_calculator.core.phrases import counted
 from confusion_calculator.report.gates.rules import Outcome
 
 
-class Line(NamedTuple):
+class GateLine(NamedTuple):
     passed: bool
     word: str
     text: str
@@ -25,7 +25,7 @@ def tally(outcomes: Sequence[Outcome]) -> str:
     return f"All {len(passed)} gates passed" if all(passed) else f"{passed.count(False)} of {len(passed)} gates failed"
 
 
-def lines(outcomes: Sequence[Outcome], *, failed_last: bool = False) -> list[Line]:
+def lines(outcomes: Sequence[Outcome], *, failed_last: bool = False) -> list[GateLine]:
     """The groups that pass are only counted."""
     found = []
     for each in _by_gate(outcomes):
@@ -33,7 +33,7 @@ def lines(outcomes: Sequence[Outcome], *, failed_last: bool = False) -> list[Lin
         for outcome in each:
             if outcome.group is None and groups:
                 passing = f" It passes in {sum(groups):,} of {counted(len(groups), 'group')}."
-                found.append(Line(outcome.passed, outcome.word, outcome.message + passing))
+                found.append(GateLine(outcome.passed, outcome.word, outcome.message + passing))
             elif outcome.group is None or not outcome.passed:
-                found.append(Line(outcome.passed, outcome.word, outcome.message))
+                found.append(GateLine(outcome.passed, outcome.word, outcome.message))
     return sorted(found, key=lambda line: line.passed != failed_last)

@@ -9,8 +9,8 @@ import numpy as np
 
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.class_metrics import AVERAGED
+from confusion_calculator.stats.gradients import averaged_forms
 from confusion_calculator.stats.label_sets.catalogue import HAMMING_LOSS
-from confusion_calculator.stats.slopes import averaged_forms
 
 # As weights on TP, FP, FN and TN.
 _SUPPORT, _ERRORS = np.array([1.0, 0, 1, 0]), np.array([0.0, 1, 1, 0])

@@ -9,12 +9,12 @@ from confusion_calculator.core.cases import Codes, examples_of
 from confusion_calculator.core.kinds import added, numbered
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.class_metrics import AVERAGED
-from confusion_calculator.stats.effective import Effective
+from confusion_calculator.stats.designs.effective import Effective
 from confusion_calculator.stats.estimate import Level
+from confusion_calculator.stats.gradients import averaged_forms
 from confusion_calculator.stats.label_sets.averages import independent_variances, over_labels, ratios
 from confusion_calculator.stats.label_sets.catalogue import EXACT_MATCH
 from confusion_calculator.stats.label_sets.entries import TN, Entries
-from confusion_calculator.stats.slopes import averaged_forms
 
 # The effect if each unit's cases all went one way. It serves for the figures that have none of their own.
 CAUTIOUS = "cautious"
@@ -68,10 +68,13 @@ def _effect(
 
     `total` adds a value up over the units. Few units, or few that vary, move the effect towards their size.
     """
-    freedom, squares = max(units - 1, 1), deviations**2
+    degrees_of_freedom, squares = max(units - 1, 1), deviations**2
     members = members.astype(np.float64)
     size, square = np.maximum(total(members), 1), np.maximum(total(members**2), 1)
-    variance, varied = total(squares) * units / freedom, total(squares) ** 2 / np.maximum(total(squares**2), _TINY)
-    one_case = Effective.of(independent, variance, size / square, size**2 / square, varied, freedom)
+    variance, varied = (
+        total(squares) * units / degrees_of_freedom,
+        total(squares) ** 2 / np.maximum(total(squares**2), _TINY),
+    )
+    one_case = Effective.of(independent, variance, size / square, size**2 / square, varied, degrees_of_freedom)
     effect: Floats = np.clip(1 / one_case.at(Level().tail), 1, 1e18).round(_DECIMALS)
     return effect

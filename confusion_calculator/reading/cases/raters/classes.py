@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES, MAX_NAME_LENGTH
 from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.names import class_name, is_among, natural_order
 from confusion_calculator.core.origin import read_as
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.scales import may_be_codes, values_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.gaps import bare_marks
 from confusion_calculator.reading.cases.label_names import LabelNames
 from confusion_calculator.reading.cases.raters.names import label_key
 from confusion_calculator.reading.cases.trials import MOST_SPELLINGS, holds_scores
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, is_among, is_missing, natural_order
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.ordering import ask_about_unrated
 from confusion_calculator.reading.outcomes import APART, Choice, Doubt, Question
 from confusion_calculator.tables.rows import NESTED

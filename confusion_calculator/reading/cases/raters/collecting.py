@@ -8,14 +8,15 @@ import numpy as np
 
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import is_among, natural_order
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.raters.classes import RatedClasses
 from confusion_calculator.reading.cases.raters.layouts import named_judges
 from confusion_calculator.reading.cases.raters.names import names_a_judge
 from confusion_calculator.reading.cases.whole_rows import WholeRows
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import is_among, is_missing, natural_order
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.reading.words import is_rate, is_total
 from confusion_calculator.tables.column import Column

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from confusion_calculator.core.limits import MAX_NAME_LENGTH
+from confusion_calculator.core.names import class_name
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import meaning
-from confusion_calculator.reading.names import class_name, spelling
+from confusion_calculator.reading.names import spelling
 from confusion_calculator.reading.words import cue_of, remembered
 
 _MOST_COLUMNS = 5_000

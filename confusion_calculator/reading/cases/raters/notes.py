@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from confusion_calculator.core import raters
 from confusion_calculator.core.cases import Ratings
 from confusion_calculator.core.errors import quoted
-from confusion_calculator.core.phrases import counted
+from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.raters.wide_form import (
     holds_their_labels,
 )
-from confusion_calculator.reading.messages import listed, was
+from confusion_calculator.reading.messages import was
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Doubt
 

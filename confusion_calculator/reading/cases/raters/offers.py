@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading.cases import trials
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.raters.long_form import likely_long
@@ -13,7 +14,6 @@ from confusion_calculator.reading.cases.raters.wide_form import (
     wide_raters,
 )
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question

@@ -9,7 +9,9 @@ from confusion_calculator.core.cases import MAJORITY, NO_ANSWER, Mask, Ratings
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import numbered, turns_within
 from confusion_calculator.core.limits import MAX_COUNT, MAX_MODELS, MAX_RATINGS
+from confusion_calculator.core.names import find_class, labels_called
 from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.cases import listing, selection
 from confusion_calculator.reading.cases.plan import Plan
@@ -19,8 +21,7 @@ from confusion_calculator.reading.cases.raters.items import Items, item_plan, it
 from confusion_calculator.reading.cases.raters.layouts import check_options
 from confusion_calculator.reading.cases.raters.notes import other_readings, roles_taken, unused_columns
 from confusion_calculator.reading.cases.whole_rows import WholeRows
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_called, labels_called, shortened_apart
+from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions, WantedCell
 from confusion_calculator.reading.ordering import in_order, with_positive
 from confusion_calculator.reading.outcomes import Choice, Question, Reading
@@ -158,9 +159,7 @@ def _wanted_items(run: Run, cell: WantedCell) -> Mask:
     if not cell.actual:
         inside &= first != second
         return inside
-    actual = run.labels.index(class_called(cell.actual, run.labels, "actual_class"))
-    answer = (
-        run.labels.index(class_called(cell.predicted, run.labels, "predicted_class")) if cell.predicted else NO_ANSWER
-    )
+    actual = find_class(cell.actual, run.labels, "actual_class")
+    answer = find_class(cell.predicted, run.labels, "predicted_class") if cell.predicted else NO_ANSWER
     inside &= (first == actual) & (second == answer)
     return inside

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Set
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.names import folded, is_among
 from confusion_calculator.reading.cases.ledger import Ledger
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.sets.cells import is_listed, items_in
-from confusion_calculator.reading.names import folded, is_among
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question

@@ -11,11 +11,11 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.kinds import distinct, numbered, spans
 from confusion_calculator.core.label_runs import run_of_label
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_NAME_LENGTH
+from confusion_calculator.core.names import check_order, natural_order
 from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.pooling import merged
 from confusion_calculator.core.run import Run
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import natural_order
 from confusion_calculator.stats.label_sets.counting import counted_sets
 from confusion_calculator.stats.label_sets.entries import FN, FP, Entries
 
@@ -125,8 +125,8 @@ def _labels(actual: Labelling, predicted: Labelling, order: Sequence[str] | None
     truths, answers = (side.used(actual.is_given) for side in (actual, predicted))
     labels = list(dict.fromkeys([*truths, *answers]))
     check_label_count(len(order or labels))
-    if order is not None and (unknown := sorted(set(labels) - set(order))):
-        raise InputError(f"labels lacks {listed(unknown)}. List every label, or leave labels out.", "labels")
+    if order is not None:
+        check_order(order, labels, "labels")
     if not (order or labels):
         raise InputError("No case has a label, and none was given one. Choose other columns.")
     if order is None and truths and answers and len(labels) == len({*truths}) + len({*answers}) > 2:

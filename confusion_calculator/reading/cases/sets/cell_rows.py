@@ -8,11 +8,11 @@ import numpy as np
 
 from confusion_calculator.core.cases import NO_ANSWER, Codes
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.core.names import find_class, is_among
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.cases import listing
 from confusion_calculator.reading.cases.sets.building import Judged
 from confusion_calculator.reading.cases.sets.fetching import SetRows
-from confusion_calculator.reading.names import class_called, is_among
 from confusion_calculator.reading.options import WantedCell
 from confusion_calculator.reading.outcomes import CellRows
 
@@ -34,12 +34,10 @@ def rows_behind(cell: WantedCell, judged: Judged, run: Run, tables: Sequence[Tab
         run = replace(run, view=cell.view or run.view)
         places = np.array([*map(run.place_of, range(len(run.cases.classes))), NO_ANSWER])
         actual, predicted = judged.classes_of(sets.shown) if sets else judged.single_labels
-        row = run.labels.index(class_called(cell.actual, run.labels, "actual_class"))
-        answer = class_called(cell.predicted, run.labels, "predicted_class") if cell.predicted else None
+        row = find_class(cell.actual, run.labels, "actual_class")
+        answer = find_class(cell.predicted, run.labels, "predicted_class") if cell.predicted else NO_ANSWER
         said = places[np.where(judged.answered, predicted, NO_ANSWER)]
-        wanted = (
-            judged.labelled & (places[actual] == row) & (said == (run.labels.index(answer) if answer else NO_ANSWER))
-        )
+        wanted = judged.labelled & (places[actual] == row) & (said == answer)
     found, places, case = next((each for each in tables if np.isin(np.flatnonzero(wanted), each.case).all()), tables[0])
     inside, table = wanted[case] & (case >= 0), found.plan.table
     if sets and cell.actual and found.plan.label is not None:

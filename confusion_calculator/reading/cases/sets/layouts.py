@@ -7,6 +7,8 @@ together, and a side is either one label in each row, or a flag for the label in
 from typing import NamedTuple
 
 from confusion_calculator.core.errors import InputError, quoted
+from confusion_calculator.core.names import is_among
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
 from confusion_calculator.reading.cases.by_name import by_name
@@ -20,8 +22,6 @@ from confusion_calculator.reading.cases.sets.series import (
     series_called,
 )
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import is_among
 from confusion_calculator.reading.options import FOR_ONE_TRUTH, ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Columns, Question
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from confusion_calculator.core.errors import quoted
+from confusion_calculator.core.names import class_name, is_among
 from confusion_calculator.core.origin import read_as
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.label_names import LabelNames
 from confusion_calculator.reading.cases.sets.building import Labelling
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name, is_among
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Doubt
 from confusion_calculator.reading.words import says_no_answer

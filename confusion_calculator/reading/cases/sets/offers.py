@@ -4,6 +4,8 @@ from contextlib import suppress
 
 from confusion_calculator.core.errors import InputError, TooLargeError, quoted
 from confusion_calculator.core.kinds import distinct
+from confusion_calculator.core.names import class_name
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading.cases.by_name import by_name
 from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.sets.as_classes import sets_among, sets_question
@@ -11,8 +13,6 @@ from confusion_calculator.reading.cases.sets.fetching import SetRows
 from confusion_calculator.reading.cases.sets.layouts import Layout, id_columns, is_flagged, series_pairs, tag_columns
 from confusion_calculator.reading.cases.sets.series import Series, flag_of, holds_flags
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_name
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import EACH_LABEL, Choice, Question

@@ -9,7 +9,9 @@ import numpy as np
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.label_runs import NOT, run_of_label
+from confusion_calculator.core.names import find_class, labels_called
 from confusion_calculator.core.origin import Origin
+from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import design, selection
 from confusion_calculator.reading.cases.ledger import NO_LABEL
@@ -28,8 +30,6 @@ from confusion_calculator.reading.cases.sets.layouts import (
 from confusion_calculator.reading.cases.sets.naming import named
 from confusion_calculator.reading.cases.sets.series import Series
 from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.messages import listed
-from confusion_calculator.reading.names import class_called, labels_called
 from confusion_calculator.reading.options import ReadOptions, WantedCell
 from confusion_calculator.reading.outcomes import Choice, Columns, Question, Reading
 
@@ -110,7 +110,7 @@ def reading_of(matched: Matched, origin: Origin, columns: Columns, options: Read
     judged = Judged.of(sides.actual, sides.predicted)
     run = judged.run(replace(origin, changes=tuple(sides.changes)), matched.unit, columns.unit or "")
     if (sets := run.cases.sets) and (name := options.show_label or _label_of(options.cell, judged.labels)):
-        run = run_of_label(sets, judged.labels.index(class_called(name, judged.labels, "show_label")), run.cases.origin)
+        run = run_of_label(sets, find_class(name, judged.labels, "show_label"), run.cases.origin)
     doubts = (
         *{doubt.text: doubt for table in matched.tables for doubt in table.found.plan.doubts}.values(),
         *sides.doubts,

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusion_calculator.core.matrix import Axis
+from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vectors import FLAGS
-from confusion_calculator.reading.names import class_name, folded, is_missing
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.words import cue_of, method_axis
-from confusion_calculator.tables.cells import Cells
+from confusion_calculator.tables.cells import TextCells
 from confusion_calculator.tables.column import Values, coded
 
 # What a cell can be, besides 0 and 1.
@@ -56,7 +57,7 @@ def flag_of(cell: str) -> int:
 
 def flags_of(values: Values) -> NDArray[Any]:
     """The same for each row of a piece."""
-    if isinstance(values, Cells) and (values.sizes == 1).all() and (digits := values.byte(0) - ord("0")).max() <= 1:
+    if isinstance(values, TextCells) and (values.sizes == 1).all() and (digits := values.byte(0) - ord("0")).max() <= 1:
         return digits.view(np.int8)
     column = coded(values)
     return column.mapped(np.array(list(map(flag_of, column.values)), dtype=np.int8))

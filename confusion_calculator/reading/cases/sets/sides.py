@@ -9,13 +9,14 @@ import numpy as np
 from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES
+from confusion_calculator.core.names import is_among, natural_order
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.reading.cases.sets.building import Labelling, check_label_count
 from confusion_calculator.reading.cases.sets.cells import is_listed, items_in, mark_of, parted
 from confusion_calculator.reading.cases.sets.series import BLANK, NO_FLAG, Series, flag_of
 from confusion_calculator.reading.cases.trials import MOST_SPELLINGS
 from confusion_calculator.reading.cases.whole_rows import WholeRows
-from confusion_calculator.reading.names import is_among, is_missing, natural_order
+from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Doubt

@@ -14,7 +14,7 @@ from confusion_calculator.core.kinds import added, numbered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, weights_of
-from confusion_calculator.stats.slopes import off_diagonal
+from confusion_calculator.stats.gradients import off_diagonal
 from confusion_calculator.stats.special import normal_below
 
 # With 2, a sample that happens to have none of the failing units is too sure up to one time in seven.
@@ -38,18 +38,18 @@ class Unseen(NamedTuple):
     def of(cls, run: Run, units: Units) -> "Unseen":
         """Those weights for a run with a design, from the cases that it has."""
         design, size = run.cases.design, len(run.labels)
-        rows = np.flatnonzero((run.predicted >= 0) & (units.mass > 0))
-        unit, mass, axes = units.of_row[rows], units.mass[rows], (run.actual[rows], run.predicted[rows])
-        counted = mass * units.copies[unit]
+        rows = np.flatnonzero((run.predicted >= 0) & (units.added_weight > 0))
+        unit, added_weight, axes = units.of_row[rows], units.added_weight[rows], (run.actual[rows], run.predicted[rows])
+        counted = added_weight * units.copies[unit]
         if design is None or design.unit is None:
-            each, whole = mass, 0.0
-            sizes = [_mean_by(classes, mass, counted, size) for classes in axes]
+            each, whole = added_weight, 0.0
+            sizes = [_mean_by(classes, added_weight, counted, size) for classes in axes]
             alike = 1.0
         else:
             each = np.ones(len(rows)) if design.weight is None else design.weight[rows]
-            whole = float(_unit_sizes(np.zeros_like(unit), unit, mass, counted, 1)[0])
-            sizes = [_unit_sizes(classes, unit, mass, counted, size) for classes in axes]
-            alike = _alike_within(unit, mass, axes[0] == axes[1], units.copies)
+            whole = float(_unit_sizes(np.zeros_like(unit), unit, added_weight, counted, 1)[0])
+            sizes = [_unit_sizes(classes, unit, added_weight, counted, size) for classes in axes]
+            alike = _alike_within(unit, added_weight, axes[0] == axes[1], units.copies)
         by_actual, by_predicted = (
             _with_heavier(own, classes, each, counted) for own, classes in zip(sizes, axes, strict=True)
         )
@@ -69,15 +69,15 @@ def _mean_by(classes: Codes, values: Floats, weights: Floats, size: int) -> Floa
     return means
 
 
-def _unit_sizes(classes: Codes, unit: Codes, mass: Floats, counted: Floats, size: int) -> Floats:
+def _unit_sizes(classes: Codes, unit: Codes, added_weight: Floats, counted: Floats, size: int) -> Floats:
     """For each class, Σs² / Σs over the units' weights s in it."""
     parts = numbered([unit, classes], len(unit))
-    return _mean_by(classes[examples_of(parts)], added(parts, mass), added(parts, counted), size)
+    return _mean_by(classes[examples_of(parts)], added(parts, added_weight), added(parts, counted), size)
 
 
-def _alike_within(unit: Codes, mass: Floats, right: Codes, copies: Floats) -> float:
+def _alike_within(unit: Codes, added_weight: Floats, right: Codes, copies: Floats) -> float:
     """The part of the variance in being right that lies between units. One independent case is so much of a unit."""
-    sizes, hits = (added(unit, each, len(copies)) for each in (mass, mass * right))
+    sizes, hits = (added(unit, each, len(copies)) for each in (added_weight, added_weight * right))
     shares, copies = hits / np.maximum(sizes, _TINY), copies * (sizes > 0)
     mean = float(shares @ copies / max(copies.sum(), _TINY))
     spread = mean * (1 - mean) * float(copies.sum())

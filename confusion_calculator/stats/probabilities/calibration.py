@@ -14,7 +14,7 @@ from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimat
 from confusion_calculator.stats.means import Sample, size_of
 from confusion_calculator.stats.special import t_above
 
-Verdict = Literal["overconfident", "underconfident", "too_high", "too_low", "no_sign"]
+CalibrationVerdict = Literal["overconfident", "underconfident", "too_high", "too_low", "no_sign"]
 _FEWEST_BINS, _MOST_BINS = 3, 10
 # The log odds of 99%. No case counts for more in a test, or the surest few would decide it.
 _MOST_LOG_ODDS = 4.6
@@ -72,16 +72,21 @@ def score_test(sample: Sample, probability: Floats, outcome: Mask, emphasis: Flo
     each, residuals = sample.shares / sample.counts * emphasis, outcome - probability
     squares = sample.counts * each * each
     spread = squares * probability * (1 - probability)
-    variance, inflation, freedom = max(float(spread.sum()), 1e-60), 1.0, 1e12
+    variance, inflation, degrees_of_freedom = max(float(spread.sum()), 1e-60), 1.0, 1e12
     skewness = float(spread @ (each * (1 - 2 * probability))) / variance**1.5
     if (draws := sample.draws) and draws.run.cases.design and draws.run.cases.design.unit is not None:
         centred = residuals * emphasis - sample.shares @ (residuals * emphasis)
         apart = float(sample.shares**2 / sample.counts @ centred**2)
         mean = draws.mean(sample.rows, residuals * emphasis)
         together = float(draws.units.variance(mean.sums))
-        inflation, freedom = max(together / max(apart, 1e-300), 1.0), float(mean.effective.freedom)
+        inflation, degrees_of_freedom = (
+            max(together / max(apart, 1e-300), 1.0),
+            float(mean.effective.degrees_of_freedom),
+        )
     z = float(sample.counts * each @ residuals) / math.sqrt(variance * inflation)
-    return ScoreTest(math.copysign(min(abs(z), abs(_unskewed(z, skewness * math.sqrt(inflation)))), z), freedom)
+    return ScoreTest(
+        math.copysign(min(abs(z), abs(_unskewed(z, skewness * math.sqrt(inflation)))), z), degrees_of_freedom
+    )
 
 
 def _unskewed(z: float, skewness: float) -> float:
@@ -152,7 +157,7 @@ def calibration_error(found: Assessment, level: Level) -> Estimate:
     return estimate(math.sqrt(value), limits)
 
 
-def verdict_of(found: Assessment, significance: float) -> Verdict:
+def verdict_of(found: Assessment, significance: float) -> CalibrationVerdict:
     """What the tests show. A calibrated model gets another verdict than "no_sign" by this chance at most."""
     two_classes, spread, level = found.positive is not None, found.spread_test, found.level_test
     shifted = two_classes and _p_value(level) < significance * _LEVEL_SHARE

@@ -10,15 +10,16 @@ from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from confusion_calculator.core.matrix import Axis, Matrix
-from confusion_calculator.stats import slopes
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.stats import gradients
 from confusion_calculator.stats.binomial import CLOPPER_PEARSON, WILSON, modified_wilson, proportion
 from confusion_calculator.stats.class_metrics import ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
+from confusion_calculator.stats.gradients import Shares
 from confusion_calculator.stats.jackknife import Deletions, deletions_within_strata
 from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
-from confusion_calculator.stats.slopes import Floats, Shares
 from confusion_calculator.stats.special import normal_below
 from confusion_calculator.stats.tally import Tally
 
@@ -101,20 +102,20 @@ class StratifiedSample:
         return deletions_within_strata(self.plain.cells, self.counts, self.weights, self.of)
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
-        found = [figure.slope(self.shares) for figure in figures]
-        centred = _centred(self._turned(np.array([slope.by_cell for slope in found])), self.smoothed)
+        found = [figure.gradient(self.shares) for figure in figures]
+        centred = _centred(self._turned(np.array([gradient.by_cell for gradient in found])), self.smoothed)
         variances = self._variances(centred, self.smoothed)
         limits = delta_limits(
             [figure.value for figure in figures],
             [figure.bottom for figure in figures],
-            [slope.value for slope in found],
+            [gradient.value for gradient in found],
             variances,
             [figure.added_variance for figure in figures],
             self._influences(centred, self.smoothed),
             self.level.z,
             modified_wilson,
         )
-        at_data = self._turned(np.array([figure.slope(self.plain).by_cell for figure in figures]))
+        at_data = self._turned(np.array([figure.gradient(self.plain).by_cell for figure in figures]))
         textbook = self._variances(_centred(at_data, self.observed), self.observed)
         errors = _standard_errors(textbook, variances).tolist()
         return [replace(limit, standard_error=error) for limit, error in zip(limits, errors, strict=True)]
@@ -134,7 +135,7 @@ class StratifiedSample:
         The sources are the share right in the class's own stratum, and the share of the other strata
         that falls to the class. The result's axes are cell, point on the edge, and class.
         """
-        off_diagonal = slopes.off_diagonal(self.tally.size)
+        off_diagonal = gradients.off_diagonal(self.tally.size)
         hits, misses = self.counts.diagonal(), (self.counts * off_diagonal).sum(axis=1)
         own = self._share_limits(hits, misses + (hits + misses == 0), np.cos(_ANGLES))
         other_weights = self.weights[:, None] * off_diagonal
@@ -181,7 +182,7 @@ class StratifiedSample:
 
     def _all_class_limits(self, metric: ClassMetric) -> list[Limits]:
         """Newcombe's propagation of imprecision: the extremes of the metric along that edge."""
-        numerator, denominator = metric.parts(slopes.float_cells(self._corners, self.tally))
+        numerator, denominator = metric.parts(gradients.float_cells(self._corners, self.tally))
         usable = denominator > 0
         values = numerator / np.where(usable, denominator, 1)
         lows = np.where(usable, values, np.inf).min(axis=0)
@@ -194,17 +195,17 @@ class StratifiedSample:
         return [Limits(low, high, method, error) for low, high, error in rows]
 
     def _class_variances(self, metric: ClassMetric, at: Shares, shares: Floats) -> Floats:
-        tp, fp, fn, tn = at.class_slopes([metric])[1][0]
+        tp, fp, fn, tn = at.class_gradients([metric])[1][0]
         lost, gained = (fn, fp) if self.of == "actual" else (fp, fn)
-        off_diagonal = slopes.off_diagonal(self.tally.size)
-        by_cell = shares * slopes.all_but_one(shares.T).T * self._variance_weights[:, None]
+        off_diagonal = gradients.off_diagonal(self.tally.size)
+        by_cell = shares * gradients.all_but_one(shares.T).T * self._variance_weights[:, None]
         others = (by_cell * off_diagonal).sum(axis=0)
         variances: Floats = (tp - lost) ** 2 * by_cell.diagonal() + (gained - tn) ** 2 * others
         return variances
 
 
 def _centred(by_cell: Floats, shares: Floats) -> Floats:
-    """Each figure's slopes about their mean in each stratum."""
+    """Each figure's gradients about their mean in each stratum."""
     centred: Floats = by_cell - (by_cell * shares).sum(axis=2, keepdims=True)
     return centred
 

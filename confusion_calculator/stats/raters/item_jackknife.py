@@ -9,13 +9,13 @@ from confusion_calculator.core.cases import Codes
 from confusion_calculator.core.scores import Floats, Integers
 from confusion_calculator.stats.binomial import wilson
 from confusion_calculator.stats.estimate import Estimate, Limits, estimate, undefined
+from confusion_calculator.stats.raters.votes import Statistic, Sums, Votes, sums_of
 from confusion_calculator.stats.special import t_quantile
-from confusion_calculator.stats.votes import Statistic, Sums, Votes, sums_of
 
 METHOD = "Jackknife with a pseudo-item"
 
 
-class Spread(NamedTuple):
+class Jackknifed(NamedTuple):
     """A figure, and how it varies."""
 
     value: float
@@ -66,7 +66,7 @@ class ItemJackknife:
         self._with_pseudo = {key: self._smoothed[key] + extra[key] for key in own}
         self._with_more = {key: self.total[key] + extra[key] for key in own}
 
-    def spread(self, statistic: Statistic) -> Spread | None:
+    def spread(self, statistic: Statistic) -> Jackknifed | None:
         """None where the figure is undefined."""
         with np.errstate(all="ignore"):
             value, smoothed = float(statistic(self.total)), float(statistic(self._smoothed))
@@ -77,7 +77,7 @@ class ItemJackknife:
         if not math.isfinite(value + smoothed):
             return None
         variance = float(self.copies @ moves**2 + self._weights @ pseudo_moves**2)
-        return Spread(value, smoothed, variance, (value + float(more.min()), value + float(more.max())), moves)
+        return Jackknifed(value, smoothed, variance, (value + float(more.min()), value + float(more.max())), moves)
 
     def quantile(self, tail: float) -> float:
         """How many standard errors a limit lies away."""

@@ -11,17 +11,23 @@ from confusion_calculator.core.matrix import Axis
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import whole_numbers
-from confusion_calculator.stats.allowance import Allowance
 from confusion_calculator.stats.binomial import proportion, wilson
 from confusion_calculator.stats.class_metrics import CLASS_METRICS, ClassMetric
 from confusion_calculator.stats.delta import delta_limits, pseudo_counts
-from confusion_calculator.stats.draws import CellSums, Draws
-from confusion_calculator.stats.effective import AT_EFFECTIVE_SIZE, Effective, at_effective_size, share_limits, trusted
+from confusion_calculator.stats.designs.allowance import Allowance
+from confusion_calculator.stats.designs.draws import CellSums, Draws
+from confusion_calculator.stats.designs.effective import (
+    AT_EFFECTIVE_SIZE,
+    Effective,
+    at_effective_size,
+    share_limits,
+    trusted,
+)
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimate, given, ratio
+from confusion_calculator.stats.gradients import Shares, class_cells, float_cells
 from confusion_calculator.stats.jackknife import Deletions, deletions_within_strata
 from confusion_calculator.stats.sampling import Smooth
 from confusion_calculator.stats.scale import Order
-from confusion_calculator.stats.slopes import Shares, class_cells, float_cells
 from confusion_calculator.stats.tally import Tally
 
 _TINY = 1e-300
@@ -77,11 +83,11 @@ class DesignSample:
         self._scales = np.outer(*factors) / whole
         self._axis = int(self.fixed == "predicted") if self.fixed else self.draws.unseen.axis
         self._worths: dict[str, _Worth] = {}
-        self._slopes: dict[str, Floats] = {}
+        self._gradients: dict[str, Floats] = {}
         self._sizes: dict[str, Floats] = {}
 
     def influences(self, values: Floats) -> Floats:
-        """Each unit's part in the error of figures with these slopes in the cells of `sums`."""
+        """Each unit's part in the error of figures with these gradients in the cells of `sums`."""
         if self.fixed:
             classes, shares = getattr(self.sums, self.fixed), self.sums.shares
             members = classes[:, None] == np.unique(classes)
@@ -117,7 +123,7 @@ class DesignSample:
         weights: Floats = class_cells(likely * self._means(self._axis)) / class_cells(likely)
         return weights
 
-    def _worth(self, slopes: Floats, used: Floats) -> _Worth:
+    def _worth(self, gradients: Floats, used: Floats) -> _Worth:
         """`used` marks the parts that the figure depends on, among TP, FP, FN and TN."""
         totals, covariances, products = self._moments
 
@@ -125,34 +131,34 @@ class DesignSample:
             found: Floats = np.maximum(np.einsum("ic,ijc,jc->c", values, moments, values), 0)
             return found
 
-        def evenness(values: Floats) -> Floats:
+        def effective_units(values: Floats) -> Floats:
             even: Floats = (values * totals).sum(axis=0) ** 2 / np.maximum(squared(values, products), _TINY)
             return even
 
-        scale = np.maximum(np.abs(slopes).max(axis=0), _TINY)
-        slopes, cells = slopes / scale, self.plain.cells
-        slopes[np.abs(slopes) < 1e-14] = 0
-        variance, spread = squared(slopes, covariances), (slopes**2 * totals).sum(axis=0)
-        units, support = np.maximum(evenness(used), 1), np.maximum((used * cells).sum(axis=0), 1e-100)
+        scale = np.maximum(np.abs(gradients).max(axis=0), _TINY)
+        gradients, cells = gradients / scale, self.plain.cells
+        gradients[np.abs(gradients) < 1e-14] = 0
+        variance, spread = squared(gradients, covariances), (gradients**2 * totals).sum(axis=0)
+        units, support = np.maximum(effective_units(used), 1), np.maximum((used * cells).sum(axis=0), 1e-100)
         likely = self._likely_weights
         heavier = (used * likely).max(axis=0) * support / np.maximum((used * likely * cells).sum(axis=0), _TINY)
         least = units / support / np.clip(heavier, 1, 1e100)
-        varied = evenness(slopes**2) / self.draws.unevenness
+        varied = effective_units(gradients**2) / self.draws.size_inequality
         effective = self.draws.effective(spread, variance, least, units, varied)
         # Stand-ins give the design's effect, and the totals give the spread that it multiplies.
-        errors = scale * np.sqrt(variance * (slopes**2 * cells).sum(axis=0) / np.maximum(spread, _TINY))
+        errors = scale * np.sqrt(variance * (gradients**2 * cells).sum(axis=0) / np.maximum(spread, _TINY))
         return _Worth(effective, errors)
 
-    def class_slopes(self, metric: ClassMetric) -> Floats:
-        if metric.key not in self._slopes:
-            self._slopes[metric.key] = self.plain.class_slopes([metric])[1][0]
-        return self._slopes[metric.key]
+    def class_gradients(self, metric: ClassMetric) -> Floats:
+        if metric.key not in self._gradients:
+            self._gradients[metric.key] = self.plain.class_gradients([metric])[1][0]
+        return self._gradients[metric.key]
 
     def _worth_of(self, key: str) -> _Worth:
         if key not in self._worths:
             metric = CLASS_METRICS[key]
             used = np.array([[float(part in metric.formula)] for part in ("TP", "FP", "FN", "TN")])
-            self._worths[key] = self._worth(self.class_slopes(metric), used.repeat(self.tally.size, axis=1))
+            self._worths[key] = self._worth(self.class_gradients(metric), used.repeat(self.tally.size, axis=1))
         return self._worths[key]
 
     def _size(self, metric: ClassMetric) -> Floats:
@@ -163,12 +169,12 @@ class DesignSample:
         size: Floats = worth.effective.at(self.level.tail) * np.ones((4, 1))
         if metric.bottom < 0 or metric.style == "ratio":
             # These set the class's own cases against the others, and each side has a size of its own.
-            slopes, apart, size = self.class_slopes(metric), 0.0, np.zeros_like(size)
+            gradients, apart, size = self.class_gradients(metric), 0.0, np.zeros_like(size)
             for side, key in ((_OWN, "recall"), (1 - _OWN, "specificity")):
                 size += side * self._size(CLASS_METRICS[key])
-                apart += (np.abs(slopes * side).sum(axis=0) * self._support(side) * self._worth_of(key).errors) ** 2
+                apart += (np.abs(gradients * side).sum(axis=0) * self._support(side) * self._worth_of(key).errors) ** 2
             together = np.divide(worth.errors**2, apart, out=np.ones(self.tally.size), where=apart > 0)
-            size /= np.maximum(trusted(together, worth.effective.freedom / 4), together)
+            size /= np.maximum(trusted(together, worth.effective.degrees_of_freedom / 4), together)
         self._sizes[metric.key] = size
         return size
 
@@ -205,7 +211,7 @@ class DesignSample:
         within, without = float(shares @ inside), float(shares @ ~inside)
         deviations = np.where(inside, without, -within) / max(within + without, _TINY)
         spread, variance = float(shares @ deviations**2), units.variance(self.influences(deviations))
-        even, varied = np.maximum(units.evenness(self.sums(np.ones(len(shares)))), 1), self.sums(deviations**2)
+        even, varied = np.maximum(units.effective_units(self.sums(np.ones(len(shares)))), 1), self.sums(deviations**2)
         found = self.draws.effective(spread, variance, even, even, self.draws.varied(varied))
         return found, float(variance * max(share * (1 - share), 0) / max(spread, _TINY)) ** 0.5
 
@@ -241,13 +247,13 @@ class DesignSample:
         table = self.table + pseudo_counts(self.tally) * grains
         grains = grains / table.sum()
         shares = Shares(table / table.sum(), self.tally, self.plain.reach, float(grains.min()))
-        smoothed = [figure.slope(shares) for figure in figures]
-        by_cell = np.array([slope.by_cell.ravel() for slope in smoothed])
+        smoothed = [figure.gradient(shares) for figure in figures]
+        by_cell = np.array([gradient.by_cell.ravel() for gradient in smoothed])
         by_cell -= (by_cell @ shares.table.ravel())[:, None]
         by_cell *= table.ravel() > 0
 
         # The variance that effective cases would give is corrected by how far the units' own differs from it.
-        plain = np.array([figure.slope(self.plain).by_cell for figure in figures])
+        plain = np.array([figure.gradient(self.plain).by_cell for figure in figures])
         plain -= np.tensordot(plain, self.table)[:, None, None]
         plain[np.abs(plain) < 1e-12] = 0
         seen, modelled = plain[:, sums.actual, sums.predicted], np.tensordot(plain**2, self.table * self._grains)
@@ -269,7 +275,7 @@ class DesignSample:
         limits = delta_limits(
             [figure.value for figure in figures],
             [figure.bottom for figure in figures],
-            [slope.value for slope in smoothed],
+            [gradient.value for gradient in smoothed],
             by_cell**2 @ (shares.table * grains).ravel() * effects * caution,
             [figure.added_variance for figure in figures],
             by_cell * grains.ravel(),

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from confusion_calculator.core.assessments import Assessment, Key
+from confusion_calculator.core.assessments import Assessment, FigureKey
 from confusion_calculator.core.run import Run
-from confusion_calculator.stats import calibration, losses
-from confusion_calculator.stats.assessing import assessment_of
 from confusion_calculator.stats.estimate import Estimate, Level, undefined
+from confusion_calculator.stats.probabilities import calibration, losses
+from confusion_calculator.stats.probabilities.assessing import assessment_of
 from confusion_calculator.stats.scored import curves_of
 
-_WHY_UNDEFINED: dict[Key, str] = {
+_WHY_UNDEFINED: dict[FigureKey, str] = {
     "auc": "the cases are all of one class",
     "slope": "the two classes' probabilities do not overlap",
 }
@@ -38,20 +38,20 @@ class ProbabilityFigures:
     def curve(self) -> list[calibration.Point]:
         return calibration.curve_of(self.found, self.level.tail)
 
-    def verdict(self, tests: int = 1) -> calibration.Verdict:
+    def verdict(self, tests: int = 1) -> calibration.CalibrationVerdict:
         """The verdict, as one of so many that are given together."""
         return calibration.verdict_of(self.found, min(2 * self.level.tail, 0.05) / tests)
 
     @property
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[FigureKey]:
         """Those of the figures that these probabilities call for, whether or not the cases define them."""
         averages = self.found.averages
         if "brier" not in averages:
             return []
-        more: list[Key] = [key for key in losses.TOP_K if key in averages] if self.positive is None else ["slope"]
+        more: list[FigureKey] = [key for key in losses.TOP_K if key in averages] if self.positive is None else ["slope"]
         return ["brier", "log_loss", "auc", *more]
 
-    def figure(self, key: Key) -> Estimate:
+    def figure(self, key: FigureKey) -> Estimate:
         """One figure with its limits. Scores have the same AUC here as under their curves."""
         if key == "auc" and (curves := curves_of(self.run, self.level)):
             return curves.auc

@@ -18,7 +18,7 @@ _VANISHED = 1e-12
 # A figure that does not vary at all counts for at most this many times its units.
 _MOST_GAIN = 1000
 _PLENTY = 1e12
-_FREEDOMS = (1000, 120, 60, 30, 20, 14, 10, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1)
+_DEGREES_OF_FREEDOM = (1000, 120, 60, 30, 20, 14, 10, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1)
 
 
 class Effective(NamedTuple):
@@ -28,16 +28,18 @@ class Effective(NamedTuple):
     # What it would be worth if each unit's cases all went the same way.
     least: Any
     # Of the figure's own variance, and of the design as a whole.
-    freedom: Any
-    most_freedom: float
+    degrees_of_freedom: Any
+    design_degrees_of_freedom: float
 
     @classmethod
-    def of(cls, spread: Any, variance: Any, least: Any, units: Any, varied: Any, freedom: float) -> "Effective":
+    def of(
+        cls, spread: Any, variance: Any, least: Any, units: Any, varied: Any, degrees_of_freedom: float
+    ) -> "Effective":
         """`spread` is the variance from one independent case. The figure rests on `units`, and varies in `varied`."""
-        ratio = variance * least * units / np.maximum(units - 1, 1) * freedom / (freedom + 1)
+        ratio = variance * least * units / np.maximum(units - 1, 1) * degrees_of_freedom / (degrees_of_freedom + 1)
         ratio = ratio / np.maximum(spread, 1e-300)
         cases = least / np.maximum(trusted(ratio, varied * (spread > 0)), ratio)
-        return cls(cases, least, np.clip(units - 1, 1, freedom), freedom)
+        return cls(cases, least, np.clip(units - 1, 1, degrees_of_freedom), degrees_of_freedom)
 
     @classmethod
     def independent(cls, cases: float) -> "Effective":
@@ -45,15 +47,15 @@ class Effective(NamedTuple):
 
     def at(self, tail: float) -> Any:
         """The cases at which normal limits are as wide as Student's are here (Korn and Graubard 1998)."""
-        own = self.cases * discount(tail, self.freedom)
-        return np.maximum(own, np.minimum(self.cases, self.least) * discount(tail, self.most_freedom))
+        own = self.cases * discount(tail, self.degrees_of_freedom)
+        return np.maximum(own, np.minimum(self.cases, self.least) * discount(tail, self.design_degrees_of_freedom))
 
-    def chance(self, z: float) -> float:
+    def p_value(self, z: float) -> float:
         """Of a statistic as large as one that would be `z` with `cases` independent cases."""
-        if self.freedom >= _PLENTY:
+        if self.degrees_of_freedom >= _PLENTY:
             return normal_below(-z)
         cautious = z * float(min(self.least / self.cases, 1)) ** 0.5
-        return min(t_above(z, float(self.freedom)), t_above(cautious, self.most_freedom))
+        return min(t_above(z, float(self.degrees_of_freedom)), t_above(cautious, self.design_degrees_of_freedom))
 
 
 def trusted(ratio: Any, units: Any) -> Any:
@@ -62,16 +64,18 @@ def trusted(ratio: Any, units: Any) -> Any:
     return np.where(ratio > _VANISHED, moved, 1 / np.minimum(1 + units, _MOST_GAIN))
 
 
-def discount(tail: float, freedom: Any) -> Any:
+def discount(tail: float, degrees_of_freedom: Any) -> Any:
     """The square of the normal quantile over Student's."""
-    return np.interp((freedom < _PLENTY) / np.maximum(freedom, 1.0), *_discounts(tail))
+    return np.interp((degrees_of_freedom < _PLENTY) / np.maximum(degrees_of_freedom, 1.0), *_discounts(tail))
 
 
 @lru_cache(maxsize=16)
 def _discounts(tail: float) -> tuple[Floats, Floats]:
     tail = min(tail, 0.49)
-    ratios = [(z_for_tail(tail) / t_quantile(tail, freedom)) ** 2 for freedom in _FREEDOMS]
-    return np.r_[0, 1 / np.array(_FREEDOMS)], np.r_[1, ratios]
+    ratios = [
+        (z_for_tail(tail) / t_quantile(tail, degrees_of_freedom)) ** 2 for degrees_of_freedom in _DEGREES_OF_FREEDOM
+    ]
+    return np.r_[0, 1 / np.array(_DEGREES_OF_FREEDOM)], np.r_[1, ratios]
 
 
 def at_effective_size(limits: Limits, error: float | None) -> Limits:

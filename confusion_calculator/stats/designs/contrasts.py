@@ -8,11 +8,11 @@ import numpy as np
 
 from confusion_calculator.core.kinds import added
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats.draws import Mean
-from confusion_calculator.stats.effective import Effective
+from confusion_calculator.stats.designs.draws import Mean
+from confusion_calculator.stats.designs.effective import Effective
+from confusion_calculator.stats.designs.unseen import p_value_of_lead
 from confusion_calculator.stats.estimate import z_for_tail
 from confusion_calculator.stats.hits import Drawn, Hits
-from confusion_calculator.stats.unseen import p_value_of_lead
 
 
 class Contrast(NamedTuple):
@@ -31,14 +31,14 @@ class Contrast(NamedTuple):
         return (self.first * self.sizes[0] + self.second * self.sizes[1]) / sum(self.sizes)
 
     @property
-    def chance_of_so_low(self) -> float:
+    def p_value_of_lower(self) -> float:
         """One-sided, that the first is the lower. The root of the deviance keeps its level near 0 and 1."""
         deviance, pooled = 0.0, self._pooled
         for share, size in zip((self.first, self.second), self.sizes, strict=True):
             for seen, expected in ((share, pooled), (1 - share, 1 - pooled)):
                 deviance += 2 * size * seen * math.log(seen / expected) if min(seen, expected) > 0 else 0.0
         lead = self.second - self.first
-        seen = self.effective.chance(math.copysign(math.sqrt(max(deviance, 0)), lead))
+        seen = self.effective.p_value(math.copysign(math.sqrt(max(deviance, 0)), lead))
         return max(seen, p_value_of_lead(lead, self.unseen))
 
     def error(self, tail: float) -> float:
@@ -63,17 +63,19 @@ def contrast(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float]) -> Contra
     plain = weights @ spreads / ((weights**2 * spreads / cases).sum(axis=1))
     a, b = (m.effective if m else Effective.independent(n) for m, n in zip(means, plain, strict=True))
 
-    dependence, most = 1.0, min(a.most_freedom, b.most_freedom)
-    freedom = min((1 / a.cases + 1 / b.cases) ** 2 / sum(1 / e.cases**2 / e.freedom for e in (a, b)), most)
+    dependence, most = 1.0, min(a.design_degrees_of_freedom, b.design_degrees_of_freedom)
+    degrees_of_freedom = min(
+        (1 / a.cases + 1 / b.cases) ** 2 / sum(1 / e.cases**2 / e.degrees_of_freedom for e in (a, b)), most
+    )
     if means[0] and means[1] and (draws := drawn[0][0].draws).units is drawn[1][0].draws.units:
         # A side whose own variance came out low by chance is moved halfway to what both together show.
         both = (a.least + b.least) / sum(e.least**2 / e.cases for e in (a, b))
         a, b = (e._replace(cases=min(e.cases, math.sqrt(e.cases * e.least * both))) for e in (a, b))
         dependence = draws.dependence(means[0], means[1], -1)
         together = means[0].sizes * b.cases + means[1].sizes * a.cases
-        freedom = min(freedom, max(float(draws.units.evenness(together)) - 1, 1))
+        degrees_of_freedom = min(degrees_of_freedom, max(float(draws.units.effective_units(together)) - 1, 1))
     least = 1 / sum(1 / min(e.cases, e.least) for e in (a, b)) / max(dependence, 1)
-    effective = Effective(1 / (1 / a.cases + 1 / b.cases) / dependence, least, freedom, most)
+    effective = Effective(1 / (1 / a.cases + 1 / b.cases) / dependence, least, degrees_of_freedom, most)
     # Classes that differ from each other add nothing to the variance, since their mix is fixed.
     overall = float(weights @ common)
     gain = max(overall * (1 - overall) / float(weights @ spreads), 1) / dependence
@@ -102,7 +104,7 @@ def mean_of(drawn: Drawn) -> Mean:
     return drawn.draws.mean(drawn.rows, drawn.right[drawn.rows].astype(np.float64))
 
 
-def chance_of_share(drawn: Drawn, share: float) -> float:
+def score_test_p_value(drawn: Drawn, share: float) -> float:
     """The one-sided score test that the share found is above this one."""
     weight = drawn.found + drawn.missed
     if not weight or not 0 < share < 1:
@@ -110,5 +112,5 @@ def chance_of_share(drawn: Drawn, share: float) -> float:
     effective = mean_of(drawn).effective
     # Half a case of continuity where units act as single cases, and less as they become finer.
     excess = drawn.found / weight - share - 0.5 * min(effective.least / effective.cases, 1) / effective.cases
-    seen = effective.chance(excess * math.sqrt(effective.cases / (share * (1 - share))))
+    seen = effective.p_value(excess * math.sqrt(effective.cases / (share * (1 - share))))
     return max(seen, p_value_of_lead(drawn.found / share - weight, drawn.unseen[1]))

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.binomial import modified_wilson
 from confusion_calculator.stats.class_metrics import ClassMetric
+from confusion_calculator.stats.designs.unseen import FAILING_UNITS, Unseen
+from confusion_calculator.stats.gradients import Shares, class_cells, float_cells, off_diagonal
 from confusion_calculator.stats.sampling import Smooth
-from confusion_calculator.stats.slopes import Floats, Shares, class_cells, float_cells, off_diagonal
-from confusion_calculator.stats.unseen import FAILING_UNITS, Unseen
 
 # For each axis, which of TP, FP, FN and TN lie in the class's own row or column.
 _OWN = np.array([[True, False, True, False], [True, True, False, False]])
@@ -66,12 +67,12 @@ class Allowance:
             for place in (int(moves.argmin()), int(moves.argmax())):
                 wanted.setdefault(place, []).append(i)
         # An average's value may be less its bias, so it takes the change.
-        shifts = [figure.value - figure.slope(self._seen).value for figure in figures]
+        shifts = [figure.value - figure.gradient(self._seen).value for figure in figures]
         found: list[list[float]] = [[] for _ in figures]
         for cell, members in wanted.items():
             table = self._with(self._errors if cell is None else _alone(changes, cell))
             for i in members:
-                found[i].append(figures[i].slope(table).value + shifts[i])
+                found[i].append(figures[i].gradient(table).value + shifts[i])
         return found
 
     @cached_property

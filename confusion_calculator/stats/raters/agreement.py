@@ -10,14 +10,14 @@ from confusion_calculator.core.cases import Ratings
 from confusion_calculator.core.raters import as_shown, by_pattern, labels_of, patterns_of, people_of_each
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
-from confusion_calculator.stats import votes
 from confusion_calculator.stats.estimate import Estimate, Level
-from confusion_calculator.stats.item_jackknife import ItemJackknife
+from confusion_calculator.stats.raters import votes
+from confusion_calculator.stats.raters.item_jackknife import ItemJackknife
+from confusion_calculator.stats.raters.votes import Statistic, Votes
 from confusion_calculator.stats.scale import Scale
 from confusion_calculator.stats.special import t_above
-from confusion_calculator.stats.votes import Statistic, Votes
 
-Verdict = Literal["as_good", "worse", "unclear"]
+JudgeVerdict = Literal["as_good", "worse", "unclear"]
 # A judge whose kappa is surely within this of the people's own is as good as one of them.
 MARGIN = 0.1
 _ONE_LABEL, _NOT_GIVEN = "every person gave the same label to every item", "no item with two people's ratings has it"
@@ -149,7 +149,7 @@ class Judge:
         return kappa.defined and kappa.numbers[1] > 0
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> JudgeVerdict:
         if not self.gap.defined:
             return "unclear"
         _, low, high = self._strict_gap.numbers

@@ -7,15 +7,15 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from confusion_calculator.core.assessments import Assessed, Assessment, Average, Key, Standing, Standings
+from confusion_calculator.core.assessments import Assessed, Assessment, Average, FigureKey, Standing, Standings
 from confusion_calculator.core.cases import Mask
 from confusion_calculator.core.pooling import condensed
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.units import weights_of
-from confusion_calculator.stats import calibration, losses
 from confusion_calculator.stats.means import Sample
+from confusion_calculator.stats.probabilities import calibration, losses
 
-_PAIRED: tuple[Key, ...] = ("brier", "log_loss", "auc")
+_PAIRED: tuple[FigureKey, ...] = ("brier", "log_loss", "auc")
 
 
 def has_probabilities(run: Run) -> bool:
@@ -71,10 +71,10 @@ def _scored(run: Run) -> Mask:
     return _answered(run) if confidence is None else _answered(run) & ~np.isnan(confidence)
 
 
-def _values(run: Run, sample: Sample) -> tuple[dict[Key, NDArray[Any]], float]:
+def _values(run: Run, sample: Sample) -> tuple[dict[FigureKey, NDArray[Any]], float]:
     """Each row's value for every figure that is a mean, and the share of cases that the AUC's positives are worth."""
     cases, given, scores = run.cases, run.probabilities, run.model.scores
-    values: dict[Key, NDArray[Any]] = {}
+    values: dict[FigureKey, NDArray[Any]] = {}
     actual, ranks = cases.actual[sample.rows], None
     if given:
         table = given.table if len(actual) == len(cases) else given.table[sample.rows]
@@ -90,7 +90,7 @@ def _values(run: Run, sample: Sample) -> tuple[dict[Key, NDArray[Any]], float]:
     return (values | {"auc": ranks.values}, ranks.share_of_positives) if ranks else (values, 0.0)
 
 
-def _averages(values: dict[Key, NDArray[Any]], sample: Sample) -> dict[Key, Average]:
+def _averages(values: dict[FigureKey, NDArray[Any]], sample: Sample) -> dict[FigureKey, Average]:
     averages = {key: sample.mean(own) for key, own in values.items()}
     if area := averages.get("auc"):
         averages["auc"] = structs.replace(area, value=min(max(area.value, 0.0), 1.0))
@@ -149,6 +149,6 @@ def _standings(runs: Sequence[Run]) -> Standings | None:
     return Standings(by, int(sample.counts.sum()), found[0][1], two_classes, standings)
 
 
-def loss_of(averages: dict[Key, Average]) -> float:
+def loss_of(averages: dict[FigureKey, Average]) -> float:
     """What orders models, the best first: the Brier score or, for scores that are no probabilities, minus the AUC."""
     return round(averages["brier"].value if "brier" in averages else -averages["auc"].value, 13)

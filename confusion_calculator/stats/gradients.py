@@ -1,4 +1,4 @@
-"""Whole-matrix metrics on a matrix of shares, each with its slope in every cell, for the delta method."""
+"""Whole-matrix metrics on a matrix of shares, each with its gradient in every cell, for the delta method."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,12 +7,10 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
+from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.class_metrics import AVERAGED, ClassMetric
 from confusion_calculator.stats.tally import Cells, Tally
-
-Floats = NDArray[np.float64]
 
 _STEP = 1e-100
 _NUDGES = (np.eye(4) * _STEP * 1j)[:, :, None]
@@ -20,7 +18,7 @@ _NUDGES = (np.eye(4) * _STEP * 1j)[:, :, None]
 _TO_CELLS = np.array([[0.0, 0, 1, -1], [0, 1, 0, -1], [1, -1, -1, 1]])
 
 
-class Slope(Struct, frozen=True):
+class Gradient(Struct, frozen=True):
     value: float
     by_cell: Floats
 
@@ -39,7 +37,7 @@ class Shares:
         self.case = case
         self.rows: Floats = table.sum(axis=1)
         self.columns: Floats = table.sum(axis=0)
-        self._means: dict[tuple[int, ...] | None, dict[str, Slope]] = {}
+        self._means: dict[tuple[int, ...] | None, dict[str, Gradient]] = {}
 
     @cached_property
     def cells(self) -> Floats:
@@ -49,8 +47,8 @@ class Shares:
     def _nudged(self) -> Cells:
         return float_cells(self.cells[:, None, :] + _NUDGES, self.tally)
 
-    def class_slopes(self, metrics: Iterable[ClassMetric]) -> tuple[Floats, Floats]:
-        """For each metric, each class's value and its slopes in TP, FP, FN and TN.
+    def class_gradients(self, metrics: Iterable[ClassMetric]) -> tuple[Floats, Floats]:
+        """For each metric, each class's value and its gradients in TP, FP, FN and TN.
 
         An imaginary step through the catalogue's own formula gives the derivative to full precision.
         """
@@ -63,27 +61,27 @@ class Shares:
         tops, bottoms = averaged_forms(self.tally.beta) @ self.cells
         bottoms[bottoms == 0] = np.inf
         values = tops / bottoms
-        top_slopes, bottom_slopes = _slopes_of_forms(self.tally.beta)
-        return values, (top_slopes - values * bottom_slopes) / np.maximum(bottoms, self.case)
+        top_gradients, bottom_gradients = _gradients_of_forms(self.tally.beta)
+        return values, (top_gradients - values * bottom_gradients) / np.maximum(bottoms, self.case)
 
-    def mean(self, key: str, classes: Sequence[int] | None) -> Slope:
+    def mean(self, key: str, classes: Sequence[int] | None) -> Gradient:
         """The plain mean over `classes`, or with None the mean weighted by actual cases."""
         members = None if classes is None else tuple(classes)
         if members not in self._means:
             self._means[members] = self._every_mean(classes)
         return self._means[members][key]
 
-    def _every_mean(self, classes: Sequence[int] | None) -> dict[str, Slope]:
-        values, slopes = self._averaged
+    def _every_mean(self, classes: Sequence[int] | None) -> dict[str, Gradient]:
+        values, gradients = self._averaged
         weights = self.rows
         if classes is not None:
             weights = np.zeros(len(weights))
             weights[classes] = 1 / len(classes)
-        by_row, by_column, on_diagonal = slopes * weights
+        by_row, by_column, on_diagonal = gradients * weights
         by_row = by_row + values if classes is None else by_row
         by_cell = np.add(by_row[:, :, None], by_column[:, None, :], order="C")
         by_cell.reshape(len(values), -1)[:, :: len(weights) + 1] += on_diagonal
-        return dict(zip(AVERAGED, map(Slope, (values @ weights).tolist(), by_cell), strict=True))
+        return dict(zip(AVERAGED, map(Gradient, (values @ weights).tolist(), by_cell), strict=True))
 
 
 def class_cells(table: Floats) -> Floats:
@@ -116,10 +114,10 @@ def averaged_forms(beta: float) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _slopes_of_forms(beta: float) -> Floats:
+def _gradients_of_forms(beta: float) -> Floats:
     """What a case adds to those for its row's class, for its column's, and further on the diagonal."""
-    slopes: Floats = _TO_CELLS @ averaged_forms(beta).swapaxes(1, 2)
-    return slopes[..., None]
+    gradients: Floats = _TO_CELLS @ averaged_forms(beta).swapaxes(1, 2)
+    return gradients[..., None]
 
 
 def float_cells(cells: Any, tally: Tally) -> Cells:
@@ -127,24 +125,24 @@ def float_cells(cells: Any, tally: Tally) -> Cells:
     return Cells(tp, fp, fn, tn, tally.beta**2, 1.0, len(tally.with_cases))
 
 
-def kappa(shares: Shares, power: int) -> Slope:
+def kappa(shares: Shares, power: int) -> Gradient:
     cost = charged = shares.tally.scale.costs[power] if power else off_diagonal(shares.tally.size)
     if power and shares.reach < shares.tally.scale.span:
         charged = np.minimum(cost, shares.reach**power)
     by_row, by_column = cost.dot(shares.columns), cost.dot(shares.rows)
     chance = float(shares.rows.dot(by_row))
     shortfall = float(np.vdot(shares.table, charged)) / chance
-    return Slope(1 - shortfall, (shortfall * (by_row[:, None] + by_column) - charged) / chance)
+    return Gradient(1 - shortfall, (shortfall * (by_row[:, None] + by_column) - charged) / chance)
 
 
-def signed_difference(shares: Shares) -> Slope:
+def signed_difference(shares: Shares) -> Gradient:
     """As a share of the scale's span, so that it lies between −1 and 1."""
     scale = shares.tally.scale
     by_cell = np.clip(scale.offsets, -shares.reach, shares.reach) / scale.span
-    return Slope(float((shares.table * by_cell).sum()), by_cell)
+    return Gradient(float((shares.table * by_cell).sum()), by_cell)
 
 
-def mcc(shares: Shares) -> Slope:
+def mcc(shares: Shares) -> Gradient:
     cost = off_diagonal(shares.tally.size)
     other_columns, other_rows = cost.dot(shares.columns), cost.dot(shares.rows)
     actual, predicted = float(shares.rows.dot(other_rows)), float(shares.columns.dot(other_columns))
@@ -152,13 +150,13 @@ def mcc(shares: Shares) -> Slope:
     value = float(shares.rows.dot(other_columns) - np.vdot(shares.table, cost)) / scale
     by_row = other_columns / scale - other_rows * (value / actual)
     by_column = other_rows / scale - other_columns * (value / predicted)
-    return Slope(value, by_row[:, None] + by_column - cost / scale)
+    return Gradient(value, by_row[:, None] + by_column - cost / scale)
 
 
-def gwet_ac1(shares: Shares) -> Slope:
+def gwet_ac1(shares: Shares) -> Gradient:
     cost = off_diagonal(shares.tally.size)
     usage = (shares.rows + shares.columns) / 2
     others = cost.dot(usage) / (shares.tally.size - 1)
     room = 1 - float(usage.dot(others))
     shortfall = float(np.vdot(shares.table, cost)) / room
-    return Slope(1 - shortfall, (cost + shortfall * (others[:, None] + others)) / -room)
+    return Gradient(1 - shortfall, (cost + shortfall * (others[:, None] + others)) / -room)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from confusion_calculator.core.assessments import Average, Key
+from confusion_calculator.core.assessments import Average, FigureKey
 from confusion_calculator.core.cases import Codes, Mask
 from confusion_calculator.core.confidence import LEAST_PROBABILITY
 from confusion_calculator.core.kinds import searched
@@ -16,8 +16,8 @@ from confusion_calculator.stats import curves
 from confusion_calculator.stats.estimate import Estimate, Level, Limits, with_more_at
 from confusion_calculator.stats.means import as_loss, as_normal, as_share, limited, size_of
 
-TOP_K: dict[Key, int] = {"top_2": 2, "top_3": 3, "top_5": 5}
-NAMES: dict[Key, str] = {
+TOP_K: dict[FigureKey, int] = {"top_2": 2, "top_3": 3, "top_5": 5}
+NAMES: dict[FigureKey, str] = {
     "brier": "Brier score",
     "log_loss": "Log loss",
     "auc": "AUC",
@@ -37,14 +37,14 @@ class Ranks(NamedTuple):
     share_of_positives: float
 
 
-def losses(table: Floats, actual: Codes, order: Codes) -> dict[Key, NDArray[Any]]:
+def losses(table: Floats, actual: Codes, order: Codes) -> dict[FigureKey, NDArray[Any]]:
     """Each row's losses and hits. `actual` has the place of its class's column.
 
     Of equal probabilities, the class that comes later in `order` ranks first, as in scikit-learn.
     """
     own, classes = table[np.arange(len(table)), actual], table.shape[1]
     squares = np.maximum(np.einsum("ij,ij->i", table, table) - own * own, 0) + (1 - own) ** 2
-    found: dict[Key, NDArray[Any]] = {
+    found: dict[FigureKey, NDArray[Any]] = {
         "brier": squares / 2 if classes == 2 else squares,
         "log_loss": -np.log(own.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)),
     }
@@ -81,7 +81,7 @@ def _placements(scores: Floats, positives: Codes, shares: Floats) -> Floats:
     return values
 
 
-def figure_of(key: Key, average: Average, level: Level, share_of_positives: float, two_classes: bool) -> Estimate:
+def figure_of(key: FigureKey, average: Average, level: Level, share_of_positives: float, two_classes: bool) -> Estimate:
     """One of these figures with its limits."""
     if key == "brier":
         top = 1.0 if two_classes else 2.0

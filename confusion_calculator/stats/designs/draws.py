@@ -14,8 +14,8 @@ from confusion_calculator.core.kinds import added, numbered
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.core.units import Units, weights_of
-from confusion_calculator.stats.effective import Effective, trusted
-from confusion_calculator.stats.unseen import FAILING_UNITS, Unseen
+from confusion_calculator.stats.designs.effective import Effective, trusted
+from confusion_calculator.stats.designs.unseen import FAILING_UNITS, Unseen
 
 # The numbers that one step may hold at once.
 MOST_SUMS = 2_000_000
@@ -71,7 +71,7 @@ class Draws:
 
     def effective(self, spread: Any, variance: Any, least: Any, units: Any, varied: Any) -> Effective:
         """`Effective.of`, for this design. Repeats train on the same cases, so they add none."""
-        found = Effective.of(spread, variance, least, units, varied, self.freedom)
+        found = Effective.of(spread, variance, least, units, varied, self.degrees_of_freedom)
         return found._replace(cases=np.minimum(found.cases, least)) if self.repeated else found
 
     def totals(self, codes: Codes, size: int) -> Floats:
@@ -85,25 +85,25 @@ class Draws:
         return round(float(units.copies[present].sum())), len(np.unique(units.stratum[present]))
 
     @cached_property
-    def freedom(self) -> float:
+    def degrees_of_freedom(self) -> float:
         """Of the whole sample, of which the run may show a part."""
         drawn = self.run.cases.drawn
         return max(sum(units - 1 for units in drawn if units), 1)
 
     @cached_property
-    def unevenness(self) -> float:
+    def size_inequality(self) -> float:
         """How many times fewer the units count for, as their sizes differ."""
         units = self.units
-        sizes = units.sums(np.ones(len(units.mass))) / max(float(units.mass.max(initial=0)), 1e-300)
-        return float(np.clip((sizes > 0) @ units.copies / max(float(units.evenness(sizes)), 1), 1, _MOST_UNEVEN))
+        sizes = units.sums(np.ones(len(units.added_weight))) / max(float(units.added_weight.max(initial=0)), 1e-300)
+        return float(np.clip((sizes > 0) @ units.copies / max(float(units.effective_units(sizes)), 1), 1, _MOST_UNEVEN))
 
     def varied(self, squares: Floats) -> Floats:
         """How many units a variance with these parts comes from. They count for less where a few may have missed."""
-        return self.units.evenness(squares) / self.unevenness
+        return self.units.effective_units(squares) / self.size_inequality
 
     def counted(self, rows: Rows) -> Floats:
         """The weight that these rows of `shown` stand for."""
-        weights: Floats = self.units.mass[rows] * self.units.copies[self.units.of_row[rows]]
+        weights: Floats = self.units.added_weight[rows] * self.units.copies[self.units.of_row[rows]]
         return weights
 
     def mean(self, rows: Rows, values: Floats, factors: Floats | float = 1.0, events: Floats | None = None) -> Mean:
@@ -119,10 +119,10 @@ class Draws:
             deviations[np.abs(deviations) < 1e-12 * np.abs(numbers).max(initial=0)] = 0
             return deviations
 
-        deviations, mass, unit = centred(values), units.mass[rows] * factors / whole, units.of_row[rows]
+        deviations, added_weight, unit = centred(values), units.added_weight[rows] * factors / whole, units.of_row[rows]
         squares = (deviations if events is None else centred(events)) ** 2
-        sizes, sums, varying = (added(unit, mass * each, len(units)) for each in (1.0, deviations, squares))
-        spread, even = float(counted @ deviations**2) / whole, max(float(units.evenness(sizes)), 1)
+        sizes, sums, varying = (added(unit, added_weight * each, len(units)) for each in (1.0, deviations, squares))
+        spread, even = float(counted @ deviations**2) / whole, max(float(units.effective_units(sizes)), 1)
         found = self.effective(spread, units.variance(sums), even, even, self.varied(varying))
         return Mean(found, spread, sums, sizes)
 
@@ -132,7 +132,7 @@ class Draws:
         apart, together = variance(first.sums) + variance(second.sums), variance(first.sums + sign * second.sums)
         if apart < 1e-24:
             return 1.0
-        units = self.units.evenness(np.abs(first.sums) + np.abs(second.sums))
+        units = self.units.effective_units(np.abs(first.sums) + np.abs(second.sums))
         return max(float(trusted(together / apart, units)), float(together / apart))
 
 
@@ -142,11 +142,11 @@ class CellSums:
     def __init__(self, draws: Draws, factors: tuple[Floats, Floats]) -> None:
         """`factors` multiply the weights of each actual class and of each predicted one."""
         run, units = draws.shown, draws.units
-        rows = np.flatnonzero((run.predicted >= 0) & (units.mass > 0))
+        rows = np.flatnonzero((run.predicted >= 0) & (units.added_weight > 0))
         actual, predicted = run.actual[rows], run.predicted[rows]
         self._cell = numbered([actual, predicted], len(rows))
         self._unit, self._units = units.of_row[rows], len(units)
-        self._mass = units.mass[rows] * factors[0][actual] * factors[1][predicted]
+        self._mass = units.added_weight[rows] * factors[0][actual] * factors[1][predicted]
         examples = examples_of(self._cell)
         self.actual, self.predicted = actual[examples], predicted[examples]
         self.shares = added(self._cell, self._mass * units.copies[self._unit])

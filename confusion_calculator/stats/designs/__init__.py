@@ -1,0 +1,1 @@
+"""Intervals and tests for cases that were drawn in units, with weights or within strata."""

@@ -1,0 +1,1 @@
+"""How good predicted probabilities are: their losses and their calibration."""

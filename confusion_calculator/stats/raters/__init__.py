@@ -1,0 +1,1 @@
+"""The agreement between several raters, and between them and a judge."""
