@@ -10,7 +10,7 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_COUNT
 from confusion_calculator.core.matrix import check_count
 
-Choice = TypeVar("Choice", bound=str)
+_Word = TypeVar("_Word", bound=str)
 
 _LONGEST = 64
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([, '’_])[0-9]{3})(?:\1[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
@@ -72,7 +72,7 @@ def plain(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def parse_choice(text: str, choices: Collection[Choice], field: str) -> Choice:
+def parse_choice(text: str, choices: Collection[_Word], field: str) -> _Word:
     for choice in choices:
         if text == choice:
             return choice

@@ -125,7 +125,7 @@ def test_sizes_and_unanswered_cases_go_by_name(hold):
     plain = cc.from_file(path, class_sizes=[60, 90])
     sizes = dict(zip(plain.labels[::-1], [90, 60], strict=True))
     assert cc.from_file(path, class_sizes=hold(sizes)).counts == plain.counts
-    with pytest.raises(cc.InputError, match="the classes are"):
+    with pytest.raises(cc.InputError, match="The classes are"):
         cc.from_file(path, class_sizes=hold({"x": 60, "y": 90}))
     assert cc.from_counts([[5, 1], [2, 7]], ["a", "b"], unanswered=hold({"b": 3})).unanswered == [0, 3]
 

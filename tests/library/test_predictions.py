@@ -171,7 +171,7 @@ def test_fractions_are_classes_only_when_listed():
         ({0, 1}, {0, 1}, {}, "not a set"),
         (np.array(1), 1, {}, "single value"),
         ([0, 1, 2], [0, 1, 1], {"labels": [0, 1]}, "labels leaves out “2”"),
-        ([0, 1], [0, 1], {"labels": [0, 1, 1.0]}, "repeated"),
+        ([0, 1], [0, 1], {"labels": [0, 1, 1.0]}, "must name each class once"),
         ([0, 1], [0, 1], {"positive": 2}, "no class “2”"),
         ([0, 1], [0, 1], {"confidence": 95}, "between 0 and 1"),
         ([0, 1], [0, 1], {"sample_weight": [1, 2]}, "Unknown keyword “sample_weight”"),
