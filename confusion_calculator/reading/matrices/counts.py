@@ -108,7 +108,7 @@ class TableReader:
     def _rebuilt(
         self,
         inner: PrintedFigures,
-        values: shares.Values,
+        values: shares.PrintedRows,
         labels: tuple[str, ...],
         assumed: bool,
         stated: dict[str, _Sizes],
@@ -128,7 +128,7 @@ class TableReader:
         self.notes.append(shares.rebuilt_from(base))
         return shares.rebuild(values, labels, base, sizes)
 
-    def _are_percentages(self, values: shares.Values, base: shares.Base, assumed: bool) -> bool:
+    def _are_percentages(self, values: shares.PrintedRows, base: shares.Base, assumed: bool) -> bool:
         """Whether whole numbers that add up to about 100 are percentages without their sign."""
         if self.options.shares is False:
             return False
@@ -149,7 +149,7 @@ class TableReader:
         self.doubts.append(Doubt(self.notes[-1], (choices[1],)))
         return False
 
-    def _counts(self, inner: PrintedFigures, values: shares.Values) -> list[list[int]]:
+    def _counts(self, inner: PrintedFigures, values: shares.PrintedRows) -> list[list[int]]:
         for place in inner.odd_cells():
             raise inner.fault(*place)
         if self.style.doubt:

@@ -17,7 +17,7 @@ from confusion_calculator.reading.matrices.frames import Frame
 from confusion_calculator.reading.messages import was
 from confusion_calculator.reading.outcomes import Choice, Question, Sizes
 
-_Figures = Sequence[Sequence[int | Decimal]]
+PrintedRows = Sequence[Sequence[int | Decimal]]
 Base = Literal["actual", "predicted", "total"]
 
 _ASK: dict[Base, str] = {
@@ -31,13 +31,13 @@ _AXES = (Choice("Columns are actual", {"rows": "predicted"}), Choice("Rows are a
 _PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
 
 
-def groups(values: _Figures, base: Base) -> Iterable[Sequence[int | Decimal]]:
+def groups(values: PrintedRows, base: Base) -> Iterable[Sequence[int | Decimal]]:
     if base == "total":
         return [list(chain.from_iterable(values))]
     return values if base == "actual" else zip(*values, strict=True)
 
 
-def base_of(values: _Figures, last_digit: Decimal, percent: bool, closest: bool) -> Base | None:
+def base_of(values: PrintedRows, last_digit: Decimal, percent: bool, closest: bool) -> Base | None:
     """What the shares are shares of: the groups that each add up to 1 or to 100, but for rounding."""
     bases: tuple[Base, ...] = ("actual", "predicted", "total")
     fits = []
@@ -79,7 +79,7 @@ def rebuilt_from(base: Base) -> str:
     return f"Counts were rebuilt from shares and {sizes}. If the shares were rounded, they may be a little off."
 
 
-def rebuild(values: _Figures, labels: tuple[str, ...], base: Base, sizes: tuple[int, ...] | None) -> list[list[int]]:
+def rebuild(values: PrintedRows, labels: tuple[str, ...], base: Base, sizes: tuple[int, ...] | None) -> list[list[int]]:
     """Counts that add up to the given sizes."""
     asked = Sizes(("All cases",) if base == "total" else labels, base)
     if sizes is None:
