@@ -8,12 +8,15 @@ A result that misses its target is bold.
 import argparse
 from importlib.metadata import version
 
-from benchmarks import commands, files, library, page, site
+from benchmarks import analyses, commands, files, library, page, site
 
 SECTIONS = {
     "start": commands.start_rows,
     "files": files.file_rows,
     "join": files.join_rows,
+    "scores": analyses.score_rows,
+    "groups": analyses.group_rows,
+    "units": analyses.unit_rows,
     "cell": commands.cell_rows,
     "matrix": commands.matrix_rows,
     "reports": library.report_rows,

@@ -3,7 +3,7 @@
     python scripts/fuzz_reading.py [--seconds 120]
 
 It starts from the samples in tests. An input that fails is saved as crash-* or timeout-* in the
-current folder: add it to tests/reading/test_properties.py.
+current folder: add it to tests/reading/test_any_input.py.
 """
 
 import argparse

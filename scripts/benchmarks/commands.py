@@ -70,9 +70,9 @@ def script_on(path: Path, code: str) -> Callable[[], None]:
     return partial(_run, path.parent, sys.executable, "-c", code, path)
 
 
-def peak_megabytes(path: Path) -> float:
+def peak_megabytes(path: Path, *flags: str) -> float:
     """Sampled from outside, since on Linux a child's own count of its peak starts at its parent's size."""
-    child, peak = _started(path.parent, *COMMAND, "report", path), 0
+    child, peak = _started(path.parent, *COMMAND, "report", path, *flags), 0
     while child.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, psutil.Process(child.pid).memory_info().rss)

@@ -9,7 +9,6 @@ import pandas as pd
 from .commands import CLASSES, peak_megabytes, report_on, scratch, script_on
 from .timing import Row, as_fast, marked, side_by_side
 
-MOST_MEGABYTES = 250
 READS = {
     ".csv": "read_csv(sys.argv[1], usecols=labels)",
     ".parquet": "read_parquet(sys.argv[1], columns=labels)",
@@ -53,6 +52,13 @@ def beside_pandas(work: str, path: Path, least: float) -> Row:
     return as_fast(work, ms["ours"], "pandas and `value_counts`", ms["pandas"], least)
 
 
+def memory_row(most_megabytes: int, path: Path, *flags: str) -> Row:
+    """The command's peak memory on a file, against its target."""
+    peak = peak_megabytes(path, *flags)
+    result = marked(f"{peak / most_megabytes:.0%} of the target", met=peak < most_megabytes)
+    return "Its peak memory", f"{peak:.0f} MB", "", result, f"{most_megabytes} MB"
+
+
 def file_rows() -> Iterator[Row]:
     cases, random = made_up_cases(10_000_000), np.random.default_rng(1)
     shuffled, fewer = cases.assign(id=random.permutation(len(cases))), cases[:2_000_000]
@@ -63,9 +69,7 @@ def file_rows() -> Iterator[Row]:
     with scratch() as folder:
         csv, parquet = folder / "cases.csv", folder / "cases.parquet"
         yield beside_pandas("CSV, ten million rows", saved(cases, csv), 2)
-        peak = peak_megabytes(csv)
-        result = marked(f"{peak / MOST_MEGABYTES:.0%} of the target", met=peak < MOST_MEGABYTES)
-        yield "Its peak memory", f"{peak:.0f} MB", "", result, f"{MOST_MEGABYTES} MB"
+        yield memory_row(250, csv)
         yield beside_pandas("The same with shuffled ids", saved(shuffled, csv), 1)
         yield beside_pandas("CSV, three million rows with line breaks in quotes", saved(broken, csv), 1)
         yield beside_pandas("Parquet, ten million rows", saved(cases, parquet), 1.5)

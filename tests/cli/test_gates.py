@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -119,6 +120,7 @@ def test_a_failed_output_leaves_the_old_file_whole(tmp_path):
 
 
 @pytest.mark.system
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no preexec_fn")
 @pytest.mark.parametrize("closed", ["descriptor", "reader"])
 def test_a_closed_standard_error_does_not_fail_a_gate(tmp_path, closed):
     (tmp_path / "now.csv").write_text(GOOD)

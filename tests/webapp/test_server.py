@@ -16,6 +16,7 @@ import schemathesis
 from hypothesis import settings
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
+from confusion_calculator import InputError
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from scripts.harness import COMMAND, Server
 from tests.support import ROOT, SPAM, program
@@ -37,6 +38,16 @@ def test_the_default_port_gives_way_when_busy_and_a_chosen_one_does_not():
         assert "90.0%" in fetch(second.url)
         busy = subprocess.run([*COMMAND, "--no-browser", "--port", str(first.port)], capture_output=True, text=True)
         assert (busy.returncode, "in use" in busy.stderr) == (2, True)
+
+
+def test_a_port_that_answers_is_in_use_though_binding_would_succeed(monkeypatch):
+    """SO_REUSEADDR lets macOS and Windows bind beside another server. A bind that always succeeds stands in for it."""
+    from webapp.server import listening
+
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        monkeypatch.setattr(socket, "create_server", lambda *_, **__: other)
+        with pytest.raises(InputError, match="it is in use"):
+            listening(port=other.getsockname()[1])
 
 
 def test_the_browser_is_opened_at_the_address(monkeypatch, capsys):

@@ -6,7 +6,7 @@ import pytest
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading import Question, ReadOptions, read_file, read_text
-from tests.reading.ranges import generated
+from tests.reading.matrices.ranges import generated
 from tests.reading.support import answers, by_name, cells_of, counts_of, options_of, write_xlsx
 
 # Lopsided, so that a swap of the axes shows.

@@ -37,7 +37,7 @@ ROWS = [["actual", "predicted"], ["a", "b"], ["b", "b"]]
 
 def refusal(path, max_bytes=1024 * MEGABYTE):
     command = [sys.executable, "-c", CAPPED, str(path), json.dumps(max_bytes)]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, check=True)
     return json.loads(done.stdout)
 
 

@@ -15,8 +15,8 @@ from werkzeug.test import encode_multipart
 
 import confusion_calculator as cc
 from scripts.harness import COMMAND, Server
-from tests.reading.test_files import WRITERS
-from tests.reading.test_joining import ANSWERS, COUNTS, TRUTH
+from tests.reading.files.test_file_kinds import WRITERS
+from tests.reading.files.test_joining import ANSWERS, COUNTS, TRUTH
 
 
 def by_path(path, _server):

@@ -1,4 +1,4 @@
-"""A file's size changes nothing in how it is read. All counts are made up."""
+"""A long file, which is streamed, reads as a short one does. All counts are made up."""
 
 import json
 

@@ -1,0 +1,1 @@
+"""Reading files: their kinds, encodings, sizes and limits, and joining two."""

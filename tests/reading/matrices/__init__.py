@@ -1,0 +1,1 @@
+"""Reading a matrix of counts, in each layout."""
