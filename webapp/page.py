@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
-from confusion_calculator.analyses.groups.answer import metric_choices
+from confusion_calculator.analyses.groups.breakdown import metric_choices
 from confusion_calculator.analyses.registry import ANALYSES, asked_in, fed_by
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.heat import heat_levels

@@ -12,7 +12,7 @@ from sklearn import metrics
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import confusion_calculator as cc
-from confusion_calculator.analyses.groups.answer import metric_choices
+from confusion_calculator.analyses.groups.breakdown import metric_choices
 from confusion_calculator.codecs import link
 from confusion_calculator.codecs.reply import as_dict
 from confusion_calculator.codecs.request import read_reply, scenario_from
@@ -79,10 +79,10 @@ def test_every_metric_on_offer_is_the_groups_own_and_puts_the_worst_first(classe
     counts = cases(classes, list("abcd"))[1]
     alone = {name: build_report(scenario_from({"counts": own, **more})).results.metrics for name, own in counts.items()}
     for key in metric_choices(scenario_from(body(counts) | more)):
-        answer = build_report(scenario_from(body(counts, metric=key) | more)).answers["groups"]
-        assert answer.figure.metric.key == (key or "accuracy")
-        wanted = [answer.figure.within(alone[row.name]).numbers for row in answer.rows]
-        assert np.array([row.value.numbers for row in answer.rows]) == pytest.approx(np.array(wanted))
+        breakdown = build_report(scenario_from(body(counts, metric=key) | more)).answers["groups"].breakdown
+        assert breakdown.figure.metric.key == (key or "accuracy")
+        wanted = [breakdown.figure.within(alone[row.name]).numbers for row in breakdown.rows]
+        assert np.array([row.value.numbers for row in breakdown.rows]) == pytest.approx(np.array(wanted))
         values = [value for value, _, _ in wanted]
         assert values == sorted(values, reverse=key.startswith("false_"))
 
@@ -248,8 +248,8 @@ def test_groups_follow_the_classes(sources):
 def test_small_groups_are_pooled_only_for_display_and_never_one_that_stands_out():
     found = build_report(scenario_from(body([USUAL] * 59 + [[[0, 9], [9, 0]]]))).answers["groups"]
     assert len(found.reply()["groups"]) == 60
-    assert [row.name for row in found.shown_rows][::49] == ["g59", "(11 smallest groups)"]
-    assert sum(row.run.matrix.total for row in found.shown_rows) == 59 * 400 + 18
+    assert [row.name for row in found.breakdown.shown_rows][::49] == ["g59", "(11 smallest groups)"]
+    assert sum(row.run.matrix.total for row in found.breakdown.shown_rows) == 59 * 400 + 18
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """The sentences about groups."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from confusion_calculator.analyses.groups.breakdown import Breakdown, GroupRow
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.designs import unit_nouns
 from confusion_calculator.answers.voice import Voice
@@ -12,9 +12,6 @@ from confusion_calculator.core.phrases import counted
 from confusion_calculator.stats.outliers import Outlier
 from confusion_calculator.stats.trend import Trend
 
-if TYPE_CHECKING:
-    from confusion_calculator.analyses.groups.answer import GroupRow, GroupsAnswer
-
 _MOST_EXPLAINED = 3
 
 
@@ -22,20 +19,22 @@ def _named(name: str) -> str:
     return quoted(name, MAX_NAME_LENGTH)
 
 
-def sentences(answer: "GroupsAnswer") -> Iterator[str]:
-    v, rows, column = answer.voice, answer.rows, _named(answer.column)
+def sentences(breakdown: Breakdown) -> Iterator[str]:
+    v, rows, column = breakdown.voice, breakdown.rows, _named(breakdown.column)
     if len(rows) == 1:
         yield v.say("All cases have the same {column}, so there are no groups to compare.", column=column)
         return
-    noun = "fold" if answer.are_folds else "group"
+    noun = "fold" if breakdown.are_folds else "group"
     among = f"the {counted(len(rows), noun)} by {column}"
     apart = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
-    if answer.trend and answer.drifts:
-        yield _trend(answer, answer.trend)
-    if answer.differ_widely:
-        weakest = [f"{_named(row.name)} ({formatting.figure(row.value, answer.figure.metric.style)})" for row in rows]
-        named, term = formatting.listed(weakest[:_MOST_EXPLAINED]), v.term(answer.figure.metric.key)
-        term += f" ({answer.figure.of})" if answer.figure.of else ""
+    if breakdown.trend and breakdown.drifts:
+        yield _trend(breakdown, breakdown.trend)
+    if breakdown.differ_widely:
+        weakest = [
+            f"{_named(row.name)} ({formatting.figure(row.value, breakdown.figure.metric.style)})" for row in rows
+        ]
+        named, term = formatting.listed(weakest[:_MOST_EXPLAINED]), v.term(breakdown.figure.metric.key)
+        term += f" ({breakdown.figure.of})" if breakdown.figure.of else ""
         yield f"The {among.removeprefix('the ')} differ widely. The weakest in {term} are {named}."
     elif apart:
         clauses = []
@@ -45,18 +44,18 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
                 clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {said}")
         yield f"Of {among}, {'. '.join(clauses)}."
         yield from (_why(v, row, len(rows)) for row in apart[:_MOST_EXPLAINED])
-    elif answer.drifts or answer.lone_units == len(rows):
+    elif breakdown.drifts or breakdown.lone_units == len(rows):
         yield f"No single one of {among} stands out."
     else:
         yield f"Of {among}, none stands out by more than chance could explain."
-    if answer.trend and not answer.drifts:
-        yield f"There is no clear rise or fall over time ({formatting.p_value(answer.trend.p_value)})."
-    if (design := answer.run.cases.design) and (lone := answer.lone_units):
+    if breakdown.trend and not breakdown.drifts:
+        yield f"There is no clear rise or fall over time ({formatting.p_value(breakdown.trend.p_value)})."
+    if (design := breakdown.run.cases.design) and (lone := breakdown.lone_units):
         yield (
             f"{counted(lone, 'group has', 'groups have')} only one {unit_nouns(design)[0]}, too few to tell the "
             "group's effect from chance."
         )
-    yield from _range(answer)
+    yield from _range(breakdown)
     if left := sum(sum(row.run.unanswered) for row in rows):
         yield v.say(
             "The tests count the {cases} without a prediction as wrong, though the figures leave them out.",
@@ -64,11 +63,11 @@ def sentences(answer: "GroupsAnswer") -> Iterator[str]:
         )
 
 
-def _trend(answer: "GroupsAnswer", found: Trend) -> str:
-    first, *_, last = map(_named, answer.times)
-    return answer.voice.say(
+def _trend(breakdown: Breakdown, found: Trend) -> str:
+    first, *_, last = map(_named, breakdown.times)
+    return breakdown.voice.say(
         "{name} {moves} over time, by about {points} points from {first} to {last} at a steady class mix ({p}).",
-        name=answer.voice.term("accuracy").capitalize(),
+        name=breakdown.voice.term("accuracy").capitalize(),
         moves="falls" if found.change < 0 else "rises",
         points=formatting.change(abs(found.change), "percent").lstrip("+"),
         first=first,
@@ -77,23 +76,23 @@ def _trend(answer: "GroupsAnswer", found: Trend) -> str:
     )
 
 
-def method(answer: "GroupsAnswer") -> str:
+def method(breakdown: Breakdown) -> str:
     tests = "Fisher's exact test within each actual class, and by the exact stratified test over all classes"
-    if answer.run.cases.design:
+    if breakdown.run.cases.design:
         tests = "likelihood-ratio tests at the effective size with Student's t, within each actual class and over all"
     said = [
         f"Each group was compared with the others by {tests}, with Bonferroni's correction; a group that stood out was "
         "set aside before the rest were compared again.",
-        "Agreement within one step was tested in the same way." * answer.tests_distance,
-        "The trend over time has the Cochran-Armitage test, stratified by actual class." * bool(answer.trend),
+        "Agreement within one step was tested in the same way." * breakdown.tests_distance,
+        "The trend over time has the Cochran-Armitage test, stratified by actual class." * bool(breakdown.trend),
         "The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
-        * bool(answer.largest_gaps),
-        "The spread over folds is the sample standard deviation." * bool(answer.spreads),
+        * bool(breakdown.largest_gaps),
+        "The spread over folds is the sample standard deviation." * bool(breakdown.spreads),
     ]
-    return answer.voice.say(" ".join(filter(None, said)))
+    return breakdown.voice.say(" ".join(filter(None, said)))
 
 
-def _why(v: Voice, row: "GroupRow", groups: int) -> str:
+def _why(v: Voice, row: GroupRow, groups: int) -> str:
     by_class = [finding for finding in row.findings if finding.place is not None]
     worse, better = ([finding for finding in by_class if finding.worse == side] for side in (True, False))
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
@@ -118,13 +117,13 @@ def _finding(v: Voice, finding: Outlier, rest: str) -> str:
     return v.say(text, label=v.labels[finding.place], **values)
 
 
-def _range(answer: "GroupsAnswer") -> Iterator[str]:
-    figure, defined = answer.figure, [row for row in answer.rows if row.value.defined]
+def _range(breakdown: Breakdown) -> Iterator[str]:
+    figure, defined = breakdown.figure, [row for row in breakdown.rows if row.value.defined]
     if len(defined) < 2:
         return
     style = figure.metric.style
-    whole = formatting.figure(answer.whole[figure], style)
-    if spread := answer.spreads.get(figure):
+    whole = formatting.figure(breakdown.whole[figure], style)
+    if spread := breakdown.spreads.get(figure):
         deviation = formatting.number(spread.standard_deviation, style).replace("%", " points")
         yield (
             f"{figure.title} has a mean of {formatting.number(spread.mean, style)} over {spread.folds} folds, with a "
@@ -133,7 +132,7 @@ def _range(answer: "GroupsAnswer") -> Iterator[str]:
         return
     first, last = (f"{formatting.figure(row.value, style)} in {_named(row.name)}" for row in (defined[0], defined[-1]))
     if defined[0].value.value == defined[-1].value.value:
-        where = " where it is defined" if len(defined) < len(answer.rows) else ""
+        where = " where it is defined" if len(defined) < len(breakdown.rows) else ""
         yield f"{figure.title} is {formatting.figure(defined[0].value, style)} in each{where}."
     else:
         yield f"{figure.title} runs from {first} to {last}, and is {whole} for the whole."

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from confusion_calculator.analyses.analysis import Answer
 from confusion_calculator.analyses.scores import pictures, wording
+from confusion_calculator.analyses.scores.findings import ScoreFindings
 from confusion_calculator.analyses.scores.search import ThresholdSearch
 from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, TableBlock, Value
@@ -79,7 +80,8 @@ class ScoresAnswer(Answer):
         # What sets the curves apart from the report's figures, and what a threshold's figures.
         self.scored_class = results.apart(positive=results.labels[self.scores.positive]) * self.search.turned
         self.unscored = results.apart(unanswered="not_flagged") * any(self.scores.unscored)
-        self.sentences = tuple(wording.sentences(self))
+        self.findings = ScoreFindings(self.voice, curves, self.difference, self.search, self.unscored)
+        self.sentences = tuple(wording.sentences(self.findings))
 
     @property
     def lead(self) -> Lead | None:
@@ -90,14 +92,14 @@ class ScoresAnswer(Answer):
                 if self.search.choice is None
                 else Badge("plain", f"Threshold {self.threshold_text(self.search.choice)}")
             )
-            return Lead(next(wording.goal(self, self.goal)), badge)
+            return Lead(next(wording.goal(self.findings, self.goal)), badge)
         if self.difference is None:
             return None
         badge = Badge("caution", "No clear winner")
         if self.difference.is_clear:
             ahead = self.difference.name if self.difference.gap.numbers[0] > 0 else self.scores.name
             badge = Badge("plain", f"{formatting.spoken(ahead)} ranks better")
-        return Lead(wording.difference(self, self.difference), badge)
+        return Lead(wording.difference(self.findings, self.difference), badge)
 
     @property
     def offers(self) -> list[tuple[str, int]]:

@@ -19,7 +19,8 @@ class ThresholdSearch:
     """
 
     def __init__(self, curves: Curves, scenario: Scenario) -> None:
-        goal, population, confidence = scenario.goal, scenario.population, scenario.settings.confidence
+        self.goal = goal = scenario.goal
+        population, confidence = scenario.population, scenario.settings.confidence
         self.turned = scenario.known_positive not in (None, curves.counted.positive)
         self.curves = (self.turned and curves_of(_turned(curves.run), curves.level)) or curves
         # Shares come from the first, which has the weights in it, and numbers of cases from the second.
