@@ -32,6 +32,7 @@ SECTIONS = {
 
 
 def main() -> None:
+    """Prints the rows of the chosen sections."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all)")
     chosen = parser.parse_args().sections or list(SECTIONS)

@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def build(folder: Path, work: Path) -> None:
+    """Builds the site in the folder `work`, and copies it to `folder`."""
     print("Fetching Pyodide and the libraries.", flush=True)
     node = fetching.find_node(work)
     runtime, wheels = fetching.runtime(work, node), fetching.wheels(work)
@@ -32,6 +33,7 @@ def build(folder: Path, work: Path) -> None:
 
 
 def main() -> None:
+    """Builds the site in the folder that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="where to write it; an earlier build is replaced")
     folder = parser.parse_args().folder

@@ -29,11 +29,13 @@ assert cc.from_file(report.save("report.xlsx")).counts == [[1, 0], [1, 2]]
 
 
 def fetch(request: str | Request) -> bytes:
+    """The body of a reply."""
     with urlopen(request, timeout=60) as reply:
         return bytes(reply.read())
 
 
 def check(requirement: str, folder: Path) -> None:
+    """Installs the requirement in a new environment, and tries the library, the command and the page."""
     venv.create(folder, with_pip=True)
     python = folder / PYTHON.relative_to(FOLDER)
     subprocess.run([python, "-m", "pip", "install", "-q", "--disable-pip-version-check", requirement], check=True)
@@ -57,6 +59,7 @@ def check(requirement: str, folder: Path) -> None:
 
 
 def main() -> None:
+    """Checks a wheel and the git URL."""
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run(
             [sys.executable, "-m", "build", "--outdir", scratch, ROOT], check=True, stdout=subprocess.DEVNULL

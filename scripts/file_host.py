@@ -76,5 +76,6 @@ class FileHost(ThreadingHTTPServer):
         self.stop()
 
     def stop(self) -> None:
+        """Stops serving and frees the port."""
         self.shutdown()
         self.server_close()

@@ -27,6 +27,7 @@ EVERY_SETTING = (
 
 
 def try_link(data: bytes) -> None:
+    """Opens a link, and checks that the page's own link gives the same report."""
     page = Page(*from_link(parse_query(data.decode(errors="replace"))))
     whole_page(page)
     if page.scenario:
@@ -36,6 +37,7 @@ def try_link(data: bytes) -> None:
 
 
 def main() -> None:
+    """Fuzzes from the examples' links."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=60)
     seconds = parser.parse_args().seconds

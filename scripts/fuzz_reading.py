@@ -57,6 +57,7 @@ MORE_SEEDS = (
 
 
 def read_every_way(data: bytes) -> None:
+    """Reads the input as a text, a block, a long file and two files. Only an InputError may stop it."""
     text = data.decode(errors="replace")
     options = OPTIONS[len(data) % len(OPTIONS)]
     with suppress(InputError):
@@ -74,26 +75,27 @@ def read_every_way(data: bytes) -> None:
     with suppress(InputError):
         check_bulk(Text(lambda: (data[at : at + 40] for at in range(0, len(data), 40))), options)
     # A form feed parts two files. Any other input is matched with a small truth.
-    own, _, truth = data.partition(b"\f")
-    files = [Input("run", io.BytesIO(own)), Input("labels", io.BytesIO(truth or TRUTH))]
+    predictions, _, truth = data.partition(b"\f")
+    files = [Input("run", io.BytesIO(predictions)), Input("labels", io.BytesIO(truth or TRUTH))]
     with suppress(InputError):
         read_files(files, replace(options, on=ON[len(data) % len(ON)]))
 
 
 def check_bulk(text: Text, options: ReadOptions) -> None:
-    """Long files are cut many rows at a time, which must give the cells that one row at a time does."""
+    """Checks that cutting many rows at a time, as long files are, gives the cells that one row at a time does."""
     for grid in separated.grids(text, options):
         cut = [i for i, row in enumerate(grid.rows) if len(row) > 1]
         if grid.table and len(cut) > _HEADER_ROWS:
             rows, names = grid.rows[cut[_HEADER_ROWS] :], grid.rows[cut[0]]
-            found = [row for row in grid.table(names, rows[0].line).rows(range(2 * len(grid.head))) if any(row)]
-            if [(row.line, row) for row in found] != [
+            in_bulk = [row for row in grid.table(names, rows[0].line).rows(range(2 * len(grid.head))) if any(row)]
+            if [(row.line, row) for row in in_bulk] != [
                 (row.line, row[: len(names)]) for row in rows if any(row[: len(names)])
             ]:
                 raise AssertionError("the rows differ in bulk")
 
 
 def main() -> None:
+    """Fuzzes from the sample inputs."""
     parser = argparse.ArgumentParser(description="Fuzz the text readers.")
     parser.add_argument("--seconds", type=int, default=120)
     seconds = parser.parse_args().seconds

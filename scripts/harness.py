@@ -47,7 +47,7 @@ class Server:
         self.url, self.port = address[0], int(address[1])
 
     def stop(self) -> str:
-        """Everything that the server printed after its address."""
+        """Stops the server, and gives all that it printed after its address."""
         if self.process.returncode is not None:
             return ""
         self.process.terminate()

@@ -29,10 +29,14 @@ TOLERATED_GROWTH = 1.2
 
 
 class BusyError(RuntimeError):
+    """The server asked for an upload to be sent again later."""
+
     pass
 
 
 class Round(NamedTuple):
+    """The times and memory of one round of uploads."""
+
     seconds: float
     # Each reply's milliseconds, in order of size.
     replies: list[float]
@@ -42,6 +46,7 @@ class Round(NamedTuple):
 
 
 def post(connection: http.client.HTTPConnection, path: str, body: str | BinaryIO, headers: dict[str, str]) -> str:
+    """The text of the reply to a post. Any status but 200 is an error."""
     connection.request("POST", path, body, headers)
     reply = connection.getresponse()
     text = reply.read().decode()
@@ -51,7 +56,10 @@ def post(connection: http.client.HTTPConnection, path: str, body: str | BinaryIO
 
 
 def client(port: int, number: int, done: threading.Event, pause: float) -> list[float]:
-    """Every request has a name and a total of its own, which its reply must repeat."""
+    """Types until the round is done, and gives each reply's milliseconds.
+
+    Every request has a name and a total of its own, which its reply must repeat.
+    """
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     times = []
     for turn in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
@@ -71,7 +79,7 @@ def client(port: int, number: int, done: threading.Event, pause: float) -> list[
 
 
 def uploader(port: int, path: Path, rows: int, uploads: int) -> int:
-    """How often the server said that it was busy, in which case the file is sent again."""
+    """Uploads the file so many times, and counts how often the server was busy and it was sent again."""
     refused = 0
     while uploads:
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300, blocksize=2**18)
@@ -88,10 +96,12 @@ def uploader(port: int, path: Path, rows: int, uploads: int) -> int:
 
 
 def megabytes(server: Server) -> float:
+    """The server's memory now."""
     return float(psutil.Process(server.process.pid).memory_info().rss / 2**20)
 
 
 def one_round(server: Server, path: Path, options: argparse.Namespace, deadline: float) -> Round:
+    """Runs the clients and the uploaders together until the uploads are done."""
     start, done, peak = time.monotonic(), threading.Event(), 0.0
     with ThreadPoolExecutor(CLIENTS + options.uploaders) as pool:
         clients = [pool.submit(client, server.port, number + 1, done, options.pause) for number in range(CLIENTS)]
@@ -106,12 +116,13 @@ def one_round(server: Server, path: Path, options: argparse.Namespace, deadline:
                     sys.exit(f"The uploads did not finish in {options.seconds} seconds.")
         finally:
             done.set()
-    seconds, replies = time.monotonic() - start, sorted(ms for each in clients for ms in each.result())
+    seconds, replies = time.monotonic() - start, sorted(ms for job in clients for ms in job.result())
     time.sleep(REST_SECONDS)
-    return Round(seconds, replies, sum(each.result() for each in uploaders), peak, megabytes(server))
+    return Round(seconds, replies, sum(job.result() for job in uploaders), peak, megabytes(server))
 
 
 def main() -> None:
+    """Runs the rounds and prints their table. It fails if memory keeps growing."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--uploaders", type=int, default=4)
     parser.add_argument("--uploads", type=int, default=2, help="by each uploader in each round")

@@ -20,6 +20,7 @@ SETTINGS_IN_SUMMARY = 8
 
 
 def chosen(words: list[str], *, every: bool) -> dict[Target, list[Setting]]:
+    """The settings whose table or row has one of these words: all of them, or a few from each row."""
     rows: dict[tuple[Target, str], list[Setting]] = defaultdict(list)
     for setting in SETTINGS:
         if any(word.casefold() in f"{setting.target.title} {setting.row}".casefold() for word in words):
@@ -32,6 +33,7 @@ def chosen(words: list[str], *, every: bool) -> dict[Target, list[Setting]]:
 
 
 def main() -> None:
+    """Runs the chosen settings and prints their tables."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--all", action="store_true", help="every setting, and a line for each figure")
     parser.add_argument("--only", nargs="+", default=[""], metavar="WORD", help="tables or rows with one of these")
@@ -42,12 +44,12 @@ def main() -> None:
         parser.error("no table or row has one of those words")
     with ProcessPoolExecutor(options.jobs) as pool:
         for target, listed in tables.items():
-            settings = [each._replace(samples=options.samples or each.samples) for each in listed]
-            found = (
-                [Rate(setting, *pair) for pair in each.items()]
-                for setting, each in zip(settings, pool.map(rates, settings), strict=True)
+            settings = [setting._replace(samples=options.samples or setting.samples) for setting in listed]
+            measured = (
+                [Rate(setting, *pair) for pair in outcomes.items()]
+                for setting, outcomes in zip(settings, pool.map(rates, settings), strict=True)
             )
-            print(*table(target, itertools.chain(*found), each_outcome=options.all), sep="\n", flush=True)
+            print(*table(target, itertools.chain(*measured), each_outcome=options.all), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

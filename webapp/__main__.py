@@ -1,3 +1,5 @@
+"""Runs the command as `python -m webapp`."""
+
 import sys
 
 from confusion_calculator.cli import main

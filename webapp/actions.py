@@ -18,10 +18,10 @@ from webapp.state import MANGLED, State, unpacked
 
 _PLAIN: dict[str, Callable[[State], State]] = {
     "swap": edits.swap,
-    "clear": lambda state: edits.clear(examples.without_lent(state)).with_texts(title=[]),
+    "clear": lambda state: edits.clear(examples.without_provisional(state)).with_texts(title=[]),
     "unanswered": edits.with_unanswered,
     "accept": lambda state: replace(state, faults=()),
-    "return": examples.without_lent,
+    "return": examples.without_provisional,
     "recount": lambda state: replace(state, swapped=False).showing(state.run),
     "keep": comparing.keep_as_a,
     "forget": lambda state: comparing.with_kept(state, None),
@@ -31,7 +31,7 @@ _PLAIN: dict[str, Callable[[State], State]] = {
 
 
 def drawn_in(form: Query) -> State:
-    """A form without a state is a grid typed from scratch."""
+    """The state that a posted form was drawn from. A form without one is a grid typed from scratch."""
     if "state" in form:
         return unpacked(last(form, "state"))
     if "cell" not in form:
@@ -57,7 +57,7 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
         case "resize":
             return edits.resize(state, parse_count(last(boxes, "size")))
         case "choose" if argument in ("0", "1"):
-            return edits.with_positive(state, int(argument)).owning("positive")
+            return edits.with_positive(state, int(argument)).adopting("positive")
         case "threshold":
             return thresholds.at(state, argument)
         case "cut":
@@ -92,6 +92,7 @@ def _acted(state: State, boxes: Query, action: str, argument: str) -> State:
 
 
 def index_in(boxes: Query, name: str, size: int) -> int:
+    """The place of the class that a box names, which must be in the grid."""
     index = parse_count(last(boxes, name))
     if index >= size:
         raise InputError("That class is no longer in the grid. Choose another.")
@@ -107,7 +108,7 @@ def _with_group(state: State, name: str | None) -> State:
 
 
 def _whole(state: State) -> State:
-    """Back from a group, and from two of the models that are ranked."""
+    """The state back at all the cases from a group, and at the ranking from two of its models."""
     ranked = state.run.view.ranked
     if not ranked or state.run.view.rival is None:
         return _with_group(state, None)

@@ -29,7 +29,7 @@ _PAGE_SHEETS = ("grid", "page", "reading", "from-file")
 def create_app(
     *, allowed_hosts: Iterable[str] | None = (), max_upload: int = MAX_UPLOAD_BYTES, hosting: Hosting | None = None
 ) -> Flask:
-    """`allowed_hosts` are the names accepted besides loopback ones, and None accepts any."""
+    """The Flask app. `allowed_hosts` are the names accepted besides loopback ones, and None accepts any."""
     # Windows takes this from its registry, where a script is often plain text that no browser will run.
     mimetypes.add_type("text/javascript", ".js")
     static = asset_folder("static")
@@ -65,7 +65,7 @@ def _styles() -> Response:
 
 
 def _version_of(*folders: Path) -> str:
-    """Changes with any asset, so that browsers can keep assets for good."""
+    """A digest that changes with any asset, so that browsers can keep assets for good."""
     digest = hashlib.sha256()
     for path in sorted(path for folder in folders for path in folder.rglob("*.*")):
         digest.update(path.read_bytes())
@@ -73,7 +73,7 @@ def _version_of(*folders: Path) -> str:
 
 
 def _without_comments(response: Response) -> Response:
-    """Our scripts' comments, each on lines of its own, are a tenth of the first load."""
+    """Strips the comments from our scripts, where each has lines of its own. They are a tenth of the first load."""
     if response.mimetype == "text/javascript" and response.status_code == 200 and "/js/" in request.path:
         response.direct_passthrough = False
         response.set_data(re.sub(rb"(?m)^ *(?://|/\*\*|\*[ /]).*$", b"", response.get_data()))
@@ -81,6 +81,7 @@ def _without_comments(response: Response) -> Response:
 
 
 def _compress(response: Response) -> Response:
+    """Compresses a page, style sheet or script for a browser that accepts gzip."""
     # An everyday reply to typing arrives sooner as it is.
     urgent = request.method == "POST" and (response.content_length or 0) < 32_000
     if response.mimetype in _COMPRESSED and response.status_code in (200, 422) and not urgent:

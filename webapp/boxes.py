@@ -11,12 +11,13 @@ from confusion_calculator.core.view import Class
 from confusion_calculator.scenario.display import SHARE_VIEWS, Display
 from confusion_calculator.scenario.scenario import Scenario, default_positive
 from webapp import edits, handover, thresholds
-from webapp.state import BLANK_TEXTS, LOANS, MANGLED, State
+from webapp.state import BLANK_TEXTS, MANGLED, PROVISIONAL_BOXES, State
 
-_OWNERS = {name: key for key, names in LOANS.items() for name in names}
+_OWNERS = {name: key for key, names in PROVISIONAL_BOXES.items() for name in names}
 
 
 def with_boxes(state: State, boxes: Query) -> State:
+    """The state with all that the posted boxes hold."""
     state = _with_texts(replace(state, display=_display(state.display, boxes)), boxes)
     if "threshold" in boxes:
         state = thresholds.at_typed(replace(state, threshold_chosen=True), refill="cell" not in boxes)
@@ -24,9 +25,9 @@ def with_boxes(state: State, boxes: Query) -> State:
         state = handover.at_typed(state, refill="cell" not in boxes)
     state = renamed(_with_grid(state, boxes), {"0": 0, "1": 1}.get(last(boxes, "shown_positive")))
     if last(boxes, "positive") in ("0", "1"):
-        state = edits.with_positive(state, int(last(boxes, "positive"))).owning("positive")
+        state = edits.with_positive(state, int(last(boxes, "positive"))).adopting("positive")
     if "scale" in boxes:
-        state = state.viewed(ordered=last(boxes, "scale") == "true").owning("scale")
+        state = state.viewed(ordered=last(boxes, "scale") == "true").adopting("scale")
     return thresholds.at_goal(state, refill="cell" not in boxes)
 
 
@@ -45,7 +46,7 @@ def _with_texts(state: State, boxes: Query) -> State:
     if "sizes" in boxes:
         typed["sizes"] = [*padded(boxes["sizes"], state.draft.size), *state.texts["sizes"][state.draft.size :]]
     changed = {name: texts for name, texts in typed.items() if tuple(texts) != padded(state.texts[name], len(texts))}
-    return state.with_texts(**changed).owning(*(_OWNERS.get(name, name) for name in changed)) if changed else state
+    return state.with_texts(**changed).adopting(*(_OWNERS.get(name, name) for name in changed)) if changed else state
 
 
 def _with_grid(state: State, boxes: Query) -> State:
@@ -61,7 +62,10 @@ def _with_grid(state: State, boxes: Query) -> State:
 
 
 def renamed(state: State, shown_positive: int | None = None) -> State:
-    """The run with the typed names, once they are fit. A class is its place, so what hangs on it stays."""
+    """The state with the typed names given to its run, once they are valid.
+
+    A class is known by its place, so all that was set for it stays.
+    """
     before, names = state.run.labels, tuple(map(tidy_label, state.draft.labels[: state.draft.size]))
     if names == before[: len(names)] or any(label_problems(names)):
         return state
@@ -74,17 +78,20 @@ def renamed(state: State, shown_positive: int | None = None) -> State:
 
 
 def _positive_after(state: State, names: tuple[str, ...], shown: int | None) -> int | None:
-    """New names decide only if they tell, and the old ones either told nothing or are both gone."""
+    """The positive class after a renaming, or None if the new names decide.
+
+    They decide only if they show which is positive, and the old ones either did not or are both gone.
+    """
     before, chosen = state.run.labels[:2], state.run.view.positive
-    if chosen is not None and (state.run.cases.scoring or "positive" not in state.lent):
+    if chosen is not None and (state.run.cases.scoring or "positive" not in state.provisional):
         return chosen
-    told = chosen is not None or (not state.run.cases.origin.borrowed_names and positive_of(before) is not None)
-    tell = positive_of(names) is not None
+    was_known = chosen is not None or (not state.run.cases.origin.borrowed_names and positive_of(before) is not None)
+    names_decide = positive_of(names) is not None
     if any(map(state.text, QUESTION_KEYS["flagged"])):
         kept = state.positive if shown is None else shown
-    elif tell and (not told or all(map(str.__ne__, before, names))):
+    elif names_decide and (not was_known or all(map(str.__ne__, before, names))):
         return None
     else:
         kept = state.positive
     # What the old names told stays known, though the new ones do not tell it.
-    return kept if kept != default_positive(names) or (told and not tell) else None
+    return kept if kept != default_positive(names) or (was_known and not names_decide) else None

@@ -11,31 +11,40 @@ FIELDS = {"cellCount": "Cell count", "rowTotal": "Row total", "columnTotal": "Co
 
 
 class CellShareRequest(Record, frozen=True, rename="camel"):
+    """A cell's count, with the totals of its row and its column."""
+
     cell_count: Count
     row_total: Total
     column_total: Total
 
 
 class CellShareReply(Record, frozen=True, rename="camel"):
+    """A cell's share of its row and of its column."""
+
     row_share: Share
     column_share: Share
 
 
 class CellShare(NamedTuple):
+    """A cell's count and its two totals, checked."""
+
     cell: int
     row_total: int
     column_total: int
 
     @property
     def of_row(self) -> float:
+        """The cell's share of its row."""
         return ratio(self.cell, self.row_total)
 
     @property
     def of_column(self) -> float:
+        """The cell's share of its column."""
         return ratio(self.cell, self.column_total)
 
 
 def cell_share(number: Callable[[str], int]) -> CellShare | list[InputError]:
+    """The three numbers that `number` gives for the keys of FIELDS, or all that is wrong with them."""
     numbers, problems = {}, []
     for key, name in FIELDS.items():
         try:

@@ -21,7 +21,7 @@ from confusion_calculator.scenario.settings import SETTINGS
 from webapp.state import State
 
 # The analyses that only a file can feed.
-OF_A_FILE = frozenset(key for key, found in ANALYSES.items() if found.needs_a_file)
+OF_A_FILE = frozenset(key for key, analysis in ANALYSES.items() if analysis.needs_a_file)
 _BOX_NAMES = {
     "counts": "Actual {}, predicted {}",
     "unanswered": "Actual {}, no answer",
@@ -39,6 +39,8 @@ _BOX_NAMES = {
 
 
 class Checked(NamedTuple):
+    """What a state comes to: its counts, its scenario if it has one, and its problems."""
+
     # Of the boxes in sight, with any column of unanswered cases.
     counts: PartialCounts
     # The grid's cases, and what they are compared with. None while the grid has a fault.
@@ -50,6 +52,7 @@ class Checked(NamedTuple):
 
 
 def check(state: State) -> Checked:
+    """Parses all that was typed, and gathers the problems."""
     problems, draft = Problems(), state.draft
     counts: PartialCounts = ()
     matrix = None
@@ -77,7 +80,7 @@ def check(state: State) -> Checked:
 
 
 def whole_scenario(state: State) -> Scenario:
-    """For callers with no page to mark problems on: all that was asked, or the first problem."""
+    """The state's scenario, for callers with no page to mark problems on. Raises the first problem."""
     checked = check(state)
     if checked.problems or checked.scenario is None:
         first = checked.problems[0]
@@ -86,6 +89,7 @@ def whole_scenario(state: State) -> Scenario:
 
 
 def typed_threshold(state: State) -> float:
+    """The threshold in its box. An empty box leaves the run's."""
     text = state.text("threshold").strip()
     threshold = parse_number(text, "scores.threshold") if text else state.run.view.threshold
     if abs(threshold) > 2 * MAX_SCORE:
@@ -102,7 +106,7 @@ def typed_cut(state: State) -> float:
 
 
 def other_of(scenario: Scenario) -> Kept | None:
-    """What the run is compared with, made to last without it."""
+    """What the run is compared with, as a kept run that can outlast it."""
     if scenario.kept or not (compared := scenario.compared):
         return scenario.kept
     other = compared.first if scenario.is_second else compared.second
@@ -110,25 +114,26 @@ def other_of(scenario: Scenario) -> Kept | None:
 
 
 def _counted(state: State, matrix: Matrix | None, unanswered: tuple[int, ...]) -> tuple[Scenario, bool]:
+    """The scenario of the grid's counts, and whether those differ from the run's."""
     run, size = state.run, state.draft.size
     classes = run.view.classes_of(run.cases.classes)
-    if classes[size:] and not any(each.sources for each in classes[size:]):
-        run = run.with_classes([Class(each.name, (i,)) for i, each in enumerate(classes[:size])])
+    if classes[size:] and not any(shown.sources for shown in classes[size:]):
+        run = run.with_classes([Class(shown.name, (i,)) for i, shown in enumerate(classes[:size])])
     if run.view.group is not None and not all(run.of_model(place).knows_groups for place in run.view.ranked):
         run = run.viewed(ranked=())
-    own = Scenario(run, kept=state.kept)
+    untyped = Scenario(run, kept=state.kept)
     typed = matrix and (matrix.transposed() if state.swapped else matrix)
     edited = False
     if typed and (typed.counts, unanswered if any(unanswered) else ()) != (run.matrix.counts, run.unanswered):
         run, edited = typed_over(run, typed, unanswered), True
     run = run.transposed() if state.swapped else run
-    if state.swapped and own.run.view.rival is not None:
-        run = run.with_origin(changes=(*run.changes, f"the axes of {quoted(own.run.name)} alone were swapped"))
-    return own if run is own.run else Scenario(run, kept=other_of(own)), edited
+    if state.swapped and untyped.run.view.rival is not None:
+        run = run.with_origin(changes=(*run.changes, f"the axes of {quoted(untyped.run.name)} alone were swapped"))
+    return untyped if run is untyped.run else Scenario(run, kept=other_of(untyped)), edited
 
 
 def typed_over(run: Run, matrix: Matrix, unanswered: Sequence[int]) -> Run:
-    """Counts that take the place of the run's. The cases that it left out are still left out."""
+    """A run of typed counts in place of this one. The cases that it left out are still left out."""
     unlabelled, borrowed = run.skipped - sum(run.unanswered), run.cases.origin.borrowed_names
     origin = Origin(unlabelled=unlabelled, removed=run.removed, borrowed_names=borrowed, changes=run.changes)
     cases = replace(Cases.of(matrix, unanswered), origin=origin)
@@ -145,6 +150,7 @@ def place_of(problem: InputError) -> str:
 
 
 def message_of(problem: InputError, state: State) -> str:
+    """A problem's message, after the name of its box where that helps."""
     field = problem.field or ""
     names = [state.draft.names[int(index)] for index in re.findall(r"\[(\d+)\]", field)]
     box = _BOX_NAMES.get(field.partition("[")[0])

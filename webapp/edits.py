@@ -24,15 +24,20 @@ Groups = Sequence[Sequence[int]]
 
 
 def blank_run(labels: Sequence[str]) -> Run:
+    """A run with these classes and no cases."""
     return Run.of(Matrix(tuple(labels), ((0,) * len(labels),) * len(labels)))
 
 
 def unused_name(taken: Container[str], first: int = 1) -> str:
+    """The first free name of the form "Class 3"."""
     return next(name for n in count(first) if (name := f"Class {n}") not in taken)
 
 
 def settled(state: State, *, alone: bool = False) -> State:
-    """With a run that has just the grid's classes and counts. `alone` also bakes in the axes."""
+    """The state with a run that has just the grid's classes and counts.
+
+    With `alone`, a swap of the axes also becomes part of the run.
+    """
     checked = check(state)
     if checked.counted is None:
         raise InputError("Correct the marked counts and names first.")
@@ -46,6 +51,7 @@ def settled(state: State, *, alone: bool = False) -> State:
 
 
 def resize(state: State, size: int) -> State:
+    """The grid at another size. Classes that a smaller one hides are kept, so that it can grow back."""
     check_size(size, "size", MAX_GRID_CLASSES)
     if not state.draft.cells:
         raise InputError(f"The grid holds {MAX_GRID_CLASSES} classes. Merge or remove some first.")
@@ -60,12 +66,13 @@ def resize(state: State, size: int) -> State:
 
 
 def with_unanswered(state: State) -> State:
-    """With a column for the cases that got no answer."""
+    """The grid with a column for the cases that got no answer."""
     state = settled(state, alone=True) if state.swapped else state
     return replace(state, draft=replace(state.draft, unanswered=padded(state.draft.unanswered, len(state.draft.cells))))
 
 
 def swap(state: State) -> State:
+    """The grid with its rows and columns swapped."""
     if state.run.view.cut and not state.swapped:
         raise InputError("A hand-over goes by the predictions. Set it back to 0 before the axes are swapped.")
     if state.run.cases.sets and not state.swapped and not check(state).edited:
@@ -75,7 +82,7 @@ def swap(state: State) -> State:
 
 
 def place(state: State, block: GridTexts, row: int, column: int) -> State:
-    """With the block put at this cell. One that ends in the column of unanswered cases fills that too."""
+    """The grid with a block put at this cell. One that ends in the column of unanswered cases fills that too."""
     draft = state.draft
     if column + len(block[0]) == len(state.rows[0]) > draft.size >= row + len(block):
         unanswered = (*draft.unanswered[:row], *(texts[-1] for texts in block), *draft.unanswered[row + len(block) :])
@@ -96,6 +103,7 @@ def place(state: State, block: GridTexts, row: int, column: int) -> State:
 
 
 def clear(state: State) -> State:
+    """The grid with its names and no counts."""
     draft = state.draft if state.draft.cells else Draft(("Class 1", "Class 2"), (), MIN_CLASSES)
     names = state.run.labels[: draft.size] if draft.cells else draft.labels
     state = with_run(replace(state, kept=other_staying(state)), blank_run(names))
@@ -112,7 +120,7 @@ def other_staying(state: State) -> Kept | None:
 
 
 def with_run(state: State, run: Run) -> State:
-    """Other cases in the grid. What the user set for a class stays with that class's name."""
+    """The state with other cases in the grid. What the user set for a class stays with that class's name."""
     names, view, labels = state.run.labels[: state.draft.size], state.run.view, run.labels
     positive = state.run.labels[state.positive]
     # With the same two classes in the other order, "the first" would silently become the other class.
@@ -120,18 +128,20 @@ def with_run(state: State, run: Run) -> State:
     if run.view.positive is None and (view.positive is not None or turned) and positive in labels[:2]:
         run = run.viewed(positive=labels.index(positive))
     elif run.view.positive is not None:
-        state = replace(state, lent={**state.lent, "positive": ""})
-    if labels == names and view.ordered is not None and "scale" not in state.lent:
+        state = replace(state, provisional={**state.provisional, "positive": ""})
+    if labels == names and view.ordered is not None and "scale" not in state.provisional:
         run = run.viewed(ordered=view.ordered)
     elif run.view.ordered is not None:
-        state = replace(state, lent={**state.lent, "scale": ""})
+        state = replace(state, provisional={**state.provisional, "scale": ""})
     changed = replace(state, swapped=False, faults=(), imported=False).showing(run)
     changed = changed.closed(*OF_A_FILE).opened(*OF_A_FILE.intersection(asked_in(Scenario(run))))
     return _followed(state, changed, [sources for _, sources in arranged(names, labels)])
 
 
 def with_positive(state: State, index: int) -> State:
-    """The cases flagged as the other class are the rest."""
+    """The state with this positive class. A typed count of flagged cases becomes that of the rest, if the class
+    changes.
+    """
     if index != state.positive and state.text("of"):
         with suppress(InputError):
             rest = parse_count(state.text("of")) - parse_count(state.text("flagged"))
@@ -140,22 +150,26 @@ def with_positive(state: State, index: int) -> State:
 
 
 def move(state: State, index: int, step: int) -> State:
+    """Moves a class up or down by `step` places."""
     order = list(range(state.draft.size))
     order.insert(max(index + step, 0), order.pop(index))
     return _regrouped(state, [[i] for i in order])
 
 
 def remove(state: State, index: int) -> State:
+    """Removes a class, with its cases and those predicted as it."""
     return _regrouped(state, [[i] for i in range(state.draft.size) if i != index])
 
 
 def merge(state: State, index: int, into: int) -> State:
+    """Merges one class into another."""
     if index == into:
         raise InputError("Choose two different classes to merge.")
     return _regrouped(state, [[i, index] if i == into else [i] for i in range(state.draft.size) if i != index])
 
 
 def _regrouped(state: State, groups: Groups) -> State:
+    """The state with one class for each group of the present ones."""
     if len(groups) < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, so these two have to stay.")
     state = settled(state)
@@ -168,7 +182,7 @@ def _regrouped(state: State, groups: Groups) -> State:
 
 
 def _followed(before: State, after: State, sources: Groups) -> State:
-    """The real sizes go with their classes, and a count of flags with the positive class."""
+    """The later state, in which the real sizes follow their classes and a count of flags the positive class."""
     sizes = [text.strip() for text in padded(before.texts["sizes"], before.draft.size)]
     after = after.with_texts(sizes=[_added([sizes[i] for i in places]) for places in sources])
     if before.draft.size == 2 and before.positive not in sources[after.positive]:
@@ -179,6 +193,7 @@ def _followed(before: State, after: State, sources: Groups) -> State:
 
 
 def _added(texts: Sequence[str]) -> str:
+    """The sum of typed class sizes as text, or nothing if one is no number."""
     if len(texts) < 2:
         return "".join(texts)
     try:

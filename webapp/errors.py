@@ -16,13 +16,15 @@ _STATUSES = {TooLargeError: 413, NoRoomError: 507}
 
 
 class ChoiceReply(Record, frozen=True):
-    """The same body, sent with this query added, gives a matrix or the next question."""
+    """One answer to a question. The same body, sent with this query added, gives a matrix or the next question."""
 
     text: str
     query: dict[str, str | list[str]]
 
 
 class Error(Record, frozen=True):
+    """What is wrong, and for a question the columns and choices that answer it."""
+
     message: str
     field: str | UnsetType = UNSET
     columns: tuple[str, ...] | UnsetType = UNSET
@@ -30,6 +32,8 @@ class Error(Record, frozen=True):
 
 
 class ErrorReply(Record, frozen=True):
+    """The body of every failed request."""
+
     error: Error
 
 
@@ -40,22 +44,23 @@ def _reply(status: int, error: Error) -> Response:
 
 
 def input_error(error: InputError) -> Response:
-    """A reader's question comes with what is needed to answer it."""
-    found = Error(error.message, error.field or UNSET)
+    """The reply to bad input. A reader's question comes with what is needed to answer it."""
+    body = Error(error.message, error.field or UNSET)
     if isinstance(error, Question) and (error.choices or error.columns):
         choices = [ChoiceReply(text, dict(query)) for text, query in error.choices]
-        found = Error(error.message, found.field, error.columns.names if error.columns else UNSET, choices)
-    return _reply(_STATUSES.get(type(error), 422), found)
+        body = Error(error.message, body.field, error.columns.names if error.columns else UNSET, choices)
+    return _reply(_STATUSES.get(type(error), 422), body)
 
 
 def disk_error(error: OSError) -> Response:
-    """A form's files are stored while it is parsed."""
+    """The reply to a full disk, which can come while a form's files are stored."""
     if not is_full(error):
         raise error
     return input_error(NoRoomError())
 
 
 def http_error(error: HTTPException) -> Response:
+    """The reply to a request that Flask or a guard refused."""
     if isinstance(error, RequestEntityTooLarge):
         return input_error(too_large("paste", MAX_PASTE_BYTES))
     response = _reply(error.code or 500, Error(error.description or error.name))

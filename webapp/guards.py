@@ -23,6 +23,7 @@ _WAYS_OUT = {
 
 
 def too_large(what: str, limit: int) -> TooLargeError:
+    """The refusal of a request, paste or upload that is over its limit, with the way out."""
     if what == "upload" and hosting().in_browser:
         return TooLargeError(
             f"That file is larger than the {size_text(limit)} that this site reads in a browser. "
@@ -45,6 +46,7 @@ def body_limit(path: str, max_upload: int) -> tuple[int, TooLargeError]:
 
 
 def is_loopback(host: str) -> bool:
+    """Whether a name or address is this machine's own."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -52,7 +54,9 @@ def is_loopback(host: str) -> bool:
 
 
 def _known_host() -> bool:
-    """A stranger's name that resolves here would let that stranger's pages read our replies."""
+    """Whether the request names an allowed host. A stranger's name that resolves here would let their pages read our
+    replies.
+    """
     names = current_app.config["ALLOWED_HOSTS"]
     try:
         host = urlsplit(f"//{request.headers.get('Host', 'localhost')}").hostname or ""
@@ -69,6 +73,7 @@ def _from_another_site() -> bool:
 
 
 def refuse_early() -> None:
+    """Refuses an unknown host, a post from another site, and a body over its limit."""
     if not _known_host():
         abort(400, "This server does not answer to that host name. Start it with --allow-host NAME to add one.")
     if request.method == "POST" and _from_another_site():
@@ -80,6 +85,7 @@ def refuse_early() -> None:
 
 
 def add_headers(response: Response) -> Response:
+    """Adds the headers for security and caching."""
     response.headers["Content-Security-Policy"] = POLICY
     response.headers["X-Content-Type-Options"] = "nosniff"
     # A page's address holds its matrix, so no request may repeat it.

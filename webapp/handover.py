@@ -40,7 +40,7 @@ def at(state: State, text: str) -> State:
 
 
 def with_column(state: State) -> State:
-    """While the slider is in sight, the grid has a column for the cases that it may hand over."""
+    """The grid with a column for the cases that are handed over, while the slider is in sight."""
     if "handover" not in state.display.open or state.draft.unanswered or not is_offered(state):
         return state
     return replace(state, draft=replace(state.draft, unanswered=("0",) * len(state.draft.cells)))

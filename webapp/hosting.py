@@ -10,6 +10,8 @@ ON_PROGRESS = "confusion_calculator.on_progress"
 
 @dataclass(frozen=True)
 class Hosting:
+    """Whether the app runs in the browser, and where any static site stands."""
+
     in_browser: bool = False
     # Where a server's Copy link points, if a static site stands there.
     site_url: str = ""
@@ -20,5 +22,6 @@ class Hosting:
 
 
 def hosting() -> Hosting:
-    found: Hosting = current_app.config["HOSTING"] if has_app_context() else Hosting()
-    return found
+    """The running app's hosting, or a server's outside a request."""
+    current: Hosting = current_app.config["HOSTING"] if has_app_context() else Hosting()
+    return current

@@ -17,7 +17,7 @@ from confusion_calculator.core.queries import Query, last, parse_query
 from confusion_calculator.core.raters import as_shown, listed_items
 from confusion_calculator.reading import OPTIONS, Choice, Question, Reading, ReadOptions, Sizes, WantedCell, read_block
 from confusion_calculator.reading.outcomes import SWAP, CellRows
-from confusion_calculator.report.gates.baseline import models_of
+from confusion_calculator.report.gates.baseline import SECOND_MODEL_REPLACED, models_of
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from webapp import comparing, edits
 from webapp.actions import apply, drawn_in, index_in
@@ -41,7 +41,7 @@ _EARLIER_MODEL = "earlier_model"
 
 
 def _posted() -> tuple[Query, State]:
-    """The calculator's own form comes along in one field."""
+    """The import's form, and the state of the calculator's own form, which comes along in one field."""
     form = request.form.to_dict(flat=False)
     boxes = parse_query(last(form, "form"))
     return form, apply(drawn_in(boxes), boxes)
@@ -49,6 +49,7 @@ def _posted() -> tuple[Query, State]:
 
 @importing.post("")
 def import_() -> Response:
+    """Reads a paste or file into the grid, or replies with the reader's question."""
     form, state = _posted()
     answers, page = answers_in(form), None
     try:
@@ -75,6 +76,7 @@ def import_() -> Response:
 
 @importing.post("/earlier")
 def earlier() -> Response:
+    """Reads a file as the earlier run to compare with."""
     form, state = _posted()
     answers = parse_query(last(form, "answers"))
     try:
@@ -82,13 +84,15 @@ def earlier() -> Response:
     except InputError as refusal:
         page = Page(state, notice=refusal.message)
         if isinstance(refusal, Question):
-            page.notice_choices = [(one.text, written({**answers, **choice_query(one)})) for one in refusal.choices]
+            page.notice_choices = [
+                (choice.text, written({**answers, **choice_query(choice)})) for choice in refusal.choices
+            ]
             page.notice += "" if refusal.choices else " Import that file first, and keep it as A."
     return partials(page, redraw=True)
 
 
 def _against_earlier(state: State, form: Query, answers: Query) -> Page:
-    """The file becomes the model to compare with, and the grid stays."""
+    """The page with the file as the model to compare with. The grid stays."""
     reading = _read(form, answers)
     models = models_of(scenario_of(reading))
     if len(models) > 1 and last(answers, _EARLIER_MODEL) not in models:
@@ -96,25 +100,26 @@ def _against_earlier(state: State, form: Query, answers: Query) -> Page:
         raise Question(f"The earlier run holds {len(models)} models. Which one is to be compared with?", choices)
     run = models.get(last(answers, _EARLIER_MODEL)) or next(iter(models.values()))
     kept = Kept(portable(without_probabilities(run.viewed(rival=None, ranked=()))).run, True, EARLIER_AND_THIS)
-    replaced = ["The earlier run takes the place of the file's own second model."] * (state.run.view.rival is not None)
+    replaced = [] if state.run.view.rival is None else [SECOND_MODEL_REPLACED]
     return Page(comparing.with_kept(state, kept).opened("compare"), notice=" ".join([*reading.notes, *replaced]))
 
 
 @importing.post("/rows")
 def rows() -> Response:
+    """The first rows behind a cell as a table, or all of them as a download."""
     form, state = _posted()
     if "mistakes" in form:
         cell = WantedCell("", "", view=state.run.view)
         return rows_download(_rows_of(form, state, cell)[1].csv, cell)
     cell, title, total = _wanted_items(form, state) if "items" in form else _wanted_cell(form, state)
-    reading, found = _rows_of(form, state, cell._replace(first=None if "whole" in form else FIRST_ROWS))
+    reading, cell_rows = _rows_of(form, state, cell._replace(first=None if "whole" in form else FIRST_ROWS))
     if "whole" in form:
-        return rows_download(found.csv, cell)
-    run, said = state.run, set()
+        return rows_download(cell_rows.csv, cell)
+    run, in_title = state.run, set()
     if reading.columns and not (run.cases.ratings or reading.columns.has_sets):
-        said = {reading.columns.actual, run.name if run.scores is None else None}
+        in_title = {reading.columns.actual, run.name if run.scores is None else None}
     title += f": {counted(total, 'item' if run.cases.ratings else 'case')}"
-    return html("import/rows.html", title=title, total=total, rows=found, said=said, stem=cell_stem(cell))
+    return html("import/rows.html", title=title, total=total, rows=cell_rows, said=in_title, stem=cell_stem(cell))
 
 
 def _wanted_cell(form: Query, state: State) -> tuple[WantedCell, str, int]:
@@ -130,7 +135,7 @@ def _wanted_cell(form: Query, state: State) -> tuple[WantedCell, str, int]:
 
 
 def _wanted_items(form: Query, state: State) -> tuple[WantedCell, str, int]:
-    """The same for a list of several raters' items."""
+    """The list of several raters' items that the form names, with its title and its count."""
     cell = WantedCell.of_items(last(form, "items"))._replace(view=state.run.view)
     if state.run.cases.ratings is None or cell.items is None:
         raise InputError(MANGLED)
@@ -184,6 +189,7 @@ def _read(form: Query, answers: Query, cell: WantedCell | None = None) -> Readin
 
 
 def _imported(state: State, form: Query, answers: Query) -> tuple[Page, ReadView]:
+    """The page after a paste or file, and what to show of how it was read."""
     cell = block = None
     if "row" in form:
         cell = _cell_in(form, state)

@@ -38,13 +38,14 @@ class _Fetcher:
 
 
 def site_app() -> Flask:
+    """The app with the static site's limits and its compiled templates."""
     COMPILED_TEMPLATES.mkdir(exist_ok=True)
     keep_compiled(FileSystemBytecodeCache(str(COMPILED_TEMPLATES)))
     return create_app(max_upload=MAX_SITE_UPLOAD_BYTES, hosting=Hosting(in_browser=True))
 
 
 def request_to(app: Flask, method: str, path: str, **more: object) -> BaseResponse:
-    """`more` goes into the WSGI environment."""
+    """The app's reply to one request. `more` goes into the WSGI environment."""
     environ = {
         "REQUEST_METHOD": method,
         # Every address that the app writes is then relative, so the site works in any folder of its host.
@@ -60,6 +61,10 @@ def request_to(app: Flask, method: str, path: str, **more: object) -> BaseRespon
 
 
 def start(later: Iterable[str], fetch: Callable[[str], object]) -> Respond:
+    """Starts the app, and gives the function that answers its requests.
+
+    `fetch` gets each of the packages in `later` when it is first imported.
+    """
     sys.meta_path.insert(0, _Fetcher(later, fetch))
     app = site_app()
     # This status ends the worker, which is the only way to get its memory back.

@@ -14,11 +14,11 @@ def lost_between(before: State, after: State, *, refilled: bool) -> str:
 
     `refilled` says that the grid holds the same cases as before, in another view or reading.
     """
-    said = []
+    sentences = []
     if refilled and check(before).edited and not check(after).edited:
-        said.append("The counts that you typed were replaced by those of the cases.")
+        sentences.append("The counts that you typed were replaced by those of the cases.")
     if hidden := [name for name in before.draft.hidden_names if name not in after.draft.labels]:
-        said.append(f"The hidden counts of {formatting.listed(hidden)} are gone.")
+        sentences.append(f"The hidden counts of {formatting.listed(hidden)} are gone.")
     if (title := before.text("title").strip()) and not after.text("title"):
-        said.append(f"The title {quoted(title)} was cleared.")
-    return " ".join(said)
+        sentences.append(f"The title {quoted(title)} was cleared.")
+    return " ".join(sentences)

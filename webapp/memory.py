@@ -14,7 +14,10 @@ _TRIM_SECONDS = 1
 
 
 def keep_giving_back() -> None:
-    """Call it before any thread starts, since a thread keeps the heap that it was given."""
+    """Starts a thread that trims the heap.
+
+    Call it before any other thread starts, since a thread keeps the heap that it was given.
+    """
     if platform.libc_ver()[0] != "glibc":
         return
     libc = ctypes.CDLL(None)

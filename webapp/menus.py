@@ -26,5 +26,5 @@ def values_shown(state: State) -> dict[str, str]:
 
 def classes_renamed(state: State) -> dict[str, str]:
     """The name in the grid of each of the file's classes that has another there."""
-    own, shown = state.run.cases.classes, state.run.view.classes or ()
-    return {own[code]: name for name, codes in shown for code in codes if own[code] != name}
+    in_file, shown = state.run.cases.classes, state.run.view.classes or ()
+    return {in_file[code]: name for name, codes in shown for code in codes if in_file[code] != name}

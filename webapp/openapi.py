@@ -38,6 +38,7 @@ QUESTIONS = {
 
 
 def description(script_root: str) -> Schema:
+    """The OpenAPI document, for an app that is served under `script_root`."""
     shapes = [ReportRequest, ReportReply, ReadReply, CellShareRequest, CellShareReply, ErrorReply]
     references, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(shapes, references, strict=True))

@@ -25,7 +25,7 @@ from confusion_calculator.scenario.comparing import Kept
 from confusion_calculator.scenario.scenario import Scenario
 from webapp import edits
 from webapp.checking import typed_threshold
-from webapp.examples import recognised, state_of, without_lent
+from webapp.examples import recognised, state_of, without_provisional
 from webapp.state import Draft, State
 from webapp.thresholds import as_stored, at_goal
 
@@ -35,7 +35,7 @@ _ROOM_FOR_ROWS = 80_000
 
 
 def from_link(query: Query) -> tuple[State, list[InputError]]:
-    """Also what the link lacks of its grid, which typing mends."""
+    """The state that a link holds, and the problems of any part of its grid that is missing, which typing mends."""
     if max(len(query.get("label", ())), len(query.get("row", ())), *_widths(query)) > MAX_GRID_CLASSES:
         return _displayed(state_of(link.decode(query)), query), []
     lacking, faults = Problems(), Problems()
@@ -48,9 +48,10 @@ def from_link(query: Query) -> tuple[State, list[InputError]]:
     state = state_of(link.cases_in(query, matrix, faults))
     texts = {name: list(given) for name, given in link.texts_in(query, matrix.size, faults).items()}
     # Where the cut is marked in the grid, typing the count is to accept it.
-    marked = link.is_cut(query) and any(text.endswith(DOUBT) for row in cells for text in row)
+    if link.is_cut(query) and any(text.endswith(DOUBT) for row in cells for text in row):
+        del faults[:1]
     draft = Draft(labels, cells, matrix.size, state.draft.unanswered)
-    state = replace(state, draft=draft, faults=tuple(fault.message for fault in faults[marked:])).with_texts(**texts)
+    state = replace(state, draft=draft, faults=tuple(fault.message for fault in faults)).with_texts(**texts)
     typed = (key for key in ("population", "flagged") if texts.keys() & QUESTION_KEYS[key])
     return recognised(_displayed(state.opened(*typed), query)), lacking
 
@@ -60,17 +61,21 @@ def _widths(query: Query) -> list[int]:
 
 
 def _displayed(state: State, query: Query) -> State:
+    """The state with the link's display: its open sections, its order, and counts or shares."""
     return as_stored(_sorted(replace(state, display=link.display_in(query)).opened(*state.display.open)))
 
 
 def _sorted(state: State) -> State:
-    """Of more classes than the grid holds, the weakest come first."""
+    """The state with its weakest classes first, if they are more than the grid holds and no order was chosen."""
     sort = state.display.sort or ("" if state.draft.cells else "recall")
     return replace(state, display=replace(state.display, sort=sort))
 
 
 def portable(run: Run) -> Scenario:
-    """The same cases in few rows. Where there is no way to do so exactly, some views then need the file again."""
+    """The same cases in few enough rows to travel with each request.
+
+    Where that cannot be done exactly, some views then need the file again.
+    """
     for form in smaller_forms(run):
         run = form
         text = packed_within(run, _ROOM_FOR_ROWS) if needs_its_rows(run) else ""
@@ -87,35 +92,40 @@ def portable(run: Run) -> Scenario:
 
 
 def with_reading(state: State, reading: Reading, name: str = "", *, again: bool = False) -> State:
-    """The reading in place of the grid. `again` says that the grid holds an earlier reading of the same input."""
-    state, found = without_lent(state), scenario_of(reading, name)
+    """The state with a reading in the grid. `again` says that the grid holds an earlier reading of the same input."""
+    state, scenario = without_provisional(state), scenario_of(reading, name)
     if query := exported_link(reading):
-        return _with_export(state, found, query)
-    run, size = recommended(found).run, state.draft.size
+        return _with_export(state, scenario, query)
+    run, size = recommended(scenario).run, state.draft.size
     if not reading.named:
         run = Run.of(Matrix(state.run.labels[:size], run.matrix.counts)) if len(run.labels) == size else run
         run = run.with_origin(file=name, borrowed_names=True)
     if again and state.imported:
         state = _read_again(state, run)
     else:
-        state = replace(_read_anew(state, run), threshold_chosen="scores" not in found.unchosen)
+        state = replace(_read_anew(state, run), threshold_chosen="scores" not in scenario.unchosen)
     return at_goal(_sorted(replace(state, imported=True)))
 
 
-def _with_export(state: State, found: Scenario, query: Query) -> State:
-    """During a comparison it takes the grid's place, unless it holds a comparison itself."""
-    found = replace(found, run=portable(found.run).run) if found.run.cases.design else found
-    fresh, kept = replace(_displayed(state_of(found), query), imported=True), edits.other_staying(state)
-    comparing = kept and "compare" in state.display.open and not found.is_comparing
+def _with_export(state: State, scenario: Scenario, query: Query) -> State:
+    """The state of an imported export. In a comparison it takes only the grid's place, unless it holds a comparison
+    itself.
+    """
+    scenario = replace(scenario, run=portable(scenario.run).run) if scenario.run.cases.design else scenario
+    fresh, kept = replace(_displayed(state_of(scenario), query), imported=True), edits.other_staying(state)
+    comparing = kept and "compare" in state.display.open and not scenario.is_comparing
     return replace(fresh, kept=kept).opened("compare") if comparing else fresh
 
 
 def _read_anew(state: State, run: Run) -> State:
-    """A run that was kept stays for anything but another pair, and a file's second model for the same classes."""
-    found, kept = portable(run), edits.other_staying(state)
-    if found.is_comparing or not (state.kept or _can_match(found.run, kept)):
-        kept = found.kept
-    return replace(edits.with_run(state.with_texts(title=[]), found.run), kept=kept).opened(*asked_in(found))
+    """The state with a new input's run.
+
+    A kept run stays, unless the input holds a pair itself. A file's second model stays if the classes match.
+    """
+    scenario, kept = portable(run), edits.other_staying(state)
+    if scenario.is_comparing or not (state.kept or _can_match(scenario.run, kept)):
+        kept = scenario.kept
+    return replace(edits.with_run(state.with_texts(title=[]), scenario.run), kept=kept).opened(*asked_in(scenario))
 
 
 def _can_match(run: Run, kept: Kept | None) -> bool:
@@ -125,39 +135,40 @@ def _can_match(run: Run, kept: Kept | None) -> bool:
 
 
 def _read_again(state: State, run: Run) -> State:
-    """With all that was chosen of the earlier reading, as far as this one has it."""
-    before, ours, theirs = state.run, state.run.cases, run.cases
-    same_scores = ours.scoring and theirs.scoring and ours.scoring.low == theirs.scoring.low
-    if same_scores and ours.models[0].name == theirs.models[0].name:
+    """The state with another reading of the same input, keeping each earlier choice that still applies."""
+    before, old_cases, new_cases = state.run, state.run.cases, run.cases
+    same_scores = old_cases.scoring and new_cases.scoring and old_cases.scoring.low == new_cases.scoring.low
+    if same_scores and old_cases.models[0].name == new_cases.models[0].name:
         with suppress(InputError):
             run = run.viewed(threshold=typed_threshold(state))
     else:
         state = replace(state, threshold_chosen=False)
     if run.can_hand_over and before.view.cut and before.name == run.name:
         run = run.viewed(cut=before.view.cut)
-    if ours.sets and theirs.sets and ours.classes[0] in theirs.sets.names:
-        run = run_of_label(theirs.sets, theirs.sets.names.index(ours.classes[0]), theirs.origin)
-    found = portable(run)
-    run, kept = found.run, state.kept
-    state = state.opened(*asked_in(found)) if run.cases.ratings or run.cases.sets else state
-    same_models = [model.name for model in ours.models] == [model.name for model in run.cases.models]
-    if same_models and not found.kept:
+    if old_cases.sets and new_cases.sets and old_cases.classes[0] in new_cases.sets.names:
+        run = run_of_label(new_cases.sets, new_cases.sets.names.index(old_cases.classes[0]), new_cases.origin)
+    scenario = portable(run)
+    run, kept = scenario.run, state.kept
+    state = state.opened(*asked_in(scenario)) if run.cases.ratings or run.cases.sets else state
+    same_models = [model.name for model in old_cases.models] == [model.name for model in run.cases.models]
+    if same_models and not scenario.kept:
         run = run.of_model(before.view.model).viewed(rival=before.view.rival)
-    elif found.is_comparing or (kept and kept.pairing):
-        kept, state = found.kept, state.opened(*asked_in(found))
+    elif scenario.is_comparing or (kept and kept.pairing):
+        kept, state = scenario.kept, state.opened(*asked_in(scenario))
     changed = replace(edits.with_run(state, _viewed_like(state, run)), kept=kept)
-    same_columns = same_models and ours.origin.columns and ours.origin.columns[0] in theirs.origin.columns
+    same_columns = same_models and old_cases.origin.columns and old_cases.origin.columns[0] in new_cases.origin.columns
     return edits.swap(changed) if state.swapped and same_columns else changed
 
 
 def _viewed_like(state: State, run: Run) -> Run:
+    """The run with the state's classes and group, as far as it has them."""
     before, view = state.run, state.run.view
     if view.classes and set(before.cases.classes) == set(run.labels):
         places = [run.labels.index(name) for name in before.cases.classes]
-        shown = [each for i, each in enumerate(view.classes) if i < state.draft.size or each.sources]
+        shown = [chosen for i, chosen in enumerate(view.classes) if i < state.draft.size or chosen.sources]
         run = run.with_classes([Class(name, tuple(places[code] for code in codes)) for name, codes in shown])
-    if "positive" not in state.lent and view.positive is not None and run.labels == before.labels:
+    if "positive" not in state.provisional and view.positive is not None and run.labels == before.labels:
         run = run.viewed(positive=None)
-    ours, theirs = before.cases.grouping, run.cases.grouping
-    same_group = ours and theirs and ours.column == theirs.column and view.group in run.groups
+    old_groups, new_groups = before.cases.grouping, run.cases.grouping
+    same_group = old_groups and new_groups and old_groups.column == new_groups.column and view.group in run.groups
     return run.viewed(group=view.group) if same_group else run

@@ -37,6 +37,7 @@ _CELL_WIDTHS = (3, 4, 5, 7, 10, 14, 21)
 
 
 def field_id(field: str) -> str:
+    """The id of the box that an error's field names."""
     return re.sub(r"[^a-z0-9_]+", "-", field).strip("-")
 
 
@@ -51,6 +52,8 @@ def _sum(counts: Iterable[int | None]) -> int | None:
 
 
 class Page:
+    """A state, checked and reported on, with all that the templates ask of it."""
+
     def __init__(
         self, state: State, link_problems: Sequence[InputError] = (), notice: str = "", chosen_class: int = 0
     ) -> None:
@@ -78,6 +81,7 @@ class Page:
         self.heat = heat_levels(self.weights or self.counts)
 
     def report_on(self, scenario: Scenario | None) -> ReportContent | None:
+        """The scenario's report, with only the figures that the open sections need."""
         display = self.display
         brief = not (
             display.open - {"scores", "probabilities", "handover", "rearrange"} or display.explain or display.sort
@@ -85,44 +89,52 @@ class Page:
         return build_report(scenario, brief=brief, questions=display.open) if scenario else None
 
     def messages(self, place: str) -> list[str]:
+        """The messages of the problems that one part of the page shows."""
         return [message_of(problem, self.state) for problem in self.problems if place_of(problem) == place]
 
     @cached_property
     def packed(self) -> str:
+        """The state as its hidden field holds it."""
         return packed(self.state)
 
     @cached_property
     def query(self) -> str:
+        """The query of the page's link. Empty while there is a problem, or the link waits."""
         if self.scenario is None or self.link_waits:
             return ""
         return link.encode(self.scenario, self.display, MAX_LINK_LENGTH)
 
     @property
     def link_waits(self) -> bool:
-        """Many rows take longer to pack into a link than to report on, so between keys that is put off.
+        """Whether making the link is put off until the typing pauses.
 
-        Any other link is made at once: the second request would cost more, and hold up the next key.
+        Many rows take longer to pack into a link than to report on. Any other link is made at once: a second request
+        would cost more, and hold up the next key.
         """
-        run = self.scenario.run if self.scenario else None
-        rows = len(run.cases.ratings.count if run.cases.ratings else run.cases) if run and needs_its_rows(run) else 0
-        return self.hurried and rows > _QUICK_ROWS
+        if not (self.hurried and self.scenario and needs_its_rows(self.scenario.run)):
+            return False
+        cases = self.scenario.run.cases
+        return len(cases.ratings.count if cases.ratings else cases) > _QUICK_ROWS
 
     @property
     def too_long(self) -> bool:
+        """Whether the matrix is too large for a link."""
         return len(self.query) > MAX_LINK_LENGTH
 
     @property
     def link(self) -> str:
+        """The query for the address bar, which only says so if it is too long."""
         return TOO_LONG if self.too_long else self.query
 
     @property
     def positive_is_known(self) -> bool:
-        told = not self.run.cases.origin.borrowed_names and positive_of(self.run.labels[:2]) is not None
-        return self.run.view.positive is not None or told
+        """Whether the positive class was chosen, or shows from the names."""
+        shown_by_names = not self.run.cases.origin.borrowed_names and positive_of(self.run.labels[:2]) is not None
+        return self.run.view.positive is not None or shown_by_names
 
     @property
     def asks_for_positive(self) -> bool:
-        """After an import whose names do not tell."""
+        """Whether to ask for the positive class, after an import whose names do not show it."""
         origin = self.run.cases.origin
         imported = self.state.imported or origin.borrowed_names or origin.source is not None
         return self.draft.size == 2 and imported and not self.positive_is_known and not self.run.cases.ratings
@@ -135,6 +147,7 @@ class Page:
 
     @cached_property
     def preset(self) -> Preset | None:
+        """The example whose matrix the grid holds, if any."""
         return preset_showing(self.counted.matrix) if self.counted else None
 
     @cached_property
@@ -144,16 +157,22 @@ class Page:
 
     @property
     def grid_name(self) -> str:
-        return self.other.names[self.other.first] if self.other else ""
+        """The grid's name in a comparison, such as B."""
+        if self.other is None:
+            return ""
+        return self.other.names[1 if self.other.first else 0]
 
     @property
     def unmatched(self) -> dict[str, str]:
+        """The pairs of classes to offer for matching, where two matrices' names differ."""
         kept = self.state.kept
-        differ = kept and self.counted and "compare-labels" in self.invalid
-        return comparing.unmatched(self.counted.run, kept) if differ and kept and self.counted else {}
+        if kept and self.counted and "compare-labels" in self.invalid:
+            return comparing.unmatched(self.counted.run, kept)
+        return {}
 
     @property
     def lost_pairing(self) -> bool:
+        """Whether two models that were compared case by case no longer can be."""
         now = self.scenario and self.scenario.compared
         return bool(now and not now.pairing and self.other and (self.other.pairing or self.state.kept is None))
 
@@ -170,7 +189,7 @@ class Page:
 
     @property
     def first_questions(self) -> list[str]:
-        """Those that stand right under the summary, the one that it answers first."""
+        """The questions that stand right under the summary, with the one that it answers first."""
         lead = self.report.lead.key if self.report else ""
         first = [key for key in self.questions if key == lead or key in OF_A_FILE]
         return sorted(first, key=lambda key: key != lead)
@@ -190,12 +209,13 @@ class Page:
 
     @property
     def groups(self) -> Sequence[str]:
-        """The names of those that the grid can show."""
+        """The names of the groups that the grid can show."""
         grouping = self.run.cases.grouping
         return grouping.names if grouping and len(grouping.names) > 1 and self.run.knows_groups else ()
 
     @cached_property
     def threshold_slider(self) -> Slider | None:
+        """The threshold's slider, where there are scores."""
         return slider_of(self.state)
 
     @cached_property
@@ -205,6 +225,7 @@ class Page:
 
     @property
     def cut_stop(self) -> int:
+        """The stop that the hand-over's slider is at."""
         return self.cut_stops.index(cut_text(self.run.view.cut))
 
     @property
@@ -215,17 +236,19 @@ class Page:
 
     @property
     def group_metrics(self) -> dict[str, str]:
+        """The metrics that groups can be compared by, with their names."""
         return metric_choices(self.scenario or Scenario(self.run))
 
     @property
-    def lent_questions(self) -> list[str]:
+    def provisional_questions(self) -> list[str]:
         """The questions that answer with an example's input, though the matrix is no longer that example's."""
-        asked = asked_in(self.scenario) if self.scenario and self.state.lent and not self.preset else ()
-        lent = {"flagged" if key == "of" else key for key in self.state.lent}
-        return [ANALYSES[key].question for key in asked if key in lent and key not in OF_A_FILE]
+        asked = asked_in(self.scenario) if self.scenario and self.state.provisional and not self.preset else ()
+        provisional = {"flagged" if key == "of" else key for key in self.state.provisional}
+        return [ANALYSES[key].question for key in asked if key in provisional and key not in OF_A_FILE]
 
     @cached_property
     def working(self) -> Working | None:
+        """The working of the figure that the user opened, if any."""
         return working(self.report.results, self.display.explain) if self.report and not self.stale else None
 
     @property
@@ -236,10 +259,12 @@ class Page:
 
     @property
     def slider(self) -> int:
+        """The stop that the prevalence slider is at."""
         return STOPS.index(50) if self.prevalence is None else nearest_stop(self.prevalence)
 
     @property
     def prevalence_text(self) -> str:
+        """The prevalence in words, as in "Disease is 1.0%, or 1 in 100"."""
         if self.prevalence is None:
             return ""
         odds = f", or 1 in {formatting.count(round(1 / self.prevalence))}" if 0 < self.prevalence <= 0.1 else ""
@@ -247,9 +272,9 @@ class Page:
 
     @property
     def cell_width(self) -> int:
+        """The width of the grid's boxes, in characters."""
         longest = max(
             5 if self.display.show != "counts" else 0,
-            0,
             *(len(text) for row in self.state.rows for text in row),
             *(len(self.total_text(total)) - 2 for total in self.column_totals),
         )
@@ -266,7 +291,7 @@ class Page:
 
     @cached_property
     def weights(self) -> list[list[int]]:
-        """For each box, in proportion to the weights that the figures have. Empty where they have none."""
+        """A number for each box, in proportion to its weight in the figures. Empty where there are no weights."""
         if not (self.report and self.report.results.weighted and self.counts):
             return []
         return [[*row, 0][: len(self.counts[0])] for row in self.report.results.weights]
@@ -281,7 +306,7 @@ class Page:
 
     @property
     def at_goal(self) -> dict[str, object] | None:
-        """For the script, the threshold and its slider's stop while nobody has chosen one."""
+        """The threshold and its slider's stop, for the script, while they follow the goal."""
         if self.state.threshold_chosen or self.edited or scores_of(self.state) is None:
             return None
         return {"text": self.state.text("threshold"), "stop": self.threshold_slider and self.threshold_slider.stop}
@@ -295,6 +320,7 @@ class Page:
 
     @staticmethod
     def total_text(total: int | None) -> str:
+        """A total as text, or a dash while one of its counts has a fault."""
         return "–" if total is None else formatting.count(total)
 
     @property

@@ -16,7 +16,10 @@ PLACE_IT = Choice("Place it at that cell instead", {PLACE: "true"})
 
 
 def is_part_of_a_matrix(block: GridTexts, size: int, cell: tuple[int, int]) -> bool:
-    """A square is a whole matrix, also with totals. Two or three columns longer than the grid are a list of cases."""
+    """Whether a pasted block goes in at its cell, and does not replace the grid.
+
+    A square is a whole matrix, also with totals. Two or three columns longer than the grid are a list of cases.
+    """
     rows, columns = len(block), len(block[0])
     listed = rows > max(size, MAX_CLASSES_BY_HAND) and columns in (2, 3)
     if _holds_labels(block, size) and min(rows, columns) == 1:
@@ -47,9 +50,10 @@ def _holds_labels(block: GridTexts, size: int) -> bool:
 
 
 def placed(state: State, block: GridTexts, cell: tuple[int, int]) -> Page:
+    """The page with a block pasted at a cell, and a notice that says where."""
     changed = edits.place(state, block, *cell)
     row, column = ((*state.draft.names, "as no class")[i] for i in cell)
-    said = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
+    sentences = [f"Pasted {counted(len(block), 'row')} of {len(block[0])} at actual {row}, predicted {column}."]
     if changed.draft.size > state.draft.size:
-        said.append(f"The grid grew to {changed.draft.size} classes to fit.")
-    return Page(changed, notice=" ".join(said))
+        sentences.append(f"The grid grew to {changed.draft.size} classes to fit.")
+    return Page(changed, notice=" ".join(sentences))

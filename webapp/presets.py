@@ -25,6 +25,8 @@ from confusion_calculator.stats.label_sets.entries import Entries
 
 @dataclass(frozen=True)
 class Preset:
+    """An example: its name, what it shows, and its scenario."""
+
     name: str
     shows: str
     scenario: Scenario
@@ -58,12 +60,14 @@ def _tickets() -> Scenario:
     """A router of tickets that is wrong about twice as often as its confidence says."""
     labels, rows = ("Billing", "Technical", "Cancel"), []
     for (predicted, size), percent in product(enumerate((5, 4, 2)), (*range(40, 96, 5), 97, 99)):
-        confidence, others = percent / 100, [(predicted + 1) % 3, (predicted + 2) % 3]
+        confidence, other_classes = percent / 100, [(predicted + 1) % 3, (predicted + 2) % 3]
         cases = round(size * 3 / (1.04 - confidence))
         errors = round(cases * min(2 * (1 - confidence), 0.7))
         table = np.roll([confidence, 0.75 * (1 - confidence), 0.25 * (1 - confidence)], predicted)
         counts = cases - errors, errors - errors // 4, errors // 4
-        rows += [(actual, predicted, n, table) for actual, n in zip([predicted, *others], counts, strict=True) if n]
+        rows += [
+            (actual, predicted, n, table) for actual, n in zip([predicted, *other_classes], counts, strict=True) if n
+        ]
     actual, likeliest, count, table = map(np.array, zip(*rows, strict=True))
     model = Model("", likeliest, confidence=table.max(axis=1), probabilities=Probabilities(labels, table))
     asked = Scenario(Run(Cases(labels, actual, count, (model,))), error_goal=0.08, unchosen=frozenset(["handover"]))
@@ -210,4 +214,5 @@ PRESET_LINKS = {key: link.encode(preset.scenario) for key, preset in PRESETS.ite
 
 
 def preset_showing(matrix: Matrix | None) -> Preset | None:
+    """The example that has this matrix, if any."""
     return next((preset for preset in PRESETS.values() if preset.scenario.matrix == matrix), None)

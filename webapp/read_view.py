@@ -33,7 +33,10 @@ PLACE = "place"
 
 
 def answers_in(form: Query) -> Query:
-    """The earlier answers or a pressed choice, with the menus that were changed. An untouched menu answers nothing."""
+    """The user's answers to the reader: the earlier ones or a pressed choice, and the menus that were changed.
+
+    An untouched menu answers nothing.
+    """
     earlier, answers = (dict(parse_query((form.get("answers") or [""])[at])) for at in (0, -1))
     if "sheet" in form and form["sheet"] != earlier.get("sheet"):
         return {"sheet": form["sheet"]}
@@ -82,37 +85,42 @@ def _recoded(form: Query, answers: Query) -> Query:
 
 
 def _alone(size: str) -> str:
-    """The reader would take a lone "1,500" for a list."""
+    """A lone class size without separators, since the reader would take "1,500" for a list."""
     with suppress(InputError):
         return str(parse_count(size)) if size.strip() else size
     return size
 
 
 def choice_query(choice: Choice) -> Query:
+    """A choice's answers as a query."""
     return {key: [value] if isinstance(value, str) else value for key, value in choice.query.items()}
 
 
 def written(query: Query) -> str:
+    """A query as text."""
     return query_string((key, text) for key, texts in query.items() for text in texts)
 
 
 def headline(reading: Reading, name: str) -> str:
     """The one line that stands by the grid."""
     source = reading.run.source
-    said = f"{name}: {source.share if source else counted(reading.matrix.total, 'case')}"
+    line = f"{name}: {source.share if source else counted(reading.matrix.total, 'case')}"
     if source and (models := len(reading.run.cases.models)) > 1:
-        said = f"{name}: {counted(source.rows, 'row')}, {models} models"
+        line = f"{name}: {counted(source.rows, 'row')}, {models} models"
     if ratings := reading.run.cases.ratings:
-        said += f", {ratings.people:,} raters" + f" and {counted(len(ratings.judges), 'judge')}" * bool(ratings.judges)
+        line += f", {ratings.people:,} raters"
+        line += f" and {counted(len(ratings.judges), 'judge')}" if ratings.judges else ""
     if sets := reading.run.cases.sets:
-        said += f", {counted(len(sets.labels), 'label')}"
+        line += f", {counted(len(sets.labels), 'label')}"
     if reading.axes_assumed:
-        return f"{said}, {'first column' if reading.columns else 'rows'} taken as actual"
-    return said
+        return f"{line}, {'first column' if reading.columns else 'rows'} taken as actual"
+    return line
 
 
 @dataclass(frozen=True)
 class ReadView:
+    """How an input was read, or the question that it brought, with the menus and choices that correct it."""
+
     answers: Query = field(default_factory=dict)
     # A refusal or a question. Without one, the input was read.
     message: str = ""
@@ -131,7 +139,9 @@ class ReadView:
 
     @property
     def rows(self) -> Preview:
-        """Of a file that was read, the columns that were counted come first, since a wide one's may be out of sight."""
+        """The preview's rows. Once a file is read, its counted columns come first, since a wide one's may be out of
+        sight.
+        """
         if not (self.headline and self.columns and self.preview):
             return self.preview
         unused = [role == "unused" for _, role in self.preview[0].cells]
@@ -146,8 +156,8 @@ class ReadView:
         if columns is None:
             return []
         if columns.has_raters:
-            in_long_form = ["actual"] * bool(columns.actual)
-            one_judge = ["predicted"] * (not columns.of("model"))
+            in_long_form = ["actual"] if columns.actual else []
+            one_judge = [] if columns.of("model") else ["predicted"]
             return [*in_long_form, *one_judge, "unit"] if in_sight else ["rater", "item", "model"]
         if columns.has_sets:
             return ["actual", "predicted", *filter(columns.of, ("case", "label")), "unit"] if in_sight else []
@@ -156,7 +166,9 @@ class ReadView:
         keys = [key for key in keys if key not in ("second" if scored else "second_score", "item", "case", "label")]
         seen = {key for key in keys if (ROLES[key].in_sight or columns.of(key)) and not ROLES[key].several}
         keys.sort(key=lambda key: key not in ("actual", "predicted", "score" if scored else ""))
-        return [key for key in keys if (key in seen - ({"predicted"} if scored else set())) == in_sight]
+        if scored:
+            seen.discard("predicted")
+        return [key for key in keys if (key in seen) == in_sight]
 
     def title_of(self, role: str) -> str:
         """What stands over a role's menu."""
@@ -203,6 +215,7 @@ class ReadView:
 
     @property
     def others(self) -> list[Choice]:
+        """The choices that open no further question, which are one click away."""
         return [choice for choice in self._undoubted if _FURTHER.isdisjoint(choice.query)]
 
     @property
@@ -222,5 +235,5 @@ class ReadView:
 
     def _written(self, changed: Query) -> str:
         # The sheet that was found stays, though another might fit the new answers better.
-        found = {"sheet": [own.chosen for own in self.sheets]} if self.sheets else {}
-        return written({**self.answers, **found, **changed})
+        sheet = {"sheet": [sheets.chosen for sheets in self.sheets]} if self.sheets else {}
+        return written({**self.answers, **sheet, **changed})

@@ -22,7 +22,7 @@ from webapp.prevalence import STOPS
 
 
 def asset_folder(name: str) -> Path:
-    """An installed copy has its assets inside the package, and a checkout has them beside it."""
+    """The folder of templates or static files: inside an installed package, and beside a checkout's."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 
@@ -50,4 +50,5 @@ def _environment() -> Environment:
 
 
 def render(template: str, **context: object) -> str:
+    """One of the page's templates, rendered."""
     return _environment().get_template(template).render(context)

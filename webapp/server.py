@@ -34,6 +34,8 @@ _TAKEN_ANYWAY = 32 * MEGABYTE
 
 
 class Server(NamedTuple):
+    """A server that is listening, and its address."""
+
     address: str
     # Answers requests until the process is stopped.
     run: Callable[[], None]
@@ -49,7 +51,7 @@ class _Refusal(Error):
 
 
 class _RequestBody(OverflowableBuffer):
-    """Once the disk is full it drops the rest, so that the sender can finish and then hear why."""
+    """A request's body. Once the disk is full it drops the rest, so that the sender can finish and then hear why."""
 
     lost = False
 
@@ -65,7 +67,7 @@ class _RequestBody(OverflowableBuffer):
 
 
 def _channel_class(max_upload: int) -> type[HTTPChannel]:
-    """waitress stores a whole body before the app sees it, so a huge one is refused here, from its header."""
+    """A channel that refuses a huge body from its header, since waitress stores a whole body before the app sees it."""
 
     class Parser(HTTPRequestParser):
         path = ""
@@ -101,7 +103,7 @@ def _is_answered(family: socket.AddressFamily, host: str, port: int) -> bool:
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    """A port that was asked for is that port or an error. The default gives way to the next free one."""
+    """A listening socket. A port that was asked for is that port or an error, and the default gives way to the next."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in [port] if port is not None else range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY):
         try:
@@ -126,6 +128,7 @@ def listening(
     max_upload: int = MAX_UPLOAD_BYTES,
     site_url: str = "",
 ) -> Server:
+    """A server of the app that has taken its port, and answers once it is run."""
     listener = _listen(host, port)
     any_host = not allowed_hosts and not is_loopback(listener.getsockname()[0])
     prefix = f"/{url_prefix.strip('/')}".rstrip("/")

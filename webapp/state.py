@@ -29,8 +29,8 @@ BLANK_TEXTS: Query = {
     **{name: [text] for name, text in Settings().texts().items()},
     **{"title": [], "threshold": [], "cut": [], "goal_share": ["90"], "population": ["actual"]},
 }
-# The boxes that an example lends together. Typing in one makes them all the user's own.
-LOANS = {**QUESTION_KEYS, "flagged": ("flagged",), "of": ("of",)}
+# Boxes that are provisional together. Typing in one makes them all the user's own.
+PROVISIONAL_BOXES = {**QUESTION_KEYS, "flagged": ("flagged",), "of": ("of",)}
 MANGLED = "The form is incomplete. Reload the page and try again."
 
 
@@ -47,6 +47,7 @@ class Draft:
 
     @property
     def shown_cells(self) -> GridTexts:
+        """The cells within the grid's present size."""
         return tuple(row[: self.size] for row in self.cells[: self.size])
 
     @property
@@ -64,6 +65,8 @@ class Draft:
 
 @dataclass(frozen=True, eq=False)
 class State:
+    """The run, all that was typed over it, and what is open. Its methods give a changed copy."""
+
     # The cases that the grid was filled from, with a class for each of the draft's. Typing leaves them as they are.
     run: Run
     draft: Draft
@@ -72,8 +75,9 @@ class State:
     swapped: bool = False
     texts: Query = field(default_factory=lambda: BLANK_TEXTS)
     display: Display = field(default_factory=Display)
-    # The questions, settings and choices that came with an example or a file. A setting has the text that it replaced.
-    lent: Mapping[str, str] = field(default_factory=dict)
+    # The questions, settings and choices that came with an example or a file, and go with it.
+    # A setting has the text that it replaced.
+    provisional: Mapping[str, str] = field(default_factory=dict)
     # What was broken in the link that it came from, which withholds the results until the user accepts it.
     faults: tuple[str, ...] = ()
     # Whether the run is what the reader last found.
@@ -83,10 +87,11 @@ class State:
 
     @classmethod
     def of(cls, run: Run, **more: Any) -> "State":
+        """A state whose grid shows this run."""
         return cls(run, Draft((), (), 0), **more).showing(run)
 
     def showing(self, run: Run) -> "State":
-        """With the grid and the boxes of the threshold and the cut filled from this run."""
+        """The state with the grid and the boxes of the threshold and the cut filled from this run."""
         size, matrix = len(run.labels), (run.transposed() if self.swapped else run).matrix
         draft = Draft(run.labels, (), size)
         if size <= MAX_GRID_CLASSES:
@@ -96,7 +101,7 @@ class State:
         return replace(self, run=run, draft=draft).with_texts(threshold=threshold, cut=cut)
 
     def refilled(self) -> "State":
-        """With the run's counts in the grid's boxes, which are otherwise as they were."""
+        """The state with the run's counts in the grid's boxes, which are otherwise as they were."""
         filled = self.showing(self.run).draft
         unanswered = filled.unanswered or ("0",) * len(self.draft.unanswered)
         return replace(self, draft=replace(self.draft, cells=filled.cells, unanswered=unanswered))
@@ -110,27 +115,32 @@ class State:
         return tuple((*row, text) for row, text in zip(draft.shown_cells, draft.unanswered, strict=False))
 
     def viewed(self, **changes: Any) -> "State":
-        """For a change that leaves the counts as they are."""
+        """The state with its run's view changed, in a way that leaves the counts as they are."""
         return replace(self, run=self.run.viewed(**changes))
 
     def text(self, name: str) -> str:
+        """What the box of this name holds."""
         return last(self.texts, name)
 
     def with_texts(self, **changed: list[str]) -> "State":
+        """The state with other texts in these boxes."""
         return replace(self, texts={**self.texts, **changed})
 
     def opened(self, *sections: str) -> "State":
+        """The state with these sections open."""
         return replace(self, display=replace(self.display, open=self.display.open.union(sections)))
 
     def closed(self, *sections: str) -> "State":
+        """The state with these sections closed."""
         return replace(self, display=replace(self.display, open=self.display.open.difference(sections)))
 
-    def owning(self, *keys: str) -> "State":
-        """With these as the user's own."""
-        return replace(self, lent={key: text for key, text in self.lent.items() if key not in keys})
+    def adopting(self, *keys: str) -> "State":
+        """The state in which these inputs are the user's own, and no longer provisional."""
+        return replace(self, provisional={key: text for key, text in self.provisional.items() if key not in keys})
 
     @property
     def positive(self) -> int:
+        """The place of the positive class: the chosen one, or else the default."""
         chosen = self.run.view.positive
         return default_positive(self.run.labels) if chosen is None else chosen
 
@@ -150,13 +160,14 @@ class _Rest(Record, frozen=True):
     swapped: bool
     texts: dict[str, list[str]]
     display: Display
-    lent: dict[str, str]
+    provisional: dict[str, str] = msgspec.field(name="lent")
     faults: tuple[str, ...]
     imported: bool
     threshold_chosen: bool = True
 
 
 def packed(state: State) -> str:
+    """The state as text for the page's hidden field."""
     kept, draft = state.kept, state.draft
     rest = _Rest(
         Draft(draft.labels, draft.cells, draft.size, draft.unanswered),
@@ -164,7 +175,7 @@ def packed(state: State) -> str:
         state.swapped,
         {name: list(texts) for name, texts in state.texts.items()},
         state.display,
-        dict(state.lent),
+        dict(state.provisional),
         state.faults,
         state.imported,
         state.threshold_chosen,
@@ -175,11 +186,12 @@ def packed(state: State) -> str:
 
 @lru_cache(maxsize=4)
 def unpacked(text: str) -> State:
-    first, *others = text.split(".", 2)
+    """The state in a hidden field's text, checked so that its grid and its run fit each other."""
+    first, *runs = text.split(".", 2)
     try:
         rest = msgspec.json.decode(inflated(first, MAX_FORM_BYTES), type=_Rest)
-        run, draft = unpack(others[0]), rest.draft
-        kept = Kept(unpack(others[1]), *msgspec.structs.astuple(rest.kept)) if rest.kept else None
+        run, draft = unpack(runs[0]), rest.draft
+        kept = Kept(unpack(runs[1]), *msgspec.structs.astuple(rest.kept)) if rest.kept else None
     except (ValueError, LookupError):
         raise InputError(MANGLED) from None
     classes = len(run.labels)
@@ -199,7 +211,7 @@ def unpacked(text: str) -> State:
         rest.swapped,
         texts,
         rest.display,
-        rest.lent,
+        rest.provisional,
         rest.faults,
         rest.imported,
         rest.threshold_chosen,

@@ -14,6 +14,8 @@ from webapp.state import State
 
 
 class Slider(NamedTuple):
+    """The threshold's slider over some scores."""
+
     scores: Scores
     # The threshold at each of its stops, from the least to the most positive.
     stops: list[str]
@@ -22,6 +24,7 @@ class Slider(NamedTuple):
 
     @property
     def stop(self) -> int:
+        """The stop that the slider is at."""
         return bisect_left(self.steps, self.scores.step)
 
 
@@ -34,6 +37,7 @@ def scores_of(state: State) -> Scores | None:
 
 
 def slider_of(state: State) -> Slider | None:
+    """The slider for the state's scores, if it has any."""
     if (scores := scores_of(state)) is None:
         return None
     few = portable(scores).steps
@@ -61,7 +65,7 @@ def _of_the_goal(state: State) -> float:
 
 
 def at_goal(state: State, *, refill: bool = True) -> State:
-    """At the goal's threshold, unless the user chose one. Counts that were typed over the run's stay."""
+    """The state at the goal's threshold, unless the user chose one. Counts that were typed over the run's stay."""
     if state.threshold_chosen or (threshold := _of_the_goal(state)) == state.run.view.threshold:
         return state
     return at_typed(state.with_texts(threshold=[score_text(threshold)]), refill=refill and not check(state).edited)

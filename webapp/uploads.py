@@ -27,13 +27,14 @@ _BUSY = "The server is busy with other files. Try again in a moment."
 
 
 def read_stream(stream: IO[bytes], options: ReadOptions) -> Reading:
+    """Reads a request's body as one file."""
     start = stream.read(MEGABYTE)
     with _turn(is_slight(start, len(start))), spooled(stream, start) as file:
         return _read([Input("", file)], [file.seek(0, os.SEEK_END)], options)
 
 
 def read_parts(parts: Sequence[FileStorage], options: ReadOptions) -> Reading:
-    """A form's file, or its two in either order: the predictions and the truth."""
+    """Reads a form's file, or its two in either order: the predictions and the truth."""
     sizes = [part.stream.seek(0, os.SEEK_END) for part in parts]
     with _turn(all(is_slight(head_of(part.stream), size) for part, size in zip(parts, sizes, strict=True))):
         return _read([Input(tidy_label(part.filename or ""), part.stream) for part in parts], sizes, options)
@@ -46,13 +47,14 @@ def _read(inputs: list[Input], sizes: list[int], options: ReadOptions) -> Readin
 
 
 def read_paste(text: str, options: ReadOptions) -> Reading:
+    """Reads pasted text."""
     with _turn(is_slight(b"", len(text))):
         return read_text(text, options)
 
 
 @contextmanager
 def _turn(slight: bool) -> Iterator[None]:
-    """A short plain text costs no more than typing does, and does not queue."""
+    """Waits for a turn to read. A short plain text costs no more than typing does, and does not queue."""
     if slight:
         yield
         return

@@ -29,7 +29,10 @@ views = Blueprint("views", __name__)
 
 
 def _posted() -> Query:
-    """The script leaves out what was not touched. Without it, every control is posted, and those are dropped here."""
+    """The posted form, less the controls that were not touched.
+
+    The script leaves those out itself. Without it every control is posted, and a changed menu becomes an action here.
+    """
     form = request.form.to_dict(flat=False)
     if "undo" not in form or "HX-Request" in request.headers:
         return form
@@ -62,6 +65,7 @@ def _posted() -> Query:
 
 @views.get("/")
 def index() -> Response:
+    """The calculator, on a link's matrix or the first example."""
     query: Query = request.args.to_dict(flat=False)
     if TOO_LONG in query:
         notice = "That matrix was too long for a link. Import its exported file to see it again."
@@ -75,6 +79,7 @@ def index() -> Response:
 
 
 def _after(form: Query) -> Page:
+    """The page after what a form holds, and its action."""
     typed, action = apply(drawn_in(form), form), last(form, "action")
     try:
         page = Page(acted(typed, form, action))
@@ -95,6 +100,7 @@ def _after(form: Query) -> Page:
 
 @views.post("/metrics")
 def metrics() -> Response:
+    """The partials that answer typing or an action."""
     form = _posted()
     page = _after(form)
     page.hurried = "hurried" in form
@@ -103,7 +109,7 @@ def metrics() -> Response:
 
 @views.post("/")
 def submit() -> BaseResponse:
-    """The same form without JavaScript: every button comes here and gets the whole page back."""
+    """Answers the form without JavaScript: every button comes here and gets the whole page back."""
     form = _posted()
     if last(form, "action") == "undo":
         return whole_page(Page(unpacked(last(form, "undo"))))
@@ -134,11 +140,14 @@ def _fits_link(page: Page) -> bool:
     state, scenario = page.state, page.scenario
     if scenario is None or page.too_long or state.imported or len(state.draft.labels) > state.draft.size:
         return False
-    return _filled(state) <= {*asked_in(scenario)} and state.lent == from_link(parse_query(page.query))[0].lent
+    return (
+        _filled(state) <= {*asked_in(scenario)}
+        and state.provisional == from_link(parse_query(page.query))[0].provisional
+    )
 
 
 def _requested() -> tuple[ReportContent, Display]:
-    """From a link, or from the posted form, which has no limit on its length but the request's."""
+    """The report and display to export: a link's, or the posted form's, which may be far longer."""
     if request.method == "GET":
         query = request.args.to_dict(flat=False)
         return build_report(link.decode(query)), link.display_in(query)
@@ -153,6 +162,7 @@ def _posted_state() -> State:
 
 @views.route("/export.<extension>", methods=["GET", "POST"])
 def export(extension: str) -> Response:
+    """The report as a download in one format."""
     if extension not in FORMATS:
         abort(404, f"There is no {quoted(extension)} export. The formats are {', '.join(FORMATS)}.")
     chosen, (report, display) = FORMATS[extension], _requested()
@@ -162,12 +172,14 @@ def export(extension: str) -> Response:
 
 @views.post("/copy/link")
 def copy_link() -> Response:
+    """The link for the Copy link button."""
     state = _posted_state()
     return Response(link.marked(link.shareable(whole_scenario(state), state.display)), mimetype="text/plain")
 
 
 @views.post("/copy/<part>")
 def copy(part: str) -> Response:
+    """The text for one of the Copy buttons."""
     if part not in CLIPBOARD:
         abort(404)
     return Response(CLIPBOARD[part](*_requested()), mimetype="text/plain")
@@ -175,9 +187,10 @@ def copy(part: str) -> Response:
 
 @views.get("/cell-share")
 def cell_share_page() -> Response:
+    """The page for one cell's share of its row and column."""
     typed = {key: request.args.get(key, "") for key in FIELDS}
-    found = cell_share(lambda key: _required_count(typed[key], key)) if request.args.keys() & FIELDS.keys() else []
-    share, problems = (found, []) if isinstance(found, CellShare) else (None, found)
+    outcome = cell_share(lambda key: _required_count(typed[key], key)) if request.args.keys() & FIELDS.keys() else []
+    share, problems = (outcome, []) if isinstance(outcome, CellShare) else (None, outcome)
     messages = {problem.field: problem.message for problem in problems}
     return html("cell_share.html", 422 if problems else 200, fields=FIELDS, typed=typed, share=share, problems=messages)
 

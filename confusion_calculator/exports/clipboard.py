@@ -16,6 +16,7 @@ from confusion_calculator.stats.metrics import CATALOGUE
 
 
 def _matrix(results: Results, display: Display) -> Sheet:
+    """The matrix as the page shows it, in counts or in shares."""
     counts = matrix_table(results)
     if display.show == "counts":
         return counts
@@ -23,7 +24,7 @@ def _matrix(results: Results, display: Display) -> Sheet:
         [label, *(None if share is None else Number(share, "percent") for share in row)]
         for label, row in zip(results.labels, shares_of(results.weights, display.show), strict=True)
     ]
-    title = f"{SHARE_VIEWS[display.show]}{', weighted' * results.weighted} (rows: actual, columns: predicted)"
+    title = f"{SHARE_VIEWS[display.show]}{', weighted' if results.weighted else ''} (rows: actual, columns: predicted)"
     return counts._replace(title=title, rows=rows)
 
 
@@ -38,11 +39,12 @@ def _summary(report: ReportContent) -> str:
 
 
 def _alone(table: Sheet, report: ReportContent) -> str:
+    """One table as tab-separated text, with what it is about in its title."""
     return delimited([table._replace(title=". ".join(filter(None, [table.title, _subject(report)])))], "\t")
 
 
 def _in_order(table: Sheet, results: Results, display: Display) -> Sheet:
-    """For a table whose first rows are the classes'."""
+    """A table whose first rows are the classes', with those in the page's order."""
     order = class_order(results, display.sort)
     return table._replace(rows=[*(table.rows[i] for i in order), *table.rows[len(order) :]])
 

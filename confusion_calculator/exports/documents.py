@@ -63,7 +63,7 @@ def _cell_text(cell: Cell) -> str:
 
 
 def _table(table: TableBlock) -> Part:
-    """The reasons for undefined and starred figures go under it."""
+    """A table block as text, with the reasons for its undefined and starred figures as notes."""
     figures = [cell.estimate for row in table.rows for cell in row if isinstance(cell, Value) and cell.form != "alone"]
     notes = [
         f"Undefined because {figure.reason}." if figure.reason else f"* It {figure.note}."
@@ -116,6 +116,7 @@ def _main_tables(results: Results, everything: bool) -> Iterator[TableBlock]:
 
 
 def matrix(report: ReportContent) -> Part:
+    """The matrix of counts."""
     return _counts(matrix_table(report.results))
 
 
@@ -125,7 +126,7 @@ def figures(report: ReportContent, everything: bool) -> Iterator[Part]:
 
 
 def main_figures(report: ReportContent) -> Iterator[Part]:
-    """Only the headline figures, and three for each class."""
+    """The short form of `figures`: the headline figures, and three for each class."""
     scenario, metrics = report.results.scenario, report.results.metrics
     rows: list[list[Cell]] = [[name_of(f), value_of(f.within(metrics), f.metric)] for f in tiles(scenario)]
     main = _table(TableBlock("", _figures_header(report.results), rows))
@@ -137,24 +138,29 @@ def main_figures(report: ReportContent) -> Iterator[Part]:
 
 
 def counts(report: ReportContent) -> Part:
+    """The table of each class's TP, FP, FN and TN."""
     return _counts(counts_table(report.results))
 
 
 def answers(report: ReportContent, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
+    """Each answer's paragraph and tables, the main one first."""
     for answer in report.main_answer_first:
         yield Part(answer.title, answer.text)
         yield from tables_of(answer, everything, matrices=matrices)
 
 
 def tables_of(answer: Answer, everything: bool, *, matrices: bool = True) -> Iterator[Part]:
+    """One answer's tables and remarks."""
     return (part for block in answer.headed_blocks(everything) for part in _block(block, matrices))
 
 
 def methods(report: ReportContent, everything: bool) -> Part:
+    """The paragraph on methods."""
     return Part("Methods", methods_paragraph(report, CATALOGUE if everything else _MAIN_OVERALL))
 
 
 def padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[list[str]]:
+    """The cells, escaped and padded so that their columns line up."""
     cells = [[escape(cell) for cell in row] for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     # Nobody reads so wide a table as text, and the spaces would make the file too large to read back.
@@ -163,4 +169,5 @@ def padded(rows: Sequence[Sequence[str]], escape: Callable[[str], str]) -> list[
 
 
 def joined(blocks: Iterable[str]) -> str:
+    """The blocks of text with an empty line between them, less any that are empty."""
     return "\n\n".join(filter(None, blocks)) + "\n"

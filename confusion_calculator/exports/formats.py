@@ -8,6 +8,8 @@ from confusion_calculator.scenario.display import Display
 
 
 class Format(NamedTuple):
+    """A file format that a report can be written in."""
+
     name: str
     mimetype: str
     # Its function in this folder, which is imported when it is used.
@@ -16,11 +18,13 @@ class Format(NamedTuple):
     as_given: bool = False
 
     def write(self, report: ReportContent, display: Display) -> str | bytes:
+        """The report in this format."""
         written: str | bytes = loaded("exports", self.writer)(report if self.as_given else report.shown, display)
         return written
 
 
 def as_bytes(written: str | bytes) -> bytes:
+    """A written report as bytes, in UTF-8 if it is text."""
     return written if isinstance(written, bytes) else written.encode()
 
 

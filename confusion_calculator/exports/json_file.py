@@ -12,6 +12,7 @@ from confusion_calculator.scenario.display import Display
 
 
 def json_file(report: ReportContent, display: Display) -> str:
+    """The report as JSON, with what it takes to open it again or use it as a baseline."""
     body = {"format": 1, "link": link.encode(report.results.scenario, display), **as_dict(reply_of(report))}
     body |= {"gates": msgspec.to_builtins(report.gates)} if report.gates else {}
     body |= msgspec.to_builtins(exported(report.results.scenario))

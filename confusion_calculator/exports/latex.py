@@ -55,7 +55,7 @@ _PREAMBLE = r"""% For names in other scripts than Latin and Greek, use lualatex 
 
 
 def _breakable(text: str) -> str:
-    """A long word, such as a path or a name_with_underscores, may break anywhere."""
+    """Escaped text in which a long word, such as a path or a name_with_underscores, may break anywhere."""
     pieces = re.split(rf"(\S{{{_LONGEST_WORD + 1},}})", text)
     return "".join(
         r"\wordbreak{}".join(map(to_latex, piece)) if i % 2 else to_latex(piece) for i, piece in enumerate(pieces)
@@ -63,8 +63,15 @@ def _breakable(text: str) -> str:
 
 
 def _length(text: str) -> float:
-    """Errs on the wide side. A character of another script may be set as its code."""
-    return sum(7 if ord(char) >= 0x2E80 or 0x400 <= ord(char) < 0x1E00 else 1 + char.isupper() / 2 for char in text)
+    """A text's width in characters, erring on the wide side. A character of another script may be set as its code."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(char: str) -> float:
+    # From Cyrillic up to the Latin additions, and from the East Asian scripts on.
+    if 0x400 <= ord(char) < 0x1E00 or ord(char) >= 0x2E80:
+        return 7
+    return 1.5 if char.isupper() else 1
 
 
 def _shares(widths: Sequence[float], least: Sequence[float]) -> str:
@@ -78,6 +85,7 @@ def _shares(widths: Sequence[float], least: Sequence[float]) -> str:
 
 
 def _longest(rows: Sequence[Sequence[str]], *, words: bool = False) -> list[float]:
+    """The width of each column's longest cell, or of its longest word."""
     return [
         max((_length(piece) for cell in column for piece in (cell.split() if words else [cell])), default=1)
         for column in zip(*rows, strict=True)
@@ -93,7 +101,9 @@ def _lines(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _matrix(rows: Sequence[Sequence[str]]) -> str:
-    """Its cells hold nothing but names and counts, since they are read back. So the columns do the fitting."""
+    """The matrix as a tabular. Its cells hold only names and counts, since they are read back, so its columns do the
+    fitting.
+    """
     widths, words, size = _longest(rows), _longest(rows, words=True), len(rows[0]) - 1
     if _fits(widths):
         columns = "l" + "r" * size
@@ -146,7 +156,7 @@ def _body(report: ReportContent, everything: bool) -> Iterator[str]:
 
 
 def latex(report: ReportContent, display: Display) -> str:
-    """The matrix stands first in the file, where the reader looks for it."""
+    """The report as a LaTeX document. The matrix stands first in the file, where the reader looks for it."""
     matrix, body = documents.matrix(report), documents.joined(_body(report, display.everything))
     # TeX has no memory for the largest matrices, so it skips one that it will not set.
     is_set = report.results.tally.size <= _MOST_CLASSES_SET

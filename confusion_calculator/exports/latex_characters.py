@@ -36,6 +36,9 @@ def _stand_in(char: str) -> str:
 
 
 def declarations(text: str) -> Iterator[str]:
-    """A character that has no glyph at hand is set as its code, which keeps two such names apart."""
+    """A preamble's line for each character outside ASCII.
+
+    A character that has no glyph at hand is set as its code, which keeps two such names apart.
+    """
     for char in sorted(char for char in set(text) if not char.isascii()):
         yield rf"\standin{{{char}}}{{{ord(char):04X}}}{{{_stand_in(char)}}}"

@@ -17,11 +17,13 @@ _MOST_CLASSES_SHOWN = 12
 # The reader looks for the matrix near the top of the file, so any more gates go under it.
 _MOST_GATES_ABOVE = 50
 _LONGEST_COMMENT = 65_536
+# The matrix is the last block to be cut.
+_MATRIX_DETAIL = 3
 _SHORTENED = "Some detail is left out, to fit a comment. The JSON export has all of it."
 
 
 def _prose(text: str) -> str:
-    """The reader takes the first line with the matrix's corner for its header."""
+    """Escaped text that cannot pass for the matrix's header, which the reader knows by its corner cell."""
     return to_markdown(text).replace(CORNER, CORNER.replace("/", r"\/"))
 
 
@@ -44,6 +46,8 @@ def _folded(summary: str, parts: Iterable[Part]) -> str:
 
 
 class _Block(NamedTuple):
+    """A piece of the document, and how soon it is cut."""
+
     text: str
     # Where the whole is too long for a comment, those with the highest number go first. 0 always stays.
     detail: int = 0
@@ -62,7 +66,7 @@ def _blocks(report: ReportContent, everything: bool) -> Iterator[_Block]:
         _folded("Confusion matrix", [matrix._replace(title="")])
         if folded
         else documents.joined(_part(matrix._replace(title="Confusion matrix"))),
-        3,
+        _MATRIX_DETAIL,
     )
     more = "\n".join(lines[_MOST_GATES_ABOVE:])
     yield _Block(more and f"<details><summary>More gates</summary>\n\n{more}\n\n</details>", 4)
@@ -83,19 +87,26 @@ def _blocks(report: ReportContent, everything: bool) -> Iterator[_Block]:
 
 
 def _carried(report: ReportContent, *, with_matrix: bool = False) -> str:
+    """The report's link in comments, for importing it again."""
     scenario = report.results.scenario
     query = link.encode(scenario, None, MAX_LINK_LENGTH) if with_matrix else link.carried(scenario, MAX_LINK_LENGTH)
     return "\n".join(f"<!-- {line} -->" for line in link_lines(query))
 
 
 def markdown(report: ReportContent, display: Display) -> str:
-    """It fits a comment, unless everything is asked for. A matrix that does not is packed into its last lines."""
+    """The report as Markdown, shortened to fit a comment unless everything is asked for.
+
+    A matrix that does not fit is packed into the last lines.
+    """
     blocks, carried = list(_blocks(report, display.everything)), _carried(report)
     text = documents.joined([*(block.text.strip() for block in blocks), carried])
     for most in range(5, 0, -1):
         if display.everything or len(text) < _LONGEST_COMMENT:
             break
-        carried = carried if most > 2 else _carried(report, with_matrix=True) if most == 2 else ""
+        if most == _MATRIX_DETAIL - 1:
+            carried = _carried(report, with_matrix=True)
+        elif most < _MATRIX_DETAIL:
+            carried = ""
         text = documents.joined(
             [*(block.text.strip() for block in blocks if block.detail <= most), _SHORTENED, carried]
         )

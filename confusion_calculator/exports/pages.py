@@ -29,7 +29,7 @@ def _styles() -> str:
 
 @cache
 def _nested_styles() -> str:
-    """The same rules, to stand inside the display's own selector and so leave the notebook's look alone."""
+    """The styles, rewritten to stand inside the display's own selector and so leave the notebook's look alone."""
     rules = re.sub(r"/\*.*?\*/", "", _styles(), flags=re.DOTALL)
     rules = re.sub(r"(:root|\bbody) \{", "& {", rules)
     return re.sub(r"(\d*\.?\d+)rem\b", lambda size: f"{float(size[1]) * _REM_PIXELS:g}px", rules)
@@ -43,6 +43,7 @@ def _rendered(template: str, report: ReportContent, display: Display, styles: st
 
 
 def html(report: ReportContent, display: Display) -> str:
+    """The report as one HTML page."""
     styles = _styles() + (TEMPLATES / "report.css").read_text("utf-8")
     paragraph = methods_paragraph(report, CATALOGUE if display.everything else ())
     methods = {"methods": paragraph, "method_line": method_line(report)}
@@ -61,7 +62,10 @@ def html(report: ReportContent, display: Display) -> str:
 
 
 def notebook(report: ReportContent, display: Display, notes: Sequence[str]) -> str:
-    """A notebook that is not trusted strips pictures, so the matrix is a table while one can hold it."""
+    """The report as a notebook's display.
+
+    A notebook that is not trusted strips pictures, so the matrix is a table while one can hold it.
+    """
     results = report.results
     tabled = results.tally.size <= _MOST_CLASSES_TABLED
     picture = render("heat_table.html", results=results) if tabled else heat_map(results)

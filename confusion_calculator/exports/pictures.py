@@ -18,6 +18,14 @@ from confusion_calculator.scenario.results import Results
 _RIGHT, _WRONG = (94, 160, 240), (245, 150, 70)
 _MOST_CLASSES_WITH_COUNTS = 30
 _MOST_CLASSES_IN_LARGE_TYPE = 12
+# For up to so many classes, the size of the font and the least side of a cell.
+_SIZES = (
+    (3, 14, 96),
+    (5, 14, 64),
+    (_MOST_CLASSES_IN_LARGE_TYPE, 14, 50),
+    (_MOST_CLASSES_WITH_COUNTS, 11, 30),
+    (math.inf, 9, 11),
+)
 _WIDEST_NAME = 190
 _LINES_OF_A_NAME = 3
 _NARROWEST_PICTURE = 440
@@ -32,6 +40,8 @@ def shade(level: str, *, right: bool) -> str:
 
 
 class PictureLayout(NamedTuple):
+    """The sizes and places in a heat map, in pixels."""
+
     font: int
     cell: int
     left: int
@@ -45,11 +55,14 @@ class PictureLayout(NamedTuple):
 
 
 def _text_width(text: str, font: int) -> int:
-    """Errs on the wide side, since the reader's font is not known."""
-    wide = (
-        1.0 if unicodedata.east_asian_width(c) in "WF" or c in "MWmw@%" else 0.72 if c.isupper() else 0.58 for c in text
-    )
-    return math.ceil(sum(wide) * font)
+    """A text's width in pixels, erring on the wide side, since the reader's font is not known."""
+    return math.ceil(sum(map(_ems, text)) * font)
+
+
+def _ems(char: str) -> float:
+    if unicodedata.east_asian_width(char) in "WF" or char in "MWmw@%":
+        return 1.0
+    return 0.72 if char.isupper() else 0.58
 
 
 def _words(text: str) -> list[str]:
@@ -80,10 +93,9 @@ def _name_lines(label: str, font: int) -> list[str]:
 def _layout(run: Run) -> PictureLayout:
     matrix = run.matrix
     with_counts, large = matrix.size <= _MOST_CLASSES_WITH_COUNTS, matrix.size <= _MOST_CLASSES_IN_LARGE_TYPE
-    font = 14 if large else 11 if with_counts else 9
+    font, least = next((font, least) for classes, font, least in _SIZES if matrix.size <= classes)
     widest_count = _text_width(formatting.count(max(map(max, run.table))), font) + 12
-    least = 96 if matrix.size <= 3 else 64 if matrix.size <= 5 else 50 if large else 30
-    cell = max(widest_count, least) if with_counts else 11
+    cell = max(widest_count, least) if with_counts else least
     names = [_name_lines(label, font) if large else [label] for label in run.columns]
     name = max(_text_width(line.rstrip(), font) for lines in names for line in lines)
     cell = max(cell, name + 4) if matrix.size <= 3 and name < 140 else cell
@@ -95,12 +107,13 @@ def _layout(run: Run) -> PictureLayout:
 
 
 def heat_map(results: Results) -> str:
-    """The counts, shaded by the weights that the figures have."""
+    """The matrix as SVG: the counts, shaded by the weights that the figures have."""
     run, levels = results.scenario.run, heat_levels(results.weights)
     return render("heat_map.svg", run=run, layout=_layout(run), levels=levels, shade=shade, weighted=results.weighted)
 
 
 def svg(report: ReportContent, _display: Display) -> str:
+    """The report as one picture: its title and lead, the heat map, any plots, and what it is about."""
     blocks = (block for answer in report.answers.values() for block in answer.blocks(False))
     plots = [plot for block in blocks if isinstance(block, Plots) for plot in block.plots]
     layout = _layout(report.results.scenario.run)

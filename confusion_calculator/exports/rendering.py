@@ -32,17 +32,18 @@ class _Environment(Environment):
     compiled: ClassVar[BytecodeCache | None] = None
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain copy. Jinja's own live view is slow to copy, which every include and import does."""
+        """A plain copy of the globals. Jinja's own live view is slow to copy, which every include and import does."""
         return {**self.globals, **(d or {})}
 
 
 def keep_compiled(store: BytecodeCache) -> None:
-    """Has later environments keep compiled templates there, for where compiling them would slow the start."""
+    """Makes later environments keep their compiled templates in `store`, where compiling would slow the start."""
     _Environment.compiled = store
 
 
 def make_environment(*folders: Path, **names: object) -> Environment:
-    found = _Environment(
+    """A Jinja environment that looks in these folders and then in the library's, with `names` as further globals."""
+    environment = _Environment(
         loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=True,
         extensions=[_Unindented],
@@ -52,8 +53,8 @@ def make_environment(*folders: Path, **names: object) -> Environment:
         auto_reload=False,
         bytecode_cache=_Environment.compiled,
     )
-    found.tests["a"] = lambda value, kind: isinstance(value, getattr(blocks, kind))
-    found.globals.update(
+    environment.tests["a"] = lambda value, kind: isinstance(value, getattr(blocks, kind))
+    environment.globals.update(
         drawn=charts.drawn,
         figures=figures,
         fmt=formatting,
@@ -67,11 +68,12 @@ def make_environment(*folders: Path, **names: object) -> Environment:
         RATING_METRICS=RATING_METRICS,
         **names,
     )
-    return found
+    return environment
 
 
 _environment = cache(make_environment)
 
 
 def render(template: str, **context: object) -> str:
+    """One of the library's templates, rendered."""
     return _environment().get_template(template).render(context)

@@ -24,6 +24,7 @@ _NO_DATE = date(1980, 1, 1)
 
 
 def delimited(tables: Iterable[Sheet], separator: str) -> str:
+    """The tables as separated text, each under its title, with an empty row between them."""
     text = io.StringIO()
     writer = csv.writer(
         text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC if separator == "," else csv.QUOTE_MINIMAL
@@ -47,11 +48,12 @@ def _with_link(report: ReportContent) -> Iterator[Sheet]:
 
 
 def csv_file(report: ReportContent, _display: Display) -> bytes:
-    """Without the byte-order mark, Excel reads the file in the system's own code page."""
+    """The report as CSV. It has a byte-order mark, without which Excel reads it in the system's own code page."""
     return delimited(_with_link(report), ",").encode("utf-8-sig")
 
 
 def xlsx(report: ReportContent, _display: Display) -> bytes:
+    """The report as an Excel workbook, with a sheet for each table."""
     from xlsxwriter import Workbook
 
     file = io.BytesIO()
@@ -114,9 +116,11 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 
 
 def _number_format(number: Number) -> str:
-    """Enough digits that the sheet, like the page, never shows 0 or 100% for something that is not."""
+    """Excel's format for a number, with enough digits that it never shows 0 or 100% for something that is not."""
     size = abs(number.value)
     if number.style == "ratio":
-        return "#,##0" if size >= 100 else "0.000" if size >= 0.001 or not size else "0.00E+00"
+        if 0 < size < 0.001:
+            return "0.00E+00"
+        return "#,##0" if size >= 100 else "0.000"
     digits = next((n for n in range(3, 16) if size in (0, 1) or round(size, n) not in (0, 1)), 15)
     return f"0.{'0' * (digits - 2)}%" if number.style == "percent" else f"0.{'0' * digits}"

@@ -31,10 +31,12 @@ from confusion_calculator.stats.metrics import CATALOGUE
 
 
 def matrix_table(results: Results) -> Sheet:
+    """The matrix of counts."""
     return matrix_sheet("Matrix", export_title(results.tally.size), results.scenario.run, results.weights)
 
 
 def counts_table(results: Results) -> Sheet:
+    """Each class's TP, FP, FN and TN."""
     rows = [[label, *class_counts(cells)] for label, cells in zip(results.labels, results.tally.cells, strict=True)]
     return Sheet("Counts", "Counts for each class", ["Class", *CLASS_COUNTS.values()], rows)
 
@@ -56,7 +58,7 @@ def estimate_table(results: Results) -> Sheet:
 
 
 def baseline_tests(results: Results) -> Iterator[tuple[str, str, float]]:
-    """What each test is against, its name and its p-value."""
+    """The tests of accuracy against the baseline, each as what it is against, its name and its p-value."""
     against = translated("against the baseline", results.settings.vocabulary)
     if results.baseline_p_value is not None and results.baseline_paired_p_value is not None:
         kind = "exact" if results.tests_exactly else "score"
@@ -80,17 +82,19 @@ def _metrics_table(results: Results) -> Sheet:
 
 def _gates_table(outcomes: Sequence[Outcome]) -> Sheet:
     rows: list[list[SheetCell]] = []
-    for found in outcomes:
+    for outcome in outcomes:
         numbers = (
-            None if each is None else Number(each, "score") for each in (found.limit, found.value, found.baseline)
+            None if number is None else Number(number, "score")
+            for number in (outcome.limit, outcome.value, outcome.baseline)
         )
-        rows.append([found.metric, found.kind, found.group, found.word, *numbers, found.message])
+        rows.append([outcome.metric, outcome.kind, outcome.group, outcome.word, *numbers, outcome.message])
     return Sheet(
         "Gates", "Gates", ["Metric", "Gate", "Group", "Outcome", "Limit", "Value", "Baseline", "Message"], rows
     )
 
 
 def data_tables(report: ReportContent) -> Iterator[Sheet]:
+    """Every table of the report, in the order of a workbook's sheets."""
     results, answers = report.results, report.answers.values()
     yield matrix_table(results)
     words = [("Summary", report.summary), *((answer.title, answer.text) for answer in answers)]

@@ -42,4 +42,5 @@ def _blocks(report: ReportContent, everything: bool) -> Iterator[str]:
 
 
 def text(report: ReportContent, display: Display) -> str:
+    """The report as text for a terminal, with any gates last."""
     return documents.joined(_blocks(report, display.everything))

@@ -22,18 +22,15 @@ def changed(report: ReportContent) -> Iterator[tuple[str, str]]:
 
 
 def facts(report: ReportContent) -> Iterator[tuple[str, str]]:
+    """What the report is about, as pairs of a name and its text, such as ("File", "cases.csv")."""
     scenario = report.results.scenario
     source, columns, compared = scenario.run.source, scenario.run.cases.origin.columns, scenario.compared
     if name := scenario.run.cases.origin.file:
         yield "File", name
     yield from report.subject
     if columns:
-        several = (
-            {"predicted": "model", "second model": "model"}
-            if any(role == "second model" for role, _ in columns)
-            else {}
-        )
-        roles = ((several.get(role, role), column) for role, column in columns)
+        model_roles = ("predicted", "second model") if "second model" in dict(columns) else ()
+        roles = (("model" if role in model_roles else role, column) for role, column in columns)
         yield "Columns", ", ".join(role if role == column else f"{column} ({role})" for role, column in roles)
     if source:
         yield "Counted", source.share
@@ -50,4 +47,5 @@ def facts(report: ReportContent) -> Iterator[tuple[str, str]]:
 
 
 def in_a_line(named: Iterable[tuple[str, str]]) -> str:
+    """Named facts as running text: "File: cases.csv. Date: ..."."""
     return " ".join(f"{name}: {text}." for name, text in named)

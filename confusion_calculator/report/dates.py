@@ -17,4 +17,5 @@ def fixed_date() -> date | None:
 
 
 def date_of_writing(*, repeatable: bool) -> date | None:
+    """The date to put on a report: the fixed one if there is one, or else today's, unless the output must repeat."""
     return fixed_date() or (None if repeatable else date.today())

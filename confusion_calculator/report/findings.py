@@ -14,29 +14,35 @@ from confusion_calculator.stats.estimate import Estimate, Level
 from confusion_calculator.stats.metrics import BRIEF, Metrics, measure_sample
 
 MOST_FINDINGS = 5
+# A class with fewer cases than this is too small to judge.
 FEW_CASES = 10
+# A class is rare if the biggest has at least this many times its cases.
 IMBALANCE = 2
+# Imbalance flatters the accuracy where that exceeds balanced accuracy by this much.
 FLATTERING_GAP = 0.07
+# Two classes look swapped if at least this share of each is predicted as the other.
 SWAPPED_SHARE = 2 / 3
 # With any of these, more cases are not what is needed.
 _SETTLED: frozenset[FindingKind] = frozenset(["worse_than_chance", "swapped_pair", "below_baseline", "flattered"])
 # More cases are within reach up to this many times those at hand, held between these bounds.
 _REACH, _REACH_BOUNDS = 5, (1_000, 10_000)
+# A margin of a half or more needs no cases at all, so a wider one is taken as this.
+_WIDEST_MARGIN = 0.499
 
 
 def find(results: Results) -> list[Finding]:
-    """The findings that get a place, in the order in which they are told, and then the bookkeeping."""
-    found = sorted(supported(results), key=lambda finding: RANKS[finding.kind])
-    claims = [finding for finding in found if finding.kind not in BOOKKEEPING]
-    by_need = sorted(claims, key=lambda each: not each.wanted and RANKS[each.kind] > RANKS["accuracy"])
+    """The findings that get a place in the summary, in the order in which they are told, and then the bookkeeping."""
+    ranked = sorted(supported(results), key=lambda finding: RANKS[finding.kind])
+    claims = [finding for finding in ranked if finding.kind not in BOOKKEEPING]
+    by_need = sorted(claims, key=lambda claim: not claim.wanted and RANKS[claim.kind] > RANKS["accuracy"])
     told = [finding for finding in claims if finding in by_need[:MOST_FINDINGS]]
     # Unanswered cases come first, and otherwise a class that is mostly missed, before the accuracy that hides it.
-    hidden = next((each.classes[1:] for each in told if each.kind == "flattered" and each.strong), None)
+    hidden = next((claim.classes[1:] for claim in told if claim.kind == "flattered" and claim.strong), None)
     if results.scenario.run.unanswered:
-        told.sort(key=lambda each: each.kind != "accuracy")
+        told.sort(key=lambda claim: claim.kind != "accuracy")
     elif hidden and told[0].kind == "accuracy":
-        told.sort(key=lambda each: not (each.kind in FAILURES - {"positive_class"} and each.classes == hidden))
-    return [*told, *(finding for finding in found if finding.kind in BOOKKEEPING)]
+        told.sort(key=lambda claim: not (claim.kind in FAILURES - {"positive_class"} and claim.classes == hidden))
+    return [*told, *(finding for finding in ranked if finding.kind in BOOKKEEPING)]
 
 
 def supported(results: Results) -> Iterator[Finding]:
@@ -64,7 +70,7 @@ def supported(results: Results) -> Iterator[Finding]:
     if f_key(results.scenario) == "f_beta":
         yield Finding("f_score", wanted=True)
     if background is None:
-        grave = any(failure.strong for failure in failures) or any(each.kind in _SETTLED for each in verdict)
+        grave = any(failure.strong for failure in failures) or any(finding.kind in _SETTLED for finding in verdict)
         yield from _agreement(results, fails_gravely=grave)
         if results.metrics.overall["mcc"].defined:
             yield from _more_cases(results, {finding.kind for finding in verdict})
@@ -116,6 +122,7 @@ def _strict(results: Results) -> Metrics:
 
 
 def _verdict(results: Results, contest: Contest) -> Iterator[Finding]:
+    """The findings on whether the model beats always guessing the biggest class, and on what misleads in that."""
     tally, significance = results.sample.tally, results.settings.level.significance
     biggest = contest.guess
     if len(tally.with_cases) == 1:
@@ -166,6 +173,7 @@ def _swapped_pair(results: Results) -> tuple[int, int] | None:
 
 
 def _cautions(results: Results, classes: list[int]) -> Iterator[Finding]:
+    """The findings on classes that are never predicted, never occur, or have too few cases to judge."""
     rows, columns = results.sample.tally.rows, results.sample.tally.columns
     if never_predicted := tuple(i for i in classes if not columns[i]):
         yield Finding("never_predicted", never_predicted)
@@ -187,7 +195,10 @@ def _agreement(results: Results, *, fails_gravely: bool) -> Iterator[Finding]:
 
 
 def _more_cases(results: Results, verdict: set[FindingKind]) -> Iterator[Finding]:
-    """Speaks of accuracy if its interval is wide, and otherwise of the widest headline share."""
+    """The finding on how many more cases would narrow an interval to the wanted margin.
+
+    It is about accuracy if that interval is wide, and otherwise about the widest headline share.
+    """
     tally, scenario = results.tally, results.scenario
     margin = scenario.settings.margin_points / 100
     asked = scenario.settings.margin_points != SETTINGS["margin_points"].default
@@ -210,7 +221,9 @@ def _more_cases(results: Results, verdict: set[FindingKind]) -> Iterator[Finding
         units = results.extent.units if results.extent else tally.total
         if results.extent or results.population:
             # The interval's own width tells how many independent cases these are worth.
-            cases = cases_for_margin(figure.numbers[0], min(_half_width(figure), 0.499), scenario.settings.level.z)
+            cases = cases_for_margin(
+                figure.numbers[0], min(_half_width(figure), _WIDEST_MARGIN), scenario.settings.level.z
+            )
             cases += round(1 / _half_width(figure)) if scenario.settings.level.exact else 0
         more = -(-max(needed - cases, 1) * units // max(cases, 1))
         if asked or more <= min(max(_REACH * units, _REACH_BOUNDS[0]), _REACH_BOUNDS[1]):

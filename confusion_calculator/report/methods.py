@@ -33,7 +33,10 @@ _INTERVALS = {
 
 
 def methods_paragraph(report: ReportContent, more: Iterable[str] = ()) -> str:
-    """It describes the tiles, the table of classes and the answers, and the metrics that a format shows in `more`."""
+    """The paragraph on methods. It covers the tiles, the table of classes and the answers.
+
+    `more` has the keys of any other metrics that the format shows.
+    """
     scenario, answers = report.results.scenario, report.answers.values()
     shown = {*(tile.metric.key for tile in tiles(scenario)), *AVERAGED, *more}
     shown.update(key for answer in answers for key in answer.metrics)
@@ -47,6 +50,7 @@ def methods_paragraph(report: ReportContent, more: Iterable[str] = ()) -> str:
 
 
 def method_line(report: ReportContent) -> str:
+    """One or two sentences on how the intervals were made, to stand under the figures."""
     settings, v = report.results.settings, Voice(report.results)
     if report.results.population and not report.results.extent:
         return f"Intervals are {v.confidence} confidence intervals for a stratified sample."
@@ -149,6 +153,7 @@ def _tests(v: Voice, report: ReportContent) -> Iterator[str]:
 
 
 def _design(v: Voice) -> Iterator[str]:
+    """The sentences on a sample's units, weights and strata."""
     design, extent = v.results.scenario.run.cases.design, v.results.extent
     if design is None or extent is None:
         return
@@ -166,7 +171,7 @@ def _design(v: Voice) -> Iterator[str]:
         unseen="heavy cases" if design.unit is None else "heavy cases and failing units",
         columns=columns_of(design),
         size=f" There are {' in '.join(parts)}." if parts else "",
-        weighted="The estimates are weighted, and the counts are not. " * extent.weighted,
+        weighted="The estimates are weighted, and the counts are not. " if extent.weighted else "",
         within=" within strata" if design.stratum is not None else "",
         degrees_of_freedom=counted(extent.degrees_of_freedom, "degree"),
         cases=roughly(extent.effective_cases),
@@ -174,6 +179,7 @@ def _design(v: Voice) -> Iterator[str]:
 
 
 def _scale(v: Voice) -> str:
+    """The sentence on classes that are taken as an ordered scale."""
     scale = v.tally.scale
     step = step_length(v.results.labels, scale)
     ranked = sorted(zip(scale.marks, v.results.labels, strict=True))

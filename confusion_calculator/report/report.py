@@ -33,6 +33,8 @@ _LEADING = (
 
 @dataclass(frozen=True)
 class ReportContent:
+    """All that a report says: the figures, the summary, the answer to each question, and the gates' outcomes."""
+
     results: Results
     sentences: tuple[Sentence, ...]
     # Under the key of each analysis that was asked for.
@@ -45,13 +47,14 @@ class ReportContent:
 
     @property
     def title(self) -> str:
+        """The user's title, or a general one."""
         return self.results.scenario.title or "Confusion matrix report"
 
     @cached_property
     def lead(self) -> Lead:
         """The answer to the question that was asked. Where there are gates, the badge is theirs."""
         answers = (self.answers[key] for key in _LEADING if key in self.answers)
-        leads = (Lead(each.said(lead.text), lead.badge, each.key) for each in answers if (lead := each.lead))
+        leads = (Lead(answer.said(lead.text), lead.badge, answer.key) for answer in answers if (lead := answer.lead))
         lead = next(leads, None) or Lead(
             self.sentences[0].text, badge_of(self.results, self.sentences, beside_a_run=bool(self.earlier_run))
         )
@@ -70,7 +73,8 @@ class ReportContent:
     @property
     def after_lead(self) -> list[Sentence]:
         """The summary's findings, but for one that the report opens with."""
-        return [each for each in self.sentences[not self.lead.key :] if each.kind not in BOOKKEEPING]
+        rest = self.sentences if self.lead.key else self.sentences[1:]
+        return [sentence for sentence in rest if sentence.kind not in BOOKKEEPING]
 
     @property
     def bookkeeping(self) -> list[Sentence]:
@@ -79,10 +83,12 @@ class ReportContent:
 
     @property
     def main_answer_first(self) -> list[Answer]:
+        """The answers, with the one that the report leads with first."""
         return sorted(self.answers.values(), key=lambda answer: answer.key != self.lead.key)
 
     @property
     def opening(self) -> str:
+        """The first paragraph: the lead, and then the summary's other findings."""
         return " ".join([self.lead.text, *(sentence.text for sentence in self.after_lead)])
 
     @property
@@ -92,7 +98,10 @@ class ReportContent:
 
     @cached_property
     def shown(self) -> "ReportContent":
-        """The report that a reader gets, about what this one recommends. The JSON keeps to what was given."""
+        """The report as a reader gets it, on the recommended model and threshold where the user chose none.
+
+        The JSON does not use it, and keeps to what was given.
+        """
         given = self.results.scenario
         scenario = recommended(given)
         if scenario.run.cases is given.run.cases and scenario.run.view == given.run.view:
@@ -101,20 +110,22 @@ class ReportContent:
 
     @property
     def summary(self) -> str:
+        """All of the summary's sentences as one text."""
         return " ".join(sentence.text for sentence in self.sentences)
 
     @property
     def in_words(self) -> str:
         """The summary and a paragraph for each answer, the main one first."""
         paragraphs = [f"{answer.title}: {answer.text}" for answer in self.main_answer_first]
-        paragraphs.insert(bool(self.lead.key), self.summary)
+        paragraphs.insert(1 if self.lead.key else 0, self.summary)
         return "\n\n".join(paragraphs)
 
 
 def build_report(scenario: Scenario, *, brief: bool = False, questions: Container[str] | None = None) -> ReportContent:
-    """`questions` are the keys of the analyses to answer, where the scenario feeds them.
+    """Calculates a scenario's figures, words its summary and answers its questions.
 
-    By default those are all, but for a hand-over that nobody asked of some scores.
+    `questions` are the keys of the analyses to answer, where the scenario feeds them. By default all are answered, but
+    the hand-over of scores only if it was asked for.
     """
     fed = fed_by(scenario)
     if questions is None:

@@ -15,9 +15,11 @@ def weak_classes(recalls: Sequence[Hits], classes: Sequence[int], significance: 
     """
     hits = {i: recalls[i] for i in classes if recalls[i].weight}
     whole = pooled(list(hits.values()))
-    p_values = {i: p_value_of_lower_share(own, whole.without(own)) for i, own in hits.items() if own.is_below(whole)}
+    p_values = {
+        i: p_value_of_lower_share(recall, whole.without(recall)) for i, recall in hits.items() if recall.is_below(whole)
+    }
     adjusted = holm(p_values, len(hits))
-    shares = {i: own.share for i, own in hits.items()}
+    shares = {i: recall.share for i, recall in hits.items()}
     ranked = sorted(shares, key=shares.__getitem__)
     weak = [i for i in ranked if adjusted.get(i, 1) < significance]
     # Beside one large, easy class every other is below the pool, so only the lower half is named.

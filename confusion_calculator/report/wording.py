@@ -24,43 +24,54 @@ from confusion_calculator.stats.tally import Tally
 _CAUTIONS: frozenset[FindingKind] = frozenset(
     ["background", "worse_than_chance", "swapped_pair", "never_predicted", "never_occurs", "few_cases"]
 )
-_SLIGHT_GAIN, _ABOUT_ALL = 0.1, 0.95
+# A gain over the baseline is slight if it removes less than this share of the baseline's errors.
+_SLIGHT_GAIN = 0.1
+# The effective size is mentioned only where it is under this share of the cases.
+_ABOUT_ALL = 0.95
 _LANDIS_KOCH = ("slight", "fair", "moderate", "substantial", "almost perfect")
 
 
 class Sentence(NamedTuple):
+    """One finding of the summary in words, and whether it is shown as a caution."""
+
     kind: FindingKind
     text: str
     caution: bool = False
 
 
 class _Voice(Voice):
+    """The report's voice, with the phrases that several findings share."""
+
     # How a sentence opens that is about the model: with its name at first, and later with this.
     it = "It"
 
     @property
     def shares(self) -> Tally:
-        """With the weights in it. `tally` has the numbers of cases."""
+        """The weighted tally, from which shares are taken. `tally` has the numbers of cases."""
         return self.results.sample.tally
 
     @property
     def answered(self) -> str:
         """The word that goes before "cases" where others went unanswered."""
-        return "answered " * bool(self.results.scenario.run.unanswered)
+        return "answered " if self.results.scenario.run.unanswered else ""
 
     def names(self, finding: Finding) -> str:
+        """The finding's classes, listed by name."""
         return self.listed([self.labels[i] for i in finding.classes])
 
     def of_class(self, i: int, key: str) -> str:
+        """One class's figure, formatted."""
         return formatting.figure(self.results.metrics.classes[i][key], CLASS_METRICS[key].style)
 
     def baseline(self, finding: Finding) -> str:
+        """The phrase for always guessing the biggest class, with its accuracy."""
         share = percent(self.overall["baseline_accuracy"].numbers[0], self.baseline_digits)
         name = self.labels[finding.classes[-1]]
         return self.say("the {share} baseline of always guessing {name}", share=share, name=name)
 
     @property
     def baseline_digits(self) -> int:
+        """The digits that it takes to tell the accuracy from the baseline's."""
         accuracy, baseline = (self.overall[key].numbers[0] for key in ("accuracy", "baseline_accuracy"))
         return formatting.digits_apart(accuracy, baseline, "percent")
 
@@ -81,7 +92,7 @@ def _accuracy(_: Finding, v: _Voice) -> str:
     if v.results.settings.confidence != SETTINGS["confidence"].default:
         limits = f"{v.confidence} interval {limits}"
     answered, missed = v.tally.total, sum(v.results.scenario.run.unanswered)
-    weighted = " once weighted" * v.results.weighted
+    weighted = " once weighted" if v.results.weighted else ""
     text = "{it} got {value} of {predictions} right{weighted} ({limits})."
     if v.results.population:
         text = "{it} gets {value} right at the real class sizes ({limits}), judged by {cases}."
@@ -102,7 +113,7 @@ def _pair(_: Finding, v: _Voice) -> str:
     items, names = counted(v.tally.total, "item"), run.cases.ratings.pair_names
     if len(names) == 2:
         return f"In the matrix, {names[0]} and {names[1]} agree on {value} of the {items} that both rated ({limits})."
-    which = f"the {items} that have one" + " and that it answered" * bool(run.unanswered)
+    which = f"the {items} that have one" + (" and that it answered" if run.unanswered else "")
     return f"In the matrix, {run.name} agrees with the people's majority on {value} of {which} ({limits})."
 
 
@@ -140,40 +151,50 @@ def _units_of_sets(_: Finding, v: _Voice) -> str:
 def _commonest_difference(f: Finding, v: _Voice) -> str:
     run, (first, second) = v.results.scenario.run, (v.labels[i] for i in f.classes)
     assert run.cases.ratings
-    one, another = ["the majority", *run.cases.ratings.pair_names][-2:]
-    return f"They differ most often where {one} says {first} and {another} says {second}: {counted(f.cases, 'item')}."
+    row_rater, column_rater = ["the majority", *run.cases.ratings.pair_names][-2:]
+    items = counted(f.cases, "item")
+    return f"They differ most often where {row_rater} says {first} and {column_rater} says {second}: {items}."
 
 
 def _misses(f: Finding, v: _Voice) -> str:
     """How many of a class's cases are missed, and where most of those go."""
     [i], weighted = f.classes, v.results.weighted
-    row, own = v.shares.counts[i], v.tally.rows[i]
-    missed, other = sum(row) - row[i], max(range(len(row)), key=lambda j: row[j] * (j != i))
-    whole = f"{v.answered}{v.labels[i]} {v.say('case' if own == 1 else 'cases')}"
+    row, support = v.shares.counts[i], v.tally.rows[i]
+    missed, mistaken_for = sum(row) - row[i], max(range(len(row)), key=lambda j: 0 if j == i else row[j])
+    whole = f"{v.answered}{v.labels[i]} {v.say('case' if support == 1 else 'cases')}"
     if weighted:
-        part, went = f"{percent(missed / sum(row))} of {whole} once weighted", percent(row[other] / (missed or 1))
+        part, how_many = (
+            f"{percent(missed / sum(row))} of {whole} once weighted",
+            percent(row[mistaken_for] / (missed or 1)),
+        )
     else:
-        part = f"{count(missed)} of {count(own)} {whole}" if missed < own or own == 1 else f"all {count(own)} {whole}"
-        went = count(row[other])
+        part = (
+            f"{count(missed)} of {count(support)} {whole}"
+            if missed < support or support == 1
+            else f"all {count(support)} {whole}"
+        )
+        how_many = count(row[mistaken_for])
     if len(row) > 2:
-        went = "it" if missed == 1 else "each of those" if row[other] == missed else f"{went} of them"
-        return f"{v.it} misses {part}, and calls {went} {v.labels[other]}."
+        if missed == 1:
+            how_many = "it"
+        elif row[mistaken_for] == missed:
+            how_many = "each of those"
+        else:
+            how_many += " of them"
+        return f"{v.it} misses {part}, and calls {how_many} {v.labels[mistaken_for]}."
     key = "specificity" if f.kind == "false_alarms" else "recall"
     figure = f"({v.term(key)} {v.of_class(i, 'recall')})"
     if f.kind == "false_alarms":
         return f"{v.it} wrongly flags {part} {figure}."
-    return f"{v.it} misses {part} {figure}." if missed else f"{v.it} finds every one of {count(own)} {whole}."
+    return f"{v.it} misses {part} {figure}." if missed else f"{v.it} finds every one of {count(support)} {whole}."
 
 
 def _unanswered_class(f: Finding, v: _Voice) -> str:
     [i], run = f.classes, v.results.scenario.run
-    part = f"{count(run.unanswered[i])} of" if v.tally.rows[i] else "any of"
+    part = f"{count(run.unanswered[i])} of" if v.tally.rows[i] or run.view.cut else "any of"
     values = {"it": v.it, "part": part, "size": count(run.sizes[i]), "name": v.labels[i]}
     if run.view.cut:
-        return v.say(
-            "{it} leaves {part} the {size} {name} cases to a person.",
-            **values | {"part": f"{count(run.unanswered[i])} of"},
-        )
+        return v.say("{it} leaves {part} the {size} {name} cases to a person.", **values)
     return v.say("{it} gave no prediction for {part} the {size} {name} cases.", **values)
 
 
@@ -202,19 +223,22 @@ def _design(_: Finding, v: _Voice) -> str:
     assert design
     assert extent
     unit, units = unit_nouns(design)
-    parts = ["the weights"] * extent.weighted + [f"{count(extent.strata)} strata"] * (extent.strata > 1)
-    parts += [v.say("several cases from one {unit}", unit=unit)] if design.unit is not None else []
-    said = [f"{ALLOWED_FOR} {listed(parts or ['the design'])}."]
-    cases = v.counted(total, "case") + (f" from {units_counted(design, extent.units)}" * (design.unit is not None))
+    parts, cases = ["the weights"] if extent.weighted else [], v.counted(total, "case")
+    if extent.strata > 1:
+        parts.append(f"{count(extent.strata)} strata")
+    if design.unit is not None:
+        parts.append(v.say("several cases from one {unit}", unit=unit))
+        cases += f" from {units_counted(design, extent.units)}"
+    sentences = [f"{ALLOWED_FOR} {listed(parts or ['the design'])}."]
     if extent.effective_cases < _ABOUT_ALL * total:
-        said.append(f"The {cases} are worth about {roughly(extent.effective_cases)} independent ones.")
+        sentences.append(f"The {cases} are worth about {roughly(extent.effective_cases)} independent ones.")
     elif design.unit is not None:
-        said.append(f"There are {cases}.")
+        sentences.append(f"There are {cases}.")
     if design.unit is not None and extent.units < FEW_CASES:
-        said.append(f"So few {units} make every interval rough.")
+        sentences.append(f"So few {units} make every interval rough.")
     if extent.strata > 1 and not v.results.weighted:
-        said.append(v.say("Without weights or real class sizes, the figures are the sample's."))
-    return " ".join(said)
+        sentences.append(v.say("Without weights or real class sizes, the figures are the sample's."))
+    return " ".join(sentences)
 
 
 def _background(f: Finding, v: _Voice) -> str:
@@ -270,9 +294,9 @@ def _finds_rare_class(f: Finding, v: _Voice) -> str:
 
 
 def _flattered(f: Finding, v: _Voice) -> str:
-    said = v.say("Imbalance flatters the accuracy, since {rare} cases are few.", rare=v.labels[f.classes[1]])
+    warning = v.say("Imbalance flatters the accuracy, since {rare} cases are few.", rare=v.labels[f.classes[1]])
     balanced = percent(v.overall["balanced_accuracy"].numbers[0])
-    return f"{said} Balanced accuracy is {balanced}." if v.tally.size == 2 else said
+    return f"{warning} Balanced accuracy is {balanced}." if v.tally.size == 2 else warning
 
 
 def _never_predicted(f: Finding, v: _Voice) -> str:
@@ -337,7 +361,7 @@ def _removed_classes(_: Finding, v: _Voice) -> str:
 
 
 def kappa_band(kappa: float) -> str:
-    """Landis and Koch's word for it. Bands follow the digits shown, so that 0.800 is never in two bands."""
+    """Landis and Koch's word for a kappa. Bands follow the digits shown, so that 0.800 is never in two bands."""
     return "poor" if kappa < 0 else _LANDIS_KOCH[max(round(kappa * 1000) - 1, 0) // 200]
 
 
@@ -351,13 +375,13 @@ def _agreement(_: Finding, v: _Voice) -> str:
 
 
 def _scale_agreement(_: Finding, v: _Voice) -> str:
-    said = f"Quadratic weighted kappa is {v.with_limits(v.overall['kappa_quadratic'], 'score')}."
+    kappa = f"Quadratic weighted kappa is {v.with_limits(v.overall['kappa_quadratic'], 'score')}."
     near = v.results.metrics.ratings["within_one_step"]
     if not near.defined:
-        return said
+        return kappa
     step = step_length(v.results.labels, v.results.scenario.ordering.order)
     length = f", where a step is {plain(step)}" if step else ""
-    return f"It is within one step of the reference on {percent(near.numbers[0])} of ratings{length}. {said}"
+    return f"It is within one step of the reference on {percent(near.numbers[0])} of ratings{length}. {kappa}"
 
 
 def _rating_bias(f: Finding, v: _Voice) -> str:
@@ -375,9 +399,9 @@ def _more_cases(f: Finding, v: _Voice) -> str:
     margin = v.results.settings.margin_points
     what = f"the {v.term(f.metric)} of {v.names(f)}" if f.classes else v.term(f.metric)
     design = v.results.scenario.run.cases.design
-    one, several = unit_nouns(design) if design and design.unit is not None else (v.say("case"), v.say("cases"))
+    singular, plural = unit_nouns(design) if design and design.unit is not None else (v.say("case"), v.say("cases"))
     return (
-        f"About {formatting.about(f.cases)} more {one if f.cases == 1 else several} like these would narrow "
+        f"About {formatting.about(f.cases)} more {singular if f.cases == 1 else plural} like these would narrow "
         f"{what} to ±{plain(margin)} {'point' if margin == 1 else 'points'}."
     )
 

@@ -21,10 +21,14 @@ _TERM = re.compile(r"\{([^}]+)\}")
 _MOST_TERMS = 12
 # A cell's part in a working: in the numerator or otherwise leading, also used, or not used.
 LEADS, USED, UNUSED = "2", "1", "0"
+# What a cell is to one class, by whether it lies in that class's row and in its column.
+_OUTCOMES = {(True, True): "TP", (True, False): "FN", (False, True): "FP", (False, False): "TN"}
 
 
 @dataclass(frozen=True)
 class Working:
+    """How one figure was worked out: its meaning, its formula, and the formula with the user's numbers."""
+
     metric: Metric
     title: str
     meaning: str
@@ -36,7 +40,7 @@ class Working:
 
 
 def working(results: Results, request: str) -> Working | None:
-    """`request` is a scope and a key, such as overall.mcc, 0.recall or macro.f1."""
+    """The working of the figure that `request` names, such as overall.mcc, 0.recall or macro.f1, if there is one."""
     name, _, key = request.partition(".")
     scopes: dict[str, Scope] = {
         str(scope): scope for scope in ("overall", "ratings", *results.metrics.over_classes, *range(results.tally.size))
@@ -44,23 +48,26 @@ def working(results: Results, request: str) -> Working | None:
     scope = scopes.get(name)
     if scope is None or key not in results.metrics.of(scope) or not results.sample.tally.total:
         return None
-    found = _working(results, scope, key)
-    notes = [found.figure.note] if found.figure.note else []
-    if (results.extent or results.population) and (error := found.figure.standard_error) is not None:
+    steps = _working(results, scope, key)
+    notes = [steps.figure.note] if steps.figure.note else []
+    if (results.extent or results.population) and (error := steps.figure.standard_error) is not None:
         notes.append(f"has a standard error of {formatting.significant(error)} under the design")
-    elif scope == "overall" and found.figure.standard_error is not None:
+    elif scope == "overall" and steps.figure.standard_error is not None:
         notes.append(
-            f"has a standard error of {formatting.score(found.figure.standard_error)} (Fleiss, Cohen and Everitt)"
+            f"has a standard error of {formatting.score(steps.figure.standard_error)} (Fleiss, Cohen and Everitt)"
         )
     if results.weighted:
         notes.append(translated("counts the cases by weight, scaled to a round total", results.settings.vocabulary))
     if results.population and (raw := results.in_sample.metrics.of(scope)[key]).defined:
-        notes.append(f"is {formatting.figure(raw, found.metric.style)} in this sample")
-    return replace(found, figure=found.figure.noted(", and ".join(notes) or None))
+        notes.append(f"is {formatting.figure(raw, steps.metric.style)} in this sample")
+    return replace(steps, figure=steps.figure.noted(", and ".join(notes) or None))
 
 
 def _readable(results: Results) -> Tally:
-    """Weights as whole numbers, out of a power of ten at which the smallest cell keeps three digits."""
+    """The tally to show in a formula.
+
+    Weights become whole numbers, out of a power of ten at which the smallest cell keeps three digits.
+    """
     if not results.weighted:
         return results.tally
     shares = [[cell / results.sample.tally.total for cell in row] for row in results.sample.tally.counts]
@@ -82,9 +89,7 @@ def _working(results: Results, scope: Scope, key: str) -> Working:
     if isinstance(scope, int):
         title = f"{title} of {results.labels[scope]}"
         numbers = _filled(metric.formula, _class_terms(tally.cells[scope], tally.beta))
-        numerator = metric.formula.partition(" / ")[0]
-        parts = (("TN", "FP", "FN", "TP")[2 * (i == scope) + (j == scope)] for i in size for j in size)
-        cells = "".join(LEADS if part in numerator else USED if part in metric.formula else UNUSED for part in parts)
+        cells = "".join(_part_in(metric.formula, _OUTCOMES[i == scope, j == scope]) for i in size for j in size)
         figure = results.metrics.classes[scope][key]
         return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
     if scope == "overall":
@@ -108,12 +113,20 @@ def _working(results: Results, scope: Scope, key: str) -> Working:
     return Working(metric, title, meaning, translated(formula, vocabulary), numbers, figure, cells)
 
 
+def _part_in(formula: str, outcome: str) -> str:
+    """The part that TP, FP, FN or TN has in a formula."""
+    if outcome in formula.partition(" / ")[0]:
+        return LEADS
+    return USED if outcome in formula else UNUSED
+
+
 def _class_terms(cells: Cells, beta: float) -> dict[str, Term]:
     counts = dict(zip(("TP", "FP", "FN", "TN"), cells.counts, strict=True))
     return {**counts, "β": beta, "classes with cases": cells.classes_with_cases}
 
 
 def _average(results: Results, tally: Tally, average: str, metric: Metric) -> tuple[str, str]:
+    """An average's formula, in words and with its numbers."""
     if average == "micro":
         pooled = Cells(*(sum(tally.cells[i].counts[part] for i in tally.in_use) for part in range(4)))
         return metric.plain_formula, _filled(metric.formula, _class_terms(pooled, tally.beta))
@@ -129,6 +142,7 @@ def _filled(formula: str, terms: Mapping[str, Term]) -> str:
 
 
 def _shown(term: Term) -> str:
+    """A term of a formula as text."""
     if isinstance(term, tuple):
         return _added([_shown(part) for part in term])
     if isinstance(term, int):

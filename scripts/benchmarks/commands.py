@@ -30,7 +30,7 @@ _BLOCK = 100_000
 
 
 def write_cases(path: Path, rows: int) -> Path:
-    """An id, both labels and a score."""
+    """Writes made-up cases with an id, both labels and a score."""
     random = np.random.default_rng(0)
     with path.open("w", newline="") as file:
         file.write("id,actual,predicted,score\n")
@@ -47,6 +47,7 @@ def write_cases(path: Path, rows: int) -> Path:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
+    """A temporary folder."""
     with TemporaryDirectory() as folder:
         yield Path(folder)
 
@@ -63,15 +64,19 @@ def _run(folder: Path, *command: str | Path) -> None:
 
 
 def report_on(path: Path, *flags: str | Path) -> Callable[[], None]:
+    """A job that runs the command on a file."""
     return partial(_run, path.parent, *COMMAND, "report", path, *flags)
 
 
 def script_on(path: Path, code: str) -> Callable[[], None]:
+    """A job that runs this Python code on a file."""
     return partial(_run, path.parent, sys.executable, "-c", code, path)
 
 
 def peak_megabytes(path: Path, *flags: str) -> float:
-    """Sampled from outside, since on Linux a child's own count of its peak starts at its parent's size."""
+    """The command's peak memory. It is sampled from outside, since on Linux a child's own count starts at its parent's
+    size.
+    """
     child, peak = _started(path.parent, *COMMAND, "report", path, *flags), 0
     while child.poll() is None:
         with suppress(psutil.Error):
@@ -81,6 +86,7 @@ def peak_megabytes(path: Path, *flags: str) -> float:
 
 
 def start_rows() -> Iterator[Row]:
+    """The command on a short file, and importing the library."""
     with scratch() as folder:
         path = write_cases(folder / "cases.csv", 10_000)
         jobs = {
@@ -96,6 +102,7 @@ def start_rows() -> Iterator[Row]:
 
 
 def cell_rows() -> Iterator[Row]:
+    """Listing the rows behind a cell, beside only reading the file."""
     with scratch() as folder:
         body, client = write_cases(folder / "cases.csv", 2_000_000).read_bytes(), create_app().test_client()
 
@@ -110,6 +117,7 @@ def cell_rows() -> Iterator[Row]:
 
 
 def matrix_rows() -> Iterator[Row]:
+    """The largest matrix as CSV, beside the same as JSON."""
     counts, labels = made_up(1000), [f"class {i}" for i in range(1000)]
     lines = [["", *labels], *([label, *row] for label, row in zip(labels, counts, strict=True))]
     with scratch() as folder:

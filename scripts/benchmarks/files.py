@@ -28,7 +28,7 @@ print(pandas.crosstab(frame.actual, frame.predicted))
 
 
 def made_up_cases(rows: int) -> pd.DataFrame:
-    """A rising id, both labels and a score."""
+    """Made-up cases with a rising id, both labels and a score."""
     random, names = np.random.default_rng(0), pd.Series(CLASSES).array
     actual, guesses = random.integers(len(CLASSES), size=(2, rows))
     predicted = np.where(random.random(rows) < 0.9, actual, guesses)
@@ -37,6 +37,7 @@ def made_up_cases(rows: int) -> pd.DataFrame:
 
 
 def saved(frame: pd.DataFrame, path: Path) -> Path:
+    """Saves the frame in the format that the path's suffix names."""
     if path.suffix == ".parquet":
         frame.to_parquet(path, index=False)
     elif path.suffix == ".jsonl":
@@ -47,6 +48,7 @@ def saved(frame: pd.DataFrame, path: Path) -> Path:
 
 
 def beside_pandas(work: str, path: Path, least: float) -> Row:
+    """A row for the command on a file, beside pandas counting its two columns."""
     jobs = {"ours": report_on(path), "pandas": script_on(path, VALUE_COUNTS.format(READS[path.suffix]))}
     ms = side_by_side(jobs, rounds=5)
     return as_fast(work, ms["ours"], "pandas and `value_counts`", ms["pandas"], least)
@@ -60,6 +62,7 @@ def memory_row(most_megabytes: int, path: Path, *flags: str) -> Row:
 
 
 def file_rows() -> Iterator[Row]:
+    """Long files of each kind."""
     cases, random = made_up_cases(10_000_000), np.random.default_rng(1)
     shuffled, fewer = cases.assign(id=random.permutation(len(cases))), cases[:2_000_000]
     broken = cases[:3_000_000].assign(
@@ -78,6 +81,7 @@ def file_rows() -> Iterator[Row]:
 
 
 def join_rows() -> Iterator[Row]:
+    """Predictions and their truth in two files."""
     cases = made_up_cases(1_000_000)
     with scratch() as folder:
         truth = saved(cases[["id", "actual"]], folder / "truth.csv")

@@ -24,6 +24,7 @@ EIGHT = PRESETS["emotions"].scenario.matrix
 
 
 def report_rows() -> Iterator[Row]:
+    """A full report from counts."""
     eighty = made_up(80)
     actual, predicted = np.divmod(np.repeat(np.arange(64), np.ravel(EIGHT.counts)), 8)
     peers = (
@@ -45,6 +46,7 @@ def report_rows() -> Iterator[Row]:
 
 
 def label_row(kind: str, actual: Any, predicted: Any, target: int) -> Row:
+    """A row for a report on two sequences of labels."""
     jobs: dict[str, Callable[[], object]] = {
         "ours": lambda: cc.from_predictions(actual, predicted).to_dict(),
         "sklearn": lambda: metrics.classification_report(actual, predicted),
@@ -54,6 +56,7 @@ def label_row(kind: str, actual: Any, predicted: Any, target: int) -> Row:
 
 
 def label_rows() -> Iterator[Row]:
+    """A million labels, as integers and strings, in arrays and lists."""
     random, shares = np.random.default_rng(0), np.ravel(EIGHT.counts) / EIGHT.total
     actual, predicted = np.divmod(random.choice(len(shares), LABELS, p=shares), EIGHT.size)
     names = np.array(EIGHT.labels)
@@ -64,6 +67,7 @@ def label_rows() -> Iterator[Row]:
 
 
 def frame_rows() -> Iterator[Row]:
+    """A data frame, beside its two columns given alone."""
     strings = made_up_cases(LABELS)
     integers = strings.assign(**{side: strings[side].factorize(sort=True)[0] for side in ("actual", "predicted")})
     for kind, frame in {"strings": strings, "integers": integers}.items():
@@ -76,7 +80,7 @@ def frame_rows() -> Iterator[Row]:
 
 
 def probability_rows() -> Iterator[Row]:
-    """The memory is the most that Python and numpy hold at once, with the 80 MB of probabilities."""
+    """A million rows of probabilities. The memory is the most that Python and numpy hold, with the table's 80 MB."""
     actual, table = made_up_probabilities(LABELS, 10)
 
     def peers() -> None:
@@ -95,7 +99,7 @@ def probability_rows() -> Iterator[Row]:
 
 
 def rater_rows() -> Iterator[Row]:
-    """irrCAC pins old versions of its peers, so it is installed apart, with `pip install --no-deps irrCAC`."""
+    """Ten raters, beside irrCAC. That pins old versions, so install it with `pip install --no-deps irrCAC`."""
     from irrCAC.raw import CAC
 
     random, items, names = np.random.default_rng(0), 100_000, np.array(["keep", "drop", "unsure", "other"])
@@ -114,7 +118,7 @@ def rater_rows() -> Iterator[Row]:
 
 
 def label_set_rows() -> Iterator[Row]:
-    """Cases have three labels on average. scikit-learn takes no lists, so its time includes making them an array."""
+    """Sets of three labels on average. scikit-learn takes no lists, so its time includes making them an array."""
     random, shape = np.random.default_rng(0), (100_000, 100)
     actual = random.random(shape) < 0.03
     flags = [side.astype(np.int64) for side in (actual, actual ^ (random.random(shape) < np.where(actual, 0.2, 0.005)))]
@@ -131,7 +135,7 @@ def label_set_rows() -> Iterator[Row]:
 
 
 def class_rows() -> Iterator[Row]:
-    """Memory is the most that Python and numpy hold at once, which tracing slows, so it has a run of its own."""
+    """Time and memory for each cell of large matrices. Tracing memory is slow, so that has a run of its own."""
     for size in (100, 1000):
         counts = made_up(size)
         seconds = statistics.median(timeit.repeat(partial(cc.from_counts, counts), number=1, repeat=3))
@@ -139,8 +143,8 @@ def class_rows() -> Iterator[Row]:
         cc.from_counts(counts)
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        work, each = (
+        work, for_a_cell = (
             f"Report on {size:,} classes",
             f"{1e6 * seconds / size**2:.1f} µs and {peak / size**2:.0f} bytes a cell",
         )
-        yield work, f"{1000 * seconds:,.0f} ms, {peak / 1e6:.0f} MB", "", each, "no more for each cell"
+        yield work, f"{1000 * seconds:,.0f} ms, {peak / 1e6:.0f} MB", "", for_a_cell, "no more for each cell"

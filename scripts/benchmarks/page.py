@@ -40,6 +40,7 @@ KEY_TO_PAINT = """(empty) => {
 
 
 def scored() -> cc.Report:
+    """A report on 10,000 made-up scores."""
     random = np.random.default_rng(0)
     return cc.from_scores(np.repeat([1, 0], 5000), np.r_[random.beta(4, 2, 5000), random.beta(2, 4, 5000)])
 
@@ -64,6 +65,7 @@ def key_to_paint(browser: Browser, url: str, scroll: int, control: str, keys: Se
 
 
 def keys_kept(browser: Browser, url: str) -> bool:
+    """Whether every key that is typed into a large grid arrives, while replies come between them."""
     with browser.new_page() as page:
         page.goto(url)
         box = page.locator("#counts-40-41")
@@ -77,6 +79,8 @@ def keys_kept(browser: Browser, url: str) -> bool:
 
 
 def first_load(url: str) -> int:
+    """The compressed bytes of the page and its assets."""
+
     def fetch(address: str) -> bytes:
         with urlopen(Request(address, headers={"Accept-Encoding": "gzip"})) as reply:
             return bytes(reply.read())
@@ -88,6 +92,7 @@ def first_load(url: str) -> int:
 
 
 def page_rows() -> Iterator[Row]:
+    """Typing, the sliders, and the first load."""
     with Server() as server, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         typing = ["Backspace" if i % 2 and i > 1 else str(i % 9 + 1) for i in range(KEYS)]

@@ -40,6 +40,7 @@ PROGRESS = """() => {
 
 
 def seconds_to_start(page: Page, url: str) -> float:
+    """The seconds until the site is ready to calculate."""
     page.goto("about:blank")
     page.goto(url)
     page.wait_for_selector(READY, state="attached")
@@ -47,6 +48,7 @@ def seconds_to_start(page: Page, url: str) -> float:
 
 
 def start_rows(browser: Browser, host: FileHost) -> Iterator[Row]:
+    """What the site fetches first, and how long it takes to start."""
     # The service worker fetches the rest once the first result is there, which is not to be counted.
     with browser.new_context(service_workers="block") as context:
         seconds_to_start(context.new_page(), host.url)
@@ -66,7 +68,7 @@ def start_rows(browser: Browser, host: FileHost) -> Iterator[Row]:
 
 
 def key_row(browser: Browser, host: FileHost) -> Row:
-    """Two windows take keys in turn, so that a busy moment costs both alike."""
+    """Key to paint on the site and on the server. Two windows take keys in turn, so a busy moment costs both alike."""
     with Server() as server:
         pages = [browser.new_page(viewport={"width": 1440, "height": 900}) for _ in range(2)]
         seconds_to_start(pages[0], host.url)
@@ -90,6 +92,7 @@ def key_row(browser: Browser, host: FileHost) -> Row:
 
 
 def million_row(browser: Browser, host: FileHost, folder: Path) -> Row:
+    """Reading a million rows in the browser."""
     random, names = np.random.default_rng(0), np.array(["cat", "dog", "bird", "fish"])
     actual = random.integers(0, len(names), ROWS)
     predicted = np.where(random.random(ROWS) < 0.8, actual, random.integers(0, len(names), ROWS))
@@ -110,6 +113,7 @@ def million_row(browser: Browser, host: FileHost, folder: Path) -> Row:
 
 
 def site_rows() -> Iterator[Row]:
+    """The site's start, its typing, and a long file."""
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder, browser = Path(name), launch_chromium(playwright)
         with FileHost(built_site(folder / "site")) as host:

@@ -22,10 +22,11 @@ def side_by_side(jobs: Mapping[str, Callable[[], object]], rounds: int, calls: i
                 start = time.perf_counter()
                 job()
                 times[name].append((time.perf_counter() - start) * 1000)
-    return {name: statistics.median(found) for name, found in times.items()}
+    return {name: statistics.median(taken) for name, taken in times.items()}
 
 
 def made_up(size: int) -> Any:
+    """A made-up matrix of so many classes."""
     random = np.random.default_rng(0)
     return (random.integers(0, 10, (size, size)) + np.diag(random.integers(50, 200, size))).tolist()
 
@@ -39,17 +40,20 @@ def made_up_probabilities(cases: int, classes: int) -> tuple[Any, Any]:
 
 
 def marked(result: str, *, met: bool) -> str:
+    """A result, in bold if it misses its target."""
     return result if met else f"**{result}**"
 
 
-def as_fast(work: str, ours: float, peer: str, theirs: float, least: float) -> Row:
-    result = marked(f"{theirs / ours:.1f}× as fast", met=round(theirs / ours, 1) >= least)
-    return work, _milliseconds(ours), f"{peer} {_milliseconds(theirs)}", result, f"{least:g}×"
+def as_fast(work: str, our_ms: float, peer: str, peer_ms: float, least: float) -> Row:
+    """A row for work that must be at least so many times as fast as its peer."""
+    result = marked(f"{peer_ms / our_ms:.1f}× as fast", met=round(peer_ms / our_ms, 1) >= least)
+    return work, _milliseconds(our_ms), f"{peer} {_milliseconds(peer_ms)}", result, f"{least:g}×"
 
 
-def as_long(work: str, ours: float, peer: str, theirs: float, most: float) -> Row:
-    result = marked(f"{ours / theirs:.1f}× as long", met=round(ours / theirs, 1) <= most)
-    return work, _milliseconds(ours), f"{peer} {_milliseconds(theirs)}", result, f"{most:g}× at most"
+def as_long(work: str, our_ms: float, peer: str, peer_ms: float, most: float) -> Row:
+    """A row for work that may take at most so many times as long as its peer."""
+    result = marked(f"{our_ms / peer_ms:.1f}× as long", met=round(our_ms / peer_ms, 1) <= most)
+    return work, _milliseconds(our_ms), f"{peer} {_milliseconds(peer_ms)}", result, f"{most:g}× at most"
 
 
 def _milliseconds(value: float) -> str:

@@ -55,7 +55,7 @@ def assemble(site: Path, runtime: Path, archives: Path) -> None:
 
 
 def check_folder(folder: Path) -> None:
-    """A build replaces an earlier build, and nothing else."""
+    """Refuses a folder in which a build would replace anything but an earlier build."""
     if folder.exists() and not folder.is_dir():
         raise BuildError(f"{folder} is a file. Name a folder.")
     earlier = folder / SERVICE_WORKER.name
@@ -67,6 +67,7 @@ def check_folder(folder: Path) -> None:
 
 
 def publish(site: Path, folder: Path) -> None:
+    """Copies the built site into the folder, in place of any earlier build."""
     for name in OURS:
         if (folder / name).is_dir():
             shutil.rmtree(folder / name)

@@ -23,11 +23,14 @@ class BuildError(Exception):
 
 
 class Node(NamedTuple):
+    """The commands that run Node.js and npm."""
+
     node: str
     npm: Sequence[str]
 
 
 def run(what: str, command: Sequence[str | Path], folder: Path) -> str:
+    """A command's output. `what` names the command in the error if it fails."""
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise BuildError(f"{done.stdout}{done.stderr}\n{what} failed. Its message is above.")
@@ -51,6 +54,7 @@ def _pip(work: Path, arguments: Sequence[str], wanted: Mapping[str, Iterable[str
 
 
 def wheels(work: Path) -> list[Path]:
+    """Downloads the pinned wheels, and gives their paths."""
     for platform, wanted in pins.WHEELS.items():
         arguments = ["download", "--dest", "wheels", "--platform", platform, "--python-version", pins.PYTHON]
         _pip(work, arguments, {name: [digest] for name, digest in wanted.items()})
@@ -58,7 +62,7 @@ def wheels(work: Path) -> list[Path]:
 
 
 def find_node(work: Path) -> Node:
-    """The machine's own if it is new enough, since its npm knows the machine's settings."""
+    """Node.js: the machine's own if it is new enough, since its npm knows the machine's settings, or else pip's."""
     node, npm = shutil.which("node"), shutil.which("npm")
     if node and npm and int(run("node", [node, "--version"], work).lstrip("v").split(".")[0]) >= pins.OLDEST_NODE:
         return Node(node, [npm])

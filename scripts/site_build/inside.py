@@ -33,6 +33,7 @@ UNUSED = re.compile(
 
 
 def draw(folder: Path) -> None:
+    """Writes the first pages and the assets, and compiles every template."""
     from webapp import rendering
     from webapp.in_browser import request_to, site_app
 
@@ -50,7 +51,10 @@ def draw(folder: Path) -> None:
 
 
 def import_ours() -> None:
-    """Shows which of the standard library is worth compiling. What serves only the server or the command may fail."""
+    """Imports the project, to show which of the standard library is worth compiling.
+
+    What serves only the server or the command may fail to import.
+    """
     for package in OURS:
         for module in pkgutil.walk_packages([str(PACKAGES / package)], f"{package}."):
             if not module.name.endswith("__main__"):
@@ -59,13 +63,14 @@ def import_ours() -> None:
 
 
 def compiled(name: str, source: bytes) -> tuple[str, bytes]:
-    """Compiling at each start would take three times as long as the rest of it."""
+    """A module's compiled name and bytes. Compiling at each start would take three times as long as the rest of it."""
     code = compile(source, name, "exec", dont_inherit=True)
     # The rest of the header describes a source file, and none is kept.
     return f"{name}c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
 def write(name: str, files: Iterable[tuple[str, bytes]], compression: int = ZIP_STORED) -> None:
+    """Writes these files as one archive."""
     path = WORK / "archives" / name
     path.parent.mkdir(parents=True, exist_ok=True)
     with ZipFile(path, "w") as archive:
@@ -74,6 +79,7 @@ def write(name: str, files: Iterable[tuple[str, bytes]], compression: int = ZIP_
 
 
 def write_packages(later: Iterable[str]) -> None:
+    """Writes the archives of the app, of its libraries, and of each package that is fetched later."""
     homes = {f"{name.replace('.', '/')}/": f"later/{name}.zip" for name in later} | dict.fromkeys(OURS, "app.zip")
     archives: dict[str, list[tuple[str, bytes]]] = {}
     for path in PACKAGES.rglob("*"):
@@ -89,6 +95,7 @@ def write_packages(later: Iterable[str]) -> None:
 
 
 def write_standard_library(modules: Mapping[str, object]) -> None:
+    """Writes the standard library's archive, with the used modules compiled and the useless ones left out."""
     used = {str(getattr(module, "__file__", "")).partition(".zip/")[2] for module in modules.values()}
     with ZipFile(WORK / "pyodide/python_stdlib.zip") as archive:
         files = [(name, archive.read(name)) for name in archive.namelist()]
@@ -97,6 +104,7 @@ def write_standard_library(modules: Mapping[str, object]) -> None:
 
 
 def main() -> None:
+    """Draws the pages and writes the archives."""
     sys.dont_write_bytecode = True
     shutil.copytree(WORK / "staged", PACKAGES, dirs_exist_ok=True)
     invalidate_caches()

@@ -19,7 +19,7 @@ def _section(title: str, *texts: str) -> str:
 def _components(bill: bytes) -> str:
     """What a wheel's bill of materials says was compiled into it."""
     lines = (
-        f"{part['name']} {part['version']}: {', '.join(found['expression'] for found in part.get('licenses', ()))}"
+        f"{part['name']} {part['version']}: {', '.join(licence['expression'] for licence in part.get('licenses', ()))}"
         for part in json.loads(bill)["components"]
     )
     return "It is built from these Rust crates:\n" + "\n".join(lines)
@@ -49,5 +49,6 @@ def _sections(root: Path, wheels: Iterable[Path]) -> Iterator[str]:
 
 
 def licences(root: Path, wheels: Iterable[Path]) -> bytes:
+    """The site's licences.txt."""
     # A file host names no encoding, so the mark does.
     return "\n\n".join(_sections(root, wheels)).encode("utf-8-sig") + b"\n"

@@ -24,6 +24,7 @@ def _is_used(path: PurePosixPath) -> bool:
 
 
 def stage(root: Path, wheels: Iterable[Path], folder: Path) -> None:
+    """Unpacks the wheels and copies the project into the folder."""
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             archive.extractall(folder, [name for name in archive.namelist() if _is_used(PurePosixPath(name))])

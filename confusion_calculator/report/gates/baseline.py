@@ -14,9 +14,13 @@ from confusion_calculator.report.gates.figures import Exported
 from confusion_calculator.scenario.comparing import EARLIER_AND_THIS, Kept
 from confusion_calculator.scenario.scenario import Scenario
 
+SECOND_MODEL_REPLACED = "The earlier run takes the place of the file's own second model."
+
 
 @dataclass(frozen=True)
 class Baseline:
+    """The earlier run that this one is held against."""
+
     scenario: Scenario
     # Its file's name or its title, if it has one.
     name: str = ""
@@ -24,7 +28,7 @@ class Baseline:
 
 
 def models_of(scenario: Scenario) -> dict[str, Run]:
-    """By name, the main one first. A run that this one was once set against is no model of its own."""
+    """A scenario's models by name, the main one first. An earlier run that it was once set against is not one."""
     run, kept = scenario.run, scenario.kept
     if (ratings := run.cases.ratings) and ratings.shows_a_judge:
         judges = dict.fromkeys([ratings.pair[1], *range(ratings.people, len(ratings.raters))])
@@ -35,14 +39,13 @@ def models_of(scenario: Scenario) -> dict[str, Run]:
     places = [*run.view.ranked, *([] if run.view.rival is None else [run.view.rival])]
     if kept and kept.names != EARLIER_AND_THIS and not places:
         return {kept.names[kept.first]: run, kept.name: kept.run}
-    return {each.name: each for each in map(run.of_model, [run.view.model, *places])}
+    return {model.name: model for model in map(run.of_model, [run.view.model, *places])}
 
 
 def compared_with(scenario: Scenario, earlier: Run) -> tuple[Scenario, list[str]]:
-    """The scenario with the earlier run as model A, and a note on what that took. Their classes may not match."""
-    notes = ["The earlier run takes the place of the file's own second model."] * bool(
-        scenario.run.view.rival is not None or scenario.kept
-    )
+    """The scenario with the earlier run as model A, and a note if that replaces a second model."""
+    has_second = scenario.run.view.rival is not None or scenario.kept
+    notes = [SECOND_MODEL_REPLACED] if has_second else []
     return replace(scenario, kept=Kept(earlier, True, EARLIER_AND_THIS)), notes
 
 

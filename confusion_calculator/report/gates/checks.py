@@ -20,6 +20,8 @@ from confusion_calculator.scenario.scenario import Scenario
 
 @dataclass(frozen=True)
 class Checks:
+    """The gates, any earlier run, and the options that say how they are judged."""
+
     gates: Sequence[Gate] = ()
     baseline: Baseline | None = None
     each_group: bool = False
@@ -32,18 +34,19 @@ class Checks:
     in_python: bool = False
 
     def option(self, key: str, value: str = "") -> str:
-        """As the user would write it."""
+        """An option as the user would write it: a keyword in Python, and otherwise a flag."""
         if self.in_python:
             return f'{key}="{value}"' if value else f"{key}="
         return f"--{key.replace('_', '-')} {value}".strip()
 
     def matching(self, names: Mapping[str, str]) -> str:
+        """The option that matches these old class names to new ones, as the user would write it."""
         if self.in_python:
             return f"match={dict(names)!r}"
         return " ".join(f"--match={shell_word(f'{old}={new}')}" for old, new in names.items())
 
     def judged(self, scenario: Scenario) -> Scenario:
-        """With the model that is judged as its main one."""
+        """The scenario with the model that is to be judged as its main one."""
         if not (self.gates or self.baseline or self.judge):
             return scenario
         scenario = replace(scenario, unchosen=frozenset())
@@ -60,7 +63,8 @@ class Checks:
     def earlier(self, now: Scenario) -> Scenario | None:
         """The earlier run's model, with this run's settings and its names for the same classes."""
         if self.baseline is None:
-            for key in (key for key in ("baseline_model", "match") if getattr(self, key)):
+            if self.baseline_model or self.match:
+                key = "baseline_model" if self.baseline_model else "match"
                 raise InputError(
                     f"{self.option(key)} needs an earlier run. Give it with {self.option('baseline')}.", key
                 )
@@ -70,8 +74,10 @@ class Checks:
             name = now.run.name
         run = self._chosen(models, name, "baseline_model", "The earlier run")
         if bool(run.cases.sets) != bool(now.run.cases.sets):
-            one, other = ("This run", "the baseline") if now.run.cases.sets else ("The baseline", "this run")
-            raise InputError(f"{one} has sets of labels and {other} has not, so they cannot be compared.", "baseline")
+            with_sets, without = ("This run", "the baseline") if now.run.cases.sets else ("The baseline", "this run")
+            raise InputError(
+                f"{with_sets} has sets of labels and {without} has not, so they cannot be compared.", "baseline"
+            )
         before, after = run.gated_labels, now.run.gated_labels
         names = list(before)
         for old, new in self.match.items():
@@ -82,11 +88,12 @@ class Checks:
         return Scenario(with_label_names(run, names) if run.cases.sets else run.renamed(names), now.settings)
 
     def _chosen(self, models: Mapping[str, Run], name: str | None, key: str, whose: str) -> Run:
+        """The model of that name, or the only one. `key` is the option that names it, for the error."""
         if name == "" or (name is None and len(models) == 1):
             return next(iter(models.values()))
-        if name is not None and (found := models.get(spelt_like([tidy_label(name)], list(models))[0])):
-            return found
-        names = formatting.listed([quoted(each, MAX_NAME_LENGTH) for each in models], MAX_MODELS)
+        if name is not None and (model := models.get(spelt_like([tidy_label(name)], list(models))[0])):
+            return model
+        names = formatting.listed([quoted(known, MAX_NAME_LENGTH) for known in models], MAX_MODELS)
         if name is None:
             raise InputError(
                 f"{whose} holds {len(models)} models, {names}. Say which with {self.option(key, 'NAME')}.", key

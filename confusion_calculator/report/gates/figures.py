@@ -39,7 +39,7 @@ Areas = dict[str, dict[str, Share]]
 
 
 class Exported(Struct, frozen=True, omit_defaults=True):
-    """What a JSON export states for gates, beside a link that pools the scores and may not account for the rows."""
+    """What a JSON export states for gates beyond its link, which pools the scores and may not account for every row."""
 
     group_areas: Areas = {}
     # With the cases that have no score ranked last.
@@ -47,11 +47,14 @@ class Exported(Struct, frozen=True, omit_defaults=True):
     failed_records: Count = 0
 
     def of_group(self, name: str) -> "Exported":
+        """The same for one group, as if its cases were all the cases."""
         answered, every = (areas.get(name, {}) for areas in (self.group_areas, self.areas_with_unanswered))
         return Exported({"": answered}, {"": every}, self.failed_records)
 
 
 class GatedFigure(NamedTuple):
+    """A figure that a gate judges."""
+
     estimate: Estimate
     # Less its bias, for the interval of a change.
     unbiased: Estimate
@@ -59,6 +62,8 @@ class GatedFigure(NamedTuple):
 
 @dataclass(frozen=True)
 class RunFigures:
+    """The figures of one run or group as gates see them, with unanswered cases counted as wrong unless skipped."""
+
     scenario: Scenario
     skip_unanswered: bool
     exported: Exported = field(default_factory=Exported)
@@ -67,6 +72,7 @@ class RunFigures:
 
     @property
     def run(self) -> Run:
+        """The run that is judged."""
         return self.scenario.run
 
     @property
@@ -76,19 +82,26 @@ class RunFigures:
 
     @property
     def failed_records(self) -> int:
-        """The unanswered cases that have no class either. They are the whole run's, also for a group."""
+        """The number of cases with neither a class nor a prediction. It is the whole run's, also for a group."""
         return self.exported.failed_records or self.run.cases.origin.failed_records
 
     @property
     def failed(self) -> int:
-        """Those of them that count as wrong."""
+        """The failed records that count as wrong."""
         return 0 if self.skip_unanswered else self.failed_records
 
     def counted_wrong(self, key: str) -> int:
         """How many unanswered cases a figure counts as wrong."""
-        if key == "kappa_gap" and not self.skip_unanswered and (found := self.scenario.agreement) and found.judge:
-            return found.judge.unanswered
-        return 0 if key == ANSWERED or key in OF_RATERS else self.missed + self.failed * (not self.whole)
+        if (
+            key == "kappa_gap"
+            and not self.skip_unanswered
+            and (agreement := self.scenario.agreement)
+            and agreement.judge
+        ):
+            return agreement.judge.unanswered
+        if key == ANSWERED or key in OF_RATERS:
+            return 0
+        return self.missed if self.whole else self.missed + self.failed
 
     @cached_property
     def classes(self) -> list[str]:
@@ -100,6 +113,7 @@ class RunFigures:
 
     @cached_property
     def groups(self) -> dict[str, "RunFigures"]:
+        """Each group's figures, by its name."""
         return {
             name: RunFigures(
                 replace(self.scenario, run=run, population=None),
@@ -117,18 +131,18 @@ class RunFigures:
 
     @cached_property
     def _set_figures(self) -> SetFigures | None:
-        """Those of any sets of labels. An unanswered case that counts as wrong misses all of its labels."""
+        """The figures of any sets of labels. An unanswered case that counts as wrong misses all of its labels."""
         figures = self.scenario.set_figures
         if figures is None or not self.missed:
             return figures
         return SetFigures(without_unanswered(figures.sets), figures.beta, figures.level)
 
     def figure(self, gate: Gate, label: str | None) -> GatedFigure:
-        """`label` is the class that the gate is about, or that the scores point to."""
+        """The figure that a gate judges. `label` is the class that the gate is about, or that the scores point to."""
         if label is not None and label not in self.run.gated_labels:
             return _both(undefined(f"there is no class called {label}"))
         if gate.key == ANSWERED:
-            cases = sum(self.run.sizes) + self.failed_records * (not self.whole)
+            cases = sum(self.run.sizes) + (0 if self.whole else self.failed_records)
             level = self.scenario.settings.level
             return _both(share(self.run.matrix.total, cases, level) if cases else undefined(NO_CASES))
         if sets := self._set_figures:
@@ -139,17 +153,20 @@ class RunFigures:
         if gate.key in OF_RATERS:
             return _both(self._of_raters(gate.key))
         if gate.key in OF_PROBABILITIES or (gate.key == "auc" and label is None):
-            found = _both(self._of_probabilities(gate.key))
+            gated = _both(self._of_probabilities(gate.key))
         elif gate.key in AREAS:
-            found = _both(self._area(gate.key, label))
+            gated = _both(self._area(gate.key, label))
         else:
             scope: Scope = gate.scope or self.run.labels.index(label or "")
             metrics = (self._results if self.at_real_sizes(gate) else self._results.in_sample).metrics
-            found = GatedFigure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
-        return GatedFigure(*(self._with_failed_records(each, gate.key) for each in found))
+            gated = GatedFigure(metrics.of(scope)[gate.key], metrics.unbiased(scope, gate.key))
+        return GatedFigure(*(self._with_failed_records(estimate, gate.key) for estimate in gated))
 
     def _with_failed_records(self, figure: Estimate, key: str) -> Estimate:
-        """Their class is unknown, so each counts at the worst that the figure can be, in every class and group."""
+        """A figure with the failed records counted in.
+
+        Their class is unknown, so each counts at the worst that the figure can be, in every class and group.
+        """
         if not self.failed:
             return figure
         return _at_worst(
@@ -158,46 +175,49 @@ class RunFigures:
 
     def _of_raters(self, key: str) -> Estimate:
         """One of the people's coefficients, or the judge's gap to them."""
-        if (found := self.scenario.agreement) is None:
+        if (agreement := self.scenario.agreement) is None:
             return undefined("there are not several raters", unbounded=True)
         if key != "kappa_gap":
-            return found.figures.get(key) or undefined("the classes are not a scale", unbounded=True)
-        if found.judge is None:
+            return agreement.figures.get(key) or undefined("the classes are not a scale", unbounded=True)
+        if agreement.judge is None:
             return undefined("there is no judge", unbounded=True)
-        return Judge(found, found.judge.rater, answered_only=self.skip_unanswered).gap
+        return Judge(agreement, agreement.judge.rater, answered_only=self.skip_unanswered).gap
 
     def _of_probabilities(self, key: str) -> Estimate:
-        """One of their figures, before any hand-over. Cases without probabilities count at the worst."""
+        """A figure of the probabilities, before any hand-over. Cases without probabilities count at the worst."""
         run = self.run.before_handover
         figures = ProbabilityFigures.of(run, self.scenario.settings.level)
         if figures is None:
             return undefined("there are no probabilities for these cases and classes", unbounded=True)
-        found = figures.calibration_error if key == "calibration_error" else figures.figure(cast(FigureKey, key))
+        estimate = figures.calibration_error if key == "calibration_error" else figures.figure(cast(FigureKey, key))
         if self.skip_unanswered or not (run.unanswered or figures.found.lacking):
-            return found
+            return estimate
         answered = pooled(class_hits(run, unanswered=False)).weight / pooled(class_hits(run)).weight
         scored = figures.found.cases / (figures.found.cases + figures.found.lacking)
-        return _at_worst(found, key, 1 / (answered * scored) - 1, "cases without probabilities")
+        return _at_worst(estimate, key, 1 / (answered * scored) - 1, "cases without probabilities")
 
     def at_real_sizes(self, gate: Gate) -> bool:
-        """A bound is for the figures that the report leads with. Runs are compared as they were sampled."""
+        """Whether a gate judges its figure at the real class sizes.
+
+        A floor or ceiling does where the report leads with those figures. Two runs are compared as they were sampled.
+        """
         return gate.kind != "max_drop" and gate.key in CATALOGUE and self.scenario.picked_by_prediction
 
     def _area(self, key: str, label: str | None) -> Estimate:
-        """Cases without a score rank as badly as they could."""
+        """AUC or average precision, with the cases that have no score ranked as badly as they could be."""
         level, scores = self.scenario.settings.level, self.run.scores
-        own = curves_of(self.run, level)
-        judged = curves_of(unanswered.ranked_last(self.run), level) if self.missed else own
-        if not (scores and own and judged) or self.run.labels[scores.positive] != label:
+        answered = curves_of(self.run, level)
+        judged = curves_of(unanswered.ranked_last(self.run), level) if self.missed else answered
+        if not (scores and answered and judged) or self.run.labels[scores.positive] != label:
             return undefined(f"there are no scores for {label}")
-        found = AREAS[key](judged)
+        area = AREAS[key](judged)
         # An export that states only the areas of the answered cases shows by how much its pooling moved them.
         exact = self.exported.areas_with_unanswered.get("") if self.missed else None
         stated = exact or self.exported.group_areas.get("", {})
-        if found.defined and key in stated and (pooled := found.value if exact else AREAS[key](own).value):
-            value, low, high = (min(number / pooled * stated[key], 1.0) for number in found.numbers)
-            return structs.replace(found, value=value, low=low, high=high)
-        return found
+        if area.defined and key in stated and (pooled := area.value if exact else AREAS[key](answered).value):
+            value, low, high = (min(number / pooled * stated[key], 1.0) for number in area.numbers)
+            return structs.replace(area, value=value, low=low, high=high)
+        return area
 
 
 def exported(scenario: Scenario) -> Exported:
@@ -205,12 +225,15 @@ def exported(scenario: Scenario) -> Exported:
     run, level = scenario.run, scenario.settings.level
 
     def areas_of(runs: Mapping[str, Run]) -> Areas:
-        curves = {name: found for name, own in runs.items() if (found := curves_of(own, level)) and found.auc.defined}
-        return {name: {key: float(area(own).numbers[0]) for key, area in AREAS.items()} for name, own in curves.items()}
+        return {
+            name: {key: float(area(curves).numbers[0]) for key, area in AREAS.items()}
+            for name, part in runs.items()
+            if (curves := curves_of(part, level)) and curves.auc.defined
+        }
 
     groups = run.groups if run.scores else {}
-    with_blanks = {name: own for name, own in {"": run, **groups}.items() if own.unanswered and own.scores}
-    ranked = {name: unanswered.ranked_last(own) for name, own in with_blanks.items()}
+    parts = {"": run, **groups}
+    ranked = {name: unanswered.ranked_last(part) for name, part in parts.items() if part.unanswered and part.scores}
     return Exported(areas_of(groups), areas_of(ranked), run.cases.origin.failed_records)
 
 
@@ -218,11 +241,13 @@ def _at_worst(figure: Estimate, key: str, more: float, what: str) -> Estimate:
     """A figure after cases at its worst are added. `more` is their weight, as a share of those that it had."""
     if not (figure.defined and direction_of(key)):
         return figure
-    if (worst := range_of(key)[direction_of(key) < 0]) == math.inf:
+    worst = max(range_of(key)) if direction_of(key) < 0 else min(range_of(key))
+    if worst == math.inf:
         return undefined(f"{what} could make it any size", unbounded=True)
     value, low, high = (with_more_at(number, worst, more) for number in figure.numbers)
     return structs.replace(figure, value=value, low=low, high=high)
 
 
 def _both(estimate: Estimate) -> GatedFigure:
+    """A figure whose bias is not corrected."""
     return GatedFigure(estimate, estimate)

@@ -45,7 +45,7 @@ def checked_report(scenario: Scenario, checks: Checks) -> tuple[ReportContent, l
     earlier = checks.earlier(scenario)
     outcomes = tuple(_outcomes(scenario, earlier, checks))
     if earlier:
-        designs = [design_text(each.run) for each in (earlier, scenario)]
+        designs = [design_text(side.run) for side in (earlier, scenario)]
         scenario, notes = _beside(scenario, earlier.run, checks)
         if designs[0] != designs[1]:
             notes.append(f"The runs differ in their design. The earlier has {designs[0]}, and this one {designs[1]}.")
@@ -54,12 +54,15 @@ def checked_report(scenario: Scenario, checks: Checks) -> tuple[ReportContent, l
 
 
 def _beside(scenario: Scenario, earlier: Run, checks: Checks) -> tuple[Scenario, list[str]]:
+    """The scenario set beside the earlier run, or a note on how to match their classes."""
     try:
         Kept(earlier).beside(scenario.run)
     except InputError as problem:
-        own, theirs = scenario.run.labels, earlier.labels
+        labels, earlier_labels = scenario.run.labels, earlier.labels
         pairs = zip(
-            (name for name in theirs if name not in own), (name for name in own if name not in theirs), strict=False
+            (name for name in earlier_labels if name not in labels),
+            (name for name in labels if name not in earlier_labels),
+            strict=False,
         )
         way = checks.matching(dict(islice(pairs, 3)))
         cause = problem.message.partition(" Classes are matched")[0]
@@ -68,15 +71,15 @@ def _beside(scenario: Scenario, earlier: Run, checks: Checks) -> tuple[Scenario,
 
 
 def _outcomes(scenario: Scenario, baseline: Scenario | None, checks: Checks) -> Iterator[Outcome]:
-    """For each gate, its outcome for all the cases and then for each group."""
+    """Each gate's outcome for all the cases, and then for each group."""
     now, before, apart = RunFigures(scenario, checks.skip_unanswered), None, ""
     if baseline and checks.baseline:
         before = RunFigures(baseline, checks.skip_unanswered, checks.baseline.exported)
-        if found := differences(scenario, baseline):
-            apart = f" The runs differ in their {formatting.listed(found, len(found))}."
+        if unlike := differences(scenario, baseline):
+            apart = f" The runs differ in their {formatting.listed(unlike, len(unlike))}."
     if checks.each_group and not now.groups:
         raise InputError(f"Gates for each group need groups. Name their column with {checks.option('by')}.", "by")
-    for gate in dict.fromkeys(each for given in checks.gates for each in _for_each_class(given, now, before)):
+    for gate in dict.fromkeys(single for given in checks.gates for single in _for_each_class(given, now, before)):
         earlier = _earlier(gate, now, before, checks)
         label = _class_of(gate, now, earlier, checks)
         way_out = f"; {checks.option('unanswered', 'skip')} judges only the answered ones"
@@ -104,6 +107,7 @@ def _left_out(now: RunFigures) -> str:
 
 
 def _earlier(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Checks) -> RunFigures | None:
+    """The earlier run's figures, for a gate on a drop. Refuses runs that cannot be compared on it."""
     if gate.kind != "max_drop":
         return None
     if before is None:
@@ -133,7 +137,7 @@ def _earlier(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Che
 
 
 def _is_on_probabilities(gate: Gate, now: RunFigures) -> bool:
-    """Without scores, AUC is that of each class's probabilities."""
+    """Whether a gate judges probabilities. Without scores, AUC is that of each class's probabilities."""
     return gate.key in OF_PROBABILITIES or (gate.key == "auc" and not now.run.scores and has_probabilities(now.run))
 
 
@@ -151,6 +155,7 @@ def _check_sets(gate: Gate, now: RunFigures, checks: Checks) -> None:
 
 
 def _class_of(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Checks) -> str | None:
+    """The class that a gate is about, if any. Refuses a gate that this run has no figure for."""
     labels, scenario, ratings = now.run.gated_labels, now.scenario, now.run.cases.ratings
     _check_sets(gate, now, checks)
     if gate.key in OF_RATERS and ratings is None:
@@ -187,20 +192,21 @@ def _class_of(gate: Gate, now: RunFigures, before: RunFigures | None, checks: Ch
 
 
 def _for_groups(gate: Gate, label: str | None, now: RunFigures, before: RunFigures | None) -> Iterator[Outcome]:
+    """A gate's outcome in each group of either run."""
     earlier = before.groups if before else {}
     earlier = dict(zip(spelt_like(list(earlier), list(now.groups)), earlier.values(), strict=True))
     for name in {**now.groups, **earlier}:
         if name not in now.groups:
-            found = _result(gate, False, None, "cannot be compared: the group has vanished since the baseline.")
+            outcome = _result(gate, False, None, "cannot be compared: the group has vanished since the baseline.")
         elif before and name not in earlier:
             figure = now.groups[name].figure(gate, label)
             value = _value(gate, figure)
             text = _undefined(figure) if value is None else f"is {value:.4g}. The group is new, so nothing fell."
-            found = _result(gate, value is not None, value, text)
+            outcome = _result(gate, value is not None, value, text)
         else:
             runs = now.groups[name], earlier.get(name)
-            found = _with_unanswered(_outcome(gate, label, *runs, whole=False), gate, *runs)
-        yield structs.replace(found, group=name, message=f"In the group {quoted(name, 80)}, {found.message}")
+            outcome = _with_unanswered(_outcome(gate, label, *runs, whole=False), gate, *runs)
+        yield structs.replace(outcome, group=name, message=f"In the group {quoted(name, 80)}, {outcome.message}")
 
 
 def _outcome(gate: Gate, label: str | None, now: RunFigures, before: RunFigures | None, *, whole: bool) -> Outcome:
@@ -208,16 +214,17 @@ def _outcome(gate: Gate, label: str | None, now: RunFigures, before: RunFigures 
 
 
 def _with_unanswered(
-    found: Outcome, gate: Gate, now: RunFigures, before: RunFigures | None, way_out: str = ""
+    outcome: Outcome, gate: Gate, now: RunFigures, before: RunFigures | None, way_out: str = ""
 ) -> Outcome:
+    """The outcome, with a sentence on any unanswered cases that it counts as wrong."""
     missed = [run.counted_wrong(gate.key) if run else 0 for run in (now, before)]
     if _is_on_probabilities(gate, now) and now.run.view.cut and not now.run.before_handover.unanswered:
-        return found
+        return outcome
     if not any(missed):
-        return found
+        return outcome
     cases = counted(missed[0], "unanswered case") + (f", and {missed[1]:,} in the baseline," if missed[1] else "")
     return structs.replace(
-        found, message=f"{found.message} That counts {cases} as wrong{'' if found.passed else way_out}."
+        outcome, message=f"{outcome.message} That counts {cases} as wrong{'' if outcome.passed else way_out}."
     )
 
 
@@ -226,6 +233,7 @@ def _result(gate: Gate, passed: bool, value: float | None, text: str, earlier: f
 
 
 def _value(gate: Gate, figure: GatedFigure) -> float | None:
+    """The number that a gate judges: the figure's value, or one of its limits."""
     return float(figure.estimate.numbers[("", ".low", ".high").index(gate.part)]) if figure.estimate.defined else None
 
 
@@ -234,7 +242,7 @@ def _undefined(figure: GatedFigure, where: str = "") -> str:
 
 
 def _apart(value: float, limit: float) -> str:
-    """With the digits that keep it on its side of the limit."""
+    """The value as text, with enough digits to keep it on its side of the limit."""
     if abs(value - limit) <= _ROUNDING:
         return f"{limit:.15g}"
     texts = (f"{value:.{digits}g}" for digits in range(4, 18))
@@ -255,6 +263,7 @@ def _bound(gate: Gate, figure: GatedFigure) -> Outcome:
 
 
 def _drop(gate: Gate, label: str | None, now: RunFigures, before: RunFigures, whole: bool) -> Outcome:
+    """The outcome of a limit on a figure's fall since the earlier run."""
     first, second = before.figure(gate, label), now.figure(gate, label)
     earlier, value = _value(gate, first), _value(gate, second)
     # Losing a hard class raises a figure of the whole matrix. A small group often lacks a class by chance.
@@ -283,6 +292,7 @@ def _drop(gate: Gate, label: str | None, now: RunFigures, before: RunFigures, wh
 
 
 def _chance(gate: Gate, first: GatedFigure, second: GatedFigure, now: RunFigures) -> str:
+    """A sentence on whether chance could explain a fall."""
     bottom, top = range_of(gate.key)
     _, low, high = difference(first.estimate, second.estimate, top - bottom, (first.unbiased, second.unbiased)).numbers
     return (

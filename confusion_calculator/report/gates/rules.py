@@ -42,6 +42,8 @@ _PLACES |= {key: ("sets", key) for key in SET_METRICS}
 
 
 class Gate(NamedTuple):
+    """A floor, a ceiling or a largest fall for one figure."""
+
     kind: GateKind
     title: str
     key: str
@@ -68,28 +70,30 @@ class Outcome(Record, frozen=True):
 
     @property
     def word(self) -> str:
+        """ "Passed" or "Failed"."""
         return "Passed" if self.passed else "Failed"
 
 
 def parse_share(text: str, field: str) -> float:
-    """0.8 or 80%."""
+    """A share that is written as 0.8 or as 80%."""
     text = text.strip()
     return parse_number(text.removesuffix("%"), field) / (100 if text.endswith("%") else 1)
 
 
 def range_of(key: str) -> tuple[float, float]:
+    """The least and the most that a figure can be."""
     if key in CATALOGUE:
         return CATALOGUE[key].bottom, CATALOGUE[key].top
     return OF_RATERS.get(key) or (0.0, OF_PROBABILITIES.get(key, _SHARE)[0])
 
 
 def direction_of(key: str) -> int:
-    """1 when more is better, -1 when less is, and 0 for a figure that describes the cases."""
+    """A figure's direction: 1 when more is better, -1 when less is, and 0 if it only describes the cases."""
     return EVERY_METRIC[key].direction if key in EVERY_METRIC else OF_PROBABILITIES.get(key, _SHARE)[1]
 
 
 def parse_gate(kind: GateKind, text: str, option: str) -> Gate:
-    """`option` is the flag or keyword that the text came with."""
+    """The gate in a text such as macro_f1=0.8. `option` is the flag or keyword that the text came with, for errors."""
     match = _GATE.fullmatch(text.strip())
     if not match:
         raise InputError(f"{option} takes METRIC=VALUE, such as {_EXAMPLES[kind]}, not {quoted(text)}.", kind)
