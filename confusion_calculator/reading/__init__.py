@@ -1,8 +1,23 @@
 """Reads a paste or a file into a matrix, a question or a refusal. docs/reading.md gives the rules.
 
-sources/  ->  tokens/  ->  matrices/ and cases/  ->  decide
-bytes to      grids of     candidates, in which      a reading, a question
-text, sheets  every cell   each cell has its role    or a refusal
+Start at `read_files` in sources/files.py, or at `read_text` in decide.py. A read takes four steps:
+
+1. sources/ turns bytes into text or sheets.
+2. tokens/ cuts a text into cells in each way that may be right. Each way is a `Grid` (grid.py).
+3. matrices/ and cases/ offer a `Candidate` for each matrix or table of cases that they see in a grid.
+4. decide.py takes the best candidate or asks which is meant. If none will do, causes.py says why.
+
+Three inputs take other routes: our own exports (stored.py), two files (joining/), and numbers that are pasted into part
+of the page's grid (block.py).
+
+The steps share these modules:
+
+- options.py has the user's answers, and outcomes.py has what a read can end in.
+- lexicon.py lists the known words, and words.py says what they suggest about a name.
+- numbers.py reads cells as numbers, and names.py tells when two spellings are one class.
+- captions.py parts an axis's word from its class names, and recoding.py pairs class names that differ.
+- ordering.py sets the order of the classes and the positive one.
+- messages.py has the phrases that several modules use.
 """
 
 from importlib import import_module

@@ -19,6 +19,7 @@ def _too_large() -> InputError:
 
 
 def read_block(text: str) -> tuple[tuple[str, ...], ...]:
+    """The cells of a pasted block, with each count written in plain digits. Any other number stays as it is written."""
     if len(text) > _LONGEST_BLOCK:
         raise _too_large()
     # A blank line within a copied column is a cell, so only the last line's end is taken off.
@@ -37,13 +38,12 @@ def read_block(text: str) -> tuple[tuple[str, ...], ...]:
     style = decide_style(cells)
     # Where the style is in doubt, no number with a point is safe to rewrite.
     counts = {cell: style.count(cell) for cell in cells if not (style.doubt and "." in cell)}
-    return tuple(
-        tuple(cell if (count := counts.get(cell)) is None else str(count) for cell in row) or ("0",) * width
-        for row in rows
-    )
+    digits = {cell: str(count) for cell, count in counts.items() if count is not None}
+    return tuple(tuple(digits.get(cell, cell) for cell in row) if row else ("0",) * width for row in rows)
 
 
 def _rows(text: str) -> list[list[str]]:
+    """Cut a block into rows of cells, at its brackets, at a separator, or else at spaces."""
     if re.fullmatch(r"\s*\[[^\[\]]*\]\s*", text):
         text = " ".join(text.strip()[1:-1].replace(",", " ").split())
     elif text.lstrip().startswith("[["):

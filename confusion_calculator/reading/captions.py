@@ -1,7 +1,8 @@
-"""The caption that an axis writes into each of its names, as "Bot" is in "Bot: Billing" and "Cancel (Bot)".
+"""Finds the caption that an axis writes into each of its names, as "Bot" is in "Bot: Billing" and "Cancel (Bot)".
 
-What the names of an axis share is its caption, whatever the word, and what remains is the class. The other axis shows
-where the caption ends: of "Bot Grade 1" it is "Bot", if the other axis has "Grade 1" too.
+What the names of an axis share is its caption, whatever the word, and what remains is the class. A cut is one way to
+part the two. The other axis shows where the caption ends: that of "Bot Grade 1" is "Bot", if the other axis has "Grade
+1" too.
 """
 
 import re
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from confusion_calculator.core.wordlists import LONGEST_CAPTION, words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import class_key
-from confusion_calculator.reading.words import axis_named, clinical_axis, is_margin, split_axis
+from confusion_calculator.reading.words import LIKELY, axis_named, clinical_axis, is_margin, split_axis
 
 # Parts a name into its caption and its class. The caption is empty where the name has none.
 CaptionCut = Callable[[str], tuple[str, str]]
@@ -37,14 +38,17 @@ class AxisNames(NamedTuple):
     caption: str
     classes: list[str]
     cut: CaptionCut
-    # The classes by which the other axis can bear the cut out.
+    # The keys of its classes. The cut is confirmed if the other axis has the same.
     keys: set[str]
-    # Whether the caption is plainly one, so that it needs no bearing out.
+    # Whether the caption is plainly one, as in "Bot: Billing", so that the other axis need not confirm it.
     is_plain: bool = False
 
 
 def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[AxisNames, AxisNames]:
-    """The cuts by which the two axes have most classes in common. With none in common, only plain captions are cut."""
+    """The row and the column names, cut so that the two axes have the most classes in common.
+
+    If they have none in common but totals and rates, only plain captions are cut off.
+    """
     down, across = list(_sides(rows)), list(_sides(columns))
     best = max(product(down, across), key=lambda pair: _agreement(*pair))
     if best != (down[0], across[0]) or not all(map(is_margin, down[0].keys & across[0].keys)):
@@ -53,15 +57,19 @@ def sides_of(rows: Sequence[str], columns: Sequence[str]) -> tuple[AxisNames, Ax
 
 
 def _agreement(down: AxisNames, across: AxisNames) -> int:
-    """How many classes two axes share. Under unfamiliar words numbers must all match, and "item 7" is no class."""
+    """How many classes two axes share.
+
+    Where a caption is no known word for an axis, numbered names count only if all of them match. Numbered ids, such as
+    "item 7", then never count.
+    """
     of_ids = down.caption.casefold() in lexicon.ID_WORDS
     numbered = any(map(str.isdecimal, "".join(down.keys if of_ids else down.keys ^ across.keys)))
     return 0 if numbered and not are_familiar(down.caption, across.caption) else len(down.keys & across.keys)
 
 
 def are_familiar(*captions: str) -> bool:
-    """Whether each caption that there is names an axis, so that it cannot be the start of an id or a score's name."""
-    return all(axis_named(caption, 2) for caption in captions if caption)
+    """Whether each caption is empty or a known word for an axis, and so is no part of an id or a score's name."""
+    return all(axis_named(caption, LIKELY) for caption in captions if caption)
 
 
 def _sides(names: Sequence[str]) -> Iterator[AxisNames]:
@@ -91,13 +99,16 @@ def _keys(classes: Iterable[str]) -> set[str]:
 
 
 def _shared_ends(names: Sequence[str]) -> list[tuple[str, str]]:
-    """What most names have before their class and after it, with the likeliest captions first."""
+    """The texts that most names have before and after their class, as ("Bot: ", ""), the likeliest first."""
     pieces = [_PIECE.findall(name) for name in dict.fromkeys(names) if len(name) <= LONGEST_CAPTION]
     starts = ["".join(start) for start in _shared_starts(pieces)]
-    ends = ["".join(end[::-1]) for end in _shared_starts(own[::-1] for own in pieces)]
+    ends = ["".join(end[::-1]) for end in _shared_starts(name_pieces[::-1] for name_pieces in pieces)]
 
     def rank(shared: tuple[str, str]) -> tuple[int, ...]:
-        """The fewest words, with all the marks that join them to the class. The 2 of "Rater 2" is no caption alone."""
+        """A sort key: captions that are set off come first, then the shortest, then those that take most marks along.
+
+        A lone character at the end, as the 2 of "Rater 2", is unlikely to be the whole caption.
+        """
         letters, set_off = len(_caption(*shared)), _is_set_off(*shared)
         return not set_off, letters == 1 and not (shared[0] or set_off), letters, -len("".join(shared))
 
@@ -105,14 +116,18 @@ def _shared_ends(names: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _shared_starts(names: Iterable[list[str]]) -> list[tuple[str, ...]]:
-    """Each run of pieces, with a word in it, that most names start with. Totals and remarks beside them need not."""
+    """Each run of pieces that most names start with, if it holds a word. Totals and remarks may lack it."""
     uses = Counter(tuple(pieces[:k]) for pieces in names for k in range(1, len(pieces)))
     most = max(uses.values(), default=0)
     return [start for start, count in uses.items() if 2 * count > max(most, 2) and _caption(*start)]
 
 
 def _cut(before: str, after: str, name: str) -> tuple[str, str]:
-    """Takes these ends off a name that has them as whole words, with any bracket that the first leaves open."""
+    """Part a name into its caption and its class, given the text `before` and `after` the class.
+
+    Those must be whole words. With "Bot (" before, "Bot (cat)" gives "Bot" and "cat": the closing bracket goes too. A
+    name that does not fit gives an empty caption.
+    """
     label = name.removeprefix(before).removesuffix(after)
     if f"{before}{label}{after}" != name or (before[-1:].isalpha() and label[:1].islower()):
         return "", name
@@ -120,7 +135,9 @@ def _cut(before: str, after: str, name: str) -> tuple[str, str]:
         if sum(map(before.count, set(marks))) % 2:
             label = label.removesuffix(marks[1])
     # "Disease +" is a better name than a bare sign.
-    return (_caption(before, after), label) if _caption(label) or (label and not clinical_axis(name)) else ("", name)
+    if _caption(label) or (label and not clinical_axis(name)):
+        return _caption(before, after), label
+    return "", name
 
 
 def _caption(*pieces: str) -> str:

@@ -1,4 +1,4 @@
-"""What a text is, where it is neither a matrix nor a table of cases."""
+"""Explains a text that is neither a matrix nor a table of cases: it may be empty, cut short, prose or metrics."""
 
 import re
 from collections import Counter
@@ -13,13 +13,15 @@ from confusion_calculator.reading.messages import one_list
 from confusion_calculator.reading.numbers import is_fraction, is_number
 from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.tokens.lines import MOST_WORDS
-from confusion_calculator.reading.words import axis_named, is_margin, is_rate
+from confusion_calculator.reading.words import LIKELY, axis_named, is_margin, is_rate
 from confusion_calculator.tables.text import Text
 
+# So many characters of a text are searched for its kind.
 _START = 50_000
 _WORD = re.compile(r"[\w.%+-]+")
 # A mark that parts cells, or a run of spaces that lines them up.
 _TABULAR = re.compile(r"[\t|{\[]|[,;](?=[^\s\d])|\S {3,}\S")
+# Any sign that a line has several cells.
 _PARTED = re.compile(r"[\t,;|:{]|  |\d \d")
 _WORDS_OF_A_SENTENCE = 4
 # In lines. More than these around a table are a text of their own.
@@ -46,7 +48,10 @@ def of_nothing_found(text: Text) -> InputError | None:
 
 
 def of_other_kind(text: Text) -> InputError | None:
-    """Metrics and sentences can be cut into something like a table, whose faults would be beside the point."""
+    """The refusal of a text that is one list of labels, sentences or a table of metrics. None for any other.
+
+    Such texts can be cut into something like a table, whose faults would be beside the point.
+    """
     start = (text.short or "")[:_START]
     lines = [line.strip() for line in start.split("\n") if line.strip()]
     if _are_labels(lines):
@@ -62,13 +67,16 @@ def of_other_kind(text: Text) -> InputError | None:
 def ask_about_other_numbers(text: Text, matrix: Matrix) -> None:
     """Asks whether a bare square in a longer text is a matrix, unless a word or its diagonal shows that it is."""
     whole = text.short or ""
-    worded = [line for line in whole.split("\n") if any(map(str.isalpha, line)) and not any(map(str.isdecimal, line))]
-    if len(worded) <= _LONGEST_TITLE or _TABULAR.search(whole):
+    prose_lines = [
+        line for line in whole.split("\n") if any(map(str.isalpha, line)) and not any(map(str.isdecimal, line))
+    ]
+    if len(prose_lines) <= _LONGEST_TITLE or _TABULAR.search(whole):
         return
     words = {word for line in whole.split("\n") for word in words_of(line)}
-    told = any(word in lexicon.MATRIX_KEYS or axis_named(word, 2) or is_rate(word) for word in words)
-    diagonal = all(row[i] == max(row) for i, row in enumerate(matrix.counts))
-    if not told and (not diagonal or re.search(r"(?<![\w.,:-])0\d", whole)):
+    speaks_of_a_matrix = any(word in lexicon.MATRIX_KEYS or axis_named(word, LIKELY) or is_rate(word) for word in words)
+    peaks_on_diagonal = all(row[i] == max(row) for i, row in enumerate(matrix.counts))
+    # A number with a leading zero, such as 07, is unlikely to be a count.
+    if not speaks_of_a_matrix and (not peaks_on_diagonal or re.search(r"(?<![\w.,:-])0\d", whole)):
         raise Question(
             f"This text has a few lines of numbers, such as {matrix.counts[0][0]}, but nothing in it speaks of a "
             "confusion matrix. Give the matrix alone, or say that these are its counts.",
@@ -86,14 +94,14 @@ def _are_labels(lines: list[str]) -> bool:
 
 
 def _metrics(lines: list[str]) -> list[str]:
-    """The metrics that head a table, or that each come before a figure."""
+    """The names of the metrics, if the lines are a table of them or a list such as "precision 0.9 recall 0.8"."""
     rows = [_WORD.findall(line)[:500] for line in lines]
     if not any(is_fraction(word) or word.endswith((".00", "%")) for words in rows for word in words):
         return []
     for words in rows[:10]:
         rates = list(dict.fromkeys(filter(is_rate, words)))
-        others = [word for word in words if not is_margin(word) and not is_number(word)]
-        if len(rates) > 1 and len(others) <= max(1, len(words) // 4):
+        other_words = [word for word in words if not is_margin(word) and not is_number(word)]
+        if len(rates) > 1 and len(other_words) <= max(1, len(words) // 4):
             return rates
         if sum(map(is_number, words)) > 1:
             break
@@ -101,16 +109,16 @@ def _metrics(lines: list[str]) -> list[str]:
 
 
 def _are_sentences(lines: list[str]) -> bool:
-    """Whether lines are running text. In a table, labels come again or numbers follow one another."""
+    """Whether lines are running text, and not a table, in which labels repeat or numbers follow one another."""
     words = [line.split() for line in lines]
-    numbers = [sum(is_number(word.strip(",;")) for word in line) for line in words]
+    numbers_in_line = [sum(is_number(word.strip(",;")) for word in line) for line in words]
     if (
         any(map(_TABULAR.search, lines))
-        or sum(2 * n > len(line) > 1 for n, line in zip(numbers, words, strict=True)) > 1
+        or sum(2 * n > len(line) > 1 for n, line in zip(numbers_in_line, words, strict=True)) > 1
     ):
         return False
     parts = Counter(part.strip() for line in lines for part in re.split("[,;]", line) if part.strip())
-    lasts = Counter(line[-1] for line in words)
-    repeated = max(sum(n for n in found.values() if n > 1) for found in (parts, lasts))
-    long = sum(len(line) - n >= _WORDS_OF_A_SENTENCE for n, line in zip(numbers, words, strict=True))
-    return 2 * repeated < len(lines) <= 4 * long
+    last_words = Counter(line[-1] for line in words)
+    repeated = max(sum(n for n in uses.values() if n > 1) for uses in (parts, last_words))
+    long_lines = sum(len(line) - n >= _WORDS_OF_A_SENTENCE for n, line in zip(numbers_in_line, words, strict=True))
+    return 2 * repeated < len(lines) <= 4 * long_lines

@@ -26,82 +26,86 @@ def read_text(text: str, options: ReadOptions = _DEFAULTS) -> Reading:
             f"The text is over the limit of {size_text(MAX_PASTE_BYTES)} for a paste. Import it as a file."
         )
     reading = stored.from_text(text)
-    return _steered(reading, options) if reading else read_any_length(Text.of(text), options)
+    return _with_options_applied(reading, options) if reading else read_any_length(Text.of(text), options)
 
 
 def read_any_length(text: Text, options: ReadOptions) -> Reading:
-    value = records.parse(text.whole or "")
-    if reading := stored.from_json(value):
-        return _steered(reading, options)
-    found = candidates(grids_of(text, options) if value is None else documents.grids(value, options), options)
-    if not isinstance(value, list):
-        found += four_counts.in_text(text.short or "")
-    if cause := _cause(found, text):
+    """Read a text as `read_text` does, but without the limit on the size of a paste."""
+    document = records.parse(text.whole or "")
+    if reading := stored.from_json(document):
+        return _with_options_applied(reading, options)
+    grids = grids_of(text, options) if document is None else documents.grids(document, options)
+    offered = candidates(grids, options)
+    if not isinstance(document, list):
+        offered += four_counts.in_text(text.short or "")
+    if cause := _cause(offered, text):
         raise cause
-    reading = decide(found, options)
-    if not options.table and not reading.columns and all(c.evidence <= Evidence.BRACKETED for c in found):
+    reading = decide(offered, options)
+    if not options.table and not reading.columns and all(c.evidence <= Evidence.BRACKETED for c in offered):
         causes.ask_about_other_numbers(text, reading.matrix)
     return reading
 
 
-def _cause(found: Sequence[Candidate], text: Text) -> InputError | None:
-    """What a text is, if nothing in it is surely a table."""
-    if not found:
+def _cause(offered: Sequence[Candidate], text: Text) -> InputError | None:
+    """The refusal that says what a text is instead, or None if some candidate is likely to be a real table."""
+    if not offered:
         return causes.of_nothing_found(text)
-    if any(c.evidence > Evidence.LISTED or c.paired for c in found) or any(
-        isinstance(c.outcome, Reading) for c in surviving(found)
-    ):
+    if any(c.evidence > Evidence.LISTED or c.paired for c in offered):
+        return None
+    if any(isinstance(c.outcome, Reading) for c in surviving(offered)):
         return None
     return causes.of_other_kind(text)
 
 
 def candidates(grids: Iterable[Grid], options: ReadOptions) -> list[Candidate]:
-    return [found for grid in grids for kind in (matrices, cases) for found in kind.candidates(grid, options)]
+    """Every matrix and table of cases that the grids may hold."""
+    return [candidate for grid in grids for kind in (matrices, cases) for candidate in kind.candidates(grid, options)]
 
 
-def decide(found: Sequence[Candidate], options: ReadOptions) -> Reading:
-    if not found:
+def decide(offered: Sequence[Candidate], options: ReadOptions) -> Reading:
+    """The reading of the best candidate. Raises its fault instead, or a Question if equally good ones differ."""
+    if not offered:
         raise InputError(
             "No confusion matrix was found. Give a square block of counts, with or without class names, "
             "or a table with a column of actual classes and a column of predicted ones."
         )
-    standing = _with_counts(found)
+    standing = _with_counts(offered)
     distinct: dict[object, Candidate] = {}
     for candidate in standing:
         outcome = candidate.outcome
         distinct.setdefault(outcome.matrix if isinstance(outcome, Reading) else outcome.message, candidate)
-    outcome = _taken(list(distinct.values()), options).outcome
+    outcome = _chosen(list(distinct.values()), options).outcome
     if isinstance(outcome, InputError):
-        raise _with_a_way_on(outcome, found)
-    return _steered(outcome, options)
+        raise _with_columns_on_offer(outcome, offered)
+    return _with_options_applied(outcome, options)
 
 
-def _with_a_way_on(fault: InputError, found: Sequence[Candidate]) -> InputError:
-    """Whatever was wrong with a matrix, rows that are too many for one can still be read by choosing their columns."""
+def _with_columns_on_offer(fault: InputError, offered: Sequence[Candidate]) -> InputError:
+    """The fault, with columns to choose from if the rows are too many for a matrix and may be cases instead."""
     if isinstance(fault, Question | TooLargeError):
         return fault
-    for table in (c for c in found if c.solid and c.evidence >= Evidence.LISTED):
-        asked = table.outcome
-        if isinstance(asked, Question) and asked.columns and len(table.lines) > len(asked.columns.names) + 3:
-            refusal = Refusal(fault.message, columns=asked.columns, field=fault.field)
-            refusal.preview = asked.preview
+    for table in (c for c in offered if c.solid and c.evidence >= Evidence.LISTED):
+        question = table.outcome
+        if isinstance(question, Question) and question.columns and len(table.lines) > len(question.columns.names) + 3:
+            refusal = Refusal(fault.message, columns=question.columns, field=fault.field)
+            refusal.preview = question.preview
             return refusal
     return fault
 
 
-def _steered(reading: Reading, options: ReadOptions) -> Reading:
-    """With the options that apply whatever was read."""
+def _with_options_applied(reading: Reading, options: ReadOptions) -> Reading:
+    """The reading with its positive class and order, which cases have already. Refuses options of the wrong kind."""
     options.check_effect("cases" if reading.columns else "matrix")
     if options.cell and not reading.columns:
         raise InputError("That needs a table with a row for each case, but this is a matrix of counts.", "actual_class")
     return reading if reading.columns else in_order(with_positive(reading, options), options)
 
 
-def surviving(found: Sequence[Candidate]) -> list[Candidate]:
+def surviving(offered: Sequence[Candidate]) -> list[Candidate]:
     """The candidates with the surest evidence, less any that another explains better."""
-    found = [c for c in found if not any(_is_part_of(c, other) for other in found)]
-    best = max((c.evidence for c in found), default=None)
-    surest = [c for c in found if c.evidence == best]
+    offered = [c for c in offered if not any(_is_part_of(c, other) for other in offered)]
+    best = max((c.evidence for c in offered), default=None)
+    surest = [c for c in offered if c.evidence == best]
     widest = [c for c in surest if not any(_overlap(c, other) and _reach(other) > _reach(c) for other in surest)]
     # Of two cuts of the same lines, one that gives a matrix beats one that does not, and else the likelier cut wins.
     kept: list[Candidate] = []
@@ -111,65 +115,77 @@ def surviving(found: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in widest if c in kept]
 
 
-def _with_counts(found: Sequence[Candidate]) -> list[Candidate]:
-    """The same matrix is often printed again as shares, or beside its metrics, which then give way to it."""
-    standing = surviving(found)
-    if counts := [c for c in standing if not _needs_counts(c)]:
+def _with_counts(offered: Sequence[Candidate]) -> list[Candidate]:
+    """The surviving candidates, with a preference for those that give counts.
+
+    The same matrix is often printed again as shares, or beside its metrics. Those give way to the counts, even if the
+    counts have weaker evidence.
+    """
+    standing = surviving(offered)
+    if counts := [c for c in standing if not _lacks_counts(c)]:
         return counts
-    rest = [c for c in found if c.evidence >= (Evidence.LABELLED if c.of_cases else Evidence.SQUARE)]
+    rest = [c for c in offered if c.evidence >= (Evidence.LABELLED if c.of_cases else Evidence.SQUARE)]
     rest = [c for c in rest if c.of_cases or not any(_overlap(c, other) for other in standing)]
     return surviving([c for c in rest if isinstance(c.outcome, Reading)]) or standing[:1]
 
 
 def _reach(candidate: Candidate) -> tuple[bool, int]:
+    """A rank among overlapping candidates: a sure cut beats a doubtful one, and then more lines beat fewer."""
     return not candidate.grid.doubtful, len(candidate.lines)
 
 
-def _is_part_of(matrix: Candidate, whole: Candidate) -> bool:
-    """A few lines of a wrapped array, or a few rows of a longer table of cases, can pass for a matrix."""
-    if not _overlap(matrix, whole):
+def _is_part_of(part: Candidate, whole: Candidate) -> bool:
+    """Whether one candidate is only some lines of another.
+
+    A few lines of a wrapped array, or a few rows of a longer table of cases, can pass for a matrix.
+    """
+    if not _overlap(part, whole):
         return False
-    if matrix.of_cases:
+    if part.of_cases:
         # A row's labels may read like a header, but not under one that a surer cut has found.
-        headed = whole.solid and whole.evidence >= Evidence.HEADED and whole.lines.start < matrix.lines.start
-        return headed and matrix.grid.doubtful and not whole.grid.doubtful
-    longer = len(whole.lines) - len(matrix.lines)
+        headed = whole.solid and whole.evidence >= Evidence.HEADED and whole.lines.start < part.lines.start
+        return headed and part.grid.doubtful and not whole.grid.doubtful
+    extra_lines = len(whole.lines) - len(part.lines)
     if not whole.of_cases:
-        within = matrix.lines[0] in whole.lines and matrix.lines[-1] in whole.lines
+        within = part.lines[0] in whole.lines and part.lines[-1] in whole.lines
         return whole.grid.bracketed and bool(whole.grid.wrapped) and within
-    if whole.paired and matrix.is_refused and matrix.lines[0] >= whole.lines[0] - 1:
+    if whole.paired and part.is_refused and part.lines[0] >= whole.lines[0] - 1:
         return True
     # Any row may share a label with the next, and so pass for its header.
-    if whole.solid and longer > 2 and len(matrix.lines) == 2 and matrix.evidence == Evidence.NAMED:
+    if whole.solid and extra_lines > 2 and len(part.lines) == 2 and part.evidence == Evidence.NAMED:
         return True
     if whole.evidence == Evidence.LISTED or (whole.solid and whole.evidence == Evidence.TABLE):
-        return matrix.evidence <= Evidence.BRACKETED and longer > 2
-    return whole.evidence == Evidence.LABELLED and longer > 0
+        return part.evidence <= Evidence.BRACKETED and extra_lines > 2
+    return whole.evidence == Evidence.LABELLED and extra_lines > 0
 
 
-def _overlap(one: Candidate, another: Candidate) -> bool:
+def _overlap(first: Candidate, second: Candidate) -> bool:
     """Whether the two are readings of the same lines. Two matrices of one grid never share a cell."""
-    if one is another or one.grid.part != another.grid.part:
+    if first is second or first.grid.part != second.grid.part:
         return False
-    together = one.grid is another.grid or (one.grid.bracketed and another.grid.bracketed)
-    abreast = together and one.of_cases == another.of_cases
-    return not abreast and one.lines.start < another.lines.stop and another.lines.start < one.lines.stop
+    together = first.grid is second.grid or (first.grid.bracketed and second.grid.bracketed)
+    abreast = together and first.of_cases == second.of_cases
+    return not abreast and first.lines.start < second.lines.stop and second.lines.start < first.lines.stop
 
 
-def _needs_counts(candidate: Candidate) -> bool:
-    outcome = None if candidate.of_cases else candidate.outcome
+def _lacks_counts(candidate: Candidate) -> bool:
+    """Whether a candidate is a matrix of shares or a table of metrics, from which no counts could be read."""
+    if candidate.of_cases:
+        return False
+    outcome = candidate.outcome
     if candidate.of_shares and isinstance(outcome, InputError):
         return True
     return isinstance(outcome, matrices.MetricsError) or (isinstance(outcome, Question) and outcome.sizes is not None)
 
 
-def _taken(standing: list[Candidate], options: ReadOptions) -> Candidate:
+def _chosen(standing: list[Candidate], options: ReadOptions) -> Candidate:
+    """The candidate that the option `table` names, or else the only one that is not refused. Asks among several."""
     numbered = {str(number): candidate for number, candidate in enumerate(standing, 1)}
-    if options.table and options.table not in numbered:
+    if options.table in numbered:
+        return numbered[options.table]
+    if options.table:
         message = f"There is no reading number {quoted(options.table)}. Choose from 1 to {len(standing)}."
         raise InputError(message, "table")
-    if options.table:
-        return numbered[options.table]
     if len(standing) > MOST_TABLES:
         raise InputError("Found too many matrices to tell which is meant. Give only one.")
     sound = {number: candidate for number, candidate in numbered.items() if not candidate.is_refused}

@@ -1,4 +1,9 @@
-"""Every word that the reader knows. Words name columns and axes; among cells and rows they only break ties."""
+"""Every word that the reader knows. Words name columns and axes; among cells and rows they only break ties.
+
+A `vocabulary` is a set of words in lower case and without accents, as `words_of` gives them. A pattern for a column's
+name is matched against those words with spaces between, so that "pred_V2" is "pred v 2". Patterns for labels and lines
+are matched against the text as it is written.
+"""
 
 import re
 
@@ -20,6 +25,7 @@ ACTUAL = vocabulary(
     tatsächlich tatsächliche wahr wahre verdadero verdadera verdadeiro reale effettivo werkelijk rzeczywista rzeczywiste
     факт фактический истинный 实际 实际值 真实 真实值 真实类别 真实标签 實際 実際 正解 실제 실제값"""
 )
+# These suggest an axis less surely. words.py gives each set its strength.
 LIKELY_PREDICTED = vocabulary("output outputs model classifier classification fitted detected assigned")
 LIKELY_ACTUAL = vocabulary(
     "reference ref referenz referencia obs observed observation target targets expected real act human"
@@ -27,17 +33,20 @@ LIKELY_ACTUAL = vocabulary(
 LABEL = vocabulary("label labels annotation")
 # A column of references may as well hold citations.
 CLASS = vocabulary("class classes category y outcome classe clase klasse references refs")
+# What may stand beside an axis's word without changing its sense, as in "predicted class".
 FILLER = (
     LABEL
     | CLASS
     | vocabulary("value values valeur valeurs valor valores wert condition ground standard as the data group result")
 )
+# Patterns for what may stand before or after a class's name, as in "Predicted: cat".
 AFFIXES = (
     PREDICTED
     | ACTUAL
     | vocabulary("reference observed obs target real act human model output expected")
     | {"ground[ _]truth", "(?:gold|reference) standard", "y_true", "y_pred", "prédit", "réel", "tatsächlich"}
 )
+# The two sides of a diagnostic table.
 DISEASE = vocabulary(
     """disease diseased sick condition pathology biopsy histology diagnosis cancer infected infection controls
     malade malades maladie enfermo enfermos enfermedad doente doentes doença malato malati krank"""
@@ -82,6 +91,7 @@ RATES = vocabulary(
     """precision recall sensitivity specificity accuracy acc kappa mcc ppv npv tpr fpr tnr fnr iou auc
     rate percent percentage pct fscore fmeasure commission omission"""
 )
+# Other figures that are worked out from the counts.
 TALLIES = vocabulary(
     "avg average mean error errors err correct incorrect wrong missed misclassified threshold tp fp fn tn"
 )
@@ -92,8 +102,10 @@ SHARES = vocabulary(
 NOT_SHARES = vocabulary("not non without count counts")
 SIZES = vocabulary("n support count cases samples size")
 AREAS = vocabulary("area areas pixels ha hectares km acres")
+# The rates that are given for each actual class, and those for each predicted class.
 RATES_OF_ACTUAL = vocabulary("recall sensitivity tpr producer producers p pa omission")
 RATES_OF_PREDICTED = vocabulary("precision ppv user users u ua consumer commission")
+# What a pivot table calls a missing label, as in "(blank)".
 PIVOT_BLANKS = vocabulary("blank empty leer vide vuoto leeg vazio пусто 空白 enblanco")
 
 # The columns of a table of cases, by their names' words with a space between.
@@ -115,12 +127,12 @@ SCORE_FILLER = SCORES | vocabulary("p pr y pred predicted predict class label of
 NOT_SCORES = vocabulary(
     "id idx index row time timestamp date at year version count tokens latency fold epoch seed threshold unnamed"
 )
-# What a case is like, which a model is given and does not give.
+# Features of a case. A model takes them as input, so they are not its scores.
 TRAITS = vocabulary("age height length duration price cost amount income size")
 IDENTIFIERS = vocabulary("id uid uuid guid version")
 # The words for a label that do not tell who gave it.
 ANYONES_LABEL = vocabulary("classification assigned detected")
-# What several rows may be of. With "id", any other word names a unit too.
+# What several rows may belong to. With "id", any other word names a unit too.
 UNITS = vocabulary("patient participant person speaker user prompt question image slide conversation")
 # What stands before the number of a case, as in "item 7".
 ID_WORDS = (UNITS - {"user", "person"}) | IDENTIFIERS | vocabulary("item case sample subject example row record img")
@@ -131,29 +143,29 @@ UNIT = re.compile(
 )
 # These name a unit where their values are numbered: a subject may as well be "algebra".
 MAYBE_UNITS = vocabulary("subject subj animal video psu")
-# What a case may come once for each of, and still be one model's.
+# Conditions under which one model may be given the same case again, so that the rows are not several models'.
 CONDITIONS = vocabulary(
     """language lang locale dialect eye side view position order condition visit time start end offset window frame
     slice segment chunk patch tile turn day week month year"""
 )
 NOT_UNITS = vocabulary("class label category pred predicted model run fold split seed epoch version iter iteration")
-# What a few units may be of, and still be taken for units.
+# Columns with these names are taken for units even if they have few values.
 PEOPLE_AND_CASES = (
     UNITS | MAYBE_UNITS | PEOPLE | vocabulary("case item example sample row doc document record recording file")
 )
-# What many cases may come from. A few of these may be all that there are, or a sample.
+# Sources of many cases each. A few sites may be all that there are, or a sample of them.
 SOURCES = vocabulary("site hospital clinic centre center school district cluster household family dataset study batch")
 # What numbers can stand for without being a measurement.
 NUMBERED = SOURCES | PEOPLE_AND_CASES | vocabulary("group groups session eid rid sid")
 FAILURES = vocabulary("error errors err exception failure failed traceback status")
-# What repeats without naming anything.
+# Measurements, whose values may repeat without being ids.
 MEASURES = TRAITS | SCORES | vocabulary("time timestamp date day week month year count tokens latency correct match")
 # What stands for no id.
 PLACEHOLDER = re.compile(
     r"-\d+(?:\.0)?|0+(?:\.0)?|9{2,}|[-?.]+|(?i:unknown|unk|none|missing|anon|anonymous|guest|other|n/?a)"
 )
 ROW_ID = re.compile(r"row(?: \w+)?|idx|index")
-# What may tell a case, where several models were given it.
+# The name of a column that may identify a case, where several models were given it.
 CASE = re.compile(
     r"(?:case|item|example|sample|row|doc|document|file|text|sentence|query|input)(?: \w+)?|idx|index|filename|path"
 )
@@ -164,11 +176,12 @@ TAGS = re.compile(
 # What people write for a set without a label.
 EMPTY_SET = re.compile(r"(?i:none|no (?:label|tag)s?)|[-–—]|set\(\)|character\(0\)")
 STRATUM = re.compile(r"(?:\w+ )?(?:stratum|strata)(?: id)?")
-# What gave the predictions, if another column is named as the truth.
+# The name of a column of predictions, if another column is named as the truth.
 JUDGED = re.compile(
     r"verdict|map(?:ped)?(?: class| label| code| value| category)?|(?:llm |auto )?(?:judge|grader|autograder)"
     r"|(?:llm |auto )?(?:judge|grader|llm|ai|gpt(?: \d+)?) (?:label|verdict|grade|rating|judge?ment|pass|score)"
 )
+# What tells two models apart, as in "old model" and "new model".
 EARLIER = vocabulary("old baseline base before current champion previous")
 LATER = vocabulary("new candidate after challenger")
 # One of a series, as in "pred a" and "pred v 2".
@@ -183,6 +196,7 @@ LIKELY_COUNT = re.compile(
 )
 SHARE = re.compile(r"proportion|prop|percent|percentage|pct|share|fraction")
 WEIGHT = re.compile(r"(?:\w+ )?(?:weights?|wt|wgt|gewicht|poids)|w|ipw|[a-z]{1,8}weights?|weight \w+")
+# What shows that a "weight" is a body's, and no sampling weight.
 MASS = re.compile(r"\b(?:(?:kg|g|grams?|lbs?|oz)\b|body|birth)")
 MODEL = re.compile(
     r"(?:(?:judge |grader |llm )?model|classifier|system|algorithm|method|run|epoch|checkpoint|threshold|experiment"
@@ -198,24 +212,28 @@ RATINGS = vocabulary(
     "label rating score grade answer verdict vote judgment judgement choice response annotation decision code winner"
 )
 _OF_A_RATER = "|".join(sorted(RATINGS))
+# The column that says who gave each row's rating.
 RATER_COLUMN = re.compile(rf"(?:{_RATER}|judge|grader)(?: ?id| name| no| number)?|(?:rated|annotated|labell?ed) by")
 _ONE_OF_SEVERAL = rf"(?:{_RATER})(?: \d+| [a-z])|(?:rater|annotator|coder) (?P<name>\w+)"
+# The column of one person among several, as in "rater 1", "coder b label" or "annotator ana".
 ONE_RATER = re.compile(rf"(?P<before>(?:(?:{_OF_A_RATER}) )?)(?:{_ONE_OF_SEVERAL})(?P<after>(?: (?:{_OF_A_RATER}))?)")
 # What follows "annotator" without being anyone's name.
 NO_ONE = vocabulary("id name count majority consensus final agreed avg average mean median mode") | RATINGS
+# A numbered column that may hold a rating or a tag, as in "label 2".
 ONE_RATING = re.compile(r"(label|rating|annotation|vote|judge|r|ann|annot) \d+")
 JUDGES = MACHINES | vocabulary("autograder chatgpt gemini llama mistral qwen deepseek opus sonnet")
 # Claude may be a person, but has a surname then.
 ONE_JUDGE = re.compile(rf"claude(?: \d.*| (?:{_OF_A_RATER}))?")
 ITEM = re.compile(r"task|hit ?id|unit|subject|instance|stimulus|object")
 
-# Labels that are none.
+# Cells that stand for a missing label or answer.
 NO_VALUE = re.compile(r"|NaN|nan|NULL|null|<NA>|\\N|(?i:[(\[<]null[)\]>])|#(?:N/[AD]|NV|[A-Z¡¿/0]{3,12}[!?])")
+# These may be gaps or real classes: "NA" can be North America.
 NAME_OR_NO_VALUE = frozenset(("NA", "N/A", "n/a", "NAN", "Null"))
 # The first characters of all those.
 STARTS_OF_NO_VALUE = b"Nn<\\([#"
 BARE_MARK = re.compile(r"[-–—]|--|\?+")
-# A whole label without its spaces, or any word of one.
+# What a model says in place of an answer: a whole label without its spaces, or any word of one.
 NO_ANSWERS = vocabulary(
     """abstain abstains abstained abstention refuse refused refusal declined skip skipped unknown unk unsure uncertain
     unclear undecided undetermined indeterminate inconclusive equivocal ambiguous insufficient uninterpretable
@@ -224,6 +242,7 @@ NO_ANSWERS = vocabulary(
     nondiagnostic inadequate"""
 )
 NOT_POSSIBLE = re.compile(r"(?:not|non|un)[a-z]{4,}[ai]ble")
+# The ways to write yes and no.
 CODINGS = (
     ("1", "0"),
     ("true", "false"),
@@ -235,6 +254,8 @@ CODINGS = (
 )
 
 # Rows about a table.
+
+# A column's type, as data frames and SQL clients print it under the header.
 TYPE = re.compile(
     r"[(\[<]?(?:-+|label|class|cat|category|categorical|enum|nominal|discrete|factor|fct|ord|string|str|object|character"
     r"|chr|n?varchar(?:\(\d+\))?|integer|bigint|u?int\d*|[iuf]\d\d?|float\d*|double|dbl|numeric|num|char|fctr|bool|boolean"
@@ -243,6 +264,7 @@ TYPE = re.compile(
 )
 SUMMARY = re.compile(r"rows|records|date|generated|exported|created|updated|version|page \d+", re.IGNORECASE)
 FOOTER = re.compile(r"[\[(]?\d[\d,]* rows?\b.*|# .*|>+(?: .*)?|(?:Name: .*, |Length: .*, )?dtype: \w+|only showing .*")
+# A remark that a print has left rows out.
 SHORTENED = re.compile(
     r"^(?:only showing top \d+ rows?|# .{1,12}\d+ more rows?\b| ?\[ ?reached .{1,40}omitted)"
     r"|\(\d+ shown\)|Length: \d+, dtype"

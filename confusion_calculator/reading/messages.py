@@ -19,7 +19,7 @@ NEVER_CALCULATED = (
 
 @contextmanager
 def faults_named(name: str) -> Iterator[None]:
-    """With two files, a fault must say which it is in. A lone file is given no name."""
+    """Put a file's name before the message of any InputError within. A lone file has an empty name, and adds none."""
     try:
         yield
     except InputError as fault:
@@ -30,10 +30,12 @@ def faults_named(name: str) -> Iterator[None]:
 
 
 def was(number: int) -> str:
+    """The verb that agrees with a number: "was" or "were"."""
     return "was" if number == 1 else "were"
 
 
 def shortened() -> InputError:
+    """The refusal of a print that leaves out rows or columns."""
     return InputError(
         "The print is shortened: “...” or a closing remark stands for rows or columns that were left out. "
         "Print it in full (in numpy, with cm.tolist(); in pandas, with to_string()) or save it as CSV."
@@ -49,9 +51,11 @@ def one_list() -> InputError:
     )
 
 
-def too_many_classes(found: str) -> str:
-    return f"Found {found} classes, and the limit is {MAX_CLASSES:,}. Merge or drop some classes first."
+def too_many_classes(how_many: str) -> str:
+    """The message for more classes than the limit."""
+    return f"Found {how_many} classes, and the limit is {MAX_CLASSES:,}. Merge or drop some classes first."
 
 
 def never_closed(line: int) -> str:
+    """The message for a quotation mark that is left open."""
     return f"A quotation mark on line {line:,} is never closed. Close it or remove it."

@@ -1,4 +1,4 @@
-"""When two spellings in a file are one class."""
+"""Keys that are equal where two spellings in a file are one class, and other rules for class names."""
 
 import re
 from collections.abc import Sequence
@@ -12,35 +12,41 @@ _WRAPPED = re.compile(r"""(?:(?:tensor)?\((.+)\)|LABEL_(\d+)|\['?(.+?)'?\]|["'`]
 
 
 def shortened_apart(names: Sequence[str]) -> tuple[str, ...]:
-    """Distinct names, each within the limit. A long one keeps its start and its end, or else gets a number."""
-    taken, found = {name for name in names if len(name) <= MAX_NAME_LENGTH}, []
+    """The names cut to the limit on length, and kept distinct.
+
+    A long one keeps its start and its end. If that is taken, it keeps its start and gets a number.
+    """
+    taken, short_names = {name for name in names if len(name) <= MAX_NAME_LENGTH}, []
     for number, name in enumerate(names, 1):
         if len(name) > MAX_NAME_LENGTH:
             name = f"{name[: MAX_NAME_LENGTH // 2].rstrip()}…{name[1 - MAX_NAME_LENGTH // 2 :].lstrip()}"
             while name in taken:
                 name, number = f"{name[: MAX_NAME_LENGTH - 12].rstrip()}… ({number})", number + len(names)
             taken.add(name)
-        found.append(name)
-    return tuple(found)
+        short_names.append(name)
+    return tuple(short_names)
 
 
 def loose(name: str) -> str:
-    """Also equal for a name and its form as an identifier: "not spam" and not.spam, "0" and X0. Emphasis is ignored."""
+    """A key that ignores case, spacing, emphasis and the changes that make a name an identifier.
+
+    So "not spam" is not.spam, and "0" is X0.
+    """
     key = re.sub(r"(?<=[^\W\d])[._-](?=\w)|[:,]$|\*\*|</?(?:b|i|em|strong)>|&nbsp;", "", folded(name))
     return re.sub(r"^x(?=\d+$)", "", key)
 
 
 def spelling(label: str) -> str:
-    """Also equal where a language model ended a one-word answer with a full stop, or set it in bold."""
+    """A key that ignores case and spacing, and the full stop or bold type that a language model adds to an answer."""
     unstopped = re.sub(r"(?<=[\w)\]*>'\"])\.$", "", folded(label))
     return re.sub(r"^(?:\*\*|<b>)(.+)(?:\*\*|</b>)(?:&nbsp;)?$", r"\1", unstopped)
 
 
 @remembered
 def unwrapped(label: str) -> str:
-    """Equal for a label and what code or a language model wraps it in: [1], tensor(1), LABEL_1, +1, 01, "spam"."""
-    found = _WRAPPED.fullmatch(label := label[: 20 * MAX_NAME_LENGTH])
-    bare = found[found.lastindex or 0] if found else label
+    """A loose key that also ignores what a program wraps a label in: [1], tensor(1), LABEL_1, +1, 01, "spam"."""
+    match = _WRAPPED.fullmatch(label := label[: 20 * MAX_NAME_LENGTH])
+    bare = match[match.lastindex or 0] if match else label
     return loose(re.sub(r"^\+?0*(?=\d+$)", "", class_name(bare))) or label
 
 
@@ -51,7 +57,7 @@ def is_missing(cell: str) -> bool:
 
 @remembered
 def class_key(name: str) -> str:
-    """Equal for the spellings that one class may have on the two axes."""
+    """A key that is equal for the spellings that one class may have on the two axes."""
     return loose(class_name(name))
 
 

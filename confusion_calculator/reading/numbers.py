@@ -16,7 +16,9 @@ DASHES = frozenset(("-", "–", "—", "−", "--", "."))
 ELLIPSES = frozenset(("...", "..", "…", "⋮", "⋯", "⋱", "·"))
 _LONGEST = 64
 _PLAIN_MARKS = str.maketrans("−\xa0\u202f\u2009\u2007，．", "-    ,.")
+# What a spreadsheet or a program writes in place of a number.
 _FAULT = re.compile(r"#{2,}|#[A-Z/0]{2,12}[!?]?|[-+]?(?:nan|inf|infinity)|na|n/a|<na>|null", re.IGNORECASE)
+# Anything that looks like a number, in any notation.
 _SHAPE = re.compile(
     r"\(?[-+−]?[.,]?\d(?:[\d.'’_]|,(?=\d)|\s(?=\d{3}))*(?:[eE][-+]?\d+)?\s?%?\)?|[=(]?\d[\d,.]*/[\d,.]+\)?"
 )
@@ -26,16 +28,17 @@ _WITH_SHARE = re.compile(
     r"(\d[\d.,'’\s]*?)\s*\(\s*(?:[\d.,]+\s?%|[01][.,]\d+|(?:\d\d?|100)[.,]\d\d?)\s*\)"
     r"|[\d.,]+\s?%\s*\(\s*(\d[\d.,]*)\)"
 )
-# A raised digit is no such mark, since it may be a power.
+# A footnote mark after a number. A raised digit is none, since it may be a power.
 _FOOTNOTE = re.compile(r"(?<=[\d%)])(?:[*†‡§¶ᵃᵇᶜᵈᵉ]{1,3}|\[(?:\d\d?|[a-z])\])$")
 
 
 def _bare(cell: str) -> str:
-    """A number without the footnote mark or the share that follows it."""
+    """A number without its footnote mark or its share: 50 for "50*", "50 (83%)" and "83% (50)"."""
     if mark := _FOOTNOTE.search(cell):
         cell = cell[: mark.start()]
-    found = _WITH_SHARE.fullmatch(cell) if cell.endswith(")") else None
-    return found[1] or found[2] if found else cell
+    if cell.endswith(")") and (match := _WITH_SHARE.fullmatch(cell)):
+        return match[1] or match[2]
+    return cell
 
 
 def is_number(cell: str) -> bool:
@@ -46,6 +49,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_fraction(cell: str) -> bool:
+    """Whether a cell is a number with decimals that are not all 0, or with a negative exponent."""
     return bool(_FRACTION.search(cell, endpos=_LONGEST)) and is_number(cell)
 
 
@@ -60,6 +64,7 @@ def is_withheld(cell: str) -> bool:
 
 
 def _pattern(thousands: str, point: str) -> re.Pattern[str]:
+    """The pattern of a number with these separators. Its groups are the sign, whole part, decimals and exponent."""
     group = f"[{thousands} '’_]"
     whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}|\d*"
     return re.compile(rf"([-+]?)({whole})(?:[{point}](\d*))?([eE][-+]?\d{{1,3}})? ?%?")
@@ -71,13 +76,15 @@ _DECIMAL_COMMA = _pattern(".", ",")
 
 @dataclass(frozen=True)
 class Notation:
+    """How a table writes its numbers: as 1,234.5 or as 1.234,5."""
+
     decimal_comma: bool = False
     notes: tuple[str, ...] = ()
     # Set when both styles give counts, and nothing in the table tells which is meant.
     doubt: str | None = None
 
     def value(self, cell: str) -> Decimal | None:
-        """The number as written, so 12 for "12%". A blank or a dash is 0."""
+        """The number as written, so 12 for "12%". A blank or a dash is 0, and any other text is None."""
         if not cell or cell in DASHES:
             return Decimal(0)
         if len(cell) > _LONGEST:
@@ -85,16 +92,18 @@ class Notation:
         if cell.isascii() and cell.isdigit():
             return Decimal(cell)
         pattern = _DECIMAL_COMMA if self.decimal_comma and not isinstance(cell, Typed) else _DECIMAL_POINT
-        found = pattern.fullmatch(_bare(cell).translate(_PLAIN_MARKS))
-        if not found or not (found[2] or found[3]):
+        match = pattern.fullmatch(_bare(cell).translate(_PLAIN_MARKS))
+        if not match:
             return None
-        if found[4] and not found[2].isdigit():
-            # Nobody groups thousands before an exponent: 1.204E+03 is 1204.
+        sign, whole, decimals, exponent = match.groups("")
+        # Nobody groups thousands before an exponent: 1.204E+03 is 1204.
+        if not (whole or decimals) or (exponent and not whole.isdigit()):
             return None
-        whole = re.sub(r"\D", "", found[2])
-        return Decimal(f"{found[1]}{whole or 0}.{found[3] or ''}{found[4] or ''}")
+        digits = re.sub(r"\D", "", whole)
+        return Decimal(f"{sign}{digits or 0}.{decimals}{exponent}")
 
     def count(self, cell: str) -> int | None:
+        """The cell as a count. None for a fraction, a percentage, a number out of range, or a word."""
         if len(cell) < 16 and cell.isascii() and cell.isdigit():
             return int(cell)
         value = self.value(cell)
@@ -114,6 +123,7 @@ class Notation:
         return Decimal(10) ** min([0, *exponents])
 
     def require_count(self, cell: str, place: str) -> int:
+        """The cell as a count. Refuses any other cell, and names its place."""
         count = self.count(cell)
         if count is None:
             raise self.fault(cell, place)
@@ -142,6 +152,7 @@ class Notation:
 
 
 def decide_style(cells: Iterable[str]) -> Notation:
+    """The notation in which the most cells are numbers, and then counts. It has notes on what was assumed."""
     distinct = dict.fromkeys(cells)
     # Bare digits read the same in every style.
     written = [cell for cell in distinct if not cell.isdecimal() and is_number(cell)]
@@ -149,6 +160,7 @@ def decide_style(cells: Iterable[str]) -> Notation:
     marked = [cell for cell in numbers if ("." in cell or "," in cell) and not isinstance(cell, Typed)]
 
     def merit(style: Notation) -> tuple[int, int]:
+        """How many of the cells with a point or a comma are numbers in a notation, and how many are counts."""
         return (
             sum(style.value(cell) is not None for cell in marked),
             sum(style.count(cell) is not None for cell in marked),

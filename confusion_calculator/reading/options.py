@@ -21,9 +21,12 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 
 # The kind of table that an option has an effect on.
 Needs = Literal["cases", "matrix", None]
+_TABLES: dict[Needs, str] = {"cases": "a table with a row for each case", "matrix": "a matrix of counts"}
 
 
 class Option(NamedTuple):
+    """How one of the `ReadOptions` is typed and described, in queries, flags and the manual."""
+
     kind: OptionKind
     # What stands for the value in the command's help.
     placeholder: str
@@ -34,14 +37,16 @@ class Option(NamedTuple):
 class ColumnRole(NamedTuple):
     """What a column of a table of cases can be taken for. The option that names the column has the same key."""
 
-    # Over its menu.
+    # The heading of its menu on the page.
     title: str
-    # In notes, and in a report's list of columns.
+    # What notes call it, as does a report's list of columns.
     noun: str
     meaning: str
     # The roles that cannot be filled beside it.
     excludes: tuple[str, ...] = ()
+    # Whether the page shows its menu at once, even if no column has the role.
     in_sight: bool = False
+    # Whether it can have several columns.
     several: bool = False
 
 
@@ -122,18 +127,20 @@ class WantedCell(NamedTuple):
 
     @classmethod
     def of_items(cls, name: str) -> "WantedCell":
-        """The list of items that the user named."""
+        """A request for a list of rated items, "disputed" or "missed", in place of a cell."""
         if name not in get_args(ItemList):
             raise InputError(f"items must be {' or '.join(get_args(ItemList))}, not {quoted(name)}.", "items")
         return cls("", "", items=cast(ItemList, name))
 
 
 def _option(kind: OptionKind, placeholder: str, meaning: str, needs: Needs = None) -> Any:
+    """A field of `ReadOptions` that is unset by default, and carries its `Option`."""
     option = Option(kind, placeholder, meaning, needs)
     return field(default=() if kind == "texts" else None, metadata={"option": option})
 
 
 def _role(key: str) -> Any:
+    """The field of `ReadOptions` that names the column for one of the ROLES."""
     return _option("texts" if ROLES[key].several else "text", "COL", ROLES[key].meaning, "cases")
 
 
@@ -215,6 +222,7 @@ class ReadOptions:
 
     @classmethod
     def from_query(cls, query: Query) -> "ReadOptions":
+        """The options in a query. Refuses an unknown key or a malformed value."""
         for key in query.keys() - OPTIONS.keys():
             raise InputError(f"Unknown parameter {quoted(key)}. The parameters are {', '.join(OPTIONS)}.", key)
         if sum(len(text) + 10 for texts in query.values() for text in texts) > _LONGEST_QUERY:
@@ -227,29 +235,31 @@ class ReadOptions:
 
     @property
     def wants_scores(self) -> bool:
+        """Whether the user named a column of scores, or gave an option that only scores have."""
         return bool(self.score or self.second_score or self.threshold or self.low_scores or self.own_confidence)
 
     @property
     def wants_sets(self) -> bool:
         """Whether the user said that each case has a set of labels, or gave an option that only those have."""
-        return any((self.case, self.label, self.separator, self.show_label)) if self.sets is None else self.sets
+        if self.sets is not None:
+            return self.sets
+        return any((self.case, self.label, self.separator, self.show_label))
 
     def given(self, keys: Iterable[str]) -> list[str]:
-        """Those of some options that have a value."""
+        """Those of these options that are set. An empty text or false does not count."""
         values = {key: getattr(self, key) for key in keys}
         return [key for key, value in values.items() if (any(value) if OPTIONS[key].kind == "texts" else value)]
 
     def columns_for(self, role: str) -> tuple[str, ...]:
+        """The names of the columns that the user gave for a role, without blanks."""
         given = getattr(self, role)
         return tuple(filter(None, given if ROLES[role].several else [given]))
 
     def check_effect(self, table: Needs) -> None:
         """Refuses an option that is for the other kind of table."""
         for key in self.given(OPTIONS):
-            if (option := OPTIONS[key]).needs not in (None, table):
-                wanted = "a table with a row for each case", "a matrix of counts"
-                own, other = wanted if option.needs == "cases" else wanted[::-1]
-                raise InputError(f"{key} needs {own}, but this is {other}. Leave it out.", key)
+            if (needs := OPTIONS[key].needs) not in (None, table):
+                raise InputError(f"{key} needs {_TABLES[needs]}, but this is {_TABLES[table]}. Leave it out.", key)
 
     def adding(self, key: str, *values: str) -> dict[str, str | list[str]]:
         """A query that gives these values of a repeated option, and loses none that was given before."""
@@ -261,6 +271,7 @@ OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in 
 
 
 def _parsed(key: str, texts: Sequence[str]) -> Any:
+    """An option's value, from the texts that a query has for it."""
     match OPTIONS[key].kind:
         case "text":
             if key in ROLES and len(names := [*dict.fromkeys(filter(None, texts))]) > 1:
@@ -282,7 +293,11 @@ def _parsed(key: str, texts: Sequence[str]) -> Any:
 
 
 def _listed_counts(text: str, alone: bool) -> list[str]:
-    """Commas part the counts, but group thousands where something else parts them: "1,500, 900", or a box for each."""
+    """Cut a text into its counts. `alone` says that the query has no other text of counts.
+
+    Commas part the counts, as in "60,90". They group thousands where something else parts the counts, as in "1,500,
+    900" or with a box for each.
+    """
     parts = re.split(r",\s|;", text)
     if alone and len(parts) == 1:
         return text.split(",")

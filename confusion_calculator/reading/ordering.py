@@ -1,4 +1,4 @@
-"""The order of a reading's classes: the user's, a scale's own, or one that is not known."""
+"""Sets the order of a reading's classes, and its positive class."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +14,7 @@ from confusion_calculator.reading.words import says_no_answer
 
 
 def with_positive(reading: Reading, options: ReadOptions) -> Reading:
+    """The reading with the positive class that the user named. A reading of scores has it already."""
     if not options.positive or reading.run.cases.scoring:
         return reading
     labels = reading.run.labels
@@ -22,6 +23,10 @@ def with_positive(reading: Reading, options: ReadOptions) -> Reading:
 
 
 def in_order(reading: Reading, options: ReadOptions) -> Reading:
+    """The reading with its classes in the user's order, or else in that of the scale that their names form.
+
+    Cases are put in a scale's order unasked. A matrix keeps its own order, and the scale's is only offered.
+    """
     labels = reading.run.labels
     if options.order:
         order = _given_order(reading, options)
@@ -50,12 +55,13 @@ def ask_about_unrated(labels: Sequence[str], options: ReadOptions) -> None:
     ratings = [label for label in labels if label not in unrated]
     unrated = [label for label in unrated if not is_among(label, settled)]
     if unrated and len(ratings) > 2 and order_of(ratings) and not order_of(labels):
-        aside = options.adding("ignore", *unrated) | options.adding("no_answer", *unrated)
+        as_no_rating = options.adding("ignore", *unrated) | options.adding("no_answer", *unrated)
         raise Question(
             f"The classes are a scale but for {listed(unrated)}, which may mean that no rating was given.",
             [
                 Choice(
-                    "It is no rating: leave it out where it is actual, and take it as no answer where predicted", aside
+                    "It is no rating: leave it out where it is actual, and take it as no answer where predicted",
+                    as_no_rating,
                 ),
                 Choice("It is a class", options.adding("keep", *unrated)),
             ],
@@ -67,7 +73,10 @@ def _viewed(reading: Reading, **changes: object) -> Reading:
 
 
 def _given_order(reading: Reading, options: ReadOptions) -> list[str]:
-    """A step of the scale that no case has is kept, since it sets the others apart."""
+    """The classes in the order that the user gave. Refuses one that lacks a class, or asks if that is no answer.
+
+    A step of the scale that no case has is kept, since it adds to the distance between its neighbours.
+    """
     labels, given = reading.run.labels, [class_name(name) for name in options.order]
     if reading.run.cases.scoring:
         raise InputError("Scores part two classes, which need no order. Leave it out.", "order")

@@ -1,4 +1,4 @@
-"""What a read can end in: a matrix, a question, or a refusal (a plain InputError)."""
+"""What a read can end in: a `Reading`, a `Question` or a refusal. Also the `Candidate` that leads to one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import ROLES, SCORE_OPTIONS
 
+# What a cell of a preview was taken for.
 Role = Literal["count", "class", "caption", "total", "rate", "size", "missing", "unused", "actual", "predicted"]
 
 
@@ -28,6 +29,8 @@ SWAP = Choice("Rows are predicted: swap them", {"rows": "predicted"})
 
 
 class PreviewRow(NamedTuple):
+    """One row of the input as the page shows it, with what each cell was taken for."""
+
     line: int
     cells: tuple[tuple[str, Role], ...]
     # Why a row of cases was not counted.
@@ -35,6 +38,19 @@ class PreviewRow(NamedTuple):
 
 
 Preview = tuple[PreviewRow, ...]
+
+# For each role, the options that may no longer fit once it has another column.
+_DEPENDENT_OPTIONS = {
+    "actual": ("positive", "order", "probability", "probability_class", "handover", "recode"),
+    "predicted": ("probability", "pair", "recode"),
+    "second": ("probability",),
+    "model": ("probability", "pair"),
+    "score": ("threshold", "own_confidence", "probability_class", "handover", "recode"),
+    "probability": ("probability_class", "handover"),
+    "rater": ("pair",),
+    "item": ("pair",),
+    "by": ("bands",),
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,7 @@ class Columns:
     has_sets: bool = False
 
     def of(self, role: str) -> tuple[str, ...]:
+        """The names of a role's columns."""
         return self.roles.get(role, ())
 
     def __getattr__(self, role: str) -> str | None:
@@ -63,36 +80,39 @@ class Columns:
         keys = [key for key in ROLES if key != "predicted" or self.predicted not in self.of("model")]
         shown = {key: self.of(key) for key in keys}
         for key in ("probability", "rater"):
-            shown[key] = (f"{many[0]} … {many[-1]}",) if len(many := shown[key]) > 2 else many
+            if len(names := shown[key]) > 2:
+                shown[key] = (f"{names[0]} … {names[-1]}",)
         nouns = {"actual": "rating", "predicted": "judge", "model": "judge"} if self.has_raters else {}
         return tuple((nouns.get(key, ROLES[key].noun), name) for key, names in shown.items() for name in names)
 
     @property
     def has_raters(self) -> bool:
+        """Whether the table was read as several raters' labels."""
         return bool(self.of("rater") or self.of("item"))
 
     def choosing(self, role: str, *names: str) -> dict[str, list[str]]:
-        """The options to set so that a role has these columns, or none, and the others keep theirs if they can."""
+        """The options to set so that a role has these columns, or none, and the others keep theirs if they can.
+
+        In the result, [""] says that a role has no column, and [] forgets an earlier answer.
+        """
         names = tuple(filter(None, names))
         roles = {key: [name for name in held if name not in names] for key, held in self.roles.items()}
-        for one, another in ("actual", "predicted"), ("predicted", "actual"), ("predicted", "second"):
-            if role == one and names and names == self.of(another):
-                roles[another] = list(self.of(one))
-        if role == "predicted" and names[:1] and names[0] in self.of("model"):
+        # To take the other side's column is to swap the two.
+        for taker, giver in ("actual", "predicted"), ("predicted", "actual"), ("predicted", "second"):
+            if role == taker and names and names == self.of(giver):
+                roles[giver] = list(self.of(taker))
+        if role == "predicted" and names and names[0] in self.of("model"):
             roles["model"] = list(self.of("model"))
-        without_scores = (role == "score" and not names) or (names and role in ("predicted", "second", "model"))
-        gone = [*(ROLES[role].excludes if names else ()), *["predicted"] * (role == "model" and len(names) > 1)]
-        gone += ["score", "second_score", *SCORE_OPTIONS] if without_scores else []
-        gone += ["threshold", "own_confidence"] if role == "score" else []
-        gone += ["positive", "order"] if role == "actual" else []
-        gone += ["probability"] if role in ("actual", "predicted", "second", "model") else []
-        gone += ["probability_class", "handover"] if role in ("actual", "score", "probability") else []
-        gone += ["pair"] if role in ("rater", "item", "predicted", "model") else []
-        gone += ["item", "actual"] if role == "rater" and self.has_raters else []
-        gone += ["bands"] if role == "by" else []
-        gone += ["recode"] if role in ("actual", "predicted", "score") else []
+        stale = list(ROLES[role].excludes) if names else []
+        if role == "model" and len(names) > 1:
+            stale.append("predicted")
+        if (role == "score" and not names) or (names and role in ("predicted", "second", "model")):
+            stale += ["score", "second_score", *SCORE_OPTIONS]
+        stale += _DEPENDENT_OPTIONS.get(role, ())
+        if role == "rater" and self.has_raters:
+            stale += ["item", "actual"]
         kept = {key: held or [""] for key, held in roles.items()}
-        return {**kept, **{key: [] for key in gone}, role: list(names) or [""]}
+        return {**kept, **{key: [] for key in stale}, role: list(names) or [""]}
 
 
 class Doubt(NamedTuple):
@@ -103,7 +123,7 @@ class Doubt(NamedTuple):
 
 
 class Sizes(NamedTuple):
-    """What turns shares into counts: the size of each of these classes, or for "total" the one grand total."""
+    """The class sizes to ask for, which turn shares into counts. Where `of` is "total", one grand total will do."""
 
     labels: tuple[str, ...]
     of: Literal["actual", "predicted", "total"]
@@ -139,6 +159,8 @@ class Sheets(NamedTuple):
 
 
 class CellRows(NamedTuple):
+    """The input's rows behind one cell of the matrix: the first few as cells, or all of them as CSV."""
+
     columns: tuple[str, ...]
     # Whether the most confident come first.
     ranked: bool
@@ -149,16 +171,20 @@ class CellRows(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
+    """The result of a read: the run, with what was assumed and the ways to read the input otherwise."""
+
     run: Run
     # Whole sentences that say what was assumed, and the ways to assume otherwise.
     notes: tuple[str, ...] = ()
     offers: tuple[Choice, ...] = ()
-    # Those of them that should stay in view. Each text is also a note, and each choice an offer.
+    # The assumptions that should stay in view. Each text is also a note, and each choice an offer.
     doubts: tuple[Doubt, ...] = ()
     # False when the input had no class names, so that the labels are the defaults.
     named: bool = True
+    # Whether nothing told which axis is actual.
     axes_assumed: bool = False
     preview: Preview = ()
+    # Set for a table of cases, and None for a matrix.
     columns: Columns | None = None
     recoding: Recoding | None = None
     # One for each file, where any is a workbook.
@@ -172,6 +198,7 @@ class Reading:
 
     @property
     def matrix(self) -> Matrix:
+        """The run's matrix."""
         return self.run.matrix
 
 
@@ -222,15 +249,18 @@ class Candidate:
     grid: Grid = field(repr=False)
     lines: range
     read: Callable[[], Reading]
+    # Whether it is a table of cases, and not a matrix.
     of_cases: bool = False
     # Of a matrix: its numbers are mostly fractions.
     of_shares: bool = False
-    # Of cases: the rows are even and filled, as a matrix among notes is not. And two columns repeat the same labels.
+    # Of cases: the rows are even and filled, as a matrix among notes is not.
     solid: bool = False
+    # Of cases: two columns repeat the same labels.
     paired: bool = False
 
     @cached_property
     def outcome(self) -> Reading | InputError:
+        """Its reading, or the error that reading it raises."""
         try:
             return self.read()
         except InputError as fault:
@@ -238,5 +268,5 @@ class Candidate:
 
     @property
     def is_refused(self) -> bool:
-        """A question is no refusal, since its answer may give a matrix."""
+        """Whether it cannot be read. A question is no refusal, since its answer may give a matrix."""
         return type(self.outcome) in (InputError, Refusal)

@@ -1,4 +1,4 @@
-"""Our own exports, whose names are taken exactly: a class may be called Total, or 1 beside 1.0."""
+"""Reads our own exports, whose names are taken exactly: a class may be called Total, or 1 beside 1.0."""
 
 import csv
 import re
@@ -43,6 +43,7 @@ _LINES_AROUND_MATRIX = 90
 
 
 def from_text(text: str) -> Reading | None:
+    """The reading of one of our exports or printed reports. None for JSON and for any other text."""
     if _JSON_START.match(text):
         _check_whole(text)
     title = _TITLE.search(text, endpos=_TITLE_WITHIN)
@@ -59,7 +60,10 @@ def from_text(text: str) -> Reading | None:
 
 
 def _printed(text: str) -> Reading | None:
-    """The command's own text, where two spaces part the columns. A log of several reports is for the general rules."""
+    """The reading of the command's printed report, in which two spaces part the columns.
+
+    None for a log of several reports, which is left to the general rules.
+    """
     if _PRINTED_HEADER.search(text) and any(f"\n{mark}" in text for mark in (ALLOWED_FOR, BEYOND_COUNTS)):
         raise InputError(
             "This printed report rests on unanswered cases or a design, which its counts do not show. Import the file "
@@ -73,7 +77,7 @@ def _printed(text: str) -> Reading | None:
 
 
 def _packed(link: str | None) -> Reading:
-    """An HTML report, or a Markdown one whose matrix was too large for a comment."""
+    """The reading of the link in an HTML report, or in a Markdown one whose matrix was too large for a comment."""
     query = parse_query(link or "")
     if "row" not in query:
         raise InputError("This report was shortened, and no longer holds its matrix. Import the JSON export.")
@@ -81,12 +85,12 @@ def _packed(link: str | None) -> Reading:
 
 
 def with_link(reading: Reading, text: str) -> Reading:
-    """With the link that an export's last lines carry."""
+    """The reading, with the link that an export's last lines carry."""
     return replace(reading, link=link_in(text))
 
 
 def _check_whole(text: str) -> None:
-    """What is left of an export can still hold its counts, and pass for a bare matrix."""
+    """Refuse JSON that was cut short. What is left of an export can hold its counts, and pass for a bare matrix."""
     try:
         msgspec.json.decode(text.encode(errors="replace"), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as fault:
@@ -95,6 +99,7 @@ def _check_whole(text: str) -> None:
 
 
 def _matrix_after(title: re.Match[str], text: str) -> Reading | None:
+    """The reading of the table under an export's title: in Markdown, LaTeX, CSV or TSV."""
     lines = text[title.end() :].split("\n", MAX_CLASSES + _LINES_AROUND_MATRIX)[1 : MAX_CLASSES + _LINES_AROUND_MATRIX]
     header = next((line.rstrip("\r") for line in lines if CORNER in line), "")
     size = int(title[1])
@@ -112,16 +117,22 @@ def _matrix_after(title: re.Match[str], text: str) -> Reading | None:
 
 
 def from_rows(rows: Sequence[Sequence[str]], sheet: str) -> Reading | None:
+    """The reading of a workbook's sheet that starts with the title of our exports. None for any other."""
     title = _TITLE.match(rows[0][0]) if rows and rows[0] else None
-    # On any other sheet than our own, the cells came from the CSV or the clipboard.
-    return _exactly(rows[1:], int(title[1]), str if sheet == "Matrix" else from_sheet) if title else None
-
-
-def from_json(value: Any) -> Reading | None:
-    """Our own report, request or reply to a read: rows are actual, and nothing is a total."""
-    if not isinstance(value, dict) or "labels" not in value or "counts" not in value:
+    if not title:
         return None
-    labels, counts, unanswered = value["labels"], value["counts"], value.get("unanswered") or ()
+    # On any other sheet than our own, the cells came from the CSV or the clipboard.
+    return _exactly(rows[1:], int(title[1]), str if sheet == "Matrix" else from_sheet)
+
+
+def from_json(document: Any) -> Reading | None:
+    """The reading of our own JSON: a report, a request or the reply to a read. None for any other value.
+
+    Its rows are actual, and nothing is a total.
+    """
+    if not isinstance(document, dict) or "labels" not in document or "counts" not in document:
+        return None
+    labels, counts, unanswered = document["labels"], document["counts"], document.get("unanswered") or ()
     if not is_rows(counts) or not is_scalars(labels or ()):
         raise InputError('In the JSON, "labels" must be a list of names and "counts" a list of rows of counts.')
     check_size(len(counts), None)
@@ -131,9 +142,9 @@ def from_json(value: Any) -> Reading | None:
         [_count(cell, f"row {i + 1}, column {j + 1}") for j, cell in enumerate(row)] for i, row in enumerate(counts)
     ]
     unanswered = tuple(_count(cell, "“unanswered”") for cell in unanswered)
-    link, positive = (text if type(text := value.get(key)) is str else None for key in ("link", "positive"))
+    link, positive = (text if type(text := document.get(key)) is str else None for key in ("link", "positive"))
     matrix = Matrix.of(rows, None if labels is None else [str(cell_text(label)) for label in labels])
-    unlabelled = max(_count(value.get("skipped") or 0, "“skipped”") - sum(unanswered), 0)
+    unlabelled = max(_count(document.get("skipped") or 0, "“skipped”") - sum(unanswered), 0)
     return Reading(
         Run(replace(Cases.of(matrix, unanswered), origin=Origin(unlabelled=unlabelled))),
         named=labels is not None,
@@ -143,19 +154,25 @@ def from_json(value: Any) -> Reading | None:
     )
 
 
-def _count(value: Any, place: str) -> int:
-    return Notation().require_count(cell_text(value) or "null", place)
+def _count(cell: Any, place: str) -> int:
+    return Notation().require_count(cell_text(cell) or "null", place)
 
 
 def _cells(line: str, separator: str) -> list[str]:
+    """Cut a line of Markdown or LaTeX at each separator that has no backslash before it."""
     cuts = [-1, *(mark.start() for mark in re.finditer(rf"\\.|[{separator}]", line) if mark[0] == separator), len(line)]
     return [line[start + 1 : stop].strip() for start, stop in pairwise(cuts)]
 
 
 def _exactly(rows: Sequence[Sequence[str]], size: int, unescape: Callable[[str], str]) -> Reading | None:
-    """None once someone has changed the table's shape, which leaves it to the general rules."""
+    """The reading of a header and `size` rows as we export them.
+
+    None if someone has changed the table's shape, which leaves it to the general rules.
+    """
     header, *body = [*rows[: size + 1]] or [[]]
-    end = size + 1 + (list(header[size + 1 : size + 2]) == [NO_ANSWER_COLUMN])
+    end = size + 1
+    if NO_ANSWER_COLUMN in header[end : end + 1]:
+        end += 1
     if len(body) != size or any(len(row) < end or any(row[end:]) for row in (header, *body)):
         return None
     names = list(header[1 : size + 1])
