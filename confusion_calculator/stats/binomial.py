@@ -31,16 +31,17 @@ def modified_wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
     low, high = wilson(hits, misses, z)
     total = hits + misses
 
-    def floor(counts: Any) -> Any:
+    def poisson_limit(counts: Any) -> Any:
         few, limit = (counts > 0) & (counts < 3.5), np.ones_like(total)
         pairs = zip(counts[few].tolist(), z[few].tolist(), strict=True)
-        limit[few] = [poisson_low(count, normal_below(-reach)) for count, reach in pairs] / total[few]
+        limit[few] = [poisson_low(count, normal_below(-quantile)) for count, quantile in pairs] / total[few]
         return limit
 
-    return np.minimum(low, floor(hits)), np.maximum(high, 1 - floor(misses))
+    return np.minimum(low, poisson_limit(hits)), np.maximum(high, 1 - poisson_limit(misses))
 
 
 def clopper_pearson(hits: float, misses: float, tail: float) -> tuple[float, float]:
+    """The exact limits of a proportion, each with probability `tail` beyond it. The counts may be fractional."""
     if hits > misses:
         low, high = clopper_pearson(misses, hits, tail)
         return 1 - high, 1 - low
@@ -49,6 +50,7 @@ def clopper_pearson(hits: float, misses: float, tail: float) -> tuple[float, flo
 
 
 def proportion(hits: float, misses: float, level: Level) -> Limits:
+    """Limits for a proportion: Wilson's, or Clopper-Pearson's if the level asks for exact ones."""
     # A design can make a figure worth more cases than any count. The two methods then agree to every digit.
     if level.exact and min(hits, misses) < 2**64:
         effective = hits / level.design_effect, misses / level.design_effect
@@ -78,6 +80,6 @@ def binomial_tail(hits: int, trials: int, part: int, whole: int) -> float:
 
 def cases_for_margin(share: float, margin: float, z: float) -> int:
     """The fewest cases at which a Wilson interval around `share` is at most twice `margin` wide."""
-    spread = share * (1 - share) - 2 * margin**2
-    root = math.sqrt(spread**2 + margin**2 * (1 - 4 * margin**2))
-    return math.ceil(z * z * (spread + root) / (2 * margin**2))
+    excess = share * (1 - share) - 2 * margin**2
+    root = math.sqrt(excess**2 + margin**2 * (1 - 4 * margin**2))
+    return math.ceil(z * z * (excess + root) / (2 * margin**2))

@@ -3,6 +3,7 @@
 import math
 
 from confusion_calculator.stats.binomial import poisson_low, proportion
+from confusion_calculator.stats.differences import square_and_add
 from confusion_calculator.stats.estimate import Level, Limits
 from confusion_calculator.stats.tally import Cells
 
@@ -21,46 +22,48 @@ def f_score(cells: Cells, level: Level) -> Limits:
 
 
 def f1(cells: Cells, level: Level) -> Limits:
-    """Its errors already count equally, each as half a case."""
+    """Limits for F1, whose errors already count equally, each as half a case."""
     return _on_the_f_scale(proportion(cells.tp, cells.fn + cells.fp, level), 0.5)
 
 
 def _on_the_f_scale(limits: Limits, cost: float) -> Limits:
+    """Turn limits for hits among hits and errors into those of an F score, where an error costs this much."""
     low, high, method = limits.low, limits.high, f"{limits.method}, on the F scale"
     return Limits(low / (low + cost * (1 - low)), high / (high + cost * (1 - high)), method)
 
 
 def contribution(cells: Cells, level: Level) -> Limits:
+    """Limits for a class's part of balanced accuracy: its recall's, over the number of classes with cases."""
     recall = proportion(cells.tp, cells.fn, level)
     return Limits(recall.low / cells.classes_with_cases, recall.high / cells.classes_with_cases, recall.method)
 
 
 def youden(cells: Cells, level: Level) -> Limits:
     """Newcombe's square-and-add limits for recall minus the false positive rate."""
-    recall, alarms = cells.tp / cells.support, cells.fp / cells.others
-    first, second = proportion(cells.tp, cells.fn, level), proportion(cells.fp, cells.tn, level)
-    return Limits(
-        recall - alarms - math.hypot(recall - first.low, second.high - alarms),
-        recall - alarms + math.hypot(first.high - recall, alarms - second.low),
-        "Newcombe",
-    )
+    hits, alarms = proportion(cells.tp, cells.fn, level), proportion(cells.fp, cells.tn, level)
+    recall = cells.tp / cells.support, hits.low, hits.high
+    return Limits(*square_and_add((cells.fp / cells.others, alarms.low, alarms.high), recall), "Newcombe")
 
 
 def lr_positive(cells: Cells, level: Level) -> Limits:
+    """Log limits for the positive likelihood ratio."""
     return _ratio_of_shares(cells.tp, cells.fn, cells.fp, cells.tn, level)
 
 
 def lr_negative(cells: Cells, level: Level) -> Limits:
+    """Log limits for the negative likelihood ratio."""
     return _ratio_of_shares(cells.fn, cells.tp, cells.tn, cells.fp, level)
 
 
 def odds_ratio(cells: Cells, level: Level) -> Limits:
+    """Log limits for the odds ratio. A TP or TN of 0 counts as ½, and makes the lower limit 0."""
     tp, fp, fn, tn = cells.tp or 0.5, cells.fp, cells.fn, cells.tn or 0.5
     limits = _log_limits(tp * tn / (fp * fn), 1 / tp + 1 / fp + 1 / fn + 1 / tn, cells.counts, (fp, fn), level)
     return limits if cells.tp and cells.tn else Limits(0.0, limits.high, limits.method)
 
 
 def _ratio_of_shares(hits: float, misses: float, other_hits: float, other_misses: float, level: Level) -> Limits:
+    """Log limits for one proportion over another, which has at least one hit."""
     counts = hits, misses, other_hits, other_misses
     a, b, c, d = hits, misses or 0.5, other_hits, other_misses or 0.5
     if hits:

@@ -29,11 +29,15 @@ TRUE_NEGATIVES = Need(lambda c: c.tn, "{} has no true negatives")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClassMetric(Metric):
+    """A metric of one class against the rest, as a ratio of its TP, FP, FN and TN."""
+
     # Numerator and denominator, in arithmetic that works on integers and arrays alike.
     parts: Callable[[Cells], tuple[Any, Any]]
+    # What the denominator needs. The first that is lacking gives the reason why the figure is undefined.
     needs: tuple[Need, ...]
     # None for a plain proportion.
     limits: Callable[[Cells, Level], Limits] | None = None
+    # Whether it has macro, weighted and micro averages.
     averaged: bool = False
 
 

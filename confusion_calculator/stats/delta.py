@@ -20,7 +20,7 @@ def pseudo_counts(tally: Tally) -> Floats:
 
 
 def pseudo_cells(tally: Tally) -> Floats:
-    """What that case adds to each class's TP, FP, FN and TN."""
+    """What the case of `pseudo_counts` adds to each class's TP, FP, FN and TN."""
     return _pseudo_counts(tally.size, tuple(tally.in_use))[1]
 
 
@@ -57,8 +57,10 @@ def delta_limits(
     bottom = np.array(bottoms)
     span = 1 - bottom
     smoothed = ((np.array(smoothed_values) - bottom) / span).clip(0, 1)
+    # From here on, the first row is for the lower limit and the second for the upper.
     room = np.array([smoothed, 1 - smoothed])
     step = np.maximum([-influences.min(axis=1), influences.max(axis=1)], 0) / span
+    # One case cannot take a figure past the end of its range.
     step *= room / (room + step + 1e-300)
     moved = smoothed + step * _DOWN_AND_UP
     squared = span * span

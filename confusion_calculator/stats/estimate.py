@@ -27,10 +27,12 @@ class Level:
 
     @property
     def tail(self) -> float:
+        """The probability beyond each limit: 0.025 at 95% confidence."""
         return (1 - self.confidence) / 2
 
     @cached_property
     def z(self) -> float:
+        """The normal quantile of the limits, widened by the design effect."""
         return z_for_tail(self.tail) * math.sqrt(self.design_effect)
 
     @property
@@ -40,23 +42,26 @@ class Level:
 
 
 def z_for_tail(tail: float) -> float:
+    """The z that leaves this probability above it: 1.96 for 0.025. It is always above 0."""
     return max(-NormalDist().inv_cdf(tail), 1e-12)
 
 
 class Limits(Struct, frozen=True, gc=False):
+    """The two ends of an interval, with the name of its method."""
+
     low: float
     high: float
     method: str
     standard_error: float | None = None
 
     def holding(self, *values: float) -> "Limits":
-        """These limits, widened as far as it takes to hold the values."""
+        """Widen the limits as far as it takes to hold the values."""
         return replace(self, low=float(min(self.low, *values)), high=float(max(self.high, *values)))
 
 
-def with_more_at(mean: Any, value: float, more: Any) -> Any:
-    """A mean after cases with this value are added to it. `more` is their weight, as a share of those it had."""
-    return mean + (value - mean) * more / (1 + more)
+def with_more_at(mean: Any, value: float, added_share: Any) -> Any:
+    """A mean after cases with this value are added to it. Their weight is given as a share of the weight it had."""
+    return mean + (value - mean) * added_share / (1 + added_share)
 
 
 class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
@@ -80,9 +85,11 @@ class Estimate(Record, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
         return self.value, self.low, self.high
 
     def noted(self, note: str | None) -> "Estimate":
+        """The same estimate, with this note in place of any other."""
         return self if note == self.note else replace(self, note=note)
 
     def scaled(self, factor: float) -> "Estimate":
+        """The estimate with its value, limits and standard error multiplied by a positive factor."""
         if not self.defined:
             return self
         value, low, high = (number * factor for number in self.numbers)
@@ -95,16 +102,19 @@ GIVEN = "Fixed by the class sizes"
 
 
 def given(value: float) -> Estimate:
+    """A figure that the user's class sizes fix, and which so has no uncertainty."""
     return Estimate(value, True, value, value, GIVEN, standard_error=0.0)
 
 
 def undefined(reason: str, *, unbounded: bool = False) -> Estimate:
+    """A figure that cannot be worked out. Its value is 0, or None if `unbounded`, where 0 would mislead."""
     return Estimate(None if unbounded else 0.0, False, None, None, None, reason)
 
 
 def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0) -> Estimate:
-    """Limits that hold the value and stay in range, and keep a width that rounding would lose."""
+    """Make an estimate whose limits hold the value, stay in range, and keep a width that rounding would lose."""
     low, high = limits.low, limits.high
+    # Adding 0.0 turns a negative zero into a plain one.
     if not (bottom < low < value < high < top and value):
         low = max(low if low < value else math.nextafter(value, -math.inf), bottom) + 0.0
         high = min(high if high > value else math.nextafter(value, math.inf), top) + 0.0
@@ -112,7 +122,7 @@ def estimate(value: float, limits: Limits, bottom: float = 0.0, top: float = 1.0
 
 
 def edge(plausible: Callable[[float], bool], inside: float, outside: float) -> float:
-    """The furthest plausible value from `inside` toward `outside`, by halving."""
+    """The furthest plausible value from `inside` toward `outside`, by bisection."""
     for _ in range(100):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
@@ -120,7 +130,7 @@ def edge(plausible: Callable[[float], bool], inside: float, outside: float) -> f
 
 
 def ratio(numerator: float, denominator: float) -> float:
-    """The nearest float, except that only a true 1 or -1 comes out as one."""
+    """A quotient as the nearest float, except that only a true 1 or -1 comes out as one."""
     value = numerator / denominator
     if value in (1, -1) and abs(numerator) != denominator:
         return math.copysign(ALMOST_ONE if abs(numerator) < denominator else math.nextafter(1, 2), value)
@@ -128,7 +138,7 @@ def ratio(numerator: float, denominator: float) -> float:
 
 
 def weighted_mean(shares: Sequence[float], weights: Sequence[int]) -> float:
-    """For weights above 0. It is 1 only when every share is."""
+    """The mean of some shares, with weights above 0. It is 1 only when every share is."""
     if min(shares) == 1:
         return 1.0
     total = sum(weights)

@@ -12,6 +12,7 @@ from confusion_calculator.core.scores import Floats
 from confusion_calculator.stats.class_metrics import AVERAGED, ClassMetric
 from confusion_calculator.stats.tally import Cells, Tally
 
+# The complex step that differentiates a formula, and that step in each of TP, FP, FN and TN in turn.
 _STEP = 1e-100
 _NUDGES = (np.eye(4) * _STEP * 1j)[:, :, None]
 # A case is an FN of its row's class, an FP of its column's or a TP of both, and in neither case their TN.
@@ -19,6 +20,8 @@ _TO_CELLS = np.array([[0.0, 0, 1, -1], [0, 1, 0, -1], [1, -1, -1, 1]])
 
 
 class Gradient(Struct, frozen=True):
+    """A figure's value, and its derivative in each cell's share."""
+
     value: float
     by_cell: Floats
 
@@ -41,6 +44,7 @@ class Shares:
 
     @cached_property
     def cells(self) -> Floats:
+        """The shares of TP, FP, FN and TN, with a row for each of those and a column for each class."""
         return class_cells(self.table)
 
     @cached_property
@@ -48,9 +52,9 @@ class Shares:
         return float_cells(self.cells[:, None, :] + _NUDGES, self.tally)
 
     def class_gradients(self, metrics: Iterable[ClassMetric]) -> tuple[Floats, Floats]:
-        """For each metric, each class's value and its gradients in TP, FP, FN and TN.
+        """The values of some metrics for each class, and their gradients in TP, FP, FN and TN.
 
-        An imaginary step through the catalogue's own formula gives the derivative to full precision.
+        A complex step through the catalogue's own formula gives the derivative to full precision.
         """
         numerators, denominators = np.array([metric.parts(self._nudged) for metric in metrics]).swapaxes(0, 1)
         quotients = numerators / np.where(denominators.real > 0, denominators, np.inf)
@@ -58,20 +62,22 @@ class Shares:
 
     @cached_property
     def _averaged(self) -> tuple[Floats, Floats]:
-        tops, bottoms = averaged_forms(self.tally.beta) @ self.cells
-        bottoms[bottoms == 0] = np.inf
-        values = tops / bottoms
-        top_gradients, bottom_gradients = _gradients_of_forms(self.tally.beta)
-        return values, (top_gradients - values * bottom_gradients) / np.maximum(bottoms, self.case)
+        """Each averaged metric's value for each class, and its gradient by row, by column and on the diagonal."""
+        numerators, denominators = averaged_forms(self.tally.beta) @ self.cells
+        denominators[denominators == 0] = np.inf
+        values = numerators / denominators
+        numerator_gradients, denominator_gradients = _gradients_of_forms(self.tally.beta)
+        return values, (numerator_gradients - values * denominator_gradients) / np.maximum(denominators, self.case)
 
     def mean(self, key: str, classes: Sequence[int] | None) -> Gradient:
-        """The plain mean over `classes`, or with None the mean weighted by actual cases."""
+        """A metric's plain mean over `classes`, or with None its mean weighted by actual cases."""
         members = None if classes is None else tuple(classes)
         if members not in self._means:
             self._means[members] = self._every_mean(classes)
         return self._means[members][key]
 
     def _every_mean(self, classes: Sequence[int] | None) -> dict[str, Gradient]:
+        """The mean of every averaged metric over these classes, by key."""
         values, gradients = self._averaged
         weights = self.rows
         if classes is not None:
@@ -103,6 +109,7 @@ def all_but_one(table: Floats) -> Floats:
 
 @lru_cache(maxsize=8)
 def off_diagonal(size: int) -> Floats:
+    """A matrix with 1 for each error and 0 on the diagonal. It is shared, so it must not be changed."""
     return 1 - np.eye(size)
 
 
@@ -115,17 +122,19 @@ def averaged_forms(beta: float) -> Floats:
 
 @lru_cache(maxsize=8)
 def _gradients_of_forms(beta: float) -> Floats:
-    """What a case adds to those for its row's class, for its column's, and further on the diagonal."""
+    """What a case adds to `averaged_forms` for its row's class, for its column's, and further on the diagonal."""
     gradients: Floats = _TO_CELLS @ averaged_forms(beta).swapaxes(1, 2)
     return gradients[..., None]
 
 
 def float_cells(cells: Any, tally: Tally) -> Cells:
+    """Four floats or arrays as `Cells`, with the tally's beta and number of classes."""
     tp, fp, fn, tn = cells
     return Cells(tp, fp, fn, tn, tally.beta**2, 1.0, len(tally.with_cases))
 
 
 def kappa(shares: Shares, power: int) -> Gradient:
+    """Cohen's kappa with its gradient. `power` is 0 for plain, 1 for linear and 2 for quadratic weights."""
     cost = charged = shares.tally.scale.costs[power] if power else off_diagonal(shares.tally.size)
     if power and shares.reach < shares.tally.scale.span:
         charged = np.minimum(cost, shares.reach**power)
@@ -136,13 +145,14 @@ def kappa(shares: Shares, power: int) -> Gradient:
 
 
 def signed_difference(shares: Shares) -> Gradient:
-    """As a share of the scale's span, so that it lies between −1 and 1."""
+    """The mean of predicted minus actual with its gradient, as a share of the scale's span: from −1 to 1."""
     scale = shares.tally.scale
     by_cell = np.clip(scale.offsets, -shares.reach, shares.reach) / scale.span
     return Gradient(float((shares.table * by_cell).sum()), by_cell)
 
 
 def mcc(shares: Shares) -> Gradient:
+    """The Matthews correlation coefficient with its gradient."""
     cost = off_diagonal(shares.tally.size)
     other_columns, other_rows = cost.dot(shares.columns), cost.dot(shares.rows)
     actual, predicted = float(shares.rows.dot(other_rows)), float(shares.columns.dot(other_columns))
@@ -154,9 +164,10 @@ def mcc(shares: Shares) -> Gradient:
 
 
 def gwet_ac1(shares: Shares) -> Gradient:
+    """Gwet's AC1 with its gradient."""
     cost = off_diagonal(shares.tally.size)
     usage = (shares.rows + shares.columns) / 2
-    others = cost.dot(usage) / (shares.tally.size - 1)
-    room = 1 - float(usage.dot(others))
+    other_usage = cost.dot(usage) / (shares.tally.size - 1)
+    room = 1 - float(usage.dot(other_usage))
     shortfall = float(np.vdot(shares.table, cost)) / room
-    return Gradient(1 - shortfall, (cost + shortfall * (others[:, None] + others)) / -room)
+    return Gradient(1 - shortfall, (cost + shortfall * (other_usage[:, None] + other_usage)) / -room)

@@ -19,6 +19,7 @@ from confusion_calculator.stats.gradients import averaged_forms
 _NOTHING = 1e-9
 _RECALL = list(AVERAGED).index("recall")
 _NAMES = [*(f"macro {key}" for key in AVERAGED), "balanced_accuracy", *(f"weighted {key}" for key in AVERAGED)]
+# The first so many of those count each class equally.
 _PLAIN = len(AVERAGED) + 1
 # Over TP, FP, FN and TN: what makes a class count in each average of _NAMES.
 _USE, _SUPPORT = [1.0, 1, 1, 0], [1.0, 0, 1, 0]
@@ -37,16 +38,17 @@ class Deletions(NamedTuple):
 
 
 def single_deletions(counts: Floats) -> Deletions:
-    """For independent cases, given each class's TP, FP, FN and TN. The case left out is one of those four."""
+    """The deletions of independent cases, from each class's TP, FP, FN and TN. The case left out is one of those."""
     total = float(counts[:, 0].sum())
     changes = -np.eye(4)[:, :, None].repeat(counts.shape[1], axis=2) / total
     return Deletions(counts / total, changes, counts / total * (total - 1))
 
 
 def deletions_within_strata(cells: Floats, counts: Floats, sizes: Floats, of: Axis) -> Deletions:
-    """For a sample drawn class by class. `counts` has a row for each class on the axis `of`, and `sizes` their shares.
+    """The deletions of a sample drawn class by class.
 
-    A stratum keeps its weight, so the cell that loses a case shrinks and the stratum's other cells grow.
+    `counts` has a row for each class on the axis `of`, and `sizes` their shares. A stratum keeps its weight, so the
+    cell that loses a case shrinks and the stratum's other cells grow.
     """
     totals = np.maximum(counts.sum(axis=1), 1)
     counts = counts * (totals > 1)[:, None]
@@ -54,11 +56,11 @@ def deletions_within_strata(cells: Floats, counts: Floats, sizes: Floats, of: Ax
     strata = np.argsort(counts == 0, axis=0, kind="stable")[: (counts > 0).sum(axis=0).max()]
     classes, cases = np.arange(len(counts)), totals[strata]
     share, rest = counts[strata, classes] / cases, (cases - counts[strata, classes]) / cases
-    own = (strata == classes).astype(np.float64)
-    # What a class gains in its own stratum is a TP instead of a miss; in another, a stray instead of a TN.
-    lost, gained = -own, 1 - own
+    in_own_stratum = (strata == classes).astype(np.float64)
+    # What a class gains in its own stratum is a TP instead of a miss; in another, an error instead of a TN.
+    lost, gained = -in_own_stratum, 1 - in_own_stratum
     fp, fn = (gained, lost) if of == "actual" else (lost, gained)
-    gain = np.array([own, fp, fn, -gained]) * (sizes[strata] / np.maximum(cases - 1, 1) * (share > 0))
+    gain = np.array([in_own_stratum, fp, fn, -gained]) * (sizes[strata] / np.maximum(cases - 1, 1) * (share > 0))
     return Deletions(
         cells,
         np.concatenate([-gain * rest, gain * share], axis=1),
@@ -67,6 +69,8 @@ def deletions_within_strata(cells: Floats, counts: Floats, sizes: Floats, of: Ax
 
 
 class Correction(Struct, frozen=True):
+    """What the jackknife finds for one average: its bias, and the variance that the delta method misses."""
+
     bias: float
     added_variance: float
     # How much higher the average would be if the classes that count 0 for being undefined were like the rest.
@@ -74,26 +78,28 @@ class Correction(Struct, frozen=True):
 
 
 def corrections(deletions: Deletions, beta: float) -> dict[str, Correction]:
-    """For balanced accuracy and each macro and weighted average, by name."""
+    """The corrections to balanced accuracy and to each macro and weighted average, by name."""
     cells, changes, times = deletions
     forms = _linear_forms(beta)
-    tops, bottoms, weights = (forms @ cells).reshape(3, len(_NAMES), 1, -1)
-    known = bottoms > 0
-    bottoms[~known] = np.inf
-    values = tops / bottoms
+    numerators, denominators, weights = (forms @ cells).reshape(3, len(_NAMES), 1, -1)
+    defined = denominators > 0
+    denominators[~defined] = np.inf
+    values = numerators / denominators
     weights[:_PLAIN] = weights[:_PLAIN] > 0
-    unknown = weights * ~known
+    unknown = weights * ~defined
     weights -= unknown
     observed, counted, uncounted = np.array([values * weights, weights, unknown]).sum(axis=3, keepdims=True)
     means = observed / (counted + 1e-300)
-    excess = (values - means) * known
+    excess = (values - means) * defined
 
-    top_change, bottom_change, weight_change = (forms @ changes.reshape(4, -1)).reshape(3, len(_NAMES), *times.shape)
+    numerator_change, denominator_change, weight_change = (forms @ changes.reshape(4, -1)).reshape(
+        3, len(_NAMES), *times.shape
+    )
     weight_change[:_PLAIN] = 0
     # The change in a ratio is split into a straight and a curved part by algebra, since a difference
     # of two values would be all rounding error at large counts.
-    straight = (top_change - values * bottom_change) / bottoms
-    shrinkage = bottom_change / -bottoms
+    straight = (numerator_change - values * denominator_change) / denominators
+    shrinkage = denominator_change / -denominators
     left = 1 - shrinkage
     # A class that loses the last case behind its ratio becomes like the rest.
     curved = np.divide(straight * shrinkage, left, out=-excess - straight, where=left > _NOTHING)
@@ -110,6 +116,7 @@ def corrections(deletions: Deletions, beta: float) -> dict[str, Correction]:
 def _correction(
     bias: float, squares: float, variance: float, mean: float, counted: float, uncounted: float
 ) -> Correction:
+    """One average's correction, from sums over its classes. `squares` is the sum of their squared biases."""
     weight = counted + uncounted
     # Alone, a small class's bias is mostly noise, so the sum is shrunk by the part that one class could make up.
     shared = bias - squares / bias if bias * bias > squares else 0.0
@@ -119,6 +126,6 @@ def _correction(
 
 @lru_cache(maxsize=8)
 def _linear_forms(beta: float) -> Floats:
-    """For each average, its metric's numerator and denominator, and a class's presence, as sums of the cells."""
+    """Each average's numerator, denominator and test of a class's presence, as weights on TP, FP, FN and TN."""
     forms = averaged_forms(beta)
     return np.array([*np.concatenate([forms, forms[:, [_RECALL]], forms], axis=1), _PRESENCE]).reshape(-1, 4)

@@ -17,7 +17,7 @@ from confusion_calculator.stats.estimate import Estimate, Level, Limits, estimat
 
 
 class Sample:
-    """Some rows of a run. Values are given for those rows alone."""
+    """Some rows of a run, over which to take means. Values are given for those rows alone."""
 
     def __init__(self, run: Run, rows: Codes) -> None:
         weights = weights_of(run.cases)[rows]
@@ -36,13 +36,15 @@ class Sample:
             return Average(value, float(shares @ (values - value) ** 2), float(self.counts[among].sum(dtype=float)))
         mean = self.draws.mean(self.rows[among], values)
         cases, least, degrees_of_freedom, design_degrees_of_freedom = map(float, mean.effective)
-        return Average(value, mean.spread, cases, (least, degrees_of_freedom, design_degrees_of_freedom))
+        return Average(value, mean.case_variance, cases, (least, degrees_of_freedom, design_degrees_of_freedom))
 
     def capped(self, average: Average, among: Codes | slice = slice(None)) -> Average:
-        """A share's mean, worth no more cases than leaves a heavy one that the sample lacks counting as one."""
+        """A proportion with its effective size capped at the rows' weight over that of the heaviest unseen case."""
         if self.draws is None or average.design is None:
             return average
-        most = max(float(self.draws.counted(self.rows[among]).sum() / max(self.draws.unseen.cases.max(), 1e-300)), 1)
+        most = max(
+            float(self.draws.row_weights(self.rows[among]).sum() / max(self.draws.unseen.cases.max(), 1e-300)), 1
+        )
         least, degrees_of_freedom, design_degrees_of_freedom = average.design
         return Average(
             average.value,
@@ -58,7 +60,7 @@ def effective_of(average: Average) -> Effective:
 
 
 def size_of(average: Average, tail: float) -> float:
-    """The independent cases at which normal limits are wide enough for this mean."""
+    """A mean's effective size, reduced for Student's t so that normal limits are wide enough."""
     return max(float(effective_of(average).at(tail)), 1e-6)
 
 
@@ -74,7 +76,7 @@ def as_share(average: Average, level: Level) -> Estimate:
 
 
 def as_loss(average: Average, level: Level, mistake: float, top: float) -> Estimate:
-    """A mean of losses, which a few cases dominate. `mistake` is the loss of a confident one.
+    """A mean of losses, which a few cases dominate, with its limits. `mistake` is the loss of a confident error.
 
     The lower limit is on the log scale. The upper is a score limit, for a variance that grows with the mean, and it
     also allows for mistakes that the sample was too small to show.
@@ -97,5 +99,5 @@ def p_value_above_zero(average: Average) -> float:
     if average.cases < 2 or average.value <= 0:
         return 0.5
     degrees_of_freedom = average.cases - 1
-    effective = effective_of(average) if average.design else Effective(1.0, 1.0, degrees_of_freedom, degrees_of_freedom)
+    effective = effective_of(average) if average.design else Effective.student(degrees_of_freedom)
     return effective.p_value(average.value * math.sqrt(degrees_of_freedom / max(average.variance, 1e-300)))

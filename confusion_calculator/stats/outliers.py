@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from confusion_calculator.core.scores import Floats
+from confusion_calculator.stats.contrasts import NORMAL_FROM
 from confusion_calculator.stats.designs.contrasts import contrast
 from confusion_calculator.stats.estimate import z_for_tail
 from confusion_calculator.stats.hits import Hits, pooled
@@ -15,8 +17,6 @@ from confusion_calculator.stats.special import normal_below
 # For each group, each actual class.
 HitRows = Sequence[Sequence[Hits]]
 
-# From this variance on, the exact sum is long and the normal curve is right to within a few percent of p.
-_NORMAL_FROM = 10**4
 # An exact test is made only where a rough z comes this near to the one that is needed.
 _NEAR = 0.5
 # "A is worse" and "the others are better" can fit the cases about equally. The first gets this much on its z².
@@ -27,13 +27,15 @@ _MOST_LEADS = 120
 
 
 class Outlier(NamedTuple):
+    """One way in which a group differs from the rest."""
+
     # An actual class, or None for all of them together.
     place: int | None
     worse: bool
     own: Hits
     # The share that the other groups get right, at this group's class mix.
     expected: float
-    # It allows for the number of tests.
+    # With Bonferroni's correction for the number of tests.
     p_value: float
     # How many groups it was set against.
     others: int
@@ -42,50 +44,56 @@ class Outlier(NamedTuple):
 
 
 def stratified_p_value(strata: Sequence[tuple[Hits, Hits]]) -> float:
-    """The one-sided test that the first of each pair has the lower share. For independent cases it is exact."""
-    if any(one.drawn for one, _ in strata):
-        return contrast(strata, [1 / (1 / one.weight + 1 / other.weight) for one, other in strata]).p_value_of_lower
+    """The one-sided p-value that the first of each pair has the lower share. For independent cases it is exact."""
+    if any(first.drawn for first, _ in strata):
+        return contrast(
+            strata, [1 / (1 / first.weight + 1 / second.weight) for first, second in strata]
+        ).p_value_of_lower
     tables, variance, excess = [], 0.0, 0.0
-    for one, other in strata:
-        a, b, c, d = one.found, one.cases - one.found, other.found, other.cases - other.found
-        total = one.cases + other.cases
-        if margins := one.cases * other.cases * (a + c) * (b + d):
-            own = margins / (total**2 * (total - 1))
-            tables.append((a, b, c, d, (b * c - a * d) // total, own))
-            variance, excess = variance + own, excess + (a * d - b * c) / total
-    if variance > _NORMAL_FROM:
+    for first, second in strata:
+        a, b, c, d = first.found, first.missed, second.found, second.missed
+        total = first.cases + second.cases
+        if margins := first.cases * second.cases * (a + c) * (b + d):
+            table_variance = margins / (total**2 * (total - 1))
+            tables.append((a, b, c, d, (b * c - a * d) // total, table_variance))
+            variance, excess = variance + table_variance, excess + (a * d - b * c) / total
+    if variance > NORMAL_FROM:
         return normal_below((excess + 0.5) / math.sqrt(variance))
-    # The chance of each total of hits, from `first` more than were seen.
-    chances, first = np.ones(1), 0
-    for a, b, c, d, shift, own in tables:
-        reach = int(12 * math.sqrt(own)) + 40
+    # The probability of each total of hits, starting at `offset` more than were seen.
+    probabilities, offset = np.ones(1), 0
+    for a, b, c, d, shift, table_variance in tables:
+        # Only the tables within this many hits of the expected one are added up.
+        reach = int(12 * math.sqrt(table_variance)) + 40
         low, high = max(shift - reach, -min(a, d)), min(shift + reach, b, c)
         steps = np.arange(high - low, dtype=np.float64)
         ratios = (float(b - low) - steps) * (float(c - low) - steps)
         ratios /= (float(a + low + 1) + steps) * (float(d + low + 1) + steps)
         logs = np.concatenate(([0.0], np.log(ratios).cumsum()))
         weights = np.exp(logs - logs.max())
-        chances = np.convolve(chances, weights / weights.sum())
-        kept = np.flatnonzero(chances > 1e-30)
-        chances, first = chances[kept[0] : kept[-1] + 1], first + low + int(kept[0])
-    return min(float(chances[: max(1 - first, 0)].sum()), 1.0)
+        probabilities = np.convolve(probabilities, weights / weights.sum())
+        kept = np.flatnonzero(probabilities > 1e-30)
+        probabilities, offset = probabilities[kept[0] : kept[-1] + 1], offset + low + int(kept[0])
+    return min(float(probabilities[: max(1 - offset, 0)].sum()), 1.0)
 
 
 class _Round:
-    """Each of some groups against the others of them."""
+    """One round of tests, of each of some groups against the others of them."""
 
     def __init__(self, hits: HitRows, members: Sequence[int], risk: float) -> None:
         self.hits, self.members, self.risk = hits, members, risk
-        own = [hits[g] for g in members]
-        self.all = [pooled(column) for column in zip(*own, strict=True)]
-        cases = np.array([[each.cases * (each.weight > 0) for each in row] for row in own], dtype=np.float64)
-        shares = np.array([[each.share if each.weight else 0.0 for each in row] for row in own])
+        rows = [hits[g] for g in members]
+        self.all = [pooled(column) for column in zip(*rows, strict=True)]
+        cases = np.array([[cell.cases * (cell.weight > 0) for cell in row] for row in rows], dtype=np.float64)
+        shares = np.array([[cell.share if cell.weight else 0.0 for cell in row] for row in rows])
         by_class, together, testable = _rough_z(shares * cases, cases)
         # Half of the risk goes to each kind of test, and half of that to each side. Two groups make one comparison.
         sides = 2 if len(members) == 2 else 4
-        self.tests = sides * max(int(testable.sum()), 1), sides * max(int(testable.any(axis=1).sum()), 1)
+        self.class_tests = sides * max(int(testable.sum()), 1)
+        self.overall_tests = sides * max(int(testable.any(axis=1).sum()), 1)
         designed = self.all[0].drawn is not None
-        near = [z / 3 if designed else z - _NEAR for z in (z_for_tail(risk / tests) for tests in self.tests)]
+        needed = z_for_tail(risk / self.class_tests), z_for_tail(risk / self.overall_tests)
+        near = [z / 3 if designed else z - _NEAR for z in needed]
+        # The tests worth making: each one's rough z, its group, and its class or None for all classes.
         self.leads: list[tuple[float, int, int | None]] = [
             (float(by_class[i, place]), members[i], place) for i, place in np.argwhere(abs(by_class) > near[0]).tolist()
         ]
@@ -95,7 +103,7 @@ class _Round:
             del self.leads[_MOST_LEADS:]
 
     def findings(self, *, only_worse: bool = False, of: int | None = None) -> Iterator[tuple[int, Outlier]]:
-        """The plainest first."""
+        """The significant differences with their groups, the plainest first. `of` keeps to one group."""
         for z, group, place in self.leads:
             if of in (None, group) and (z < 0 or not only_worse):
                 finding = self._tested(group, place, z < 0)
@@ -103,13 +111,15 @@ class _Round:
                     yield group, finding
 
     def _tested(self, group: int, place: int | None, worse: bool) -> Outlier:
+        """Test one group against the rest, in one class or with None in all."""
         hits = self.hits[group]
         pairs = [(hits[i], self.all[i].without(hits[i])) for i in (range(len(hits)) if place is None else [place])]
-        strata = [(one, rest) for one, rest in pairs if one.weight and rest.weight]
-        chance = stratified_p_value(strata if worse else [(rest, one) for one, rest in strata])
-        own = pooled([one for one, _ in strata])
-        expected = min(math.fsum(one.weight * rest.share for one, rest in strata) / (own.weight or 1), 1.0)
-        return Outlier(place, worse, own, expected, min(chance * self.tests[place is None], 1.0), len(self.members) - 1)
+        strata = [(inside, rest) for inside, rest in pairs if inside.weight and rest.weight]
+        p_value = stratified_p_value(strata if worse else [(rest, inside) for inside, rest in strata])
+        tested = pooled([inside for inside, _ in strata])
+        expected = min(math.fsum(inside.weight * rest.share for inside, rest in strata) / (tested.weight or 1), 1.0)
+        tests = self.overall_tests if place is None else self.class_tests
+        return Outlier(place, worse, tested, expected, min(p_value * tests, 1.0), len(self.members) - 1)
 
 
 def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
@@ -128,32 +138,32 @@ def _rough_z(hits: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def standing_out(hits: HitRows, risk: float) -> dict[int, list[Outlier]]:
-    """For the place of each group that stands out, why.
+    """The groups that stand out, by place, each with the ways in which it does.
 
     Where the groups are alike, the chance that any is named is at most `risk`.
     """
-    members = [g for g, row in enumerate(hits) if any(each.weight for each in row)]
-    found = _peeled(hits, members, risk, only_worse=False)
+    members = [g for g, row in enumerate(hits) if any(cell.weight for cell in row)]
+    outliers = _peeled(hits, members, risk, only_worse=False)
     # Without a majority to stand out from, the groups that fail are the ones to name.
-    if 2 * len(found) >= len(members) and not all(findings[0].worse for findings in found.values()):
-        return _peeled(hits, members, risk, only_worse=True) or found
-    return found
+    if 2 * len(outliers) >= len(members) and not all(findings[0].worse for findings in outliers.values()):
+        return _peeled(hits, members, risk, only_worse=True) or outliers
+    return outliers
 
 
 def _peeled(hits: HitRows, members: list[int], risk: float, *, only_worse: bool) -> dict[int, list[Outlier]]:
-    """A group that stands out is set aside, or it would make all the others seem to differ from the rest too."""
-    found: dict[int, list[Outlier]] = {}
-    while len(left := [g for g in members if g not in found]) > 1:
+    """Find the outliers one at a time. Each is set aside, or it would make all the others seem to differ too."""
+    outliers: dict[int, list[Outlier]] = {}
+    while len(left := [g for g in members if g not in outliers]) > 1:
         tests, last = _Round(hits, left, risk), len(left) == 2
         first = next(tests.findings(only_worse=only_worse or last), None)
         if first is None:
             break
         # Each of the last two may be the worse one in a class of its own.
         for group in left if last else [first[0]]:
-            reasons = zip(range(_MOST_FINDINGS), tests.findings(of=group), strict=False)
-            findings = sorted((finding for _, (_, finding) in reasons), key=lambda finding: not finding.worse)
+            reasons = islice(tests.findings(of=group), _MOST_FINDINGS)
+            findings = sorted((finding for _, finding in reasons), key=lambda finding: not finding.worse)
             if findings and (findings[0].worse or not last):
-                found[group] = findings
+                outliers[group] = findings
         if last:
             break
-    return found
+    return outliers

@@ -17,8 +17,11 @@ Term = int | float | tuple[float, ...]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OverallMetric(Metric):
+    """A metric of the whole matrix."""
+
     # The value for a tally with cases, or the reason why it has none.
     value: Callable[[Tally], float | str]
+    # The numbers that stand in for the formula's terms in the working.
     terms: Callable[[Tally], Mapping[str, Term]]
     # None for the two metrics that are proportions, which take a proportion's interval.
     gradient: Callable[[gradients.Shares], gradients.Gradient] | None = None
@@ -54,6 +57,7 @@ def _mcc(tally: Tally) -> float | str:
 
 
 def _kappa(tally: Tally, power: int) -> float | str:
+    """Cohen's kappa, or the reason why there is none. `power` is 0 for plain, 1 for linear and 2 for quadratic."""
     if power and tally.no_order is not None:
         return tally.no_order
     observed, chance = tally.disagreement(power)
@@ -87,6 +91,7 @@ def _weighted_kappa(key: str, name: str, power: int, cost: str) -> OverallMetric
 
 
 def _gwet_chance(tally: Tally) -> tuple[int, int]:
+    """Gwet's chance agreement, as an exact numerator and denominator."""
     usage = [row + column for row, column in zip(tally.rows, tally.columns, strict=True)]
     return spread(usage), 4 * tally.total**2 * (tally.size - 1)
 

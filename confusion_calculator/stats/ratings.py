@@ -16,6 +16,8 @@ from confusion_calculator.stats.tally import NO_CASES, Tally
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RatingMetric(Metric):
+    """A metric of classes on a scale, which makes its own estimate from a sample."""
+
     estimate: Callable[[Sampling], Estimate]
     terms: Callable[[Tally], Mapping[str, int | float]]
     # The cells that the working lights up most.
@@ -23,15 +25,20 @@ class RatingMetric(Metric):
 
 
 def near_cells(tally: Tally) -> NDArray[np.bool_]:
-    """Nearer to one step than to two, so that rounded positions such as 0, 0.33, 0.67 and 1 are neighbours."""
+    """The cells that are right or one step off.
+
+    That is under 1½ steps, so that rounded positions such as 0, 0.33, 0.67 and 1 are neighbours.
+    """
     return tally.scale.distances < 1.5 - 1e-9
 
 
 def near_cases(tally: Tally) -> int:
+    """The number of cases that are right or one step off."""
     return sum(tally.counts[i][j] for i, j in np.argwhere(near_cells(tally)).tolist())
 
 
 def _steps_off(tally: Tally, sign: int) -> int | float:
+    """The total steps by which predictions are too high (`sign` 1) or too low (-1)."""
     marks, step = tally.scale.marks, tally.scale.step
     rows = zip(marks, tally.counts, strict=True)
     off = sum(max(sign * (to - at), 0) * cases for at, row in rows for to, cases in zip(marks, row, strict=True))
@@ -41,7 +48,7 @@ def _steps_off(tally: Tally, sign: int) -> int | float:
 def within_one_step(sample: Sampling) -> Estimate:
     """The share of predictions that are right or one step off."""
     tally = sample.tally
-    if reason := _lack(sample):
+    if reason := _why_undefined(sample):
         return undefined(reason)
     near = near_cells(tally)
     if near.all():
@@ -51,19 +58,21 @@ def within_one_step(sample: Sampling) -> Estimate:
 
 
 def mean_signed_difference(sample: Sampling) -> Estimate:
-    """Predicted minus actual, in steps. Above 0, the model rates higher than the reference."""
+    """The mean of predicted minus actual, in steps. Above 0, the model rates higher than the reference."""
     tally, scale = sample.tally, sample.tally.scale
-    if reason := _lack(sample):
+    if reason := _why_undefined(sample):
         return undefined(reason)
     excess = sum(map(mul, tally.columns, scale.marks)) - sum(map(mul, tally.rows, scale.marks))
     of_span = Smooth(ratio(excess, tally.total * max(scale.marks)), -1.0, gradients.signed_difference)
-    (found,) = sample.smooth_limits([of_span])
-    error = found.standard_error
-    limits = Limits(found.low * scale.span, found.high * scale.span, found.method, error and error * scale.span)
+    (span_limits,) = sample.smooth_limits([of_span])
+    error = span_limits.standard_error
+    limits = Limits(
+        span_limits.low * scale.span, span_limits.high * scale.span, span_limits.method, error and error * scale.span
+    )
     return estimate(excess / (tally.total * scale.step), limits, -scale.span, scale.span)
 
 
-def _lack(sample: Sampling) -> str | None:
+def _why_undefined(sample: Sampling) -> str | None:
     return sample.tally.no_order if sample.tally.total else NO_CASES
 
 

@@ -21,8 +21,9 @@ def safe_step(right: Floats, wrong: Floats, rate: float, confidence: float) -> i
     steps gives chance many tries, so the level is divided by about as many as are distinct, by a fit to simulations.
     """
     kept = right + wrong
-    tries = math.log(max(float(kept[0]) * rate / 3, 1))
-    level = (1 - confidence) / (1 + 1.5 * tries + 0.22 * tries**2)
+    # The divisor's coefficients were fitted by simulation. docs/probabilities.md gives the rule.
+    log_errors = math.log(max(float(kept[0]) * rate / 3, 1))
+    level = (1 - confidence) / (1 + 1.5 * log_errors + 0.22 * log_errors**2)
     # The deviance gives a p-value that is never too large (Zubkov and Serov 2013), so few steps need the exact test.
     steps = np.flatnonzero((wrong < rate * kept) & np.r_[True, wrong[1:] < wrong[:-1]])
     parts = (wrong[steps], rate), (right[steps], 1 - rate)
@@ -48,6 +49,6 @@ def times_as_many(right: Floats, wrong: Floats, rate: float, confidence: float) 
 
 
 def worth_of(run: Run, kept: Mask, right: Mask, confidence: float) -> float:
-    """How many independent cases the error rate of the kept rows rests on."""
+    """The effective size of the error rate among the kept rows."""
     sample = Sample(run, np.flatnonzero(kept))
     return size_of(sample.capped(sample.mean(right[sample.rows])), 1 - confidence)

@@ -20,7 +20,7 @@ from confusion_calculator.stats.tally import Tally
 
 
 class Extent(NamedTuple):
-    """Of the cases that a matrix with a design counts."""
+    """The size of a sample with a design, over the cases that its matrix counts."""
 
     units: int
     strata: int
@@ -33,7 +33,10 @@ class Extent(NamedTuple):
 def sampling_of(
     run: Run, beta: float, order: Order | None, level: Level, population: tuple[Axis, Sequence[float]] | None = None
 ) -> Sampling:
-    """`population` gives the real size of each class on the axis that the cases were picked by."""
+    """The estimator that fits how a run's cases were drawn.
+
+    `population` gives the real size of each class on the axis that the cases were picked by.
+    """
     if run.cases.design:
         return DesignSample(run, beta, order, level, population)
     if population:
@@ -42,6 +45,7 @@ def sampling_of(
 
 
 def extent_of(sample: Sampling) -> Extent | None:
+    """The sample's units, strata and effective size. None if it has no design."""
     if not isinstance(sample, DesignSample):
         return None
     draws, tally = sample.draws, sample.tally
@@ -49,13 +53,13 @@ def extent_of(sample: Sampling) -> Extent | None:
     cases = 0.0
     if tally.total:
         effective, error = sample.effective(np.eye(tally.size, dtype=np.bool_))
-        spread = tally.correct * (tally.total - tally.correct) / tally.total**2
-        cases = spread / error**2 if error > 1e-12 else float(effective.cases)
+        case_variance = tally.correct * (tally.total - tally.correct) / tally.total**2
+        cases = case_variance / error**2 if error > 1e-12 else float(effective.cases)
     return Extent(units, strata, draws.weighted, cases, units - strata)
 
 
 def at_sizes(run: Run, of: Axis, sizes: Sequence[float]) -> Run:
-    """With each class on one axis weighted to its real size. Cases without a design take those classes as strata."""
+    """The run with each class on one axis weighted to its real size. Without a design, those become its strata."""
     places = np.maximum(np.where(run.predicted == ABSENT, ABSENT, getattr(run, of)), -1) + 1
     totals = added(places, weights_of(run.cases), len(sizes) + 1)
     factors = np.divide([0.0, *sizes], totals, out=np.zeros(len(totals)), where=totals > 0)[places]

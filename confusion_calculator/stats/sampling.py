@@ -20,17 +20,22 @@ from confusion_calculator.stats.tally import Cells, Tally
 
 
 class Smooth(Struct, frozen=True):
-    """A whole-matrix figure that wants limits."""
+    """A figure that is a smooth function of the whole matrix, and so takes its limits from the delta method."""
 
     value: float
+    # The least that the figure can be. The most is 1.
     bottom: float
     gradient: Callable[[Shares], Gradient]
     note: str | None = None
+    # Whether a random sample also gives its standard error.
     quotes_error: bool = False
+    # What the jackknife adds to the delta method's variance.
     added_variance: float = 0.0
 
 
 class Sampling(Protocol):
+    """A matrix with the way in which its cases were drawn, which gives each kind of figure its limits."""
+
     tally: Tally
     level: Level
     # The cases of each actual class, without their weights.
@@ -38,14 +43,17 @@ class Sampling(Protocol):
     # The matrix as shares of the whole, with any weights.
     plain: Shares
 
-    def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate: ...
+    def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
+        """One class's figure with its limits, given its exact numerator and a denominator above 0."""
 
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
-        """For the share of all cases that lie in `cells`, where the tally has `hits`."""
+        """Limits for the share of all cases that lie in `cells`, where the tally has `hits`."""
 
-    def deletions(self) -> Deletions: ...
+    def deletions(self) -> Deletions:
+        """The ways in which the jackknife can leave out a case."""
 
-    def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]: ...
+    def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
+        """Limits for each of some whole-matrix figures."""
 
 
 def class_estimate(metric: ClassMetric, cells: Cells, level: Level) -> Estimate:
@@ -57,14 +65,14 @@ def class_estimate(metric: ClassMetric, cells: Cells, level: Level) -> Estimate:
 
 
 class RandomSample:
-    """Every case was drawn independently from the population that the figures describe."""
+    """The `Sampling` of cases that were drawn independently from the population that the figures describe."""
 
     def __init__(self, tally: Tally, level: Level) -> None:
         self.tally = tally
         self.level = level
         self.supports: Sequence[int] = tally.rows
         counts = np.array(tally.counts, dtype=np.float64)
-        self.cells = np.array([each.counts for each in tally.cells], dtype=np.float64).T
+        self.cells = np.array([cells.counts for cells in tally.cells], dtype=np.float64).T
         case = 1 / (tally.total + 1)
         self.shares = Shares((counts + pseudo_counts(tally)) * case, tally, tally.scale.reach(counts), case)
         # The tally has these sums already, and adding up the table again is slow.
@@ -72,34 +80,39 @@ class RandomSample:
         self.plain = Shares(counts / float(tally.total or 1), tally)
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
+        """One class's figure, with the limits that its catalogue record names."""
         return class_estimate(metric, self.tally.cells[index], self.level)
 
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
+        """Limits for the hits as a binomial proportion."""
         return proportion(hits, self.tally.total - hits, self.level)
 
     def deletions(self) -> Deletions:
+        """The jackknife's deletions of one case at a time."""
         return single_deletions(self.cells)
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
+        """Delta-method limits, from the multinomial variance of the smoothed matrix."""
         total = float(self.tally.total)
         values, bottoms, functions, _, quoting, added = zip(*map(astuple, figures), strict=True)
         gradients = [function(self.shares) for function in functions]
-        by_cell, spreads = _centred(gradients, self.shares)
+        by_cell = centred_gradients(gradients, self.shares)
+        variances = (by_cell * by_cell) @ self.shares.table.ravel() / total
         smoothed = [gradient.value for gradient in gradients]
         influences = by_cell / (total + 1)
-        limits = delta_limits(values, bottoms, smoothed, spreads / total, added, influences, self.level.z, wilson)
+        limits = delta_limits(values, bottoms, smoothed, variances, added, influences, self.level.z, wilson)
         if places := [i for i, quotes in enumerate(quoting) if quotes]:
             # Unsmoothed, the delta method's variance of a kappa is Fleiss, Cohen and Everitt's.
-            _, spreads = _centred([functions[i](self.plain) for i in places], self.plain)
-            for i, spread in zip(places, spreads.tolist(), strict=True):
-                limits[i] = replace(limits[i], standard_error=math.sqrt(spread / total))
+            by_cell = centred_gradients([functions[i](self.plain) for i in places], self.plain)
+            for i, variance in zip(places, (by_cell * by_cell) @ self.plain.table.ravel(), strict=True):
+                limits[i] = replace(limits[i], standard_error=math.sqrt(variance / total))
         return limits
 
 
-def _centred(gradients: Sequence[Gradient], at: Shares) -> tuple[Floats, Floats]:
-    """Each figure's gradients about their mean, in the cells that have a share, and their variance for one case."""
+def centred_gradients(gradients: Sequence[Gradient], at: Shares) -> Floats:
+    """Each figure's gradient about its mean, as a row over the flattened cells. Cells without a share get 0."""
     shares = at.table.ravel()
     by_cell = np.array([gradient.by_cell for gradient in gradients]).reshape(len(gradients), -1)
     by_cell -= (by_cell @ shares)[:, None]
     by_cell *= shares > 0
-    return by_cell, (by_cell * by_cell) @ shares
+    return by_cell

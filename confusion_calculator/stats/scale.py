@@ -18,7 +18,7 @@ _MOST_STEPS = 10**12
 
 @dataclass(frozen=True)
 class Unordered:
-    """The classes have no known order. Figures that need one are undefined, for this reason."""
+    """The lack of a known order among the classes, with the reason that figures which need one give."""
 
     reason: str
 
@@ -32,7 +32,10 @@ class Scale:
 
     @classmethod
     def of(cls, positions: Sequence[float], step: float | None = None) -> "Scale":
-        """Positions follow the matrix's classes and need not rise. A step is by default their smallest gap."""
+        """The scale with these positions, which follow the matrix's classes and need not rise.
+
+        A step is by default their smallest gap. So 0, 0.5 and 2 give the marks 0, 1 and 4, with a step of 1.
+        """
         if not all(map(math.isfinite, positions)) or len(set(positions)) < max(len(positions), 2):
             raise InputError("Each class needs a number of its own on the scale.", "order")
         if step is not None and not 0 < step < math.inf:
@@ -53,12 +56,13 @@ class Scale:
 
     @cached_property
     def offsets(self) -> NDArray[np.float64]:
-        """For each cell, the steps by which its prediction lies above its actual class."""
+        """The steps by which each cell's prediction lies above its actual class."""
         places = np.array([mark / self.step for mark in self.marks], dtype=np.float64)
         return places - places[:, None]
 
     @cached_property
     def distances(self) -> NDArray[np.float64]:
+        """The steps between each cell's two classes."""
         return np.abs(self.offsets)
 
     @cached_property

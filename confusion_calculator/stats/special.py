@@ -22,15 +22,18 @@ def normal_below(z: float) -> float:
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
-def normal_quantile(chance: float) -> float:
-    return NormalDist().inv_cdf(chance)
+def normal_quantile(probability: float) -> float:
+    """The z that leaves this probability below it."""
+    return NormalDist().inv_cdf(probability)
 
 
 def logit(share: float) -> float:
+    """The log odds of a proportion."""
     return math.log(share / (1 - share))
 
 
 def expit(log_odds: float) -> float:
+    """The proportion with these log odds, without overflow."""
     odds = math.exp(-abs(log_odds))
     return (odds if log_odds < 0 else 1.0) / (1 + odds)
 
@@ -49,6 +52,7 @@ def beta_quantile(a: float, b: float, tail: float, *, upper: bool = False) -> fl
 
 
 def gamma_quantile(shape: float, tail: float, *, upper: bool = False) -> float:
+    """The value that leaves `tail` of a gamma distribution of scale 1 below it or, if `upper`, above it."""
     return _ENDLESS * beta_quantile(shape, _ENDLESS, tail, upper=upper)
 
 
@@ -148,9 +152,9 @@ def _log_odds_at(a: float, b: float, tail: float) -> float:
     for _ in range(200):
         x, y = expit(at), expit(-at)
         log_tail, log_density = _log_tail(a, b, x, y, log_peak)
-        slope = math.exp(log_density - log_tail)
-        step = (wanted - log_tail) / slope
-        bend = step * (a * y - b * x - slope) / 2
+        derivative = math.exp(log_density - log_tail)
+        step = (wanted - log_tail) / derivative
+        bend = step * (a * y - b * x - derivative) / 2
         at += step / (1 + bend) if abs(bend) < 0.5 else step
         if abs(at) > _FARTHEST or max(abs(wanted - log_tail), abs(bend)) < 2e-4:
             return at
@@ -158,6 +162,7 @@ def _log_odds_at(a: float, b: float, tail: float) -> float:
 
 
 def _first_guess(a: float, b: float, tail: float, log_peak: float) -> float:
+    """The log odds from which `_log_odds_at` starts its search."""
     # The tail is at most x^a / (a B(a, b)), which bounds the root from below and is close for a small shape.
     log_beta = -a * math.log1p(b / a) - b * math.log1p(a / b) - log_peak
     floor = (math.log(tail) + math.log(a) + log_beta) / a

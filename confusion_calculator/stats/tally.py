@@ -15,7 +15,7 @@ NO_CASES = "the matrix has no cases"
 
 
 class Cells(Struct, frozen=True):
-    """One class against the rest. Values use Python integers; intervals pass arrays through too."""
+    """One class's counts against the rest. They are Python integers for values, and may be arrays for intervals."""
 
     tp: Any
     fp: Any
@@ -28,29 +28,36 @@ class Cells(Struct, frozen=True):
 
     @property
     def counts(self) -> tuple[Any, Any, Any, Any]:
+        """TP, FP, FN and TN, in that order."""
         return self.tp, self.fp, self.fn, self.tn
 
     @property
     def support(self) -> Any:
+        """The cases that really are the class."""
         return self.tp + self.fn
 
     @property
     def predicted(self) -> Any:
+        """The cases that were predicted as the class."""
         return self.tp + self.fp
 
     @property
     def others(self) -> Any:
+        """The cases that really are another class."""
         return self.fp + self.tn
 
 
 @lru_cache(maxsize=4)
 def _costs(marks: tuple[int, ...], power: int) -> tuple[tuple[int, ...], ...]:
+    """The distance between each two marks, to a power."""
     return tuple(tuple(abs(a - b) ** power for b in marks) for a in marks)
 
 
 class Tally:
+    """A matrix of whole numbers with its totals, and each class's TP, FP, FN and TN."""
+
     def __init__(self, counts: Sequence[Sequence[int]], beta: float = 1.0, order: Order | None = None) -> None:
-        """Without `order`, the classes are a scale as they stand, one step apart."""
+        """Add up the counts. Without `order`, the classes are a scale as they stand, one step apart."""
         self.counts = counts
         self.size = len(counts)
         self.beta = beta

@@ -12,7 +12,7 @@ from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.designs.stratified import StratifiedSample
 from confusion_calculator.stats.estimate import Level
 from confusion_calculator.stats.jackknife import corrections
-from confusion_calculator.stats.metrics import measure
+from confusion_calculator.stats.metrics import measure_sample
 from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.tally import Tally
 from scripts.simulation.populations import Population
@@ -69,12 +69,17 @@ def test_the_bias_fades_at_the_largest_counts():
     assert all(abs(found.bias) < 1e-15 for found in corrections(sample.deletions(), 1.0).values())
 
 
+def macro_precision(counts):
+    sample = RandomSample(Tally(counts.tolist()), LEVEL)
+    return measure_sample(sample, default_labels(100)).averages["macro"]["precision"]
+
+
 def test_a_class_that_was_never_predicted_widens_an_average_by_about_its_own_share():
     counts = 40 * np.eye(100, dtype=int) + 10 * np.roll(np.eye(100, dtype=int), 1, axis=1)
-    before = measure(Tally(counts.tolist()), default_labels(100), LEVEL).averages["macro"]["precision"]
+    before = macro_precision(counts)
     counts[:, 1] += counts[:, 0]
     counts[:, 0] = 0
-    after = measure(Tally(counts.tolist()), default_labels(100), LEVEL).averages["macro"]["precision"]
+    after = macro_precision(counts)
     assert 0.005 < (after.high - after.low) - (before.high - before.low) < 0.02
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from confusion_calculator.stats.estimate import Level
-from confusion_calculator.stats.metrics import measure
+from confusion_calculator.stats.metrics import measure_sample
+from confusion_calculator.stats.sampling import RandomSample
 from confusion_calculator.stats.tally import Tally
 from tests.support import report
 
@@ -61,7 +62,8 @@ def ours(entry, name):
         return body["baseline_p_value"]
     figure = figure_in(body.get("population", body), key, label)
     if name == "kappa_var":
-        return measure(Tally(counts), entry["labels"], Level()).overall["kappa"].standard_error ** 2
+        sample = RandomSample(Tally(counts), Level())
+        return measure_sample(sample, entry["labels"]).overall["kappa"].standard_error ** 2
     if part and key == "macro_f1":
         # These are plain normal limits, which ours become as the same matrix grows.
         large = figure_in(report((np.array(counts) * 10**10).tolist()), key, label)

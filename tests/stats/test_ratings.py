@@ -20,7 +20,7 @@ from confusion_calculator.scenario.comparing import Compared
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.designs.stratified import StratifiedSample
 from confusion_calculator.stats.estimate import Level
-from confusion_calculator.stats.metrics import measure, measure_sample
+from confusion_calculator.stats.metrics import measure_sample
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.ratings import mean_signed_difference, within_one_step
 from confusion_calculator.stats.sampling import RandomSample
@@ -35,7 +35,7 @@ GAPPED = [1, 2, 4, 5]
 
 
 def overall(counts, order=None):
-    return measure(Tally(counts, order=order), default_labels(len(counts)), LEVEL).overall
+    return measure_sample(RandomSample(Tally(counts, order=order), LEVEL), default_labels(len(counts))).overall
 
 
 def sample(counts, order=None, level=LEVEL):
@@ -65,7 +65,7 @@ def test_kappas_and_their_standard_errors_agree_with_statsmodels(counts):
 
 
 def test_only_the_kappas_have_a_standard_error():
-    found = measure(Tally(RATED), default_labels(4), LEVEL)
+    found = measure_sample(RandomSample(Tally(RATED), LEVEL), default_labels(4))
     assert {metric.key for _, metric, figure in found if figure.standard_error is not None} == {"kappa", *POWERS}
 
 

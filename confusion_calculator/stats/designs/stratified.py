@@ -25,11 +25,10 @@ from confusion_calculator.stats.tally import Tally
 
 # Ways to share z between two independent sources of error: z cos(angle) and z sin(angle).
 _ANGLES = np.linspace(0, np.pi / 2, 13)
-_FIXED_BY_ACTUAL_SIZES = "prevalence"
 
 
 def reweighted(rows: Sequence[Sequence[int]], sizes: Sequence[float]) -> list[list[int]]:
-    """Whole numbers with each row in proportion to its size, so that the values stay exact."""
+    """Scale each row in proportion to its size, in whole numbers so that the values stay exact."""
     factors = [Fraction(repr(size)) / (sum(row) or 1) for row, size in zip(rows, sizes, strict=True)]
     scale = math.lcm(*(factor.denominator for factor in factors))
     wholes = [int(factor * scale) for factor in factors]
@@ -37,7 +36,11 @@ def reweighted(rows: Sequence[Sequence[int]], sizes: Sequence[float]) -> list[li
 
 
 class StratifiedSample:
-    """Arrays here have one stratum in each row, whichever axis the cases were picked by."""
+    """The `Sampling` of independent cases whose strata are the classes on the axis `of`.
+
+    Arrays here have one stratum in each row, whichever axis that is. Limits rest on smoothed shares, and the standard
+    errors that are quoted are Olofsson's.
+    """
 
     def __init__(
         self, matrix: Matrix, of: Axis, sizes: Sequence[float], beta: float, level: Level, order: Order | None = None
@@ -65,18 +68,20 @@ class StratifiedSample:
         self._by_metric: dict[str, list[Limits]] = {}
 
     def _turned(self, table: Floats) -> Floats:
+        """Convert between strata in rows and actual classes in rows."""
         return table if self.of == "actual" else table.swapaxes(-1, -2)
 
     def class_estimate(self, metric: ClassMetric, index: int, numerator: int, denominator: int) -> Estimate:
+        """One class's figure in the population, with limits propagated from its strata."""
         value = ratio(numerator, denominator)
-        if self.of == "actual" and metric.key == _FIXED_BY_ACTUAL_SIZES:
+        if self.of == "actual" and metric.key == "prevalence":
             return given(value)
         if metric.key not in self._by_metric:
             self._by_metric[metric.key] = self._all_class_limits(metric)
         return estimate(value, self._by_metric[metric.key][index], metric.bottom, metric.top)
 
     def share_limits(self, hits: int, cells: NDArray[np.bool_]) -> Limits:
-        """Each stratum is reduced to its cases inside the cells and those outside."""
+        """Limits for the population's share in these cells. Each stratum is reduced to its cases inside and outside."""
         inside = cells if self.of == "actual" else cells.T
         counts = np.array([(self.counts * side).sum(axis=1) for side in (inside, ~inside)]).T
         pseudo = 0.5 / max(len(self.tally.in_use), 2)
@@ -99,16 +104,18 @@ class StratifiedSample:
         return replace(limits, standard_error=float(_standard_errors(textbook, variances)[0]))
 
     def deletions(self) -> Deletions:
+        """The jackknife's deletions, within strata."""
         return deletions_within_strata(self.plain.cells, self.counts, self.weights, self.of)
 
     def smooth_limits(self, figures: Sequence[Smooth]) -> list[Limits]:
-        found = [figure.gradient(self.shares) for figure in figures]
-        centred = _centred(self._turned(np.array([gradient.by_cell for gradient in found])), self.smoothed)
+        """Delta-method limits for whole-matrix figures, with the variance added up over the strata."""
+        smoothed = [figure.gradient(self.shares) for figure in figures]
+        centred = _centred(self._turned(np.array([gradient.by_cell for gradient in smoothed])), self.smoothed)
         variances = self._variances(centred, self.smoothed)
         limits = delta_limits(
             [figure.value for figure in figures],
             [figure.bottom for figure in figures],
-            [gradient.value for gradient in found],
+            [gradient.value for gradient in smoothed],
             variances,
             [figure.added_variance for figure in figures],
             self._influences(centred, self.smoothed),
@@ -121,10 +128,12 @@ class StratifiedSample:
         return [replace(limit, standard_error=error) for limit, error in zip(limits, errors, strict=True)]
 
     def _variances(self, centred: Floats, shares: Floats) -> Floats:
+        """Each figure's stratified variance, Σ W² s² / (n − 1), from its centred gradients."""
         variances: Floats = (centred**2 * shares).sum(axis=2) @ self._variance_weights
         return variances
 
     def _influences(self, centred: Floats, shares: Floats) -> Floats:
+        """How far one more case in each cell would move each figure."""
         influences: Floats = centred * ((self.weights / (self.cases + 1))[:, None] * (shares > 0))
         return influences.reshape(len(centred), -1)
 
@@ -137,13 +146,13 @@ class StratifiedSample:
         """
         off_diagonal = gradients.off_diagonal(self.tally.size)
         hits, misses = self.counts.diagonal(), (self.counts * off_diagonal).sum(axis=1)
-        own = self._share_limits(hits, misses + (hits + misses == 0), np.cos(_ANGLES))
+        stratum_limits = self._share_limits(hits, misses + (hits + misses == 0), np.cos(_ANGLES))
         other_weights = self.weights[:, None] * off_diagonal
         rest = other_weights.sum(axis=0)
         mix = other_weights / np.where(rest > 0, rest, 1)
         strays = [self._share_limits(*self._pooled(mix, side), np.sin(_ANGLES))[side] for side in (0, 1)]
         corners = []
-        for right, wrong in own:
+        for right, wrong in stratum_limits:
             for stray, stay in strays:
                 lost, gained = wrong * self.weights, stray * rest
                 fp, fn = (gained, lost) if self.of == "actual" else (lost, gained)
@@ -151,7 +160,11 @@ class StratifiedSample:
         return np.concatenate(corners, axis=1)
 
     def _pooled(self, mix: Floats, side: int) -> tuple[Floats, Floats]:
-        """The other strata's share in each class, as the hits and misses of one equally certain sample."""
+        """The other strata's share in each class, as the hits and misses of one equally certain sample.
+
+        The variance allows for one more case in the stratum whose cases weigh most: a miss for the lower limit (`side`
+        0), and a hit for the upper (1).
+        """
         cases = self.cases[:, None]
         hits, misses = self.counts, cases - self.counts
         heaviest = (np.arange(len(mix))[:, None] == (mix / cases).argmax(axis=0)).astype(np.float64)
@@ -159,8 +172,8 @@ class StratifiedSample:
         smooth_hits, smooth_misses = hits + extra + heaviest * side, misses + extra + heaviest * (1 - side)
         p, q = (part / (smooth_hits + smooth_misses) for part in (smooth_hits, smooth_misses))
         variance = (mix**2 * p * q / cases).sum(axis=0)
-        spread = (mix * p).sum(axis=0) * (mix * q).sum(axis=0)
-        size = np.divide(spread, variance, out=np.ones_like(spread), where=variance > 0)
+        case_variance = (mix * p).sum(axis=0) * (mix * q).sum(axis=0)
+        size = np.divide(case_variance, variance, out=np.ones_like(case_variance), where=variance > 0)
         # Strata that differ would make the pool seem larger than it is (Korn and Graubard 1998).
         size = np.minimum(size, np.maximum(self.cases @ (mix > 0), 1))
         no_others = mix.sum(axis=0) == 0
@@ -173,15 +186,16 @@ class StratifiedSample:
         return [(low, high_rest), (high, low_rest)]
 
     def _limits(self, hits: Floats, misses: Floats, z: Floats) -> tuple[Floats, Floats]:
+        """Limits for each proportion at each z, exact or Wilson's as the level asks."""
         if not self.level.exact:
             return modified_wilson(hits, misses, z)
-        levels = [Level(1 - 2 * normal_below(-each), exact=True) for each in z.ravel()]
+        levels = [Level(1 - 2 * normal_below(-quantile), exact=True) for quantile in z.ravel()]
         pairs = list(zip(hits.tolist(), misses.tolist(), strict=True))
-        found = np.array([[astuple(proportion(*pair, level))[:2] for pair in pairs] for level in levels])
-        return found[..., 0], found[..., 1]
+        limits = np.array([[astuple(proportion(*pair, level))[:2] for pair in pairs] for level in levels])
+        return limits[..., 0], limits[..., 1]
 
     def _all_class_limits(self, metric: ClassMetric) -> list[Limits]:
-        """Newcombe's propagation of imprecision: the extremes of the metric along that edge."""
+        """Each class's limits, as the metric's extremes over `_corners` (Newcombe's propagation of imprecision)."""
         numerator, denominator = metric.parts(gradients.float_cells(self._corners, self.tally))
         usable = denominator > 0
         values = numerator / np.where(usable, denominator, 1)
@@ -195,12 +209,13 @@ class StratifiedSample:
         return [Limits(low, high, method, error) for low, high, error in rows]
 
     def _class_variances(self, metric: ClassMetric, at: Shares, shares: Floats) -> Floats:
+        """The metric's stratified variance for each class, with its gradient taken `at` one matrix."""
         tp, fp, fn, tn = at.class_gradients([metric])[1][0]
         lost, gained = (fn, fp) if self.of == "actual" else (fp, fn)
         off_diagonal = gradients.off_diagonal(self.tally.size)
         by_cell = shares * gradients.all_but_one(shares.T).T * self._variance_weights[:, None]
-        others = (by_cell * off_diagonal).sum(axis=0)
-        variances: Floats = (tp - lost) ** 2 * by_cell.diagonal() + (gained - tn) ** 2 * others
+        other_strata = (by_cell * off_diagonal).sum(axis=0)
+        variances: Floats = (tp - lost) ** 2 * by_cell.diagonal() + (gained - tn) ** 2 * other_strata
         return variances
 
 
@@ -211,6 +226,7 @@ def _centred(by_cell: Floats, shares: Floats) -> Floats:
 
 
 def _standard_errors(textbook: Floats, smoothed: Floats) -> Floats:
+    """The textbook's standard errors, or the smoothed matrix's where those vanish."""
     return np.sqrt(np.where(textbook > smoothed * 1e-12, textbook, smoothed))
 
 

@@ -37,7 +37,7 @@ def counted_sets(names: Sequence[str], every: Entries, answered: Mask, unit: Cod
 
 
 def _replacements(entries: Entries) -> Iterator[tuple[int, tuple[tuple[int, int], ...]]]:
-    """For each label, its misses with no false alarm beside them, and the commonest false alarms beside the rest."""
+    """Each label's misses with no false alarm beside them, and the commonest false alarms beside its other misses."""
     is_alarm, is_miss = entries.outcome == FP, entries.outcome == FN
     alarms, sizes = entries.label[is_alarm], entries.in_each_case(is_alarm)
     starts = np.cumsum(sizes) - sizes

@@ -25,7 +25,7 @@ _DECIMALS = 2
 
 
 def effects_over_labels(entries: Entries, unit: Codes) -> dict[str, float]:
-    """The effect of each figure over all labels. `unit` has each case's code, from 0 with none left out."""
+    """The design effect of each figure over all labels. `unit` has each case's code, from 0 with none left out."""
     cells, sizes, of_entry = entries.cells.astype(np.float64), np.bincount(unit), unit[entries.case]
     labels_in_each = np.bincount(of_entry, minlength=len(sizes))
 
@@ -46,7 +46,7 @@ def effects_over_labels(entries: Entries, unit: Codes) -> dict[str, float]:
 
 
 def effects_of_each_label(entries: Entries, unit: Codes) -> list[dict[str, float]]:
-    """For each label, the effect of the units on its precision, recall and F1."""
+    """The design effect of the units on each label's precision, recall and F1."""
     pair = numbered([unit[entries.case], entries.label], len(entries.case))
     by_label = partial(added, entries.label[examples_of(pair)], size=entries.labels)
     cells, effects = entries.cells.astype(np.float64), {}
@@ -71,10 +71,8 @@ def _effect(
     degrees_of_freedom, squares = max(units - 1, 1), deviations**2
     members = members.astype(np.float64)
     size, square = np.maximum(total(members), 1), np.maximum(total(members**2), 1)
-    variance, varied = (
-        total(squares) * units / degrees_of_freedom,
-        total(squares) ** 2 / np.maximum(total(squares**2), _TINY),
-    )
-    one_case = Effective.of(independent, variance, size / square, size**2 / square, varied, degrees_of_freedom)
+    variance = total(squares) * units / degrees_of_freedom
+    varying_units = total(squares) ** 2 / np.maximum(total(squares**2), _TINY)
+    one_case = Effective.of(independent, variance, size / square, size**2 / square, varying_units, degrees_of_freedom)
     effect: Floats = np.clip(1 / one_case.at(Level().tail), 1, 1e18).round(_DECIMALS)
     return effect

@@ -26,7 +26,11 @@ class Entries:
 
     @classmethod
     def of(cls, cases: int, labels: int, actual: Sequence[Codes], predicted: Sequence[Codes]) -> "Entries":
-        """The entries of two sides. Each gives the case and the label of everything that it has, perhaps twice."""
+        """Match the actual labels with the predicted ones.
+
+        Each side is an array of cases and an array of labels, with a place for each label of each case. Repeats are
+        fine.
+        """
         # One number holds the case, the label and the side, so that one sort brings a case's two sides together.
         bits = labels.bit_length()
         kind: Any = np.int64 if cases << bits >> 30 else np.int32
@@ -37,6 +41,7 @@ class Entries:
         keys.sort(kind="stable")
         starts = np.flatnonzero(np.diff(keys >> 1, prepend=kind(-1)))
         first, last = keys[starts], keys[np.append(starts[1:], len(keys))[: len(starts)] - 1]
+        # The low bit is 0 for an actual label and 1 for a predicted one, so a TP is the entry that has both.
         outcome = np.array([FN, TP, FP], dtype=np.int8).take((first & 1) + (last & 1))
         return cls(cases, labels, (first >> bits + 1).astype(np.intp), first >> 1 & 2**bits - 1, outcome)
 

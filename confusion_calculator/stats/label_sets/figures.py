@@ -44,15 +44,14 @@ class SetFigures:
         label = self.sets.labels[place]
         tp, fp, fn, tn = self.sets.cells_of(label)
         cells = Tally([[tp, fn], [fp, tn]], self.beta).cells[0]
-        effects = label.effects and {"f_beta": max(label.effects.values()), **label.effects}
+        effects = {"f_beta": max(label.effects.values()), **label.effects} if label.effects else {}
         figures: Estimates = {}
         for key in filter(wanted.__contains__, CLASS_METRICS):
             level = cautious_level(self.sets, self.level)
             level = replace(level, design_effect=effects[key]) if key in effects else level
             metric = CLASS_METRICS[key]
-            figures[key] = why_undefined(metric, cells, label.name, self.vocabulary) or class_estimate(
-                metric, cells, level
-            )
+            lacking = why_undefined(metric, cells, label.name, self.vocabulary)
+            figures[key] = lacking or class_estimate(metric, cells, level)
         if self.beta == 1 and "f_beta" in figures:
             figures["f_beta"] = figures["f1"]
         return figures
@@ -72,9 +71,10 @@ class SetFigures:
     def _effect(self, name: str) -> float:
         """A figure's design effect. Rare labels hide a macro average's, so it is at least the micro average's."""
         name = name.replace("f_beta", "f1")
-        return max(self.sets.effects.get(each, 1.0) for each in (name, name.replace("macro", "micro")))
+        return max(self.sets.effects.get(figure, 1.0) for figure in (name, name.replace("macro", "micro")))
 
     def _is_undefined(self, key: str) -> Mask:
+        """Whether this metric is undefined, for each label."""
         is_undefined: Mask = AVERAGED[key].parts(self._cells)[1] == 0
         return is_undefined
 
@@ -86,7 +86,8 @@ class SetFigures:
     def _noted(self, average: str, key: str) -> Estimate:
         """An average, which says for how many labels it counts 0."""
         figure, is_undefined = self._over_labels[f"{average} {key}"], self._is_undefined(key)
-        is_undefined = is_undefined[self._cells.support > 0] if average == "weighted" else is_undefined
+        if average == "weighted":
+            is_undefined = is_undefined[self._cells.support > 0]
         if is_undefined.all():
             return undefined("it is undefined for every label")
         zeros = 0 if average == "micro" else int(is_undefined.sum())
@@ -94,28 +95,33 @@ class SetFigures:
 
     @cached_property
     def _over_labels(self) -> Estimates:
+        """Every average and the Hamming loss by name, with delta-method limits at their design effects."""
         cells, smoothing = np.array(self._cells.counts), _PSEUDO_COUNT / len(self.sets.labels)
         plain, smoothed = over_labels(cells, self.beta), over_labels(cells, self.beta, smoothing)
-        needed = dict.fromkeys(plain, Correction(0.0, 0.0, 0.0))
+        jackknifed = dict.fromkeys(plain, Correction(0.0, 0.0, 0.0))
         if self._cells.support.any():
-            needed |= corrections(single_deletions(cells), self.beta)
+            jackknifed |= corrections(single_deletions(cells), self.beta)
         variances = [
             independent_variances(cells + smoothing, gradient).sum() * self._effect(name)
             for name, (_, gradient) in smoothed.items()
         ]
         limits = delta_limits(
-            [min(max(figure.value - needed[name].bias, 0.0), 1.0) for name, figure in plain.items()],
+            [min(max(figure.value - jackknifed[name].bias, 0.0), 1.0) for name, figure in plain.items()],
             [0.0] * len(plain),
             [figure.value for figure in smoothed.values()],
             np.array(variances),
-            [needed[name].added_variance * self._effect(name) for name in plain],
+            [jackknifed[name].added_variance * self._effect(name) for name in plain],
             np.array([figure.gradient.ravel() for figure in smoothed.values()]),
             self.level.z,
             wilson,
         )
         method, figures = _METHOD.format("unit" if self.sets.units else "case"), {}
-        for name, found in zip(plain, limits, strict=True):
+        for name, interval in zip(plain, limits, strict=True):
             average, _, key = name.partition(" ")
-            high = self._for_rare_labels(found.high, key) if average == "macro" else found.high + needed[name].unknown
-            figures[name] = estimate(plain[name].value, Limits(found.low, high, method))
+            high = (
+                self._for_rare_labels(interval.high, key)
+                if average == "macro"
+                else interval.high + jackknifed[name].unknown
+            )
+            figures[name] = estimate(plain[name].value, Limits(interval.low, high, method))
         return figures

@@ -20,7 +20,7 @@ _PAIRED: tuple[FigureKey, ...] = ("brier", "log_loss", "auc")
 
 def has_probabilities(run: Run) -> bool:
     """Whether its rows have probabilities or a confidence, or had them before they were stored."""
-    return any(run.name in each.models for each in run.cases.stated.assessed) or _is_whole(run)
+    return any(run.name in assessed.models for assessed in run.cases.stated.assessed) or _is_whole(run)
 
 
 def _is_whole(run: Run) -> bool:
@@ -42,21 +42,22 @@ def standings_of(run: Run) -> Standings | None:
         return None
     if run.cases.stated.assessed:
         stated = _stated(run)
-        found = stated.standings if stated else None
-        return found if found and len(found.models) == len(run.view.ranked) else None
+        standings = stated.standings if stated else None
+        return standings if standings and len(standings.models) == len(run.view.ranked) else None
     runs = [run.before_handover.of_model(place) for place in run.view.ranked]
-    return _standings(runs) if all(each.model.scores is not None or each.probabilities for each in runs) else None
+    return _standings(runs) if all(model.model.scores is not None or model.probabilities for model in runs) else None
 
 
 def assessed_in(run: Run) -> Assessed:
     """All that stored cases must state of the group that this run shows."""
     runs = map(run.of_model, range(len(run.cases.models)))
-    models = {each.name: found for each in runs if (found := assessment_of(each))}
+    models = {model.name: assessment for model in runs if (assessment := assessment_of(model))}
     return Assessed(run.view.group, models, standings_of(run))
 
 
 def _stated(run: Run) -> Assessed | None:
-    return next((each for each in run.cases.stated.assessed if each.group == run.view.group), None)
+    """What stored cases state of the group that this run shows, if anything."""
+    return next((assessed for assessed in run.cases.stated.assessed if assessed.group == run.view.group), None)
 
 
 def _answered(run: Run) -> Mask:
@@ -66,7 +67,7 @@ def _answered(run: Run) -> Mask:
 
 
 def _scored(run: Run) -> Mask:
-    """Those of them that have probabilities, a confidence or a score."""
+    """The answered rows that have probabilities, a confidence or a score."""
     confidence = run.model.confidence
     return _answered(run) if confidence is None else _answered(run) & ~np.isnan(confidence)
 
@@ -80,10 +81,12 @@ def _values(run: Run, sample: Sample) -> tuple[dict[FigureKey, NDArray[Any]], fl
         table = given.table if len(actual) == len(cases) else given.table[sample.rows]
         places = {name: place for place, name in enumerate(given.classes)}
         codes = {name: code for code, name in enumerate(cases.classes)}
-        own = np.array([places.get(name, 0) for name in cases.classes], np.int16)[actual]
-        values = losses.losses(table, own, np.array([codes.get(name, -1) for name in given.classes], np.int16))
+        actual_column = np.array([places.get(name, 0) for name in cases.classes], np.int16)[actual]
+        values = losses.losses(
+            table, actual_column, np.array([codes.get(name, -1) for name in given.classes], np.int16)
+        )
         if scores is None:
-            ranks = losses.ranks(((table[:, j], own == j) for j in range(len(places))), sample.shares)
+            ranks = losses.ranks(((table[:, j], actual_column == j) for j in range(len(places))), sample.shares)
     if scores is not None and (scoring := cases.scoring):
         signed = -scores[sample.rows] if scoring.low else scores[sample.rows]
         ranks = losses.ranks([(signed, actual == scoring.positive)], sample.shares)
@@ -91,13 +94,15 @@ def _values(run: Run, sample: Sample) -> tuple[dict[FigureKey, NDArray[Any]], fl
 
 
 def _averages(values: dict[FigureKey, NDArray[Any]], sample: Sample) -> dict[FigureKey, Average]:
-    averages = {key: sample.mean(own) for key, own in values.items()}
+    """The mean of each figure's values, with the AUC held between 0 and 1."""
+    averages = {key: sample.mean(row_values) for key, row_values in values.items()}
     if area := averages.get("auc"):
         averages["auc"] = structs.replace(area, value=min(max(area.value, 0.0), 1.0))
     return averages
 
 
 def _assessment(run: Run) -> Assessment | None:
+    """Assess a model's probabilities from its rows. None if no row has any."""
     if not len(rows := np.flatnonzero(_scored(run))):
         return None
     cases, given, sample = run.cases, run.probabilities, Sample(run, rows)
@@ -130,23 +135,24 @@ def _assessment(run: Run) -> Assessment | None:
 
 
 def _standings(runs: Sequence[Run]) -> Standings | None:
+    """Compare models on the rows that all of them scored. None if they have no row or no figure in common."""
     if not len(rows := np.flatnonzero(np.logical_and.reduce(list(map(_scored, runs))))):
         return None
     sample, tables = Sample(runs[0], rows), [run.probabilities for run in runs]
-    found = [_values(run, sample) for run in runs]
-    keys = [key for key in _PAIRED if all(key in values for values, _ in found)]
+    measured = [_values(run, sample) for run in runs]
+    keys = [key for key in _PAIRED if all(key in values for values, _ in measured)]
     if not keys:
         return None
-    models = [{key: values[key] for key in keys} for values, _ in found]
+    models = [{key: values[key] for key in keys} for values, _ in measured]
     averages = [_averages(values, sample) for values in models]
     best = models[min(range(len(runs)), key=lambda i: loss_of(averages[i]))]
     standings = [
-        Standing(own, {key: sample.mean(values[key] - best[key]) for key in keys})
-        for own, values in zip(averages, models, strict=True)
+        Standing(figures, {key: sample.mean(values[key] - best[key]) for key in keys})
+        for figures, values in zip(averages, models, strict=True)
     ]
     by: Any = "accuracy" if any(given and not given.predicts for given in tables) else keys[0]
     two_classes = all(given is None or len(given.classes) == 2 for given in tables)
-    return Standings(by, int(sample.counts.sum()), found[0][1], two_classes, standings)
+    return Standings(by, int(sample.counts.sum()), measured[0][1], two_classes, standings)
 
 
 def loss_of(averages: dict[FigureKey, Average]) -> float:

@@ -43,19 +43,19 @@ def bins_of(sample: Sample, probability: Floats, outcome: Mask) -> tuple[list[Bi
     reached = (sample.shares if order is None else sample.shares[order]).cumsum()
     # The margin keeps an edge that falls just between two cases from depending on rounding.
     edges = np.unique(rising[np.searchsorted(reached, np.arange(1, number) / number - 1e-10)])
-    places, found = np.searchsorted(edges, probability), []
+    places, bins = np.searchsorted(edges, probability), []
     gaps, square = np.empty(len(places)), 0.0
     for rows in filter(len, (np.flatnonzero(places == place) for place in range(len(edges) + 1))):
         share, seen = float(sample.shares[rows].sum()), sample.mean(outcome, rows)
         mean = float(sample.shares[rows] @ probability[rows]) / share
-        found.append(Bin(min(round(mean, 14), 1.0), min(share, 1.0), sample.capped(seen, rows)))
+        bins.append(Bin(min(round(mean, 14), 1.0), min(share, 1.0), sample.capped(seen, rows)))
         square += share * ((seen.value - mean) ** 2 - seen.variance / max(seen.cases - 1, 1))
         gaps[rows] = seen.value - mean
-    return found, replace(sample.mean(gaps * (2 * (outcome - probability) - gaps)), value=square)
+    return bins, replace(sample.mean(gaps * (2 * (outcome - probability) - gaps)), value=square)
 
 
 def log_odds_of(probability: Floats) -> Floats:
-    """Infinite at 0 and 1."""
+    """The log odds of each probability, which are infinite at 0 and 1."""
     with np.errstate(divide="ignore"):
         return np.log(probability) - np.log1p(-probability)
 
@@ -68,22 +68,23 @@ def emphasis_of(probability: Floats, *, two_classes: bool) -> Floats:
 
 
 def score_test(sample: Sample, probability: Floats, outcome: Mask, emphasis: Floats | float) -> ScoreTest:
-    """A test of Σ w h (y − p), by its variance and skewness were the probabilities right, and inflated for units."""
-    each, residuals = sample.shares / sample.counts * emphasis, outcome - probability
-    squares = sample.counts * each * each
-    spread = squares * probability * (1 - probability)
-    variance, inflation, degrees_of_freedom = max(float(spread.sum()), 1e-60), 1.0, 1e12
-    skewness = float(spread @ (each * (1 - 2 * probability))) / variance**1.5
+    """The score test of Σ weight × emphasis × (outcome − probability).
+
+    It takes the variance and skewness that the sum would have if the probabilities were right, inflated for units.
+    """
+    case_weights, residuals = sample.shares / sample.counts * emphasis, outcome - probability
+    squares = sample.counts * case_weights * case_weights
+    variances = squares * probability * (1 - probability)
+    variance, inflation, degrees_of_freedom = max(float(variances.sum()), 1e-60), 1.0, 1e12
+    skewness = float(variances @ (case_weights * (1 - 2 * probability))) / variance**1.5
     if (draws := sample.draws) and draws.run.cases.design and draws.run.cases.design.unit is not None:
         centred = residuals * emphasis - sample.shares @ (residuals * emphasis)
         apart = float(sample.shares**2 / sample.counts @ centred**2)
         mean = draws.mean(sample.rows, residuals * emphasis)
-        together = float(draws.units.variance(mean.sums))
-        inflation, degrees_of_freedom = (
-            max(together / max(apart, 1e-300), 1.0),
-            float(mean.effective.degrees_of_freedom),
-        )
-    z = float(sample.counts * each @ residuals) / math.sqrt(variance * inflation)
+        together = float(draws.units.variance(mean.influences))
+        inflation = max(together / max(apart, 1e-300), 1.0)
+        degrees_of_freedom = float(mean.effective.degrees_of_freedom)
+    z = float(sample.counts * case_weights @ residuals) / math.sqrt(variance * inflation)
     return ScoreTest(
         math.copysign(min(abs(z), abs(_unskewed(z, skewness * math.sqrt(inflation)))), z), degrees_of_freedom
     )
@@ -118,33 +119,33 @@ def slope_of(sample: Sample, probability: Floats, outcome: Mask) -> Average | No
     return None
 
 
-def turned(found: Assessment) -> Assessment:
+def turned(assessment: Assessment) -> Assessment:
     """An assessment of two classes, for the other class's probability."""
     bins = [
-        Bin(1 - each.probability, each.share_of_cases, replace(each.observed, value=1 - each.observed.value))
-        for each in reversed(found.bins)
+        Bin(1 - bin_.probability, bin_.share_of_cases, replace(bin_.observed, value=1 - bin_.observed.value))
+        for bin_ in reversed(assessment.bins)
     ]
-    level_test = replace(found.level_test, statistic=-found.level_test.statistic)
-    return replace(found, positive=0 if found.positive else 1, bins=bins, level_test=level_test)
+    level_test = replace(assessment.level_test, statistic=-assessment.level_test.statistic)
+    return replace(assessment, positive=0 if assessment.positive else 1, bins=bins, level_test=level_test)
 
 
-def curve_of(found: Assessment, tail: float) -> list[Point]:
+def curve_of(assessment: Assessment, tail: float) -> list[Point]:
     """The reliability curve. By Bonferroni's rule, the band holds all its true points but for twice `tail`."""
-    points, tail = [], tail / len(found.bins)
-    for each in found.bins:
-        share, size = each.observed.value, size_of(each.observed, tail)
+    points, tail = [], tail / len(assessment.bins)
+    for bin_ in assessment.bins:
+        share, size = bin_.observed.value, size_of(bin_.observed, tail)
         limits = Limits(*clopper_pearson(share * size, (1 - share) * size, tail), "Clopper-Pearson, with Bonferroni")
-        points.append(Point(each.probability, estimate(share, limits), each.share_of_cases))
+        points.append(Point(bin_.probability, estimate(share, limits), bin_.share_of_cases))
     return points
 
 
-def calibration_error(found: Assessment, level: Level) -> Estimate:
+def calibration_error(assessment: Assessment, level: Level) -> Estimate:
     """The root mean square gap between the bins and their probabilities, less what chance alone would give."""
-    if found.cases < 2:
+    if assessment.cases < 2:
         return undefined("there is only one case")
-    shares, given = np.array([(each.share_of_cases, each.probability) for each in found.bins]).T
-    seen, sizes = np.array([(each.observed.value, size_of(each.observed, level.tail)) for each in found.bins]).T
-    square, raw = found.square_gap, float(shares @ (seen - given) ** 2)
+    shares, given = np.array([(bin_.share_of_cases, bin_.probability) for bin_ in assessment.bins]).T
+    seen, sizes = np.array([(bin_.observed.value, size_of(bin_.observed, level.tail)) for bin_ in assessment.bins]).T
+    square, raw = assessment.square_gap, float(shares @ (seen - given) ** 2)
     # Each bin's variance is taken with two more cases, one of each kind, so that it never vanishes.
     smoothed = (seen * sizes + 1) / (sizes + 2)
     noise = shares * np.maximum(smoothed * (1 - smoothed), given * (1 - given)) / sizes
@@ -157,21 +158,25 @@ def calibration_error(found: Assessment, level: Level) -> Estimate:
     return estimate(math.sqrt(value), limits)
 
 
-def verdict_of(found: Assessment, significance: float) -> CalibrationVerdict:
-    """What the tests show. A calibrated model gets another verdict than "no_sign" by this chance at most."""
-    two_classes, spread, level = found.positive is not None, found.spread_test, found.level_test
-    shifted = two_classes and _p_value(level) < significance * _LEVEL_SHARE
-    stretched = _p_value(spread) < significance * (1 - _BINS_SHARE - _LEVEL_SHARE * two_classes)
+def verdict_of(assessment: Assessment, significance: float) -> CalibrationVerdict:
+    """The verdict of the calibration tests. A calibrated model gets any but "no_sign" by this chance at most."""
+    two_classes, spread, level = assessment.positive is not None, assessment.spread_test, assessment.level_test
+    level_share = _LEVEL_SHARE if two_classes else 0.0
+    shifted = two_classes and _p_value(level) < significance * level_share
+    stretched = _p_value(spread) < significance * (1 - _BINS_SHARE - level_share)
     if shifted and not (stretched and abs(spread.statistic) > abs(level.statistic)):
         return "too_low" if level.statistic > 0 else "too_high"
     if stretched:
         return "underconfident" if spread.statistic > 0 else "overconfident"
     # Gaps in opposite directions can cancel in the tests, and still be plain on the curve.
-    point = max(curve_of(found, significance * _BINS_SHARE / 2), key=distance_outside)
+    point = max(curve_of(assessment, significance * _BINS_SHARE / 2), key=distance_outside)
     if distance_outside(point) <= 0:
         return "no_sign"
     falls_short = point.observed.numbers[0] < point.probability
-    return "overconfident" if falls_short != (two_classes and point.probability < 0.5) else "underconfident"
+    if two_classes and point.probability < 0.5:
+        # A low probability of one class is confidence in the other.
+        return "underconfident" if falls_short else "overconfident"
+    return "overconfident" if falls_short else "underconfident"
 
 
 def distance_outside(point: Point) -> float:

@@ -18,33 +18,35 @@ _WHY_UNDEFINED: dict[FigureKey, str] = {
 class ProbabilityFigures:
     """The figures of one assessment. With two classes, they are for the probability of the `positive` one."""
 
-    def __init__(self, run: Run, found: Assessment, level: Level, positive: int | None) -> None:
-        is_other = found.positive is not None and positive not in (None, run.place_of(found.positive))
-        self.run, self.found, self.level = run, calibration.turned(found) if is_other else found, level
+    def __init__(self, run: Run, assessment: Assessment, level: Level, positive: int | None) -> None:
+        is_other = assessment.positive is not None and positive not in (None, run.place_of(assessment.positive))
+        self.run, self.found, self.level = run, calibration.turned(assessment) if is_other else assessment, level
         # The place among the classes shown of the one whose probability is judged. None where the confidence is.
         self.positive = None if self.found.positive is None else run.place_of(self.found.positive)
 
     @classmethod
     def of(cls, run: Run, level: Level, positive: int | None = None) -> "ProbabilityFigures | None":
-        """None where the run has no probabilities, or its classes are no longer those that they were given for."""
-        found = None if run.regroups_classes else assessment_of(run)
-        return cls(run, found, level, positive) if found else None
+        """The figures of a run. None if it has no probabilities, or not the classes that they were given for."""
+        assessment = None if run.regroups_classes else assessment_of(run)
+        return cls(run, assessment, level, positive) if assessment else None
 
     @cached_property
     def calibration_error(self) -> Estimate:
+        """The root mean square gap between the probabilities and how often they came true."""
         return calibration.calibration_error(self.found, self.level)
 
     @cached_property
     def curve(self) -> list[calibration.Point]:
+        """The points of the reliability curve, with their band."""
         return calibration.curve_of(self.found, self.level.tail)
 
     def verdict(self, tests: int = 1) -> calibration.CalibrationVerdict:
-        """The verdict, as one of so many that are given together."""
+        """The verdict on calibration, with Bonferroni's correction for so many that are given together."""
         return calibration.verdict_of(self.found, min(2 * self.level.tail, 0.05) / tests)
 
     @property
     def keys(self) -> list[FigureKey]:
-        """Those of the figures that these probabilities call for, whether or not the cases define them."""
+        """The keys of the figures that these probabilities call for, whether or not the cases define them."""
         averages = self.found.averages
         if "brier" not in averages:
             return []

@@ -30,7 +30,7 @@ _MISTAKES = {"brier": 0.9, "log_loss": 3.0}
 
 
 class Ranks(NamedTuple):
-    """For each row, a value whose mean is the AUC and varies as that does (DeLong's placements)."""
+    """A value for each row, whose mean is the AUC and varies as that does (DeLong's placements)."""
 
     values: Floats
     # The share of all cases that the positives are worth.
@@ -42,18 +42,23 @@ def losses(table: Floats, actual: Codes, order: Codes) -> dict[FigureKey, NDArra
 
     Of equal probabilities, the class that comes later in `order` ranks first, as in scikit-learn.
     """
-    own, classes = table[np.arange(len(table)), actual], table.shape[1]
-    squares = np.maximum(np.einsum("ij,ij->i", table, table) - own * own, 0) + (1 - own) ** 2
-    found: dict[FigureKey, NDArray[Any]] = {
+    of_actual, classes = table[np.arange(len(table)), actual], table.shape[1]
+    squares = np.maximum(np.einsum("ij,ij->i", table, table) - of_actual * of_actual, 0) + (1 - of_actual) ** 2
+    row_losses: dict[FigureKey, NDArray[Any]] = {
         "brier": squares / 2 if classes == 2 else squares,
-        "log_loss": -np.log(own.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)),
+        "log_loss": -np.log(of_actual.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)),
     }
-    ahead = np.count_nonzero(np.where(order > order[actual, None], table >= own[:, None], table > own[:, None]), axis=1)
-    return found | {key: ahead < k for key, k in TOP_K.items() if k < classes}
+    ahead = np.count_nonzero(
+        np.where(order > order[actual, None], table >= of_actual[:, None], table > of_actual[:, None]), axis=1
+    )
+    return row_losses | {key: ahead < k for key, k in TOP_K.items() if k < classes}
 
 
 def ranks(columns: Iterable[tuple[Floats, Mask]], shares: Floats) -> Ranks | None:
-    """For the mean AUC of some scores, each with its positive rows. One that lacks either side is left out."""
+    """The placements for the mean AUC of some columns of scores, each given with its positive rows.
+
+    A column without positives or without negatives is left out. None if all are.
+    """
     values, inverses = np.zeros(len(shares)), []
     for scores, positive in columns:
         if 0 < np.count_nonzero(positive) < len(shares):
@@ -70,14 +75,14 @@ def _placements(scores: Floats, positives: Codes, shares: Floats) -> Floats:
     # A place for each step, and for each gap around those.
     places = searched(steps, scores)
     places += places + (steps.take(places, mode="clip") == scores)
-    others = shares.copy()
-    others[positives] = 0
-    found = np.bincount(2 * step_of + 1, shares[positives], 2 * len(steps) + 1)
-    passed = np.bincount(places, others, len(found))
-    outranked, outranking = ((side.cumsum() - side / 2) / side.sum() for side in (passed, found))
-    area = float(found @ outranked / found.sum())
-    values: Floats = (area + (1 - outranking - area) / passed.sum())[places]
-    values[positives] = area + (outranked[places[positives]] - area) / found.sum()
+    negative_shares = shares.copy()
+    negative_shares[positives] = 0
+    positives_at = np.bincount(2 * step_of + 1, shares[positives], 2 * len(steps) + 1)
+    negatives_at = np.bincount(places, negative_shares, len(positives_at))
+    outranked, outranking = ((side.cumsum() - side / 2) / side.sum() for side in (negatives_at, positives_at))
+    area = float(positives_at @ outranked / positives_at.sum())
+    values: Floats = (area + (1 - outranking - area) / negatives_at.sum())[places]
+    values[positives] = area + (outranked[places[positives]] - area) / positives_at.sum()
     return values
 
 
@@ -94,6 +99,7 @@ def figure_of(key: FigureKey, average: Average, level: Level, share_of_positives
 
 
 def _auc(average: Average, level: Level, share_of_positives: float) -> Estimate:
+    """A mean of placements as an AUC, with limits at its effective size."""
     size, area = size_of(average, level.tail), average.value
     positives = max(size * share_of_positives, 1)
     limits = curves.auc_limits(area, math.sqrt(average.variance / size), (positives, max(size / 2, 1)), level.z)

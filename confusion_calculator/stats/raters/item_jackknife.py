@@ -19,7 +19,7 @@ class Jackknifed(NamedTuple):
     """A figure, and how it varies."""
 
     value: float
-    # With the pseudo-item, and the variance of that.
+    # The figure with the pseudo-item, and the variance of that.
     smoothed: float
     variance: float
     # The least and the most that one more item could make it.
@@ -29,7 +29,7 @@ class Jackknifed(NamedTuple):
 
 
 def _pseudo_items(votes: Votes, count: Integers) -> tuple[Votes, Floats]:
-    """For each class in use, an item that is unanimous and one with a dissenter, with weights that add up to 1.
+    """Made-up items, with weights that add up to 1: for each class in use, one unanimous and one with a dissenter.
 
     Beside a judge, the dissenter is as often the judge as a person.
     """
@@ -50,24 +50,26 @@ class ItemJackknife:
     """The sums of some items: as they are, without each unit, and with one more item of each kind."""
 
     def __init__(self, votes: Votes, count: Integers, unit: Codes | None, likeness: Floats) -> None:
-        own, self.copies = sums_of(votes, likeness), count.astype(np.float64)
+        unit_sums, self.copies = sums_of(votes, likeness), count.astype(np.float64)
         if unit is not None:
             starts = np.flatnonzero(np.diff(unit, prepend=-1))
-            own = {key: np.add.reduceat((self.copies * each.T).T, starts) for key, each in own.items()}
+            unit_sums = {
+                key: np.add.reduceat((self.copies * amounts.T).T, starts) for key, amounts in unit_sums.items()
+            }
             self.copies = np.ones(len(starts))
-        self.units = round(float(self.copies @ (own["paired"] > 0)))
+        self.units = round(float(self.copies @ (unit_sums["paired"] > 0)))
         pseudo, self._weights = _pseudo_items(votes, count)
         # Within a unit disagreements come together, so a made-up item weighs between one item and a whole unit.
-        weight = math.sqrt(float(self.copies @ own["paired"]) / self.units)
-        extra = {key: weight * each for key, each in sums_of(pseudo, likeness).items()}
-        self.total: Sums = {key: self.copies @ own[key] for key in own}
-        self._smoothed = {key: self.total[key] + self._weights @ extra[key] for key in own}
-        self._without = {key: self._smoothed[key] - own[key] for key in own}
-        self._with_pseudo = {key: self._smoothed[key] + extra[key] for key in own}
-        self._with_more = {key: self.total[key] + extra[key] for key in own}
+        weight = math.sqrt(float(self.copies @ unit_sums["paired"]) / self.units)
+        extra = {key: weight * amounts for key, amounts in sums_of(pseudo, likeness).items()}
+        self.total: Sums = {key: self.copies @ unit_sums[key] for key in unit_sums}
+        self._smoothed = {key: self.total[key] + self._weights @ extra[key] for key in unit_sums}
+        self._without = {key: self._smoothed[key] - unit_sums[key] for key in unit_sums}
+        self._with_pseudo = {key: self._smoothed[key] + extra[key] for key in unit_sums}
+        self._with_more = {key: self.total[key] + extra[key] for key in unit_sums}
 
-    def spread(self, statistic: Statistic) -> Jackknifed | None:
-        """None where the figure is undefined."""
+    def jackknifed(self, statistic: Statistic) -> Jackknifed | None:
+        """A statistic's value with its jackknife variance. None where it is undefined."""
         with np.errstate(all="ignore"):
             value, smoothed = float(statistic(self.total)), float(statistic(self._smoothed))
             moves, pseudo_moves, more = (
@@ -85,19 +87,19 @@ class ItemJackknife:
 
     def coefficient(self, statistic: Statistic, tail: float, bottom: float, reason: str) -> Estimate:
         """A figure that runs from `bottom` to 1, with Wilson's limits at the size that its variance implies."""
-        if (found := self.spread(statistic)) is None:
+        if (figure := self.jackknifed(statistic)) is None:
             return undefined(reason, unbounded=bottom < 0)
         span = 1 - bottom
         # Each limit starts from halfway to where one more item would take the figure.
-        ends = np.array([found.smoothed, *((found.value + end) / 2 for end in found.reach)])
+        ends = np.array([figure.smoothed, *((figure.value + end) / 2 for end in figure.reach)])
         smoothed, *starts = ((ends - bottom) / span).clip(0, 1).tolist()
-        size = max(smoothed * (1 - smoothed) * span**2 / found.variance, 1) if found.variance else self.units
+        size = max(smoothed * (1 - smoothed) * span**2 / figure.variance, 1) if figure.variance else self.units
         low, high = (
             bottom + span * wilson(start * size, (1 - start) * size, self.quantile(tail))[side]
             for side, start in enumerate(starts)
         )
-        limits = Limits(low, high, METHOD).holding(*found.reach)
-        return estimate(min(found.value, 1), limits, min(bottom, found.value))
+        limits = Limits(low, high, METHOD).holding(*figure.reach)
+        return estimate(min(figure.value, 1), limits, min(bottom, figure.value))
 
     def difference(self, statistic: Statistic, tail: float, most: float, reason: str) -> Estimate:
         """A difference between two figures, of at most `most` either way.
@@ -105,10 +107,10 @@ class ItemJackknife:
         Disagreements are few, so a sample that happens to lack them also looks too steady. Each limit therefore
         starts from the figure with one more item against it.
         """
-        if (found := self.spread(statistic)) is None:
+        if (figure := self.jackknifed(statistic)) is None:
             return undefined(reason, unbounded=True)
         low, high = (
-            end + side * self.quantile(tail) * math.sqrt(found.variance)
-            for side, end in zip((-1, 1), found.reach, strict=True)
+            end + side * self.quantile(tail) * math.sqrt(figure.variance)
+            for side, end in zip((-1, 1), figure.reach, strict=True)
         )
-        return estimate(found.value, Limits(low, high, METHOD), min(-most, found.value), max(most, found.value))
+        return estimate(figure.value, Limits(low, high, METHOD), min(-most, figure.value), max(most, figure.value))

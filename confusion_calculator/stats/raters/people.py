@@ -39,7 +39,10 @@ class RaterPair(NamedTuple):
 
 
 def people_in(ratings: Ratings, significance: float) -> list[Person]:
-    """Each person. One stands apart who is the dissenter more often than if an item's labels were dealt at random."""
+    """Each person's agreement with the others.
+
+    A person stands apart who is the dissenter more often than if each item's labels were dealt out at random.
+    """
     item, rater, label = (codes[ratings.by_people] for codes in (ratings.item, ratings.rater, ratings.label))
     people = np.bincount(item)[item]
     count = ratings.count[item] * (people > 1)
@@ -47,24 +50,27 @@ def people_in(ratings: Ratings, significance: float) -> list[Person]:
     usual = added(item, agreement)[item] / people
     shortfall = usual - agreement
 
-    def of_each(amounts: Floats) -> list[float]:
-        found: list[float] = added(rater, count * amounts, ratings.people).tolist()
-        return found
+    def by_person(amounts: Floats) -> list[float]:
+        totals: list[float] = added(rater, count * amounts, ratings.people).tolist()
+        return totals
 
-    variances = of_each(added(item, shortfall**2)[item] / people)
+    variances = by_person(added(item, shortfall**2)[item] / people)
     effects = [1.0] * ratings.people
     if ratings.unit is not None:
         effects = _design_effects(
             rater, ratings.unit[item], count.astype(np.float64), shortfall, ratings.people
         ).tolist()
-    bar, largest = math.log(ratings.people / significance), float(shortfall.max())
-    found = []
-    columns = ratings.raters, of_each(np.ones(len(item))), of_each(agreement), of_each(usual), variances, effects
-    for name, items, own, expected, variance, effect in zip(*columns, strict=False):
-        is_apart = expected - own > _SLIGHT * items and _surprise(expected - own, variance, largest) > bar * effect
-        agreed, usually = (total / items if items else None for total in (own, expected))
-        found.append(Person(name, round(items), agreed, usually, is_apart))
-    return found
+    needed_surprise, largest = math.log(ratings.people / significance), float(shortfall.max())
+    persons = []
+    columns = ratings.raters, by_person(np.ones(len(item))), by_person(agreement), by_person(usual), variances, effects
+    for name, items, agreeing, expected, variance, effect in zip(*columns, strict=False):
+        is_apart = (
+            expected - agreeing > _SLIGHT * items
+            and _surprise(expected - agreeing, variance, largest) > needed_surprise * effect
+        )
+        agreed, usually = (total / items if items else None for total in (agreeing, expected))
+        persons.append(Person(name, round(items), agreed, usually, is_apart))
+    return persons
 
 
 def _surprise(total: float, variance: float, largest: float) -> float:
@@ -74,25 +80,25 @@ def _surprise(total: float, variance: float, largest: float) -> float:
 
 
 def _design_effects(rater: Codes, unit: Codes, count: Floats, values: Floats, people: int) -> Floats:
-    """For each person, how many times more their values' sum varies for being alike within units. At least 1."""
+    """Each person's design effect, at least 1: how many times more their values' sum varies because of the units."""
     centred = values - (added(rater, count * values) / added(rater, count).clip(1))[rater]
     cells = numbered([rater, unit], len(rater))
     between = added(rater[examples_of(cells)], added(cells, count * centred) ** 2, people)
-    found: Floats = (between / added(rater, count * centred**2, people).clip(1e-12)).clip(1)
-    return found
+    effects: Floats = (between / added(rater, count * centred**2, people).clip(1e-12)).clip(1)
+    return effects
 
 
 def pairs_in(ratings: Ratings, classes: int) -> list[RaterPair]:
     """The pairs that have items in common, those that agree least first. Empty past MOST_PAIRED people."""
+    if ratings.people > MOST_PAIRED:
+        return []
     # A gap goes to a row and column of its own.
-    labels = [
-        labels_of(ratings, rater) + np.intp(1) for rater in range(ratings.people * (ratings.people <= MOST_PAIRED))
-    ]
-    found, count, side = [], ratings.count.astype(np.float64), classes + 1
+    labels = [labels_of(ratings, rater) + np.intp(1) for rater in range(ratings.people)]
+    pairs, count, side = [], ratings.count.astype(np.float64), classes + 1
     for first, second in combinations(range(len(labels)), 2):
         table = np.bincount(labels[first] * side + labels[second], count, side**2).reshape(side, side)[1:, 1:]
         if items := float(table.sum()):
             agreement, chance = float(table.trace() / items), float(table.sum(axis=0) @ table.sum(axis=1) / items**2)
             kappa = (agreement - chance) / (1 - chance) if chance < 1 else None
-            found.append(RaterPair(first, second, round(items), agreement, kappa))
-    return sorted(found, key=lambda pair: pair.agreement)
+            pairs.append(RaterPair(first, second, round(items), agreement, kappa))
+    return sorted(pairs, key=lambda pair: pair.agreement)
