@@ -18,6 +18,8 @@ _RISK = 0.05
 
 
 class Groups(NamedTuple):
+    """The true sizes and recalls of some groups."""
+
     sizes: list[int]
     # The share of each class that is got right.
     recalls: list[float]
@@ -28,11 +30,13 @@ class Groups(NamedTuple):
 
 
 def _claims(named: Collection[int], *, first_differs: bool) -> Outcomes:
-    yield "one like the rest is named", any(place or not first_differs for place in named)
+    """Whether the named places include a wrong one, and whether they include the first."""
+    yield "one like the rest is named", any(place > 0 or not first_differs for place in named)
     yield "the one that differs is named", 0 in named
 
 
 def groups(truth: Groups, random: Generator) -> Outcomes:
+    """Which groups are said to stand out."""
     recalls = [truth.first or truth.recalls, *[truth.recalls] * (len(truth.sizes) - 1)]
     cases = random.multinomial(truth.sizes, truth.mix or random.dirichlet(np.ones(len(recalls[0])), len(recalls)))
     hits = random.binomial(cases, recalls).tolist()
@@ -41,21 +45,24 @@ def groups(truth: Groups, random: Generator) -> Outcomes:
 
 
 def models(count: int, cases: int, random: Generator, *, paired: bool, handicap: float = 0.0) -> Outcomes:
-    """Each gets 85% right, the first less its handicap. Paired ones share their hard cases."""
+    """Which models are said to be behind the best.
+
+    Each gets 85% right, the first less its handicap. Paired ones share their hard cases.
+    """
     draws = random.random((count, cases))
     if paired:
         draws = np.where(random.random((count, cases)) < 0.7, random.random(cases), draws)
     hits = (draws < np.array([[0.85 - handicap], *[[0.85]] * (count - 1)])).astype(np.int64)
-    each = [{"name": f"m{i}", "counts": [[n, cases - n], [0, 0]]} for i, n in enumerate(hits.sum(axis=1).tolist())]
-    request = {"models": each} | ({"only_right": (hits @ (1 - hits).T).tolist()} if paired else {})
-    found = report(each[0]["counts"], brief=True, models=request).answers["models"]
-    assert isinstance(found, ModelsAnswer)
-    named = [row.index for row in found.rows if row.place.p_value is not None and row.place.p_value <= _RISK]
+    entries = [{"name": f"m{i}", "counts": [[n, cases - n], [0, 0]]} for i, n in enumerate(hits.sum(axis=1).tolist())]
+    request = {"models": entries} | ({"only_right": (hits @ (1 - hits).T).tolist()} if paired else {})
+    ranking = report(entries[0]["counts"], brief=True, models=request).answers["models"]
+    assert isinstance(ranking, ModelsAnswer)
+    named = [row.index for row in ranking.rows if row.place.p_value is not None and row.place.p_value <= _RISK]
     return _claims(named, first_differs=bool(handicap))
 
 
 def largest_gap(sizes: Sequence[int], rates: Sequence[float], random: Generator) -> Outcomes:
-    """Whether its interval holds the true gap between the two groups that it picked."""
+    """Whether the largest gap's interval holds the true gap between the two groups that were picked."""
     if gap := gaps.largest_gap(list(map(Hits, random.binomial(sizes, rates).tolist(), sizes)), Level()):
         _, low, high = gap.difference.numbers
         yield "largest gap", low <= rates[gap.highest] - rates[gap.lowest] <= high

@@ -17,7 +17,10 @@ _HARD = 0.5
 
 
 class Tagger(NamedTuple):
-    """Labels follow Zipf's law. The rarer a label, the more often it is missed."""
+    """A model that gives sets of labels.
+
+    The labels follow Zipf's law. The rarer a label, the more often it is missed.
+    """
 
     cases: int
     labels: int
@@ -49,19 +52,19 @@ def _figures(truth: Tagger) -> dict[str, float]:
     actual, predicted = _drawn(truth, _POPULATION, np.random.default_rng(0))
     hits, supports, given = (flags.sum(axis=0) for flags in (actual & predicted, actual, predicted))
     wrong = actual != predicted
-    found = {"exact_match": 1 - wrong.any(axis=1).mean(), "hamming_loss": wrong.mean()}
+    true_values = {"exact_match": 1 - wrong.any(axis=1).mean(), "hamming_loss": wrong.mean()}
     for key, cases in {"precision": given, "recall": supports, "f1": (given + supports) / 2}.items():
-        found[f"micro {key}"], found[f"macro {key}"] = hits.sum() / cases.sum(), (hits / cases).mean()
-        found[f"weighted {key}"] = np.average(hits / cases, weights=supports)
-        found[f"a label's {key}"] = hits[1] / cases[1]
-    return found
+        true_values[f"micro {key}"], true_values[f"macro {key}"] = hits.sum() / cases.sum(), (hits / cases).mean()
+        true_values[f"weighted {key}"] = np.average(hits / cases, weights=supports)
+        true_values[f"a label's {key}"] = hits[1] / cases[1]
+    return true_values
 
 
 def figures(truth: Tagger, random: Generator) -> Outcomes:
     """Whether each interval holds its truth."""
     unit = np.arange(truth.cases) // _UNIT_SIZE if truth.design == "units" else None
-    found = cc.from_label_sets(*_drawn(truth, truth.cases, random), unit=unit).to_dict()["label_sets"]
-    scopes = {"": found, "a label's": found["labels"][1], **found["averages"]}
+    body = cc.from_label_sets(*_drawn(truth, truth.cases, random), unit=unit).to_dict()["label_sets"]
+    scopes = {"": body, "a label's": body["labels"][1], **body["averages"]}
     for name, value in _figures(truth).items():
         scope, _, key = name.rpartition(" ")
         if scopes[scope][key]["defined"]:

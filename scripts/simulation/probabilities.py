@@ -17,7 +17,7 @@ _ERRORS, _PRECISION = (0.01, 0.05, 0.2), 0.8
 
 
 class Model(NamedTuple):
-    """Normal logits give the true probabilities. The model states those of the logits times `stretch`."""
+    """A model whose true probabilities come from normal logits. It states those of the logits times `stretch`."""
 
     classes: int
     cases: int
@@ -44,8 +44,9 @@ def _softmax(logits: Floats) -> Floats:
 
 
 def _normal(random: Generator, shape: tuple[int, ...], *, in_units: bool) -> Floats:
+    """Standard normal noise, which in units is correlated within each."""
     shared = np.repeat(random.normal(size=(shape[0] // _UNIT_SIZE + 1, *shape[1:])), _UNIT_SIZE, axis=0)[: shape[0]]
-    alike = _ALIKE * in_units
+    alike = _ALIKE if in_units else 0.0
     noise: Floats = alike**0.5 * shared + (1 - alike) ** 0.5 * random.normal(size=shape)
     return noise
 
@@ -61,6 +62,7 @@ def _drawn(truth: Model, cases: int, random: Generator, *, in_units: bool = Fals
 
 
 def _sample(truth: Model, random: Generator) -> tuple[Any, Floats, dict[str, Any]]:
+    """One sample's actual classes and stated probabilities, and the keywords that give its design."""
     if truth.design == "class weights":
         actual, _, stated = _drawn(truth, 5 * truth.cases, random)
         rows = np.flatnonzero((actual > 0) | (random.random(len(actual)) < 0.2))[: truth.cases]
@@ -87,14 +89,15 @@ class _Population:
             "auc": np.mean([self._area(j) for j in range(truth.classes)]),
         }
         self.second = true[rows, np.argsort(-stated, axis=1)[:, 1]].mean() + self.right.mean()
-        said, comes_true = (stated[:, 1], true[:, 1]) if truth.classes == 2 else (self.confidence, self.right)
-        self._gaps = (comes_true - said)[np.argsort(said)]
+        judged, comes_true = (stated[:, 1], true[:, 1]) if truth.classes == 2 else (self.confidence, self.right)
+        self._gaps = (comes_true - judged)[np.argsort(judged)]
 
     def _area(self, column: int) -> float:
         positive = self.true[np.argsort(self.stated[:, column]), column]
         return float(positive @ (1 - positive).cumsum() / positive.sum() / (1 - positive).sum())
 
     def calibration_error(self, bins: int) -> float:
+        """The true root mean square gap over so many bins of equal size."""
         return float(np.mean([part.mean() ** 2 for part in np.array_split(self._gaps, bins)]) ** 0.5)
 
 
@@ -107,43 +110,43 @@ def _report(truth: Model, random: Generator, **options: Any) -> Json:
 
 
 def figures(truth: Model, random: Generator) -> Outcomes:
-    """Whether each interval holds its truth, and what the verdict is."""
-    found, whole = _report(truth, random)["probabilities"], _population(truth)
+    """Whether each interval holds its truth, and whether the band holds a calibrated model's whole curve."""
+    body, whole = _report(truth, random)["probabilities"], _population(truth)
     for key, value in whole.figures.items():
-        if found[key]["defined"]:
-            yield key, holds(found[key], value)
-    yield "calibration error", holds(found["calibration_error"], whole.calibration_error(len(found["curve"])))
+        if body[key]["defined"]:
+            yield key, holds(body[key], value)
+    yield "calibration error", holds(body["calibration_error"], whole.calibration_error(len(body["curve"])))
     if truth.classes > 2:
-        yield "top-2 accuracy", holds(found["top_k"]["2"], whole.second)
-    elif found["slope"]["defined"]:
-        yield "slope", holds(found["slope"], 1 / truth.stretch)
+        yield "top-2 accuracy", holds(body["top_k"]["2"], whole.second)
+    elif body["slope"]["defined"]:
+        yield "slope", holds(body["slope"], 1 / truth.stretch)
     if truth.stretch == 1 and not truth.shift:
-        yield "the whole band", all(holds(point["observed"], point["probability"]) for point in found["curve"])
+        yield "the whole band", all(holds(point["observed"], point["probability"]) for point in body["curve"])
 
 
 def verdict(truth: Model, random: Generator) -> Outcomes:
     """Which verdict is given."""
-    found = _report(truth, random)["probabilities"]["verdict"]
-    yield "any verdict", found != "no_sign"
-    yield from ((name, found == name) for name in ("overconfident", "underconfident", "too_high", "too_low"))
+    given = _report(truth, random)["probabilities"]["verdict"]
+    yield "any verdict", given != "no_sign"
+    yield from ((name, given == name) for name in ("overconfident", "underconfident", "too_high", "too_low"))
 
 
 def safe_cuts(truth: Model, random: Generator) -> Outcomes:
     """Whether a cut that is said to keep a goal misses it on new cases. Giving none is no miss."""
     whole = _population(truth)
     for rate in _ERRORS:
-        found = _report(truth, random, goal={"error": rate} | ({"precision": _PRECISION} if truth.classes == 2 else {}))
-        cut = found["handover"]["threshold"]
+        body = _report(truth, random, goal={"error": rate} | ({"precision": _PRECISION} if truth.classes == 2 else {}))
+        cut = body["handover"]["threshold"]
         yield f"errors pass {rate:.0%}", cut is not None and 1 - whole.right[whole.confidence >= cut].mean() > rate
         if truth.classes == 2:
-            choice = found["scores"]["safe_choice"]
+            choice = body["scores"]["safe_choice"]
             flagged = whole.stated[:, 1] >= (choice["threshold"] if choice else 2)
             yield "precision falls short", bool(flagged.any() and whole.true[flagged, 1].mean() < _PRECISION)
 
 
 def ranking(truth: Model, random: Generator) -> Outcomes:
-    """Four models that each add as much noise to the same logits."""
+    """Whether any is said to be behind, of four models that each add as much noise to the same logits."""
     actual, stated, design = _sample(truth, random)
     models = {name: np.log(stated) + random.normal(0, 0.5, stated.shape) for name in "abcd"}
-    found = cc.from_probabilities(actual, models, labels=range(truth.classes), logits=True, **design).to_dict()
-    yield "one like the rest is named", any(model["behind_best"] for model in found["models"])
+    body = cc.from_probabilities(actual, models, labels=range(truth.classes), logits=True, **design).to_dict()
+    yield "one like the rest is named", any(model["behind_best"] for model in body["models"])

@@ -15,10 +15,12 @@ Outcomes = Iterable[tuple[str, bool]]
 
 
 def report(counts: Any, *, brief: bool = False, **request: Any) -> ReportContent:
+    """The report on a matrix, with any other keys of the API's request."""
     return build_report(scenario_from({"counts": np.asarray(counts).tolist(), **request}), brief=brief)
 
 
 def reply(counts: Any, **request: Any) -> Json:
+    """The API's reply about a matrix."""
     return as_dict(reply_of(report(counts, **request)))
 
 
@@ -28,5 +30,5 @@ def answer(key: str, counts: Any, **request: Any) -> Json:
 
 
 def holds(estimate: Json, truth: float) -> bool:
-    """An estimate that is undefined holds nothing."""
+    """Whether an estimate's interval holds the truth. One that is undefined holds nothing."""
     return bool(estimate["defined"] and estimate["low"] - 1e-12 <= truth <= estimate["high"] + 1e-12)

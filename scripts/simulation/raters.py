@@ -18,7 +18,10 @@ _HARD = 0.6
 
 
 class Panel(NamedTuple):
-    """Each rater knows an item's class, but for a share of guesses that follow the classes' shares."""
+    """Some people and judges.
+
+    Each knows an item's class, but for a share of guesses that follow the classes' shares.
+    """
 
     items: int
     people: int
@@ -29,7 +32,7 @@ class Panel(NamedTuple):
     judges: tuple[float, ...] = ()
 
     def __str__(self) -> str:
-        judges = f", judges {self.judges}" * bool(self.judges)
+        judges = f", judges {self.judges}" if self.judges else ""
         return f"{self.items} items, {self.people} people, {self.shares}, guesses {self.guesses}, {self.design}{judges}"
 
 
@@ -41,60 +44,64 @@ def _labels(truth: Panel, random: Generator) -> list[Codes]:
         unit = np.arange(size) // _UNIT_SIZE
         known = np.where(random.random(size) < 0.5, known[unit * _UNIT_SIZE], known)
         hardness = (random.random(size) < _HARD)[unit] / _HARD
-    found = []
+    by_rater = []
     for factor in (*[1.0] * truth.people, *truth.judges):
         guessed = random.random(size) < truth.guesses * min(factor, 99) * hardness
         labels = np.where(guessed, random.choice(classes, size, p=truth.shares), known)
-        found.append(labels if np.isfinite(factor) else np.zeros(size, dtype=np.int64))
-    return found
+        by_rater.append(labels if np.isfinite(factor) else np.zeros(size, dtype=np.int64))
+    return by_rater
 
 
 def _report(truth: Panel, random: Generator) -> Json | None:
-    """None where every rating is alike, which is refused."""
-    labels: list[Floats] = [own.astype(np.float64) for own in _labels(truth, random)]
-    for own in labels[: truth.people] if truth.design == "gaps" else ():
-        own[random.random(truth.items) < 0.3] = np.nan
+    """The reply's agreement for one sample. None where every rating is alike, which is refused."""
+    labels: list[Floats] = [given.astype(np.float64) for given in _labels(truth, random)]
+    if truth.design == "gaps":
+        for given in labels[: truth.people]:
+            given[random.random(truth.items) < 0.3] = np.nan
     if len(np.unique(np.nan_to_num(np.array(labels[: truth.people]), nan=np.nanmin(labels[0])))) < 2:
         return None
     report = cc.from_ratings(
-        {f"person {i}": own for i, own in enumerate(labels[: truth.people])},
-        {f"judge {i}": own for i, own in enumerate(labels[truth.people :])} or None,
+        {f"person {i}": given for i, given in enumerate(labels[: truth.people])},
+        {f"judge {i}": given for i, given in enumerate(labels[truth.people :])} or None,
         unit=np.arange(truth.items) // _UNIT_SIZE if truth.design == "units" else None,
         order=range(len(truth.shares)) if truth.design == "scale" else None,
     )
-    found: Json = report.to_dict()["agreement"]
-    return found
+    agreement: Json = report.to_dict()["agreement"]
+    return agreement
 
 
 def _kappa(truth: Panel, factor: float = 1.0) -> float:
-    """Between a person and a rater with this multiple of their guesses: the chance that neither guesses."""
+    """The true kappa of a person and a rater with this multiple of their guesses: the chance that neither guesses."""
     hard = _HARD if truth.design == "units" else 1
     return 1 - hard + hard * (1 - truth.guesses / hard) * (1 - min(factor * truth.guesses / hard, 1))
 
 
 @lru_cache(maxsize=8)
 def _figures(truth: Panel) -> dict[str, float]:
+    """The true value of each coefficient."""
     kappa, chance = _kappa(truth), float(np.square(truth.shares).sum())
     observed, gwet_chance = kappa + (1 - kappa) * chance, (1 - chance) / (len(truth.shares) - 1)
-    found = {"observed": observed, "alpha": kappa, "fleiss_kappa": kappa}
-    found["gwet_ac1"] = (observed - gwet_chance) / (1 - gwet_chance)
-    return found | ({"alpha_interval": kappa} if truth.design == "scale" else {})
+    true_values = {"observed": observed, "alpha": kappa, "fleiss_kappa": kappa}
+    true_values["gwet_ac1"] = (observed - gwet_chance) / (1 - gwet_chance)
+    return true_values | ({"alpha_interval": kappa} if truth.design == "scale" else {})
 
 
 def figures(truth: Panel, random: Generator) -> Outcomes:
     """Whether each interval holds its truth."""
-    if found := _report(truth, random):
-        yield from ((key, holds(found[key], value)) for key, value in _figures(truth).items() if found[key]["defined"])
-        if (gap := found["judge"]["kappa_gap"])["defined"]:
+    if agreement := _report(truth, random):
+        yield from (
+            (key, holds(agreement[key], value)) for key, value in _figures(truth).items() if agreement[key]["defined"]
+        )
+        if (gap := agreement["judge"]["kappa_gap"])["defined"]:
             yield "kappa_gap", holds(gap, _kappa(truth, truth.judges[0]) - _kappa(truth))
 
 
 def claims(truth: Panel, random: Generator) -> Outcomes:
     """What is said of the people and of the judges."""
-    if found := _report(truth, random):
-        yield "a person stands apart", any(person["stands_apart"] for person in found["people"])
-        yield "a judge is behind", any(judge["behind_best"] for judge in found["judges"])
-        yield from ((verdict, found["judge"]["verdict"] == verdict) for verdict in ("worse", "as_good"))
+    if agreement := _report(truth, random):
+        yield "a person stands apart", any(person["stands_apart"] for person in agreement["people"])
+        yield "a judge is behind", any(judge["behind_best"] for judge in agreement["judges"])
+        yield from ((verdict, agreement["judge"]["verdict"] == verdict) for verdict in ("worse", "as_good"))
 
 
 def at_the_margin(truth: Panel) -> Panel:

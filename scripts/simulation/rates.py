@@ -21,9 +21,11 @@ class Target(NamedTuple):
     # No setting's rate should lie past this: under it where `side` is -1, and over it where that is 1.
     limit: float | None = None
     side: int = -1
+    # The range in which a row's mean rate should lie.
     mean: tuple[float, float] = (0.0, 1.0)
 
     def excess(self, rate: float) -> float:
+        """How far a rate lies past the limit. It is negative on the right side of it."""
         return -math.inf if self.limit is None else (rate - self.limit) * self.side
 
 
@@ -36,6 +38,8 @@ FOR_CONTRAST = Target("For contrast: what other methods hold")
 
 
 class Setting(NamedTuple):
+    """A trial with its truth, and the place in the study's tables where its rates go."""
+
     target: Target
     # Settings with the same row are summarised together.
     row: str
@@ -50,24 +54,28 @@ class Setting(NamedTuple):
 
 
 def rates(setting: Setting, most_rounds: int = _MOST_ROUNDS) -> dict[str, float]:
-    """The worst of many noisy rates is too bad, so a setting with a rate near its limit gets more samples."""
+    """Repeat a setting's trial, and give the rate of each outcome.
+
+    The worst of many noisy rates is too bad, so a setting with a rate near its limit gets more samples.
+    """
     random = np.random.default_rng(zlib.crc32(setting.name.encode()))
     tried: Counter[str] = Counter()
-    came: Counter[str] = Counter()
+    happenings: Counter[str] = Counter()
     for _ in range(most_rounds if setting.held_to_limit else 1):
         for _ in range(setting.samples):
             for name, happened in setting.trial(random):
                 if not setting.outcomes or name in setting.outcomes:
                     tried[name] += 1
-                    came[name] += bool(happened)
+                    happenings[name] += bool(happened)
         # A figure that is seldom defined says more about the seed than about the method.
-        found = {name: came[name] / count for name, count in tried.items() if count >= setting.samples / 5}
-        if not any(_near_limit(setting.target, rate, tried[name]) for name, rate in found.items()):
+        observed = {name: happenings[name] / count for name, count in tried.items() if count >= setting.samples / 5}
+        if not any(_near_limit(setting.target, rate, tried[name]) for name, rate in observed.items()):
             break
-    return found
+    return observed
 
 
 def _near_limit(target: Target, rate: float, tries: int) -> bool:
+    """Whether a rate is less than one standard error inside the limit, and less than three outside."""
     if target.limit is None:
         return False
     error = math.sqrt(target.limit * (1 - target.limit) / tries)

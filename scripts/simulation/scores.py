@@ -25,26 +25,32 @@ class Scores(NamedTuple):
 
     @property
     def shift(self) -> float:
+        """The distance between the two classes' means that gives this AUC, in standard deviations."""
         return float(2**0.5 * normal_quantile(self.area))
 
     @property
     def cuts(self) -> Floats:
+        """The edges between the ratings, or else a fine grid over the scores."""
         return self.shift / 2 + np.array([-1.5, -0.5, 0.5, 1.5]) if self.rated else np.linspace(-7, 9, 20_001)
 
     def __str__(self) -> str:
-        return f"{self.cases:,} cases, {self.prevalence:.0%} positive, AUC {self.area}" + ", rated" * self.rated
+        rated = ", rated" if self.rated else ""
+        return f"{self.cases:,} cases, {self.prevalence:.0%} positive, AUC {self.area}{rated}"
 
 
 @lru_cache(maxsize=1)
 def true_areas(truth: Scores) -> tuple[float, float]:
-    """From the share of each class between the cuts."""
+    """The true AUC and average precision, from the share of each class between the cuts."""
     hits, alarms = (np.array([1, *map(normal_below, mean - truth.cuts), 0]) for mean in (truth.shift, 0))
-    found = truth.prevalence * hits[:-1] / (truth.prevalence * hits[:-1] + (1 - truth.prevalence) * alarms[:-1])
-    return float(-np.diff(alarms) @ (hits[1:] + hits[:-1]) / 2), float(-np.diff(hits) @ found)
+    precisions = truth.prevalence * hits[:-1] / (truth.prevalence * hits[:-1] + (1 - truth.prevalence) * alarms[:-1])
+    return float(-np.diff(alarms) @ (hits[1:] + hits[:-1]) / 2), float(-np.diff(hits) @ precisions)
 
 
 def scores(truth: Scores, random: Generator) -> Outcomes:
-    """The second model is as good as the first, and their noise is correlated."""
+    """Whether the areas' intervals hold, and whether thresholds keep their recall.
+
+    The second model is as good as the first, and their noise is correlated.
+    """
     actual = (random.random(truth.cases) < truth.prevalence).astype(np.int64)
     if not 1 < actual.sum() < truth.cases - 1:
         return
@@ -52,11 +58,11 @@ def scores(truth: Scores, random: Generator) -> Outcomes:
     drawn = np.array([noise[0], 0.6 * noise[0] + 0.8 * noise[1]]) + truth.shift * actual
     first, second = np.searchsorted(truth.cuts, drawn) * 1.0 if truth.rated else drawn
     report = cc.from_scores(actual, first, positive=1, threshold=1, second_scores=second, goal={"recall": _RECALL})
-    found, (auc, precision) = report.to_dict()["scores"], true_areas(truth)
-    yield "AUC", holds(found["auc"], auc)
-    yield "average precision", holds(found["average_precision"], precision)
-    if found.get("delong_p_value") is not None:
-        yield "difference in AUC", holds(found["auc_difference"], 0)
+    body, (auc, precision) = report.to_dict()["scores"], true_areas(truth)
+    yield "AUC", holds(body["auc"], auc)
+    yield "average precision", holds(body["average_precision"], precision)
+    if body.get("delong_p_value") is not None:
+        yield "difference in AUC", holds(body["auc_difference"], 0)
     for key, name in (("choice", "recall as chosen"), ("safe_choice", "recall for new cases")):
-        if found[key] and not truth.rated:
-            yield name, normal_below(truth.shift - found[key]["threshold"]) >= _RECALL
+        if body[key] and not truth.rated:
+            yield name, normal_below(truth.shift - body[key]["threshold"]) >= _RECALL

@@ -39,7 +39,7 @@ def row(
 ) -> Iterator[Setting]:
     """A setting of `trial(truth, random)` for each truth. One where a class expects under five cases has no limit."""
     for truth in truths:
-        held = not isinstance(truth, Population) or truth.five_each
+        held = not isinstance(truth, Population) or truth.expects_five_each
         yield Setting(target, title, str(truth), partial(trial, truth), samples, outcomes, held)
 
 
@@ -53,10 +53,10 @@ def _ratings(*patterns: str) -> list[Population]:
 
 
 def _matrices() -> Iterator[Setting]:
-    few = [Population(*each) for each in product((2, 3, 8), (30, 100, 300, 1000, 10000), _IMBALANCES, _ACCURACIES)]
+    few = [Population(*fields) for fields in product((2, 3, 8), (30, 100, 300, 1000, 10000), _IMBALANCES, _ACCURACIES)]
     many = [
-        Population(classes, classes * each, imbalance, accuracy)
-        for classes, each, imbalance, accuracy in product((20, 50, 100), (5, 10, 40), _IMBALANCES, _ACCURACIES)
+        Population(classes, classes * per_class, imbalance, accuracy)
+        for classes, per_class, imbalance, accuracy in product((20, 50, 100), (5, 10, 40), _IMBALANCES, _ACCURACIES)
     ]
     ways: dict[str, Callable[..., Outcomes]] = {
         "one matrix": intervals.one_matrix,
@@ -74,28 +74,28 @@ def _matrices() -> Iterator[Setting]:
     # No class need expect five cases here, and the limit holds all the same.
     rare = [Population(classes, classes * 5, 20, accuracy) for classes in (50, 100) for accuracy in _ACCURACIES]
     averages = tuple(f"macro {key}" for key in AVERAGED)
-    for each in row(CAUTIOUS, "Averages over rare classes", intervals.one_matrix, rare, 100, averages):
-        yield each._replace(held_to_limit=True)
+    for setting in row(CAUTIOUS, "Averages over rare classes", intervals.one_matrix, rare, 100, averages):
+        yield setting._replace(held_to_limit=True)
     yield from row(COVERAGE, "Ratings with gross errors", intervals.one_matrix, _ratings("slips"), 250, RATING_FIGURES)
     yield from row(COVERAGE, "A paired difference", intervals.paired_difference, few, 500)
     # A checker at chance has no true rate to find.
-    checkers = [each for each in few if each.classes == 2 and each.accuracy]
+    checkers = [truth for truth in few if truth.classes == 2 and truth.accuracy]
     for rate, new_cases in product((0.02, 0.12, 0.5), (100, 5000)):
         trial = partial(intervals.true_rate, rate=rate, new_cases=new_cases)
-        for each in row(COVERAGE, "The true rate", trial, checkers, 500):
-            yield each._replace(name=f"{each.name}; {rate:.0%} of {new_cases:,} new cases")
+        for setting in row(COVERAGE, "The true rate", trial, checkers, 500):
+            yield setting._replace(name=f"{setting.name}; {rate:.0%} of {new_cases:,} new cases")
     if find_spec("pycm"):
         yield from row(FOR_CONTRAST, "PyCM's default, 2 to 8 classes", intervals.pycm_matrix, few, 250)
 
 
 def _scores() -> Iterator[Setting]:
     crossed = product((30, 100, 300, 1000, 10_000), (0.5, 0.2, 0.05), (0.5, 0.7, 0.9, 0.98), (False, True))
-    truths = [Scores(*each) for each in crossed if each[0] * each[1] >= 5]
-    unrated = [each for each in truths if not each.rated]
+    truths = [Scores(*fields) for fields in crossed if fields[0] * fields[1] >= 5]
+    unrated = [truth for truth in truths if not truth.rated]
     yield from row(
         COVERAGE, "Scores, the areas", scores, truths, 400, ("AUC", "average precision", "difference in AUC")
     )
-    near_one = [Scores(*each, rated=False) for each in product((100, 300, 1000), (0.5, 0.2), (0.99, 0.998))]
+    near_one = [Scores(*fields, rated=False) for fields in product((100, 300, 1000), (0.5, 0.2), (0.99, 0.998))]
     yield from row(CAUTIOUS, "Scores, AUC near 1", scores, near_one, 400, ("AUC",))
     yield from row(COVERAGE, "Scores, the threshold for new cases", scores, unrated, 400, ("recall for new cases",))
     yield from row(FOR_CONTRAST, "Scores, a threshold picked on the cases", scores, unrated, 400, ("recall as chosen",))
@@ -107,24 +107,26 @@ NO_DIFFERENCE: dict[str, tuple[Callable[..., Outcomes], tuple[str, ...], Callabl
     "Accuracy equals the baseline": (
         claims.at_the_baseline,
         ("beats the baseline", "below the baseline"),
-        lambda each: each.recall == 0.7,
+        lambda truth: truth.recall == 0.7,
     ),
-    "Equal recalls": (claims.equal_classes, ("weakest class",), lambda each: each.classes > 2),
-    "Errors up and down alike": (claims.ratings, ("rates higher or lower",), lambda each: each.classes in (3, 8)),
+    "Equal recalls": (claims.equal_classes, ("weakest class",), lambda truth: truth.classes > 2),
+    "Errors up and down alike": (claims.ratings, ("rates higher or lower",), lambda truth: truth.classes in (3, 8)),
     "Equal models, same class totals": (claims.same_totals, _VERDICTS, bool),
     "Equal models, two random samples": (claims.two_samples, _VERDICTS, bool),
-    "Equal models, opposite class mixes": (claims.other_mix, _VERDICTS, lambda each: each.spread > 1),
+    "Equal models, opposite class mixes": (claims.other_mix, _VERDICTS, lambda truth: truth.spread > 1),
     "Equal models, paired": (claims.paired, _VERDICTS, bool),
 }
 
 
 def _claims() -> Iterator[Setting]:
-    grid = [Classes(*each) for each in product((2, 3, 8, 20), (10, 50, 1000), _IMBALANCES, (0.7, 0.95))]
+    grid = [Classes(*fields) for fields in product((2, 3, 8, 20), (10, 50, 1000), _IMBALANCES, (0.7, 0.95))]
     for title, (trial, false_claims, usable) in NO_DIFFERENCE.items():
         yield from row(FALSE_CLAIMS, title, trial, filter(usable, grid), 200, false_claims)
 
-    def clear(title: str, trial: Callable[..., Outcomes], truth: Classes, *said: str, **how: Any) -> Iterator[Setting]:
-        return row(FOUND, title, partial(trial, **how), [truth], 200, said)
+    def clear(
+        title: str, trial: Callable[..., Outcomes], truth: Classes, *wanted: str, **how: Any
+    ) -> Iterator[Setting]:
+        return row(FOUND, title, partial(trial, **how), [truth], 200, wanted)
 
     two, three, eight = Classes(2, 200, 20, 0.8), Classes(3, 200, 1, 0.8), Classes(8, 100, 1, 0.8)
     halved, traded = (1 + three.recalls) / 2, np.append(eight.recalls[:-1] + 0.1, 0.5)
@@ -212,7 +214,7 @@ def _designs() -> Iterator[Setting]:
     crossed_weights = product((50, 200, 1000), (0.5, 1.0), ((0.8, 3), (0.92, 2)))
     weights = [Study(number, "single", 0, spread, *model) for number, spread, model in crossed_weights]
     for title, studies in (("Units", units), ("Weights", weights)):
-        two = [each for each in studies if each.classes == 2]
+        two = [truth for truth in studies if truth.classes == 2]
         yield from row(COVERAGE, f"{title}, one matrix", designs.one_matrix, studies, 300)
         yield from row(COVERAGE, f"{title}, real use", designs.real_use, studies, 300)
         yield from row(COVERAGE, f"{title}, a paired difference", designs.difference, studies, 300)
@@ -221,17 +223,18 @@ def _designs() -> Iterator[Setting]:
         yield from row(FALSE_CLAIMS, f"{title}, the summary", designs.summary, studies, 400)
         yield from row(FALSE_CLAIMS, f"{title}, two equal models", designs.verdict, studies, 400)
         yield from row(FALSE_CLAIMS, f"{title}, four equal models", designs.ranking, studies, 400)
-        for number, nested in ((2, True), (6, True), (6, False))[: 3 if studies is units else 2]:
-            trial, kind = partial(designs.groups, number=number, nested=nested), "of whole" if nested else "across"
-            name = f"{title}, {number} equal groups" + f" {kind} units" * (studies is units)
+        groupings = [(2, True, ""), (6, True, "")]
+        if studies is units:
+            groupings = [(2, True, " of whole units"), (6, True, " of whole units"), (6, False, " across units")]
+        for number, nested, kind in groupings:
+            trial = partial(designs.groups, number=number, nested=nested)
+            name = f"{title}, {number} equal groups{kind}"
             yield from row(FALSE_CLAIMS, name, trial, studies, 400, (*_FALSELY, "a trend", "a gap in precision"))
-    maps = [Study(*each) for each in product((150, 600), ["single"], [0], [0], (0.8, 0.95), (2, 4))]
+    maps = [Study(*fields) for fields in product((150, 600), ["single"], [0], [0], (0.8, 0.95), (2, 4))]
     yield from row(COVERAGE, "Strata, a map's sample", designs.map_sample, maps, 300)
     clear = [Study(100, "even")]
-    better, worse = (
-        partial(designs.verdict, handicap=0.06),
-        partial(designs.groups, number=4, nested=True, handicap=0.2),
-    )
+    better = partial(designs.verdict, handicap=0.06)
+    worse = partial(designs.groups, number=4, nested=True, handicap=0.2)
     yield from row(FOUND, "Units, a model 6 points ahead", better, clear, 200, ("better or worse",))
     yield from row(FOUND, "Units, a group 20 points behind", worse, clear, 200, _RIGHTLY)
 
@@ -243,7 +246,7 @@ def _surveys() -> Iterator[Setting]:
         ("Weights that follow the prediction", "predicted"),
         ("Hard and easy strata", "difficulty"),
     ):
-        drawn = [Survey(by, *each, stratified=by == "difficulty") for each in crossed]
+        drawn = [Survey(by, *fields, stratified=by == "difficulty") for fields in crossed]
         yield from row(CAUTIOUS, title, surveys.one_matrix, drawn, 300)
         if by != "predicted":
             yield from row(CAUTIOUS, f"{title}, scores", surveys.scores, drawn, 300)
@@ -253,7 +256,7 @@ def _surveys() -> Iterator[Setting]:
     failing = product((15, 50), (0.01, 0.1), (0.01, 0.03, 0.08))
     units = [Survey("difficulty", number, 1, (rate, rate), rows=15, failing=share) for number, rate, share in failing]
     yield from row(CAUTIOUS, "Rare failing units", surveys.one_matrix, units, 300)
-    repeats = [Repeats(*each) for each in product((60, 200), (3, 10), (1.0, 2.0, 3.0))]
+    repeats = [Repeats(*fields) for fields in product((60, 200), (3, 10), (1.0, 2.0, 3.0))]
     yield from row(COVERAGE, "Repeated folds", surveys.repeated_folds, repeats, 300)
     yield from row(CAUTIOUS, "Random designs", surveys.one_matrix, map(random_survey, range(2000, 2050)), 200)
 
@@ -267,9 +270,9 @@ def _probabilities() -> Iterator[Setting]:
         "class weights": (200, 2000),
     }
     for design, sizes in sizes_by_design.items():
-        title = "Probabilities" + f" with {design}" * (design != "independent")
+        title = "Probabilities" if design == "independent" else f"Probabilities with {design}"
         right = [Model(k, n, signal, rarity=rarity, design=design) for (k, signal, rarity), n in product(kinds, sizes)]
-        every = [each._replace(stretch=stretch) for each in right for stretch in (1.0, 1.5, 0.6)]
+        every = [truth._replace(stretch=stretch) for truth in right for stretch in (1.0, 1.5, 0.6)]
         yield from row(CAUTIOUS, title, probabilities.figures, every, 200)
         yield from row(FALSE_CLAIMS, f"{title}, the verdict", probabilities.verdict, right, 400, ("any verdict",))
         yield from row(FALSE_CLAIMS, f"{title}, a safe cut misses", probabilities.safe_cuts, right, 200)
@@ -287,9 +290,10 @@ def _raters() -> Iterator[Setting]:
     shares = [(0.5, 0.5), (0.9, 0.1), (0.5, 0.3, 0.2)]
     designs: Any = {"independent": shares, "gaps": shares, "units": shares, "scale": [(0.1, 0.2, 0.3, 0.3, 0.1)]}
     for design, classes in designs.items():
-        title = "Raters" + f" with {design}".replace("with scale", "on a scale") * (design != "independent")
-        crossed = product((20, 50, 150, 500)[design == "units" :], (2, 3, 6), classes, (0.01, 0.05, 0.15, 0.35))
-        panels = [Panel(*each)._replace(design=design, judges=(1.0,)) for each in crossed]
+        title = {"independent": "Raters", "scale": "Raters on a scale"}.get(design, f"Raters with {design}")
+        sizes = (50, 150, 500) if design == "units" else (20, 50, 150, 500)
+        crossed = product(sizes, (2, 3, 6), classes, (0.01, 0.05, 0.15, 0.35))
+        panels = [Panel(*fields)._replace(design=design, judges=(1.0,)) for fields in crossed]
         yield from row(COVERAGE, title, raters.figures, panels, 300)
         equal = [panel._replace(judges=(1.0,) * 3) for panel in panels]
         false = ("worse", "a person stands apart", "a judge is behind")
@@ -307,8 +311,9 @@ def _raters() -> Iterator[Setting]:
 
 def _label_sets() -> Iterator[Setting]:
     for design in ("independent", "labels go together", "units"):
-        crossed = product((50, 200, 1000)[design == "units" :], (3, 10, 50), (0.02, 0.1, 0.3))
-        taggers = [label_sets.Tagger(*each)._replace(design=design) for each in crossed]
+        sizes = (200, 1000) if design == "units" else (50, 200, 1000)
+        crossed = product(sizes, (3, 10, 50), (0.02, 0.1, 0.3))
+        taggers = [label_sets.Tagger(*fields)._replace(design=design) for fields in crossed]
         yield from row(COVERAGE, f"Sets of labels, {design}", label_sets.figures, taggers, 300)
 
 

@@ -27,7 +27,7 @@ _FOLDS, _FEATURES = 5, 10
 
 
 class Survey(NamedTuple):
-    """As many units from each stratum, though the last is `ratio` times as big as the first."""
+    """A design that draws as many units from each stratum, though the last is `ratio` times as big as the first."""
 
     # What the strata are: the "actual" classes, the "predicted" ones, or two levels of "difficulty".
     by: str
@@ -46,6 +46,7 @@ class Survey(NamedTuple):
 
     @property
     def sizes(self) -> Floats:
+        """Each stratum's share of the population."""
         sizes = np.geomspace(1, self.ratio, 2 if self.by == "difficulty" else self.classes)
         return np.asarray(sizes / sizes.sum(), dtype=np.float64)
 
@@ -59,16 +60,23 @@ class Survey(NamedTuple):
 
     @property
     def usual_tables(self) -> Floats:
+        """Each stratum's matrix of shares, for the units that do not fail."""
         return self.tables(np.geomspace(*self.errors, len(self.sizes)))
 
     def __str__(self) -> str:
         parts = [f"{self.units} a stratum by {self.by}", f"1:{self.ratio:g}", f"{self.classes} classes"]
         parts.append(f"{self.errors[0]:.1%} and {self.errors[1]:.1%} wrong")
-        parts += [f"units of {self.rows}, {self.failing:.0%} failing"] * (self.rows > 1)
-        return ", ".join(parts + [f"weights spread {self.spread}"] * bool(self.spread) + ["strata"] * self.stratified)
+        if self.rows > 1:
+            parts.append(f"units of {self.rows}, {self.failing:.0%} failing")
+        if self.spread:
+            parts.append(f"weights spread {self.spread}")
+        if self.stratified:
+            parts.append("strata")
+        return ", ".join(parts)
 
 
 def random_survey(seed: int) -> Survey:
+    """A survey whose every field is drawn from this seed."""
     random = np.random.default_rng(seed)
 
     def between(low: float, high: float) -> float:
@@ -82,6 +90,7 @@ def random_survey(seed: int) -> Survey:
         (between(0.02, 0.4), between(0.005, 0.2)),
         int(random.choice([2, 2, 3, 5])),
         rows,
+        # It is drawn for single rows too, so that each seed keeps its survey.
         float(random.choice([0, 0.02, 0.1])) * (rows > 1),
         float(random.choice([0, 0, 0.3, 0.8])),
         bool(random.integers(2)),
@@ -89,6 +98,8 @@ def random_survey(seed: int) -> Survey:
 
 
 class Sample:
+    """One draw of a survey's units, with their classes, predictions and design."""
+
     def __init__(self, survey: Survey, random: Generator) -> None:
         self.survey, units = survey, survey.units * len(survey.sizes)
         unit = np.repeat(np.arange(units), survey.rows)
@@ -104,16 +115,18 @@ class Sample:
         self.design = Design({role: role for role in roles}, **{role: arrays[role] for role in roles})
 
     def run(self, *models: Model, view: View | None = None, scoring: Scoring | None = None) -> Run:
+        """The run of these models on the sample."""
         labels, count = tuple("ABCDEFGH"[: self.survey.classes]), np.ones(len(self.actual), dtype=np.int64)
         return Run(Cases(labels, self.actual, count, models, design=self.design, scoring=scoring), view or View())
 
     def model(self, name: str, errors: tuple[float, float], random: Generator) -> Model:
-        """One that gets two classes wrong at these rates in the two strata."""
+        """A model of two classes that errs at these rates in the two strata."""
         return Model(name, self.actual ^ (random.random(len(self.actual)) < np.array(errors)[self.stratum]))
 
 
 @lru_cache(maxsize=2)
 def _truth(survey: Survey) -> dict[Key, float]:
+    """The true value of every figure, with the failing units included."""
     tables = (1 - survey.failing) * survey.usual_tables + survey.failing * survey.tables(1.0)
     counts = np.rint(np.tensordot(survey.sizes, tables, 1) * 1e15).astype(np.int64)
     body = reply(counts, labels=list("ABCDEFGH"[: survey.classes]))
@@ -121,13 +134,16 @@ def _truth(survey: Survey) -> dict[Key, float]:
 
 
 def one_matrix(survey: Survey, random: Generator) -> Outcomes:
+    """Whether the intervals of one sample hold the truth."""
     sample = Sample(survey, random)
     body = as_dict(reply_of(build_report(Scenario(sample.run(Model("model", sample.predicted))))))
     return judged(body, _truth(survey))
 
 
 def verdict(survey: Survey, random: Generator) -> Outcomes:
-    """The second model gains in the light stratum just what it loses in the heavy one."""
+    """Whether equal accuracies are said to differ. The second model gains in the light stratum what it loses in the
+    heavy.
+    """
     sample, (light, heavy) = Sample(survey, random), survey.errors
     second = 0.1 * light, heavy + 0.9 * light / survey.ratio
     models = sample.model("first", survey.errors, random), sample.model("second", second, random)
@@ -136,19 +152,24 @@ def verdict(survey: Survey, random: Generator) -> Outcomes:
 
 
 def summary(survey: Survey, random: Generator) -> Outcomes:
-    """The model finds as much weight in the small class as it loses in the big one."""
+    """Whether a model is said to beat the baseline, when it finds as much weight in the small class as it loses in the
+    big.
+    """
     sample, light = Sample(survey, random), survey.errors[0]
     run = sample.run(sample.model("model", (light, (1 - light) / survey.ratio), random))
-    yield "beats the baseline", any(each.kind == "beats_baseline" for each in supported(calculate(Scenario(run))))
+    yield "beats the baseline", any(finding.kind == "beats_baseline" for finding in supported(calculate(Scenario(run))))
 
 
 def scores(survey: Survey, random: Generator) -> Outcomes:
-    """A stratum's error rate is the share of its positives that score as negatives do."""
+    """Whether the areas' intervals and the safe threshold hold.
+
+    A stratum's error rate is the share of its positives that score as negatives do.
+    """
     sample = Sample(survey, random)
     usual = random.random(len(sample.actual)) >= np.array(survey.errors)[sample.stratum]
     drawn = random.normal(size=len(usual)) + _SHIFT * sample.actual * usual
     run = sample.run(Model("model", np.zeros(len(drawn), dtype=np.int8), drawn), scoring=Scoring(1))
-    found = answer_of("scores", Scenario(run.viewed(threshold=_SHIFT / 2), goal=Goal(recall=_RECALL)))["scores"]
+    body = answer_of("scores", Scenario(run.viewed(threshold=_SHIFT / 2), goal=Goal(recall=_RECALL)))["scores"]
     positives = survey.sizes * survey.usual_tables[:, 1].sum(axis=1)
     hidden = float(positives @ survey.errors / positives.sum())
 
@@ -158,9 +179,9 @@ def scores(survey: Survey, random: Generator) -> Outcomes:
     cuts = np.linspace(9, -6, 1500)
     hits, alarms = np.array([(recall(cut), normal_below(-cut)) for cut in cuts]).T
     precisions = hits / (hits + alarms * (1 / positives.sum() - 1))
-    yield "AUC", holds(found["auc"], hidden / 2 + (1 - hidden) * normal_below(_SHIFT / 2**0.5))
-    yield "average precision", holds(found["average_precision"], float(np.diff(hits) @ precisions[1:]))
-    safe = found.get("safe_choice")
+    yield "AUC", holds(body["auc"], hidden / 2 + (1 - hidden) * normal_below(_SHIFT / 2**0.5))
+    yield "average precision", holds(body["average_precision"], float(np.diff(hits) @ precisions[1:]))
+    safe = body.get("safe_choice")
     yield "recall for new cases", not safe or recall(safe["threshold"]) >= _RECALL
 
 
@@ -177,7 +198,7 @@ class Repeats(NamedTuple):
 
 
 def repeated_folds(truth: Repeats, random: Generator) -> Outcomes:
-    """The truth is how accurate the fitted rules are on new cases."""
+    """Whether the intervals of repeated cross-validation hold the fitted rules' accuracy on new cases."""
     actual = random.integers(2, size=truth.cases)
     features = random.normal(size=(truth.cases, _FEATURES))
     features[:, 0] += truth.distance * actual
