@@ -25,7 +25,7 @@ def failures_of(results: Results, classes: list[int]) -> Iterator[Finding]:
         """The upper limit of the share that a finding is about."""
         if finding.kind == "unanswered_class":
             hits = answered[finding.classes[0]]
-            return float(wilson(hits.found, hits.cases - hits.found, level.z)[1])
+            return float(wilson(hits.right, hits.missed, level.z)[1])
         return rows[finding.classes[0]][finding.metric].numbers[2]
 
     misses = [Finding("most_missed", (i,), "recall") for i in classes if tally.cells[i].fn]

@@ -52,7 +52,7 @@ def effective_cases(hits: Hits) -> Effective:
 def share_of(hits: Hits, level: Level) -> Estimate:
     """The share of hits with its limits, under any design. The cases must have some weight."""
     if hits.drawn is None:
-        return share(hits.found, hits.cases, level)
+        return share(hits.right, hits.cases, level)
     drawn, mean = hits.drawn, mean_of(hits.drawn)
     allowed = drawn.draws.allowance(drawn.unseen, hits.weight / float(mean.effective.least), level.z)
     limits = share_limits(drawn.hit_weight, drawn.miss_weight, mean.effective, allowed, level)
@@ -83,14 +83,14 @@ def p_value_of_higher_share(hits: Hits, part: float, whole: float) -> float:
     """The one-sided p-value that the share is above part / whole. For independent cases it is exact."""
     if hits.drawn:
         return score_test_p_value(hits.drawn, part / whole)
-    return binomial_tail(hits.found, hits.cases, int(part), int(whole))
+    return binomial_tail(hits.right, hits.cases, int(part), int(whole))
 
 
 def p_value_of_lower_share(first: Hits, second: Hits) -> float:
     """The one-sided p-value that the first has the lower share. For independent cases the test is Fisher's."""
     if first.drawn or second.drawn:
         return contrast([(first, second)], [1]).p_value_of_lower if first.weight and second.weight else 1.0
-    a, b, c, d = first.found, first.missed, second.found, second.missed
+    a, b, c, d = first.right, first.missed, second.right, second.missed
     total = first.cases + second.cases
     if not b or not c:
         return 1.0
@@ -127,11 +127,11 @@ def mean_gap(pairs: Sequence[tuple[Hits, Hits]], mix: Sequence[float], level: Le
         first = second = unpooled = pooled = 0.0
         whole = sum(mix)
         for (a, b), size in zip(pairs, mix, strict=True):
-            weight, cases, right = size / whole, a.cases + b.cases, a.found + b.found
+            weight, cases, right = size / whole, a.cases + b.cases, a.right + b.right
             first += weight * a.share
             second += weight * b.share
             unpooled += weight**2 * sum(
-                (side.found + 0.5) * (side.missed + 0.5) / (side.cases + 1) ** 2 / side.cases for side in (a, b)
+                (side.right + 0.5) * (side.missed + 0.5) / (side.cases + 1) ** 2 / side.cases for side in (a, b)
             )
             pooled += weight**2 * (right * (cases - right) / ((cases - 1) * a.cases * b.cases))
         first, second, error, method = min(first, 1.0), min(second, 1.0), math.sqrt(max(unpooled, pooled)), _STRATIFIED

@@ -29,14 +29,14 @@ class Drawn:
 class Hits(Struct, frozen=True):
     """A count of hits among some cases. Under a design, `drawn` adds their weights and units."""
 
-    found: int
+    right: int
     cases: int
     drawn: Drawn | None = None
 
     @property
     def missed(self) -> int:
         """The number of cases that are not hits."""
-        return self.cases - self.found
+        return self.cases - self.right
 
     @property
     def weight(self) -> float:
@@ -46,7 +46,7 @@ class Hits(Struct, frozen=True):
     @property
     def share(self) -> float:
         """The weighted proportion of hits. The cases must have some weight."""
-        return self.found / self.cases if self.drawn is None else self.drawn.hit_weight / self.weight
+        return self.right / self.cases if self.drawn is None else self.drawn.hit_weight / self.weight
 
     @property
     def unseen_shares(self) -> tuple[float, float]:
@@ -58,11 +58,11 @@ class Hits(Struct, frozen=True):
         """Whether this proportion is the lower, by more than rounding. It is false if either has no weight."""
         if self.drawn or other.drawn:
             return bool(self.weight and other.weight) and self.share < other.share - 1e-14
-        return self.found * other.cases < other.found * self.cases
+        return self.right * other.cases < other.right * self.cases
 
     def without(self, part: "Hits") -> "Hits":
         """The cases that are left when a part of them is taken out."""
-        hits, cases, whole, removed = self.found - part.found, self.cases - part.cases, self.drawn, part.drawn
+        hits, cases, whole, removed = self.right - part.right, self.cases - part.cases, self.drawn, part.drawn
         if whole is None or removed is None:
             return Hits(hits, cases)
         kept = np.ones(len(whole.is_hit), dtype=np.bool_)
@@ -91,12 +91,12 @@ class Hits(Struct, frozen=True):
                 drawn = replace(drawn, miss_weight=0.0, rows=rows, unseen=(drawn.unseen[0], 0.0))
             else:
                 drawn = replace(drawn, hit_weight=0.0, rows=rows, unseen=(0.0, drawn.unseen[1]))
-        return Hits(self.found, self.found, drawn) if right else Hits(0, self.missed, drawn)
+        return Hits(self.right, self.right, drawn) if right else Hits(0, self.missed, drawn)
 
 
 def pooled(parts: Sequence[Hits]) -> Hits:
     """Add up parts of one run that share no case."""
-    hits, cases = sum(part.found for part in parts), sum(part.cases for part in parts)
+    hits, cases = sum(part.right for part in parts), sum(part.cases for part in parts)
     drawn = [part.drawn for part in parts if part.drawn]
     if not drawn:
         return Hits(hits, cases)
@@ -174,7 +174,7 @@ def _gathered(run: Run, groups: int, counting: Mask | None, *, unanswered: bool)
         else:
             unseen = [(0.0, 0.0)] * len(gathered)
         gathered = [
-            Hits(counted.found, counted.cases, Drawn(hits, misses, draws, order[start:end], right, lacking))
+            Hits(counted.right, counted.cases, Drawn(hits, misses, draws, order[start:end], right, lacking))
             for counted, (misses, hits), (start, end), lacking in zip(gathered, weights, ends, unseen, strict=True)
         ]
     return [gathered[start : start + size] for start in range(0, len(gathered), size)]

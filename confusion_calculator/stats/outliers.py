@@ -32,13 +32,14 @@ class Outlier(NamedTuple):
     # An actual class, or None for all of them together.
     place: int | None
     worse: bool
-    own: Hits
+    # The group's own hits in the cases that were tested.
+    hits: Hits
     # The share that the other groups get right, at this group's class mix.
     expected: float
     # With Bonferroni's correction for the number of tests.
     p_value: float
     # How many groups it was set against.
-    others: int
+    other_groups: int
     # Whether the hits are ratings within one step, and not only those that are right.
     near: bool = False
 
@@ -51,7 +52,7 @@ def stratified_p_value(strata: Sequence[tuple[Hits, Hits]]) -> float:
         ).p_value_of_lower
     tables, variance, excess = [], 0.0, 0.0
     for first, second in strata:
-        a, b, c, d = first.found, first.missed, second.found, second.missed
+        a, b, c, d = first.right, first.missed, second.right, second.missed
         total = first.cases + second.cases
         if margins := first.cases * second.cases * (a + c) * (b + d):
             table_variance = margins / (total**2 * (total - 1))

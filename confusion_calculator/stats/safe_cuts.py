@@ -48,7 +48,7 @@ def times_as_many(right: Floats, wrong: Floats, rate: float, confidence: float) 
     return enough
 
 
-def worth_of(run: Run, kept: Mask, right: Mask, confidence: float) -> float:
+def effective_size_of_kept(run: Run, kept: Mask, right: Mask, confidence: float) -> float:
     """The effective size of the error rate among the kept rows."""
     sample = Sample(run, np.flatnonzero(kept))
     return size_of(sample.capped(sample.mean(right[sample.rows])), 1 - confidence)

@@ -85,7 +85,7 @@ class Curves:
         p_value = min(2 * effective.p_value(abs(gap) / cautious), 1.0) if cautious else float(not gap)
         return estimate(gap, Limits(gap - reach, gap + reach, method, error), -1.0), p_value
 
-    def positives_worth(self, step: int, tail: float) -> float:
+    def effective_positives(self, step: int, tail: float) -> float:
         """How many independent positives the recall at this step rests on."""
         return float(self.counted.sizes[0])
 
@@ -224,7 +224,7 @@ class DesignCurves(Curves):
         tested = self._tested(gap, error, cautious, effective, round(self._fewest_units(means)))
         return Difference(other.run.name, curves.area_under(other.scores.steps), *tested)
 
-    def positives_worth(self, step: int, tail: float) -> float:
+    def effective_positives(self, step: int, tail: float) -> float:
         """The effective size of the recall at this step, at most the positives' weight over an unseen miss's."""
         draws, steps = self._draws, self.scores.steps
         run = draws.shown

@@ -140,8 +140,8 @@ def _classes(v: Voice, found: Comparison, judged: Judgement) -> Iterator[str]:
             label=_label(found, lost.place),
             a=a,
             b=b,
-            first=f"{count(lost.first.found)} of {count(lost.first.cases)}",
-            second=f"{count(lost.second.found)} of {count(lost.second.cases)}",
+            first=f"{count(lost.first.right)} of {count(lost.first.cases)}",
+            second=f"{count(lost.second.right)} of {count(lost.second.cases)}",
         )
     if judged.shifts:
         text = "From {a} to {b}, recall {parts}, by more than chance explains."

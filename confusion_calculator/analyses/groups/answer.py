@@ -214,7 +214,7 @@ class GroupsAnswer(Answer):
         labels = self.scenario.matrix.labels
 
         def reason(name: str, found: Outlier) -> Reason:
-            actual, counts = None if found.place is None else labels[found.place], (found.own.found, found.own.cases)
+            actual, counts = None if found.place is None else labels[found.place], (found.hits.right, found.hits.cases)
             return Reason(name, actual, found.worse, *counts, found.expected, found.p_value, found.near or UNSET)
 
         reasons = [reason(row.name, found) for row in breakdown.rows for found in row.findings]

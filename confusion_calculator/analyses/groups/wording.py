@@ -98,7 +98,7 @@ def _why(v: Voice, row: GroupRow, groups: int) -> str:
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
     if not shown or shown[0].worse != row.findings[0].worse:
         shown = [row.findings[0]]
-    rest = "the other groups" if shown[0].others == groups - 1 else "the remaining groups"
+    rest = "the other groups" if shown[0].other_groups == groups - 1 else "the remaining groups"
     if groups == 2:
         rest = "the other group"
     parts = (_finding(v, finding, rest) for finding in shown)
@@ -106,8 +106,8 @@ def _why(v: Voice, row: GroupRow, groups: int) -> str:
 
 
 def _finding(v: Voice, finding: Outlier, rest: str) -> str:
-    own, expected = formatting.apart(finding.own.share, finding.expected, "percent")
-    basis = f"{formatting.count(finding.own.found)} of {formatting.count(finding.own.cases)}"
+    own, expected = formatting.apart(finding.hits.share, finding.expected, "percent")
+    basis = f"{formatting.count(finding.hits.right)} of {formatting.count(finding.hits.cases)}"
     basis += " before weighting" if v.results.weighted else ""
     right = "within one step" if finding.near else "right"
     values = {"own": own, "basis": basis, "expected": expected, "rest": rest, "right": right}

@@ -47,7 +47,9 @@ class CutSearch:
     def _independent(self) -> tuple[Floats, Floats]:
         """The right and the wrong at each step, as the independent cases that they are worth."""
         cuts, run, step = self.cuts, self.cuts.run, self.tuned or 0
-        worth = safe_cuts.worth_of(run, (run.predicted >= 0) & (cuts.reached >= step), run.right, self.confidence)
+        worth = safe_cuts.effective_size_of_kept(
+            run, (run.predicted >= 0) & (cuts.reached >= step), run.right, self.confidence
+        )
         return cuts.right * (worth / cuts.kept[step]), cuts.wrong * (worth / cuts.kept[step])
 
     @cached_property

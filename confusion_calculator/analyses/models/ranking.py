@@ -93,7 +93,7 @@ class Ranking:
             # Rounded, so that sums of weights in another order still tie.
             mean = math.fsum(cases * classes[i].share for i, cases in self.mix.items()) / sum(self.mix.values())
             return Fraction(round(mean, 13))
-        parts = (Fraction(cases) * Fraction(classes[i].found, classes[i].cases) for i, cases in self.mix.items())
+        parts = (Fraction(cases) * Fraction(classes[i].right, classes[i].cases) for i, cases in self.mix.items())
         return sum(parts, Fraction()) / Fraction(sum(self.mix.values()))
 
     def _accuracy(self, classes: Sequence[Hits], value: Fraction) -> Estimate:

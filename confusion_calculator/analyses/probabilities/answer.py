@@ -135,7 +135,7 @@ class ProbabilitiesAnswer(Answer):
         rows: list[list[Cell]] = [
             [
                 name,
-                count(own.found.cases),
+                count(own.assessment.cases),
                 wording.VERDICTS[own.verdict(len(self.groups))],
                 Value(own.calibration_error, "percent"),
                 *(Value(own.figure(key), "score") for key in keys),
@@ -172,7 +172,7 @@ class ProbabilitiesAnswer(Answer):
         groups = [
             GroupProbabilities(
                 name,
-                own.found.cases,
+                own.assessment.cases,
                 own.verdict(len(self.groups)),
                 own.calibration_error,
                 own.figure("brier"),
@@ -183,8 +183,8 @@ class ProbabilitiesAnswer(Answer):
         report = ProbabilitiesReport(
             self.text,
             figures.verdict(),
-            figures.found.cases,
-            figures.found.zeros,
+            figures.assessment.cases,
+            figures.assessment.zeros,
             figures.calibration_error,
             figures.figure("brier"),
             figures.figure("log_loss"),

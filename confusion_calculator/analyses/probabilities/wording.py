@@ -31,7 +31,7 @@ _SLIGHT = 0.02
 
 def sentences(figures: ProbabilityFigures, v: Voice, groups: Mapping[str, ProbabilityFigures]) -> Iterator[str]:
     """The verdict, what it looks like, and what the figures leave out."""
-    found, verdict, error = figures.found, figures.verdict(), figures.calibration_error
+    found, verdict, error = figures.assessment, figures.verdict(), figures.calibration_error
     whose = "Its probabilities" + ("" if figures.positive is None else f" of {v.labels[figures.positive]}")
     whose = f"{whose} are" if figures.keys else "Its stated confidence is"
     if verdict == "no_sign":
@@ -85,7 +85,7 @@ def _example(figures: ProbabilityFigures, verdict: CalibrationVerdict, v: Voice)
 
 
 def _zeros(figures: ProbabilityFigures, v: Voice) -> str:
-    found = figures.found
+    found = figures.assessment
     said = v.say("It gave the actual class a probability of 0 in {cases}.", cases=v.counted(found.zeros, "case"))
     said += f" The log loss counts that as {LOSS_OF_ZERO:.0f} each time"
     if found.zeros == found.cases:

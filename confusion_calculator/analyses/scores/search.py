@@ -29,14 +29,14 @@ class ThresholdSearch:
         if population and population.of == "actual":
             self.prevalence = population.sizes[self.scores.positive] / sum(population.sizes)
         self.choice = self.safe_choice = None
-        self.positives_worth = 0.0
+        self.effective_positives = 0.0
         # Where no step keeps a precision on new cases, how many times as many cases would give one.
         self.times_as_many: float | None = None
         if goal and all(self.scores.steps.sizes):
             self.choice = goals.chosen_step(self.scores, goal, self.prevalence)
             if goal.recall:
-                self.positives_worth = self.curves.positives_worth(self.choice or 0, 1 - confidence)
-                self.safe_choice = goals.safe_step(self.scores, goal.recall, confidence, self.positives_worth)
+                self.effective_positives = self.curves.effective_positives(self.choice or 0, 1 - confidence)
+                self.safe_choice = goals.safe_step(self.scores, goal.recall, confidence, self.effective_positives)
 
             elif goal.precision and self.choice is not None:
                 self._keep_precision(goal.precision, self.choice, confidence)
@@ -45,7 +45,7 @@ class ThresholdSearch:
         """Finds the step that keeps a precision on new cases, for which a false alarm is an error."""
         steps, (positives, negatives) = self.scores.steps, self.scores.sizes
         run = self.curves.run.viewed(threshold=steps.threshold_of(choice))
-        worth = safe_cuts.worth_of(run, run.predicted == self.scores.positive, run.right, confidence)
+        worth = safe_cuts.effective_size_of_kept(run, run.predicted == self.scores.positive, run.right, confidence)
         each = worth / int(steps.hits[choice] + steps.alarms[choice])
         odds = (1 - precision) / precision
         if self.prevalence is not None:

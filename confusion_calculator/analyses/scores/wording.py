@@ -100,10 +100,10 @@ def goal(findings: ScoreFindings, goal: Goal) -> Iterator[str]:
         if search.times_as_many:
             cases = round(search.times_as_many * sum(search.counted.sizes))
             yield f"That would take about {formatting.about(cases)} cases."
-    elif (needed := goals.positives_needed(share, confidence)) and needed <= search.positives_worth:
+    elif (needed := goals.positives_needed(share, confidence)) and needed <= search.effective_positives:
         yield f"With so many unscored, no threshold keeps it on new cases with {v.confidence} confidence."
     elif needed:
-        worth = f", worth about {roughly(search.positives_worth)}" if v.results.extent else ""
+        worth = f", worth about {roughly(search.effective_positives)}" if v.results.extent else ""
         yield (
             f"On new cases that may well fall short. A threshold that keeps it with {v.confidence} confidence needs "
             f"{counted(needed, 'independent case' if v.results.extent else 'case')} of {v.labels[scores.positive]}, "

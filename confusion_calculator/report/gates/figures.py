@@ -190,10 +190,10 @@ class RunFigures:
         if figures is None:
             return undefined("there are no probabilities for these cases and classes", unbounded=True)
         estimate = figures.calibration_error if key == "calibration_error" else figures.figure(cast(FigureKey, key))
-        if self.skip_unanswered or not (run.unanswered or figures.found.lacking):
+        if self.skip_unanswered or not (run.unanswered or figures.assessment.lacking):
             return estimate
         answered = pooled(class_hits(run, unanswered=False)).weight / pooled(class_hits(run)).weight
-        scored = figures.found.cases / (figures.found.cases + figures.found.lacking)
+        scored = figures.assessment.cases / (figures.assessment.cases + figures.assessment.lacking)
         return _at_worst(estimate, key, 1 / (answered * scored) - 1, "cases without probabilities")
 
     def at_real_sizes(self, gate: Gate) -> bool:

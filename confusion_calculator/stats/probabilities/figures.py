@@ -20,9 +20,9 @@ class ProbabilityFigures:
 
     def __init__(self, run: Run, assessment: Assessment, level: Level, positive: int | None) -> None:
         is_other = assessment.positive is not None and positive not in (None, run.place_of(assessment.positive))
-        self.run, self.found, self.level = run, calibration.turned(assessment) if is_other else assessment, level
+        self.run, self.assessment, self.level = run, calibration.turned(assessment) if is_other else assessment, level
         # The place among the classes shown of the one whose probability is judged. None where the confidence is.
-        self.positive = None if self.found.positive is None else run.place_of(self.found.positive)
+        self.positive = None if self.assessment.positive is None else run.place_of(self.assessment.positive)
 
     @classmethod
     def of(cls, run: Run, level: Level, positive: int | None = None) -> "ProbabilityFigures | None":
@@ -33,21 +33,21 @@ class ProbabilityFigures:
     @cached_property
     def calibration_error(self) -> Estimate:
         """The root mean square gap between the probabilities and how often they came true."""
-        return calibration.calibration_error(self.found, self.level)
+        return calibration.calibration_error(self.assessment, self.level)
 
     @cached_property
     def curve(self) -> list[calibration.Point]:
         """The points of the reliability curve, with their band."""
-        return calibration.curve_of(self.found, self.level.tail)
+        return calibration.curve_of(self.assessment, self.level.tail)
 
     def verdict(self, tests: int = 1) -> calibration.CalibrationVerdict:
         """The verdict on calibration, with Bonferroni's correction for so many that are given together."""
-        return calibration.verdict_of(self.found, min(2 * self.level.tail, 0.05) / tests)
+        return calibration.verdict_of(self.assessment, min(2 * self.level.tail, 0.05) / tests)
 
     @property
     def keys(self) -> list[FigureKey]:
         """The keys of the figures that these probabilities call for, whether or not the cases define them."""
-        averages = self.found.averages
+        averages = self.assessment.averages
         if "brier" not in averages:
             return []
         more: list[FigureKey] = [key for key in losses.TOP_K if key in averages] if self.positive is None else ["slope"]
@@ -57,8 +57,10 @@ class ProbabilityFigures:
         """One figure with its limits. Scores have the same AUC here as under their curves."""
         if key == "auc" and (curves := curves_of(self.run, self.level)):
             return curves.auc
-        if average := self.found.averages.get(key):
-            return losses.figure_of(key, average, self.level, self.found.share_of_positives, self.positive is not None)
+        if average := self.assessment.averages.get(key):
+            return losses.figure_of(
+                key, average, self.level, self.assessment.share_of_positives, self.positive is not None
+            )
         if key in self.keys:
             return undefined(_WHY_UNDEFINED[key], unbounded=True)
         return undefined(
