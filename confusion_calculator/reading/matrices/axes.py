@@ -22,7 +22,8 @@ ASSUMED = "The axes are not named, so rows were taken as actual and columns as p
 SWAPPED = "Predictions were in rows, so the axes were swapped."
 DISAGREED = "The captions disagree about the axes, so rows were taken as actual and columns as predicted."
 
-# What the rows hold, and how sure the sign of it is.
+# A piece of evidence: what the rows hold, and how sure that is. The strength runs from 1 for a hint to 4 for a full
+# statement, such as "rows are actual, columns are predicted".
 Sign = tuple[Axis, int]
 # A sign no surer than this leaves the captions in view.
 _HINT = 1
@@ -37,6 +38,7 @@ class Captions(NamedTuple):
 
     # Where the row of names meets the column of names.
     corner: str = ""
+    # The captions that speak of the columns, and those that speak of the rows.
     above: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
     # The caption of the rows and that of the columns, whatever their words. Empty where the table has none.
@@ -44,13 +46,14 @@ class Captions(NamedTuple):
 
 
 def captions_of(frame: Frame) -> Captions:
+    """Gather the words in a frame's corner, over it and beside it that may name its axes."""
     rows, top, body = frame.grid.rows, frame.top, frame.body
     if top is None:
         over = list(filter(None, rows[body[0] - 1])) if body[0] else []
         lone = tuple(over) if len(over) == 1 and axis_named(over[0]) else ()
         return Captions("", lone, (frame.lone_caption,), frame.table.captions)
     # The cells up to here are beside the counts, and the rest are over them.
-    edge = 0 if frame.at is None else frame.at + 1
+    edge = 0 if frame.name_column is None else frame.name_column + 1
     corner = next(filter(None, rows[top][:edge][::-1]), "")
     # Under the header, a row that also fills the columns gives their types or units.
     between = [
@@ -83,7 +86,9 @@ def captions_of(frame: Frame) -> Captions:
         corner = ""
     heads = [cell for cell in rows[top - 1] if cell and not words.is_margin(cell)] if top else []
     # In a header of two rows, the upper one may hold the caption of the rows too.
-    pairs = [] if corner else heads, _corner_parts(corner), [*(beside[:1] or [corner]), *above[-1:]]
+    upper_pair = [] if corner else heads
+    outer_pair = [beside[0] if beside else corner, *above[-1:]]
+    pairs = upper_pair, _corner_parts(corner), outer_pair
     around = next((tuple(pair) for pair in pairs if len(pair) == 2 and all(pair)), ())
     pair = frame.table.captions if any(frame.table.captions) else around
     return Captions(corner, tuple(above), tuple(dict.fromkeys(beside)), pair)
@@ -99,32 +104,36 @@ class Orientation(NamedTuple):
     """What the rows hold, and what the user is told of that."""
 
     rows: Axis
+    # Whether neither the user nor any sign told.
     assumed: bool
     note: str = ""
     doubt: Doubt | None = None
 
 
 def orientation(frame: Frame, inner: CountTable, given: str | None) -> Orientation:
-    """What the rows hold: as the user says, or else by the surest signs. `inner` is the table without its margins."""
+    """Decide what the rows hold: as the user has `given`, or else by the surest signs if those agree.
+
+    Otherwise the rows are actual. `inner` is the table without its margins.
+    """
     captions = captions_of(frame)
     signs = [*_name_signs(frame.table.captions, inner), *_caption_signs(captions), *_rate_signs(frame.table)]
     signs += [sign for line in frame.grid.lines_besides(frame.lines) for sign in _line_signs(line)]
     surest = max((strength for _, strength in signs), default=0)
     axes = {axis for axis, strength in signs if strength == surest}
-    told = surest if len(axes) == 1 else 0
+    agreed_strength = surest if len(axes) == 1 else 0
     rows: Axis = "predicted" if given == "predicted" or (not given and axes == {"predicted"}) else "actual"
-    if told <= _HINT and any(captions.pair):
+    if agreed_strength <= _HINT and any(captions.pair):
         down, across = (f" ({quoted(text)})" if text else "" for text in captions.pair)
         text = f"The rows{down} were taken as {rows}, and the columns{across} as {other(rows)}."
         doubt = Doubt(text, (Choice("Swap them", {"rows": other(rows)}),))
-        return Orientation(rows, not given and not told, text, doubt)
-    if given or told:
+        return Orientation(rows, not given and not agreed_strength, text, doubt)
+    if given or agreed_strength:
         return Orientation(rows, False, SWAPPED if rows == "predicted" else "")
     return Orientation(rows, True, DISAGREED if axes else ASSUMED)
 
 
 def _name_signs(captions: tuple[str, str], inner: CountTable) -> Iterator[Sign]:
-    """What the names say: by their captions, or in a clinical table by which of them speak of the test."""
+    """The signs in the names: a caption, as in "Predicted: cat", or in a clinical table the words for the test."""
     axes = inner.row_names, inner.column_names
     clinical = not inner.opposite and by_polarity(*axes)
     for of_rows, caption, names in zip((True, False), captions, axes, strict=True):
@@ -136,6 +145,7 @@ def _name_signs(captions: tuple[str, str], inner: CountTable) -> Iterator[Sign]:
 
 
 def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
+    """The sign, if any, that one caption gives. `of_rows` says that it is the caption of the rows."""
     cue = cue_of(text)
     if cue and cue.strength > 1:
         # "Model A" or "Target 2025" above a table is more likely its title than the name of an axis.
@@ -143,23 +153,27 @@ def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
         if (cue.strength == 3 and short) or cue.alone or not re.search(r"\s", text):
             yield cue.axis if of_rows else other(cue.axis), cue.strength
     elif (axis := words.clinical_axis(text)) and set(words_of(text)[1:]) <= {"result", "status", "outcome", "data"}:
-        yield axis if of_rows else other(axis), 1
+        yield axis if of_rows else other(axis), _HINT
 
 
 def _caption_signs(captions: Captions) -> list[Sign]:
+    """The signs in the captions. If none names an axis, the name of a method or a program may give a hint."""
     signs = [sign for text in captions.above for sign in _sign(text, of_rows=False)]
     signs += [sign for text in captions.beside for sign in _sign(text, of_rows=True)]
     signs += list(_corner_signs(captions, signs))
-    axes = [axis for text in captions.pair if (axis := words.method_axis(text))]
+    if signs:
+        return signs
+    axes = list(filter(None, map(words.method_axis, captions.pair)))
     programs = [not lexicon.PROGRAMS.isdisjoint(words_of(text)) for text in captions.pair]
-    if not signs and len(set(axes)) == 2:
+    if len(set(axes)) == 2:
         return [(axes[0], _HINT)]
-    if not signs and sum(programs) == 1:
+    if programs.count(True) == 1:
         return [("predicted" if programs[0] else "actual", _HINT)]
-    return signs
+    return []
 
 
-def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
+def _corner_signs(captions: Captions, other_signs: list[Sign]) -> Iterator[Sign]:
+    """The signs in the corner, which may hold a statement, the captions of both axes, or that of one."""
     corner = captions.corner[:200]
     parts = _corner_parts(corner)
     cues = [cue for cue in map(cue_of, words_of(corner)) if cue]
@@ -175,48 +189,59 @@ def _corner_signs(captions: Captions, others: list[Sign]) -> Iterator[Sign]:
         # With a second caption for the rows, as pandas prints it, the corner names the columns.
         of_columns = corner.endswith((":", "→", ">")) or (bool(captions.beside) and not captions.above)
         for axis, strength in _sign(corner, of_rows=not of_columns):
-            yield axis, min(strength, 2) if others else strength
+            yield axis, min(strength, 2) if other_signs else strength
 
 
 def _rate_signs(table: CountTable) -> list[Sign]:
-    """Precision beside each row and recall under each column mean that the rows are predictions."""
-    beside, under = (
-        {axis for i, name in enumerate(side.row_names) if i not in side.opposite and (axis := words.rated(name))}
-        for side in (table.flipped, table)
-    )
-    return [(beside.pop(), 1)] if len(beside) == len(under) == 1 and beside != under else []
+    """The sign in where the rates stand.
+
+    Precision beside each row and recall under each column mean that the rows are predictions.
+    """
+    beside, under = (set(filter(None, map(words.rated, side.spare_names))) for side in (table.flipped, table))
+    return [(beside.pop(), _HINT)] if len(beside) == len(under) == 1 and beside != under else []
 
 
 @words.remembered
 def _line_signs(line: str) -> tuple[Sign, ...]:
+    """The signs in a line of the input that is not part of the table."""
     return *_statement_signs(line), *_code_signs(line)
 
 
 def _code_signs(line: str) -> Iterator[Sign]:
-    """A call or a title that names the rows and then the columns, as table(pred, truth) does."""
-    for found in (*_CALL.finditer(line), *_TITLE.finditer(line)):
-        for place, part in enumerate(filter(None, found.groups())):
+    """The signs in a call or a title that names the rows and then the columns, as table(pred, truth) does."""
+    for match in (*_CALL.finditer(line), *_TITLE.finditer(line)):
+        for place, part in enumerate(filter(None, match.groups())):
             keyword = part.partition("=")[0].strip()
             of_rows = keyword == "index" or (place == 0 and keyword != "columns")
             name = re.sub(r"^\s*(?:index|columns)\s*=", "", part).strip()
-            yield from ((axis, 1) for axis, _ in _sign(name, of_rows))
+            yield from ((axis, _HINT) for axis, _ in _sign(name, of_rows))
 
 
 def _statement_signs(line: str) -> Iterator[Sign]:
-    """A statement puts an axis next to what it holds, with only linking words between: "rows are predictions"."""
-    line = re.sub(r"(?i)\b(?:(x)|y)[- ]axis", lambda found: "columns" if found[1] else "rows", line)
-    telling = [word for part in re.split("[,;]", line) for word in words_of(part) if word not in lexicon.LINKS]
-    kinds = "".join(kind for kind, _ in groupby(map(_kind, telling)))
+    """The sign in a statement such as "rows are predictions".
+
+    Only linking words may stand between the axis and what it holds.
+    """
+    line = re.sub(r"(?i)\b(?:(x)|y)[- ]axis", lambda match: "columns" if match[1] else "rows", line)
+    content_words = [word for part in re.split("[,;]", line) for word in words_of(part) if word not in lexicon.LINKS]
+    # The line in the letters of `_kind`, so that "rows are actual, columns are predicted" is "RaCp".
+    kinds = "".join(kind for kind, _ in groupby(map(_kind, content_words)))
     pairs = re.findall("[RC][ap]|[ap][RC]", kinds)
-    said = {("R" in pair) == ("a" in pair) for pair in pairs}
-    both = {"R", "C"} <= set("".join(pairs))
+    # For each pair, whether it makes the rows actual, as "Ra" and "Cp" both do.
+    rows_are_actual = {("R" in pair) == ("a" in pair) for pair in pairs}
+    names_both_axes = {"R", "C"} <= set("".join(pairs))
     # Half a statement among other words may be a chance meeting of them.
-    if len(said) == 1 and (both or re.fullmatch(r"\.?(?:[RC][ap]|[ap][RC])(?:[RC]\.|(?<!\...))", kinds)):
-        yield "actual" if said.pop() else "predicted", 4 if both else 1
+    if len(rows_are_actual) == 1 and (
+        names_both_axes or re.fullmatch(r"\.?(?:[RC][ap]|[ap][RC])(?:[RC]\.|(?<!\...))", kinds)
+    ):
+        yield "actual" if rows_are_actual.pop() else "predicted", 4 if names_both_axes else _HINT
 
 
 def _kind(word: str) -> str:
-    if word in lexicon.ROWS or word in lexicon.COLUMNS:
-        return "R" if word in lexicon.ROWS else "C"
+    """A word as one letter: R for rows, C for columns, a for actual, p for predicted, and a full stop for any other."""
+    if word in lexicon.ROWS:
+        return "R"
+    if word in lexicon.COLUMNS:
+        return "C"
     cue = cue_of(word)
     return cue.axis[0] if cue and cue.strength > 1 else "."

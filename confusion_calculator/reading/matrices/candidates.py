@@ -1,4 +1,4 @@
-"""Each frame of a grid as a candidate, with a role for every cell around it."""
+"""Offers each possible matrix in a grid as a candidate, which is read only if it comes to matter."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -43,6 +43,7 @@ class MetricsError(InputError):
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
+    """Each way to read part of a grid as a matrix, with the evidence for it."""
     yield from four_counts.in_grid(grid)
     if (classes := classes_across(grid.rows)) > MAX_CLASSES + _MOST_MARGINS:
         lines = range(grid.rows[0].line, grid.rows[-1].line + 1)
@@ -50,22 +51,29 @@ def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
     elif grid.is_short and grid.suits != "cases":
         scan = Scan(grid)
         named = [] if grid.bracketed else list(islice(named_frames(scan), MOST_TABLES + 1))
-        yield from (_candidate(f, Evidence.BRACKETED if _may_be_chance(f) else Evidence.NAMED, options) for f in named)
+        for frame in named:
+            yield _candidate(frame, Evidence.BRACKETED if _may_be_chance(frame) else Evidence.NAMED, options)
         if not grid.doubtful:
             blocks = islice(BlockSearch(scan).frames(), 4 * MOST_TABLES)
-            yield from _blocks([block for block in blocks if not any(frame.covers(block) for frame in named)], options)
+            yield from _block_candidates(
+                [block for block in blocks if not any(frame.covers(block) for frame in named)], options
+            )
 
 
 def _may_be_chance(frame: Frame) -> bool:
-    """Whether the names that a frame's axes share are thin evidence: one alone, or only some under unfamiliar words."""
+    """Whether the names that a frame's axes share are thin evidence.
+
+    They are if only one column has a name, or if the captions are unfamiliar and the table is one of a stack or has a
+    class on one axis only.
+    """
     table = frame.table
-    spare = (name for side in (table, table.flipped) for i, name in enumerate(side.row_names) if i not in side.opposite)
-    is_whole = not frame.stacked_to and all(map(is_margin, filter(None, spare)))
-    return sum(map(bool, table.column_names)) == 1 or not (is_whole or are_familiar(*table.captions))
+    spare = table.spare_names + table.flipped.spare_names
+    all_classes_match = not frame.stacked_to and all(map(is_margin, filter(None, spare)))
+    return sum(map(bool, table.column_names)) == 1 or not (all_classes_match or are_familiar(*table.captions))
 
 
 def classes_across(rows: Sequence[Sequence[str]]) -> int:
-    """How many classes a matrix has that is too wide to search, going by its first rows. Otherwise 0."""
+    """The number of classes in a matrix that is too wide to search, going by its first rows. 0 for any other rows."""
     for top, header in enumerate(rows[:10]):
         below = [row for row in rows[top + 1 : top + 4] if len(row) > MAX_CLASSES]
         if len(header) > MAX_CLASSES and below and all(all(map(is_number, row[1:50])) for row in below):
@@ -77,19 +85,24 @@ def classes_across(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _too_wide(classes: int) -> Reading:
+    """Refuse a matrix with too many classes. It stands in for a candidate's reading."""
     raise InputError(too_many_classes(f"{classes:,}"))
 
 
-def _blocks(frames: list[Frame], options: ReadOptions) -> list[Candidate]:
-    """A block counts for much only if it turns out to be a matrix, and no far larger one beside it has a fault."""
-    found = [(len(f.body) * len(f.columns), _candidate(f, Evidence.SQUARE, options)) for f in frames]
-    largest = max((size for size, block in found if _is_in_doubt(block)), default=0)
-    for _, block in found:
+def _block_candidates(frames: list[Frame], options: ReadOptions) -> list[Candidate]:
+    """The candidates for blocks of numbers, largest first.
+
+    A block that turns out to be no matrix is weak evidence. It also rules out the blocks under about half its size,
+    since it may be the one that was meant.
+    """
+    sized = [(len(frame.body) * len(frame.columns), _candidate(frame, Evidence.SQUARE, options)) for frame in frames]
+    largest_in_doubt = max((size for size, block in sized if _is_in_doubt(block)), default=0)
+    for _, block in sized:
         if block.grid.bracketed:
             block.evidence = Evidence.BRACKETED
         elif _is_in_doubt(block):
             block.evidence = Evidence.NUMBERS
-    return [block for size, block in sorted(found, key=lambda entry: -entry[0]) if largest <= 2 * size + 2]
+    return [block for size, block in sorted(sized, key=lambda entry: -entry[0]) if largest_in_doubt <= 2 * size + 2]
 
 
 def _is_in_doubt(block: Candidate) -> bool:
@@ -98,17 +111,18 @@ def _is_in_doubt(block: Candidate) -> bool:
 
 
 def _candidate(frame: Frame, evidence: Evidence, options: ReadOptions) -> Candidate:
-    first = frame.grid.rows[frame.body[0]]
-    start = ", ".join(first.at(j) for j in frame.columns[:3])
+    """A frame as a candidate, titled by its first counts."""
+    first_row = cells_at(frame.grid.rows[frame.body[0]], frame.columns)
+    start = ", ".join(first_row[:3])
     title = f"The matrix whose counts start with {listed([start])}"
-    of_shares = 2 * sum(map(is_fraction, cells_at(first, frame.columns))) > len(frame.columns)
+    of_shares = 2 * sum(map(is_fraction, first_row)) > len(first_row)
     return Candidate(title, evidence, frame.grid, frame.lines, partial(_read, frame, options), of_shares=of_shares)
 
 
 def _read(frame: Frame, options: ReadOptions) -> Reading:
-    table = frame.table
-    _check_whole(frame)
-    margins = Margins(table, options)
+    """Read a frame as a matrix. Both the reading and any question get a preview of its cells."""
+    _check_can_be_a_matrix(frame)
+    margins = Margins(frame.table, options)
     _check_rows_are_full(frame, margins)
     try:
         margins.settle()
@@ -116,14 +130,14 @@ def _read(frame: Frame, options: ReadOptions) -> Reading:
     except Question as question:
         question.preview = _preview(frame, margins)
         raise
-    return replace(reading, preview=_preview(frame, margins), notes=(*reading.notes, *_passed_over(frame)))
+    return replace(reading, preview=_preview(frame, margins), notes=(*reading.notes, *_notes_on_left_out(frame)))
 
 
 def _check_rows_are_full(frame: Frame, margins: Margins) -> None:
-    """A blank cell is a 0, but a row that stops early may have lost any of its counts."""
-    table, across = margins.table, margins.table.flipped
-    counts = [j for j in margins.columns.having("class") if across.name(j) or not across.row_names]
-    last = max((j for j in counts if not is_total(across.name(j))), default=-1)
+    """Refuse a row that stops early. A blank cell is a 0, but such a row may have lost any of its counts."""
+    table, across = frame.table, frame.table.flipped
+    class_columns = [j for j in margins.columns.having("class") if across.name(j) or not across.row_names]
+    last = max((j for j in class_columns if not is_total(across.name(j))), default=-1)
     for i in margins.rows.having("class"):
         written = bisect_left(frame.columns, len(frame.grid.rows[frame.body[i]]))
         if written <= last and not is_total(table.name(i)):
@@ -133,7 +147,12 @@ def _check_rows_are_full(frame: Frame, margins: Margins) -> None:
             )
 
 
-def _check_whole(frame: Frame) -> None:
+def _check_can_be_a_matrix(frame: Frame) -> None:
+    """Refuse a table that has an open quotation mark or is shortened with "...".
+
+    If its axes do not name the same classes, also refuse one that is too large, holds only some of TP, FP, FN and TN,
+    or is a table of metrics.
+    """
     table = frame.table
     grid, down, across = frame.grid, table.row_names, table.column_names
     for row in grid.rows:
@@ -161,24 +180,29 @@ def _check_whole(frame: Frame) -> None:
             raise MetricsError(rates)
 
 
-def _passed_over(frame: Frame) -> list[str]:
-    """Numbers that stand close to the table, and might have been meant as part of it."""
-    rows, right = frame.grid.rows, max(frame.columns[-1], frame.at or 0) + 1
+def _notes_on_left_out(frame: Frame) -> list[str]:
+    """Notes on the cells close to the table that were left out, and might have been meant as part of it."""
+    rows, right = frame.grid.rows, max(frame.columns[-1], frame.name_column or 0) + 1
     notes = ["Cells beside the table were left out."] if any(any(rows[i][right:]) for i in frame.body) else []
     near = (rows[i] for i in range(frame.body[0], min(frame.body[-1] + 2, len(rows))) if i not in frame.body)
-    names = [row.at(frame.at) for row in near if row.at(frame.at) and is_number(row.at(frame.columns[0]))]
-    return [*notes, f"The line of {listed(names)} was left out."] if names and not frame.stacked_to else notes
+    names = [
+        row.at(frame.name_column) for row in near if row.at(frame.name_column) and is_number(row.at(frame.columns[0]))
+    ]
+    if names and not frame.stacked_to:
+        notes.append(f"The line of {listed(names)} was left out.")
+    return notes
 
 
 def _preview(frame: Frame, margins: Margins) -> Preview:
+    """The first cells of a frame and those around it, each with the role that it was given."""
     rows, captions = frame.grid.rows, captions_of(frame)
-    down = dict(zip(frame.body, margins.rows.of, strict=True))
-    across = dict(zip(frame.columns, margins.columns.of, strict=True))
+    down = dict(zip(frame.body, margins.rows.by_row, strict=True))
+    across = dict(zip(frame.columns, margins.columns.by_row, strict=True))
 
     def role(i: int, j: int) -> Role:
         if i in down and j in across:
-            return next((own for own in (down[i], across[j]) if own != "class"), "count")
-        if i in down and j == frame.at:
+            return next((margin for margin in (down[i], across[j]) if margin != "class"), "count")
+        if i in down and j == frame.name_column:
             return down[i]
         if j in across and i == frame.top:
             return across[j]

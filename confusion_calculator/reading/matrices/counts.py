@@ -1,4 +1,4 @@
-"""A table whose lines have their roles becomes a matrix: rows are paired with columns, and the axes are set."""
+"""Turns a table whose rows and columns have their roles into a matrix, with its axes set and its classes paired."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,33 +34,38 @@ _Sizes = tuple[int, ...] | None
 
 
 class _Axis(NamedTuple):
+    """The actual or the predicted axis of a table, whether that is its rows or its columns."""
+
     roles: Roles
-    # Each class's places among the table's lines. There are none where this axis lacks it.
+    # For each class, its rows or columns in the table. There are none where this axis lacks it.
     places: list[list[int]]
 
     @classmethod
     def of(cls, roles: Roles, places: list[list[int]]) -> "_Axis":
-        """From places among the lines that are classes."""
+        """An axis from places that count only the classes, and not the margins among them."""
         lines = roles.having("class")
-        return cls(roles, [[lines[k] for k in own] for own in places])
+        return cls(roles, [[lines[k] for k in class_places] for class_places in places])
 
 
 class TableReader:
+    """Reads one table as a matrix, and gathers the notes, offers and doubts that arise on the way."""
+
     def __init__(self, frame: Frame, margins: Margins, options: ReadOptions) -> None:
-        self.frame, self.table, self.options = frame, margins.table, options
-        self.figures, self.style, self.whole = margins.figures, margins.figures.style, margins.whole
+        self.frame, self.options = frame, options
+        self.figures, self.style, self.holds_counts = margins.figures, margins.figures.style, margins.holds_counts
         self.rows, self.columns = margins.rows, margins.columns
         self.notes, self.offers = [*frame.grid.notes, *margins.notes], list(margins.offers)
         self.doubts: list[Doubt] = []
 
     def read(self) -> Reading:
+        """The table's reading. Raises a Question where the user must decide, and an InputError for a fault."""
         rows, columns = self.rows.having("class"), self.columns.having("class")
         if not rows or not columns:
             raise InputError("There are no counts of classes here, only totals or rates. Give the counts.")
         inner = self.figures.only(rows, columns)
         _check_numbers(inner)
-        held, assumed, note, doubt = axes.orientation(self.frame, inner.table, self.options.rows)
-        swapped = held == "predicted"
+        rows_hold, assumed, note, doubt = axes.orientation(self.frame, inner.table, self.options.rows)
+        swapped = rows_hold == "predicted"
         matching = self._matching(inner, swapped=swapped, assumed=assumed)
         labels, places = matching.labels, list(matching.places())
         ask_about_unrated(labels, self.options)
@@ -76,24 +81,31 @@ class TableReader:
         sizes = {"actual": _stated_sizes(actual, predicted), "predicted": _stated_sizes(predicted, actual)}
         counts = self._rebuilt(inner, values, labels, assumed, sizes) or self._counts(inner, values)
 
-        self.notes = [*filter(None, [note]), *self.notes, *matching.notes]
-        for name, side in (("predicted", predicted), ("actual", actual)):
-            lacking = (label for label, own in zip(labels, side.places, strict=True) if not own)
-            if absent := [label for label in lacking if not is_among(label, self.options.no_answer)]:
-                self.notes.append(
-                    f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
-                )
-                silent = [
-                    label for label in absent if name == "actual" and says_no_answer(label, set(labels) - {label})
-                ]
-                ways = (
-                    Choice(f"{quoted(each)} is no answer", self.options.adding("no_answer", each)) for each in silent
-                )
-                self.doubts += [Doubt(self.notes[-1], tuple(ways))] if silent else []
+        if note:
+            self.notes.insert(0, note)
+        self.notes += matching.notes
+        self._note_absent_classes(labels, predicted, "predicted")
+        self._note_absent_classes(labels, actual, "actual")
         doubts = (*filter(None, [doubt]), *self.doubts)
         offers = (*(choice for doubt in doubts for choice in doubt.choices), *self.offers, *matching.offers)
         run = self._answered(matching, counts, actual, predicted.roles)
         return Reading(run, tuple(self.notes), offers, doubts, matching.named, assumed, recoding=matching.recoding)
+
+    def _note_absent_classes(self, labels: tuple[str, ...], axis: _Axis, name: str) -> None:
+        """Note the classes that one axis lacks. One that is only predicted, such as "abstain", may mean no answer."""
+        lacking = (label for label, lines in zip(labels, axis.places, strict=True) if not lines)
+        absent = [label for label in lacking if not is_among(label, self.options.no_answer)]
+        if not absent:
+            return
+        note = f"{listed(absent)} {was(len(absent))} missing from the {name} axis, and got zeros there."
+        self.notes.append(note)
+        choices = tuple(
+            Choice(f"{quoted(label)} is no answer", self.options.adding("no_answer", label))
+            for label in absent
+            if name == "actual" and says_no_answer(label, set(labels) - {label})
+        )
+        if choices:
+            self.doubts.append(Doubt(note, choices))
 
     def _matching(self, inner: PrintedFigures, *, swapped: bool, assumed: bool) -> Matching:
         """The class of each row and column. A question about their names may also offer to swap the axes."""
@@ -111,18 +123,21 @@ class TableReader:
         values: shares.PrintedRows,
         labels: tuple[str, ...],
         assumed: bool,
-        stated: dict[str, _Sizes],
+        stated_sizes: dict[str, _Sizes],
     ) -> list[list[int]] | None:
         """The counts behind a table of shares. None if it is not one."""
-        marked = [cell for cell in inner.table.distinct if not cell.isdecimal()]
-        whole = self.whole and not any(inner.odd_cells())
+        not_plain = [cell for cell in inner.table.distinct if not cell.isdecimal()]
+        all_whole = self.holds_counts and not any(inner.odd_cells())
         # A perfect model's shares are all 1.0 and 0.0.
-        ones = all(sum(row) == 1 for row in values) and any("." in cell or "," in cell for cell in marked)
-        percent = (whole and not ones) or any(cell.endswith("%") for cell in marked)
-        base = shares.base_of(values, self.style.last_digit(marked), percent, assumed)
-        if not base or (whole and not ones and not self._are_percentages(values, base, assumed)):
+        are_ones_and_zeros = all(sum(row) == 1 for row in values) and any(
+            "." in cell or "," in cell for cell in not_plain
+        )
+        look_like_counts = all_whole and not are_ones_and_zeros
+        percent = look_like_counts or any(cell.endswith("%") for cell in not_plain)
+        base = shares.base_of(values, self.style.last_digit(not_plain), percent, assumed)
+        if not base or (look_like_counts and not self._are_percentages(values, base, assumed)):
             return None
-        sizes = self.options.class_sizes or stated.get(base)
+        sizes = self.options.class_sizes or stated_sizes.get(base)
         if assumed and base == "predicted":
             raise shares.which_axis(labels, sizes)
         self.notes.append(shares.rebuilt_from(base))
@@ -150,6 +165,7 @@ class TableReader:
         return False
 
     def _counts(self, inner: PrintedFigures, values: shares.PrintedRows) -> list[list[int]]:
+        """The numbers as counts. Refuses the first cell that is not one."""
         for place in inner.odd_cells():
             raise inner.fault(*place)
         if self.style.doubt:
@@ -160,39 +176,38 @@ class TableReader:
         return [list(map(int, row)) for row in values]
 
     def _answered(self, matching: Matching, counts: list[list[int]], actual: _Axis, predicted: Roles) -> Run:
-        """The matrix without the cases that lack a label, or that the user set aside."""
+        """The run of the matrix, with unlabelled, unanswered and ignored cases taken out of it and accounted for."""
         table, labels, changes = actual.roles.table, matching.labels, list(matching.changes)
 
         def cases(rows: Sequence[int], columns: Sequence[int]) -> int:
             return sum(self.style.require_count(table.cells[i][j], table.place(i, j)) for i in rows for j in columns)
 
-        unanswered = [cases(own, predicted.having("missing")) for own in actual.places]
+        unanswered = [cases(rows_of_class, predicted.having("missing")) for rows_of_class in actual.places]
         unlabelled = cases(actual.roles.having("missing"), predicted.having("class", "missing"))
-        gone = set()
+        set_aside = set()
         for k, label in enumerate(labels):
             if is_among(label, self.options.ignore):
                 size = sum(counts[k])
                 self.notes.append(f"{counted(size, 'case')} of {quoted(label)} {was(size)} left out.")
                 counts[k], unanswered[k] = [0] * len(labels), 0
                 changes.append(ignored(label))
-                gone.add(k)
-        for k in (k for k, label in enumerate(labels) if is_among(label, self.options.no_answer)):
-            for i, row in enumerate(counts):
-                unanswered[i], row[k] = unanswered[i] + row[k], 0
-            changes.append(read_as(labels[k], ""))
-            gone.add(k)
-        empty = {k for k in gone if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
+                set_aside.add(k)
+        for k, label in enumerate(labels):
+            if is_among(label, self.options.no_answer):
+                for i, row in enumerate(counts):
+                    unanswered[i] += row[k]
+                    row[k] = 0
+                changes.append(read_as(label, ""))
+                set_aside.add(k)
+        empty = {k for k in set_aside if not (unanswered[k] or any(counts[k]) or any(row[k] for row in counts))}
         kept = [k for k in range(len(labels)) if k not in empty]
         if skipped := unlabelled + sum(unanswered):
             self.notes.append(
                 f"{counted(skipped, 'case')} with a missing label or no answer {was(skipped)} left out of the matrix."
             )
         matrix = Matrix.of([[counts[i][j] for j in kept] for i in kept], [labels[k] for k in kept])
-        found = replace(
-            Cases.of(matrix, [unanswered[k] for k in kept]),
-            origin=Origin(unlabelled=unlabelled, changes=tuple(changes)),
-        )
-        return Run(found)
+        origin = Origin(unlabelled=unlabelled, changes=tuple(changes))
+        return Run(replace(Cases.of(matrix, [unanswered[k] for k in kept]), origin=origin))
 
 
 def _check_numbers(inner: PrintedFigures) -> None:
@@ -205,15 +220,18 @@ def _check_numbers(inner: PrintedFigures) -> None:
 def _arranged(
     figures: PrintedFigures, rows: list[list[int]], columns: list[list[int]]
 ) -> list[tuple[int | Decimal, ...]]:
-    """The numbers by class. Several columns may be one class, and a class that an axis lacks has zeros."""
+    """The numbers with a row and a column for each class, given the rows and the columns that each class has.
+
+    Several columns of one class are added up, and a class that an axis lacks has zeros.
+    """
     values = np.array(figures.values, dtype=object)
-    values = np.array([values[own].sum(axis=0) for own in rows])
-    return list(zip(*(values[:, own].sum(axis=1).tolist() for own in columns), strict=True))
+    values = np.array([values[places].sum(axis=0) for places in rows])
+    return list(zip(*(values[:, places].sum(axis=1).tolist() for places in columns), strict=True))
 
 
-def _stated_sizes(own: _Axis, across: _Axis) -> _Sizes:
+def _stated_sizes(axis: _Axis, across: _Axis) -> _Sizes:
     """The sizes of one axis's classes, where a table of shares gives them beside the shares."""
-    counts, columns = own.roles.figures.counts, across.roles.having("size")
+    counts, columns = axis.roles.figures.counts, across.roles.having("size")
     if not columns:
         return None
-    return tuple(sum(counts[i][columns[-1]] or 0 for i in lines) for lines in own.places)
+    return tuple(sum(counts[i][columns[-1]] or 0 for i in lines) for lines in axis.places)

@@ -15,6 +15,7 @@ from confusion_calculator.reading.outcomes import Candidate, Evidence, PreviewRo
 _ORDER = ("TP", "FN", "FP", "TN")
 # In French, Spanish, Portuguese and Italian, TP and TN are VP and VN.
 _TRUTH = r"true|false|vrais?|faux|verdadei?r[oa]s?|fals[oai]s?|ver[oi]|(?:richtig|falsch)e?"
+# A count's name, such as "TP", "true positives" or "FP count", but not "true positive rate".
 _NAME = (
     rf"(?<![^\W_])(?:(?P<short>[tfv][pn])s?|(?P<truth>{_TRUTH})[ _.-]?(?P<sign>pos|n[eé]g)"
     r"(?:(?:it|at)i(?:v[eoai]?|f)s?)?)"
@@ -23,6 +24,7 @@ _NAME = (
 _VALUE = r"(?P<value>(?<![\w.])[-−]?\d+(?:[.,'’\xa0\u202f]\d+)*(?:e[-+]?\d+)?%?)"
 _NAMES = re.compile(_NAME, re.IGNORECASE)
 _TOKENS = re.compile(f"{_NAME}|{_VALUE}", re.IGNORECASE)
+# All that may stand between a name and its number.
 _PUNCTUATION = re.compile(r"""(?:[\s:=|,;"'()\[\]*>&–-]|\b(?:is|are|was|were)\b|(?<=\()n ?=)*+""")
 _SUM = re.compile(r"\b[TFV][PN](?: ?\+ ?[TFV][PN])+\b", re.IGNORECASE)
 _GIVEN = re.compile(r"\b[TFV][PN] ?[:=]? ?\d", re.IGNORECASE)
@@ -30,23 +32,26 @@ _MOST_TEXT = 50_000
 _EXAMPLE = "Write them as “TP: 50, FP: 5, FN: 10, TN: 85”."
 
 
-def _key(found: re.Match[str]) -> str:
-    initials = (found["short"] or found["truth"][0] + found["sign"][0]).upper()
+def _key(name: re.Match[str]) -> str:
+    """ "TP", "FP", "FN" or "TN", for a name in any of its spellings."""
+    initials = (name["short"] or name["truth"][0] + name["sign"][0]).upper()
     return ("F" if initials[0] == "F" else "T") + initials[1]
 
 
 def incomplete(text: str) -> InputError | None:
-    """The refusal of a text that names several of the four, and was not read as them."""
-    found = sorted(set(map(_key, _NAMES.finditer(text[:_MOST_TEXT]))))
-    message = f"Found {listed(found)}, but not exactly one count for each of the four. {_EXAMPLE}"
-    return InputError(message) if len(found) > 1 else None
+    """The refusal for a text that names several of the four counts but was not read as them. None if it names fewer."""
+    keys = sorted(set(map(_key, _NAMES.finditer(text[:_MOST_TEXT]))))
+    message = f"Found {listed(keys)}, but not exactly one count for each of the four. {_EXAMPLE}"
+    return InputError(message) if len(keys) > 1 else None
 
 
 def in_grid(grid: Grid) -> Iterator[Candidate]:
-    """The four as column names, among any others, over a row of numbers for each model."""
+    """A candidate for each row of numbers under a header that names the four counts, among any other columns."""
     for top, header in enumerate(grid.rows[:50]):
-        places = {_key(found): j for j, cell in enumerate(header[:200]) if (found := _NAMES.fullmatch(cell))}
-        for row in grid.rows[top + 1 : top + MOST_TABLES + 2] if len(places) == 4 else ():
+        places = {_key(name): j for j, cell in enumerate(header[:200]) if (name := _NAMES.fullmatch(cell))}
+        if len(places) != 4:
+            continue
+        for row in grid.rows[top + 1 : top + MOST_TABLES + 2]:
             cells = [row.at(places[key]) for key in _ORDER]
             if all(cells) and any(map(is_number, cells)):
                 title, lines = f"The row that starts with {quoted(row[0])}", range(row.line, row.line + 1)
@@ -54,17 +59,22 @@ def in_grid(grid: Grid) -> Iterator[Candidate]:
 
 
 def in_text(text: str) -> Iterator[Candidate]:
-    """The four among other words, each with a number before or after it."""
+    """The candidate, if any, for a text that names each of the four counts once, with a number before or after it."""
+    if len(text) > _MOST_TEXT:
+        return
     lines = range(1, text.count("\n") + 2)
-    text = "\n".join(line for line in text.split("\n") if not _is_formula(line)) if len(text) <= _MOST_TEXT else ""
+    text = "\n".join(line for line in text.split("\n") if not _is_formula(line))
     tokens = list(_TOKENS.finditer(text))
     names = [k for k, token in enumerate(tokens) if not token["value"]]
-    if sorted(_key(tokens[k]) for k in names) != sorted(_ORDER):
+    keys = [_key(tokens[k]) for k in names]
+    if sorted(keys) != sorted(_ORDER):
         return
-    costs = {step: cost for step in (1, -1) if (cost := _distance(text, tokens, names, step)) is not None}
-    if costs:
-        step = min(costs, key=lambda step: costs[step])
-        unclear = len(costs) > len(set(costs.values())) or _has_more_values(text, tokens, names, step)
+    # A step of 1 gives each name the number after it, and -1 the number before it.
+    distances = {step: distance for step in (1, -1) if (distance := _distance(text, tokens, names, step)) is not None}
+    if distances:
+        step = min(distances, key=lambda step: distances[step])
+        is_tie = distances.get(1) == distances.get(-1)
+        unclear = is_tie or _has_more_values(text, tokens, names, step)
         values = [] if unclear else [tokens[k + step]["value"] for k in names]
     else:
         # Names in a row and their values in the next, once or twice over.
@@ -72,7 +82,7 @@ def in_text(text: str) -> Iterator[Candidate]:
         values = values[0].split(",") if len(values) == 1 else values
         if len(values) != 4 or [k - names[0] for k in names] not in ([0, 1, 2, 3], [0, 1, 4, 5]):
             return
-    by_name = dict(zip((_key(tokens[k]) for k in names), values, strict=False))
+    by_name = dict(zip(keys, values, strict=False))
     cells = [by_name[key] for key in _ORDER if values]
     yield Candidate("TP, FP, FN and TN", Evidence.FOUR_NAMES, Grid(list), lines, partial(_reading, cells))
 
@@ -83,8 +93,9 @@ def _is_formula(line: str) -> bool:
     return sums > 0 and not _GIVEN.search(rest)
 
 
-def _gap(text: str, one: re.Match[str], another: re.Match[str]) -> str:
-    return text[min(one.end(), another.end()) : max(one.start(), another.start())]
+def _gap(text: str, token: re.Match[str], neighbour: re.Match[str]) -> str:
+    """The text between two tokens, in whichever order they come."""
+    return text[min(token.end(), neighbour.end()) : max(token.start(), neighbour.start())]
 
 
 def _distance(text: str, tokens: list[re.Match[str]], names: list[int], step: int) -> int | None:
@@ -96,17 +107,27 @@ def _distance(text: str, tokens: list[re.Match[str]], names: list[int], step: in
         gap = _gap(text, tokens[k], tokens[k + step])
         if not _PUNCTUATION.fullmatch(gap):
             return None
-        total += 0 if re.search("[:=]", gap) else 3 if "\n" in gap else 2 if re.search("[,;|\t]", gap) else 1
+        total += _looseness(gap)
     return total
+
+
+def _looseness(gap: str) -> int:
+    """How loosely some punctuation ties a name to a number, from 0 for a colon to 3 for a line break."""
+    if re.search("[:=]", gap):
+        return 0
+    if "\n" in gap:
+        return 3
+    return 2 if re.search("[,;|\t]", gap) else 1
 
 
 def _has_more_values(text: str, tokens: list[re.Match[str]], names: list[int], step: int) -> bool:
     """Whether a name has a list of numbers, as in a table with a column for each model."""
     for k in names:
         value = tokens[k + step]
-        if _gap(text, tokens[k], value) == "," and "," in value[0]:
+        name_gap = _gap(text, tokens[k], value)
+        if name_gap == "," and "," in value[0]:
             return True
-        if step < 0 and _gap(text, tokens[k], value) == " (":
+        if step < 0 and name_gap == " (":
             continue
         beyond = k + 2 * step
         if 0 <= beyond < len(tokens) and tokens[beyond][0].isdecimal():
@@ -117,10 +138,11 @@ def _has_more_values(text: str, tokens: list[re.Match[str]], names: list[int], s
 
 
 def _reading(cells: Sequence[str]) -> Reading:
+    """The matrix of the cells for TP, FN, FP and TN. No cells means that the numbers could not be assigned."""
     if not cells:
         raise InputError(f"It is not clear which number belongs to each of TP, FP, FN and TN. {_EXAMPLE}")
     style = decide_style(cells)
-    tp, fn, fp, tn = (style.require_count(c, key) for c, key in zip(cells, _ORDER, strict=True))
+    tp, fn, fp, tn = (style.require_count(cell, key) for cell, key in zip(cells, _ORDER, strict=True))
     if style.doubt:
         raise InputError(style.doubt)
     note = "TP, FP, FN and TN were laid out as a matrix, with the positive class first."

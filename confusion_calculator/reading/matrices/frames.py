@@ -11,37 +11,48 @@ from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, is_margin
 from confusion_calculator.tables.rows import Row
 
+# How many lines over or under a table may be its title or legend.
 _NEAR = 2
 
 
 @dataclass(frozen=True)
 class Frame:
-    """Places in a grid's rows: the header, the column of names, and the rows and columns of numbers."""
+    """Where a possible matrix stands among a grid's rows: its header, its column of names and its numbers."""
 
     grid: Grid
+    # The header's row, if there is one.
     top: int | None
-    at: int | None
+    # The column that holds the names of the rows, if there is one.
+    name_column: int | None
+    # The rows and the columns that hold the numbers.
     body: list[int]
     columns: list[int]
+    # Whether it was found by having the same classes on both axes.
     named: bool = False
     # Where the same header serves several tables, one under another: the last row of them all.
     stacked_to: int | None = None
 
     @property
     def lines(self) -> range:
+        """The lines of the input that it takes up."""
         first = self.grid.rows[self.body[0] if self.top is None else self.top].line
         last = self.grid.rows[self.stacked_to or self.body[-1]].line
         return range(first, self.grid.wrapped.get(last, last) + 1)
 
     @property
     def lone_caption(self) -> str:
-        """One word beside all the rows is their caption, and none of their names."""
-        words = {self.grid.rows[i].at(self.at) for i in self.body} - {""}
-        return max(words) if len(words) == 1 < len(self.body) and axis_named(max(words)) else ""
+        """The caption of the rows, if the column of names holds nothing but one such as "Actual". Otherwise ""."""
+        words = {self.grid.rows[i].at(self.name_column) for i in self.body} - {""}
+        if len(words) == 1 and len(self.body) > 1 and axis_named(word := words.pop()):
+            return word
+        return ""
 
     @property
     def words_around(self) -> list[str]:
-        """The few lines just over the table, and under it unless more follows, which they may be the title of."""
+        """The lines that may be the table's title or legend.
+
+        They are the few just over it, and those under it if the input ends with them.
+        """
         lines, grid = self.lines, self.grid
         written = enumerate(grid.text, 1) if grid.text else ((row.line, " ".join(row[:50])) for row in grid.head)
         filled = [(line, text) for line, text in written if text.strip()]
@@ -50,14 +61,15 @@ class Frame:
         return [text for text in over[-_NEAR:] + (under if len(under) <= _NEAR else []) if len(text) < 300]
 
     def covers(self, other: "Frame") -> bool:
-        return {self.top, *self.body} >= set(other.body) and {self.at, *self.columns} >= set(other.columns)
+        """Whether all of another frame's numbers lie within this one, its header and names included."""
+        return {self.top, *self.body} >= set(other.body) and {self.name_column, *self.columns} >= set(other.columns)
 
     @cached_property
     def table(self) -> CountTable:
-        """Its numbers under the names of the classes, which are without their captions."""
+        """The frame's cells, with the names of its rows and columns parted from their captions."""
         rows, top = self.grid.rows, self.top
         cells = [cells_at(rows[i], self.columns) for i in self.body]
-        names = [rows[i].at(self.at) for i in self.body]
+        names = [rows[i].at(self.name_column) for i in self.body]
         if not any(names) or (self.lone_caption and not self.named):
             names = []
         # The name of a total or a rate is often merged with the cell above it.
@@ -71,9 +83,10 @@ class Scan:
     """Where a grid's numbers are, for the searches to share."""
 
     def __init__(self, grid: Grid) -> None:
-        number = cache(is_number)
+        holds_number = cache(is_number)
         self.grid, self.rows, self.is_figure = grid, grid.rows, cache(is_figure)
-        self.numbers = [list(compress(count(), map(number, row))) for row in grid.rows]
+        # For each row, the columns that hold a number.
+        self.numbers = [list(compress(count(), map(holds_number, row))) for row in grid.rows]
 
 
 def cells_at(row: Row, columns: list[int]) -> list[str]:

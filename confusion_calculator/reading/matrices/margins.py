@@ -1,4 +1,4 @@
-"""A table's style of number, and which of its rows and columns are totals, rates or sizes and no classes."""
+"""Tells a table's classes from its margins, which are the rows and columns of totals, rates or sizes."""
 
 from decimal import Decimal
 from itertools import islice
@@ -16,7 +16,7 @@ from confusion_calculator.reading.words import is_size
 
 
 class Margins:
-    """The roles on both axes, where each depends on the other."""
+    """A table's numbers, and the roles of its rows and of its columns, which depend on each other."""
 
     def __init__(self, table: CountTable, options: ReadOptions) -> None:
         self.table, self.options = table, options
@@ -25,12 +25,12 @@ class Margins:
         core = core_rows(table), core_rows(table.flipped)
         self.figures = figures = PrintedFigures.of(table, _style_of(table.only(*core)))
         # Whether the table holds counts, and not shares.
-        self.whole = figures.are_whole(*core) and not any(map(_has_sizes, (figures, figures.flipped)))
-        self.rows = Roles(figures, self.whole, options, "row")
-        self.columns = Roles(figures.flipped, self.whole, options, "column")
+        self.holds_counts = figures.are_whole(*core) and not any(map(_has_sizes, (figures, figures.flipped)))
+        self.rows = Roles(figures, self.holds_counts, options, "row")
+        self.columns = Roles(figures.flipped, self.holds_counts, options, "column")
 
     def settle(self) -> None:
-        """Finds the totals, and asks about what may be a class or not."""
+        """Find the totals, note what is left out, and ask about any row or column that may or may not be a class."""
         rows, columns = self.rows, self.columns
         for side, across in ((columns, rows), (rows, columns)):
             side.mark_total(across.having("class", "missing"))
@@ -45,18 +45,20 @@ class Margins:
             self.notes.append(f"{listed(rates)} {was(len(rates))} left out, as not counts of a class.")
 
     def _set_unmarked_totals(self) -> None:
+        """Take the last row and column as totals if they are the sums of the others, though no word says so."""
         sides = {"row": (self.rows, self.columns), "column": (self.columns, self.rows)}
-        found = {noun: side.unmarked_total(across.having("class")) for noun, (side, across) in sides.items()}
-        totals = {noun: i for noun, i in found.items() if i is not None}
+        last_if_total = {noun: side.unmarked_total(across.having("class")) for noun, (side, across) in sides.items()}
+        totals = {noun: i for noun, i in last_if_total.items() if i is not None}
         if len(totals) == 1 and not _is_spare(*sides[min(totals)], *totals.values()):
             return
         for noun, i in totals.items():
-            sides[noun][0].of[i] = "total"
+            sides[noun][0].by_row[i] = "total"
         which, size = " and ".join(totals), len(self.rows.having("class"))
         if totals:
             self.notes.append(f"The last {which} held exactly the sums of the others, so they were dropped as totals.")
             self.offers.append(Choice(f"Keep the last {which}", {"keep_totals": "true"}))
         elif 2 < size == self.table.height == self.table.width and not self.table.row_names:
+            # One mistyped count spoils at most two sums: its row's and its column's.
             misses = (
                 miss for side, _ in sides.values() for miss in side.misses(size - 1, range(size - 1), range(size))
             )
@@ -69,13 +71,18 @@ class Margins:
 
 
 def _style_of(core: CountTable) -> Notation:
+    """Whether a table's numbers have a decimal point or a decimal comma, going by the cells of its classes."""
     style = decide_style(core.distinct)
     # 83.333 and 16.667 pass for thousands, until they are seen to add up to 100.
     as_decimals = Notation(not style.decimal_comma)
     rows = (list(map(as_decimals.value, row)) for row in core.cells)
-    hundreds = all(None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in rows)
-    fractions = hundreds and any(is_number(cell) and as_decimals.count(cell) is None for cell in core.distinct)
-    return as_decimals if fractions else style
+    rows_add_to_100 = all(
+        None not in row and abs(sum(filter(None, row), Decimal(-100))) < Decimal("0.01") for row in rows
+    )
+    are_percentages = rows_add_to_100 and any(
+        is_number(cell) and as_decimals.count(cell) is None for cell in core.distinct
+    )
+    return as_decimals if are_percentages else style
 
 
 def _has_sizes(figures: PrintedFigures) -> bool:
@@ -93,7 +100,7 @@ def _is_spare(side: Roles, across: Roles, i: int) -> bool:
     table = side.table
     if table.row_names and table.column_names:
         return i not in table.opposite
-    if side.noun == "row" and not table.column_names and [*table.cells[0], table.height] == ["0", "1", 3]:
+    if side.noun == "row" and not table.column_names and table.height == 3 and list(table.cells[0]) == ["0", "1"]:
         raise InputError(
             "The first row may be the class names 0 and 1, or the last row may be totals. "
             "Leave out the one that does not hold counts."

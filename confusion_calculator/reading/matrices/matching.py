@@ -17,13 +17,17 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import APART, Choice, Recoding
 from confusion_calculator.reading.words import says_no_answer
 
+# What R prints in place of names, as in "[1,]" and "[,2]".
 _R_INDEX = re.compile(r"\[,?\d+,?\]")
 # A table with so many rows for each column is a list of something else.
 _TOO_LONG = 4
 
 
 class Matching:
-    """The class of each line on the actual and on the predicted axis. `swapped` says that the rows are predictions."""
+    """The class of each row and column, as the lists `actual` and `predicted`, and all the classes as `labels`.
+
+    `swapped` says that the rows are predictions. Raises a Question if the user must pair the names.
+    """
 
     def __init__(self, figures: PrintedFigures, options: ReadOptions, *, swapped: bool) -> None:
         self.options, self.table = options, figures.table
@@ -33,26 +37,30 @@ class Matching:
         rows, columns = _written(self.table.row_names, "Row"), _written(self.table.column_names, "Column")
         self.named = bool(rows or columns)
         self.recoding: Recoding | None = None
-        down, across = self._respelled(rows, columns) if rows and columns else self._by_position(rows or columns)
-        self.actual, self.predicted = (across, down) if swapped else (down, across)
-        if rows and columns:
-            written = (columns, rows) if swapped else (rows, columns)
-            self._pair(*written, figures.flipped if swapped else figures)
-        down, across = (self.predicted, self.actual) if swapped else (self.actual, self.predicted)
+        if not rows or not columns:
+            self.actual = self.predicted = down = across = self._by_position(rows or columns)
+        elif swapped:
+            self.predicted, self.actual = self._respelled(rows, columns)
+            self._pair(columns, rows, figures.flipped)
+            down, across = self.predicted, self.actual
+        else:
+            self.actual, self.predicted = self._respelled(rows, columns)
+            self._pair(rows, columns, figures)
+            down, across = self.actual, self.predicted
         # In the order that the author gave, on the axis that lists them all.
         self.labels = tuple(dict.fromkeys(across if set(down) < set(across) else down + across))
         check_size(len(self.labels), None)
 
     def places(self) -> Iterator[list[list[int]]]:
-        """For the actual axis and then the predicted: the lines that each class has there."""
+        """The rows or columns that each class has: first on the actual axis, and then on the predicted."""
         for classes in self.actual, self.predicted:
             lines: dict[str, list[int]] = {label: [] for label in self.labels}
             for k, label in enumerate(classes):
                 lines[label].append(k)
             yield list(lines.values())
 
-    def _by_position(self, names: list[str]) -> tuple[list[str], list[str]]:
-        """Both axes with the same names in the same order, where at most one has any."""
+    def _by_position(self, names: list[str]) -> list[str]:
+        """The classes of both axes alike, where at most one axis has names. Refuses a table that is not square."""
         height, width = self.table.height, self.table.width
         if self.options.recode:
             raise InputError("recode pairs the names on two axes, but this matrix lacks them. Leave it out.", "recode")
@@ -64,11 +72,10 @@ class Matching:
             )
         if names:
             self.notes.append("Only one axis has class names, so the other was taken in the same order.")
-        labels = names or list(default_labels(height))
-        return labels, labels
+        return names or list(default_labels(height))
 
     def _respelled(self, rows: list[str], columns: list[str]) -> tuple[list[str], list[str]]:
-        """Both axes with one name for a class that one of them only spells otherwise, cuts short or numbers."""
+        """The row and column names, made equal where one axis only respells, shortens or numbers them."""
         if not self.options.exact_names and (same := _spelled_like(rows, columns)) != columns:
             spellings = next((row, column) for row, column in zip(same, columns, strict=True) if row != column)
             self.notes.append(f"Spellings such as {listed(spellings)} were taken as one class.")
@@ -88,29 +95,34 @@ class Matching:
         return rows, columns
 
     def _pair(self, classes: list[str], words: list[str], figures: PrintedFigures) -> None:
-        """Pairs the names as they were written. A class keeps the better of its two names, unless the user names it."""
+        """Give each predicted word its class. `classes` and `words` are the actual and predicted names as written.
+
+        A class keeps the name that `_respelled` chose for it, unless the user pairs the names with `recode`.
+        """
         written = dict(zip(self.actual, classes, strict=True))
         guessed = {word: written.get(name, word) for word, name in zip(words, self.predicted, strict=True)}
         meanings = self._meanings(guessed, classes)
         self._ask_about_spare_names(meanings, classes, figures)
-        self.actual = classes if self.options.recode else self.actual
+        if self.options.recode:
+            self.actual = classes
         shown = dict(zip(classes, self.actual, strict=True))
         self.predicted = [shown.get(label, label or word) for word, label in meanings.items()]
-        self.recoding = None if set(words) == set(classes) and not self.options.recode else Recoding(classes, meanings)
+        if self.options.recode or set(words) != set(classes):
+            self.recoding = Recoding(classes, meanings)
 
     def _meanings(self, meanings: dict[str, str], classes: list[str]) -> dict[str, str]:
         """The class of each predicted word: as the user says, else by its sense, else by its spelling."""
         options, names = self.options, set(map(folded, [*meanings, *classes]))
-        sense = recoding.by_polarity(list(meanings), classes)
-        fits = all(sense.get(word) == label for word, label in meanings.items() if label in classes)
+        by_sense = recoding.by_polarity(list(meanings), classes)
+        fits = all(by_sense.get(word) == label for word, label in meanings.items() if label in classes)
         # True and False against Positive and Negative may spell out TP, TN, FP and FN, which is another layout.
         if not fits or names == {"true", "false", "positive", "negative"}:
-            sense = {}
+            by_sense = {}
         # Each must name a word, or the options for a file of cases would change a matrix that is its baseline.
         given = dict(pair for text in options.recode for pair in recoding.as_given([text], meanings, classes).items())
         given |= {word: "" for word in meanings if is_among(word, options.no_answer)}
         kept = {word: word for word in meanings if is_among(word, options.keep)}
-        chosen = meanings | sense | kept | given
+        chosen = meanings | by_sense | kept | given
         if changed := {word: label for word, label in chosen.items() if label not in (meanings[word], "")}:
             self.notes.append(f"Predictions were read as classes: {recoding.in_words(changed)}.")
             self.changes += starmap(read_as, changed.items())
@@ -119,21 +131,24 @@ class Matching:
     def _ask_about_spare_names(self, meanings: dict[str, str], classes: list[str], figures: PrintedFigures) -> None:
         """Asks for a pairing if names that only one axis has may stand for those that only the other has."""
         options = self.options
-        strays = [word for word, label in meanings.items() if label and label not in classes]
-        strays = [word for word in strays if not is_among(word, (*options.keep, *options.ignore))]
-        unmet = [c for c in classes if c not in meanings.values() and not is_among(c, (*options.keep, *options.ignore))]
+        decided = (*options.keep, *options.ignore)
+        # The predicted words that mean no actual class, and the actual classes that no word means.
+        strays = [
+            word for word, label in meanings.items() if label and label not in classes and not is_among(word, decided)
+        ]
+        unmet = [label for label in classes if label not in meanings.values() and not is_among(label, decided)]
         if not strays or not unmet or (options.exact_names and set(map(loose, strays)) & set(map(loose, unmet))):
             return
         message = (
             f"The class names do not match: only the actual axis has {listed(unmet)}, and only the predicted has "
             f"{listed(strays)}."
         )
-        unlike = len(classes) - len(unmet) < 2
+        few_in_common = len(classes) - len(unmet) < 2
         if max(len(strays), len(unmet)) > recoding.MOST_PAIRED or len(classes) >= _TOO_LONG * len(meanings):
-            if unlike:
+            if few_in_common:
                 raise InputError(f"{message} Use the same names on both axes.")
             return
-        # Shares have no cases to count, but weigh alike.
+        # The guess needs whole numbers of cases, so shares are scaled up to stand in for them.
         scale = 1 if figures.are_whole(range(len(classes)), range(len(meanings))) else 1000
         values = (int((value or 0) * scale) for row in figures.values for value in row)
         pairs = Counter(dict(zip(product(classes, meanings), values, strict=True)))
@@ -142,13 +157,13 @@ class Matching:
         settled = {word: label for word, label in meanings.items() if word not in strays and not shifted}
         settled |= {word: "" for word in strays if says_no_answer(word) or lexicon.BARE_MARK.fullmatch(word)}
         ways = recoding.guesses(pairs, classes, list(meanings), settled)
-        slip = any(recoding.likeness(word, ways[0][word]) == 1 for word in strays if ways[0][word] in unmet)
-        if unlike or slip or recoding.fills(pairs, ways, strays, unmet):
+        has_slip = any(recoding.likeness(word, ways[0][word]) == 1 for word in strays if ways[0][word] in unmet)
+        if few_in_common or has_slip or recoding.fills(pairs, ways, strays, unmet):
             raise recoding.question(message, pairs, classes, ways, options)
 
 
 def _written(names: Sequence[str], noun: str) -> list[str]:
-    """An axis's names as they are shown. Empty where it has none, or only R's indices."""
+    """An axis's names, tidied. Empty where it has none, or only R's indices. Refuses a blank or repeated name."""
     if all(map(_R_INDEX.fullmatch, names)):
         return []
     if all(name.endswith(":") for name in names):

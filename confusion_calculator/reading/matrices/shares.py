@@ -18,6 +18,7 @@ from confusion_calculator.reading.messages import was
 from confusion_calculator.reading.outcomes import Choice, Question, Sizes
 
 PrintedRows = Sequence[Sequence[int | Decimal]]
+# What each share is a share of: its actual class, its predicted class, or all the cases.
 Base = Literal["actual", "predicted", "total"]
 
 _ASK: dict[Base, str] = {
@@ -32,26 +33,33 @@ _PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
 
 
 def groups(values: PrintedRows, base: Base) -> Iterable[Sequence[int | Decimal]]:
+    """The groups of shares that each add up to the whole: the rows, the columns, or all the cells as one."""
     if base == "total":
         return [list(chain.from_iterable(values))]
     return values if base == "actual" else zip(*values, strict=True)
 
 
 def base_of(values: PrintedRows, last_digit: Decimal, percent: bool, closest: bool) -> Base | None:
-    """What the shares are shares of: the groups that each add up to 1 or to 100, but for rounding."""
+    """The base whose groups each add up to 1 or to 100, but for rounding. None if the numbers are not shares.
+
+    `last_digit` is the unit of the finest digit shown, and `percent` allows only 100. Where several bases fit,
+    `closest` takes the one that misses least. Otherwise the first that misses by no more than a last digit is
+    preferred.
+    """
     bases: tuple[Base, ...] = ("actual", "predicted", "total")
     fits = []
     for order, base in enumerate(bases):
         sums = [total for total in map(sum, groups(values, base)) if total]
         if not sums:
             return None
-        terms = len(values) ** 2 if base == "total" else len(values)
+        group_size = len(values) ** 2 if base == "total" else len(values)
         for whole in (100,) if percent else (1, 100):
-            slack = min(max(last_digit * terms / 2, Decimal("1e-5")), Decimal(whole) / 8)
+            tolerance = min(max(last_digit * group_size / 2, Decimal("1e-5")), Decimal(whole) / 8)
             miss = max(abs(total - Decimal(whole)) for total in sums)
-            if miss <= slack:
+            if miss <= tolerance:
                 # Rounding alone can make the columns of row shares fit better, so on known axes small misses tie.
-                fits.append((miss if closest else Decimal(miss > last_digit), order, base))
+                rank = miss if closest else Decimal(miss > last_digit)
+                fits.append((rank, order, base))
     return min(fits)[2] if fits else None
 
 
@@ -66,7 +74,10 @@ def are_announced(frame: Frame) -> bool:
 
 
 def which_axis(labels: tuple[str, ...], sizes: tuple[int, ...] | None) -> Question:
-    """For shares by column on unnamed axes. Shares are mostly of the actual classes, so the axes may be swapped."""
+    """The question to ask when unnamed axes have shares by column.
+
+    Shares are mostly of the actual classes, so the axes may be swapped.
+    """
     doubt = "The columns add up to the whole, so they may be the actual classes."
     if sizes:
         return Question(doubt, _AXES)
@@ -75,12 +86,13 @@ def which_axis(labels: tuple[str, ...], sizes: tuple[int, ...] | None) -> Questi
 
 
 def rebuilt_from(base: Base) -> str:
+    """The note that says that counts were rebuilt from shares."""
     sizes = "the total" if base == "total" else f"the sizes of the {base} classes"
     return f"Counts were rebuilt from shares and {sizes}. If the shares were rounded, they may be a little off."
 
 
 def rebuild(values: PrintedRows, labels: tuple[str, ...], base: Base, sizes: tuple[int, ...] | None) -> list[list[int]]:
-    """Counts that add up to the given sizes."""
+    """The counts that have these shares and add up to the sizes. Asks for the sizes if they are missing or unfit."""
     asked = Sizes(("All cases",) if base == "total" else labels, base)
     if sizes is None:
         raise Question(f"{_NOT_COUNTS} Give the counts instead, or {_ASK[base]}.", sizes=asked)
@@ -102,10 +114,13 @@ def rebuild(values: PrintedRows, labels: tuple[str, ...], base: Base, sizes: tup
 
 
 def _apportion(shares: Sequence[int | Decimal], size: int) -> list[int]:
-    """Rounds down, then gives the cases left over to the largest remainders."""
+    """Share out a number of cases by the largest remainder method, in exact arithmetic.
+
+    Each count is rounded down, and the cases left over go to the largest remainders.
+    """
     ratios = [share.as_integer_ratio() for share in shares]
-    unit = lcm(*{denominator for _, denominator in ratios})
-    parts = [numerator * (unit // denominator) for numerator, denominator in ratios]
+    common_denominator = lcm(*{denominator for _, denominator in ratios})
+    parts = [numerator * (common_denominator // denominator) for numerator, denominator in ratios]
     whole = sum(parts) or 1
     counts = [part * size // whole for part in parts]
     for i in sorted(range(len(parts)), key=lambda i: -(parts[i] * size % whole))[: size - sum(counts)]:
