@@ -1,4 +1,4 @@
-"""A value for each case, from any container: numbers, or small integers and the labels that they stand for."""
+"""Reads labels or numbers, one for each case, from a list, an array, or a series of pandas, polars or pyarrow."""
 
 import struct
 from collections.abc import Iterable, Mapping, Set
@@ -79,15 +79,17 @@ def table_of_numbers(data: Any, role: str) -> Floats:
     return np.asarray(table).reshape(len(table), -1)
 
 
-def _not_labels(role: str, what: str) -> InputError:
+def _not_labels(role: str, description: str) -> InputError:
+    """The error for an argument that does not hold one label for each case."""
     return InputError(
-        f"{role} {what}, but each case needs a single label. Give sets of labels, or rows of 0 and 1, to "
+        f"{role} {description}, but each case needs a single label. Give sets of labels, or rows of 0 and 1, to "
         "from_label_sets, and a probability for each class to from_probabilities.",
         role,
     )
 
 
 def _flat(array: Any, role: str) -> Any:
+    """An array of one dimension or one column, flattened. Refuses any other shape."""
     if array.ndim == 0:
         raise InputError(f"{role} is a single value. Give a label for each case.", role)
     if array.shape[1:] not in ((), (1,)):
@@ -127,6 +129,7 @@ def _from_pandas(data: Any, role: str) -> Column:
         codes, values = data.factorize()
     except (TypeError, NotImplementedError):
         return _from_list(data.tolist(), role)
+    # A missing value has the code -1, so None is put first and the codes move up by one.
     distinct = _from_list([None, *values.tolist()], role)
     scale = data.dtype.categories.tolist() if getattr(data.dtype, "ordered", False) else None
     return Column(distinct.codes[codes + 1], distinct.values, scale)

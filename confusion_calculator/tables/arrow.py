@@ -1,4 +1,4 @@
-"""Arrow's columns as a table's values."""
+"""Converts Arrow's arrays, from Parquet, JSON Lines or a data frame, into a table's values."""
 
 import json
 import sys
@@ -46,12 +46,15 @@ def parsed(texts: NDArray[np.bytes_]) -> Floats:
 
 
 def leaves_of(schema: Schema) -> list["Leaf"]:
-    """A table's columns, with the fields of records in place of those."""
+    """A table's columns, where a column of records gives one for each of its fields."""
     return [leaf for j, name in enumerate(schema.names) for leaf in Leaf(name, schema.field(j), j).leaves()]
 
 
 def piece_of(batch: RecordBatch, tops: list[int], wanted: list["Leaf"], line: int, selection: Selection) -> Piece:
-    """The selected rows of a batch that starts on this line. `tops` are the places of its columns in the table."""
+    """The piece for the selected rows of a batch that starts on this line.
+
+    `tops` are the places, in the source's schema, of the batch's columns.
+    """
     places = selection.among_next(batch.num_rows)
     arrays = dict(zip(tops, batch.columns, strict=True))
     if len(places) < batch.num_rows:
@@ -66,6 +69,7 @@ def values_in(series: Any) -> Values:
 
 
 def _filled(values: Array, blank: float) -> NDArray[Any]:
+    """An array of numbers as numpy's, with `blank` for each null."""
     if not values.null_count:
         return values.to_numpy()
     given = ~is_null(values).to_numpy()
@@ -80,12 +84,12 @@ class Leaf(NamedTuple):
 
     name: str
     field: Field
-    # The place of the table's column, and the field's within each record.
+    # The place of the top-level column, and then the field's place within each record on the way down.
     top: int
     path: tuple[int, ...] = ()
 
     def leaves(self) -> Iterator["Leaf"]:
-        """Itself, or else the fields of its records."""
+        """This column itself, or else the fields of its records, down to DEEPEST_FIELD."""
         if not DataType.is_struct(self.field.type) or len(self.path) + 1 == DEEPEST_FIELD:
             yield self
             return
@@ -93,7 +97,7 @@ class Leaf(NamedTuple):
             yield from Leaf(f"{self.name}.{field.name}", field, self.top, (*self.path, k)).leaves()
 
     def values(self, column: Array) -> Values:
-        """Its values within the table's column. Each distinct one becomes a text only once."""
+        """This leaf's values, from the top-level column that holds it. Each distinct one becomes a text only once."""
         values = struct_field(column, list(self.path)) if self.path else column
         if DataType.is_dictionary(values.type):
             dictionary, indices = dictionary_dictionary(values), dictionary_indices(values)
@@ -120,7 +124,7 @@ class Leaf(NamedTuple):
 
     @property
     def _frequency(self) -> str:
-        """That of a column of pandas' periods."""
+        """The frequency of a column of pandas' periods, such as "M". It is "" for any other column."""
         if self.field.metadata.get(b"ARROW:extension:name") != b"pandas.period":
             return ""
         return str(json.loads(self.field.metadata[b"ARROW:extension:metadata"])["freq"])
@@ -142,28 +146,31 @@ class Leaf(NamedTuple):
         return [tidy(text or "") for text in _printed(values)]
 
     def _nested(self, values: Array) -> list[str]:
-        """A list of one value is that value, and one of numbers or texts has them written out, as in JSON."""
+        """The texts of lists and records.
+
+        A list of one value is that value, and one of numbers or texts is written out as in JSON. A record is NESTED.
+        """
         if DataType.is_fixed_size_list(values.type) and (item := values.type.value_field):
             values = cast(values, DataType.list(item))
         texts = ["" if blank else NESTED for blank in is_null(values).to_pylist()]
-        if DataType.is_list(values.type) or DataType.is_large_list(values.type):
-            offsets = list_offsets(values).to_numpy()
-            single = np.flatnonzero(np.diff(offsets) == 1)
-            items = take(list_flatten(values), Array.from_numpy(offsets[single] - offsets[0]))
-            for i, text in zip(single.tolist(), self._replace(field=items.field).texts(items), strict=True):
-                texts[i] = texts[i] and text
-            sizes = np.diff(offsets)
-            several = np.flatnonzero((sizes != 1) & (sizes <= MAX_CLASSES)).tolist()
-            if several and (DataType.is_numeric(items.type) or is_text(items.type)):
-                written = cache(quoted_item) if is_text(items.type) else lambda number: number or "nan"
-                parts, ends = list(map(written, _printed(list_flatten(values)))), (offsets - offsets[0]).tolist()
-                for i in several:
-                    texts[i] = texts[i] and joined(parts[ends[i] : ends[i + 1]])
-            elif several and not DataType.is_struct(items.type):
-                for i, nested in zip(
-                    several, take(values, Array.from_numpy(np.array(several))).to_pylist(), strict=True
-                ):
-                    texts[i] = texts[i] and list_text(nested)
+        if not (DataType.is_list(values.type) or DataType.is_large_list(values.type)):
+            return texts
+        items, offsets = list_flatten(values), list_offsets(values).to_numpy()
+        offsets, sizes = offsets - offsets[0], np.diff(offsets)
+        single = np.flatnonzero(sizes == 1)
+        lone_items = take(items, Array.from_numpy(offsets[single]))
+        # In each loop, a null list keeps its blank text.
+        for i, text in zip(single.tolist(), self._replace(field=lone_items.field).texts(lone_items), strict=True):
+            texts[i] = texts[i] and text
+        several = np.flatnonzero((sizes != 1) & (sizes <= MAX_CLASSES)).tolist()
+        if several and (DataType.is_numeric(items.type) or is_text(items.type)):
+            written = cache(quoted_item) if is_text(items.type) else lambda number: number or "nan"
+            parts, ends = list(map(written, _printed(items))), offsets.tolist()
+            for i in several:
+                texts[i] = texts[i] and joined(parts[ends[i] : ends[i + 1]])
+        elif several and not DataType.is_struct(items.type):
+            for i, nested in zip(several, take(values, Array.from_numpy(np.array(several))).to_pylist(), strict=True):
+                texts[i] = texts[i] and list_text(nested)
         return texts
 
 
@@ -172,7 +179,9 @@ def _cells(texts: Array) -> TextCells:
     array = sys.modules["pyarrow"].array(cast(texts, _TEXT))
     _, offsets, data = array.buffers()
     edges = np.frombuffer(offsets, np.int64)[array.offset :][: len(array) + 1]
-    sizes = np.diff(edges) * ~is_null(texts).to_numpy() if texts.null_count else np.diff(edges)
+    sizes = np.diff(edges)
+    if texts.null_count:
+        sizes[is_null(texts).to_numpy()] = 0
     return TextCells(b"".join((data[edges[0] : edges[-1]], PADDING)), edges[:-1] - edges[0], sizes)
 
 
@@ -182,10 +191,12 @@ def _is_bytes(kind: DataType) -> bool:
 
 
 def _prints(kind: DataType) -> bool:
+    """Whether Arrow can write values of this type as text."""
     return not DataType.is_nested(kind) and not _is_bytes(kind) and can_cast_types(kind, _TEXT)
 
 
 def is_text(kind: DataType) -> bool:
+    """Whether a type is one of Arrow's kinds of string."""
     return DataType.is_string(kind) or DataType.is_large_string(kind) or DataType.is_string_view(kind)
 
 
@@ -201,7 +212,10 @@ def _printed(values: Array) -> list[str | None]:
 
 
 def _decoded(data: bytes) -> str:
-    """Older writers store texts as bytes, and an id may be bytes that are no text."""
+    """Bytes as text if they are UTF-8, and otherwise in hexadecimal, or NESTED if they are long.
+
+    Older writers store texts as bytes, and an id may be bytes that are no text.
+    """
     try:
         return data.decode().strip()
     except UnicodeDecodeError:
@@ -209,7 +223,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _period(number: int, frequency: str) -> str:
-    """pandas stores a period as how many of them have passed since 1970."""
+    """A period of pandas as text, such as "2024Q1". It is stored as how many periods have passed since 1970."""
     if frequency.startswith("Q"):
         return f"{1970 + number // 4}Q{number % 4 + 1}"
     if frequency == "W-SUN":

@@ -16,21 +16,23 @@ Hashes = NDArray[np.uint64]
 
 # A hash takes in this many words of eight bytes at once, and the rest of a longer cell by itself.
 _MOST_WORDS = 16
+# Cells of up to this many bytes are cut out by numpy, all at once.
 _SHORT = 32
 # Cells are fetched past their ends, so more bytes must follow the last.
 PADDING = bytes(72)
+# For a cell of 0 to 8 bytes, how many bits of a word it leaves unused.
 _UNUSED_BITS = np.arange(64, -1, -8).astype(np.uint64)
 # An odd number whose bits have no pattern. Multiplying by it scatters a word's bits upwards, and one to one.
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 _SPACES = [space.encode() for space in map(chr, range(0x3001)) if space.isspace()]
 _MOST_DIGITS = 20
-# For each length, the least number that is written with so many digits. None has no digits, or too many.
+# For each length, the least number that is written with so many digits. The two ends rule out no digits and too many.
 _LEAST_OF_SIZE = np.array([2**64 - 1, 0, *(10**k for k in range(1, _MOST_DIGITS)), 2**64 - 1], dtype=np.uint64)
 _EACH_BYTE = 0x0101010101010101
 
 
 def among(codes: bytes | Sequence[int]) -> Mask:
-    """For each of the 256 bytes, whether it is one of these."""
+    """A look-up table that says, for each of the 256 bytes, whether it is one of these."""
     table = np.zeros(256, dtype=bool)
     table[list(codes)] = True
     return table
@@ -41,7 +43,10 @@ MAY_START_SPACE, _MAY_END_SPACE = (among([space[end] for space in _SPACES]) for 
 
 @dataclass(frozen=True, eq=False)
 class TextCells:
-    """Texts in UTF-8, without any quotation marks or escapes of their source, but perhaps with spaces around them."""
+    """A column of texts, as the start and size of each within one run of UTF-8 bytes.
+
+    They have no quotation marks or escapes of their source, but may have spaces around them.
+    """
 
     # Ends in PADDING.
     data: bytes
@@ -50,6 +55,7 @@ class TextCells:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "TextCells":
+        """The cells that hold these texts."""
         joined = "".join(texts)
         encoded = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
         sizes = np.fromiter(map(len, encoded), np.intp, len(texts))
@@ -63,15 +69,18 @@ class TextCells:
         return np.frombuffer(self.data, dtype=np.uint8).take(self.starts + (at if at >= 0 else self.sizes + at))
 
     def take(self, places: NDArray[Any]) -> "TextCells":
+        """The cells at these places, which share the same bytes."""
         return TextCells(self.data, self.starts.take(places), self.sizes.take(places))
 
     def spans(self) -> list[bytes]:
+        """Each cell's bytes."""
         if self.sizes.max(initial=0) <= _SHORT:
             return list(self.fixed(_SHORT).tolist())
         data, ends = self.data, self.starts + self.sizes
         return [data[start:end] for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)]
 
     def texts(self) -> list[str]:
+        """Each cell's text, without surrounding spaces."""
         return [span.decode(errors="replace").strip() for span in self.spans()]
 
     def less(self, first: NDArray[Any] | int, last: NDArray[Any] | int) -> "TextCells":
@@ -79,6 +88,7 @@ class TextCells:
         return TextCells(self.data, self.starts + first, self.sizes - first - last)
 
     def replaced(self, places: Places, texts: Sequence[str]) -> "TextCells":
+        """The cells with new texts at some places."""
         if not len(places):
             return self
         new, starts, sizes = TextCells.of(texts), self.starts.copy(), self.sizes.copy()
@@ -86,10 +96,12 @@ class TextCells:
         return TextCells(self.data + new.data, starts, sizes)
 
     def may_be_blank(self) -> Mask:
-        found: Mask = (self.sizes == 0) | MAY_START_SPACE.take(self.byte(0))
-        return found
+        """Whether each cell is empty, or starts with a byte that may start a space."""
+        is_suspect: Mask = (self.sizes == 0) | MAY_START_SPACE.take(self.byte(0))
+        return is_suspect
 
     def stripped(self) -> "TextCells":
+        """The cells without surrounding spaces."""
         spaced = MAY_START_SPACE.take(self.byte(0)) | _MAY_END_SPACE.take(self.byte(-1))
         loose = np.flatnonzero(spaced & (self.sizes > 0))
         return self.replaced(loose, self.take(loose).texts())
@@ -114,7 +126,10 @@ class TextCells:
         return texts.view(f"S{size}").ravel()
 
     def hashes(self, steps: int = _MOST_WORDS) -> Hashes:
-        """64 bits for each cell, which stand for its bytes. No two cells of up to eight bytes share them."""
+        """A 64-bit hash of each cell. No two cells of up to eight bytes share one.
+
+        `steps` words of eight bytes are hashed by numpy, and whatever is left of a longer cell by BLAKE2.
+        """
         if not steps:
             return np.frombuffer(bytearray().join(blake2b(span, digest_size=8).digest() for span in self.spans()), "u8")
         hashes = self._words()
@@ -132,9 +147,11 @@ class TextCells:
         return numbers.view(np.int64), plain
 
     def _digits(self) -> tuple[Hashes, Mask]:
-        """Reads eight digits at a step, as one word (Lemire 2021)."""
+        """Each cell's number, and whether it is all digits. Eight are read at a step, as one word (Lemire 2021)."""
         words = self._words(ord("0"))
+        # Digits are the bytes 0 to 9 here. The sum sets the top bit of any larger byte.
         plain = ((words + np.uint64((0x80 - 10) * _EACH_BYTE)) | words) & np.uint64(0x80 * _EACH_BYTE) == 0
+        # Neighbouring digits are joined into numbers of two, then four, then eight digits.
         for digits, kept in (1, 0x00FF00FF00FF00FF), (2, 0x0000FFFF0000FFFF), (4, 0xFFFFFFFF):
             words *= np.uint64(1 + (10**digits << 8 * digits))
             words >>= np.uint64(8 * digits)
@@ -147,7 +164,7 @@ class TextCells:
 
 
 def mixed(hashes: Hashes) -> Hashes:
-    """Scatters the bits in place, one to one."""
+    """Scatter the bits of some hashes in place, so that different ones stay different."""
     for _ in range(2):
         hashes ^= hashes >> np.uint64(32)
         hashes *= SCATTER

@@ -19,13 +19,16 @@ from confusion_calculator.tables.rows import Typed, cell_text
 _DENSE_RANGE = 1024
 # The sizes of hash tables, in bits: for a column's recent cells, and at most.
 _RECENT_BITS, _MOST_BITS = 16, 22
-# Eight bytes that are no UTF-8.
+# Marks an empty slot. These eight bytes are not UTF-8, so no short cell has them as its hash.
 _NO_HASH = np.uint64(2**64 - 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A value for each row. A table's are texts, and an array's are Python's own."""
+    """A value for each row, stored as a list of values and each row's code into it.
+
+    A table's values are texts, and an array's are Python's own.
+    """
 
     # For each row, a place in `values`.
     codes: Codes
@@ -36,7 +39,7 @@ class Column:
 
     @classmethod
     def of(cls, values: Any) -> "Column":
-        """A row for each of these values, which are not yet told apart."""
+        """A column with a row for each of these values. Equal values do not yet share a code."""
         return cls(np.arange(len(values)), values)
 
     def __len__(self) -> int:
@@ -44,11 +47,11 @@ class Column:
 
     def take(self, places: NDArray[Any]) -> "Column":
         """The column at some rows, with no more values than rows."""
-        some = replace(self, codes=self.codes.take(places))
-        return some if len(some.values) <= len(some) else Column(np.arange(len(some)), texts_of(some), self.scale)
+        taken = replace(self, codes=self.codes.take(places))
+        return taken if len(taken.values) <= len(taken) else Column(np.arange(len(taken)), texts_of(taken), self.scale)
 
     def mapped(self, results: Sequence[Any] | NDArray[Any]) -> NDArray[Any]:
-        """For each row, the result that stands at its value's place."""
+        """Each row's result, given a result for each of the column's values."""
         return np.asarray(results).take(self.codes)
 
     def uses(self, rows: NDArray[Any]) -> Counter[Any]:
@@ -78,13 +81,14 @@ class Coder:
         if not isinstance(values, TextCells):
             column = coded(values)
             return column.mapped(narrowed(np.fromiter(map(self.known.__getitem__, column.values), np.int32)))
-        slots = _slots_of(hashes := values.hashes(), _RECENT_BITS)
+        hashes = values.hashes()
+        slots = _slots_of(hashes, _RECENT_BITS)
         codes: Codes = self._codes.take(slots)
         if len(new := np.flatnonzero(self._hashes.take(slots) != hashes)):
-            found = self.codes_of(coded(values.take(new)))
-            kind = np.promote_types(codes.dtype, found.dtype)
-            codes, self._codes = codes.astype(kind), self._codes.astype(kind, copy=False)
-            codes[new] = self._codes[slots[new]] = found
+            new_codes = self.codes_of(coded(values.take(new)))
+            dtype = np.promote_types(codes.dtype, new_codes.dtype)
+            codes, self._codes = codes.astype(dtype), self._codes.astype(dtype, copy=False)
+            codes[new] = self._codes[slots[new]] = new_codes
             self._hashes[slots[new]] = hashes[new]
         return codes
 
@@ -109,8 +113,9 @@ def coded_numbers(numbers: NDArray[Any]) -> tuple[Codes, NDArray[Any]]:
     """A code for each number, and the number that each code stands for."""
     if numbers.dtype.kind in "iu" and len(numbers):
         least, most = numbers.min(), numbers.max()
-        if int(most) - int(least) < _DENSE_RANGE:
-            distinct = least + np.arange(int(most) - int(least) + 1).astype(numbers.dtype)
+        span = int(most) - int(least)
+        if span < _DENSE_RANGE:
+            distinct = least + np.arange(span + 1).astype(numbers.dtype)
             return (numbers - least).view(f"u{numbers.itemsize}").astype(np.int16), distinct
     codes, examples = factorized(numbers.view(f"u{numbers.itemsize}"))
     return codes, numbers[examples]
@@ -136,23 +141,24 @@ def cells_of(values: Values) -> TextCells:
 
 
 def factorized(keys: NDArray[Any]) -> tuple[Codes, Codes]:
-    """A code from 0 for each whole number, which the equal ones share, and for each code the place of one that has it.
+    """Give equal whole numbers one code, from 0. Returns each key's code, and for each code the place of one key.
 
-    numpy has no hash table, and sorting takes several times as long. So each key is written to a slot of its own
-    choosing, and those that find another key there try again among themselves.
+    numpy has no hash table, and sorting takes several times as long. So each key is written to the slot of its hash,
+    and those that find another key there try again among themselves.
     """
     bits = min(len(keys).bit_length(), _MOST_BITS)
     holders, codes = np.full(2**bits, -1, dtype=np.int32), np.empty(len(keys), dtype=np.int32)
     for block in blocks_of(len(keys)):
         holders[_slots_of(keys[block], bits)] = np.arange(block.start, block.stop)
-    examples: Codes = holders[used := np.flatnonzero(holders >= 0)]
+    used = np.flatnonzero(holders >= 0)
+    examples: Codes = holders[used]
     holders[used] = np.arange(len(used))
     for block in blocks_of(len(keys)):
         codes[block] = holders.take(_slots_of(keys[block], bits))
-    if len(others := np.flatnonzero(looked_up(keys[examples], codes) != keys)):
-        more, more_examples = factorized(mixed(keys[others].astype(np.uint64)))
-        codes[others] = more + len(examples)
-        examples = np.concatenate([examples, others[more_examples]])
+    if len(collided := np.flatnonzero(looked_up(keys[examples], codes) != keys)):
+        more_codes, more_examples = factorized(mixed(keys[collided].astype(np.uint64)))
+        codes[collided] = more_codes + len(examples)
+        examples = np.concatenate([examples, collided[more_examples]])
     return codes, examples
 
 
@@ -170,9 +176,10 @@ def widened(numbers: NDArray[Any]) -> Floats:
         return wide
     with np.errstate(all="ignore"):
         exponents, exact, digits = np.floor(np.log10(np.abs(wide))), wide, np.finfo(numbers.dtype).precision
-        for shown in range(digits + 3, digits - 1, -1):
-            places = shown - 1 - exponents
-            up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
+        # The shortest rounding that gives the same short float comes last, and so is kept.
+        for significant_digits in range(digits + 3, digits - 1, -1):
+            decimals = significant_digits - 1 - exponents
+            up, down = 10.0 ** decimals.clip(min=0), 10.0 ** (-decimals).clip(min=0)
             rounded = np.rint(exact * up / down) * down / up
             wide = np.where(rounded.astype(numbers.dtype) == numbers, rounded, wide)
     return wide

@@ -33,14 +33,15 @@ def table_of(frame: Any, keyword: str) -> Table:
 
     def pieces(wanted: Sequence[int], selection: Selection) -> Iterator[Piece]:
         for block in blocks_of(height):
-            if len(places := block.start + selection.among_next(block.stop - block.start)):
+            places = block.start + selection.among_next(block.stop - block.start)
+            if len(places):
                 yield Piece(places + 1, [_values_of(_taken(columns[j], places)) for j in wanted])
 
     return Table(names, pieces)
 
 
 def columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
-    """The names of its columns, and the columns as they are stored."""
+    """The names of a frame's columns, and the columns as they are stored. A named index of pandas counts as one."""
     if is_a(frame, "polars", "LazyFrame"):
         frame = frame.collect()
     if is_a(frame, "pandas", "DataFrame"):
@@ -62,6 +63,7 @@ def columns_in(frame: Any, keyword: str) -> tuple[list[str], list[Any]]:
 def _taken(series: Any, places: Places) -> Any:
     """A column at some rising places."""
     by_place = series.iloc if is_a(series, "pandas", "Series") else series
+    # Places without a gap are a slice.
     if places[-1] - places[0] < len(places):
         return by_place[int(places[0]) : int(places[-1]) + 1]
     if is_a(series, "polars", "Series"):
@@ -70,7 +72,7 @@ def _taken(series: Any, places: Places) -> Any:
 
 
 def _values_of(series: Any) -> Values:
-    """Numbers and texts as they are stored, and any other values by their names."""
+    """A series as a piece's values: numbers and texts as they are stored, and anything else as its text."""
     if hasattr(series, "dtype") or hasattr(series, "type"):
         kinds = {str(series.dtype if hasattr(series, "dtype") else series.type).lower()}
     else:
@@ -93,6 +95,7 @@ def _values_of(series: Any) -> Values:
 
 
 def _text(value: Any) -> str:
+    """A Python value as a cell's text."""
     if isinstance(value, list | tuple | set | frozenset | np.ndarray) or is_a(value, "polars", "Series"):
         items = np.atleast_1d(value).tolist() if isinstance(value, np.ndarray) else list(map(native, value))
         return list_text(sorted(items, key=str) if isinstance(value, set | frozenset) else items)

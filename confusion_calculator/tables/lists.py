@@ -10,7 +10,7 @@ from confusion_calculator.tables.rows import NESTED, Typed
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 _LIST = re.compile(r"(?:[\w.]{1,20}\()?[\[({].*[\])}]", re.DOTALL)
-# One that is not the end of a word, as in float32.
+# A number, or a word for a missing one, that is not the end of a word as 32 is of "float32".
 _NUMBER = re.compile(
     r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?|null|none)\b\.?", re.IGNORECASE
 )
@@ -31,6 +31,7 @@ def list_text(items: Sequence[Any]) -> str:
         while isinstance(first, list | tuple) and 0 < len(first) <= 2:
             first = first[0]
         is_number = isinstance(first, Typed | int | float) and not isinstance(first, bool)
+        # Within an inner list, a number may also be written as a text.
         if not (
             is_number or first is None or (first is not item and isinstance(first, str) and _NUMBER.fullmatch(first))
         ):
@@ -50,5 +51,5 @@ def joined(items: Iterable[str]) -> str:
 
 
 def numbers_in(cell: str) -> list[str]:
-    """The numbers in a cell such as "[0.1, 0.9]" or "tensor([0.1 0.9])". None of a cell that is no list."""
+    """The numbers in a cell such as "[0.1, 0.9]" or "tensor([0.1 0.9])". There are none if the cell is not a list."""
     return _NUMBER.findall(cell) if _LIST.fullmatch(cell) and ":" not in cell else []

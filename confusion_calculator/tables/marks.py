@@ -1,4 +1,4 @@
-"""Where the cells and rows of separated text end, by where its separators, line feeds and quotation marks lie.
+"""Finds where the cells and rows of separated text end, from the places of its separators and quotation marks.
 
 That is exact only while each quotation mark opens or closes a cell, or else none could. Quotation marks are followed
 with one bit for each byte, 64 bytes at a step (Langdale and Lemire 2019), so that many cost no more than few.
@@ -12,40 +12,51 @@ from numpy.typing import NDArray
 from confusion_calculator.core.cases import Mask
 from confusion_calculator.tables.cells import Places, among
 
+# One bit for each byte of a text, packed into words of 64.
 Bits = NDArray[np.uint64]
 FEED, QUOTE, _SPACE = b'\n" '
 _WORD, _ONE, _LAST = 64, np.uint64(1), np.uint64(63)
 
 
 class Quoting(NamedTuple):
-    # Every line feed, every one of those and of the separators, and the quotation marks that are doubled.
+    """The bits that are needed to undo the quoting of a piece of text."""
+
+    # Every line feed, quoted or not.
     feeds: Bits
+    # Every line feed and separator, quoted or not.
     marks: Bits
+    # The second of each pair of doubled quotation marks.
     doubled: Bits
 
 
 class Marks(NamedTuple):
-    """Places in a piece of text that starts with a line feed."""
+    """Where the cells and rows end, in a piece of text that starts with a line feed."""
 
     # The separators and line feeds that are not quoted.
     edges: Places
-    # Which of the edges are line feeds, and which of the piece's line feeds those are.
+    # Which of the edges are line feeds, and so part the rows.
     feeds: Places
+    # For each of those, how many of the piece's line feeds come before it, quoted ones included.
     lines: Places
     # None where no cell is quoted.
     quoting: Quoting | None
 
     def swallowing(self, width: int) -> Mask:
-        """For each row, whether it has several lines, of which the first and the last each look like a row."""
-        found: Mask = np.diff(self.lines) > 1
-        if self.quoting and found.any():
-            shaped = np.diff(count_before(self.quoting.marks, _places(self.quoting.feeds))) == width
-            found &= shaped.take(self.lines[:-1]) & shaped.take(self.lines[1:] - 1)
-        return found
+        """Whether each row may have swallowed others: it has several lines, and the first and last each look like a
+        row.
+        """
+        swallows: Mask = np.diff(self.lines) > 1
+        if self.quoting and swallows.any():
+            looks_like_a_row = np.diff(count_before(self.quoting.marks, _places(self.quoting.feeds))) == width
+            swallows &= looks_like_a_row.take(self.lines[:-1]) & looks_like_a_row.take(self.lines[1:] - 1)
+        return swallows
 
 
 def marks_in(data: bytes, separator: int, *, quotes: bool) -> Marks | None:
-    """`data` ends in padding. None where a quotation mark is out of place, and yet may open a cell."""
+    """The marks of a piece of text that ends in padding.
+
+    None if a quotation mark is out of place and yet may open a cell, which leaves the piece to the csv module.
+    """
     codes = np.frombuffer(data, dtype=np.uint8, count=len(data) - len(data) % _WORD)
     is_feed, is_mark = codes == FEED, codes == separator
     is_mark |= is_feed
@@ -62,6 +73,7 @@ def marks_in(data: bytes, separator: int, *, quotes: bool) -> Marks | None:
 
 
 def _with_quotes(is_feed: Mask, marks: Bits, quotes: Bits) -> Marks | None:
+    """The marks of a piece with quoted cells. None if a quotation mark opens after text, or closes before it."""
     inside, text = _odd_so_far(quotes), ~(marks | quotes)
     opening, closing = quotes & inside, quotes & ~inside
     if (opening & _after(text)).any() or (text & _after(closing)).any():
@@ -72,29 +84,33 @@ def _with_quotes(is_feed: Mask, marks: Bits, quotes: Bits) -> Marks | None:
 
 
 def _may_open(codes: NDArray[np.uint8], quotes: Places, separator: int) -> bool:
-    """Whether any of these stands first in a cell, or after nothing but a space or more."""
+    """Whether any of these quotation marks may stand first in a cell, perhaps after spaces."""
     before = quotes - 1
     before -= codes.take(before) == _SPACE
     return bool(among([separator, FEED, _SPACE]).take(codes.take(before)).any())
 
 
 def _packed(mask: Mask) -> Bits:
+    """A mask as bits."""
     return np.packbits(mask, bitorder="little").view("<u8")
 
 
 def _places(bits: Bits) -> Places:
+    """The places of the bits that are set."""
     return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool))
 
 
 def _after(bits: Bits) -> Bits:
-    """Each one moved on by a place."""
+    """The bits, each moved on by one place."""
     moved = bits << _ONE
     moved[1:] |= bits[:-1] >> _LAST
     return moved
 
 
 def _odd_so_far(bits: Bits) -> Bits:
-    """The places up to which an odd number are set, that place included."""
+    """A bit at each place up to which, itself included, an odd number are set. For quotation marks, that is inside
+    them.
+    """
     odd = bits.copy()
     for step in (1, 2, 4, 8, 16, 32):
         odd ^= odd << np.uint64(step)
@@ -104,7 +120,7 @@ def _odd_so_far(bits: Bits) -> Bits:
 
 
 def count_before(bits: Bits, places: Places) -> Places:
-    """How many are set before each place."""
+    """How many bits are set before each place."""
     words = places >> 6
     from_there = np.bitwise_count(bits.take(words) >> (places.astype(np.uint64) & _LAST))
     counts: Places = np.bitwise_count(bits).astype(np.intp).cumsum().take(words) - from_there

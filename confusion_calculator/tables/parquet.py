@@ -1,4 +1,4 @@
-"""Parquet files. A row's line is its place in the file.
+"""Parses Parquet files. A row's line is its place in the file.
 
 pyarrow opens them where it is installed, since it can pass over columns. arro3 cannot, but runs in a browser too.
 """
@@ -54,7 +54,7 @@ class _Source:
         self.first = next(self._read(list(range(len(self.schema))), _FEW_ROWS), None)
 
     def batches(self, columns: list[int], most_rows: int) -> Iterator[RecordBatch]:
-        """These rising columns, in batches of a size that the first rows show to be safe."""
+        """The batches of some columns, given in rising order, at a size that the first rows show to be safe."""
         if self.first is None:
             return iter(())
         size = sum(self.first[j].nbytes for j in (columns if ParquetFile else range(len(self.schema)))) + 1
@@ -62,6 +62,7 @@ class _Source:
         return self._read(columns, rows, [self.schema.names[j] for j in columns if _holds_labels(self.first[j])])
 
     def _read(self, columns: list[int], rows: int, labels: Sequence[str] = ()) -> Iterator[RecordBatch]:
+        """The batches of some columns, with so many rows each. pyarrow reads those named in `labels` as codes."""
         names = self.schema.names
         with _parsing():
             if ParquetFile is None:
@@ -86,7 +87,10 @@ def _schema_of(file: IO[bytes]) -> Schema:
 
 
 def _has_known_types(file: IO[bytes]) -> bool:
-    """Whether the parser takes the types that the writer noted. Neither has Int128, and arro3 aborts on coded flags."""
+    """Whether the parser can take the Arrow types that the writer noted in the file.
+
+    Neither parser has Int128, and arro3 aborts on booleans that are stored as a dictionary.
+    """
     with suppress(InputError):
         kinds = [leaf.field.type for leaf in leaves_of(_schema_of(file))]
         return not any(DataType.is_dictionary(kind) and kind.value_type == DataType.bool() for kind in kinds)
@@ -95,6 +99,7 @@ def _has_known_types(file: IO[bytes]) -> bool:
 
 @contextmanager
 def _parsing() -> Iterator[None]:
+    """Turn a parser's failure into the error for a damaged file."""
     try:
         yield
     except (MemoryError, KeyboardInterrupt, GeneratorExit):

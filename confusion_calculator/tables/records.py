@@ -11,10 +11,12 @@ from confusion_calculator.tables.rows import DEEPEST_FIELD, MAX_COLUMNS, NESTED,
 
 JsonObject = dict[Any, Any]
 
+# How many objects of a list are opened into columns.
 _MOST_ITEMS = 3
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
+    """An object from its keys and values. Refuses a key that comes twice."""
     record = dict(pairs)
     if len(record) < len(pairs):
         repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -47,7 +49,7 @@ def records_in(lines: Iterable[str], first: int) -> Iterator[tuple[int, JsonObje
 
 
 def rows_of(records: Iterable[tuple[int, JsonObject]], names: Sequence[str]) -> Iterator[Row]:
-    """A row of these cells for each line's record."""
+    """A row for each record and its line, with the cells that have these names."""
     for number, record in records:
         cells = flat(record)
         yield Row([cells.get(name, "") for name in names], number)
@@ -62,21 +64,25 @@ def names_in(records: Iterable[Iterable[str]]) -> list[str]:
 
 
 def flat(record: JsonObject, depth: int = DEEPEST_FIELD) -> dict[str, str]:
-    """A record's cells. Those within it are named as in "result.label" and "choices.0.text"."""
+    """A record's cells by name. Nested values are named as in "result.label" and "choices.0.text"."""
     cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth > 1:
             cells |= {f"{key}.{inner}": cell for inner, cell in flat(value, depth - 1).items()}
         elif isinstance(value, list):
             cells[cell_text(key)] = cell_of(value[0] if len(value) == 1 else value, "")
-            objects = {f"{key}.{k}": item for k, item in enumerate(value[:_MOST_ITEMS]) if isinstance(item, dict)}
-            cells |= flat(objects, depth) if depth > 1 else {}
+            if depth > 1:
+                objects = {f"{key}.{k}": item for k, item in enumerate(value[:_MOST_ITEMS]) if isinstance(item, dict)}
+                cells |= flat(objects, depth)
         else:
             cells[cell_text(key)] = cell_of(value, "")
     return cells
 
 
 def cell_of(value: Any, nothing: str = "null") -> str:
+    """A JSON value as a cell's text, with `nothing` for null."""
     if isinstance(value, list | tuple):
         return list_text(value)
-    return NESTED if isinstance(value, dict) else nothing if value is None else cell_text(value)
+    if isinstance(value, dict):
+        return NESTED
+    return nothing if value is None else cell_text(value)

@@ -12,7 +12,10 @@ DEEPEST_FIELD = 3
 
 
 class Row(list[str]):
-    """Cells without surrounding spaces. An empty line gives no row, and shows as a gap between line numbers."""
+    """A row's cells, without surrounding spaces, and the number of its line.
+
+    An empty line gives no row, and shows as a gap between line numbers.
+    """
 
     __slots__ = ("line",)
 
@@ -21,6 +24,7 @@ class Row(list[str]):
         self.line = line
 
     def at(self, column: int | None) -> str:
+        """The cell in a column, or "" if the row has no such column."""
         return self[column] if column is not None and 0 <= column < len(self) else ""
 
     def holding(self, cells: Iterable[str]) -> Self:
@@ -46,7 +50,9 @@ class Spanning(Row):
     """A row whose quoted text runs over several lines. If the quotation marks are stray, those lines are rows."""
 
     __slots__ = ("closed", "lines")
+    # Whether its quotation marks are all properly closed.
     closed: bool
+    # Its first lines, each cut as if nothing were quoted.
     lines: list[list[str]]
 
 

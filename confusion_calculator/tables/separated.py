@@ -1,4 +1,7 @@
-"""Text with a separator between its cells. A piece whose quotation marks leave a doubt goes to the csv module."""
+"""Parses text with a separator between its cells.
+
+Each piece is scanned with numpy, unless its quotation marks leave a doubt. Then it goes to the csv module.
+"""
 
 import csv
 import re
@@ -50,6 +53,7 @@ def split_rows(lines: Iterable[str], separator: str, quotes: bool = True) -> Ite
 
 
 def _is_well_quoted(strict_reader: Iterable[list[str]]) -> bool:
+    """Whether a strict csv reader gets through its lines."""
     try:
         return bool(list(strict_reader))
     except csv.Error:
@@ -63,6 +67,7 @@ class DoubledQuotes(Text):
         super().__init__(text.chunks)
 
     def pieces(self) -> Iterator[bytes]:
+        """The text's pieces. Escaped quotation marks are doubled from the first piece that plainly has one."""
         escapes = False
         for piece in super().pieces():
             escapes = escapes or (b"\\" in piece and b'\\"' in piece and bool(_ESCAPED_QUOTE.search(piece)))
@@ -78,6 +83,7 @@ class Separated:
     quotes: bool
 
     def split(self, lines: Iterable[str]) -> Iterator[Row]:
+        """The rows of some lines, as the csv module cuts them."""
         return split_rows(lines, self.separator, self.quotes)
 
     def table(self, names: Sequence[str], first_line: int) -> Table:
@@ -85,7 +91,8 @@ class Separated:
         return Table(names, partial(self._pieces, len(names), first_line))
 
     def _pieces(self, width: int, line: int, columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
-        pieces, rest, usual = self.text.pieces_from(line), b"", 0
+        """The table's parser, for the rows from a line on."""
+        pieces, rest, usual_width = self.text.pieces_from(line), b"", 0
         # An empty piece at the end brings out whatever a quotation mark has kept open.
         for piece in chain(pieces, [b""]):
             data = b"".join((b"\n", rest, piece, PADDING))
@@ -97,10 +104,12 @@ class Separated:
                 line, rest = line + lines.taken, b""
                 continue
             rows = _Scanned(self, data, marks, width, line, np.arange(len(marks.feeds) - 1)).without_blanks()
-            usual = usual or int(np.bincount(rows.widths, minlength=1).argmax())
+            usual_width = usual_width or int(np.bincount(rows.widths, minlength=1).argmax())
             rows = rows.take(selection.among_next(len(rows.places)))
-            yield Piece(rows.lines, map(rows.cells, columns), rows.widths, rows.unusual(usual))
-            line, rest = line + int(marks.lines[-1]), data[marks.edges[marks.feeds[-1]] + 1 : -len(PADDING)]
+            yield Piece(rows.lines, map(rows.cells, columns), rows.widths, rows.unusual(usual_width))
+            line += int(marks.lines[-1])
+            # A row whose quoted text is still open at the end of the piece is carried over to the next.
+            rest = data[marks.edges[marks.feeds[-1]] + 1 : -len(PADDING)]
 
 
 class _Lines:
@@ -117,6 +126,7 @@ class _Lines:
                 self._waiting.extend(lines_in(next(self._more, b"")))
 
     def rows(self, source: Separated, width: int, first: int) -> Iterator[Row]:
+        """The rows that are not blank, from the line `first` until one ends where a piece does."""
         for row in source.split(self):
             row.line += first - 1
             if any(row) or len(row) == width == 2:
@@ -144,15 +154,18 @@ class _Scanned:
         self.firsts = self.marks.feeds[kept]
         self.widths = (self.marks.feeds[1:] if every else self.marks.feeds[self.places + 1]) - self.firsts
         self.lines = self.first_line + self.marks.lines[kept]
-        # If so, a column's edges come at even steps.
+        # Whether these are all the rows, and each has the table's width. A column's edges then come at even steps.
         self.is_even = every and bool((self.widths == self.width).all())
 
     def take(self, places: Places) -> "_Scanned":
+        """Those of the rows that stand at these rising places among them."""
         return self if len(places) == len(self.places) else replace(self, places=self.places[places])
 
     def cells(self, column: int) -> TextCells:
+        """One column's cells, without their quotation marks and with doubled ones made single."""
         written, quoting = self._written(column), self.marks.quoting
-        if (cells := self._unquoted(written)) is written or not (quoting and quoting.doubled.any()):
+        cells = self._unquoted(written)
+        if cells is written or not (quoting and quoting.doubled.any()):
             return cells
         first, last = (count_before(quoting.doubled, at) for at in (cells.starts, cells.starts + cells.sizes))
         escaped = np.flatnonzero(first < last)
@@ -169,6 +182,10 @@ class _Scanned:
         yield from self.take(np.flatnonzero(unusual))._rows()
 
     def without_blanks(self) -> "_Scanned":
+        """The rows that have some text. In a table of two columns, two blank cells are kept as a row too.
+
+        Cheap tests on bytes narrow down the rows that may be blank, and only those still in doubt are parsed.
+        """
         first = np.frombuffer(self.data, np.uint8)[1:].take(self._edges_before(0))
         doubtful = self.take(np.flatnonzero(_MAY_START_BLANK_ROW.take(first)))
         if not len(doubtful.places):
@@ -183,17 +200,20 @@ class _Scanned:
         return self.take(np.delete(self.places, blank))
 
     def _rows(self) -> Iterator[Row]:
+        """The rows as the csv module cuts them."""
         rows = self.source.split(lines_in(b"\n".join([*self._from(0).spans(), b""])))
         for row, line in zip(rows, self.lines.tolist(), strict=True):
             row.line = line
             yield row
 
     def _edges_before(self, column: int) -> Places:
+        """The place of the separator or line feed before a column, in each row."""
         if self.is_even:
             return self.marks.edges[column :: self.width][: len(self.places)]
         return self.marks.edges.take(self.firsts + column, mode="clip")
 
     def _written(self, column: int) -> TextCells:
+        """One column's cells as written, quotation marks included. A row that is too short has an empty one."""
         starts = self._edges_before(column) + 1
         cells = TextCells(self.data, starts, self._edges_before(column + 1) - starts)
         if not self.is_even:
@@ -201,6 +221,7 @@ class _Scanned:
         return cells
 
     def _unquoted(self, cells: TextCells) -> TextCells:
+        """The cells without their enclosing quotation marks. It is the same object if none is quoted."""
         if not self.marks.quoting:
             return cells
         quoted = (cells.byte(0) == QUOTE) & (cells.sizes > 0)
@@ -212,5 +233,6 @@ class _Scanned:
         return TextCells(self.data, starts, self.marks.edges.take(self.firsts + self.widths) - starts)
 
     def _is_empty_from(self, column: int) -> Mask:
-        found: Mask = self._from(column).sizes < self.widths - column
-        return found
+        """Whether each row has only separators from a column on."""
+        is_empty: Mask = self._from(column).sizes < self.widths - column
+        return is_empty

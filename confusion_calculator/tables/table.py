@@ -41,10 +41,11 @@ class Selection:
     """The rows that a parser is to give, by their rising places. None asks for all."""
 
     places: Places | None = None
+    # How many rows of the source the parser has gone past.
     passed: int = 0
 
     def among_next(self, rows: int) -> Places:
-        """Which of the next so many rows are wanted, counted from the first of those."""
+        """The wanted rows among the next so many, counted from the first of those. This moves on past them."""
         start, self.passed = self.passed, self.passed + rows
         if self.places is None:
             return np.arange(rows)
@@ -87,12 +88,17 @@ class Table:
         return self.columns([]).lines if self._lines is None else self._lines
 
     def pieces(self, columns: Sequence[int], places: Places | None = None) -> Iterator[Piece]:
-        """Some columns of all rows, or of those at these rising places. The source is left after the last of them."""
-        left = math.inf if places is None else len(places)
-        for piece in self.parser(columns, Selection(places)) if left else ():
+        """Some columns in pieces, of all rows or of those at these rising places. Parsing stops after the last of
+        those.
+        """
+        rows_left = math.inf if places is None else len(places)
+        if not rows_left:
+            return
+        for piece in self.parser(columns, Selection(places)):
             if len(piece.lines):
                 yield piece
-            if not (left := left - len(piece.lines)):
+            rows_left -= len(piece.lines)
+            if not rows_left:
                 return
 
     def columns(
@@ -103,9 +109,10 @@ class Table:
         most_values: float = math.inf,
         check: Callable[[Row], None] | None = None,
     ) -> Fetched:
-        """Some columns as coded texts, and others as numbers.
+        """Fetch the columns `texts` as coded texts, and those in `conversions` as numbers, in one pass.
 
-        It stops where a column passes `most_values` texts. `check` is shown each unusual row, and may refuse it.
+        It stops early where a column passes `most_values` distinct texts. `check` is shown each unusual row, and may
+        refuse it.
         """
         coders = {j: Coder() for j in texts}
         wanted = [*coders, *conversions]
@@ -118,13 +125,14 @@ class Table:
             lines.add(narrowed(piece.lines))
             for array, step, values in zip(arrays, steps, piece.columns, strict=True):
                 array.add(step(values))
-            if not (is_whole := all(len(coder.known) <= most_values for coder in coders.values())):
+            if any(len(coder.known) > most_values for coder in coders.values()):
+                is_whole = False
                 break
         if is_whole and places is None:
             self._lines = lines.whole()
-        found = map(_Growing.whole, arrays)
-        columns = {j: Column(next(found), list(coder.known)) for j, coder in coders.items()}
-        return Fetched(lines.whole(), columns, dict(zip(conversions, found, strict=True)), is_whole)
+        gathered = map(_Growing.whole, arrays)
+        columns = {j: Column(next(gathered), list(coder.known)) for j, coder in coders.items()}
+        return Fetched(lines.whole(), columns, dict(zip(conversions, gathered, strict=True)), is_whole)
 
     def column(self, column: int) -> Column:
         """One whole column, as coded texts."""
@@ -138,7 +146,7 @@ class Table:
 
 
 def pieces_of(rows: Iterable[Row], width: int, columns: Sequence[int], selection: Selection) -> Iterator[Piece]:
-    """Rows that were read one by one, as pieces."""
+    """Gather rows that were read one by one into pieces. `width` is the table's number of columns."""
 
     def piece_of(run: list[Row]) -> Piece:
         kept = [run[i] for i in selection.among_next(len(run)).tolist()]
@@ -165,6 +173,7 @@ def pieces_of(rows: Iterable[Row], width: int, columns: Sequence[int], selection
 
 def _read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
     """Each piece in turn. While one is worked on, another thread parses the next, unless the table has only one."""
+    # A browser has no threads.
     yield from pieces if sys.platform == "emscripten" else islice(pieces, 1)
     if piece := next(pieces, None):
         from concurrent.futures import ThreadPoolExecutor
@@ -184,11 +193,14 @@ class _Growing:
         self._size = 0
 
     def add(self, numbers: NDArray[Any]) -> None:
-        kind, end = np.promote_types(self._room.dtype, numbers.dtype), self._size + len(numbers)
-        if kind != self._room.dtype or end > len(self._room):
-            known, self._room = self.whole(), np.empty((2 * end, *numbers.shape[1:]), dtype=kind)
+        """Append some numbers, with more room or a wider type if they need it."""
+        dtype, end = np.promote_types(self._room.dtype, numbers.dtype), self._size + len(numbers)
+        if dtype != self._room.dtype or end > len(self._room):
+            known, self._room = self.whole(), np.empty((2 * end, *numbers.shape[1:]), dtype=dtype)
             self._room[: self._size] = known if self._size else 0
-        self._room[self._size : end], self._size = numbers, end
+        self._room[self._size : end] = numbers
+        self._size = end
 
     def whole(self) -> NDArray[Any]:
+        """All that was added."""
         return self._room[: self._size]

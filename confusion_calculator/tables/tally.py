@@ -17,7 +17,7 @@ _MOST_PLACES = 2**20
 
 @dataclass(frozen=True, eq=False)
 class RowTally:
-    """An entry for each combination that some row has, in the order in which they first come."""
+    """A count of rows by their combination of codes, with an entry for each in the order in which they first come."""
 
     # For each entry: how many rows have it, and the place of the first.
     sizes: Integers
@@ -32,27 +32,28 @@ class RowTally:
         size = int(combinations.max()) + 1
         sizes, firsts = np.zeros(size, dtype=np.int64), np.full(size, len(combinations), dtype=np.intp)
         for block in blocks_of(len(combinations)):
-            own = combinations[block].astype(np.intp)
-            new = np.flatnonzero(sizes.take(own) == 0)
-            np.minimum.at(firsts, own[new], block.start + new)
-            np.add.at(sizes, own, 1)
+            in_block = combinations[block].astype(np.intp)
+            new = np.flatnonzero(sizes.take(in_block) == 0)
+            np.minimum.at(firsts, in_block[new], block.start + new)
+            np.add.at(sizes, in_block, 1)
         firsts = np.sort(firsts[sizes > 0])
         return cls(sizes[combinations[firsts]], firsts, combinations)
 
     @cached_property
     def entries(self) -> Codes:
-        """For each row, its entry."""
+        """The entry of each row."""
         return self.first_entries(len(self._combinations))
 
     def first_entries(self, rows: int) -> Codes:
-        """The entries of only so many rows."""
-        kinds = self._combinations[self.firsts]
-        places = np.zeros(int(kinds.max()) + 1, dtype=np.int32)
-        places[kinds] = np.arange(len(kinds))
-        return looked_up(places, self._combinations[:rows])
+        """The entry of each of the first so many rows."""
+        combinations = self._combinations[self.firsts]
+        entry_of = np.zeros(int(combinations.max()) + 1, dtype=np.int32)
+        entry_of[combinations] = np.arange(len(combinations))
+        return looked_up(entry_of, self._combinations[:rows])
 
 
 def _combined(columns: Sequence[Codes]) -> Codes:
+    """One number for each row, which rows share only if all their codes are the same."""
     spans = [int(codes.max()) + 1 for codes in columns]
     if (size := math.prod(spans)) > _MOST_PLACES:
         return numbered(columns, len(columns[0]))

@@ -10,10 +10,10 @@ from confusion_calculator.tables.text import CHUNK, Text
 
 
 class TextFile:
-    """Gives its text in `encoding`, which is UTF-8 until that is changed."""
+    """An open file of text. It is decoded by `encoding`, which is UTF-8 until that is changed."""
 
     def __init__(self, file: IO[bytes] | GzipFile, progress: Callable[[], None]) -> None:
-        """`progress` is called after each part of a long file."""
+        """Read the start of a file. `progress` is called after each chunk of a long one."""
         self._file, self._progress, self.encoding = file, progress, "utf-8"
         self.head = file.read(MAX_PASTE_BYTES + 1)
         self._is_short = len(self.head) <= MAX_PASTE_BYTES
@@ -26,10 +26,11 @@ class TextFile:
         return self.sample.isascii() and b"\0" not in self.sample
 
     def text(self) -> str | Text:
-        """All of it if it is no longer than a paste, and else a way to go through it."""
+        """The text as a string if it is no longer than a paste, and otherwise as a `Text` to go through."""
         return self.head.decode(self.encoding, "replace") if self._is_short else Text(self._chunks)
 
     def _chunks(self) -> Iterator[bytes]:
+        """The whole file in chunks of UTF-8. The first that is more than ASCII is kept as the `sample`."""
         decoder, file, at = codecs.getincrementaldecoder(self.encoding)(errors="replace"), self._file, 0
         while file.seek(at) == at and (chunk := file.read(CHUNK)):
             at += len(chunk)

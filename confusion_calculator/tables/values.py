@@ -11,16 +11,21 @@ from confusion_calculator.core.matrix import tidy_label
 
 
 def is_a(value: object, module: str, *kinds: str) -> bool:
-    """A value of a library's type can exist only once someone has imported that library."""
+    """Whether a value is of one of a library's types, without importing the library.
+
+    Such a value can exist only once someone has imported it.
+    """
     library = sys.modules.get(module)
     return library is not None and isinstance(value, tuple(getattr(library, kind) for kind in kinds))
 
 
 def native(value: Any) -> Any:
+    """A numpy scalar as Python's own value. Any other value stays as it is."""
     return value.item() if isinstance(value, np.generic) else value
 
 
 def is_missing(value: object) -> bool:
+    """Whether a value is None, NaN, masked, or pandas' NA or NaT."""
     pandas = sys.modules.get("pandas")
     return value is None or value is np.ma.masked or (pandas is not None and value is pandas.NA) or bool(value != value)
 

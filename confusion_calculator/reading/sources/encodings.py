@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.reading.messages import READABLE, faults_named
@@ -12,6 +13,7 @@ from confusion_calculator.reading.outcomes import Choice, Question, Reading
 from confusion_calculator.tables.text import without_terminal_codes
 from confusion_calculator.tables.text_file import TextFile
 
+# The encodings that may be detected, and those that the user is offered.
 _FOUND = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OFFERED = {
     "cp1251": "Cyrillic",
@@ -28,10 +30,10 @@ _GARBLED = re.compile(r"\ufffd|(?<![A-Za-z])[\xa1-\xff]*[\xc0-\xff]{2}[\xa1-\xff
 
 
 def read_decoded(read: Callable[[], Reading], files: Mapping[TextFile, str], options: ReadOptions) -> Reading:
-    """What `read` makes of some files in their encodings. It asks where the names come out garbled.
+    """Find the encodings of some text files, and return what `read` makes of them. Asks if names come out garbled.
 
-    The header and the values that are used tell a file's encoding, so that an odd byte elsewhere changes nothing.
-    To learn which those are, the files are first read as UTF-8. Each comes with the name that a fault is to give.
+    Only the header and the values that are used tell a file's encoding, so that an odd byte elsewhere changes nothing.
+    To learn which those are, the files are first read as UTF-8. `files` gives each the name by which errors call it.
     """
     outcome = None if options.encoding else _outcome_of(read)
     names = [name for name in _header_and_labels(outcome) if not name.isascii()]
@@ -61,6 +63,7 @@ def _bytes_of(names: Sequence[str], file: TextFile, *, alone: bool) -> bytes:
 
 
 def _encoding_of(data: bytes, options: ReadOptions) -> str:
+    """The codec that the user named, or else the one that the bytes suggest. Refuses any that is not accepted."""
     import chardet
 
     data = without_terminal_codes(data)
@@ -77,6 +80,7 @@ def _encoding_of(data: bytes, options: ReadOptions) -> str:
 
 
 def _outcome_of(read: Callable[[], Reading]) -> Reading | InputError:
+    """The reading, or the error that came instead."""
     try:
         return read()
     except InputError as fault:
@@ -85,11 +89,12 @@ def _outcome_of(read: Callable[[], Reading]) -> Reading | InputError:
 
 def _header_and_labels(outcome: Reading | InputError | None) -> list[str]:
     """The columns' names and the values that were used. A question may yet use any column that has few."""
-    columns = outcome.columns if isinstance(outcome, Reading | Question) else None
-    header = list(columns.names) if columns else []
     if isinstance(outcome, Reading):
-        return header + _names_in(outcome)
-    return header + [value for values in (columns.values.values() if columns else ()) for value in values]
+        header = outcome.columns.names if outcome.columns else ()
+        return [*header, *_names_in(outcome)]
+    if isinstance(outcome, Question) and outcome.columns:
+        return list(chain(outcome.columns.names, *outcome.columns.values.values()))
+    return []
 
 
 def _names_in(reading: Reading) -> list[str]:
@@ -100,6 +105,7 @@ def _names_in(reading: Reading) -> list[str]:
 
 
 def _ask_if_garbled(names: Iterable[str], options: ReadOptions, *, is_guess: bool) -> None:
+    """Ask for the encoding if a name has bytes that did not fit or, after a guess, looks like no Western word."""
     for name in names:
         if "\ufffd" in name or (is_guess and _GARBLED.search(name)):
             message = f"The name {quoted(name)} is garbled. Choose the file's encoding, or save it as UTF-8."

@@ -34,6 +34,8 @@ _OTHER_KINDS = {
 
 
 class Input(NamedTuple):
+    """A file to read, and the name by which messages call it."""
+
     name: str
     # A file on disk, named or open. One of two inputs may also be a table that is already in memory.
     source: Path | IO[bytes] | Grid
@@ -45,14 +47,18 @@ def read_file(source: Path | IO[bytes], options: ReadOptions = _DEFAULTS) -> Rea
 
 
 def read_files(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS) -> Reading:
-    """One file, or predictions and their actual classes in two. `options.truth` says which is which, if it is set."""
+    """The reading of one file, or of two that hold the predictions and their actual classes.
+
+    `options.truth`, if it is set, says which is which.
+    """
     if not 1 <= len(inputs) <= 2:
         raise InputError(f"Give one file, or two with the predictions and the truth, not {len(inputs):,}.")
-    if len(inputs) == 1 and (key := "truth" if options.truth else "on" if any(options.on) else None):
+    if len(inputs) == 1 and (options.truth or any(options.on)):
+        key = "truth" if options.truth else "on"
         raise InputError(f"{key} is for two files, the predictions and the truth, but only one was given.", key)
     with _unpacking(), ExitStack() as stack:
         names = [name or f"file {number}" for number, (name, _) in enumerate(inputs, 1)]
-        sources = [stack.enter_context(s.open("rb")) if isinstance(s, Path) else s for _, s in inputs]
+        sources = [stack.enter_context(given.open("rb")) if isinstance(given, Path) else given for _, given in inputs]
         files = [source for source in sources if not isinstance(source, Grid)]
         if options.max_bytes is not None and sum(file.seek(0, os.SEEK_END) for file in files) > options.max_bytes:
             raise TooLargeError(f"The file is over the limit of {size_text(options.max_bytes)}. {_SHRINK}")
@@ -72,6 +78,7 @@ def is_slight(start: bytes, size: int) -> bool:
 
 @contextmanager
 def _unpacking() -> Iterator[None]:
+    """Turn a failure to open or decompress a file into an InputError."""
     try:
         yield
     except (gzip.BadGzipFile, zlib.error, EOFError):
@@ -81,6 +88,7 @@ def _unpacking() -> Iterator[None]:
 
 
 def _read(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
+    """Read one open file as the kind that it is, or join two."""
     if len(sources) > 1:
         return _read_two(names, sources, options)
     source = _opened(sources[0], options)
@@ -94,11 +102,13 @@ def _read(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: Re
 
 
 def _read_text(file: TextFile, options: ReadOptions) -> Reading:
+    """Read a text file in its present encoding. A short one is read as a paste is."""
     text = file.text()
     return read_text(text, options) if isinstance(text, str) else read_any_length(text, options)
 
 
 def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options: ReadOptions) -> Reading:
+    """Read the predictions and the truth from two files of any kinds, and join them."""
     from confusion_calculator.reading.joining.joined import read_joined
     from confusion_calculator.reading.joining.sides import Side, grids_in
 
@@ -107,7 +117,8 @@ def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options
         if isinstance(source, Grid):
             grids = [source]
         elif isinstance(source, TextFile):
-            grids = grids_in(Text.of(text) if isinstance(text := source.text(), str) else text, options)
+            text = source.text()
+            grids = grids_in(Text.of(text) if isinstance(text, str) else text, options)
         else:
             from confusion_calculator.reading.sources import workbooks
 
@@ -117,13 +128,13 @@ def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options
 
     def read() -> Reading:
         sides = []
-        for name, source, sheet in zip(names, opened, wanted, strict=True):
+        for name, source, sheet in zip(names, opened, wanted_sheets, strict=True):
             with faults_named(name), _unpacking():
                 sides.append(side(name, source, sheet))
         return read_joined(sides, options)
 
     # A sheet that is named only once is for whichever file has it.
-    wanted = options.sheet[-2:] if options.sheet[1:] else ("".join(options.sheet),) * 2
+    wanted_sheets = options.sheet[-2:] if len(options.sheet) > 1 else ("".join(options.sheet),) * 2
     opened = []
     for name, source in zip(names, sources, strict=True):
         with faults_named(name), _unpacking():
@@ -133,7 +144,10 @@ def _read_two(names: Sequence[str], sources: Sequence[IO[bytes] | Grid], options
 
 
 def _opened(source: IO[bytes] | Grid, options: ReadOptions) -> Grid | TextFile | IO[bytes]:
-    """A table, a text, or the file itself if it is a workbook."""
+    """A file as a grid if it is Parquet, as itself if it is a workbook, and otherwise as text.
+
+    Refuses pictures, PDFs and compressed files other than gzip.
+    """
     if isinstance(source, Grid) or is_workbook(start := head_of(source)):
         return source
     if is_parquet(start):
@@ -150,13 +164,14 @@ def _opened(source: IO[bytes] | Grid, options: ReadOptions) -> Grid | TextFile |
 
     source.seek(0)
     file = TextFile(_unpacked(source, options.max_bytes) if start.startswith(_GZIP) else source, progress)
-    for marks, what in _OTHER_KINDS.items():
-        if file.head.startswith(marks):
-            raise InputError(f"{what} {READABLE}")
+    for signatures, explanation in _OTHER_KINDS.items():
+        if file.head.startswith(signatures):
+            raise InputError(f"{explanation} {READABLE}")
     return file
 
 
 def _unpacked(file: IO[bytes], limit: int | None) -> gzip.GzipFile:
+    """The contents of a gzip file. Refuses an archive or a workbook within it, or more bytes than the limit."""
     unpacked = gzip.GzipFile(fileobj=file, mode="rb")
     head = unpacked.read(512)
     if is_packed(head) or head.startswith(b"ustar", _TAR_MARK_AT):

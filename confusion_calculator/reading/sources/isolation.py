@@ -23,28 +23,34 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
 
+# The environment variable that carries the child's task.
 _REQUEST = "CONFUSION_CALCULATOR_READ"
 _WATCH_SECONDS = 0.02
+# The child's exit status after a MemoryError. Any other error that it does not expect gives 1.
 _OUT_OF_MEMORY = 3
 
 if sys.platform == "win32":
     import msvcrt
 
     def _handed_over(files: Sequence[IO[bytes]]) -> tuple[list[int], dict[str, Any]]:
+        """The files' handles, and the arguments by which Popen lets the child inherit them."""
         handles = [msvcrt.get_osfhandle(file.fileno()) for file in files]
         for handle in handles:
             os.set_handle_inheritable(handle, True)
         return handles, {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})}
 
     def _taken_over(handle: int) -> IO[bytes]:
+        """The file that the child inherited by this handle."""
         return os.fdopen(msvcrt.open_osfhandle(handle, os.O_RDONLY), "rb")
 else:
 
     def _handed_over(files: Sequence[IO[bytes]]) -> tuple[list[int], dict[str, Any]]:
+        """The files' handles, and the arguments by which Popen lets the child inherit them."""
         handles = [file.fileno() for file in files]
         return handles, {"pass_fds": handles}
 
     def _taken_over(handle: int) -> IO[bytes]:
+        """The file that the child inherited by this handle."""
         return os.fdopen(handle, "rb")
 
 
@@ -55,8 +61,9 @@ def run(
     memory: int,
     seconds: float,
 ) -> Reading | None:
-    """None if it needed more bytes or more time than that."""
-    started, (handles, inheriting) = time.monotonic(), _handed_over(files)
+    """Call `read` on the files in a child process. None if that needs more than `memory` bytes or `seconds`."""
+    started = time.monotonic()
+    handles, inheriting = _handed_over(files)
     environment = os.environ | {
         _REQUEST: b64encode(pickle.dumps((os.getpid(), read, handles, options))).decode(),
         # The child finds its modules where this process did, and never in the folder it happens to start in.
@@ -74,23 +81,28 @@ def run(
                     return None
         finally:
             with suppress(psutil.Error):
-                for process in _family(child.pid) if child.poll() is None else ():
-                    process.kill()
+                if child.poll() is None:
+                    for process in _family(child.pid):
+                        process.kill()
     if child.returncode == 1:
         raise InputError("The file is damaged and cannot be read. Save it again, or save it as CSV.")
-    outcome: Reading | InputError | None = None if child.returncode else pickle.loads(reply)
+    if child.returncode:
+        return None
+    outcome: Reading | InputError = pickle.loads(reply)
     if isinstance(outcome, InputError):
         raise outcome
     return outcome
 
 
 def _family(pid: int) -> list[psutil.Process]:
+    """The processes that make up a child."""
     # On Windows, a virtual environment's python.exe only launches the real one.
     process = psutil.Process(pid)
     return [*process.children(), process] if sys.platform == "win32" else [process]
 
 
 def _memory_of(pid: int) -> int:
+    """The bytes of memory that a child holds, or 0 if it has ended."""
     try:
         return sum(process.memory_info().rss for process in _family(pid))
     except psutil.Error:
@@ -98,6 +110,7 @@ def _memory_of(pid: int) -> int:
 
 
 def _end_with(parent: int) -> None:
+    """Wait until the parent has ended, and then end this process too."""
     with suppress(psutil.Error):
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
@@ -106,6 +119,7 @@ def _end_with(parent: int) -> None:
 
 
 def _serve() -> None:
+    """Do the child's work: read the files, and write the reading or its error to standard output."""
     parent, read, handles, options = pickle.loads(b64decode(os.environ[_REQUEST]))
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     outcome: Reading | InputError

@@ -17,8 +17,12 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Reading
 from confusion_calculator.tables.parquet_footer import rows_in
 
+# The first bytes of XLSX and ODS, which are zip archives, and of XLS.
+_ZIP_SIGNATURE = b"PK\x03\x04"
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # A browser has no processes. There the page ends the whole worker instead.
 HAS_PROCESSES = sys.platform != "emscripten"
+# What a child process is allowed: a base, and more in proportion to the files' unpacked size.
 _BASE_MEMORY, _MOST_MEMORY, _MEMORY_PER_BYTE = 400 * MEGABYTE, 3000 * MEGABYTE, 12
 _BASE_SECONDS, _BYTES_PER_SECOND = 60, MEGABYTE
 # Honest workbooks pack to a tenth of their size, and the most repetitive to a few hundredths.
@@ -32,18 +36,22 @@ _PARQUET_TOO_LARGE = (
 
 
 def is_parquet(head: bytes) -> bool:
+    """Whether a file's first bytes are those of Parquet, and not of a text that starts with "PAR1"."""
     return head[:4] == b"PAR1" and head[4:5] < b" "
 
 
 def is_workbook(head: bytes) -> bool:
-    return head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    """Whether a file's first bytes are those of XLSX, ODS or XLS. Any zip archive passes."""
+    return head.startswith((_ZIP_SIGNATURE, XLS_SIGNATURE))
 
 
 def is_packed(head: bytes) -> bool:
+    """Whether a file's first bytes are those of Parquet or a workbook."""
     return is_parquet(head) or is_workbook(head)
 
 
 def head_of(file: IO[bytes]) -> bytes:
+    """A file's first eight bytes. The file is left at its start."""
     file.seek(0)
     head = file.read(8)
     file.seek(0)
@@ -53,25 +61,30 @@ def head_of(file: IO[bytes]) -> bytes:
 def read_capped(
     read: Callable[[Sequence[IO[bytes]], ReadOptions], Reading], files: Sequence[IO[bytes]], options: ReadOptions
 ) -> Reading:
-    """What `read` makes of some files, of which one or more is packed. Only an upload has `options.max_bytes`."""
+    """Check the sizes of some files, of which one or more is packed, and return what `read` makes of them.
+
+    An upload, which is told by `options.max_bytes` being set, is read in a child process with limits on memory and
+    time.
+    """
     unpacked = sum(_unpacked_size(file, options.max_bytes) for file in files)
     if options.max_bytes is None or not HAS_PROCESSES:
         return read(files, options)
     from confusion_calculator.reading.sources import isolation
     from confusion_calculator.reading.sources.spooling import on_disk
 
-    sheets = any(is_workbook(head_of(file)) for file in files)
+    has_workbook = any(is_workbook(head_of(file)) for file in files)
     memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * unpacked, _MOST_MEMORY)
     seconds = _BASE_SECONDS + unpacked / _BYTES_PER_SECOND
     with ExitStack() as stack:
         files = [stack.enter_context(on_disk(file)) for file in files]
         reading = isolation.run(read, files, replace(options, on_progress=None), memory, seconds)
     if reading is None:
-        raise TooLargeError(SHEET_TOO_LARGE if sheets else _PARQUET_TOO_LARGE)
+        raise TooLargeError(SHEET_TOO_LARGE if has_workbook else _PARQUET_TOO_LARGE)
     return reading
 
 
 def _unpacked_size(file: IO[bytes], limit: int | None) -> int:
+    """About how many bytes a file unpacks to. Refuses one that is too large or damaged, or a zip of something else."""
     head, size = head_of(file), file.seek(0, os.SEEK_END)
     if is_parquet(head):
         rows = rows_in(file)
@@ -81,7 +94,7 @@ def _unpacked_size(file: IO[bytes], limit: int | None) -> int:
                 "Count the pairs of labels first, or use the command line."
             )
         return max(2 * size, rows * _BYTES_PER_CASE)
-    if not head.startswith(b"PK\x03\x04"):
+    if not head.startswith(_ZIP_SIGNATURE):
         return 2 * size
     with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError):
         archive = zipfile.ZipFile(file)

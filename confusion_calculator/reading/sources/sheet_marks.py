@@ -10,24 +10,27 @@ from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from confusion_calculator.core.errors import InputError
+from confusion_calculator.reading.sources.packed import XLS_SIGNATURE
 
 # A sheet may span so many cells whatever the size of its file.
 FEW_CELLS = 8_000_000
-_OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass
 class SheetMarks:
+    """A sheet's hidden rows, its formulas without a result, and its extent."""
+
     hidden_lines: set[int] = field(default_factory=set)
     # Each as its line, and its column counted from 0.
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
-    # The cells of the rectangle around its values, where they are known before the sheet is loaded, and may be many.
+    # How many cells the rectangle around its values has. It is 0 if they are few, or unknown until the sheet is loaded.
     cells: int = 0
 
 
 def marks_of(file: IO[bytes], sheet: str) -> SheetMarks:
+    """The marks of one sheet of an XLSX, ODS or XLS workbook."""
     file.seek(0)
-    if file.read(4) == _OLD_FORMAT:
+    if file.read(4) == XLS_SIGNATURE:
         return _of_xls(file, sheet)
     book = zipfile.ZipFile(file)
     try:
@@ -38,7 +41,10 @@ def marks_of(file: IO[bytes], sheet: str) -> SheetMarks:
 
 
 def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[str, dict[str, str], Element]]:
-    """Each such element as it closes, with its name and its attributes' names free of their namespaces."""
+    """Each element with one of these tags in a part of the workbook, as it closes: its tag, its attributes, and itself.
+
+    The tag and the attributes' names come without their namespaces.
+    """
     for _, element in iterparse(book.open(part)):
         if (tag := element.tag.rpartition("}")[2]) in tags:
             yield tag, {key.rpartition("}")[2]: value for key, value in element.items()}, element
@@ -47,13 +53,18 @@ def _elements(book: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[st
 
 def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> SheetMarks:
     listed = [entry for _, entry, _ in _elements(book, "xl/workbook.xml", "sheet", "calcPr")]
-    targets = {e["Id"]: e["Target"] for _, e, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")}
+    targets = {
+        link["Id"]: link["Target"] for _, link, _ in _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")
+    }
     target = targets[{entry.get("name"): entry.get("id", "") for entry in listed}[sheet]]
     part = target[1:] if target.startswith("/") else f"xl/{target}"
-    data, line, results = book.read(part), 0, {}
+    data = book.read(part)
     marks = SheetMarks(cells=_cells_around(data))
-    plain = not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", data)
-    for _, row, element in () if plain else _elements(book, part, "row"):
+    # A sheet with no hidden rows and no formulas need not be parsed.
+    if not re.search(rb"""hidden=["'][1t]|[<:]f[ >]""", data):
+        return marks
+    line, results = 0, {}
+    for _, row, element in _elements(book, part, "row"):
         line = int(row.get("r", line + 1))
         if row.get("hidden") in ("1", "true"):
             marks.hidden_lines.add(line)
@@ -73,13 +84,14 @@ def _cells_around(sheet: bytes) -> int:
     stated = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet[:10_000])
     if stated and (_column(stated[1].decode(), 0) + 1) * int(stated[2]) < FEW_CELLS:
         return 0
-    # What it says takes in the cells that have only a format, whose tags close at once.
+    # The stated size includes cells that have only a format. Their tags close at once, so this passes over them.
     filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>', sheet)
     columns = [_column(letters.decode(), 0) for letters in {letters for letters, _ in filled}]
     return (max(columns) - min(columns) + 1) * (int(filled[-1][1]) - int(filled[0][1]) + 1) if filled else 0
 
 
 def _column(reference: str, place: int) -> int:
+    """The column, from 0, of a reference such as "AB12". It is `place` if the reference has no letters."""
     number = 0
     for letter in reference.rstrip("0123456789"):
         number = 26 * number + ord(letter) - ord("A") + 1

@@ -1,4 +1,4 @@
-"""A stream as a file that can be gone through again. It has no name, and so cannot be left behind."""
+"""Turns a stream into a file that can be read more than once. That file has no name, and so cannot be left behind."""
 
 import errno
 import io
@@ -15,19 +15,22 @@ _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def is_full(fault: OSError) -> bool:
-    """Python tries each temporary folder with a small file, and finds none if all are full."""
+    """Whether an error means that there is no room on disk.
+
+    Python tries each temporary folder with a small file, and reports that it found none if all are full.
+    """
     return fault.errno in _FULL or "No usable temporary directory" in str(fault)
 
 
 def spooled(stream: IO[bytes], start: bytes = b"") -> AbstractContextManager[IO[bytes]]:
-    """`start` was read from it already. A short one stays in memory."""
+    """A stream as a file, which stays in memory if it is short. `start` is what was already read from the stream."""
     start += stream.read(MEGABYTE)
     more = stream.read(1)
     return _copied(start + more, stream) if more else nullcontext(io.BytesIO(start))
 
 
 def on_disk(file: IO[bytes]) -> AbstractContextManager[IO[bytes]]:
-    """The file, or a copy of it, that another process can be given."""
+    """The file itself if another process can be given it, and otherwise a copy on disk."""
     with suppress(io.UnsupportedOperation), _room():
         file.fileno()
         file.flush()
@@ -38,6 +41,7 @@ def on_disk(file: IO[bytes]) -> AbstractContextManager[IO[bytes]]:
 
 @contextmanager
 def _copied(start: bytes, stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """A temporary file that holds `start` and the rest of the stream."""
     with _room():
         file = TemporaryFile()  # noqa: SIM115
     try:
@@ -54,6 +58,7 @@ def _copied(start: bytes, stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _room() -> Iterator[None]:
+    """Turn the error of a full disk into a NoRoomError."""
     try:
         yield
     except OSError as fault:

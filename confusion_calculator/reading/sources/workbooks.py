@@ -33,20 +33,43 @@ from confusion_calculator.tables.rows import Row, cell_text
 
 _MOST_SHEETS_SEARCHED = 50
 _MOST_MERGED_CELLS = 100_000
+# How many cells a sheet may span, beyond FEW_CELLS, for each byte of its file.
 _CELLS_FOR_A_BYTE = 4
 
 
 def read(file: IO[bytes], options: ReadOptions) -> Reading:
+    """The reading of a workbook: of the sheet that the user named, or else of the first with the surest evidence."""
     with _opened(file) as book:
-        return _read_book(book, file, options)
+        sheets, wanted = _sheets_of(book), "".join(options.sheet[-1:])
+        # Sheets rank by evidence, with all from HEADED up as equal, and then by whether they give a matrix.
+        best_rank, best_name = (0, False), wanted
+        best_candidates: list[Candidate] = []
+        for name in _searched(sheets, wanted):
+            grid = _grid(book, file, name)
+            if reading := stored.from_rows(grid.rows, name):
+                last = _grid(book, file, LINK_SHEET) if LINK_SHEET in sheets else grid
+                reading = stored.with_link(reading, "\n".join(row[0] for row in last.rows))
+                return replace(reading, sheets=(Sheets(sheets, name),))
+            sheet_candidates = candidates([grid], options)
+            for candidate in surviving(sheet_candidates):
+                rank = min(candidate.evidence, Evidence.HEADED), isinstance(candidate.outcome, Reading)
+                if rank > best_rank:
+                    best_rank, best_name, best_candidates = rank, name, sheet_candidates
+            if best_rank == (Evidence.HEADED, True):
+                break
+        return _read_sheet(best_candidates, Sheets(sheets, best_name), options)
 
 
 def table_in(file: IO[bytes], wanted: str, *, optional: bool) -> tuple[Grid, Sheets]:
-    """For one of two files: the `wanted` sheet, or else the longest. It has rivals if others share a column with it."""
+    """The sheet to join, where a workbook is one of two files: the `wanted` one, or else the longest.
+
+    Other sheets that share a column's name with it are listed as its rivals. With `optional`, a wanted sheet that the
+    workbook lacks is no fault, since the other file may have it.
+    """
     with _opened(file) as book:
         sheets = _sheets_of(book)
         names = _searched(sheets, "" if optional and wanted not in sheets else wanted)
-        grids = sorted(((name, _grid(book, file, name)) for name in names), key=lambda found: -len(found[1].rows))
+        grids = sorted(((name, _grid(book, file, name)) for name in names), key=lambda entry: -len(entry[1].rows))
     headers = [{folded(cell) for cell in plain_table(grid).header if cell} for _, grid in grids if len(grid.rows) > 1]
     rivals = tuple(name for (name, _), header in zip(grids, headers, strict=False) if header & headers[0])
     name, grid = grids[0] if grids else ("", Grid.of([]))
@@ -54,6 +77,7 @@ def table_in(file: IO[bytes], wanted: str, *, optional: bool) -> tuple[Grid, She
 
 
 def _searched(sheets: tuple[str, ...], wanted: str) -> tuple[str, ...]:
+    """The sheets to look in: the wanted one, or else the first of them all."""
     if wanted and wanted not in sheets:
         raise InputError(f"There is no sheet called {quoted(wanted)}. The sheets are {listed(sheets, 20)}.")
     return (wanted,) if wanted else sheets[:_MOST_SHEETS_SEARCHED]
@@ -61,6 +85,7 @@ def _searched(sheets: tuple[str, ...], wanted: str) -> tuple[str, ...]:
 
 @contextmanager
 def _opened(file: IO[bytes]) -> Iterator[CalamineWorkbook]:
+    """Open a workbook, and turn the parser's errors into InputErrors."""
     try:
         with CalamineWorkbook.from_filelike(file) as book:
             yield book
@@ -75,44 +100,37 @@ def _opened(file: IO[bytes]) -> Iterator[CalamineWorkbook]:
 
 
 def _sheets_of(book: CalamineWorkbook) -> tuple[str, ...]:
+    """The names of the visible worksheets, or of all worksheets if none is visible."""
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    return tuple(s.name for s in [s for s in worksheets if s.visible == SheetVisibleEnum.Visible] or worksheets)
+    visible = [sheet for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
+    return tuple(sheet.name for sheet in visible or worksheets)
 
 
-def _read_book(book: CalamineWorkbook, file: IO[bytes], options: ReadOptions) -> Reading:
-    sheets, wanted = _sheets_of(book), "".join(options.sheet[-1:])
-    best: tuple[int, str, list[Candidate]] = 0, wanted, []
-    for name in _searched(sheets, wanted):
-        grid = _grid(book, file, name)
-        if reading := stored.from_rows(grid.rows, name):
-            last = _grid(book, file, LINK_SHEET) if LINK_SHEET in sheets else grid
-            reading = stored.with_link(reading, "\n".join(row[0] for row in last.rows))
-            return replace(reading, sheets=(Sheets(sheets, name),))
-        found = candidates([grid], options)
-        # Among sheets as sure as each other, one that gives a matrix goes before one that does not.
-        ranks = [2 * min(c.evidence, Evidence.HEADED) + isinstance(c.outcome, Reading) for c in surviving(found)]
-        best = max(best, (max(ranks, default=0), name, found), key=lambda entry: entry[0])
-        if best[0] > 2 * Evidence.HEADED:
-            break
-    _, name, found = best
-    several = len(sheets) > 1
+def _read_sheet(sheet_candidates: list[Candidate], sheets: Sheets, options: ReadOptions) -> Reading:
+    """Decide among the chosen sheet's candidates. Of several sheets, a refusal offers the others."""
+    name = sheets.chosen
+    several = len(sheets.names) > 1
     try:
-        reading = decide(found, options)
+        reading = decide(sheet_candidates, options)
     except InputError as fault:
         if (isinstance(fault, Refusal) or not isinstance(fault, Question)) and several and name:
-            others = [other for other in sheets[:12] if other != name]
-            choices = [Choice(f"Read the sheet {quoted(s)}", {"sheet": s}) for s in others]
+            choices = [
+                Choice(f"Read the sheet {quoted(other)}", {"sheet": other})
+                for other in sheets.names[:12]
+                if other != name
+            ]
             fault = Question(fault.message, choices, getattr(fault, "columns", None))
         if isinstance(fault, Question):
-            fault.sheets = (Sheets(sheets, name),)
+            fault.sheets = (sheets,)
             if several:
                 fault.message += f" This is about the sheet {quoted(name)}."
         raise fault from None
-    notes = [f"Of the {len(sheets):,} sheets, {quoted(name)} was read."] if several else []
-    return replace(reading, notes=(*notes, *reading.notes), sheets=(Sheets(sheets, name),))
+    notes = [f"Of the {len(sheets.names):,} sheets, {quoted(name)} was read."] if several else []
+    return replace(reading, notes=(*notes, *reading.notes), sheets=(sheets,))
 
 
 def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
+    """A sheet as a grid, with its merged labels filled down and its uncalculated formulas marked."""
     marks = marks_of(file, name)
     _check_extent(marks.cells, file)
     try:
@@ -143,6 +161,6 @@ def _grid(book: CalamineWorkbook, file: IO[bytes], name: str) -> Grid:
 
 
 def _check_extent(cells: int, file: IO[bytes]) -> None:
-    """Refuses a sheet that is nearly all blank and vast, since each blank cell takes memory too."""
+    """Refuse a sheet that is vast and nearly all blank, since each blank cell takes memory too."""
     if cells > FEW_CELLS + _CELLS_FOR_A_BYTE * file.seek(0, os.SEEK_END):
         raise TooLargeError(SHEET_TOO_LARGE)

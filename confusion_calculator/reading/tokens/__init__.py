@@ -1,4 +1,16 @@
-"""Tokenizers: each cuts a text into cells in its own way, and keeps them all. None decides what the cells mean."""
+"""Tokenizers, which cut a text into grids of cells. Each keeps every cell, and none decides what the cells mean.
+
+A text does not say how it is laid out, so `grids_of` tries every tokenizer that may fit and keeps all their grids.
+`matrices` and `cases` then look for candidates in each, and `decide` chooses.
+
+- `separated`: CSV, TSV and ranges copied from a spreadsheet.
+- `records` parses JSON, JSON Lines and Python literals. `documents` finds the tables in such a value, and `json_names`
+  their class names.
+- `markup`: LaTeX and HTML. `ruled`: tables drawn with bars, as in Markdown.
+- `brackets`: arrays such as [[50, 10], [5, 85]]. `lists`: named lists, and rows typed by hand.
+- `spaced` (matrices) and `columns` (cases) cut prints, which are a program's output with only spaces between the cells.
+  `lines` cuts a print into words, `headings` cuts its header into names, and `parts` joins a print that was wrapped.
+"""
 
 import re
 from collections.abc import Iterator
@@ -29,30 +41,32 @@ _PREFIX = re.compile(
 
 
 def grids_of(text: Text, options: ReadOptions) -> list[Grid]:
-    """Every cut that may make sense. Where two come to the same, the earlier is the likelier."""
+    """A grid for every cut of a text that may make sense. Of two that read alike, the earlier is the likelier."""
     whole = text.short or ""
-    if found := records.json_lines(text) or markup.html(whole) or ruled.legends(whole):
-        return found
-    found = lists.listed_names(whole) or [*lists.commented_names(whole), *separated.grids(text, options)]
+    if unmistakable := records.json_lines(text) or markup.html(whole) or ruled.legends(whole):
+        return unmistakable
+    grids = lists.listed_names(whole) or [*lists.commented_names(whole), *separated.grids(text, options)]
     if not whole:
-        return found + _large_print(text.whole or "")
+        return grids + _large_print(text.whole or "")
     if separated.is_range(text):
-        return [*found[:1], *lists.grids(whole)]
-    # A class may be called INFO, so the text is also tried as it stands.
+        return [*grids[:1], *lists.grids(whole)]
+    # Only the first line has a notebook's "Out[1]:", so spaces take its place to keep the columns aligned.
     unprefixed = _PREFIX.sub(lambda prefix: " " * len(prefix[0]) if prefix[0].startswith("Out") else "", whole)
+    # A class may be called INFO, so the text is also tried as it stands.
     for printed in dict.fromkeys((whole, unprefixed)):
-        found += _printed(printed)
-    return found + documents.within(whole, options)
+        grids += _printed(printed)
+    return grids + documents.within(whole, options)
 
 
 def _large_print(text: str) -> list[Grid]:
-    """A matrix of hundreds of classes, in a text too long to be cut in every way."""
+    """The grids of a matrix with hundreds of classes, in a text too long to be cut in every way."""
     if brackets.is_large_array(text):
         return list(brackets.grids(text))
     return list(spaced.grids(text)) if is_large_print(text) else []
 
 
 def _printed(text: str) -> Iterator[Grid]:
+    """The grids of a short text from each tokenizer for printed or typed tables."""
     yield from markup.latex(text)
     drawn = list(ruled.grids(text))
     yield from drawn

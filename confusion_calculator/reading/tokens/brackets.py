@@ -19,12 +19,13 @@ _FLAT = re.compile(
     r"|\bmatrix\(\s*+c\((?P<r_values>[^()]++)\)(?P<arguments>(?:,\s*+(?:(?:nrow|ncol|byrow) ?= ?)?\w{1,5}){1,3})\s*+\)"
 )
 _OPENING = re.compile(r"^[\w =]{0,60}\(?\[\[ *\d", re.MULTILINE)
+# A large array must open within this many characters.
 _START = 1000
 _SCALAR = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,100})\)")
 
 
 def without_scalar_types(text: str) -> str:
-    """np.int64(50) as 50."""
+    """The text with numpy's scalars written plainly, so that "np.int64(50)" becomes "50"."""
     return _SCALAR.sub(r"\1", text)
 
 
@@ -34,43 +35,49 @@ def is_large_array(text: str) -> bool:
 
 
 def _cells(text: str) -> list[str] | None:
+    """The figures between one pair of brackets. None unless there are several, and nothing else."""
     cells = re.split(", ?| ", " ".join(text.split()).replace(" ,", ",").removesuffix(","))
     typed = {cell: Typed(cell) for cell in set(cells)}
     return [typed[cell] for cell in cells] if len(cells) > 1 and all(map(is_figure, typed)) else None
 
 
-def _shaped(found: re.Match[str]) -> list[list[str]]:
-    cells = _cells(found["values"] or found["r_values"]) or []
+def _shaped(match: re.Match[str]) -> list[list[str]]:
+    """The rows of a flat list with a stated shape, as in "matrix(c(50, 5, 10, 85), 2)". Empty unless it is square."""
+    cells = _cells(match["values"] or match["r_values"]) or []
     if "..." in cells:
         raise shortened()
     side = isqrt(len(cells))
-    sizes = re.findall(r"\d+", found["rows"] or found["arguments"])
+    sizes = re.findall(r"\d+", match["rows"] or match["arguments"])
     if side < 2 or side**2 != len(cells) or set(sizes) != {str(side)}:
         return []
-    by_row = re.search(r"\b(?:True|TRUE|T)\b", found["flag"] or found["arguments"]) or found["flag"] == "1"
+    by_row = re.search(r"\b(?:True|TRUE|T)\b", match["flag"] or match["arguments"]) or match["flag"] == "1"
     return [cells[i * side : (i + 1) * side] if by_row else cells[i::side] for i in range(side)]
 
 
 def _arrays(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
     """Where each array starts and ends, and its rows."""
-    yield from ((*found.span(), _shaped(found)) for found in _FLAT.finditer(text))
+    yield from ((*match.span(), _shaped(match)) for match in _FLAT.finditer(text))
     rows: list[list[str]] = []
     start = end = 0
-    for found in _INNERMOST.finditer(text):
+    for match in _INNERMOST.finditer(text):
         # MATLAB and Julia write all rows in one pair of brackets.
-        inner = [_cells(line) or [] for line in found[1].split(";") if line.strip()]
-        gap = text[end : found.start()]
+        inner = [_cells(line) or [] for line in match[1].split(";") if line.strip()]
+        gap = text[end : match.start()]
         if len(inner) != 1 or not inner[0] or not _BETWEEN_ROWS.fullmatch(gap):
             yield start, end, rows
             rows = []
         elif rows and "..." in gap:
             raise shortened()
-        start, end = start if rows else found.start(), found.end()
-        rows += inner if all(inner) else []
+        if not rows:
+            start = match.start()
+        end = match.end()
+        if all(inner):
+            rows += inner
     yield start, end, rows
 
 
 def grids(text: str) -> Iterator[Grid]:
+    """A grid for each array in the text that has more than one row."""
     text = without_scalar_types(text)
     lines = text.split("\n")
     for start, end, cells in islice((array for array in _arrays(text) if len(array[2]) > 1), MOST_TABLES + 1):

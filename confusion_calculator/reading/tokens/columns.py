@@ -12,6 +12,7 @@ from confusion_calculator.tables.rows import Aside, Row
 
 _MOST_COLUMNS = 60
 _LONGEST_LINE = 2000
+# The header is looked for among this many lines.
 _HEADER_SEARCH = 60
 _CODE_OR_PROSE = re.compile(r"[=\[$]|<-|\w\(\w|[,;:](?: |$)| vs\b")
 
@@ -23,34 +24,43 @@ def _starts_as_separated_values(text: str) -> bool:
 
 
 def grids(text: str) -> Iterator[Grid]:
-    if _starts_as_separated_values(text):
+    """A grid for each line that may be the header: the first two that name both axes, and the first of any kind."""
+    if _starts_as_separated_values(text) or max(map(len, text.split("\n"))) > _LONGEST_LINE:
         return
-    lines, drawn = lines_of(text) if max(map(len, text.split("\n"))) <= _LONGEST_LINE else ([], [])
+    lines, drawn = lines_of(text)
     tops = [i for i, line in enumerate(lines[:_HEADER_SEARCH]) if 1 < len(line.words) <= _MOST_COLUMNS]
     tops = [i for i in tops if not _CODE_OR_PROSE.search(lines[i].text) and not lexicon.FOOTER.fullmatch(lines[i].text)]
-    named = [i for i in tops if len({cue.axis for cue in map(cue_of, lines[i].words) if cue}) == 2]
-    for top in dict.fromkeys(named[:2] + tops[:1]):
+    naming_both_axes = [i for i in tops if len({cue.axis for cue in map(cue_of, lines[i].words) if cue}) == 2]
+    for top in dict.fromkeys(naming_both_axes[:2] + tops[:1]):
         stop = len(lines)
         while stop > top and _is_footer(lines[stop - 1], lines[top:stop]):
             stop -= 1
         above = lines[top - 1].words if top else []
-        if stop - top > 1 and (cells := _cut(lines[top:stop], above[0] if len(above) == 1 else "count")):
+        count_name = above[0] if len(above) == 1 else "count"
+        if stop - top > 1 and (cells := _cut(lines[top:stop], count_name)):
             rows = [Row(row, line.number) for row, line in zip(cells, lines[top:stop], strict=True)]
             asides = [Aside([line.text], line.number) for line in (*lines[:top], *lines[stop:])]
             yield Grid(sorted([*rows, *asides, *drawn], key=lambda row: row.line).copy, suits="cases")
 
 
 def _is_footer(line: Line, table: list[Line]) -> bool:
-    """A line that starts with a label of the rows is one of them, however much it looks like a prompt or comment."""
-    rows = (other for other in table[-200:] if not lexicon.FOOTER.fullmatch(other.text))
+    """Whether a last line is a prompt, a comment or a summary, and not a row.
+
+    A line that starts with a label of the rows is one of them, however much it looks like a footer.
+    """
+    rows = (row_line for row_line in table[-200:] if not lexicon.FOOTER.fullmatch(row_line.text))
     return bool(lexicon.FOOTER.fullmatch(line.text)) and all(line.words[0] not in row.words[1:] for row in rows)
 
 
-def _cut(lines: list[Line], count: str) -> list[list[str]] | None:
-    """The first cut that gives every line a cell for each column."""
+def _cut(lines: list[Line], count_name: str) -> list[list[str]] | None:
+    """The cells of a header and its rows, by the first cut that gives every line a cell for each column.
+
+    It tries cutting at every space, at runs of spaces, and at gutters. `count_name` heads a last column that has no
+    name.
+    """
     by_gutters = _by_gutters(lines)
     if by_gutters and not by_gutters[0][-1]:
-        return _counted_series(by_gutters, count) if all(line.tail for line in lines[1:]) else None
+        return _counted_series(by_gutters, count_name) if all(line.tail for line in lines[1:]) else None
     for header, *body in ([line.words for line in lines], [line.phrases() for line in lines], by_gutters or [[]]):
         if len(header) < 2 or len(set(header)) < len(header):
             continue
@@ -60,14 +70,20 @@ def _cut(lines: list[Line], count: str) -> list[list[str]] | None:
         widths, starts = set(map(len, rows)), [row[0].rstrip(":") for row in rows]
         if widths == {len(header)}:
             return [header, *body]
-        numbers = all(start.isdecimal() or not start.strip(".") for start in starts) and len(set(starts)) == len(starts)
-        if widths == {len(header) + 1} and numbers:
+        has_row_numbers = all(start.isdecimal() or not start.strip(".") for start in starts) and len(
+            set(starts)
+        ) == len(starts)
+        if widths == {len(header) + 1} and has_row_numbers:
             return [["", *row] for row in (header, *types)] + rows
     return None
 
 
 def _by_gutters(lines: list[Line]) -> list[list[str]] | None:
-    """Cuts where every line has a space. A single space parts only what the header and the rows both fill."""
+    """Cut the lines at their gutters, the positions where every line has a space. None if the header does not line up.
+
+    A gutter one space wide may lie within a cell. It parts two columns only if each has both a name and values, or the
+    first is plainly complete.
+    """
     header, body = lines[0], lines[1:]
     filled = {at for line in body for start, end in line.spans for at in range(start, end)}
     named = {at for start, end in header.spans for at in range(start, end)}
@@ -82,9 +98,11 @@ def _by_gutters(lines: list[Line]) -> list[list[str]] | None:
     columns: list[range] = []
     for start, end in zip(starts, stops, strict=True):
         last = columns[-1] if columns else range(-2, -2)
-        whole = all(not named.isdisjoint(part) and not filled.isdisjoint(part) for part in (last, range(start, end)))
+        both_are_columns = all(
+            not named.isdisjoint(part) and not filled.isdisjoint(part) for part in (last, range(start, end))
+        )
         complete = last.stop in ends or (numbered and len(columns) == 1 and named.isdisjoint(last))
-        joins = start - last.stop == 1 and not whole and not complete
+        joins = start - last.stop == 1 and not both_are_columns and not complete
         columns.append(range(columns.pop().start if joins else start, end))
     cuts = list(pairwise([*(column.start for column in columns), _LONGEST_LINE]))
     names = [header.between(*cut) for cut in cuts[:_MOST_COLUMNS]]
@@ -96,9 +114,9 @@ def _by_gutters(lines: list[Line]) -> list[list[str]] | None:
     return [names, *([line.between(*cut) for cut in cuts] for line in body)]
 
 
-def _counted_series(rows: list[list[str]], count: str) -> list[list[str]]:
-    """What value_counts() prints: no name over the counts, and a blank where a label repeats."""
-    rows[0][-1] = count
+def _counted_series(rows: list[list[str]], count_name: str) -> list[list[str]]:
+    """Fill in what pandas' value_counts() leaves blank: the name over the counts, and each label that repeats."""
+    rows[0][-1] = count_name
     for above, row in pairwise(rows[1:]):
         repeated = next(j for j, cell in enumerate(row) if cell)
         row[:repeated] = above[:repeated]

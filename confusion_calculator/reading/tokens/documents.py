@@ -1,4 +1,7 @@
-"""The shapes in which a JSON document or a Python literal holds a matrix or cases. A row's line is its place."""
+"""Finds the matrices and tables of cases in a JSON document or a Python literal, in each shape that they may have.
+
+These grids have no lines of text, so a row's line number is its place in the table.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,13 +30,14 @@ from confusion_calculator.tables.rows import cell_text
 _DEEPEST_SEARCH = 5
 # Raters get a column each unless that makes this many cells for every rating.
 _MOST_GAPS = 10
-# On average, at the least.
+# Values are taken for unnamed raters' labels only if each comes this often on average.
 _USES_OF_A_LABEL = 3
 _OPENING = re.compile(r"""^(?:[^\n{}\t,;]{0,80}[:=] ?)?(\[?\{)\s*+["']""", re.MULTILINE)
 _COMMENT = re.compile(r"^ *+(?://|#).*", re.MULTILINE)
 
 
 def grids(value: Any, options: ReadOptions) -> list[Grid]:
+    """A grid for each table in a parsed value. Refuses a single flat list."""
     if is_scalars(value) and len(value) > 1:
         if not any(is_figure(cell_text(item)) for item in value):
             raise one_list()
@@ -41,12 +45,15 @@ def grids(value: Any, options: ReadOptions) -> list[Grid]:
             f"This is one list of {len(value):,} values, which does not tell how they form a matrix. "
             "Give a list for each row, as in [[50, 10], [5, 85]]."
         )
-    found = islice(_search(value, options, ()), MOST_TABLES + 1)
-    return [replace(grid, part=part) for part, grid in enumerate(found)]
+    tables = islice(_search(value, options, ()), MOST_TABLES + 1)
+    return [replace(grid, part=part) for part, grid in enumerate(tables)]
 
 
 def within(text: str, options: ReadOptions) -> list[Grid]:
-    """What an object among other lines holds, such as one under a comment or a prompt. Bare arrays are found anyway."""
+    """The grids of a JSON object that stands among other lines, as under a comment or a prompt.
+
+    Bare arrays are left out, since `brackets` finds those.
+    """
     opening, end = _OPENING.search(text), max(text.rfind("}"), text.rfind("}]") + 1)
     with suppress(InputError):
         if opening and (value := parse(_COMMENT.sub("", text[opening.start(1) : end + 1]))):
@@ -59,11 +66,12 @@ def _is_records(value: Any) -> bool:
 
 
 def _grid(rows: Iterable[Iterable[Any]], first_line: int = 0) -> Grid:
+    """A grid of rows of JSON values."""
     return Grid.of((map(cell_of, row) for row in rows), first_line)
 
 
 def _search(value: Any, options: ReadOptions, around: tuple[JsonObject, ...]) -> Iterator[Grid]:
-    """The grids in a value, which lies within these objects."""
+    """The grids in a value, at any depth. `around` holds the objects that it lies within, the innermost last."""
     if is_rows(value):
         yield _of_rows(value, around)
     elif isinstance(value, list) and all(map(is_rows, value)):
@@ -73,20 +81,24 @@ def _search(value: Any, options: ReadOptions, around: tuple[JsonObject, ...]) ->
         yield from inner or [of_records(value)]
     elif isinstance(value, dict) and value:
         around = (*around, value)
+        # The keys of the matrices whose classes this object names.
         named = [key for key, rows in value.items() if is_rows(rows) and _names(rows, [value]).down]
         grid = _of_pairs(value) or _of_split(value)
-        if grid := grid or (
-            None if named else _of_objects(value) or _of_lists(value, options) or _of_raters(value, options)
-        ):
+        if not grid and not named:
+            grid = _of_objects(value) or _of_lists(value, options) or _of_raters(value, options)
+        if grid:
             yield grid
             return
         yield replace(_grid([value, value.values()]), doubtful=True)
+        if len(around) > _DEEPEST_SEARCH:
+            return
         # An object may wrap the matrix among other results, which are no concern here.
         nests = [
             key for key, inner in value.items() if isinstance(inner, list | tuple | dict) and not is_scalars(inner)
         ]
         keys = [key for key in nests if lexicon.MATRIX_KEYS.intersection(words_of(str(key)))] or named
-        for inner in (value[key] for key in keys or nests[:200] if len(around) <= _DEEPEST_SEARCH):
+        for key in keys or nests[:200]:
+            inner = value[key]
             square = is_rows(inner) and len(inner) == len(inner[0]) > 1
             for grid in _search(inner, options, around):
                 meant = keys or len(value) == 1 or square or isinstance(inner, dict) or _is_records(inner)
@@ -94,18 +106,21 @@ def _search(value: Any, options: ReadOptions, around: tuple[JsonObject, ...]) ->
 
 
 def _names(rows: Sequence[Sequence[Any]], around: Sequence[JsonObject]) -> JsonNames:
+    """The class names that the objects around some rows give them, if the rows are an array of numbers."""
     return names_around(around, len(rows), len(rows[0])) if _is_array(rows) else JsonNames()
 
 
 def _is_array(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether rows start with figures alone, and so have no header."""
     return all(is_figure(cell_of(cell)) for cell in rows[0])
 
 
 def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[JsonObject]) -> Grid:
-    """With the names that the objects around them give, and what those say of the axes."""
+    """The grid of a list of rows, with any class names and remarks on the axes from the objects around it."""
     down, across, disputed = _names(rows, around)
-    said = (f"{key}: {value}" for record in around[-1:] for key, value in record.items() if type(value) is str)
-    remarks = [", ".join(said)[:299]]
+    statements = (f"{key}: {value}" for record in around[-1:] for key, value in record.items() if type(value) is str)
+    # `Grid.lines_besides` passes over a remark of 300 characters or more.
+    remarks = [", ".join(statements)[:299]]
     if down:
         grid = _grid([["", *across], *([name, *row] for name, row in zip(down, rows, strict=True))])
         return replace(grid, remarks=remarks)
@@ -114,13 +129,13 @@ def _of_rows(rows: Sequence[Sequence[Any]], around: Sequence[JsonObject]) -> Gri
 
 
 def _of_pairs(record: JsonObject) -> Grid | None:
-    """A Counter of pairs, which is long form without a header."""
+    """The grid of a Counter of pairs, such as {("cat", "dog"): 5}: a row for each pair, and no header."""
     paired = all(isinstance(key, tuple) and len(key) == 2 for key in record)
-    return replace(_grid(([*key, n] for key, n in record.items()), 1), pairs=True) if paired else None
+    return replace(_grid(([*key, count] for key, count in record.items()), 1), pairs=True) if paired else None
 
 
 def _of_split(record: JsonObject) -> Grid | None:
-    """pandas' "split" and "tight" forms, of a matrix or of cases."""
+    """The grid of pandas' "split" or "tight" form, which has the keys "columns", "index" and "data"."""
     blocks = [rows for rows in record.values() if is_rows(rows)] if "columns" in record else []
     lists = {str(key): value for key, value in record.items() if is_scalars(value) and value}
     if len(blocks) != 1 or "columns" not in lists:
@@ -129,15 +144,20 @@ def _of_split(record: JsonObject) -> Grid | None:
     if len(index) != len(rows):
         return _grid([lists["columns"], *rows])
     down, across = ((lists.get(key, [""])[0] or "") for key in ("index_names", "column_names"))
+    # A colon marks a corner as the caption of the columns.
     corner = down if cue_of(cell_of(down)) or not across else f"{across}:"
     return _grid([[corner, *lists["columns"]], *([name, *row] for name, row in zip(index, rows, strict=True))])
 
 
 def _of_objects(record: JsonObject) -> Grid | None:
-    """An object of objects: a matrix, in which a pair that is left out has no cases, or records by row number."""
+    """The grid of an object of objects.
+
+    That is a matrix such as {"cat": {"cat": 50, "dog": 5}, ...}, where a pair that is left out has no cases, or else
+    records keyed by row number.
+    """
     if len(record) < 2 or not all(isinstance(row, dict) and is_scalars([*row.values()]) for row in record.values()):
         return None
-    rows = {cell_text(name): {cell_text(key): n for key, n in row.items()} for name, row in record.items()}
+    rows = {cell_text(name): {cell_text(key): count for key, count in row.items()} for name, row in record.items()}
     across = list(dict.fromkeys(key for row in rows.values() for key in row))
     if set(map(name_key, across[: 2 * MAX_CLASSES])).isdisjoint(map(name_key, islice(rows, 2 * MAX_CLASSES))):
         numbered = all(map(str.isdecimal, rows))
@@ -149,41 +169,54 @@ def _of_objects(record: JsonObject) -> Grid | None:
     return replace(grid, either_way=all(len(row) == len(across) for row in rows.values()))
 
 
-def _of_lists(record: JsonObject, options: ReadOptions) -> Grid | None:
-    """Cases stored column by column, as lists or as pandas' objects keyed by row. Else a named list for each row."""
-    columns = {
+def _columns_in(record: JsonObject) -> dict[str, JsonObject]:
+    """An object's lists and objects as columns. Each maps a row's key, or its place in the list, to its value."""
+    return {
         cell_text(key): value if isinstance(value, dict) else dict(enumerate(value))
         for key, value in record.items()
         if isinstance(value, dict | list | tuple)
     }
-    square = len(record) > 1 and is_rows([*record.values()]) and all(len(c) == len(record) for c in columns.values())
+
+
+def _of_lists(record: JsonObject, options: ReadOptions) -> Grid | None:
+    """The grid of cases stored by column, as in {"actual": [...], "predicted": [...]}, or with objects keyed by row.
+
+    Failing that, it is the grid of a square with a named list for each row, as in {"cat": [50, 5], "dog": [10, 85]}.
+    """
+    columns = _columns_in(record)
+    square = (
+        len(record) > 1
+        and is_rows([*record.values()])
+        and all(len(column) == len(record) for column in columns.values())
+    )
     cues = {name: cue for name in columns if (cue := cue_of(name))}
-    labelled = [name for name in columns if name in (options.actual, options.predicted, options.score)]
-    if len(labelled) < 2 and len({cue.axis for cue in cues.values()}) == 2:
+    label_keys = [name for name in columns if name in (options.actual, options.predicted, options.score)]
+    if len(label_keys) < 2 and len({cue.axis for cue in cues.values()}) == 2:
         sure = [name for name, cue in cues.items() if cue.strength > 1]
-        labelled = sure if len(sure) > 1 else list(cues)
-    if len(labelled) < 2 and not square and (actual := [name for name in cues if cues[name].axis == "actual"]):
-        labelled = [actual[0], *[name for name in columns if is_score_name(name) and name != actual[0]][:1]]
-    if len(labelled) < 2:
+        label_keys = sure if len(sure) > 1 else list(cues)
+    if len(label_keys) < 2 and not square and (actual := [name for name in cues if cues[name].axis == "actual"]):
+        label_keys = [actual[0], *[name for name in columns if is_score_name(name) and name != actual[0]][:1]]
+    if len(label_keys) < 2:
         return _grid(([name, *row] for name, row in record.items()), 1) if square else None
-    index = columns[labelled[0]].keys()
-    if any(columns[name].keys() != index for name in labelled):
+    index = columns[label_keys[0]].keys()
+    if any(columns[name].keys() != index for name in label_keys):
         raise InputError("The lists of actual and predicted labels differ in length. Give one of each per case.")
     kept = [name for name, column in columns.items() if column.keys() == index]
     return replace(_grid([kept, *([columns[name][at] for name in kept] for at in index)]), headed=True)
 
 
 def _of_raters(record: JsonObject, options: ReadOptions) -> Grid | None:
-    """A list for each rater, or an object that has their label under each item."""
+    """The grid of ratings stored by rater: for each a list of labels, or an object with their label for each item."""
     if len(record) < 2 or not all(isinstance(value, dict | list) for value in record.values()):
         return None
-    columns = {cell_text(key): own if isinstance(own, dict) else dict(enumerate(own)) for key, own in record.items()}
+    columns = _columns_in(record)
     labels = [label for column in columns.values() for label in column.values()]
     items = list(dict.fromkeys(item for column in columns.values() for item in column))
     if not is_scalars(labels) or len(items) == len(labels):
         return None
     named = [name for name in columns if lexicon.ONE_RATER.fullmatch(" ".join(words_of(name)))]
-    are_named, are_lists = any(options.rater) or len(named) > 1, any(isinstance(own, list) for own in record.values())
+    are_named = any(options.rater) or len(named) > 1
+    are_lists = any(isinstance(value, list) for value in record.values())
     if not are_named:
         # They must then have a few labels that repeat, as metrics by name and rows of counts do not.
         texts = {cell_of(label) for label in labels if label is not None}
@@ -193,8 +226,9 @@ def _of_raters(record: JsonObject, options: ReadOptions) -> Grid | None:
             # It is the other way round: an object for each item.
             return None if are_lists else of_records([{"id": key} | column for key, column in columns.items()])
     if (are_named or are_lists) and len(items) * len(columns) <= _MOST_GAPS * len(labels):
-        ids = [] if "item" in columns or are_lists else ["item"]
-        rows = ([*[item] * len(ids), *(column.get(item) for column in columns.values())] for item in items)
-        return replace(_grid([[*ids, *columns], *rows]), headed=True)
+        if "item" not in columns and not are_lists:
+            columns = {"item": {item: item for item in items}} | columns
+        rows = ([column.get(item) for column in columns.values()] for item in items)
+        return replace(_grid([columns, *rows]), headed=True)
     ratings = ([item, name, label] for name, column in columns.items() for item, label in column.items())
     return replace(_grid([["item", "rater", "label"], *ratings]), headed=True)

@@ -8,17 +8,21 @@ from confusion_calculator.reading.names import name_key
 from confusion_calculator.reading.tokens.lines import WIDEST, Line
 from confusion_calculator.reading.words import is_margin
 
+# In words.
 _LONGEST_NAME = 12
 
 
-def cuts_of(line: Line, first: Line, width: int, names: list[str]) -> Iterator[tuple[list[str], int]]:
-    """Ways to cut a line into a corner and one name for each column, with how well each fits the layout."""
+def cuts_of(line: Line, first_row: Line, width: int, names: list[str]) -> Iterator[tuple[list[str], int]]:
+    """Each way to cut a line into a corner and `width` column names, with how well it fits the layout, from 0 to 3.
+
+    `first_row` is the line of the table's first row, and `names` are the names of its rows.
+    """
     if width > WIDEST or not width <= len(line.words) <= _LONGEST_NAME * (width + 1):
         return
     phrases, by_names = line.phrases(), _by_names(line.words, names, name_key)
     for cells, fit in (
         (phrases, 3 if 1 < len(phrases) <= width + 1 else 0),
-        (_by_edges(line, first, width), 2),
+        (_by_edges(line, first_row, width), 2),
         (_by_names(line.words, names, folded), 0),
         (by_names, 0),
         (_with_margins(by_names, names), 0),
@@ -28,15 +32,15 @@ def cuts_of(line: Line, first: Line, width: int, names: list[str]) -> Iterator[t
             yield [" ".join(cells[:-width]), *cells[-width:]], fit
 
 
-def _by_edges(line: Line, first: Line, width: int) -> list[str]:
-    """Cuts where the columns of numbers end, or else where they start, if the words line up there."""
-    columns = first.spans[-width:]
+def _by_edges(line: Line, first_row: Line, width: int) -> list[str]:
+    """Cut a header where the columns of numbers end, or else where they start. Empty unless its words line up there."""
+    columns = first_row.spans[-width:]
     ends, starts = [end for _, end in line.spans], [start for start, _ in line.spans]
     # The first line of a paste has often lost its indent.
-    shift = columns[-1][1] - ends[-1] if starts[0] == 0 and first.tail < len(first.words) else 0
+    shift = columns[-1][1] - ends[-1] if starts[0] == 0 and first_row.tail < len(first_row.words) else 0
     if {end - shift for _, end in columns} <= set(ends) and ends[-1] + shift == columns[-1][1]:
         stops = [ends.index(end - shift) + 1 for _, end in columns]
-        names_end = first.spans[-width - 1][1] if len(first.spans) > width else 0
+        names_end = first_row.spans[-width - 1][1] if len(first_row.spans) > width else 0
         cuts = [0, min(sum(start + shift < names_end for start in starts), stops[0] - 1), *stops]
     elif {start for start, _ in columns} <= set(starts):
         cuts = [0, *(starts.index(start) for start, _ in columns), len(starts)]
@@ -46,7 +50,7 @@ def _by_edges(line: Line, first: Line, width: int) -> list[str]:
 
 
 def _by_names(words: list[str], names: list[str], key: Callable[[str], str]) -> list[str]:
-    """Joins the words that spell a row's name, from the right and longest first."""
+    """Join the words that spell a row's name, from the right and longest first."""
     keys = set(map(key, names))
     longest = min(max(len(name.split()) for name in names) + 1, _LONGEST_NAME)
     cells: list[str] = []
@@ -63,7 +67,7 @@ def _by_names(words: list[str], names: list[str], key: Callable[[str], str]) -> 
 
 
 def _with_margins(cells: list[str], names: list[str]) -> list[str]:
-    """Joins the words after the last class into names such as "Row total" and "User's accuracy (%)"."""
+    """Join the words after the last class into names such as "Row total" and "User's accuracy (%)"."""
     keys = {name_key(name) for name in names if not is_margin(name)}
     start = 1 + max((k for k, cell in enumerate(cells) if name_key(cell) in keys), default=0)
     margins: list[str] = []

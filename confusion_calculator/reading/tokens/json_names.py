@@ -7,12 +7,15 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.tokens.records import is_scalars
 from confusion_calculator.tables.rows import cell_text
 
 _MOST_KEYS = 200
 
 
 class _Listed(NamedTuple):
+    """A list that may name the classes, and the key that it stands under."""
+
     key: str
     names: tuple[str, ...]
     # 2 for a key such as "labels", 1 for "all_labels", and 0 for "species_names", which may name anything.
@@ -20,19 +23,21 @@ class _Listed(NamedTuple):
 
 
 class JsonNames(NamedTuple):
+    """The names of a matrix's rows and of its columns. They are empty where none were found."""
+
     down: tuple[str, ...] = ()
     across: tuple[str, ...] = ()
-    # Where there are none because lists disagree, their keys.
+    # The keys of lists that disagree, in which case no names are given.
     disputed: tuple[str, ...] = ()
 
 
 def names_around(objects: Sequence[Mapping[Any, Any]], height: int, width: int) -> JsonNames:
-    """From the innermost of the objects that names the classes."""
+    """The class names for a matrix of this shape, from the innermost of the objects around it that has some."""
     for record in reversed(objects):
         entries = list(record.items())[:_MOST_KEYS]
-        found = [listed for key, value in entries if (listed := _listed(str(key), value, {height, width}))]
-        found = [listed for listed in found if listed.sureness or record is objects[-1]]
-        down, across = _surest(found, height, lexicon.COLUMNS), _surest(found, width, lexicon.ROWS)
+        lists = [listed for key, value in entries if (listed := _listed(str(key), value, {height, width}))]
+        lists = [listed for listed in lists if listed.sureness or record is objects[-1]]
+        down, across = _surest(lists, height, lexicon.COLUMNS), _surest(lists, width, lexicon.ROWS)
         if len(down) == len(across) == 1:
             return JsonNames(down[0].names, across[0].names)
         if down and across:
@@ -40,33 +45,40 @@ def names_around(objects: Sequence[Mapping[Any, Any]], height: int, width: int) 
     return JsonNames()
 
 
-def _surest(found: list[_Listed], size: int, other_axis: frozenset[str]) -> list[_Listed]:
+def _surest(lists: list[_Listed], size: int, other_axis: frozenset[str]) -> list[_Listed]:
     """The different lists that are likeliest to name one axis."""
-    fitting = [listed for listed in found if len(listed.names) == size and other_axis.isdisjoint(words_of(listed.key))]
+    fitting = [listed for listed in lists if len(listed.names) == size and other_axis.isdisjoint(words_of(listed.key))]
     # A numbering only says that the names beside it are in order.
     worded = [listed for listed in fitting if listed.sureness and not is_numbering(listed.names)]
-    surest = max((listed.sureness for listed in worded or fitting), default=0)
-    return list({listed.names: listed for listed in worded or fitting if listed.sureness == surest}.values())
+    fitting = worded or fitting
+    surest = max((listed.sureness for listed in fitting), default=0)
+    return list({listed.names: listed for listed in fitting if listed.sureness == surest}.values())
 
 
 def _listed(key: str, value: Any, sizes: set[int]) -> _Listed | None:
+    """The names in one of an object's entries, if it holds distinct names and as many as an axis needs."""
     if not isinstance(value, list | tuple | dict) or len(value) not in sizes:
         return None
     words = set(words_of(key))
-    described = all(isinstance(item, dict) for item in value)
-    names = _described(value) if described else _in_order(value) if words & lexicon.NAME_KEYS else ()
+    names: tuple[str, ...] = ()
+    if all(isinstance(item, dict) for item in value):
+        names = _described(value)
+    elif words & lexicon.NAME_KEYS:
+        names = _in_order(value)
     if len(set(names)) < len(value):
         return None
-    plain = words <= lexicon.NAME_KEYS | lexicon.NAME_FILLER
-    sureness = 2 if plain else int(bool(words & lexicon.NAME_KEYS - {"names"}))
+    if words <= lexicon.NAME_KEYS | lexicon.NAME_FILLER:
+        return _Listed(key, names, 2)
     # Numbers under "label_counts" or "class_weights" name nothing.
-    return _Listed(key, names, sureness) if plain or is_numbering(names) or not all(map(is_number, names)) else None
+    if all(map(is_number, names)) and not is_numbering(names):
+        return None
+    return _Listed(key, names, 1 if words & lexicon.NAME_KEYS - {"names"} else 0)
 
 
 def _in_order(value: Any) -> tuple[str, ...]:
-    """From a list, or from an object that pairs each name with its place, either way round."""
+    """The names in a list, or in an object that pairs each with its place, as {"0": "cat"} and {"cat": 0} do."""
     items = [*value, *value.values()] if isinstance(value, dict) else value
-    if any(isinstance(item, list | tuple | dict) for item in items):
+    if not is_scalars(items):
         return ()
     texts = tuple(map(cell_text, items))
     if not isinstance(value, dict):
@@ -79,7 +91,7 @@ def _in_order(value: Any) -> tuple[str, ...]:
 
 
 def _described(items: Any) -> tuple[str, ...]:
-    """From an object for each class that holds only its name and its id, as Vertex AI writes them."""
+    """The names in a list of objects that each hold only a class's name and its id, as Vertex AI writes them."""
     names = []
     for item in items:
         keys = [key for key in item if key != "id"]

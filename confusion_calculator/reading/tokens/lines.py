@@ -13,7 +13,9 @@ from confusion_calculator.reading.tokens.ruled import rules
 from confusion_calculator.tables.rows import Aside
 
 MOST_WORDS = 120_000
+# A print is large if one of its first lines ends in this many figures.
 _WIDE = 100
+# How many characters are looked at to tell what kind of print a text is.
 _START = 200_000
 _IN_PARTS = re.compile(r"  \\ *+\n|Columns 1 through \d")
 # The largest matrix, with room for its margins and for the names that each part repeats.
@@ -30,6 +32,8 @@ _WIDE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))")
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a print, as written and as words."""
+
     number: int
     written: str
     words: list[str]
@@ -41,6 +45,7 @@ class Line:
 
     @classmethod
     def of(cls, number: int, text: str, after_gap: bool, is_figure: Callable[[str], bool]) -> "Line":
+        """Cut a line into words. A quoted name is one word, and so is a count with its share, such as "50 (83%)"."""
         written = text.rstrip().removesuffix("  \\")
         words = list(map(_word, _WORD.findall(written)) if _JOINS.search(text) else filter(None, written.split(" ")))
         tail = len(list(takewhile(is_figure, reversed(words))))
@@ -53,14 +58,17 @@ class Line:
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
+        """Where each word starts and ends in the line as written."""
         return [word.span() for word in _WORD.finditer(self.written)]
 
     @property
     def text(self) -> str:
+        """The words, with single spaces between them."""
         return " ".join(self.words)
 
     @property
     def indent(self) -> int:
+        """How many spaces the line starts with."""
         return len(self.written) - len(self.written.lstrip(" "))
 
     def between(self, start: int, stop: int) -> str:
@@ -79,6 +87,7 @@ class Line:
 
 
 def _word(text: str) -> str:
+    """A word without its quotation marks, or a ratio such as "1 / 21" without its spaces."""
     if len(text) > 2 and text[0] == text[-1] and text[0] in '"`':
         return text[1:-1]
     return text.replace(" ", "") if "/" in text else text
@@ -90,9 +99,7 @@ def is_large_print(text: str) -> bool:
     if any("\t" in line for line in lines):
         return False
     wide = (line.split()[-_WIDE:] for line in lines)
-    if any(len(words) == _WIDE and all(map(is_figure, words)) for words in wide):
-        return True
-    return is_in_parts(text)
+    return any(len(words) == _WIDE and all(map(is_figure, words)) for words in wide) or is_in_parts(text)
 
 
 def is_in_parts(text: str) -> bool:
@@ -100,14 +107,18 @@ def is_in_parts(text: str) -> bool:
     return bool(_IN_PARTS.search(text, endpos=_START))
 
 
-def lines_of(text: str, blanked: str = "", large: bool = False) -> tuple[list[Line], list[Aside]]:
-    """The lines that hold words, and those that only draw. `blanked` is a mark that counts as a space."""
+def lines_of(text: str, blanked: str = " ", large: bool = False) -> tuple[list[Line], list[Aside]]:
+    """The lines of a text that hold words, and apart from them those that only draw a rule.
+
+    `blanked` is a mark that counts as a space. A text with too many words gives no lines, and `large` raises that
+    limit.
+    """
     most = WIDEST**2 if large else MOST_WORDS
     if len(text.split(None, most)) > most:
         return [], []
     texts = (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).expandtabs().split("\n")
     drawn = rules(texts)
-    filled = {number: line.replace(blanked or " ", " ") for number, line in enumerate(texts, 1) if line.strip()}
+    filled = {number: line.replace(blanked, " ") for number, line in enumerate(texts, 1) if line.strip()}
     gaps = after_gaps(filled)
     figure = cache(is_figure)
     lines = (

@@ -16,6 +16,7 @@ from confusion_calculator.reading.tokens.separated import is_column_with_commas
 from confusion_calculator.reading.words import axis_named, is_score_name
 from confusion_calculator.tables.rows import Row
 
+# A name and its list, as in "y_true = [0, 1, 1]", "actual <- c(0, 1, 1)" or "cat: 50, 10".
 _LIST = re.compile(
     r"^ *+(?P<name>[^\W\d][\w .+-]{0,60}+)(?:[:=]|<-|(?P<separator>[,;\t]))[ \t]*+"
     r"(?:\n?(?:[\w.]{0,20}\(?\[(?P<square>[^\[\]]*+)\](?:, ?\w+=[\w.':]+)*+\)?|c\((?P<round>[^()]*+)\));? *+$"
@@ -33,30 +34,34 @@ _FEWEST_CASES = 4
 
 
 def grids(text: str) -> Iterator[Grid]:
+    """The grids of rows typed on one line, of a list for each row, or of lists of actual and predicted labels."""
     lines = [line for line in text.split("\n") if line.strip()]
     if _ROWS_IN_ONE_LINE.fullmatch(text.strip()):
         yield replace(Grid.of(re.findall(r"\d+", row) for row in re.split("[;/]", text)), bracketed=True)
     if is_column_with_commas(lines):
         yield _parted_by_commas([line for line in lines if re.search(r"\d", line)])
     # In a longer table, a row that starts with "real" or "model" is a class of a matrix.
-    found = [entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3]
+    entries = [
+        entry for entry in _LIST.finditer(without_scalar_types(text)) if not entry["separator"] or len(lines) <= 3
+    ]
     # A name that comes again, as in "Human: 0" and "Human: 1", is the caption of a range's rows.
-    uses = Counter(entry["name"] for entry in found if entry["bare"])
-    lists = [[entry["name"].strip(), *_values(entry)] for entry in found if uses[entry["name"]] < 2]
-    sides = [
+    uses = Counter(entry["name"] for entry in entries if entry["bare"])
+    lists = [[entry["name"].strip(), *_values(entry)] for entry in entries if uses[entry["name"]] < 2]
+    of_cases = [
         cells for cells in lists if (axis_named(cells[0]) or is_score_name(cells[0])) and len(cells) > _FEWEST_CASES
     ]
     square = all(len(cells) == len(lists) + 1 and all(map(is_number, cells[1:])) for cells in lists)
     # Labels repeat, unlike the sizes of classes.
-    labels = {label for cells in sides if not is_score_name(cells[0]) for label in cells[1:]}
-    if len(sides) == 2 and labels and len(sides[0]) == len(sides[1]) > len(labels) + 1:
-        yield replace(Grid.of(zip(*sides, strict=True), 0), bracketed=True)
-    elif len(lists) > 1 and square and not any(entry["separator"] for entry in found):
+    labels = {label for cells in of_cases if not is_score_name(cells[0]) for label in cells[1:]}
+    if len(of_cases) == 2 and labels and len(of_cases[0]) == len(of_cases[1]) > len(labels) + 1:
+        yield replace(Grid.of(zip(*of_cases, strict=True), 0), bracketed=True)
+    elif len(lists) > 1 and square and not any(entry["separator"] for entry in entries):
         yield replace(Grid.of(lists), bracketed=True)
 
 
-def _values(found: re.Match[str]) -> list[str]:
-    text = found["square"] or found["round"] or found["bare"] or ""
+def _values(entry: re.Match[str]) -> list[str]:
+    """The items of a list, without their quotation marks."""
+    text = entry["square"] or entry["round"] or entry["bare"] or ""
     mark = next((mark for mark in "\t;," if mark in text), None)
     if mark and not text.lstrip().startswith(("'", '"')):
         return [value.strip() for value in text.strip().removesuffix(mark).split(mark)]
@@ -64,7 +69,10 @@ def _values(found: re.Match[str]) -> list[str]:
 
 
 def _parted_by_commas(lines: list[str]) -> Grid:
-    """One column is never a matrix, so commas that could group thousands part the counts if that gives a square."""
+    """The grid of lines such as "227,150", cut at their commas. Refuses them unless that gives a square.
+
+    The commas could group thousands, but one column is never a matrix.
+    """
     rows = [line.strip().split(",") for line in lines]
     if any(len(row) != len(rows) or any(cell.startswith("0") for cell in row[1:]) for row in rows):
         raise InputError(
@@ -76,21 +84,27 @@ def _parted_by_commas(lines: list[str]) -> Grid:
 
 
 def listed_names(text: str) -> list[Grid]:
-    """A bare block with its names listed above it: once for both axes or, as in Orfeo ToolBox, once for each."""
+    """The grid of a bare block with its names listed above it, as under "labels: cat, dog".
+
+    The names come once for both axes or, as in Orfeo ToolBox, once for each.
+    """
+    if not re.search("[:=]", text):
+        return []
     lists: dict[str, list[str]] = {}
     captions: list[str] = []
     block: list[Row] = []
     # A spreadsheet that the file has passed through may have quoted its cells, and padded or parted them its own way.
     lines = (re.sub("[,;\t]", ",", line.replace('"', "")).strip(", ") for line in text.split("\n"))
-    for number, line in enumerate(lines if re.search("[:=]", text) else (), 1):
-        if found := _COUNTS.fullmatch(line):
-            block.append(Row(found["cells"].replace(",", " ").split(), number))
-        elif (found := _NAMES.fullmatch(line)) and (axis := _axis(found["caption"])) and axis not in lists:
-            lists[axis] = [name.strip(" '") for name in found["names"].split(",")]
-            line = found["caption"]
+    for number, line in enumerate(lines, 1):
+        if match := _COUNTS.fullmatch(line):
+            block.append(Row(match["cells"].replace(",", " ").split(), number))
+        elif (match := _NAMES.fullmatch(line)) and (axis := _axis(match["caption"])) and axis not in lists:
+            lists[axis] = [name.strip(" '") for name in match["names"].split(",")]
+            line = match["caption"]
         elif line and (block or (lists and not line.endswith(":"))):
             return []
-        captions += [] if block else [line]
+        if not block:
+            captions.append(line)
     if set(lists) not in ({"both"}, {"rows", "columns"}) or not block or min(map(len, lists.values())) < 2:
         return []
     down, across = (lists.get("both") or lists[axis] for axis in ("rows", "columns"))
@@ -106,18 +120,24 @@ def listed_names(text: str) -> list[Grid]:
 
 
 def commented_names(text: str) -> Iterator[Grid]:
-    """A square under its names as a comment, as numpy.savetxt writes them. Words with only spaces may be a title."""
-    for found in islice(_COMMENTED.finditer(text), MOST_TABLES):
-        marked = re.search("[,;\t]", found[1])
-        names = [name.strip() for name in found[1].split(marked[0] if marked else None)]
-        block = [re.split(r"[,; \t]+", line.strip()) for line in found[2].strip().split("\n")]
+    """The grid of each square that has its names in a comment over it, as numpy.savetxt writes them.
+
+    Words with only spaces between them are not taken for names, since they may be a title.
+    """
+    for match in islice(_COMMENTED.finditer(text), MOST_TABLES):
+        separator = re.search("[,;\t]", match[1])
+        names = [name.strip() for name in match[1].split(separator[0] if separator else None)]
+        block = [re.split(r"[,; \t]+", line.strip()) for line in match[2].strip().split("\n")]
         square = {len(names), len(set(names) - {""}), *map(len, block)} == {len(block)}
-        if square and (marked or all(map(is_number, names))):
+        if square and (separator or all(map(is_number, names))):
             rows = [["", *names], *([name, *row] for name, row in zip(names, block, strict=True))]
-            yield replace(Grid.of(rows, text.count("\n", 0, found.start()) + 1), text=text.split("\n"), suits="matrix")
+            yield replace(Grid.of(rows, text.count("\n", 0, match.start()) + 1), text=text.split("\n"), suits="matrix")
 
 
 def _axis(caption: str) -> str | None:
+    """Which axis a list with this caption names: "rows", "columns", "both" or None."""
     words = words_of(caption)
+    if words in _OF_BOTH_AXES:
+        return "both"
     axes = [axis for axis in ("rows", "columns") if axis in words]
-    return "both" if words in _OF_BOTH_AXES else axes[0] if len(axes) == 1 else None
+    return axes[0] if len(axes) == 1 else None

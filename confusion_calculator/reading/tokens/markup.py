@@ -11,6 +11,7 @@ _MOST_CELLS = 40_000
 
 _ARGUMENT = r"\{[^{}]{0,200}\}"
 _OPTION = r"(?:\[[^\[\]]{0,40}\])?"
+# Commands that only lay out or decorate the table, with their arguments, and comments.
 _LATEX_LAYOUT = re.compile(
     rf"\\begin\{{(?:tabular|array|longtable)[x*]?\}}{_OPTION}(?:\{{(?:[^{{}}]|{_ARGUMENT}){{0,400}}\}}){{1,2}}"
     rf"|\\(?:begin|end|cline|hhline|label|caption|cellcolor|rowcolor|color|textcolor|rotatebox){_OPTION}"
@@ -24,6 +25,7 @@ _LATEX_SYMBOLS = {"textbackslash": "\\", "backslash": "\\", "textasciitilde": "~
 
 
 def latex(text: str) -> list[Grid]:
+    """The grid of a LaTeX table, in a list that is empty if the text holds none."""
     if "&" not in text or "\\\\" not in text:
         return []
     if text.count("\\multicolumn") > _MOST_SPANS or text.count("&") + text.count("\\\\") > _MOST_CELLS:
@@ -35,25 +37,35 @@ def latex(text: str) -> list[Grid]:
         for cell in re.split(r"(?<!\\)&", line):
             span = _LATEX_SPAN.search(cell)
             row.append(_latex_cell(_LATEX_SPAN.sub("", cell)))
-            row += [""] * (min(int(span[1]), _WIDEST_SPAN) - 1 if span else 0)
+            if span:
+                row += [""] * (min(int(span[1]), _WIDEST_SPAN) - 1)
         rows.append(row)
     return [Grid.of(rows, text.count("\n", 0, start) + 1)]
 
 
 def _latex_cell(cell: str) -> str:
-    def plain(found: re.Match[str]) -> str:
-        if found[1]:
-            return _LATEX_SYMBOLS.get(found[1], "")
-        return " " if found[0] in ("~", "\\,", "\\ ") else found[2] or ""
+    """A cell's text without LaTeX's commands, braces and escapes."""
+
+    def plain(token: re.Match[str]) -> str:
+        if token[1]:
+            return _LATEX_SYMBOLS.get(token[1], "")
+        if token[0] in ("~", "\\,", "\\ "):
+            return " "
+        return token[2] or ""
 
     cell = _LATEX_CORNER.sub(r"\1 / \2", cell)
     return " ".join(re.sub(r"\\([A-Za-z]+)|\\(.)|[{}$~]", plain, cell).split())
 
 
 class _Tables(HTMLParser):
+    """Gathers the rows of all a page's tables. A cell that spans rows is repeated, and one that spans columns is
+    padded.
+    """
+
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[list[str]] = [[]]
+        # The text of the open cell, if one is open, and how many columns and rows it spans.
         self._text: list[str] | None = None
         self._spans = (1, 1)
         # For each column that a cell above reaches into: the last row that it covers, and its text.
@@ -87,7 +99,10 @@ class _Tables(HTMLParser):
 
 
 def html(text: str) -> list[Grid]:
-    """The rows of a page's tables. Some tools save these under the name of a workbook."""
+    """The rows of an HTML page's tables as one grid, in a list that is empty for any other text.
+
+    Some tools save such pages under the name of a workbook.
+    """
     if not re.match(r"\s*<", text) or not re.search("<tr[ >]", text, re.IGNORECASE):
         return []
     tables = _Tables()

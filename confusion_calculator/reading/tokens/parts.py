@@ -1,4 +1,4 @@
-"""A print that was too wide for one piece goes on further down, where the same rows get more columns."""
+"""Joins the parts of a print that was too wide for one piece, where the same rows get more columns further down."""
 
 import re
 from typing import NamedTuple
@@ -14,6 +14,8 @@ _MOST_HEADINGS = 3
 
 
 class _Part(NamedTuple):
+    """A further part of a print: the lines over it, its rows, and how many numbers each row adds."""
+
     headings: list[Line]
     lines: list[Line]
     width: int
@@ -22,7 +24,10 @@ class _Part(NamedTuple):
 def join(
     header: Row | None, rows: list[Row], classes: list[str], lines: list[Line], at: int, announced: bool
 ) -> list[int]:
-    """Adds to a table the parts that follow it from this place among the lines. Gives the place after each."""
+    """Extend a table's header and rows with the parts that follow it, from the line at `at` on.
+
+    `announced` says that the print marked the table as going on. Returns the place among the lines after each part.
+    """
     ends = []
     names = [row[0] for row in rows]
     while len(rows[0]) <= WIDEST and (part := _next_part(names, lines, at)):
@@ -31,17 +36,22 @@ def join(
             if not (columns := _further_columns(header, classes, part, announced)):
                 break
             header.extend(columns)
-        elif not (matlab[1] != "1" if matlab else announced):
+        elif matlab:
+            # "Columns 1 through 8" starts another matrix.
+            if matlab[1] == "1":
+                break
+        elif not announced:
             break
         for row, line in zip(rows, part.lines, strict=True):
             row.extend(line.words[-part.width :])
-        at, announced = at + len(part.headings) + len(rows), any(line.wraps for line in part.headings)
+        at += len(part.headings) + len(rows)
+        announced = any(line.wraps for line in part.headings)
         ends.append(at)
     return ends
 
 
 def _next_part(names: list[str], lines: list[Line], at: int) -> _Part | None:
-    """A few lines of headings, then just these names again, each with equally many numbers."""
+    """The part at `at`, if any: a few lines of headings, then these rows again with equally many numbers."""
 
     def is_row(line: Line, name: str, width: int) -> bool:
         return line.tail >= width and " ".join(line.words[:-width]) == name
@@ -49,14 +59,14 @@ def _next_part(names: list[str], lines: list[Line], at: int) -> _Part | None:
     for start in range(at + 1, min(at + _MOST_HEADINGS, len(lines) - len(names)) + 1):
         stop, first = start + len(names), lines[start]
         for width in range(first.tail, max(first.tail - 3, 0), -1):
-            longer = stop < len(lines) and not lines[stop].after_gap and is_row(lines[stop], "", width)
+            has_more_rows = stop < len(lines) and not lines[stop].after_gap and is_row(lines[stop], "", width)
             if all(is_row(lines[start + i], name, width) for i, name in enumerate(names)):
-                return None if longer and not any(names) else _Part(lines[at:start], lines[start:stop], width)
+                return None if has_more_rows and not any(names) else _Part(lines[at:start], lines[start:stop], width)
     return None
 
 
 def _further_columns(header: Row, names: list[str], part: _Part, announced: bool) -> list[str] | None:
-    """The names over a part, unless they show it to be another table of the same classes."""
+    """The column names over a part, or None if they show it to be another table of the same classes."""
     keys = set(map(name_key, names))
     shared, same_corner, layout, columns = max(
         (

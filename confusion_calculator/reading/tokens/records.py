@@ -17,12 +17,13 @@ _LONGEST_LITERAL = 200_000
 # Fewer lines than these are read by the json module sooner than a faster parser is loaded.
 _FEW_RECORDS = 3000
 _MOST_VALUES = 1_500_000
+# What may stand before an object, as in "Counter({...})" and "cm = {...}".
 _WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
 _JSON_LINES = re.compile(r'\s*+\{ *+"[^\n]*\}[ \t]*+\n\s*+\{')
 
 
 def parse(text: str) -> Any:
-    """The value that the whole text spells, or None."""
+    """The value that the whole text spells as JSON or as a Python literal, or None."""
     text = text.strip()
     if wrapper := _WRAPPER.match(text):
         text = text[wrapper.end() :].removesuffix(")")
@@ -42,6 +43,7 @@ def parse(text: str) -> Any:
 
 
 def json_lines(text: Text) -> list[Grid]:
+    """The grid of a text with a JSON object on each line, in a list that is empty for any other text."""
     if not _JSON_LINES.match("".join(text.first_lines[:10])):
         return []
     first = dict(islice(records_in(text.lines(), 1), _FEW_RECORDS))
@@ -53,15 +55,17 @@ def json_lines(text: Text) -> list[Grid]:
 
 
 def of_records(records: Collection[JsonObject], lines: Collection[int] = ()) -> Grid:
-    """A row for each record. Unless they have `lines`, a row's line is its place."""
+    """A grid with a row for each record. Its line is the record's place, unless `lines` are given."""
     names = names_in(map(flat, records))
     numbered = list(zip(lines or range(1, len(records) + 1), records, strict=True))
     return Grid(lambda: chain([Row(names, 0)], rows_of(numbered, names)), headed=True)
 
 
 def is_scalars(value: Any) -> bool:
+    """Whether a value is a list with no lists or objects in it."""
     return isinstance(value, list | tuple) and not any(isinstance(v, list | tuple | dict) for v in value)
 
 
 def is_rows(value: Any) -> bool:
+    """Whether a value is a list of one or more flat lists."""
     return isinstance(value, list | tuple) and bool(value) and all(map(is_scalars, value))

@@ -20,26 +20,28 @@ from confusion_calculator.tables.text import Text
 
 _FEWEST_TABBED, _MOST_TABBED = 4, 5000
 _MOST_SEARCHED = 200
+# A number with commas between its thousands.
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
 def grids(text: Text, options: ReadOptions) -> list[Grid]:
+    """A grid for each separator that may part the text's cells, the likeliest first."""
     lines = DoubledQuotes(text).first_lines
-    numbered = sum(bool(re.search(r"\d", line)) for line in lines)
+    lines_with_digits = sum(bool(re.search(r"\d", line)) for line in lines)
     marks = separators(lines, "\t;,|" if text.short is None else "\t;,")
     tabbed = _evenly_tabbed(DoubledQuotes(text)) if "\t" in marks else []
-    found = []
-    for separator, rows in marks.items():
+    kept = []
+    for separator, lines_cut in marks.items():
         quotes = options.quotes
         if quotes is None:
             quotes = separator != "\t" or not _quotes_are_stray(tabbed)
         grid = _grid(text, separator, quotes)
         # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
-        grid.doubtful = separator != "\t" and 2 * rows < min(numbered, 6)
+        grid.doubtful = separator != "\t" and 2 * lines_cut < min(lines_with_digits, 6)
         # Nor is one that cuts unevenly what tabs cut evenly.
-        if rows >= min(len(tabbed), marks.get("\t", 0)) or not any(separator in line for line in tabbed):
-            found.append(grid)
-    return found
+        if lines_cut >= min(len(tabbed), marks.get("\t", 0)) or not any(separator in line for line in tabbed):
+            kept.append(grid)
+    return kept
 
 
 def is_range(text: Text) -> bool:
@@ -50,6 +52,7 @@ def is_range(text: Text) -> bool:
 
 
 def one_column(text: Text) -> Grid:
+    """The grid of a text in which no separator was found, with one cell on each line."""
     return _grid(text, "\t", quotes=True)
 
 
@@ -70,14 +73,14 @@ def _quotes_are_stray(tabbed: list[str]) -> bool:
 
 
 def separators(lines: Sequence[str], marks: str = "\t;,") -> dict[str, int]:
-    """For each mark that cuts the lines, how many it cuts alike. The likeliest mark comes first."""
-    found = {}
+    """The marks that cut the lines, the likeliest first, each with how many lines it cuts alike."""
+    lines_cut = {}
     for mark in marks:
         if any(mark in line for line in lines) and not (mark == "," and _commas_are_in_numbers(lines)):
             widths = Counter(len(row) for row in split_rows(lines, mark) if len(row) > 1)
             # Tabs are rarely in text by chance, while commas are also in names and numbers.
-            found[mark] = widths.total() if mark == "\t" else max(widths.values(), default=0)
-    return {mark: rows for mark, rows in sorted(found.items(), key=lambda entry: -entry[1]) if rows}
+            lines_cut[mark] = widths.total() if mark == "\t" else max(widths.values(), default=0)
+    return {mark: rows for mark, rows in sorted(lines_cut.items(), key=lambda entry: -entry[1]) if rows}
 
 
 def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
@@ -91,26 +94,31 @@ def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
 
 
 def is_column_with_commas(lines: Sequence[str]) -> bool:
-    """A title over it changes nothing."""
+    """Whether the lines are one column of numbers with thousands commas, perhaps under a title."""
     filled = (line.strip() for line in lines if re.search(r"[\d,]", line))
     return all(re.fullmatch(rf"\d*|{_GROUPED}", line) for line in filled) and any("," in line for line in lines)
 
 
 def _grid(text: Text, separator: str, quotes: bool) -> Grid:
+    """The grid of a text that is cut at one separator. `quotes` says whether quotation marks enclose cells."""
     source = Separated(DoubledQuotes(text) if quotes else text, separator, quotes)
     return Grid(partial(_rows, source), source.table)
 
 
 def _rows(source: Separated) -> Iterator[Row]:
-    every = source.split(source.text.lines())
-    rows = (row if any(row) else Blank(row, row.line) for row in every if any(row) or len(row) == 2)
+    """The rows of separated text, with the header aligned. Of the blank rows, only those with two cells are kept."""
+    split = source.split(source.text.lines())
+    rows = (row if any(row) else Blank(row, row.line) for row in split if any(row) or len(row) == 2)
     first = list(islice(rows, 200))
     _align_header([row for row in first if len(row) > 1 and any(row)])
     return chain(first, rows)
 
 
 def _align_header(rows: list[Row]) -> None:
-    """R writes no cell above the row names, and trimming a paste takes away the tab that stood there."""
+    """Put a blank corner before a header that is one cell short of its rows.
+
+    R writes no cell above the row names, and trimming a paste takes away the tab that stood there.
+    """
     for header, below in ((rows[i], rows[i + 1 :]) for i in range(min(3, len(rows) - 1))):
         # The last line may have been trimmed too.
         below = below[:-1] if len(below) > 2 and len(below[-1]) <= len(header) else below
@@ -119,9 +127,8 @@ def _align_header(rows: list[Row]) -> None:
             down, across = sides_of(names, header)
             square = len(below) == len(header) and all(all(map(is_number, row[1:])) for row in below)
             reworded = square and all(map(is_margin, down.keys & across.keys)) and not any(map(is_number, names))
-            if class_key(across.classes[0]) in map(class_key, down.classes) or (
-                (reworded or _are_row_names(header, below)) and not is_number(header[0])
-            ):
+            starts_with_a_class = class_key(across.classes[0]) in map(class_key, down.classes)
+            if starts_with_a_class or ((reworded or _are_row_names(header, below)) and not is_number(header[0])):
                 header.insert(0, "")
                 return
 
@@ -136,8 +143,9 @@ def _are_row_names(header: Row, rows: list[Row]) -> bool:
     # A subset keeps the names that its rows had. The header fits where the labels fall under their columns' names.
     labels = [j for j, name in enumerate(header[:_MOST_SEARCHED]) if axis_named(name)][:2]
     as_written, moved = (
-        len(labels) == 2 and not {row[labels[0] + by] for row in rows}.isdisjoint(row[labels[1] + by] for row in rows)
-        for by in (0, 1)
+        len(labels) == 2
+        and not {row[labels[0] + shift] for row in rows}.isdisjoint(row[labels[1] + shift] for row in rows)
+        for shift in (0, 1)
     )
     if as_written != moved:
         return moved
