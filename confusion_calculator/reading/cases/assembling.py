@@ -1,4 +1,4 @@
-"""The entries that stay in the ledger become cases: one row for each, or for each of their rows where those differ."""
+"""Builds the cases from the ledger: a row for each entry, or for each of its rows where scores or ids differ."""
 
 from dataclasses import replace
 
@@ -36,34 +36,39 @@ from confusion_calculator.reading.outcomes import CellRows, Reading
 def assemble(
     ledger: Ledger, counted: Counted, plan: Plan, options: ReadOptions, ids: list[int]
 ) -> tuple[Reading, Plan]:
-    """The plan comes back with the unit, which only all the rows can show. `ids` are the columns that may name it."""
+    """Turn the ledger's kept entries into a reading, with its scores, probabilities, groups and design.
+
+    `ids` are the columns that may name a unit. The plan is returned too, since only all the rows can show its unit.
+    """
     kept = KeptRows(ledger, counted)
-    if sum(entry.cases for entry in kept.entries) > MAX_COUNT:
+    if kept.total > MAX_COUNT:
         raise InputError(f"The counts add up to more than {MAX_COUNT:,}.")
     scores = [kept.numbers(j) for j in plan.of("score", "second_score")]
     reader = ScoreReader(ledger, plan, options, kept.entry_of_row, scores) if scores else None
-    found = reader.reading() if reader else _of_labels(ledger, plan)
-    found = in_order(with_positive(replace(found, columns=plan.columns), options), options)
-    cases, view = _grouped(found.run.cases, kept, plan, options), found.run.view
+    reading = reader.reading() if reader else _of_labels(ledger, plan)
+    reading = in_order(with_positive(replace(reading, columns=plan.columns), options), options)
+    cases, view = _grouped(reading.run.cases, kept, plan, options), reading.run.view
 
-    owners = None if plan.model_names is None else long_form.owners_of(cases)[kept.entry_of_row]
+    model_of_row = None if plan.model_names is None else long_form.model_of_each_row(cases)[kept.entry_of_row]
     if reader:
         percent = NumberStyle(plan.table.values(plan.labels[1])).percent
         cases, view = reader.with_scores(_by_row(cases, kept), view, percent)
     elif plan.vectors:
         run, plan = run_with_probabilities(Run(_by_row(cases, kept), view), kept, plan, options)
-        cases, view = (run.cases, run.view) if plan.vectors else (cases, view)
-        found = replace(found, positive=cases.classes[cases.scoring.positive]) if cases.scoring else found
+        if plan.vectors:
+            cases, view = run.cases, run.view
+        if cases.scoring:
+            reading = replace(reading, positive=cases.classes[cases.scoring.positive])
     ledger.notes += zeros_note(Run(cases, view), kept.place)
     if options.handover:
         view = with_handover(Run(cases, view), parse_number(options.handover, "handover")).view
-    found = replace(found, cell_rows=_cell_rows(kept, plan, cases, view, options))
+    reading = replace(reading, cell_rows=_cell_rows(kept, plan, cases, view, options))
     outcomes = Outcomes(
-        kept, lambda: Run(cases if plan.is_by_row else _by_row(cases, kept), view).before_handover, owners
+        kept, lambda: Run(cases if plan.is_by_row else _by_row(cases, kept), view).before_handover, model_of_row
     )
     plan = with_crossing_settled(plan, options, filter(kept.may_repeat, ids), outcomes)
     plan, designed = drawn_cases(plan, options, ids, outcomes)
-    if owners is not None:
+    if model_of_row is not None:
         designed = long_form.matched(designed, plan, ids, outcomes)
     run = Run(replace(designed or cases, origin=_origin(ledger, plan, options)), view)
     chosen = {
@@ -71,18 +76,20 @@ def assemble(
         "scores": options.threshold,
         "handover": options.handover,
     }
-    return replace(found, run=run, unchosen=frozenset(key for key, given in chosen.items() if not given)), plan
+    return replace(reading, run=run, unchosen=frozenset(key for key, given in chosen.items() if not given)), plan
 
 
 def _by_row(cases: Cases, kept: KeptRows) -> Cases:
-    """Cases with a row for each entry, given one for each of the table's rows instead."""
-    each = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
-    # Millions of ones need no memory.
-    each = np.broadcast_to(np.int64(1), len(each)) if (each == 1).all() else each
-    return replace(cases, count=each).rows(kept.entry_of_row)
+    """Expand cases that have a row for each entry, so that they have one for each kept row of the table."""
+    per_row = np.array([entry.cases // entry.rows for entry in kept.entries], np.int64)
+    if (per_row == 1).all():
+        # As a broadcast, millions of ones need no memory.
+        per_row = np.broadcast_to(np.int64(1), len(per_row))
+    return replace(cases, count=per_row).rows(kept.entry_of_row)
 
 
 def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
+    """A reading of predicted labels, with a row of cases for each entry."""
     entries, classes = ledger.kept, sorted({label for row in ledger.pairs() for label in row} - {""}, key=natural_order)
     codes = {label: code for code, label in enumerate(classes)} | {"": NO_ANSWER}
     actual, *predicted = np.array([[codes[label] for label in entry.labels] for entry in entries], np.int16).T
@@ -97,40 +104,45 @@ def _of_labels(ledger: Ledger, plan: Plan) -> Reading:
 
 
 def _grouped(cases: Cases, kept: KeptRows, plan: Plan, options: ReadOptions) -> Cases:
+    """The cases with their groups, if a column was chosen to group by."""
     if plan.by is None:
         if options.bands:
             raise InputError("bands needs a column of groups. Name it with by.", "bands")
         return cases
-    names = banded(kept.ledger.names_in(plan.by, kept.entries), kept, plan.table.names[plan.by], options)
-    total = sum(entry.cases for entry in kept.entries)
-    return replace(cases, grouping=grouping_of(plan.table.names[plan.by], names, np.arange(len(names)), total))
+    column = plan.table.names[plan.by]
+    names = banded(kept.ledger.names_in(plan.by, kept.entries), kept, column, options)
+    return replace(cases, grouping=grouping_of(column, names, np.arange(len(names)), kept.total))
 
 
 def _cell_rows(kept: KeptRows, plan: Plan, cases: Cases, view: View, options: ReadOptions) -> CellRows | None:
-    """The cases have a row for each of the kept rows if they have scores or probabilities, and else for each entry."""
+    """The table's rows in the cell that the user asked for, if any.
+
+    `cases` have a row for each kept row if they have scores or probabilities, and otherwise for each entry.
+    """
     if (wanted := options.cell) is None:
         return None
     if wanted.items:
         raise InputError("That list needs several raters. Name their columns with rater.", "items")
     run = Run(cases, wanted.view or view)
-    named = wanted.predicted and run.labels[find_class(wanted.predicted, run.labels, "predicted_class")]
+    predicted = wanted.predicted and run.labels[find_class(wanted.predicted, run.labels, "predicted_class")]
     inside, scores = ~run.right & (run.predicted != ABSENT), run.model.scores
     if wanted.actual:
         actual = find_class(wanted.actual, run.labels, "actual_class")
-        inside = run.in_cell(actual, run.labels.index(named) if named else NO_ANSWER)
+        inside = run.in_cell(actual, run.labels.index(predicted) if predicted else NO_ANSWER)
     inside &= cases.count > 0
     rows = np.flatnonzero(inside if plan.is_by_row else inside[kept.entry_of_row])
     sureness: listing.Sureness | None = None
-    if named and scores is not None:
+    if predicted and scores is not None:
         sureness = np.abs(scores[rows] - run.view.threshold)
-    elif named and run.confidence is not None:
+    elif predicted and run.confidence is not None:
         sureness = np.nan_to_num(run.confidence[rows], nan=-1)
-    elif named and (column := sureness_column(plan, options)) is not None:
-        sureness = sureness_in(column, plan, named)
+    elif predicted and (column := sureness_column(plan, wanted)) is not None:
+        sureness = sureness_in(column, plan, predicted)
     return listing.cell_rows(kept.counted.table, plan.table.names, wanted, kept.places(rows), sureness)
 
 
 def _origin(ledger: Ledger, plan: Plan, options: ReadOptions) -> Origin:
+    """The record of where the cases came from, and of what was changed or left out."""
     pooled = [f"the values of {quoted(plan.table.names[find(plan.table, name)])} were pooled" for name in options.pool]
     return Origin(
         changes=tuple(dict.fromkeys([*ledger.changes, *pooled])),

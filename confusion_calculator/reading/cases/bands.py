@@ -16,14 +16,15 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice
 
 USUAL_BANDS = 5
-# Up to so many whole numbers may well be codes, such as sites; fractions hardly are.
+# With more distinct values than these, a column is cut into bands. Whole numbers are allowed more than fractions,
+# since they may be codes, such as those of sites.
 _MOST_CODES, _MOST_FRACTIONS = MAX_GROUPS_SHOWN, 20
-# Among measurements, so many words, such as "unknown", stay groups of their own.
+# A column of measurements may have this many words, such as "unknown". Each stays a group of its own.
 _MOST_WORDS = 3
 
 
 def banded(names: Sequence[str], kept: KeptRows, column: str, options: ReadOptions) -> Sequence[str]:
-    """Each entry's band in place of its number, where the column holds many or the user asks."""
+    """Each entry's group, with a band in place of its number if the column has many numbers or the user asks."""
     asked = parse_count(options.bands, "bands") if options.bands else None
     style = NumberStyle(names[:1000])
     numbers = {name: style.number(name) for name in set(names)}
@@ -38,29 +39,32 @@ def banded(names: Sequence[str], kept: KeptRows, column: str, options: ReadOptio
     if not bands:
         return names
     if asked is None:
-        said = f"The numbers in {quoted(column)} were cut into bands at their quantiles."
-        kept.ledger.doubt(said, Choice("Keep each value as a group", {"bands": "0"}))
-    found = in_bands(values, np.array([entry.cases for entry in kept.entries]), bands)
-    return [band or name for band, name in zip(found, names, strict=True)]
+        text = f"The numbers in {quoted(column)} were cut into bands at their quantiles."
+        kept.ledger.doubt(text, Choice("Keep each value as a group", {"bands": "0"}))
+    band_names = in_bands(values, np.array([entry.cases for entry in kept.entries]), bands)
+    return [band or name for band, name in zip(band_names, names, strict=True)]
 
 
 def usual_bands(column: str, numbers: Floats) -> int:
-    """How many bands these values want. 0 where they are few, or the column is named for times or ids."""
+    """How many bands to cut these numbers into. It is 0 if they are few, or the column is named for times or ids."""
     distinct = np.unique(numbers[~np.isnan(numbers)])
     most = _MOST_CODES if (distinct == distinct.round()).all() else _MOST_FRACTIONS
     return USUAL_BANDS if len(distinct) > most and (TIMES | NAMING).isdisjoint(words_of(column)) else 0
 
 
 def in_bands(numbers: Floats, cases: Integers, bands: int) -> Sequence[str]:
-    """For each number the name of its band, and for NaN a blank. Bands have about as many cases, and part no tie."""
+    """The name of each number's band, with a blank for NaN.
+
+    Bands hold about equally many cases, and equal numbers are never split between two.
+    """
     known = ~np.isnan(numbers)
     values, places = np.unique(numbers[known], return_inverse=True)
     sizes = np.bincount(places, cases[known])
     band = np.unique((sizes.cumsum() - sizes / 2) * bands // max(sizes.sum(), 1), return_inverse=True)[1]
-    names = _named([(own[0], own[-1]) for own in np.split(values, np.flatnonzero(np.diff(band)) + 1)])
-    found = np.full(len(numbers), "", dtype=object)
-    found[known] = np.array(names, dtype=object)[band[places]]
-    return list(found)
+    names = _named([(members[0], members[-1]) for members in np.split(values, np.flatnonzero(np.diff(band)) + 1)])
+    band_names = np.full(len(numbers), "", dtype=object)
+    band_names[known] = np.array(names, dtype=object)[band[places]]
+    return list(band_names)
 
 
 def _named(spans: Sequence[tuple[float, float]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The parts of Cases, from columns as arrays. Files and Python's own columns both come through here."""
+"""Builds the parts of Cases from arrays. Both files and Python's own columns come through here."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -27,10 +27,12 @@ class Given(NamedTuple):
     at: Callable[[int], tuple[str, str]]
 
     def rows(self, places: NDArray[np.intp]) -> "Given":
+        """The column at some of its rows."""
         return Given(self.name, self.values[places], lambda row: self.at(int(places[row])))
 
 
 def check_groups(name: str, groups: int, cases: int) -> None:
+    """Refuse a column with so many groups for its cases that it must hold ids or measurements."""
     if 2 * groups > cases and (groups > MAX_GROUPS_SHOWN or groups == cases > 10):
         raise InputError(
             f"{quoted(name)} has a different value for most rows, so it looks like ids or measurements and not "
@@ -40,7 +42,10 @@ def check_groups(name: str, groups: int, cases: int) -> None:
 
 
 def grouping_of(column: str, names: Sequence[str], codes: Codes, cases: int) -> Grouping:
-    """`codes` are places among `names`, which may repeat, be empty, or have no row."""
+    """The groups in natural order, with blanks last.
+
+    `codes` are places among `names`, which may repeat, be empty, or have no row.
+    """
     used = {names[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
     check_groups(column, len(used), cases)
     order = sorted({name or BLANK for name in used}, key=natural_order)
@@ -53,9 +58,10 @@ def grouping_of(column: str, names: Sequence[str], codes: Codes, cases: int) -> 
 
 
 def scored_model(name: str, scores: Floats) -> Model:
-    """NaN is no score. An infinite one is the surest of all."""
+    """A model with these scores. NaN is no score, and an infinite one is clipped to the largest allowed."""
     if max(np.fmax.reduce(scores, initial=0), -np.fmin.reduce(scores, initial=0)) > MAX_SCORE:
         scores = scores.clip(-MAX_SCORE, MAX_SCORE)
+    # The predicted code is NO_ANSWER where there is no score, and 0 elsewhere.
     return Model(name, np.isnan(scores) * np.int8(NO_ANSWER), scores)
 
 
@@ -66,7 +72,10 @@ def with_blanks_apart(units: Codes) -> Codes:
 
 
 def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
-    """`columns` are under "unit", "weight" and "stratum". A row without a unit is a unit of its own."""
+    """The cases with their sampling design, once it is checked.
+
+    `columns` has the keys "unit", "weight" and "stratum", or some of them. A row without a unit is a unit of its own.
+    """
     if not columns:
         return cases
     unit, weight, stratum = (columns.get(role) for role in ("unit", "weight", "stratum"))
@@ -91,10 +100,16 @@ def with_design(cases: Cases, columns: Mapping[str, Given]) -> Cases:
 
 def _check_weights(weight: Given) -> None:
     if (bad := ~((weight.values >= 0) & (weight.values <= MAX_SCORE))).any():
-        (text, place), number = weight.at(first := int(bad.argmax())), int(bad.sum())
-        fault = "is negative" if weight.values[first] < 0 else "is not a finite number"
+        first, number = int(bad.argmax()), int(bad.sum())
+        text, place = weight.at(first)
+        if not text:
+            fault = "is missing"
+        elif weight.values[first] < 0:
+            fault = f"is negative: {quoted(text)}"
+        else:
+            fault = f"is not a finite number: {quoted(text)}"
         raise InputError(
-            f"The weight in {quoted(weight.name)} {place} {f'{fault}: {quoted(text)}' if text else 'is missing'}. "
+            f"The weight in {quoted(weight.name)} {place} {fault}. "
             + (f"In all, {number:,} weights cannot be used. " if number > 1 else "")
             + "Give every case a weight of 0 or more.",
             "weight",
@@ -102,23 +117,24 @@ def _check_weights(weight: Given) -> None:
 
 
 def _check_strata(stratum: Given, unit: Given | None, cases: Cases) -> None:
+    """Refuse a missing stratum, a unit that lies in two strata, and a stratum of one unit or case."""
     codes, title = stratum.values, quoted(stratum.name)
     if codes.min() < 0:
         place = stratum.at(int(codes.argmin()))[1]
         raise InputError(f"The stratum in {title} {place} is missing. Give every case its stratum.", "stratum")
     if unit:
-        homes = np.full(unit.values.max() + 1, -1, dtype=np.int32)
-        homes[unit.values] = codes
-        if (astray := homes[unit.values] != codes).any():
+        stratum_of_unit = np.full(unit.values.max() + 1, -1, dtype=np.int32)
+        stratum_of_unit[unit.values] = codes
+        if (astray := stratum_of_unit[unit.values] != codes).any():
             row = int(astray.argmax())
-            other = int(((unit.values == unit.values[row]) & ~astray).argmax())
-            one, another = (f"{quoted(text)} {place}" for text, place in map(stratum.at, (row, other)))
+            other_row = int(((unit.values == unit.values[row]) & ~astray).argmax())
+            here, there = (f"{quoted(text)} {place}" for text, place in map(stratum.at, (row, other_row)))
             raise InputError(
-                f"The unit {quoted(unit.at(row)[0])} of {quoted(unit.name)} lies in two strata of {title}: {one}, "
-                f"and {another}. Put each unit in one stratum. If these are two units, give each its own id.",
+                f"The unit {quoted(unit.at(row)[0])} of {quoted(unit.name)} lies in two strata of {title}: {here}, "
+                f"and {there}. Put each unit in one stratum. If these are two units, give each its own id.",
                 "stratum",
             )
-    drawn = np.bincount(homes[homes >= 0]) if unit else np.bincount(codes, cases.count)
+    drawn = np.bincount(stratum_of_unit[stratum_of_unit >= 0]) if unit else np.bincount(codes, cases.count)
     if (drawn == 1).any():
         name = stratum.at(int((drawn[codes] == 1).argmax()))[0]
         raise InputError(

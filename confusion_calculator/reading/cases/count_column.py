@@ -12,6 +12,7 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.outcomes import Choice, Question
 
+# Up to this many tables of counts may have been joined, so that a pair of labels comes as many times.
 _MOST_JOINED = 5
 _WHOLE = re.compile(r"\d{1,19}(?:\.0+)?|\d{1,3}(?:[,.\s]\d{3})+")
 
@@ -26,6 +27,7 @@ class CodedPairs(NamedTuple):
 
 
 def coded_pairs(table: CaseTable) -> CodedPairs | None:
+    """The table as pairs of class codes with a count, such as the row "0 1 25", if it could be that."""
     # A line of words that is too short for a row is a remark.
     rows = [row for row in table.sample if is_number(row[0]) or len(row) - row.count("") > 2]
     if table.has_header or not all(len(row) == 3 and all(cell.lstrip("-").isdecimal() for cell in row) for row in rows):
@@ -42,6 +44,7 @@ def coded_pairs(table: CaseTable) -> CodedPairs | None:
 
 
 def count_column(plan: Plan) -> int | None:
+    """The column that says how many cases a row stands for, or None. Raises a Question if that is in doubt."""
     table, free, repeats = plan.table, plan.free, plan.table.repeats(plan.labels)
     if named := [j for j, name in free.items() if lexicon.COUNT.fullmatch(name)]:
         if len(named) == 1 and not plan.scored and (repeats == 1 or _is_grouped(plan, named[0])):
@@ -53,7 +56,7 @@ def count_column(plan: Plan) -> int | None:
     # A first column without a name is a data frame's index, in any order once the rows were shuffled.
     likely = [j for j in likely if j or table.header.at(0) or not table.has_header]
     # Whole numbers may be counts under any name: a count of ids is headed "id".
-    whole = (j for j in free if not _are_ids(free[j], values := table.values(j)) and _could_count(values))
+    whole = (j for j in free if not _are_ids_or_flags(free[j], table.values(j)) and _could_count(table.values(j)))
     if repeats > 1:
         # A few long forms may have been joined, each of which lists a pair once.
         if likely and (_is_grouped(plan, likely[0]) if len(free) > 1 else repeats <= _MOST_JOINED):
@@ -65,15 +68,18 @@ def count_column(plan: Plan) -> int | None:
         raise InputError(f"{quoted(shares[0])} holds shares, not counts. Give the count of each pair.")
     if len(likely) == 1 and len(free) <= 2:
         return likely[0]
-    # Cases would soon repeat a pair.
+    # No pair of labels comes twice, though single cases would soon repeat one. So any whole numbers may be counts.
     named = [j for j, name in free.items() if j and lexicon.LIKELY_COUNT.fullmatch(name) and table.values(j)]
     numbered = [j for j in named if all(map(_WHOLE.fullmatch, table.values(j)))]
-    if (len(free) <= 2 or len(table.sample) > 3) and (doubtful := likely or list(whole) or numbered):
+    if len(free) > 2 and len(table.sample) <= 3:
+        return None
+    if doubtful := likely or list(whole) or numbered:
         raise _which_count(plan, doubtful, bool(likely))
     return None
 
 
 def _which_count(plan: Plan, columns: list[int], likely: bool) -> Question:
+    """The question whether one of these columns holds counts. `likely` puts them before "One case a row"."""
     names, none = [plan.table.names[j] for j in columns[:MOST_CHOICES]], Choice("One case a row", {"count": ""})
     choices = [Choice(f"{quoted(name)} counts the cases", {"count": name}) for name in names]
     return plan.question(
@@ -84,35 +90,36 @@ def _which_count(plan: Plan, columns: list[int], likely: bool) -> Question:
 
 
 def _could_count(values: list[str]) -> bool:
-    """Whole numbers, unless they run on as row numbers do."""
-    return bool(values) and all(map(_WHOLE.fullmatch, values)) and not _runs_on(values)
+    """Whether the values are whole numbers, and are not consecutive as row numbers are."""
+    return bool(values) and all(map(_WHOLE.fullmatch, values)) and not _are_consecutive(values)
 
 
-def _runs_on(values: list[str]) -> bool:
+def _are_consecutive(values: list[str]) -> bool:
     if not values or not all(map(_WHOLE.fullmatch, values)):
         return False
     numbers = [int(re.sub(r"\.0{1,2}$|\D", "", value)[:30]) for value in values]
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def _are_ids(name: str, values: list[str]) -> bool:
-    rising = all((len(one), one) < (len(after), after) for one, after in pairwise(values))
+def _are_ids_or_flags(name: str, values: list[str]) -> bool:
+    """Whether the values are only 0 and 1, or rise under a name with the word "id"."""
+    rising = all((len(before), before) < (len(after), after) for before, after in pairwise(values))
     return set(values) <= {"0", "1"} or ("id" in name.split() and rising)
 
 
-def _others(plan: Plan, count: int) -> list[int]:
+def _other_columns(plan: Plan, count: int) -> list[int]:
     return [j for j in range(len(plan.table.names)) if j != count and j not in plan.labels]
 
 
 def _is_stacked(plan: Plan, count: int) -> bool:
     """Whether all the other columns part the rows into tables, each of which lists several pairs once."""
-    table, others = plan.table, _others(plan, count)
-    tables = {tuple(map(row.at, others)) for row in table.sample}
-    return len(table.sample) > 2 * len(tables) and table.repeats([*plan.labels, *others]) == 1
+    table, other_columns = plan.table, _other_columns(plan, count)
+    tables = {tuple(map(row.at, other_columns)) for row in table.sample}
+    return len(table.sample) > 2 * len(tables) and table.repeats([*plan.labels, *other_columns]) == 1
 
 
 def _is_grouped(plan: Plan, count: int) -> bool:
     """Whether pairs repeat only because they were also grouped by something else, such as a fold."""
-    table, others = plan.table, _others(plan, count)
-    groups = [j for j in others[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
-    return table.repeats([*plan.labels, *groups]) == 1 if others else not _runs_on(table.values(count))
+    table, other_columns = plan.table, _other_columns(plan, count)
+    groups = [j for j in other_columns[:20] if 2 * len(set(table.values(j))) <= len(table.sample)]
+    return table.repeats([*plan.labels, *groups]) == 1 if other_columns else not _are_consecutive(table.values(count))

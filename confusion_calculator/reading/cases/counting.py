@@ -1,4 +1,4 @@
-"""Counts a table's rows by their cells in some columns, and gathers others, in the same way at any size."""
+"""Counts a table's rows by their cells in some columns, and gathers numbers and ids in the same pass."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,7 @@ CellsKey = tuple[str, ...]
 # The keys of rows that are no cases whatever their cells hold. No cell has a line break at its start.
 HEADER: CellsKey = ("\nheader",)
 HIDDEN: CellsKey = ("\nhidden",)
-# Stands in a key for a number that was gathered.
+# Stands in a key for any number, so that rows do not need an entry each for their different scores.
 GATHERED = "\ngathered"
 # Counting stops at this many combinations of values, which only ids, scores or free text reach.
 MAX_COMBINATIONS = 300_000
@@ -41,9 +41,11 @@ class Counted:
     tally: RowTally
     # For each of the tally's entries, its cells in those columns.
     keys: list[CellsKey]
-    # For each row: its line and, by column, its number or NaN, and its id's code.
+    # Each row's line in the file.
     lines: Places
+    # For each column of numbers, each row's number or NaN.
     numbers: dict[int, Floats]
+    # For each column of ids, each row's code.
     identities: dict[int, Codes]
     # False if counting stopped at MAX_COMBINATIONS.
     is_whole: bool
@@ -58,10 +60,11 @@ def count(
     if_repeated: Sequence[int] = (),
     vectors: Iterable[Vector] = (),
 ) -> Counted:
-    """Counts the rows by their cells in `columns`, which start with the actual and the predicted one.
+    """Count the rows by their cells in `columns`, which start with the actual and the predicted one.
 
-    One of the `numbers` may be among them, and then its part of the key is GATHERED or blank. Those `if_repeated`
-    are gathered as `identities` are, unless they have no value twice.
+    In the same pass, the columns of `numbers` and `vectors` are gathered as floats, and those of `identities` as codes.
+    Those in `if_repeated` are gathered as codes only if some value comes twice. A column of numbers may also be among
+    `columns`, and then its part of the key is GATHERED or blank.
     """
     conversions: dict[int, Conversion] = dict.fromkeys([*identities, *if_repeated], ids.short_keys_of)
     conversions |= {j: NumberStyle(table.values(j)).numbers for j in numbers}
@@ -70,7 +73,7 @@ def count(
     hidden = list(table.grid.hidden_lines) if options.hidden_rows is False else []
     # Headers and shifted cells are those of the file, which has none of the columns that were worked out.
     written = [table.written_columns(j) for j in (*columns, *conversions)]
-    firsts = [own[0] for own in written]
+    firsts = [sources[0] for sources in written]
     headers = LaterHeaders(table.as_written, list(dict.fromkeys([*firsts, *chain.from_iterable(written)])))
     check = partial(check_row, table.as_written, options, firsts[:2])
 
@@ -86,6 +89,7 @@ def count(
 
     counted = counted_from(table.body)
     if _mark_headers(counted, headers) - {headers.columns}:
+        # A later header has its columns in another order, so the rows under it are realigned and counted again.
         counted = counted_from(table.widened(Table.of_rows(table.as_written.body.names, headers.realigned)))
         _mark_headers(counted, headers)
     return counted
@@ -107,7 +111,7 @@ def _tallied(fetched: Fetched, columns: Sequence[int], hidden_lines: list[int]) 
 
 
 def _mark_headers(counted: Counted, headers: LaterHeaders) -> set[tuple[int, ...]]:
-    """Gives later headers the key HEADER. Returns where they have the columns in use."""
+    """Give the rows that repeat the header the key HEADER, and return where each has the columns in use."""
     uses: Counter[str] = Counter()
     for key, rows in zip(counted.keys, counted.tally.sizes.tolist(), strict=False):
         uses[key[0]] += rows

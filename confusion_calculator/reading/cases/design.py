@@ -11,7 +11,10 @@ from confusion_calculator.reading.outcomes import Choice, Question
 
 
 def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
-    """Weights change every figure, so a column that looks like them is neither used nor ignored unasked."""
+    """Ask about a column that looks like weights, and add a doubt about strata that are unused or lack weights.
+
+    Weights change every figure, so they are neither used nor ignored without the user's word.
+    """
     names = plan.table.names
     strata = [names[j] for j, name in plan.free.items() if options.stratum is None and lexicon.STRATUM.fullmatch(name)]
     weights = [j for j, name in plan.free.items() if options.weight is None and _holds_weights(plan, j, name)]
@@ -21,15 +24,11 @@ def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
     if weights:
         name, values = names[weights[0]], set(plan.table.values(weights[0]))
         within = [Choice(f"{uses[0].text}, within {quoted(s)}", {"weight": name, "stratum": s}) for s in strata[:1]]
-        counts = plan.count is None and None not in map(Notation().count, values)
+        could_be_counts = plan.count is None and None not in map(Notation().count, values)
+        as_counts = Choice(f"Each row is as many separate cases as {quoted(name)} says", {"count": name})
         raise Question(
             f"{quoted(name)} looks like a weight for each row, and weighted figures can differ much from plain ones.",
-            [
-                *within,
-                *uses,
-                Choice("Ignore the weights", {"weight": ""}),
-                *[Choice(f"Each row is as many separate cases as {quoted(name)} says", {"count": name})] * counts,
-            ],
+            [*within, *uses, Choice("Ignore the weights", {"weight": ""}), *([as_counts] if could_be_counts else [])],
         )
     if plan.weight is None and (strata or plan.stratum is not None):
         return _without_weights(plan, names.index(strata[0]) if plan.stratum is None else plan.stratum)
@@ -40,7 +39,7 @@ def with_weights_settled(plan: Plan, options: ReadOptions) -> Plan:
 
 
 def _without_weights(plan: Plan, strata: int) -> Plan:
-    """Says what strata alone leave undone, and offers the columns that have one number for each stratum."""
+    """Add a doubt that strata alone give the sample's figures. Offer the columns with one number for each stratum."""
     table, name, choices = plan.table, plan.table.names[strata], []
     for j in (j for j in list(plan.free)[:MOST_TRIED] if j != strata):
         pairs = {(row.at(strata), row.at(j)) for row in table.sample if row.at(strata)}
@@ -56,10 +55,12 @@ def _without_weights(plan: Plan, strata: int) -> Plan:
 
 
 def _holds_weights(plan: Plan, column: int, name: str) -> bool:
-    values = (
-        set(plan.table.values(column)) if lexicon.WEIGHT.fullmatch(name) and not lexicon.MASS.search(name) else set()
-    )
+    """Whether a column is named as a sampling weight, and not as a mass, and holds numbers that vary."""
+    if not lexicon.WEIGHT.fullmatch(name) or lexicon.MASS.search(name):
+        return False
+    values = set(plan.table.values(column))
     numbers = sum(map(is_number, values))
     if not numbers or 2 * numbers < len(values):
         return False
+    # Equal weights change nothing, but later rows may have others.
     return len(values) > 1 or not values.issuperset(filter(None, plan.table.body.column(column).used()))

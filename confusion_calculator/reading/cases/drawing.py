@@ -15,7 +15,10 @@ from confusion_calculator.reading.outcomes import Question
 
 
 def drawn_cases(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Outcomes) -> tuple[Plan, Cases | None]:
-    """The plan with its unit, and the cases with their design. They are None where no column gives one."""
+    """The plan with its unit, and the cases with their design and a row for each kept row.
+
+    The cases are None if there is no design, and no scores or probabilities that need those rows.
+    """
     kept, unit = outcomes.kept, None
     if options.unit is None:
         tried = [j for j in ids if kept.may_repeat(j) or unit_columns.starts_in(plan.table, j)]
@@ -26,12 +29,12 @@ def drawn_cases(plan: Plan, options: ReadOptions, ids: list[int], outcomes: Outc
     for role, values in (("weight", kept.numbers), ("stratum", kept.codes)):
         for j in plan.of(role):
             columns[role] = Given(plan.table.names[j], values(j), partial(kept.written, j))
-    repeated = options.unit != "" and plan.count is None and repeats.repeats_in(plan, unit, outcomes)
+    repeated = repeats.repeats_in(plan, unit, outcomes) if options.unit != "" and plan.count is None else None
     if not (columns or repeated or plan.is_by_row):
         return plan, None
     cases = outcomes.run.cases
     if plan.count is not None and cases.count.any() and not cases.count.all():
-        # A row that stands for no case is no unit, and its score no step.
+        # A row with a count of 0 must add neither a unit nor a threshold to the curves.
         rows = np.flatnonzero(cases.count)
         cases, columns = cases.rows(rows), {role: column.rows(rows) for role, column in columns.items()}
     if columns and not cases.count.any():

@@ -1,4 +1,4 @@
-"""Where files were joined, the header comes again, perhaps in other words or in another order."""
+"""Finds the header where it comes again in joined files, perhaps in other words or in another order."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -9,14 +9,14 @@ from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.words import axis_named
 from confusion_calculator.tables.rows import Row
 
-# Past this many, the cells are no classes, and only the first header's own words are looked for among them.
+# At most this many cells are suspected of being a header's, besides those with the first header's own words.
 _MOST_SUSPECTS = 5000
-# A word that more rows have than this, and the first header lacks, is a class.
+# A word in more rows than this is taken for a class, unless the first header has it or it plainly names an axis.
 _MOST_HEADERS = 100
 
 
 class LaterHeaders:
-    """`columns` are those in use, and start with the actual and the predicted one."""
+    """Tells repeated headers from cases. `columns` are those in use, starting with the actual and the predicted one."""
 
     def __init__(self, table: CaseTable, columns: Sequence[int]) -> None:
         self.table, self.columns = table, tuple(columns)
@@ -26,11 +26,11 @@ class LaterHeaders:
     @cached_property
     def labels(self) -> set[str]:
         """The actual labels of the first rows, but for those whose every row could be a header."""
-        found: set[str] = set()
+        labels: set[str] = set()
         for row in self.table.sample:
-            if (actual := row.at(self.columns[0])) not in found and not self._places_in(row):
-                found.add(actual)
-        return found
+            if (actual := row.at(self.columns[0])) not in labels and not self._places_in(row):
+                labels.add(actual)
+        return labels
 
     def suspects(self, uses: Mapping[str, int]) -> set[str]:
         """The cells of the actual column whose rows are worth a closer look. `uses` says how many rows have each."""
@@ -39,7 +39,7 @@ class LaterHeaders:
         return self._words.intersection(unknown).union([cell for cell in rare if not cell.isdecimal()][:_MOST_SUSPECTS])
 
     def columns_under(self, row: Row) -> tuple[int, ...] | None:
-        """Where a header has the columns in use, or None for a row that is no header."""
+        """The places of the columns in use under this header, or None for a row that is no header."""
         places = self._places_in(row)
         if not places or not self.labels.isdisjoint(row.at(j) for j in places[:2] if j is not None):
             return None
@@ -52,18 +52,21 @@ class LaterHeaders:
         columns, classes = self.columns, set(self.labels)
         for row in self.table.rows():
             if (actual := row.at(columns[0])) not in classes:
-                found = self.columns_under(row)
-                columns = found or columns
-                if not (found or actual in self._words or axis_named(actual[:200], 3)):
+                header_columns = self.columns_under(row)
+                columns = header_columns or columns
+                if not (header_columns or actual in self._words or axis_named(actual[:200], 3)):
                     classes.add(actual)
             if columns != self.columns:
-                others = iter([cell for j, cell in enumerate(row) if j not in columns])
+                unused_cells = iter([cell for j, cell in enumerate(row) if j not in columns])
                 moved = dict(zip(self.columns, columns, strict=True))
-                cells = [row.at(moved[j]) if j in moved else next(others, "") for j in range(self.table.width)]
-                row = row.holding([*cells, *others])
+                cells = [row.at(moved[j]) if j in moved else next(unused_cells, "") for j in range(self.table.width)]
+                row = row.holding([*cells, *unused_cells])
             yield row
 
     def _places_in(self, row: Row) -> list[int | None] | None:
+        """The place at which a row names each column in use. It is None unless it names the actual and the predicted
+        one.
+        """
         if not self._words or any(cell.isdecimal() for cell in row if cell not in self._words):
             return None
         cells = {_spelling(cell): j for j, cell in enumerate(row) if cell}

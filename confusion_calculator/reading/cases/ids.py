@@ -26,7 +26,7 @@ _MAY_BE_NUMBER, _MAY_BE_BLANK = among(b"-0123456789"), among(lexicon.STARTS_OF_N
 
 
 def keys_of(values: Values) -> Keys:
-    """A number for each id, which equal ids share in any format: 7 is 7.0, but not 007. A text's is its hash."""
+    """A number for each id, which equal ids share in any format: 7 equals 7.0, but not 007. A text gets its hash."""
     if isinstance(values, Column):
         return values.mapped(keys_of(TextCells.of(values.values)))
     if isinstance(values, TextCells):
@@ -64,6 +64,7 @@ def _keys_of_others(cells: TextCells) -> Keys:
 
 
 def _hashes_of(cells: TextCells) -> Keys:
+    """Each text's hash, or the key of a blank for a mark such as NA."""
     hashes = mixed(cells.hashes()).view(np.int64)
     places = np.flatnonzero(_MAY_BE_BLANK.take(cells.byte(0)) & (cells.sizes <= _LONGEST_BLANK))
     places = places[~_MAY_BE_NUMBER.take(cells.take(places).byte(-1))]
@@ -73,7 +74,7 @@ def _hashes_of(cells: TextCells) -> Keys:
 
 
 def short_keys_of(values: Values) -> Keys:
-    """The same keys, in as few bytes as they need."""
+    """The keys of `keys_of`, in as few bytes as they need."""
     return narrowed(keys_of(values))
 
 

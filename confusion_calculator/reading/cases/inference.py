@@ -5,7 +5,7 @@ import re
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_CLASSES, MAX_MODELS
 from confusion_calculator.reading.cases import design
-from confusion_calculator.reading.cases.by_name import by_name, try_the_truth
+from confusion_calculator.reading.cases.by_name import by_name, check_actual_column
 from confusion_calculator.reading.cases.choices import other_pairs, ranking_on_offer
 from confusion_calculator.reading.cases.count_column import CodedPairs, coded_pairs, count_column
 from confusion_calculator.reading.cases.plan import Plan, find
@@ -19,11 +19,12 @@ from confusion_calculator.reading.numbers import is_number
 from confusion_calculator.reading.options import ROLES, ReadOptions
 from confusion_calculator.reading.outcomes import Question
 
+# A count with a word or a letter, as in "50 cases" and "a = 50".
 _WORDED_COUNT = re.compile(r"\d[\d,]{0,20} ?\(?[a-z]{1,12}\)?|[a-zN] ?= ?\d[\d,]{0,20}")
 
 
 def infer(table: CaseTable, options: ReadOptions) -> Plan:
-    """Raises a Question where the first rows leave a role open."""
+    """Give a table's columns their roles. Raises a Question where the first rows leave a role open."""
     given, options = options, for_columns_of(table, options)
     plan = _checked(_as_chosen(table, options))
     plan = by_name(plan, options) if table.has_header else _by_position(plan, options)
@@ -34,13 +35,15 @@ def infer(table: CaseTable, options: ReadOptions) -> Plan:
         _refuse_worded_counts(table)
         raise _which_columns(plan)
     if not options.actual and plan.table is table:
-        try_the_truth(plan)
+        check_actual_column(plan)
     plan = design.with_weights_settled(plan, options)
-    return plan.giving(count=count_column(plan)) if options.count is None and plan.count is None else plan
+    if options.count is None and plan.count is None:
+        return plan.giving(count=count_column(plan))
+    return plan
 
 
 def _which_columns(plan: Plan) -> Question:
-    """Asks which columns to read. Its field names the side that is lacking, if the table may be one of two files."""
+    """The question which columns to read. Its field names the missing side, if the table may be one of two files."""
     lacking, choices = [axis for axis in ("actual", "predicted") if not plan.of(axis)], other_pairs(plan, scores=True)
     scores = ", or a column of scores" if any("score" in choice.query for choice in choices) else ""
     raters, are_named = raters_on_offer(plan) + long_form_on_offer(plan), bool(wide_raters(plan.table))
@@ -54,6 +57,7 @@ def _which_columns(plan: Plan) -> Question:
 
 
 def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:
+    """A plan with only the roles that the user gave."""
     chosen = {role: tuple(dict.fromkeys(find(table, name) for name in options.columns_for(role))) for role in ROLES}
     plan = Plan(table).giving(**chosen)
     if plan.model is not None and (options.second or options.second_score or (options.score and chosen["model"][1:])):
@@ -67,8 +71,10 @@ def _as_chosen(table: CaseTable, options: ReadOptions) -> Plan:
 
 
 def _checked(plan: Plan) -> Plan:
-    """A column of labels may also group the cases or be their strata. One of numbers has a single use."""
-    labels = [*plan.labels, *plan.of("count", "weight"), *([] if plan.model_names is None else [plan.model_names])]
+    """The plan, unless a column has two roles that clash. A column of labels may also be the groups or the strata."""
+    labels = [*plan.labels, *plan.of("count", "weight")]
+    if plan.model_names is not None:
+        labels.append(plan.model_names)
     numbers = plan.of("score", "second_score", "count", "weight", "probability")
     if len(set(labels)) < len(labels) or not set(numbers).isdisjoint(plan.of("by", "unit", "stratum")):
         raise plan.question("One column was chosen twice. Choose a different column for each part.")
@@ -76,7 +82,7 @@ def _checked(plan: Plan) -> Plan:
 
 
 def _refuse_worded_counts(table: CaseTable) -> None:
-    """A matrix whose counts come with words, as in "a = 50" or "50 cases", has no columns of labels to choose."""
+    """Refuse a matrix whose counts come with words, as in "a = 50" or "50 cases". It has no columns to choose."""
     cells = [cell for row in table.sample[:MAX_CLASSES] for cell in row[1:MAX_CLASSES] if cell]
     worded = list(filter(_WORDED_COUNT.fullmatch, cells))
     square = len(table.sample) <= len(table.names) + 1 and len(set(cells)) > 3
@@ -85,7 +91,7 @@ def _refuse_worded_counts(table: CaseTable) -> None:
 
 
 def _by_position(plan: Plan, options: ReadOptions) -> Plan:
-    """Two columns of words that share some, and perhaps their counts, need no header."""
+    """Give roles without a header: to two columns that share labels, and perhaps to a third of counts."""
     table = plan.table
     if plan.labels or len(table.names) not in (2, 3):
         return plan

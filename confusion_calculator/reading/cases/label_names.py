@@ -1,4 +1,4 @@
-"""What the cells of a table of ratings or of sets are called: in which spelling, and as the user says."""
+"""Names the cells of a table of ratings or of sets, by their commonest spelling and the user's options."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

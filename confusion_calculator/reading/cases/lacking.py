@@ -1,4 +1,4 @@
-"""Cases that a model failed on without leaving a blank prediction beside a label."""
+"""Finds the cases that a model failed on, where the row is blank or missing altogether."""
 
 from collections import Counter
 
@@ -17,13 +17,14 @@ from confusion_calculator.reading.cases.unit_columns import may_tell_cases
 
 
 def _rows_of(entries: list[Entry], ledger: Ledger, table: Counted) -> Mask:
+    """Which of the table's rows belong to these entries."""
     wanted = set(entries)
     rows: Mask = np.array([entry in wanted for entry in ledger.entries])[table.tally.entries]
     return rows
 
 
 def mark_failed_records(ledger: Ledger, table: Counted, plan: Plan) -> None:
-    """Rows with neither label are failures if a column is named for errors, or if they lie among the cases.
+    """Mark the rows with neither label as failed records, if a column is named for errors or they lie among the cases.
 
     Otherwise they are a sheet's padding or a log's summary. In a table of two columns they hold nothing at all.
     """
@@ -37,49 +38,51 @@ def mark_failed_records(ledger: Ledger, table: Counted, plan: Plan) -> None:
         ledger.leave_out(blank, FAILED_RECORD)
 
 
-def add_lacking_cases(ledger: Ledger, table: Counted, plan: Plan, column: int, others: list[Entry]) -> None:
-    """Where a filter picks one model in long form, makes an unanswered case of each further row of the fullest other.
+def add_lacking_cases(ledger: Ledger, table: Counted, plan: Plan, column: int, other_models: list[Entry]) -> None:
+    """Count as unanswered the cases that the fullest other model has, and the one that a filter picked lacks.
 
-    `column` names the models, and `others` are the entries that only the filter on it left out.
+    This is for long form. `column` names the models, and `other_models` are the entries that only the filter on it left
+    out. Without ids to tell which cases are lacking, only a doubt is added.
     """
-    if not others or plan.count is not None:
+    if not other_models or plan.count is not None:
         return
     place, sizes = ledger.columns.index(column), Counter[str]()
-    for entry in others:
+    for entry in other_models:
         sizes[entry.key[place]] += entry.rows
     name = max(sizes, key=sizes.__getitem__)
-    own = _rows_of(ledger.kept, ledger, table)
-    theirs = _rows_of([entry for entry in others if entry.key[place] == name], ledger, table)
+    picked_rows = _rows_of(ledger.kept, ledger, table)
+    fullest_rows = _rows_of([entry for entry in other_models if entry.key[place] == name], ledger, table)
     ids = [codes for j, codes in table.identities.items() if may_tell_cases(plan, j)]
-    rows = _further_rows(numbered(ids, len(own)), own, theirs)
+    rows = _further_rows(numbered(ids, len(picked_rows)), picked_rows, fullest_rows)
     if not len(rows):
         return
-    if ids and 2 * (theirs.sum() - len(rows)) > own.sum():
+    # With ids, the models had one test set if most of this one's rows have a match.
+    if ids and 2 * (fullest_rows.sum() - len(rows)) > picked_rows.sum():
         _make_unanswered(ledger, table, plan, rows)
         cases = counted(len(rows), "case")
         ledger.notes.append(f"The model has no row for {cases} that {quoted(name)} has, and so left them unanswered.")
     elif not ids:
-        ledger.doubt(fewer_rows("The model", int(own.sum()), name, sizes[name]))
+        ledger.doubt(fewer_rows("The model", int(picked_rows.sum()), name, sizes[name]))
 
 
 def fewer_rows(model: str, rows: int, other: str, most: int) -> str:
-    """What is said of a model that may lack cases, where nothing tells which."""
+    """The doubt about a model that has fewer rows than another, where no ids tell which cases it lacks."""
     return (
         f"{model} has {counted(rows, 'row')}, and {quoted(other)} has {most:,}. If it lacks cases, add a column of "
         "ids, so that they count as unanswered."
     )
 
 
-def _further_rows(cases: Codes, own: Mask, theirs: Mask) -> Codes:
-    """The other model's rows past as many as this one has with the same ids."""
-    rows = np.flatnonzero(theirs)
-    had = np.bincount(cases[own], minlength=int(cases.max()) + 1)
+def _further_rows(cases: Codes, picked_rows: Mask, fullest_rows: Mask) -> Codes:
+    """The fullest model's rows that the picked model has no match for. A case's rows are matched one to one."""
+    rows = np.flatnonzero(fullest_rows)
+    had = np.bincount(cases[picked_rows], minlength=int(cases.max()) + 1)
     further: Codes = rows[turns_within(cases[rows], rows) >= had[cases[rows]]]
     return further
 
 
 def _make_unanswered(ledger: Ledger, table: Counted, plan: Plan, rows: Codes) -> None:
-    """Moves these rows to new entries that are like their own, but for having no prediction."""
+    """Move these rows to new entries, which are like their old ones but have no prediction."""
     of_row, size = table.tally.entries, len(plan.labels)
     sources, firsts, places, numbers = np.unique(
         of_row[rows], return_index=True, return_inverse=True, return_counts=True

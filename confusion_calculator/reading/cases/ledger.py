@@ -23,17 +23,22 @@ class Entry:
     key: tuple[str, ...]
     rows: int
     first_line: int
+    # As many as the rows, unless a column of counts says otherwise.
     cases: int
+    # Why the rows do not count, or a blank if they do.
     left_out: str = ""
 
 
 @dataclass
 class Ledger:
+    """Every row of a table, gathered into entries, with the notes on what was done to them."""
+
     entries: list[Entry]
     # The table's columns that make a key.
     columns: tuple[int, ...]
-    # Whether no value stands for a gap, and whether no two spellings are one name.
+    # Whether the cells are Python's own values, so that no text such as "NA" stands for a gap.
     as_given: bool
+    # Whether names that differ only in spelling are kept apart.
     exact: bool
     notes: list[str] = field(default_factory=list)
     offers: list[Choice] = field(default_factory=list)
@@ -44,14 +49,17 @@ class Ledger:
     changes: list[str] = field(default_factory=list)
 
     def doubt(self, text: str, *choices: Choice) -> None:
+        """Add a note that stays in view, with the ways to guess otherwise."""
         self.notes.append(text)
         self.doubts.append(Doubt(text, choices))
 
     @property
     def kept(self) -> list[Entry]:
+        """The entries that have not been left out."""
         return [entry for entry in self.entries if not entry.left_out]
 
     def leave_out(self, entries: Iterable[Entry], reason: str) -> None:
+        """Stop counting these entries, and record why."""
         for entry in list(entries):
             entry.left_out = reason
 
@@ -64,33 +72,43 @@ class Ledger:
         names: dict[str, str] = {}
         spellings: dict[str, str] = {}
         for cell in sorted(uses, key=lambda cell: (-uses[cell], cell)):
-            name = tidy_label(cell) if self.as_given else "" if lexicon.NO_VALUE.fullmatch(cell) else class_name(cell)
+            if self.as_given:
+                name = tidy_label(cell)
+            elif lexicon.NO_VALUE.fullmatch(cell):
+                name = ""
+            else:
+                name = class_name(cell)
             names[cell] = spellings.setdefault(name if self.exact else folded(name), name)
         return [names[entry.key[place]] for entry in entries]
 
     def labels(self, part: int) -> set[str]:
+        """The kept entries' distinct labels in one part: 0 for the actual ones, and 1 and up for the models'."""
         return {entry.labels[part] for entry in self.kept} - {""}
 
     def pairs(self) -> Counter[tuple[str, ...]]:
         """How many cases have each combination of labels."""
-        found: Counter[tuple[str, ...]] = Counter()
+        cases: Counter[tuple[str, ...]] = Counter()
         for entry in self.kept:
-            found[entry.labels] += entry.cases
-        return found
+            cases[entry.labels] += entry.cases
+        return cases
 
     def where(self, test: Callable[[tuple[str, ...]], bool]) -> list[Entry]:
+        """The kept entries whose labels pass a test."""
         return [entry for entry in self.kept if test(entry.labels)]
 
     def rename(
         self, names: Mapping[str, str], parts: Container[int] | None = None, entries: Sequence[Entry] = ()
     ) -> None:
-        """Renames labels in every column and entry, or only in some."""
+        """Rename labels in every part and kept entry, or only in those given."""
+        if not names:
+            return
         self.changes += [read_as(word, label) for word, label in sorted(names.items()) if word != label]
-        for entry in (entries or self.kept) if names else ():
+        for entry in entries or self.kept:
             labels = enumerate(entry.labels)
             entry.labels = tuple(names.get(name, name) if parts is None or k in parts else name for k, name in labels)
 
     def source(self) -> Source:
+        """How many rows there were, how many count, and why the others were left out."""
         rows: Counter[str] = Counter()
         first: dict[str, int] = {}
         for entry in sorted(self.entries, key=lambda entry: entry.first_line):

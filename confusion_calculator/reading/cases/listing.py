@@ -18,7 +18,7 @@ from confusion_calculator.tables.column import Values, cells_of
 from confusion_calculator.tables.rows import Row
 from confusion_calculator.tables.table import Piece, Table
 
-# How sure the model was of each of the cell's rows, or a way to find that out from a piece's columns.
+# The model's confidence in each of the cell's rows, or a function that works it out from a piece's columns.
 Sureness = Floats | Callable[[Sequence[Values]], Floats]
 Ranked = Iterable[tuple[Piece, Floats]]
 
@@ -31,7 +31,10 @@ _ROWS_AT_ONCE = 2**16
 def cell_rows(
     table: Table, names: tuple[str, ...], wanted: WantedCell, places: Places, sureness: Sureness | None
 ) -> CellRows:
-    """The rows at these rising places."""
+    """The rows at these places, which must rise: the first few as cells, or all as CSV.
+
+    With `sureness`, the most confident come first.
+    """
     ranked = sureness is not None
     if sureness is None:
         places = places[: wanted.first]
@@ -44,6 +47,7 @@ def cell_rows(
 
 
 def _ranked(pieces: Iterable[Piece], sureness: Sureness) -> Ranked:
+    """Each piece of the table, with the confidence in each of its rows."""
     done = 0
     for piece in pieces:
         columns, end = list(piece.columns), done + len(piece.lines)
@@ -52,6 +56,7 @@ def _ranked(pieces: Iterable[Piece], sureness: Sureness) -> Ranked:
 
 
 def _surest(pieces: Ranked, most: int) -> list[Row]:
+    """The most confident rows, up to a limit. Ties keep the table's order."""
     best: list[tuple[float, Row]] = []
     for piece, sureness in pieces:
         rivals = np.argsort(-sureness, kind="stable")[:most]
@@ -64,12 +69,12 @@ def _written(pieces: Ranked, names: tuple[str, ...]) -> bytes:
     """The rows as CSV. They are held as their bytes alone, since a cell may have millions."""
     header = b",".join(_as_csv(TextCells.of(["line", *names])))
     data, sizes, sureness = bytearray(), [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
-    for piece, own in pieces:
+    for piece, of_piece in pieces:
         columns = (_as_csv(cells_of(values)) for values in piece.columns)
         lines = list(map(b",".join, zip(map(b"%d".__mod__, piece.lines.tolist()), *columns, strict=True)))
         data += b"".join(lines)
         sizes.append(np.fromiter(map(len, lines), np.intp, len(lines)))
-        sureness.append(own)
+        sureness.append(of_piece)
         if len(data) > MAX_ROWS_BYTES:
             raise TooLargeError(f"This cell's rows are over {size_text(MAX_ROWS_BYTES)}. Narrow them with where.")
     size, order = np.concatenate(sizes), np.argsort(-np.concatenate(sureness), kind="stable")
@@ -81,7 +86,7 @@ def _written(pieces: Ranked, names: tuple[str, ...]) -> bytes:
 
 
 def _as_csv(cells: TextCells) -> list[bytes]:
-    """What a spreadsheet would take for a formula is marked as text."""
+    """Each cell as a CSV field. What a spreadsheet would take for a formula is marked as text."""
     spans = cells.spans()
     for i in np.flatnonzero(_MAY_BE_A_FORMULA.take(cells.byte(0)) & (cells.sizes > 0)).tolist():
         if not _NEGATIVE.fullmatch(spans[i]) and not is_number(text := spans[i].decode(errors="replace")):

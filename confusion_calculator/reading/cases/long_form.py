@@ -21,36 +21,40 @@ from confusion_calculator.reading.names import shortened_apart
 
 
 def models_of(ledger: Ledger, entries: list[Entry], column: int, predicted: Codes) -> tuple[Model, ...]:
-    """Each of the entries is one model's, and only the first model's stay in the ledger."""
+    """A model for each name in a column, ABSENT in the other models' entries.
+
+    Only the first model's entries stay kept in the ledger, so that each case is accounted for once.
+    """
     names = [name or BLANK for name in ledger.names_in(column, entries)]
     lines = (entry.first_line for entry in entries)
     order = list(dict.fromkeys(name for _, name in sorted(zip(lines, names, strict=True))))
     if not 2 <= len(order) <= MAX_MODELS:
         raise InputError(f"A ranking takes 2 to {MAX_MODELS} models, and that column names {len(order):,}.", "model")
-    owners, titles = np.array(list(map(order.index, names))), shortened_apart(order)
-    ledger.leave_out((entries[i] for i in np.flatnonzero(owners)), f"{OTHER_MODELS} {titles[0]}")
-    return tuple(Model(title, np.where(owners == k, predicted, ABSENT)) for k, title in enumerate(titles))
+    model_of_row, titles = np.array(list(map(order.index, names))), shortened_apart(order)
+    ledger.leave_out((entries[i] for i in np.flatnonzero(model_of_row)), f"{OTHER_MODELS} {titles[0]}")
+    return tuple(Model(title, np.where(model_of_row == k, predicted, ABSENT)) for k, title in enumerate(titles))
 
 
-def owners_of(cases: Cases) -> Codes:
-    """For each row, the place of the model that it belongs to."""
-    owners = np.zeros(len(cases), dtype=np.int8)
+def model_of_each_row(cases: Cases) -> Codes:
+    """The place of the model that each row belongs to."""
+    model_of_row = np.zeros(len(cases), dtype=np.int8)
     for place, model in enumerate(cases.models):
-        owners[model.predicted != ABSENT] = place
-    return owners
+        model_of_row[model.predicted != ABSENT] = place
+    return model_of_row
 
 
 def matched(cases: Cases | None, plan: Plan, columns: list[int], outcomes: Outcomes) -> Cases | None:
-    """The cases with one row for all the models' rows of each, if some of these columns tell which those are.
+    """The cases with the models' rows for each case merged into one, if some of these columns identify the cases.
 
-    `cases` have a row for each of the table's. They are None if nothing has needed that yet.
+    `cases` have a row for each kept row, or are None if nothing has needed that yet. Without shared ids they are
+    returned as they are.
     """
-    kept, owners = outcomes.kept, outcomes.owners
-    assert owners is not None
+    kept, model_of_row = outcomes.kept, outcomes.model_of_row
+    assert model_of_row is not None
     ids = {plan.table.names[j]: kept.codes(j) for j in columns if kept.may_repeat(j) and may_tell_cases(plan, j)}
-    if shared := {name: codes for name, codes in ids.items() if _are_shared(codes, owners)}:
+    if shared := {name: codes for name, codes in ids.items() if _are_shared(codes, model_of_row)}:
         return _paired(cases or outcomes.run.cases, shared, kept.ledger)
-    rows = np.bincount(owners).tolist()
+    rows = np.bincount(model_of_row).tolist()
     if plan.count is None and min(rows) < max(rows):
         fewest, fullest = (outcomes.run.cases.models[rows.index(size)].name for size in (min(rows), max(rows)))
         kept.ledger.doubt(fewer_rows(quoted(fewest), min(rows), fullest, max(rows)))
@@ -58,6 +62,7 @@ def matched(cases: Cases | None, plan: Plan, columns: list[int], outcomes: Outco
 
 
 def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
+    """Merge the models' rows by these ids if that can be done, and note what was done."""
     paired = _one_row_each(cases, ids.values()) if all(len(codes) == len(cases) for codes in ids.values()) else None
     if paired is None:
         ledger.notes.append(
@@ -67,39 +72,43 @@ def _paired(cases: Cases, ids: dict[str, Codes], ledger: Ledger) -> Cases:
     lacking = np.logical_or.reduce([model.predicted == ABSENT for model in paired.models]).sum()
     some = f" Not every model has a row for {lacking:,} of the {len(paired):,} cases." if lacking else ""
     if lacking and _have_one_set(paired):
-        paired, some = _completed(paired), f"{some} A model left unanswered those that it lacks."
+        paired = replace(paired, models=tuple(map(_with_blanks, paired.models)))
+        some += " A model left unanswered those that it lacks."
     ledger.notes.append(f"The models' rows were matched by {listed([*ids])}.{some}")
-    # Their cases are among those that a model lacks.
+    # A failed record's case is already among those that a model lacks, so the record is not a failure again.
     ledger.leave_out((entry for entry in ledger.entries if entry.left_out == FAILED_RECORD), NO_LABEL)
     return paired
 
 
-def _are_shared(ids: Codes, owners: Codes) -> bool:
+def _are_shared(ids: Codes, model_of_row: Codes) -> bool:
     """Whether the same ids come up for several models, as a row's own number does not."""
     known = ids >= 0
-    return distinct(ids[known], owners[known]) > distinct(ids[known])
+    return distinct(ids[known], model_of_row[known]) > distinct(ids[known])
 
 
 def _one_row_each(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
-    """One row for the rows that agree in their ids and all else but the model. None if ids do not tell the cases."""
-    size, owners, design = len(cases), owners_of(cases), cases.design
+    """Merge the rows that agree in their ids and all else but the model, or give None if ids do not tell the cases."""
+    size, model_of_row, design = len(cases), model_of_each_row(cases), cases.design
     columns = [np.where(codes < 0, -1 - np.arange(size), codes) for codes in ids]
     columns += [cases.actual, cases.count, *([cases.grouping.codes] if cases.grouping else [])]
-    for values in (design.unit, design.stratum, design.weight) if design else ():
-        columns += [] if values is None else [np.unique(values, return_inverse=True)[1]]
+    if design:
+        parts = (design.unit, design.stratum, design.weight)
+        columns += [np.unique(values, return_inverse=True)[1] for values in parts if values is not None]
     case = numbered(columns, size)
     predicted = np.maximum.reduce([model.predicted for model in cases.models])
-    turns = numbered([case, owners], size)
+    turns = numbered([case, model_of_row], size)
     if turns.max() + 1 < size or cases.count.max() > 1:
         # Only a unit's sums are compared, so which of its rows go together changes nothing.
         if design is None or design.unit is None:
             return None
         case = numbered([case, turns_within(turns, predicted)], size)
     rows = np.full((len(cases.models), case.max() + 1), -1)
-    rows[owners, case] = np.arange(size)
+    rows[model_of_row, case] = np.arange(size)
     models = tuple(
-        replace(model.rows(own), predicted=np.where(own < 0, ABSENT, predicted[own]).astype(np.int16))
-        for model, own in zip(cases.models, rows, strict=True)
+        replace(
+            model.rows(model_rows), predicted=np.where(model_rows < 0, ABSENT, predicted[model_rows]).astype(np.int16)
+        )
+        for model, model_rows in zip(cases.models, rows, strict=True)
     )
     one_each = cases.rows(examples_of(case))
     # These are the whole sample, and no part of the rows that they were made from.
@@ -107,18 +116,13 @@ def _one_row_each(cases: Cases, ids: Iterable[Codes]) -> Cases | None:
 
 
 def _have_one_set(paired: Cases) -> bool:
-    """Whether the models had one set of cases, and not one each: most of each one's are the fullest one's too."""
+    """Whether the models had one test set: most of each model's cases are also the fullest model's."""
     given = [model.predicted != ABSENT for model in paired.models]
     fullest = max(given, key=np.count_nonzero)
-    return all(2 * np.count_nonzero(own & fullest) > np.count_nonzero(own) for own in given)
-
-
-def _completed(paired: Cases) -> Cases:
-    """The cases, with those that a model has no row for as unanswered by it."""
-    models = tuple(map(_with_blanks, paired.models))
-    return replace(paired, models=models)
+    return all(2 * np.count_nonzero(has_case & fullest) > np.count_nonzero(has_case) for has_case in given)
 
 
 def _with_blanks(model: Model) -> Model:
+    """The model with no answer for the cases that it has no row for."""
     scores = None if model.scores is None else np.where(model.predicted < 0, np.nan, model.scores)
     return replace(model, predicted=np.maximum(model.predicted, NO_ANSWER), scores=scores)

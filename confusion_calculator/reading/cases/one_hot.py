@@ -24,28 +24,31 @@ _FEWEST_ROWS = 10
 
 def with_one_hot_classes(table: CaseTable, options: ReadOptions) -> tuple[CaseTable, ReadOptions]:
     """The table with a column of classes for each side that is one-hot, and the options that take those."""
+    if options.keep or not table.has_header:
+        return table, options
     written = table
     for axis in ("actual", "predicted"):
         given = getattr(for_columns_of(table, options), axis)
-        found = [] if options.keep or not table.has_header else list(filter(None, _one_hot(written, axis, given)))
-        if len(found) == 1:
-            table = WidenedTable(table, found[0])
+        vectors = list(filter(None, _one_hot_vectors(written, axis, given)))
+        if len(vectors) == 1:
+            table = WidenedTable(table, vectors[0])
             options = replace(options, **{axis: table.names[-1]})  # type: ignore[arg-type]
     return table, options
 
 
-def _one_hot(table: CaseTable, axis: Axis, given: str | None) -> Iterator[Vector | None]:
+def _one_hot_vectors(table: CaseTable, axis: Axis, given: str | None) -> Iterator[Vector | None]:
+    """The vectors that may hold one axis's classes, with None for each that turns out not to be one-hot."""
     names = dict(enumerate(table.names[:MOST_SEARCHED]))
     if given:
         columns = [j for j, name in names.items() if is_among(name, [given])]
     else:
         columns = [j for j, name in names.items() if (cue := cue_of(name)) and cue.axis == axis]
     if lists := [vector for j in columns if (vector := lists_in(table, j))]:
-        yield from (_tried(table, vector) for vector in lists)
+        yield from (_if_one_hot(table, vector) for vector in lists)
     elif len(columns) > 1 and len(table.sample) >= _FEWEST_ROWS:
         labelled = [j for j in columns if trials.holds_labels(table, j)]
         if len(labelled) > 1 and all(FLAGS.keys() >= set(map(unwrapped, set(table.values(j)))) for j in labelled):
-            yield _tried(table, vector_of(table, labelled, *_shared_ends([names[j] for j in labelled])))
+            yield _if_one_hot(table, vector_of(table, labelled, *_shared_ends([names[j] for j in labelled])))
 
 
 def _shared_ends(names: list[str]) -> tuple[str, str]:
@@ -53,13 +56,13 @@ def _shared_ends(names: list[str]) -> tuple[str, str]:
     parts = [re.split(r"([\W_]+)", name) for name in names]
 
     def shared(step: int) -> str:
-        places = zip(*(own[::step][:-1] for own in parts), strict=False)
-        return "".join([same[0] for same in takewhile(lambda each: len(set(each)) == 1, places)][::step])
+        places = zip(*(pieces[::step][:-1] for pieces in parts), strict=False)
+        return "".join([same[0] for same in takewhile(lambda at_place: len(set(at_place)) == 1, places)][::step])
 
     return shared(1), shared(-1)
 
 
-def _tried(table: CaseTable, vector: Vector) -> Vector | None:
+def _if_one_hot(table: CaseTable, vector: Vector) -> Vector | None:
     """The vector as a one-hot one, if each of the first rows that has its numbers has a single 1."""
     vector = replace(vector, scale="one-hot")
     numbers = vector.in_rows(table.sample)

@@ -1,4 +1,4 @@
-"""What a table's vectors give its models."""
+"""Gives the models of a run the probabilities in a table's vectors."""
 
 from dataclasses import replace
 
@@ -17,6 +17,7 @@ from confusion_calculator.reading.cases.vectors import Vector
 from confusion_calculator.reading.names import shortened_apart
 from confusion_calculator.reading.options import ReadOptions
 
+# How the note on a vector names its scale.
 _HOW = {
     "percentages": ", as percentages",
     "logits": ", as logits or log-likelihoods, by softmax",
@@ -25,11 +26,12 @@ _HOW = {
 
 
 def run_with_probabilities(run: Run, kept: KeptRows, plan: Plan, options: ReadOptions) -> tuple[Run, Plan]:
-    """The run, which has a row for each of the table's, with its probabilities.
+    """Add the plan's probabilities to a run that has a row for each kept row.
 
-    A fault in those that nobody asked for leaves the predictions standing, and the plan comes back without them.
+    If probabilities that nobody asked for are faulty, the predictions stand, and the plan is returned without them.
     """
     predicts = any(vector and vector.label_column in plan.table.names for vector in plan.vectors)
+    # In long form, all the models share the one vector.
     vectors, models = plan.vectors * (1 if plan.model_names is None else len(run.cases.models)), []
     names = shortened_apart([_model_name(vector) if predicts and vector else "" for vector in plan.vectors])
     tables = {vector: _table_of(vector, run, kept, predicts=predicts) for vector in plan.vectors if vector}
@@ -46,9 +48,11 @@ def run_with_probabilities(run: Run, kept: KeptRows, plan: Plan, options: ReadOp
         return run, replace(plan.giving(probability=None), vectors=())
     kept.ledger.notes += map(_note, tables)
     run = as_scores(Run(replace(run.cases, models=tuple(models)), run.view))
-    if options.threshold and not run.cases.scoring:
-        raise InputError("A threshold needs two classes, and no column of predictions. Leave it out.", "threshold")
-    return run.viewed(threshold=parse_number(options.threshold, "threshold")) if options.threshold else run, plan
+    if options.threshold:
+        if not run.cases.scoring:
+            raise InputError("A threshold needs two classes, and no column of predictions. Leave it out.", "threshold")
+        run = run.viewed(threshold=parse_number(options.threshold, "threshold"))
+    return run, plan
 
 
 def _model_name(vector: Vector) -> str:
@@ -56,15 +60,17 @@ def _model_name(vector: Vector) -> str:
 
 
 def _table_of(vector: Vector, run: Run, kept: KeptRows, *, predicts: bool) -> Probabilities:
+    """A vector's probabilities in the kept rows, with its classes spelled as the run's are."""
     table = vector.probabilities(np.column_stack([kept.numbers(j) for j in vector.columns]))
     names = [kept.ledger.meanings.get(name) or name for name in vector.classes]
     return Probabilities(tuple(classes_named(names, run.cases.classes)), table, predicts)
 
 
 def _note(vector: Vector) -> str:
+    """A sentence that says how a vector was read."""
     what = "the confidence in each prediction"
     if vector.classes:
         what = "each class's probability" if vector.classes[1:] else f"the probability of {quoted(vector.classes[0])}"
     how = ", as its logarithm" if vector.scale == "logits" and not vector.classes[1:] else _HOW.get(vector.scale, "")
-    order = f" Its numbers were taken to be for {listed(vector.classes)}, in that order." * vector.is_list
+    order = f" Its numbers were taken to be for {listed(vector.classes)}, in that order." if vector.is_list else ""
     return f"{quoted(vector.title)} gave {what}{how}.{order}"

@@ -1,4 +1,4 @@
-"""A table of probabilities becomes part of a model. Files and Python's arrays both come through here."""
+"""Checks a table of probabilities and makes it part of a model. Both files and Python's arrays come through here."""
 
 import math
 from collections import Counter
@@ -20,20 +20,26 @@ from confusion_calculator.reading.cases.trials import meaning
 
 # Where a row is, as in "on line 7".
 Locator = Callable[[int], str]
-# A row may miss 1 by what rounding each of its numbers to two decimals can, and by this much at most.
+# A row's sum may miss 1 by _ROUNDING for each class, as rounding to two decimals can, but by no more than _MOST_OFF.
 _ROUNDING, _MOST_OFF = 0.005, 0.05
 _EACH_CLASS = "Give each case a probability for every class, adding up to 1, or leave them all blank."
 
 
 def classes_named(names: Sequence[str], classes: Collection[str]) -> list[str]:
-    """For each name the class that it spells, as "not_spam" does "Not spam". One that spells none stays as it is."""
-    found: dict[int, str] = {}
+    """The class that each name spells, as "not_spam" does "Not spam". A name that spells none stays as it is.
+
+    Ever looser spellings are tried in turn, and a match counts only if it is one to one.
+    """
+    matched: dict[int, str] = {}
     for key in (str, lambda name: folded(class_name(name)), lambda name: "".join(words_of(name)), meaning):
-        left = {place: key(name) for place, name in enumerate(names) if place not in found}
-        open_ = {name: key(name) for name in set(classes).difference(found.values())}
-        uses, by_key = Counter([*left.values(), *open_.values()]), {text: name for name, text in open_.items()}
-        found |= {place: by_key[text] for place, text in left.items() if text in by_key and uses[text] == 2}
-    return [found.get(place, name) for place, name in enumerate(names)]
+        name_keys = {place: key(name) for place, name in enumerate(names) if place not in matched}
+        class_keys = {name: key(name) for name in set(classes).difference(matched.values())}
+        uses, by_key = (
+            Counter([*name_keys.values(), *class_keys.values()]),
+            {text: name for name, text in class_keys.items()},
+        )
+        matched |= {place: by_key[text] for place, text in name_keys.items() if text in by_key and uses[text] == 2}
+    return [matched.get(place, name) for place, name in enumerate(names)]
 
 
 def adds_up(table: Floats) -> Mask:
@@ -47,9 +53,9 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
 
     A table of one column is one of two classes' probability or, without a class, the confidence in the prediction.
     """
-    table, own = given.table, model.predicted != ABSENT
+    table, has_case = given.table, model.predicted != ABSENT
     way = _EACH_CLASS if table.shape[1] > 1 else "Give a probability, a percentage or its logarithm."
-    _refuse(((table < 0) | (table > 1 + 1e-6)).any(axis=1) & own, "has a number outside 0 to 1", title, at, way)
+    _refuse(((table < 0) | (table > 1 + 1e-6)).any(axis=1) & has_case, "has a number outside 0 to 1", title, at, way)
     if table.shape[1] == 1 and len(cases.classes) > 2:
         return replace(model, confidence=np.where(model.predicted < 0, np.nan, table[:, 0].clip(max=1)))
     if table.shape[1] == 1:
@@ -59,11 +65,12 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
         given = given._replace(classes=cases.classes, table=table)
     blank = np.isnan(np.einsum("ij->i", table))
     if blank.any():
-        _refuse(blank & own & ~np.isnan(table).all(axis=1), "lacks a value", title, at)
-    _check_classes(cases, given.classes, own & ~blank, title)
-    if (off := ~adds_up(table) & ~blank & own).any():
+        _refuse(blank & has_case & ~np.isnan(table).all(axis=1), "lacks a value", title, at)
+    _check_classes(cases, given.classes, has_case & ~blank, title)
+    if (off := ~adds_up(table) & ~blank & has_case).any():
         _refuse(off, f"adds up to {table[off.argmax()].sum():.4g}", title, at)
     places = {name: place for place, name in enumerate(given.classes)}
+    # The last two places serve the negative codes, NO_ANSWER and ABSENT.
     column = np.array([*(places.get(name, -1) for name in cases.classes), -1, -1], np.int16)[model.predicted]
     confidence = np.where(column < 0, 0, table[np.arange(len(table)), column]).round(DECIMALS).clip(max=1)
     confidence[blank | (model.predicted < 0)] = np.nan
@@ -71,12 +78,14 @@ def with_probabilities(cases: Cases, model: Model, given: Probabilities, title: 
 
 
 def _refuse(faulty: Mask, fault: str, title: str, at: Locator, way: str = _EACH_CLASS) -> None:
+    """Raise an error that names the first faulty row, if there is one."""
     if number := int(np.count_nonzero(faulty)):
-        others = f" In all, {number:,} rows are at fault." * (number > 1)
-        raise InputError(f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{others} {way}", "probability")
+        in_all = f" In all, {number:,} rows are at fault." if number > 1 else ""
+        raise InputError(f"The row of {quoted(title)} {at(int(faulty.argmax()))} {fault}.{in_all} {way}", "probability")
 
 
 def _check_classes(cases: Cases, named: Sequence[str], rows: Mask, title: str) -> None:
+    """Refuse probabilities that name a class twice, or lack the actual class of one of these rows."""
     if twice := [name for name, uses in Counter(named).items() if uses > 1]:
         raise InputError(f"{quoted(title)} has several probabilities of {listed(twice)}. Give one.", "probability")
     sizes, known = np.bincount(cases.actual[rows], minlength=len(cases.classes)), set(named)
@@ -89,10 +98,10 @@ def _check_classes(cases: Cases, named: Sequence[str], rows: Mask, title: str) -
 
 
 def as_scores(run: Run) -> Run:
-    """Where the likelier of two classes is the prediction, the run with the positive one's probability as a score."""
+    """The run with the positive class's probability as a score, if the likelier of two classes is the prediction."""
     cases, view = run.cases, run.view
-    given_ones = (model.probabilities for model in cases.models)
-    tables = [given for given in given_ones if given and given.predicts and {*given.classes} == {*cases.classes}]
+    of_models = (model.probabilities for model in cases.models)
+    tables = [given for given in of_models if given and given.predicts and {*given.classes} == {*cases.classes}]
     if len(tables) < len(cases.models) or len(cases.classes) != 2:
         return run
     positive = next(place for place in (view.positive, positive_of(cases.classes), 1) if place is not None)
@@ -128,11 +137,13 @@ def zeros_note(run: Run, at: Locator) -> list[str]:
         column = np.array([places.get(name, 0) for name in cases.classes], np.int16)[cases.actual]
         is_zero = given.table[np.arange(len(column)), column] <= LEAST_PROBABILITY
     elif model.scores is not None and cases.scoring and run.holds_probabilities:
-        is_own = (cases.actual == cases.scoring.positive) != cases.scoring.low
-        is_zero = np.where(is_own, model.scores <= LEAST_PROBABILITY, model.scores >= 1 - LEAST_PROBABILITY)
+        high_is_right = (cases.actual == cases.scoring.positive) != cases.scoring.low
+        is_zero = np.where(high_is_right, model.scores <= LEAST_PROBABILITY, model.scores >= 1 - LEAST_PROBABILITY)
     else:
         return []
     rows = np.flatnonzero(is_zero & (model.predicted >= 0))
-    some = ", ".join(f"{quoted(run.cases.classes[run.cases.actual[row]])} {at(row)}" for row in rows[:3].tolist())
-    more = f" and {len(rows) - 3:,} more" * (len(rows) > 3)
-    return [f"The actual class has a probability of 0 in {counted(len(rows), 'row')}: {some}{more}."] * bool(len(rows))
+    if not len(rows):
+        return []
+    some = ", ".join(f"{quoted(cases.classes[cases.actual[row]])} {at(row)}" for row in rows[:3].tolist())
+    more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
+    return [f"The actual class has a probability of 0 in {counted(len(rows), 'row')}: {some}{more}."]

@@ -21,15 +21,17 @@ from confusion_calculator.reading.outcomes import Choice, Question
 from confusion_calculator.reading.words import cue_of, is_margin, is_total
 from confusion_calculator.tables.rows import Row
 
+# The reason given for such a row.
+REMARK = "a heading or remark"
 _FIGURE_OR_DATE = re.compile(r"\d[\d.,/:% -]*+")
-# How many more words than any class make a label a sentence.
+# A label with this many more words than any class is a sentence.
 _WORDIER = 3
 # More lone rows than this, with nothing else to go by, are not all taken for remarks unasked.
 _MOST_STRAY = 3
 
 
 def leave_out_totals(ledger: Ledger, options: ReadOptions) -> None:
-    """In long form, a label is a total's if a word says so and every row that has it adds up."""
+    """Leave out the totals of a table of counts: rows that are called a total, or have no label, and add up."""
     pairs = ledger.pairs()
     labels = {label for pair in pairs for label in pair[:2] if not is_among(label, options.keep)}
     # A pivot table closes each group with a row such as "cat Total", and the whole with "Grand Total".
@@ -47,14 +49,15 @@ def leave_out_totals(ledger: Ledger, options: ReadOptions) -> None:
         return True
 
     words = sorted(label for label in labels if is_total(label) or label in unlabelled)[:MAX_CLASSES]
-    for rows, word in [({pair for pair in pairs if word in pair[:2]}, word) for word in words] + [(closing, "")]:
+    suspects = [({pair for pair in pairs if word in pair[:2]}, word) for word in words]
+    for rows, word in [*suspects, (closing, "")]:
         if len(rows) <= 2 * MAX_CLASSES + 1 and add_up(rows, word):
             ledger.leave_out(ledger.where(rows.__contains__), "totals")
     _ask_about_stale_totals(ledger, options)
 
 
 def _ask_about_stale_totals(ledger: Ledger, options: ReadOptions) -> None:
-    """A label that is called a total, and is confused with no other, may be a total that no longer adds up."""
+    """Ask about a label that is called a total and is confused with no other. It may be a total that is out of date."""
     pairs = ledger.pairs()
     mixed = {label for a, p, *_ in pairs if a and p and a != p for label in (a, p)}
     largest = max(pairs.values(), default=0)
@@ -65,13 +68,17 @@ def _ask_about_stale_totals(ledger: Ledger, options: ReadOptions) -> None:
 
 
 def _leave_or_count(message: str, names: list[str], options: ReadOptions) -> Question:
-    them = "it" if len(names) == 1 else "them"
-    leave = Choice(f"Leave {them} out", options.adding("ignore", *names))
-    return Question(message, [leave, Choice(f"Count {them}", options.adding("keep", *names))])
+    """The question whether to leave out the rows with these actual labels."""
+    pronoun = "it" if len(names) == 1 else "them"
+    leave = Choice(f"Leave {pronoun} out", options.adding("ignore", *names))
+    return Question(message, [leave, Choice(f"Count {pronoun}", options.adding("keep", *names))])
 
 
 def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
-    """A remark has labels that no other row has. So has the one case of a rare class, which must stay."""
+    """Leave out the headings, comments and closing remarks among the cases, and ask about doubtful ones.
+
+    A remark is a lone row, with labels that no other row has. So is the one case of a rare class, which must stay.
+    """
     # Types and second headers stand in the first rows.
     top = [row.line for row in plan.table.sample[:3]]
     key = cache(folded)
@@ -89,11 +96,14 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 
     actual, predicted = ledger.labels(0), ledger.labels(1)
     comments = ledger.where(lambda row: row[0].startswith("# ") and row[0] not in predicted and row[1] not in actual)
-    ledger.leave_out(comments, "a heading or remark")
+    ledger.leave_out(comments, REMARK)
     lone = ledger.where(is_lone)
-    others = [entry for entry in ledger.kept if not is_lone(entry.labels)]
-    classes, total = {label for entry in others for label in entry.labels} - {""}, sum(entry.rows for entry in others)
-    if not (lone and others):
+    ordinary = [entry for entry in ledger.kept if not is_lone(entry.labels)]
+    classes, total = (
+        {label for entry in ordinary for label in entry.labels} - {""},
+        sum(entry.rows for entry in ordinary),
+    )
+    if not (lone and ordinary):
         return
     # Where other classes are as rare, or there are few cases, a lone row is nothing odd.
     odd = sum(uses[key(label)] == 1 for label in classes) <= len(lone) and 4 <= 2 * len(classes) <= total
@@ -105,15 +115,13 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 
     def is_stray_text(entry: Entry) -> bool:
         row = rows.get(entry.first_line)
-        plain = (
-            row is not None
-            and len(rows) <= _MOST_STRAY
-            and (len(row) == 1 or len(entry.labels[0].split()) > usual.most_words)
-        )
-        return odd and (plain or (row is not None and bool(further)))
+        if row is None or not odd:
+            return False
+        is_text = len(row) == 1 or len(entry.labels[0].split()) > usual.most_words
+        return bool(further) or (is_text and len(rows) <= _MOST_STRAY)
 
     remarks = [e for e in lone if is_stray_text(e) or _is_remark(e, usual, e.first_line in top)]
-    ledger.leave_out(remarks, "a heading or remark")
+    ledger.leave_out(remarks, REMARK)
     if remarks:
         ledger.notes.append(f"{_quoted(remarks)} {was(len(remarks))} left out, as a heading or remark.")
     errors = [e for e in lone if not e.left_out and e.labels[0] != e.labels[1]]
@@ -126,8 +134,9 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 
 
 def _usually_filled(plan: Plan) -> list[int]:
+    """The columns besides the labels that most of the first rows fill."""
     table = plan.table
-    others = (j for j in range(min(len(table.names), MOST_TRIED)) if j not in plan.labels)
+    others = (j for j in table.first_columns(MOST_TRIED) if j not in plan.labels)
     return [j for j in others if 2 * len(table.values(j)) > len(table.sample)]
 
 
@@ -148,9 +157,11 @@ class _Classes(NamedTuple):
     rows: int
     most_words: int
     characters: frozenset[str]
-    # Whether none is a figure or a date, whether any is named as a column's type is, and whether all are numbers.
+    # Whether no class is a figure or a date.
     worded: bool
+    # Whether any class has the name of a column's type.
     typed: bool
+    # Whether all the classes are numbers.
     coded: bool
 
     @classmethod
@@ -167,6 +178,7 @@ class _Classes(NamedTuple):
 
 
 def _is_remark(entry: Entry, classes: _Classes, near_top: bool) -> bool:
+    """Whether a lone row reads as column types, a second header, a summary or a sentence."""
     actual, predicted = entry.labels[:2]
     if near_top and not classes.typed and all(map(lexicon.TYPE.fullmatch, filter(None, entry.labels))):
         return True

@@ -1,4 +1,4 @@
-"""Repeated cross-validation gives each case a row for each repeat, and those rows are no new cases."""
+"""Detects repeated cross-validation, which gives each case a row for each repeat. Those rows are not new cases."""
 
 from dataclasses import replace
 
@@ -29,19 +29,23 @@ def repeats_in(plan: Plan, units: UnitColumn | None, outcomes: Outcomes) -> tupl
 
 
 def _come_once_in_each(clusters: Clusters, folds: Codes) -> bool:
+    """Whether the clusters have several rows, never two in one fold, and one actual class each."""
     return len(clusters.sizes) < distinct(clusters.of_row, folds) == len(folds) and clusters.have_one_truth
 
 
 def _cases_in(name: str, column: int, outcomes: Outcomes) -> Codes | None:
-    """Takes the rows of each class in turn as one case, if every repeat has as many. Errors go together."""
+    """A code for each row's case where no ids tell it, or None unless all repeats have the same class sizes.
+
+    Within a class, the rows of the repeats are matched in turn, wrong ones first, so that errors go together.
+    """
     folds, codes = outcomes.kept.column(column), dict[str, int]()
-    whole = not REPEATS.isdisjoint(words_of(name))
-    names = [text if whole else "".join(REPEAT.findall(text)) for text in folds.values]
+    names_repeats = not REPEATS.isdisjoint(words_of(name))
+    names = [text if names_repeats else "".join(REPEAT.findall(text)) for text in folds.values]
     repeat = folds.mapped(np.array([codes.setdefault(text, len(codes)) for text in names]))
     if (repeats := distinct(repeat)) < 2:
         return None
     actual = outcomes.run.cases.actual
-    turns = turns_within(numbered([repeat, actual, outcomes.owners], len(actual)), outcomes.right)
+    turns = turns_within(numbered([repeat, actual, outcomes.model_of_row], len(actual)), outcomes.right)
     cases = numbered([actual, turns], len(actual))
     return cases if (Clusters(cases, outcomes).sizes == repeats).all() and cases.max() > 0 else None
 

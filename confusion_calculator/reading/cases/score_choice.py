@@ -12,66 +12,70 @@ from confusion_calculator.reading.cases.score_columns import (
     score_choices,
     score_columns,
 )
-from confusion_calculator.reading.cases.table import CaseTable
+from confusion_calculator.reading.cases.table import CaseTable, the_only
 from confusion_calculator.reading.cases.trials import holds_scores
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.words import cue_of
 
-# Fewer cases than this may fall on either side of a half without a miss by luck.
+# With fewer cases than this, a threshold of 0.5 may separate the classes perfectly by luck.
 _TOO_MANY_FOR_LUCK = 30
 
 
 def _actual_beside_scores(plan: Plan) -> int | None:
-    """The one that is named so, or else the only column with two labels."""
+    """The plan's actual column, or else the only free column with two labels."""
     table = plan.table
     if plan.actual is not None:
         return plan.actual
     free = list(plan.free)[: trials.MOST_TRIED]
     two = [j for j in free if len(actual_classes(table, j)) == 2 and not holds_scores(table.values(j))]
-    return two[0] if len(two) == 1 and len(table.sample) > 3 else None
+    return the_only(two) if len(table.sample) > 3 else None
 
 
 def with_scores(plan: Plan, options: ReadOptions) -> Plan:
-    """The same plan, unless scores were asked for, or are plainly all that the model gave."""
+    """The plan with a column of scores, if scores were asked for or are plainly all that the model gave."""
     table, asked = plan.table, options.wants_scores
     if (actual := _actual_beside_scores(plan)) is None:
         if asked:
             raise plan.question("The column names do not tell which holds the actual classes. Choose it.")
         return plan
-    classes, own, score = actual_classes(table, actual), plan.predicted, plan.score
-    if own is not None and (own in (score, plan.second_score) or _is_scored(table, own, classes)):
-        if score is None and own != plan.second_score:
-            score = own if options.predicted else _of_the_positive_class(plan, actual, own, options)
-        own = None
-    if not asked and (own is not None or options.keep or holds_scores(classes)):
+    classes, predicted, score = actual_classes(table, actual), plan.predicted, plan.score
+    if predicted is not None and (predicted in (score, plan.second_score) or _is_scored(table, predicted, classes)):
+        # The column that was taken for predictions holds scores.
+        if score is None and predicted != plan.second_score:
+            score = predicted if options.predicted else _of_the_positive_class(plan, actual, predicted, options)
+        predicted = None
+    if not asked and (predicted is not None or options.keep or holds_scores(classes)):
         return plan
-    named, others = score_columns(table, actual, [own, *plan.of("count", "by", "second_score", "unit", "weight")])
-    free = plan.free
-    alike = [j for j in trials.alike(plan, actual) if not trials.is_named_for_numbering(free[j])]
+    named, unnamed = score_columns(
+        table, actual, [predicted, *plan.of("count", "by", "second_score", "unit", "weight")]
+    )
+    alike = [j for j in trials.alike(plan, actual) if not trials.is_named_for_numbering(plan.free[j])]
     if score is None:
-        measured = others if len(others) == 1 and (asked or holds_scores(table.values(others[0]))) else []
+        measured = unnamed if len(unnamed) == 1 and (asked or holds_scores(table.values(unnamed[0]))) else []
         score = likeliest(table, named or measured, classes, options.positive)
-        # Labels that may be the model's own come first, and many classes are not made two unasked.
+        # Unless scores were asked for, a column that may be the model's labels wins, and classes are not merged.
         labelled = any(len(table.classes(j)) > 1 and table.classes(j) <= table.classes(actual) for j in alike)
         if not asked and (labelled or (len(classes) > 2 and not options.positive)):
             return plan
     if score is None and asked:
-        raise plan.question("Choose the column of scores.", score_choices(table, actual, [*named, *others]))
+        raise plan.question("Choose the column of scores.", score_choices(table, actual, [*named, *unnamed]))
     if score is None or not (asked or plan.actual is not None or named or len(table.names) == 2):
         return plan
     for key in ("second", "recode"):
         if getattr(options, key):
             raise InputError(f"{key} is for predicted labels, but these results come from scores. Leave it out.", key)
-    if own is None and len(labels := [j for j in alike if j != score and _may_be_own_label(table, actual, j)]) == 1:
-        own = labels[0]
-    found = plan.giving(actual=actual, score=score, predicted=own, second=None)
-    unnamed = plan.actual is None, score not in (*named, plan.score, plan.predicted)
-    return _tried(found, *unnamed) if any(unnamed) and table.has_header else found
+    if predicted is None:
+        predicted = the_only([j for j in alike if j != score and _may_be_predictions(table, actual, j)])
+    scored = plan.giving(actual=actual, score=score, predicted=predicted, second=None)
+    actual_unnamed, score_unnamed = plan.actual is None, score not in (*named, plan.score, plan.predicted)
+    if table.has_header and (actual_unnamed or score_unnamed):
+        return _with_guesses_checked(scored, actual_unnamed, score_unnamed)
+    return scored
 
 
 def with_ranked_scores(plan: Plan, options: ReadOptions) -> Plan:
-    """The same plan, unless the models' columns hold scores and no labels."""
+    """The plan with the ranked models' columns as scores, if they hold scores and not labels."""
     table, models = plan.table, tuple(plan.of("model"))
     classes = [] if plan.actual is None else actual_classes(table, plan.actual)
     if not (options.wants_scores or (classes and any(_is_scored(table, j, classes) for j in models))):
@@ -84,28 +88,31 @@ def with_ranked_scores(plan: Plan, options: ReadOptions) -> Plan:
 
 
 def _of_the_positive_class(plan: Plan, actual: int, column: int, options: ReadOptions) -> int:
-    """The column, unless it is one of a column for each class, as ".pred_0" is beside ".pred_1"."""
+    """The positive class's column if each class has one, as in ".pred_0" and ".pred_1", and otherwise this one."""
     table, classes = plan.table, actual_classes(plan.table, actual)
     named = score_columns(table, actual, ())[0] if class_of(table.names[column], classes) else []
     likely = likeliest(table, named, classes, options.positive)
     return column if likely is None else likely
 
 
-def _may_be_own_label(table: CaseTable, actual: int, column: int) -> bool:
+def _may_be_predictions(table: CaseTable, actual: int, column: int) -> bool:
+    """Whether a column of labels is named for an axis, or goes with the actual classes."""
     told = cue_of(table.names[column]) or trials.goes_with(table, actual, column)
     return bool(told) and trials.holds_labels(table, column)
 
 
-def _tried(plan: Plan, actual_unnamed: bool, score_unnamed: bool) -> Plan:
-    """Columns that were taken only for want of others must behave as classes and their scores do."""
+def _with_guesses_checked(plan: Plan, actual_unnamed: bool, score_unnamed: bool) -> Plan:
+    """Check that columns taken only for want of others behave as classes and their scores, and add a doubt for each."""
     actual, score = plan.title(0), plan.title(1)
-    sides = sorted(trials.sides_of(plan.table, *plan.labels[:2]), key=max)
+    sides = sorted(trials.numbers_by_class(plan.table, *plan.labels[:2]), key=max)
     confirmed = [plan.as_guessed(f"{actual} is actual, and {score} holds the scores")]
     if len(sides) == 2 and not trials.tells_apart(*sides):
         message = f"The names do not say that {score} is a score for {actual}, and it does not tell its classes apart."
         raise plan.question(f"{message} Choose the columns.", confirmed)
-    cut = len(sides) == 2 and 0 <= min(sides[0]) <= max(sides[0]) <= 0.5 <= min(sides[1]) <= max(sides[1]) <= 1
-    if actual_unnamed and cut and sum(map(len, sides)) >= _TOO_MANY_FOR_LUCK:
+    is_cut_at_half = (
+        len(sides) == 2 and 0 <= min(sides[0]) <= max(sides[0]) <= 0.5 <= min(sides[1]) <= max(sides[1]) <= 1
+    )
+    if actual_unnamed and is_cut_at_half and sum(map(len, sides)) >= _TOO_MANY_FOR_LUCK:
         message = f"{actual} is just {score} cut at a half, so it may be the prediction and not the truth."
         raise plan.question(f"{message} Choose the column of actual classes.", confirmed)
     if actual_unnamed:

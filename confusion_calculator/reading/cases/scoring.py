@@ -33,7 +33,10 @@ _MOST_CHOICES = 12
 
 
 class ScoreReader:
-    """`scores` has an array for each model, and `entry_of_row` the place of each row among the kept entries."""
+    """Turns columns of scores into cases of two classes. Call `reading` first, and then `with_scores`.
+
+    `scores` has an array for each model, and `entry_of_row` the place of each row among the kept entries.
+    """
 
     def __init__(
         self, ledger: Ledger, plan: Plan, options: ReadOptions, entry_of_row: Codes, scores: Sequence[Floats]
@@ -41,23 +44,25 @@ class ScoreReader:
         self.ledger, self.plan, self.options, self.scores = ledger, plan, options, list(scores)
         self.entries, self.entry_of_row = ledger.kept, entry_of_row
         # A ranked column is named for its model, and not for a class.
-        self.title, self.name = plan.title(1), "" if plan.of("model")[1:] else plan.table.names[plan.labels[1]]
+        self.name = "" if plan.of("model")[1:] else plan.table.names[plan.labels[1]]
+        self.title = plan.title(1)
         self.classes = sorted(ledger.labels(0), key=natural_order)
         # For each entry, the class that the file's own prediction names.
         cells = [""] * len(self.entries) if plan.predicted is None else ledger.names_in(plan.predicted, self.entries)
         named = {cell: next((c for c in self.classes if cell and is_among(c, [cell])), "") for cell in set(cells)}
-        self.own = [named[cell] for cell in cells]
+        self.predictions = [named[cell] for cell in cells]
         ledger.leave_out([entry for entry in self.entries if not entry.key[1]], NO_SCORE)
         if not any(entry.cases for entry in ledger.kept):
             raise plan.question(f"No case has a number in {self.title}. Choose another column of scores.")
         low, high = np.fmin.reduce(scores[0]), np.fmax.reduce(scores[0])
-        # 1 or 100, if every score is from a half of that to all of it, as the likelier of two classes' is.
-        self.whole = next((whole for whole in (1, 100) if whole / 2 <= low <= high <= whole), 0)
-        self.ranges = self._ranges() if any(self.own) else {}
-        self.converts = self._is_of_own_label()
+        # The score of full confidence, 1 or 100, if all scores lie from half of that to all of it, as the probability
+        # of the likelier of two classes does. Otherwise it is 0.
+        self.certainty = next((whole for whole in (1, 100) if whole / 2 <= low <= high <= whole), 0)
+        self.ranges = self._ranges() if any(self.predictions) else {}
+        self.is_confidence = self._holds_confidences()
 
     def reading(self) -> Reading:
-        """The cases have a row for each entry, and no scores yet."""
+        """The cases of the positive class and the rest, with a row for each entry and no scores yet."""
         positive = self._positive()
         others = [label for label in self.classes if label != positive]
         if len(others) > 1:
@@ -66,7 +71,7 @@ class ScoreReader:
             names = [positive, f"not {positive}"[:MAX_NAME_LENGTH]]
         else:
             names = sorted([positive, others[0] if others else _opposite(positive)], key=natural_order)
-        if self.converts:
+        if self.is_confidence:
             self._convert(positive)
         place = names.index(positive)
         actual = np.array([place if entry.labels[0] == positive else 1 - place for entry in self.entries], np.int8)
@@ -80,37 +85,43 @@ class ScoreReader:
         return Reading(Run(cases, View(positive=place)), positive=positive)
 
     def with_scores(self, cases: Cases, view: View, percent: bool) -> tuple[Cases, View]:
-        """`cases` have a row for each score."""
+        """Add the scores to cases that have a row for each, and set the first threshold in the view."""
         names = shortened_apart([self.plan.table.names[j] for j in self.plan.labels[1:]])
-        run, owners = Run(replace(cases, models=tuple(map(scored_model, names, self.scores))), view), cases.models
-        cases = (run := self._without_codes(run, percent)).cases
+        run, long_models = Run(replace(cases, models=tuple(map(scored_model, names, self.scores))), view), cases.models
+        run = self._without_codes(run, percent)
+        cases = run.cases
         if text := self.options.threshold:
-            if abs(cut := parse_number(text.removesuffix("%") if percent else text, "threshold")) > MAX_SCORE:
+            cut = parse_number(text.removesuffix("%") if percent else text, "threshold")
+            if abs(cut) > MAX_SCORE:
                 raise InputError("The threshold is past any score.", "threshold")
-        elif self.converts:
-            cut = self.whole / 2
+        elif self.is_confidence:
+            cut = self.certainty / 2
             self.ledger.notes.append(f"The threshold starts at {score_text(cut)}, between the two predictions.")
         else:
             cut, note = first_threshold(run, percent=percent)
             self.ledger.notes.append(note)
+        view = replace(view, threshold=cut)
         if self.plan.model is None:
-            return cases, replace(view, threshold=cut)
-        return self._ranked(cases, replace(view, threshold=cut), owners, percent)
+            return cases, view
+        return self._ranked(cases, view, long_models, percent)
 
-    def _ranked(self, cases: Cases, view: View, owners: Sequence[Model], percent: bool) -> tuple[Cases, View]:
-        """In long form, each of the `owners` takes its own rows' scores. Other scales start at other thresholds."""
+    def _ranked(self, cases: Cases, view: View, long_models: Sequence[Model], percent: bool) -> tuple[Cases, View]:
+        """Set up a ranking of scored models. Those on different scales start at different thresholds.
+
+        In long form, each of `long_models` takes the scores of its own rows.
+        """
         scored, models = cases.models[0], list(cases.models)
-        if owners:
+        if long_models:
             assert scored.scores is not None
             models = [
                 Model(
-                    name,
-                    np.where(own == ABSENT, ABSENT, scored.predicted),
-                    np.where(own == ABSENT, np.nan, scored.scores),
+                    model.name,
+                    np.where(model.predicted == ABSENT, ABSENT, scored.predicted),
+                    np.where(model.predicted == ABSENT, np.nan, scored.scores),
                 )
-                for name, own in ((owner.name, owner.predicted) for owner in owners)
+                for model in long_models
             ]
-        if not (self.options.threshold or self.converts):
+        if not (self.options.threshold or self.is_confidence):
             runs = [Run(replace(cases, models=(model,)), view) for model in models]
             cuts = [first_threshold(run, percent=percent)[0] if run.scores else view.threshold for run in runs]
             if len(set(cuts)) > 1:
@@ -136,7 +147,10 @@ class ScoreReader:
         return blanked
 
     def _without_given(self, run: Run) -> Run:
-        """A code such as -1 need not come up in every run, but a probability that no case has is a slip."""
+        """The run without the scores that the user said are no answer.
+
+        A code such as -1 need not come up in every file, but a probability that no case has is refused as a slip.
+        """
         numbers = []
         for text in self.options.no_answer:
             number = NumberStyle(()).number(text)
@@ -152,21 +166,22 @@ class ScoreReader:
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest score that goes with each predicted class."""
-        labels, codes = np.unique(self.own, return_inverse=True)
+        labels, codes = np.unique(self.predictions, return_inverse=True)
         lows, highs = np.full((2, len(labels)), np.nan)
+        of_row = codes.astype(np.int16)[self.entry_of_row]
         with np.errstate(invalid="ignore"):
-            np.fmin.at(lows, of_row := codes.astype(np.int16)[self.entry_of_row], self.scores[0])
+            np.fmin.at(lows, of_row, self.scores[0])
             np.fmax.at(highs, of_row, self.scores[0])
         return {str(c): (low, high) for c, low, high in zip(labels, lows, highs, strict=True) if c and low <= high}
 
-    def _parted(self) -> str | None:
+    def _class_at_high_scores(self) -> str | None:
         """The class that is predicted at high scores, if a threshold on them gives the file's own predictions."""
-        if len(self.ranges) != 2 or len(self.classes) != 2 or self.whole:
+        if len(self.ranges) != 2 or len(self.classes) != 2 or self.certainty:
             return None
         (_, (lowest, below)), (label, (above, _)) = sorted(self.ranges.items(), key=lambda item: item[1])
-        return label if lowest < above >= below else None
+        return label if above > lowest and above >= below else None
 
-    def _is_of_own_label(self) -> bool:
+    def _holds_confidences(self) -> bool:
         """Whether the score is the confidence in whichever class was predicted."""
         answer, two = self.options.own_confidence, len(self.classes) == 2
         convertible = two and bool(self.ranges) and len(self.scores) == 1
@@ -176,31 +191,38 @@ class ScoreReader:
                 "column that predicts them. Give it as probability instead, beside the predictions.",
                 "own_confidence",
             )
-        if answer is not None or class_of(self.name, self.classes) or self._parted():
+        if answer is not None or class_of(self.name, self.classes) or self._class_at_high_scores():
             return bool(answer)
         named = not lexicon.CONFIDENCE.isdisjoint(words_of(self.name))
-        if self.whole and convertible and len(self.ranges) == 2 and named:
+        if self.certainty and convertible and len(self.ranges) == 2 and named:
             return True
         beside_labels = self.plan.predicted is not None and (named or not two)
-        if beside_labels or (self.whole and (named or len(self.ranges) > 1)):
-            own = [Choice("It is the confidence in the predicted class", {"own_confidence": "true"})] * convertible
-            raise Question(
-                f"{self.title} may be the confidence in whichever class was predicted, and not one class's score."
-                + ("" if convertible else " If so, give the probability of the positive class instead."),
-                [*own, Choice("It is the positive class's score", {"own_confidence": "false"})],
-            )
+        if beside_labels or (self.certainty and (named or len(self.ranges) > 1)):
+            message = f"{self.title} may be the confidence in whichever class was predicted, and not one class's score."
+            as_score = Choice("It is the positive class's score", {"own_confidence": "false"})
+            if not convertible:
+                raise Question(f"{message} If so, give the probability of the positive class instead.", [as_score])
+            as_confidence = Choice("It is the confidence in the predicted class", {"own_confidence": "true"})
+            raise Question(message, [as_confidence, as_score])
         return False
 
     def _positive(self) -> str:
+        """The class that the scores point to: as given, as the names tell, or as the file's predictions show. Else
+        asks.
+        """
         classes = self.classes
         if given := class_name(self.options.positive or ""):
             absent = len(classes) == 1 and not is_among(classes[0], [given])
             return given if absent else self._unless_another_is_named(classes[find_class(given, classes)])
         pair = classes if len(classes) > 1 else [classes[0], _opposite(classes[0])]
         told = positive_of(pair)
-        named = None if self.converts else class_of(self.name, pair) or (told is None and self._parted())
-        if named or told is not None or self.converts or len(classes) == 1:
-            return named or pair[told or 0]
+        if not self.is_confidence:
+            if named := class_of(self.name, pair):
+                return named
+            if told is None and (at_high_scores := self._class_at_high_scores()):
+                return at_high_scores
+        if told is not None or self.is_confidence or len(classes) == 1:
+            return pair[told or 0]
         rest = " against the rest" if len(classes) > 2 else ""
         raise Question(
             f"Which class of {self.plan.title(0)} do high scores in {self.title} point to?",
@@ -208,7 +230,7 @@ class ScoreReader:
         )
 
     def _unless_another_is_named(self, positive: str) -> str:
-        """Of several classes, one's probability says little of another."""
+        """The given positive class. Asks if there are over two classes, and the column is named for another."""
         named = class_of(self.name, self.classes)
         if len(self.classes) > 2 and named and named != positive and self.options.low_scores is None:
             raise Question(
@@ -222,13 +244,17 @@ class ScoreReader:
 
     def _convert(self, positive: str) -> None:
         """Turns each confidence into the positive class's score."""
-        unsaid = (entry for entry, own in zip(self.entries, self.own, strict=True) if not own and not entry.left_out)
+        unsaid = (
+            entry
+            for entry, predicted in zip(self.entries, self.predictions, strict=True)
+            if not predicted and not entry.left_out
+        )
         self.ledger.leave_out(unsaid, NO_PREDICTION)
-        scores, own = self.scores[0], np.array(self.own)
-        turned = np.round(self.whole - scores, 13) if self.whole else -scores
-        self.scores[0] = np.where((own == positive)[self.entry_of_row], scores, turned)
-        self.scores[0][(own == "")[self.entry_of_row]] = np.nan
-        how = f"taken from {self.whole}" if self.whole else "made negative"
+        scores, predicted = self.scores[0], np.array(self.predictions)
+        turned = np.round(self.certainty - scores, 13) if self.certainty else -scores
+        self.scores[0] = np.where((predicted == positive)[self.entry_of_row], scores, turned)
+        self.scores[0][(predicted == "")[self.entry_of_row]] = np.nan
+        how = f"taken from {self.certainty}" if self.certainty else "made negative"
         self.ledger.doubt(
             f"{self.title} was read as the confidence in the predicted class, and {how} where that is not "
             f"{quoted(positive)}.",
@@ -237,8 +263,11 @@ class ScoreReader:
 
 
 def _opposite(label: str) -> str:
+    """A name for the other class where the table has only one, as "No" for "Yes" or "not cat" for "cat"."""
     coding = next((coding for coding in lexicon.CODINGS if folded(label) in coding), None)
     if coding is None:
         return f"not {label}"[:MAX_NAME_LENGTH]
     other = coding[1 - coding.index(folded(label))]
-    return other.upper() if label.isupper() else other.title() if label.istitle() else other
+    if label.isupper():
+        return other.upper()
+    return other.title() if label.istitle() else other

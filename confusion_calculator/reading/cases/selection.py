@@ -1,4 +1,4 @@
-"""Which rows belong together. Splits and models are not pooled unasked, nor is a sheet's filter ignored."""
+"""Selects the rows to count. It applies `where`, and asks before it pools splits or models, or counts hidden rows."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -28,13 +28,13 @@ _MOST_CHOICES = 12
 
 def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
     """The values that `where` allows in each of its columns."""
-    found: dict[int, list[str]] = {}
+    allowed: dict[int, list[str]] = {}
     for text in options.where:
         name = next((name for name in table.names if text.startswith(f"{name}=")), text.partition("=")[0])
         if name == text:
             raise InputError(f"where takes COLUMN=VALUE, such as split=test, not {quoted(text)}.", "where")
-        found.setdefault(find(table, name), []).append(text[len(name) + 1 :])
-    return found
+        allowed.setdefault(find(table, name), []).append(text[len(name) + 1 :])
+    return allowed
 
 
 def filters_of(table: CaseTable, options: ReadOptions) -> tuple[tuple[str, str], ...]:
@@ -49,26 +49,29 @@ def model_filters(plan: Plan, options: ReadOptions) -> list[int]:
 
 
 def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
-    """The columns that may tell splits or models apart. The first rows may all be of one, so the count decides."""
+    """The columns that may tell splits or models apart. The first rows may all be of one, so all rows decide later."""
     table, pooled = plan.table, {find(plan.table, name) for name in options.pool}
 
     def may_part(j: int, name: str) -> bool:
         values = {row.at(j) for row in table.sample}
         named = lexicon.MODEL.fullmatch(name) or lexicon.SPLIT_FLAG.fullmatch(name) or "split" in name.split()
-        splits = len(values) <= 6 and 2 * sum(_split(value) is not None for value in values) >= len(values - {""}) > 0
+        splits = (
+            len(values) <= 6 and 2 * sum(_split_rank(value) is not None for value in values) >= len(values - {""}) > 0
+        )
         return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 
     few = (j for j in list(plan.free)[:200] if j not in pooled and len(set(table.values(j))) <= _MOST_RUNS)
     return [j for j in few if may_part(j, plan.free[j])]
 
 
-def _split(value: str) -> int | None:
+def _split_rank(value: str) -> int | None:
+    """The place of a value such as "test" or "train set" among the known splits, or None if it names none."""
     words = [word for word in words_of(value) if word not in ("set", "data", "split")]
     return lexicon.SPLITS.index(words[0]) if len(words) == 1 and words[0] in lexicon.SPLITS else None
 
 
 def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> None:
-    """Leaves out the rows that the filters do not want, and asks unless the rest are of one run."""
+    """Leave out the rows that the filters do not want, and ask unless the rest are of one split and one model."""
     names, wanted = plan.table.names, conditions(plan.table, options)
     models = model_filters(plan, options)
     # A filter on the model comes last, so that it sees only the other models' rows of the same cases.
@@ -78,12 +81,13 @@ def select(ledger: Ledger, table: Counted, plan: Plan, options: ReadOptions) -> 
         check_present(names[j], values, present)
         unwanted = {cell for cell in present if not is_among(class_name(cell), values)}
         reason = f"{names[j]} is not {' or '.join(values)}"
-        others = [entry for entry in ledger.kept if entry.key[place] in unwanted]
+        unmatched = [entry for entry in ledger.kept if entry.key[place] in unwanted]
         # A case that the model failed on may lack this column too, and then nothing says that it is not wanted.
-        failed = {entry for entry in others if is_missing(entry.key[place]) and not _has_a_prediction(entry)}
-        ledger.leave_out((entry for entry in others if entry not in failed), reason)
+        failed = {entry for entry in unmatched if is_missing(entry.key[place]) and not _has_a_prediction(entry)}
+        dropped = [entry for entry in unmatched if entry not in failed]
+        ledger.leave_out(dropped, reason)
         if j in models and plan.model is None:
-            add_lacking_cases(ledger, table, plan, j, [entry for entry in others if entry not in failed])
+            add_lacking_cases(ledger, table, plan, j, dropped)
         if number := sum(entry.rows for entry in failed):
             ledger.doubt(
                 f"{counted(number, 'row')} without a prediction had nothing in {quoted(names[j])} either, so they "
@@ -112,7 +116,7 @@ def _follows_the_model(ledger: Ledger, column: int, plan: Plan) -> bool:
     if plan.model_names is None:
         return False
     pairs = set(zip(*(ledger.names_in(j, ledger.kept) for j in (plan.model_names, column)), strict=True))
-    return len(pairs) == len({model for model, _ in pairs}) and _split(min(pairs)[1]) is None
+    return len(pairs) == len({model for model, _ in pairs}) and _split_rank(min(pairs)[1]) is None
 
 
 def _has_a_prediction(entry: Entry) -> bool:
@@ -120,25 +124,33 @@ def _has_a_prediction(entry: Entry) -> bool:
 
 
 def _leave_out_untried_splits(ledger: Ledger, column: int, plan: Plan, options: ReadOptions) -> None:
-    """Training rows that no model was given are not unanswered. Of a test set that may be the very fault."""
+    """Leave out training rows with no prediction, where only one split has any.
+
+    Other splits count as unanswered, with a doubt, since missing predictions there may be the very fault to find.
+    """
     place, name = ledger.columns.index(column), plan.table.names[column]
     tried = {entry.key[place] for entry in ledger.where(lambda labels: any(labels[1:]))}
-    if len(tried) != 1 or _split(own := tried.pop()) is None:
+    if len(tried) != 1:
         return
-    untried = [entry for entry in ledger.kept if entry.key[place] != own and _split(entry.key[place]) is not None]
+    tried_split = tried.pop()
+    if _split_rank(tried_split) is None:
+        return
+    untried = [
+        entry for entry in ledger.kept if entry.key[place] != tried_split and _split_rank(entry.key[place]) is not None
+    ]
     training = [entry for entry in untried if "train" in folded(entry.key[place])]
     ledger.leave_out(training, "training rows with no prediction")
-    if others := sorted({entry.key[place] for entry in untried if not entry.left_out}):
+    if untried_splits := sorted({entry.key[place] for entry in untried if not entry.left_out}):
         ledger.doubt(
-            f"No row of {listed(others)} in {quoted(name)} has a prediction, and they all count as unanswered.",
-            Choice(f"Only {quoted(own)}", options.adding("where", f"{name}={own}")),
+            f"No row of {listed(untried_splits)} in {quoted(name)} has a prediction, and they all count as unanswered.",
+            Choice(f"Only {quoted(tried_split)}", options.adding("where", f"{name}={tried_split}")),
         )
 
 
 def ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> None:
     """Asks where a column parts splits or models. `rows` has the number of rows for each of its values."""
     words = " ".join(words_of(name))
-    flag, splits = lexicon.SPLIT_FLAG.fullmatch(words), any(_split(value) is not None for value in rows)
+    flag, splits = lexicon.SPLIT_FLAG.fullmatch(words), any(_split_rank(value) is not None for value in rows)
     flagged = flag and any(set(map(folded, rows)) == set(coding) for coding in lexicon.CODINGS[:5])
     if len(rows) < 2 or not (splits or flagged or lexicon.MODEL.fullmatch(words)):
         return
@@ -150,8 +162,8 @@ def ask_unless_one_run(name: str, rows: Counter[str], plan: Plan, options: ReadO
     )
 
 
-class Ways(NamedTuple):
-    """The choices for a column whose values may be runs. One that cannot be taken is an empty list."""
+class RunChoices(NamedTuple):
+    """The choices for a column whose values may be splits or models. One that cannot be taken is an empty list."""
 
     values: list[str]
     each_alone: list[Choice]
@@ -160,18 +172,21 @@ class Ways(NamedTuple):
     grouped: list[Choice]
 
 
-def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> Ways:
-    """`rows` has the number of rows for each value of the column. The likeliest test set comes first."""
-    values = sorted(rows, key=lambda value: (_split(value) is None, _split(value), natural_order(value)))
+def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions) -> RunChoices:
+    """The choices for a column whose values may be splits or models, with the likeliest test set first.
+
+    `rows` has the number of rows for each value.
+    """
+    values = sorted(rows, key=lambda value: (_split_rank(value) is None, _split_rank(value), natural_order(value)))
     words = " ".join(words_of(name))
-    if lexicon.SPLIT_FLAG.fullmatch(words) and "train" not in words and _split(values[0]) is None:
+    if lexicon.SPLIT_FLAG.fullmatch(words) and "train" not in words and _split_rank(values[0]) is None:
         values.reverse()
     each_alone = [
         Choice(f"Only {quoted(value)} ({counted(rows[value], 'row')})", options.adding("where", f"{name}={value}"))
         for value in values[:_MOST_CHOICES]
     ]
     few = len(values) <= MAX_MODELS and not plan.of("rater", "item")
-    return Ways(
+    return RunChoices(
         values,
         each_alone,
         Choice(f"All {counted(rows.total(), 'row')} together", options.adding("pool", name)),
@@ -181,6 +196,7 @@ def ways_to_part(name: str, rows: Counter[str], plan: Plan, options: ReadOptions
 
 
 def ask_about_hidden_rows(table: CaseTable) -> None:
+    """Ask whether to count the rows that a sheet hides, if it hides any."""
     hidden = int(np.isin(table.body.lines, list(table.grid.hidden_lines)).sum()) if table.grid.hidden_lines else 0
     if hidden:
         in_view = Choice("Count only the rows in view", {"hidden_rows": "false"})

@@ -11,7 +11,7 @@ from confusion_calculator.tables.rows import Row, Spanning
 
 
 def check_row(table: CaseTable, options: ReadOptions, labels: Sequence[int], row: Row) -> None:
-    """Refuses such a row. `labels` are the columns that hold labels, the actual ones first."""
+    """Refuse a row that has shifted or swallowed others. `labels` are the columns of labels, the actual one first."""
     if type(row) is Spanning:
         _check_quotes(row, table, options, labels[0])
     if any(row[table.width :]) or _fills_an_empty_column(row, table, labels):
@@ -32,7 +32,7 @@ def _fills_an_empty_column(row: Row, table: CaseTable, labels: Sequence[int]) ->
 
 
 def _check_quotes(row: Spanning, table: CaseTable, options: ReadOptions, actual: int) -> None:
-    """Lines that are shaped like the other rows are cases, which a stray quotation mark would swallow."""
+    """Ask about or refuse a quoted text that is never closed, or that takes in lines shaped like cases."""
     shaped = all(len(cells) == table.width for cells in row.lines)
     cases = sum(cells[actual] in table.even_values[actual] for cells in row.lines if cells[actual]) if shaped else 0
     if row.closed and (cases < 2 or options.quotes):

@@ -13,8 +13,11 @@ _MOST_PARTS, _LONGEST = 16, 500
 
 
 def pattern_of_starts(names: set[str], enough: int) -> re.Pattern[str] | None:
-    """The fewest first parts that give `enough` starts, or else the most that still repeat. A start has a digit."""
-    found = None
+    """A pattern for the shared start of file names, or None if they have none. A start must have a digit.
+
+    It takes the fewest first parts that give `enough` different starts, or else the most that still repeat.
+    """
+    best = None
     if not all(len(name) <= _LONGEST and _FILE_NAME.fullmatch(name) for name in names):
         return None
     for parts in range(1, _MOST_PARTS):
@@ -23,18 +26,19 @@ def pattern_of_starts(names: set[str], enough: int) -> re.Pattern[str] | None:
         if 2 * len(starts) > len(names):
             break
         if all(re.search(r"\d", start) for start in starts):
-            found = pattern
+            best = pattern
             if len(starts) >= enough:
                 break
-    return found
+    return best
 
 
 def _start_of(name: str, pattern: re.Pattern[str]) -> str:
-    return found[0] if (found := pattern.match(name)) else name
+    match = pattern.match(name)
+    return match[0] if match else name
 
 
 def codes_of_starts(names: Column, pattern: re.Pattern[str]) -> Codes:
-    """A code for each row, which those share whose names start alike."""
+    """A code for each row, equal for names that start alike."""
     codes = {"": UNKNOWN}
     of_name = [codes.setdefault(_start_of(name, pattern), len(codes) - 1) for name in names.values]
     starts: Codes = names.mapped(np.array(of_name))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,15 +21,21 @@ from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
 from confusion_calculator.tables.rows import MAX_COLUMNS, Aside, Blank, Row
 from confusion_calculator.tables.table import Table
 
+_Match = TypeVar("_Match")
+# The header is looked for in this many of the first rows.
 _HEADER_SEARCH = 60
+# Up to this many short rows at the end are taken for closing remarks when the columns are judged.
 _MOST_CLOSING = 5
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
+# How a preview marks the columns of each role.
 _SHOWN_AS: dict[str, Role] = {"rater": "actual", "actual": "actual", "count": "count", "weight": "count"}
 _SHOWN_AS |= dict.fromkeys(("predicted", "second", "model", "score", "second_score"), "predicted")
 
 
 @dataclass
 class CaseTable:
+    """A grid's rows under their header. Guesses are made from its `sample`, and counts from its `body`."""
+
     grid: Grid
     # The place of the header among the grid's rows, or else of the first case.
     top: int
@@ -36,18 +43,24 @@ class CaseTable:
     _values: dict[int, list[str]] = field(default_factory=dict, repr=False)
     _classes: dict[int, set[str]] = field(default_factory=dict, repr=False)
 
+    @property
+    def _top_row(self) -> Row:
+        return self.grid.rows[self.top]
+
     @cached_property
     def header(self) -> Row:
-        return self.grid.rows[self.top] if self.has_header else Row((), 0)
+        """The header's row, which is empty if there is none."""
+        return self._top_row if self.has_header else Row((), 0)
 
     @cached_property
     def width(self) -> int:
-        return len(self.grid.rows[self.top])
+        """The number of cells in the header, or else in the first case."""
+        return len(self._top_row)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """A distinct name for each column, less the empty ones that spreadsheets leave at the end."""
-        first, width = self.grid.rows[self.top], self.width
+        first, width = self._top_row, self.width
         if width > MAX_COLUMNS:
             raise InputError(f"The table has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Drop some first.")
         while width and not first.at(width - 1) and not any(row.at(width - 1) for row in self.sample):
@@ -60,14 +73,20 @@ class CaseTable:
             names[name] = None
         return tuple(names)
 
+    def first_columns(self, most: int) -> range:
+        """The places of the first columns, up to a limit."""
+        return range(min(len(self.names), most))
+
     def place(self, name: str) -> int | None:
         """The column that the user means by a name, which may be typed in another case."""
-        alike = [j for j, known in enumerate(self.names) if folded(known) == folded(class_name(name))]
-        return self.names.index(name) if name in self.names else alike[0] if len(alike) == 1 else None
+        if name in self.names:
+            return self.names.index(name)
+        return the_only([j for j, known in enumerate(self.names) if folded(known) == folded(class_name(name))])
 
     @property
     def last_line_before(self) -> int:
-        return self.header.line if self.has_header else self.grid.rows[self.top].line - 1
+        """The number of the line before the first case."""
+        return self.header.line if self.has_header else self._top_row.line - 1
 
     @cached_property
     def _written(self) -> list[Row]:
@@ -75,14 +94,15 @@ class CaseTable:
 
     @cached_property
     def sample(self) -> list[Row]:
+        """The first rows under the header, which are all of them in a short table."""
         return list(self._filled(self._written))
 
     @cached_property
     def body(self) -> Table:
         """All the rows under the header."""
         if self.grid.table and self.sample and not self.fills_down:
-            return self.grid.table(self.grid.rows[self.top], self.last_line_before + 1)
-        return Table.of_rows(self.grid.rows[self.top], self.rows)
+            return self.grid.table(self._top_row, self.last_line_before + 1)
+        return Table.of_rows(self._top_row, self.rows)
 
     @property
     def as_written(self) -> "CaseTable":
@@ -90,18 +110,19 @@ class CaseTable:
         return self
 
     def written_columns(self, column: int) -> Sequence[int]:
-        """Those of its columns that one comes from."""
+        """The file's columns that a column comes from. Only an added column comes from others."""
         return [column]
 
     def widened(self, body: Table) -> Table:
-        """Rows like its own, with the columns that were worked out."""
+        """A table of rows like the file's, with any columns that were worked out added to it."""
         return body
 
     def rows(self) -> Iterable[Row]:
-        """The same rows one by one, as they are written."""
-        rows, before = self.grid.head if self.grid.is_short else self.grid.every_row(), self.last_line_before
-        others = (Aside,) if self.width == 2 else (Aside, Blank)
-        return self._filled(row for row in rows if row.line > before and type(row) not in others)
+        """All the rows under the header, one by one."""
+        rows = self.grid.head if self.grid.is_short else self.grid.every_row()
+        before = self.last_line_before
+        skipped_kinds = (Aside,) if self.width == 2 else (Aside, Blank)
+        return self._filled(row for row in rows if row.line > before and type(row) not in skipped_kinds)
 
     @cached_property
     def _typical(self) -> list[Row]:
@@ -110,6 +131,7 @@ class CaseTable:
         return self.sample[: len(self.sample) - len(list(closing))]
 
     def rows_on(self, lines: set[int]) -> dict[int, Row]:
+        """The rows on these lines, by line."""
         early = max(lines, default=0) <= self.sample[-1].line
         rows = self.sample if early else self.body.rows(np.flatnonzero(np.isin(self.body.lines, list(lines))))
         return {row.line: row for row in rows if row.line in lines}
@@ -122,29 +144,30 @@ class CaseTable:
 
     @cached_property
     def even_values(self) -> list[set[str]]:
-        """For each column, its cells in the sample's rows that are as wide as the first. Others may have shifted."""
+        """Each column's cells in the sample's rows that are as wide as the first. Other rows may have shifted."""
         rows = [row for row in self.sample if len(row) == self.width and row != self.header] or self.sample
         return [{row.at(j) for row in rows} for j in range(self.width)]
 
     def classes(self, column: int) -> set[str]:
+        """The distinct labels in the sample's column, folded so that case and spacing do not matter."""
         if column not in self._classes:
             self._classes[column] = {folded(class_name(value)) for value in set(self.values(column))}
         return self._classes[column]
 
     @cached_property
     def few_values(self) -> dict[str, tuple[str, ...]]:
-        """For each column whose values repeat and are few, those values."""
-        found = {name: set(self.values(j)) for j, name in enumerate(self.names[:_PREVIEW_COLUMNS])}
+        """The values of each column whose values repeat and are few."""
+        distinct = {name: set(self.values(j)) for j, name in enumerate(self.names[:_PREVIEW_COLUMNS])}
         most = min(MAX_GROUPS_SHOWN, len(self.sample) / 2)
-        few = {name: set(map(class_name, cells)) for name, cells in found.items() if 0 < len(cells) <= most}
+        few = {name: set(map(class_name, cells)) for name, cells in distinct.items() if 0 < len(cells) <= most}
         return {name: tuple(sorted(c for c in cells if len(c) <= MAX_NAME_LENGTH)) for name, cells in few.items()}
 
     def repeats(self, columns: Sequence[int]) -> int:
-        """How many rows at most are alike in these columns."""
+        """The largest number of the sample's rows that are alike in these columns."""
         return max(Counter(tuple(map(row.at, columns)) for row in self._first_part(self._typical)).values(), default=0)
 
     def _first_part(self, rows: list[Row]) -> list[Row]:
-        """Where tables were joined, the first tells how all are written."""
+        """The rows before the header comes again. Where tables were joined, the first tells how all are written."""
         return list(takewhile(lambda row: row != self.header, rows))
 
     def shown_with(self, fault: InputError, taken: Columns) -> InputError:
@@ -189,7 +212,13 @@ class CaseTable:
         return _filled_down(rows) if self.fills_down else rows
 
 
+def the_only(matches: Sequence[_Match]) -> _Match | None:
+    """The one match, or None if there are none or several."""
+    return matches[0] if len(matches) == 1 else None
+
+
 def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, with a blank first cell taking the label above it."""
     label = ""
     for row in rows:
         label = row[0] or label
@@ -199,12 +228,12 @@ def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
 def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | None:
     """The row that names an actual and a predicted column, or the columns that the user chose."""
     wanted = {folded(class_name(name)) for name in chosen if name}
-    found = None
+    header_place = None
     for i, row in enumerate(rows[:_HEADER_SEARCH]):
         cells = [cell for cell in row[:MAX_COLUMNS] if cell and len(cell) <= 200]
         # A row of group names may stand over the header, which then has more names.
-        # So has a numbered case under a header with a blank corner, and its labels may be "human" and "model".
-        if found is not None and (len(cells) <= sum(map(bool, rows[found])) or row[0].isdecimal()):
+        # A numbered case under a header with a blank corner has more too, and its labels may be "human" and "model".
+        if header_place is not None and (len(cells) <= sum(map(bool, rows[header_place])) or row[0].isdecimal()):
             break
         below = rows[i + 1 : i + 12]
         if len(cells) < 2 or 2 * sum(len(other) > 1 for other in below) < len(below):
@@ -214,11 +243,12 @@ def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | Non
             is_score_name(cell) for cell in cells if not _is_prose(cell) and not axis_named(cell)
         ):
             axes.add("predicted")
-        if (wanted <= {folded(class_name(cell)) for cell in cells}) if wanted else len(axes) == 2:
-            found = i
-        elif found is not None or (i > 3 and _repeats(row, rows[i + 1 : i + _HEADER_SEARCH])):
+        is_header = wanted <= {folded(class_name(cell)) for cell in cells} if wanted else len(axes) == 2
+        if is_header:
+            header_place = i
+        elif header_place is not None or (i > 3 and _repeats(row, rows[i + 1 : i + _HEADER_SEARCH])):
             break
-    return found
+    return header_place
 
 
 def _is_prose(cell: str) -> bool:
@@ -232,7 +262,7 @@ def _repeats(row: Row, below: Sequence[Row]) -> bool:
 
 
 def plain_table(grid: Grid) -> CaseTable:
-    """The table as its shape gives it, where no names tell."""
+    """The table that a grid's shape suggests, where no names mark its header."""
     if grid.headed or grid.pairs:
         return CaseTable(grid, 0, grid.headed)
     rows = grid.rows

@@ -1,4 +1,4 @@
-"""A table of cases is counted by its plan: each row finds its place in the ledger, and those that stay become cases."""
+"""The main steps of reading a table of cases: infer a plan, count the rows into a ledger, and assemble the cases."""
 
 from dataclasses import replace
 
@@ -36,6 +36,7 @@ from confusion_calculator.tables.rows import NESTED, Aside
 
 # Past this many different values, a column is refused without a closer look at each.
 _MOST_SPELLINGS = 50 * MAX_CLASSES
+# Why the rows with these keys are left out.
 _REASONS = {counting.HEADER: "the header again", counting.HIDDEN: "hidden in the sheet"}
 # The roles whose notes say more than which column was taken.
 _NOTES = {
@@ -47,6 +48,7 @@ _NOTES = {
 
 
 def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
+    """Read a table of cases, raters or sets. A question or a refusal comes with its columns and first rows."""
     if not table.sample:
         raise InputError("The table has a header but no rows under it. Give a row for each case.")
     if any(lexicon.SHORTENED.search(row[0]) for row in table.grid.head if type(row) is Aside):
@@ -57,7 +59,9 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
     try:
         ask_about_series(table, options)
         if of_raters := rater_plan(table, options):
-            return read_ratings(plan := of_raters, options)
+            # A fault is shown with this plan's columns.
+            plan = of_raters
+            return read_ratings(plan, options)
         table, options = with_one_hot_classes(table, options)
         plan = infer(table, options)
         ask_if_circular(plan, options)
@@ -70,7 +74,7 @@ def read_cases(table: CaseTable, options: ReadOptions) -> Reading:
 
 
 def count(plan: Plan, options: ReadOptions) -> Reading:
-    """Raises a Question where the labels, or rows past the first, leave a doubt."""
+    """Read all of a table's rows by its plan. Raises a Question where the labels or later rows leave a doubt."""
     table = plan.table
     if options.hidden_rows is None:
         selection.ask_about_hidden_rows(table)
@@ -88,30 +92,35 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
         *plan.of("unit"),
         *unit_columns.columns_to_try(plan, options, picks_a_model=bool(selection.model_filters(plan, options))),
     ]
-    units, others = ([j for j in ids if j not in columns and (j == plan.unit) == wanted] for wanted in (True, False))
-    rows = counting.count(table, columns, options, numbers, units, others, filter(None, plan.vectors))
+    uncounted = [j for j in ids if j not in columns]
+    units, possible_ids = [j for j in uncounted if j == plan.unit], [j for j in uncounted if j != plan.unit]
+    rows = counting.count(table, columns, options, numbers, units, possible_ids, filter(None, plan.vectors))
     _refuse_lists(rows, selecting, table)
     ledger = _ledger(rows, plan, options)
     _leave_out_non_cases(ledger, rows, plan, options)
-    # A class that has probabilities is one, though no case may have it.
+    # A class that has a column of probabilities is a class, even if no case has it.
     named = [name for vector in plan.vectors if vector and vector.classes[1:] for name in vector.classes]
     labels.settle(ledger, plan, replace(options, keep=(*options.keep, *named)))
     lacking.mark_failed_records(ledger, rows, plan)
     recoding = recoding_of(ledger)
-    found, plan = assemble(ledger, rows, plan, options, ids)
+    reading, plan = assemble(ledger, rows, plan, options, ids)
 
     reasons = (ledger.entries[entry].left_out for entry in rows.tally.first_entries(len(table.grid.head)).tolist())
     doubts = (*plan.doubts, *ledger.doubts)
     return replace(
-        found,
+        reading,
         notes=(
-            *_taken(plan, found),
+            *_role_notes(plan, reading),
             *(doubt.text for doubt in plan.doubts),
             *ledger.notes,
             *ledger.source().notes,
-            *found.notes,
+            *reading.notes,
         ),
-        offers=(*(choice for doubt in doubts for choice in doubt.choices), *ledger.offers, *offers_of(plan, found.run)),
+        offers=(
+            *(choice for doubt in doubts for choice in doubt.choices),
+            *ledger.offers,
+            *offers_of(plan, reading.run),
+        ),
         doubts=doubts,
         axes_assumed=not (table.has_header or options.actual or plan.scored),
         preview=table.preview(plan.columns, zip(rows.lines, reasons, strict=False)),
@@ -120,16 +129,25 @@ def count(plan: Plan, options: ReadOptions) -> Reading:
     )
 
 
+def _cells_in(rows: counting.Counted, column: int) -> set[str]:
+    """The distinct cells of a counted column, leaving out repeated headers and hidden rows."""
+    place = rows.columns.index(column)
+    return {key[place] for key in rows.keys if key not in _REASONS}
+
+
 def _refuse_lists(rows: counting.Counted, selecting: list[int], table: CaseTable) -> None:
+    """Refuse a column of lists among those that group or select the rows."""
     for j in selecting:
-        place, title = rows.columns.index(j), quoted(table.names[j])
-        if any(key[place].startswith((NESTED, '["')) for key in rows.keys if key not in _REASONS):
-            raise InputError(f"{title} holds lists, but a case is in one group. Choose another column.")
+        if any(cell.startswith((NESTED, '["')) for cell in _cells_in(rows, j)):
+            raise InputError(
+                f"{quoted(table.names[j])} holds lists, but a case is in one group. Choose another column."
+            )
 
 
 def _leave_out_non_cases(ledger: Ledger, rows: counting.Counted, plan: Plan, options: ReadOptions) -> None:
+    """Leave out totals, remarks, rows that a filter does not want, and labels that the user ignores."""
     if plan.count is not None:
-        _weigh(ledger, plan.count, plan)
+        _apply_counts(ledger, plan.count, plan)
         remarks.leave_out_totals(ledger, options)
     elif not ledger.as_given:
         remarks.leave_out_remarks(ledger, plan, options)
@@ -137,20 +155,25 @@ def _leave_out_non_cases(ledger: Ledger, rows: counting.Counted, plan: Plan, opt
     for label in sorted(label for label in ledger.labels(0) if is_among(label, options.ignore)):
         ledger.leave_out([entry for entry in ledger.kept if entry.labels[0] == label], f"actual label {label}")
         ledger.changes.append(ignored(label))
-    for entry in ledger.entries if plan.scored else ():
-        entry.labels = entry.labels[0], ""
+    if plan.scored:
+        # The scores stood in for predictions only while remarks were told from cases.
+        for entry in ledger.entries:
+            entry.labels = entry.labels[0], ""
 
 
 def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
+    """A ledger with an entry for each distinct row. Refuses a table with too many, or a shortened print of one."""
     size, as_given = len(plan.labels), plan.table.grid.as_given
     sizes, lines = rows.tally.sizes[: len(rows.keys)].tolist(), rows.lines[rows.tally.firsts].tolist()
     total, whole = sum(sizes), rows.is_whole
     names: dict[str, str] = {}
-    for part in range(size):
-        cells = {key[part] for key in rows.keys if key not in _REASONS}
+    for part, column in enumerate(plan.labels):
+        cells = _cells_in(rows, column)
         if len(cells) > _MOST_SPELLINGS:
-            found = f"{'' if whole else 'at least '}{len(cells):,}"
-            raise plan.question(labels.too_many(plan.title(part), cells, total, found), other_pairs(plan))
+            how_many = f"{'' if whole else 'at least '}{len(cells):,}"
+            raise plan.question(
+                labels.too_many_values_message(plan.title(part), cells, total, how_many), other_pairs(plan)
+            )
         names |= {cell: tidy_label(cell) if as_given else class_name(cell) for cell in cells}
     if not whole:
         raise _too_many_combinations(rows, plan)
@@ -166,7 +189,7 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
                 entry.labels = entry.labels[0], score_text(score)
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
-    if len(dots) == 1 == dots[0].rows and ELLIPSES.issuperset(filter(None, dots[0].labels)) and not as_given:
+    if len(dots) == 1 and dots[0].rows == 1 and ELLIPSES.issuperset(filter(None, dots[0].labels)) and not as_given:
         raise shortened()
     return Ledger(entries, rows.columns, as_given, as_given or bool(options.exact_names))
 
@@ -174,8 +197,7 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
 def _too_many_combinations(rows: counting.Counted, plan: Plan) -> Question:
     names = plan.table.names
     if plan.by is not None:
-        groups = {key[rows.columns.index(plan.by)] for key in rows.keys if key not in _REASONS}
-        check_groups(names[plan.by], len(groups), len(rows.keys))
+        check_groups(names[plan.by], len(_cells_in(rows, plan.by)), len(rows.keys))
     return plan.question(
         f"The values of {listed([names[j] for j in rows.columns])} come in more than {MAX_COMBINATIONS:,} different "
         "combinations, which is the limit. Take fewer models or groups at a time, merge some classes, or give the "
@@ -183,8 +205,8 @@ def _too_many_combinations(rows: counting.Counted, plan: Plan) -> Question:
     )
 
 
-def _weigh(ledger: Ledger, column: int, plan: Plan) -> None:
-    """In long form, a row stands for as many cases as its count says."""
+def _apply_counts(ledger: Ledger, column: int, plan: Plan) -> None:
+    """Make each row stand for as many cases as its count says. A row that is only a heading is left out."""
     place, title = ledger.columns.index(column), quoted(plan.table.names[column])
     style = decide_style(entry.key[place] for entry in ledger.kept)
     if style.doubt:
@@ -195,19 +217,20 @@ def _weigh(ledger: Ledger, column: int, plan: Plan) -> None:
         cell, filled = entry.key[place], list(filter(None, entry.key[: place + 1]))
         strange = not cell and known.isdisjoint(entry.labels) and entry.labels[0] != entry.labels[1]
         if strange or (filled == [entry.key[0]] and entry.rows == 1) or all(map(lexicon.TYPE.fullmatch, filled)):
-            ledger.leave_out([entry], "a heading or remark")
+            ledger.leave_out([entry], remarks.REMARK)
         elif not cell:
             raise InputError(f"The row of {listed(entry.labels)} has no count. Fill it in, with 0 for no cases.")
         else:
             entry.cases *= style.require_count(cell, f"the row of {listed(entry.labels)}, column {title}")
 
 
-def _taken(plan: Plan, found: Reading) -> list[str]:
-    table, scoring = plan.table, found.run.cases.scoring
+def _role_notes(plan: Plan, reading: Reading) -> list[str]:
+    """The notes that say which columns were taken for what."""
+    table, scoring = plan.table, reading.run.cases.scoring
     given = "scores" if plan.scored else "predictions"
     notes = [f"Actual classes came from {plan.title(0)} and {given} from {plan.title(1)}."]
-    if scoring and found.positive:
-        notes.append(f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(found.positive)}.")
+    if scoring and reading.positive:
+        notes.append(f"{'Low' if scoring.low else 'High'} scores were taken to point to {quoted(reading.positive)}.")
     elif not table.has_header and plan.actual == 0:
         notes = ["There is no header, so the first column was taken as actual."]
     notes += [_NOTES[role].format(quoted(table.names[j])) for role in ROLES if role in _NOTES for j in plan.of(role)]

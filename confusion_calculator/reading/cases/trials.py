@@ -16,9 +16,13 @@ from confusion_calculator.reading.numbers import Notation, is_fraction
 from confusion_calculator.reading.words import remembered
 
 _Value = TypeVar("_Value")
+# At most this many columns are tried for one role.
 MOST_TRIED = 60
-_HANDFUL, _ENOUGH_VALUES = 15, 300
-# Of each class. A column with more values than that holds no labels, and is not worth a closer look.
+# Fewer rows than this are too few for a test against chance.
+_HANDFUL = 15
+# About this many distinct values are enough to tell scores from labels.
+_ENOUGH_VALUES = 300
+# A column with more values than this for each class holds no labels, and is not worth a closer look.
 MOST_SPELLINGS = 20
 
 
@@ -30,6 +34,7 @@ def holds_scores(values: Iterable[str]) -> bool:
 
 
 def holds_labels(table: CaseTable, column: int) -> bool:
+    """Whether a column may hold labels: neither its name nor its values are those of scores or other details."""
     return lexicon.NOT_LABELS.isdisjoint(words_of(table.names[column])) and not holds_scores(table.values(column))
 
 
@@ -39,10 +44,11 @@ def is_named_for_numbering(name: str) -> bool:
 
 
 def _pairs(table: CaseTable, actual: int, column: int) -> Counter[tuple[str, str]]:
+    """How many of the first rows have each pair of values in two columns, leaving out gaps."""
     pairs: Counter[tuple[str, str]] = Counter()
-    for (one, another), rows in Counter((row.at(actual), row.at(column)) for row in table.sample).items():
-        if not (is_missing(one) or is_missing(another)):
-            pairs[unwrapped(one), unwrapped(another)] += rows
+    for (label, value), rows in Counter((row.at(actual), row.at(column)) for row in table.sample).items():
+        if not (is_missing(label) or is_missing(value)):
+            pairs[unwrapped(label), unwrapped(value)] += rows
     return pairs
 
 
@@ -54,12 +60,13 @@ def fits(table: CaseTable, actual: int, column: int) -> bool:
 
 @remembered
 def meaning(label: str) -> str:
-    """Equal for the ways to write one label. One coding's yes is as good as another's."""
+    """A key that is equal for the ways to write one label. "yes", "True" and "1" all give "1"."""
     key = unwrapped(label)
     return next((lexicon.CODINGS[0][coding.index(key)] for coding in lexicon.CODINGS if key in coding), key)
 
 
 def mostly_right(table: CaseTable, actual: int, column: int) -> bool:
+    """Whether a column agrees with the actual one in most of the first rows."""
     pairs = _pairs(table, actual, column)
     return 2 * sum(rows for (a, b), rows in pairs.items() if meaning(a) == meaning(b)) > pairs.total()
 
@@ -73,7 +80,7 @@ def goes_with(table: CaseTable, actual: int, column: int) -> bool:
 
 
 def is_beyond_chance(pairs: Counter[tuple[_Value, _Value]]) -> bool:
-    """Whether the two values of these rows go together."""
+    """Whether two values go together: chi-square is over three standard deviations above what chance gives."""
     classes: Counter[_Value] = Counter()
     values: Counter[_Value] = Counter()
     for (label, value), rows in pairs.items():
@@ -84,10 +91,10 @@ def is_beyond_chance(pairs: Counter[tuple[_Value, _Value]]) -> bool:
     return degrees_of_freedom > 0 and chi_square > degrees_of_freedom + 3 * math.sqrt(2 * degrees_of_freedom)
 
 
-def are_codes_and_names(table: CaseTable, one: int, another: int) -> bool:
-    """Whether two columns say the same of every row, in labels of which they share none."""
-    pairs = _pairs(table, one, another)
-    return len(pairs) == len(dict([*pairs])) == len({name for _, name in pairs}) and not fits(table, one, another)
+def are_codes_and_names(table: CaseTable, first: int, second: int) -> bool:
+    """Whether two columns match one to one in different labels, as 0 and 1 do "cat" and "dog"."""
+    pairs = _pairs(table, first, second)
+    return len(pairs) == len(dict([*pairs])) == len({name for _, name in pairs}) and not fits(table, first, second)
 
 
 def follows_from(table: CaseTable, column: int, *sources: int) -> bool:
@@ -109,20 +116,29 @@ def alike(plan: Plan, actual: int) -> list[int]:
     return [j for j in tried if 2 * len(classes) >= len(table.classes(j)) and fits(table, actual, j)]
 
 
-def sides_of(table: CaseTable, actual: int, column: int) -> list[list[float]]:
+def has_unnamed_predictions(plan: Plan) -> bool:
+    """Whether a column without a role holds the actual column's labels, and goes with them beyond chance."""
+    actual = plan.labels[0]
+    return any(goes_with(plan.table, actual, j) for j in alike(plan, actual))
+
+
+def numbers_by_class(table: CaseTable, actual: int, column: int) -> list[list[float]]:
     """The numbers in a column, for each of the two commonest classes."""
-    sides: dict[str, list[float]] = {}
+    by_class: dict[str, list[float]] = {}
     for row in table.sample:
         cell = row.at(column)
         value = Notation().value(cell) or Notation(decimal_comma=True).value(cell)
         if value is not None and not is_missing(cell) and not is_missing(row.at(actual)):
-            sides.setdefault(unwrapped(row.at(actual)), []).append(float(value))
-    return sorted(sides.values(), key=len)[-2:]
+            by_class.setdefault(unwrapped(row.at(actual)), []).append(float(value))
+    return sorted(by_class.values(), key=len)[-2:]
 
 
-def tells_apart(one: list[float], another: list[float]) -> bool:
-    """Whether one class's numbers tend to lie above the other's. Among few cases, a wide gap has to do."""
-    others = np.sort(another)
-    ranks = np.searchsorted(others, one) + np.searchsorted(others, one, side="right")
-    error = math.sqrt((len(one) + len(others) + 1) / (12 * len(one) * len(others)))
-    return bool(abs(ranks.mean() / (2 * len(others)) - 0.5) >= min(2 * error, 0.2))
+def tells_apart(first: list[float], second: list[float]) -> bool:
+    """Whether one class's numbers tend to lie above the other's.
+
+    The AUC must be two standard errors from 0.5. Among few cases, 0.2 from it has to do.
+    """
+    ordered = np.sort(second)
+    ranks = np.searchsorted(ordered, first) + np.searchsorted(ordered, first, side="right")
+    error = math.sqrt((len(first) + len(ordered) + 1) / (12 * len(first) * len(ordered)))
+    return bool(abs(ranks.mean() / (2 * len(ordered)) - 0.5) >= min(2 * error, 0.2))

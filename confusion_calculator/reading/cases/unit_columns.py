@@ -20,30 +20,33 @@ from confusion_calculator.reading.words import cue_of
 
 # Taking a unit that is none costs little when it has many values, and much when it has few.
 FEWEST_UNITS, MANY_UNITS = 5, 20
-# Each costs a pass over its cells.
+# Only this many columns are tried as ids, since each costs a pass over its cells.
 _MOST_COLUMNS = 6
 _MOST_FOLDS = 100
-# A placeholder has so many times the rows of any real id. With fewer, it does little harm.
+# A placeholder has at least this many times the rows of any real id. With fewer, it does little harm.
 _OUTSIZED = 3
 _NUMBERED = re.compile(r"\D{0,12}\d\S*")
 
 
 def fold_columns(plan: Plan) -> list[int]:
-    """Those that hold the folds or the repeats of a cross-validation, as the first rows show."""
+    """The columns that hold the folds or the repeats of a cross-validation, as the first rows show."""
     table = plan.table
     values = {j: set(table.values(j)) for j in list(plan.giving(by=None).free)[:MOST_TRIED]}
-    return [j for j, own in values.items() if 0 < len(own) <= _MOST_FOLDS and are_folds(table.names[j], own)]
+    return [j for j, cells in values.items() if 0 < len(cells) <= _MOST_FOLDS and are_folds(table.names[j], cells)]
 
 
 def open_columns(plan: Plan) -> dict[int, str]:
-    """Those that could be the unit, with their names' words. Patients are units though each is shown as a group."""
-    folds, found = fold_columns(plan), {}
+    """The columns that could be the unit, each with its name's words.
+
+    The column of groups is among them only if it is surely an id: patients are units even when shown as groups.
+    """
+    folds, columns = fold_columns(plan), {}
     for j, name in plan.giving(by=None).free.items():
-        if j in folds or not lexicon.NOT_UNITS.isdisjoint(name.split()) or (j == plan.by and not is_sure(name)):
+        if j in folds or not lexicon.NOT_UNITS.isdisjoint(name.split()) or (j == plan.by and not is_surely_an_id(name)):
             continue
         numbered_people = name in lexicon.MAYBE_UNITS and all(map(_NUMBERED.fullmatch, plan.table.values(j)))
-        found[j] = f"{name} id" if numbered_people else name
-    return found
+        columns[j] = f"{name} id" if numbered_people else name
+    return columns
 
 
 def says_id(name: str) -> bool:
@@ -51,7 +54,7 @@ def says_id(name: str) -> bool:
     return bool(lexicon.UNIT.fullmatch(name))
 
 
-def is_sure(name: str) -> bool:
+def is_surely_an_id(name: str) -> bool:
     """Whether a name's words are those of a person's id, or of nothing but an id."""
     return name == "id" or ("id" in name.split() and not lexicon.UNITS.isdisjoint(name.split()))
 
@@ -69,11 +72,11 @@ def columns_to_try(plan: Plan, options: ReadOptions, *, picks_a_model: bool) -> 
         return []
     # A case's text is long, so it is read on its name alone only where cases are likely to come again.
     cases = lexicon.CASE if long or fold_columns(plan) else lexicon.ROW_ID
-    found = [j for j, name in names.items() if says_id(name)]
-    found += [j for j, name in names.items() if cases.fullmatch(name)]
+    columns = [j for j, name in names.items() if says_id(name)]
+    columns += [j for j, name in names.items() if cases.fullmatch(name)]
     if options.unit is None and plan.count is None:
-        found += [j for j in list(names)[:MOST_TRIED] if _may_repeat_names(plan, j, names[j])]
-    return list(dict.fromkeys(found))[:_MOST_COLUMNS]
+        columns += [j for j in list(names)[:MOST_TRIED] if _may_repeat_names(plan, j, names[j])]
+    return list(dict.fromkeys(columns))[:_MOST_COLUMNS]
 
 
 def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
@@ -97,7 +100,7 @@ def _may_repeat_names(plan: Plan, column: int, name: str) -> bool:
 
 
 def starts_in(table: CaseTable, column: int) -> re.Pattern[str] | None:
-    """What finds the starts of a column's names, if several of the first rows start alike."""
+    """The pattern for the starts of a column's file names, if several of the first rows start alike."""
     return pattern_of_starts(set(table.values(column)), MANY_UNITS)
 
 

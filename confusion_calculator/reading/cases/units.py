@@ -24,15 +24,18 @@ INDEPENDENT = Choice("The rows are independent", {"unit": ""})
 
 
 def names_units(name: str, number: int) -> bool:
-    """Whether a name is reason enough: that of any id where there are many, and else a person's or a case's."""
+    """Whether a column's name is reason enough to take its `number` values as units.
+
+    With many values, any name of an id will do. With few, it must be a person's or a case's.
+    """
     words = name.split()
     of_cases = len(words) == 1 or not lexicon.PEOPLE_AND_CASES.isdisjoint(words)
-    enough = number >= FEWEST_UNITS or unit_columns.is_sure(name)
+    enough = number >= FEWEST_UNITS or unit_columns.is_surely_an_id(name)
     return unit_columns.says_id(name) and (number >= MANY_UNITS or (of_cases and enough))
 
 
 class UnitColumn:
-    """The units that a column would give. Names of files that never repeat give their starts."""
+    """The units that a column would give. File names that never repeat give their shared starts instead."""
 
     def __init__(self, plan: Plan, column: int, outcomes: Outcomes, words: str = "") -> None:
         self.column, self.name, self.words = column, plan.table.names[column], words
@@ -48,17 +51,19 @@ class UnitColumn:
 
     @cached_property
     def number(self) -> int:
+        """How many units there are, leaving out blanks."""
         return distinct(self.codes[self.codes >= 0])
 
     @property
     def choice(self) -> Choice:
+        """The offer to take this column as the unit."""
         return Choice(f"Rows with {self.title} belong together", {"unit": self.name})
 
     @property
-    def repeat(self) -> bool:
+    def are_shared(self) -> bool:
         """Whether some rows of one model share a value, and the values do more than code the class or the model."""
-        known, owners, sizes = self.codes >= 0, self._outcomes.owners, self.clusters.sizes
-        if sizes.max(initial=0) < 2 or len(sizes) <= (1 if owners is None else distinct(owners[known])):
+        known, model_of_row, sizes = self.codes >= 0, self._outcomes.model_of_row, self.clusters.sizes
+        if sizes.max(initial=0) < 2 or len(sizes) <= (1 if model_of_row is None else distinct(model_of_row[known])):
             return False
         kept = self._outcomes.kept
         as_many = [part for part in (0, 1) if len({entry.labels[part] for entry in kept.entries} - {""}) == self.number]
@@ -66,14 +71,15 @@ class UnitColumn:
 
     @property
     def are_named(self) -> bool:
+        """Whether the column's name is reason enough to take these units."""
         return names_units(self.words, self.number)
 
     @property
     def are_shown(self) -> bool:
         """Whether the rows themselves show that they belong together."""
         clusters = self.clusters
-        # Twenty values of which one has most of the rows are few.
-        if self.number >= MANY_UNITS and 2 * clusters.even_number >= MANY_UNITS:
+        # Twenty values count as few if one of them has most of the rows.
+        if self.number >= MANY_UNITS and 2 * clusters.effective_number >= MANY_UNITS:
             return clusters.are_copies or clusters.share_errors
         return bool(lexicon.CASE.fullmatch(self.words)) and self.number >= FEWEST_UNITS and clusters.are_copies
 
@@ -85,43 +91,44 @@ class UnitColumn:
         named = not lexicon.SOURCES.isdisjoint(self.words.split())
         return self.number >= FEWEST_UNITS and (named or self.clusters.share_errors)
 
-    def hold(self, others: "UnitColumn") -> bool:
-        """Whether each of the others lies within one of these."""
-        known = others.codes >= 0
-        return distinct(self.codes[known], others.codes[known]) == others.number
+    def contain(self, inner: "UnitColumn") -> bool:
+        """Whether each of another column's units lies within one of these."""
+        known = inner.codes >= 0
+        return distinct(self.codes[known], inner.codes[known]) == inner.number
 
 
 def with_unit(plan: Plan, columns: list[int], outcomes: Outcomes) -> tuple[Plan, UnitColumn | None]:
-    """Takes the widest of these columns whose rows belong together. One that might is given as a doubt."""
+    """Take as the unit the column with the largest clusters whose rows belong together, such as patients over images.
+
+    A column that only might be the unit is given as a doubt.
+    """
     words = unit_columns.open_columns(plan)
-    found = sorted(
-        (units for j in columns if (units := UnitColumn(plan, j, outcomes, words[j])).repeat),
-        key=lambda units: units.number,
-    )
-    named = [units for units in found if units.are_named]
+    tried = (UnitColumn(plan, j, outcomes, words[j]) for j in columns)
+    candidates = sorted((units for units in tried if units.are_shared), key=lambda units: units.number)
+    named = [units for units in candidates if units.are_named]
     _ask_unless_clear(plan, named)
     # Images of one patient are alike, so of units that lie within each other the widest is taken.
-    wide = (units for units in found if not named or units.hold(named[0]))
+    wide = (units for units in candidates if not named or units.contain(named[0]))
     taken = next((units for units in wide if units in named or (plan.count is None and units.are_shown)), None)
     if taken:
         text = f"Rows with {taken.title} were taken to belong together, in {taken.number:,} units."
         if taken not in named:
             text += " Each has one actual class." if taken.clusters.are_copies else " Their errors go together."
-        others = (units.choice for units in named if units is not taken)
-        plan = plan.giving(unit=taken.column).doubting(text, INDEPENDENT, *others)
-    fewer = (units for units in found if not taken or units.number < taken.number)
+        alternatives = (units.choice for units in named if units is not taken)
+        plan = plan.giving(unit=taken.column).doubting(text, INDEPENDENT, *alternatives)
+    fewer = (units for units in candidates if not taken or units.number < taken.number)
     if possible := next((units for units in fewer if units not in named and units.are_possible), None):
         plan = plan.doubting(_wider_interval(plan, possible, outcomes), possible.choice)
     return plan, taken
 
 
 def _ask_unless_clear(plan: Plan, named: list[UnitColumn]) -> None:
-    """Ids that cross each other bring a question, as do a very few people."""
+    """Ask which column is the unit if the named ids are not nested, or if there are very few people."""
     if not named:
         return
     widest = named[0]
-    if not all(map(widest.hold, named[1:])) or (widest.number < FEWEST_UNITS and widest.words != "id"):
-        likeliest = sorted(named, key=lambda units: not unit_columns.is_sure(units.words))
+    if not all(map(widest.contain, named[1:])) or (widest.number < FEWEST_UNITS and widest.words != "id"):
+        likeliest = sorted(named, key=lambda units: not unit_columns.is_surely_an_id(units.words))
         raise Question(
             f"Several rows share a value of {listed([units.name for units in named])}. If such rows are alike, as "
             "those of one patient or prompt are, counting them as independent would make the intervals too narrow.",

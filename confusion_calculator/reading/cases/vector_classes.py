@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.names import class_name, folded
 from confusion_calculator.core.phrases import listed
@@ -21,7 +19,10 @@ _FEWEST_ROWS = 10
 
 
 def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
-    """The vector with the actual column's spelling of its classes. Their order as text is never assumed."""
+    """The vector with the class of each number, spelled as in the actual column.
+
+    Raises a Question if nothing tells their order, since alphabetical order is never assumed.
+    """
     table, size, names = plan.table, len(vector.classes), vector.classes
     classes = actual_classes(table, plan.labels[0])
     if given := options.probability_class:
@@ -50,10 +51,9 @@ def with_classes(vector: Vector, plan: Plan, options: ReadOptions) -> Vector:
         return replace(vector, classes=tuple(order))
     orders = {"As they agree best with the truth": _order_by(vector, plan, plan.labels[0], classes, 0)}
     if len(classes) == size:
-        sorted_first = {
-            "In sorted order, as scikit-learn has them": sorted(classes) if not classes[0][-1].isdigit() else classes
-        }
-        orders = sorted_first | {text: order for text, order in orders.items() if order not in sorted_first.values()}
+        in_sorted_order = classes if classes[0][-1].isdigit() else sorted(classes)
+        other_orders = {text: order for text, order in orders.items() if order != in_sorted_order}
+        orders = {"In sorted order, as scikit-learn has them": in_sorted_order} | other_orders
     raise Question(
         f"Nothing tells which of {listed(classes)} each number in {quoted(vector.title)} is for. Give their order.",
         [Choice(f"{text}: {listed(order)}", {"probability_class": order}) for text, order in orders.items() if order],
@@ -68,11 +68,14 @@ def _falls_in_every_row(vector: Vector, plan: Plan) -> bool:
 
 
 def _numbered_from(vector: Vector, plan: Plan, classes: list[str], from_one: list[str]) -> list[str]:
-    """The classes of numbered places, where no case is of class 0. Asks if they fit from 0 but agree better from 1."""
+    """The classes of numbered places where no case is of class 0: counted from 0 or from 1.
+
+    Raises a Question if they fit from 0 but agree better from 1.
+    """
     if from_one[-1] in classes:
         return from_one
     orders, rows = {"0": list(vector.classes), "1": from_one}, plan.table.sample
-    places = vector.largest(vector.in_rows(rows), np.zeros(len(rows), np.intp)).codes.tolist()
+    places = vector.largest_in(rows).codes.tolist()
     cells = [class_name(row.at(plan.labels[-1])) for row in rows]
     hits = {
         start: sum([*order, None][k] == cell for k, cell in zip(places, cells, strict=True))
@@ -87,11 +90,14 @@ def _numbered_from(vector: Vector, plan: Plan, classes: list[str], from_one: lis
 
 
 def _order_by(vector: Vector, plan: Plan, column: int, classes: list[str], least: float) -> list[str]:
-    """The classes in the order that makes a column agree most with the likeliest, if in this share of the rows."""
+    """The classes in the order that makes a column agree most with the largest number.
+
+    The list is empty unless they then agree in at least the share `least` of the rows.
+    """
     rows = [row for row in plan.table.sample if row.at(column)]
     cells = sorted({class_name(row.at(column)) for row in rows})
     labels = dict(zip(cells, classes_named(cells, classes), strict=True))
-    places = vector.largest(vector.in_rows(rows), np.zeros(len(rows), np.intp)).codes.tolist()
+    places = vector.largest_in(rows).codes.tolist()
     pairs = Counter((place, labels[class_name(row.at(column))]) for place, row in zip(places, rows, strict=True))
     order: dict[int, str] = {}
     for (place, label), _ in pairs.most_common():

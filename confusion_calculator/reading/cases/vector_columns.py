@@ -19,10 +19,11 @@ from confusion_calculator.reading.cases.vectors import Vector, VectorKind
 from confusion_calculator.reading.words import cue_of, is_score_name
 from confusion_calculator.tables.lists import numbers_in
 
+# Only this many of the first columns are searched for vectors.
 MOST_SEARCHED = 3 * MAX_CLASSES
 _WORD = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Z]+|\d+")
 _MOST_WORDS, _MOST_PATTERNS = 8, 60
-# About so many numbers are tried, in so many rows at least.
+# A vector is judged on about this many numbers, and on at least about this many rows.
 _NUMBERS_TRIED, _FEWEST_ROWS_TRIED = 1000, 10
 
 
@@ -38,7 +39,7 @@ def lists_in(table: CaseTable, column: int) -> Vector | None:
 
 
 def vector_of(table: CaseTable, columns: Sequence[int], start: str = "", end: str = "") -> Vector:
-    """These columns, whose names have a class between this start and end."""
+    """A vector of these columns, whose names have a class between this start and end."""
     names = [table.names[j] for j in columns]
     title = f"{start}*{end}" if start or end else " … ".join(dict.fromkeys([names[0], names[-1]]))
     classes = tuple(class_name(name[len(start) : len(name) - len(end)]) or name for name in names)
@@ -48,28 +49,29 @@ def vector_of(table: CaseTable, columns: Sequence[int], start: str = "", end: st
 def vectors_among(table: CaseTable, columns: Sequence[int], classes: Collection[str]) -> list[Vector]:
     """The sets of these columns, and the columns of lists, that seem to hold probabilities or logits."""
     lists = (vector for j in columns if (vector := lists_in(table, j)))
-    found = [scaled for vector in lists if (scaled := _if_fitting(table, vector, classes))]
+    vectors = [scaled for vector in lists if (scaled := _if_fitting(table, vector, classes))]
     sets = (_best_set(table, columns, classes, *pattern) for pattern in _patterns(table, columns, classes))
     for vector in sorted(filter(None, sets), key=lambda vector: -len(vector.columns)):
-        if all(set(vector.columns).isdisjoint(other.columns) for other in found):
-            found.append(vector)
-    return _distinct(table, found)
+        if all(set(vector.columns).isdisjoint(other.columns) for other in vectors):
+            vectors.append(vector)
+    return _without_duplicates(table, vectors)
 
 
 def _patterns(table: CaseTable, columns: Sequence[int], classes: Collection[str]) -> list[tuple[str, str]]:
-    """What stands before and after a class's name, or a first number, in the columns' names."""
-    keys, found = {"".join(words_of(name)) for name in classes}, dict[tuple[str, str], None]()
+    """What stands before and after a class's name, or 0 or 1, in the columns' names: ("prob_", "") for "prob_cat"."""
+    keys, patterns = {"".join(words_of(name)) for name in classes}, dict[tuple[str, str], None]()
     for name in (table.names[j] for j in columns):
         words = list(_WORD.finditer(name))[:_MOST_WORDS]
         for first, last in combinations(range(len(words) + 1), 2):
             key = "".join(words_of("".join(word[0] for word in words[first:last])))
             start, end = name[: words[first].start()], name[words[last - 1].end() :]
             if key in keys or (key in ("0", "1") and (name == key or _speaks_of_scores(f"{start} {end}"))):
-                found[start, end] = None
-    return list(found)[:_MOST_PATTERNS]
+                patterns[start, end] = None
+    return list(patterns)[:_MOST_PATTERNS]
 
 
 def _speaks_of_scores(name: str) -> bool:
+    """Whether a name has a word for a score, a logarithm, a loss or a prediction."""
     cue = cue_of(name)
     return (
         is_score_name(name)
@@ -81,7 +83,7 @@ def _speaks_of_scores(name: str) -> bool:
 def _best_set(
     table: CaseTable, columns: Sequence[int], classes: Collection[str], start: str, end: str
 ) -> Vector | None:
-    """All the columns of a pattern, or else those that are named for a class, whichever add up."""
+    """The vector of all a pattern's columns, or else of those named for a class, whichever holds probabilities."""
     if (cue := cue_of(f"{start} {end}")) and cue.axis == "actual" and cue.strength > 1:
         return None
     names = table.names
@@ -91,19 +93,19 @@ def _best_set(
     every = alike
     if not (start or end):
         every = _neighbours(table, alike, named) if named else [j for j in alike if names[j].isdecimal()]
-    sets = [vector_of(table, own, start, end) for own in (every, named) if 1 < len(own) <= MAX_CLASSES]
+    sets = [vector_of(table, members, start, end) for members in (every, named) if 1 < len(members) <= MAX_CLASSES]
     if scaled := next(filter(None, (_if_fitting(table, vector, classes) for vector in sets)), None):
         return scaled
     # Fractions under the classes' names are taken to be meant as probabilities, so that their fault is told.
     meant = len(named) > 1 and (not (start or end) or _speaks_of_scores(f"{start} {end}"))
-    return sets[-1] if meant and sets and _are_shares(_tried(table, sets[-1])) else None
+    return sets[-1] if meant and sets and _are_shares(_sampled_numbers(table, sets[-1])) else None
 
 
 def _neighbours(table: CaseTable, columns: list[int], named: list[int]) -> list[int]:
     """The named columns with those of shares beside them, whose classes the first rows may lack."""
 
     def may_belong(j: int) -> bool:
-        numbers = _tried(table, vector_of(table, [j])) if j in columns else np.zeros(0)
+        numbers = _sampled_numbers(table, vector_of(table, [j])) if j in columns else np.zeros(0)
         return bool(numbers.size and 0 <= numbers.min() <= numbers.max() <= 1)
 
     before = takewhile(may_belong, range(named[0] - 1, -1, -1))
@@ -111,14 +113,15 @@ def _neighbours(table: CaseTable, columns: list[int], named: list[int]) -> list[
     return sorted({*before, *named, *after})
 
 
-def _tried(table: CaseTable, vector: Vector) -> Floats:
-    """Its numbers in some of the first rows that have them all."""
+def _sampled_numbers(table: CaseTable, vector: Vector) -> Floats:
+    """A vector's numbers in some of the first rows, leaving out the rows with a gap."""
     rows = max(_NUMBERS_TRIED // max(len(vector.classes), 1), _FEWEST_ROWS_TRIED)
     numbers = vector.in_rows(table.sample[:: len(table.sample) // rows + 1])
     return numbers[~np.isnan(numbers).any(axis=1)]
 
 
 def _are_shares(numbers: Floats) -> bool:
+    """Whether nearly all the numbers lie from 0 to 1, and some are fractions."""
     return bool(numbers.size and ((numbers >= 0) & (numbers <= 1)).mean() > 0.9 and (numbers != numbers.round()).any())
 
 
@@ -127,14 +130,14 @@ def _if_fitting(table: CaseTable, vector: Vector, classes: Collection[str]) -> V
     named = _speaks_of_scores(vector.title)
     if vector.is_list and not named and len(vector.classes) > 2 * len(classes) and table.grid.is_short:
         return None
-    numbers = _tried(table, vector)
+    numbers = _sampled_numbers(table, vector)
     is_graded = not np.isin(numbers, (0, 1)).all() if named else (numbers != numbers.round()).any()
     scale = scale_of(numbers, vector.title) if is_graded else None
-    return scale and replace(vector, scale=scale)
+    return replace(vector, scale=scale) if scale else None
 
 
 def scale_of(numbers: Floats, title: str) -> VectorKind | None:
-    """What rows of numbers are, by what most of them add up to, by their signs, or by their name."""
+    """The kind of numbers in these rows, told by what most add up to, by their signs, or by their name."""
     if not numbers.size:
         return None
     words, are_positive = set(words_of(title)), (numbers >= 0).all(axis=1)
@@ -149,16 +152,16 @@ def scale_of(numbers: Floats, title: str) -> VectorKind | None:
             return scale
     if words & lexicon.LOSSES and are_positive.all():
         return "losses"
-    if words & (lexicon.LOGITS | lexicon.LOGS) or numbers.min() < 0 >= numbers.max():
+    if words & (lexicon.LOGITS | lexicon.LOGS) or (numbers.min() < 0 and numbers.max() <= 0):
         return "logits"
     return "logits" if _speaks_of_scores(title) and are_positive.mean() < 0.5 else None
 
 
 def chosen_vectors(table: CaseTable, columns: Sequence[int], classes: Collection[str]) -> list[Vector]:
     """The user's columns as vectors: one for each model if their names part them so, and else one."""
-    found = vectors_among(table, columns, classes)
-    if sum(len(vector.columns) for vector in found) == len(columns):
-        return found
+    guessed = vectors_among(table, columns, classes)
+    if sum(len(vector.columns) for vector in guessed) == len(columns):
+        return guessed
     lists = [vector for j in columns if (vector := lists_in(table, j))]
     ends = (
         pattern
@@ -166,11 +169,14 @@ def chosen_vectors(table: CaseTable, columns: Sequence[int], classes: Collection
         if all(table.names[j].startswith(pattern[0]) and table.names[j].endswith(pattern[1]) for j in columns)
     )
     vectors = lists if len(lists) == len(columns) else [vector_of(table, columns, *next(ends, ()))]
-    return [replace(each, scale=scale_of(_tried(table, each), f"score {each.title}") or each.scale) for each in vectors]
+    return [
+        replace(vector, scale=scale_of(_sampled_numbers(table, vector), f"score {vector.title}") or vector.scale)
+        for vector in vectors
+    ]
 
 
-def _distinct(table: CaseTable, vectors: list[Vector]) -> list[Vector]:
-    """A model's logits are often saved beside its probabilities, which are then the ones to keep."""
+def _without_duplicates(table: CaseTable, vectors: list[Vector]) -> list[Vector]:
+    """The vectors, less logits that only repeat another's probabilities. A model often saves both."""
     kept: list[Vector] = []
     for vector in sorted(vectors, key=lambda vector: vector.scale == "logits"):
         if not any(_say_the_same(table, vector, other) for other in kept):
@@ -178,8 +184,9 @@ def _distinct(table: CaseTable, vectors: list[Vector]) -> list[Vector]:
     return sorted(kept, key=lambda vector: vector.columns)
 
 
-def _say_the_same(table: CaseTable, one: Vector, another: Vector) -> bool:
-    if len(one.classes) != len(another.classes) or "logits" not in (one.scale, another.scale):
+def _say_the_same(table: CaseTable, vector: Vector, other: Vector) -> bool:
+    """Whether two vectors, at least one of logits, give the same probabilities in the first rows."""
+    if len(vector.classes) != len(other.classes) or "logits" not in (vector.scale, other.scale):
         return False
-    first, second = (each.probabilities(each.in_rows(table.sample[:20])) for each in (one, another))
+    first, second = (either.probabilities(either.in_rows(table.sample[:20])) for either in (vector, other))
     return np.allclose(first, second, atol=0.01, equal_nan=True)

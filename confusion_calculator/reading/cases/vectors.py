@@ -21,27 +21,29 @@ from confusion_calculator.tables.table import Conversion
 # "losses" are negative log-likelihoods.
 VectorKind = Literal["probabilities", "percentages", "logits", "losses", "one-hot"]
 FLAGS = {"1": 1.0, "true": 1.0, "0": 0.0, "false": 0.0}
-# How the column that has a vector's largest class is called: for a one-hot vector, and for any other.
+# How the name of an added column of classes starts: for a one-hot vector, and for any other.
 ONE_HOT_CLASS, LIKELIEST_CLASS = "class in ", "likeliest in "
 
 
 @dataclass(frozen=True, eq=False)
 class Vector:
-    """Where a table has a number for each class. A single number is one class's, or else a confidence."""
+    """The columns that give a number for each class. A single number is one class's, or else a confidence."""
 
     # The column's name, or a pattern such as "prob_*".
     title: str
     columns: tuple[int, ...]
     styles: tuple[NumberStyle, ...]
-    # Those that the numbers are for, in order. A list's are its places, until they are known.
+    # The classes that the numbers are for, in order. A list has "0", "1" and so on until its classes are known.
     classes: tuple[str, ...]
     scale: VectorKind = "probabilities"
-    # The last piece of each column with its numbers, which both the likeliest class and the table are made from.
+    # The last piece that each column converted, with its numbers. The likeliest class and the probabilities both
+    # need them, and this saves converting them twice.
     _last: dict[int, tuple[Values, Floats]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def is_list(self) -> bool:
-        return len(self.columns) == 1 < len(self.classes)
+        """Whether all the numbers are in one column, as a list in each cell."""
+        return len(self.columns) == 1 and len(self.classes) > 1
 
     @property
     def label_column(self) -> str:
@@ -54,6 +56,7 @@ class Vector:
         return {j: partial(self._numbers, k) for k, j in enumerate(self.columns)}
 
     def _numbers(self, k: int, values: Values) -> Floats:
+        """The numbers in a piece of its k-th column."""
         last = self._last.get(k)
         if last is None or last[0] is not values:
             last = self._last[k] = values, self._converted(self.styles[k], values)
@@ -68,13 +71,17 @@ class Vector:
         return style.numbers(values)
 
     def _of_lists(self, column: Column) -> Floats:
-        """A shorter list gives its last classes no chance, as a question with fewer choices does."""
+        """A row of numbers for each cell's list.
+
+        A shorter list gives its last classes no chance, as a question with fewer choices does.
+        """
         lists, size = list(map(numbers_in, column.values)), len(self.classes)
         sizes = np.fromiter(map(len, lists), np.intp, len(lists))
         if sizes.max(initial=0) > size:
             cell = quoted(column.values[int(sizes.argmax())])
             raise InputError(f"{quoted(self.title)} has lists of {size} numbers at first, but later {cell}.")
-        table = np.full((len(lists), size), {"logits": -np.inf, "losses": np.inf}.get(self.scale, 0.0))
+        impossible = {"logits": -np.inf, "losses": np.inf}.get(self.scale, 0.0)
+        table = np.full((len(lists), size), impossible)
         table[np.arange(size) < sizes[:, None]] = self.styles[0].numbers(TextCells.of([*chain.from_iterable(lists)]))
         table[sizes == 0] = np.nan
         return table[column.codes]
@@ -84,11 +91,14 @@ class Vector:
         return np.column_stack([self._numbers(k, values) for k, values in enumerate(columns)])
 
     def in_rows(self, rows: Sequence[Row]) -> Floats:
-        """The same, of some rows."""
+        """The numbers in some rows, with a row for each case."""
         return self.table_of([Column.of([row.at(j) for row in rows]) for j in self.columns])
 
     def largest(self, table: Floats, lines: Places) -> Column:
-        """Each row's largest class, and of equal ones the first. It is blank where a number is missing."""
+        """The class with the largest number in each row, or the smallest loss.
+
+        A tie goes to the first class, and a row that lacks a number gets a blank. `lines` serve only for an error.
+        """
         known = ~np.isnan(table).any(axis=1)
         if self.scale == "one-hot":
             ones = np.count_nonzero(table, axis=1) * known
@@ -100,6 +110,10 @@ class Vector:
             known &= ones > 0
         places = table.argmin(axis=1) if self.scale == "losses" else table.argmax(axis=1)
         return Column(np.where(known, places, len(self.classes)), [*self.classes, ""])
+
+    def largest_in(self, rows: Sequence[Row]) -> Column:
+        """The class with the largest number in each of some rows."""
+        return self.largest(self.in_rows(rows), np.array([row.line for row in rows]))
 
     def probabilities(self, table: Floats) -> Floats:
         """Its numbers as probabilities."""

@@ -21,11 +21,12 @@ from confusion_calculator.reading.words import says_no_answer
 
 # Fewer cases for each class than these do not show that a column predicts nothing.
 _FEWEST_JUDGED = 5
+# Numbers that often stand for no answer, such as -1 and 99.
 _CODE_FOR_NONE = re.compile(r"-\d+|9{1,4}")
 
 
 class _Answers(NamedTuple):
-    """What one model gave: its place among the labels, in the entries that are its own."""
+    """One model's predictions: their part among the labels, the entries that have them, and their distinct words."""
 
     title: str
     part: int
@@ -37,7 +38,7 @@ class _Answers(NamedTuple):
         return cls(title, part, entries, {entry.labels[part] for entry in entries} - {""})
 
 
-def _each_model(ledger: Ledger, plan: Plan) -> list[_Answers]:
+def _answers_by_model(ledger: Ledger, plan: Plan) -> list[_Answers]:
     """The answers of each model as they stand now, whether it has a column or some of the rows."""
     kept = ledger.kept
     if plan.model_names is None:
@@ -45,12 +46,12 @@ def _each_model(ledger: Ledger, plan: Plan) -> list[_Answers]:
     entries: dict[str, list[Entry]] = {}
     for entry, name in zip(kept, ledger.names_in(plan.model_names, kept), strict=True):
         entries.setdefault(name, []).append(entry)
-    return [_Answers.of(quoted(name), 1, own) for name, own in entries.items()]
+    return [_Answers.of(quoted(name), 1, of_model) for name, of_model in entries.items()]
 
 
 def recode(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Gives the predicted words their classes, as the user says or as a known coding does."""
-    actual, models = ledger.labels(0), _each_model(ledger, plan)
+    actual, models = ledger.labels(0), _answers_by_model(ledger, plan)
     every = set().union(*(model.words for model in models))
     given = recoding.as_given(options.recode, every, actual | set(options.order))
     for model in models:
@@ -77,45 +78,50 @@ def recoding_of(ledger: Ledger) -> Recoding | None:
 def _by_coding(words: set[str], actual: set[str], options: ReadOptions) -> dict[str, str]:
     """Each word's class, where the two sides use different known codings, as True and False beside 1 and 0."""
     classes = {folded(label): label for label in actual}
-    ours = next((coding for coding in lexicon.CODINGS if set(coding) == set(classes)), None)
-    theirs = next((coding for coding in lexicon.CODINGS if set(map(folded, words)) <= set(coding)), None)
-    if not ours or not theirs or ours == theirs:
+    actual_coding = next((coding for coding in lexicon.CODINGS if set(coding) == set(classes)), None)
+    predicted_coding = next((coding for coding in lexicon.CODINGS if set(map(folded, words)) <= set(coding)), None)
+    if not actual_coding or not predicted_coding or actual_coding == predicted_coding:
         return {}
-    return {word: classes[ours[theirs.index(folded(word))]] for word in words if not is_among(word, options.keep)}
+    return {
+        word: classes[actual_coding[predicted_coding.index(folded(word))]]
+        for word in words
+        if not is_among(word, options.keep)
+    }
 
 
 def settle_strays(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
     """Asks about the predictions that are no actual class, unless they look like plain mistakes."""
-    actual, found = sorted(ledger.labels(0), key=natural_order), set()
-    for model in _each_model(ledger, plan):
+    actual, all_strays = sorted(ledger.labels(0), key=natural_order), set()
+    for model in _answers_by_model(ledger, plan):
         pairs: recoding.LabelPairs = Counter()
         for entry in model.entries:
             pairs[entry.labels[0], entry.labels[model.part]] += entry.cases
-        own = sorted(model.words, key=natural_order)
-        strays = [label for label in own if label not in actual]
-        found.update(strays)
+        words = sorted(model.words, key=natural_order)
+        strays = [label for label in words if label not in actual]
+        all_strays.update(strays)
         strays = [label for label in strays if not is_among(label, (*options.keep, *options.order))]
-        foreign = bool(own) and set(actual).isdisjoint(own)
+        foreign = bool(words) and set(actual).isdisjoint(words)
         # Codes for the classes' names have their own code for none, as -1 is beside 0 and 1.
-        codes = [label for label in own if label.isdecimal()] if foreign else []
+        codes = [label for label in words if label.isdecimal()] if foreign else []
         known = codes if len(codes) == len(actual) else actual
         silent = [label for label in strays if _says_nothing(label, known, options)]
-        if plan.model_names is None and silent == own and all(map(says_no_answer, own)):
+        if plan.model_names is None and silent == words and all(map(says_no_answer, words)):
             keep = Choice("They are classes", options.adding("keep", *silent))
             message = f"{model.title} gives no answer in any row, only {listed(silent, 3)}. Choose other columns."
             raise plan.question(message, [*other_pairs(plan), keep])
         if len(actual) > 1 and (strays or foreign):
             _ask_about_pairing(plan, model, pairs, silent, ledger, options)
         if model.part == 1 and not (foreign or options.predicted or plan.of("model")) and len(actual) > 1:
-            _try_the_guess(plan, pairs, set(strays) - set(silent))
+            _check_predicted_column(plan, pairs, set(strays) - set(silent))
         _ask_about_silence(silent, options)
-        if foreign and len(actual) + len(own) > 2:
+        if foreign and len(actual) + len(words) > 2:
             raise plan.question(
                 f"{plan.title(0)} and {model.title} have no label in common: one has {listed(actual, 3)}, the "
-                f"other {listed(own, 3)}. Say with recode which class each prediction means, or choose other columns.",
+                f"other {listed(words, 3)}. Say with recode which class each prediction means, or choose other "
+                "columns.",
                 other_pairs(plan),
             )
-    if strays := sorted(found, key=natural_order):
+    if strays := sorted(all_strays, key=natural_order):
         silent = sorted(strays, key=lambda label: not _says_nothing(label, actual, options))[:3]
         ledger.doubt(
             f"{listed(strays)} {was(len(strays))} predicted but never the actual class.",
@@ -141,14 +147,15 @@ def _says_nothing(label: str, actual: list[str], options: ReadOptions) -> bool:
 
 
 def _ask_about_silence(silent: list[str], options: ReadOptions) -> None:
+    """Ask whether these predictions mean that the model gave no answer, if there are any."""
     if silent := silent[: recoding.MOST_PAIRED]:
-        these = f"{quoted(silent[0])} is" if len(silent) == 1 else "These are"
+        subject = f"{quoted(silent[0])} is" if len(silent) == 1 else "These are"
         raise Question(
             f"{listed(silent)} {was(len(silent))} predicted but never the actual class, which may mean that the model "
             "gave no answer.",
             [
-                Choice(f"{these} no answer", options.adding("no_answer", *silent)),
-                Choice(f"{these} to be counted like the classes", options.adding("keep", *silent)),
+                Choice(f"{subject} no answer", options.adding("no_answer", *silent)),
+                Choice(f"{subject} to be counted like the classes", options.adding("keep", *silent)),
             ],
         )
 
@@ -184,8 +191,8 @@ def _ask_about_pairing(
     raise question
 
 
-def _try_the_guess(plan: Plan, pairs: recoding.LabelPairs, strays: set[str]) -> None:
-    """A column of predictions mostly holds the actual one's values."""
+def _check_predicted_column(plan: Plan, pairs: recoding.LabelPairs, strays: set[str]) -> None:
+    """Ask about a column that was guessed to hold predictions, if most of its values are no actual class."""
     total = sum(cases for (_, predicted), cases in pairs.items() if predicted)
     astray = sum(cases for (_, predicted), cases in pairs.items() if predicted in strays)
     # Where classes are rare, many that are predicted may just have no case.

@@ -35,7 +35,10 @@ class WholeRows:
         conversions: Mapping[int, Conversion] = {},
         most_values: float = MOST_VALUES,
     ) -> None:
-        """`labels` are fetched as texts. The columns that have a conversion are in `converted`."""
+        """Fetch the columns and apply the filters.
+
+        `labels` are fetched as texts. The ids and the columns that have a conversion go into `converted`.
+        """
         table, wanted = plan.table, selection.conditions(plan.table, options)
         if options.hidden_rows is None:
             selection.ask_about_hidden_rows(table)
@@ -52,7 +55,7 @@ class WholeRows:
         self.plan, self.columns, self.lines, self.converted = plan, fetched.coded, fetched.lines, fetched.converted
         self.kept: Mask = np.ones(len(self.lines), dtype=bool)
         self._left_out: list[LeftOut] = []
-        # For each row, 0 if it is kept, and else its place from 1 among those.
+        # For each row, 0 if it is kept, and else the place of its reason in `_left_out`, counted from 1.
         self._reason = np.zeros(len(self.lines), dtype=np.int16)
         self._leave_out_headers(self.columns[labels[0]])
         if options.hidden_rows is False:
@@ -65,7 +68,7 @@ class WholeRows:
             selection.ask_unless_one_run(table.names[j], self.columns[j].uses(self.kept), plan, options)
 
     def _leave_out_headers(self, labels: Column) -> None:
-        """Where files were joined end to end, the header comes again. Its columns must then be in the same order."""
+        """Leave out the header where it comes again in joined files. Its columns must be in the same order."""
         table, again = self.plan.table, np.zeros(len(self.lines), dtype=bool)
         names = {table.header.at(j) for j in self.columns} - {""}
         places = np.flatnonzero(labels.mapped([cell in names for cell in labels.values]))[:_MOST_HEADERS]
@@ -82,29 +85,32 @@ class WholeRows:
             self.kept[gone], self._reason[gone] = False, len(self._left_out)
 
     def reasons(self) -> Iterator[str]:
-        """For each row in turn, why it was left out, or a blank."""
+        """The reason that each row in turn was left out, or a blank."""
         return (self._left_out[place - 1].reason if place else "" for place in self._reason)
 
     @property
     def source(self) -> Source:
+        """How many rows there were, how many count, and why the others were left out."""
         return Source(len(self.lines), int(self.kept.sum()), tuple(self._left_out))
 
     def ids_in(self, column: int) -> Codes:
-        """For each kept row, a code for its id in that column, or ids.UNKNOWN for a blank."""
+        """A code for each kept row's id in a column, or ids.UNKNOWN for a blank."""
         return ids.codes_of([self.converted[column][self.kept]]).astype(np.intp)
 
     def written(self, column: int, row: int) -> tuple[str, int]:
         """A cell of one of the kept rows, and its line."""
-        (found,) = self.plan.table.body.rows(np.flatnonzero(self.kept)[row : row + 1])
-        return found.at(column), found.line
+        (cells,) = self.plan.table.body.rows(np.flatnonzero(self.kept)[row : row + 1])
+        return cells.at(column), cells.line
 
     def counts(self, column: int) -> Integers:
         """How many items each kept row stands for."""
-        own = Column(self.columns[column].codes[self.kept], self.columns[column].values)
-        cells, title = own.used(), quoted(self.plan.table.names[column])
+        kept_cells = Column(self.columns[column].codes[self.kept], self.columns[column].values)
+        cells, title = kept_cells.used(), quoted(self.plan.table.names[column])
         style = decide_style(cells)
         if style.doubt or "" in cells:
             raise InputError(style.doubt or f"A row has no count in {title}. Fill it in, with 0 for no items.", "count")
         counts = {cell: style.require_count(cell, f"column {title}") for cell in cells}
-        found: Integers = own.mapped(np.array([counts.get(cell, 0) for cell in own.values], dtype=np.int64))
-        return found
+        of_row: Integers = kept_cells.mapped(
+            np.array([counts.get(cell, 0) for cell in kept_cells.values], dtype=np.int64)
+        )
+        return of_row
