@@ -245,6 +245,16 @@ class ReadOptions:
             return self.sets
         return any((self.case, self.label, self.separator, self.show_label))
 
+    @property
+    def named_sides(self) -> dict[str, str]:
+        """The columns that the user named as actual and as predicted, by axis."""
+        return {axis: getattr(self, axis) for axis in self.given(["actual", "predicted"])}
+
+    @property
+    def filtered(self) -> list[str]:
+        """The name of the column in each condition of `where`."""
+        return [text.partition("=")[0] for text in self.where]
+
     def given(self, keys: Iterable[str]) -> list[str]:
         """Those of these options that are set. An empty text or false does not count."""
         values = {key: getattr(self, key) for key in keys}

@@ -1,4 +1,7 @@
-"""The joined table: predictions with their labels, then labels without a prediction, then the other predictions."""
+"""Reads two tables as one.
+
+The joined table has the predictions with their labels, then labels without a prediction, then the other predictions.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -28,9 +31,9 @@ from confusion_calculator.tables.table import Piece, Selection, Table
 
 
 def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
-    """The cases of two tables. Whatever comes of it names their sheets, so that others can be chosen."""
+    """Read the cases of two tables. The reading, or any fault, lists their sheets so that others can be chosen."""
     sheets = tuple(side.sheets for side in sides)
-    if not any(own.names[1:] for own in sheets):
+    if not any(book.names[1:] for book in sheets):
         return _read(sides, options)
     try:
         _ask_about_sheets(sheets)
@@ -45,12 +48,12 @@ def read_joined(sides: Sequence[Side], options: ReadOptions) -> Reading:
 
 def _ask_about_sheets(sheets: tuple[Sheets, ...]) -> None:
     """Asks which sheet is meant, of the first file in which several could be."""
-    settled = ["" if own.rivals else own.chosen for own in sheets]
-    for k, own in enumerate(sheets):
-        if own.rivals:
-            names = sorted([own.chosen, *own.rivals], key=own.names.index)
+    settled = ["" if book.rivals else book.chosen for book in sheets]
+    for k, book in enumerate(sheets):
+        if book.rivals:
+            names = sorted([book.chosen, *book.rivals], key=book.names.index)
             choices = [Choice(quoted(name), {"sheet": [*settled[:k], name, *settled[k + 1 :]]}) for name in names]
-            raise Question(f"Several sheets of {quoted(own.file)} hold such a table. Which is to be read?", choices)
+            raise Question(f"Several sheets of {quoted(book.file)} hold such a table. Which is to be read?", choices)
 
 
 def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
@@ -61,15 +64,16 @@ def _read(sides: Sequence[Side], options: ReadOptions) -> Reading:
         return rated
     predictions, truth = in_order(sides, options)
     ask_about_sets(predictions, truth, options)
-    for side in sides if options.hidden_rows is None else ():
-        with faults_named(side.name):
-            ask_about_hidden_rows(side.table)
+    if options.hidden_rows is None:
+        for side in sides:
+            with faults_named(side.name):
+                ask_about_hidden_rows(side.table)
     pair = Pair.of(predictions, truth, key_of(predictions, truth, options), options)
     join = Join(with_scope(pair, options), options)
     grid = replace(
         Grid.of_table(Table([column.name for column in join.columns], partial(_pieces, join))),
         as_given=all(side.table.grid.as_given for side in sides),
-        truth_columns=frozenset(j for j, column in enumerate(join.columns) if column.theirs is not None),
+        truth_columns=frozenset(j for j, column in enumerate(join.columns) if column.in_truth is not None),
     )
     reading = read_cases(CaseTable(grid, 0), join.options)
     return replace(reading, notes=(*join.notes(), *reading.notes))
@@ -90,33 +94,42 @@ def _pieces(join: Join, columns: Sequence[int], selection: Selection) -> Iterato
 
 def _predicted(join: Join, wanted: list[JoinedColumn], rows: Places) -> Iterator[Piece]:
     """Some rows of the predictions, with their cells from the truth."""
-    theirs = _from_truth(join, [column for column in wanted if column.own is None], join.matches[rows])
+    from_truth = _from_truth(join, [column for column in wanted if column.in_predictions is None], join.matches[rows])
     done = 0
     for piece in join.pair.predictions.body.pieces([j for _, j, _ in wanted if j is not None], rows):
-        places, own = np.arange(done, done := done + len(piece.lines)), iter(piece.columns)
-        yield Piece(piece.lines, [theirs[column].take(places) if column in theirs else next(own) for column in wanted])
+        places, from_predictions = done + np.arange(len(piece.lines)), iter(piece.columns)
+        done += len(piece.lines)
+        yield Piece(
+            piece.lines,
+            [from_truth[column].take(places) if column in from_truth else next(from_predictions) for column in wanted],
+        )
 
 
 def _unanswered(join: Join, wanted: list[JoinedColumn], run: Mapping[int | None, str], rows: Places) -> Piece:
     """Some rows of the truth, on its lines. `run` has the cells that name the model which gave no prediction."""
-    theirs, alike = _from_truth(join, wanted, rows), np.zeros(len(rows), dtype=np.int8)
-    columns = [theirs[column] if column in theirs else Column(alike, [run.get(column.own, "")]) for column in wanted]
+    from_truth, zeros = _from_truth(join, wanted, rows), np.zeros(len(rows), dtype=np.int8)
+    columns = [
+        from_truth[column] if column in from_truth else Column(zeros, [run.get(column.in_predictions, "")])
+        for column in wanted
+    ]
     return Piece(join.pair.truth.body.lines[rows], columns)
 
 
 def _from_truth(join: Join, wanted: list[JoinedColumn], rows: Places) -> dict[JoinedColumn, Column]:
     """Those of the columns that the truth has, at these of its rows. A row of -1 is blank."""
-    others = {column: k for column in wanted if (k := column.theirs) is not None and k != join.pair.actual}
-    found = {
-        column: _or_blank(join.actual, join.label_rows[rows]) for column in wanted if column.theirs == join.pair.actual
+    to_fetch = {column: k for column in wanted if (k := column.in_truth) is not None and k != join.pair.actual}
+    columns = {
+        column: _or_blank(join.actual, join.label_rows[rows])
+        for column in wanted
+        if column.in_truth == join.pair.actual
     }
-    if others:
+    if to_fetch:
         needed = np.bincount(rows[rows >= 0], minlength=len(join.label_rows)) > 0
-        fetched = join.pair.truth.body.columns(others.values(), places=np.flatnonzero(needed)).coded
+        fetched = join.pair.truth.body.columns(to_fetch.values(), places=np.flatnonzero(needed)).coded
         # Each row's place among those that were fetched. That of -1 comes after them all.
         places: Places = (np.cumsum(needed) - needed)[rows]
-        found |= {column: _or_blank(fetched[k], places) for column, k in others.items()}
-    return found
+        columns |= {column: _or_blank(fetched[k], places) for column, k in to_fetch.items()}
+    return columns
 
 
 def _or_blank(column: Column, places: Places) -> Column:

@@ -1,4 +1,4 @@
-"""Ids that start again within another column, such as `dataset`, tell a case only together with it."""
+"""Adds a column such as `dataset` to the key, where the ids start again for each of its values."""
 
 from dataclasses import replace
 
@@ -13,12 +13,15 @@ from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Choice, Question
 
 _MOST_TRIED = 8
-# A column that leaves fewer of the ids a partner than this says different things in the two tables.
+# If a wider key keeps less than this share of the matches, its column says different things in the two tables.
 _NEARLY_ALL = 0.9
 
 
 def with_scope(pair: Pair, options: ReadOptions) -> Pair:
-    """The pair, matched also by a shared column that tells repeated ids apart. It asks unless that is plainly right."""
+    """The pair, matched also by a shared column that tells repeated ids apart.
+
+    That is done unasked only where the key was guessed and the column tells the truth's rows apart.
+    """
     repeats = list(map(_repeats, pair.ids))
     if not any(repeats):
         return pair
@@ -26,7 +29,9 @@ def with_scope(pair: Pair, options: ReadOptions) -> Pair:
     shared = [(j, k) for j, k in places if j is not None and k != pair.actual and j not in dict(pair.key)]
     for j, k in [(j, k) for j, k in shared if not pair.predicts(j, options)][:_MOST_TRIED]:
         wider = replace(pair, key=(*pair.key, (j, k)))
-        predictions_fewer, truth_fewer = (_repeats(own) < most for own, most in zip(wider.ids, repeats, strict=True))
+        predictions_fewer, truth_fewer = (
+            _repeats(ids) < before for ids, before in zip(wider.ids, repeats, strict=True)
+        )
         if not (predictions_fewer or truth_fewer) or _partnered(wider, pair) < _NEARLY_ALL * _partnered(pair, pair):
             continue
         if truth_fewer and not any(options.on):
@@ -48,7 +53,7 @@ def _repeats(ids: Codes) -> int:
     return len(known) - distinct(known)
 
 
-def _partnered(matched: Pair, pair: Pair) -> int:
-    """How many of the pair's ids have a prediction that finds its label, when the rows are matched in the first way."""
-    predicted, labelled = matched.ids
+def _partnered(matched_by: Pair, pair: Pair) -> int:
+    """How many of the ids of `pair` have a prediction that finds its label by the key of `matched_by`."""
+    predicted, labelled = matched_by.ids
     return distinct(pair.ids[0][np.isin(predicted, labelled) & (predicted != UNKNOWN)])

@@ -90,19 +90,23 @@ class RatedClasses(LabelNames):
         wanted = (*self.options.keep, *self.options.order)
         kept = [name for name in strays if is_among(name, wanted) or _is_on_the_scale(name, self.classes)]
         self.classes = sorted([*self.classes, *kept], key=natural_order)
-        self.of_judges = {cell: name * (name in self.classes) for cell, name in named.items()}
-        if others := [name for name in strays if name not in kept]:
-            choices = [Choice(f"{quoted(name)} is a class", self.options.adding("keep", name)) for name in others[:3]]
-            text = f"The judge gave {listed(others)}, which no person did. That counts as no answer."
+        self.of_judges = {cell: name if name in self.classes else "" for cell, name in named.items()}
+        if unanswered := [name for name in strays if name not in kept]:
+            choices = [
+                Choice(f"{quoted(name)} is a class", self.options.adding("keep", name)) for name in unanswered[:3]
+            ]
+            text = f"The judge gave {listed(unanswered)}, which no person did. That counts as no answer."
             self.doubts.append(Doubt(text, tuple(choices)))
         self._record({class_name(cell): label for cell, label in self.of_judges.items() if not is_missing(cell)})
         _check_labels(self.classes)
 
     def _record(self, meanings: Mapping[str, str]) -> None:
+        """Add to `changes` each word that was read as something else."""
         self.changes += [read_as(word, label) for word, label in sorted(meanings.items()) if word != label]
 
 
 def _are_a_scale(labels: list[str]) -> bool:
+    """Whether labels are three or more numbers that seem to be a scale, and not codes."""
     return len(labels) > 2 and bool(values_of(labels)) and not may_be_codes(labels)
 
 
@@ -113,6 +117,7 @@ def _is_on_the_scale(label: str, classes: list[str]) -> bool:
 
 
 def _check_number(classes: int) -> None:
+    """Refuse more classes than the limit."""
     if classes > MAX_GRID_CLASSES:
         raise InputError(
             f"The raters give more than {MAX_GRID_CLASSES} different labels, which is the limit. If those are "
@@ -122,6 +127,7 @@ def _check_number(classes: int) -> None:
 
 
 def _check_labels(classes: list[str]) -> None:
+    """Refuse too many classes, or any that is a list or a long text."""
     _check_number(len(classes))
     if NESTED in classes or any(len(label) > MAX_NAME_LENGTH for label in classes):
         message = f"A rater's column holds lists or long texts, but a rating is one label of at most {MAX_NAME_LENGTH}"

@@ -21,8 +21,11 @@ from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.reading.words import is_rate, is_total
 from confusion_calculator.tables.column import Column
 
-# A rater's commonest labels are compared, once they gave a few ratings. Their own may not outnumber the rest so often.
-_MOST_COMPARED, _FEWEST_RATINGS, _OUTNUMBERING = 1000, 3, 3
+# So many of each rater's commonest labels are compared with the others', if the rater gave at least a few ratings.
+_MOST_COMPARED, _FEWEST_RATINGS = 1000, 3
+# The labels that only one column has may be at most so many times as many as all the rest.
+_OUTNUMBERING = 3
+# Closing remarks are looked for in the last few rows, but never among the first.
 _MOST_CLOSING, _FEWEST_BEFORE_A_REMARK = 5, 10
 
 
@@ -31,7 +34,7 @@ class LabelColumn(NamedTuple):
 
     column: Column
     rows: Mask
-    # The place of its one rater, or that of each row's.
+    # The rater's number: one for the whole column, or in long form one for each row.
     rater: int | Codes
     of_a_judge: bool
 
@@ -50,49 +53,56 @@ class Collected(NamedTuple):
     label: Codes
 
 
-def collected(rows: WholeRows, found: RatedClasses) -> Collected:
-    """Settles the classes, and leaves out the rows that are no ratings."""
-    plan, every = rows.plan, np.ones(len(rows.lines), dtype=bool)
+def collected(rows: WholeRows, classes: RatedClasses) -> Collected:
+    """List every rating in the rows. On the way it settles `classes`, and leaves out the rows that are no ratings."""
+    plan, every_row = rows.plan, np.ones(len(rows.lines), dtype=bool)
     if plan.actual is None:
         raters = [plan.table.names[j] for j in plan.of("rater")]
         people = len(raters)
-        parts = [LabelColumn(rows.columns[j], every, i, False) for i, j in enumerate(plan.of("rater"))]
-        if not found.as_given:
+        parts = [LabelColumn(rows.columns[j], every_row, i, False) for i, j in enumerate(plan.of("rater"))]
+        if not classes.as_given:
             _leave_out_remarks(rows, parts)
-        _check_raters(raters, [part.uses(rows.kept) for part in parts], found)
+        _check_raters(raters, [part.uses(rows.kept) for part in parts], classes)
     else:
-        raters, people, rater = _raters_of_rows(rows, found)
+        raters, people, rater = _raters_of_rows(rows, classes)
         column = rows.columns[plan.actual]
         parts = [LabelColumn(column, rater < people, rater, False), LabelColumn(column, rater >= people, rater, True)]
-    parts += [LabelColumn(rows.columns[j], every, len(raters) + i, True) for i, j in enumerate(plan.of("model"))]
+    parts += [LabelColumn(rows.columns[j], every_row, len(raters) + i, True) for i, j in enumerate(plan.of("model"))]
     raters += [plan.table.names[j] for j in plan.of("model")]
 
     def uses(*, of_judges: bool) -> Counter[str]:
         return sum((part.uses(rows.kept) for part in parts if part.of_a_judge == of_judges), Counter[str]())
 
-    found.settle_people(uses(of_judges=False))
-    found.settle_judges(uses(of_judges=True))
-    labels = [_labels(part, found.of_judges if part.of_a_judge else found.of_people, found.classes) for part in parts]
-    rated = [own >= 0 for own in labels[: people if plan.actual is None else 2]]
+    classes.settle_people(uses(of_judges=False))
+    classes.settle_judges(uses(of_judges=True))
+    labels = [
+        _labels(part, classes.of_judges if part.of_a_judge else classes.of_people, classes.classes) for part in parts
+    ]
+    # A row that only a judge's own column has a label in is no rating.
+    rated = [codes >= 0 for codes in labels[: len(parts) - len(plan.of("model"))]]
     rows.leave_out(~np.logical_or.reduce(rated), "no rating")
-    places = [np.flatnonzero(own[rows.kept] >= 0) for own in labels]
+    places = [np.flatnonzero(codes[rows.kept] >= 0) for codes in labels]
     rater = np.concatenate(
-        [np.broadcast_to(part.rater, len(every))[rows.kept][at] for part, at in zip(parts, places, strict=True)]
+        [
+            np.broadcast_to(part.rater, len(every_row))[rows.kept][rated_rows]
+            for part, rated_rows in zip(parts, places, strict=True)
+        ]
     )
-    label = np.concatenate([own[rows.kept][at] for own, at in zip(labels, places, strict=True)])
+    label = np.concatenate([codes[rows.kept][rated_rows] for codes, rated_rows in zip(labels, places, strict=True)])
     return Collected(raters, people, np.concatenate(places), rater.astype(np.int32), label)
 
 
-def _check_raters(names: list[str], uses: list[Counter[str]], found: RatedClasses) -> None:
-    """Refuses a column that has none of the others' labels, or far more of its own, as one of ids has."""
-    meanings = found.meanings_of(sum((Counter(dict(own.most_common(_MOST_COMPARED))) for own in uses), Counter[str]()))
-    labels = [{meanings.get(cell, "") for cell in own} - {""} for own in uses]
-    users = Counter(label for own in labels for label in own)
-    for name, own, cells in zip(names, labels, uses, strict=True):
-        alone = sorted(label for label in own if users[label] == 1)
-        others = len(users) - len(alone)
-        is_apart = len(alone) == len(own) or len(alone) > _OUTNUMBERING * others
-        if alone and others and is_apart and cells.total() - cells[""] >= _FEWEST_RATINGS:
+def _check_raters(names: list[str], uses: list[Counter[str]], classes: RatedClasses) -> None:
+    """Refuse a column that shares no label with the other raters, or has far more labels, as one of ids has."""
+    commonest = (Counter(dict(cells.most_common(_MOST_COMPARED))) for cells in uses)
+    meanings = classes.meanings_of(sum(commonest, Counter[str]()))
+    labels = [{meanings.get(cell, "") for cell in cells} - {""} for cells in uses]
+    raters_of = Counter(label for given in labels for label in given)
+    for name, given, cells in zip(names, labels, uses, strict=True):
+        alone = sorted(label for label in given if raters_of[label] == 1)
+        other_labels = len(raters_of) - len(alone)
+        is_apart = len(alone) == len(given) or len(alone) > _OUTNUMBERING * other_labels
+        if alone and other_labels and is_apart and cells.total() - cells[""] >= _FEWEST_RATINGS:
             raise InputError(
                 f"{quoted(name)} holds {listed(alone, 3)}, which no other rater gives. Leave it out if it is no rater, "
                 "or say what its labels mean with recode.",
@@ -107,13 +117,16 @@ def _labels(part: LabelColumn, meanings: Mapping[str, str], classes: list[str]) 
     return np.where(part.rows, part.column.mapped(known), -1)
 
 
-def _raters_of_rows(rows: WholeRows, found: RatedClasses) -> tuple[list[str], int, Codes]:
-    """In long form: the raters, how many of them are people, and each row's. Without a column, all are one for now."""
-    plan, options = rows.plan, found.options
+def _raters_of_rows(rows: WholeRows, classes: RatedClasses) -> tuple[list[str], int, Codes]:
+    """The raters of a long table, how many of them are people, and each row's rater.
+
+    Without a column of raters, all rows get one unnamed rater. They are told apart once the items are known.
+    """
+    plan, options = rows.plan, classes.options
     if plan.rater is None:
         return [""], 1, np.zeros(len(rows.lines), dtype=np.int32)
     column = rows.columns[plan.rater]
-    spelt = found.names_of(column.uses(rows.kept))
+    spelt = classes.names_of(column.uses(rows.kept))
     rows.leave_out(column.mapped([not spelt.get(cell) for cell in column.values]), "no rater")
     names = sorted(set(spelt.values()) - {""}, key=natural_order)
     wanted = [name for name in named_judges(options) if plan.table.place(name) is None]
@@ -124,10 +137,11 @@ def _raters_of_rows(rows: WholeRows, found: RatedClasses) -> tuple[list[str], in
     judges = [name for name in names if is_among(name, wanted)]
     if options.predicted is None and not named_judges(options):
         judges = list(filter(names_a_judge, names))
-        judges = judges if len(names) - len(judges) > 1 else []
+        if len(names) - len(judges) < 2:
+            judges = []
         if judges:
             everyone = Choice("All are people", {"predicted": ""})
-            found.doubts.append(Doubt(f"By name, {listed(judges)} seemed to be no person.", (everyone,)))
+            classes.doubts.append(Doubt(f"By name, {listed(judges)} seemed to be no person.", (everyone,)))
     order = [*(name for name in names if name not in judges), *judges]
     places = {name: place for place, name in enumerate(order)}
     codes = np.array([places.get(spelt.get(cell, ""), 0) for cell in column.values], dtype=np.int32)
@@ -152,9 +166,5 @@ def _leave_out_remarks(rows: WholeRows, people: list[LabelColumn]) -> None:
 
 def _is_titled(rows: WholeRows, place: int) -> bool:
     """Whether a row starts with a word such as "Total" or "Mean"."""
-    (row,) = rows.plan.table.body.rows([place])
-    return (
-        is_total(row.at(0))
-        or is_rate(row.at(0))
-        or not lexicon.TALLIES.union(lexicon.SIZES).isdisjoint(words_of(row.at(0)))
-    )
+    title = rows.plan.table.body.rows([place])[0].at(0)
+    return is_total(title) or is_rate(title) or not lexicon.TALLIES.union(lexicon.SIZES).isdisjoint(words_of(title))

@@ -19,6 +19,7 @@ from confusion_calculator.reading.cases.raters.names import (
     series_in,
 )
 from confusion_calculator.reading.cases.raters.wide_form import (
+    columns_chosen,
     holds_their_labels,
     labels_in,
     other_columns,
@@ -27,7 +28,7 @@ from confusion_calculator.reading.cases.raters.wide_form import (
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.options import FOR_ONE_TRUTH, ReadOptions
-from confusion_calculator.reading.words import cue_of, is_score_name, names_a_prediction
+from confusion_calculator.reading.words import axis_suggested, is_score_name, names_a_prediction
 
 _HEADER_SEARCH = 10
 # A table is taken for long form unasked where its items are at most this share of its rows.
@@ -36,13 +37,13 @@ _MOSTLY_REPEATED = 0.9
 
 def rater_plan(table: CaseTable, options: ReadOptions) -> Plan | None:
     """The plan of a table of ratings. None for a table that has one truth, or where the user says that it has."""
-    given = tuple(dict.fromkeys(find(table, name) for name in options.columns_for("rater")))
+    given = tuple(dict.fromkeys(columns_chosen(table, options, "rater")))
     if given[1:]:
         plan = Plan(table).giving(rater=given)
     elif given or (any(options.item) and not wide_raters(table)):
         plan = long_plan(table, given, options)
-    elif not options.rater and not options.actual and (found := _unasked(table, options)):
-        plan = found
+    elif not options.rater and not options.actual and (guessed := _unasked(table, options)):
+        plan = guessed
     elif any(options.pair):
         raise InputError("pair needs several raters. Name their columns with rater.", "pair")
     else:
@@ -71,22 +72,25 @@ def _unasked(table: CaseTable, options: ReadOptions) -> Plan | None:
     if not table.has_header:
         return None
     if raters := wide_raters(table):
-        others = [j for j in other_columns(table, raters) if holds_their_labels(table, raters, table.values(j))]
-        judges = [j for j in others if names_a_judge(table.names[j])]
-        has_truth = any((cue := cue_of(table.names[j])) and cue.axis == "actual" for j in others if j not in judges)
+        fitting = [j for j in other_columns(table, raters) if holds_their_labels(table, raters, table.values(j))]
+        judges = [j for j in fitting if names_a_judge(table.names[j])]
+        has_truth = any(axis_suggested(table.names[j]) == "actual" for j in fitting if j not in judges)
         # Of just two people beside a judge, one is as often the reference that the other only checks.
         may_have_truth = len(raters) == 2 and judges and options.predicted is None
         return None if has_truth or may_have_truth else Plan(table).giving(rater=tuple(raters))
     plan = likely_long(table)
-    # A filter that picks one rater makes their labels the truth.
-    if plan and [table.place(text.partition("=")[0]) for text in options.where].count(plan.rater) == 1:
+    if plan is None or plan.rater is None or plan.actual is None:
         return None
-    if plan is None or plan.rater is None or plan.actual is None or trials.alike(plan, plan.actual):
+    # A filter that picks one rater makes their labels the truth.
+    if list(map(table.place, options.filtered)).count(plan.rater) == 1:
+        return None
+    # Beside a column of predictions or scores, the labels are a truth too.
+    if trials.alike(plan, plan.actual):
         return None
     if any(names_a_prediction(table.names[j]) or is_score_name(table.names[j]) for j in plan.free):
         return None
     keys = table.body.columns([], dict.fromkeys(plan.of("item"), ids.short_keys_of)).converted.values()
-    return plan if any(distinct(ids.codes_of([own])) <= _MOSTLY_REPEATED * len(own) for own in keys) else None
+    return plan if any(distinct(ids.codes_of([column])) <= _MOSTLY_REPEATED * len(column) for column in keys) else None
 
 
 def rated_table(grid: Grid) -> CaseTable | None:
@@ -94,7 +98,8 @@ def rated_table(grid: Grid) -> CaseTable | None:
     for top, row in enumerate(grid.rows[: 1 if grid.headed else _HEADER_SEARCH]):
         if series_in(row) or any(map(names_the_raters, row[: trials.MOST_TRIED])):
             table = CaseTable(grid, top)
-            is_long = (plan := likely_long(table)) and plan.rater is not None
+            plan = likely_long(table)
+            is_long = plan and plan.rater is not None
             return table if is_long or wide_raters(table) else None
     return None
 
@@ -112,7 +117,7 @@ def _may_judge(table: CaseTable, raters: Sequence[int], column: int) -> bool:
 
 
 def _with_judges(plan: Plan, options: ReadOptions) -> Plan:
-    """With the judges' columns: those that were named, or else any that are called so and hold the labels."""
+    """The plan with the judges' columns: those that the user named, or else any with a judge's name and labels."""
     table, raters = plan.table, plan.of("rater")
     labels = plan.of("actual") or raters
     if options.predicted is None and not options.model and not options.second:

@@ -6,13 +6,14 @@ from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
-from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan, find
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan
 from confusion_calculator.reading.cases.raters.names import (
     names_a_judge,
     names_an_item,
     names_the_raters,
 )
 from confusion_calculator.reading.cases.raters.wide_form import (
+    columns_chosen,
     holds_their_labels,
     other_columns,
 )
@@ -39,17 +40,19 @@ def likely_long(table: CaseTable) -> Plan | None:
 
 def long_plan(table: CaseTable, raters: tuple[int, ...], options: ReadOptions) -> Plan:
     """The plan of a table that the user says is in long form. Asks for any role that its names leave open."""
-    actual = [find(table, name) for name in options.columns_for("actual")]
-    items = [find(table, name) for name in options.columns_for("item")] or _item_columns(table, [*raters, *actual])
+    actual = columns_chosen(table, options, "actual")
+    items = columns_chosen(table, options, "item") or _item_columns(table, [*raters, *actual])
     labels = actual or _label_columns(table, [*raters, *items])
-    rest = other_columns(table, [*raters, *items, *labels[: len(labels) == 1]])
-    items = items or (rest if len(rest) == 1 else [])
-    plan = Plan(table).giving(rater=raters, item=tuple(items), actual=labels[0] if len(labels) == 1 else None)
+    only_label = labels if len(labels) == 1 else []
+    rest = other_columns(table, [*raters, *items, *only_label])
+    if not items and len(rest) == 1:
+        items = rest
+    plan = Plan(table).giving(rater=raters, item=tuple(items), actual=tuple(only_label))
     if plan.actual is not None and items and not _is_one_rater(plan):
         return plan
     if not raters or (names_the_raters(table.names[raters[0]]) and not _is_one_rater(plan)):
-        role, what = ("actual", "the label") if items else ("item", "the item that was rated")
-        names = [table.names[j] for j in (labels if items else rest)[:MOST_CHOICES]]
+        role, what, columns = ("actual", "the label", labels) if items else ("item", "the item that was rated", rest)
+        names = [table.names[j] for j in columns[:MOST_CHOICES]]
         choices = [Choice(quoted(name), {role: name}) for name in names]
         raise Question(f"Each row is one rating. Which column holds {what}?", choices)
     raise InputError(
@@ -60,6 +63,7 @@ def long_plan(table: CaseTable, raters: tuple[int, ...], options: ReadOptions) -
 
 
 def _item_columns(table: CaseTable, taken: Sequence[int]) -> list[int]:
+    """The first few columns that are named as if they told the item."""
     return [j for j in other_columns(table, taken) if names_an_item(table.names[j])][:_MOST_ITEM_COLUMNS]
 
 
@@ -78,5 +82,5 @@ def _is_one_rater(plan: Plan) -> bool:
         plan.rater is not None
         and plan.actual is not None
         and not names_the_raters(plan.table.names[plan.rater])
-        and (holds_their_labels(plan.table, [plan.actual], plan.table.values(plan.rater)))
+        and holds_their_labels(plan.table, [plan.actual], plan.table.values(plan.rater))
     )

@@ -9,44 +9,45 @@ from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.trials import meaning
 from confusion_calculator.reading.names import spelling
-from confusion_calculator.reading.words import cue_of, remembered
+from confusion_calculator.reading.words import axis_suggested, remembered
 
 _MOST_COLUMNS = 5_000
+# A series that names no people, as label1 and label2 do not, needs so many columns.
 _FEWEST_UNNAMED = 3
 
 
 def _words(name: str) -> str:
+    """A name's words with spaces between, as the lexicon's patterns expect. Empty for too long a name."""
     return " ".join(words_of(name)) if len(name) <= MAX_NAME_LENGTH else ""
 
 
 @remembered
 def label_key(label: str) -> str:
-    """Equal for the ways in which a person and a judge may write one label."""
+    """A key that is equal for the ways in which a person and a judge may write one label."""
     return meaning(spelling(class_name(label)))
 
 
 def names_a_judge(name: str) -> bool:
-    """Whether a rater is called as a program is."""
-    words, cue = words_of(name), cue_of(name)
+    """Whether a rater has a program's name, such as "judge" or "gpt4". "Human judge" and "judge reasoning" are not."""
+    words = words_of(name)
     is_machine = (
         bool(lexicon.ONE_JUDGE.fullmatch(_words(name)))
         or not lexicon.JUDGES.isdisjoint(words)
-        or bool(cue and cue.axis == "predicted")
+        or axis_suggested(name) == "predicted"
     )
     return is_machine and lexicon.PEOPLE.isdisjoint(words) and (lexicon.NOT_LABELS - {"score"}).isdisjoint(words)
 
 
 def names_the_raters(name: str) -> bool:
-    """Whether a column is called as one that says who gave each row's label."""
+    """Whether a column's name, such as "annotator", says that it holds who gave each row's label."""
     return bool(lexicon.RATER_COLUMN.fullmatch(_words(name)))
 
 
 def names_an_item(name: str) -> bool:
-    """Whether a column is called as one that tells which item a row is about."""
+    """Whether a column's name, such as "task" or "question id", says that it holds each row's item."""
     words = _words(name)
-    return bool(
-        lexicon.CASE.fullmatch(words) or lexicon.UNIT.fullmatch(words) or lexicon.ITEM.fullmatch(words)
-    ) and not (names_the_raters(name))
+    fits = lexicon.CASE.fullmatch(words) or lexicon.UNIT.fullmatch(words) or lexicon.ITEM.fullmatch(words)
+    return bool(fits) and not names_the_raters(name)
 
 
 def series_in(names: Sequence[str]) -> list[list[int]]:
@@ -54,12 +55,15 @@ def series_in(names: Sequence[str]) -> list[list[int]]:
 
     Each series is of people, or of three or more labels. Those of people come first.
     """
-    found: dict[tuple[bool, str], list[int]] = defaultdict(list)
+    # Each key says whether a series is of labels and not of people, and what its names have in common.
+    series: dict[tuple[bool, str], list[int]] = defaultdict(list)
     for place, name in enumerate(names[:_MOST_COLUMNS]):
         if (match := lexicon.ONE_RATER.fullmatch(_words(name))) and match["name"] not in lexicon.NO_ONE:
-            found[False, f"{match['before']} {bool(match['name'])} {match['after']}"].append(place)
+            series[False, f"{match['before']} {bool(match['name'])} {match['after']}"].append(place)
         elif match := lexicon.ONE_RATING.fullmatch(_words(name)):
-            found[True, match[1]].append(place)
+            series[True, match[1]].append(place)
     return [
-        places for (unnamed, _), places in sorted(found.items()) if len(places) >= (_FEWEST_UNNAMED if unnamed else 2)
+        places
+        for (of_labels, _), places in sorted(series.items())
+        if len(places) >= (_FEWEST_UNNAMED if of_labels else 2)
     ]

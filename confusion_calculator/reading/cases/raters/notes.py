@@ -24,7 +24,8 @@ def roles_taken(plan: Plan, ratings: Ratings) -> list[str]:
     if plan.actual is not None:
         whose = "An item's rows were taken in turn as" if plan.rater is None else f"{quoted(names[plan.rater])} names"
         notes = [f"Each row is one rating, in {quoted(names[plan.actual])}. {whose} {len(people):,} raters."]
-    notes += [f"Items were told by {listed([names[j] for j in plan.of('item')])}."] * (plan.item is not None)
+    if items := plan.columns.of("item"):
+        notes.append(f"Items were told by {listed(items)}.")
     if ratings.judges:
         notes.append(
             f"{listed(ratings.judges)} {'were taken as judges' if ratings.judges[1:] else 'was taken as the judge'}."
@@ -41,22 +42,19 @@ def unused_columns(plan: Plan, ratings: Ratings, options: ReadOptions) -> Iterat
     table, free = plan.table, list(plan.free)[: trials.MOST_TRIED]
     if weights := [table.names[j] for j in free if lexicon.WEIGHT.fullmatch(plan.free[j])]:
         yield Doubt(f"{listed(weights)} was not used: with several raters, every item counts alike.")
-    labels, people = plan.of("actual") or plan.of("rater"), list(plan.columns.of("rater"))
+    labels, people = plan.of("actual") or plan.of("rater"), plan.columns.of("rater")
     fitting = (
         j for j in free if holds_their_labels(table, labels, table.values(j)) or lexicon.JUDGED.fullmatch(plan.free[j])
     )
-    if (others := [table.names[j] for j in fitting]) and options.predicted != "":
-        choices = [Choice(f"{quoted(name)} is a judge", {"model": [*ratings.judges, name]}) for name in others[:3]]
-        choices += [
-            Choice(f"{quoted(name)} is a person", {"rater": [*people, name]})
-            for name in others[:3]
-            if plan.actual is None
-        ]
-        yield Doubt(f"{listed(others)} may hold ratings too, and {was(len(others))} not used.", tuple(choices))
+    if (unused := [table.names[j] for j in fitting]) and options.predicted != "":
+        choices = [Choice(f"{quoted(name)} is a judge", {"model": [*ratings.judges, name]}) for name in unused[:3]]
+        if plan.actual is None:
+            choices += [Choice(f"{quoted(name)} is a person", {"rater": [*people, name]}) for name in unused[:3]]
+        yield Doubt(f"{listed(unused)} may hold ratings too, and {was(len(unused))} not used.", tuple(choices))
 
 
 def other_readings(plan: Plan, options: ReadOptions) -> Iterator[Choice]:
-    """The judges may be people, and a table that was taken for ratings unasked may have a truth."""
+    """The choices to take the judges as people, and to read with one truth a table whose raters were guessed."""
     if plan.actual is None and plan.of("predicted", "model"):
         columns = [plan.table.names[j] for j in plan.of("rater", "predicted", "model")]
         yield Choice("There is no judge: all are raters", {"rater": columns, "predicted": "", "model": ""})

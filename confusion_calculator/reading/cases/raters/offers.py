@@ -1,4 +1,4 @@
-"""Where a table that is read with one truth may be several raters' labels instead."""
+"""Suggests raters, where a table that is read with one truth may be several raters' labels instead."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from confusion_calculator.reading.cases.raters.wide_form import (
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.outcomes import Choice, Question
+from confusion_calculator.reading.outcomes import Choice, Doubt, Question
 
 # With fewer disputed rows than this, a truth could follow the vote of some good models by luck.
 _FEWEST_DISPUTED = 10
@@ -26,12 +26,14 @@ _FEWEST_VOTERS = 3
 def as_raters(table: CaseTable, people: Sequence[int], judges: Sequence[int] = ()) -> Choice:
     """The choice that takes some columns as raters, and perhaps others as judges."""
     names = [table.names[j] for j in people]
-    query = {"rater": names} | ({"model": [table.names[j] for j in judges]} if judges else {})
+    query = {"rater": names}
+    if judges:
+        query["model"] = [table.names[j] for j in judges]
     return Choice(f"Take {listed(names)} as raters", query)
 
 
 def raters_on_offer(plan: Plan) -> list[Choice]:
-    """For a series of raters beside a truth, or without a truth for any columns that share their labels."""
+    """The choice of raters, if the table has a series of them, or has no truth and columns that share labels."""
     table = plan.table
     columns = wide_raters(table) if table.has_header else []
     if not columns and plan.actual is None:
@@ -44,15 +46,17 @@ def raters_on_offer(plan: Plan) -> list[Choice]:
 
 
 def long_form_on_offer(plan: Plan) -> list[Choice]:
-    """For a table whose columns are in doubt, the choice that takes each of its rows as one rating."""
-    if found := one_item_twice(plan):
-        return [found[1]]
+    """The choice that takes each row as one rating, if that may fit a table whose columns are in doubt."""
+    if doubt := _disagreement(plan):
+        return list(doubt.choices)
     names = [name for name in plan.table.names[: trials.MOST_TRIED] if names_the_raters(name)]
-    names = [name for name in names if not plan.of("predicted") and not raters_on_offer(plan)]
-    return [Choice(f"Each row is a rating by {quoted(name)}", {"rater": name}) for name in names[:1]]
+    if not names or plan.of("predicted") or raters_on_offer(plan):
+        return []
+    return [Choice(f"Each row is a rating by {quoted(names[0])}", {"rater": names[0]})]
 
 
 def _is_their_vote(table: CaseTable, actual: int, voters: Sequence[int]) -> bool:
+    """Whether the truth is always a commonest label of these columns, with enough disputes to rule out luck."""
     disputed = 0
     for (truth, *cells), rows in Counter(tuple(map(row.at, [actual, *voters])) for row in table.sample).items():
         votes = Counter(trials.meaning(cell) for cell in cells if not is_missing(cell))
@@ -86,34 +90,42 @@ def ask_if_circular(plan: Plan, options: ReadOptions) -> None:
 
 def with_disagreement_doubted(plan: Plan, options: ReadOptions) -> Plan:
     """The plan with a doubt, if its truth differs between rows that are the same item."""
-    if not options.rater and (found := one_item_twice(plan)):
-        return plan.doubting(*found)
+    if not options.rater and (doubt := _disagreement(plan)):
+        return plan.doubting(doubt.text, *doubt.choices)
     return plan
 
 
-def one_item_twice(plan: Plan) -> tuple[str, Choice] | None:
-    """Where the first rows give one id different truths: a sentence that says so, and the choice of raters.
+def _disagreement(plan: Plan) -> Doubt | None:
+    """A doubt with the choice of raters, if the first rows give one id different truths.
 
     Several cases of one patient differ too, but have no column of raters, and differ in their predictions as well.
     """
-    table, long = plan.table, likely_long(plan.table) if plan.table.has_header and plan.count is None else None
-    if long is None or plan.actual not in (None, long.actual) or plan.model is not None or plan.scored:
+    table = plan.table
+    long_form = likely_long(table) if table.has_header and plan.count is None else None
+    if long_form is None or plan.actual not in (None, long_form.actual) or plan.model is not None or plan.scored:
         return None
-    actual, given = long.of("actual")[0], plan.of("predicted", "second")
-    for column in long.of("item"):
+    actual, models = long_form.of("actual")[0], plan.of("predicted", "second")
+    for column in long_form.of("item"):
+        # For each id, its rows as the truth, then the predictions, then any rater.
         items: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         for row in table.sample:
             if not is_missing(row.at(column)) and not is_missing(row.at(actual)):
-                items[row.at(column)].append(tuple(map(row.at, [actual, *given, *long.of("rater")])))
+                items[row.at(column)].append(tuple(map(row.at, [actual, *models, *long_form.of("rater")])))
         differing = sum(len({trials.meaning(row[0]) for row in rows}) > 1 for rows in items.values())
-        one_answer = all(len({row[1 : 1 + len(given)] for row in rows}) == 1 for rows in items.values())
-        by_several = long.rater is None or all(len({row[-1] for row in rows}) == len(rows) for rows in items.values())
+        one_answer = all(len({row[1 : 1 + len(models)] for row in rows}) == 1 for rows in items.values())
+        by_several = long_form.rater is None or all(
+            len({row[-1] for row in rows}) == len(rows) for rows in items.values()
+        )
         if differing and one_answer and by_several and len(items) > 2:
             names = table.names
             query: dict[str, str | list[str]] = {"actual": names[actual], "item": names[column]}
-            query |= {role: names[own[0]] for role, own in (("rater", long.of("rater")), ("predicted", given)) if own}
+            query |= {
+                role: names[columns[0]]
+                for role, columns in (("rater", long_form.of("rater")), ("predicted", models))
+                if columns
+            }
             text = (
                 f"Rows with the same {quoted(names[column])} differ in {quoted(names[actual])}, as several raters' do."
             )
-            return text, Choice("Take each row as one person's rating", query)
+            return Doubt(text, (Choice("Take each row as one person's rating", query),))
     return None

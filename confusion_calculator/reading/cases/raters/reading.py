@@ -1,4 +1,4 @@
-"""A table of ratings is read by its plan: each rating finds its item, and one pair of raters becomes the cases."""
+"""Reads a table of ratings by its plan: each rating finds its item, and one pair of raters becomes the cases."""
 
 from dataclasses import replace
 
@@ -34,12 +34,12 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
     plan, id_columns = item_plan(plan, options)
     rows = WholeRows(plan, options, [*(plan.of("actual") or plan.of("rater")), *plan.of("model")], id_columns)
     classes = RatedClasses(options, table.grid.as_given)
-    found = collected(rows, classes)
-    _check_labels(found, classes.classes)
-    items = items_in(rows, found, id_columns, options)
-    every = _ratings(found, items, rows)
-    patterns = raters.patterns_of(every)
-    run = _run(raters.by_pattern(every, patterns), classes.classes, items.plan, options)
+    gathered = collected(rows, classes)
+    _check_labels(gathered, classes.classes)
+    items = items_in(rows, gathered, id_columns, options)
+    ratings = _ratings(gathered, items, rows)
+    patterns = raters.patterns_of(ratings)
+    run = _run(raters.by_pattern(ratings, patterns), classes.classes, items.plan, options)
     plan = items.plan.giving(model=None, predicted=plan.model) if len(plan.of("model")) == 1 else items.plan
     origin = Origin(
         columns=plan.columns.taken,
@@ -47,39 +47,43 @@ def read_ratings(plan: Plan, options: ReadOptions) -> Reading:
         source=rows.source,
         changes=tuple(dict.fromkeys(classes.changes)),
     )
-    unchosen = frozenset(["judge"] if every.judges[1:] and not any(options.pair) else [])
+    unchosen = frozenset(["judge"] if ratings.judges[1:] and not any(options.pair) else [])
     reading = Reading(Run(replace(run.cases, origin=origin)), columns=plan.columns, unchosen=unchosen)
     reading = in_order(with_positive(reading, options), options)
-    doubts = (*plan.doubts, *classes.doubts, *unused_columns(plan, every, options))
+    doubts = (*plan.doubts, *classes.doubts, *unused_columns(plan, ratings, options))
     if cell := options.cell:
-        wanted = _wanted_items(replace(reading.run, view=cell.view or reading.run.view), cell)[patterns][items.of_row]
+        shown = replace(reading.run, view=cell.view or reading.run.view)
+        # The run has one item for each pattern of ratings.
+        wanted = _wanted_items(shown, cell)[patterns][items.of_row]
         reading = replace(
             reading, cell_rows=listing.cell_rows(table.body, table.names, cell, np.flatnonzero(rows.kept)[wanted], None)
         )
     return replace(
         reading,
-        notes=(*roles_taken(plan, every), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
+        notes=(*roles_taken(plan, ratings), *(doubt.text for doubt in doubts), *rows.source.notes, *reading.notes),
         offers=(*(choice for doubt in doubts for choice in doubt.choices), *other_readings(plan, options)),
         doubts=doubts,
         preview=table.preview(plan.columns, zip(rows.lines, rows.reasons(), strict=False)),
     )
 
 
-def _check_labels(found: Collected, classes: list[str]) -> None:
-    if not (found.rater < found.people).any():
+def _check_labels(gathered: Collected, classes: list[str]) -> None:
+    """Refuse a table without a person's rating, or with only one class."""
+    if not (gathered.rater < gathered.people).any():
         raise InputError("No row has a person's rating. Choose other columns.", "rater")
     if len(classes) < 2:
         raise InputError(f"Every label is {quoted(classes[0])}, and agreement needs at least 2 classes.", "rater")
 
 
-def _ratings(found: Collected, items: Items, rows: WholeRows) -> Ratings:
-    """The ratings of every item, unless a rater has two for one."""
+def _ratings(gathered: Collected, items: Items, rows: WholeRows) -> Ratings:
+    """The ratings of every item. Refuses a rater who has two for one item."""
     is_anonymous = rows.plan.actual is not None and rows.plan.rater is None
-    names, people, row, rater, label = _in_turns(found, items) if is_anonymous else found
+    names, people, row, rater, label = _in_turns(gathered, items) if is_anonymous else gathered
     item = items.of_row[row]
     kept = np.ones(len(item), dtype=bool)
     if len(items.counts) < len(items.of_row):
         pairs = numbered([item, rater], len(item))
+        # The first rating of each pair of an item and a rater. Written backwards, it is the one that stays.
         first = np.empty(int(pairs.max()) + 1, dtype=np.intp)
         first[pairs[::-1]] = np.arange(len(pairs))[::-1]
         kept = first[pairs] == np.arange(len(pairs))
@@ -94,22 +98,27 @@ def _ratings(found: Collected, items: Items, rows: WholeRows) -> Ratings:
     )
 
 
-def _in_turns(found: Collected, items: Items) -> Collected:
-    """Where no column says who gave a rating, an item's first is one rater's, its second another's, and so on."""
-    rows = found.row[found.rater < found.people]
+def _in_turns(gathered: Collected, items: Items) -> Collected:
+    """The ratings with made-up raters, for a table that names none.
+
+    An item's first rating is one rater's, its second another's, and so on.
+    """
+    rows = gathered.row[gathered.rater < gathered.people]
     turns = turns_within(items.of_row[rows], rows)
     people = int(turns.max()) + 1
-    names = [*(f"rating {turn + 1}" for turn in range(people)), *found.raters[1:]]
-    return found._replace(raters=names, people=people, rater=np.r_[turns, found.rater[len(rows) :] + people - 1])
+    names = [*(f"rating {turn + 1}" for turn in range(people)), *gathered.raters[1:]]
+    return gathered._replace(raters=names, people=people, rater=np.r_[turns, gathered.rater[len(rows) :] + people - 1])
 
 
 def _rated_twice(name: str, first: int, second: int, rows: WholeRows, plan: Plan) -> InputError:
+    """The error for two rows in which one rater rated one item, with any other ways to tell the items apart."""
     columns = plan.of("item")
     (cell, line), (_, later) = (rows.written(columns[0], row) for row in (first, second))
     taken = [plan.table.names[j] for j in columns]
-    others = [plan.table.names[j] for j in list(plan.free)[:4] if len(set(plan.table.values(j))) > 1]
-    choices = [Choice(f"Tell items by {quoted(other)} too", {"item": [*taken, other]}) for other in others]
-    choices += [Choice("Each row is an item of its own", {"item": ""})] * (plan.actual is None)
+    further = [plan.table.names[j] for j in list(plan.free)[:4] if len(set(plan.table.values(j))) > 1]
+    choices = [Choice(f"Tell items by {quoted(other)} too", {"item": [*taken, other]}) for other in further]
+    if plan.actual is None:
+        choices.append(Choice("Each row is an item of its own", {"item": ""}))
     message = (
         f"{quoted(name)} rated the item {quoted(cell)} of {listed(taken)} twice, on lines {line:,} and {later:,}. "
         "Keep one of the two, since a rater's agreement with themselves is another question."
@@ -141,10 +150,13 @@ def _run(ratings: Ratings, classes: list[str], plan: Plan, options: ReadOptions)
     run = Run(raters.cases_of(replace(ratings, pair=raters.usual_pair(ratings)), classes))
     if not (names := list(filter(None, options.pair))):
         return run
-    places = [labels_called(name, ratings.raters) for name in names]
-    if len(names) > 2 or any(len(found) != 1 for found in places):
+    matches = [labels_called(name, ratings.raters) for name in names]
+    if len(names) > 2 or any(len(alike) != 1 for alike in matches):
         raise InputError(f"pair takes two raters, or one judge. The raters are {listed(ratings.raters, 20)}.", "pair")
-    return raters.with_pair(run, *[MAJORITY, *(ratings.raters.index(found[0]) for found in places)][-2:])
+    places = [ratings.raters.index(name) for (name,) in matches]
+    if len(places) == 1:
+        return raters.with_pair(run, MAJORITY, places[0])
+    return raters.with_pair(run, *places)
 
 
 def _wanted_items(run: Run, cell: WantedCell) -> Mask:

@@ -7,6 +7,7 @@ from confusion_calculator.core.limits import MAX_GRID_CLASSES
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import trials
+from confusion_calculator.reading.cases.plan import find
 from confusion_calculator.reading.cases.raters.names import (
     label_key,
     series_in,
@@ -14,6 +15,7 @@ from confusion_calculator.reading.cases.raters.names import (
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.numbers import is_number
+from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.tables.rows import NESTED
 
 _ROWS_TRIED = 300
@@ -24,8 +26,13 @@ _ENOUGH_ROWS = 3
 
 
 def other_columns(table: CaseTable, taken: Sequence[int]) -> list[int]:
-    """The first of the columns that are not taken."""
+    """The columns that are not taken, up to the number that is worth trying."""
     return sorted(set(range(len(table.names))).difference(taken))[: trials.MOST_TRIED]
+
+
+def columns_chosen(table: CaseTable, options: ReadOptions, role: str) -> list[int]:
+    """The columns that the user named for a role. Asks for another if the table lacks one."""
+    return [find(table, name) for name in options.columns_for(role)]
 
 
 def labels_in(table: CaseTable, columns: Sequence[int]) -> set[str]:
@@ -41,21 +48,23 @@ def holds_their_labels(table: CaseTable, raters: Sequence[int], values: Sequence
 
 
 def wide_raters(table: CaseTable) -> list[int]:
-    """The columns that are named as a series of raters, and whose labels repeat as those of a matrix do not."""
+    """The columns that are named as a series of raters, and whose labels repeat as the counts of a matrix do not.
+
+    Names of people, such as rater1 and rater2, need less support from the cells than label1, label2 and label3 do.
+    """
     for named in series_in(table.names):
-        match = lexicon.ONE_RATER.fullmatch(" ".join(words_of(table.names[named[0]])))
-        series = _sharing_labels(table, named) if match and match["name"] else named
+        person = lexicon.ONE_RATER.fullmatch(" ".join(words_of(table.names[named[0]])))
+        series = _sharing_labels(table, named) if person and person["name"] else named
         labels, ratings = labels_in(table, series), sum(len(table.values(j)) for j in series)
-        most = ratings if match and ratings < _FEW_RATINGS and not any(map(is_number, labels)) else ratings / 2
-        if not (series[1:] and 0 < len(labels) <= min(MAX_GRID_CLASSES, most)) or NESTED in labels:
+        most = ratings if person and ratings < _FEW_RATINGS and not any(map(is_number, labels)) else ratings / 2
+        if len(series) < 2 or not 0 < len(labels) <= min(MAX_GRID_CLASSES, most) or NESTED in labels:
             continue
         # Columns that never agree hold the people's names, or the several tags of one case.
-        agreeing, paired = _rows_that_agree(table, series)
-        if (
-            (agreeing or paired < _ENOUGH_ROWS)
-            if match
-            else (len(table.sample) > len(series) and _often_agree(table, series))
-        ):
+        if person:
+            agreeing, paired = _rows_that_agree(table, series)
+            if agreeing or paired < _ENOUGH_ROWS:
+                return series
+        elif len(table.sample) > len(series) and _often_agree(table, series):
             return series
     return []
 
@@ -63,12 +72,12 @@ def wide_raters(table: CaseTable) -> list[int]:
 def _sharing_labels(table: CaseTable, columns: Sequence[int]) -> list[int]:
     """Those of some columns that hold the labels of the rest, as a column of notes does not."""
     labels = {j: labels_in(table, [j]) for j in columns}
-    users = Counter(label for own in labels.values() for label in own)
-    return [j for j, own in labels.items() if 2 * sum(users[label] > 1 for label in own) >= len(own)]
+    columns_with = Counter(label for given in labels.values() for label in given)
+    return [j for j, given in labels.items() if 2 * sum(columns_with[label] > 1 for label in given) >= len(given)]
 
 
 def _rows_that_agree(table: CaseTable, columns: Sequence[int]) -> tuple[int, int]:
-    """Of the first rows, how many have two equal labels in these columns, and how many have two labels at all."""
+    """How many of the first rows have two equal labels in these columns, and how many have two labels at all."""
     rows = [
         [label_key(cell) for j in columns if not is_missing(cell := row.at(j))] for row in table.sample[:_ROWS_TRIED]
     ]

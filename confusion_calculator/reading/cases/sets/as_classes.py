@@ -20,7 +20,10 @@ _LISTING, _JOINING = re.compile(r"[|;,]"), re.compile(r"[+/&]| and | ")
 
 
 def sets_among(actual: Set[str], labels: Set[str]) -> dict[str, list[str]]:
-    """Those of some labels that are sets, each with its members. None unless some `actual` ones plainly are."""
+    """Those of some labels that are sets, each with its members. Empty unless an `actual` one plainly is a set.
+
+    "bug; ui" is a set where its members also come in other labels, and "Smith, J." alone is not.
+    """
     # A comma between numbers is a decimal one where classes are mostly halves and quarters, as ratings may be.
     endings = {label.rpartition(",")[2] for label in labels if "," in label and is_number(label)}
     has_decimals = len(endings - _HALVES_AND_QUARTERS) < 2
@@ -40,8 +43,11 @@ def sets_among(actual: Set[str], labels: Set[str]) -> dict[str, list[str]]:
     sets = [label for label, parts in members.items() if len(set(parts)) > 1 and is_set(label, parts)]
     if actual.isdisjoint(sets):
         return {}
-    if len(sets) < 2 and not re.search(r"[|;,]|^\[" if alone.issuperset(members[sets[0]]) else r"[|;]|^\[", sets[0]):
-        return {}
+    if len(sets) == 1:
+        # A lone set needs a plain mark. A comma will do only if each of its members is also a label by itself.
+        plain_marks = r"[|;,]|^\[" if alone.issuperset(members[sets[0]]) else r"[|;]|^\["
+        if not re.search(plain_marks, sets[0]):
+            return {}
     return {label: members[label] for label in sets}
 
 
@@ -70,7 +76,9 @@ def settle_sets(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 
 
 def _members(label: str, *, has_decimals: bool) -> list[str]:
+    """The parts of a label that may be a set, in lower case and without spaces. Any other label is its one member."""
     if is_number(label) and (has_decimals or "," not in label):
         return [label]
-    parts = items_in(label) or (_LISTING if _LISTING.search(label) else _JOINING).split(label)
+    marks = _LISTING if _LISTING.search(label) else _JOINING
+    parts = items_in(label) or marks.split(label)
     return [member for part in parts if (member := folded(part).strip("'\""))] or [label]

@@ -1,4 +1,4 @@
-"""A run from each side's labels. Files and Python's own arrays both come through here."""
+"""Builds a run from each side's labels. Files and Python's own arrays both come through here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,9 +24,12 @@ ONE_EACH = "Every case has exactly one label on each side, so the labels were re
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
-    """One side's labels: for each that was given, its case and its place in `names`."""
+    """One side's labels, with an entry in `case` and `code` for each label that a case has.
 
-    # An empty one is no label, and one may come twice.
+    The sets {bug, ui}, {} and {ui} have the names ["bug", "ui"], the cases [0, 0, 2] and the codes [0, 1, 1].
+    """
+
+    # An empty name is no label, and a name may come twice.
     names: Sequence[str]
     case: Codes
     code: Codes
@@ -36,7 +39,7 @@ class Labelling:
     is_declared: bool = False
 
     def gathered(self, case_of_row: Codes, cases: int) -> "Labelling":
-        """The same labels, where its cases are rows that belong to these. A row of -1 belongs to none."""
+        """The labels by case, of a labelling by row: a case gets those of all its rows. A case of -1 drops the row."""
         is_given, case = np.zeros(cases + 1, dtype=bool), case_of_row[self.case]
         is_given[case_of_row[self.is_given]] = True
         return replace(self, case=case[case >= 0], code=self.code[case >= 0], is_given=is_given[:-1])
@@ -49,7 +52,7 @@ class Labelling:
         return replace(self, case=case, code=self.code[picked], is_given=self.is_given[places])
 
     def used(self, cases: Mask) -> list[str]:
-        """The labels that some cases have, or else all that it declares."""
+        """The labels that some cases have. If it declares its labels, all of them."""
         codes = np.flatnonzero(np.bincount(self.code[(cases & self.is_given)[self.case]])).tolist()
         return list(filter(None, self.names if self.is_declared else map(self.names.__getitem__, codes)))
 
@@ -64,7 +67,10 @@ class Judged(NamedTuple):
 
     @classmethod
     def of(cls, actual: Labelling, predicted: Labelling, order: Sequence[str] | None = None) -> "Judged":
-        """`order` lists every label. Without it, declared labels keep their order and the rest are sorted."""
+        """Match the two sides' labels.
+
+        `order` lists every label. Without it, declared labels keep their order, and any others are sorted.
+        """
         answered = actual.is_given & predicted.is_given
         if not answered.any():
             raise InputError("No case has both actual and predicted labels. Write a set without a label as [].")
@@ -79,21 +85,28 @@ class Judged(NamedTuple):
     @property
     def has_one_each(self) -> bool:
         """Whether every set has exactly one label, so that the labels are ordinary classes."""
+        # The actual labels are all entries but the FPs, and the predicted ones all but the FNs.
         entries, sides = self.entries, ((FP, self.labelled), (FN, self.answered))
-        return all((entries.in_each_case(entries.outcome != other) == cases).all() for other, cases in sides)
+        return all(
+            (entries.in_each_case(entries.outcome != only_opposite) == cases).all() for only_opposite, cases in sides
+        )
 
     @property
     def single_labels(self) -> Codes:
-        """A row of each case's actual label and one of its predicted, where it has one each. NO_ANSWER is none."""
+        """Two rows, of each case's actual and predicted label, for sets of one label each. NO_ANSWER is none."""
         entries, labels = self.entries, np.full((2, self.entries.cases), NO_ANSWER, dtype=np.int16)
-        for side, other in zip(labels, (FP, FN), strict=True):
-            side[entries.case[entries.outcome != other]] = entries.label[entries.outcome != other]
+        for side, only_opposite in zip(labels, (FP, FN), strict=True):
+            on_side = entries.outcome != only_opposite
+            side[entries.case[on_side]] = entries.label[on_side]
         return labels
 
     def classes_of(self, label: int) -> Codes:
-        """The same two rows for one label's two-by-two, in which 0 has the label and 1 lacks it."""
+        """Two rows, of each case's actual and predicted class in one label's two-by-two: 0 has it, and 1 lacks it."""
         entries = self.entries
-        sides = (entries.in_each_case((entries.label == label) & (entries.outcome != other)) for other in (FP, FN))
+        sides = (
+            entries.in_each_case((entries.label == label) & (entries.outcome != only_opposite))
+            for only_opposite in (FP, FN)
+        )
         return np.array([1 - side for side in sides])
 
     def run(self, origin: Origin, unit: Codes | None, unit_column: str) -> Run:
@@ -122,6 +135,7 @@ def check_label_count(labels: int) -> None:
 
 
 def _labels(actual: Labelling, predicted: Labelling, order: Sequence[str] | None) -> list[str]:
+    """All the labels in their order. Refuses too many, none, too long a name, or two sides with none in common."""
     truths, answers = (side.used(actual.is_given) for side in (actual, predicted))
     labels = list(dict.fromkeys([*truths, *answers]))
     check_label_count(len(order or labels))

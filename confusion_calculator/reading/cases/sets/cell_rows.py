@@ -20,13 +20,16 @@ from confusion_calculator.reading.outcomes import CellRows
 class TableRows(NamedTuple):
     """A table, the places of the rows that count, and the case of each, or -1."""
 
-    found: SetRows
+    set_rows: SetRows
     places: Codes
     case: Codes
 
 
 def rows_behind(cell: WantedCell, judged: Judged, run: Run, tables: Sequence[TableRows]) -> CellRows:
-    """The wanted rows. Of two files, they are the truth's where the predictions have none for some of the cases."""
+    """The rows of the cases in a cell.
+
+    Of two files they are the predictions', or the truth's if only that has a row for every such case.
+    """
     if cell.items:
         raise InputError("That list needs several raters. Name their columns with rater.", "items")
     sets, wanted = run.cases.sets, judged.labelled & ~(judged.entries.is_exact & judged.answered)
@@ -34,14 +37,16 @@ def rows_behind(cell: WantedCell, judged: Judged, run: Run, tables: Sequence[Tab
         run = replace(run, view=cell.view or run.view)
         places = np.array([*map(run.place_of, range(len(run.cases.classes))), NO_ANSWER])
         actual, predicted = judged.classes_of(sets.shown) if sets else judged.single_labels
-        row = find_class(cell.actual, run.labels, "actual_class")
-        answer = find_class(cell.predicted, run.labels, "predicted_class") if cell.predicted else NO_ANSWER
-        said = places[np.where(judged.answered, predicted, NO_ANSWER)]
-        wanted = judged.labelled & (places[actual] == row) & (said == answer)
-    found, places, case = next((each for each in tables if np.isin(np.flatnonzero(wanted), each.case).all()), tables[0])
-    inside, table = wanted[case] & (case >= 0), found.plan.table
-    if sets and cell.actual and found.plan.label is not None:
-        column = found.rows.columns[found.plan.label]
+        cell_row = find_class(cell.actual, run.labels, "actual_class")
+        cell_column = find_class(cell.predicted, run.labels, "predicted_class") if cell.predicted else NO_ANSWER
+        predicted_places = places[np.where(judged.answered, predicted, NO_ANSWER)]
+        wanted = judged.labelled & (places[actual] == cell_row) & (predicted_places == cell_column)
+    complete = (table for table in tables if np.isin(np.flatnonzero(wanted), table.case).all())
+    set_rows, places, case = next(complete, tables[0])
+    inside, table = wanted[case] & (case >= 0), set_rows.plan.table
+    # In long form, a case's row for the label that is shown is enough, if every case has one.
+    if sets and cell.actual and set_rows.plan.label is not None:
+        column = set_rows.rows.columns[set_rows.plan.label]
         of_label = inside & column.mapped([is_among(text, [run.cases.classes[0]]) for text in column.values])[places]
         inside = of_label if of_label.sum() == wanted.sum() else inside
     return listing.cell_rows(table.body, table.names, cell, places[inside], None)

@@ -10,7 +10,7 @@ _LIST = re.compile(
 )
 _OBJECT = re.compile(r"""\{\s*["'][^"']*["']\s*:""")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,\s][^,]*)""")
-# These marks part lists, and the first that a column has is its own.
+# These marks part lists, and a column is cut at the first of them that it has.
 _LISTING = ("|", ";", "\n", ",")
 # These are as often part of one name, as in "3+4" or "very good".
 _JOINING = ("+", "&", "/", " and ", " ")
@@ -18,9 +18,9 @@ _JOINING = ("+", "&", "/", " and ", " ")
 
 def items_in(cell: str) -> list[str] | None:
     """The items of a list as JSON, Python, numpy, R or PostgreSQL writes it. None for a cell that is no list."""
-    if not (found := _LIST.fullmatch(cell)) or _OBJECT.match(cell):
+    if not (match := _LIST.fullmatch(cell)) or _OBJECT.match(cell):
         return None
-    text = found[found.lastindex or 0]
+    text = match[match.lastindex or 0]
     if '"' not in text and "'" not in text:
         marks = [mark for mark in _LISTING if mark in text]
         return [item.strip() for item in text.split(marks[0] if marks else None) if item.strip()]
@@ -48,7 +48,9 @@ def mark_of(cells: Collection[str]) -> str:
     A mark that may be part of a name counts only if the cells are made of fewer parts than there are cells.
     """
     together = "\0".join(cells)
-    for mark in (mark for mark in (*_LISTING, *_JOINING) if mark in together):
+    for mark in (*_LISTING, *_JOINING):
+        if mark not in together:
+            continue
         if mark in _LISTING or len(set(together.replace(mark, "\0").split("\0"))) < len(cells):
             return mark
     return ""

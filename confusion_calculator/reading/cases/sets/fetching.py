@@ -32,32 +32,35 @@ class SetRows:
 
     @classmethod
     def of(cls, layout: Layout, options: ReadOptions) -> "SetRows":
-        """Goes through the table once."""
+        """Read the layout's columns, in one pass through the table."""
         plan = layout.plan
         ids = [*plan.of("case", "unit"), *id_columns(plan)]
-        ids = ids or ([] if plan.label is None else list(plan.free)[:2])
-        cells = [side for side in layout.sides.values() if isinstance(side, int) and plan.label is None]
-        flags = [j for j in plan.of(*layout.sides) if j not in cells]
-        rows = WholeRows(
-            plan, options, [*cells, *plan.of("label")] or flags[:1], ids, dict.fromkeys(flags, flags_of), np.inf
-        )
+        if not ids and plan.label is not None:
+            ids = list(plan.free)[:2]
+        cell_columns = [side for side in layout.sides.values() if isinstance(side, int) and plan.label is None]
+        flag_columns = [j for j in plan.of(*layout.sides) if j not in cell_columns]
+        # One column at least is read as text, to find where the header comes again.
+        text_columns = [*cell_columns, *plan.of("label")] or flag_columns[:1]
+        rows = WholeRows(plan, options, text_columns, ids, dict.fromkeys(flag_columns, flags_of), np.inf)
         if not rows.kept.any():
             raise InputError("No row is left to count.")
-        found = {}
+        labellings = {}
         for axis, side in layout.sides.items():
             if isinstance(side, Series):
-                found[axis] = sides.of_series(rows, side)
+                labellings[axis] = sides.of_series(rows, side)
             elif plan.label is not None:
-                found[axis] = sides.of_long_flags(rows, side, plan.label)
+                labellings[axis] = sides.of_long_flags(rows, side, plan.label)
             else:
-                found[axis], doubts = sides.of_cells(rows, side, options)
+                labellings[axis], doubts = sides.of_cells(rows, side, options)
                 plan = replace(plan, doubts=(*plan.doubts, *doubts))
-            own = (rows.converted[j][rows.kept][found[axis].is_given] for j in plan.of(axis) if j in flags)
-            if blanks := sum(int((column == BLANK).sum()) for column in own):
+            given_flags = (
+                rows.converted[j][rows.kept][labellings[axis].is_given] for j in plan.of(axis) if j in flag_columns
+            )
+            if blanks := sum(int((column == BLANK).sum()) for column in given_flags):
                 plan = plan.doubting(
                     f"Among the {axis} labels, a blank or -1 stood for 0 in {counted(blanks, 'cell')}."
                 )
-        return cls(layout._replace(plan=plan), rows, found, ids)
+        return cls(layout._replace(plan=plan), rows, labellings, ids)
 
     @property
     def plan(self) -> Plan:
@@ -71,7 +74,7 @@ class SetRows:
             return False
         return all(np.bincount(side.case).max(initial=0) <= 1 for side in self.sides.values())
 
-    def first_repeat(self, case: Codes) -> int | None:
+    def _first_repeat(self, case: Codes) -> int | None:
         """The first row that gives its case again, or in long form its case and label."""
         label = None if self.plan.label is None else self.rows.columns[self.plan.label].codes[self.rows.kept]
         keys = numbered([case, label], len(case))
@@ -79,17 +82,20 @@ class SetRows:
             return None
         return int(np.setdiff1d(np.arange(len(keys)), np.unique(keys, return_index=True)[1])[0])
 
-    def case_column(self) -> int | None:
-        """The column that tells the cases: the widest that has no label twice, or else the finest that repeats."""
+    def _case_column(self) -> int | None:
+        """The column that tells the cases, among the ids that repeat.
+
+        It is the one with the fewest values under which no case has a label twice, or else the one with the most.
+        """
         ids = [j for j in self.ids if j != self.plan.unit or self.plan.label is not None]
         codes = {j: with_blanks_apart(self.rows.ids_in(j)) for j in ids}
         repeating = sorted((j for j in codes if distinct(codes[j]) < len(codes[j])), key=lambda j: -distinct(codes[j]))
-        fitting = [j for j in repeating if self.plan.label is not None and self.first_repeat(codes[j]) is None]
-        return next(iter(fitting[::-1] or repeating), None)
+        fitting = [j for j in repeating if self.plan.label is not None and self._first_repeat(codes[j]) is None]
+        return fitting[-1] if fitting else next(iter(repeating), None)
 
     def _take_case_column(self) -> None:
         """Gives the plan the column that tells the cases. Without flags, the rows could also be cases of their own."""
-        plan = self.plan.giving(case=self.case_column())
+        plan = self.plan.giving(case=self._case_column())
         if plan.case is not None and plan.label is None:
             text = f"No cell has several labels, so the rows of one {quoted(plan.table.names[plan.case])} are one case."
             plan = plan.doubting(text, Choice("Each row is a case", {"case": ""}))
@@ -111,7 +117,7 @@ class SetRows:
         return case
 
     def doubt_empty_rows(self) -> None:
-        """Where the sides are the only columns, a case without a label may be an empty row, and those are skipped."""
+        """Add a doubt if empty lines were skipped in a table of two columns: they may be cases without a label."""
         lines, plan = self.rows.lines, self.plan
         skipped = int(lines[-1]) - int(lines[0]) + 1 - len(lines)
         if skipped and len(plan.table.names) == 2:
@@ -120,7 +126,7 @@ class SetRows:
 
     def refuse_repeats(self, case: Codes, column: int) -> None:
         """Refuses a second row for one case, or in long form for one case and label. `column` has the cases' ids."""
-        if (row := self.first_repeat(case)) is not None:
+        if (row := self._first_repeat(case)) is not None:
             cell, line = self.rows.written(column, row)
             label = "" if self.plan.label is None else " with the same label"
             raise InputError(

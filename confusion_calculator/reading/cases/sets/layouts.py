@@ -12,7 +12,7 @@ from confusion_calculator.core.phrases import listed
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import unit_columns
 from confusion_calculator.reading.cases.by_name import by_name
-from confusion_calculator.reading.cases.plan import Plan, find
+from confusion_calculator.reading.cases.plan import MOST_CHOICES, Plan, find
 from confusion_calculator.reading.cases.sets.series import (
     Series,
     best_pairs,
@@ -79,21 +79,19 @@ def chosen_plan(table: CaseTable, options: ReadOptions) -> Plan:
 
 def side_called(plan: Plan, name: str) -> SideColumns:
     """The column that the user named, or the series if the name is a pattern."""
-    if (
-        plan.table.place(name) is None
-        and "*" in name
-        and (series := series_called(plan.table, name, plan.free)).columns
-    ):
-        return series
+    if plan.table.place(name) is None and "*" in name:
+        series = series_called(plan.table, name, plan.free)
+        if series.columns:
+            return series
     return find(plan.table, name)
 
 
 def layout_of(table: CaseTable, options: ReadOptions) -> Layout:
     """The layout of a table that holds both sides. Raises a Question where the names do not tell it."""
     plan = chosen_plan(table, options)
-    given = {axis: name for axis in ("actual", "predicted") if (name := getattr(options, axis))}
+    given = options.named_sides
     named = Layout(plan, {})
-    # A bare * is left the columns that the other side lacks.
+    # A bare * comes last, and takes the columns that the other side leaves.
     for axis in sorted(given, key=lambda axis: given[axis] == "*"):
         named = Layout.of(named.plan, **named.sides, **{axis: side_called(named.plan, given[axis])})
     if len(given) == 2:
@@ -101,8 +99,9 @@ def layout_of(table: CaseTable, options: ReadOptions) -> Layout:
             raise plan.question("One column was chosen twice. Choose a different column for each part.")
         return named
     if not any(isinstance(side, int) for side in named.sides.values()) and (pairs := series_pairs(plan, given)):
-        if len(pairs) == 1 and (given or pairs[0][0].axis or pairs[0][1].axis):
-            return Layout.of(plan, actual=pairs[0][0], predicted=pairs[0][1])
+        actual, predicted = pairs[0]
+        if len(pairs) == 1 and (given or actual.axis or predicted.axis):
+            return Layout.of(plan, actual=actual, predicted=predicted)
         choices = [
             Choice(
                 f"{quoted(a.pattern)} is actual, {quoted(p.pattern)} predicted",
@@ -122,18 +121,16 @@ def layout_of(table: CaseTable, options: ReadOptions) -> Layout:
 
 
 def series_pairs(plan: Plan, given: dict[str, str]) -> list[tuple[Series, Series]]:
-    """The likeliest pairs of an actual and a predicted series, among those with the `given` patterns."""
-    pairs = best_pairs(
-        plan.table,
-        (
-            pair
-            for pair in pairs_within(plan.table, plan.free)
-            if all(
-                given.get(axis, side.pattern) == side.pattern
-                for axis, side in zip(("actual", "predicted"), pair, strict=True)
-            )
-        ),
+    """The likeliest pairs of an actual and a predicted series, among those with the `given` patterns.
+
+    Pairs whose predicted pattern names its side are preferred, and then those whose actual one does.
+    """
+    fitting = (
+        (actual, predicted)
+        for actual, predicted in pairs_within(plan.table, plan.free)
+        if given.items() <= {("actual", actual.pattern), ("predicted", predicted.pattern)}
     )
+    pairs = best_pairs(plan.table, fitting)
     return [pair for pair in pairs if pair[1].axis] or [pair for pair in pairs if pair[0].axis] or pairs
 
 
@@ -144,10 +141,11 @@ def with_labels_paired(
     settled, actual = [], of_flags_alone(tables[0], actual)
     for series, other, table in zip((actual, predicted), (predicted, actual), tables, strict=True):
         columns = {label: j for label, j in series.columns.items() if not is_among(label, options.ignore)}
-        filtered = [text.partition("=")[0] for text in options.where]
         paired = set(series.shared(other))
         for label in [label for label in columns if series.pattern == "*" and label not in paired]:
-            if is_among(label, filtered) or not (table.values(columns[label]) and holds_flags(table, columns[label])):
+            if is_among(label, options.filtered) or not (
+                table.values(columns[label]) and holds_flags(table, columns[label])
+            ):
                 del columns[label]
             elif not is_among(label, options.keep):
                 raise Question(
@@ -181,11 +179,14 @@ def with_label_column(layout: Layout, options: ReadOptions) -> Layout:
     plan = layout.plan
     if plan.label is not None or not is_flagged(layout):
         return layout
-    others = [j for j in plan.free if j not in id_columns(plan)]
-    likely = [find(plan.table, options.by)] if options.by else tag_columns(plan) or others
+    if options.by:
+        likely = [find(plan.table, options.by)]
+    else:
+        likely = tag_columns(plan) or [j for j in plan.free if j not in id_columns(plan)]
     if len(likely) != 1:
         choices = [
-            Choice(f"The label is in {quoted(plan.table.names[j])}", {"label": plan.table.names[j]}) for j in likely[:8]
+            Choice(f"The label is in {quoted(plan.table.names[j])}", {"label": plan.table.names[j]})
+            for j in likely[:MOST_CHOICES]
         ]
         message = "The rows hold 0 and 1, so another column must name each row's label."
         raise Question(f"{message} {'Choose it' if likely else 'Add one'}.", choices, layout.columns)

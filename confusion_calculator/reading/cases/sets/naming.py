@@ -32,39 +32,48 @@ class Named(NamedTuple):
 
 
 def named(actual: Labelling, predicted: Labelling, options: ReadOptions, *, as_given: bool) -> Named:
-    """Each label in its commonest spelling, or as the user says."""
+    """Give each label its commonest spelling, or the meaning that the user gave it.
+
+    A word such as "none" is dropped from its set. One such as "error" leaves its case unanswered.
+    """
     uses: Counter[str] = Counter()
     for side in (actual, predicted):
         uses.update(dict(zip(side.names, np.bincount(side.code, minlength=len(side.names)).tolist(), strict=True)))
     rules = LabelNames(options, as_given)
     spelt, meant = rules.names_of(uses), rules.meanings_of(uses)
-    guessed = {cell for cell in uses if meant[cell] and not as_given and not is_among(cell, options.keep)}
-    truths = {meant[cell] for cell in actual.names}
-    empty = {cell for cell in guessed if lexicon.EMPTY_SET.fullmatch(meant[cell]) and not actual.is_declared}
-    silent = {cell for cell in guessed - empty if meant[cell] not in truths and _is_a_failure(cell, truths)}
-    silent -= set(predicted.names if predicted.is_declared else ())
+    # The cells that the user has not settled may stand for an empty set, or for a failure to answer.
+    open_to_guess = {cell for cell in uses if meant[cell] and not as_given and not is_among(cell, options.keep)}
+    actual_labels = {meant[cell] for cell in actual.names}
+    empty = {cell for cell in open_to_guess if lexicon.EMPTY_SET.fullmatch(meant[cell]) and not actual.is_declared}
+    failures = {
+        cell
+        for cell in open_to_guess - empty
+        if meant[cell] not in actual_labels and _is_a_failure(cell, actual_labels)
+    }
+    failures -= set(predicted.names if predicted.is_declared else ())
     doubts = [
         Doubt(
             f"{listed(sorted(cells))} stood for {what}.",
             (Choice("It is a label", options.adding("keep", *sorted(cells))),),
         )
-        for cells, what in ((empty, "no label"), (silent, "no answer"))
+        for cells, what in ((empty, "no label"), (failures, "no answer"))
         if cells
     ]
-    if respelt := sorted(cell for cell in guessed if spelt[cell] != class_name(cell)):
+    if respelt := sorted(cell for cell in open_to_guess if spelt[cell] != class_name(cell)):
         doubts.append(
             Doubt(f"Spellings such as {listed([respelt[0], spelt[respelt[0]]])} were taken as one label.", (APART,))
         )
-    silent |= {cell for cell in predicted.names if is_among(cell, options.no_answer)}
-    changes = [read_as(cell, "") for cell in sorted(silent)]
+    failures |= {cell for cell in predicted.names if is_among(cell, options.no_answer)}
+    changes = [read_as(cell, "") for cell in sorted(failures)]
     changes += [
         read_as(spelt[cell], meant[cell]) if meant[cell] else f"the label {quoted(spelt[cell])} was left out"
-        for cell in sorted(uses.keys() - silent)
+        for cell in sorted(uses.keys() - failures)
         if meant[cell] != spelt[cell]
     ]
     is_given = predicted.is_given.copy()
-    is_given[predicted.case[np.array([cell in silent for cell in predicted.names], dtype=bool)[predicted.code]]] = False
-    meant |= dict.fromkeys(empty | silent, "")
+    is_failure = np.array([cell in failures for cell in predicted.names], dtype=bool)
+    is_given[predicted.case[is_failure[predicted.code]]] = False
+    meant |= dict.fromkeys(empty | failures, "")
     actual = replace(actual, names=[meant[cell] for cell in actual.names])
     predicted = replace(predicted, names=[meant[cell] for cell in predicted.names], is_given=is_given)
     return Named(actual, predicted, doubts, list(dict.fromkeys(changes)))

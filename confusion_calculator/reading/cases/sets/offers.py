@@ -1,4 +1,4 @@
-"""Where a table that nobody said has sets of labels is likely to."""
+"""Asks whether a table holds sets of labels, where its layout suggests that and the user has not said."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ from confusion_calculator.reading.cases.plan import Plan
 from confusion_calculator.reading.cases.sets.as_classes import sets_among, sets_question
 from confusion_calculator.reading.cases.sets.fetching import SetRows
 from confusion_calculator.reading.cases.sets.layouts import Layout, id_columns, is_flagged, series_pairs, tag_columns
-from confusion_calculator.reading.cases.sets.series import Series, flag_of, holds_flags
+from confusion_calculator.reading.cases.sets.series import FLAG_COLUMNS_TRIED, Series, flag_of, holds_flags
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.numbers import is_fraction
 from confusion_calculator.reading.options import ReadOptions
@@ -23,16 +23,16 @@ NO_SETS = Choice("Each row is a case with one class", {"sets": "false"})
 
 
 def ask_about_series(table: CaseTable, options: ReadOptions, *, or_one_hot: bool = False) -> None:
-    """Asks where each label has an actual and a predicted column of flags, unless the first rows are one-hot."""
-    named = (options.actual, options.predicted, options.score, *options.model, *options.rater, *options.probability)
-    if options.sets is not None or any(named) or not table.has_header or len(table.names) < 4:
+    """Ask where each label has an actual and a predicted column of flags.
+
+    Rows with exactly one 1 on each side are ordinary classes, and bring no question without `or_one_hot`.
+    """
+    named = options.given(["actual", "predicted", "score", "model", "rater", "probability"])
+    if options.sets is not None or named or not table.has_header or len(table.names) < 4:
         return
     for actual, predicted in series_pairs(Plan(table), {})[:1]:
-        sides = [
-            [series.columns[label] for label in series.shared(other)]
-            for series, other in ((actual, predicted), (predicted, actual))
-        ]
-        if not (actual.axis or predicted.axis) or not all(holds_flags(table, j) for j in sides[1][:20]):
+        sides = actual.shared_columns(predicted), predicted.shared_columns(actual)
+        if not (actual.axis or predicted.axis) or not all(holds_flags(table, j) for j in sides[1][:FLAG_COLUMNS_TRIED]):
             return
         flags = ([flag_of(row.at(j)) for j in columns] for row in table.sample for columns in sides)
         if or_one_hot or any(row.count(1) != 1 and row.count(0) for row in flags):
@@ -49,7 +49,10 @@ def series_question(actual: Series, predicted: Series) -> Question:
 
 
 def with_long_form_doubted(plan: Plan, options: ReadOptions) -> Plan:
-    """Asks where rows of flags are each about one case and label. If only the groups suggest that, it is a doubt."""
+    """Ask where rows of flags are each about one case and label, as in id,tag,actual,predicted.
+
+    If the column of labels has no such name as "tag", and was only chosen for groups, the plan gets a doubt instead.
+    """
     if options.sets is not None or plan.actual is None or plan.predicted is None or plan.is_by_row or plan.labels[2:]:
         return plan
     table, layout = plan.table, Layout.of(Plan(plan.table), actual=plan.actual, predicted=plan.predicted)
@@ -71,15 +74,15 @@ def with_long_form_doubted(plan: Plan, options: ReadOptions) -> Plan:
 def _is_long(layout: Layout, label: int, options: ReadOptions) -> bool:
     """Whether some column of ids repeats, but never with one label, and a case's rows differ in their truth."""
     with suppress(InputError):
-        found = SetRows.of(layout._replace(plan=layout.plan.giving(label=label)), options)
-        case = found.cases(options)
-        truth = found.rows.converted[found.plan.of("actual")[0]][found.rows.kept]
+        set_rows = SetRows.of(layout._replace(plan=layout.plan.giving(label=label)), options)
+        case = set_rows.cases(options)
+        truth = set_rows.rows.converted[set_rows.plan.of("actual")[0]][set_rows.rows.kept]
         return distinct(case) <= _MOST_CASES_A_ROW * len(case) and distinct(case, truth) > distinct(case)
     return False
 
 
 def with_sets_on_offer(fault: InputError, table: CaseTable, options: ReadOptions) -> InputError:
-    """The question about sets in place of a fault that they would explain."""
+    """The question about sets in place of a fault that they would explain, or else the fault itself."""
     is_offered = isinstance(fault, Question) and EACH_LABEL in fault.choices
     if (
         is_offered
@@ -93,7 +96,7 @@ def with_sets_on_offer(fault: InputError, table: CaseTable, options: ReadOptions
         ask_about_series(table, options, or_one_hot=True)
     except Question as question:
         return question
-    named = {axis: table.place(name) for axis in ("actual", "predicted") if (name := getattr(options, axis))}
+    named = {axis: table.place(name) for axis, name in options.named_sides.items()}
     plan = by_name(Plan(table).giving(**named), options)
     if plan.actual is None or plan.predicted is None or None in named.values() or options.wants_scores:
         return fault

@@ -1,4 +1,4 @@
-"""A table of sets is read: both sides' labels are matched case by case, and one label becomes the matrix."""
+"""Reads a table of sets: both sides' labels are matched case by case, and one label becomes the matrix."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -68,30 +68,36 @@ def check_options(options: ReadOptions, but: str = "") -> None:
 
 
 def _read(layout: Layout, options: ReadOptions) -> Reading:
+    """Read the rows of a table whose layout is settled. A row with a count is repeated so many times."""
     plan = _with_counts_settled(design.with_weights_settled(layout.plan, options), options)
     # In long form, the groups that were asked for may be the labels.
     if options.by and (plan.label is None or plan.table.place(options.by) != plan.label):
         raise refusal_of("by")
-    found = SetRows.of(layout._replace(plan=plan), options)
-    case = found.cases(options)
-    found.doubt_empty_rows()
-    unit, cases = found.units(case, options), int(case.max()) + 1
-    actual, predicted = (found.sides[axis].gathered(case, cases) for axis in ("actual", "predicted"))
-    places, lacking = np.flatnonzero(found.rows.kept), found.rows.kept.copy()
+    set_rows = SetRows.of(layout._replace(plan=plan), options)
+    case = set_rows.cases(options)
+    set_rows.doubt_empty_rows()
+    unit, cases = set_rows.units(case, options), int(case.max()) + 1
+    actual, predicted = (set_rows.sides[axis].gathered(case, cases) for axis in ("actual", "predicted"))
+    places, lacking = np.flatnonzero(set_rows.rows.kept), set_rows.rows.kept.copy()
     lacking[places] = ~actual.is_given[case]
     if plan.count is not None:
-        counts = found.rows.counts(plan.count)
-        if found.plan.case is not None or counts.sum(dtype=float) > _MOST_COUNTED:
+        counts = set_rows.rows.counts(plan.count)
+        if set_rows.plan.case is not None or counts.sum(dtype=float) > _MOST_COUNTED:
             raise InputError(
                 f"Sets take counts of up to {_MOST_COUNTED:,} cases in all, and none in long form.", "count"
             )
         copies, case = np.repeat(case, counts), np.where(counts > 0, np.cumsum(counts) - 1, -1)
-        actual, predicted, unit = actual.at(copies), predicted.at(copies), None if unit is None else unit[copies]
-    found.rows.leave_out(lacking, NO_LABEL)
-    columns = found.layout.columns
-    origin = Origin(columns=columns.taken, filters=selection.filters_of(plan.table, options), source=found.rows.source)
-    reading = reading_of(Matched(actual, predicted, unit, [TableRows(found, places, case)]), origin, columns, options)
-    return replace(reading, notes=(*reading.notes, *found.rows.source.notes))
+        actual, predicted = actual.at(copies), predicted.at(copies)
+        unit = None if unit is None else unit[copies]
+    set_rows.rows.leave_out(lacking, NO_LABEL)
+    columns = set_rows.layout.columns
+    origin = Origin(
+        columns=columns.taken, filters=selection.filters_of(plan.table, options), source=set_rows.rows.source
+    )
+    reading = reading_of(
+        Matched(actual, predicted, unit, [TableRows(set_rows, places, case)]), origin, columns, options
+    )
+    return replace(reading, notes=(*reading.notes, *set_rows.rows.source.notes))
 
 
 def _with_counts_settled(plan: Plan, options: ReadOptions) -> Plan:
@@ -105,22 +111,24 @@ def _with_counts_settled(plan: Plan, options: ReadOptions) -> Plan:
 
 def reading_of(matched: Matched, origin: Origin, columns: Columns, options: ReadOptions) -> Reading:
     """The reading of both sides' labels, from one table or two."""
-    first = matched.tables[0].found
+    first = matched.tables[0].set_rows
     sides = named(matched.actual, matched.predicted, options, as_given=first.plan.table.grid.as_given)
     judged = Judged.of(sides.actual, sides.predicted)
     run = judged.run(replace(origin, changes=tuple(sides.changes)), matched.unit, columns.unit or "")
     if (sets := run.cases.sets) and (name := options.show_label or _label_of(options.cell, judged.labels)):
         run = run_of_label(sets, find_class(name, judged.labels, "show_label"), run.cases.origin)
     doubts = (
-        *{doubt.text: doubt for table in matched.tables for doubt in table.found.plan.doubts}.values(),
+        *{doubt.text: doubt for table in matched.tables for doubt in table.set_rows.plan.doubts}.values(),
         *sides.doubts,
     )
     actual, predicted = (listed(columns.of(axis)) for axis in ("actual", "predicted"))
     taken = f"{actual} was taken as the actual labels, and {predicted} as the predicted."
     notes = [taken, *(f"Rows with the same {quoted(name)} were taken as one case." for name in columns.of("case"))]
+    if not sets:
+        notes.append(ONE_EACH)
     return Reading(
         run,
-        (*notes, *([] if sets else [ONE_EACH]), *(doubt.text for doubt in doubts)),
+        (*notes, *(doubt.text for doubt in doubts)),
         tuple(choice for doubt in doubts for choice in doubt.choices),
         doubts,
         preview=first.plan.table.preview(first.plan.columns, zip(first.rows.lines, first.rows.reasons(), strict=False)),

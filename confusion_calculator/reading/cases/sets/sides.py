@@ -29,7 +29,8 @@ def of_series(rows: WholeRows, series: Series) -> Labelling:
     for j in series.columns.values():
         flags = _flags(rows, j)
         cases.append(np.flatnonzero(flags == 1))
-        has_zeros, is_given = has_zeros or bool((flags == 0).any()), is_given | (flags != BLANK)
+        has_zeros = has_zeros or bool((flags == 0).any())
+        is_given |= flags != BLANK
     code = np.repeat(np.arange(len(cases)), list(map(len, cases)))
     return Labelling(list(series.columns), np.concatenate(cases), code, is_given | (not has_zeros), is_declared=True)
 
@@ -37,16 +38,19 @@ def of_series(rows: WholeRows, series: Series) -> Labelling:
 def of_long_flags(rows: WholeRows, column: int, label_column: int) -> Labelling:
     """The label of each row that has a 1."""
     flags, labels = _flags(rows, column), rows.columns[label_column]
-    codes, ones = labels.codes[rows.kept], np.flatnonzero(flags == 1)
+    codes, flagged_rows = labels.codes[rows.kept], np.flatnonzero(flags == 1)
     used = sorted(np.flatnonzero(np.bincount(codes)).tolist(), key=lambda code: natural_order(labels.values[code]))
     check_label_count(len(used) // MOST_SPELLINGS)
     places = np.zeros(len(labels.values), dtype=np.int32)
     places[used] = np.arange(len(used))
     is_given = (flags != BLANK) | (flags != 0).all()
-    return Labelling([labels.values[code] for code in used], ones, places[codes[ones]], is_given, is_declared=True)
+    return Labelling(
+        [labels.values[code] for code in used], flagged_rows, places[codes[flagged_rows]], is_given, is_declared=True
+    )
 
 
 def _flags(rows: WholeRows, column: int) -> Codes:
+    """A column's flags in the kept rows. Refuses a cell that is none."""
     flags: Codes = rows.converted[column][rows.kept]
     if (flags == NO_FLAG).any():
         cell, line = rows.written(column, int(flags.argmin()))
@@ -65,18 +69,22 @@ def of_cells(rows: WholeRows, column: int, options: ReadOptions) -> tuple[Labell
         raise InputError(f"{title} holds records or very long lists, and not labels. Choose another column.")
     is_gap, are_lists, doubts = np.array(list(map(is_missing, cells))), is_listed(cells), []
     mark = options.separator or ""
-    if options.separator is None and not are_lists and (mark := mark_of(list(compress(cells, ~is_gap)))):
-        marks = {" ": "spaces", "\n": "line breaks"}.get(mark, quoted(mark))
-        whole = Choice("Take each cell whole", {"separator": ""})
-        doubts.append(Doubt(f"The labels in a cell were parted at {marks}.", (whole,)))
+    if options.separator is None and not are_lists:
+        mark = mark_of(list(compress(cells, ~is_gap)))
+        if mark:
+            marks = {" ": "spaces", "\n": "line breaks"}.get(mark, quoted(mark))
+            whole = Choice("Take each cell whole", {"separator": ""})
+            doubts.append(Doubt(f"The labels in a cell were parted at {marks}.", (whole,)))
     names, sets = _coded_sets(["" if gap else cell for cell, gap in zip(cells, is_gap, strict=True)], mark, are_lists)
     if scores := [name for name in names if is_fraction(name) and name.startswith(("0.", "0,", "."))]:
         message = f"{title} holds scores such as {quoted(scores[0])}. Sets of labels take none, so cut them first."
         raise InputError(message, "sets")
-    if is_declared := are_lists and _are_rows_of_flags(names, list(compress(sets, ~is_gap))):
-        ones = {code for code, name in enumerate(names) if flag_of(name) == 1}
+    is_declared = are_lists and _are_rows_of_flags(names, list(compress(sets, ~is_gap)))
+    if is_declared:
+        # The labels are the places in a list, so that [0, 1, 1] is the set of "1" and "2".
+        codes_of_one = {code for code, name in enumerate(names) if flag_of(name) == 1}
         names = list(map(str, range(max(map(len, sets)))))
-        sets = [[place for place, code in enumerate(row) if code in ones] for row in sets]
+        sets = [[place for place, code in enumerate(row) if code in codes_of_one] for row in sets]
     # A column of lists writes its empty sets as []. Any other does so in one way: as a blank, or else by a mark.
     empty = "" if are_lists or "" in cells else min(compress(cells, is_gap), default="")
     is_empty = np.array([cell == empty and not are_lists and not is_among(cell, options.no_answer) for cell in cells])
