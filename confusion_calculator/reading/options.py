@@ -101,16 +101,16 @@ ROLES = {
     "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Empty takes none."),
     "stratum": ColumnRole("Stratum", "stratum", "The column within whose values the cases were drawn separately."),
 }
+# The options that name scores, or say how they are read.
+FOR_SCORES = ("score", "second_score", "threshold", "low_scores", "own_confidence")
 # The options that neither raters nor sets of labels combine with, and what each stands for.
 FOR_ONE_TRUTH = {
     **dict.fromkeys(["by", "bands"], "groups"),
-    **dict.fromkeys(["score", "second_score", "threshold", "low_scores", "own_confidence"], "scores"),
+    **dict.fromkeys(FOR_SCORES, "scores"),
     **dict.fromkeys(["probability", "probability_class", "handover"], "probabilities"),
     "weight": "weights",
     "stratum": "strata",
 }
-# These only say how scores are read.
-SCORE_OPTIONS = ("threshold", "low_scores", "own_confidence")
 
 
 class WantedCell(NamedTuple):
@@ -236,7 +236,7 @@ class ReadOptions:
     @property
     def wants_scores(self) -> bool:
         """Whether the user named a column of scores, or gave an option that only scores have."""
-        return bool(self.score or self.second_score or self.threshold or self.low_scores or self.own_confidence)
+        return bool(self.given(FOR_SCORES))
 
     @property
     def wants_sets(self) -> bool:

@@ -10,7 +10,7 @@ from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import Matrix
 from confusion_calculator.core.run import Run
 from confusion_calculator.reading.grid import Grid
-from confusion_calculator.reading.options import ROLES, SCORE_OPTIONS
+from confusion_calculator.reading.options import FOR_SCORES, ROLES
 
 # What a cell of a preview was taken for.
 Role = Literal["count", "class", "caption", "total", "rate", "size", "missing", "unused", "actual", "predicted"]
@@ -107,7 +107,7 @@ class Columns:
         if role == "model" and len(names) > 1:
             stale.append("predicted")
         if (role == "score" and not names) or (names and role in ("predicted", "second", "model")):
-            stale += ["score", "second_score", *SCORE_OPTIONS]
+            stale += FOR_SCORES
         stale += _DEPENDENT_OPTIONS.get(role, ())
         if role == "rater" and self.has_raters:
             stale += ["item", "actual"]

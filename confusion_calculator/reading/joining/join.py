@@ -122,7 +122,7 @@ class Join:
                 column = pair.predictions.body.column(j)
                 if _parts_runs(column.codes[matched], self.matches[matched]):
                     run_columns[j] = column
-        if not run_columns or not matched.any():
+        if not run_columns:
             return [({}, self.matches[matched])]
         for j, column in run_columns.items():
             if j in wanted:
