@@ -1,7 +1,7 @@
-"""What probabilities come to, in the few numbers that figures and limits need at any confidence level.
+"""The figures of a model's probabilities, in the few numbers that give their intervals at any confidence level.
 
-Rows of probabilities never merge, so links and exports hold these records in their place. Users store them, so a
-field here is never renamed, moved or removed.
+Rows of probabilities never merge, so links and exports hold these records in their place. Users store them, so a field
+here is never renamed, moved or removed.
 """
 
 from typing import Annotated, Literal
@@ -20,16 +20,16 @@ class Average(Record, frozen=True, array_like=True, omit_defaults=True):
     """The mean of a value for each case."""
 
     value: _Number
-    # Of one case's value.
+    # The variance of one case's value, and not of the mean.
     variance: Annotated[float, Meta(ge=0, le=MAX_SCORE)]
     # The effective number of cases.
     cases: _Size
-    # Under a design, the other fields of its effective size.
+    # Under a design: the least effective size, and the degrees of freedom of this figure and of the whole design.
     design: tuple[_Size, _Size, _Size] | None = None
 
 
 class Bin(Record, frozen=True, array_like=True):
-    """Cases with about the same probability, and how often what it was given for came true."""
+    """Cases with about the same probability, and how often the outcome that it was given for came true."""
 
     probability: Share
     share_of_cases: Share
@@ -48,13 +48,13 @@ class ScoreTest(Record, frozen=True, array_like=True):
 
 
 class Assessment(Record, frozen=True, array_like=True):
-    """One model's probabilities on some cases."""
+    """The calibration, losses and areas of one model's probabilities on some cases."""
 
     cases: Count
     # The answered cases that have no probabilities, and the cases whose actual class was given 0.
     lacking: Count
     zeros: Count
-    # The latter's share of the weight.
+    # The share of the weight that those `zeros` have.
     share_of_zeros: Share
     # With two classes, the code of the one whose probability is judged. Otherwise the confidence is.
     positive: Literal[0, 1] | None
@@ -85,7 +85,7 @@ class Standing(Record, frozen=True, array_like=True):
 
 
 class Standings(Record, frozen=True, array_like=True):
-    """Ranked models, paired case by case."""
+    """The figures of ranked models, paired case by case."""
 
     # What they are ranked by. Models that give labels of their own are ranked by those.
     by: Literal["accuracy", "brier", "auc"]
@@ -96,13 +96,13 @@ class Standings(Record, frozen=True, array_like=True):
     models: Annotated[list[Standing], Meta(min_length=2)]
 
     def __post_init__(self) -> None:
-        keys = {tuple(figures) for each in self.models for figures in (each.averages, each.differences)}
+        keys = {tuple(figures) for standing in self.models for figures in (standing.averages, standing.differences)}
         if keys not in ({("auc",)}, {("brier", "log_loss")}, {("brier", "log_loss", "auc")}):
             raise ValueError("the models' figures differ")
 
 
 class Assessed(Record, frozen=True, array_like=True):
-    """The models' probabilities in one group, or in all the cases."""
+    """Every model's assessment in one group, or in all the cases."""
 
     group: str | None
     # By the model's name.
@@ -111,6 +111,7 @@ class Assessed(Record, frozen=True, array_like=True):
 
 
 def _check(averages: dict[FigureKey, Average]) -> None:
+    """Raise a ValueError if a stored average is out of its figure's range."""
     for key, average in averages.items():
         if key != "slope" and not 0 <= average.value <= (MAX_SCORE if key in ("brier", "log_loss") else 1):
             raise ValueError(f"{key} is out of range")

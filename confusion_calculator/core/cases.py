@@ -25,11 +25,12 @@ NO_ANSWER, ABSENT = -1, -2
 NO_GROUP = -1
 # In a pair of raters, it stands for the people's commonest label.
 MAJORITY = -1
+# The rows that `blocks_of` takes at a time.
 _BLOCK = 2**16
 
 
 class Probabilities(NamedTuple):
-    """A row for each of the cases' rows, with a column for each of these classes. A row of NaN has none."""
+    """A table with a probability for each row of the cases and each of these classes. A row of NaN has none."""
 
     classes: tuple[str, ...]
     table: Floats
@@ -47,16 +48,15 @@ class Model:
     scores: Floats | None = None
     # Beside labels, the probability that it gave its prediction, or NaN.
     confidence: Floats | None = None
-    # They are never stored: `Stated.assessed` takes their place.
+    # Probabilities are never stored: `Stated.assessed` takes their place.
     probabilities: Probabilities | None = None
     # Where ranked models' scores are on different scales, the threshold that this one's start at.
     threshold: float | None = None
 
     def rows(self, rows: Rows) -> "Model":
         """The model at some of the rows."""
-        arrays: dict[str, Any] = {key: at[rows] for key, at in vars(self).items() if isinstance(at, np.ndarray)}
         given = self.probabilities
-        return replace(self, **arrays, probabilities=given and given._replace(table=given.table[rows]))
+        return replace(self, **_at_rows(self, rows), probabilities=given and given._replace(table=given.table[rows]))
 
     @cached_property
     def scores_are_probabilities(self) -> bool:
@@ -67,6 +67,8 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
+    """The groups that a column divides the cases into, with a code for each row."""
+
     column: str
     names: tuple[str, ...]
     codes: Codes
@@ -76,26 +78,22 @@ class Grouping:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """How the cases were drawn, where not one by one and at equal odds. Each array has a value for each row."""
+    """How the cases were drawn: in units (clusters), with weights or in strata. Each array has a value for each row."""
 
     # The names of the columns, under "unit", "weight" and "stratum". One under "repeat" has the folds of a repeated
     # cross-validation, in which a unit is one case.
     columns: Mapping[str, str]
     # Codes from 0. Without units, each case is one.
     unit: Codes | None = None
-    # Of each of the row's cases.
+    # The sampling weight of each of the row's cases.
     weight: Floats | None = None
     stratum: Codes | None = None
-    # A compact form adds up its cases across units, and shows how units differ in rows of their own, with a count of 0.
-    # Such a stand-in has the weight that it adds to its unit, and how many units that one stands for. Others have 0.
+    # Only a compact form has these two (see `stand_ins.py`). For a stand-in row, they are the weight that it adds to
+    # its unit, and how many units that unit stands for. Other rows have 0.
     added_weight: Floats | None = None
     copies: Floats | None = None
     # For part of a sample, the units of the whole in each stratum. It is never stored.
     drawn: tuple[int, ...] = ()
-
-    def rows(self, rows: Rows) -> "Design":
-        arrays: dict[str, Any] = {key: at[rows] for key, at in vars(self).items() if isinstance(at, np.ndarray)}
-        return replace(self, **arrays)
 
 
 class Scoring(NamedTuple):
@@ -110,7 +108,7 @@ class Scoring(NamedTuple):
 
 
 class Stated(NamedTuple):
-    """What a stored summary says of its cases, and rows made from it cannot show. It holds for some views only."""
+    """Facts that a stored summary gives, and that rows rebuilt from it cannot show. They hold in some views only."""
 
     # [i][j]: the cases that model i got right and model j did not, while no class is merged or removed.
     only_right: Counts | None = None
@@ -130,7 +128,7 @@ class Ratings:
     # The first `people` of them are people, and the rest are judges.
     raters: tuple[str, ...]
     people: int
-    # For each rating.
+    # Three codes for each rating: what was rated, by whom, and as what.
     item: Codes
     rater: Codes
     label: Codes
@@ -143,6 +141,7 @@ class Ratings:
 
     @property
     def judges(self) -> tuple[str, ...]:
+        """The names of the raters that are judges and not people."""
         return self.raters[self.people :]
 
     @cached_property
@@ -152,6 +151,7 @@ class Ratings:
 
     @property
     def shows_a_judge(self) -> bool:
+        """Whether the second of the pair in the grid is a judge."""
         return self.pair[1] >= self.people
 
     @property
@@ -167,7 +167,10 @@ class Ratings:
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """Rows need not be distinct, and arrays may be of any integer type. None of them is ever changed."""
+    """A table of cases as codes, with a count for each row.
+
+    Rows need not be distinct, and arrays may be of any integer type. No array is ever changed.
+    """
 
     classes: tuple[str, ...]
     actual: Codes
@@ -185,7 +188,7 @@ class Cases:
 
     @classmethod
     def of(cls, matrix: Matrix, unanswered: Sequence[int] = (), name: str = "") -> "Cases":
-        """A row for each cell that has cases. `unanswered` is empty, or has a count for each class."""
+        """The cases of a matrix, with a row for each cell that has any. `unanswered` is empty, or a count by class."""
         actual, predicted, count = cells_of(matrix.counts, unanswered)
         return cls(matrix.labels, actual, count, (Model(name, predicted),))
 
@@ -197,15 +200,23 @@ class Cases:
         """Whether the cases have sampling weights."""
         return self.design is not None and self.design.weight is not None
 
+    @property
+    def group_codes(self) -> Codes | None:
+        """Each row's group, or None if there are no groups."""
+        return None if self.grouping is None else self.grouping.codes
+
     def rows(self, rows: Rows) -> "Cases":
-        actual, is_even = self.actual[rows], self.count.strides == (0,) and len(self) > 0
+        """The cases at some of the rows. They remember how many units the whole sample had."""
+        actual = self.actual[rows]
+        # A count that is one broadcast number takes no memory, and is kept so.
+        is_even = self.count.strides == (0,) and len(self) > 0
         return replace(
             self,
             actual=actual,
             count=np.broadcast_to(self.count[0], len(actual)) if is_even else self.count[rows],
             models=tuple(model.rows(rows) for model in self.models),
             grouping=self.grouping and replace(self.grouping, codes=self.grouping.codes[rows]),
-            design=self.design and replace(self.design.rows(rows), drawn=self.drawn),
+            design=self.design and replace(self.design, **_at_rows(self.design, rows), drawn=self.drawn),
         )
 
     @cached_property
@@ -214,13 +225,23 @@ class Cases:
         design = self.design or Design({})
         if design.drawn:
             return design.drawn
-        copies, strata = self.count if design.copies is None else design.copies, design.stratum
+        copies = self.count if design.copies is None else design.copies
+        strata = design.stratum
         if design.unit is not None:
             rows = examples_of(design.unit, None if design.copies is None else design.copies > 0)
             copies = np.ones(len(rows)) if design.copies is None else design.copies[rows]
             strata = None if strata is None else strata[rows]
         sizes = [copies.sum(dtype=np.float64)] if strata is None else np.bincount(strata, copies).tolist()
         return tuple(map(round, sizes))
+
+
+def arrays_of(record: object) -> dict[str, Any]:
+    """The fields of a dataclass that hold arrays, by name."""
+    return {key: array for key, array in vars(record).items() if isinstance(array, np.ndarray)}
+
+
+def _at_rows(record: object, rows: Rows) -> dict[str, Any]:
+    return {key: array[rows] for key, array in arrays_of(record).items()}
 
 
 def cells_of(counts: Sequence[Sequence[int]], unanswered: Sequence[int] = ()) -> tuple[Codes, Codes, Integers]:
@@ -232,19 +253,20 @@ def cells_of(counts: Sequence[Sequence[int]], unanswered: Sequence[int] = ()) ->
 
 
 def blocks_of(rows: int) -> Iterator[slice]:
-    """Working through millions of rows in these takes no more memory, and is quicker for staying in the cache."""
+    """Slices that cover so many rows. Working block by block needs little memory, and stays in the cache."""
     return (slice(start, min(start + _BLOCK, rows)) for start in range(0, rows, _BLOCK))
 
 
 def examples_of(codes: Codes, among: Rows | None = None) -> Codes:
-    """One row for each code that is in use, in the order of the codes."""
-    found = np.full(int(codes.max(initial=0)) + 1, -1, dtype=np.int32)
+    """The place of one row for each code that is in use, in the order of the codes. `among` masks the rows."""
+    examples = np.full(int(codes.max(initial=0)) + 1, -1, dtype=np.int32)
     for block in blocks_of(len(codes)):
         kept = slice(None) if among is None else among[block]
-        found[codes[block][kept]] = np.arange(block.start, block.stop, dtype=np.int32)[kept]
-    return found[found >= 0]
+        examples[codes[block][kept]] = np.arange(block.start, block.stop, dtype=np.int32)[kept]
+    return examples[examples >= 0]
 
 
 def total_of(counts: Integers) -> int:
-    """Exact, though many large counts would overflow numpy's own sum."""
-    return sum(counts.tolist()) if len(counts) * int(counts.max(initial=0)) >> 63 else int(counts.sum())
+    """The exact sum of the counts, even where numpy's own would overflow."""
+    may_overflow = len(counts) * int(counts.max(initial=0)) >= 2**63
+    return sum(counts.tolist()) if may_overflow else int(counts.sum())

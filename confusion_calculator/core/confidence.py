@@ -22,7 +22,7 @@ def stops_with(cut: float) -> NDArray[np.float64]:
 
 
 def stops_reached(confidence: NDArray[Any], stops: NDArray[np.float64]) -> NDArray[np.intp]:
-    """For each confidence, the place of the highest stop that keeps it. One that is missing reaches the first."""
+    """The place of the highest stop at or under each confidence. A missing one reaches the first."""
     return np.asarray(np.searchsorted(stops[1:], np.nan_to_num(confidence), side="right"))
 
 

@@ -24,7 +24,7 @@ class TooLargeError(InputError):
 
 
 class NoRoomError(InputError):
-    """The disk, and not the input, is at fault."""
+    """The temporary folder is full. The disk is at fault, and not the input."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -34,9 +34,10 @@ class NoRoomError(InputError):
 
 
 class Problems(list[InputError]):
-    """Collects errors where one must not hide the next, as in a form."""
+    """A list that collects errors where one must not hide the next, as in a form."""
 
     def attempt(self, function: Callable[..., T], *arguments: Any) -> T | None:
+        """Call the function and return its result. If it raises an InputError, keep that and return None."""
         try:
             return function(*arguments)
         except InputError as problem:

@@ -1,4 +1,7 @@
-"""Which rows of a table are alike, as codes from 0 with none left out."""
+"""Array helpers that number the rows that are alike, and add up by those numbers.
+
+Rows that are alike are of one "kind". Kinds are codes from 0, with none left out.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
@@ -14,7 +17,10 @@ _SMALL = 2**16
 
 
 def numbered(columns: Iterable[Codes | None], rows: int) -> Codes:
-    """A code for each combination of these columns' values. It may be the one column itself."""
+    """A code for each row, shared by rows that agree in all these columns. A column of None is skipped.
+
+    The columns [5, 5, 9, 5] and [1, 0, 0, 1] give [1, 0, 2, 1]. The result may be a given array itself, and no copy.
+    """
     codes: Codes | None = None
     size = 1
     for column in columns:
@@ -22,34 +28,34 @@ def numbered(columns: Iterable[Codes | None], rows: int) -> Codes:
             continue
         lowest = int(column.min())
         span = int(column.max()) - lowest + 1
-        if codes is not None and size * span >> 62:
+        if codes is not None and size * span >= 2**62:
             codes, size = _closed_up(codes, size), rows
         size *= span
         if codes is None and not lowest and column.dtype in (np.int32, np.int64):
             codes = column
             continue
-        combined: Codes = np.empty(rows, dtype=np.int64 if size >> 31 else np.int32)
+        combined: Codes = np.empty(rows, dtype=np.int64 if size >= 2**31 else np.int32)
         for block in blocks_of(rows):
-            own = column[block].astype(np.int64) - lowest
-            combined[block] = own if codes is None else own + codes[block].astype(np.int64) * span
+            from_zero = column[block].astype(np.int64) - lowest
+            combined[block] = from_zero if codes is None else from_zero + codes[block].astype(np.int64) * span
         codes = combined
     return np.zeros(rows, dtype=np.int32) if codes is None else _closed_up(codes, size)
 
 
 def distinct(*columns: Codes) -> int:
-    """How many combinations of their values there are."""
+    """The number of different rows in these columns."""
     return int(numbered(columns, len(columns[0])).max(initial=-1)) + 1
 
 
 def turns_within(codes: Codes, by: NDArray[Any]) -> Codes:
-    """Each row's place from 0 among those with its code, in the order of `by`."""
+    """Each row's rank from 0 among the rows with its code, in the order of `by`."""
     order, turns = np.lexsort((by, codes)), np.empty(len(codes), dtype=np.int64)
     turns[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return turns
 
 
 def spans(starts: Codes, sizes: Codes) -> Codes:
-    """The places in some ranges, one range after another."""
+    """The places in some ranges, one range after another. Starts [2, 7] and sizes [2, 3] give [2, 3, 7, 8, 9]."""
     ends = np.cumsum(sizes, dtype=np.intp)
     places: Codes = np.repeat(starts - ends + sizes, sizes)
     places += np.arange(len(places))
@@ -57,6 +63,7 @@ def spans(starts: Codes, sizes: Codes) -> Codes:
 
 
 def _closed_up(codes: Codes, size: int) -> Codes:
+    """The codes renumbered from 0 without gaps, in the same order. All are under `size`."""
     if size > max(len(codes), _SMALL):
         return np.unique(codes, return_inverse=True)[1].astype(np.int32)
     used = np.zeros(size, dtype=np.bool_)
@@ -66,10 +73,11 @@ def _closed_up(codes: Codes, size: int) -> Codes:
 
 
 def looked_up(table: NDArray[Any], codes: Codes) -> NDArray[Any]:
-    found = np.empty(len(codes), dtype=table.dtype)
+    """The table's entry for each code: `table[codes]`, a block at a time to save memory."""
+    entries = np.empty(len(codes), dtype=table.dtype)
     for block in blocks_of(len(codes)):
-        found[block] = table[codes[block]]
-    return found
+        entries[block] = table[codes[block]]
+    return entries
 
 
 def searched(steps: Floats, values: Floats, side: Literal["left", "right"] = "left") -> Codes:
@@ -82,7 +90,7 @@ def searched(steps: Floats, values: Floats, side: Literal["left", "right"] = "le
 
 
 def added(codes: Codes, amounts: NDArray[Any] | Callable[[slice], Floats], size: int = 0) -> Floats:
-    """The sum of the amounts for each code. A function gives those of some rows."""
+    """The sum of the amounts for each code. `amounts` may be a function that gives those of a slice of rows."""
     sums = np.zeros(max(size, int(codes.max(initial=-1)) + 1))
     for block in blocks_of(len(codes)):
         np.add.at(sums, codes[block], amounts(block) if callable(amounts) else np.asarray(amounts[block], np.float64))
@@ -90,7 +98,7 @@ def added(codes: Codes, amounts: NDArray[Any] | Callable[[slice], Floats], size:
 
 
 def cases_of_each(kinds: Codes, cases: Cases) -> Integers:
-    """In whole numbers, which stay exact where `added` would round."""
+    """The number of cases of each kind. It adds integers, which stay exact where `added` would round."""
     count = np.zeros(int(kinds.max()) + 1, dtype=np.int64)
     for block in blocks_of(len(cases)):
         np.add.at(count, kinds[block], cases.count[block])
@@ -98,13 +106,14 @@ def cases_of_each(kinds: Codes, cases: Cases) -> Integers:
 
 
 def kinds_of(cases: Cases) -> Codes:
-    """Rows of one kind have the same class, group, predictions, confidence and scores."""
+    """A code for each row, shared by those with the same class, group, predictions, confidence and scores."""
     return numbered(_outcomes(cases), len(cases))
 
 
 def _outcomes(cases: Cases) -> Iterator[Codes | None]:
+    """The columns of codes in which rows of one kind agree."""
     yield cases.actual
-    yield None if cases.grouping is None else cases.grouping.codes
+    yield cases.group_codes
     for model in cases.models:
         if model.confidence is not None:
             yield np.unique(model.confidence, return_inverse=True)[1]

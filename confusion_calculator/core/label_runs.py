@@ -27,7 +27,7 @@ def run_of_label(sets: LabelSets, place: int, origin: Origin) -> Run:
 
 
 def with_label_names(run: Run, names: Sequence[str]) -> Run:
-    """The same sets, with their labels called so."""
+    """The run with its labels renamed."""
     sets = run.cases.sets
     assert sets
     labels = tuple(structs.replace(label, name=name) for label, name in zip(sets.labels, names, strict=True))

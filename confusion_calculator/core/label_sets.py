@@ -33,7 +33,7 @@ class LabelCounts(Record, frozen=True, array_like=True):
 
 
 class LabelSets(Record, frozen=True):
-    """Every label's counts, and what only whole cases can tell."""
+    """Every label's counts, and the figures that need whole cases, such as the exact matches."""
 
     labels: Annotated[tuple[LabelCounts, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
     answered: Count

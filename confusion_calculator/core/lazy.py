@@ -14,7 +14,7 @@ def loaded(package: str, path: str) -> Any:
 
 
 class Lazy(Mapping[str, T]):
-    """Its keys cost nothing. A value is imported when it is asked for."""
+    """A mapping whose values are imported when they are asked for. Listing its keys imports nothing."""
 
     def __init__(self, package: str, paths: Mapping[str, str]) -> None:
         self._package, self._paths = package, paths

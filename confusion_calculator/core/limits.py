@@ -10,9 +10,9 @@ MAX_COUNT = 2**53 - 1
 MAX_GROUPS_SHOWN = 50
 MAX_GROUPS = 1000
 MAX_MODELS = 20
-# In all the groups' matrices together, or all the models'.
+# The cells in all the groups' matrices together, or all the models'.
 MAX_GROUP_CELLS = 5_000_000
-# Of several raters, where items with the same ratings count once.
+# The ratings of all raters together, where items with the same ratings count once.
 MAX_RATINGS = 2_000_000
 MAX_NAME_LENGTH = 80
 MAX_SCORE = 1e100

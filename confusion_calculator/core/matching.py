@@ -10,30 +10,32 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.core.view import Class, arranged
 
 
-def spelt_like(names: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
-    """Case and spaces do not count, unless they tell two names of one side apart."""
-    own, theirs = ({name.casefold().replace(" ", ""): name for name in side} for side in (names, others))
-    if len(own) < len(names) or len(theirs) < len(others):
+def spelt_like(names: Sequence[str], spellings: Sequence[str]) -> tuple[str, ...]:
+    """The names, each respelt as in `spellings` where it differs only in case or spaces.
+
+    Nothing is respelt if case or spaces are all that tell two names of one side apart.
+    """
+    name_by_key, spelling_by_key = (
+        {name.casefold().replace(" ", ""): name for name in side} for side in (names, spellings)
+    )
+    if len(name_by_key) < len(names) or len(spelling_by_key) < len(spellings):
         return tuple(names)
-    return tuple(theirs.get(key, name) for key, name in own.items())
+    return tuple(spelling_by_key.get(key, name) for key, name in name_by_key.items())
 
 
 def named_like(other: Run, run: Run) -> Run:
-    """The other, with this run's spelling of the classes that they share."""
+    """The other run, with this run's spelling of the classes that they share."""
     return other.renamed(spelt_like(other.labels, run.labels))
 
 
 def side_by_side(run: Run, other: Run) -> tuple[Run, Run]:
-    """Both with the same classes. One that only one of them has is empty in the other."""
+    """Both runs with the same classes in the same order. A class that only one has is empty in the other."""
     other = named_like(other, run)
-    own, theirs = (
-        [label for label, cases in zip(one.labels, one.sizes, strict=True) if cases and label not in two.labels]
-        for one, two in ((run, other), (other, run))
-    )
-    if own and theirs:
+    only_in_run, only_in_other = _unmatched(run, other), _unmatched(other, run)
+    if only_in_run and only_in_other:
         raise InputError(
-            f"The classes differ: only one matrix has {_some(theirs)} and only the other has {_some(own)}. "
-            "Classes are matched by name, so rename them to agree.",
+            f"The classes differ: only one matrix has {_some(only_in_other)} and only the other has "
+            f"{_some(only_in_run)}. Classes are matched by name, so rename them to agree.",
             "compare.labels",
         )
     labels = tuple(dict.fromkeys((*run.labels, *other.labels)))
@@ -45,7 +47,7 @@ def side_by_side(run: Run, other: Run) -> tuple[Run, Run]:
 
 
 def following(other: Run, run: Run, changed: Sequence[Class]) -> Run:
-    """The other, with the change that is made to this run's classes. Those that are only its own stay."""
+    """The other run, with the change that is made to this run's classes. Classes that only it has stay."""
     names = spelt_like(other.labels, run.labels)
     places = {name: i for i, name in enumerate(names)}
     shared = [
@@ -60,5 +62,11 @@ def following(other: Run, run: Run, changed: Sequence[Class]) -> Run:
     return other.with_classes(list(starmap(Class, classes.items())))
 
 
+def _unmatched(run: Run, other: Run) -> list[str]:
+    """The classes that have cases in the run, and that the other lacks."""
+    return [label for label, cases in zip(run.labels, run.sizes, strict=True) if cases and label not in other.labels]
+
+
 def _some(labels: Sequence[str]) -> str:
+    """The first three names, and how many more there are."""
     return ", ".join(map(quoted, labels[:3])) + (f" and {len(labels) - 3:,} more" if labels[3:] else "")

@@ -16,6 +16,8 @@ Counts = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True)
 class Matrix:
+    """Class names, and a square of counts with actual classes in rows."""
+
     labels: tuple[str, ...]
     counts: Counts
 
@@ -35,36 +37,43 @@ class Matrix:
 
     @property
     def size(self) -> int:
+        """The number of classes."""
         return len(self.labels)
 
     @property
     def row_totals(self) -> tuple[int, ...]:
+        """The cases of each actual class."""
         return tuple(map(sum, self.counts))
 
     @property
     def column_totals(self) -> tuple[int, ...]:
+        """The predictions of each class."""
         return tuple(map(sum, zip(*self.counts, strict=True)))
 
     @property
     def total(self) -> int:
+        """The number of cases."""
         return sum(self.row_totals)
 
     @property
     def correct(self) -> int:
+        """The cases on the diagonal."""
         return sum(row[i] for i, row in enumerate(self.counts))
 
     def transposed(self) -> "Matrix":
+        """The matrix with its rows and columns swapped."""
         return Matrix(self.labels, tuple(zip(*self.counts, strict=True)))
 
 
 class Pairing(Record, frozen=True):
-    """Of the cases that two models were both given, how many just one of them got right."""
+    """The cases that just one of two models got right, among those that both were given."""
 
     only_first_right: Whole
     only_second_right: Whole
 
 
 def default_labels(size: int) -> tuple[str, ...]:
+    """The names of unnamed classes: "Class 1", "Class 2" and so on."""
     return tuple(f"Class {i + 1}" for i in range(size))
 
 
@@ -73,7 +82,13 @@ def tidy_label(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", CONTROLS.sub(" ", text)).split())
 
 
+def clipped_label(text: str) -> str:
+    """A name cut to the longest that is allowed, and tidied."""
+    return tidy_label(text[:MAX_NAME_LENGTH])
+
+
 def label_problems(labels: Sequence[str]) -> Iterator[InputError]:
+    """An error for each class name that is empty, too long or used twice."""
     first_use: dict[str, int] = {}
     for i, label in enumerate(labels):
         field = f"labels[{i}]"
@@ -92,6 +107,7 @@ def label_problems(labels: Sequence[str]) -> Iterator[InputError]:
 
 
 def check_size(size: int, field: str | None = "counts", most: int = MAX_CLASSES) -> None:
+    """Refuse too few or too many classes."""
     if size < MIN_CLASSES:
         raise InputError(f"A matrix needs at least {MIN_CLASSES} classes, and this has {size}.", field)
     if size > most:
@@ -102,6 +118,7 @@ def check_size(size: int, field: str | None = "counts", most: int = MAX_CLASSES)
 
 
 def check_count(count: int, field: str | None = None) -> int:
+    """Return the count, unless it is negative or too large."""
     if count < 0:
         raise InputError("A count cannot be negative. Enter 0 or more.", field)
     if count > MAX_COUNT:
@@ -110,6 +127,7 @@ def check_count(count: int, field: str | None = None) -> int:
 
 
 def check_counts(counts: Sequence[Sequence[int]], field: str = "counts") -> Counts:
+    """Return the counts as tuples of Python integers, unless they are not square or break a limit."""
     check_size(len(counts), field)
     for i, row in enumerate(counts):
         if len(row) != len(counts):

@@ -35,7 +35,7 @@ def class_name(text: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or character width."""
+    """A key that is equal for names that differ only in letter case, spacing or character width."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -66,7 +66,7 @@ def find_class(name: str, labels: Sequence[str], field: str = "positive") -> int
 
 
 def check_order(order: Sequence[Hashable], labels: Iterable[Hashable], field: str) -> None:
-    """Refuses a list of classes that the user gave, unless it has each of these labels, and no class twice."""
+    """Refuse a list of classes that the user gave, unless it has each of these labels, and no class twice."""
     known = set(order)
     if len(known) < len(order) or "" in known:
         raise InputError(f"{field} must name each class once.", field)

@@ -16,13 +16,15 @@ NO_PREDICTION, NO_SCORE, OTHER_MODELS = "no prediction", "no score", "of other m
 
 
 class LeftOut(Record, frozen=True):
+    """The rows that were left out for one reason, and the line of the first."""
+
     reason: str
     rows: Count
     first_line: Count
 
 
 class Source(Record, frozen=True, omit_defaults=True):
-    """A table of cases. The rows that were counted and those left out add up to `rows`."""
+    """What became of a table's rows. Those that were counted and those left out add up to `rows`."""
 
     rows: Count
     counted: Count
@@ -30,6 +32,7 @@ class Source(Record, frozen=True, omit_defaults=True):
     name: str | None = None
 
     def checked(self) -> "Source":
+        """The same account with its texts tidied and cut short. Refuses one that does not add up."""
         if self.rows != self.counted + sum(out.rows for out in self.left_out):
             raise InputError("The rows that were counted and left out do not add up to all the rows.", "source")
         left_out = [LeftOut(_short(out.reason), out.rows, out.first_line) for out in self.left_out]
@@ -50,8 +53,8 @@ class Source(Record, frozen=True, omit_defaults=True):
 
     @property
     def share(self) -> str:
-        """As in "100 of 105 rows"."""
-        whole = f"{self.rows:,} row{'' if self.rows == 1 else 's'}"
+        """The rows that were counted, in words: "100 of 105 rows"."""
+        whole = counted(self.rows, "row")
         return whole if self.counted == self.rows else f"{self.counted:,} of {whole}"
 
 
@@ -61,6 +64,8 @@ def _short(text: str) -> str:
 
 @dataclass(frozen=True)
 class Origin:
+    """The file, columns and filters that some cases came from, and what was changed on the way."""
+
     file: str = ""
     # What each of the file's columns was taken for, and its name.
     columns: tuple[tuple[str, str], ...] = ()
@@ -80,31 +85,31 @@ class Origin:
 
     @property
     def failed_records(self) -> int:
-        """The cases that went unanswered and whose class is unknown too."""
+        """The number of records with neither an actual label nor a prediction."""
         return sum(out.rows for out in self.source.left_out if out.reason == FAILED_RECORD) if self.source else 0
 
     def checked(self) -> "Origin":
+        """The same origin with its texts tidied and cut short, and its account of the rows checked."""
         columns, filters = (tuple((_short(a), _short(b)) for a, b in pairs) for pairs in (self.columns, self.filters))
-        source, removed = self.source and self.source.checked(), tuple(map(_short, self.removed))
         changes = tuple(map(_short, self.changes))
-        if changes[_MOST_CHANGES + 1 :]:
+        if len(changes) > _MOST_CHANGES + 1:
             changes = (*changes[:_MOST_CHANGES], f"{len(changes) - _MOST_CHANGES:,} more changes were made")
         return replace(
             self,
             file=_short(self.file),
             columns=columns,
             filters=filters,
-            source=source,
-            removed=removed,
+            source=self.source and self.source.checked(),
+            removed=tuple(map(_short, self.removed)),
             changes=changes,
         )
 
 
 def read_as(word: str, label: str) -> str:
-    """The change by which a word was counted as a class, or with an empty label as no answer."""
+    """The clause for `changes` that says a word was counted as a class, or with an empty label as no answer."""
     return f"{quoted(word)} was read as {quoted(label) if label else 'no answer'}"
 
 
 def ignored(label: str) -> str:
-    """The change by which an actual class's cases were left out."""
+    """The clause for `changes` that says an actual class's cases were left out."""
     return f"the cases of {quoted(label)} were left out"

@@ -7,18 +7,20 @@ from confusion_calculator.core.limits import MEGABYTE
 
 
 def counted(value: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: "1 row" or "1,200 rows"."""
     return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
 
 
 def conditions_text(conditions: Iterable[tuple[str, str]]) -> str:
-    """As in "site is North or South and split is test"."""
+    """Pairs of a column and a value, in words: "site is North or South and split is test"."""
     values: dict[str, list[str]] = {}
     for column, value in conditions:
         values.setdefault(column, []).append(value or "blank")
-    return " and ".join(f"{column} is {' or '.join(own)}" for column, own in values.items())
+    return " and ".join(f"{column} is {' or '.join(allowed)}" for column, allowed in values.items())
 
 
 def size_text(size: int) -> str:
+    """A number of bytes in words: "1.5 MB"."""
     for unit, name in ((1024 * MEGABYTE, "GB"), (MEGABYTE, "MB")):
         if size >= unit:
             return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"

@@ -31,29 +31,35 @@ _SIZE = re.compile(r"\([nN] ?= ?[\d,. ]{1,20}\)$")
 
 
 def _words(name: str) -> list[str]:
+    """A class name's words, with a sign as a word of its own and without a size: "HIV+ (n=20)" gives hiv and +."""
     name = _SIZE.sub("", name).strip().replace("−", "-").replace("–", "-")
     if sign := re.fullmatch(r"(?:(.*?)\(?([-+])(?:ve)?\)?|(-)1(?:\.0)?)", name):
         return [*words_of(sign[1] or ""), sign[2] or sign[3]]
     return [*re.findall("^[~¬!]", name), *words_of(name.removesuffix(".0"))]
 
 
-def _leads(one: list[str], another: list[str]) -> tuple[bool, ...]:
-    """The signs that `one` is looked for and `another` is not, the surest first."""
-    own, their = ([word for word in a if word not in b] for a, b in ((one, another), (another, one)))
+def _leads(words: list[str], other_words: list[str]) -> tuple[bool, ...]:
+    """Three signs that the first name is looked for and the other is not, the surest first."""
+    only_here = [word for word in words if word not in other_words]
+    only_there = [word for word in other_words if word not in words]
     return (
-        bool(own and their) and YES.issuperset(own) and NO.issuperset(their),
-        any("".join(another) == prefix + "".join(one) for prefix in _PREFIXES)
-        or (len(another) > 1 and not _NEGATIONS.isdisjoint(their) and not NO.intersection(own)),
-        (" ".join(one) in _SOUGHT and not YES.issuperset([*one, *another])) or " ".join(another) in _BACKGROUND,
+        # As in "test yes" against "test no".
+        bool(only_here and only_there) and YES.issuperset(only_here) and NO.issuperset(only_there),
+        # As in "toxic" against "nontoxic", or "cat" against "not a cat".
+        any("".join(other_words) == prefix + "".join(words) for prefix in _PREFIXES)
+        or (len(other_words) > 1 and not _NEGATIONS.isdisjoint(only_there) and not NO.intersection(only_here)),
+        # As in "fraud" against most names, or any name against "normal".
+        (" ".join(words) in _SOUGHT and not YES.issuperset([*words, *other_words]))
+        or " ".join(other_words) in _BACKGROUND,
     )
 
 
 def positive_of(labels: Sequence[str]) -> int | None:
-    """None unless there are two classes and their names tell."""
+    """The place of the positive class, if there are two classes and their names tell. Otherwise None."""
     if len(labels) != 2:
         return None
     first, second = map(_words, labels)
-    for one, another in zip(_leads(first, second), _leads(second, first), strict=True):
-        if one != another:
-            return int(another)
+    for first_leads, second_leads in zip(_leads(first, second), _leads(second, first), strict=True):
+        if first_leads != second_leads:
+            return 0 if first_leads else 1
     return None

@@ -1,4 +1,8 @@
-"""Fewer rows or groups for the same cases."""
+"""Three simple ways to make cases smaller. `compact.py` has the one for storing scores and designs.
+
+`merged` joins rows that are alike, and loses only their order. `with_small_groups_pooled` keeps every count of the
+whole, and loses the smallest groups' own. `condensed` is for speed alone, and what it gives is never stored.
+"""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -10,13 +14,15 @@ from confusion_calculator.core.kinds import cases_of_each, kinds_of
 from confusion_calculator.core.limits import MAX_GROUP_CELLS, MAX_GROUPS
 from confusion_calculator.core.run import Run
 
+# Past this many rows, `condensed` pools probabilities.
 _MOST_SCORES = 1_000_000
-# In log odds. Steps this fine move a mean loss by less than 1e-9, and the last lies past the least probability.
+# The width of a step in log odds, and the steps on each side of even odds. Steps this fine move a mean loss by less
+# than 1e-9, and the last lies past the least probability.
 _STEP, _STEPS_FROM_EVEN = 5e-5, 740_000
 
 
 def merged(cases: Cases) -> Cases:
-    """Rows that are alike become one. Cases with a design are left as they are."""
+    """The cases with rows that are alike joined into one. Cases with a design are left as they are."""
     if cases.design or not len(cases):
         return cases
     kinds = kinds_of(cases)
@@ -24,7 +30,10 @@ def merged(cases: Cases) -> Cases:
 
 
 def condensed(run: Run) -> Run:
-    """Very many probabilities of two classes as fewer rows, each at the mean of those with nearly its log odds."""
+    """The run with very many probabilities of two classes pooled into fewer rows, to assess them faster.
+
+    Each row has the mean of the probabilities with nearly the same log odds. Other runs are returned as they are.
+    """
     cases, scores = run.cases, run.model.scores
     if len(cases) <= _MOST_SCORES or scores is None or cases.design or run.model.probabilities:
         return run
@@ -47,7 +56,10 @@ def most_groups(classes: int) -> int:
 
 
 def with_small_groups_pooled(run: Run, most: int, wanted: Container[str] = ()) -> Run:
-    """At most this many groups, the last standing for the smallest. Those that are `wanted` go last of all."""
+    """The run with at most this many groups, of which the last stands for all the smallest.
+
+    The group in view and those that are `wanted` are the last to be pooled.
+    """
     grouping = run.cases.grouping
     if grouping is None or len(grouping.names) <= most:
         return run
@@ -63,4 +75,4 @@ def with_small_groups_pooled(run: Run, most: int, wanted: Container[str] = ()) -
     codes = np.full(len(names) + 1, len(kept), dtype=np.int16)
     codes[kept], codes[NO_GROUP] = np.arange(len(kept)), NO_GROUP
     pooled = Grouping(grouping.column, (*(names[i] for i in kept), name), codes[grouping.codes], {name: number})
-    return Run(replace(run.cases, grouping=pooled), run.view)
+    return run.with_cases(grouping=pooled)

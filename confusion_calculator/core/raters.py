@@ -25,8 +25,8 @@ def labels_of(ratings: Ratings, rater: int) -> Codes:
     """One rater's label for each item, or NO_ANSWER. The MAJORITY's is the commonest of the people's, unless tied."""
     labels = np.full(len(ratings.count), NO_ANSWER, dtype=np.int16)
     if rater != MAJORITY:
-        own = ratings.rater == rater
-        labels[ratings.item[own]] = ratings.label[own]
+        by_rater = ratings.rater == rater
+        labels[ratings.item[by_rater]] = ratings.label[by_rater]
         return labels
     item, label = ratings.item[ratings.by_people], ratings.label[ratings.by_people]
     votes, most = votes_for_each(item, label), np.zeros(len(labels), dtype=np.int64)
@@ -38,7 +38,7 @@ def labels_of(ratings: Ratings, rater: int) -> Codes:
 
 
 def votes_for_each(item: Codes, label: Codes) -> Integers:
-    """For each rating, how many of its item's ratings have its label, itself included."""
+    """The votes for each rating's label: how many of its item's ratings have it, itself included."""
     cells = numbered([item, label], len(item))
     return np.bincount(cells)[cells]
 
@@ -51,9 +51,9 @@ def disputed(ratings: Ratings) -> Mask:
 
 def missed_by(ratings: Ratings, judge: int) -> Mask:
     """The items on which two people or more all agree, and the judge says otherwise or nothing."""
-    found: Mask = ~disputed(ratings) & (people_of_each(ratings) > 1)
-    found &= labels_of(ratings, judge) != labels_of(ratings, MAJORITY)
-    return found
+    missed: Mask = ~disputed(ratings) & (people_of_each(ratings) > 1)
+    missed &= labels_of(ratings, judge) != labels_of(ratings, MAJORITY)
+    return missed
 
 
 def listed_items(ratings: Ratings, which: ItemList) -> Mask:
@@ -66,7 +66,10 @@ def listed_items(ratings: Ratings, which: ItemList) -> Mask:
 
 
 def usual_pair(ratings: Ratings) -> tuple[int, int]:
-    """The majority and the first judge, or else the busiest person and the one who shares most of their items."""
+    """The pair that the grid shows at first.
+
+    It is the majority and the first judge, or else the busiest person and the one who shares most of their items.
+    """
     if ratings.judges:
         return MAJORITY, ratings.people
     amounts = (ratings.count * (people_of_each(ratings) > 1))[ratings.item]
@@ -77,12 +80,12 @@ def usual_pair(ratings: Ratings) -> tuple[int, int]:
 
 
 def cases_of(ratings: Ratings, classes: Sequence[str]) -> Cases:
-    """The items that both of the ratings' pair have a label for. One that a judge lacks is unanswered."""
+    """The cases of the ratings' pair: the items that both have a label for. One that a judge lacks is unanswered."""
     first, second = (labels_of(ratings, rater) for rater in ratings.pair)
     shown = (first >= 0) & ((second >= 0) | ratings.shows_a_judge)
     if not shown.any() and ratings.pair[0] != MAJORITY:
-        one, another = (quoted(ratings.raters[rater]) for rater in ratings.pair)
-        raise InputError(f"{one} and {another} rated no item in common. Choose another pair.", "pair")
+        first_name, second_name = (quoted(ratings.raters[rater]) for rater in ratings.pair)
+        raise InputError(f"{first_name} and {second_name} rated no item in common. Choose another pair.", "pair")
     design = None
     if ratings.unit is not None and distinct(units := ratings.unit[shown]) > 1:
         design = Design({"unit": ratings.unit_column}, numbered([units], len(units)))
@@ -133,13 +136,13 @@ def patterns_of(ratings: Ratings, *, anonymous: bool = False) -> Codes:
 def by_pattern(ratings: Ratings, patterns: Codes) -> Ratings:
     """One item for each pattern, with the count of all that have it."""
     examples = examples_of(patterns)
-    own = np.flatnonzero(examples[patterns[ratings.item]] == ratings.item)
-    own = own[np.lexsort([ratings.rater[own], patterns[ratings.item[own]]])]
+    kept = np.flatnonzero(examples[patterns[ratings.item]] == ratings.item)
+    kept = kept[np.lexsort([ratings.rater[kept], patterns[ratings.item[kept]]])]
     return replace(
         ratings,
-        item=patterns[ratings.item[own]],
-        rater=ratings.rater[own],
-        label=ratings.label[own],
+        item=patterns[ratings.item[kept]],
+        rater=ratings.rater[kept],
+        label=ratings.label[kept],
         count=added(patterns, ratings.count).astype(np.int64),
         unit=None if ratings.unit is None else ratings.unit[examples],
     )

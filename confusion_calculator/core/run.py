@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from confusion_calculator.core.cases import (
     ABSENT,
+    MAJORITY,
     NO_ANSWER,
     Cases,
     Codes,
@@ -30,26 +31,34 @@ from confusion_calculator.core.origin import NO_PREDICTION, OTHER_MODELS, LeftOu
 from confusion_calculator.core.scores import Floats, Integers, Scores, SecondScore, Steps, paired
 from confusion_calculator.core.view import Class, View
 
-# Past this part of each model's cases, a paired test of those that they share tells more than an unpaired one of all.
+# Once two models share over this part of their cases, a paired test of those tells more than an unpaired one of all.
 _SHARED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One model's results. Its arrays have a value for each row of the cases, whether the view shows it or not."""
+    """One model's results on some cases, under a view.
+
+    Its arrays have a value for each row of the cases, whether the view shows that row or not.
+    """
 
     cases: Cases
     view: View = field(default_factory=View)
 
     @classmethod
     def of(cls, matrix: Matrix, unanswered: tuple[int, ...] = (), name: str = "") -> "Run":
+        """The run of a matrix. `unanswered` is empty, or has a count for each class."""
         return cls(Cases.of(matrix, unanswered, name))
 
     def viewed(self, **changes: Any) -> "Run":
+        """The run with these fields of its view changed."""
         return Run(self.cases, replace(self.view, **changes))
 
     def with_classes(self, changed: Sequence[Class]) -> "Run":
-        """Renamed, merged, removed, added or in another order. Sources are places among the classes shown now."""
+        """The run with its classes renamed, merged, removed, added or reordered.
+
+        The sources in `changed` are places among the classes that this run shows.
+        """
         return Run(self.cases, self.view.with_classes(self.cases.classes, changed))
 
     def reordered(self, order: Sequence[str]) -> "Run":
@@ -65,17 +74,29 @@ class Run:
         return Run(cases, replace(view, positive=positive))
 
     def renamed(self, names: Sequence[str]) -> "Run":
+        """The run with a new name for each class that it shows."""
         return self if tuple(names) == self.labels else self.with_classes([Class(n, (i,)) for i, n in enumerate(names)])
 
+    def with_cases(self, **changes: Any) -> "Run":
+        """The run with these fields of its cases changed."""
+        return Run(replace(self.cases, **changes), self.view)
+
     def with_origin(self, **changes: Any) -> "Run":
-        return Run(replace(self.cases, origin=replace(self.cases.origin, **changes).checked()), self.view)
+        """The run with these fields of its origin changed."""
+        return self.with_cases(origin=replace(self.cases.origin, **changes).checked())
 
     def transposed(self) -> "Run":
-        """This model alone, with its predictions as the actual classes. A case that had none now has no class."""
-        origin, other = self.cases.origin, {"actual": "predicted", "predicted": "actual"}
-        columns = tuple((other.get(role, role), name) for role, name in origin.columns)
-        origin = replace(origin, columns=columns, unlabelled=self.skipped, removed=self.removed, source=self.source)
-        origin = replace(origin, changes=self.changes, source=None if self.skipped else origin.source)
+        """The run of this model alone, with actual and predicted swapped. An unanswered case is left out."""
+        opposite = {"actual": "predicted", "predicted": "actual"}
+        columns = tuple((opposite.get(role, role), name) for role, name in self.cases.origin.columns)
+        origin = replace(
+            self.cases.origin,
+            columns=columns,
+            unlabelled=self.skipped,
+            removed=self.removed,
+            changes=self.changes,
+            source=None if self.skipped else self.source,
+        )
         models = (Model(dict(columns).get("predicted", ""), self.actual),)
         cases = Cases(
             self.labels, self.predicted, self.cases.count, models, self.cases.grouping, self.cases.design, origin=origin
@@ -87,8 +108,10 @@ class Run:
         """Another model's results on the same cases. A hand-over is this model's alone."""
         if place == self.view.model:
             return self
-        own = self.cases.models[place].threshold
-        return self.viewed(model=place, rival=None, cut=0.0, threshold=self.view.threshold if own is None else own)
+        threshold = self.cases.models[place].threshold
+        if threshold is None:
+            threshold = self.view.threshold
+        return self.viewed(model=place, rival=None, cut=0.0, threshold=threshold)
 
     @property
     def before_handover(self) -> "Run":
@@ -101,14 +124,17 @@ class Run:
 
     @property
     def model(self) -> Model:
+        """The model in view."""
         return self.cases.models[self.view.model]
 
     @property
     def name(self) -> str:
+        """The name of the model in view."""
         return self.model.name
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The names of the classes, as they are shown."""
         return self.cases.classes if self.view.classes is None else tuple(name for name, _ in self.view.classes)
 
     @property
@@ -118,7 +144,10 @@ class Run:
 
     @cached_property
     def _shown_codes(self) -> Codes:
-        """For each class's code, its place as shown. Counted from the end, the other codes stand for themselves."""
+        """A table from each class's code to its place as shown, or to ABSENT if it is removed.
+
+        Two more entries at the end map the negative codes, ABSENT and NO_ANSWER, to themselves.
+        """
         codes = np.full(len(self.cases.classes) + 2, ABSENT, dtype=np.int16)
         codes[NO_ANSWER] = NO_ANSWER
         for place, (_, sources) in enumerate(self.view.classes_of(self.cases.classes)):
@@ -127,7 +156,7 @@ class Run:
 
     @cached_property
     def actual(self) -> Codes:
-        """ABSENT for a case that the view leaves out."""
+        """Each row's actual class, as a place among those shown. It is ABSENT where the view leaves the row out."""
         actual, grouping = self._as_shown(self.cases.actual), self.cases.grouping
         if self.view.group is None or grouping is None:
             return actual
@@ -137,7 +166,10 @@ class Run:
 
     @cached_property
     def predicted(self) -> Codes:
-        """ABSENT for a case that is not this run's."""
+        """Each row's predicted class at the view's threshold and cut, as a place among those shown.
+
+        It is NO_ANSWER for a case that is unanswered or handed over, and ABSENT for one that is not this run's.
+        """
         if self.view.cut and (confidence := self.confidence) is not None:
             given = self.before_handover.predicted
             return np.where(confidence >= self.view.cut, given, np.minimum(given, NO_ANSWER))
@@ -149,7 +181,7 @@ class Run:
 
     @property
     def _flagged(self) -> Mask:
-        """Where the model's scores predict the class that they point to."""
+        """The rows whose score reaches the threshold, and so predicts the class that the scores point to."""
         scores, scoring = self.model.scores, self.cases.scoring
         assert scores is not None
         return scores <= self.view.threshold if scoring and scoring.low else scores >= self.view.threshold
@@ -185,7 +217,7 @@ class Run:
 
     @cached_property
     def probabilities(self) -> Probabilities | None:
-        """Those probabilities, where it holds them."""
+        """The probability of each class for each row, or None unless the run holds them exactly."""
         scores, scoring = self.model.scores, self.cases.scoring
         if self.model.probabilities or scores is None or scoring is None or not self.holds_probabilities:
             return self.model.probabilities
@@ -199,7 +231,7 @@ class Run:
         return merges or self.removed != self.cases.origin.removed
 
     def place_of(self, code: int) -> int:
-        """Where one of the cases' classes is among those shown."""
+        """The place, among the classes shown, of the class with this code. It is ABSENT for one that is removed."""
         return int(self._shown_codes[code])
 
     def _as_shown(self, codes: Codes) -> Codes:
@@ -208,6 +240,7 @@ class Run:
     def cell_sums(self, amounts: NDArray[Any]) -> Floats:
         """The rows' amounts added up by cell. Each class has a row, whose first sum is of its unanswered cases."""
         size = len(self.labels)
+        # Codes start at ABSENT, so each axis is shifted to start at 0. What is absent is cut off at the end.
         side = size - ABSENT
         sums = np.zeros(side * side)
         for block in blocks_of(len(self.cases)):
@@ -217,17 +250,18 @@ class Run:
 
     @cached_property
     def _table(self) -> Integers:
+        """The counts by cell, laid out as in `cell_sums`."""
         # Sums of floats are exact up to the largest count, and Matrix.of refuses those past it.
         return np.minimum(self.cell_sums(self.cases.count), 2.0**62).astype(np.int64)
 
     @cached_property
     def matrix(self) -> Matrix:
-        """Of the cases that were answered."""
+        """The confusion matrix of the cases that were answered."""
         return Matrix.of(self._table[:, 1:].tolist(), self.labels)
 
     @cached_property
     def unanswered(self) -> tuple[int, ...]:
-        """For each class, the cases without a prediction. Empty if there are none."""
+        """The number of cases without a prediction in each class. Empty if there are none."""
         counts = tuple(self._table[:, 0].tolist())
         return counts if any(counts) else ()
 
@@ -236,7 +270,8 @@ class Run:
         """What the rows and the columns hold."""
         if (ratings := self.cases.ratings) is None:
             return "Actual", "Predicted"
-        return ["People's majority", *ratings.pair_names][-2], self.name
+        first = ratings.pair[0]
+        return "People's majority" if first == MAJORITY else ratings.raters[first], self.name
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -257,21 +292,24 @@ class Run:
 
     @cached_property
     def hits(self) -> list[int]:
+        """The number of cases in each class that were predicted correctly."""
         hits: list[int] = self._table[:, 1:].diagonal().tolist()
         return hits
 
     @property
     def right(self) -> Mask:
+        """Which rows were predicted correctly."""
         right: Mask = (self.predicted == self.actual) & (self.predicted >= 0)
         return right
 
     def in_cell(self, actual: int, predicted: int) -> Mask:
+        """Which rows are in this cell of the matrix."""
         inside: Mask = (self.actual == actual) & (self.predicted == predicted)
         return inside
 
     @property
     def skipped(self) -> int:
-        """The cases that lacked either label."""
+        """The number of cases that lacked either label."""
         return sum(self.unanswered) + (self.cases.origin.unlabelled if self.view.group is None else 0)
 
     @property
@@ -290,8 +328,9 @@ class Run:
         if origin.source_cases == answered:
             return structs.replace(source, left_out=left_out) if self.view.model else source
         left_out = [out for out in left_out if not out.reason.startswith(NO_PREDICTION)]
-        reason = NO_PREDICTION + ", or handed over" * bool(self.view.cut)
-        left_out += [LeftOut(reason, sum(self.unanswered), first_line=0)] if self.unanswered else []
+        if self.unanswered:
+            reason = f"{NO_PREDICTION}, or handed over" if self.view.cut else NO_PREDICTION
+            left_out.append(LeftOut(reason, sum(self.unanswered), first_line=0))
         adds_up = answered + sum(out.rows for out in left_out) == source.rows
         return Source(source.rows, answered, left_out) if adds_up else None
 
@@ -299,7 +338,8 @@ class Run:
     def conditions(self) -> tuple[tuple[str, str], ...]:
         """What the cases were picked by, as a column and a value each: the filters, and the group."""
         grouping, group = self.cases.grouping, self.view.group
-        return (*self.cases.origin.filters, *([(grouping.column, group)] if grouping and group is not None else []))
+        filters = self.cases.origin.filters
+        return (*filters, (grouping.column, group)) if grouping and group is not None else filters
 
     @property
     def removed(self) -> tuple[str, ...]:
@@ -318,14 +358,20 @@ class Run:
 
     @property
     def _shows_all_groups(self) -> bool:
-        """The summary of one group holds no other, so what it states is of that group."""
+        """Whether the view has all of the cases' groups, so that what a summary states of them holds.
+
+        The summary of one group holds no other, so what it states is of that group.
+        """
         return self.cases.grouping is None or self.view.group is None or len(self.cases.grouping.names) == 1
 
     @property
     def knows_groups(self) -> bool:
-        """A stored summary has the groups of one model alone, and perhaps at one threshold."""
-        grouping, at = self.cases.grouping, self.cases.stated.groups_at
-        if grouping is None or at not in (None, self.view.threshold):
+        """Whether the groups' counts are known in this view.
+
+        A stored summary has the groups of one model alone, and perhaps at one threshold only.
+        """
+        grouping, known_at = self.cases.grouping, self.cases.stated.groups_at
+        if grouping is None or known_at not in (None, self.view.threshold):
             return False
         return not ((grouping.codes < 0) & (self.model.predicted >= 0)).any()
 
@@ -338,10 +384,15 @@ class Run:
         order = np.argsort(grouping.codes, kind="stable")
         ends = np.searchsorted(grouping.codes[order], np.arange(len(grouping.names) + 1)).tolist()
         parts = zip(grouping.names, pairwise(ends), strict=True)
-        return {name: Run(self.cases.rows(order[a:b]), replace(self.view, group=name)) for name, (a, b) in parts}
+        return {
+            name: Run(self.cases.rows(order[start:end]), replace(self.view, group=name)) for name, (start, end) in parts
+        }
 
     def pairing(self, other: "Run") -> Pairing | None:
-        """None unless both models were given the same cases. One without an answer counts as wrong."""
+        """The cases that just one of two models got right. An unanswered case counts as wrong.
+
+        It is None unless both are known to have been given the same cases.
+        """
         if other.cases is not self.cases:
             return None
         if stated := self.cases.stated.only_right:
@@ -350,11 +401,11 @@ class Run:
             return Pairing(stated[self.view.model][other.view.model], stated[other.view.model][self.view.model])
         if not np.array_equal(self.predicted == ABSENT, other.predicted == ABSENT):
             return None
-        own, theirs, count = self.right, other.right, self.cases.count
-        return Pairing(total_of(count[own & ~theirs]), total_of(count[theirs & ~own]))
+        right, other_right, count = self.right, other.right, self.cases.count
+        return Pairing(total_of(count[right & ~other_right]), total_of(count[other_right & ~right]))
 
     def alongside(self, other: "Run") -> "tuple[Run, Run] | None":
-        """Both on the cases that both were given, unless those are too few of either's to speak for it.
+        """Both runs on the cases that both were given, or None if those are too few to speak for either.
 
         Stored links can hold a model that lacks a few cases. A file's model leaves those unanswered instead.
         """
@@ -372,8 +423,8 @@ class Run:
     def ranks_on_shared_cases(self) -> bool:
         """Whether two of its ranked models are paired though not all are, which their matrices cannot tell."""
         runs = list(map(self.of_model, self.view.ranked))
-        alike = all(runs[0].pairing(run) for run in runs[1:])
-        return not alike and any(one.alongside(another) for one, another in combinations(runs, 2))
+        all_paired = all(runs[0].pairing(run) for run in runs[1:])
+        return not all_paired and any(first.alongside(second) for first, second in combinations(runs, 2))
 
     @cached_property
     def scores(self) -> Scores | None:
@@ -394,25 +445,28 @@ class Run:
     @cached_property
     def second_score(self) -> SecondScore | None:
         """Another model's scores against this one's, on the cases that both scored. Ranked models have none."""
-        if self.view.cut or self.view.ranked:
-            return None if self.view.ranked else self.before_handover.second_score
-        models, own, scoring = self.cases.models, self.scores, self.cases.scoring
+        if self.view.ranked:
+            return None
+        if self.view.cut:
+            return self.before_handover.second_score
+        models, main, scoring = self.cases.models, self.scores, self.cases.scoring
         place = next((i for i, m in enumerate(models) if i != self.view.model and m.scores is not None), None)
-        if own is None or scoring is None or place is None:
-            return self.cases.stated.second_score if own and self._shows_all_groups else None
+        if main is None or scoring is None or place is None:
+            return self.cases.stated.second_score if main and self._shows_all_groups else None
         other = self.of_model(place)
-        sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), own.positive)
+        sides = self._sides((self.predicted >= 0) & (other.predicted >= 0), main.positive)
         first, second = (_parted(scores, sides) for run in (self, other) if (scores := run.model.scores) is not None)
         return paired(other.scores, first, second, self._counts_in(sides)) if other.scores else None
 
     def _sides(self, rows: Mask, positive: int) -> tuple[Mask, Mask]:
+        """These rows parted into the positives and the negatives."""
         return rows & (self.actual == positive), rows & (self.actual != positive)
 
     def _counts_in(self, sides: tuple[Mask, Mask]) -> tuple[Integers, Integers] | None:
-        """None where each row is one case, which is quicker to sort."""
+        """The counts of each side's rows, or None where each row is one case, which is quicker to sort."""
         count = self.cases.count
-        return None if (count == 1).all() else (count[sides[0]], count[sides[1]])
+        return None if (count == 1).all() else _parted(count, sides)
 
 
-def _parted(values: Floats, sides: tuple[Rows, Rows]) -> tuple[Floats, Floats]:
+def _parted(values: NDArray[Any], sides: tuple[Rows, Rows]) -> tuple[NDArray[Any], NDArray[Any]]:
     return values[sides[0]], values[sides[1]]

@@ -8,7 +8,7 @@ from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT, MAX_NAME_LE
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """The base of every JSON object: it cannot be changed, and an unknown key is refused."""
 
 
 # Matrix.of enforces these, with messages that know about classes.

@@ -15,7 +15,7 @@ from confusion_calculator.core.matrix import Counts
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-# The positives' and the negatives'.
+# Counts for the positives, and for the negatives.
 Sides = tuple[Integers, Integers]
 # Probabilities this close to a cut of confidence are at it, once rounded.
 _ROUNDED_AWAY = 0.5 * 10.0**-DECIMALS
@@ -33,7 +33,10 @@ class SecondScore(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """From the least to the most positive score. Step `len(steps)` is past them all, and flags nothing."""
+    """The positives and negatives at each distinct score, from the least to the most positive.
+
+    A step is a place in these arrays. Step `len(steps)` is past them all, and flags nothing.
+    """
 
     values: Floats
     positives: Integers
@@ -53,7 +56,7 @@ class Steps:
         low: bool = False,
         pooled: bool = False,
     ) -> "Steps":
-        """Each score stands for one case, or for its number in `cases`."""
+        """The steps of the positives' and negatives' scores. Each stands for one case, or for its number in `cases`."""
         sides = [np.sort(-side if low else side) for side in (positives, negatives)]
         values = np.concatenate(sides)
         del sides
@@ -77,28 +80,36 @@ class Steps:
 
     @cached_property
     def hits(self) -> Integers:
-        """For each step, the positives that a threshold there flags."""
+        """The true positives with the threshold at each step."""
         return _from_the_top(self.positives)
 
     @cached_property
     def alarms(self) -> Integers:
+        """The false positives with the threshold at each step."""
         return _from_the_top(self.negatives)
 
     @property
     def sizes(self) -> tuple[int, int]:
+        """The numbers of positives and of negatives."""
         return int(self.hits[0]), int(self.alarms[0])
 
     @property
     def sign(self) -> int:
+        """The factor that turns a score into one of `values`, and back: -1 if low scores mean positive, or else 1."""
         return -1 if self.low else 1
 
     def placements(self) -> Iterator[Floats]:
-        """At each step, the share of negatives that a positive outranks. Then that of positives over a negative."""
+        """DeLong's placement values at each step, as two arrays.
+
+        The first has the share of negatives that a positive there outranks, and the second the share of positives that
+        outrank a negative there. A tie counts as half.
+        """
         positives, negatives = self.sizes
         yield 1 - (self.alarms[1:] + self.alarms[:-1]) / (2 * negatives)
         yield (self.hits[1:] + self.hits[:-1]) / (2 * positives)
 
     def precisions(self) -> Floats:
+        """The precision with the threshold at each step."""
         precisions: Floats = self.hits[:-1] / np.maximum(self.hits[:-1] + self.alarms[:-1], 1)
         return precisions
 
@@ -115,47 +126,53 @@ class Steps:
         return gained, lost
 
     def step_at(self, threshold: float) -> int:
-        """A score at the threshold is positive."""
+        """The first step that a threshold flags. A score at the threshold is positive."""
         return int(np.searchsorted(self.values, self.sign * threshold))
 
     def threshold_of(self, step: int) -> float:
+        """A threshold that flags this step and those after it. Past the last, it lies just beyond every score."""
         if step < len(self):
             return self.sign * float(self.values[step]) + 0.0
         top = float(self.values[-1])
         return self.sign * _shortest(top, top + max(abs(top), top - float(self.values[0]), 1e-9) / 100) + 0.0
 
     def snapped(self, threshold: float) -> float:
-        """Between pooled steps the counts are not known, so a threshold there moves on to the next."""
+        """The threshold, moved on to the next step if the steps are pooled, since counts between them are unknown."""
         return self.threshold_of(self.step_at(threshold)) if self.pooled else threshold
 
     def shown_threshold(self, step: int) -> float:
-        """With as few digits as still give this step."""
+        """The threshold for a step, with as few digits as still give that step."""
         if self.pooled or step == len(self):
             return self.threshold_of(step)
         below = float(self.values[step - 1]) if step else -math.inf
         return self.sign * _shortest(below, float(self.values[step])) + 0.0
 
     def counts_at(self, step: int, positive: int) -> Counts:
-        """`positive` is the place of the positive class among the two."""
+        """The two-by-two matrix with the threshold at a step. `positive` is the positive class's place in it."""
         (positives, negatives), tp, fp = self.sizes, int(self.hits[step]), int(self.alarms[step])
         fn, tn = positives - tp, negatives - fp
         return ((tn, fp), (fn, tp)) if positive else ((tp, fn), (fp, tn))
 
     def pooled_into(self, number: int, threshold: float, cuts: Iterable[float] = ()) -> "Steps":
-        """About this many steps, each with as small a share of either class as can be. `threshold` starts one.
+        """These steps pooled into about `number`, each with as small a share of either class as can be.
 
-        No step holds probabilities on both sides of one of the `cuts` of confidence, whichever class is predicted.
+        The counts at each new step stay exact, and the order of the scores within it is lost. `threshold` starts a
+        step. No step holds probabilities on both sides of one of the `cuts` of confidence, whichever class is
+        predicted.
         """
         shares = sum(flagged[:-1] / max(flagged[0], 1) for flagged in (self.hits, self.alarms))
-        edges, cut = np.flatnonzero(np.diff(np.floor(shares * (number - 2) / 2), append=0)), self.step_at(threshold)
-        sides = [self.sign * side for each in cuts for side in (each, 1 - each)]
+        edges = np.flatnonzero(np.diff(np.floor(shares * (number - 2) / 2), append=0))
+        at_threshold = self.step_at(threshold)
+        # A cut of 0.9 lies at the scores 0.9 and 0.1. A fence on each side of those starts a step.
+        sides = [self.sign * side for cut in cuts for side in (cut, 1 - cut)]
         fences = np.unique(np.r_[-math.inf, np.add.outer(sides, [-_ROUNDED_AWAY, _ROUNDED_AWAY]).ravel()])
-        starts = np.unique(np.r_[0, cut, edges, np.searchsorted(self.values, fences), len(self) - 1])
+        starts = np.unique(np.r_[0, at_threshold, edges, np.searchsorted(self.values, fences), len(self) - 1])
         starts = starts[starts < len(self)]
+        # A step's value is its first score, cut to few digits so that it is short in a link.
         firsts = self.values[starts]
         belows = np.maximum(np.r_[-math.inf, self.values][starts], fences[np.searchsorted(fences, firsts) - 1])
         values = np.array([_shortest(*ends) for ends in zip(belows.tolist(), firsts.tolist(), strict=True)])
-        values[(starts == cut) & (belows < self.sign * threshold + 2 * _ROUNDED_AWAY)] = self.sign * threshold
+        values[(starts == at_threshold) & (belows < self.sign * threshold + 2 * _ROUNDED_AWAY)] = self.sign * threshold
         # The top score stays as it is, so that a threshold past it is known to flag nothing.
         values[-1] = self.values[-1]
         positives, negatives = (np.add.reduceat(side, starts) for side in (self.positives, self.negatives))
@@ -163,6 +180,7 @@ class Steps:
 
 
 def _from_the_top(counts: Integers) -> Integers:
+    """The sum of the counts from each place to the end, and then a 0."""
     totals = np.zeros(len(counts) + 1, dtype=np.int64)
     np.cumsum(counts[::-1], out=totals[-2::-1])
     return totals
@@ -179,11 +197,14 @@ def _shortest(below: float, value: float) -> float:
 
 
 def score_text(number: float) -> str:
+    """A score as exact text, with 1.0 written as 1."""
     return repr(number).removesuffix(".0")
 
 
 @dataclass(frozen=True)
 class Scores:
+    """One model's steps of score, and the threshold in view."""
+
     name: str
     steps: Steps
     # The place, among the two classes, of the one that the scores point to.
@@ -199,26 +220,32 @@ class Scores:
 
     @property
     def step(self) -> int:
+        """The step of the threshold in view."""
         return self.steps.step_at(self.threshold)
 
     @property
     def counts(self) -> Counts:
+        """The two-by-two matrix at the threshold in view."""
         return self.steps.counts_at(self.step, self.positive)
 
 
 def paired(
     other: Scores, first: tuple[Floats, Floats], second: tuple[Floats, Floats], cases: Sides | None
 ) -> SecondScore | None:
-    """DeLong's method. Each model's scores are the positives' and the negatives', in the same order for both."""
+    """The second model's AUC and its difference from the first's, by DeLong's method.
+
+    `first` and `second` each hold the positives' scores and the negatives', in the same order of cases. It is None with
+    fewer than two cases of a class.
+    """
     numbers = cases or tuple(np.ones(len(side), dtype=np.int64) for side in first)
     if min(side.sum() for side in numbers) < 2:
         return None
-    placed = []
+    placements = []
     for sides in (first, second):
         steps = Steps.of(*sides, cases, low=other.steps.low)
-        found = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
-        placed.append([shares[at] for shares, at in zip(steps.placements(), found, strict=True)])
-    gaps = [b - a for a, b in zip(*placed, strict=True)]
+        places = (np.searchsorted(steps.values, steps.sign * side) for side in sides)
+        placements.append([shares[at] for shares, at in zip(steps.placements(), places, strict=True)])
+    gaps = [b - a for a, b in zip(*placements, strict=True)]
     gap = float(np.average(gaps[0], weights=numbers[0]))
     variance = sum(np.average((g - gap) ** 2, weights=n) / (n.sum() - 1) for g, n in zip(gaps, numbers, strict=True))
     area = float(np.average(next(other.steps.placements()), weights=other.steps.positives))

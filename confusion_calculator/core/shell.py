@@ -12,11 +12,11 @@ _ESCAPES = {'"': '""', "%": '"^%"', "": ""}
 
 
 def shell_word(text: str) -> str:
-    """Quoted for cmd.exe on Windows, and for a POSIX shell elsewhere."""
+    """The text quoted for cmd.exe on Windows, and for a POSIX shell elsewhere."""
     return _for_cmd(text) if sys.platform == "win32" else shlex.quote(text)
 
 
 def _for_cmd(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
-    return '"' + _MARK.sub(lambda found: 2 * found[1] + _ESCAPES[found[2]], text) + '"'
+    return '"' + _MARK.sub(lambda match: 2 * match[1] + _ESCAPES[match[2]], text) + '"'

@@ -19,6 +19,7 @@ _DOT_GROUPED = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+")
 
 
 def _decimal(text: str) -> Decimal | None:
+    """The number that a text spells, with any thousands separators, or None."""
     match = _NUMBER.fullmatch(text.replace("−", "-")) if len(text) <= _LONGEST else None
     if not match:
         return None
@@ -34,7 +35,7 @@ def _tidy(text: str) -> str:
 
 
 def parse_count(text: str, field: str | None = None) -> int:
-    """A whole number, with or without thousands separators. An empty box is 0."""
+    """Read a whole number, with or without thousands separators. An empty box is 0."""
     if text.isascii() and text.isdigit() and len(text) < 16:
         return int(text)
     text = _tidy(text)
@@ -54,11 +55,12 @@ def parse_count(text: str, field: str | None = None) -> int:
 
 
 def parse_counts(text: str) -> list[int]:
-    """Counts with commas between them. Here an empty one is a fault, since the list may have been cut short."""
+    """Read counts with commas between them. An empty one is a fault, since the list may have been cut short."""
     return [parse_count(part.strip() or "(nothing)") for part in text.split(",")]
 
 
 def parse_number(text: str, field: str) -> float:
+    """Read a number, with a dot for decimals. An error names `field`."""
     text = _tidy(text)
     value = _decimal(text)
     if value is None:
@@ -73,6 +75,7 @@ def plain(value: float) -> str:
 
 
 def parse_choice(text: str, choices: Collection[_Word], field: str) -> _Word:
+    """Return the choice that the text is, or raise an error that lists them all."""
     for choice in choices:
         if text == choice:
             return choice

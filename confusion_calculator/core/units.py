@@ -1,4 +1,4 @@
-"""The units that were drawn, and how much a sum over them would vary from one sample to the next."""
+"""The units (clusters) that were drawn, and how much a sum over them would vary from one sample to the next."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,10 @@ from confusion_calculator.core.scores import Floats, Integers
 
 @dataclass(frozen=True, eq=False)
 class Units:
-    """Sums have a last axis of units. Those that were drawn and have no row here count with sums of 0."""
+    """The units of a sample, with their strata and the rows that belong to each.
+
+    An array of sums has the units on its last axis. Units that were drawn and have no row here count with sums of 0.
+    """
 
     # For each row, its unit and the weight that it adds to it.
     of_row: Codes
@@ -21,17 +24,21 @@ class Units:
     # For each unit, its stratum and how many it stands for.
     stratum: Codes
     copies: Floats
-    # For each stratum.
+    # For each stratum, how many units were drawn.
     drawn: Floats
 
     @classmethod
     def of(cls, cases: Cases) -> "Units":
-        """In a compact form, the rows that are no stand-ins make one more unit, which stands for none."""
+        """The units of some cases. Without a column of units, each case is one.
+
+        In a compact form, the rows of totals make one more unit, which has no copies and so adds no variance.
+        """
         design, rows = cases.design or Design({}), len(cases)
         added_weight, copies = design.added_weight, design.copies
         if design.unit is None:
             of_row: Codes = np.arange(rows, dtype=np.int32)
-            examples, (added_weight, copies) = of_row, single_cases(cases)
+            examples = of_row
+            added_weight, copies = single_cases(cases)
         else:
             of_row = numbered([design.unit if copies is None else np.where(copies > 0, design.unit, -1)], rows)
             examples = examples_of(of_row)
@@ -55,20 +62,24 @@ class Units:
         return added(self.of_row, values * self.added_weight, len(self))
 
     def sums_by(self, codes: Codes, values: Floats) -> Floats:
-        """The same, of a value for each code."""
+        """Each unit's weighted sum of `values[codes]`, without building that array."""
         return added(self.of_row, lambda block: values[codes[block]] * self.added_weight[block], len(self))
 
     def by_stratum(self, sums: Floats) -> Floats:
+        """The units' sums added up within each stratum, counting their copies."""
         if len(self.drawn) == 1:
             return (sums @ self.copies)[..., None]
         totals = [
-            np.bincount(self.stratum, each * self.copies, len(self.drawn)) for each in sums.reshape(-1, len(self))
+            np.bincount(self.stratum, by_unit * self.copies, len(self.drawn)) for by_unit in sums.reshape(-1, len(self))
         ]
         return np.reshape(totals, (*sums.shape[:-1], -1))
 
     @cached_property
     def _factors(self) -> Floats:
-        """For each unit, and then for those of each stratum that have no row."""
+        """The scale of each deviation: the square root of its copies times n / (n - 1), for a stratum of n units.
+
+        There is one for each unit, and then one for each stratum's units that have no row.
+        """
         unbiased = self.drawn / np.maximum(self.drawn - 1, 1)
         unseen = self.drawn - np.bincount(self.stratum, self.copies, len(self.drawn))
         unseen[unseen < 1e-9 * self.drawn] = 0
@@ -76,14 +87,18 @@ class Units:
         return factors
 
     def deviations(self, sums: Floats) -> Floats:
-        """Their squares add up to the variance of the total, for units drawn with replacement within strata."""
+        """Each unit's scaled deviation from its stratum's mean.
+
+        Their squares add up to the variance of the total, for units drawn with replacement within strata.
+        """
         means = self.by_stratum(sums) / np.maximum(self.drawn, 1)
-        own = means if len(self.drawn) == 1 else means[..., self.stratum]
-        found = np.concatenate([sums - own, -means], axis=-1)
-        found *= self._factors
-        return found
+        unit_means = means if len(self.drawn) == 1 else means[..., self.stratum]
+        deviations = np.concatenate([sums - unit_means, -means], axis=-1)
+        deviations *= self._factors
+        return deviations
 
     def variance(self, sums: Floats) -> Floats:
+        """The variance of the total of these sums."""
         deviations = self.deviations(sums)
         variance: Floats = np.einsum("...i,...i", deviations, deviations)
         return variance
@@ -95,13 +110,16 @@ class Units:
 
 
 def weights_of(cases: Cases) -> Floats:
-    """What each row adds to the totals."""
-    weight, count = None if cases.design is None else cases.design.weight, _as_floats(cases.count)
-    return count if weight is None else weight if count.strides == (0,) else count * weight
+    """The weight that each row adds to the totals: its count times its cases' sampling weight."""
+    count = _as_floats(cases.count)
+    if cases.design is None or cases.design.weight is None:
+        return count
+    # A broadcast count is all ones.
+    return cases.design.weight if count.strides == (0,) else count * cases.design.weight
 
 
 def single_cases(cases: Cases) -> tuple[Floats, Floats]:
-    """Where each case is a unit: for each row, the weight of one, and how many the row stands for."""
+    """Each row as units of one case: the weight of one, and how many the row stands for."""
     design = cases.design or Design({})
     if design.added_weight is not None and design.copies is not None:
         return design.added_weight, design.copies
@@ -109,19 +127,22 @@ def single_cases(cases: Cases) -> tuple[Floats, Floats]:
 
 
 def _as_floats(count: Integers) -> Floats:
-    """Ones take no memory."""
-    ones = count.min(initial=1) == 1 == count.max(initial=1)
-    return np.broadcast_to(1.0, len(count)) if ones else count.astype(np.float64)
+    """The counts as floats. If all are 1, they are broadcast and take no memory."""
+    all_one = count.min(initial=1) == 1 == count.max(initial=1)
+    return np.broadcast_to(1.0, len(count)) if all_one else count.astype(np.float64)
 
 
 def whole_numbers(weights: Floats) -> Integers:
-    """In proportion to the weights, to 15 digits of their total, for the arithmetic that is written for counts."""
+    """Integers in proportion to the weights, to 15 digits of their total, for arithmetic written for counts."""
     _, exponent = np.frexp(weights.sum())
     return np.ceil(np.ldexp(weights, 52 - int(exponent))).astype(np.int64)
 
 
 def check_design(cases: Cases) -> Cases:
-    """The rules that a stored design must keep. A reader can say more, since it knows the lines and the names."""
+    """Return the cases, unless their design breaks a rule.
+
+    The errors are general. A reader can say more, since it knows the lines and the names.
+    """
     design = cases.design
     if design is None:
         return cases

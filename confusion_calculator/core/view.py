@@ -16,6 +16,8 @@ class Class(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
+    """The model, group, threshold, classes and cut that the user chose to see."""
+
     # Places among the cases' models: the one that the matrix describes, the one set against it, and those ranked.
     model: int = 0
     rival: int | None = None
@@ -32,21 +34,25 @@ class View:
     # Cases with less confidence than this are handed over to a person, and so go unanswered.
     cut: float = 0.0
 
-    def classes_of(self, own: Sequence[str]) -> tuple[Class, ...]:
-        return tuple(Class(name, (i,)) for i, name in enumerate(own)) if self.classes is None else self.classes
+    def classes_of(self, labels: Sequence[str]) -> tuple[Class, ...]:
+        """The classes that are shown, given the cases' own labels."""
+        return tuple(Class(name, (i,)) for i, name in enumerate(labels)) if self.classes is None else self.classes
 
-    def with_classes(self, own: Sequence[str], changed: Sequence[Class]) -> "View":
-        """`changed` has places among the classes shown now as its sources. A chosen positive class stays chosen."""
-        shown = self.classes_of(own)
+    def with_classes(self, labels: Sequence[str], changed: Sequence[Class]) -> "View":
+        """The view with its classes changed. A chosen positive class stays chosen.
+
+        `labels` are the cases' own. The sources in `changed` are places among the classes that this view shows.
+        """
+        shown = self.classes_of(labels)
         classes = tuple(
             Class(name, tuple(code for i in places for code in shown[i].sources)) for name, places in changed
         )
-        positive = next((i for i, each in enumerate(changed[:2]) if self.positive in each.sources), None)
+        positive = next((i for i, new_class in enumerate(changed[:2]) if self.positive in new_class.sources), None)
         return replace(self, classes=classes, positive=positive)
 
 
 def regrouped(labels: Sequence[str], groups: Sequence[Sequence[int]]) -> list[Class]:
-    """One class for each group of these, named after its members."""
+    """One class for each group of places among the labels, named after its members, as in "cat + dog"."""
     classes = []
     for group in groups:
         name = " + ".join(labels[i] for i in group)
@@ -56,6 +62,6 @@ def regrouped(labels: Sequence[str], groups: Sequence[Sequence[int]]) -> list[Cl
 
 
 def arranged(labels: Sequence[str], order: Sequence[str]) -> list[Class]:
-    """These classes in that order, which may name more."""
+    """The classes that show these labels in that order. A name that is only in `order` gets an empty class."""
     places = {label: (i,) for i, label in enumerate(labels)}
     return [Class(name, places.get(name, ())) for name in order]

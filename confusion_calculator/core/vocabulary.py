@@ -58,7 +58,10 @@ _PATTERNS = {
 
 @lru_cache(maxsize=1024)
 def translated(text: str, vocabulary: Vocabulary) -> str:
-    """For our own text only. What stands in braces is left alone, so that users' names can be put in afterwards."""
+    """One of our own sentences in a field's words.
+
+    What stands in braces is left alone, so that users' names can be put in afterwards and are never translated.
+    """
     if vocabulary not in _PHRASES:
         return text
 

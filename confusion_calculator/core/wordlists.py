@@ -8,6 +8,7 @@ LONGEST_CAPTION = 120
 
 
 def words_of(text: str) -> list[str]:
+    """The words and numbers in a name, in lower case and without accents: "trueLabel_2" gives true, label and 2."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:LONGEST_CAPTION])
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
@@ -15,6 +16,7 @@ def words_of(text: str) -> list[str]:
 
 
 def vocabulary(text: str) -> frozenset[str]:
+    """The set of words in a text with spaces between them, each spelt as `words_of` would."""
     return frozenset("".join(words_of(word)) for word in text.split())
 
 
