@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from confusion_calculator.codecs.readings import scenario_of
+from confusion_calculator.codecs.readings import SWAPPED_NOTE, scenario_of
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.reading import Reading, ReadOptions
@@ -19,7 +19,11 @@ from confusion_calculator.report.gates.rules import AREAS
 def read_baseline(
     path: Path, how: ReadOptions, read: Callable[[ReadOptions], Reading], *, swapped: bool = False
 ) -> tuple[Baseline, list[str]]:
-    """Cases are read as this run's were. A finished matrix has no columns for those options to choose among."""
+    """Read an earlier run, and return it with notes on the reading.
+
+    Cases are read with this run's options. If that fails, the file is tried as a finished matrix, which has no columns
+    for those options to choose among.
+    """
     try:
         reading = read(how)
     except InputError as problem:
@@ -27,12 +31,13 @@ def read_baseline(
     name = "standard input" if str(path) == "-" else tidy_label(path.name)
     swapped = swapped and bool(reading.axes_assumed or reading.columns)
     scenario = scenario_of(reading, path.name, swapped=swapped)
-    notes = [*reading.notes, *["Then the axes were swapped, as asked."] * swapped]
+    notes = [*reading.notes, SWAPPED_NOTE] if swapped else reading.notes
     baseline = Baseline(scenario, name, _exported(path) if reading.link else Exported())
     return baseline, [f"In the baseline: {note}" for note in notes]
 
 
 def _as_a_matrix(read: Callable[[ReadOptions], Reading], problem: InputError) -> Reading:
+    """Read the file without options, and raise the first reading's problem unless it is a finished matrix."""
     with suppress(InputError):
         if (reading := read(ReadOptions(max_bytes=None))).columns is None:
             return reading
@@ -40,7 +45,7 @@ def _as_a_matrix(read: Callable[[ReadOptions], Reading], problem: InputError) ->
 
 
 def _exported(path: Path) -> Exported:
-    """Only a JSON export states anything."""
+    """The figures that a JSON export states for gates. Any other file gives an empty record."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         body = json.loads(path.read_bytes() if path.is_file() else b"")
         if "scores" in body:

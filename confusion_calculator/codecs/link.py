@@ -1,4 +1,9 @@
-"""The link format. Users store links, so whatever this module has ever written must keep opening."""
+"""A scenario as a link's query string, and back.
+
+A plain matrix is `label=Spam&label=Ham&row=50,10&row=5,85`, and docs/api.md lists the other parts. A link spells a
+`Summary`, so `summary.py` says what it keeps and loses. Users store links, so whatever this module has ever written
+must keep opening.
+"""
 
 import zlib
 from dataclasses import replace
@@ -42,14 +47,16 @@ _OTHER_PARTS = 6000
 
 
 def encode(scenario: Scenario, display: Display | None = None, room: int = MAX_PACKED_LENGTH) -> str:
-    """`room` is the length past which parts that can be coarser are made so."""
+    """The scenario as a query string. Parts that can be coarser are made so, to fit in about `room` characters."""
     summary, labels = summary_of(scenario, room - _OTHER_PARTS), scenario.run.labels
     pairs = [("label", label) for label in labels] if labels != default_labels(len(labels)) else []
     pairs += [("row", link_parts.listed(row)) for row in summary.counts]
     pairs += _positive(scenario)
-    pairs += [] if summary.ordered is None else [("ordered", str(summary.ordered).lower())]
+    if summary.ordered is not None:
+        pairs.append(("ordered", str(summary.ordered).lower()))
     pairs += [(key, text) for key, text in scenario.settings.texts().items() if text != SETTINGS[key].default_text]
-    pairs += [("title", scenario.title)] if scenario.title else []
+    if scenario.title:
+        pairs.append(("title", scenario.title))
     pairs += link_parts.origin_pairs(summary)
     sections = _sections(scenario, summary)
     pairs += chain.from_iterable(sections.values())
@@ -63,34 +70,37 @@ def encode(scenario: Scenario, display: Display | None = None, room: int = MAX_P
 
 
 def _sections(scenario: Scenario, summary: Summary) -> dict[str, Pairs]:
-    """For each analysis that is asked, its counts, unless packed cases hold them, and its question."""
+    """The link's parts for each analysis that is asked: its question, and its counts unless packed cases hold them."""
     scores, groups, models, compare = summary.scores, summary.groups, summary.models, summary.compare
-    found: dict[str, Pairs] = {key: [] for key in asked_in(scenario)}
+    sections: dict[str, Pairs] = {key: [] for key in asked_in(scenario)}
     if scores and not summary.cases:
-        found["scores"] = link_parts.score_pairs(scores)
+        sections["scores"] = link_parts.score_pairs(scores)
     if groups and not summary.cases:
-        found["groups"] = link_parts.group_pairs(groups) + (
-            link_parts.group_step_pairs(groups, scores) if scores else []
-        )
+        sections["groups"] = link_parts.group_pairs(groups)
+        if scores:
+            sections["groups"] += link_parts.group_step_pairs(groups, scores)
     if models and not summary.cases:
-        found["models"] = link_parts.model_pairs(models)
+        sections["models"] = link_parts.model_pairs(models)
     if compare and (scenario.kept or not summary.cases):
-        found["compare"] = link_parts.compare_pairs(compare)
+        sections["compare"] = link_parts.compare_pairs(compare)
     texts = question_texts(scenario)
-    for key, pairs in found.items():
+    for key, pairs in sections.items():
         pairs += [(name, ",".join(texts[name])) for name in QUESTION_KEYS.get(key, ()) if name in texts]
-    return found
+    return sections
 
 
 def _positive(scenario: Scenario) -> Pairs:
-    """Nothing where that comes to the same, and an empty name where the class is still to be chosen."""
+    """The link's part for the positive class.
+
+    It is left out where the link would open the same without it, and is empty where the class is still to be chosen.
+    """
     labels, positive = scenario.matrix.labels, scenario.positive
-    told = positive_of(labels)
-    if positive is None or (told == positive == unstated_positive(labels) and scenario.positive_is_known):
+    by_names = positive_of(labels)
+    if positive is None or (by_names == positive == unstated_positive(labels) and scenario.positive_is_known):
         return []
     if scenario.positive_is_known:
         return [("positive", labels[positive])]
-    return [] if told is None else [("positive", "")]
+    return [] if by_names is None else [("positive", "")]
 
 
 def marked(query: str) -> str:
@@ -99,10 +109,12 @@ def marked(query: str) -> str:
 
 
 def is_cut(query: Query) -> bool:
+    """Whether a `marked` link has lost its end."""
     return _BEGIN in query and _END not in query
 
 
 def shareable(scenario: Scenario, display: Display | None = None) -> str:
+    """The query of a link that is short enough to hand out. Raises an InputError if there is none."""
     query = encode(scenario, display, MAX_LINK_LENGTH)
     if len(query) > MAX_LINK_LENGTH:
         raise InputError("This matrix is too long for a link. Export it as JSON, and share that file.")
@@ -110,20 +122,25 @@ def shareable(scenario: Scenario, display: Display | None = None) -> str:
 
 
 def carried(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> str:
-    """For an export that shows its matrix: the rest of its link, if there is any, after a checksum of the matrix."""
+    """The link for an export to carry, with a checksum in place of the matrix that the export shows anyway.
+
+    It is empty where the matrix is all there is.
+    """
     parts = [part for part in encode(scenario, None, room).split("&") if not part.startswith(("label=", "row="))]
     return "&".join([f"matrix={_checksum(scenario.run)}", *parts]) if parts else ""
 
 
 def completed(query: Query, shown: Run) -> Query | None:
-    """The link of an export that shows these counts. None once they were edited, since they then win."""
+    """The whole link of an export, from the part that it carries and the matrix that it shows.
+
+    It is None if the counts were edited since, because they then outrank the link.
+    """
     matrix = shown.matrix
     labels, rows = list(matrix.labels), list(map(link_parts.listed, matrix.counts))
     if "matrix" in query:
         return {**query, "label": labels, "row": rows} if last(query, "matrix") == _checksum(shown) else None
-    return (
-        query if (list(query.get("label") or default_labels(matrix.size)), query.get("row")) == (labels, rows) else None
-    )
+    linked_labels = list(query.get("label") or default_labels(matrix.size))
+    return query if linked_labels == labels and query.get("row") == rows else None
 
 
 def _checksum(shown: Run) -> str:
@@ -131,7 +148,7 @@ def _checksum(shown: Run) -> str:
 
 
 def decode(query: Query) -> Scenario:
-    """All that a link holds, or else its first fault."""
+    """The scenario that a link holds. Raises its first fault as an InputError."""
     problems, scenario = Problems(), None
     _size(query, problems)
     if not problems and (matrix := check_grid(*grid_in(query, problems), problems)[1]):
@@ -144,12 +161,13 @@ def decode(query: Query) -> Scenario:
 
 
 def display_in(query: Query) -> Display:
-    """Its sections are those that the link opens without asking anything in them."""
+    """What a link says to show. Its open sections are those in which the link asks nothing."""
     show, sections = last(query, "show"), frozenset(last(query, "open").split(",")).intersection(_SECTIONS)
     return Display(show if show in SHARE_VIEWS else "counts", sections, last(query, "sort"), last(query, "explain"))
 
 
 def _size(query: Query, problems: Problems) -> int:
+    """The number of classes that a link means to have. Missing rows or names are added to the problems."""
     labels, rows = query.get("label", []), query.get("row", [])
     size = max(MIN_CLASSES, len(labels), len(rows), *(row.count(",") + 1 for row in rows))
     check_size(size, "link")
@@ -163,13 +181,13 @@ def _size(query: Query, problems: Problems) -> int:
 
 
 def grid_in(query: Query, problems: Problems) -> tuple[tuple[str, ...], GridTexts]:
-    """The names and cells as texts. What the link lacks is left faulty, so that only typing it mends it."""
-    size, labels, rows = _size(query, problems), query.get("label"), [row.split(",") for row in query.get("row", [])]
+    """The link's names and cells as texts. A cell that it lacks is marked as faulty, until the user types it."""
+    size, labels = _size(query, problems), query.get("label")
+    rows = [row.split(",") for row in query.get("row", [])]
     if is_cut(query) and list(query)[-1] == "row":
         rows[-1][-1] += DOUBT
-    cells = tuple(
-        tuple(text if text.strip() else DOUBT for text in padded(row, size)) for row in (*rows, *[[""]] * size)[:size]
-    )
+    rows += [[]] * (size - len(rows))
+    cells = tuple(tuple(text if text.strip() else DOUBT for text in padded(row, size)) for row in rows)
     return padded(labels, size) if labels else default_labels(size), cells
 
 

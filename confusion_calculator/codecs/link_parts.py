@@ -1,4 +1,7 @@
-"""How a link spells each part of a summary. Users store links, so every spelling here must keep opening."""
+"""How a link spells each part of a summary. Users store links, so every spelling here must keep opening.
+
+Each part has a function that writes it, such as `score_pairs`, and one in `_PARTS` that reads it back.
+"""
 
 import re
 import zlib
@@ -43,10 +46,12 @@ LISTS = ("left_out", "column", "where", "removed", "change", "group", "ranked", 
 
 
 def listed(counts: Iterable[int] | None) -> str:
+    """Counts with commas between them."""
     return ",".join(map(str, counts or ()))
 
 
 def _filled(pairs: Iterable[tuple[str, str | None]]) -> Pairs:
+    """The pairs whose text is not empty."""
     return [(key, text) for key, text in pairs if text]
 
 
@@ -54,20 +59,22 @@ def _counts(query: Query, key: str) -> list[int] | None:
     return parse_counts(last(query, key)) if key in query else None
 
 
-def _two(texts: Iterable[str]) -> list[tuple[str, str]]:
-    """A comma in the first of two texts is written as a tab, which no name holds."""
+def _split_in_two(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """Each text parted at its first comma. A comma in the first part is written as a tab, which no name holds."""
     return [(first.replace("\t", ","), second) for first, _, second in (text.partition(",") for text in texts)]
 
 
 def origin_pairs(summary: Summary) -> Pairs:
+    """The link's parts for where the cases came from and which were left out, and any packed cases."""
     about, source = summary.about or About(), summary.source
     pairs = _filled([("skipped", str(summary.skipped or "")), ("unanswered", listed(summary.unanswered))])
     pairs += _filled([("file", about.file or (source.name if source else ""))])
     if source:
         pairs.append(("counted", f"{source.counted},{sum(map(sum, summary.counts))}"))
         pairs += [("left_out", f"{out.rows},{out.first_line},{out.reason}") for out in source.left_out]
-    twos = {"column": about.columns, "where": about.filters, "showing": [about.group] if about.group else []}
-    pairs += [(key, first.replace(",", "\t") + f",{second}") for key, each in twos.items() for first, second in each]
+    by_key = {"column": about.columns, "where": about.filters, "showing": [about.group] if about.group else []}
+    for key, texts in by_key.items():
+        pairs += [(key, first.replace(",", "\t") + f",{second}") for first, second in texts]
     changed = [*(("removed", name) for name in about.removed), *(("change", clause) for clause in about.changes)]
     return pairs + _filled(
         [("model", about.model), *changed, ("cases", summary.cases), ("probabilities", summary.probabilities)]
@@ -85,12 +92,11 @@ def _origin(query: Query, matrix: Matrix) -> dict[str, Any]:
             query, file = {**query, "column": []}, ""
         else:
             source = Source(rows + sum(out.rows for out in left_out), rows, left_out)
-    group, filters, columns = (_two(query.get(key, ())) for key in ("showing", "where", "column"))
+    group, filters, columns = (_split_in_two(query.get(key, ())) for key in ("showing", "where", "column"))
     removed, changes = query.get("removed", ()), query.get("change", ())
     about = About(file, last(query, "model"), group[-1] if group else None, filters, columns, removed, changes)
-    skipped = parse_count(last(query, "skipped"))
     return {
-        "skipped": skipped,
+        "skipped": parse_count(last(query, "skipped")),
         "unanswered": _counts(query, "unanswered"),
         "source": source,
         "about": about,
@@ -99,6 +105,7 @@ def _origin(query: Query, matrix: Matrix) -> dict[str, Any]:
 
 
 def score_pairs(scores: ScoresRequest) -> Pairs:
+    """The link's parts for scores. A step is written as "0.8_50_5": its score, positives and negatives."""
     parts, other = zip(scores.steps, scores.positives, scores.negatives, strict=True), scores.second
     texts = (
         scores.name,
@@ -126,9 +133,10 @@ def _scores(query: Query, _matrix: Matrix) -> dict[str, Any]:
 
 
 def _part_text(part: OneModel) -> str:
-    """As in "50,10,5,85_name". Cells go row by row, and "0x9" is nine zeros.
+    """A group's or a model's matrix as text, such as "50,10,5,85_name".
 
-    The unanswered cases, and then the number of groups that were pooled, follow the cells after a "~" each.
+    Cells go row by row, and "0x9" is nine zeros. The unanswered cases, and then the number of groups that were pooled,
+    follow the cells after a "~" each.
     """
     cells: list[str] = []
     for filled, run in groupby(chain.from_iterable(part.counts), bool):
@@ -139,6 +147,7 @@ def _part_text(part: OneModel) -> str:
 
 
 def _parts(texts: Sequence[str], size: int) -> list[OneGroup]:
+    """Undo `_part_text` for each text, with matrices of `size` classes."""
     if len(texts) * size**2 > MAX_GROUP_CELLS:
         raise InputError("They have too many counts.")
     parts = []
@@ -159,32 +168,38 @@ def _parts(texts: Sequence[str], size: int) -> list[OneGroup]:
 
 
 def group_pairs(groups: GroupsRequest) -> Pairs:
+    """The link's parts for the groups' column and their matrices."""
     return [("group_column", groups.column), *(("group", _part_text(group)) for group in groups.groups)]
 
 
 def group_step_pairs(groups: GroupsRequest, scores: ScoresRequest) -> Pairs:
-    """By group, side and step: the lowest byte of every count, then the next byte and so on, deflated."""
+    """The link's part for each group's cases at each step of score, if all groups have those.
+
+    The counts go by group, class and step. The lowest byte of every count comes first, then the next byte and so on,
+    and all is deflated.
+    """
     table = np.zeros((len(groups.groups), 2, len(scores.steps)), dtype="<i8")
-    for sides, own in zip(table, (group.steps for group in groups.groups), strict=True):
-        if own is None:
+    for sides, group in zip(table, groups.groups, strict=True):
+        if group.steps is None:
             return []
-        sides[:, own.at] = own.positives, own.negatives
+        sides[:, group.steps.at] = group.steps.positives, group.steps.negatives
     width = max((int(table.max()).bit_length() + 7) // 8, 1)
     return [("group_steps", deflated(table.reshape(-1, 1).view(np.uint8)[:, :width].T.tobytes(), zlib.Z_RLE))]
 
 
 def _with_steps(groups: Sequence[OneGroup], text: str, steps: int) -> list[OneGroup]:
+    """The groups with the steps that `group_step_pairs` wrote. Raises a ValueError if the text is damaged."""
     cells = len(groups) * 2 * steps
     data = np.frombuffer(inflated(text, 8 * min(cells, 2 * MAX_GROUP_CELLS)), dtype=np.uint8)
     if not 0 < cells <= len(data):
         raise ValueError("too few counts")
     planes = np.zeros((cells, 8), dtype=np.uint8)
     planes[:, : len(data) // cells] = data.reshape(-1, cells).T
-    found = []
+    with_steps = []
     for group, sides in zip(groups, planes.view("<i8").reshape(len(groups), 2, steps).clip(0, MAX_COUNT), strict=True):
         at = np.flatnonzero(sides.any(axis=0))
-        found.append(structs.replace(group, steps=GroupSteps(at.tolist(), *sides[:, at].tolist())))
-    return found
+        with_steps.append(structs.replace(group, steps=GroupSteps(at.tolist(), *sides[:, at].tolist())))
+    return with_steps
 
 
 def _groups(query: Query, matrix: Matrix) -> dict[str, Any]:
@@ -199,6 +214,7 @@ def _groups(query: Query, matrix: Matrix) -> dict[str, Any]:
 
 
 def model_pairs(models: ModelsRequest) -> Pairs:
+    """The link's parts for the ranked models' matrices, and for how they pair."""
     only_right = "_".join(map(listed, models.only_right or ()))
     return _filled([*(("ranked", _part_text(model)) for model in models.models), ("only_right", only_right)])
 
@@ -211,6 +227,7 @@ def _models(query: Query, matrix: Matrix) -> dict[str, Any]:
 
 
 def compare_pairs(compare: Compare) -> Pairs:
+    """The link's parts for the other matrix of a comparison."""
     pairs = [("a" if compare.first else "b", listed(row)) for row in compare.counts]
     pairs += [("other_label", label) for label in compare.labels or ()]
     paired = listed(structs.astuple(compare.paired) if compare.paired else ())
@@ -243,7 +260,7 @@ def _probabilities(query: Query, _matrix: Matrix) -> dict[str, Any]:
     return {"probabilities": last(query, "probabilities") or None}
 
 
-# Under the first word of its errors' fields: how each part is read, and what it is called once it is broken.
+# How each part is read, and what it is called once it is broken. Its key is the first word of its errors' fields.
 _PARTS: dict[str, tuple[Callable[[Query, Matrix], dict[str, Any]], str]] = {
     "source": (_origin, "account of the rows that were left out is"),
     "scores": (_scores, "scores are"),
@@ -273,4 +290,8 @@ def rebuilt_from(query: Query, matrix: Matrix, problems: Problems) -> Scenario:
         except InputError as error:
             key = re.split(r"\W", error.field or "")[0]
             broken(key, error)
-            parts = {name: part for name, part in parts.items() if name != key and key in parts}
+            # The broken part is dropped. If it cannot be told which that is, all are.
+            if key in parts:
+                del parts[key]
+            else:
+                parts.clear()

@@ -16,13 +16,15 @@ Amount = Annotated[float, Meta(ge=-2 * MAX_SCORE, le=2 * MAX_SCORE)]
 
 
 class PackedNumbers(Record, frozen=True):
-    """Each distinct number once, and for each row its place among them, or -1 for none."""
+    """A column of numbers: each distinct one once, and for each row its place among them, or -1 for none."""
 
     values: list[Amount]
     at: list[Code]
 
 
 class PackedModel(Record, frozen=True, omit_defaults=True):
+    """The stored form of a `Model`, which leaves out its probabilities."""
+
     name: str
     predicted: list[Code]
     scores: PackedNumbers | None = None
@@ -31,6 +33,8 @@ class PackedModel(Record, frozen=True, omit_defaults=True):
 
 
 class PackedGrouping(Record, frozen=True):
+    """The stored form of a `Grouping`."""
+
     column: str
     names: tuple[str, ...]
     codes: list[Code]
@@ -38,15 +42,18 @@ class PackedGrouping(Record, frozen=True):
 
 
 class PackedDesign(Record, frozen=True):
+    """The stored form of a `Design`."""
+
     columns: dict[Literal["unit", "weight", "stratum", "repeat"], str]
     # Rows go unit by unit, so each unit's code is given as its rise from the row before.
     unit: list[Code] | None
     stratum: list[Code] | None
+    # "mass" is the stored name of `Design.added_weight`.
     amounts: dict[Literal["weight", "mass", "copies"], PackedNumbers]
 
 
 class PackedRatings(Record, frozen=True):
-    """Ratings go item by item, and `sizes` has how many each item has. The cases' rows follow from them."""
+    """The stored form of `Ratings`. They go item by item, and `sizes` has how many each item has."""
 
     raters: tuple[str, ...]
     people: Count
@@ -61,12 +68,16 @@ class PackedRatings(Record, frozen=True):
 
 
 class PackedScoring(Record, frozen=True, array_like=True):
+    """The stored form of a `Scoring`."""
+
     positive: Literal[0, 1]
     low: bool
     pooled: bool
 
 
 class PackedSecondScore(Record, frozen=True, array_like=True):
+    """The stored form of a `SecondScore`."""
+
     name: str
     auc: Share
     difference: Annotated[float, Meta(ge=-1, le=1)]
@@ -74,6 +85,8 @@ class PackedSecondScore(Record, frozen=True, array_like=True):
 
 
 class PackedStated(Record, frozen=True, array_like=True):
+    """The stored form of `Stated`, but for the two fields on probabilities, which `PackedRun` holds."""
+
     only_right: tuple[tuple[Count, ...], ...] | None
     second_score: PackedSecondScore | None
     groups_at: float | None
@@ -89,6 +102,8 @@ class PackedAssessments(Record, frozen=True, array_like=True):
 
 
 class PackedOrigin(Record, frozen=True, omit_defaults=True):
+    """The stored form of an `Origin`."""
+
     file: str
     columns: tuple[tuple[str, str], ...]
     filters: tuple[tuple[str, str], ...]
@@ -102,6 +117,8 @@ class PackedOrigin(Record, frozen=True, omit_defaults=True):
 
 
 class PackedView(Record, frozen=True, omit_defaults=True):
+    """The stored form of a `View`."""
+
     model: int
     rival: int | None
     ranked: tuple[int, ...]
@@ -115,6 +132,8 @@ class PackedView(Record, frozen=True, omit_defaults=True):
 
 
 class PackedRun(Record, frozen=True, omit_defaults=True):
+    """The stored form of a `Run`. With `ratings` or `sets`, its rows are made anew from those."""
+
     classes: tuple[str, ...]
     actual: list[Code]
     count: list[Count]

@@ -1,6 +1,12 @@
-"""A whole run as a short text: deflated JSON in URL-safe Base64. Users store it, in links and exports with a design.
+"""A whole run as a short text: deflated JSON in URL-safe Base64. The page holds it, and users store it in links and
+exports.
 
-A live field is matched to a stored one by its name, so one that is renamed or added fails until it is mapped here.
+`pack` and `unpack` keep every row and the view. They leave out only the tables of probabilities, which `reducing.py`
+has replaced beforehand. `packed_within` also fits the text into some room, by making the cases compact first:
+`core/compact.py` says what that loses.
+
+A packed text may come from anyone, so `unpack` checks all of it. The fields of an origin, a view and a scoring are
+matched to the stored ones by name, so one that is renamed or added fails until it is mapped here.
 """
 
 from collections.abc import Sequence
@@ -43,6 +49,7 @@ from confusion_calculator.core.scores import Floats, SecondScore
 from confusion_calculator.core.units import check_design
 from confusion_calculator.core.view import Class, View
 
+# The sizes of compact form that `packed_within` starts from and gives up at.
 _MOST_ROWS, _FEWEST_ROWS = 30_000, 500
 # For each stored key, the field of a Design that it fills.
 _AMOUNTS = {"weight": "weight", "mass": "added_weight", "copies": "copies"}
@@ -50,62 +57,87 @@ _LONGEST_JSON = 16 * MEGABYTE
 
 
 def pack(run: Run) -> str:
-    cases, grouping, design = run.cases, None, None
-    if ratings := packed_ratings(cases.ratings) if cases.ratings else None:
+    """The run as text, with all of its rows."""
+    cases, ratings, grouping = run.cases, None, None
+    if cases.ratings:
+        # The rows follow from the ratings, so none is stored.
+        ratings = packed_ratings(cases.ratings)
         cases = replace(cases, design=None).rows(np.arange(0))
     if cases.design and cases.design.unit is not None:
         cases = cases.rows(np.lexsort([*(model.predicted for model in cases.models), cases.actual, cases.design.unit]))
-    if own := cases.design:
-        unit = None if own.unit is None else np.diff(numbered([own.unit], len(cases)), prepend=0).tolist()
-        amounts: Any = {
-            key: _listed(array) for key, name in _AMOUNTS.items() if (array := getattr(own, name)) is not None
-        }
-        design = PackedDesign(
-            cast(Any, dict(own.columns)), unit, None if own.stratum is None else own.stratum.tolist(), amounts
-        )
     if groups := cases.grouping:
         grouping = PackedGrouping(groups.column, groups.names, groups.codes.tolist(), dict(groups.pooled))
     models = [
         PackedModel(
-            each.name,
-            each.predicted.tolist(),
-            None if each.scores is None else _listed(each.scores),
-            None if each.confidence is None else _listed(each.confidence),
-            each.threshold,
+            model.name,
+            model.predicted.tolist(),
+            _packed_numbers(model.scores),
+            _packed_numbers(model.confidence),
+            model.threshold,
         )
-        for each in cases.models
+        for model in cases.models
     ]
-    rows = cases.classes, cases.actual.tolist(), cases.count.tolist()
     only_right, second, groups_at, assessed, has_stops = cases.stated
-    scoring = PackedScoring(**cases.scoring._asdict()) if cases.scoring else None
-    stated = PackedStated(only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at)
-    origin, view = PackedOrigin(**vars(cases.origin)), PackedView(**vars(run.view))
-    table = PackedRun(*rows, models, grouping, design, scoring, stated, origin, view, assessed, has_stops, ratings)
-    return deflated(msgspec.json.encode(structs.replace(table, sets=cases.sets)))
+    table = PackedRun(
+        cases.classes,
+        cases.actual.tolist(),
+        cases.count.tolist(),
+        models,
+        grouping,
+        _packed_design(cases.design) if cases.design else None,
+        PackedScoring(**cases.scoring._asdict()) if cases.scoring else None,
+        PackedStated(only_right, PackedSecondScore(**second._asdict()) if second else None, groups_at),
+        PackedOrigin(**vars(cases.origin)),
+        PackedView(**vars(run.view)),
+        assessed,
+        has_stops,
+        ratings,
+        cases.sets,
+    )
+    return deflated(msgspec.json.encode(table))
+
+
+def _packed_design(design: Design) -> PackedDesign:
+    """The stored form of a design whose rows go unit by unit."""
+    unit = None if design.unit is None else np.diff(numbered([design.unit], len(design.unit)), prepend=0).tolist()
+    stratum = None if design.stratum is None else design.stratum.tolist()
+    amounts: Any = {
+        key: numbers for key, name in _AMOUNTS.items() if (numbers := _packed_numbers(getattr(design, name)))
+    }
+    return PackedDesign(cast(Any, dict(design.columns)), unit, stratum, amounts)
 
 
 def packed_within(run: Run, room: int) -> str:
-    """The cases, made as compact as it takes, or as they can be."""
+    """The run as a text of at most `room` characters, or else as short as compaction can make it.
+
+    Ratings, sets of labels, and cases with neither a design nor scores are packed whole, at any length.
+    """
     if run.cases.ratings or run.cases.sets:
         return pack(run)
-    cases, rows, retried = compact(run.cases, _MOST_ROWS, run.view), _MOST_ROWS, False
+    cases = compact(run.cases, _MOST_ROWS, run.view)
+    rows, has_grown = _MOST_ROWS, False
     while True:
         small = compact(cases, rows, run.view)
         text = pack(Run(small, run.view))
         # A compact form's rows pack better than the cases' own, so the first guess at their number is often low.
-        spare = 3 * len(text) < 2 * room and small is not cases and not retried
-        if not spare and (len(text) <= room or rows <= _FEWEST_ROWS or not (cases.design or cases.scoring)):
+        # One that fills under two thirds of the room is tried again with more rows, once.
+        if 3 * len(text) < 2 * room and small is not cases and not has_grown:
+            has_grown = True
+        elif len(text) <= room or rows <= _FEWEST_ROWS or not (cases.design or cases.scoring):
             return text
-        rows, retried = max(min(rows, len(small)) * room * 9 // (10 * len(text)), _FEWEST_ROWS), retried or spare
+        # The next guess would fill nine tenths of the room, at this text's length for each row.
+        rows = max(min(rows, len(small)) * room * 9 // (10 * len(text)), _FEWEST_ROWS)
 
 
 @lru_cache(maxsize=4)
 def unpack(text: str) -> Run:
+    """The run that `pack` made into this text. Raises an InputError if it is damaged."""
     try:
         table = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedRun)
         run = Run(check_design(_cases(table)), _view(table))
         run = with_ratings(run, table.ratings) if table.ratings else run
         run = _with_sets(run, table.sets) if table.sets else run
+        # Making the matrix checks its counts and names.
         run.matrix  # noqa: B018
     except (ValueError, LookupError, RecursionError):
         raise InputError("The packed cases are damaged. Import the file again.", "cases") from None
@@ -113,36 +145,42 @@ def unpack(text: str) -> Run:
 
 
 def pack_assessments(run: Run) -> str:
-    """What the run states of its probabilities, for cases that will be made anew from its counts."""
+    """The figures of the run's probabilities as text, for a summary that has counts and no packed cases."""
 
-    def as_shown(found: Assessment) -> Assessment:
-        return found if found.positive is None else structs.replace(found, positive=run.place_of(found.positive))
+    def as_shown(assessment: Assessment) -> Assessment:
+        return (
+            assessment
+            if assessment.positive is None
+            else structs.replace(assessment, positive=run.place_of(assessment.positive))
+        )
 
     stated = run.cases.stated
     assessed = [
-        structs.replace(each, models={name: as_shown(found) for name, found in each.models.items()})
-        for each in stated.assessed
-        if run.view.group in (None, each.group)
+        structs.replace(in_group, models={name: as_shown(assessment) for name, assessment in in_group.models.items()})
+        for in_group in stated.assessed
+        if run.view.group in (None, in_group.group)
     ]
     return deflated(msgspec.json.encode(PackedAssessments(_totals(run), tuple(assessed), stated.has_stops)))
 
 
 def with_assessments(run: Run, text: str) -> Run:
-    """The run that states those, unless its counts were changed since."""
+    """The run with the figures that `pack_assessments` stored, unless its counts were changed since."""
     try:
-        found = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedAssessments)
+        stored = msgspec.json.decode(inflated(text, _LONGEST_JSON), type=PackedAssessments)
     except (ValueError, RecursionError):
         raise InputError("The packed probabilities are damaged. Import the file again.", "probabilities") from None
-    stated = run.cases.stated._replace(assessed=found.assessed, has_stops=found.has_stops)
-    return Run(replace(run.cases, stated=stated), run.view) if found.totals == _totals(run) else run
+    stated = run.cases.stated._replace(assessed=stored.assessed, has_stops=stored.has_stops)
+    return run.with_cases(stated=stated) if stored.totals == _totals(run) else run
 
 
 def _totals(run: Run) -> list[int]:
-    """What a change to the counts would change, and a change of threshold would not."""
+    """The totals that show whether counts were edited. A change of threshold leaves them as they are."""
     return [*run.sizes, *(() if run.scores else run.hits)]
 
 
-def _listed(numbers: Floats) -> PackedNumbers:
+def _packed_numbers(numbers: Floats | None) -> PackedNumbers | None:
+    if numbers is None:
+        return None
     known = ~np.isnan(numbers)
     values = np.unique(numbers[known])
     return PackedNumbers(values.tolist(), np.where(known, np.searchsorted(values, numbers), -1).tolist())
@@ -158,6 +196,7 @@ def _name(text: str) -> str:
 
 
 def _cases(table: PackedRun) -> Cases:
+    """The stored cases, checked. Raises a ValueError or a LookupError if they are damaged."""
     size, scoring, stated = len(table.classes), table.scoring, table.stated
 
     def codes(listed: Sequence[int], least: int, end: int = 2**31) -> Codes:
@@ -166,18 +205,18 @@ def _cases(table: PackedRun) -> Cases:
         return array
 
     def numbers(given: PackedNumbers) -> Floats:
-        found: Floats = np.r_[given.values, np.nan][codes(given.at, -1)]
-        return found
+        column: Floats = np.r_[given.values, np.nan][codes(given.at, -1)]
+        return column
 
     models = tuple(
         Model(
-            _name(each.name),
-            codes(each.predicted, ABSENT, size),
-            numbers(each.scores) if each.scores else None,
-            numbers(each.confidence) if each.confidence else None,
-            threshold=each.threshold,
+            _name(stored_model.name),
+            codes(stored_model.predicted, ABSENT, size),
+            numbers(stored_model.scores) if stored_model.scores else None,
+            numbers(stored_model.confidence) if stored_model.confidence else None,
+            threshold=stored_model.threshold,
         )
-        for each in table.models
+        for stored_model in table.models
     )
     _require(0 < len(models) <= MAX_MODELS and size <= MAX_CLASSES and not any(label_problems(table.classes)))
     _require(scoring is None or size == 2)
@@ -190,12 +229,14 @@ def _cases(table: PackedRun) -> Cases:
         names = tuple(map(_name, groups.names))
         _require(len(set(names)) == len(names) and all(names))
         grouping = Grouping(_name(groups.column), names, codes(groups.codes, NO_GROUP, len(names)), groups.pooled)
-    if own := table.design:
-        columns: dict[str, str] = {role: _name(name) for role, name in own.columns.items()}
+    if stored_design := table.design:
+        columns: dict[str, str] = {role: _name(name) for role, name in stored_design.columns.items()}
         _require(bool(columns))
-        unit = None if own.unit is None else codes(own.unit, 0, 2).cumsum()
-        amounts: dict[str, Any] = {_AMOUNTS[key]: numbers(given) for key, given in own.amounts.items()}
-        design = Design(columns, unit, stratum=None if own.stratum is None else codes(own.stratum, 0), **amounts)
+        unit = None if stored_design.unit is None else codes(stored_design.unit, 0, 2).cumsum()
+        amounts: dict[str, Any] = {_AMOUNTS[key]: numbers(given) for key, given in stored_design.amounts.items()}
+        design = Design(
+            columns, unit, stratum=None if stored_design.stratum is None else codes(stored_design.stratum, 0), **amounts
+        )
     actual, count = codes(table.actual, 0, size), np.array(table.count, dtype=np.int64)
     return Cases(
         tuple(map(_name, table.classes)),
@@ -232,6 +273,7 @@ def _with_sets(run: Run, sets: LabelSets) -> Run:
 
 
 def _view(table: PackedRun) -> View:
+    """The stored view, checked against the cases that it is of."""
     view, places = table.view, range(len(table.models))
     sources = [code for _, codes in view.classes or () for code in codes]
     _require(all(place in places for place in (view.model, view.rival or 0, *view.ranked)))

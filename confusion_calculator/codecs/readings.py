@@ -12,14 +12,16 @@ from confusion_calculator.core.run import Run
 from confusion_calculator.reading import Choice, Question, Reading, ReadOptions, Refusal
 from confusion_calculator.scenario.scenario import Scenario
 
+SWAPPED_NOTE = "Then the axes were swapped, as asked."
+
 
 def exported_link(reading: Reading) -> Query | None:
-    """All that one of our own exports carries, unless its counts were edited."""
+    """The link in one of our own exports. None for any other input, or if the export's counts were edited."""
     return link.completed(parse_query(reading.link), reading.run) if reading.link else None
 
 
 def scenario_of(reading: Reading, name: str | None = None, *, swapped: bool = False) -> Scenario:
-    """`name` is the file's, where there is one. An export keeps the name of the file that it was made from."""
+    """The scenario of a reading. `name` is the file's, though an export keeps that of the file it was made from."""
     if query := exported_link(reading):
         scenario = link.decode(query)
     else:
@@ -37,6 +39,7 @@ def names_one_model(how: ReadOptions) -> bool:
 
 
 def _check_swap(run: Run) -> None:
+    """Refuse to swap the axes of a run that has more than a plain matrix."""
     if run.cases.ratings:
         raise InputError("Several raters have no axes to swap. Name the two for the matrix with pair.")
     if run.cases.sets:
@@ -57,7 +60,7 @@ def _check_swap(run: Run) -> None:
 
 
 def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = None) -> list[str]:
-    """What was assumed, and which model is which, unless the user says which is `judged`."""
+    """The notes on a reading: what was assumed, and which model is which unless the user named one as `judged`."""
     notes, run = list(reading.notes), reading.run
     if run.view.rival is not None and not judged:
         first, second = quoted(run.name), quoted(run.of_model(run.view.rival).name)
@@ -65,7 +68,7 @@ def notes_of(reading: Reading, *, swapped: bool = False, judged: str | None = No
     elif not judged and ("judge" in reading.unchosen or (run.view.ranked and "models" in reading.unchosen)):
         first = f"{quoted(run.name)}, the first {'judge' if run.cases.ratings else 'model'}"
         notes.append(f"The JSON's main figures are of {first}. Other formats name theirs.")
-    return [*notes, "Then the axes were swapped, as asked."] if swapped else notes
+    return [*notes, SWAPPED_NOTE] if swapped else notes
 
 
 def with_ways_out(question: Question, spell: Callable[[str, str | list[str]], str], between: str) -> str:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from confusion_calculator.codecs.summary import GroupsRequest, ScoresRequest
 from confusion_calculator.core.cases import NO_ANSWER, Cases, Model, Scoring, Stated
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.limits import MAX_COUNT, MAX_GROUP_CELLS, MAX_NAME_LENGTH
-from confusion_calculator.core.matrix import tidy_label
+from confusion_calculator.core.limits import MAX_COUNT, MAX_GROUP_CELLS
+from confusion_calculator.core.matrix import clipped_label
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.scores import Scores, SecondScore, Steps
 from confusion_calculator.core.view import View
@@ -22,6 +22,7 @@ StepColumns = tuple[NDArray[Any], ...]
 
 
 def _steps(given: ScoresRequest) -> Steps:
+    """The steps of a request, checked."""
     values = np.array(given.steps, dtype=np.float64) * (-1 if given.low_scores else 1)
     if not 0 < len(values) == len(given.positives) == len(given.negatives) or (np.diff(values) <= 0).any():
         raise InputError("The steps must run from the least to the most positive, with two counts for each.", "scores")
@@ -34,7 +35,8 @@ def _steps(given: ScoresRequest) -> Steps:
 def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None, *, as_read: bool) -> Run:
     """The run with its answered rows parted by step of score.
 
-    Pooled probabilities may have no step at their threshold. Where it is `as_read`, its counts are exact even so.
+    A threshold between pooled steps moves on to the next one. With `as_read` it stays: a read pools probabilities so
+    that the counts at its threshold are exact, though no step may have that value.
     """
     steps, cases = _steps(given), run.cases
     scores = Scores(run.name, steps, given.positive, given.threshold if as_read else steps.snapped(given.threshold))
@@ -44,18 +46,19 @@ def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None, *, as_r
         )
     exact = groups is None or any(group.steps for group in groups.groups)
     group, side, step, count = _at_steps(groups, scores) if exact else _spread_over_steps(run, scores)
-    left = cases.rows(run.model.predicted == NO_ANSWER)
-    values = np.r_[steps.sign * steps.values[step], np.full(len(left), np.nan)]
+    unscored = cases.rows(run.model.predicted == NO_ANSWER)
+    values = np.r_[steps.sign * steps.values[step], np.full(len(unscored), np.nan)]
     model = Model(run.name or "score", np.where(np.isnan(values), NO_ANSWER, 0), values)
-    grouping = left.grouping and replace(left.grouping, codes=np.r_[group, left.grouping.codes])
+    grouping = unscored.grouping and replace(unscored.grouping, codes=np.r_[group, unscored.grouping.codes])
     second = None
     if (other := given.second) and all(steps.sizes):
         gap = other.auc - area_under(steps) if other.difference is None else other.difference
-        second = SecondScore(tidy_label(other.name[:MAX_NAME_LENGTH]), other.auc, gap, other.standard_error)
+        second = SecondScore(clipped_label(other.name), other.auc, gap, other.standard_error)
+    # `side ^ positive` turns side 0 into the positive class's place, and side 1 into the other's.
     parted = Cases(
         cases.classes,
-        np.r_[side ^ given.positive, left.actual],
-        np.r_[count, left.count],
+        np.r_[side ^ given.positive, unscored.actual],
+        np.r_[count, unscored.count],
         (model,),
         grouping,
         scoring=Scoring(given.positive, steps.low, steps.pooled),
@@ -65,6 +68,7 @@ def scored(run: Run, given: ScoresRequest, groups: GroupsRequest | None, *, as_r
 
 
 def _at_steps(groups: GroupsRequest | None, scores: Scores) -> StepColumns:
+    """A row for each group, side and step that has cases. The groups' steps must add up to the whole's."""
     steps = scores.steps
     table = whole = np.array([[steps.positives, steps.negatives]])
     if groups:
@@ -77,17 +81,16 @@ def _at_steps(groups: GroupsRequest | None, scores: Scores) -> StepColumns:
             raise fault
         table = np.zeros((len(groups.groups), 2, len(steps)), dtype=np.int64)
         for sides, group in zip(table, groups.groups, strict=True):
-            own = group.steps
+            given = group.steps
             if (
-                own is None
-                or not len(own.at) == len(own.positives) == len(own.negatives)
-                or (np.diff([*own.at, len(steps)]) <= 0).any()
+                given is None
+                or not len(given.at) == len(given.positives) == len(given.negatives)
+                or (np.diff([*given.at, len(steps)]) <= 0).any()
             ):
                 raise fault
-            sides[:, own.at] = own.positives, own.negatives
-            if replace(scores, steps=replace(steps, positives=sides[0], negatives=sides[1])).counts != tuple(
-                map(tuple, group.counts)
-            ):
+            sides[:, given.at] = given.positives, given.negatives
+            in_group = replace(scores, steps=replace(steps, positives=sides[0], negatives=sides[1]))
+            if in_group.counts != tuple(map(tuple, group.counts)):
                 raise fault
         if (table.sum(axis=0) != whole[0]).any():
             raise fault
@@ -96,14 +99,18 @@ def _at_steps(groups: GroupsRequest | None, scores: Scores) -> StepColumns:
 
 
 def _spread_over_steps(run: Run, scores: Scores) -> StepColumns:
-    """Without their own steps, the groups share out those of each cell, which holds at this threshold alone."""
+    """Rows for groups that have no steps of their own.
+
+    Each cell's cases are dealt out to the groups in order of score, so the groups are right at this threshold alone.
+    """
     _, side, step, count = _at_steps(None, scores)
-    found, codes = [], run.cases.grouping.codes if run.cases.grouping else run.actual
-    for own_side, flagged in product((0, 1), (True, False)):
-        at = np.flatnonzero((side == own_side) & ((step >= scores.step) == flagged))
-        rows = np.flatnonzero(run.in_cell(own_side ^ scores.positive, (not flagged) ^ scores.positive))
+    parts, codes = [], run.cases.grouping.codes if run.cases.grouping else run.actual
+    for cell_side, flagged in product((0, 1), (True, False)):
+        at = np.flatnonzero((side == cell_side) & ((step >= scores.step) == flagged))
+        predicted = scores.positive if flagged else 1 - scores.positive
+        rows = np.flatnonzero(run.in_cell(cell_side ^ scores.positive, predicted))
         by_step, by_group = count[at].cumsum(), run.cases.count[rows].cumsum()
         ends = np.union1d(by_step, by_group)
         at, rows = at[np.searchsorted(by_step, ends)], rows[np.searchsorted(by_group, ends)]
-        found.append((codes[rows], side[at], step[at], np.diff(ends, prepend=0)))
-    return tuple(map(np.concatenate, zip(*found, strict=True)))
+        parts.append((codes[rows], side[at], step[at], np.diff(ends, prepend=0)))
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))

@@ -18,11 +18,11 @@ from confusion_calculator.scenario.settings import SETTINGS
 from confusion_calculator.scenario.subject import Subject
 
 _ECHOED = [key for key, setting in SETTINGS.items() if setting.echoed]
-ANSWER_KEYS = {key: shape for each in ANALYSES.values() for key, shape in each.reply_types.items()}
+ANSWER_KEYS = {key: shape for analysis in ANALYSES.values() for key, shape in analysis.reply_types.items()}
 
 
 class DesignReport(Record, frozen=True):
-    """`effective_cases` is how many independent cases would give accuracy the same standard error."""
+    """How the cases were drawn. `effective_cases` independent ones would give accuracy the same standard error."""
 
     units: Whole
     strata: Whole
@@ -58,7 +58,7 @@ ReportReply = record(
 
 
 def reply_of(report: ReportContent) -> Any:
-    """Its main figures are the sample's, and `subject` says what they are about."""
+    """The API's reply for a report. Its main figures are the sample's, and `subject` says what they are about."""
     results = report.results.in_sample
     positive, tally, ratings = results.scenario.positive, results.tally, results.metrics.ratings
     return ReportReply(
@@ -85,6 +85,6 @@ def reply_of(report: ReportContent) -> Any:
 
 
 def as_dict(reply: Any) -> dict[str, Any]:
-    """What a client of the API decodes. For that, replies hold lists and never tuples."""
+    """The reply as the plain data that a client of the API decodes. For that, replies hold lists and never tuples."""
     body: dict[str, Any] = msgspec.to_builtins(reply)
     return body

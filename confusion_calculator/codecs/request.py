@@ -39,7 +39,8 @@ _OPTIONS: dict[str, Any] = {
     "flagged": Flagged,
 }
 _OPTION_FIELDS: list[Field] = [(key, shape | None, None) for key, shape in _OPTIONS.items()]
-_SUMMARY_FIELDS: list[Field] = [(each.name, each.type, None) for each in structs.fields(Summary)[2:]]
+# The first two fields, `counts` and `labels`, are the matrix.
+_SUMMARY_FIELDS: list[Field] = [(field.name, field.type, None) for field in structs.fields(Summary)[2:]]
 # All that a request may say besides the matrix. A key that is null is left out.
 CHOICES = [field[0] for field in (*_SUMMARY_FIELDS, *_OPTION_FIELDS)]
 _Choices = record("Choices", [*_SUMMARY_FIELDS, *_OPTION_FIELDS])
@@ -48,6 +49,7 @@ ReadReply = record("Reading", [("notes", list[str] | None, None)], Summary)
 
 
 def scenario_from(body: Any) -> Scenario:
+    """The scenario that a request's decoded JSON asks for."""
     request = validated(body, ReportRequest)
     return _with_options(rebuilt(request), request)
 
@@ -57,8 +59,7 @@ def amended(scenario: Scenario, choices: dict[str, Any]) -> Scenario:
     request = validated(choices, _Choices)
     given = {key: value for key, *_ in _SUMMARY_FIELDS if (value := getattr(request, key)) is not None}
     if given.keys() - {"positive", "ordered", "compare"}:
-        summary = structs.replace(summary_of(scenario), **given)
-        again = rebuilt(summary)
+        again = rebuilt(structs.replace(summary_of(scenario), **given))
         scenario = replace(scenario, run=again.run, kept=again.kept, group_metric=again.group_metric)
     elif request.compare:
         scenario = replace(scenario, kept=kept_of(request.compare, scenario.run))
@@ -66,6 +67,7 @@ def amended(scenario: Scenario, choices: dict[str, Any]) -> Scenario:
 
 
 def _with_options(scenario: Scenario, request: Any) -> Scenario:
+    """The scenario with the request's settings, title and questions."""
     run, given = scenario.run, {key: value for key in _OPTIONS if (value := getattr(request, key)) is not None}
     if not given:
         return scenario
@@ -88,5 +90,5 @@ def _with_options(scenario: Scenario, request: Any) -> Scenario:
 
 
 def read_reply(scenario: Scenario, notes: Sequence[str]) -> Any:
-    """Without its notes, it is the request for that scenario's report."""
+    """The API's reply to a read. Without its notes, it is the request for that scenario's report."""
     return ReadReply(**structs.asdict(summary_of(scenario)), notes=list(notes))

@@ -1,4 +1,19 @@
-"""A summary of some cases under a view: what a read replies, a request gives, and a link spells."""
+"""A scenario as a `Summary`: what a read replies, a request gives, and a link spells. `rebuilding.py` is the reverse.
+
+A file of millions of rows must fit in a link, so a summary holds what the report needs and not the file's rows:
+
+    the cases have              the summary holds                          and loses
+    labels                      the matrix                                 nothing that a figure needs
+    groups                      a matrix for each                          the smallest groups, past `most_groups`
+    ranked models               a matrix for each, and how they pair       the other models' groups and scores
+    scores                      each class's cases at each step of score   past 1,000 scores, the order within a step
+    probabilities               their figures, and a rounded confidence    the probabilities (see `reducing.py`)
+    a design                    packed rows, made compact if they must be  see `core/compact.py`
+    raters, or sets of labels   the ratings or the sums, packed            nothing that a figure needs
+
+The matrix in view is always exact. `in_counts` makes the readable parts. `summary_of` adds packed rows (`packing.py`)
+where counts do not tell enough, and tries ever smaller forms until one fits its room.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +48,8 @@ _Gap = Annotated[float, Meta(ge=-1, le=1, description="Its AUC minus the first's
 
 
 class Second(Record, frozen=True, omit_defaults=True):
+    """A second score on the same cases: its AUC, and the standard error of its difference from the first's."""
+
     name: str
     auc: Share
     standard_error: Annotated[float, Meta(ge=0, le=2)]
@@ -63,12 +80,16 @@ class GroupSteps(Record, frozen=True):
 
 
 class OneModel(Record, frozen=True, omit_defaults=True):
+    """One model's name and matrix, and for each class any cases that it left unanswered."""
+
     name: str
     counts: CountRows
     unanswered: list[Count] | None = None
 
 
 class OneGroup(OneModel, frozen=True, omit_defaults=True):
+    """One group's name and matrix, and for each class any cases that went unanswered."""
+
     # How many small groups it stands for.
     pooled: Count = 0
     steps: GroupSteps | None = None
@@ -118,6 +139,8 @@ class About(Record, frozen=True, omit_defaults=True):
 
 
 class Summary(Record, frozen=True, omit_defaults=True):
+    """A confusion matrix, with all else that a report needs to know of its cases."""
+
     counts: CountRows
     labels: Labels | None = None
     positive: Annotated[str, Meta(description="The positive class of two.")] | None = None
@@ -143,11 +166,15 @@ class Summary(Record, frozen=True, omit_defaults=True):
 
 def summary_of(scenario: Scenario, room: int = MAX_PACKED_LENGTH) -> Summary:
     """The scenario's summary, with as much of its probabilities as fits in about `room` characters."""
-    kept = scenario.kept if scenario.kept and (scenario.kept.run.cases.design or scenario.kept.run.cases.sets) else None
-    own = room // 2 if kept else room
+    kept = scenario.kept
+    if kept and not (kept.run.cases.design or kept.run.cases.sets):
+        kept = None
+    # A kept run whose rows must be packed too gets half of the room.
+    main_room = room // 2 if kept else room
     for run in smaller_forms(scenario.run):
-        summary = _with_cases(replace(scenario, run=run), own)
-        if len(summary.cases or "") <= own and len(summary.probabilities or "") <= own // _PARTS_BESIDE_PROBABILITIES:
+        summary = _with_cases(replace(scenario, run=run), main_room)
+        cases_fit = len(summary.cases or "") <= main_room
+        if cases_fit and len(summary.probabilities or "") <= main_room // _PARTS_BESIDE_PROBABILITIES:
             break
     if kept and summary.compare and (other := kept.for_group(scenario.run.view.group)):
         packed = packed_within(without_probabilities(other), room // 2)
@@ -159,7 +186,7 @@ def needs_its_rows(run: Run) -> bool:
     """Whether it has a design, a confidence, a hand-over, raters or sets of labels, which counts cannot tell."""
     cases = run.cases
     return bool(cases.design or cases.ratings or cases.sets or run.view.cut) or any(
-        each.confidence is not None for each in cases.models
+        model.confidence is not None for model in cases.models
     )
 
 
@@ -172,17 +199,18 @@ def _with_cases(scenario: Scenario, room: int) -> Summary:
     elif run.ranks_on_shared_cases or (scenario.picked_by_prediction and run.cases.models[1:]):
         packed = pack(Run(merged(run.cases), run.view))
         packed = packed if len(packed) <= room else None
-    return structs.replace(in_counts(scenario), cases=packed, probabilities=None) if packed else in_counts(scenario)
+    summary = in_counts(scenario)
+    return structs.replace(summary, cases=packed, probabilities=None) if packed else summary
 
 
 def in_counts(scenario: Scenario) -> Summary:
-    """All of a summary but the packed cases."""
+    """The scenario's summary without packed cases."""
     run = scenario.run
     stated = run.cases.stated
     scores = run.scores and portable(run.scores, STOPS[1:] if stated.has_stops else ())
     is_stated = stated.assessed and not (run.regroups_classes or follows_from_steps(run) or needs_its_rows(run))
     return Summary(
-        rows_of(run),
+        _counts_of(run),
         list(run.labels),
         None if scenario.known_positive is None else run.labels[scenario.known_positive],
         run.skipped or None,
@@ -198,11 +226,12 @@ def in_counts(scenario: Scenario) -> Summary:
     )
 
 
-def rows_of(run: Run) -> list[list[int]]:
+def _counts_of(run: Run) -> list[list[int]]:
     return list(map(list, run.matrix.counts))
 
 
 def source_of(run: Run) -> Source | None:
+    """The run's account of its file's rows, with the file's name."""
     return run.source and structs.replace(run.source, name=run.cases.origin.file or None)
 
 
@@ -233,7 +262,7 @@ def _groups(run: Run, whole: Scores | None, metric: str) -> GroupsRequest | None
         return None
     parts = [
         OneGroup(
-            name, rows_of(group), list(group.unanswered) or None, grouping.pooled.get(name, 0), _steps(group, whole)
+            name, _counts_of(group), list(group.unanswered) or None, grouping.pooled.get(name, 0), _steps(group, whole)
         )
         for name, group in run.groups.items()
     ]
@@ -241,20 +270,21 @@ def _groups(run: Run, whole: Scores | None, metric: str) -> GroupsRequest | None
 
 
 def _steps(group: Run, whole: Scores | None) -> GroupSteps | None:
+    """A group's cases at the steps of the whole's scores. None where they are not known."""
     if whole is None or group.cases.stated.groups_at is not None:
         return None
     if group.scores is None:
         return GroupSteps([], [], [])
-    own = group.scores.steps
-    starts = np.searchsorted(own.values, whole.steps.values)
-    table = -np.diff([own.hits[starts], own.alarms[starts]], append=0)
+    steps = group.scores.steps
+    starts = np.searchsorted(steps.values, whole.steps.values)
+    table = -np.diff([steps.hits[starts], steps.alarms[starts]], append=0)
     at = np.flatnonzero(table.any(axis=0))
     return GroupSteps(at.tolist(), *table[:, at].tolist())
 
 
 def _models(run: Run) -> ModelsRequest:
     runs = list(map(run.before_handover.of_model, run.view.ranked))
-    parts = [OneModel(each.name, rows_of(each), list(each.unanswered) or None) for each in runs]
+    parts = [OneModel(model.name, _counts_of(model), list(model.unanswered) or None) for model in runs]
     only_right = [[0] * len(runs) for _ in runs]
     for i, j in combinations(range(len(runs)), 2):
         if (pairing := runs[i].pairing(runs[j])) is None:
@@ -267,9 +297,14 @@ def _compare(scenario: Scenario) -> Compare | None:
     run, kept, compared = scenario.run, scenario.kept, scenario.compared
     if compared is None:
         return None
-    other = (kept and kept.for_group(run.view.group)) or (compared.first if scenario.is_second else compared.second)
-    labels, names = (None if other.labels == run.labels else list(other.labels)), list(compared.names)
-    paired, unanswered = compared.pairing, list(other.unanswered) or None
+    other = kept.for_group(run.view.group) if kept else None
+    if other is None:
+        other = compared.first if scenario.is_second else compared.second
     return Compare(
-        rows_of(other), labels, paired, unanswered, None if compared.names == UNNAMED else names, scenario.is_second
+        _counts_of(other),
+        None if other.labels == run.labels else list(other.labels),
+        compared.pairing,
+        list(other.unanswered) or None,
+        None if compared.names == UNNAMED else list(compared.names),
+        scenario.is_second,
     )

@@ -45,11 +45,12 @@ PartialCounts = tuple[tuple[int | None, ...], ...]
 
 
 def grid_of(counts: Iterable[Iterable[int]]) -> GridTexts:
+    """The counts as the texts of a grid's cells."""
     return tuple(tuple(map(str, row)) for row in counts)
 
 
 def check_grid(names: Sequence[str], cells: GridTexts, problems: Problems) -> tuple[PartialCounts, Matrix | None]:
-    """There is no matrix where this adds to the problems."""
+    """Read a grid's texts into the counts that can be read, and a matrix unless that adds to the problems."""
     labels, before = tuple(map(tidy_label, names)), len(problems)
     problems.extend(label_problems(labels))
     counts = tuple(_row(row, i, problems) for i, row in enumerate(cells))
@@ -72,7 +73,7 @@ def _count(text: str, field: str) -> int:
 
 
 def question_texts(scenario: Scenario) -> dict[str, list[str]]:
-    """Only of the questions that were asked."""
+    """The texts of the questions that the scenario asks, by name."""
     texts = {key: [text] for key, text in _goal_pairs(scenario.goal)}
     if scenario.error_goal:
         texts["error_goal"] = [f"{100 * scenario.error_goal:.15g}"]
@@ -86,7 +87,7 @@ def question_texts(scenario: Scenario) -> dict[str, list[str]]:
 
 
 def with_settings(scenario: Scenario, texts: Query, problems: Problems) -> Scenario:
-    """With those settings, and the title, that the texts give."""
+    """The scenario with the settings and the title that the texts give. Faults are added to the problems."""
     values = {
         key: problems.attempt(setting.parse, last(texts, key)) for key, setting in SETTINGS.items() if key in texts
     }
@@ -97,7 +98,7 @@ def with_settings(scenario: Scenario, texts: Query, problems: Problems) -> Scena
 
 
 def with_questions(scenario: Scenario, texts: Query, problems: Problems) -> Scenario:
-    """A question whose texts are incomplete or faulty is not asked, and the rest still stand."""
+    """The scenario with the questions that the texts ask. An incomplete or faulty one is left out."""
     run = scenario.run
     return replace(
         scenario,
@@ -153,6 +154,7 @@ def _error_goal(texts: Query) -> float | None:
 
 
 def parse_size(text: str, field: str) -> float:
+    """Read a number that may end in a percent sign, which is ignored."""
     return parse_number(text.strip().removesuffix("%"), field)
 
 
@@ -173,8 +175,6 @@ def _flagged(texts: Query, run: Run, problems: Problems) -> Flagged | None:
     typed = [last(texts, key).strip() for key in QUESTION_KEYS["flagged"]]
     if typed[0].endswith("%"):
         raise InputError("Give the number of cases flagged: the interval needs counts.", "flagged.count")
-    count, of = (
-        problems.attempt(parse_count, typed[0], "flagged.count"),
-        problems.attempt(parse_count, typed[1], "flagged.of"),
-    )
+    count = problems.attempt(parse_count, typed[0], "flagged.count")
+    of = problems.attempt(parse_count, typed[1], "flagged.of")
     return None if count is None or of is None or not all(typed) else Flagged(count, of).checked(run)

@@ -27,7 +27,7 @@ _ITEMS = {
 
 
 def parse_json(data: bytes) -> Any:
-    """msgspec's own parser would let a repeated key pass, and round a large fraction to a whole number."""
+    """Decode JSON strictly. msgspec's own parser would let a repeated key pass, and round a large fraction."""
     try:
         return json.loads(
             data,
@@ -46,29 +46,34 @@ def parse_json(data: bytes) -> Any:
 
 
 def _exact(text: str) -> int | float:
+    """A number written with a dot or an exponent, as an integer if it is exactly one, such as 5.0 or 1e3."""
     number = Decimal(text)
     return int(number) if number.adjusted() < _MOST_DIGITS and number == number.to_integral_value() else float(text)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    """A JSON object with control characters taken out of its texts. Refuses a repeated key."""
+    members: dict[str, Any] = {}
     for written, value in pairs:
         # msgspec cannot take a lone surrogate, and quotes keys in backticks.
         key = CONTROLS.sub(" ", written).replace("`", "'")
-        if key in found:
+        if key in members:
             raise InputError(f"The key {quoted(key)} is given twice. Keep one.", tidy_label(key[:80]))
-        found[key] = CONTROLS.sub(" ", value) if isinstance(value, str) else value
-    return found
+        members[key] = CONTROLS.sub(" ", value) if isinstance(value, str) else value
+    return members
 
 
 def validated(value: Any, shape: type[T]) -> T:
+    """Convert decoded JSON to a Struct, or raise an InputError that names the field at fault."""
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         place = _PLACE.search(str(error))
     except UnicodeEncodeError:
         raise InputError("A text in the request holds half of a surrogate pair, which is no character.") from None
-    field, wanted = place[1] if place else "", inspect.type_info(shape)
+    # The error's path, such as groups.groups[0].name, leads to the faulty value and to the type that it should have.
+    field = place[1] if place else ""
+    wanted = inspect.type_info(shape)
     for index, key in _STEP.findall(field):
         inner: Any = _bare(wanted)[0]
         value = value[key or int(index)]
@@ -90,6 +95,7 @@ def _bare(wanted: inspect.Type) -> tuple[inspect.Type, dict[str, Any]]:
 
 
 def _refusal(value: Any, annotated: inspect.Type, field: str) -> InputError:
+    """The error for a value that is not of the type that its field wants."""
     wanted, extra = _bare(annotated)
     is_number = type(value) in (int, float) and value == value
     if value is None and not field.endswith("]") and field:
@@ -120,6 +126,7 @@ def _refusal(value: Any, annotated: inspect.Type, field: str) -> InputError:
 
 
 def _object_refusal(value: Any, wanted: inspect.StructType, field: str) -> InputError:
+    """The error for a value that is no object, has an unknown key, or lacks a required one."""
     prefix = f"{field}." if field else ""
     known = [entry.encode_name for entry in wanted.fields]
     required = [entry.encode_name for entry in wanted.fields if entry.required]

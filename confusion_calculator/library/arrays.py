@@ -25,12 +25,14 @@ class Arrays:
     """The actual labels, with which each other array must line up."""
 
     def __init__(self, actual: Any, column: Column | None = None) -> None:
-        """`column` has a row for each case, where `actual` is no array of single labels."""
-        self.actual, self._index = column_of(actual, "actual") if column is None else column, _index_of(actual)
+        """Hold the actual labels. Where they are no array of single labels, `column` has a row for each case."""
+        self.actual = column_of(actual, "actual") if column is None else column
+        self._index = _index_of(actual)
 
     def labels(self, data: Any, role: str) -> Column:
         """An array of labels, once it is seen to line up."""
-        self.check(data, role, len(column := column_of(data, role)))
+        column = column_of(data, role)
+        self.check(data, role, len(column))
         return column
 
     def codes(self, data: Any, role: str) -> tuple[Column, Codes]:
@@ -41,7 +43,8 @@ class Arrays:
 
     def numbers(self, data: Any, role: str) -> Floats:
         """An array of numbers, once it is seen to line up."""
-        self.check(data, role, len(numbers := numbers_of(data, role)))
+        numbers = numbers_of(data, role)
+        self.check(data, role, len(numbers))
         return numbers
 
     def completed(self, cases: Cases, given: Mapping[str, Any]) -> Cases:
@@ -65,7 +68,7 @@ class Arrays:
         return with_design(cases, design)
 
     def check(self, data: Any, role: str, cases: int) -> None:
-        """Refuses data for so many cases unless it lines up."""
+        """Refuse data with this many cases unless it has the actual labels' length, and any index of theirs."""
         if len(self.actual) != cases:
             raise InputError(
                 f"actual has {len(self.actual):,} labels and {role} has {cases:,}. "
@@ -95,7 +98,9 @@ def _group_names(column: Column, title: str) -> Sequence[str]:
 def title_of(data: Any, otherwise: str) -> str:
     """What to call a sequence: its own name, if it has one as a Series does."""
     name = getattr(data, "name", None)
-    return (isinstance(name, str) and tidy_label(name)[:MAX_NAME_LENGTH].strip()) or otherwise
+    if not isinstance(name, str):
+        return otherwise
+    return tidy_label(name)[:MAX_NAME_LENGTH].strip() or otherwise
 
 
 def _index_of(data: Any) -> Any:
@@ -103,5 +108,6 @@ def _index_of(data: Any) -> Any:
 
 
 def _written(column: Column, row: int) -> tuple[str, str]:
+    """A row's value and its position, as an error would name them."""
     value = column.values[column.codes[row]]
     return "" if is_missing(value) else name_of(value), f"at position {row:,}"

@@ -16,13 +16,15 @@ from confusion_calculator.tables.values import is_a, name_of
 def scenario_of_counts(
     counts: object, labels: Iterable[object] | None, order: Iterable[object] | None, choices: dict[str, Any]
 ) -> Scenario:
+    """The scenario of `from_counts`. `choices` are its other keywords, as a request holds them."""
     rows, names = _counts_and_labels(counts, labels)
+    request = {"counts": rows, "labels": names}
     if isinstance(unanswered := choices.get("unanswered"), dict):
-        shown = scenario_from({"counts": rows, "labels": names}).run.labels
+        shown = scenario_from(request).run.labels
         choices = {**choices, "unanswered": in_class_order(unanswered, shown, "unanswered", 0)}
     if order is None:
-        return scenario_from({"counts": rows, "labels": names, **choices})
-    given = scenario_from({"counts": rows, "labels": names}).run
+        return scenario_from(request | choices)
+    given = scenario_from(request).run
     run = _in_order(given, order, named=names is not None)
     moved = run.labels != given.labels and set(given.labels) <= set(run.labels)
     if moved and (by_place := [key for key, value in choices.items() if _goes_by_place(key, value)]):
@@ -32,15 +34,14 @@ def scenario_of_counts(
 
 
 def _goes_by_place(key: str, value: object) -> bool:
+    """Whether a keyword's value depends on the order of the classes."""
     if key == "population" and isinstance(value, dict):
         return not isinstance(value.get("sizes"), dict)
     return isinstance(value, list | dict)
 
 
 def _counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[Any, list[str] | None]:
-    if isinstance(labels, str | set | frozenset) or not isinstance(labels, Iterable | None):
-        raise InputError("labels must be a list of class names, in the order of the rows.", "labels")
-    names = None if labels is None else list(map(name_of, labels))
+    names = None if labels is None else _names_in(labels, "labels", "in the order of the rows")
     if is_a(counts, "pandas", "DataFrame"):
         return _from_frame(counts, names)
     if is_a(counts, "polars", "DataFrame"):
@@ -48,11 +49,19 @@ def _counts_and_labels(counts: Any, labels: Iterable[object] | None) -> tuple[An
     return as_json(counts), names
 
 
+def _names_in(labels: object, keyword: str, order: str) -> list[str]:
+    """The names of the classes that a keyword lists. A text or a set is refused, since it gives no order."""
+    if isinstance(labels, str | set | frozenset) or not isinstance(labels, Iterable):
+        raise InputError(f"{keyword} must be a list of class names, {order}.", keyword)
+    return list(map(name_of, labels))
+
+
 def _in_order(run: Run, order: Iterable[object], *, named: bool) -> Run:
-    """A matrix without names takes those of `order`. A point of the scale that it lacks gets no cases."""
-    if isinstance(order, str | set | frozenset) or not isinstance(order, Iterable):
-        raise InputError("order must be a list of class names, from low to high.", "order")
-    names = list(map(name_of, order))
+    """The run with its classes in this order. A point of the scale that it lacks gets no cases.
+
+    A matrix without names takes those of `order`.
+    """
+    names = _names_in(order, "order", "from low to high")
     if not named and len(names) == len(run.labels) and set(names) != set(run.labels):
         return run.renamed(names)
     check_order(names, run.labels, "order")
@@ -61,7 +70,10 @@ def _in_order(run: Run, order: Iterable[object], *, named: bool) -> Run:
 
 
 def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | None]:
-    """Position cannot be trusted: a crosstab leaves out a class that was never predicted, and may end in totals."""
+    """The counts and class names of a pandas data frame, with rows and columns matched by name.
+
+    Position cannot be trusted: a crosstab leaves out a class that was never predicted, and may end in totals.
+    """
     check_size(len(frame))
     frame = frame.T if _has_predictions_in_rows(frame) else frame
     counts = as_json(frame.to_numpy())
@@ -91,13 +103,13 @@ def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | N
 
 
 def _has_predictions_in_rows(frame: Any) -> bool:
-    """By the names of its axes, as the reader takes them in a printed crosstab."""
+    """Whether the names of a frame's axes say that its rows are predictions, as in a printed crosstab."""
     from confusion_calculator.reading.words import cue_of
 
-    cues = [
-        cue_of(" ".join(str(name) for name in axis.names if name is not None)) for axis in (frame.index, frame.columns)
-    ]
-    rows, columns = (
-        cue.strength * (1 if cue.axis == "predicted" else -1) if cue and cue.strength > 1 else 0 for cue in cues
-    )
-    return rows > columns
+    def lean_to_predicted(axis: Any) -> float:
+        cue = cue_of(" ".join(str(name) for name in axis.names if name is not None))
+        if not cue or cue.strength <= 1:
+            return 0
+        return cue.strength if cue.axis == "predicted" else -cue.strength
+
+    return lean_to_predicted(frame.index) > lean_to_predicted(frame.columns)

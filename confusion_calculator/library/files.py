@@ -25,13 +25,18 @@ class FileOrigin:
     truth: Input | None = None
 
     def names_its_model(self, scenario: Scenario) -> bool:
-        """Counts that were given as the report's own, beside others to compare them with, need no name."""
+        """Whether it is settled which model the gates judge.
+
+        The options may name it. Counts that were given as the report's own, beside others to compare with, need no
+        name.
+        """
         return names_one_model(self.how) or not (
             self.name or scenario.run.cases.origin.columns or len(scenario.run.cases.models) > 1
         )
 
 
 def existing_file(path: str | os.PathLike[str], keyword: str) -> Path:
+    """The path of a file that exists. Errors call it by `keyword`."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{keyword} must name a file, and this is a {type(path).__name__}.", keyword)
     file = Path(path).expanduser()
@@ -54,21 +59,24 @@ def truth_in(truth: object) -> Input:
 
 
 def read_whole(file: Path, truth: Input | None, how: ReadOptions) -> Reading:
+    """Read a file of any size, with the actual classes from `truth` if the options ask for them."""
     inputs = [Input(tidy_label(file.name), file), *([truth] if truth and how.truth else [])]
     return read_files(inputs, replace(how, max_bytes=None))
 
 
 def read_in_memory(frame: object, truth: Input | None, how: ReadOptions) -> Reading:
+    """Read a data frame of any size, as `read_whole` reads a file."""
     from confusion_calculator.library.frames import read_frame
 
     return read_frame(frame, truth, replace(how, max_bytes=None))
 
 
 def answered(read: Read, how: ReadOptions) -> Reading:
+    """Read with these options. A question becomes an InputError that lists the keywords which answer it."""
     try:
         return read(how)
     except Question as question:
-        raise InputError(with_ways_out(question, _keyword, ", "), question.field) from None
+        raise _as_error(question) from None
 
 
 def sized_classes(read: Read, how: ReadOptions) -> tuple[str, ...]:
@@ -78,7 +86,7 @@ def sized_classes(read: Read, how: ReadOptions) -> tuple[str, ...]:
     except Question as question:
         if question.sizes:
             return question.sizes.labels
-        raise InputError(with_ways_out(question, _keyword, ", "), question.field) from None
+        raise _as_error(question) from None
     except InputError as fault:
         if fault.field != "shares":
             raise
@@ -86,10 +94,16 @@ def sized_classes(read: Read, how: ReadOptions) -> tuple[str, ...]:
 
 
 def baseline_in(path: str | os.PathLike[str], origin: FileOrigin) -> tuple[Baseline, list[str]]:
+    """Read an earlier run from a file as the report's own was read, and return it with notes."""
     file = existing_file(path, "baseline")
     read = partial(answered, partial(read_whole, file, origin.truth))
     return read_baseline(file, origin.how, read, swapped=origin.swapped)
 
 
+def _as_error(question: Question) -> InputError:
+    return InputError(with_ways_out(question, _keyword, ", "), question.field)
+
+
 def _keyword(key: str, value: str | list[str]) -> str:
+    """One reading option as a Python keyword, such as actual='truth' or shares=True."""
     return f"{key}={value == 'true' if OPTIONS[key].kind == 'switch' else value!r}"

@@ -20,6 +20,7 @@ def grid_of(frame: Any, keyword: str) -> Grid:
 
 
 def read_frame(frame: Any, truth: Input | None, options: ReadOptions) -> Reading:
+    """Read a data frame of cases. An ordered categorical column gives the classes' order, unless the options do."""
     options.check_effect("cases")
     grids = [grid_of(frame, "frame"), *([truth.source] if truth and isinstance(truth.source, Grid) else [])]
     if truth or options.on:

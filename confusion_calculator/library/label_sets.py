@@ -104,8 +104,8 @@ def _of_collections(rows: list[Any], role: str) -> Labelling:
 def _of_flags(data: Any, role: str, names: list[str] | None, order: list[str] | None) -> Labelling:
     """Each case's labels from its row of 0 and 1. A row of NaN is no set."""
     if _is_a_frame(data):
-        own, columns = columns_in(data.reset_index(drop=True) if hasattr(data, "reset_index") else data, role)
-        names = own if order is None or set(own) <= set(order) else order
+        column_names, columns = columns_in(data.reset_index(drop=True) if hasattr(data, "reset_index") else data, role)
+        names = column_names if order is None or set(column_names) <= set(order) else order
         data = np.column_stack([numbers_of(column, role) for column in columns])
     cases, width = data.shape
     check_label_count(width)
@@ -119,6 +119,7 @@ def _of_flags(data: Any, role: str, names: list[str] | None, order: list[str] | 
         places = [start * width + np.flatnonzero(data[start : start + step] != 0) for start in range(0, cases, step)]
         case, code = np.divmod(np.concatenate([np.zeros(0, np.intp), *places]), width)
         flags = data[case, code]
+    # Only NaN differs from itself.
     is_given = np.bincount(case[flags != flags], minlength=cases) < width
     if (flags[is_given[case]] != 1).any():
         raise _not_flags(role)

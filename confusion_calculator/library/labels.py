@@ -29,9 +29,9 @@ def labelled_run(
     predicted: Any,
     labels: Iterable[object] | None,
     scale: Iterable[object] | None,
-    others: Mapping[str, Any],
+    by_keyword: Mapping[str, Any],
 ) -> tuple[Run, dict[Hashable, str]]:
-    """The run, and the name of each label that is a class. `others` has the groups and the design, by keyword."""
+    """The run of `from_predictions`, and each class's name by its label. `by_keyword` has the groups and design."""
     arrays = Arrays(actual)
     both = {"actual": arrays.actual, "predicted": arrays.labels(predicted, "predicted")}
     tally = RowTally.of([column.codes for column in both.values()])
@@ -39,37 +39,42 @@ def labelled_run(
     used = {role: used_labels(column) for role, column in entries.items()}
     order, ordered = _classes(used, labels, scale, arrays.actual.scale or both["predicted"].scale)
     classes, places = _named(order), {label: i for i, label in enumerate(order)}
-    truths, answers = (own.mapped([places.get(label, NO_ANSWER) for label in own.values]) for own in entries.values())
+    truths, answers = (
+        side.mapped([places.get(label, NO_ANSWER) for label in side.values]) for side in entries.values()
+    )
     if not ((truths >= 0) & (answers >= 0)).any():
         raise InputError("No case has both an actual and a predicted label. Check for missing values.")
     cases = Cases(tuple(classes.values()), truths, tally.sizes, (Model("", answers),))
-    if others:
+    if by_keyword:
         cases = replace(cases, count=np.ones_like(tally.sizes)).rows(tally.entries)
-    return Run(merged(arrays.completed(cases, others)), View(ordered=ordered)), classes
+    return Run(merged(arrays.completed(cases, by_keyword)), View(ordered=ordered)), classes
 
 
 def _classes(
-    used: dict[str, list[Any]], labels: Iterable[object] | None, scale: Iterable[object] | None, typed: list[Any] | None
+    used: dict[str, list[Any]],
+    labels: Iterable[object] | None,
+    scale: Iterable[object] | None,
+    categories: list[Any] | None,
 ) -> tuple[list[Any], bool | None]:
-    """The classes in order, and whether that is a scale. `typed` holds an ordered categorical's."""
+    """The classes in order, and whether that is a scale. `categories` are an ordered categorical's."""
     if scale is not None:
         if labels is not None:
             raise InputError("order already lists every class. Leave labels out.", "order")
         return _listed_classes(used, scale, "order"), True
     if labels is not None:
         listed = _listed_classes(used, labels, "labels")
-        return listed, True if listed == typed else None
-    found = _found_classes(used, typed)
-    if typed and len(found) == len(typed):
-        return found, True
-    if len(found) == MIN_CLASSES:
-        return found, None
-    places = None if typed else order_of(list(map(name_of, found)))
-    return (found, False) if places is None else ([found[i] for i in places], None)
+        return listed, True if listed == categories else None
+    classes = _found_classes(used, categories)
+    if categories and len(classes) == len(categories):
+        return classes, True
+    if len(classes) == MIN_CLASSES:
+        return classes, None
+    places = None if categories else order_of(list(map(name_of, classes)))
+    return (classes, False) if places is None else ([classes[i] for i in places], None)
 
 
 def classes_of(actual: Column) -> dict[Hashable, str]:
-    """Where the cases are all of one class, its opposite is the other."""
+    """The name of each class among the actual labels. If there is only one, its opposite is added."""
     used = used_labels(actual)
     if len(used) == 1:
         used.append(type(used[0])(not used[0]) if used[0] in (0, 1) else f"not {name_of(used[0])}")
@@ -87,16 +92,21 @@ def used_labels(column: Column) -> list[Any]:
 
 
 def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[Any]:
+    """The classes that occur: those of an ordered categorical's `scale` first, and the rest sorted.
+
+    Refuses labels that look like scores, and two arrays of which only one holds numbers.
+    """
+    scale = scale or []
     for role, labels in used.items():
-        if fraction := next((label for label in labels if is_fraction(label) and label not in (scale or ())), None):
+        if fraction := next((label for label in labels if is_fraction(label) and label not in scale), None):
             raise InputError(
                 f"{role} holds numbers such as {fraction:.4g}, which look like probabilities or scores and not like "
                 f"labels. Give them to from_scores, or turn them into labels first, as with {role} >= 0.5. "
                 "If they are classes, list them in labels=.",
                 role,
             )
-    found = dict.fromkeys([*(scale or ()), *used["actual"], *used["predicted"]])
-    _check_number(len(found))
+    classes = list(dict.fromkeys([*scale, *used["actual"], *used["predicted"]]))
+    _check_number(len(classes))
     kinds = [{isinstance(label, Real) for label in labels} for labels in used.values()]
     if all(kinds) and kinds[0].isdisjoint(kinds[1]) and set(used["actual"]).isdisjoint(used["predicted"]):
         raise InputError(
@@ -104,11 +114,11 @@ def _found_classes(used: dict[str, list[Any]], scale: list[Any] | None) -> list[
             "prediction could be right. Write both in the same way first.",
             "predicted",
         )
-    on_scale = len(scale or ())
-    return [*list(found)[:on_scale], *sorted(list(found)[on_scale:], key=_by_value_or_name)]
+    return classes[: len(scale)] + sorted(classes[len(scale) :], key=_by_value_or_name)
 
 
 def _listed_classes(used: dict[str, list[Any]], labels: Iterable[object], keyword: str) -> list[Any]:
+    """The classes that a keyword lists, once they are seen to hold every label in use."""
     listed = column_of(labels, keyword)
     order = ["" if is_missing(listed.values[code]) else listed.values[code] for code in listed.codes]
     check_order(order, dict.fromkeys(chain.from_iterable(used.values())), keyword)
@@ -132,6 +142,7 @@ def _by_value_or_name(label: object) -> tuple[int, Any]:
 
 
 def _named(order: Sequence[Hashable]) -> dict[Hashable, str]:
+    """Each label's name. Refuses one that is blank, too long, or the same as another's."""
     owners: dict[str, Hashable] = {}
     for label in order:
         name = name_of(label)

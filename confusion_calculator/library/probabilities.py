@@ -29,6 +29,7 @@ from confusion_calculator.reading.cases.vectors import softmax
 from confusion_calculator.tables.arrays import table_of_numbers
 from confusion_calculator.tables.values import is_a, name_of
 
+# So many rows are looked at for negative numbers, which suggest logits.
 _ROWS_SEEN = 1000
 
 
@@ -36,19 +37,18 @@ def probabilities_run(
     actual: Any,
     given: Any,
     labels: Iterable[object] | None,
-    others: Mapping[str, Any],
+    by_keyword: Mapping[str, Any],
     positive: object,
     *,
     logits: bool,
 ) -> tuple[Run, dict[Hashable, str], list[str]]:
     """The run, the name of each class, and notes. `given` is one model's table, or a dict of several."""
-    several = isinstance(given, Mapping) and not _holds_columns(given, actual)
-    data = (
-        {name_of(name)[:MAX_NAME_LENGTH]: own for name, own in given.items()} if several else {"probabilities": given}
-    )
-    if several and not (0 < len(data) == len(given) <= MAX_MODELS and all(data)):
-        raise InputError(f"Give 1 to {MAX_MODELS} models, each under a name of its own.", "probabilities")
-    tables = {name: table_of_numbers(own, name) for name, own in data.items()}
+    data = {"probabilities": given}
+    if isinstance(given, Mapping) and not _holds_columns(given, actual):
+        data = {name_of(name)[:MAX_NAME_LENGTH]: of_model for name, of_model in given.items()}
+        if not (0 < len(data) == len(given) <= MAX_MODELS and all(data)):
+            raise InputError(f"Give 1 to {MAX_MODELS} models, each under a name of its own.", "probabilities")
+    tables = {name: table_of_numbers(of_model, name) for name, of_model in data.items()}
     first = next(iter(data))
     arrays, labels = _actual(actual, labels, tables[first].shape[1])
     classes = listed_classes(
@@ -66,31 +66,33 @@ def probabilities_run(
         ordered = _in_order(softmax(table) if logits else table, data[name], names, name)
         likeliest = np.where(np.isnan(np.einsum("ij->i", ordered)), NO_ANSWER, ordered.argmax(axis=1)).astype(np.int16)
         models.append(Model(name, likeliest, probabilities=Probabilities(names, ordered)))
-    cases = arrays.completed(replace(cases, models=tuple(models)), others)
+    cases = arrays.completed(replace(cases, models=tuple(models)), by_keyword)
 
     def at(row: int) -> str:
         return f"at position {labelled[row]:,}"
 
-    sound = tuple(
-        with_probabilities(cases, each, each.probabilities, each.name, at)
-        for each in cases.models
-        if each.probabilities
+    checked = tuple(
+        with_probabilities(cases, model, model.probabilities, model.name, at)
+        for model in cases.models
+        if model.probabilities
     )
-    if not (sound[0].predicted >= 0).any():
+    if not (checked[0].predicted >= 0).any():
         raise InputError("No case has both an actual label and probabilities. Check for missing values.", first)
     place = None if positive is None or len(names) > 2 else find_class(name_among(classes, positive), names)
-    is_scale = None if len(names) == 2 or order_of(names) else False
-    view = View(ranked=tuple(range(len(sound))) if sound[1:] else (), positive=place, ordered=is_scale)
-    run = as_scores(Run(replace(cases, models=sound), view))
+    is_ordered = None if len(names) == 2 or order_of(names) else False
+    view = View(ranked=tuple(range(len(checked))) if len(checked) > 1 else (), positive=place, ordered=is_ordered)
+    run = as_scores(Run(replace(cases, models=checked), view))
     return run, classes, zeros_note(run, at)
 
 
 def _holds_columns(given: Mapping[Any, Any], actual: Any) -> bool:
     """Whether a dict has a column for each class under its name, and no models."""
-    if len(np.shape(actual)) != 1 or any(table_of_numbers(own, str(name)).shape[1] > 1 for name, own in given.items()):
+    if len(np.shape(actual)) != 1 or any(
+        table_of_numbers(column, str(name)).shape[1] > 1 for name, column in given.items()
+    ):
         return False
     classes = list(map(name_of, used_labels(Arrays(actual).actual)))
-    return set(classes) <= set(_named_for(list(map(name_of, given)), classes))
+    return set(classes) <= set(_named_for(given, classes))
 
 
 def _actual(actual: Any, labels: Iterable[object] | None, size: int) -> tuple[Arrays, Iterable[object] | None]:
@@ -101,7 +103,9 @@ def _actual(actual: Any, labels: Iterable[object] | None, size: int) -> tuple[Ar
     flags = table_of_numbers(actual, "actual")
     if not (np.isin(flags, (0, 1)).all() and (flags.sum(axis=1) == 1).all()):
         raise InputError("actual has several values for a case, and not a single 1 among them.", "actual")
-    order = list(_columns_of(actual) or range(size) if labels is None else labels)
+    if labels is None:
+        labels = _columns_of(actual) or range(size)
+    order = list(labels)
     if len(order) != flags.shape[1]:
         raise InputError(f"actual has {flags.shape[1]} columns, for {len(order)} classes. Give one for each.", "actual")
     return Arrays([order[place] for place in flags.argmax(axis=1).tolist()]), order
@@ -121,7 +125,7 @@ def _labels(arrays: Arrays, data: Any, table: Floats, title: str) -> list[Any]:
     used, size = used_labels(arrays.actual), table.shape[1]
     if columns := _columns_of(data):
         by_name = {name_of(label): label for label in used}
-        return [by_name.get(name, name) for name in _named_for([*map(name_of, columns)], list(by_name))]
+        return [by_name.get(name, name) for name in _named_for(columns, list(by_name))]
     if size == len(used) or (size == 1 and len(used) == 2):
         try:
             return sorted(used)
@@ -138,9 +142,9 @@ def _labels(arrays: Arrays, data: Any, table: Floats, title: str) -> list[Any]:
     )
 
 
-def _named_for(columns: list[str], classes: list[str]) -> list[str]:
+def _named_for(columns: Iterable[object], classes: list[str]) -> list[str]:
     """The class in each of a frame's column names, such as "cat" or "prob_cat"."""
-    named = classes_named(columns, classes)
+    named = classes_named(list(map(name_of, columns)), classes)
     return [name if name in classes else class_of(name, classes) or name for name in named]
 
 
@@ -148,7 +152,7 @@ def _in_order(table: Floats, data: Any, names: tuple[str, ...], title: str) -> F
     """The table with a column for each class in turn. One column alone is the second of two classes'."""
     if table.shape[1] == 1 and len(names) == 2:
         return np.column_stack([1 - table[:, 0], table[:, 0]])
-    columns = _named_for([*map(name_of, _columns_of(data))], list(names))
+    columns = _named_for(_columns_of(data), list(names))
     if set(columns) == set(names) and len(columns) == len(names):
         return table if tuple(columns) == names else table[:, list(map(columns.index, names))]
     if table.shape[1] != len(names) or not set(columns).isdisjoint(names):

@@ -12,10 +12,10 @@ from confusion_calculator.tables.values import is_a, name_of
 
 
 def rating_frame(ratings: Any, judge: Any, unit: Any, where: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The columns by name, and the keywords that give each its role."""
+    """The input of `from_ratings` as columns by name, and the keywords of `from_frame` that give each its role."""
     people = _named(ratings, "ratings")
     unit_column = {} if unit is None else _taken_from(people, unit, "unit")
-    others = {name: people.pop(name) for name in _filtered_by(where) if name in people} | unit_column
+    further = {name: people.pop(name) for name in _filtered_by(where) if name in people} | unit_column
     if judge is None:
         named = list(filter(names_a_judge, people))
         judges = {name: people.pop(name) for name in named} if len(people) - len(named) > 1 else {}
@@ -23,8 +23,8 @@ def rating_frame(ratings: Any, judge: Any, unit: Any, where: Any) -> tuple[dict[
         judges = _taken_from(people, judge, "judge")
     if len(people) < 2:
         raise InputError("Agreement needs two raters or more. Give ratings a column for each.", "ratings")
-    columns = people | judges | others
-    if len(columns) < len(people) + len(judges) + len(others):
+    columns = people | judges | further
+    if len(columns) < len(people) + len(judges) + len(further):
         raise InputError("A rater is called as the judge or the unit is. Rename one.", "ratings")
     roles = {"rater": list(people), "model": list(judges) or "", "unit": next(iter(unit_column), "")}
     return _lined_up(columns, list(judges)), roles | {"item": "", "count": ""}
@@ -48,13 +48,13 @@ def _named(frame: Any, keyword: str) -> dict[str, Any]:
 
 
 def _taken_from(people: dict[str, Any], given: Any, keyword: str) -> dict[str, Any]:
-    """The columns that a keyword gives. One that it only names is no person's."""
+    """The columns that a keyword gives, by name. If it only names a column, that is removed from `people`."""
     if isinstance(given, str | int):
         if name_of(given) not in people:
             raise InputError(f"ratings has no column {quoted(name_of(given))}. Give {keyword} its values.", keyword)
         return {name_of(given): people.pop(name_of(given))}
     if isinstance(given, Mapping):
-        are_several = all(hasattr(own, "__len__") and not isinstance(own, str) for own in given.values())
+        are_several = all(hasattr(column, "__len__") and not isinstance(column, str) for column in given.values())
     else:
         are_several = hasattr(given, "columns")
     if are_several:
@@ -65,17 +65,18 @@ def _taken_from(people: dict[str, Any], given: Any, keyword: str) -> dict[str, A
 
 def _lined_up(columns: dict[str, Any], judges: list[str]) -> dict[str, Any]:
     """The columns with the same items in the same order."""
-    indexes = [own.index for own in columns.values() if is_a(own, "pandas", "Series")]
+    indexes = [column.index for column in columns.values() if is_a(column, "pandas", "Series")]
     indexes_differ = not all(indexes[0].equals(index) for index in indexes[1:])
-    if indexes_differ or any(isinstance(own, Mapping) for own in columns.values()):
-        return _by_item({name: _labels_by_item(own) for name, own in columns.items()}, judges)
-    first, *others = columns
-    for name in (name for name in others if len(columns[name]) != len(columns[first])):
-        raise InputError(
-            f"{quoted(first)} has {len(columns[first]):,} labels and {quoted(name)} has {len(columns[name]):,}. "
-            "Give one of each for every item, with None for a gap.",
-            "ratings",
-        )
+    if indexes_differ or any(isinstance(column, Mapping) for column in columns.values()):
+        return _by_item({name: _labels_by_item(column) for name, column in columns.items()}, judges)
+    first, *rest = columns
+    for name in rest:
+        if len(columns[name]) != len(columns[first]):
+            raise InputError(
+                f"{quoted(first)} has {len(columns[first]):,} labels and {quoted(name)} has {len(columns[name]):,}. "
+                "Give one of each for every item, with None for a gap.",
+                "ratings",
+            )
     return columns
 
 
@@ -89,10 +90,11 @@ def _labels_by_item(column: Any) -> dict[str, Any]:
 
 def _by_item(columns: dict[str, dict[str, Any]], judges: list[str]) -> dict[str, list[Any]]:
     """Each rater's labels as a list, with a gap for any item that they lack."""
-    items = Counter(item for own in columns.values() for item in own)
+    items = Counter(item for labels in columns.values() for item in labels)
     are_numbered = all(map(str.isdecimal, columns)) and not any(map(str.isdecimal, items))
     if len(items) < len(columns) and (are_numbered or series_in(list(items))):
         raise InputError("ratings seems to have a dict for each item. Give a dict for each rater.", "ratings")
-    for name in (name for name in judges if all(items[item] == 1 for item in columns[name])):
-        raise InputError(f"{quoted(name)} has no item in common with the raters. Give all the same ids.", "judge")
-    return {name: list(map(own.get, items)) for name, own in columns.items()}
+    for name in judges:
+        if all(items[item] == 1 for item in columns[name]):
+            raise InputError(f"{quoted(name)} has no item in common with the raters. Give all the same ids.", "judge")
+    return {name: list(map(labels.get, items)) for name, labels in columns.items()}

@@ -53,7 +53,7 @@ class Classes(Mapping[object, ClassEstimates]):
 
 
 def _with_nones(value: Any) -> Any:
-    """Within an answer too, a key that the JSON leaves out is None."""
+    """The value with None for each key that the JSON would leave out, at any depth."""
     if isinstance(value, list):
         return list(map(_with_nones, value))
     if isinstance(value, Struct) and not isinstance(value, Estimate | EstimateRecord):
@@ -62,7 +62,10 @@ def _with_nones(value: Any) -> Any:
 
 
 class Report:
-    """Every key of the API's reply is an attribute. That of a question which was not asked is None."""
+    """The figures, intervals and summary for one confusion matrix. Make one with a `from_...` function.
+
+    Every key of the API's reply is an attribute. That of a question which was not asked is None.
+    """
 
     labels: list[str]
     counts: list[list[int]]
@@ -94,7 +97,7 @@ class Report:
         self._reply = reply_of(self._report)
         for key in ReportReply.__struct_fields__:
             value = getattr(self._reply, key)
-            setattr(self, key, None if value is UNSET else _with_nones(value) if key in ANSWER_KEYS else value)
+            setattr(self, key, _with_nones(value) if value is UNSET or key in ANSWER_KEYS else value)
         self.classes = Classes(self._reply.classes)
         self.notes = (*notes, *remarks)
         self.gates = self._report.gates
@@ -120,7 +123,7 @@ class Report:
         baseline_model: str | None = None,
         match: Mapping[object, object] | None = None,
     ) -> "Report":
-        """The command's gates, as in `check(fail_under={"recall:spam": 0.8})`. Raises GateError if one fails.
+        """Apply the command's gates, as in `check(fail_under={"recall:spam": 0.8})`. Raises GateError if one fails.
 
         Of several models, `judge` names the one to judge and `baseline_model` the earlier run's. `match` gives this
         run's name for each class that the earlier one calls otherwise.
@@ -153,7 +156,7 @@ class Report:
         return as_dict(self._reply)
 
     def save(self, path: str | os.PathLike[str], *, all: bool = False) -> Path:
-        """Writes the export that the suffix names. `all` puts every metric in the rounded formats."""
+        """Write the export that the suffix names. `all` puts every metric in the rounded formats."""
         file = Path(path).expanduser()
         chosen = FORMATS.get(file.suffix.removeprefix(".").lower())
         if chosen is None:
@@ -173,7 +176,7 @@ class Report:
         return f"{base.partition('?')[0].rstrip('/')}/?{query}"
 
     def show(self, *, wait: bool | None = None) -> str:
-        """Opens the report in the calculator, which runs on this machine until Python exits. Returns its address.
+        """Open the report in the calculator, which runs on this machine until Python exits. Returns its address.
 
         With `wait`, it returns on Ctrl+C. That is the default for a script in a terminal, which would else end at once.
         """

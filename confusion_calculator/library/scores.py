@@ -22,39 +22,54 @@ from confusion_calculator.tables.values import is_missing
 
 
 def scored_run(
-    actual: Iterable[object], scores: Mapping[str, Any], others: Mapping[str, Any], positive: object, *, low: bool
+    actual: Iterable[object], scores: Mapping[str, Any], by_keyword: Mapping[str, Any], positive: object, *, low: bool
 ) -> Run:
-    """By keyword, `scores` has those of one model or two, and `others` the columns of groups and of the design."""
-    column = (arrays := Arrays(actual)).actual
+    """The run of `from_scores`. `scores` has one model's or two, and `by_keyword` the groups and the design.
+
+    With more than two classes, the positive one stands against the rest.
+    """
+    arrays = Arrays(actual)
     models: list[Model] = []
     for role, data in scores.items():
         numbers, unnamed = arrays.numbers(data, role), role.replace("_", " ").removesuffix("s")
         title = title_of(data, unnamed)
         models.append(scored_model(unnamed if models and title == models[0].name else title, numbers))
-    classes = classes_of(column)
+    classes = classes_of(arrays.actual)
     names = list(classes.values())
-    told = positive_of(names) if positive is None else find_class(name_among(classes, positive), names)
-    if told is None:
+    sought = positive_of(names) if positive is None else find_class(name_among(classes, positive), names)
+    if sought is None:
         some = ", ".join(map(quoted, names[:10]))
         raise InputError(f"Say which class high scores point to, with positive=. The classes are {some}.", "positive")
-    labels, place = (names, told) if len(names) == 2 else ([names[told], f"not {names[told]}"[:MAX_NAME_LENGTH]], 0)
-    sides = [-1 if is_missing(v) else place if classes.get(v) == names[told] else 1 - place for v in column.values]
-    codes = np.array(sides, np.int8).take(column.codes)
+    labels, place = (
+        (names, sought) if len(names) == 2 else ([names[sought], f"not {names[sought]}"[:MAX_NAME_LENGTH]], 0)
+    )
+
+    def code_of(label: Any) -> int:
+        if is_missing(label):
+            return -1
+        return place if classes.get(label) == names[sought] else 1 - place
+
+    codes = np.array(list(map(code_of, arrays.actual.values)), np.int8).take(arrays.actual.codes)
     if not ((codes >= 0) & (models[0].predicted >= 0)).any():
         raise InputError("No case has both an actual label and a score. Check for missing values.", "scores")
     cases = Cases(tuple(labels), codes, np.ones(len(codes), np.int64), tuple(models), scoring=Scoring(place, low))
-    return Run(arrays.completed(cases, others), View(positive=place))
+    return Run(arrays.completed(cases, by_keyword), View(positive=place))
 
 
 def at_threshold(run: Run, given: object) -> tuple[Run, list[str]]:
     """The run at the given threshold, or else at the usual one, with notes on what had to be guessed."""
     if given is None:
-        if (odd := odd_scores(run)) and odd.are_many:
-            way = "If that stands for no score, put NaN in its place. If it is a real score, give threshold=."
-            raise InputError(f"{odd.text} {way}", "scores")
-        run, notes = (without_scores(run, odd.values), [f"{odd.text} It was taken as no score."]) if odd else (run, [])
+        notes = []
+        if odd := odd_scores(run):
+            if odd.are_many:
+                way = "If that stands for no score, put NaN in its place. If it is a real score, give threshold=."
+                raise InputError(f"{odd.text} {way}", "scores")
+            run = without_scores(run, odd.values)
+            notes.append(f"{odd.text} It was taken as no score.")
         cut, note = first_threshold(run)
-        return run.viewed(threshold=cut), notes + [note] * (cut != View().threshold)
+        if cut != View().threshold:
+            notes.append(note)
+        return run.viewed(threshold=cut), notes
     if not isinstance(given, int | float | np.number) or not abs(float(given)) <= MAX_SCORE:
         raise InputError("threshold must be a number, such as 0.5.", "threshold")
     return run.viewed(threshold=float(widened(np.asarray(given)))), []

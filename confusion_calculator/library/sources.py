@@ -64,8 +64,8 @@ def from_predictions(
     `by` gives each case's group. `unit` gives what several cases may be of, such as a patient, `weight` each case's
     sampling weight, and `stratum` the stratum that it was drawn from.
     """
-    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
-    run, classes = labelled_run(actual, predicted, labels, order, others)
+    by_keyword = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, classes = labelled_run(actual, predicted, labels, order, by_keyword)
     return Report(amended(Scenario(run), _choices(options, positive, classes=classes)))
 
 
@@ -92,8 +92,8 @@ def from_scores(
     """
     choices = _choices(options, None)
     models = {"scores": scores} | _given(second_scores=second_scores)
-    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
-    run, notes = at_threshold(scored_run(actual, models, others, positive, low=low_scores), threshold)
+    by_keyword = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, notes = at_threshold(scored_run(actual, models, by_keyword, positive, low=low_scores), threshold)
     notes += zeros_note(run, lambda row: f"in case {row + 1:,} of those with a label")
     return Report(amended(_unchosen(run, threshold, handover), choices), notes)
 
@@ -121,8 +121,8 @@ def from_probabilities(
     sorted order. `logits` takes logits or log-likelihoods. Cases with less confidence than `handover` go unanswered,
     and `goal={"error": 0.01}` finds such a cut. The other keywords are as for `from_scores`.
     """
-    others = _given(by=by, unit=unit, weight=weight, stratum=stratum)
-    run, classes, notes = probabilities_run(actual, probabilities, labels, others, positive, logits=logits)
+    by_keyword = _given(by=by, unit=unit, weight=weight, stratum=stratum)
+    run, classes, notes = probabilities_run(actual, probabilities, labels, by_keyword, positive, logits=logits)
     if threshold is not None:
         if run.cases.scoring is None:
             raise InputError("A threshold needs two classes. Leave it out, or give handover=.", "threshold")
@@ -132,7 +132,7 @@ def from_probabilities(
 
 
 def _unchosen(run: Run, threshold: float | None, handover: float | None) -> Scenario:
-    """The run with any hand-over, and with what was not given left for its goals and its ranking to choose."""
+    """The run's scenario with any hand-over. Its goals and its ranking may choose what the user did not give."""
     if handover is not None:
         run = with_handover(run, parse_number(str(handover), "handover"))
     given = {"scores": threshold, "handover": handover, "models": None}
@@ -147,7 +147,7 @@ def from_ratings(ratings: Any, judge: Any = None, *, unit: Iterable[object] | No
     or the name of one of those columns. `unit` gives what several items may be of, such as a prompt. The other
     keywords are those of `from_frame`, such as `order` and `pair`.
     """
-    for key in (key for key, value in options.items() if value is not None):
+    for key in _given(**options):
         check_option(key)
     frame, roles = rating_frame(ratings, judge, unit, options.get("where"))
     return from_frame(frame, **roles, **options)
@@ -169,8 +169,9 @@ def from_label_sets(
     array's columns. `show_label` names the one whose two-by-two is the matrix. The other keywords are as for
     `from_predictions`.
     """
-    for key in (key for key in REFUSED if options.pop(key, None) is not None):
-        raise refusal_of(key)
+    for key in REFUSED:
+        if options.pop(key, None) is not None:
+            raise refusal_of(key)
     run, notes = sets_run(actual, predicted, labels, unit)
     if (sets := run.cases.sets) and show_label is not None:
         run = run_of_label(sets, find_class(name_of(show_label), sets.names, "show_label"), run.cases.origin)
@@ -221,34 +222,43 @@ def _read_report(
     swapped: bool,
     options: Mapping[str, object],
 ) -> Report:
+    """The report on a file or a frame, with `options` parted into those of the reader and those of the request."""
     choices = _choices(options, positive, OPTIONS)
     given = {key: value for key, value in options.items() if key in OPTIONS and value is not None}
     truth = truth_in(given["truth"]) if "truth" in given else None
-    read, given = partial(source, truth), given | ({"truth": "2"} if truth else {})
+    read = partial(source, truth)
+    if truth:
+        # The option names the input that holds the actual classes, which is the second.
+        given["truth"] = "2"
     sizes = by_name(given.pop("class_sizes", None))
     query = {key: _texts(key, value) for key, value in given.items()}
     if isinstance(sizes, dict):
         sizes = in_class_order(sizes, sized_classes(read, ReadOptions.from_query(query)), "class_sizes")
-    query |= {} if sizes is None else {"class_sizes": _texts("class_sizes", sizes)}
-    query |= {} if positive is None else {"positive": [choices["positive"]]}
+    if sizes is not None:
+        query["class_sizes"] = _texts("class_sizes", sizes)
+    if positive is not None:
+        query["positive"] = [choices["positive"]]
     origin = FileOrigin(tidy_label(name), ReadOptions.from_query(query), swapped, truth)
     reading = answered(read, origin.how)
     scenario = scenario_of(reading, name, swapped=swapped)
-    choices |= {} if positive is None else {"positive": reading.positive}
+    if positive is not None:
+        choices["positive"] = reading.positive
     return Report(amended(scenario, choices), notes_of(reading, swapped=swapped), origin)
 
 
 def _given(**columns: object) -> dict[str, object]:
+    """The keywords that are not None."""
     return {keyword: column for keyword, column in columns.items() if column is not None}
 
 
 def _choices(
     options: Mapping[str, object],
     positive: object,
-    others: Iterable[str] = (),
+    also_known: Iterable[str] = (),
     classes: Mapping[Hashable, str] | None = None,
 ) -> dict[str, Any]:
-    known = dict.fromkeys([*CHOICES, *others])
+    """The keywords that are keys of a request, as plain data. Refuses any other that is not `also_known`."""
+    known = dict.fromkeys([*CHOICES, *also_known])
     for key in options:
         if key not in known:
             raise InputError(f"Unknown keyword {quoted(key)}. The keywords are {', '.join(known)}.", key)
@@ -264,4 +274,4 @@ def _texts(key: str, value: object) -> list[str]:
     values = plain if isinstance(plain, list) else [plain]
     if key in ROLES and not isinstance(value, str | int | list | tuple) and not ROLES[key].several:
         raise InputError(f"{key} must be the name of a column, and this is a {type(value).__name__}.", key)
-    return [str(each).lower() if OPTIONS[key].kind == "switch" else str(each) for each in values]
+    return [str(part).lower() if OPTIONS[key].kind == "switch" else str(part) for part in values]

@@ -9,12 +9,14 @@ from confusion_calculator.tables.values import is_a, name_of
 
 
 def is_fraction(value: object) -> bool:
+    """Whether the value is a number that is not whole."""
     return isinstance(value, float | Decimal) and not float(value).is_integer()
 
 
 def name_among(classes: Mapping[Hashable, str], label: object) -> str:
     """The name of the class that equals this label, as True equals 1."""
-    return (classes.get(label) if isinstance(label, Hashable) else None) or name_of(label)
+    name = classes.get(label) if isinstance(label, Hashable) else None
+    return name or name_of(label)
 
 
 def by_name(value: Any, classes: Mapping[Hashable, str] | None = None) -> Any:

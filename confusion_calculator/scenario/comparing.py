@@ -26,7 +26,7 @@ class Compared(NamedTuple):
 
     @classmethod
     def of(cls, first: Run, second: Run) -> "Compared":
-        """Two models of one table."""
+        """The comparison of two models of one table, under their own names if those tell them apart."""
         named = first.name != second.name and first.name and second.name
         return cls(first, second, (first.name, second.name) if named else UNNAMED, first.pairing(second))
 
@@ -45,40 +45,47 @@ class Kept:
 
     @property
     def name(self) -> str:
-        return self.names[not self.first]
+        """What the comparison calls the kept run."""
+        return self.names[0 if self.first else 1]
 
     def paired(self, pairing: Pairing, run: Run) -> "Kept":
-        """Where only the main run tells of unanswered cases, they are both's."""
+        """The kept run with a stated pairing with the main one, which must fit both matrices.
+
+        If only the main run tells of unanswered cases, and the rest agree, they count for both.
+        """
         kept = self
         if run.unanswered and (self.run.labels, tuple(self.run.sizes)) == (run.labels, run.matrix.row_totals):
             kept = replace(self, run=Run.of(self.run.matrix, run.unanswered))
-        own, theirs = side_by_side(run, kept.run)
-        if not fits(pairing, *((theirs, own) if self.first else (own, theirs))):
+        if not fits(pairing, *self._a_and_b(*side_by_side(run, kept.run))):
             raise InputError(
                 "The paired counts do not fit these two matrices. Correct them or leave them out.", "compare.paired"
             )
         return replace(kept, pairing=pairing, paired_with=_standing(run))
 
     def for_group(self, group: str | None) -> Run | None:
-        """What a run that shows this group is set against. None where there is no such group here."""
+        """The kept run to compare with a run that shows this group. None if it has no such group."""
         if group is None or self.run.view.group is not None:
             return self.run
         name = spelt_like([group], list(self.run.groups))[0]
         return self.run.viewed(group=name) if name in self.run.groups else None
 
     def beside(self, run: Run) -> Compared | None:
+        """The comparison with the main run. None if that shows a group which the kept run lacks."""
         if (other := self.for_group(run.view.group)) is None:
             return None
         if run.cases.sets and other.cases.sets:
             # Their labels are matched by name, whichever each has in its matrix.
-            return Compared(other, run, self.names) if self.first else Compared(run, other, self.names)
-        own, theirs = side_by_side(run, other)
+            return Compared(*self._a_and_b(run, other), self.names)
+        runs = self._a_and_b(*side_by_side(run, other))
         pairing = self.pairing if self.pairing and list(self.paired_with) == _standing(run) else None
-        return Compared(theirs, own, self.names, pairing) if self.first else Compared(own, theirs, self.names, pairing)
+        return Compared(*runs, self.names, pairing)
+
+    def _a_and_b(self, main: Run, kept: Run) -> tuple[Run, Run]:
+        return (kept, main) if self.first else (main, kept)
 
 
 def _standing(run: Run) -> list[tuple[int, int]]:
-    """All that a pairing depends on. Renaming and moving classes leave it as it is."""
+    """The hits and cases of each class, which is all that a pairing depends on. Names and order play no part."""
     return sorted((hits, cases) for hits, cases in zip(run.hits, run.sizes, strict=True) if cases)
 
 
@@ -93,7 +100,10 @@ def possible_pairings(first: Run, second: Run) -> tuple[Pairing, Pairing] | None
 
 
 def fits(pairing: Pairing, first: Run, second: Run) -> bool:
-    fewest, most = possible_pairings(first, second) or (Pairing(1, 1), Pairing(0, 0))
+    """Whether two runs with these matrices could have this pairing."""
+    if (possible := possible_pairings(first, second)) is None:
+        return False
+    fewest, most = possible
     extra = pairing.only_first_right - fewest.only_first_right
     return (
         pairing.only_first_right <= most.only_first_right
@@ -102,6 +112,7 @@ def fits(pairing: Pairing, first: Run, second: Run) -> bool:
 
 
 def check_names(names: Sequence[str]) -> Names:
+    """Return the two models' names tidied, unless they are equal, empty or too long."""
     tidy = [tidy_label(name) for name in names]
     if len(tidy) != 2 or tidy[0] == tidy[1] or not all(0 < len(name) <= MAX_NAME_LENGTH for name in tidy):
         raise InputError(f"Give the two models different names, of 1 to {MAX_NAME_LENGTH} characters.", "compare.names")

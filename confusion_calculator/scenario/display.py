@@ -11,6 +11,8 @@ ALL_METRICS = "all"
 
 @dataclass(frozen=True)
 class Display:
+    """How the matrix is shown, which sections are open, the column to sort by, and the figure to explain."""
+
     show: str = "counts"
     # ALL_METRICS, and the keys of analyses. An analysis is calculated only while it is open.
     open: frozenset[str] = frozenset()
@@ -19,6 +21,7 @@ class Display:
 
     @property
     def everything(self) -> bool:
+        """Whether every metric is shown, and not only the main ones."""
         return ALL_METRICS in self.open
 
 
@@ -28,13 +31,11 @@ def shares_of(table: Sequence[Sequence[float | None]], show: str) -> list[list[f
     def total(cells: Sequence[float | None]) -> float:
         return 0 if None in cells else sum(filter(None, cells))
 
-    rows, columns = ([total(cells) for cells in side] for side in (table, list(zip(*table, strict=True))))
+    rows, columns = list(map(total, table)), list(map(total, zip(*table, strict=True)))
     everything = total([cell for row in table for cell in row])
-    return [
-        [
-            ratio(cell or 0, whole) if whole else None
-            for j, cell in enumerate(row)
-            for whole in [{"rows": rows[i], "columns": columns[j]}.get(show, everything)]
-        ]
-        for i, row in enumerate(table)
-    ]
+    shares = []
+    for row, row_total in zip(table, rows, strict=True):
+        shared_whole = row_total if show == "rows" else everything
+        wholes = columns if show == "columns" else [shared_whole] * len(row)
+        shares.append([ratio(cell or 0, whole) if whole else None for cell, whole in zip(row, wholes, strict=True)])
+    return shares

@@ -30,16 +30,23 @@ def f_key(scenario: Scenario) -> str:
 
 
 def headline_keys(scenario: Scenario, *, averaged: bool = False) -> list[str]:
-    """`averaged` asks for those of several classes, though there are two."""
+    """The keys of the figures to show first. `averaged` asks for those of several classes, though there are two."""
     vocabulary = scenario.settings.vocabulary
     if ratings := scenario.run.cases.ratings:
-        of_two = _FOR_A_SCALE if scenario.ordering.is_scale else _USUAL if ratings.pair[0] == MAJORITY else _FOR_RATERS
-        keys = [key for key in of_two.split() if key != "baseline_accuracy"]
+        if scenario.ordering.is_scale:
+            of_pair = _FOR_A_SCALE
+        elif ratings.pair[0] == MAJORITY:
+            of_pair = _USUAL
+        else:
+            of_pair = _FOR_RATERS
+        keys = [key for key in of_pair.split() if key != "baseline_accuracy"]
     elif scenario.ordering.is_scale:
         keys = [*_FOR_A_SCALE.split(), "f1" if vocabulary == "ml" else "balanced_accuracy"]
     else:
-        keys = _HEADLINES[vocabulary][averaged or scenario.matrix.size > 2].split()
+        for_two, for_more = _HEADLINES[vocabulary]
+        keys = (for_more if averaged or scenario.matrix.size > 2 else for_two).split()
     if f_key(scenario) == "f_beta":
+        # F-beta always gets a tile. It takes the place of F1, or else the last figure makes way.
         keys.insert(min(keys.index("f1") if "f1" in keys else len(keys), ON_THE_PAGE - 1), "f_beta")
         keys.remove("f1" if "f1" in keys else keys[-1])
     return keys

@@ -19,6 +19,8 @@ _MOST_VALUES = 50
 
 
 class Ordering(NamedTuple):
+    """The classes' order, and whether they are known to be a scale."""
+
     order: Order
     # Whether the classes are known to be ratings, so that the headline and the summary treat them so.
     is_scale: bool = False
@@ -26,7 +28,10 @@ class Ordering(NamedTuple):
 
 @lru_cache(maxsize=8)
 def ordering_of(labels: tuple[str, ...], ordered: bool | None, sizes: tuple[int, ...] = ()) -> Ordering:
-    """`sizes` are the classes' actual cases, which tell the step where numbers leave it open."""
+    """The ordering of these classes, from their names and from whether the user said that they are `ordered`.
+
+    `sizes` are the classes' actual cases, which tell the length of a step where the numbers leave it open.
+    """
     size = len(labels)
     # Two classes are one step apart whichever comes first.
     if size == 2:
@@ -39,17 +44,18 @@ def ordering_of(labels: tuple[str, ...], ordered: bool | None, sizes: tuple[int,
     return Ordering(_named_scale(labels, places, sizes), bool(ordered) or not may_be_codes(labels))
 
 
-def widened(own: Ordering, labels: tuple[str, ...], ordered: bool | None, wider: tuple[str, ...]) -> Order:
+def widened(ordering: Ordering, labels: tuple[str, ...], ordered: bool | None, wider: tuple[str, ...]) -> Order:
     """The order once more classes have been put at the end, which need not be their place on a scale."""
     if wider == labels:
-        return own.order
+        return ordering.order
     places = order_of(wider)
     if ordered is not False and places:
         return _named_scale(wider, places)
-    return UNORDERED if own.is_scale or ordered is False else even_scale(len(wider))
+    return UNORDERED if ordering.is_scale or ordered is False else even_scale(len(wider))
 
 
 def _named_scale(labels: Sequence[str], places: Sequence[int], sizes: Sequence[int] = ()) -> Scale:
+    """The scale that the names tell: at their numbers if they have any, or else evenly spaced in this order."""
     if values := values_of(labels):
         with suppress(InputError):
             return Scale.of(values, 1 if _are_points(values) else _usual_step(values, sizes))
@@ -57,17 +63,21 @@ def _named_scale(labels: Sequence[str], places: Sequence[int], sizes: Sequence[i
 
 
 def _are_points(values: Sequence[float]) -> bool:
-    """Ratings of 1, 3 and 5 come from a scale that has 2 and 4 too."""
+    """Whether the values are small whole numbers, whose step is 1: a scale with 1, 3 and 5 has 2 and 4 too."""
     return all(value.is_integer() and abs(value) <= _HIGHEST_POINT for value in values)
 
 
 def _usual_step(values: Sequence[float], sizes: Sequence[int]) -> float | None:
-    """The distance that most ratings differ by: the shortest that parts at least half as many as any other does."""
+    """The distance that ratings usually differ by.
+
+    It is the shortest gap between two values that parts at least half as many ratings as any other gap does. Gaps of
+    over half the range do not count.
+    """
     used = [(size, Fraction(str(value))) for size, value in zip(sizes, values, strict=False) if size]
     ratings: Counter[Fraction] = Counter()
-    for (some, one), (more, other) in combinations(used if len(used) <= _MOST_VALUES else (), 2):
-        if 2 * abs(one - other) <= (max(values) - min(values)) * (1 + 1e-9):
-            ratings[abs(one - other)] += min(some, more)
+    for (first_cases, first), (second_cases, second) in combinations(used if len(used) <= _MOST_VALUES else (), 2):
+        if 2 * abs(first - second) <= (max(values) - min(values)) * (1 + 1e-9):
+            ratings[abs(first - second)] += min(first_cases, second_cases)
     most = max(ratings.values(), default=0)
     return min((float(gap) for gap, parted in ratings.items() if 2 * parted >= most), default=None)
 

@@ -42,7 +42,7 @@ GROUP_METRICS = [
 
 
 class Goal(Record, frozen=True, omit_defaults=True):
-    """With scores: a recall, a precision, both costs, or what to make the best."""
+    """A goal for the threshold of scores: a recall, a precision, both costs, or the figure to make the best."""
 
     recall: _Share | None = None
     precision: _Share | None = None
@@ -51,6 +51,7 @@ class Goal(Record, frozen=True, omit_defaults=True):
     best: Literal["f1", "youden"] | None = None
 
     def checked(self, run: Run) -> "Goal":
+        """Return the goal, unless the run has no scores or it is not exactly one goal."""
         if run.scores is None:
             raise InputError("A goal needs scores. Read a file with a column of them.", "goal")
         given = {key for key in self.__struct_fields__ if getattr(self, key) is not None}
@@ -72,7 +73,9 @@ class Goals(Goal, frozen=True, omit_defaults=True):
         if error and not run.can_hand_over:
             message = "A goal for errors needs probabilities, a score from 0 to 1, or a confidence in each prediction."
             raise InputError(f"{message} Give them, and no second model to compare with.", "goal")
-        return None if error and not any(of_scores) else Goal(*of_scores).checked(run), error
+        if error and not any(of_scores):
+            return None, error
+        return Goal(*of_scores).checked(run), error
 
 
 class Population(Record, frozen=True):
@@ -82,6 +85,7 @@ class Population(Record, frozen=True):
     sizes: tuple[Size, ...]
 
     def checked(self, run: Run) -> "Population":
+        """Return the sizes, unless they do not fit the run's classes and cases."""
         if run.cases.ratings:
             message = "Real class sizes need one truth, and several raters give none. Leave them out."
             raise InputError(message, "population")
@@ -114,6 +118,7 @@ class Flagged(Record, frozen=True):
     of: Total
 
     def checked(self, run: Run) -> "Flagged":
+        """Return the counts, unless they are impossible or the run is no plain matrix of two classes."""
         _refuse_sets(run, "New cases that were flagged", "flagged")
         if len(run.labels) != 2:
             raise InputError("The true rate needs a matrix of two classes. Merge classes first.", "flagged")
@@ -132,5 +137,5 @@ def _refuse_sets(run: Run, what: str, field: str) -> None:
 
 
 def check_group_metric(key: str) -> str:
-    """Empty stands for the default, accuracy."""
+    """Return the key of a metric that groups can be ordered by. Accuracy, the default, becomes empty."""
     return "" if key in ("", "accuracy") else parse_choice(key, GROUP_METRICS, "groups.metric")

@@ -58,10 +58,11 @@ class Results:
 
     @cached_property
     def subject(self) -> Subject:
+        """What these figures are about."""
         return subject_of(self.scenario, "real_sizes" if self.population else "sample")
 
     def basis_of(self, other: "Results") -> str:
-        """What a heading must add for the other's figures, as in "in this sample". Empty on the same basis."""
+        """The words that a heading adds for the other's figures, such as "in this sample". Empty on the same basis."""
         return self.apart(basis=other.subject.basis, handover=other.subject.handover)
 
     @cached_property
@@ -75,24 +76,27 @@ class Results:
         return not (self.weighted or self.extent)
 
     def apart(self, **changes: object) -> str:
-        """What a heading must add for figures whose subject differs so from this one."""
+        """The words that a heading adds for figures whose subject differs from this one by these changes."""
         return self.subject.but(**changes).apart_from(self.subject, self.settings.vocabulary)
 
     @property
     def settings(self) -> Settings:
+        """The scenario's settings."""
         return self.scenario.settings
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The names of the classes."""
         return self.scenario.matrix.labels
 
     @cached_property
     def extent(self) -> Extent | None:
-        """None without a design."""
+        """The units, strata and effective size of the design. None without one."""
         return extent_of(self.sample)
 
     @property
     def weighted(self) -> bool:
+        """Whether the figures rest on sampling weights or on real class sizes, and not on plain counts."""
         return bool(self.population or (self.extent and self.extent.weighted))
 
     @cached_property
@@ -106,10 +110,10 @@ class Results:
 
         None where only its counts are known, or where unanswered cases lie in no predicted class and so have no weight.
         """
-        own = self.scenario.run
+        main = self.scenario.run
         if not self.population:
             return other
-        known = own.pairing(other) and not (own.cases.stated.only_right or own.unanswered or other.unanswered)
+        known = main.pairing(other) and not (main.cases.stated.only_right or main.unanswered or other.unanswered)
         return Run(self.run.cases, other.view) if known else None
 
     @cached_property
@@ -119,21 +123,24 @@ class Results:
         if not self.weighted:
             return run.table
         cells = np.roll(run.cell_sums(weights_of(run.cases)), -1, axis=1)[:, : len(run.columns)]
-        found: list[list[int]] = whole_numbers(cells).tolist()
-        return found
+        table: list[list[int]] = whole_numbers(cells).tolist()
+        return table
 
     @cached_property
     def in_real_use(self) -> "Results | None":
         """The figures at the real class sizes. None where none were given."""
         scenario = self.scenario
-        if self.population or scenario.population is None:
-            return self if self.population else None
+        if self.population:
+            return self
+        if scenario.population is None:
+            return None
         sample, wanted = _real_sample(scenario, scenario.population), {*CATALOGUE, *self.metrics.ratings}
         metrics = measure_sample(sample, self.labels, wanted, self.settings.vocabulary)
         return Results(scenario, self.tally, sample, metrics, self)
 
     @cached_property
     def recalls(self) -> list[Hits]:
+        """Each class's hits among its answered cases."""
         return class_hits(self.run, unanswered=False)
 
     @cached_property
@@ -143,12 +150,12 @@ class Results:
 
     @property
     def baseline_p_value(self) -> float | None:
-        """The one-sided test of accuracy against the biggest class's share."""
+        """The one-sided p-value of accuracy against the biggest class's share."""
         return self.contest.unpaired_p_value if self.contest else None
 
     @property
     def baseline_paired_p_value(self) -> float | None:
-        """The same question put to the cases on which the two differ. The summary goes by this one."""
+        """The p-value against always guessing, paired case by case. The summary goes by this one."""
         return self.contest.p_value if self.contest else None
 
     @cached_property
@@ -198,4 +205,6 @@ def calculate(scenario: Scenario, *, brief: bool = False) -> Results:
         classes[scenario.run.place_of(0)] = figures.of_label(figures.sets.shown, wanted)
         metrics = Metrics(metrics.overall, tuple(classes), figures.averages, sets=figures.whole)
     results = Results(scenario, tally, sample, metrics)
-    return (scenario.picked_by_prediction and results.in_real_use) or results
+    if scenario.picked_by_prediction and results.in_real_use:
+        return results.in_real_use
+    return results

@@ -25,10 +25,12 @@ _POSITIVE_NAMES = {"1", "1.0", "+1", "+", "true", "yes", "positive", "pos"}
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """A run with the settings, any run kept for comparison, and the inputs of the further questions."""
+
     run: Run
     settings: Settings = field(default_factory=Settings)
     title: str = ""
-    # It takes the place of the view's own rival.
+    # Another run to compare with. It takes the place of the view's own rival.
     kept: Kept | None = None
     goal: Goal | None = None
     # The share of errors that is allowed among the cases that are not handed over.
@@ -42,14 +44,17 @@ class Scenario:
 
     @property
     def matrix(self) -> Matrix:
+        """The run's confusion matrix."""
         return self.run.matrix
 
     @cached_property
     def ordering(self) -> Ordering:
+        """Whether the classes are a scale, and where each stands on it."""
         return ordering_of(self.matrix.labels, self.run.view.ordered, tuple(self.run.sizes))
 
     @cached_property
     def positive(self) -> int | None:
+        """The place of the positive class, chosen or by default. None with more than two classes."""
         if self.matrix.size > 2:
             return None
         return default_positive(self.matrix.labels) if self.run.view.positive is None else self.run.view.positive
@@ -62,15 +67,18 @@ class Scenario:
 
     @property
     def known_positive(self) -> int | None:
+        """The place of the positive class, if the user or the names say which it is."""
         return self.positive if self.positive_is_known else None
 
     @cached_property
     def compared(self) -> Compared | None:
-        """Raises an InputError where a kept run's classes cannot be matched."""
+        """The two runs that are compared, if any. Raises an InputError if a kept run's classes do not match."""
         if self.kept:
             return self.kept.beside(self.run)
         model, rival = self.run.view.model, self.run.view.rival
-        return None if rival in (None, model) else Compared.of(*map(self.run.of_model, sorted((model, rival or 0))))
+        if rival is None or rival == model:
+            return None
+        return Compared.of(*map(self.run.of_model, sorted((model, rival))))
 
     @property
     def is_comparing(self) -> bool:
@@ -87,7 +95,7 @@ class Scenario:
     def model_name(self) -> str:
         """What the main model is called, where there are others."""
         if self.compared:
-            return self.compared.names[self.is_second]
+            return self.compared.names[1 if self.is_second else 0]
         return self.run.name if self.run.view.ranked or self.run.second_score else ""
 
     @property
@@ -100,7 +108,7 @@ class Scenario:
         """Why the probabilities cannot be judged or acted on in this view. Empty if they can."""
         if self.population:
             return "they were given for this sample's mix of classes, and not for the real class sizes"
-        return "they were given for classes that have been merged or removed" * self.run.regroups_classes
+        return "they were given for classes that have been merged or removed" if self.run.regroups_classes else ""
 
     @property
     def agreement(self) -> Agreement | None:
@@ -118,27 +126,29 @@ class Scenario:
         return SetFigures(sets, settings.beta, settings.level, settings.vocabulary) if sets else None
 
     def sample_of(self, run: Run, population: Population | None = None, level: Level | None = None) -> Sampling:
-        """For this run, or another that has its classes."""
+        """How a run's cases were drawn, under these settings. It is this run, or another that has its classes."""
         sizes = (population.of, population.sizes) if population else None
         level = level or self.settings.level
         level = cautious_level(run.cases.sets, level) if run.cases.sets else level
         return sampling_of(run, self.settings.beta, self.ordering.order, level, sizes)
 
     def viewed(self, **changes: object) -> "Scenario":
+        """The scenario with these fields of its view changed."""
         return replace(self, run=self.run.viewed(**changes))
 
     def with_classes(self, changed: Sequence[Class]) -> "Scenario":
-        """A kept run's classes change with the main one's. Real class sizes are for the caller to give again."""
+        """The scenario with its classes changed, in any kept run too. The real class sizes are dropped."""
         kept = self.kept and replace(self.kept, run=following(self.kept.run, self.run, changed))
         return replace(self, run=self.run.with_classes(changed), kept=kept, population=None)
 
 
 def default_positive(labels: Sequence[str]) -> int:
-    told = positive_of(labels[:2])
-    return unstated_positive(labels) if told is None else told
+    """The place of the positive class where the user chose none: as the names tell, or else as in a link."""
+    by_names = positive_of(labels[:2])
+    return unstated_positive(labels) if by_names is None else by_names
 
 
 def unstated_positive(labels: Sequence[str]) -> int:
     """The positive class of a link that does not state one. Stored links depend on it, so it never changes."""
     first, second = (label.strip().casefold() in _POSITIVE_NAMES for label in labels[:2])
-    return int(second and not first)
+    return 1 if second and not first else 0

@@ -19,6 +19,8 @@ INTERVALS: dict[Interval, str] = {"wilson": "Wilson", "exact": "Clopper-Pearson"
 
 @dataclass(frozen=True)
 class Setting:
+    """The description of one setting: its default, its label, and the values that it may have."""
+
     key: str
     default: float | str
     label: str
@@ -33,35 +35,41 @@ class Setting:
 
     @cached_property
     def type(self) -> Any:
+        """The annotated type that validates the setting in JSON, and describes it in OpenAPI."""
         for_messages = {"out_of_range": self.out_of_range, "choices": list(self.choices)}
         meta = Meta(**self.range, description=self.meaning, extra=for_messages)
         return Annotated[float if self.range else Literal[tuple(self.choices)], meta]
 
     @property
     def default_text(self) -> str:
+        """The default, as a box or a link spells it."""
         return self.text(self.default)
 
     def text(self, value: float | str) -> str:
+        """A value, as a box or a link spells it."""
         return value if isinstance(value, str) else plain(value)
 
     def parse(self, text: str) -> Any:
-        """A box that is left empty stands for the default."""
+        """Read a value from its text. A box that is left empty stands for the default."""
         if not self.range:
             return parse_choice(text, self.choices, self.key)
+        if not text and not self.choices:
+            text = self.default_text
         try:
-            return msgspec.convert(
-                parse_number(text if text or self.choices else self.default_text, self.key), self.type
-            )
+            return msgspec.convert(parse_number(text, self.key), self.type)
         except msgspec.ValidationError:
             raise InputError(self.out_of_range, self.key) from None
 
 
 def _setting(default: float | str, label: str, meaning: str, **more: Any) -> Any:
+    """A field of `Settings`, with what `SETTINGS` needs to describe it."""
     return field(default=default, metadata={"label": label, "meaning": meaning, **more})
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The value of every setting."""
+
     beta: float = _setting(
         1.0,
         "Beta",
@@ -93,9 +101,11 @@ class Settings:
 
     @cached_property
     def level(self) -> Level:
+        """The confidence level and the method of intervals, as the statistics take them."""
         return Level(self.confidence, self.interval == "exact")
 
     def texts(self) -> dict[str, str]:
+        """Each setting's value as text, by its key."""
         return {key: setting.text(getattr(self, key)) for key, setting in SETTINGS.items()}
 
 

@@ -46,7 +46,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
 
     def facts(self, vocabulary: Vocabulary) -> list[tuple[str, str]]:
         """Each part with its name, but for the positive class, which every figure of a class names."""
-        terms = ["weighted" * self.weighted, _PHRASES[self.basis], _PHRASES[self.unanswered]]
+        terms = ["weighted" if self.weighted else "", _PHRASES[self.basis], _PHRASES[self.unanswered]]
         facts = {
             translated("Model", vocabulary): self.model,
             "Matrix": self.raters,
@@ -62,7 +62,7 @@ class Subject(Record, frozen=True, omit_defaults=True):
     def apart_from(self, main: "Subject", vocabulary: Vocabulary) -> str:
         """What a heading must add for figures of this subject in a report of that one. Empty if they agree."""
         pairs = (self.basis, main.basis), (self.unanswered, main.unanswered)
-        terms = [translated(_PHRASES[own], vocabulary) for own, other in pairs if own and own != other]
+        terms = [translated(_PHRASES[term], vocabulary) for term, main_term in pairs if term and term != main_term]
         if main.handover and not self.handover:
             terms.append("before the hand-over")
         if self.positive and self.positive != main.positive:

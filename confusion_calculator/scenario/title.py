@@ -7,6 +7,7 @@ MAX_TITLE_LENGTH = 200
 
 
 def check_title(text: str) -> str:
+    """Return the title tidied, unless it is too long."""
     title = tidy_label(text)
     if len(title) > MAX_TITLE_LENGTH:
         raise InputError(
