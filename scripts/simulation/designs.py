@@ -221,9 +221,10 @@ def groups(study: Study, random: Generator, number: int, *, nested: bool, handic
     grouping = Grouping("month", tuple(f"2025-{i + 1:02}" for i in range(number)), codes)
     skill = np.where((codes == 0) & (handicap > 0), sample.skill(study.accuracy - handicap), sample.skill())
     answer: Any = build_report(sample.scenario(sample.model(skill), more={"grouping": grouping}), brief=True).answers
-    named = [row.name for row in answer["groups"].rows if row.stands_out]
+    breakdown = answer["groups"].breakdown
+    named = [row.name for row in breakdown.rows if row.stands_out]
     yield "one like the rest is named", any(name != "2025-01" or not handicap for name in named)
     yield "the one that differs is named", "2025-01" in named
-    yield "a trend", answer["groups"].drifts
-    for rate, *_, gap in answer["groups"].largest_gaps:
+    yield "a trend", breakdown.drifts
+    for rate, *_, gap in breakdown.largest_gaps:
         yield f"a gap in {rate}", gap.numbers[1] > 0
