@@ -15,14 +15,20 @@ from confusion_calculator.scenario.subject import headed
 
 
 class Answer(ABC):
-    """An analysis is one subclass. Its cases and options are the scenario's."""
+    """The answer to one question about a scenario. Each analysis is a subclass.
+
+    It gives sentences, blocks, sheets, a line of method and its part of the reply. Its cases and options are the
+    scenario's.
+    """
 
     # Names its section of the page, and the `field` of its errors.
     key: ClassVar[str]
+    # The heading of that section, and the line under it.
     question: ClassVar[str]
     hint: ClassVar[str]
     # Whether only a file can feed it, so that the page offers it only then.
     needs_a_file: ClassVar[bool] = False
+    # The type of each key that it adds to the reply.
     reply_types: ClassVar[Mapping[str, Any]]
     title: ClassVar[str]
 
@@ -36,7 +42,7 @@ class Answer(ABC):
     @classmethod
     @abstractmethod
     def of(cls, results: Results) -> "Answer | None":
-        """None unless the scenario asks this question."""
+        """The answer for these results. None unless their scenario asks this question."""
 
     @property
     def lead(self) -> Lead | None:
@@ -49,11 +55,12 @@ class Answer(ABC):
         return scenario
 
     def said(self, sentence: str) -> str:
-        """An opening sentence, after what sets its figures apart."""
+        """An opening sentence, with what sets its figures apart put before it, as in "In this sample, ..."."""
         return prefaced(self.apart, sentence)
 
     @property
     def text(self) -> str:
+        """All the sentences, as one paragraph."""
         return self.said(" ".join(self.sentences))
 
     def headed_blocks(self, everything: bool) -> Iterator[Block]:
@@ -62,7 +69,7 @@ class Answer(ABC):
             yield replace(block, title=headed(block.title, self.apart)) if isinstance(block, TableBlock) else block
 
     def headed_sheets(self) -> Iterator[Sheet]:
-        """The sheets, in the same way."""
+        """The sheets, each one's title saying what sets its figures apart."""
         return (sheet._replace(title=headed(sheet.title, self.apart)) for sheet in self.sheets())
 
     @abstractmethod

@@ -20,34 +20,37 @@ class _Listing(NamedTuple):
 
 
 def _asks_to_hand_over(scenario: Scenario) -> object:
+    """Whether a hand-over is asked for. Probabilities ask for it by themselves, and scores need a cut or a goal."""
     return scenario.run.view.cut or scenario.error_goal or not scenario.run.cases.scoring
 
 
 _LISTED = {
     "judge": _Listing(
-        "raters.judge.JudgeAnswer", lambda given: given.run.cases.ratings and given.run.cases.ratings.judges
+        "raters.judge.JudgeAnswer", lambda scenario: scenario.run.cases.ratings and scenario.run.cases.ratings.judges
     ),
-    "agreement": _Listing("raters.agreement.AgreementAnswer", lambda given: given.run.cases.ratings),
-    "label_sets": _Listing("label_sets.answer.LabelSetsAnswer", lambda given: given.run.cases.sets),
+    "agreement": _Listing("raters.agreement.AgreementAnswer", lambda scenario: scenario.run.cases.ratings),
+    "label_sets": _Listing("label_sets.answer.LabelSetsAnswer", lambda scenario: scenario.run.cases.sets),
     "scores": _Listing(
-        "scores.answer.ScoresAnswer", lambda given: given.run.cases.scoring, lambda given: given.run.scores
+        "scores.answer.ScoresAnswer", lambda scenario: scenario.run.cases.scoring, lambda scenario: scenario.run.scores
     ),
     # Scores from 0 to 1 feed these two without asking for them.
     "probabilities": _Listing(
         "probabilities.answer.ProbabilitiesAnswer",
-        lambda given: has_probabilities(given.run),
-        lambda given: not given.run.cases.scoring,
+        lambda scenario: has_probabilities(scenario.run),
+        lambda scenario: not scenario.run.cases.scoring,
     ),
-    "handover": _Listing("handover.answer.HandoverAnswer", lambda given: given.run.can_hand_over, _asks_to_hand_over),
+    "handover": _Listing(
+        "handover.answer.HandoverAnswer", lambda scenario: scenario.run.can_hand_over, _asks_to_hand_over
+    ),
     "groups": _Listing(
         "groups.answer.GroupsAnswer",
-        lambda given: given.run.cases.grouping and given.run.view.group is None,
-        lambda given: given.run.groups,
+        lambda scenario: scenario.run.cases.grouping and scenario.run.view.group is None,
+        lambda scenario: scenario.run.groups,
     ),
-    "models": _Listing("models.answer.ModelsAnswer", lambda given: given.run.view.ranked),
-    "population": _Listing("real_use.answer.RealUseAnswer", lambda given: given.population),
-    "compare": _Listing("comparison.answer.ComparisonAnswer", lambda given: given.is_comparing),
-    "flagged": _Listing("true_rate.answer.TrueRateAnswer", lambda given: given.flagged),
+    "models": _Listing("models.answer.ModelsAnswer", lambda scenario: scenario.run.view.ranked),
+    "population": _Listing("real_use.answer.RealUseAnswer", lambda scenario: scenario.population),
+    "compare": _Listing("comparison.answer.ComparisonAnswer", lambda scenario: scenario.is_comparing),
+    "flagged": _Listing("true_rate.answer.TrueRateAnswer", lambda scenario: scenario.flagged),
 }
 ANALYSES: Lazy[type[Answer]] = Lazy("analyses", {key: listing.path for key, listing in _LISTED.items()})
 

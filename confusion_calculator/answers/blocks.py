@@ -28,6 +28,8 @@ class Name:
 
 @dataclass(frozen=True)
 class Value:
+    """A cell that shows an estimate."""
+
     estimate: Estimate
     style: Style
     # With its limits, without them, or as a signed difference with limits.
@@ -58,20 +60,21 @@ Cell = str | Name | Value
 
 @dataclass(frozen=True)
 class TableBlock:
-    """The first cell of each row is its heading."""
+    """A table with a title. The first cell of each row is its heading."""
 
     title: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     # Whether it can have more columns than paper has room for.
     wide: bool = False
-    # The figures of one column, drawn after it where a format can draw.
+    # The figures of the column at place `plotted`, drawn after it where a format can draw.
     plot: IntervalChart | None = None
     plotted: int = 0
     # Whether it lists any number of labels, each with two counts before its figures. On a screen it then scrolls.
     long: bool = False
 
     def in_parts(self, columns: int) -> Iterator["TableBlock"]:
+        """Cut a wide table into tables of so many columns, each with the rows' headings. Any other stays whole."""
         step = columns if self.wide else len(self.header)
         for start in range(1, len(self.header), step):
             header, *rows = ([row[0], *row[start : start + step]] for row in (self.header, *self.rows))
@@ -80,6 +83,8 @@ class TableBlock:
 
 
 class Change(NamedTuple):
+    """A cell of the matrix, and its count in the second run minus that in the first."""
+
     actual: int
     predicted: int
     by: int
@@ -87,14 +92,14 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class MatrixPair:
-    """Runs A and B, which have the same classes."""
+    """The matrices of two runs with the same classes, to be shown side by side."""
 
     first: Run
     second: Run
     names: tuple[str, str] = ("A", "B")
 
     def sheets(self) -> Iterator[Sheet]:
-        """A sheet is called by its letter, since a model's name may not be allowed as one."""
+        """A sheet for each matrix. They are called A and B, since a model's name may not be allowed as a sheet's."""
         for letter, name, run in zip("AB", self.names, (self.first, self.second), strict=True):
             yield matrix_sheet(letter, f"Matrix {letter}" if name == letter else f"Matrix of {name}", run)
 
@@ -102,12 +107,19 @@ class MatrixPair:
     def changes(self) -> list[Change]:
         """The cells that differ, the largest change first."""
         pairs = enumerate(zip(self.first.matrix.counts, self.second.matrix.counts, strict=True))
-        found = [Change(i, j, b - a) for i, rows in pairs for j, (a, b) in enumerate(zip(*rows, strict=True)) if a != b]
-        return sorted(found, key=lambda change: -abs(change.by))
+        changes = [
+            Change(i, j, after - before)
+            for i, rows in pairs
+            for j, (before, after) in enumerate(zip(*rows, strict=True))
+            if before != after
+        ]
+        return sorted(changes, key=lambda change: -abs(change.by))
 
 
 @dataclass(frozen=True)
 class Remark:
+    """A note between tables."""
+
     text: str
 
 
@@ -116,20 +128,23 @@ Block = TableBlock | MatrixPair | Remark | CurveChart | Plots
 
 
 def name_of(figure: Figure) -> Name:
+    """The cell that names a figure."""
     return Name(figure.metric.key, figure.name, figure.of)
 
 
-def value_of(estimate: Estimate, metric: Metric, aside: str = "") -> Value:
-    return Value(estimate, metric.style, scale=metric, aside=aside)
+def value_of(estimate: Estimate, metric: Metric) -> Value:
+    """The cell of a metric's estimate, which can be drawn as a bar on that metric's scale."""
+    return Value(estimate, metric.style, scale=metric)
 
 
 def class_table(title: str, scenario: Scenario, metrics: Metrics, keys: Sequence[str]) -> TableBlock:
     """A row for each class, and for each average that has one of these metrics."""
-    groups = [
+    named_rows = [
         *zip(scenario.matrix.labels, metrics.classes, strict=True),
         *((f"{name.capitalize()} average", row) for name, row in metrics.over_classes.items() if row.keys() & keys),
     ]
     rows: list[list[Cell]] = [
-        [label, *(value_of(row[key], CATALOGUE[key]) if key in row else "" for key in keys)] for label, row in groups
+        [label, *(value_of(row[key], CATALOGUE[key]) if key in row else "" for key in keys)]
+        for label, row in named_rows
     ]
     return TableBlock(title, ["Class", *(Name(key, metric_name(key, scenario)) for key in keys)], rows)

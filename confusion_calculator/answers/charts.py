@@ -11,6 +11,8 @@ from confusion_calculator.stats.metric import Metric
 
 
 class Mark(NamedTuple):
+    """The positions of one figure and of its limits."""
+
     series: str
     at: float
     low: float
@@ -18,6 +20,8 @@ class Mark(NamedTuple):
 
 
 class Tick(NamedTuple):
+    """A label on an axis, and its position."""
+
     at: float
     text: str
 
@@ -36,11 +40,14 @@ class IntervalChart:
 
 @dataclass(frozen=True)
 class CurveChart:
+    """Curves of some metrics against the prevalence."""
+
     description: str
     names: dict[str, str]
     # Each series' line, as SVG points.
     lines: dict[str, str]
     ticks: list[Tick]
+    # Where the user's own prevalence stands, if it is on the axis, and each series' figure there.
     chosen: float | None
     marks: list[Mark]
     axis: str
@@ -55,7 +62,7 @@ def _bar(figure: Estimate, metric: Metric) -> list[int]:
 
 
 def drawn(figure: Estimate, metric: Metric) -> tuple[str, str, str]:
-    """A figure's value, starred if it has a note, its limits, and the classes that draw its bar."""
+    """A figure's value, starred if it has a note, its limits, and the CSS classes that draw its bar."""
     value, limits = formatting.with_limits(figure, metric.style)
     at, low, high = _bar(figure, metric)
     return f"{value}*" if figure.note else value, limits, f"v{at} l{low} h{high}"
@@ -67,9 +74,12 @@ def interval_chart(
     legend: Mapping[str, str],
     line: float | None = None,
 ) -> IntervalChart:
-    """The scale covers every interval, and `line`."""
+    """A chart of each row's estimates, by series. Its scale covers every interval, and `line`."""
     ends = [end for row in rows for figure in row.values() if figure.defined for end in figure.numbers]
-    ends += [line] if line is not None else [] if ends else [0.0]
+    if line is not None:
+        ends.append(line)
+    ends = ends or [0.0]
+    # The ticks are a round step apart, and at most three such steps span the intervals.
     span = max(max(ends) - min(ends), 1e-4)
     power = 10.0 ** math.floor(math.log10(span / 3))
     step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 3)
@@ -79,12 +89,13 @@ def interval_chart(
     def at(number: float) -> float:
         return round(10 + 80 * (number / step - first) / (last - first), 2)
 
-    drawn = [
+    marks = [
         [Mark(series, *map(at, figure.numbers)) for series, figure in row.items() if figure.defined] for row in rows
     ]
     ticks = [Tick(at(i * step), tick_text(i * step)) for i in range(first, last + 1)]
-    return IntervalChart(drawn, ticks, None if line is None else at(line), legend)
+    return IntervalChart(marks, ticks, None if line is None else at(line), legend)
 
 
 def percent_tick(share: float) -> str:
+    """A share as an axis's label, without trailing zeros: "25%" or "2.5%"."""
     return f"{share * 100:.6g}%"

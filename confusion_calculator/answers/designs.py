@@ -20,18 +20,19 @@ def unit_nouns(design: Design) -> tuple[str, str]:
     if last.endswith("id") or last in ("case", "sample", "point", "model", "class", "group"):
         return "unit", "units"
     if last.endswith("y") and last[-2] not in "aeiou":
-        several = f"{last[:-1]}ies"
+        plural = f"{last[:-1]}ies"
     else:
-        several = _IRREGULAR.get(last, last + ("es" if last.endswith(("s", "x", "z", "ch", "sh")) else "s"))
-    return " ".join(words), " ".join([*first, several])
+        plural = _IRREGULAR.get(last, last + ("es" if last.endswith(("s", "x", "z", "ch", "sh")) else "s"))
+    return " ".join(words), " ".join([*first, plural])
 
 
 def units_counted(design: Design, number: int) -> str:
+    """A number of the design's units, as in "40 patients"."""
     return counted(number, *unit_nouns(design))
 
 
 def columns_of(design: Design) -> str:
-    """As in "units from “patient” and weights from “w”"."""
+    """The columns that a design comes from, as in "units from “patient” and sampling weights from “w”"."""
     names = {
         "unit": "units",
         "weight": "sampling weights",
@@ -44,5 +45,5 @@ def columns_of(design: Design) -> str:
 
 
 def roughly(number: float) -> str:
-    """To two significant digits."""
+    """A number as a count of at least 1, rounded to two significant digits."""
     return count(max(round(float(f"{number:.2g}")), 1))

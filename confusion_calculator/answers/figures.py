@@ -25,6 +25,8 @@ class_counts = attrgetter(*CLASS_COUNTS)
 
 
 class Figure(NamedTuple):
+    """A metric of the whole matrix, of one class or of an average, with its name. It holds no value."""
+
     scope: Scope
     metric: Metric
     name: str
@@ -33,13 +35,16 @@ class Figure(NamedTuple):
 
     @property
     def title(self) -> str:
+        """The name with what it is of, as in "Recall (Spam)"."""
         return f"{self.name} ({self.of})" if self.of else self.name
 
     def within(self, metrics: Metrics) -> Estimate:
+        """Look this figure's estimate up in a set of metrics."""
         return metrics.of(self.scope)[self.metric.key]
 
 
 def metric_name(key: str, scenario: Scenario) -> str:
+    """A metric's name in the user's vocabulary, with its beta or its length of step where it has one."""
     if key == "accuracy" and scenario.run.cases.ratings:
         return "Same label"
     name = EVERY_METRIC[key].name_in(scenario.settings.vocabulary)
@@ -49,6 +54,7 @@ def metric_name(key: str, scenario: Scenario) -> str:
 
 
 def figures_of(scenario: Scenario, scope: Scope, keys: Iterable[str], labels: Sequence[str] = ()) -> list[Figure]:
+    """A figure for each key, all in one scope. `labels` take the place of the scenario's names for its classes."""
     of = f"{scope} average" if scope in AVERAGES else ""
     if isinstance(scope, int):
         of = (labels or scenario.matrix.labels)[scope]
@@ -62,39 +68,53 @@ def distinct(keys: Iterable[str], scenario: Scenario) -> list[str]:
     return [key for key in keys if key != "f_beta" or scenario.settings.beta != 1]
 
 
+def overall_keys(scenario: Scenario) -> list[str]:
+    """The metrics of the whole matrix that apply: the weighted kappas only where the classes are a scale."""
+    return [key for key in OVERALL_METRICS if scenario.ordering.is_scale or not key.startswith("kappa_")]
+
+
 def main_scope(scenario: Scenario) -> Scope:
+    """What a class metric is shown for where there is room for one: the positive class, or the macro average."""
     return "macro" if scenario.positive is None else scenario.positive
 
 
 def every_figure(scenario: Scenario, labels: Sequence[str]) -> list[Figure]:
-    groups: list[tuple[Scope, Iterable[str]]] = [
+    """The figures of the whole matrix, then of each class, then of each average."""
+    keys_by_scope: list[tuple[Scope, Iterable[str]]] = [
         ("overall", OVERALL_METRICS),
         *((i, CLASS_METRICS) for i in range(len(labels))),
         *((average, AVERAGED) for average in AVERAGES),
     ]
-    return [figure for scope, keys in groups for figure in figures_of(scenario, scope, keys, labels)]
+    return [figure for scope, keys in keys_by_scope for figure in figures_of(scenario, scope, keys, labels)]
 
 
 def headline(scenario: Scenario, *, averaged: bool = False) -> list[Figure]:
+    """The few figures that sum a matrix up. `averaged` takes the macro average in place of the positive class."""
+
     def scope_of(key: str) -> Scope:
-        of_classes = "macro" if averaged else main_scope(scenario)
-        return "overall" if key in OVERALL_METRICS else "ratings" if key in RATING_METRICS else of_classes
+        if key in OVERALL_METRICS:
+            return "overall"
+        if key in RATING_METRICS:
+            return "ratings"
+        return "macro" if averaged else main_scope(scenario)
 
     return [figures_of(scenario, scope_of(key), [key])[0] for key in headline_keys(scenario, averaged=averaged)]
 
 
 def tiles(scenario: Scenario) -> list[Figure]:
-    """The headline, which favours neither of two classes until one is known to be the positive one."""
+    """The figures at the top of a report. They favour neither of two classes until one is known to be positive."""
     if scenario.run.cases.sets:
         f_score = f_key(scenario)
-        keys = {"micro": [f_score], "macro": [f_score], "sets": list(SET_METRICS)}
-        averages = figures_of(scenario, "micro", ["precision", "recall"])
-        return averages + [figure for scope in keys for figure in figures_of(scenario, scope, keys[scope])]
+        return [
+            *figures_of(scenario, "micro", ["precision", "recall", f_score]),
+            *figures_of(scenario, "macro", [f_score]),
+            *figures_of(scenario, "sets", SET_METRICS),
+        ]
     return headline(scenario, averaged=not scenario.positive_is_known)
 
 
 def fraction(figure: Figure, tally: Tally) -> tuple[int, int] | None:
-    """The two counts behind a plain proportion."""
+    """The two counts behind a plain proportion. None for any other figure."""
     key = figure.metric.key
     if isinstance(figure.scope, int) and CLASS_METRICS[key].limits is None:
         return CLASS_METRICS[key].parts(tally.cells[figure.scope])
@@ -104,7 +124,7 @@ def fraction(figure: Figure, tally: Tally) -> tuple[int, int] | None:
 
 
 def fraction_text(counts: tuple[int, int] | None) -> str:
-    """As in "50 of 55"."""
+    """The counts behind a proportion, as in "50 of 55". Empty without them."""
     return " of ".join(map(formatting.count, counts or ()))
 
 
@@ -130,7 +150,10 @@ def confusion_text(confusion: Confusion, results: Results) -> str:
 
 
 def class_order(results: Results, sort: str) -> list[int]:
-    """`sort` is a column's key, with a minus for largest first. Undefined figures go last either way."""
+    """The classes' places, sorted by a column of their table.
+
+    `sort` is the column's key, with a minus for largest first, as in "-recall". Undefined figures go last either way.
+    """
     key, order = sort.removeprefix("-"), list(range(results.tally.size))
     if key == "label":
         return sorted(order, key=lambda i: natural_order(results.labels[i]), reverse=sort != key)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from confusion_calculator.scenario.results import Results
 
 MOST_BARS = 12
-# The errors past so many of a class's largest are one part together.
+# A bar names this many of its class's largest errors. The rest make one segment, "others".
 _MOST_NAMED = 3
 
 
@@ -29,13 +29,14 @@ class Flow(NamedTuple):
 
 
 def flows(results: Results) -> list[Flow]:
-    """A bar for each class that has cases: first those that are right. Of very many classes, the weakest."""
+    """A bar for each class that has cases. Of more than `MOST_BARS` classes, only those with the lowest recall."""
     rows = {i: row for i, row in enumerate(results.weights) if any(row)}
-    shown = heapq.nsmallest(MOST_BARS, rows, key=lambda i: rows[i][i] / sum(rows[i]))
-    return [_flow(results, i) for i in (shown if len(rows) > MOST_BARS else rows)]
+    weakest = heapq.nsmallest(MOST_BARS, rows, key=lambda i: rows[i][i] / sum(rows[i]))
+    return [_flow(results, i) for i in (weakest if len(rows) > MOST_BARS else rows)]
 
 
 def _flow(results: Results, i: int) -> Flow:
+    """The bar of class `i`: its right cases, then its errors from the largest down, then its unanswered cases."""
     labels, row = results.labels, results.weights[i]
     wrong = sorted((j for j in range(len(labels)) if j != i and row[j]), key=lambda j: -row[j])
     amounts = [

@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
 
+# The darkest shade. The lightest, 0, is for an empty cell.
 STEPS = 9
 
 
 def heat_levels(counts: Sequence[Sequence[int | None]]) -> list[str]:
-    """One digit for each cell. Only 0 is unshaded, and a square root keeps small errors in sight."""
+    """Each row's shades, as one digit for each cell.
+
+    Only a count of 0 is unshaded, and off the diagonal a square root keeps small errors in sight.
+    """
     rows = []
     for i, row in enumerate(counts):
         total = sum(filter(None, row))

@@ -12,10 +12,13 @@ SHARES_UP = [Tick(100 - at, f"{at}%") for at in (0, 25, 50, 75, 100)]
 
 @dataclass(frozen=True)
 class Plot:
+    """One plot: its lines, axes and marked place. `description` says what it shows, for those who cannot see it."""
+
     title: str
     description: str
     # Each series' line, as SVG points.
     lines: Mapping[str, str]
+    # The names of the horizontal axis and of the vertical one.
     across: str
     up: str
     ticks_across: Sequence[Tick]
@@ -40,3 +43,8 @@ class Plots:
 def points_of(across: Floats, up: Floats) -> str:
     """A line's SVG points, from shares of the width and of the height."""
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip((100 * across).tolist(), (100 - 100 * up).tolist(), strict=True))
+
+
+def mark_at(across: float, up: float) -> tuple[float, float]:
+    """A marked point's position, from shares of the width and of the height."""
+    return round(100 * across, 1), round(100 - 100 * up, 1)

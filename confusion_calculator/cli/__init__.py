@@ -9,6 +9,7 @@ from confusion_calculator.core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status: 0, or 1 if a gate failed, 2 for bad input and 130 after Ctrl+C."""
     # On its way out Python would take every loaded module apart, which is a sixth of a small report's time.
     atexit.register(gc.freeze)
     try:

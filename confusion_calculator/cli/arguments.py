@@ -12,26 +12,33 @@ from confusion_calculator.scenario.settings import SETTINGS
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that raises its errors, so that they are told as all others are."""
+
     def error(self, message: str) -> NoReturn:
+        """Raise an `InputError` in place of printing the usage and exiting."""
         raise InputError(f"{message}. See {self.prog} --help.")
 
 
 def _within(low: int, high: int, what: str, text: str) -> int:
+    """Parse a whole number from `low` to `high`. `what` names it in the error."""
     if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
         raise argparse.ArgumentTypeError(f"{what} is a whole number from {low} to {high}")
     return int(text)
 
 
 def flag(key: str) -> str:
+    """The flag for an option's key: "max_drop" gives "--max-drop"."""
     return f"--{key.replace('_', '-')}"
 
 
 def _help(text: str) -> str:
+    """A sentence in argparse's style: no capital, no full stop, and "%" escaped."""
     return text[0].lower() + text[1:].removesuffix(".").replace("%", "%%")
 
 
 def parser() -> argparse.ArgumentParser:
-    most = MAX_UPLOAD_BYTES // MEGABYTE
+    """The parser of the command, which serves the page, and of its subcommand `report`."""
+    most_megabytes = MAX_UPLOAD_BYTES // MEGABYTE
     top = _Parser(prog="confusion-calculator", description="Serves the calculator and opens it in your browser.")
     add = top.add_argument
     add("--version", action="version", version=VERSION)
@@ -43,10 +50,10 @@ def parser() -> argparse.ArgumentParser:
     add("--site", metavar="URL", help="have Copy link point at the static site there, so that others can open it")
     add(
         "--max-upload-mb",
-        type=lambda text: _within(1, most, "the limit", text),
-        default=most,
+        type=lambda text: _within(1, most_megabytes, "the limit", text),
+        default=most_megabytes,
         metavar="MB",
-        help=f"lower the upload limit (default: {most})",
+        help=f"lower the upload limit (default: {most_megabytes})",
     )
 
     about = "Reads a matrix, or predictions with one row for each case, and prints a report."
@@ -89,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
         help="how gates take cases without a prediction (default: error)",
     )
     add("--all", action="store_true", help="give every metric and the full methods in text, md, tex and html")
-    # Each of these collects texts, as a query does.
+    # Each reading option collects a list of texts, so that the code which parses a URL's query parses these too.
     for key, option in OPTIONS.items():
         if option.kind == "switch":
             add(flag(key), action="append_const", const="true", help=_help(option.meaning))

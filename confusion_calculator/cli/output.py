@@ -7,6 +7,7 @@ from pathlib import Path
 
 
 def tell(message: str, end: str = "\n") -> None:
+    """Write a message to standard error, or drop it if that is closed."""
     try:
         if sys.stderr:
             print(message, end=end, file=sys.stderr, flush=True)
@@ -16,11 +17,14 @@ def tell(message: str, end: str = "\n") -> None:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """A write that fails leaves an earlier file as it was. A device or a pipe is written to directly."""
-    if (
-        path.exists()
-        and not (path.is_file() and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK))
-    ) or path.parts[:2] == ("/", "dev"):
+    """Write a file by way of a draft, so that a write that fails leaves an earlier file as it was.
+
+    A device, a pipe or a file that cannot be replaced is written to directly.
+    """
+    can_replace = not path.exists() or (
+        path.is_file() and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+    )
+    if not can_replace or path.parts[:2] == ("/", "dev"):
         path.write_bytes(data)
         return
     path = path.resolve()

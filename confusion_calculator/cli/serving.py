@@ -9,6 +9,7 @@ from confusion_calculator.core.limits import MEGABYTE
 
 
 def open_browser(address: str) -> None:
+    """Open an address in the user's browser, without waiting for it."""
     import webbrowser
 
     # A terminal browser does not return until it is closed.
@@ -16,6 +17,7 @@ def open_browser(address: str) -> None:
 
 
 def run(options: Namespace) -> int:
+    """Serve the page until the user stops it, and return the exit status."""
     from webapp.memory import keep_giving_back
     from webapp.server import listening
 

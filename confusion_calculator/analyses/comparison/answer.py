@@ -23,6 +23,7 @@ from confusion_calculator.answers.figures import (
     fraction_text,
     main_scope,
     metric_name,
+    overall_keys,
 )
 from confusion_calculator.answers.leads import Lead, Verdict
 from confusion_calculator.answers.sheets import (
@@ -30,6 +31,7 @@ from confusion_calculator.answers.sheets import (
     SheetCell,
     estimate_entries,
     estimate_header,
+    limits_header,
 )
 from confusion_calculator.answers.structs import MetricsShape, record
 from confusion_calculator.answers.voice import Voice
@@ -46,6 +48,7 @@ from confusion_calculator.stats.metrics import Estimates
 from confusion_calculator.stats.overall_metrics import OVERALL_METRICS
 from confusion_calculator.stats.tally import Tally
 
+# With more classes than this, the table has the recall only of those that changed.
 _MOST_CLASS_ROWS = 8
 
 
@@ -91,6 +94,8 @@ class _Row(NamedTuple):
 
 
 class ComparisonAnswer(Answer):
+    """The verdict on two runs, their matrices, and the difference in each metric."""
+
     key = "compare"
     question = "Is the new model better?"
     hint = "Compare two matrices"
@@ -99,6 +104,7 @@ class ComparisonAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> Answer | None:
+        """The answer, if two runs are compared. Runs with sets of labels get a `LabelSetsComparison`."""
         compared = results.scenario.compared
         return LabelSetsComparison.of(results) or (cls(compared, results) if compared else None)
 
@@ -109,31 +115,32 @@ class ComparisonAnswer(Answer):
         self.voice, self.apart = Voice(self.results), results.basis_of(self.results)
         compared, samples = weighted or (compared, [])
         order = widened(scenario.ordering, scenario.matrix.labels, scenario.run.view.ordered, compared.first.labels)
-        self.found = compare(compared, results.settings, order, samples=samples)
-        self.sides = [self.found.first_metrics, self.found.second_metrics]
+        self.comparison = compare(compared, results.settings, order, samples=samples)
+        self.sides = [self.comparison.first_metrics, self.comparison.second_metrics]
         if self.results.population:
-            self.sides[scenario.is_second] = results.metrics
-        self.metrics = [key for key in OVERALL_METRICS if scenario.ordering.is_scale or not key.startswith("kappa_")]
+            self.sides[1 if scenario.is_second else 0] = results.metrics
+        self.metrics = overall_keys(scenario)
         self.minus = "{1} minus {0}".format(*compared.names)
-        self.judged = judge(self.found, results.settings.level)
-        gaps = (figure.within(self.found.differences) for figure in self._figures())
+        self.judged = judge(self.comparison, results.settings.level)
+        gaps = (figure.within(self.comparison.differences) for figure in self._figures())
         self.why = wording.why_apart(
-            self.voice, self.found, self.judged, [gap.numbers[0] for gap in gaps if gap.defined]
+            self.voice, self.comparison, self.judged, [gap.numbers[0] for gap in gaps if gap.defined]
         )
-        verdict, *grounds = wording.sentences(self.voice, self.found, self.judged)
+        verdict, *grounds = wording.sentences(self.voice, self.comparison, self.judged)
         self.sentences = (verdict, *self.why, *grounds)
 
     @property
     def lead(self) -> Lead | None:
-        """Until the other model's counts come, there is nothing to say of the two."""
-        if not (self.found.first.total and self.found.second.total):
+        """The verdict. None until the other model's counts come, since there is nothing to say of the two."""
+        if not self.comparison.both_have_cases:
             return None
-        return Lead(" ".join([self.sentences[0], *self.why]), wording.badge(self.found, self.judged))
+        return Lead(" ".join([self.sentences[0], *self.why]), wording.badge(self.comparison, self.judged))
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        found = self.found
-        yield MatrixPair(*found.runs, found.names)
-        if not (found.first.total and found.second.total):
+        """The two matrices and the table of differences, and on request those of each average and class."""
+        comparison = self.comparison
+        yield MatrixPair(*comparison.runs, comparison.names)
+        if not comparison.both_have_cases:
             return
         lines = [*self._judged_accuracy(), *map(self._row, self._figures())]
         rows: list[list[Cell]] = [
@@ -145,8 +152,8 @@ class ComparisonAnswer(Answer):
             for name, style, sides, gap in lines
         ]
         yield TableBlock(
-            "Differences between {} and {}".format(*found.names),
-            ["Metric", *found.names, self.minus],
+            "Differences between {} and {}".format(*comparison.names),
+            ["Metric", *comparison.names, self.minus],
             rows,
             plot=self._chart([row.gap for row in lines]),
             plotted=3,
@@ -154,17 +161,17 @@ class ComparisonAnswer(Answer):
         if not self.judged.same_mix:
             text = "The class mix moves most of these figures by itself. It leaves the recall of each class as it is."
             yield Remark(self.voice.say(text))
-        if found.pairing and not found.shares_units:
-            paired = "first row" if found.unanswered else "interval for accuracy"
+        if comparison.pairing and not comparison.shares_units:
+            paired = "first row" if comparison.unanswered else "interval for accuracy"
             yield Remark(f"The {paired} uses the pairing; the others are for independent samples.")
         if everything:
-            yield self._differences("the averages", found.by_average, AVERAGED)
-            yield self._differences(self.voice.say("each class"), found.by_class, CLASS_METRICS)
+            yield self._differences("the averages", comparison.by_average, AVERAGED)
+            yield self._differences(self.voice.say("each class"), comparison.by_class, CLASS_METRICS)
 
     @cached_property
     def _tallies(self) -> list[Tally | None]:
         """Each model's counts, unless its figures are weighted."""
-        return [None if run.cases.weighted else Tally(run.matrix.counts) for run in self.found.runs]
+        return [None if run.cases.weighted else Tally(run.matrix.counts) for run in self.comparison.runs]
 
     def _row(self, figure: Figure) -> _Row:
         sides = zip(self.sides, self._tallies, strict=True)
@@ -172,24 +179,27 @@ class ComparisonAnswer(Answer):
             name_of(figure),
             figure.metric.style,
             [(figure.within(metrics), fraction(figure, tally) if tally else None) for metrics, tally in sides],
-            figure.within(self.found.differences),
+            figure.within(self.comparison.differences),
         )
 
     def _judged_accuracy(self) -> Iterator[_Row]:
         """The accuracy that the verdict goes by, where that is not the plain one."""
-        judged, unanswered = self.judged, bool(self.found.unanswered)
-        terms = [self.voice.say("at a common class mix")] * (not judged.same_mix)
-        terms += [self.results.apart(unanswered="wrong")] * unanswered
+        judged = self.judged
+        terms = [] if judged.same_mix else [self.voice.say("at a common class mix")]
+        if self.comparison.unanswered:
+            terms.append(self.results.apart(unanswered="wrong"))
         if not (terms and judged.accuracy):
             return
-        counts = [(sum(run.hits), sum(run.sizes)) for run in self.found.runs]
-        figures = zip(accuracies(self.found, judged, self.scenario.settings.level), counts, self._tallies, strict=True)
+        counts = [(sum(run.hits), sum(run.sizes)) for run in self.comparison.runs]
+        figures = zip(
+            accuracies(self.comparison, judged, self.scenario.settings.level), counts, self._tallies, strict=True
+        )
         sides = [(figure, counts if tally and judged.same_mix else None) for figure, counts, tally in figures]
         yield _Row(Name("accuracy", f"Accuracy {', '.join(terms)}"), "percent", sides, judged.accuracy.difference)
 
     def _figures(self) -> list[Figure]:
-        """More is better in all of these, and all share one scale."""
-        scenario, labels = self.scenario, self.found.first.labels
+        """The figures of the main table. More is better in all of these, and all share one scale."""
+        scenario, labels = self.scenario, self.comparison.first.labels
         figures = figures_of(scenario, "overall", (key for key in self.metrics if OVERALL_METRICS[key].direction))
         figures += figures_of(scenario, main_scope(scenario), distinct(AVERAGED, scenario))
         if scenario.matrix.size == 2:
@@ -205,11 +215,12 @@ class ComparisonAnswer(Answer):
         legend = {
             "main": "Interval clear of 0",
             "plain": "Interval includes 0",
-            "line": f"Right of 0, {self.found.names[1]} is higher, in points",
+            "line": f"Right of 0, {self.comparison.names[1]} is higher, in points",
         }
         return interval_chart(rows, lambda gap: f"{gap * 100:+.6g}" if gap else "0", legend, 0.0)
 
     def _differences(self, of: str, columns: list[tuple[str, Estimates]], keys: Iterable[str]) -> TableBlock:
+        """A table of differences with a row for each metric, and a column for each class or average."""
         rows: list[list[Cell]] = []
         for key in distinct(keys, self.scenario):
             metric = CLASS_METRICS[key]
@@ -218,10 +229,11 @@ class ComparisonAnswer(Answer):
         return TableBlock(f"{self.minus}, for {of}", ["Metric", *(title for title, _ in columns)], rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
-        found = self.found
-        yield from MatrixPair(*found.runs, found.names).sheets()
+        """The two matrices, and every figure of both with its difference."""
+        comparison = self.comparison
+        yield from MatrixPair(*comparison.runs, comparison.names).sheets()
         rows: list[list[SheetCell]] = []
-        figures = every_figure(self.scenario, found.first.labels)
+        figures = every_figure(self.scenario, comparison.first.labels)
         for name, style, sides, gap in (*map(self._row, figures), *self._judged_accuracy()):
             values, details = [], []
             for figure, counts in sides:
@@ -229,35 +241,37 @@ class ComparisonAnswer(Answer):
                 values.append(value)
                 details += [low, high, *(counts or (None, None))]
             rows.append([name.text, name.of or "whole matrix", *values, *estimate_entries(gap, style), *details])
-        header = ["Metric", "Of", *found.names, *estimate_header(self.scenario.settings, self.minus)]
-        parts = [*estimate_header(self.scenario.settings)[1:3], "n", "N"]
-        header += [f"{name} {part}" for name in found.names for part in parts]
+        header = ["Metric", "Of", *comparison.names, *estimate_header(self.scenario.settings, self.minus)]
+        parts = [*limits_header(self.scenario.settings), "n", "N"]
+        header += [f"{name} {part}" for name in comparison.names for part in parts]
         yield Sheet(self.title, self.minus, header, rows)
 
     def method(self) -> str:
-        return " ".join(wording.method(self.voice, self.found, self.judged))
+        """The intervals and tests behind the verdict."""
+        return " ".join(wording.method(self.voice, self.comparison, self.judged))
 
     def reply(self) -> dict[str, Any]:
-        found = self.found
+        """The `comparison` of the reply."""
+        comparison = self.comparison
         changed = [
-            ChangedClass(found.first.labels[place], first.share, second.share, p_value)
+            ChangedClass(comparison.first.labels[place], first.share, second.share, p_value)
             for place, first, second, p_value in self.judged.shifts
         ]
         reply = ComparisonReply(
             verdict=self.judged.verdict,
-            names=list(found.names),
+            names=list(comparison.names),
             accuracy_at_common_mix=self.judged.at_common_mix,
             changed_classes=changed,
-            labels=list(found.first.labels),
-            first_counts=list(map(list, found.first.counts)),
-            second_counts=list(map(list, found.second.counts)),
-            paired=found.pairing,
-            mcnemar_p_value=found.p_value,
-            mcnemar_p_value_range=list(found.p_value_range) if found.p_value_range else None,
+            labels=list(comparison.first.labels),
+            first_counts=list(map(list, comparison.first.counts)),
+            second_counts=list(map(list, comparison.second.counts)),
+            paired=comparison.pairing,
+            mcnemar_p_value=comparison.p_value,
+            mcnemar_p_value_range=list(comparison.p_value_range) if comparison.p_value_range else None,
             summary=self.text,
-            first=_Side(**_SHAPE.filled(self.sides[0], found.first.labels)),
-            second=_Side(**_SHAPE.filled(self.sides[1], found.first.labels)),
+            first=_Side(**_SHAPE.filled(self.sides[0], comparison.first.labels)),
+            second=_Side(**_SHAPE.filled(self.sides[1], comparison.first.labels)),
             basis=self.results.subject.basis or UNSET,
-            **_SHAPE.filled(found.differences, found.first.labels),
+            **_SHAPE.filled(comparison.differences, comparison.first.labels),
         )
         return {"comparison": reply}

@@ -7,7 +7,7 @@ import numpy as np
 
 from confusion_calculator.core.matrix import Matrix, Pairing
 from confusion_calculator.core.run import Run
-from confusion_calculator.scenario.comparing import UNNAMED, Compared, Names, possible_pairings
+from confusion_calculator.scenario.comparing import Compared, Names, possible_pairings
 from confusion_calculator.scenario.settings import Settings
 from confusion_calculator.stats.differences import difference
 from confusion_calculator.stats.metrics import CATALOGUE, Estimates, Metrics, Scope, measure_sample
@@ -19,13 +19,15 @@ from confusion_calculator.stats.scale import Order
 
 @dataclass(frozen=True)
 class Comparison:
+    """Two runs' metrics, and the second's minus the first's."""
+
     runs: tuple[Run, Run]
     first_metrics: Metrics
     second_metrics: Metrics
     differences: Metrics
-    # For each model, each class's cases without a prediction. Empty where neither model gained by what it left.
+    # For each model, each class's cases without a prediction. Empty where there are none, or both left the same ones.
     unanswered: tuple[tuple[int, ...], ...]
-    # With a case that has no prediction as wrong.
+    # The cases that both judged, if they are known. Where `unanswered` is not empty, those cases count as wrong.
     paired: PairedCases | None
     # Without the pairing, the least and most that McNemar's p could be if both count the same cases.
     p_value_range: tuple[float, float] | None
@@ -33,35 +35,47 @@ class Comparison:
 
     @property
     def first(self) -> Matrix:
+        """The first run's matrix."""
         return self.runs[0].matrix
 
     @property
     def second(self) -> Matrix:
+        """The second run's matrix."""
         return self.runs[1].matrix
 
     @property
+    def both_have_cases(self) -> bool:
+        """Whether neither matrix is empty."""
+        return bool(self.first.total and self.second.total)
+
+    @property
     def pairing(self) -> Pairing | None:
+        """How many cases only the first got right, and only the second. None unless the cases are paired."""
         return self.paired.pairing if self.paired else None
 
     @property
     def p_value(self) -> float | None:
-        """McNemar's, two-sided."""
+        """The two-sided p-value of McNemar's test. None unless the cases are paired."""
         return self.paired.p_value if self.paired else None
 
     @property
     def has_design(self) -> bool:
+        """Whether either run has a design, such as units or weights."""
         return any(run.cases.design for run in self.runs)
 
     @property
     def shares_units(self) -> bool:
+        """Whether both runs come from one table with a design, so that their figures are correlated."""
         return self.has_design and self.runs[0].cases is self.runs[1].cases
 
     @property
     def by_class(self) -> list[tuple[str, Estimates]]:
+        """Each class's label and its differences."""
         return list(zip(self.first.labels, self.differences.classes, strict=True))
 
     @property
     def by_average(self) -> list[tuple[str, Estimates]]:
+        """Each average's name and its differences."""
         return [(name.capitalize(), figures) for name, figures in self.differences.averages.items()]
 
 
@@ -72,42 +86,56 @@ def compare(
     wanted: Container[str] = CATALOGUE,
     samples: Sequence[Sampling] = (),
 ) -> Comparison:
-    """The metrics describe the cases that each model answered. `samples` take the place of the runs' own."""
+    """Measure two runs, and take the differences.
+
+    The metrics describe the cases that each model answered. `samples` take the place of the runs' own.
+    """
     runs, names, pairing = compared[:2], compared.names, compared.pairing
     first, second = (run.matrix for run in runs)
     unanswered = tuple(run.unanswered or (0,) * first.size for run in runs)
-    apart = pairing.only_first_right + pairing.only_second_right if pairing else 0
-    alike = pairing and unanswered[0] == unanswered[1] and apart <= first.total
-    if alike and runs[0].cases.design and runs[0].cases is runs[1].cases:
-        alike = np.array_equal(runs[0].predicted >= 0, runs[1].predicted >= 0)
-    if alike or not any(map(any, unanswered)):
+    discordant = pairing.only_first_right + pairing.only_second_right if pairing else 0
+    left_the_same = pairing and unanswered[0] == unanswered[1] and discordant <= first.total
+    if left_the_same and runs[0].cases.design and runs[0].cases is runs[1].cases:
+        left_the_same = np.array_equal(runs[0].predicted >= 0, runs[1].predicted >= 0)
+    if left_the_same or not any(map(any, unanswered)):
         unanswered = ()
     samples = samples or [sampling_of(run, settings.beta, order, settings.level) for run in runs]
-    a, b = (measure_sample(sample, first.labels, wanted, settings.vocabulary) for sample in samples)
+    first_metrics, second_metrics = (
+        measure_sample(sample, first.labels, wanted, settings.vocabulary) for sample in samples
+    )
     shared, paired = SharedUnits.of(*samples), paired_cases(*runs, pairing, unanswered=bool(unanswered))
-    overall = differences_in("overall", a, b, names, shared)
-    averages = {name: differences_in(name, a, b, names, shared) for name in a.averages}
+    overall = differences_in("overall", first_metrics, second_metrics, names, shared)
+    averages = {
+        name: differences_in(name, first_metrics, second_metrics, names, shared) for name in first_metrics.averages
+    }
     if paired and overall["accuracy"].defined and not unanswered:
         overall["accuracy"] = paired.difference(settings.level)
         # The averages that are accuracy under another name share its interval.
         for name, figures in averages.items():
             for key in figures:
-                if all(side.averages[name][key] is side.overall["accuracy"] for side in (a, b)):
+                if all(
+                    side.averages[name][key] is side.overall["accuracy"] for side in (first_metrics, second_metrics)
+                ):
                     figures[key] = overall["accuracy"]
-    classes = tuple(differences_in(i, a, b, names, shared) for i in range(second.size))
+    classes = tuple(differences_in(i, first_metrics, second_metrics, names, shared) for i in range(second.size))
     extremes = None if paired or any(run.cases.design for run in runs) else possible_pairings(*runs)
     p_values = (mcnemar(extremes[0]), mcnemar(extremes[1])) if extremes else None
-    return Comparison(runs, a, b, Metrics(overall, classes, averages), unanswered, paired, p_values, names)
+    return Comparison(
+        runs, first_metrics, second_metrics, Metrics(overall, classes, averages), unanswered, paired, p_values, names
+    )
 
 
 def differences_in(
-    scope: Scope, a: Metrics, b: Metrics, names: Names = UNNAMED, shared: SharedUnits | None = None
+    scope: Scope, first_metrics: Metrics, second_metrics: Metrics, names: Names, shared: SharedUnits | None
 ) -> Estimates:
-    """Limits come from the figures less their bias where they have one, so that like biases cancel."""
-    found = {}
-    for key in filter(b.of(scope).__contains__, a.of(scope)):
-        first, second, metric = a.of(scope)[key], b.of(scope)[key], CATALOGUE[key]
-        unbiased = a.unbiased(scope, key), b.unbiased(scope, key)
+    """The second's figures minus the first's, for the metrics of one scope that both have.
+
+    Limits come from the figures less their bias where they have one, so that like biases cancel.
+    """
+    differences = {}
+    for key in filter(second_metrics.of(scope).__contains__, first_metrics.of(scope)):
+        first, second, metric = first_metrics.of(scope)[key], second_metrics.of(scope)[key], CATALOGUE[key]
+        unbiased = first_metrics.unbiased(scope, key), second_metrics.unbiased(scope, key)
         relation = shared.relation(scope, key) if shared and first.defined and second.defined else None
-        found[key] = difference(first, second, metric.top - metric.bottom, unbiased, names, relation)
-    return found
+        differences[key] = difference(first, second, metric.top - metric.bottom, unbiased, names, relation)
+    return differences

@@ -1,6 +1,5 @@
-"""A chosen metric for each group, the groups that stand out, and the figures for fairness and for folds."""
+"""The groups' tables, chart and reply, with the figures for fairness and for folds."""
 
-import math
 from collections.abc import Iterator, Mapping
 from types import GenericAlias
 from typing import Any, ClassVar
@@ -24,7 +23,6 @@ from confusion_calculator.answers import formatting
 from confusion_calculator.answers.blocks import Block, Cell, Name, Remark, TableBlock, Value, name_of, value_of
 from confusion_calculator.answers.charts import IntervalChart, interval_chart, percent_tick
 from confusion_calculator.answers.figures import (
-    class_counts,
     metric_name,
 )
 from confusion_calculator.answers.leads import Badge, Lead
@@ -43,13 +41,14 @@ from confusion_calculator.core.pooling import most_groups, with_small_groups_poo
 from confusion_calculator.scenario.results import Results
 from confusion_calculator.stats.metrics import CATALOGUE
 from confusion_calculator.stats.outliers import Outlier
-from confusion_calculator.stats.tally import Tally
 
 _STANDINGS = {"worse": "Worse", "better": "Better", "mixed": "Other errors", None: "No"}
 _WHOLE = "All together"
 
 
 class GroupsAnswer(Answer):
+    """A chosen metric for each group, and the groups that stand out."""
+
     key = "groups"
     question = "Where does it fail?"
     hint = "Each group's figures, and those that stand out"
@@ -59,6 +58,7 @@ class GroupsAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "GroupsAnswer | None":
+        """The answer, if the cases have groups and no single group is in view. Of too many, the smallest are pooled."""
         run = results.scenario.run
         if run.view.group is not None or not run.knows_groups:
             return None
@@ -72,11 +72,12 @@ class GroupsAnswer(Answer):
 
     @property
     def lead(self) -> Lead | None:
+        """Any trend over time, or else whether any group stands out. None for a single group."""
         breakdown = self.breakdown
-        apart = any(row.stands_out for row in breakdown.rows)
+        uneven = any(row.stands_out for row in breakdown.rows)
         if len(breakdown.rows) == 1:
             return None
-        badge = Badge("caution", "Uneven groups") if apart else Badge("plain", "No clear gap")
+        badge = Badge("caution", "Uneven groups") if uneven else Badge("plain", "No clear gap")
         if breakdown.trend and breakdown.drifts:
             badge = (
                 Badge("caution", "Falls over time") if breakdown.trend.change < 0 else Badge("plain", "Rises over time")
@@ -87,6 +88,7 @@ class GroupsAnswer(Answer):
         return "Share flagged" if key == gaps.FLAGGED else metric_name(key, self.scenario)
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """Any timeline, the table of groups, and the tables for folds and for fairness where they apply."""
         breakdown = self.breakdown
         figure, say, column = breakdown.figure, breakdown.voice.say, breakdown.column
         figures = breakdown.figures if everything else [figure]
@@ -136,6 +138,7 @@ class GroupsAnswer(Answer):
         return TableBlock("Over the folds", ["Metric", "Pooled", "Mean", "Standard deviation", "Range", "Folds"], rows)
 
     def _fairness(self, positive: str) -> Iterator[Block]:
+        """Each group's four rates, and the largest gaps in them."""
         breakdown = self.breakdown
         names = {key: self._rate_name(key) for key in gaps.RATES}
         header: list[Cell] = [name if key == gaps.FLAGGED else Name(key, name) for key, name in names.items()]
@@ -155,10 +158,11 @@ class GroupsAnswer(Answer):
             )
 
     def sheets(self) -> Iterator[Sheet]:
+        """Each group's figures and cells, and any gaps and spreads over folds."""
         breakdown = self.breakdown
         settings, labels = self.scenario.settings, self.scenario.matrix.labels
         rows: list[list[SheetCell]] = []
-        for row in sorted(breakdown.rows, key=lambda row: breakdown.times.get(row.name, math.inf)):
+        for row in breakdown.rows_in_table_order:
             start: list[SheetCell] = [row.name, row.cases, _STANDINGS[row.standing]]
             rows += [
                 [*start, *name_entries(f), *estimate_entries(row.measured[f], f.metric.style)]
@@ -194,31 +198,32 @@ class GroupsAnswer(Answer):
             yield Sheet("Folds", "Over the folds", header, rows)
 
     def method(self) -> str:
+        """The tests that were made on the groups."""
         return wording.method(self.breakdown)
 
     def _group_report(self, row: GroupRow) -> Any:
-        tally, flagged = Tally(row.run.matrix.counts), row.measured.rates.get(gaps.FLAGGED)
         metrics = row.measured.metrics(set(CATALOGUE))
         return GroupReport(
             name=row.name,
-            counts=list(map(list, tally.counts)),
-            total=tally.total,
             stands_out=row.stands_out,
-            unanswered=list(row.run.unanswered) or UNSET,
-            share_flagged=flagged or UNSET,
-            **GROUP_SHAPE.filled(metrics, self.scenario.matrix.labels, list(map(class_counts, tally.cells))),
+            share_flagged=row.measured.rates.get(gaps.FLAGGED, UNSET),
+            **GROUP_SHAPE.filled_with_counts(metrics, self.scenario.matrix.labels, row.run),
         )
 
     def reply(self) -> dict[str, Any]:
+        """The `groups` of the reply, in their own order, and its `breakdown`."""
         breakdown = self.breakdown
         labels = self.scenario.matrix.labels
 
-        def reason(name: str, found: Outlier) -> Reason:
-            actual, counts = None if found.place is None else labels[found.place], (found.hits.right, found.hits.cases)
-            return Reason(name, actual, found.worse, *counts, found.expected, found.p_value, found.near or UNSET)
+        def reason(name: str, finding: Outlier) -> Reason:
+            actual = None if finding.place is None else labels[finding.place]
+            counts = finding.hits.right, finding.hits.cases
+            return Reason(
+                name, actual, finding.worse, *counts, finding.expected, finding.p_value, finding.near or UNSET
+            )
 
-        reasons = [reason(row.name, found) for row in breakdown.rows for found in row.findings]
-        largest = [LargestGap(key, high, low, gap) for key, high, low, gap in breakdown.largest_gaps]
+        reasons = [reason(row.name, finding) for row in breakdown.rows for finding in row.findings]
+        largest = [LargestGap(*gap) for gap in breakdown.largest_gaps]
         spreads = [
             OverFolds(f.metric.key, breakdown.whole[f].value, *spread) for f, spread in breakdown.spreads.items()
         ]

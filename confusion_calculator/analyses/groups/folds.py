@@ -10,6 +10,8 @@ from confusion_calculator.stats.estimate import Estimate
 
 
 class FoldSpread(NamedTuple):
+    """How a figure varies over the folds."""
+
     mean: float
     standard_deviation: float
     lowest: float
@@ -19,10 +21,12 @@ class FoldSpread(NamedTuple):
 
 
 def are_folds(grouping: Grouping) -> bool:
+    """Whether the groups are folds, to judge by their names and their column's, and none were pooled."""
     return len(grouping.names) > 1 and not grouping.pooled and folds.are_folds(grouping.column, grouping.names)
 
 
 def spread_of(figures: Iterable[Estimate]) -> FoldSpread | None:
+    """The spread of a figure over the folds in which it is defined. None unless there are two of those."""
     values = [figure.numbers[0] for figure in figures if figure.defined]
     if len(values) < 2:
         return None

@@ -24,6 +24,8 @@ RATES = {
 
 
 class GroupGap(NamedTuple):
+    """Two groups, and the rate of the first minus that of the second."""
+
     # The places of the two groups.
     highest: int
     lowest: int
@@ -52,18 +54,18 @@ def largest_gap(rates: Sequence[Hits], level: Level) -> GroupGap | None:
     if len(places) < 2:
         return None
     tail = level.tail / math.comb(len(places), 2)
-    shares, cases = np.array([(rates[i].share, effective_cases(rates[i]).at(tail)) for i in places]).T
-    lows, highs = modified_wilson(shares * cases, (1 - shares) * cases, z_for_tail(tail))
+    shares, effective_sizes = np.array([(rates[i].share, effective_cases(rates[i]).at(tail)) for i in places]).T
+    lows, highs = modified_wilson(shares * effective_sizes, (1 - shares) * effective_sizes, z_for_tail(tail))
     unseen = z_for_tail(tail) ** 2 * np.array([rates[i].unseen_shares for i in places]).T
     lows, highs = (
         np.minimum(lows, with_more_at(shares, 0, unseen[1])),
         np.maximum(highs, with_more_at(shares, 1, unseen[0])),
     )
-    gaps, down = shares[:, None] - shares, np.hypot((shares - lows)[:, None], highs - shares)
-    support = gaps - down if (gaps > down).any() else gaps / np.maximum(down, 1e-300)
+    gaps, reach_down = shares[:, None] - shares, np.hypot((shares - lows)[:, None], highs - shares)
+    support = gaps - reach_down if (gaps > reach_down).any() else gaps / np.maximum(reach_down, 1e-300)
     np.fill_diagonal(support, -np.inf)
     top, bottom = divmod(int(support.argmax()), len(places))
-    gap, spread = float(gaps[top, bottom]), math.sqrt(dependence(rates[places[top]], rates[places[bottom]]))
-    up = math.hypot(highs[top] - shares[top], shares[bottom] - lows[bottom])
-    limits = Limits(gap - spread * float(down[top, bottom]), gap + spread * up, _METHOD)
+    gap, widening = float(gaps[top, bottom]), math.sqrt(dependence(rates[places[top]], rates[places[bottom]]))
+    reach_up = math.hypot(highs[top] - shares[top], shares[bottom] - lows[bottom])
+    limits = Limits(gap - widening * float(reach_down[top, bottom]), gap + widening * reach_up, _METHOD)
     return GroupGap(places[top], places[bottom], estimate(gap, limits, -1.0))

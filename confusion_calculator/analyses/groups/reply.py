@@ -3,7 +3,6 @@
 from msgspec import UNSET, UnsetType
 
 from confusion_calculator.answers import structs
-from confusion_calculator.answers.figures import CLASS_COUNTS
 from confusion_calculator.core.schema import CountRows, Record, Share, Whole
 from confusion_calculator.stats.estimate import Estimate
 
@@ -23,6 +22,8 @@ class Reason(Record, frozen=True):
 
 
 class LargestGap(Record, frozen=True):
+    """The best supported gap in a rate between two groups. Its interval allows for every pair."""
+
     rate: str
     highest: str
     lowest: str
@@ -30,6 +31,8 @@ class LargestGap(Record, frozen=True):
 
 
 class OverFolds(Record, frozen=True):
+    """A metric of all folds pooled, and its spread over the folds in which it is defined."""
+
     metric: str
     pooled: float | None
     mean: float
@@ -40,6 +43,8 @@ class OverFolds(Record, frozen=True):
 
 
 class BreakdownReport(Record, frozen=True):
+    """The groups in order of a metric, and why any stand out."""
+
     column: str
     metric: str
     summary: str
@@ -58,7 +63,7 @@ class _Group(Record, frozen=True):
     stands_out: bool
 
 
-GROUP_SHAPE = structs.MetricsShape("GroupClass", [(key, Whole) for key in CLASS_COUNTS])
+GROUP_SHAPE = structs.MetricsShape("GroupClass", structs.COUNT_FIELDS)
 GroupReport = structs.record(
     "GroupReport",
     [

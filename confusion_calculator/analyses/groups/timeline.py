@@ -13,7 +13,7 @@ _ROOM_FOR_A_NAME = 10
 
 
 def timeline(figure: Figure, column: str, times: Mapping[str, float], values: Mapping[str, Estimate]) -> Plot | None:
-    """`times` has the earliest first. None unless the figure is defined at two of them."""
+    """Plot a figure over time. None unless it is defined at two of the `times`, which have the earliest first."""
     known = {name: values[name].numbers for name in times if name in values and values[name].defined}
     if len(known) < 2:
         return None
@@ -23,11 +23,13 @@ def timeline(figure: Figure, column: str, times: Mapping[str, float], values: Ma
     style = figure.metric.style
 
     def points(part: int) -> list[str]:
+        """The SVG points of the values (0), the lower limits (1) or the upper limits (2)."""
         return [f"{across[name]},{100 * (top - numbers[part]) / (top - bottom):.1f}" for name, numbers in known.items()]
 
     ends = (f"{formatting.number(known[name][0], style)} in {name}" for name in (first, last))
     names = list(known)
-    ticks = [first, names[len(names) // 2], last] if 35 <= across[names[len(names) // 2]] <= 65 else [first, last]
+    middle = names[len(names) // 2]
+    ticks = [first, middle, last] if 35 <= across[middle] <= 65 else [first, last]
     return Plot(
         "Over time",
         f"{figure.title} goes from {' to '.join(ends)}. A dashed outline holds the intervals.",

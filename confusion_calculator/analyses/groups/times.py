@@ -12,7 +12,8 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = re.compile(
     r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
-# Of the numbers in a name. Where several fit every name, the one that puts them closest together is taken.
+# The layouts of a date or time, in strptime's letters: with numbers alone, and with a month's name.
+# Where several fit every name, the one that puts them closest together is taken.
 _NUMERIC = ("Y m", "m Y", "Y m d", "d m Y", "m d Y", "d m y", "m d y", "Y m d H M", "d m Y H M", "m d Y H M", "H M")
 _NAMED = ("b", "b Y", "Y b", "b y", "b d", "d b", "d b Y", "b d Y", "d b y", "Y b d")
 _START = datetime(2000, 1, 1)
@@ -31,6 +32,7 @@ def times_of(grouping: Grouping) -> dict[str, float]:
 
 
 def _all_read(read: Reader, names: Sequence[str]) -> list[float]:
+    """The time of each name. Empty unless the reader takes them all, and gives no two the same time."""
     try:
         times = list(map(read, names))
     except (ValueError, OverflowError):
@@ -39,15 +41,21 @@ def _all_read(read: Reader, names: Sequence[str]) -> list[float]:
 
 
 def _readers(column: str) -> Iterator[list[Reader]]:
+    """The ways to read a name as a time, in sets of which the earlier are preferred.
+
+    Bare numbers, and numeric dates with two-digit years, count only in a column whose name speaks of time.
+    """
     yield [_iso]
     yield [_part_of_a_year]
     yield [partial(_laid_out, layout) for layout in _NAMED]
-    if named := not TIMES.isdisjoint(words_of(column)):
+    named_as_time = not TIMES.isdisjoint(words_of(column))
+    if named_as_time:
         yield [_numbered]
-    yield [partial(_laid_out, layout) for layout in _NUMERIC if named or "y" not in layout]
+    yield [partial(_laid_out, layout) for layout in _NUMERIC if named_as_time or "y" not in layout]
 
 
 def _iso(name: str) -> float:
+    """Read an ISO date or time, such as 2024-03-15 or 2024-03-15T09:30+01:00, as seconds."""
     if "-" not in name:
         raise ValueError
     moment = datetime.fromisoformat(name)
@@ -55,9 +63,10 @@ def _iso(name: str) -> float:
 
 
 def _part_of_a_year(name: str) -> float:
-    """As in 2024Q1, Q1 2024, 2024-H2 or 2024M03."""
+    """Read a name such as 2024Q1, Q1 2024, 2024-H2 or 2024M03, as years."""
     words = words_of(name)
-    year, letter, part = words if len(words[0] if words else "") == 4 else [*words[2:], *words[:2]]
+    year_is_first = words and len(words[0]) == 4
+    year, letter, part = words if year_is_first else [*words[2:], *words[:2]]
     parts = {"h": 2, "q": 4, "m": 12, "w": 53}.get(letter, 0)
     if len(year) != 4 or not 1 <= int(part) <= parts:
         raise ValueError
@@ -65,7 +74,7 @@ def _part_of_a_year(name: str) -> float:
 
 
 def _numbered(name: str) -> float:
-    """As in 2024, 202403, 20240315, 7 or Week 7."""
+    """Read a name such as 2024, 202403, 20240315, 7 or Week 7."""
     match = re.fullmatch(r"(?:[^\W\d]+[ -]?)?(\d{1,15})(?:\.0)?", name)
     if match is None:
         raise ValueError
@@ -76,7 +85,10 @@ def _numbered(name: str) -> float:
 
 
 def _laid_out(layout: str, name: str) -> float:
-    """Month names are matched here, since strptime's follow the machine's language."""
+    """Read a name in a layout such as "d b Y" (15 March 2024), as seconds.
+
+    Month names are matched here, since strptime's follow the machine's language.
+    """
     words, fields = words_of(name), layout.split()
     if "b" in fields:
         place = fields.index("b")

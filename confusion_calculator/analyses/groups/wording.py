@@ -16,17 +16,19 @@ _MOST_EXPLAINED = 3
 
 
 def _named(name: str) -> str:
+    """A group's or a column's name in quotation marks."""
     return quoted(name, MAX_NAME_LENGTH)
 
 
 def sentences(breakdown: Breakdown) -> Iterator[str]:
+    """Any trend, which groups stand out and why, and the range of the chosen metric."""
     v, rows, column = breakdown.voice, breakdown.rows, _named(breakdown.column)
     if len(rows) == 1:
         yield v.say("All cases have the same {column}, so there are no groups to compare.", column=column)
         return
     noun = "fold" if breakdown.are_folds else "group"
-    among = f"the {counted(len(rows), noun)} by {column}"
-    apart = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
+    groups = f"{counted(len(rows), noun)} by {column}"
+    standing_out = sorted((row for row in rows if row.stands_out), key=lambda row: row.standing == "better")
     if breakdown.trend and breakdown.drifts:
         yield _trend(breakdown, breakdown.trend)
     if breakdown.differ_widely:
@@ -35,19 +37,19 @@ def sentences(breakdown: Breakdown) -> Iterator[str]:
         ]
         named, term = formatting.listed(weakest[:_MOST_EXPLAINED]), v.term(breakdown.figure.metric.key)
         term += f" ({breakdown.figure.of})" if breakdown.figure.of else ""
-        yield f"The {among.removeprefix('the ')} differ widely. The weakest in {term} are {named}."
-    elif apart:
+        yield f"The {groups} differ widely. The weakest in {term} are {named}."
+    elif standing_out:
         clauses = []
-        for standing, said in (("worse", "worse"), ("mixed", "making other errors"), ("better", "better")):
-            if names := [_named(row.name) for row in apart if row.standing == standing]:
+        for standing, phrase in (("worse", "worse"), ("mixed", "making other errors"), ("better", "better")):
+            if names := [_named(row.name) for row in standing_out if row.standing == standing]:
                 verb = "stands" if len(names) == 1 else "stand"
-                clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {said}")
-        yield f"Of {among}, {'. '.join(clauses)}."
-        yield from (_why(v, row, len(rows)) for row in apart[:_MOST_EXPLAINED])
+                clauses.append(f"{formatting.listed(names, 4, 'others')} {verb} out as {phrase}")
+        yield f"Of the {groups}, {'. '.join(clauses)}."
+        yield from (_why(v, row, len(rows)) for row in standing_out[:_MOST_EXPLAINED])
     elif breakdown.drifts or breakdown.lone_units == len(rows):
-        yield f"No single one of {among} stands out."
+        yield f"No single one of the {groups} stands out."
     else:
-        yield f"Of {among}, none stands out by more than chance could explain."
+        yield f"Of the {groups}, none stands out by more than chance could explain."
     if breakdown.trend and not breakdown.drifts:
         yield f"There is no clear rise or fall over time ({formatting.p_value(breakdown.trend.p_value)})."
     if (design := breakdown.run.cases.design) and (lone := breakdown.lone_units):
@@ -56,43 +58,49 @@ def sentences(breakdown: Breakdown) -> Iterator[str]:
             "group's effect from chance."
         )
     yield from _range(breakdown)
-    if left := sum(sum(row.run.unanswered) for row in rows):
+    if unanswered := sum(sum(row.run.unanswered) for row in rows):
         yield v.say(
             "The tests count the {cases} without a prediction as wrong, though the figures leave them out.",
-            cases=v.counted(left, "case"),
+            cases=v.counted(unanswered, "case"),
         )
 
 
-def _trend(breakdown: Breakdown, found: Trend) -> str:
+def _trend(breakdown: Breakdown, trend: Trend) -> str:
+    """The sentence on a clear rise or fall over time."""
     first, *_, last = map(_named, breakdown.times)
     return breakdown.voice.say(
         "{name} {moves} over time, by about {points} points from {first} to {last} at a steady class mix ({p}).",
         name=breakdown.voice.term("accuracy").capitalize(),
-        moves="falls" if found.change < 0 else "rises",
-        points=formatting.change(abs(found.change), "percent").lstrip("+"),
+        moves="falls" if trend.change < 0 else "rises",
+        points=formatting.change(abs(trend.change), "percent").lstrip("+"),
         first=first,
         last=last,
-        p=formatting.p_value(found.p_value),
+        p=formatting.p_value(trend.p_value),
     )
 
 
 def method(breakdown: Breakdown) -> str:
+    """The groups' part of the methods paragraph."""
     tests = "Fisher's exact test within each actual class, and by the exact stratified test over all classes"
     if breakdown.run.cases.design:
         tests = "likelihood-ratio tests at the effective size with Student's t, within each actual class and over all"
-    said = [
+    text = (
         f"Each group was compared with the others by {tests}, with Bonferroni's correction; a group that stood out was "
-        "set aside before the rest were compared again.",
-        "Agreement within one step was tested in the same way." * breakdown.tests_distance,
-        "The trend over time has the Cochran-Armitage test, stratified by actual class." * bool(breakdown.trend),
-        "The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
-        * bool(breakdown.largest_gaps),
-        "The spread over folds is the sample standard deviation." * bool(breakdown.spreads),
-    ]
-    return breakdown.voice.say(" ".join(filter(None, said)))
+        "set aside before the rest were compared again."
+    )
+    if breakdown.tests_distance:
+        text += " Agreement within one step was tested in the same way."
+    if breakdown.trend:
+        text += " The trend over time has the Cochran-Armitage test, stratified by actual class."
+    if breakdown.largest_gaps:
+        text += " The largest gaps have square-and-add intervals with Bonferroni's correction for all pairs."
+    if breakdown.spreads:
+        text += " The spread over folds is the sample standard deviation."
+    return breakdown.voice.say(text)
 
 
 def _why(v: Voice, row: GroupRow, groups: int) -> str:
+    """The sentence on why a group stands out, from one or two of its findings."""
     by_class = [finding for finding in row.findings if finding.place is not None]
     worse, better = ([finding for finding in by_class if finding.worse == side] for side in (True, False))
     shown = [*worse[:1], *better[:1]] if worse and better else by_class[:2]
@@ -106,18 +114,20 @@ def _why(v: Voice, row: GroupRow, groups: int) -> str:
 
 
 def _finding(v: Voice, finding: Outlier, rest: str) -> str:
-    own, expected = formatting.apart(finding.hits.share, finding.expected, "percent")
+    """One finding as a clause: the group's share that is right, against that in the `rest`."""
+    share, expected = formatting.apart(finding.hits.share, finding.expected, "percent")
     basis = f"{formatting.count(finding.hits.right)} of {formatting.count(finding.hits.cases)}"
     basis += " before weighting" if v.results.weighted else ""
     right = "within one step" if finding.near else "right"
-    values = {"own": own, "basis": basis, "expected": expected, "rest": rest, "right": right}
+    values = {"share": share, "basis": basis, "expected": expected, "rest": rest, "right": right}
     if finding.place is None:
-        return v.say("{own} {right} ({basis}) against {expected} in {rest} at the same class mix", **values)
-    text = "{own} of actual {label} {right} ({basis}) against {expected} in {rest}"
+        return v.say("{share} {right} ({basis}) against {expected} in {rest} at the same class mix", **values)
+    text = "{share} of actual {label} {right} ({basis}) against {expected} in {rest}"
     return v.say(text, label=v.labels[finding.place], **values)
 
 
 def _range(breakdown: Breakdown) -> Iterator[str]:
+    """The chosen metric from its worst group to its best, or its mean and spread over folds."""
     figure, defined = breakdown.figure, [row for row in breakdown.rows if row.value.defined]
     if len(defined) < 2:
         return

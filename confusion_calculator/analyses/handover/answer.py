@@ -54,17 +54,22 @@ class HandoverAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "HandoverAnswer":
+        """The answer. Where no cut can be advised, it says why."""
         return cls(results)
 
     @classmethod
     def recommended(cls, scenario: Scenario) -> Scenario:
+        """The scenario at the cut that keeps its goal on new cases, if there is one and no two runs are compared."""
         search = _search(scenario)
         return scenario.viewed(cut=search.cut) if search and search.cut and not scenario.compared else scenario
 
     def __init__(self, results: Results) -> None:
         self.results, self.run, self.voice = results, results.scenario.run, Voice(results)
         self.search, cuts, why = _search(results.scenario), Cuts(self.run), results.scenario.why_probabilities_wait
-        self.withheld = self.voice.say(why or "no case has a prediction" * (not cuts.kept[0]))
+        if not why and not cuts.kept[0]:
+            why = "no case has a prediction"
+        # Why no cut is advised. Empty where one can be.
+        self.withheld = self.voice.say(why)
         self.cuts = None if self.withheld else cuts
         self.sentences = tuple(self._sentences(cuts)) if self.cuts else (f"No cut is advised, since {self.withheld}.",)
 
@@ -74,6 +79,7 @@ class HandoverAnswer(Answer):
 
     @property
     def lead(self) -> Lead | None:
+        """The goal's cut, or that none is safe. None without a goal, or where no cut can be advised."""
         if not (self.search and self.cuts):
             return None
         if self.search.cut is None:
@@ -88,20 +94,21 @@ class HandoverAnswer(Answer):
         return "" if cut is None or cut == self.run.view.cut else cut_text(cut)
 
     def _sentences(self, cuts: Cuts) -> Iterator[str]:
-        now, say = self.run.view.cut, self.voice.say
+        cut_in_use, say = self.run.view.cut, self.voice.say
         if self.search:
             yield from self._goal(self.search)
-            if now in (0, self.search.cut):
+            if cut_in_use in (0, self.search.cut):
                 return
-        step = cuts.step_of(now) if now else self._steps_shown(cuts)[:3][-1]
+        # Without a cut in use, the table's third row is the example, or its last if it has fewer.
+        step = cuts.step_of(cut_in_use) if cut_in_use else self._steps_shown(cuts)[:3][-1]
         values = {"cut": cut_text(cuts.stops[step]), "share": _handed_over(cuts, step), "all": percent(cuts.errors[0])}
         if not cuts.kept[step]:
             yield say("A cut at {cut} hands over every case.", **values)
         elif step:
             text = (
                 "Cases under {cut} now go to a person: {share} of them."
-                if now
-                else ("Handing over cases under {cut} would give a person {share} of them.")
+                if cut_in_use
+                else "Handing over cases under {cut} would give a person {share} of them."
             )
             yield say(text, **values)
             yield f"The rest have {percent(cuts.errors[step])} errors, against {values['all']} with none handed over."
@@ -109,6 +116,7 @@ class HandoverAnswer(Answer):
             yield say("Its confidence hardly varies, so no cut sets its doubtful cases apart.")
 
     def _goal(self, search: CutSearch) -> Iterator[str]:
+        """The cut that keeps the goal on new cases, or why there is none."""
         v, cuts, goal = self.voice, search.cuts, f"at most {formatting.confidence(search.rate)} errors"
         if search.cut is not None:
             step = cuts.step_of(search.cut)
@@ -134,47 +142,52 @@ class HandoverAnswer(Answer):
     def _steps_shown(self, cuts: Cuts) -> list[int]:
         """Steps that keep ever fewer cases, each at the highest cut that keeps as many."""
         kept = np.unique([cuts.kept[np.abs(cuts.kept - share * cuts.kept[0]).argmin()] for share in _SHARES_SHOWN])
-        return [0, *(int(np.flatnonzero(cuts.kept == each)[-1]) for each in kept[-2::-1] if each)]
+        return [0, *(int(np.flatnonzero(cuts.kept == weight)[-1]) for weight in kept[-2::-1] if weight)]
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """The curve of errors against the share kept, and a table of some cuts."""
         if (cuts := self.cuts) is None:
             return
-        named = {0: "None", cuts.step_of(self.run.view.cut): "Now"} if self.run.view.cut else {0: "None"}
+        step_in_use = cuts.step_of(self.run.view.cut)
+        notes = {step_in_use: " (now)"}
         if self.search and self.search.cut:
-            named[cuts.step_of(self.search.cut)] = "For the goal"
-        yield Plots([errors_against_kept(cuts, cuts.step_of(self.run.view.cut), self.voice)])
+            notes[cuts.step_of(self.search.cut)] = " (for the goal)"
+        yield Plots([errors_against_kept(cuts, step_in_use, self.voice)])
         rows: list[list[Cell]] = [
             [
-                cut_text(cuts.stops[step]) + f" ({named.get(step, '').lower()})" * (step in named) if step else "None",
+                cut_text(cuts.stops[step]) + notes.get(step, "") if step else "None",
                 _handed_over(cuts, step),
                 percent(cuts.errors[step]) if cuts.kept[step] else "–",
             ]
-            for step in sorted({*self._steps_shown(cuts), *named})
+            for step in sorted({*self._steps_shown(cuts), *notes})
         ]
         header = ["Cut", "Left to a person", "Errors in the rest"]
         yield TableBlock(self.voice.say("Some cuts, on these cases"), header, rows)
 
     def sheets(self) -> Iterator[Sheet]:
+        """The share kept and its errors, at each cut that makes a difference."""
         if cuts := self.cuts:
             columns = (cuts.stops, cuts.kept / cuts.whole, cuts.errors)
             rows: list[list[SheetCell]] = [
                 [Number(cut, "ratio"), Number(kept, "percent"), Number(errors, "percent")]
-                for cut, kept, errors in np.column_stack(columns)[np.diff(cuts.kept, append=0) < 0].tolist()
+                for cut, kept, errors in np.column_stack(columns)[cuts.distinct_steps].tolist()
             ]
             yield Sheet("Handing over", "Errors at each cut of confidence", ["Cut", "Kept", "Errors"], rows)
 
     def method(self) -> str:
-        said = []
+        """The cut in use, and how a goal's cut was found."""
+        sentences = []
         if self.run.view.cut:
-            said.append(f"Cases with a confidence under {cut_text(self.run.view.cut)} were counted as unanswered.")
+            sentences.append(f"Cases with a confidence under {cut_text(self.run.view.cut)} were counted as unanswered.")
         if self.search and self.cuts:
-            said.append(
+            sentences.append(
                 "The cut for a goal is the most lenient at which an exact binomial test shows fewer errors, at a level "
-                f"that allows for the search{' and at the effective sample size' * bool(self.results.extent)}."
+                f"that allows for the search{' and at the effective sample size' if self.results.extent else ''}."
             )
-        return self.voice.say(" ".join(said))
+        return self.voice.say(" ".join(sentences))
 
     def reply(self) -> dict[str, Any]:
+        """The `handover` of the reply, if there is a goal or a cut."""
         goal, search = self.results.scenario.error_goal, self.search
         if goal is None and not self.run.view.cut:
             return {}
@@ -190,6 +203,7 @@ class HandoverAnswer(Answer):
 
 
 def _search(scenario: Scenario) -> CutSearch | None:
+    """The search for the goal's cut. None without a goal, or where the probabilities cannot be used."""
     if scenario.error_goal is None or scenario.why_probabilities_wait:
         return None
     return CutSearch(scenario.run, scenario.error_goal, scenario.settings.confidence)

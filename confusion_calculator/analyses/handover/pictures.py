@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from confusion_calculator.analyses.handover.cuts import Cuts
 from confusion_calculator.answers.charts import Tick, percent_tick
 from confusion_calculator.answers.formatting import percent
@@ -13,7 +11,7 @@ from confusion_calculator.answers.voice import Voice
 
 def errors_against_kept(cuts: Cuts, step: int, v: Voice) -> Plot:
     """The curve over all cuts, with a mark at this step."""
-    steps = np.flatnonzero(np.diff(cuts.kept, append=0) < 0)
+    steps = cuts.distinct_steps
     kept, errors = cuts.kept / cuts.whole, cuts.errors
     highest = max(float(errors[steps].max()), 1e-4)
     power = 10.0 ** math.floor(math.log10(highest))

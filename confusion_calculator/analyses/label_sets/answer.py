@@ -13,7 +13,7 @@ from confusion_calculator.answers.blocks import Block, Button, Cell, Name, Table
 from confusion_calculator.answers.figures import CLASS_COUNTS, class_counts, metric_name
 from confusion_calculator.answers.formatting import count
 from confusion_calculator.answers.leads import Lead
-from confusion_calculator.answers.sheets import Sheet, SheetCell, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import Sheet, SheetCell, estimate_entries, limits_header
 from confusion_calculator.answers.structs import CLASS_SHAPE, averages_reply
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.scenario.headline import f_key
@@ -38,6 +38,7 @@ class LabelSetsAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "LabelSetsAnswer | None":
+        """The answer, if the cases have sets of labels."""
         return cls(results, figures) if (figures := results.scenario.set_figures) else None
 
     def __init__(self, results: Results, figures: SetFigures) -> None:
@@ -48,24 +49,29 @@ class LabelSetsAnswer(Answer):
 
     @property
     def lead(self) -> Lead:
+        """The labels to mend first."""
         return Lead(" ".join(self._opening), wording.badge(self.sets))
 
     @cached_property
     def replacements(self) -> list[Replacement]:
         """What each missed label gave way to, the most missed label first."""
-        names, found = self.sets.names, []
-        for label in map(self.sets.labels.__getitem__, self.sets.worst_first):
-            found += [Replacement(label.name, names[place], cases) for place, cases in label.replaced_by]
-            found += [Replacement(label.name, None, label.unreplaced)] * bool(label.unreplaced)
-        return found
+        names, replacements = self.sets.names, []
+        for label in wording.most_missed_first(self.sets):
+            replacements += [Replacement(label.name, names[place], cases) for place, cases in label.replaced_by]
+            if label.unreplaced:
+                replacements.append(Replacement(label.name, None, label.unreplaced))
+        return replacements
 
     def _values(self, figures: Estimates) -> list[Cell]:
         return [value_of(figures[key], AVERAGED[key]) for key in self.keys]
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        sets, rows = self.sets, list[list[Cell]]()
+        """The averages, each label's figures, and what replaces a missed label."""
+        sets = self.sets
         names = [Name(key, metric_name(key, self.results.scenario)) for key in self.keys]
-        rows = [[f"{name.capitalize()} average", *self._values(row)] for name, row in self.figures.averages.items()]
+        rows: list[list[Cell]] = [
+            [f"{name.capitalize()} average", *self._values(row)] for name, row in self.figures.averages.items()
+        ]
         yield TableBlock(f"Over {counted(len(sets.labels), 'label')}", ["Average", *names], rows)
         rows = []
         for place in sets.worst_first:
@@ -77,7 +83,9 @@ class LabelSetsAnswer(Answer):
             "Each label, the most missed first", ["Label", "Missed", "False alarms", *names], rows, long=True
         )
         rows = []
-        for label in [sets.labels[place] for place in sets.worst_first if sets.labels[place].fn]:
+        for label in wording.most_missed_first(sets):
+            if not label.fn:
+                continue
             given = [f"{sets.labels[place].name} ({count(cases)})" for place, cases in label.replaced_by]
             rows.append([label.name, count(label.fn), ", ".join(given) or "nothing", count(label.unreplaced)])
         if rows:
@@ -85,21 +93,24 @@ class LabelSetsAnswer(Answer):
             yield TableBlock("What replaces a missed label", header, rows if everything else rows[:_MOST_REPLACED])
 
     def sheets(self) -> Iterator[Sheet]:
+        """Each label's counts and figures, and the replacements."""
         settings, rows = self.results.settings, list[list[SheetCell]]()
         for place in self.sets.worst_first:
             figures, label = self.figures.of_label(place, self.keys), self.sets.labels[place]
             entries = (entry for key in self.keys for entry in estimate_entries(figures[key], AVERAGED[key].style)[:3])
             rows.append([label.name, *class_counts(Cells(*self.sets.cells_of(label))), *entries])
         names = (metric_name(key, self.results.scenario) for key in self.keys)
-        header = [f"{name} {part}".strip() for name in names for part in ("", *estimate_header(settings)[1:3])]
+        header = [f"{name} {part}".strip() for name in names for part in ("", *limits_header(settings))]
         yield Sheet("Labels", "Each label, the most missed first", ["Label", *CLASS_COUNTS.values(), *header], rows)
-        rows = [[each.missed, each.given, each.cases] for each in self.replacements]
+        rows = [[row.missed, row.given, row.cases] for row in self.replacements]
         yield Sheet("Replacements", "What replaces a missed label", ["Missed", "Wrongly given", "Cases"], rows)
 
     def method(self) -> str:
+        """How the labels' figures and their intervals were made."""
         return wording.method(self.results)
 
     def reply(self) -> dict[str, Any]:
+        """The `label_sets` of the reply."""
         sets, figures = self.sets, self.figures
         labels = [
             CLASS_SHAPE.of_class(
@@ -111,7 +122,7 @@ class LabelSetsAnswer(Answer):
             self.text,
             sets.answered,
             labels,
-            [sets.labels[place].name for place in sets.worst_first],
+            [label.name for label in wording.most_missed_first(sets)],
             averages_reply(figures.averages),
             replacements=self.replacements,
             units=sets.units or UNSET,

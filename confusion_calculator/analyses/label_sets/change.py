@@ -33,7 +33,7 @@ _MOST_LABELS = 10
 
 
 class LabelSetsComparison(Answer):
-    """It takes the place of the comparison of two matrices, and has that one's section."""
+    """The comparison of two runs with sets of labels. It takes the place, and the section, of that of two matrices."""
 
     key = "compare"
     reply_types: ClassVar[Mapping[str, Any]] = {"label_sets_change": LabelSetsChange}
@@ -41,6 +41,7 @@ class LabelSetsComparison(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "LabelSetsComparison | None":
+        """The answer, if two runs are compared and both have sets of labels."""
         compared, settings = results.scenario.compared, results.settings
         if not (compared and (first := compared.first.cases.sets) and (second := compared.second.cases.sets)):
             return None
@@ -58,18 +59,21 @@ class LabelSetsComparison(Answer):
             for place, name in enumerate(second.sets.names)
             if name in earlier
         ]
-        self.labels.sort(key=lambda each: (each.f1.value or 0, each.label))
+        self.labels.sort(key=lambda change: (change.f1.value or 0, change.label))
         self.unshared = sorted(earlier.keys() ^ set(second.sets.names))
         self.has_unanswered = bool(first.sets.unanswered or second.sets.unanswered)
+        # The gaps in micro and macro F1 that are defined, which the verdict goes by.
+        self.f1_gaps = {name: gap for name in ("micro", "macro") if (gap := averages[name]["f1"]).defined}
         self.verdict = self._verdict()
         self.sentences = tuple(self._sentences())
 
     def _gaps(self, first: Estimates, second: Estimates) -> Estimates:
+        """The second's figures minus the first's."""
         return {key: difference(first[key], second[key], 1.0, names=self.names) for key in first}
 
     def _verdict(self) -> Verdict:
-        """It goes by micro and macro F1. One must move by more than chance, and the other not the opposite way."""
-        gaps = [gap.numbers for name in ("micro", "macro") if (gap := self.gaps.averages[name]["f1"]).defined]
+        """The verdict, by micro and macro F1. One must move by more than chance, and the other not the opposite way."""
+        gaps = [gap.numbers for gap in self.f1_gaps.values()]
         rose, fell = any(low > 0 for _, low, _ in gaps), any(high < 0 for _, _, high in gaps)
         if not (rose or fell):
             return "unclear"
@@ -79,15 +83,14 @@ class LabelSetsComparison(Answer):
 
     def _sentences(self) -> Iterator[str]:
         first, second = self.names
-        said = {
+        verdicts = {
             "better": f"{second} is better than {first}",
             "worse": f"{second} is worse than {first}",
             "mixed": f"{first} and {second} are each better in one way",
             "unclear": f"There is no clear difference between {first} and {second}",
         }
-        gaps = {name: gap for name in ("micro", "macro") if (gap := self.gaps.averages[name]["f1"]).defined}
-        moves = [f"{name} F1 changes by {_signed(gap)}" for name, gap in gaps.items()]
-        verdict = said[self.verdict] + (" on the answered cases" if self.has_unanswered else "")
+        moves = [f"{name} F1 changes by {_signed(gap)}" for name, gap in self.f1_gaps.items()]
+        verdict = verdicts[self.verdict] + (" on the answered cases" if self.has_unanswered else "")
         yield f"{verdict}: {', and '.join(moves)}." if moves else f"{verdict}."
         if self.labels and (worst := self.labels[0]).f1.defined and worst.f1.numbers[0] < 0:
             yield f"F1 falls most for {spoken(worst.label)}, by {formatting.score(-worst.f1.numbers[0])}."
@@ -97,6 +100,7 @@ class LabelSetsComparison(Answer):
 
     @property
     def lead(self) -> Lead:
+        """All the sentences, with the verdict as a badge."""
         badges = {
             "better": Badge("good", f"{self.names[1]} is better"),
             "worse": Badge("bad", f"{self.names[1]} is worse"),
@@ -106,6 +110,7 @@ class LabelSetsComparison(Answer):
         return Lead(" ".join(self.sentences), badges[self.verdict])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """The differences over all labels, and then for each label."""
         rows: list[list[Cell]] = [
             [
                 name_of(figure),
@@ -117,13 +122,14 @@ class LabelSetsComparison(Answer):
         yield TableBlock("Over all labels", ["Metric", *self.names, self.minus], rows)
         labels = self.labels if everything else self.labels[:_MOST_LABELS]
         rows = [
-            [each.label, *(Value(getattr(each, key), AVERAGED[key].style, "change") for key in _KEYS)]
-            for each in labels
+            [change.label, *(Value(getattr(change, key), AVERAGED[key].style, "change") for key in _KEYS)]
+            for change in labels
         ]
         header = ["Label", *(metric_name(key, self.scenario) for key in _KEYS)]
         yield TableBlock(f"{self.minus}, the largest fall first", header, rows)
 
     def sheets(self) -> Iterator[Sheet]:
+        """The same differences, for every label."""
         rows: list[list[SheetCell]] = []
         for figure in tiles(self.scenario):
             values = (value_entry(figure.within(side), figure.metric.style) for side in self.sides)
@@ -133,25 +139,28 @@ class LabelSetsComparison(Answer):
         rows += [
             [
                 metric_name(key, self.scenario),
-                each.label,
+                change.label,
                 None,
                 None,
-                *estimate_entries(getattr(each, key), AVERAGED[key].style),
+                *estimate_entries(getattr(change, key), AVERAGED[key].style),
             ]
-            for each in self.labels
+            for change in self.labels
             for key in _KEYS
         ]
         header = ["Metric", "Of", *self.names, *estimate_header(self.scenario.settings, self.minus)]
         yield Sheet(self.title, self.minus, header, rows)
 
     def method(self) -> str:
+        """How the labels were matched, and the differences' intervals."""
         return "Labels were matched by name. Differences have square-and-add intervals, for independent samples."
 
     def reply(self) -> dict[str, Any]:
+        """The `label_sets_change` of the reply."""
         averages = averages_reply(self.gaps.averages)
         change = LabelSetsChange(self.text, self.verdict, list(self.names), self.labels, averages, **self.gaps.sets)
         return {"label_sets_change": change}
 
 
 def _signed(gap: Estimate) -> str:
+    """A difference with its limits, as in "+0.020 (-0.005 to +0.045)"."""
     return f"{formatting.change(gap.numbers[0], 'score')} ({formatting.limits(gap, 'score', signed=True)})"

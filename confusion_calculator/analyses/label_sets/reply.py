@@ -17,7 +17,9 @@ class Replacement(Record, frozen=True):
 
 
 class LabelSetsReport(Record, frozen=True):
-    """`labels` keep their own order, and `worst_first` has their names in order of their misses."""
+    """The figures for sets of labels. `labels` keep their own order, and `worst_first` has their names in order of
+    their misses.
+    """
 
     summary: str
     cases: Whole

@@ -17,15 +17,20 @@ _OFTEN = 0.25
 
 def spoken(label: str) -> str:
     """A label inside a sentence, where a bare number would be taken for a figure."""
-    return label if any(map(str.isalpha, label)) else f"label {label}"
+    return formatting.spoken(label, "label")
 
 
 def _listed(labels: list[LabelCounts]) -> str:
     return formatting.listed([spoken(label.name) for label in labels], 4, "other labels")
 
 
+def most_missed_first(sets: LabelSets) -> list[LabelCounts]:
+    """The labels in order of their misses, and then of their false alarms."""
+    return [sets.labels[place] for place in sets.worst_first]
+
+
 def _never_found(sets: LabelSets) -> list[LabelCounts]:
-    return [label for label in map(sets.labels.__getitem__, sets.worst_first) if label.fn and not label.tp]
+    return [label for label in most_missed_first(sets) if label.fn and not label.tp]
 
 
 def badge(sets: LabelSets) -> Badge | None:
@@ -38,20 +43,23 @@ def badge(sets: LabelSets) -> Badge | None:
 
 def to_mend(sets: LabelSets) -> Iterator[str]:
     """The sentences that name the labels to mend."""
-    worst, *rest = map(sets.labels.__getitem__, sets.worst_first)
+    worst, *rest = most_missed_first(sets)
     name, cases = spoken(worst.name), counted(worst.tp + worst.fn, "case")
     if worst.fn:
-        given = [spoken(sets.labels[i].name) for i, times in worst.replaced_by[:1] if times >= _OFTEN * worst.fn]
-        instead = f", and gives {given[0]} instead in {count(worst.replaced_by[0][1])} of them" if given else ""
+        instead = ""
+        if worst.replaced_by:
+            place, times = worst.replaced_by[0]
+            if times >= _OFTEN * worst.fn:
+                instead = f", and gives {spoken(sets.labels[place].name)} instead in {count(times)} of them"
         yield f"Mend {name} first: the model misses it in {count(worst.fn)} of {cases}{instead}."
     elif worst.fp:
         yield f"No label is ever missed. Mend {name} first: it is wrongly given in {counted(worst.fp, 'case')}."
     else:
-        yield f"Every label is right in {'all of ' * (sets.answered > 1)}{counted(sets.answered, 'case')}."
+        yield f"Every label is right in {'all of ' if sets.answered > 1 else ''}{counted(sets.answered, 'case')}."
     if never := [label for label in _never_found(sets) if label is not worst]:
         yield f"It never finds {_listed(never)}."
     elif following := [f"{spoken(label.name)} ({count(label.fn)})" for label in rest[:2] if label.fn]:
-        yield f"Next by misses {'come' if following[1:] else 'comes'} {formatting.listed(following)}."
+        yield f"Next by misses {'comes' if len(following) == 1 else 'come'} {formatting.listed(following)}."
 
 
 def cautions(sets: LabelSets) -> Iterator[str]:
@@ -71,7 +79,7 @@ def method(results: Results) -> str:
     unit = f"the {count(sets.units)} units of {quoted(sets.unit_column)}" if sets.units else "the cases"
     return (
         f"Each of {counted(len(sets.labels), 'label')} was judged as given or not, with "
-        f"{INTERVALS[results.settings.interval]} intervals{' at its effective sample size' * bool(sets.units)}. "
+        f"{INTERVALS[results.settings.interval]} intervals{' at its effective sample size' if sets.units else ''}. "
         "Averages take in every label, and count an undefined figure as 0. Their intervals are Wilson's, at the "
         f"effective size that the delta method gives with {unit} as clusters, corrected by jackknife for rare labels."
     )

@@ -30,7 +30,7 @@ class Losses:
         self.standings, self.names, self.settings = standings, names, settings
         self.keys = list(standings.models[0].averages)
         self.key: Literal["brier", "auc"] = "brier" if "brier" in self.keys else "auc"
-        self.merits = [-loss_of(each.averages) for each in standings.models]
+        self.merits = [-loss_of(losses.averages) for losses in standings.models]
         self.order = sorted(range(len(names)), key=lambda model: -self.merits[model])
 
     @property
@@ -45,21 +45,23 @@ class Losses:
 
     def paired(self, model: int, key: FigureKey) -> PairedFigure:
         """One of a model's figures, and its difference from the best's."""
-        found, level = self.standings, self.settings.level
-        own = found.models[model]
-        figure = figure_of(key, own.averages[key], level, found.share_of_positives, found.two_classes)
-        return PairedFigure(figure, None if model == self.order[0] else as_normal(own.differences[key], level))
+        standings, level = self.standings, self.settings.level
+        losses = standings.models[model]
+        figure = figure_of(key, losses.averages[key], level, standings.share_of_positives, standings.two_classes)
+        return PairedFigure(figure, None if model == self.order[0] else as_normal(losses.differences[key], level))
 
     def tables(self) -> Iterator[TableBlock]:
         """Each model's figures, and then their paired differences."""
         header = ["Model", *(NAMES[key] for key in self.keys)]
-        found = {self.names[model]: [self.paired(model, key) for key in self.keys] for model in self.order}
-        rows: list[list[Cell]] = [[name, *(Value(each.figure, "score") for each in own)] for name, own in found.items()]
+        by_name = {self.names[model]: [self.paired(model, key) for key in self.keys] for model in self.order}
+        rows: list[list[Cell]] = [
+            [name, *(Value(paired.figure, "score") for paired in figures)] for name, figures in by_name.items()
+        ]
         if self.keys[1:]:
             yield TableBlock("Each model's probabilities", header, rows)
         rows = [
-            [name, *(Value(each.difference, "score", "change") for each in own if each.difference)]
-            for name, own in found.items()
+            [name, *(Value(paired.difference, "score", "change") for paired in figures if paired.difference)]
+            for name, figures in by_name.items()
         ]
         yield TableBlock(f"Differences from {self.names[self.order[0]]}, case by case", header, rows[1:])
 

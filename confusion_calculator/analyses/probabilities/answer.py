@@ -45,7 +45,9 @@ class GroupProbabilities(Record, frozen=True):
 
 
 class ProbabilitiesReport(Record, frozen=True):
-    """Where the figures are withheld, each is undefined with the reason, and there is no verdict."""
+    """How good the probabilities are. Where the figures are withheld, each is undefined with the reason, and there is
+    no verdict.
+    """
 
     summary: str
     verdict: CalibrationVerdict | None
@@ -74,6 +76,7 @@ class ProbabilitiesAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "ProbabilitiesAnswer":
+        """The answer. Where the probabilities cannot be judged, it says why."""
         return cls(results)
 
     def __init__(self, results: Results) -> None:
@@ -92,16 +95,21 @@ class ProbabilitiesAnswer(Answer):
 
     @property
     def lead(self) -> Lead | None:
-        """Probabilities alone ask nothing more than a matrix does."""
+        """Always None, since probabilities alone ask nothing more than a matrix does."""
         return None
 
     @cached_property
     def groups(self) -> dict[str, ProbabilityFigures]:
         """The figures of each group that has probabilities, unless the groups are too many for a table."""
         run, level = self.results.scenario.run, self.results.settings.level
-        groups = run.groups if self.figures and len(run.groups) <= MAX_GROUPS_SHOWN else {}
-        positive = self.figures.positive if self.figures else None
-        return {name: own for name, group in groups.items() if (own := ProbabilityFigures.of(group, level, positive))}
+        if not self.figures or len(run.groups) > MAX_GROUPS_SHOWN:
+            return {}
+        positive = self.figures.positive
+        return {
+            name: of_group
+            for name, group in run.groups.items()
+            if (of_group := ProbabilityFigures.of(group, level, positive))
+        }
 
     def _named(self, figures: ProbabilityFigures) -> Iterator[tuple[str, Estimate, Style, str]]:
         """Each figure's name, value and style, and what it means."""
@@ -116,6 +124,7 @@ class ProbabilitiesAnswer(Answer):
         return ["When it says", outcome, self.voice.say("Share of cases")]
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """The reliability curve, the figures, and each group's verdict."""
         if (figures := self.figures) is None:
             return
         yield Plots([reliability(figures, self.voice)])
@@ -135,50 +144,53 @@ class ProbabilitiesAnswer(Answer):
         rows: list[list[Cell]] = [
             [
                 name,
-                count(own.assessment.cases),
-                wording.VERDICTS[own.verdict(len(self.groups))],
-                Value(own.calibration_error, "percent"),
-                *(Value(own.figure(key), "score") for key in keys),
+                count(of_group.assessment.cases),
+                wording.VERDICTS[of_group.verdict(len(self.groups))],
+                Value(of_group.calibration_error, "percent"),
+                *(Value(of_group.figure(key), "score") for key in keys),
             ]
-            for name, own in self.groups.items()
+            for name, of_group in self.groups.items()
         ]
         header = ["Group", self.voice.say("Cases"), "Verdict", "Calibration error", *(NAMES[key] for key in keys)]
         return TableBlock("The probabilities in each group", header, rows, wide=True)
 
     def sheets(self) -> Iterator[Sheet]:
+        """The figures of all cases and of each group, and the reliability curve's bins."""
         if (figures := self.figures) is None:
             return
         settings = self.results.settings
         rows: list[list[SheetCell]] = [
             [group, name, *estimate_entries(figure, style)]
-            for group, own in [("all cases", figures), *self.groups.items()]
-            for name, figure, style, _ in self._named(own)
+            for group, of_group in [("all cases", figures), *self.groups.items()]
+            for name, figure, style, _ in self._named(of_group)
         ]
         yield Sheet("Probabilities", self.title, ["Of", "Figure", *estimate_header(settings)], rows)
-        said, outcome, share = self._bins_header(figures)
+        stated, outcome, share = self._bins_header(figures)
         rows = [
             [Number(at, "percent"), Number(weight, "percent"), *estimate_entries(seen, "percent")]
             for at, seen, weight in figures.curve
         ]
-        yield Sheet("Reliability", "The reliability curve", [said, share, *estimate_header(settings, outcome)], rows)
+        yield Sheet("Reliability", "The reliability curve", [stated, share, *estimate_header(settings, outcome)], rows)
 
     def method(self) -> str:
+        """How calibration was judged. Empty where it was not."""
         return self.voice.say(wording.method(self.figures)) if self.figures else ""
 
     def reply(self) -> dict[str, Any]:
+        """The `probabilities` of the reply."""
         if (figures := self.figures) is None:
             none = undefined(self.withheld, unbounded=True)
             return {"probabilities": ProbabilitiesReport(self.text, None, 0, 0, none, none, none, none, {}, [])}
         groups = [
             GroupProbabilities(
                 name,
-                own.assessment.cases,
-                own.verdict(len(self.groups)),
-                own.calibration_error,
-                own.figure("brier"),
-                own.figure("log_loss"),
+                of_group.assessment.cases,
+                of_group.verdict(len(self.groups)),
+                of_group.calibration_error,
+                of_group.figure("brier"),
+                of_group.figure("log_loss"),
             )
-            for name, own in self.groups.items()
+            for name, of_group in self.groups.items()
         ]
         report = ProbabilitiesReport(
             self.text,

@@ -31,81 +31,89 @@ _SLIGHT = 0.02
 
 def sentences(figures: ProbabilityFigures, v: Voice, groups: Mapping[str, ProbabilityFigures]) -> Iterator[str]:
     """The verdict, what it looks like, and what the figures leave out."""
-    found, verdict, error = figures.assessment, figures.verdict(), figures.calibration_error
+    assessment, verdict, error = figures.assessment, figures.verdict(), figures.calibration_error
     whose = "Its probabilities" + ("" if figures.positive is None else f" of {v.labels[figures.positive]}")
     whose = f"{whose} are" if figures.keys else "Its stated confidence is"
     if verdict == "no_sign":
         yield f"There is no sign that {whose[0].lower()}{whose[1:]} miscalibrated."
         if error.defined:
-            cases = v.counted(found.cases, "case")
+            cases = v.counted(assessment.cases, "case")
             yield f"With {cases}, a typical gap of up to {_points(error.numbers[2])} could still go unseen."
     else:
-        slightly = "slightly " * (error.defined and error.numbers[2] < _SLIGHT)
-        yield f"{whose} {slightly}{VERDICTS[verdict].lower()}."
+        is_slight = error.defined and error.numbers[2] < _SLIGHT
+        yield f"{whose} {'slightly ' if is_slight else ''}{VERDICTS[verdict].lower()}."
         yield _example(figures, verdict, v)
-        yield (
-            "Recalibrate on other cases before anyone acts on the number itself."
-            if not slightly
-            else (f"The typical gap is {_points(error.numbers[0])}.")
-        )
-    verdicts = {name: own.verdict(len(groups)) for name, own in groups.items()}
-    apart = [
-        f"{quoted(name)} ({VERDICTS[own].lower()})" for name, own in verdicts.items() if own not in ("no_sign", verdict)
+        if is_slight:
+            yield f"The typical gap is {_points(error.numbers[0])}."
+        else:
+            yield "Recalibrate on other cases before anyone acts on the number itself."
+    verdicts = {name: group.verdict(len(groups)) for name, group in groups.items()}
+    differing = [
+        f"{quoted(name)} ({VERDICTS[group_verdict].lower()})"
+        for name, group_verdict in verdicts.items()
+        if group_verdict not in ("no_sign", verdict)
     ]
-    if apart:
-        yield f"The verdict differs in {formatting.listed(apart, rest='other groups')}."
-    if found.zeros:
+    if differing:
+        yield f"The verdict differs in {formatting.listed(differing, rest='other groups')}."
+    if assessment.zeros:
         yield _zeros(figures, v)
-    if found.lacking:
+    if assessment.lacking:
         yield v.say(
-            "That leaves out {cases} with a prediction but no probability.", cases=v.counted(found.lacking, "case")
+            "That leaves out {cases} with a prediction but no probability.", cases=v.counted(assessment.lacking, "case")
         )
 
 
 def _points(share: float) -> str:
+    """A gap between two shares, as in "2.5 points"."""
     return f"{percent(share).removesuffix('%')} points"
 
 
 def _example(figures: ProbabilityFigures, verdict: CalibrationVerdict, v: Voice) -> str:
-    """The bin that shows the verdict most surely."""
+    """A sentence on the bin that shows the verdict most surely."""
 
     def shows(point: Point) -> bool:
         exceeds = point.observed.numbers[0] > point.probability
         if verdict in ("too_high", "too_low"):
             return exceeds == (verdict == "too_low")
-        return (exceeds != (figures.positive is not None and point.probability < 0.5)) == (verdict == "underconfident")
+        # Of two classes, a probability under a half speaks for the other, so a timid one is too high.
+        speaks_for_other = figures.positive is not None and point.probability < 0.5
+        is_timid = not exceeds if speaks_for_other else exceeds
+        return is_timid == (verdict == "underconfident")
 
     point = max(figures.curve, key=lambda point: (shows(point), distance_outside(point)))
-    said, seen = formatting.apart(point.probability, point.observed.numbers[0], "percent")
+    stated, observed = formatting.apart(point.probability, point.observed.numbers[0], "percent")
     if figures.positive is None:
-        return f"When it says {said}, it is right {seen} of the time."
+        return f"When it says {stated}, it is right {observed} of the time."
     return v.say(
-        "When it gives {said}, {seen} of the cases are {name}.", said=said, seen=seen, name=v.labels[figures.positive]
+        "When it gives {said}, {seen} of the cases are {name}.",
+        said=stated,
+        seen=observed,
+        name=v.labels[figures.positive],
     )
 
 
 def _zeros(figures: ProbabilityFigures, v: Voice) -> str:
-    found = figures.assessment
-    said = v.say("It gave the actual class a probability of 0 in {cases}.", cases=v.counted(found.zeros, "case"))
-    said += f" The log loss counts that as {LOSS_OF_ZERO:.0f} each time"
-    if found.zeros == found.cases:
-        return f"{said}."
-    rest = (found.averages["log_loss"].value - found.share_of_zeros * LOSS_OF_ZERO) / max(
-        1 - found.share_of_zeros, 1e-300
-    )
-    return f"{said}, and would be {score(max(rest, 0))} without."
+    """The sentences on cases whose actual class was given a probability of 0, and what they do to the log loss."""
+    assessment = figures.assessment
+    text = v.say("It gave the actual class a probability of 0 in {cases}.", cases=v.counted(assessment.zeros, "case"))
+    text += f" The log loss counts that as {LOSS_OF_ZERO:.0f} each time"
+    if assessment.zeros == assessment.cases:
+        return f"{text}."
+    loss_of_rest = assessment.averages["log_loss"].value - assessment.share_of_zeros * LOSS_OF_ZERO
+    rest = loss_of_rest / max(1 - assessment.share_of_zeros, 1e-300)
+    return f"{text}, and would be {score(max(rest, 0))} without."
 
 
 def method(figures: ProbabilityFigures) -> str:
     """The probabilities' part of the methods paragraph."""
     judged = "the probability given to the prediction" if figures.positive is None else "one class's probability"
-    said = (
+    text = (
         f"Calibration of {judged} was judged by a score test, corrected for skewness. The reliability curve has "
         f"{len(figures.curve)} bins of about equal weight, with a simultaneous Clopper-Pearson band, and the "
         "calibration error is the debiased root mean square gap over those bins."
     )
     if figures.keys:
-        said += " The Brier score and log loss are as scikit-learn defines them."
+        text += " The Brier score and log loss are as scikit-learn defines them."
     if "slope" in figures.keys:
-        said += " The calibration slope is from a logistic regression on the log odds."
-    return said
+        text += " The calibration slope is from a logistic regression on the log odds."
+    return text

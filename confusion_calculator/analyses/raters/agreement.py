@@ -10,7 +10,14 @@ from confusion_calculator.analyses.raters.reply import AgreementReport, ClassAgr
 from confusion_calculator.answers.blocks import Block, Cell, Remark, TableBlock, Value
 from confusion_calculator.answers.formatting import count, listed, percent, score
 from confusion_calculator.answers.leads import Badge, Lead
-from confusion_calculator.answers.sheets import Number, Sheet, SheetCell, estimate_entries, estimate_header
+from confusion_calculator.answers.sheets import (
+    Number,
+    Sheet,
+    SheetCell,
+    estimate_entries,
+    estimate_header,
+    number_entry,
+)
 from confusion_calculator.answers.voice import Voice
 from confusion_calculator.core.phrases import counted
 from confusion_calculator.core.raters import disputed
@@ -34,7 +41,7 @@ _FIGURES: dict[str, tuple[str, Style, str]] = {
 # Krippendorff's bars for alpha: for labels that can be relied on, and for tentative conclusions.
 _RELIABLE, _TENTATIVE = 0.8, 0.667
 _MOST_LISTED = 10
-# A label is named whose agreement is surely this far under that of all.
+# The sentences name a label if the upper limit of its agreement is this far under the agreement on all labels.
 _NOTABLE = 0.05
 
 
@@ -46,9 +53,8 @@ def _judged(alpha: Estimate) -> tuple[Badge, str]:
     if high < _TENTATIVE:
         return Badge("bad", "Unreliable labels"), f"below the {_TENTATIVE} that even tentative conclusions need"
     if high < _RELIABLE:
-        return Badge(
-            "caution", "Modest agreement"
-        ), f"short of the {_RELIABLE} that is usually asked of reliable labels"
+        badge = Badge("caution", "Modest agreement")
+        return badge, f"short of the {_RELIABLE} that is usually asked of reliable labels"
     return Badge("caution", "Cannot tell yet"), f"which may or may not reach the {_RELIABLE} that is usually asked"
 
 
@@ -64,76 +70,86 @@ class AgreementAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "AgreementAnswer | None":
-        return cls(results, found) if (found := results.scenario.agreement) else None
+        """The answer, if the cases have several raters."""
+        return cls(results, agreement) if (agreement := results.scenario.agreement) else None
 
-    def __init__(self, results: Results, found: Agreement) -> None:
-        self.results, self.found, self.voice, self.ratings = results, found, Voice(results), found.ratings
-        self.alpha = found.figures.get("alpha_interval", found.figures["alpha"])
+    def __init__(self, results: Results, agreement: Agreement) -> None:
+        self.results, self.agreement, self.voice, self.ratings = results, agreement, Voice(results), agreement.ratings
+        self.alpha = agreement.figures.get("alpha_interval", agreement.figures["alpha"])
         self.people = people_in(self.ratings, results.settings.level.significance)
         self.disputed = int(self.ratings.count[disputed(self.ratings)].sum())
         self.sentences = tuple(self._sentences())
 
     def _sentences(self) -> Iterator[str]:
-        found, voice = self.found, self.voice
+        agreement, voice = self.agreement, self.voice
         whose = "The two raters" if self.ratings.people == 2 else f"Any two of the {count(self.ratings.people)} raters"
-        yield f"{whose} agree on {percent(found.figures['observed'].numbers[0])} of {counted(found.size, 'item')}."
+        observed = agreement.figures["observed"].numbers[0]
+        yield f"{whose} agree on {percent(observed)} of {counted(agreement.size, 'item')}."
         if self.alpha.defined:
-            name = "With distances, Krippendorff's alpha" if found.scale else "Krippendorff's alpha"
+            name = "With distances, Krippendorff's alpha" if agreement.scale else "Krippendorff's alpha"
             yield f"{name} is {voice.with_limits(self.alpha, 'score')}, {_judged(self.alpha)[1]}."
         else:
             yield f"Alpha is undefined, since {self.alpha.reason}."
-        figures = {i: figure.numbers for i, figure in enumerate(found.by_class) if figure.defined}
+        figures = {i: figure.numbers for i, figure in enumerate(agreement.by_class) if figure.defined}
         worst = min(figures, key=lambda i: figures[i][2])
-        if figures[worst][2] < found.figures["observed"].numbers[0] - _NOTABLE:
+        if figures[worst][2] < observed - _NOTABLE:
             label, share = voice.labels[worst], percent(figures[worst][0])
             yield f"When one of them says {label}, another agrees only {share} of the time."
         if apart := [person.name for person in self._least_first if person.stands_apart]:
-            verb = "stand" if apart[1:] else "stands"
+            verb = "stands" if len(apart) == 1 else "stand"
             yield f"{listed(apart, 4, 'more')} {verb} apart, by dissenting more often than the others do."
 
     @property
     def lead(self) -> Lead:
+        """How often two raters agree, and whether alpha is high enough."""
         return Lead(" ".join(self.sentences[:2]), _judged(self.alpha)[0] if self.alpha.defined else None)
 
     @property
     def _least_first(self) -> list[Person]:
+        """The people who rated any item: those who stand apart first, then by how far under the usual they agree."""
         rated = (person for person in self.people if person.items)
-        return sorted(rated, key=lambda each: (not each.stands_apart, (each.agreement or 0) - (each.usual or 0)))
+        return sorted(
+            rated, key=lambda person: (not person.stands_apart, (person.agreement or 0) - (person.usual or 0))
+        )
 
     @cached_property
     def pairs(self) -> list[PairAgreement]:
         """Each two people who have items in common, those who agree least first."""
         names = self.ratings.raters
-        found = pairs_in(self.ratings, self.found.classes)
-        return [PairAgreement([names[i], names[j]], items, agreed, kappa) for i, j, items, agreed, kappa in found]
+        pairs = pairs_in(self.ratings, self.agreement.classes)
+        return [PairAgreement([names[i], names[j]], items, agreed, kappa) for i, j, items, agreed, kappa in pairs]
 
     @property
     def _classes(self) -> list[ClassAgreement]:
-        return list(map(ClassAgreement, self.results.labels, self.found.shares.tolist(), self.found.by_class))
+        return list(map(ClassAgreement, self.results.labels, self.agreement.shares.tolist(), self.agreement.by_class))
+
+    @property
+    def _coefficients(self) -> list[tuple[str, Style, str, Estimate]]:
+        """Each coefficient's name, style, meaning and estimate."""
+        return [(*_FIGURES[key], figure) for key, figure in self.agreement.figures.items()]
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        figures = ((*_FIGURES[key], figure) for key, figure in self.found.figures.items())
+        """The coefficients, the agreement by label and, among more than two people, who differs."""
         rows: list[list[Cell]] = [
-            [name, Value(figure, style, aside=meaning)] for name, style, meaning, figure in figures
+            [name, Value(figure, style, aside=meaning)] for name, style, meaning, figure in self._coefficients
         ]
         yield TableBlock("How far they agree", ["Figure", "Value"], rows)
-        rows = [
-            [each.label, percent(each.share), Value(each.agreement, "percent")] for each in self._classes if each.share
-        ]
+        rows = [[row.label, percent(row.share), Value(row.agreement, "percent")] for row in self._classes if row.share]
         yield TableBlock("By label", ["When one says", "Share of ratings", "Another agrees"], rows)
         if self.ratings.people > 2:
             yield from self._who_differs(None if everything and self.ratings.people <= MOST_PAIRED else _MOST_LISTED)
 
     def _who_differs(self, most: int | None) -> Iterator[Block]:
+        """The tables by rater and by pair, each with at most `most` rows."""
         people = self._least_first
         rows: list[list[Cell]] = [
             [
-                each.name + " (stands apart)" * each.stands_apart,
-                count(each.items),
-                percent(each.agreement or 0),
-                percent(each.usual or 0),
+                f"{person.name} (stands apart)" if person.stands_apart else person.name,
+                count(person.items),
+                percent(person.agreement or 0),
+                percent(person.usual or 0),
             ]
-            for each in people[:most]
+            for person in people[:most]
         ]
         title = "By rater" if len(rows) == len(people) else f"The {len(rows)} raters who dissent most"
         yield TableBlock(title, ["Rater", "Items", "Another agrees", "Usual on those items"], rows)
@@ -142,36 +158,40 @@ class AgreementAnswer(Answer):
             return
         rows = [
             [
-                " and ".join(each.raters),
-                count(each.items),
-                percent(each.agreement),
-                "undefined" if each.kappa is None else score(each.kappa),
+                " and ".join(pair.raters),
+                count(pair.items),
+                percent(pair.agreement),
+                "undefined" if pair.kappa is None else score(pair.kappa),
             ]
-            for each in self.pairs[:most]
+            for pair in self.pairs[:most]
         ]
         title = "By pair" if len(rows) == len(self.pairs) else f"The {len(rows)} pairs that agree least"
         yield TableBlock(title, ["Pair", "Items", "Agreement", "Cohen's kappa"], rows)
 
     def sheets(self) -> Iterator[Sheet]:
-        def number(value: float | None, style: Style) -> SheetCell:
-            return None if value is None else Number(value, style)
+        """The coefficients, the raters and the pairs."""
 
-        figures = ((*_FIGURES[key][:2], figure) for key, figure in self.found.figures.items())
         rows: list[list[SheetCell]] = [
-            [name, "all labels", *estimate_entries(figure, style)] for name, style, figure in figures
+            [name, "all labels", *estimate_entries(figure, style)] for name, style, _, figure in self._coefficients
         ]
-        rows += [["Another agrees", each.label, *estimate_entries(each.agreement, "percent")] for each in self._classes]
+        rows += [["Another agrees", row.label, *estimate_entries(row.agreement, "percent")] for row in self._classes]
         yield Sheet("Agreement", self.title, ["Figure", "Of", *estimate_header(self.results.settings)], rows)
         rows = [
-            [name, items, number(own, "percent"), number(usual, "percent"), "yes" if is_apart else "no"]
-            for name, items, own, usual, is_apart in self.people
+            [
+                name,
+                items,
+                number_entry(agreement, "percent"),
+                number_entry(usual, "percent"),
+                "yes" if is_apart else "no",
+            ]
+            for name, items, agreement, usual, is_apart in self.people
         ]
         yield Sheet(
             "Raters", "By rater", ["Rater", "Items", "Another agrees", "Usual on those items", "Stands apart"], rows
         )
         rows = [
-            [*each.raters, each.items, Number(each.agreement, "percent"), number(each.kappa, "score")]
-            for each in self.pairs
+            [*pair.raters, pair.items, Number(pair.agreement, "percent"), number_entry(pair.kappa, "score")]
+            for pair in self.pairs
         ]
         if rows:
             yield Sheet(
@@ -179,23 +199,27 @@ class AgreementAnswer(Answer):
             )
 
     def method(self) -> str:
-        units = "items" if self.ratings.unit is None else f"{count(self.found.units)} units"
+        """The coefficients, their intervals, and the test of a rater who stands apart."""
+        distances = ", each also with squared distances" if self.agreement.scale else ""
+        units = "items" if self.ratings.unit is None else f"{count(self.agreement.units)} units"
         return (
-            f"Agreement among {count(self.ratings.people)} raters was measured on {counted(self.found.size, 'item')} "
+            f"Agreement among {count(self.ratings.people)} raters was measured on "
+            f"{counted(self.agreement.size, 'item')} "
             "with two ratings or more, by Krippendorff's alpha, and by Fleiss' kappa and AC1 as Gwet extends them to "
-            f"missing ratings{', each also with squared distances' * bool(self.found.scale)}. Their intervals are "
+            f"missing ratings{distances}. Their intervals are "
             f"Wilson's, at the size implied by a jackknife over {units} with one pseudo-item. A rater was said to "
             "stand apart by Bennett's inequality, with Bonferroni's correction."
         )
 
     def reply(self) -> dict[str, Any]:
-        found = self.found
-        figures: dict[str, Any] = dict(found.figures)
-        if found.judge:
-            reports = {judge: judge_report(judge, self.voice) for judge in found.judges}
-            figures |= {"judge": reports[found.judge], "judges": list(reports.values())}
-        names, people = [each.name for each in self.people], [PersonAgreement(*each) for each in self.people]
+        """The `agreement` of the reply, with any judges."""
+        agreement = self.agreement
+        figures: dict[str, Any] = dict(agreement.figures)
+        if agreement.judge:
+            reports = {judge: judge_report(judge, self.voice) for judge in agreement.judges}
+            figures |= {"judge": reports[agreement.judge], "judges": list(reports.values())}
+        names, people = [person.name for person in self.people], [PersonAgreement(*person) for person in self.people]
         report = AgreementReport(
-            self.text, names, found.size, self.disputed, self._classes, people, self.pairs, **figures
+            self.text, names, agreement.size, self.disputed, self._classes, people, self.pairs, **figures
         )
         return {"agreement": report}

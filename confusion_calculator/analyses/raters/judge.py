@@ -27,7 +27,7 @@ _VERDICTS: dict[JudgeVerdict, tuple[Badge, str]] = {
     "worse": (Badge("bad", "Worse than a person"), "which is clearly worse"),
     "unclear": (Badge("caution", "Cannot tell yet"), "and we cannot tell yet whether that is as good"),
 }
-# A judge that gives a label under this share of the times that people do almost never gives it.
+# A judge is said to give a label "almost never" if it does so under this share of the times that people do.
 _ALMOST_NEVER = 0.15
 # With more than this share of the items unanswered, the lead says so.
 _MANY_BLANKS = 0.05
@@ -38,21 +38,23 @@ def _opening(judge: Judge, voice: Voice) -> Iterator[str]:
     people = judge.people
     yield f"People agree with each other on {percent(people.figures['observed'].numbers[0])} of items."
     name = "The judge" if judge.name.casefold() == "judge" else f"The judge {judge.name}"
-    basis = "" if judge.verdict == "unclear" else " once distances are allowed for" * bool(people.scale)
-    if not basis and judge.verdict == "worse" and judge.observed.numbers[0] >= people.figures["observed"].numbers[1]:
+    basis = ""
+    if people.scale and judge.verdict != "unclear":
+        basis = " once distances are allowed for"
+    elif judge.verdict == "worse" and judge.observed.numbers[0] >= people.figures["observed"].numbers[1]:
         basis = " once chance is allowed for"
     yield f"{name} agrees with them on {percent(judge.observed.numbers[0])}, {_VERDICTS[judge.verdict][1]}{basis}."
     if judge.unanswered > _MANY_BLANKS * people.size:
         yield _blanks(judge)
     if (i := judge.weakest_class) is None:
         return
-    own, theirs = (figure.numbers[0] for figure in (judge.by_class[i][0], people.by_class[i]))
+    judge_agrees, person_agrees = (figure.numbers[0] for figure in (judge.by_class[i][0], people.by_class[i]))
     if judge.shares[i] < _ALMOST_NEVER * people.shares[i]:
-        yield f"It {'almost ' * bool(judge.shares[i])}never says {voice.labels[i]}."
-    elif own < _ALMOST_NEVER * theirs:
-        yield f"It {'almost ' * bool(own)}never says {voice.labels[i]} when a person does."
+        yield f"It {'almost never' if judge.shares[i] else 'never'} says {voice.labels[i]}."
+    elif judge_agrees < _ALMOST_NEVER * person_agrees:
+        yield f"It {'almost never' if judge_agrees else 'never'} says {voice.labels[i]} when a person does."
     else:
-        shares = f"it agrees {percent(own)} of the time, and another person {percent(theirs)}"
+        shares = f"it agrees {percent(judge_agrees)} of the time, and another person {percent(person_agrees)}"
         yield f"When a person says {voice.labels[i]}, {shares}."
 
 
@@ -76,11 +78,13 @@ def _reasons(judge: Judge, voice: Voice) -> Iterator[str]:
 
 
 def _blanks(judge: Judge) -> str:
+    """The sentence on the items that the judge left unanswered."""
     part = f"{judge.unanswered:,} of {counted(judge.people.size, 'item')}"
     return f"It gave no answer for {part}, which counts as disagreeing."
 
 
 def _missed(judge: Judge) -> int:
+    """The number of items on which all people agree and the judge does not."""
     ratings = judge.people.ratings
     return int(ratings.count[missed_by(ratings, judge.rater)].sum())
 
@@ -118,13 +122,19 @@ class JudgeAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "JudgeAnswer | None":
-        found = results.scenario.agreement
-        return cls(results, found.judge) if found and found.judge else None
+        """The answer, if one of the raters is a judge."""
+        agreement = results.scenario.agreement
+        return cls(results, agreement.judge) if agreement and agreement.judge else None
 
     @classmethod
     def recommended(cls, scenario: Scenario) -> Scenario:
-        found = scenario.agreement
-        return replace(scenario, run=with_pair(scenario.run, MAJORITY, found.judges[0].rater)) if found else scenario
+        """The scenario whose matrix sets the judge closest to people against the people's majority."""
+        agreement = scenario.agreement
+        return (
+            replace(scenario, run=with_pair(scenario.run, MAJORITY, agreement.judges[0].rater))
+            if agreement
+            else scenario
+        )
 
     def __init__(self, results: Results, judge: Judge) -> None:
         self.results, self.judge, self.judges, self.missed = results, judge, judge.people.judges, _missed(judge)
@@ -133,19 +143,22 @@ class JudgeAnswer(Answer):
         self.sentences = (*self._opening, *_reasons(judge, voice))
 
     def _ranking(self) -> Iterator[str]:
-        best, *others = self.judges
-        if others:
-            level = [judge.name for judge in others if not judge.is_behind(best)]
+        """A sentence on the best judge, where there are several."""
+        best, *rest = self.judges
+        if rest:
+            close = [judge.name for judge in rest if not judge.is_behind(best)]
             lead = (
-                f", though not clearly ahead of {listed(level, 4, 'more')}" if level else ", clearly ahead of the rest"
+                f", though not clearly ahead of {listed(close, 4, 'more')}" if close else ", clearly ahead of the rest"
             )
             yield f"Of the {len(self.judges)} judges, {best.name} is the closest to people{lead}."
 
     @property
     def lead(self) -> Lead:
+        """The verdict on the judge, without the margin behind it."""
         return Lead(" ".join(self._opening), _VERDICTS[self.judge.verdict][0])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """The judge beside two people, any ranking of judges, and the gap by label."""
         judge, people = self.judge, self.judge.people
         kappa = "Weighted kappa" if people.scale else "Kappa"
         rows: list[list[Cell]] = [
@@ -153,21 +166,22 @@ class JudgeAnswer(Answer):
             [f"{judge.name} and a person", Value(judge.observed, "percent"), Value(judge.kappa, "score")],
         ]
         yield TableBlock("Against people", ["Between", "Agreement", kappa], rows)
-        if self.judges[1:]:
+        if len(self.judges) > 1:
             rows = [
                 [
-                    each.name,
-                    Value(each.gap, "score", "change"),
-                    _VERDICTS[each.verdict][0].text + "; behind the best" * each.is_behind(self.judges[0]),
+                    ranked.name,
+                    Value(ranked.gap, "score", "change"),
+                    _VERDICTS[ranked.verdict][0].text
+                    + ("; behind the best" if ranked.is_behind(self.judges[0]) else ""),
                 ]
-                for each in self.judges
+                for ranked in self.judges
             ]
             yield TableBlock("The judges, closest to people first", ["Judge", "Gap in kappa", "Verdict"], rows)
         classes = zip(self.results.labels, people.by_class, judge.by_class, strict=True)
         rows = [
-            [label, Value(theirs, "percent"), Value(own, "percent"), Value(gap, "percent", "change")]
-            for label, theirs, (own, gap) in classes
-            if theirs.defined
+            [label, Value(person_agrees, "percent"), Value(judge_agrees, "percent"), Value(gap, "percent", "change")]
+            for label, person_agrees, (judge_agrees, gap) in classes
+            if person_agrees.defined
         ]
         yield TableBlock(
             "The gap by label", ["When a person says", "Another agrees", f"{judge.name} agrees", "Gap in points"], rows
@@ -176,15 +190,17 @@ class JudgeAnswer(Answer):
             yield Remark(f"All people agree, and {judge.name} does not, on {counted(self.missed, 'item')}.")
 
     def _figures(self, judge: Judge) -> Iterator[tuple[str, str, Estimate, Style]]:
+        """Each of a judge's figures: its name, the labels that it is of, its estimate and its style."""
         yield "Agreement with a person", "all labels", judge.observed, "percent"
         yield "Kappa with a person", "all labels", judge.kappa, "score"
         yield "Kappa between two people", "all labels", judge.people_kappa, "score"
         yield "Gap in kappa", "all labels", judge.gap, "score"
-        for label, (own, gap) in zip(self.results.labels, judge.by_class, strict=True):
-            yield "Agreement with a person", label, own, "percent"
+        for label, (agreement, gap) in zip(self.results.labels, judge.by_class, strict=True):
+            yield "Agreement with a person", label, agreement, "percent"
             yield "Gap in agreement", label, gap, "percent"
 
     def sheets(self) -> Iterator[Sheet]:
+        """The figures of every judge."""
         rows: list[list[SheetCell]] = [
             [judge.name, name, label, *estimate_entries(figure, style)]
             for judge in self.judges
@@ -195,6 +211,7 @@ class JudgeAnswer(Answer):
         )
 
     def method(self) -> str:
+        """How a judge was measured, and the rule for the verdict."""
         return (
             "A judge was measured by its kappa with a person less that between two people, with a missing answer as a "
             f"disagreement. It was called as good as a person if the lower limit was above -{MARGIN:.2f} and its own "
@@ -202,4 +219,5 @@ class JudgeAnswer(Answer):
         )
 
     def reply(self) -> dict[str, Any]:
+        """An empty part, since the judges are in the reply's `agreement`."""
         return {}

@@ -59,7 +59,7 @@ class JudgeReport(Record, frozen=True):
 
 
 class AgreementReport(Record, frozen=True):
-    """`raters` are the people, and `items` counts those that two or more of them rated."""
+    """How far the raters agree. `raters` are the people, and `items` counts those that two or more of them rated."""
 
     summary: str
     raters: list[str]

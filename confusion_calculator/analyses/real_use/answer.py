@@ -19,7 +19,9 @@ from confusion_calculator.answers.sheets import (
     SheetCell,
     estimate_entries,
     estimate_header,
+    limits_header,
     name_entries,
+    number_entry,
     value_entry,
 )
 from confusion_calculator.answers.structs import MetricsShape, estimate_with_error, record
@@ -38,6 +40,8 @@ PopulationReply = record("PopulationReport", [("summary", str), *_SHAPE.fields],
 
 
 class RealUseAnswer(Answer):
+    """The figures at the real class sizes, beside the sample's."""
+
     key = "population"
     question = "What will I see in real use?"
     hint = "When real class sizes differ from the test set's"
@@ -47,6 +51,7 @@ class RealUseAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "RealUseAnswer | None":
+        """The answer, if real class sizes were given."""
         given, real = results.scenario.population, results.in_real_use
         return cls(given, real.metrics, results) if given and real else None
 
@@ -57,18 +62,19 @@ class RealUseAnswer(Answer):
         self.voice = Voice(results)
         # Of more than two classes, the figures for real use are of the answered cases, as the sample's are.
         self.unflagged = bool(results.scenario.run.unanswered and results.tally.size == 2 and population.of == "actual")
-        self.real_use = headed("In real use", results.apart(unanswered="not_flagged") * self.unflagged)
+        self.heading = headed("In real use", results.apart(unanswered="not_flagged") if self.unflagged else "")
         self.class_keys = ("precision", "recall", f_key(results.scenario))
         self.sentences = tuple(wording.sentences(self.voice, self.adjusted, unflagged=self.unflagged))
 
     @property
     def lead(self) -> Lead | None:
-        """Where the sample's own figures are biased, the summary itself leads with these."""
+        """The first sentence. None where the sample's figures are biased, since the summary then leads with these."""
         if self.results.scenario.picked_by_prediction:
             return None
         return Lead(self.sentences[0])
 
     def blocks(self, everything: bool) -> Iterator[Block]:
+        """Any curve over the prevalence, the main figures, each class's, and any true sizes."""
         figures, sides = self._figures(), (self.results.metrics, self.adjusted.metrics)
         if curve := prevalence_curve(self.results, self.adjusted):
             yield curve
@@ -77,7 +83,7 @@ class RealUseAnswer(Answer):
         ]
         yield TableBlock(
             "This sample beside real use",
-            ["Metric", "In this sample", self.real_use],
+            ["Metric", "In this sample", self.heading],
             rows,
             plot=None if curve else self._chart(figures),
             plotted=2,
@@ -101,15 +107,17 @@ class RealUseAnswer(Answer):
         return interval_chart(rows, percent_tick, {"plain": "In this sample", "main": "In real use"})
 
     def _classes(self) -> TableBlock:
+        """Each class's figures in real use, with the sample's as asides."""
         table, sample = (
             class_table(
-                self.voice.say("Each class ") + self.real_use.lower(), self.results.scenario, side, self.class_keys
+                self.voice.say("Each class ") + self.heading.lower(), self.results.scenario, side, self.class_keys
             )
             for side in (self.adjusted.metrics, self.results.metrics)
         )
         return replace(table, rows=[list(map(_beside, *rows)) for rows in zip(table.rows, sample.rows, strict=True)])
 
     def _sizes(self) -> TableBlock:
+        """Each class's predicted size beside the estimate of its true size."""
         rows: list[list[Cell]] = [
             [
                 label,
@@ -123,6 +131,7 @@ class RealUseAnswer(Answer):
         return TableBlock(self.voice.say("Each class's true size"), list(header), rows)
 
     def sheets(self) -> Iterator[Sheet]:
+        """Every figure in the sample and in real use, and the classes' sizes."""
         results, adjusted = self.results, self.adjusted
         rows: list[list[SheetCell]] = [
             [
@@ -137,11 +146,12 @@ class RealUseAnswer(Answer):
             rows.append(["True size", label, None, *_with_error(size, "ratio")])
         for label, given in zip(results.labels, self.population.sizes, strict=True):
             rows.append([f"Given {self.population.of} size", label, None, Number(given, "ratio")])
-        header = ["Metric", "Of", "In this sample", *estimate_header(results.settings, self.real_use), "Standard error"]
-        header += [f"In this sample, {limit}" for limit in estimate_header(results.settings)[1:3]]
+        header = ["Metric", "Of", "In this sample", *estimate_header(results.settings, self.heading), "Standard error"]
+        header += [f"In this sample, {limit}" for limit in limits_header(results.settings)]
         yield Sheet(self.title, self.title, header, rows)
 
     def method(self) -> str:
+        """How the cases were weighted to the real sizes."""
         of, sizes = self.population.of, ", ".join(map(plain, self.population.sizes))
         text = (
             f"Figures for real use treat each {of} class as a stratum of known size ({{sizes}}), "
@@ -159,17 +169,19 @@ class RealUseAnswer(Answer):
         return self.voice.say(text, sizes=sizes)
 
     def reply(self) -> dict[str, Any]:
+        """The `population` of the reply."""
         sizes = [[estimate_with_error(size)] for size in self.adjusted.sizes]
         metrics = _SHAPE.filled(self.adjusted.metrics, self.results.labels, sizes)
         return {"population": PopulationReply(self.population.of, list(self.population.sizes), self.text, **metrics)}
 
 
 def _beside(cell: Cell, sample: Cell) -> Cell:
+    """A cell for real use, with the sample's figure as its aside."""
     if isinstance(cell, Value) and isinstance(sample, Value):
         return replace(cell, aside=f"sample: {formatting.figure(sample.estimate, sample.style)}")
     return cell
 
 
 def _with_error(figure: Estimate, style: Style) -> list[SheetCell]:
-    error = figure.standard_error
-    return [*estimate_entries(figure, style), None if error is None else Number(error, style)]
+    """An estimate's cells in a sheet, and then its standard error."""
+    return [*estimate_entries(figure, style), number_entry(figure.standard_error, style)]

@@ -11,6 +11,8 @@ from confusion_calculator.stats.metrics import Metrics
 
 @dataclass(frozen=True)
 class Adjusted:
+    """The metrics at the real class sizes, with the sizes that the user gave."""
+
     population: Population
     metrics: Metrics
 

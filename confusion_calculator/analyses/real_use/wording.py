@@ -12,6 +12,7 @@ _MOST_SHARES = 4
 
 
 def sentences(v: Voice, adjusted: Adjusted, *, unflagged: bool) -> Iterator[str]:
+    """The main figures in real use against the sample's, and what they come to in a round number of cases."""
     results, positive = v.results, v.results.scenario.positive
     if adjusted.population.of == "predicted":
         # The summary has already given this population's accuracy.
@@ -19,16 +20,16 @@ def sentences(v: Voice, adjusted: Adjusted, *, unflagged: bool) -> Iterator[str]
     setting = f"In real use, {_assumed(v, adjusted)}, "
     key = "precision" if adjusted.population.of == "actual" else "recall"
     if positive is not None and (figure := adjusted.metrics.classes[positive][key]).defined:
-        raw = formatting.figure(results.metrics.classes[positive][key], "percent")
+        in_sample = formatting.figure(results.metrics.classes[positive][key], "percent")
         yield (
             f"{setting}the {v.term(key)} of {v.labels[positive]} would be {v.with_limits(figure)}, "
-            f"against {raw} in this sample."
+            f"against {in_sample} in this sample."
         )
         setting = v.say("The model's ")
-    raw = percent(v.overall["accuracy"].numbers[0])
+    in_sample = percent(v.overall["accuracy"].numbers[0])
     yield (
         f"{setting}{v.term('accuracy')} would be {v.with_limits(adjusted.metrics.overall['accuracy'])}, "
-        f"against {raw} in this sample."
+        f"against {in_sample} in this sample."
     )
     if adjusted.population.of == "actual" and positive is not None:
         yield _natural_frequencies(v, adjusted, positive)
@@ -51,11 +52,11 @@ def _assumed(v: Voice, adjusted: Adjusted) -> str:
 
 
 def _true_size(v: Voice, adjusted: Adjusted) -> str:
-    """Speaks of the positive class, or of the class whose predicted size is furthest off."""
+    """The sentence on the true size of the positive class, or else of the one whose predicted size is furthest off."""
     given, i = adjusted.population.sizes, v.results.scenario.positive
     if i is None:
-        found = [size.numbers[0] for size in adjusted.sizes]
-        i = max(range(len(given)), key=lambda j: abs(found[j] - given[j]) / (found[j] + given[j] or 1))
+        true_sizes = [size.numbers[0] for size in adjusted.sizes]
+        i = max(range(len(given)), key=lambda j: abs(true_sizes[j] - given[j]) / (true_sizes[j] + given[j] or 1))
     size = adjusted.sizes[i]
     return (
         f"{v.labels[i]} was {v.say('predicted')} at {formatting.significant(given[i])}; its true size is about "
@@ -64,14 +65,18 @@ def _true_size(v: Voice, adjusted: Adjusted) -> str:
 
 
 def _natural_frequencies(v: Voice, adjusted: Adjusted, positive: int) -> str:
+    """The flags, hits and misses that are to be expected among 1,000 cases, or more where a class is rare."""
     figures = adjusted.metrics.classes[positive]
-    prevalence, recall, alarms = (figures[key].value or 0.0 for key in ("prevalence", "recall", "false_positive_rate"))
+    prevalence, recall, alarm_rate = (
+        figures[key].value or 0.0 for key in ("prevalence", "recall", "false_positive_rate")
+    )
     cases = 1000
+    # Enough cases for the rarer class to have five.
     while 0 < min(prevalence, 1 - prevalence) * cases < 5:
         cases *= 10
     real = round(cases * prevalence)
-    found, false_alarms = round(real * recall), round((cases - real) * alarms)
+    hits, false_alarms = round(real * recall), round((cases - real) * alarm_rate)
     return (
-        f"Of {v.counted(cases, 'case')} it flags about {count(found + false_alarms)} as {v.labels[positive]}, and "
-        f"{count(found)} of those {'is' if found == 1 else 'are'} real; it misses {count(real - found)}."
+        f"Of {v.counted(cases, 'case')} it flags about {count(hits + false_alarms)} as {v.labels[positive]}, and "
+        f"{count(hits)} of those {'is' if hits == 1 else 'are'} real; it misses {count(real - hits)}."
     )

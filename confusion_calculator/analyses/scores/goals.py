@@ -13,20 +13,28 @@ _ROUNDING = 1e-12
 
 
 def shares(scores: Scores, prevalence: float | None) -> tuple[Floats, Floats, float]:
-    """At each step, the shares of all cases that are hits and false alarms; and the share that are positive."""
+    """The shares of all cases that are hits and false alarms at each step, and the share that are positive."""
     steps, (positives, negatives) = scores.steps, scores.sizes
-    share = positives / (positives + negatives) if prevalence is None else prevalence
-    return np.multiply(steps.hits, share / positives), np.multiply(steps.alarms, (1 - share) / negatives), share
+    positive_share = positives / (positives + negatives) if prevalence is None else prevalence
+    return (
+        np.multiply(steps.hits, positive_share / positives),
+        np.multiply(steps.alarms, (1 - positive_share) / negatives),
+        positive_share,
+    )
 
 
 def precisions(scores: Scores, prevalence: float | None) -> Floats:
-    hits, alarms, _ = shares(scores, prevalence)
-    return np.divide(hits, hits + alarms, out=np.zeros(len(hits)), where=hits > 0)
+    """The precision at each step, at this prevalence or else the sample's. It is 0 where there is no hit."""
+    hit_shares, alarm_shares, _ = shares(scores, prevalence)
+    return np.divide(hit_shares, hit_shares + alarm_shares, out=np.zeros(len(hit_shares)), where=hit_shares > 0)
 
 
 def chosen_step(scores: Scores, goal: Goal, prevalence: float | None) -> int | None:
-    """Of equally good steps, the strictest. Both classes must have cases."""
-    hits, alarms, share = shares(scores, prevalence)
+    """The step that best meets a goal on these cases, and of equally good ones the strictest.
+
+    None if no step reaches the goal's recall or precision. Both classes must have cases.
+    """
+    hits, alarms, positive_share = shares(scores, prevalence)
     recalls = scores.steps.hits / scores.sizes[0]
     merit: Floats
     if goal.recall is not None:
@@ -36,7 +44,7 @@ def chosen_step(scores: Scores, goal: Goal, prevalence: float | None) -> int | N
     elif goal.miss_cost and goal.false_alarm_cost:
         merit = goal.miss_cost * hits - goal.false_alarm_cost * alarms
     elif goal.best == "f1":
-        merit = np.divide(2 * hits, hits + alarms + share, out=np.zeros(len(hits)), where=hits > 0)
+        merit = np.divide(2 * hits, hits + alarms + positive_share, out=np.zeros(len(hits)), where=hits > 0)
     else:
         merit = recalls - scores.steps.alarms / scores.sizes[1]
     if (goal.recall or goal.precision) and not merit.any():
@@ -44,18 +52,21 @@ def chosen_step(scores: Scores, goal: Goal, prevalence: float | None) -> int | N
     return int(np.flatnonzero(merit >= merit.max() - _ROUNDING * np.abs(merit).max())[-1])
 
 
-def safe_step(scores: Scores, recall: float, confidence: float, positives: float) -> int | None:
-    """The strictest whose recall has an exact lower limit that high, if it rests on so many independent positives."""
+def safe_step(scores: Scores, recall: float, confidence: float, effective_positives: float) -> int | None:
+    """The strictest step at which the recall's exact lower limit reaches `recall`. None if there is none."""
     hits, whole = scores.steps.hits, scores.sizes[0]
+    # Bisection: the recall is kept at `sure` and at every more lenient step, and at none from `unsure` on.
     sure, unsure = -1, len(hits)
     while unsure - sure > 1:
         step = (sure + unsure) // 2
-        found, missed = (int(cases) * positives / whole for cases in (hits[step], whole - hits[step]))
-        keeps = found and beta_below(missed + 1, found, 1 - recall, recall) >= confidence
-        sure, unsure = (step, unsure) if keeps else (sure, step)
+        flagged, missed = (int(cases) * effective_positives / whole for cases in (hits[step], whole - hits[step]))
+        if flagged and beta_below(missed + 1, flagged, 1 - recall, recall) >= confidence:
+            sure = step
+        else:
+            unsure = step
     return sure if sure >= 0 else None
 
 
 def positives_needed(recall: float, confidence: float) -> int | None:
-    """For any threshold to keep that recall. None where no number would do."""
+    """The fewest positives with which any threshold can keep a recall on new cases. None for a recall of 1."""
     return math.ceil(math.log1p(-confidence) / math.log(recall)) if recall < 1 else None

@@ -6,10 +6,11 @@ import numpy as np
 
 from confusion_calculator.analyses.scores.goals import precisions
 from confusion_calculator.answers.charts import Tick
-from confusion_calculator.answers.formatting import percent
-from confusion_calculator.answers.plots import SHARES_ACROSS, SHARES_UP, Plot, points_of
+from confusion_calculator.answers.formatting import capitalized, percent
+from confusion_calculator.answers.plots import SHARES_ACROSS, SHARES_UP, Plot, mark_at, points_of
 from confusion_calculator.core.scores import Integers, Scores
 
+# About how many points a curve is drawn with.
 _POINTS = 120
 _BARS = 20
 # The share of a class, at either end, that may lie off the histogram.
@@ -18,7 +19,7 @@ _TAIL = 0.005
 _ROUNDING = 1e-9
 
 
-def _spread(scores: Scores) -> Integers:
+def _steps_to_draw(scores: Scores) -> Integers:
     """Few enough steps to draw, evenly along the ROC curve."""
     steps = scores.steps
     along = steps.hits / steps.sizes[0] + steps.alarms / steps.sizes[1]
@@ -27,42 +28,47 @@ def _spread(scores: Scores) -> Integers:
 
 
 def roc(scores: Scores, recall_name: str) -> Plot:
-    steps, shown = scores.steps, _spread(scores)
-    alarms, hits = steps.alarms / steps.sizes[1], steps.hits / steps.sizes[0]
-    x, y = float(alarms[scores.step]), float(hits[scores.step])
+    """The ROC curve, with a mark at the present threshold."""
+    steps, shown = scores.steps, _steps_to_draw(scores)
+    alarm_rates, recalls = steps.alarms / steps.sizes[1], steps.hits / steps.sizes[0]
+    x, y = float(alarm_rates[scores.step]), float(recalls[scores.step])
     description = (
         f"ROC curve. At this threshold, {recall_name} is {percent(y)} and the false positive rate {percent(x)}."
     )
-    lines = {"main": points_of(alarms[shown], hits[shown]), "plain": "0,100 100,0"}
-    mark = round(100 * x, 1), round(100 - 100 * y, 1)
-    up = recall_name[0].upper() + recall_name[1:]
+    lines = {"main": points_of(alarm_rates[shown], recalls[shown]), "plain": "0,100 100,0"}
+    mark = mark_at(x, y)
+    up = capitalized(recall_name)
     return Plot(
         "ROC curve", description, lines, "False positive rate", up, SHARES_ACROSS, SHARES_UP, mark, shown.tolist()
     )
 
 
 def precision_recall(scores: Scores, names: tuple[str, str]) -> Plot:
+    """The precision-recall curve, with a mark at the present threshold. `names` are precision's and recall's."""
     steps, step = scores.steps, scores.step
-    hits, found = steps.hits / steps.sizes[0], precisions(scores, None)
-    shown = _spread(scores)
+    recalls, step_precisions = steps.hits / steps.sizes[0], precisions(scores, None)
+    shown = _steps_to_draw(scores)
     shown = shown[shown < len(steps)]
     chance = round(100 - 100 * steps.sizes[0] / sum(steps.sizes), 1)
     description, mark = "Precision-recall curve. This threshold flags nothing.", None
     if step < len(steps):
-        x, y = float(hits[step]), float(found[step])
+        x, y = float(recalls[step]), float(step_precisions[step])
         description = (
             f"Precision-recall curve. At this threshold, {names[0]} is {percent(y)} and {names[1]} {percent(x)}."
         )
-        mark = round(100 * x, 1), round(100 - 100 * y, 1)
-    lines = {"main": points_of(hits[shown], found[shown]), "plain": f"0,{chance} 100,{chance}"}
-    up, across = (name[0].upper() + name[1:] for name in names)
+        mark = mark_at(x, y)
+    lines = {"main": points_of(recalls[shown], step_precisions[shown]), "plain": f"0,{chance} 100,{chance}"}
+    up, across = map(capitalized, names)
     return Plot(
         "Precision-recall curve", description, lines, across, up, SHARES_ACROSS, SHARES_UP, mark, shown.tolist()
     )
 
 
 def _usual_range(scores: Scores) -> list[float]:
-    """All the scores, unless a few far-off ones would squeeze the rest: then each class's bulk, and the threshold."""
+    """The range of scores that the histogram covers.
+
+    That is all of them, unless a few far-off ones would squeeze the rest: then each class's bulk, and the threshold.
+    """
     steps, bulk = scores.steps, [scores.steps.sign * scores.threshold]
     for flagged in (side[:-1] / side[0] for side in (steps.hits, steps.alarms) if side[0]):
         bulk += [float(steps.values[np.flatnonzero(flagged >= share)[-1]]) for share in (1 - _TAIL, _TAIL)]
@@ -72,7 +78,7 @@ def _usual_range(scores: Scores) -> list[float]:
 
 
 def spread_of_scores(scores: Scores, labels: tuple[str, str]) -> Plot:
-    """`labels` are the positive class and the other. Each is drawn as shares of its own cases."""
+    """A histogram of each class's scores, as shares of its own cases. `labels` has the positive class first."""
     steps = scores.steps
     ends = _usual_range(scores)
     span = (ends[1] - ends[0]) or max(abs(ends[0]), 1.0)

@@ -15,19 +15,22 @@ from confusion_calculator.stats.scored import Curves, curves_of
 class ThresholdSearch:
     """The steps of score that meet a goal.
 
-    Its curves and steps are those of the class that is sought. `own_step` gives the run's step for one of them.
+    Its curves and steps are those of the class that is sought. `run_step` gives the run's step for one of them.
     """
 
     def __init__(self, curves: Curves, scenario: Scenario) -> None:
         self.goal = goal = scenario.goal
         population, confidence = scenario.population, scenario.settings.confidence
+        # Whether the class that is sought is the one that the scores point away from.
         self.turned = scenario.known_positive not in (None, curves.counted.positive)
-        self.curves = (self.turned and curves_of(_turned(curves.run), curves.level)) or curves
+        turned_curves = curves_of(_turned(curves.run), curves.level) if self.turned else None
+        self.curves = turned_curves or curves
         # Shares come from the first, which has the weights in it, and numbers of cases from the second.
         self.scores, self.counted = self.curves.scores, self.curves.counted
         self.prevalence = None
         if population and population.of == "actual":
             self.prevalence = population.sizes[self.scores.positive] / sum(population.sizes)
+        # The step that meets the goal on these cases, and the one that keeps it on new ones.
         self.choice = self.safe_choice = None
         self.effective_positives = 0.0
         # Where no step keeps a precision on new cases, how many times as many cases would give one.
@@ -42,21 +45,28 @@ class ThresholdSearch:
                 self._keep_precision(goal.precision, self.choice, confidence)
 
     def _keep_precision(self, precision: float, choice: int, confidence: float) -> None:
-        """Finds the step that keeps a precision on new cases, for which a false alarm is an error."""
+        """Find the step that keeps a precision on new cases, for which a false alarm is an error."""
         steps, (positives, negatives) = self.scores.steps, self.scores.sizes
         run = self.curves.run.viewed(threshold=steps.threshold_of(choice))
-        worth = safe_cuts.effective_size_of_kept(run, run.predicted == self.scores.positive, run.right, confidence)
-        each = worth / int(steps.hits[choice] + steps.alarms[choice])
-        odds = (1 - precision) / precision
+        effective_size = safe_cuts.effective_size_of_kept(
+            run, run.predicted == self.scores.positive, run.right, confidence
+        )
+        per_case = effective_size / int(steps.hits[choice] + steps.alarms[choice])
+        error_odds = (1 - precision) / precision
         if self.prevalence is not None:
             # At the real prevalence, each of the sample's false alarms stands for more of them, or for fewer.
-            odds *= self.prevalence / max(1 - self.prevalence, 1e-12) * negatives / positives
-        if odds:
-            goal: tuple[Any, Any, float, float] = steps.hits * each, steps.alarms * each, odds / (1 + odds), confidence
-            self.safe_choice = safe_cuts.safe_step(*goal)
-            self.times_as_many = None if self.safe_choice is not None else safe_cuts.times_as_many(*goal)
+            error_odds *= self.prevalence / max(1 - self.prevalence, 1e-12) * negatives / positives
+        if error_odds:
+            search: tuple[Any, Any, float, float] = (
+                steps.hits * per_case,
+                steps.alarms * per_case,
+                error_odds / (1 + error_odds),
+                confidence,
+            )
+            self.safe_choice = safe_cuts.safe_step(*search)
+            self.times_as_many = None if self.safe_choice is not None else safe_cuts.times_as_many(*search)
 
-    def own_step(self, step: int) -> int:
+    def run_step(self, step: int) -> int:
         """The step of the run's own scores that gives the same matrix."""
         return len(self.scores.steps) - step if self.turned else step
 

@@ -20,6 +20,8 @@ from confusion_calculator.stats.estimate import Estimate
 
 
 class TrueRateAnswer(Answer):
+    """The share of new cases that a checker flagged, corrected for the errors that its matrix shows."""
+
     key = "flagged"
     question = "My checker flagged some. What is the true rate?"
     hint = "Correct a rate for the checker's errors"
@@ -28,6 +30,7 @@ class TrueRateAnswer(Answer):
 
     @classmethod
     def of(cls, results: Results) -> "TrueRateAnswer | None":
+        """The answer, if a count of flags on new cases was given."""
         given = results.scenario.flagged
         return cls(given, results) if given else None
 
@@ -36,40 +39,51 @@ class TrueRateAnswer(Answer):
         self.settings = results.settings
         scenario, positive = results.scenario, results.scenario.positive or 0
         sample = scenario.sample_of(with_blanks_unflagged(scenario), results.population)
-        self.found = true_rate_of(sample, positive, flagged.count, flagged.of)
-        self.unanswered, self.plain = bool(scenario.run.unanswered), not (results.population or results.extent)
+        self.correction = true_rate_of(sample, positive, flagged.count, flagged.of)
+        self.unanswered, self.is_random_sample = (
+            bool(scenario.run.unanswered),
+            not (results.population or results.extent),
+        )
         self.voice = Voice(results)
-        if reason := self.found.rate.reason:
-            self.found = replace(self.found, rate=structs.replace(self.found.rate, reason=self.voice.say(reason)))
-        self.sentences = tuple(wording.sentences(self.voice, self.found, sample.tally.cells[positive]))
+        if reason := self.correction.rate.reason:
+            self.correction = replace(
+                self.correction, rate=structs.replace(self.correction.rate, reason=self.voice.say(reason))
+            )
+        self.sentences = tuple(wording.sentences(self.voice, self.correction, sample.tally.cells[positive]))
 
     @property
     def lead(self) -> Lead:
+        """The true rate, or why there is none."""
         return Lead(
             self.sentences[0],
-            Badge("plain", "True rate") if self.found.rate.defined else Badge("caution", "No true rate"),
+            Badge("plain", "True rate") if self.correction.rate.defined else Badge("caution", "No true rate"),
         )
 
     def blocks(self, everything: bool) -> Iterator[Block]:
-        plot = interval_chart([{"plain": self.found.flagged}, {"main": self.found.rate}], percent_tick, {})
+        """The two rates, with a chart of their intervals."""
+        plot = interval_chart([{"plain": self.correction.flagged}, {"main": self.correction.rate}], percent_tick, {})
         # The sentences already tell of a rate that was cut to its range.
-        rows: list[list[Cell]] = [[name, Value(rate.noted(None), "percent")] for name, rate in self.found.named]
+        rows: list[list[Cell]] = [[name, Value(rate.noted(None), "percent")] for name, rate in self.correction.named]
         yield TableBlock("The flagged share beside the true rate", ["Rate", "Value"], rows, plot=plot, plotted=1)
-        yield Remark(f"The Rogan-Gladen rate, with {'the Lang-Reiczigel' if self.plain else 'a Fieller'} interval.")
+        kind = "the Lang-Reiczigel" if self.is_random_sample else "a Fieller"
+        yield Remark(f"The Rogan-Gladen rate, with {kind} interval.")
 
     def sheets(self) -> Iterator[Sheet]:
-        rows = [[name, *estimate_entries(figure, "percent")] for name, figure in self.found.named]
+        """The two rates."""
+        rows = [[name, *estimate_entries(figure, "percent")] for name, figure in self.correction.named]
         yield Sheet("True rate", self.title, ["Rate", *estimate_header(self.settings)], rows)
 
     def method(self) -> str:
+        """The estimate and its interval, by their names."""
         interval = "the interval of Lang and Reiczigel (2014)"
-        if not self.plain:
+        if not self.is_random_sample:
             interval = "a Fieller interval for the matrix's design; the new cases are taken to be independent"
-        unanswered = " A case without an answer counts as not flagged." * self.unanswered
+        unanswered = " A case without an answer counts as not flagged." if self.unanswered else ""
         return self.voice.say(
             f"The true rate behind {self.flagged.count:,} flags among {self.flagged.of:,} new cases is the "
             f"Rogan-Gladen estimate, with {interval}.{unanswered}"
         )
 
     def reply(self) -> dict[str, Any]:
-        return {"true_rate": self.found.rate, "true_rate_summary": self.text}
+        """The `true_rate` and `true_rate_summary` of the reply."""
+        return {"true_rate": self.correction.rate, "true_rate_summary": self.text}

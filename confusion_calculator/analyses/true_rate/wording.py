@@ -38,13 +38,14 @@ _TEXTS: dict[CorrectionOutcome, tuple[str, ...]] = {
 }
 
 
-def sentences(v: Voice, found: TrueRate, cells: Cells) -> Iterator[str]:
+def sentences(v: Voice, correction: TrueRate, cells: Cells) -> Iterator[str]:
+    """The true rate or why there is none, and how the checker behaves in the matrix."""
     results, positive = v.results, v.results.scenario.positive or 0
-    label, flagged = v.labels[positive], percent(found.flagged.numbers[0])
+    label, flagged = v.labels[positive], percent(correction.flagged.numbers[0])
     shares = (cells.tp, cells.support), (cells.fp, cells.others)
     recall, alarms = (percent(ratio(flags, cases or 1)) for flags, cases in shares)
-    rate = v.with_limits(found.rate) if found.rate.defined else ""
-    for text in _TEXTS[found.outcome]:
+    rate = v.with_limits(correction.rate) if correction.rate.defined else ""
+    for text in _TEXTS[correction.outcome]:
         yield v.say(text, label=label, flagged=flagged, recall=recall, alarms=alarms, rate=rate)
-    if results.scenario.run.unanswered and found.outcome != "untested":
+    if results.scenario.run.unanswered and correction.outcome != "untested":
         yield v.say("A case without an answer counts as not flagged, so the new cases should include such cases too.")
