@@ -62,7 +62,8 @@ class Pair:
 
     def matched_on(self, options: ReadOptions) -> list[str]:
         """The key as the option `on` states it: the user's own words, or the columns that were guessed."""
-        return [text for text in options.on if text] or ["=".join(self.key_names)]
+        guessed = (dict.fromkeys((self.predictions.names[j], self.truth.names[k])) for j, k in self.key)
+        return [text for text in options.on if text] or list(map("=".join, guessed))
 
     @cached_property
     def ids(self) -> tuple[Codes, Codes]:

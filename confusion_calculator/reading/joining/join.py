@@ -168,10 +168,11 @@ class Join:
         matched = int((self.matches >= 0).sum())
         if 2 * matched < min(len(self._prediction_ids), int(self._truth_rows.cases.sum())) and not any(self.options.on):
             predictions, truth = self.pair.predictions.title, self.pair.truth.title
+            keys = self.pair.matched_on(self.options)
             raise Question(
                 f"By {self._key_text}, {predictions} and {truth} have only {counted(matched, 'row')} in common, and "
                 "most rows of each have no partner. The ids may be written differently, or be of other cases.",
-                [Choice("Match them all the same", {"on": "=".join(self.pair.key_names)})],
+                [Choice("Match them all the same", {"on": keys if len(keys) > 1 else keys[0]})],
             )
 
     def _check_conflicts(self) -> None:

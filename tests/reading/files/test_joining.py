@@ -298,3 +298,13 @@ def test_a_sheet_of_notes_is_no_question_and_a_refusal_still_names_the_sheets():
     with pytest.raises(Question, match="No row") as refused:
         read(ANSWERS, book(About="seed,7", Labels=TRUTH.replace("q", "x")), on="id")
     assert refused.value.sheets[1].names == ("About", "Labels")
+
+
+def test_a_guessed_key_of_two_columns_is_offered_as_two():
+    def table(column, ids):
+        return f"id,dataset,{column}\n" + "".join(f"{i},{name},{('cat', 'dog')[i % 2]}\n" for i in ids for name in "ab")
+
+    files = table("predicted", range(15, 35)), table("actual", range(20))
+    [choice] = asked(*files, truth="2")
+    # Ids 15 to 19 are in both files, once for each dataset.
+    assert counts_of(read(*files, **choice)) == [[4, 0], [0, 6]]
