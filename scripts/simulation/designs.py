@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from confusion_calculator.analyses.groups.answer import GroupsAnswer
+from confusion_calculator.analyses.models.answer import ModelsAnswer
 from confusion_calculator.codecs.reply import as_dict, reply_of
 from confusion_calculator.core.cases import Cases, Design, Grouping, Model, Scoring
 from confusion_calculator.core.run import Run
@@ -210,7 +212,8 @@ def verdict(study: Study, random: Generator, handicap: float = 0.0) -> Outcomes:
 def ranking(study: Study, random: Generator) -> Outcomes:
     """Whether any of four equal models is said to be behind."""
     sample = Sample(study, random)
-    answer: Any = build_report(sample.scenario(*sample.rivals(4), view=View(ranked=(0, 1, 2, 3)))).answers["models"]
+    answer = build_report(sample.scenario(*sample.rivals(4), view=View(ranked=(0, 1, 2, 3)))).answers["models"]
+    assert isinstance(answer, ModelsAnswer)
     yield "one like the rest is named", any(row.behind_best for row in answer.rows)
 
 
@@ -220,11 +223,12 @@ def groups(study: Study, random: Generator, number: int, *, nested: bool, handic
     codes = sample.unit * number // study.units if nested else random.integers(number, size=len(sample.unit))
     grouping = Grouping("month", tuple(f"2025-{i + 1:02}" for i in range(number)), codes)
     skill = np.where((codes == 0) & (handicap > 0), sample.skill(study.accuracy - handicap), sample.skill())
-    answer: Any = build_report(sample.scenario(sample.model(skill), more={"grouping": grouping}), brief=True).answers
-    breakdown = answer["groups"].breakdown
-    named = [row.name for row in breakdown.rows if row.stands_out]
+    scenario = sample.scenario(sample.model(skill), more={"grouping": grouping})
+    answer = build_report(scenario, brief=True).answers["groups"]
+    assert isinstance(answer, GroupsAnswer)
+    named = [row.name for row in answer.breakdown.rows if row.stands_out]
     yield "one like the rest is named", any(name != "2025-01" or not handicap for name in named)
     yield "the one that differs is named", "2025-01" in named
-    yield "a trend", breakdown.drifts
-    for rate, *_, gap in breakdown.largest_gaps:
+    yield "a trend", answer.breakdown.drifts
+    for rate, *_, gap in answer.breakdown.largest_gaps:
         yield f"a gap in {rate}", gap.numbers[1] > 0
