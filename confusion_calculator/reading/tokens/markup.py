@@ -2,6 +2,8 @@
 
 import re
 from html.parser import HTMLParser
+from itertools import dropwhile
+from operator import not_
 
 from confusion_calculator.reading.grid import Grid
 
@@ -58,8 +60,9 @@ def _latex_cell(cell: str) -> str:
 
 
 class _Tables(HTMLParser):
-    """Gathers the rows of all a page's tables. A cell that spans rows is repeated, and one that spans columns is
-    padded.
+    """Gathers the rows of all a page's tables.
+
+    A cell that spans rows is repeated, and one that spans columns is padded.
     """
 
     def __init__(self) -> None:
@@ -109,4 +112,4 @@ def html(text: str) -> list[Grid]:
     # The parser takes a marked section that it does not know for a fault of its own.
     tables.feed(text.replace("<![", "<!--[").replace("]>", "]-->"))
     tables.handle_endtag("table")
-    return [Grid.of(tables.rows[2:])]
+    return [Grid.of(list(dropwhile(not_, tables.rows)))]

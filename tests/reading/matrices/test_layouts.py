@@ -402,3 +402,12 @@ def test_the_types_under_a_header_are_no_caption_of_the_rows(columns, style):
     with pl.Config(tbl_formatting=style):
         reading = read_text(str(pl.DataFrame(columns)))
     assert (counts_of(reading), reading.axes_assumed) == ([[50, 10], [5, 85]], False)
+
+
+@pytest.mark.parametrize("frame", ["<table>{}</table>", "<tbody>{}</tbody>", "{}"])
+def test_html_rows_keep_their_first_with_or_without_a_table_tag(frame):
+    def read(*rows):
+        return read_text(frame.format("".join(f"<tr><td>{a}</td><td>{b}</td></tr>" for a, b in rows)))
+
+    assert counts_of(read((50, 10), (5, 85))) == [[50, 10], [5, 85]]
+    assert counts_of(read(("cat", "dog"), *[("cat", "cat")] * 2, *[("dog", "dog")] * 3)) == [[2, 1], [0, 3]]
