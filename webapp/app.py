@@ -24,6 +24,8 @@ _YEAR = 365 * 24 * 3600
 _COMPRESSED = ("text/html", "text/css", "text/javascript")
 _SHARED_SHEETS = ("base", "results", "bars")
 _PAGE_SHEETS = ("grid", "page", "reading", "from-file")
+# A reply to typing that is shorter than this arrives sooner uncompressed.
+_EVERYDAY_BYTES = 32_000
 
 
 def create_app(
@@ -82,8 +84,7 @@ def _without_comments(response: Response) -> Response:
 
 def _compress(response: Response) -> Response:
     """Compresses a page, style sheet or script for a browser that accepts gzip."""
-    # An everyday reply to typing arrives sooner as it is.
-    urgent = request.method == "POST" and (response.content_length or 0) < 32_000
+    urgent = request.method == "POST" and (response.content_length or 0) < _EVERYDAY_BYTES
     if response.mimetype in _COMPRESSED and response.status_code in (200, 422) and not urgent:
         response.vary.add("Accept-Encoding")
         if request.accept_encodings["gzip"]:

@@ -16,7 +16,7 @@ from confusion_calculator.core.confidence import cut_text
 from confusion_calculator.core.errors import InputError, quoted
 from confusion_calculator.core.limits import MAX_LINK_LENGTH
 from confusion_calculator.core.polarity import positive_of
-from confusion_calculator.core.scores import score_text
+from confusion_calculator.core.typed import plain
 from confusion_calculator.report.report import ReportContent, build_report
 from confusion_calculator.report.working import Working, working
 from confusion_calculator.scenario.comparing import Kept
@@ -232,7 +232,7 @@ class Page:
     def nearest_threshold(self) -> str:
         """The threshold that the grid is at, where pooled scores cannot give the one that was typed."""
         scores = self.scenario and self.scenario.run.scores
-        return score_text(scores.threshold) if scores and scores.threshold != typed_threshold(self.state) else ""
+        return plain(scores.threshold) if scores and scores.threshold != typed_threshold(self.state) else ""
 
     @property
     def group_metrics(self) -> dict[str, str]:

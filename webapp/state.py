@@ -17,7 +17,7 @@ from confusion_calculator.core.matrix import Pairing, tidy_label
 from confusion_calculator.core.queries import Query, last
 from confusion_calculator.core.run import Run
 from confusion_calculator.core.schema import Record
-from confusion_calculator.core.scores import score_text
+from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.comparing import Kept, Names
 from confusion_calculator.scenario.display import Display
 from confusion_calculator.scenario.scenario import default_positive
@@ -96,7 +96,7 @@ class State:
         draft = Draft(run.labels, (), size)
         if size <= MAX_GRID_CLASSES:
             draft = Draft(run.labels, grid_of(matrix.counts), size, tuple(map(str, run.unanswered)))
-        threshold = [score_text(run.view.threshold)] if run.cases.scoring else []
+        threshold = [plain(run.view.threshold)] if run.cases.scoring else []
         cut = [cut_text(run.view.cut)] if run.has_confidence else []
         return replace(self, run=run, draft=draft).with_texts(threshold=threshold, cut=cut)
 

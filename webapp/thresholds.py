@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from confusion_calculator.analyses.registry import ANALYSES
 from confusion_calculator.core.errors import InputError
-from confusion_calculator.core.scores import Scores, score_text
+from confusion_calculator.core.scores import Scores
+from confusion_calculator.core.typed import plain
 from confusion_calculator.core.view import arranged
 from confusion_calculator.stats.curves import portable
 from webapp.checking import check, typed_threshold
@@ -42,7 +43,7 @@ def slider_of(state: State) -> Slider | None:
         return None
     few = portable(scores).steps
     stops = [few.shown_threshold(at) for at in range(len(few) + 1)]
-    return Slider(scores, list(map(score_text, stops)), list(map(scores.steps.step_at, stops)))
+    return Slider(scores, list(map(plain, stops)), list(map(scores.steps.step_at, stops)))
 
 
 def at_typed(state: State, *, refill: bool) -> State:
@@ -68,7 +69,7 @@ def at_goal(state: State, *, refill: bool = True) -> State:
     """The state at the goal's threshold, unless the user chose one. Counts that were typed over the run's stay."""
     if state.threshold_chosen or (threshold := _of_the_goal(state)) == state.run.view.threshold:
         return state
-    return at_typed(state.with_texts(threshold=[score_text(threshold)]), refill=refill and not check(state).edited)
+    return at_typed(state.with_texts(threshold=[plain(threshold)]), refill=refill and not check(state).edited)
 
 
 def as_stored(state: State) -> State:

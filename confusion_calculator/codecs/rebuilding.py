@@ -126,7 +126,8 @@ def _unanswered(counts: Sequence[int] | None, size: int, field: str) -> tuple[in
 
 def _from_counts(summary: Summary, matrix: Matrix) -> Run:
     """A run with rows that give the summary's matrix, groups, scores and models."""
-    about, groups, scores = summary.about or About(), summary.groups, summary.scores
+    about, groups = summary.about or About(), summary.groups
+    scores = summary.scores or (groups.scores if groups else None)
     unanswered = _unanswered(summary.unanswered, matrix.size, "unanswered")
     models = _checked(summary.models.models, range(2, MAX_MODELS + 1), matrix, "models") if summary.models else []
     main = next((i for i, model in enumerate(models) if model.name == about.model and model.matrix == matrix), 0)

@@ -196,11 +196,6 @@ def _shortest(below: float, value: float) -> float:
     return value
 
 
-def score_text(number: float) -> str:
-    """A score as exact text, with 1.0 written as 1."""
-    return repr(number).removesuffix(".0")
-
-
 @dataclass(frozen=True)
 class Scores:
     """One model's steps of score, and the threshold in view."""

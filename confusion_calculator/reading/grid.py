@@ -19,6 +19,8 @@ _HEAD_CELLS = 150_000
 _AROUND_A_SQUARE = 20
 # With more matrices than this in one input, the user is not asked to choose.
 MOST_TABLES = 50
+# A line this long beside a table is no caption, and is not searched for words about the axes.
+LONG_LINE = 300
 
 
 class Unplaced(str):
@@ -131,4 +133,6 @@ class Grid:
     def lines_besides(self, lines: range) -> Iterator[str]:
         """The short texts around a table that is on these lines: the remarks, and the other lines near the start."""
         written = enumerate(self.text[:_HEAD_ROWS], 1) if self.text else ((r.line, ", ".join(r)) for r in self.head)
-        return (text for text in (*self.remarks, *(t for line, t in written if line not in lines)) if len(text) < 300)
+        return (
+            text for text in (*self.remarks, *(t for line, t in written if line not in lines)) if len(text) < LONG_LINE
+        )

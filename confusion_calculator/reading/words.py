@@ -15,6 +15,8 @@ _LONGEST_EXCUSE = 6
 
 # The strengths of a cue, as in "truth", "target", "label" and "class".
 CERTAIN, LIKELY, HINT, WEAK_HINT = 3, 2, 1, 0
+# Names repeat and are worth caching, but a case's own long text is not.
+_LONGEST_CACHED = 300
 
 
 def remembered(look_up: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
@@ -23,7 +25,7 @@ def remembered(look_up: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
     Long texts are not kept, so that memory stays small.
     """
     cached = lru_cache(8192)(look_up)
-    return lambda text: cached(text) if len(text) <= 300 else look_up(text)
+    return lambda text: cached(text) if len(text) <= _LONGEST_CACHED else look_up(text)
 
 
 def other(axis: Axis) -> Axis:

@@ -10,6 +10,8 @@ from confusion_calculator.stats.special import beta_below, beta_quantile, gamma_
 
 WILSON = "Wilson"
 CLOPPER_PEARSON = "Clopper-Pearson"
+# Counts that round to 3 or less get the exact Poisson limit, since Wilson's is too tight there.
+_FEW = 3.5
 
 
 def wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
@@ -32,7 +34,7 @@ def modified_wilson(hits: Any, misses: Any, z: Any) -> tuple[Any, Any]:
     total = hits + misses
 
     def poisson_limit(counts: Any) -> Any:
-        few, limit = (counts > 0) & (counts < 3.5), np.ones_like(total)
+        few, limit = (counts > 0) & (counts < _FEW), np.ones_like(total)
         pairs = zip(counts[few].tolist(), z[few].tolist(), strict=True)
         limit[few] = [poisson_low(count, normal_below(-quantile)) for count, quantile in pairs] / total[few]
         return limit

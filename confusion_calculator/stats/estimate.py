@@ -40,6 +40,11 @@ class Level:
         """The one-sided p-value that counts as evidence. A low confidence does not lower the bar."""
         return min(self.tail, 0.05)
 
+    @property
+    def two_sided_significance(self) -> float:
+        """The two-sided p-value that counts as evidence, under the same bar."""
+        return min(2 * self.tail, 0.05)
+
 
 def z_for_tail(tail: float) -> float:
     """The z that leaves this probability above it: 1.96 for 0.025. It is always above 0."""

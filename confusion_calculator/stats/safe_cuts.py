@@ -12,6 +12,8 @@ from confusion_calculator.stats.means import Sample, size_of
 from confusion_calculator.stats.special import beta_below
 
 _MOST_TIMES_AS_MANY = 1e9
+# The search stops within 1%, since its answer is only told as "about".
+_CLOSE_ENOUGH = 1.01
 
 
 def safe_step(right: Floats, wrong: Floats, rate: float, confidence: float) -> int | None:
@@ -39,7 +41,7 @@ def times_as_many(right: Floats, wrong: Floats, rate: float, confidence: float) 
     too_few, enough = 1.0, _MOST_TIMES_AS_MANY
     if safe_step(right * enough, wrong * enough, rate, confidence) is None:
         return None
-    while enough > 1.01 * too_few:
+    while enough > _CLOSE_ENOUGH * too_few:
         times = math.sqrt(too_few * enough)
         if safe_step(right * times, wrong * times, rate, confidence) is None:
             too_few = times

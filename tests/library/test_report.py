@@ -101,3 +101,11 @@ def test_what_the_json_leaves_out_is_none_within_an_answer_too():
     found = cc.from_predictions([0, 1, 1, 0] * 10, [0, 1, None, 1] * 10, by=["a", "a", "b", "b"] * 10)
     assert [group.unanswered for group in found.groups] == [None, [0, 10]]
     assert ["unanswered" in group for group in found.to_dict()["groups"]] == [False, True]
+
+
+def test_scores_may_stand_inside_the_groups():
+    counts = [[50, 10], [5, 85]]
+    scores = {"steps": [0.2, 0.8], "positives": [10, 50], "negatives": [85, 5], "threshold": 0.5, "positive": 0}
+    report = cc.from_counts(counts, groups={"groups": [{"name": "x", "counts": counts}], "scores": scores})
+    # With two steps, AUC is the mean of recall and specificity.
+    assert report.scores.auc.value == pytest.approx((50 / 60 + 85 / 90) / 2)

@@ -100,7 +100,7 @@ class Breakdown:
         self.figures = list(dict.fromkeys([self.figure, *headline_figures]))
         self._keys = {figure.metric.key for figure in self.figures}
         self.whole = Measured(scenario.run, scenario, self._keys)
-        self.significance, hits = min(2 * self.level.tail, 0.05), group_hits(run)
+        self.significance, hits = self.level.two_sided_significance, group_hits(run)
         outliers = standing_out(list(hits.values()), self.significance)
         for i, findings in self._far_off().items():
             outliers[i] = [*outliers.get(i, []), *(finding._replace(near=True) for finding in findings)]

@@ -10,6 +10,8 @@ from confusion_calculator.stats.estimate import Estimate
 
 # Enough for a date. The table has each name in full.
 _ROOM_FOR_A_NAME = 10
+# The middle date gets a tick only within so many percent of the centre, clear of the labels at the ends.
+_NEAR_MIDDLE = 15
 
 
 def timeline(figure: Figure, column: str, times: Mapping[str, float], values: Mapping[str, Estimate]) -> Plot | None:
@@ -29,7 +31,7 @@ def timeline(figure: Figure, column: str, times: Mapping[str, float], values: Ma
     ends = (f"{formatting.number(known[name][0], style)} in {name}" for name in (first, last))
     names = list(known)
     middle = names[len(names) // 2]
-    ticks = [first, middle, last] if 35 <= across[middle] <= 65 else [first, last]
+    ticks = [first, middle, last] if abs(across[middle] - 50) <= _NEAR_MIDDLE else [first, last]
     return Plot(
         "Over time",
         f"{figure.title} goes from {' to '.join(ends)}. A dashed outline holds the intervals.",

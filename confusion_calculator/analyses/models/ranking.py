@@ -76,7 +76,7 @@ class Ranking:
         def standing(i: int) -> ModelStanding:
             if i not in p_values:
                 return "best" if accuracies[i] >= 0 else "no cases"
-            if p_values[i] > min(2 * self.level.tail, 0.05):
+            if p_values[i] > self.level.two_sided_significance:
                 return "near"
             return "trade" if not self.by_losses and self._is_a_trade(self.runs[i], self.runs[best]) else "behind"
 

@@ -9,16 +9,20 @@ from confusion_calculator.answers.designs import roughly
 from confusion_calculator.answers.formatting import percent
 from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.phrases import counted
-from confusion_calculator.core.scores import Scores, score_text
+from confusion_calculator.core.scores import Scores
+from confusion_calculator.core.typed import plain
 from confusion_calculator.scenario.questions import Goal
 from confusion_calculator.scenario.subject import headed
 from confusion_calculator.stats.scored import Difference
+
+# AUCs are shown to three decimals, so a smaller mismatch with their difference needs no explaining.
+_LAST_DIGIT = 0.001
 
 
 def threshold(scores: Scores, step: int) -> str:
     """The threshold at a step, as text that gives the same step when it is typed back."""
     value = scores.threshold if step == scores.step else scores.steps.shown_threshold(step)
-    return score_text(value)
+    return plain(value)
 
 
 def rule(scores: Scores) -> str:
@@ -67,7 +71,7 @@ def difference(findings: ScoreFindings, second: Difference) -> str:
     if second.p_value is None:
         return f"{areas}, but {second.gap.reason}."
     gap, verdict = second.gap.numbers[0], "more than chance explains" if second.is_clear else "too close to call"
-    shared = "" if abs(second.auc - first_auc - gap) < 0.001 else ", on the cases that both scored,"
+    shared = "" if abs(second.auc - first_auc - gap) < _LAST_DIGIT else ", on the cases that both scored,"
     return (
         f"{areas}. The difference of {formatting.change(gap, 'score')}{shared} is {verdict} "
         f"(DeLong's test, {formatting.p_value(second.p_value)})."

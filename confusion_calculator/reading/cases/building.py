@@ -16,6 +16,8 @@ from confusion_calculator.core.units import check_design
 from confusion_calculator.reading.names import shortened_apart
 
 BLANK = "(blank)"
+# Up to so many cases may each be in a group of their own by chance.
+_FEW_CASES = 10
 
 
 class Given(NamedTuple):
@@ -33,7 +35,7 @@ class Given(NamedTuple):
 
 def check_groups(name: str, groups: int, cases: int) -> None:
     """Refuse a column with so many groups for its cases that it must hold ids or measurements."""
-    if 2 * groups > cases and (groups > MAX_GROUPS_SHOWN or groups == cases > 10):
+    if 2 * groups > cases and (groups > MAX_GROUPS_SHOWN or groups == cases > _FEW_CASES):
         raise InputError(
             f"{quoted(name)} has a different value for most rows, so it looks like ids or measurements and not "
             "groups. Choose another column, or put its values in bands first.",

@@ -13,7 +13,16 @@ from confusion_calculator.reading.cases.score_columns import holds_numbers, scor
 from confusion_calculator.reading.cases.table import CaseTable, the_only
 from confusion_calculator.reading.names import is_missing
 from confusion_calculator.reading.options import ReadOptions
-from confusion_calculator.reading.words import Cue, axis_named, cue_of, is_score_name, says_no_answer
+from confusion_calculator.reading.words import (
+    CERTAIN,
+    HINT,
+    LIKELY,
+    Cue,
+    axis_named,
+    cue_of,
+    is_score_name,
+    says_no_answer,
+)
 
 # For each column whose name suggests an axis, its cue.
 Cues = dict[int, Cue]
@@ -104,17 +113,18 @@ def _cues(table: CaseTable) -> Cues:
     weak = {j: names[j] for j, cue in cues.items() if cue.strength < (3 if cue.axis == "predicted" else 2)}
     machines = {j for j, words in weak.items() if lexicon.MACHINES.intersection(words)}
     people = {j for j, words in weak.items() if lexicon.PEOPLE.intersection(words)} - machines
-    if not any(cue.axis == "actual" and cue.strength > 1 for cue in cues.values()):
+    if not any(cue.axis == "actual" and cue.strength >= LIKELY for cue in cues.values()):
         cues |= {j: Cue("actual", 1, False) for j in people if cues[j].axis == "predicted"}
     graders = {j for j in machines if cues[j].axis == "actual"}
     graders |= {j for j, words in names.items() if lexicon.JUDGED.fullmatch(" ".join(words))}
     non_graders = {j: cue for j, cue in cues.items() if j not in graders}
     if any(
-        cue.axis == "predicted" and (cue.strength == 3 or _is_yes_or_no(table, j)) for j, cue in non_graders.items()
+        cue.axis == "predicted" and (cue.strength == CERTAIN or _is_yes_or_no(table, j))
+        for j, cue in non_graders.items()
     ):
         return cues
     has_truth = any(
-        cue.axis == "actual" and (cue.strength > 1 or (cue.strength == 1 and cue.alone) or j in people)
+        cue.axis == "actual" and (cue.strength >= LIKELY or (cue.strength == HINT and cue.alone) or j in people)
         for j, cue in non_graders.items()
     )
     return cues | dict.fromkeys(graders, Cue("predicted", 1, False)) if has_truth else cues
@@ -177,9 +187,9 @@ def _not_predictions(plan: Plan, actual: int, cues: Cues) -> set[int]:
     named = {j: cue for j, cue in cues.items() if cue.axis == "predicted" and j in free}
     numbering = {j for j in named if trials.is_named_for_numbering(free[j])}
     remarks = lexicon.NOT_LABELS - lexicon.SCORES - set(words_of(table.names[actual]))
-    about = {j for j, cue in named.items() if cue.strength == 3 and remarks.intersection(free[j].split())}
+    about = {j for j, cue in named.items() if cue.strength == CERTAIN and remarks.intersection(free[j].split())}
     about -= {j for j in about if is_score_name(free[j])}
-    suspects = [j for j, cue in named.items() if j in numbering | about or (cue.strength == 2 and not cue.alone)]
+    suspects = [j for j, cue in named.items() if j in numbering | about or (cue.strength == LIKELY and not cue.alone)]
     if not suspects:
         return set()
     # Rows that are sorted by class may all be of one at first, and then they show nothing.
@@ -192,7 +202,7 @@ def _not_predictions(plan: Plan, actual: int, cues: Cues) -> set[int]:
         fits, telling = trials.fits(table, actual, j), trials.goes_with(table, actual, j)
         if j in about:
             return untried or (trials.mostly_right(table, actual, j) and not any(rivals.values()))
-        if cues[j].strength == 3:
+        if cues[j].strength == CERTAIN:
             return telling or (table.repeats([j]) > 1 and (untried or (fits and len(table.classes(j)) > 1)))
         if _identifies(table, j):
             return fits and telling
@@ -209,7 +219,7 @@ def _not_predictions(plan: Plan, actual: int, cues: Cues) -> set[int]:
 def _could_be_the_truth(plan: Plan, predicted: int, cues: Cues) -> bool:
     """Whether the names leave open which column is the truth, as "label" beside "classification" does."""
     words = set(words_of(plan.table.names[predicted]))
-    truth_is_clear = plan.actual is None or plan.actual not in cues or cues[plan.actual].strength > 1
+    truth_is_clear = plan.actual is None or plan.actual not in cues or cues[plan.actual].strength >= LIKELY
     may_be_a_persons = not cues[predicted].alone and words.isdisjoint(lexicon.MACHINES | lexicon.PREDICTED)
     return not truth_is_clear and may_be_a_persons and not words.isdisjoint(lexicon.ANYONES_LABEL)
 

@@ -18,7 +18,7 @@ from confusion_calculator.reading.grid import Grid
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.outcomes import Candidate, Evidence
-from confusion_calculator.reading.words import axis_named, cue_of, is_score_name
+from confusion_calculator.reading.words import HINT, axis_named, cue_of, is_score_name
 
 # A shorter list of number pairs is more likely a block of counts than a list of cases.
 _FEWEST_NUMBERED_CASES = 10
@@ -26,6 +26,8 @@ _FEWEST_NUMBERED_CASES = 10
 _NEARLY_ALL = 0.8
 # Only this many of the first columns are compared with each other for labels in common.
 _MOST_COMPARED = 50
+# A headed table with more rows than this can be one of cases though no value repeats in it.
+_MANY_ROWS = 20
 
 
 def candidates(grid: Grid, options: ReadOptions) -> Iterator[Candidate]:
@@ -93,7 +95,7 @@ def _by_names(table: CaseTable) -> Evidence:
         return Evidence.LABELLED
     header, long = table.header, len(table.sample) > len(table.names) + 1
     full = all(header[1 : len(table.names)]) and all(len(row) <= table.width for row in table.sample[:3])
-    names_both_axes = len({axis_named(cell, 1) for cell in header} - {None}) == 2
+    names_both_axes = len({axis_named(cell, HINT) for cell in header} - {None}) == 2
     if names_both_axes and full:
         return Evidence.HEADED
     return Evidence.LISTED if long else Evidence.TABLE
@@ -148,7 +150,7 @@ def _lists_labels(table: CaseTable) -> bool:
         return True
     if table.has_header:
         repeated = any(0 < len(set(values)) <= len(values) // 2 for values in columns)
-        long = len(table.sample) > len(table.names) + 2 and (repeated or len(table.sample) > 20)
+        long = len(table.sample) > len(table.names) + 2 and (repeated or len(table.sample) > _MANY_ROWS)
         return long or any(axis_named(name) == "predicted" for name in table.names[1:_MOST_COMPARED])
     few = [values for values in columns if 3 * len(set(values)) <= len(values)]
     return len(table.sample) >= max(_FEWEST_NUMBERED_CASES, len(table.names) + 3) and len(few) > 1

@@ -12,6 +12,8 @@ from confusion_calculator.reading.outcomes import Choice, Question
 
 # In a larger share of the cases than this, NA is too common to be taken for a gap unasked.
 _FEW_GAPS = 0.1
+# Classes whose names are all this short, with one in capitals, are codes, and NA may be one of them.
+_LONGEST_CODE = 5
 
 
 def blank_missing(ledger: Ledger, options: ReadOptions, parts: range) -> None:
@@ -56,7 +58,9 @@ def _stands_for_a_gap(label: str, words: set[str], ledger: Ledger, options: Read
     pairs = ledger.pairs()
     actual, predicted = (sum(n for pair, n in pairs.items() if pair[k] == label) for k in (0, 1))
     both = sum(n for pair, n in pairs.items() if pair[:2] == (label, label))
-    among_codes = any(name.isupper() and len(name) > 1 for name in words) and all(len(name) <= 5 for name in words)
+    among_codes = any(name.isupper() and len(name) > 1 for name in words) and all(
+        len(name) <= _LONGEST_CODE for name in words
+    )
     keep = Choice(f"{quoted(label)} is a class", options.adding("keep", label))
     drop = Choice(f"{quoted(label)} means no label", options.adding("ignore" if actual else "no_answer", label))
     common = actual > _FEW_GAPS * pairs.total()

@@ -5,14 +5,16 @@ from functools import cached_property
 
 from confusion_calculator.core.errors import InputError
 from confusion_calculator.core.names import class_name, folded
-from confusion_calculator.reading.cases.table import CaseTable
-from confusion_calculator.reading.words import axis_named
+from confusion_calculator.reading.cases.table import LONGEST_HEADER, CaseTable
+from confusion_calculator.reading.words import CERTAIN, axis_named
 from confusion_calculator.tables.rows import Row
 
 # At most this many cells are suspected of being a header's, besides those with the first header's own words.
 _MOST_SUSPECTS = 5000
 # A word in more rows than this is taken for a class, unless the first header has it or it plainly names an axis.
 _MOST_HEADERS = 100
+# A cell this long is a case's text, and not a header's word for an axis.
+_LONG_NAME = 30
 
 
 class LaterHeaders:
@@ -35,7 +37,7 @@ class LaterHeaders:
     def suspects(self, uses: Mapping[str, int]) -> set[str]:
         """The cells of the actual column whose rows are worth a closer look. `uses` says how many rows have each."""
         unknown = [cell for cell in uses if cell not in self.labels] if self._words else []
-        rare = [cell for cell in unknown if uses[cell] <= _MOST_HEADERS or axis_named(cell[:200], 3)]
+        rare = [cell for cell in unknown if uses[cell] <= _MOST_HEADERS or axis_named(cell[:LONGEST_HEADER], CERTAIN)]
         return self._words.intersection(unknown).union([cell for cell in rare if not cell.isdecimal()][:_MOST_SUSPECTS])
 
     def columns_under(self, row: Row) -> tuple[int, ...] | None:
@@ -54,7 +56,7 @@ class LaterHeaders:
             if (actual := row.at(columns[0])) not in classes:
                 header_columns = self.columns_under(row)
                 columns = header_columns or columns
-                if not (header_columns or actual in self._words or axis_named(actual[:200], 3)):
+                if not (header_columns or actual in self._words or axis_named(actual[:LONGEST_HEADER], CERTAIN)):
                     classes.add(actual)
             if columns != self.columns:
                 unused_cells = iter([cell for j, cell in enumerate(row) if j not in columns])
@@ -72,10 +74,10 @@ class LaterHeaders:
         cells = {_spelling(cell): j for j, cell in enumerate(row) if cell}
         places = [cells.get(name) if name else j for name, j in zip(self._names, self.columns, strict=True)]
         if None in places[:2]:
-            axes = {axis_named(cell, 3): j for j, cell in enumerate(row) if len(cell) < 30}
+            axes = {axis_named(cell, CERTAIN): j for j, cell in enumerate(row) if len(cell) < _LONG_NAME}
             places[:2] = axes.get("actual"), axes.get("predicted")
         return None if None in places[:2] else places
 
 
 def _spelling(name: str) -> str:
-    return folded(class_name(name)) if len(name) <= 200 else "\n"
+    return folded(class_name(name)) if len(name) <= LONGEST_HEADER else "\n"

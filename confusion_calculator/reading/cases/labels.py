@@ -23,6 +23,10 @@ from confusion_calculator.tables.rows import NESTED
 
 # A column with more distinct values than this share of its rows looks like ids.
 _ONE_FOR_EACH_ROW = 0.9
+# Up to so many fractions may be the points of a scale, so they can be kept as classes.
+_MOST_FRACTIONS = 10
+# Up to so many rows may all have different labels without those being ids.
+_FEW_ROWS = 5
 
 
 def settle(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
@@ -103,11 +107,15 @@ def _check_classes(ledger: Ledger, plan: Plan, options: ReadOptions, parts: rang
             and not plan.scored
             and (among_whole or (holds_scores(list(labels)) and 2 * len(strays) > len(labels)))
         ):
-            keep = [Choice("They are classes", options.adding("keep", *fractions))] if len(fractions) <= 10 else []
+            keep = (
+                [Choice("They are classes", options.adding("keep", *fractions))]
+                if len(fractions) <= _MOST_FRACTIONS
+                else []
+            )
             scores = score_choices(plan.table, plan.labels[0], plan.labels[part:][:1]) if part else []
             raise question(_holds_scores_message(title, fractions), *keep, *scores)
         if len(labels) > MAX_CLASSES or (
-            len(labels) == rows > 5 and 2 * len(strays) > len(labels) and plan.count is None
+            len(labels) == rows > _FEW_ROWS and 2 * len(strays) > len(labels) and plan.count is None
         ):
             raise question(
                 too_many_values_message(

@@ -136,8 +136,8 @@ def leave_out_remarks(ledger: Ledger, plan: Plan, options: ReadOptions) -> None:
 def _usually_filled(plan: Plan) -> list[int]:
     """The columns besides the labels that most of the first rows fill."""
     table = plan.table
-    others = (j for j in table.first_columns(MOST_TRIED) if j not in plan.labels)
-    return [j for j in others if 2 * len(table.values(j)) > len(table.sample)]
+    columns = (j for j in table.first_columns(MOST_TRIED) if j not in plan.labels)
+    return [j for j in columns if 2 * len(table.values(j)) > len(table.sample)]
 
 
 def _fills(row: Row, columns: list[int], table: CaseTable) -> bool:

@@ -18,6 +18,8 @@ from confusion_calculator.reading.words import is_margin, is_score_name
 
 # Only this many of the first columns are searched for scores or labels.
 MOST_COLUMNS = 300
+# A longer text that comes only once is a remark under the table.
+_LONGEST_LONE_CLASS = 40
 
 
 def holds_numbers(values: Sequence[str]) -> bool:
@@ -42,7 +44,9 @@ def _subject(name: str) -> list[str]:
 def actual_classes(table: CaseTable, actual: int) -> list[str]:
     """The classes in the first rows of a column, in one spelling each, without gaps or closing remarks."""
     uses = Counter(table.values(actual))
-    names = sorted(class_name(cell) for cell in uses if uses[cell] > 1 or not (is_margin(cell) or len(cell) > 40))
+    names = sorted(
+        class_name(cell) for cell in uses if uses[cell] > 1 or not (is_margin(cell) or len(cell) > _LONGEST_LONE_CLASS)
+    )
     known = (name for name in names if not is_missing(name))
     return sorted({folded(name).removesuffix("."): name for name in reversed([*known])}.values(), key=natural_order)
 

@@ -12,7 +12,8 @@ from confusion_calculator.core.errors import quoted
 from confusion_calculator.core.limits import MAX_SCORE
 from confusion_calculator.core.phrases import counted, listed
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.scores import Floats, score_text
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.typed import plain
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.building import scored_model
@@ -70,7 +71,7 @@ def odd_scores(run: Run, *, percent: bool = False) -> OddScores | None:
 
 def code_text(code: float) -> str:
     """A code as the user would write it. An infinite score is held as the largest one."""
-    return score_text(code if abs(code) < MAX_SCORE else code * math.inf)
+    return plain(code if abs(code) < MAX_SCORE else code * math.inf)
 
 
 def without_scores(run: Run, values: Sequence[float]) -> Run:
@@ -92,7 +93,7 @@ def first_threshold(run: Run, *, percent: bool = False) -> tuple[float, str]:
         steps = run.scores.steps
         flagged = steps.hits + steps.alarms
         cut = steps.shown_threshold(int(np.flatnonzero(2 * flagged >= flagged[0])[-1]))
-    return cut, f"The threshold starts at {score_text(cut)}, {scale.reason}."
+    return cut, f"The threshold starts at {plain(cut)}, {scale.reason}."
 
 
 def _scale_of(model: Model, percent: bool) -> tuple[ScoreRange, Floats]:

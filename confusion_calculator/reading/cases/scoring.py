@@ -13,8 +13,8 @@ from confusion_calculator.core.origin import NO_PREDICTION, NO_SCORE, read_as
 from confusion_calculator.core.phrases import listed
 from confusion_calculator.core.polarity import positive_of
 from confusion_calculator.core.run import Run
-from confusion_calculator.core.scores import Floats, score_text
-from confusion_calculator.core.typed import parse_number
+from confusion_calculator.core.scores import Floats
+from confusion_calculator.core.typed import parse_number, plain
 from confusion_calculator.core.view import View
 from confusion_calculator.core.wordlists import words_of
 from confusion_calculator.reading import lexicon
@@ -64,20 +64,20 @@ class ScoreReader:
     def reading(self) -> Reading:
         """The cases of the positive class and the rest, with a row for each entry and no scores yet."""
         positive = self._positive()
-        others = [label for label in self.classes if label != positive]
-        if len(others) > 1:
-            self.ledger.notes.append(f"{listed(others)} were counted together, against {quoted(positive)}.")
-            self.ledger.changes.append(f"{listed(others)} were merged into one class")
+        negatives = [label for label in self.classes if label != positive]
+        if len(negatives) > 1:
+            self.ledger.notes.append(f"{listed(negatives)} were counted together, against {quoted(positive)}.")
+            self.ledger.changes.append(f"{listed(negatives)} were merged into one class")
             names = [positive, f"not {positive}"[:MAX_NAME_LENGTH]]
         else:
-            names = sorted([positive, others[0] if others else _opposite(positive)], key=natural_order)
+            names = sorted([positive, negatives[0] if negatives else _opposite(positive)], key=natural_order)
         if self.is_confidence:
             self._convert(positive)
         place = names.index(positive)
         actual = np.array([place if entry.labels[0] == positive else 1 - place for entry in self.entries], np.int8)
         count = np.array([entry.cases for entry in self.entries], np.int64)
         # The other class's probability is low where the positive one is likely.
-        of_the_other = len(others) == 1 and class_of(self.name, self.classes) == others[0]
+        of_the_other = len(negatives) == 1 and class_of(self.name, self.classes) == negatives[0]
         low = of_the_other if self.options.low_scores is None else self.options.low_scores
         column, scored = self.plan.model_names, np.zeros(len(count), np.int16)
         models = () if column is None else long_form.models_of(self.ledger, self.entries, column, scored)
@@ -96,7 +96,7 @@ class ScoreReader:
                 raise InputError("The threshold is past any score.", "threshold")
         elif self.is_confidence:
             cut = self.certainty / 2
-            self.ledger.notes.append(f"The threshold starts at {score_text(cut)}, between the two predictions.")
+            self.ledger.notes.append(f"The threshold starts at {plain(cut)}, between the two predictions.")
         else:
             cut, note = first_threshold(run, percent=percent)
             self.ledger.notes.append(note)
@@ -139,7 +139,7 @@ class ScoreReader:
             self.ledger.doubt(f"{odd.text} It was taken as a score, since the threshold was given.", failed)
             return run
         blanked = without_scores(run, odd.values)
-        real = Choice("It is a real score", {"threshold": score_text(first_threshold(blanked, percent=percent)[0])})
+        real = Choice("It is a real score", {"threshold": plain(first_threshold(blanked, percent=percent)[0])})
         if odd.are_many:
             raise Question(f"{odd.text} Does that stand for no score?", [failed, real])
         self.ledger.doubt(f"{odd.text} It was taken as no score.", real)

@@ -24,6 +24,8 @@ from confusion_calculator.reading.outcomes import Choice, Question
 # A column with more values than this among the first rows describes the cases, and does not part them into runs.
 _MOST_RUNS = 50
 _MOST_CHOICES = 12
+# A column of splits, such as train and test, has only a few values.
+_MOST_SPLITS = 6
 
 
 def conditions(table: CaseTable, options: ReadOptions) -> dict[int, list[str]]:
@@ -56,7 +58,8 @@ def run_columns(plan: Plan, options: ReadOptions) -> list[int]:
         values = {row.at(j) for row in table.sample}
         named = lexicon.MODEL.fullmatch(name) or lexicon.SPLIT_FLAG.fullmatch(name) or "split" in name.split()
         splits = (
-            len(values) <= 6 and 2 * sum(_split_rank(value) is not None for value in values) >= len(values - {""}) > 0
+            len(values) <= _MOST_SPLITS
+            and 2 * sum(_split_rank(value) is not None for value in values) >= len(values - {""}) > 0
         )
         return splits or (bool(named) and len(values) <= min(_MOST_RUNS, len(table.sample) / 2))
 

@@ -29,6 +29,10 @@ _MOST_CLOSING = 5
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 40
 # How a preview marks the columns of each role.
 _SHOWN_AS: dict[str, Role] = {"rater": "actual", "actual": "actual", "count": "count", "weight": "count"}
+# A longer cell is not compared with columns' names, which would be slow on long texts.
+LONGEST_HEADER = 200
+# A cell of more words than this reads as a piece of a sentence.
+_MOST_WORDS = 5
 _SHOWN_AS |= dict.fromkeys(("predicted", "second", "model", "score", "second_score"), "predicted")
 
 
@@ -230,7 +234,7 @@ def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | Non
     wanted = {folded(class_name(name)) for name in chosen if name}
     header_place = None
     for i, row in enumerate(rows[:_HEADER_SEARCH]):
-        cells = [cell for cell in row[:MAX_COLUMNS] if cell and len(cell) <= 200]
+        cells = [cell for cell in row[:MAX_COLUMNS] if cell and len(cell) <= LONGEST_HEADER]
         # A row of group names may stand over the header, which then has more names.
         # A numbered case under a header with a blank corner has more too, and its labels may be "human" and "model".
         if header_place is not None and (len(cells) <= sum(map(bool, rows[header_place])) or row[0].isdecimal()):
@@ -253,7 +257,7 @@ def named_header(rows: Sequence[Row], chosen: Iterable[str | None]) -> int | Non
 
 def _is_prose(cell: str) -> bool:
     """Whether a cell is a piece of a sentence or of code, cut out by a comma that was no separator."""
-    return len(cell.split()) > 5 or cell.count("(") != cell.count(")") or bool(re.search("=|: ", cell))
+    return len(cell.split()) > _MOST_WORDS or cell.count("(") != cell.count(")") or bool(re.search("=|: ", cell))
 
 
 def _repeats(row: Row, below: Sequence[Row]) -> bool:

@@ -8,7 +8,7 @@ from confusion_calculator.core.matrix import tidy_label
 from confusion_calculator.core.names import class_name, is_among
 from confusion_calculator.core.origin import ignored
 from confusion_calculator.core.phrases import listed
-from confusion_calculator.core.scores import score_text
+from confusion_calculator.core.typed import plain
 from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases import counting, labels, lacking, remarks, selection, unit_columns
 from confusion_calculator.reading.cases.assembling import assemble
@@ -186,7 +186,7 @@ def _ledger(rows: counting.Counted, plan: Plan, options: ReadOptions) -> Ledger:
         scores = rows.numbers[plan.score][rows.tally.firsts]
         for entry, score in zip(entries, scores.tolist(), strict=True):
             if entry.rows == 1 and not entry.left_out and entry.key[1]:
-                entry.labels = entry.labels[0], score_text(score)
+                entry.labels = entry.labels[0], plain(score)
     # A print shows a row of dots, once, for the rows that it leaves out.
     dots = [entry for entry in entries if not ELLIPSES.isdisjoint(entry.labels)]
     if len(dots) == 1 and dots[0].rows == 1 and ELLIPSES.issuperset(filter(None, dots[0].labels)) and not as_given:

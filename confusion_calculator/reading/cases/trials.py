@@ -24,6 +24,8 @@ _HANDFUL = 15
 _ENOUGH_VALUES = 300
 # A column with more values than this for each class holds no labels, and is not worth a closer look.
 MOST_SPELLINGS = 20
+# An AUC this far from 0.5 counts however few the cases, or a short file's scores could never be found.
+_CLEAR_AUC_GAP = 0.2
 
 
 def holds_scores(values: Iterable[str]) -> bool:
@@ -141,4 +143,4 @@ def tells_apart(first: list[float], second: list[float]) -> bool:
     ordered = np.sort(second)
     ranks = np.searchsorted(ordered, first) + np.searchsorted(ordered, first, side="right")
     error = math.sqrt((len(first) + len(ordered) + 1) / (12 * len(first) * len(ordered)))
-    return bool(abs(ranks.mean() / (2 * len(ordered)) - 0.5) >= min(2 * error, 0.2))
+    return bool(abs(ranks.mean() / (2 * len(ordered)) - 0.5) >= min(2 * error, _CLEAR_AUC_GAP))

@@ -16,7 +16,7 @@ from confusion_calculator.reading.cases.number_style import NumberStyle
 from confusion_calculator.reading.cases.probability_tables import adds_up, classes_named
 from confusion_calculator.reading.cases.table import CaseTable
 from confusion_calculator.reading.cases.vectors import Vector, VectorKind
-from confusion_calculator.reading.words import cue_of, is_score_name
+from confusion_calculator.reading.words import LIKELY, cue_of, is_score_name
 from confusion_calculator.tables.lists import numbers_in
 
 # Only this many of the first columns are searched for vectors.
@@ -25,6 +25,8 @@ _WORD = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Z]+|\d+")
 _MOST_WORDS, _MOST_PATTERNS = 8, 60
 # A vector is judged on about this many numbers, and on at least about this many rows.
 _NUMBERS_TRIED, _FEWEST_ROWS_TRIED = 1000, 10
+# The share of numbers that must lie from 0 to 1, which leaves room for a few codes such as -1.
+_NEARLY_ALL = 0.9
 
 
 def lists_in(table: CaseTable, column: int) -> Vector | None:
@@ -84,7 +86,7 @@ def _best_set(
     table: CaseTable, columns: Sequence[int], classes: Collection[str], start: str, end: str
 ) -> Vector | None:
     """The vector of all a pattern's columns, or else of those named for a class, whichever holds probabilities."""
-    if (cue := cue_of(f"{start} {end}")) and cue.axis == "actual" and cue.strength > 1:
+    if (cue := cue_of(f"{start} {end}")) and cue.axis == "actual" and cue.strength >= LIKELY:
         return None
     names = table.names
     alike = [j for j in columns if names[j].startswith(start) and names[j][len(start) :].endswith(end)]
@@ -122,7 +124,9 @@ def _sampled_numbers(table: CaseTable, vector: Vector) -> Floats:
 
 def _are_shares(numbers: Floats) -> bool:
     """Whether nearly all the numbers lie from 0 to 1, and some are fractions."""
-    return bool(numbers.size and ((numbers >= 0) & (numbers <= 1)).mean() > 0.9 and (numbers != numbers.round()).any())
+    return bool(
+        numbers.size and ((numbers >= 0) & (numbers <= 1)).mean() > _NEARLY_ALL and (numbers != numbers.round()).any()
+    )
 
 
 def _if_fitting(table: CaseTable, vector: Vector, classes: Collection[str]) -> Vector | None:

@@ -23,6 +23,8 @@ _OF_THE_TRUTH = " (truth)"
 _MOST_CHOICES = 24
 # Below the strength of any cue for the actual classes: a name that says nothing, and one that says "predicted".
 _NO_CUE, _CUE_AGAINST = -1, -2
+# Among fewer rows than this, a column of labels need not repeat a value.
+_FEW_ROWS = 10
 
 
 class JoinedColumn(NamedTuple):
@@ -176,7 +178,7 @@ def _actual_in(truth: Side, predictions: Side, key: JoinKey, options: ReadOption
         strength = _NO_CUE
         if cue:
             strength = cue.strength if cue.axis == "actual" else _CUE_AGAINST
-        few = len(set(values)) < len(values) or len(values) < 10
+        few = len(set(values)) < len(values) or len(values) < _FEW_ROWS
         shares_labels = few and not predicted.isdisjoint(truth.table.classes(k))
         return strength >= HINT and few, shares_labels, predictions.place(truth.names[k]) in models, strength
 

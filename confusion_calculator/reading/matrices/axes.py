@@ -16,7 +16,7 @@ from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure
 from confusion_calculator.reading.outcomes import Choice, Doubt
 from confusion_calculator.reading.recoding import by_polarity
-from confusion_calculator.reading.words import axis_named, cue_of, other
+from confusion_calculator.reading.words import CERTAIN, HINT, LIKELY, axis_named, cue_of, other
 
 ASSUMED = "The axes are not named, so rows were taken as actual and columns as predicted."
 SWAPPED = "Predictions were in rows, so the axes were swapped."
@@ -62,7 +62,7 @@ def captions_of(frame: Frame) -> Captions:
     beside = [cell for row in between for cell in row[: max(edge, 1)] if cell and not cell.startswith("<")]
     beside += [cell for i in body for cell in rows[i][: max(edge - 1, 0)] if cell and not is_figure(cell.rstrip(":"))]
     # Beside tables in a stack stand the names of their groups, such as "Test" or "Model".
-    beside = [cell for cell in beside if not frame.stacked_to or axis_named(cell, 3)]
+    beside = [cell for cell in beside if not frame.stacked_to or axis_named(cell, CERTAIN)]
     above: list[str] = []
     for row in rows[max(top - 2, 0) : top]:
         over, aside = list(filter(None, row[edge:])), [cell for cell in row[:edge] if cell and cell != corner]
@@ -147,10 +147,10 @@ def _name_signs(captions: tuple[str, str], inner: CountTable) -> Iterator[Sign]:
 def _sign(text: str, of_rows: bool) -> Iterator[Sign]:
     """The sign, if any, that one caption gives. `of_rows` says that it is the caption of the rows."""
     cue = cue_of(text)
-    if cue and cue.strength > 1:
+    if cue and cue.strength >= LIKELY:
         # "Model A" or "Target 2025" above a table is more likely its title than the name of an axis.
         short = len(text.split()) <= 3 and not re.search(r"[\d,]", text)
-        if (cue.strength == 3 and short) or cue.alone or not re.search(r"\s", text):
+        if (cue.strength == CERTAIN and short) or cue.alone or not re.search(r"\s", text):
             yield cue.axis if of_rows else other(cue.axis), cue.strength
     elif (axis := words.clinical_axis(text)) and set(words_of(text)[1:]) <= {"result", "status", "outcome", "data"}:
         yield axis if of_rows else other(axis), _HINT
@@ -182,7 +182,7 @@ def _corner_signs(captions: Captions, other_signs: list[Sign]) -> Iterator[Sign]
     elif len(parts) == 2:
         yield from _sign(parts[0], of_rows=True)
         yield from _sign(parts[1], of_rows=False)
-    elif cues and cues[0].axis != cues[-1].axis and cues[0].strength > 0 and cues[-1].strength > 1:
+    elif cues and cues[0].axis != cues[-1].axis and cues[0].strength >= HINT and cues[-1].strength >= LIKELY:
         # Spark joins the two names, those of the rows first: label_prediction.
         yield cues[0].axis, 2
     else:
@@ -244,4 +244,4 @@ def _kind(word: str) -> str:
     if word in lexicon.COLUMNS:
         return "C"
     cue = cue_of(word)
-    return cue.axis[0] if cue and cue.strength > 1 else "."
+    return cue.axis[0] if cue and cue.strength >= LIKELY else "."

@@ -7,7 +7,7 @@ from confusion_calculator.core.names import natural_order
 from confusion_calculator.reading.matrices.frames import Frame, Scan
 from confusion_calculator.reading.names import is_numbering
 from confusion_calculator.reading.numbers import is_figure, is_number
-from confusion_calculator.reading.words import axis_named, cue_of, is_margin
+from confusion_calculator.reading.words import CERTAIN, axis_named, cue_of, is_margin
 from confusion_calculator.tables.rows import Row
 
 
@@ -111,4 +111,4 @@ def _is_numbered_header(first: Row, rest: list[Row], start: int, stop: int, has_
 
 def _are_codes(corner: str, names: list[str]) -> bool:
     """Whether numbers rise, as the codes of classes do, after the name of an axis."""
-    return bool(axis_named(corner, 3)) and names == sorted(set(names), key=natural_order)
+    return bool(axis_named(corner, CERTAIN)) and names == sorted(set(names), key=natural_order)

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import compress, count
 
 from confusion_calculator.reading.captions import sides_of
-from confusion_calculator.reading.grid import Grid
+from confusion_calculator.reading.grid import LONG_LINE, Grid
 from confusion_calculator.reading.matrices.table import CountTable
 from confusion_calculator.reading.numbers import is_figure, is_number
 from confusion_calculator.reading.words import axis_named, is_margin
@@ -58,7 +58,7 @@ class Frame:
         filled = [(line, text) for line, text in written if text.strip()]
         under = [text for line, text in filled if line >= lines.stop]
         over = [text for line, text in filled if line < lines.start]
-        return [text for text in over[-_NEAR:] + (under if len(under) <= _NEAR else []) if len(text) < 300]
+        return [text for text in over[-_NEAR:] + (under if len(under) <= _NEAR else []) if len(text) < LONG_LINE]
 
     def covers(self, other: "Frame") -> bool:
         """Whether all of another frame's numbers lie within this one, its header and names included."""

@@ -27,6 +27,8 @@ _MOST_ABREAST = 8
 _COUNTS_WITHIN = 12
 # A mark that parts the two captions in a corner, as in "Actual / Predicted".
 _TWO_CAPTIONS = re.compile(r"[\\/↓→]| vs\b")
+# The two axes of a matrix share at least this part of their names. A class may be on one axis only.
+_MOST_NAMES = 0.75
 
 
 def named_frames(scan: Scan) -> Iterator[Frame]:
@@ -218,7 +220,7 @@ class _Corner:
         if all(is_number(header[j]) for j in columns):
             # Counts can pass for names by chance, as in a bare block whose first cell is a blank 0.
             captioned = cue_of(corner) or body[0] > self.top + 1
-            if (len(shared) < 2 and not captioned) or 4 * len(shared) < 3 * min(len(set(down)), len(columns)):
+            if (len(shared) < 2 and not captioned) or len(shared) < _MOST_NAMES * min(len(set(down)), len(columns)):
                 return False
         elif is_numbering(down) and set(names).isdisjoint(header):
             # So can row numbers, beside columns such as human_1 and human_2.

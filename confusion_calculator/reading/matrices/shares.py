@@ -30,6 +30,8 @@ _NOT_COUNTS = "These are shares (proportions or percentages), not counts, and pr
 _AXES = (Choice("Columns are actual", {"rows": "predicted"}), Choice("Rows are actual", {"rows": "actual"}))
 # A sign that follows no number is a unit, as in "(%)".
 _PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
+# However coarse the rounding, shares must add up to within this part of the whole, or any numbers would pass.
+_WIDEST_TOLERANCE = Decimal("0.125")
 
 
 def groups(values: PrintedRows, base: Base) -> Iterable[Sequence[int | Decimal]]:
@@ -54,7 +56,7 @@ def base_of(values: PrintedRows, last_digit: Decimal, percent: bool, closest: bo
             return None
         group_size = len(values) ** 2 if base == "total" else len(values)
         for whole in (100,) if percent else (1, 100):
-            tolerance = min(max(last_digit * group_size / 2, Decimal("1e-5")), Decimal(whole) / 8)
+            tolerance = min(max(last_digit * group_size / 2, Decimal("1e-5")), whole * _WIDEST_TOLERANCE)
             miss = max(abs(total - Decimal(whole)) for total in sums)
             if miss <= tolerance:
                 # Rounding alone can make the columns of row shares fit better, so on known axes small misses tie.

@@ -23,7 +23,7 @@ from confusion_calculator.reading.numbers import is_figure, is_fraction
 from confusion_calculator.reading.options import ReadOptions
 from confusion_calculator.reading.tokens.json_names import JsonNames, names_around
 from confusion_calculator.reading.tokens.records import is_rows, is_scalars, of_records, parse
-from confusion_calculator.reading.words import cue_of, is_score_name
+from confusion_calculator.reading.words import LIKELY, cue_of, is_score_name
 from confusion_calculator.tables.records import JsonObject, cell_of
 from confusion_calculator.tables.rows import cell_text
 
@@ -192,7 +192,7 @@ def _of_lists(record: JsonObject, options: ReadOptions) -> Grid | None:
     cues = {name: cue for name in columns if (cue := cue_of(name))}
     label_keys = [name for name in columns if name in (options.actual, options.predicted, options.score)]
     if len(label_keys) < 2 and len({cue.axis for cue in cues.values()}) == 2:
-        sure = [name for name, cue in cues.items() if cue.strength > 1]
+        sure = [name for name, cue in cues.items() if cue.strength >= LIKELY]
         label_keys = sure if len(sure) > 1 else list(cues)
     if len(label_keys) < 2 and not square and (actual := [name for name in cues if cues[name].axis == "actual"]):
         label_keys = [actual[0], *[name for name in columns if is_score_name(name) and name != actual[0]][:1]]

@@ -22,6 +22,8 @@ _FEWEST_TABBED, _MOST_TABBED = 4, 5000
 _MOST_SEARCHED = 200
 # A number with commas between its thousands.
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"
+# A mark that cuts this many lines may be the separator, however many others there are.
+_ENOUGH_LINES = 3
 
 
 def grids(text: Text, options: ReadOptions) -> list[Grid]:
@@ -37,7 +39,7 @@ def grids(text: Text, options: ReadOptions) -> list[Grid]:
             quotes = separator != "\t" or not _quotes_are_stray(tabbed)
         grid = _grid(text, separator, quotes)
         # A mark that parts only a line or two, such as a comma in a prompt, is not what parts the cells.
-        grid.doubtful = separator != "\t" and 2 * lines_cut < min(lines_with_digits, 6)
+        grid.doubtful = separator != "\t" and 2 * lines_cut < min(lines_with_digits, 2 * _ENOUGH_LINES)
         # Nor is one that cuts unevenly what tabs cut evenly.
         if lines_cut >= min(len(tabbed), marks.get("\t", 0)) or not any(separator in line for line in tabbed):
             kept.append(grid)

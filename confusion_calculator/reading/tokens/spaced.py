@@ -21,7 +21,7 @@ from confusion_calculator.reading.tokens.headings import cuts_of
 from confusion_calculator.reading.tokens.lines import WIDEST, Line, is_in_parts, is_large_print, lines_of
 from confusion_calculator.reading.tokens.parts import MATLAB_PART
 from confusion_calculator.reading.tokens.ruled import BARS
-from confusion_calculator.reading.words import axis_named, cue_of, is_rate
+from confusion_calculator.reading.words import LIKELY, axis_named, cue_of, is_rate
 from confusion_calculator.tables.rows import Aside, Row, Typed
 
 _MOST_LINES = 3000
@@ -260,7 +260,7 @@ def _corners(corner: str, line: Line) -> list[str]:
     if line.indent or axis_named(corner) or len(words) < 2:
         return ["", corner]
     pairs = [[" ".join(words[:k]), " ".join(words[k:])] for k in range(1, len(words))]
-    naming_axes = (pair for pair in pairs[::-1] if axis_named(pair[0]) and axis_named(pair[1], 2))
+    naming_axes = (pair for pair in pairs[::-1] if axis_named(pair[0]) and axis_named(pair[1], LIKELY))
     return next(naming_axes, pairs[0])
 
 

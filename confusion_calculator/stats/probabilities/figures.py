@@ -42,7 +42,7 @@ class ProbabilityFigures:
 
     def verdict(self, tests: int = 1) -> calibration.CalibrationVerdict:
         """The verdict on calibration, with Bonferroni's correction for so many that are given together."""
-        return calibration.verdict_of(self.assessment, min(2 * self.level.tail, 0.05) / tests)
+        return calibration.verdict_of(self.assessment, self.level.two_sided_significance / tests)
 
     @property
     def keys(self) -> list[FigureKey]:
