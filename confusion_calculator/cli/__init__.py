@@ -1,4 +1,7 @@
-"""The confusion-calculator command: serve the page, or report on a file."""
+"""The confusion-calculator command: serve the page, or report on a file.
+
+`arguments` declares the flags. `report` and `serving` each run one of the two jobs, and `output` writes.
+"""
 
 import atexit
 import gc
