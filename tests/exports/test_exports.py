@@ -63,6 +63,11 @@ def test_exports_import_back_through_the_api(client, matrix, extension):
     assert Matrix.of(body["counts"], body["labels"]) == matrix
 
 
+def test_the_json_export_of_the_most_classes_imports_back():
+    matrix = Matrix.of([[(i + j) % 3 + 9 * (i == j) for j in range(1000)] for i in range(1000)])
+    assert read_text(exported(matrix, "json").decode()).matrix == matrix
+
+
 @pytest.mark.parametrize(
     "stored",
     [

@@ -19,6 +19,7 @@ _FEW_RECORDS = 3000
 _MOST_VALUES = 1_500_000
 # What may stand before an object, as in "Counter({...})" and "cm = {...}".
 _WRAPPER = re.compile(r"(?:Counter\(|defaultdict\(<class 'int'>, |\w{1,60} ?= ?)(?=\{['\"(\d\s])")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _JSON_LINES = re.compile(r'\s*+\{ *+"[^\n]*\}[ \t]*+\n\s*+\{')
 
 
@@ -29,7 +30,8 @@ def parse(text: str) -> Any:
         text = text[wrapper.end() :].removesuffix(")")
     if not text.startswith(("[", "{")) or _JSON_LINES.match(text):
         return None
-    if text.count(",") > _MOST_VALUES:
+    # Commas in a string, such as an export's link, separate no values.
+    if text.count(",") > _MOST_VALUES and _STRING.sub("", text).count(",") > _MOST_VALUES:
         raise TooLargeError("The JSON has too many values to read at once. Save it as JSON Lines or CSV.")
     if (value := decoded(text)) is not None or len(text) > _LONGEST_LITERAL:
         return value

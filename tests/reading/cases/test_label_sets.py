@@ -228,3 +228,10 @@ def test_rows_of_one_label_are_gathered_by_their_id_but_not_by_their_unit(read):
         {"id": [1, 1, 2, 2, 3], "actual": ["a", "b", "a", "", "b"], "predicted": ["b", "a", "a", "b", ""]}
     )
     assert [read(frame, sets=True, **how).label_sets.cases for how in ({}, {"case": ""}, {"unit": "id"})] == [3, 5, 5]
+
+
+def test_an_empty_list_among_separated_labels_is_an_empty_set(read):
+    cells = ["bug; ui", "ui", "bug"] * 50
+    report = read(pd.DataFrame({"actual": [*cells, "[]"], "predicted": [*cells, "ui"]}), sets=True)
+    flags = np.array([[1, 1], [0, 1], [1, 0]] * 50)
+    assert_like_scikit_learn(report, np.r_[flags, [[0, 0]]], np.r_[flags, [[0, 1]]], names=["bug", "ui"])
