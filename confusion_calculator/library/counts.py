@@ -104,11 +104,11 @@ def _from_frame(frame: Any, names: list[str] | None) -> tuple[Any, list[str] | N
 
 def _has_predictions_in_rows(frame: Any) -> bool:
     """Whether the names of a frame's axes say that its rows are predictions, as in a printed crosstab."""
-    from confusion_calculator.reading.words import cue_of
+    from confusion_calculator.reading.words import LIKELY, cue_of
 
     def lean_to_predicted(axis: Any) -> float:
         cue = cue_of(" ".join(str(name) for name in axis.names if name is not None))
-        if not cue or cue.strength <= 1:
+        if not cue or cue.strength < LIKELY:
             return 0
         return cue.strength if cue.axis == "predicted" else -cue.strength
 

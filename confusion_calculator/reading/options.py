@@ -55,7 +55,10 @@ ROLES = {
     "predicted": ColumnRole("Predicted", "predicted", "The column of predicted labels.", in_sight=True),
     "by": ColumnRole("Group by", "group", "Break the results down by the groups in this column.", in_sight=True),
     "second": ColumnRole(
-        "Second model", "second model", "A second model's column. Empty takes none.", ("score", "second_score", "model")
+        "Second model",
+        "second model",
+        "A second model's column. Leave it empty for none.",
+        ("score", "second_score", "model"),
     ),
     "model": ColumnRole(
         "Models to rank",
@@ -76,14 +79,14 @@ ROLES = {
     "probability": ColumnRole(
         "Probabilities",
         "probabilities",
-        "Each class's column of probabilities or logits, a column of lists, or a confidence. Empty takes none.",
+        "Each class's column of probabilities or logits, a column of lists, or a confidence. Leave it empty for none.",
         ("score", "second_score"),
         several=True,
     ),
     "rater": ColumnRole(
         "Raters",
         "rater",
-        "Each rater's column of labels, or the one column that names each row's rater. Empty takes none.",
+        "Each rater's column of labels, or the one column that names each row's rater. Leave it empty for none.",
         ("second", "score", "second_score", "probability", "by", "weight", "stratum"),
         several=True,
     ),
@@ -98,7 +101,7 @@ ROLES = {
         "unit",
         "The column whose rows belong together, such as a patient. Empty says that they are independent.",
     ),
-    "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Empty takes none."),
+    "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Leave it empty for none."),
     "stratum": ColumnRole("Stratum", "stratum", "The column within whose values the cases were drawn separately."),
 }
 # The options that name scores, or say how they are read.
@@ -165,7 +168,9 @@ class ReadOptions:
     sets: bool | None = _option("switch", "", "Whether each case has a set of labels.", "cases")
     case: str | None = _role("case")
     label: str | None = _role("label")
-    separator: str | None = _option("text", "MARK", "What parts the labels in a cell. Empty takes each whole.", "cases")
+    separator: str | None = _option(
+        "text", "MARK", "The separator between a cell's labels. Leave it empty for none.", "cases"
+    )
     show_label: str | None = _option("text", "LABEL", "With sets, the label whose two-by-two is the matrix.", "cases")
     unit: str | None = _role("unit")
     weight: str | None = _role("weight")

@@ -1,4 +1,4 @@
-"""The catalogue of metrics for the whole matrix. A new metric is one record here."""
+"""The catalogue of metrics for the whole matrix. A new metric is a record here, with its gradient."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ class OverallMetric(Metric):
     value: Callable[[Tally], float | str]
     # The numbers that stand in for the formula's terms in the working.
     terms: Callable[[Tally], Mapping[str, Term]]
-    # None for the two metrics that are proportions, which take a proportion's interval.
+    # The interval comes from this. Only accuracy and its baseline have none, since `metrics.py` estimates those itself.
     gradient: Callable[[gradients.Shares], gradients.Gradient] | None = None
     # Whether a random sample gives its large-sample standard error, which reports customarily quote.
     quotes_error: bool = False

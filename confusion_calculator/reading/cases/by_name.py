@@ -114,7 +114,7 @@ def _cues(table: CaseTable) -> Cues:
     machines = {j for j, words in weak.items() if lexicon.MACHINES.intersection(words)}
     people = {j for j, words in weak.items() if lexicon.PEOPLE.intersection(words)} - machines
     if not any(cue.axis == "actual" and cue.strength >= LIKELY for cue in cues.values()):
-        cues |= {j: Cue("actual", 1, False) for j in people if cues[j].axis == "predicted"}
+        cues |= {j: Cue("actual", HINT, False) for j in people if cues[j].axis == "predicted"}
     graders = {j for j in machines if cues[j].axis == "actual"}
     graders |= {j for j, words in names.items() if lexicon.JUDGED.fullmatch(" ".join(words))}
     non_graders = {j: cue for j, cue in cues.items() if j not in graders}
@@ -127,7 +127,7 @@ def _cues(table: CaseTable) -> Cues:
         cue.axis == "actual" and (cue.strength >= LIKELY or (cue.strength == HINT and cue.alone) or j in people)
         for j, cue in non_graders.items()
     )
-    return cues | dict.fromkeys(graders, Cue("predicted", 1, False)) if has_truth else cues
+    return cues | dict.fromkeys(graders, Cue("predicted", HINT, False)) if has_truth else cues
 
 
 def _actual_column(plan: Plan, cues: Cues) -> int | None:

@@ -35,7 +35,7 @@ _TINY = 1e-300
 _POSITIVES = np.array([1.0, 0, 1, 0])[:, None]
 # Where few units vary, accuracy's variance is raised above the linearised one. The other whole-matrix figures are
 # averages of hits too, so theirs are raised by the same factor to this power: 0 would pass on none of it, and 1 all.
-# No derivation of 0.7 is recorded. After a change, measure the designs' rows of docs/coverage.md again.
+# 0.7 is a cautious choice and is not derived: on 10 to 50 units, 0 covers up to a point less and 1 hardly more.
 _INFLATION_EXPONENT = 0.7
 # The covariance of recall and specificity is shrunk as if it came from one unit for so many degrees of freedom.
 _DEGREES_PER_UNIT = 4
