@@ -1,4 +1,4 @@
-"""Reads a paste or a file into a matrix, a question or a refusal. docs/reading.md gives the rules.
+"""Reads a paste or a file into a `Reading`, a question or a refusal. docs/reading.md gives the rules.
 
 Start at `read_files` in sources/files.py, or at `read_text` in decide.py. A read takes four steps:
 

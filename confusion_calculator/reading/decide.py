@@ -20,7 +20,7 @@ _DEFAULTS = ReadOptions()
 
 
 def read_text(text: str, options: ReadOptions = _DEFAULTS) -> Reading:
-    """The matrix in a pasted text. Raises a Question, or an InputError that names the cause."""
+    """Read a pasted matrix or table of cases. Raises a Question, or an InputError that names the cause."""
     if len(text) > MAX_PASTE_BYTES:
         raise TooLargeError(
             f"The text is over the limit of {size_text(MAX_PASTE_BYTES)} for a paste. Import it as a file."

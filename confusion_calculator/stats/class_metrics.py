@@ -1,4 +1,4 @@
-"""The catalogue of metrics for one class against the rest. A new metric is one record here."""
+"""The catalogue of metrics for one class against the rest. A new metric is a record here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

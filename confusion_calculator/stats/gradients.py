@@ -20,7 +20,7 @@ _TO_CELLS = np.array([[0.0, 0, 1, -1], [0, 1, 0, -1], [1, -1, -1, 1]])
 
 
 class Gradient(Struct, frozen=True):
-    """A figure's value, and its derivative in each cell's share."""
+    """A figure's value, and its derivative in each cell's share, with actual classes in rows."""
 
     value: float
     by_cell: Floats

@@ -26,6 +26,7 @@ class Metric:
     # The least that the metric can be.
     bottom: float = 0.0
     # 1 when more is better, -1 when less is, 0 for a figure that describes the cases and not the model.
+    # A gate takes a floor where more is better, and a ceiling where less is.
     direction: int = 1
 
     @cached_property

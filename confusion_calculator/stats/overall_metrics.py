@@ -23,7 +23,8 @@ class OverallMetric(Metric):
     value: Callable[[Tally], float | str]
     # The numbers that stand in for the formula's terms in the working.
     terms: Callable[[Tally], Mapping[str, Term]]
-    # The interval comes from this. Only accuracy and its baseline have none, since `metrics.py` estimates those itself.
+    # The interval comes from this, even for a proportion. Accuracy and its baseline have none, since `metrics.py`
+    # estimates those itself.
     gradient: Callable[[gradients.Shares], gradients.Gradient] | None = None
     # Whether a random sample gives its large-sample standard error, which reports customarily quote.
     quotes_error: bool = False

@@ -42,7 +42,7 @@ class Input(NamedTuple):
 
 
 def read_file(source: Path | IO[bytes], options: ReadOptions = _DEFAULTS) -> Reading:
-    """The matrix in a file of any supported kind. Raises as read_text does."""
+    """Read a file of any supported kind. Raises as read_text does."""
     return read_files([Input("", source)], options)
 
 
