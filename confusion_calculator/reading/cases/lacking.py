@@ -13,7 +13,7 @@ from confusion_calculator.reading import lexicon
 from confusion_calculator.reading.cases.counting import Counted
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.unit_columns import may_tell_cases
+from confusion_calculator.reading.cases.unit_columns import case_columns
 
 
 def _rows_of(entries: list[Entry], ledger: Ledger, table: Counted) -> Mask:
@@ -52,7 +52,8 @@ def add_lacking_cases(ledger: Ledger, table: Counted, plan: Plan, column: int, o
     name = max(sizes, key=sizes.__getitem__)
     picked_rows = _rows_of(ledger.kept, ledger, table)
     fullest_rows = _rows_of([entry for entry in other_models if entry.key[place] == name], ledger, table)
-    ids = [codes for j, codes in table.identities.items() if may_tell_cases(plan, j)]
+    named = case_columns(plan)
+    ids = [codes for j, codes in table.identities.items() if j in named]
     rows = _further_rows(numbered(ids, len(picked_rows)), picked_rows, fullest_rows)
     if not len(rows):
         return

@@ -16,7 +16,7 @@ from confusion_calculator.reading.cases.lacking import fewer_rows
 from confusion_calculator.reading.cases.ledger import NO_LABEL, Entry, Ledger
 from confusion_calculator.reading.cases.likeness import Outcomes
 from confusion_calculator.reading.cases.plan import Plan
-from confusion_calculator.reading.cases.unit_columns import may_tell_cases
+from confusion_calculator.reading.cases.unit_columns import case_columns
 from confusion_calculator.reading.names import shortened_apart
 
 
@@ -51,7 +51,8 @@ def matched(cases: Cases | None, plan: Plan, columns: list[int], outcomes: Outco
     """
     kept, model_of_row = outcomes.kept, outcomes.model_of_row
     assert model_of_row is not None
-    ids = {plan.table.names[j]: kept.codes(j) for j in columns if kept.may_repeat(j) and may_tell_cases(plan, j)}
+    named = case_columns(plan)
+    ids = {plan.table.names[j]: kept.codes(j) for j in columns if j in named and kept.may_repeat(j)}
     if shared := {name: codes for name, codes in ids.items() if _are_shared(codes, model_of_row)}:
         return _paired(cases or outcomes.run.cases, shared, kept.ledger)
     rows = np.bincount(model_of_row).tolist()

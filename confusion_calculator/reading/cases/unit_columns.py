@@ -59,10 +59,11 @@ def is_surely_an_id(name: str) -> bool:
     return name == "id" or ("id" in name.split() and not lexicon.UNITS.isdisjoint(name.split()))
 
 
-def may_tell_cases(plan: Plan, column: int) -> bool:
-    """Whether a column is named as one that tells a case, by which several models' rows can be paired."""
-    name = open_columns(plan.giving(unit=None)).get(column, "")
-    return column == plan.unit or says_id(name) or bool(lexicon.CASE.fullmatch(name))
+def case_columns(plan: Plan) -> set[int]:
+    """The unit's column and those that are named as if they told a case. Several models' rows can be paired by them."""
+    names = open_columns(plan.giving(unit=None))
+    named = {j for j, name in names.items() if says_id(name) or lexicon.CASE.fullmatch(name)}
+    return named if plan.unit is None else named | {plan.unit}
 
 
 def columns_to_try(plan: Plan, options: ReadOptions, *, picks_a_model: bool) -> list[int]:

@@ -171,7 +171,7 @@ def tag_columns(plan: Plan) -> list[int]:
 
 def id_columns(plan: Plan) -> list[int]:
     """The free columns that are named as if they told a case or a unit."""
-    return [j for j in plan.free if unit_columns.may_tell_cases(plan, j)][:_MOST_IDS]
+    return sorted(unit_columns.case_columns(plan).intersection(plan.free))[:_MOST_IDS]
 
 
 def with_label_column(layout: Layout, options: ReadOptions) -> Layout:
@@ -182,7 +182,7 @@ def with_label_column(layout: Layout, options: ReadOptions) -> Layout:
     if options.by:
         likely = [find(plan.table, options.by)]
     else:
-        likely = tag_columns(plan) or [j for j in plan.free if j not in id_columns(plan)]
+        likely = tag_columns(plan) or sorted(plan.free.keys() - id_columns(plan))
     if len(likely) != 1:
         choices = [
             Choice(f"The label is in {quoted(plan.table.names[j])}", {"label": plan.table.names[j]})

@@ -56,12 +56,12 @@ def with_long_form_doubted(plan: Plan, options: ReadOptions) -> Plan:
     if options.sets is not None or plan.actual is None or plan.predicted is None or plan.is_by_row or plan.labels[2:]:
         return plan
     table, layout = plan.table, Layout.of(Plan(plan.table), actual=plan.actual, predicted=plan.predicted)
-    tags, ids = tag_columns(layout.plan), id_columns(layout.plan)
+    tags = tag_columns(layout.plan)
     label = plan.by if plan.by is not None and plan.by not in plan.labels else next(iter(tags), None)
     if label is None or plan.table.as_written is not table or not is_flagged(layout):
         return plan
     # The whole table is gone through only if its first rows leave long form open.
-    ids = [j for j in ids or layout.plan.free if j != label][:4]
+    ids = [j for j in id_columns(layout.plan) or layout.plan.free if j != label][:4]
     may_be_long = any(table.repeats([j]) > 1 or len(table.classes(label)) == 1 for j in ids)
     if not (may_be_long and _is_long(layout, label, options)):
         return plan
