@@ -273,11 +273,12 @@ class Page:
     @property
     def cell_width(self) -> int:
         """The width of the grid's boxes, in characters."""
-        longest = max(
+        lengths = [
             5 if self.display.show != "counts" else 0,
             *(len(text) for row in self.state.rows for text in row),
             *(len(self.total_text(total)) - 2 for total in self.column_totals),
-        )
+        ]
+        longest = max(lengths)
         return next((width for width in _CELL_WIDTHS if longest <= width), _CELL_WIDTHS[-1])
 
     @cached_property

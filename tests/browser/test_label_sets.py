@@ -41,6 +41,7 @@ def test_the_menus_swap_two_series_of_columns(app):
 def test_a_kept_run_is_compared_over_all_labels(app):
     app.upload(in_cells(";".join).to_csv(index=False))
     app.press("Judge each label")
+    expect(app.summary).to_contain_text("It never finds shipping.")
     app.open("Is the new model better?")
     app.press("Keep this matrix as A")
     app.upload(in_cells(";".join, ACTUAL, ACTUAL).to_csv(index=False))
