@@ -28,7 +28,7 @@ from confusion_calculator.core.limits import MAX_CLASSES, MAX_COUNT
 from confusion_calculator.core.scores import Floats
 from confusion_calculator.tables.cells import PADDING, TextCells
 from confusion_calculator.tables.column import Column, Values, factorized
-from confusion_calculator.tables.lists import joined, list_text, quoted_item
+from confusion_calculator.tables.lists import joined, list_text, lone_item, quoted_item
 from confusion_calculator.tables.rows import DEEPEST_FIELD, NESTED, Typed
 from confusion_calculator.tables.table import Piece, Selection
 
@@ -161,7 +161,7 @@ class Leaf(NamedTuple):
         lone_items = take(items, Array.from_numpy(offsets[single]))
         # In each loop, a null list keeps its blank text.
         for i, text in zip(single.tolist(), self._replace(field=lone_items.field).texts(lone_items), strict=True):
-            texts[i] = texts[i] and text
+            texts[i] = texts[i] and lone_item(text)
         several = np.flatnonzero((sizes != 1) & (sizes <= MAX_CLASSES)).tolist()
         if several and (DataType.is_numeric(items.type) or is_text(items.type)):
             written = cache(quoted_item) if is_text(items.type) else lambda number: number or "nan"

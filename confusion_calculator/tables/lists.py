@@ -16,6 +16,17 @@ _NUMBER = re.compile(
 )
 
 
+class LoneItem(str):
+    """The text of a stored list's only item, which is known to be one label whatever marks it holds."""
+
+    __slots__ = ()
+
+
+def lone_item(text: str) -> str:
+    """The cell for a stored list of one item, given that item's text. A number stays `Typed`."""
+    return text if isinstance(text, Typed) else LoneItem(text)
+
+
 def list_text(items: Sequence[Any]) -> str:
     """A list as a cell's text, or NESTED unless it holds numbers or labels.
 

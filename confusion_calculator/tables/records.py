@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from confusion_calculator.core.errors import InputError, quoted
-from confusion_calculator.tables.lists import list_text
+from confusion_calculator.tables.lists import list_text, lone_item
 from confusion_calculator.tables.rows import DEEPEST_FIELD, MAX_COLUMNS, NESTED, Row, Typed, cell_text
 
 JsonObject = dict[Any, Any]
@@ -70,7 +70,7 @@ def flat(record: JsonObject, depth: int = DEEPEST_FIELD) -> dict[str, str]:
         if isinstance(value, dict) and depth > 1:
             cells |= {f"{key}.{inner}": cell for inner, cell in flat(value, depth - 1).items()}
         elif isinstance(value, list):
-            cells[cell_text(key)] = cell_of(value[0] if len(value) == 1 else value, "")
+            cells[cell_text(key)] = lone_item(cell_of(value[0], "")) if len(value) == 1 else list_text(value)
             if depth > 1:
                 objects = {f"{key}.{k}": item for k, item in enumerate(value[:_MOST_ITEMS]) if isinstance(item, dict)}
                 cells |= flat(objects, depth)

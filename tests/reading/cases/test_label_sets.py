@@ -235,3 +235,26 @@ def test_an_empty_list_among_separated_labels_is_an_empty_set(read):
     report = read(pd.DataFrame({"actual": [*cells, "[]"], "predicted": [*cells, "ui"]}), sets=True)
     flags = np.array([[1, 1], [0, 1], [1, 0]] * 50)
     assert_like_scikit_learn(report, np.r_[flags, [[0, 0]]], np.r_[flags, [[0, 1]]], names=["bug", "ui"])
+
+
+@pytest.mark.parametrize("repeats", [30, 8000])
+@pytest.mark.parametrize("kind", ["json", "jsonl", "parquet", "columns"])
+@pytest.mark.parametrize("last", [[0, 0], [0, 1]], ids=["beside an empty list", "alone"])
+@pytest.mark.parametrize("joined", [False, True], ids=["one file", "two files"])
+def test_a_list_of_one_label_is_not_parted_at_its_comma(joined, last, kind, repeats, tmp_path):
+    names = ["Male speech, man speaking", "Music"]
+    actual = np.array([[1, 1], [1, 0], [0, 1], [0, 1]] * repeats)
+    predicted = np.array([[1, 0], [1, 0], [0, 1], last] * repeats)
+    frame = pd.DataFrame({"actual": lists(actual, names), "predicted": lists(predicted, names)}).reset_index(names="id")
+
+    def saved(part, name):
+        file = tmp_path / name
+        if kind == "parquet":
+            part.to_parquet(file)
+        else:
+            part.to_json(file, orient="columns" if kind == "columns" else "records", lines=kind == "jsonl")
+        return file
+
+    truth = saved(frame[["id", "actual"]], "truth") if joined else None
+    file = saved(frame.drop(columns="actual") if joined else frame, "cases")
+    assert_like_scikit_learn(cc.from_file(file, truth=truth, sets=True), actual, predicted, names=names)

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+
+from confusion_calculator.tables.lists import LoneItem
 
 _LIST = re.compile(
     r"(?:(?:c|list|array|tensor|set|frozenset)\()?[\[{](.*)[\]}](?:, dtype=\S+)?\)?|c?\((.*)\)", re.DOTALL
@@ -42,16 +44,24 @@ def is_listed(cells: Collection[str]) -> bool:
     return any(map(_LIST.fullmatch, cells))
 
 
-def mark_of(cells: Collection[str]) -> str:
-    """What parts the labels in a column's distinct cells. Empty if nothing does.
+def mark_of(cells: Iterable[str]) -> str:
+    """What parts the labels in a column's distinct cells. Empty if nothing does, or if the labels come in lists.
 
     A mark that may be part of a name counts only if the cells are made of fewer parts than there are cells.
     """
-    together = "\0".join(cells)
+    unlisted = []
+    for cell in cells:
+        items = items_in(cell)
+        if items or isinstance(cell, LoneItem):
+            return ""
+        # An empty list says nothing of how the other sets are written.
+        if items is None:
+            unlisted.append(cell)
+    together = "\0".join(unlisted)
     for mark in (*_LISTING, *_JOINING):
         if mark not in together:
             continue
-        if mark in _LISTING or len(set(together.replace(mark, "\0").split("\0"))) < len(cells):
+        if mark in _LISTING or len(set(together.replace(mark, "\0").split("\0"))) < len(unlisted):
             return mark
     return ""
 

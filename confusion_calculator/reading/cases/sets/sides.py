@@ -69,9 +69,8 @@ def of_cells(rows: WholeRows, column: int, options: ReadOptions) -> tuple[Labell
         raise InputError(f"{title} holds records or very long lists, and not labels. Choose another column.")
     is_gap, are_lists, doubts = np.array(list(map(is_missing, cells))), is_listed(cells), []
     mark = options.separator or ""
-    # An empty list says nothing of how the other sets are written.
-    if options.separator is None and not any(map(items_in, cells)):
-        mark = mark_of([cell for cell in compress(cells, ~is_gap) if items_in(cell) is None])
+    if options.separator is None:
+        mark = mark_of(compress(cells, ~is_gap))
         if mark:
             marks = {" ": "spaces", "\n": "line breaks"}.get(mark, quoted(mark))
             whole = Choice("Take each cell whole", {"separator": ""})
