@@ -99,7 +99,7 @@ ROLES = {
     "unit": ColumnRole(
         "Unit",
         "unit",
-        "The column whose rows belong together, such as a patient. Empty says that they are independent.",
+        "The column whose rows belong together, such as a patient. Leave it empty for independent rows.",
     ),
     "weight": ColumnRole("Weight", "weight", "The column of sampling weights. Leave it empty for none."),
     "stratum": ColumnRole("Stratum", "stratum", "The column within whose values the cases were drawn separately."),
